@@ -1,0 +1,80 @@
+//! Cuts triangles down to the part that lies in a row, a cell or a band of heights.
+
+use std::ops::RangeInclusive;
+
+use glam::DVec3;
+
+pub(super) const X: usize = 0;
+pub(super) const Y: usize = 1;
+pub(super) const Z: usize = 2;
+
+/// Each of the six planes of a box can add one corner to a triangle. The rest is room for rounding.
+const CAPACITY: usize = 12;
+
+/// A convex piece of a triangle, or of a segment.
+#[derive(Clone, Copy)]
+pub(super) struct Piece {
+    corners: [DVec3; CAPACITY],
+    count: usize,
+}
+
+impl Piece {
+    const EMPTY: Self = Self { corners: [DVec3::ZERO; CAPACITY], count: 0 };
+
+    pub(super) fn new(corners: &[DVec3]) -> Self {
+        let mut piece = Self::EMPTY;
+        corners.iter().for_each(|&corner| piece.push(corner));
+        piece
+    }
+
+    pub(super) fn corners(&self) -> &[DVec3] {
+        &self.corners[..self.count]
+    }
+
+    fn push(&mut self, corner: DVec3) {
+        if let Some(slot) = self.corners.get_mut(self.count) {
+            *slot = corner;
+            self.count += 1;
+        }
+    }
+
+    /// The part from `min` to `max` along an axis, both included.
+    pub(super) fn between<const AXIS: usize>(&self, min: f64, max: f64) -> Self {
+        let mut result = Self::EMPTY;
+        let Some(mut from) = self.corners().last().copied() else { return result };
+        for &to in self.corners() {
+            let (start, end) = (from[AXIS], to[AXIS]);
+            for plane in if start < end { [min, max] } else { [max, min] } {
+                if (start < plane && plane < end) || (end < plane && plane < start) {
+                    let mut crossing = from + (to - from) * ((plane - start) / (end - start));
+                    crossing[AXIS] = plane;
+                    result.push(crossing);
+                }
+            }
+            if min <= end && end <= max {
+                result.push(to);
+            }
+            from = to;
+        }
+        result
+    }
+
+    /// The least and the greatest coordinate along an axis. They are the wrong way round if nothing is left.
+    pub(super) fn extent<const AXIS: usize>(&self) -> (f64, f64) {
+        let widen = |(min, max): (f64, f64), corner: &DVec3| (min.min(corner[AXIS]), max.max(corner[AXIS]));
+        self.corners().iter().fold((f64::INFINITY, f64::NEG_INFINITY), widen)
+    }
+}
+
+/// The cells that an extent reaches into; merely touching a border does not count.
+///
+/// A wall that stands exactly on a border goes to the cell behind it. `facing` is its normal along this axis.
+pub(super) fn cells_covered((min, max): (f64, f64), facing: f32) -> RangeInclusive<i32> {
+    const ROUNDING: f64 = 1e-7;
+    let (first, last) = ((min + ROUNDING).floor() as i32, ((max - ROUNDING).ceil() as i32).saturating_sub(1));
+    match first.checked_sub(last) {
+        Some(1) if facing > 0.0 => last..=last,
+        Some(1) => first..=first,
+        _ => first..=last,
+    }
+}

@@ -1,0 +1,108 @@
+//! Removes floor that is too close to a wall or a drop. What is left is the navgrid.
+//!
+//! A cell stays only if all of it keeps the clearance, so any line within the remaining cells is safe. Erosion spreads
+//! from each obstacle along the links, which confines it to the obstacle's own storey and lets it follow slopes.
+
+use glam::DVec2;
+
+use super::obstacles::{Segment, Surroundings};
+use super::spans::SpanId;
+use crate::grid::Side;
+use crate::plan::{Cell, nearest_on_segment};
+
+/// Which spans an agent may stand on. It is right for the tile's own cells and for one ring of cells around them.
+pub(super) struct Clear(Vec<bool>);
+
+impl Clear {
+    pub(super) fn has(&self, span: SpanId) -> bool {
+        self.0[span.0 as usize]
+    }
+}
+
+pub(super) fn erode(surroundings: &Surroundings) -> Clear {
+    let Surroundings { spans, links, rules, .. } = surroundings;
+    let floors_within = |overhang: i32| {
+        let near = spans.ids().filter(move |&id| spans.window.overhang(spans.all[id].cell) <= overhang);
+        near.filter_map(|id| Some((id, spans.all[id].floor.as_ref()?)))
+    };
+    let mut eraser = Eraser {
+        surroundings,
+        clear: spans.all.iter().map(|span| span.floor.is_some()).collect(),
+        visits: vec![0; spans.all.len()],
+        visit: 0,
+        pending: Vec::new(),
+    };
+    let mut obstacles = Vec::new();
+
+    let mut has_drop = vec![false; spans.all.len()];
+    for (span, floor) in floors_within(rules.erosion_cells() + 2) {
+        obstacles.clear();
+        has_drop[span.0 as usize] = surroundings.add_barriers(span, floor, &mut obstacles);
+        eraser.erase_around(span, &obstacles);
+    }
+
+    // A slanted ledge also runs through cells whose four neighbours all have floor.
+    for (span, floor) in floors_within(rules.erosion_cells() + 1).filter(|(_, floor)| !floor.whole) {
+        let mut nearby = Side::ALL.into_iter().filter_map(|side| links.get(span, side)).chain([span]);
+        obstacles.clear();
+        if nearby.any(|other| has_drop[other.0 as usize]) && surroundings.add_ledges(span, floor, &mut obstacles) {
+            eraser.clear[span.0 as usize] = false;
+            eraser.erase_around(span, &obstacles);
+        }
+    }
+    Clear(eraser.clear)
+}
+
+struct Eraser<'a> {
+    surroundings: &'a Surroundings<'a>,
+    clear: Vec<bool>,
+    /// For each span, the last spread that reached it.
+    visits: Vec<u32>,
+    visit: u32,
+    pending: Vec<SpanId>,
+}
+
+impl Eraser<'_> {
+    /// Spreads outwards from a span, and erases the cells that come too close to its obstacles. It never turns back,
+    /// so it cannot go round a wall or up a spiral stair.
+    fn erase_around(&mut self, source: SpanId, obstacles: &[Segment]) {
+        let Surroundings { spans, links, rules, .. } = self.surroundings;
+        if obstacles.is_empty() || rules.clearance <= 0.0 {
+            return;
+        }
+        let origin = spans.all[source].cell;
+        let (reach, limit) = (rules.erosion_cells(), rules.clearance * rules.clearance);
+        let ends = obstacles.as_flattened().iter();
+        let (min, max) = ends.fold((DVec2::MAX, DVec2::MIN), |(min, max), &end| (min.min(end), max.max(end)));
+
+        self.visit += 1;
+        self.pending.push(source);
+        while let Some(span) = self.pending.pop() {
+            let cell = spans.all[span].cell;
+            let clear = &mut self.clear[span.0 as usize];
+            if *clear && gap_squared(cell, min, max) < limit {
+                *clear = obstacles.iter().all(|segment| distance_squared(cell, segment) >= limit);
+            }
+            for side in Side::ALL {
+                let outwards = (cell - origin).dot(side.offset());
+                let Some(next) = links.get(span, side).filter(|_| (0..reach).contains(&outwards)) else { continue };
+                if std::mem::replace(&mut self.visits[next.0 as usize], self.visit) != self.visit {
+                    self.pending.push(next);
+                }
+            }
+        }
+    }
+}
+
+/// The squared distance from a cell to a rectangle.
+fn gap_squared(cell: Cell, min: DVec2, max: DVec2) -> f64 {
+    let corner = cell.as_dvec2();
+    (min - corner - 1.0).max(corner - max).max(DVec2::ZERO).length_squared()
+}
+
+/// The squared distance from a cell to a segment. A segment lies within one cell, so it never pierces another.
+fn distance_squared(cell: Cell, &[a, b]: &Segment) -> f64 {
+    let corners = Side::ALL.map(|side| (cell + side.first_corner()).as_dvec2());
+    let from_corners = corners.map(|corner| nearest_on_segment(a, b, corner).distance_squared(corner));
+    from_corners.into_iter().fold(gap_squared(cell, a, a).min(gap_squared(cell, b, b)), f64::min)
+}

@@ -1,0 +1,47 @@
+//! Why a bake is refused.
+
+use crate::settings::SettingError;
+
+/// Why a bake gave no result. A level with nothing walkable is not an error: see [`NavWorld::emptiness`].
+///
+/// [`NavWorld::emptiness`]: crate::NavWorld::emptiness
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BakeError {
+    /// A setting makes no sense.
+    #[error(transparent)]
+    Setting(#[from] SettingError),
+
+    /// A corner is NaN or infinite.
+    #[error("triangle {triangle} has a corner that is not a finite number")]
+    #[non_exhaustive]
+    NotFinite {
+        /// Its index among the triangles given.
+        triangle: usize,
+    },
+
+    /// The bake would take too much time and memory.
+    #[error(
+        "the level is {width:.0} by {depth:.0} m, which at a cell size of {cell} m is {needed:.0} {what}, and the limit \
+         is {limit:.0}; choose a larger cell (--cell), or scale the level if it is not in metres (--scale)"
+    )]
+    #[non_exhaustive]
+    TooLarge {
+        /// The level's extent along X, in metres.
+        width: f64,
+        /// The level's extent along Z, in metres.
+        depth: f64,
+        /// The cell size that was asked for, in metres.
+        cell: f32,
+        /// What there is too much of.
+        what: &'static str,
+        /// How much of it the level needs.
+        needed: f64,
+        /// How much of it is allowed.
+        limit: f64,
+    },
+
+    /// [`BakeProgress::cancel`](crate::BakeProgress::cancel) was called.
+    #[error("the bake was cancelled")]
+    Cancelled,
+}

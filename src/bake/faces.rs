@@ -1,0 +1,113 @@
+//! Checks the input triangles and restates them in cells.
+
+use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+
+use super::{BakeError, Rules, solids};
+use crate::plan::{MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, turn};
+
+/// The most cells of floor that a bake takes on. They need about 4 GB.
+const MAX_CELLS: f64 = 50e6;
+
+/// The most cells that triangles' edges may run through, which bounds the work on walls and slivers.
+const MAX_EDGE_CELLS: f64 = 500e6;
+
+/// A triangle whose X and Z are in cells, rounded to the lattice, and whose Y is in metres.
+///
+/// The rounding puts a wall that was meant to stand on a cell border exactly on it.
+pub(super) struct Face {
+    pub(super) corners: [DVec3; 3],
+    /// The unit normal in the world. It is zero if the triangle has no area.
+    pub(super) normal: Vec3,
+    pub(super) walkable: bool,
+    /// Whether it is part of the skin of a closed solid.
+    pub(super) encloses: bool,
+    /// Twice the signed area in plan, in square lattice units. It is negative when the face looks up.
+    pub(super) plan_area: i64,
+    /// Metres of rise for each cell travelled.
+    gradient: DVec2,
+}
+
+impl Face {
+    fn new(triangle: [Vec3; 3], rules: &Rules) -> Self {
+        let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        let corners = triangle.map(|corner| {
+            let plan = rules.lattice.units(corner).round() / UNITS_PER_CELL as f64;
+            DVec3::new(plan.x, corner.y.into(), plan.y)
+        });
+        let plan_area = turn(lattice_point(corners[0]), lattice_point(corners[1]), lattice_point(corners[2]));
+        let plane = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+        Self {
+            corners,
+            normal: normal.as_vec3(),
+            walkable: plan_area < 0 && normal.y >= rules.least_uprightness,
+            encloses: false,
+            plan_area,
+            gradient: if plan_area == 0 { DVec2::ZERO } else { -plane.xz() / plane.y },
+        }
+    }
+
+    /// The height of the face's plane over a point, in or outside the face.
+    pub(super) fn plane_height(&self, point: DVec2) -> f32 {
+        (self.corners[0].y + self.gradient.dot(point - self.corners[0].xz())) as f32
+    }
+
+    /// Half the difference in height across one whole cell.
+    pub(super) fn half_rise(&self) -> f32 {
+        (self.gradient.abs().element_sum() / 2.0) as f32
+    }
+
+    /// Whether the face lies over a point, its edges included.
+    pub(super) fn covers(&self, point: DVec2) -> bool {
+        let inward = self.plan_area.signum() as f64;
+        let inside = |[a, b]: [DVec3; 2]| (b - a).xz().perp_dot(point - a.xz()) * inward >= 0.0;
+        self.plan_area != 0 && self.edges().into_iter().all(inside)
+    }
+
+    pub(super) fn edges(&self) -> [[DVec3; 2]; 3] {
+        let [a, b, c] = self.corners;
+        [[a, b], [b, c], [c, a]]
+    }
+}
+
+/// A face corner's plan position, in lattice units.
+pub(super) fn lattice_point(corner: DVec3) -> Point {
+    (corner.xz() * UNITS_PER_CELL as f64).as_i64vec2()
+}
+
+pub(super) fn prepare(triangles: &[[Vec3; 3]], rules: &Rules) -> Result<Vec<Face>, BakeError> {
+    if let Some(triangle) = triangles.iter().position(|corners| !corners.iter().all(|corner| corner.is_finite())) {
+        return Err(BakeError::NotFinite { triangle });
+    }
+    check_size(triangles, rules.lattice.cell_size())?;
+    let mut faces: Vec<Face> = triangles.iter().map(|&triangle| Face::new(triangle, rules)).collect();
+    solids::mark_skins(&mut faces, rules.lattice);
+    Ok(faces)
+}
+
+fn check_size(triangles: &[[Vec3; 3]], cell: f64) -> Result<(), BakeError> {
+    let (mut min, mut max) = (DVec2::MAX, DVec2::MIN);
+    let (mut upward, mut downward, mut edges) = (0.0, 0.0, 0.0);
+    for triangle in triangles {
+        let [a, b, c] = triangle.map(|corner| corner.xz().as_dvec2() / cell);
+        (min, max) = (min.min(a).min(b).min(c), max.max(a).max(b).max(c));
+        let area = (b - a).perp_dot(c - a) / 2.0;
+        upward -= area.min(0.0);
+        downward += area.max(0.0);
+        edges += a.distance(b) + b.distance(c) + c.distance(a);
+    }
+    let size = (max - min).max(DVec2::ZERO);
+    let reach = if triangles.is_empty() { 0.0 } else { min.abs().max(max.abs()).max_element() };
+    let demands = [
+        ("cells", f64::max(upward, downward), MAX_CELLS),
+        ("cells along the triangles' edges", edges, MAX_EDGE_CELLS),
+        ("cells across", size.max_element(), MAX_CELLS_ACROSS),
+        ("cells from the origin", reach, MAX_CELLS_FROM_ORIGIN),
+    ];
+    match demands.into_iter().find(|(_, needed, limit)| needed > limit) {
+        Some((what, needed, limit)) => {
+            Err(BakeError::TooLarge { width: size.x * cell, depth: size.y * cell, cell: cell as f32, what, needed, limit })
+        }
+        None => Ok(()),
+    }
+}

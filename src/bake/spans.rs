@@ -1,0 +1,157 @@
+//! Groups each column's fragments into spans, and finds the floor on top of each.
+//!
+//! A gap too low for the agent is as good as solid, so a span ends only at a gap with enough headroom.
+
+use std::ops::Range;
+
+use glam::DVec2;
+
+use super::faces::Face;
+use super::tiles::Window;
+use super::voxelise::{Fragment, Voxels};
+use super::{HEIGHT_TOLERANCE, Rules};
+use crate::grid::Side;
+use crate::ids::index_type;
+use crate::plan::Cell;
+
+index_type!(pub(super) SpanId for Span);
+
+/// The open space above a stack of solid fragments.
+pub(super) struct Span {
+    pub(super) cell: Cell,
+    /// The highest solid point beneath the space.
+    pub(super) top: f32,
+    /// The lowest solid point above it.
+    pub(super) ceiling: f32,
+    /// `None` if it is too steep to stand on.
+    pub(super) floor: Option<Floor>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Floor {
+    pub(super) centre: f32,
+    /// The height in the middle of each side. Steps are measured there, so a ramp has none however coarse the cell.
+    pub(super) sides: [f32; 4],
+    /// The top of anything low but steep that stands on the floor, or else minus infinity. It must be stepped over
+    /// but is no foothold: otherwise a cliff that happened to straddle two cells would become two steps.
+    pub(super) lip: f32,
+    /// Whether the floor is known to cover the whole cell.
+    pub(super) whole: bool,
+}
+
+pub(super) struct Spans {
+    pub(super) window: Window,
+    /// Row by row, and in each column from the lowest up.
+    pub(super) all: Vec<Span>,
+    starts: Vec<u32>,
+}
+
+impl Spans {
+    pub(super) fn ids(&self) -> impl Iterator<Item = SpanId> + use<> {
+        (0..self.all.len() as u32).map(SpanId)
+    }
+
+    pub(super) fn column(&self, cell: Cell) -> impl Iterator<Item = SpanId> + use<> {
+        let range = |column: usize| -> Range<u32> { self.starts[column]..self.starts[column + 1] };
+        self.window.column(cell).map_or(0..0, range).map(SpanId)
+    }
+}
+
+pub(super) fn find_spans(voxels: &Voxels, faces: &[Face], rules: &Rules) -> Spans {
+    let window = voxels.window;
+    let mut all = Vec::with_capacity(window.column_count());
+    let mut starts = Vec::with_capacity(window.column_count() + 1);
+    for cell in window.cells() {
+        let first = all.len();
+        starts.push(first as u32);
+        let mut rest = voxels.column(cell);
+        let mut ceiling = f32::INFINITY;
+        while let Some(highest) = rest.first() {
+            let (stack, bottom) = touching_stack(rest, rules.headroom, |_| true);
+            all.push(Span { cell, top: highest.high, ceiling, floor: floor_on(stack, cell, faces, rules) });
+            (rest, ceiling) = (&rest[stack.len()..], bottom);
+        }
+        all[first..].reverse();
+    }
+    starts.push(all.len() as u32);
+    let mut spans = Spans { window, all, starts };
+    step_over_bevels(&mut spans, rules);
+    spans
+}
+
+/// The leading fragments that no gap of `gap` or more separates, and how low they reach. Only those that `count` can
+/// bridge a gap.
+fn touching_stack(fragments: &[Fragment], gap: f32, count: impl Fn(&Fragment) -> bool) -> (&[Fragment], f32) {
+    let mut bottom = fragments[0].low;
+    let mut length = 1;
+    while let Some(next) = fragments.get(length).filter(|next| bottom - next.high < gap) {
+        if count(next) {
+            bottom = bottom.min(next.low);
+        }
+        length += 1;
+    }
+    (&fragments[..length], bottom)
+}
+
+fn floor_on(stack: &[Fragment], cell: Cell, faces: &[Face], rules: &Rules) -> Option<Floor> {
+    let walkable_face = |fragment: &Fragment| fragment.face(faces).filter(|face| face.walkable);
+    let top = stack[0].high;
+    let mut within_step = stack.iter().take_while(|fragment| top - fragment.high <= rules.step).enumerate();
+    let (first, highest_face) = within_step.find_map(|(index, fragment)| Some((index, walkable_face(fragment)?)))?;
+    let highest = stack[first];
+    // One surface may be several triangles, as where a ramp meets its landing.
+    let (surface, _) = touching_stack(&stack[first..], HEIGHT_TOLERANCE, |fragment| walkable_face(fragment).is_some());
+
+    let height_at = |offset: DVec2| {
+        let point = cell.as_dvec2() + 0.5 + offset;
+        let on = |face: &Face, fragment: &Fragment| face.plane_height(point).max(fragment.low).min(fragment.high);
+        if highest.whole {
+            return on(highest_face, &highest);
+        }
+        let beneath = surface.iter().filter_map(|fragment| {
+            walkable_face(fragment).filter(|face| face.covers(point)).map(|face| on(face, fragment))
+        });
+        beneath.reduce(f32::max).unwrap_or_else(|| on(highest_face, &highest))
+    };
+    let is_level = surface.iter().all(|fragment| walkable_face(fragment).is_none() || fragment.low == highest.high);
+    let (centre, sides) = match is_level {
+        true => (highest.high, [highest.high; 4]),
+        false => (height_at(DVec2::ZERO), Side::ALL.map(|side| height_at(side.offset().as_dvec2() / 2.0))),
+    };
+    let lip = if top > highest.high + HEIGHT_TOLERANCE { top } else { f32::NEG_INFINITY };
+    Some(Floor { centre, sides, lip, whole: highest.whole })
+}
+
+/// Gives a floor to steep spans that are part of one low step, such as a bevelled kerb or a sloped riser.
+fn step_over_bevels(spans: &mut Spans, rules: &Rules) {
+    let steep = spans.ids().filter(|&id| spans.all[id].floor.is_none());
+    let bridged: Vec<(SpanId, Floor)> = steep
+        .filter_map(|id| {
+            let floor = [Side::East, Side::North].into_iter().find_map(|side| bridge(spans, &spans.all[id], side, rules))?;
+            Some((id, floor))
+        })
+        .collect();
+    bridged.into_iter().for_each(|(id, floor)| spans.all[id].floor = Some(floor));
+}
+
+/// The floor for a steep span, if there is real floor close by on opposite sides and all of it is within one step.
+fn bridge(spans: &Spans, steep: &Span, axis: Side, rules: &Rules) -> Option<Floor> {
+    let (mut low, mut high) = (steep.top, steep.top);
+    for side in [axis, axis.opposite()] {
+        let mut distance = 0;
+        loop {
+            distance += 1;
+            if distance > rules.bevel_cells {
+                return None;
+            }
+            let mut column = spans.column(steep.cell + side.offset() * distance).map(|id| &spans.all[id]);
+            let next = column.find(|span| (span.top - steep.top).abs() <= rules.step)?;
+            let height = next.floor.map_or(next.top, |floor| floor.sides[side.opposite() as usize]);
+            (low, high) = (low.min(height), high.max(height));
+            if next.floor.is_some() {
+                break;
+            }
+        }
+    }
+    (high - low <= rules.step).then_some(Floor { centre: steep.top, sides: [low; 4], lip: high, whole: true })
+}

@@ -1,0 +1,77 @@
+//! Shares the faces out among tiles. Tiles are anchored to the world's origin, and empty ones do not exist.
+
+use rustc_hash::FxHashMap;
+
+use super::Rules;
+use super::clip::{Piece, X, Z};
+use super::faces::Face;
+use crate::plan::Cell;
+
+pub(super) struct Tile {
+    /// Its place, counted in tiles.
+    pub(super) key: Cell,
+    /// The faces that reach into it or its margin, in their original order.
+    pub(super) faces: Vec<u32>,
+}
+
+/// The tiles that may hold floor, row by row.
+pub(super) fn assign(faces: &[Face], rules: &Rules) -> Vec<Tile> {
+    let size = f64::from(rules.tile_cells);
+    // One cell more than the margin, for walls that stand on its very border.
+    let margin = f64::from(rules.margin_cells() + 1);
+    let tiles_reached = |(min, max): (f64, f64)| ((min - margin) / size).floor() as i32..=((max + margin) / size).floor() as i32;
+
+    let mut members: FxHashMap<Cell, Vec<u32>> = FxHashMap::default();
+    for (index, face) in (0..).zip(faces) {
+        let whole = Piece::new(&face.corners);
+        for z in tiles_reached(whole.extent::<Z>()) {
+            let row = whole.between::<Z>(f64::from(z) * size - margin, f64::from(z + 1) * size + margin);
+            for x in tiles_reached(row.extent::<X>()) {
+                members.entry(Cell::new(x, z)).or_default().push(index);
+            }
+        }
+    }
+    members.retain(|_, members| members.iter().any(|&index| faces[index as usize].walkable));
+    let mut tiles: Vec<Tile> = members.into_iter().map(|(key, faces)| Tile { key, faces }).collect();
+    tiles.sort_unstable_by_key(|tile| (tile.key.y, tile.key.x));
+    tiles
+}
+
+/// The square of cells that a tile looks at: its own and a margin.
+#[derive(Clone, Copy)]
+pub(super) struct Window {
+    pub(super) min: Cell,
+    pub(super) side: i32,
+    margin: i32,
+}
+
+impl Window {
+    pub(super) fn new(key: Cell, rules: &Rules) -> Self {
+        let margin = rules.margin_cells();
+        Self { min: key * rules.tile_cells - margin, side: rules.tile_cells + 2 * margin, margin }
+    }
+
+    pub(super) fn max(self) -> Cell {
+        self.min + self.side - 1
+    }
+
+    pub(super) fn column_count(self) -> usize {
+        (self.side * self.side) as usize
+    }
+
+    /// A cell's number within the window, row by row.
+    pub(super) fn column(self, cell: Cell) -> Option<usize> {
+        let local = (cell - self.min).as_uvec2();
+        let side = self.side as u32;
+        (local.x < side && local.y < side).then(|| (local.y * side + local.x) as usize)
+    }
+
+    pub(super) fn cells(self) -> impl Iterator<Item = Cell> {
+        (0..self.side).flat_map(move |z| (0..self.side).map(move |x| self.min + Cell::new(x, z)))
+    }
+
+    /// How many cells outside the tile proper a cell is. It is 0 or less for the tile's own.
+    pub(super) fn overhang(self, cell: Cell) -> i32 {
+        (self.min + self.margin - cell).max(cell - self.max() + self.margin).max_element()
+    }
+}

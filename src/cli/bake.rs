@@ -1,0 +1,94 @@
+//! `wayglass bake`
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Instant;
+
+use wayglass::NavWorld;
+
+use super::{Failure, Options, output};
+
+#[derive(clap::Args)]
+pub struct Bake {
+    /// A built-in scene's name, or a .ron, .obj, .gltf or .glb file
+    level: PathBuf,
+    /// Write the navmesh to this file, one face for each polygon
+    #[arg(short, long, value_name = "FILE.obj")]
+    output: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Report {
+    triangles: usize,
+    cells: usize,
+    polygons: usize,
+    islands: usize,
+    area: f64,
+    bake_ms: f64,
+}
+
+impl Bake {
+    pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
+        self.output.as_deref().map(|output| self.check_output(output)).transpose()?;
+        let level = options.load(&self.level)?;
+        let triangles = level.triangles();
+        let began = Instant::now();
+        let world = wayglass::bake(&triangles, &level.settings)?;
+        let bake_ms = began.elapsed().as_micros() as f64 / 1e3;
+        output::warn_if_empty(&world);
+        if let Some(path) = &self.output {
+            output::write_atomically(path, mesh_as_obj(&world).as_bytes())?;
+        }
+        let report = Report {
+            triangles: triangles.len(),
+            cells: world.nodes().len(),
+            polygons: world.polygons().len(),
+            islands: world.island_count(),
+            area: (world.area() * 1e6).round() / 1e6,
+            bake_ms,
+        };
+        output::print(&report, self.json)?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn check_output(&self, output: &Path) -> Result<(), Failure> {
+        let problem = if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
+            "the navmesh can only be written as an .obj file"
+        } else if output.canonicalize().is_ok_and(|output| self.level.canonicalize().is_ok_and(|level| level == output)) {
+            "this is the level itself; choose another name for the navmesh"
+        } else {
+            return Ok(());
+        };
+        Err(format!("{}: {problem}", output.display()).into())
+    }
+}
+
+fn mesh_as_obj(world: &NavWorld) -> String {
+    let mut lines = vec!["# A navmesh baked by wayglass, in metres with Y up".to_owned()];
+    let mut written = 0;
+    for polygon in world.polygons() {
+        lines.extend(polygon.sides().map(|side| side.ends()[0]).map(|corner| format!("v {} {} {}", corner.x, corner.y, corner.z)));
+        let count = polygon.sides().len();
+        // Backwards, so that the face looks up.
+        let corners: Vec<String> = (1..=count).rev().map(|corner| (written + corner).to_string()).collect();
+        lines.push(format!("f {}", corners.join(" ")));
+        written += count;
+    }
+    lines.join("\n") + "\n"
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { triangles, cells, polygons, islands, area, bake_ms } = self;
+        writeln!(formatter, "triangles  {triangles}")?;
+        writeln!(formatter, "cells      {cells}")?;
+        writeln!(formatter, "polygons   {polygons}")?;
+        writeln!(formatter, "islands    {islands}")?;
+        writeln!(formatter, "area       {area:.1} m²")?;
+        write!(formatter, "bake       {bake_ms:.1} ms")
+    }
+}

@@ -1,0 +1,34 @@
+//! The command line. Scripts depend on its names, JSON keys and exit codes: see `docs/command-line.md`.
+
+mod bake;
+mod options;
+mod output;
+mod path;
+
+pub use options::{Options, algorithm_parser};
+#[cfg(feature = "sandbox")]
+pub use output::write_atomically;
+
+/// A wrong call or an unusable file. It is printed once, and the exit code is 2.
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+/// A 3D navigation sandbox. With no sub-command, it opens a level in a window.
+#[derive(clap::Parser)]
+#[command(version)]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[cfg(feature = "sandbox")]
+    #[command(flatten)]
+    pub sandbox: crate::sandbox::Launch,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Bake a level and report what is walkable
+    Bake(bake::Bake),
+    /// Find one path. The exit code is 1 if there is no complete one
+    Path(path::FindPath),
+}

@@ -1,0 +1,106 @@
+//! `wayglass path`
+
+use std::fmt;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use wayglass::glam::Vec3;
+use wayglass::{Algorithm, Path, PathRequest, Pathfinder};
+
+use super::{Failure, Options, algorithm_parser, output};
+
+#[derive(clap::Args)]
+pub struct FindPath {
+    /// A built-in scene's name, or a .ron, .obj, .gltf or .glb file
+    level: PathBuf,
+    /// Where the path starts
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
+    from: Vec3,
+    /// Where it should end
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
+    to: Vec3,
+    /// How to search
+    #[arg(long, value_name = "NAME", default_value_t, value_parser = algorithm_parser())]
+    algorithm: Algorithm,
+    /// If the goal cannot be reached, go as near to it as possible
+    #[arg(long)]
+    partial: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn parse_point(text: &str) -> Result<Vec3, &'static str> {
+    let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
+    let point = numbers.and_then(|numbers| numbers.try_into().ok()).map(Vec3::from_array);
+    point.filter(|point| point.is_finite()).ok_or("a point is three finite numbers with commas between, such as -3,0,4.5")
+}
+
+impl FindPath {
+    pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
+        let level = options.load(&self.level)?;
+        let world = wayglass::bake(&level.triangles(), &level.settings)?;
+        output::warn_if_empty(&world);
+        let request = PathRequest::new(self.from, self.to).with_algorithm(self.algorithm).with_partial(self.partial);
+        let path = Pathfinder::new(world).find(&request);
+        output::print(&Report::new(&path), self.json)?;
+        Ok(if path.is_complete() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+#[derive(serde::Serialize)]
+struct Report {
+    status: &'static str,
+    #[serde(skip)]
+    explanation: &'static str,
+    algorithm: &'static str,
+    length: f32,
+    cost: f32,
+    waypoints: Vec<[f32; 3]>,
+    start_moved: bool,
+    goal_moved: bool,
+    expanded: u32,
+    generated: u32,
+    open_peak: u32,
+    closed: u32,
+    scanned: u64,
+    microseconds: f64,
+}
+
+impl Report {
+    fn new(path: &Path) -> Self {
+        Self {
+            status: path.status.name(),
+            explanation: path.status.explanation(),
+            algorithm: path.algorithm.name(),
+            length: path.length,
+            cost: path.cost,
+            waypoints: path.waypoints.iter().map(Vec3::to_array).collect(),
+            start_moved: path.start_moved,
+            goal_moved: path.goal_moved,
+            expanded: path.counters.expanded,
+            generated: path.counters.generated,
+            open_peak: path.counters.open_peak,
+            closed: path.counters.closed,
+            scanned: path.counters.scanned,
+            microseconds: path.elapsed.as_nanos() as f64 / 1e3,
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(formatter, "status     {}: {}", self.status, self.explanation)?;
+        writeln!(formatter, "algorithm  {}", self.algorithm)?;
+        write!(formatter, "search     {} nodes expanded in {:.0} µs", self.expanded, self.microseconds)?;
+        if self.waypoints.is_empty() {
+            return Ok(());
+        }
+        write!(formatter, "\nlength     {:.3} m", self.length)?;
+        for (end, _) in [("start", self.start_moved), ("goal", self.goal_moved)].into_iter().filter(|&(_, moved)| moved) {
+            write!(formatter, "\nnote       the {end} was moved to the nearest floor that will do")?;
+        }
+        write!(formatter, "\nwaypoints  {}", self.waypoints.len())?;
+        self.waypoints.iter().try_for_each(|[x, y, z]| write!(formatter, "\n{x:>10.3} {y:>9.3} {z:>9.3}"))
+    }
+}

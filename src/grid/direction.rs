@@ -1,0 +1,95 @@
+//! The ways out of a cell. East is +X and north is +Z.
+
+use crate::plan::Cell;
+
+/// One of a cell's four sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Side {
+    East,
+    North,
+    West,
+    South,
+}
+
+impl Side {
+    pub(crate) const ALL: [Self; 4] = [Self::East, Self::North, Self::West, Self::South];
+
+    pub(crate) fn offset(self) -> Cell {
+        [Cell::X, Cell::Y, Cell::NEG_X, Cell::NEG_Y][self as usize]
+    }
+
+    pub(crate) fn left(self) -> Self {
+        Self::ALL[(self as usize + 1) % 4]
+    }
+
+    pub(crate) fn opposite(self) -> Self {
+        Self::ALL[(self as usize + 2) % 4]
+    }
+
+    pub(crate) fn right(self) -> Self {
+        Self::ALL[(self as usize + 3) % 4]
+    }
+
+    /// The corner at which this side begins, for a walk round the cell that keeps the cell on the left.
+    pub(crate) fn first_corner(self) -> Cell {
+        [Cell::X, Cell::ONE, Cell::Y, Cell::ZERO][self as usize]
+    }
+}
+
+/// One of the eight moves, numbered leftwards from east.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Heading(u8);
+
+impl Heading {
+    /// The heading of a straight or diagonal offset of any length.
+    pub(crate) fn of(offset: Cell) -> Self {
+        let sign = offset.signum() + 1;
+        Self([[5, 4, 3], [6, 0, 2], [7, 0, 1]][sign.x as usize][sign.y as usize])
+    }
+
+    pub(crate) fn is_diagonal(self) -> bool {
+        self.0 % 2 == 1
+    }
+
+    /// This heading turned left by some eighths of a circle, or right if they are negative.
+    pub(crate) fn turned(self, eighths: i8) -> Self {
+        Self(self.0.wrapping_add_signed(eighths) % 8)
+    }
+
+    /// The side that a straight move crosses, or the right-hand one of the two that a diagonal passes between.
+    pub(crate) fn side(self) -> Side {
+        Side::ALL[usize::from(self.0 / 2 % 4)]
+    }
+}
+
+impl From<Side> for Heading {
+    fn from(side: Side) -> Self {
+        Self(side as u8 * 2)
+    }
+}
+
+/// A set of headings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Headings(u8);
+
+impl Headings {
+    pub(crate) fn with(self, heading: Heading) -> Self {
+        Self(self.0 | 1 << heading.0)
+    }
+
+    pub(crate) fn has(self, heading: Heading) -> bool {
+        self.0 >> heading.0 & 1 == 1
+    }
+}
+
+impl Iterator for Headings {
+    type Item = Heading;
+
+    fn next(&mut self) -> Option<Heading> {
+        (self.0 != 0).then(|| {
+            let lowest = self.0.trailing_zeros() as u8;
+            self.0 &= self.0 - 1;
+            Heading(lowest)
+        })
+    }
+}

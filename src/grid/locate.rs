@@ -1,0 +1,65 @@
+//! Finds the node that a position means.
+
+use glam::Vec3;
+
+use super::{GridSpot, NavGrid, NodeId};
+use crate::plan::{Cell, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_at, cell_corner};
+use crate::settings::AgentSize;
+
+/// How far a floor is from a position, for choosing between floors. `rise` is the floor's height above the position.
+///
+/// A position is usually somewhere on a body that stands on the floor it means, so depth counts half.
+pub(crate) fn snap_distance(plan_metres: f64, rise: f32) -> f64 {
+    let vertical = f64::from(if rise < 0.0 { rise / 2.0 } else { rise });
+    (plan_metres * plan_metres + vertical * vertical).sqrt()
+}
+
+impl NavGrid {
+    /// The floor that an agent at `position` stands on, or else the nearest within `range` metres.
+    pub(crate) fn locate(&self, position: Vec3, agent: &AgentSize, range: f32) -> Option<GridSpot> {
+        let units = self.lattice.units(position);
+        if !position.is_finite() || units.abs().max_element() > MAX_CELLS_FROM_ORIGIN * UNITS_PER_CELL as f64 {
+            return None;
+        }
+        let cell = cell_at(units);
+        let spot_in = |node: NodeId| self.spot_in(node, units.round().as_i64vec2());
+        let rise = |spot: &GridSpot| self.floor(spot.node, spot.point.as_dvec2()).height - position.y;
+
+        let underfoot = self.columns.at(cell).map(spot_in).filter(|spot| (-agent.height..=agent.step).contains(&rise(spot)));
+        if let Some(spot) = underfoot.last() {
+            return Some(spot);
+        }
+
+        let cell_size = self.lattice.cell_size();
+        let mut best = None;
+        let mut limit = f64::from(range);
+        // Widen the search only while the window could still hide something nearer than the best so far.
+        let mut reach = 2;
+        loop {
+            for spot in self.nodes_near(cell, reach).map(spot_in) {
+                let plan = self.lattice.metres(units.distance(spot.point.as_dvec2()));
+                let distance = if plan < limit { snap_distance(plan, rise(&spot)) } else { plan };
+                if distance < limit {
+                    (best, limit) = (Some(spot), distance);
+                }
+            }
+            let covers_world = self.bounds.iter().all(|bound| (*bound - cell).abs().max_element() <= reach);
+            if covers_world || limit.is_nan() || f64::from(reach) * cell_size >= limit {
+                return best;
+            }
+            reach = f64::from(reach * 2).min(limit / cell_size + 1.0) as i32;
+        }
+    }
+
+    /// The point of a node's cell that is nearest to `point`.
+    pub(crate) fn spot_in(&self, node: NodeId, point: Point) -> GridSpot {
+        let corner = cell_corner(self.nodes[node].cell);
+        GridSpot { node, point: point.clamp(corner, corner + UNITS_PER_CELL) }
+    }
+
+    /// The nodes whose cells lie within a square of `reach` cells round a cell.
+    pub(crate) fn nodes_near(&self, cell: Cell, reach: i32) -> impl Iterator<Item = NodeId> {
+        let reach = Cell::splat(reach);
+        self.columns.within(cell.saturating_sub(reach).max(self.bounds[0]), cell.saturating_add(reach).min(self.bounds[1]))
+    }
+}

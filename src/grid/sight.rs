@@ -1,0 +1,45 @@
+//! Straight lines over the grid.
+
+use std::cmp::Ordering;
+
+use super::{GridSpot, Heading, NavGrid, NodeId};
+use crate::plan::{Cell, UNITS_PER_CELL, cell_corner};
+
+impl NavGrid {
+    /// Follows the links under a straight line, shows `visit` each node that it enters, and says whether it ended on
+    /// the right node. A line that ends at the right place on another storey has not.
+    ///
+    /// Exactly through a cell corner the line takes the diagonal, which needs all four cells there to be linked.
+    #[inline]
+    pub(crate) fn walk_line(&self, from: GridSpot, to: GridSpot, mut visit: impl FnMut(NodeId)) -> bool {
+        let first = self.nodes[from.node].cell;
+        let cells = self.nodes[to.node].cell - first;
+        let sign = cells.signum();
+        let [along_x, along_z, diagonal] = [sign * Cell::X, sign * Cell::Y, sign].map(Heading::of);
+
+        let span = (to.point - from.point).abs();
+        let to_border = (cell_corner(first + sign.max(Cell::ZERO)) - from.point).abs();
+        // Negative while the line meets the next border in X before the next in Z.
+        let mut lead = to_border.x * span.y - to_border.y * span.x;
+        let mut left = cells.abs();
+        let mut node = from.node;
+        while left != Cell::ZERO {
+            let order = match (left.x, left.y) {
+                (_, 0) => Ordering::Less,
+                (0, _) => Ordering::Greater,
+                _ => lead.cmp(&0),
+            };
+            let (heading, crossed) = match order {
+                Ordering::Less => (along_x, Cell::X),
+                Ordering::Greater => (along_z, Cell::Y),
+                Ordering::Equal => (diagonal, Cell::ONE),
+            };
+            let Some(next) = self.try_step(node, heading) else { return false };
+            node = next;
+            visit(node);
+            left -= crossed;
+            lead += UNITS_PER_CELL * (i64::from(crossed.x) * span.y - i64::from(crossed.y) * span.x);
+        }
+        node == to.node
+    }
+}

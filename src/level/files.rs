@@ -1,0 +1,58 @@
+//! Chooses the reader for a file or a built-in scene.
+
+use std::path::Path;
+
+use super::error::Fault;
+use super::{Level, LoadOptions, gltf, obj, scene, text};
+use crate::settings::SettingError;
+
+pub(super) const BUILT_IN: &[(&str, &str)] = &[("village", include_str!("../../assets/village.ron"))];
+
+pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
+    let scale = options.scale;
+    SettingError::check("scale", scale, scale > 0.0 && scale.is_finite(), "more than 0").map_err(Fault::new)?;
+    let mut level = match BUILT_IN.iter().find(|&&(name, _)| path == Path::new(name)) {
+        Some((_, text)) => scene::read(text, Path::new(""))?,
+        None if extension(path) == "ron" => scene::read(&text::decode(&read_file(path)?), folder(path))?,
+        None if extension(path).is_empty() && !path.exists() => {
+            let names = Level::built_in_names().collect::<Vec<_>>().join(", ");
+            return Err(Fault::new(format!("there is no such file or built-in scene; the built-in scenes are: {names}")));
+        }
+        None => read_model(path)?,
+    };
+    if level.name.is_empty() {
+        level.name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    }
+    level.convert(options);
+    level.checked()
+}
+
+pub(super) fn read_model(path: &Path) -> Result<Level, Fault> {
+    let level = match extension(path).as_str() {
+        "obj" => obj::read(&text::decode(&read_file(path)?))?,
+        "gltf" | "glb" => gltf::read(&read_file(path)?, folder(path))?,
+        _ => return Err(Fault::new("this kind of file cannot be read; a level is a .ron scene, or an .obj, .gltf or .glb model")),
+    };
+    if level.parts.iter().all(|part| part.triangles.is_empty()) {
+        let reasons: String = level.warnings.iter().map(|warning| format!("; {warning}")).collect();
+        return Err(Fault::new(format!("the file holds no triangles{reasons}")));
+    }
+    Ok(level)
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
+    let unreadable = |error: std::io::Error| Fault::new(format!("cannot be read: {error}"));
+    // A device or a pipe might never end.
+    if !path.metadata().map_err(unreadable)?.is_file() {
+        return Err(Fault::new("cannot be read: it is not a file"));
+    }
+    std::fs::read(path).map_err(unreadable)
+}
+
+fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+fn folder(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}

@@ -1,0 +1,26 @@
+#![doc = include_str!("../docs/library.md")]
+
+mod bake;
+#[cfg(feature = "bevy")]
+mod crowd;
+mod grid;
+mod ids;
+pub mod level;
+mod mesh;
+mod pathfinder;
+mod plan;
+#[cfg(feature = "bevy")]
+pub mod plugin;
+mod search;
+mod settings;
+mod world;
+
+pub use glam;
+
+pub use bake::{BakeError, BakeProgress, bake, bake_with_progress};
+pub use ids::Island;
+pub use level::Level;
+pub use pathfinder::{Path, PathRequest, PathStatus, Pathfinder, PendingPath};
+pub use search::{Algorithm, Counters, UnknownAlgorithm};
+pub use settings::{AgentSize, BakeSettings, SettingError};
+pub use world::{Emptiness, GridNode, NavWorld, Polygon, PolygonSide};

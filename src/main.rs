@@ -1,0 +1,32 @@
+//! The `wayglass` program: the sandbox, and the sub-commands that need no window.
+
+mod cli;
+#[cfg(feature = "sandbox")]
+mod sandbox;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use cli::{Arguments, Command, Failure};
+
+fn main() -> ExitCode {
+    run(Arguments::parse()).unwrap_or_else(|failure| {
+        // If even standard error is closed, the exit code is all that can be said.
+        let _ = writeln!(std::io::stderr(), "error: {failure}");
+        ExitCode::from(2)
+    })
+}
+
+fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
+    arguments.options.start_threads()?;
+    match arguments.command {
+        Some(Command::Bake(bake)) => bake.run(&arguments.options),
+        Some(Command::Path(path)) => path.run(&arguments.options),
+        #[cfg(feature = "sandbox")]
+        None => sandbox::run(arguments.sandbox, &arguments.options),
+        #[cfg(not(feature = "sandbox"))]
+        None => Err("this build has no window: name a sub-command (see --help), or build with the `sandbox` feature".into()),
+    }
+}

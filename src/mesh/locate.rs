@@ -1,0 +1,67 @@
+//! Finds the polygon that a point lies in, or next to.
+
+use glam::DVec2;
+
+use super::{MeshSpot, NavMesh, PolygonId};
+use crate::grid::RegionId;
+use crate::plan::{Point, nearest_on_segment, segment_contains, turn};
+
+impl NavMesh {
+    pub(crate) fn contains(&self, polygon: PolygonId, point: Point) -> bool {
+        self.distance_to_bounds(polygon, point) == 0.0
+            && self.sides(polygon).iter().all(|edge| turn(edge.from, edge.to, point) >= 0)
+    }
+
+    /// A quick lower bound on the distance to a polygon, in lattice units.
+    pub(crate) fn distance_to_bounds(&self, polygon: PolygonId, point: Point) -> f64 {
+        let [min, max] = self.polygons[polygon].bounds;
+        crate::plan::length(point - point.clamp(min, max))
+    }
+
+    /// The point of a polygon that is nearest to `target`. It is never outside, not even by rounding.
+    pub(crate) fn nearest_in(&self, polygon: PolygonId, target: Point) -> MeshSpot {
+        if self.contains(polygon, target) {
+            return MeshSpot { polygon, point: target };
+        }
+        let target = target.as_dvec2();
+        let by_distance = |a: &DVec2, b: &DVec2| a.distance_squared(target).total_cmp(&b.distance_squared(target));
+        let sides = self.sides(polygon);
+        let on_sides = sides.iter().map(|edge| nearest_on_segment(edge.from.as_dvec2(), edge.to.as_dvec2(), target));
+        let exact = on_sides.min_by(by_distance).unwrap_or(target);
+        let (low, high) = (exact.floor(), exact.ceil());
+        let rounded = [low, high, low.with_x(high.x), high.with_x(low.x)];
+        let inside = rounded.into_iter().filter(|point| self.contains(polygon, point.as_i64vec2()));
+        // At the tip of a sliver no rounding is inside, but the tip itself is.
+        let nearest = inside.chain(sides.iter().map(|edge| edge.from.as_dvec2())).min_by(by_distance);
+        MeshSpot { polygon, point: nearest.unwrap_or(exact).as_i64vec2() }
+    }
+
+    /// The point of a region's polygons that stands for a point of one of its cells.
+    ///
+    /// The cell's centre settles doubts. At a pinch, the nearest polygon may belong to the other side or another storey.
+    pub(crate) fn nearest_in_region(&self, region: RegionId, target: Point, centre: Point) -> Option<MeshSpot> {
+        let first = self.polygons.partition_point(|polygon| polygon.region < region);
+        let ids = (first as u32..self.polygons.len() as u32).map(PolygonId);
+        let polygons = ids.take_while(|&polygon| self.polygons[polygon].region == region);
+        let to_centre = |polygon: &PolygonId| self.nearest_in(*polygon, centre).point.distance_squared(centre);
+        let holding = polygons.clone().filter(|&polygon| self.contains(polygon, target));
+        let polygon = holding.min_by(|a, b| to_centre(a).cmp(&to_centre(b))).or_else(|| polygons.min_by_key(to_centre))?;
+        Some(self.nearest_in(polygon, target))
+    }
+
+    /// Lists every polygon that a spot is in: two on a portal, and a whole fan on a vertex.
+    pub(crate) fn touching(&self, spot: MeshSpot, found: &mut Vec<PolygonId>) {
+        found.clear();
+        found.push(spot.polygon);
+        let mut next = 0;
+        while let Some(&polygon) = found.get(next) {
+            next += 1;
+            let under_spot = self.sides(polygon).iter().filter(|edge| segment_contains(edge.from, edge.to, spot.point));
+            for beyond in under_spot.filter_map(|edge| self.beyond(edge)) {
+                if !found.contains(&beyond) {
+                    found.push(beyond);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+//! What is asked of a pathfinder, and what it answers.
+
+use std::fmt;
+use std::time::Duration;
+
+use glam::Vec3;
+
+use crate::search::{Algorithm, Counters};
+
+/// A request for a path.
+///
+/// ```
+/// # use wayglass::{Algorithm, PathRequest, glam::Vec3};
+/// let request = PathRequest::new(Vec3::ZERO, Vec3::X).with_algorithm(Algorithm::GridJps).with_partial(true);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PathRequest {
+    /// Where the path starts. It is snapped as by [`NavWorld::nearest_point`](crate::NavWorld::nearest_point).
+    pub start: Vec3,
+    /// Where it should end. It is snapped in the same way.
+    pub goal: Vec3,
+    /// The algorithm, if not the pathfinder's own.
+    pub algorithm: Option<Algorithm>,
+    /// Whether a goal that cannot be reached gets a path to the nearest point that can.
+    pub partial: bool,
+    /// How far the ends may be snapped, in metres, if not [`NavWorld::snap_range`](crate::NavWorld::snap_range).
+    pub snap_range: Option<f32>,
+}
+
+impl PathRequest {
+    /// A request for a complete path, by the pathfinder's own algorithm.
+    pub fn new(start: Vec3, goal: Vec3) -> Self {
+        Self { start, goal, algorithm: None, partial: false, snap_range: None }
+    }
+
+    /// Sets [`algorithm`](Self::algorithm).
+    pub fn with_algorithm(mut self, algorithm: Algorithm) -> Self {
+        self.algorithm = Some(algorithm);
+        self
+    }
+
+    /// Sets [`partial`](Self::partial).
+    pub fn with_partial(mut self, partial: bool) -> Self {
+        self.partial = partial;
+        self
+    }
+
+    /// Sets [`snap_range`](Self::snap_range).
+    pub fn with_snap_range(mut self, metres: f32) -> Self {
+        self.snap_range = Some(metres);
+        self
+    }
+}
+
+/// How a request turned out.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PathStatus {
+    /// The path reaches the goal.
+    Complete,
+    /// The goal cannot be reached, and the path ends as near to it as possible.
+    Partial,
+    /// Both ends are on walkable floor, but there is no way between them.
+    Unreachable,
+    /// There is no walkable floor near the start.
+    StartOffMesh,
+    /// There is no walkable floor near the goal.
+    GoalOffMesh,
+}
+
+impl PathStatus {
+    /// The name that the command line and JSON use, such as `goal-off-mesh`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Complete => "complete",
+            Self::Partial => "partial",
+            Self::Unreachable => "unreachable",
+            Self::StartOffMesh => "start-off-mesh",
+            Self::GoalOffMesh => "goal-off-mesh",
+        }
+    }
+
+    /// What it means, in words for a player or a log.
+    pub fn explanation(self) -> &'static str {
+        match self {
+            Self::Complete => "the path reaches the goal",
+            Self::Partial => "the goal cannot be reached, so the path ends at the nearest point that can",
+            Self::Unreachable => "the goal is on another island: no walkable floor connects it to the start",
+            Self::StartOffMesh => "there is no walkable floor near the start",
+            Self::GoalOffMesh => "there is no walkable floor near the goal",
+        }
+    }
+}
+
+impl fmt::Display for PathStatus {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+/// The answer to a [`PathRequest`].
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Path {
+    /// Whether there is a path, and if not, why.
+    pub status: PathStatus,
+    /// The algorithm that ran.
+    pub algorithm: Algorithm,
+    /// The points from start to end, or none if there is no path. The line through them follows the floor, and never
+    /// strays more than a step from it.
+    pub waypoints: Vec<Vec3>,
+    /// The length in plan view, in metres.
+    pub length: f32,
+    /// What the search minimised. All floor costs 1 for each metre, so this equals the length.
+    pub cost: f32,
+    /// Whether the path starts beside the start that was asked for, not at, above or below it.
+    pub start_moved: bool,
+    /// Whether the path ends beside the goal that was asked for, not at, above or below it.
+    pub goal_moved: bool,
+    /// How much work the search did. All are zero if the answer needed no search.
+    pub counters: Counters,
+    /// The time spent on the whole request.
+    pub elapsed: Duration,
+}
+
+impl Path {
+    /// Whether the path reaches the goal.
+    pub fn is_complete(&self) -> bool {
+        self.status == PathStatus::Complete
+    }
+}

@@ -1,0 +1,106 @@
+//! Geometry in plan view. A plan vector's `x` is the world's X and its `y` is the world's Z.
+//!
+//! Walkable space is held in integers, so every side-of-line decision is exact and a level far from the origin behaves
+//! like one at the origin.
+
+use glam::{DVec2, I64Vec2, IVec2, Vec3};
+
+/// A cell's place in the world, counted in cells from the origin.
+pub(crate) type Cell = IVec2;
+
+/// A position or an offset in lattice units.
+pub(crate) type Point = I64Vec2;
+
+/// Lattice units along one side of a cell.
+pub(crate) const UNITS_PER_CELL: i64 = 1024;
+
+/// The widest world, in cells. It keeps the cross product of any two offsets within an `i64`.
+pub(crate) const MAX_CELLS_ACROSS: f64 = (1 << 20) as f64;
+
+/// The farthest that a cell may lie from the origin. It keeps sums of cell coordinates within an `i32`.
+pub(crate) const MAX_CELLS_FROM_ORIGIN: f64 = (1 << 28) as f64;
+
+/// Converts between metres, cells and lattice units.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Lattice {
+    cell_size: f64,
+}
+
+impl Lattice {
+    pub(crate) fn new(cell_size: f32) -> Self {
+        // 0.2f32 is not 0.2, and 5 km from the origin the difference shows. Take the number that the user wrote.
+        Self { cell_size: (f64::from(cell_size) * 1e6).round() / 1e6 }
+    }
+
+    /// The side of a cell, in metres.
+    pub(crate) fn cell_size(self) -> f64 {
+        self.cell_size
+    }
+
+    /// A world position's plan view, in lattice units but not rounded to them.
+    pub(crate) fn units(self, position: Vec3) -> DVec2 {
+        DVec2::new(position.x.into(), position.z.into()) / self.metres(1.0)
+    }
+
+    pub(crate) fn metres(self, units: f64) -> f64 {
+        units * self.cell_size / UNITS_PER_CELL as f64
+    }
+
+    pub(crate) fn position(self, units: DVec2, height: f32) -> Vec3 {
+        Vec3::new(self.metres(units.x) as f32, height, self.metres(units.y) as f32)
+    }
+}
+
+/// The corner of a cell with the least coordinates.
+pub(crate) fn cell_corner(cell: Cell) -> Point {
+    cell.as_i64vec2() * UNITS_PER_CELL
+}
+
+pub(crate) fn cell_centre(cell: Cell) -> Point {
+    cell_corner(cell) + UNITS_PER_CELL / 2
+}
+
+pub(crate) fn cell_at(units: DVec2) -> Cell {
+    (units / UNITS_PER_CELL as f64).floor().as_ivec2()
+}
+
+/// Positive when `b` points to the left of `a`, zero when they are parallel.
+pub(crate) fn cross(a: Point, b: Point) -> i64 {
+    a.x * b.y - a.y * b.x
+}
+
+/// Positive when the route `a`, `b`, `c` turns left at `b`.
+pub(crate) fn turn(a: Point, b: Point, c: Point) -> i64 {
+    cross(b - a, c - a)
+}
+
+pub(crate) fn length(offset: Point) -> f64 {
+    offset.as_dvec2().length()
+}
+
+pub(crate) fn segment_contains(a: Point, b: Point, point: Point) -> bool {
+    turn(a, b, point) == 0 && (a - point).dot(b - point) <= 0
+}
+
+pub(crate) fn nearest_on_segment(a: DVec2, b: DVec2, point: DVec2) -> DVec2 {
+    let along = b - a;
+    let length_squared = along.length_squared();
+    if length_squared == 0.0 {
+        return a;
+    }
+    a + along * ((point - a).dot(along) / length_squared).clamp(0.0, 1.0)
+}
+
+/// The point of the segment `a`..`b` that makes the trip `from`, point, `to` shortest.
+pub(crate) fn best_crossing(a: DVec2, b: DVec2, from: DVec2, to: DVec2) -> DVec2 {
+    let along = b - a;
+    // Taking both distances from the line as positive mirrors `to` to the far side, if it is not there already.
+    let (before, after) = (along.perp_dot(from - a).abs(), along.perp_dot(to - a).abs());
+    let share = if before > 0.0 { before / (before + after) } else { 0.0 };
+    nearest_on_segment(a, b, from.lerp(to, share))
+}
+
+/// Each item with the one after it, the last with the first.
+pub(crate) fn ring_pairs<T>(ring: &[T]) -> impl Iterator<Item = (&T, &T)> {
+    ring.iter().zip(ring.iter().skip(1).chain(ring.first()))
+}

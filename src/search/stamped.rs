@@ -1,0 +1,38 @@
+//! Scratch space that is emptied by counting up, not by clearing.
+
+/// A value for some of the indices up to a length. Only those written since the last reset exist.
+#[derive(Default)]
+pub(super) struct Stamped<T> {
+    entries: Vec<(u32, T)>,
+    generation: u32,
+}
+
+impl<T: Copy + Default> Stamped<T> {
+    pub(super) fn reset(&mut self, length: usize) {
+        if self.entries.len() != length || self.generation == u32::MAX {
+            *self = Self { entries: vec![(0, T::default()); length], generation: 0 };
+        }
+        self.generation += 1;
+    }
+
+    #[inline]
+    pub(super) fn get(&self, index: u32) -> Option<&T> {
+        let (generation, value) = &self.entries[index as usize];
+        (*generation == self.generation).then_some(value)
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, index: u32, value: T) {
+        self.entries[index as usize] = (self.generation, value);
+    }
+}
+
+/// For indices that are known to have been written.
+impl<T> std::ops::Index<u32> for Stamped<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, index: u32) -> &T {
+        &self.entries[index as usize].1
+    }
+}

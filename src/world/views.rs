@@ -1,0 +1,151 @@
+//! Read-only views of a world's nodes and polygons, for drawing, exporting and checking them.
+
+use glam::{DVec2, Vec3};
+
+use super::{Leg, NavWorld, Route};
+use crate::grid::NodeId;
+use crate::ids::Island;
+use crate::mesh::{Edge, MeshSpot, PolygonId};
+use crate::plan::{UNITS_PER_CELL, ring_pairs};
+
+/// One cell of walkable floor on one storey.
+#[derive(Clone, Copy)]
+pub struct GridNode<'a> {
+    world: &'a NavWorld,
+    id: NodeId,
+}
+
+impl<'a> GridNode<'a> {
+    pub(super) fn new(world: &'a NavWorld, id: NodeId) -> Self {
+        Self { world, id }
+    }
+
+    /// Its place in [`NavWorld::nodes`].
+    pub fn index(self) -> usize {
+        self.id.0 as usize
+    }
+
+    /// The centre of its cell, on the floor.
+    pub fn position(self) -> Vec3 {
+        self.world.grid_position(self.world.grid.centre(self.id))
+    }
+
+    /// The island that it is on, by the grid's own links.
+    pub fn island(self) -> Island {
+        self.world.grid.island(self.id)
+    }
+
+    /// The nodes that are one move away: up to four straight and four diagonal.
+    pub fn neighbours(self) -> impl Iterator<Item = GridNode<'a>> {
+        let grid = &self.world.grid;
+        grid.moves(self.id).map(move |heading| Self::new(self.world, grid.step(self.id, heading)))
+    }
+}
+
+/// A piece of the navmesh. It is convex in plan view, and follows the floor in height.
+#[derive(Clone, Copy)]
+pub struct Polygon<'a> {
+    world: &'a NavWorld,
+    id: PolygonId,
+}
+
+impl<'a> Polygon<'a> {
+    pub(super) fn new(world: &'a NavWorld, id: PolygonId) -> Self {
+        Self { world, id }
+    }
+
+    /// Its place in [`NavWorld::polygons`].
+    pub fn index(self) -> usize {
+        self.id.0 as usize
+    }
+
+    /// The mean of its corners, on the floor.
+    pub fn centre(self) -> Vec3 {
+        self.world.mesh_position(self.id, self.world.mesh.centre(self.id))
+    }
+
+    /// Its area in plan view, in square metres.
+    pub fn area(self) -> f64 {
+        self.world.mesh.area(self.id) * self.world.grid.lattice.metres(1.0).powi(2)
+    }
+
+    /// The island that it is on, by the mesh's own portals.
+    pub fn island(self) -> Island {
+        self.world.mesh.polygons[self.id].island
+    }
+
+    /// Its sides in order, turning from +X towards +Z.
+    pub fn sides(self) -> impl ExactSizeIterator<Item = PolygonSide<'a>> {
+        self.world.mesh.sides(self.id).iter().map(move |edge| PolygonSide { world: self.world, edge })
+    }
+
+    /// Triangles that cover it, face up and follow the floor.
+    pub fn surface(self) -> Vec<[Vec3; 3]> {
+        /// The size of the patches that uneven floor is cut into, in cells.
+        const PATCH_CELLS: f64 = 3.0;
+
+        let outline: Vec<DVec2> = self.world.mesh.sides(self.id).iter().map(|edge| edge.from.as_dvec2()).collect();
+        let mut patches = vec![outline];
+        if self.world.level_height(self.id).is_none() {
+            for axis in [DVec2::X, DVec2::Y] {
+                patches = patches.into_iter().flat_map(|patch| slice(patch, axis, PATCH_CELLS * UNITS_PER_CELL as f64)).collect();
+            }
+        }
+        let fan = |patch: Vec<DVec2>| {
+            let corners: Vec<Vec3> = patch.iter().map(|&point| self.world.mesh_position(self.id, point)).collect();
+            let has_area = move |&next: &usize| (patch[next - 1] - patch[0]).perp_dot(patch[next] - patch[0]) > 1.0;
+            (2..corners.len()).filter(has_area).map(move |next| [corners[0], corners[next], corners[next - 1]])
+        };
+        patches.into_iter().flat_map(fan).collect()
+    }
+}
+
+/// Cuts a convex outline into strips, at multiples of `width` along an axis.
+fn slice(mut rest: Vec<DVec2>, axis: DVec2, width: f64) -> Vec<Vec<DVec2>> {
+    let least = rest.iter().map(|point| point.dot(axis)).fold(f64::INFINITY, f64::min);
+    let mut cut = (least / width).floor() * width;
+    let mut strips = Vec::new();
+    while rest.len() >= 3 {
+        cut += width;
+        let (mut strip, mut beyond) = (Vec::new(), Vec::new());
+        for (&from, &to) in ring_pairs(&rest) {
+            let (start, end) = (from.dot(axis) - cut, to.dot(axis) - cut);
+            strip.extend((start <= 0.0).then_some(from));
+            beyond.extend((start >= 0.0).then_some(from));
+            if start * end < 0.0 {
+                let crossing = from.lerp(to, start / (start - end));
+                strip.push(crossing);
+                beyond.push(crossing);
+            }
+        }
+        strips.push(strip);
+        rest = beyond;
+    }
+    strips
+}
+
+/// One side of a polygon: a portal if there is a polygon beyond it, and otherwise the border of the mesh.
+#[derive(Clone, Copy)]
+pub struct PolygonSide<'a> {
+    world: &'a NavWorld,
+    edge: &'a Edge,
+}
+
+impl<'a> PolygonSide<'a> {
+    /// Where it starts and where it ends.
+    pub fn ends(self) -> [Vec3; 2] {
+        [self.edge.from, self.edge.to].map(|point| self.world.mesh_position(self.edge.polygon, point.as_dvec2()))
+    }
+
+    /// Its ends, and as many points between them as it takes to follow the floor.
+    pub fn along_floor(self) -> Vec<Vec3> {
+        let Edge { from, to, polygon, .. } = *self.edge;
+        let legs = vec![Leg { to, polygons: vec![polygon] }];
+        self.world.drape(&Route::Mesh { start: MeshSpot { polygon, point: from }, legs }).0
+    }
+
+    /// The polygon beyond it.
+    pub fn neighbour(self) -> Option<Polygon<'a>> {
+        self.world.mesh.beyond(self.edge).map(|id| Polygon::new(self.world, id))
+    }
+}
