@@ -41,11 +41,13 @@ pub(super) fn erode(surroundings: &Surroundings) -> Clear {
         eraser.erase_around(span, &obstacles);
     }
 
-    // A slanted ledge also runs through cells whose four neighbours all have floor.
+    // A ledge may also run through a cell with all four links: if it is slanted, or if it is the side of a flight of
+    // stairs, where the neighbour is linked by a higher tread than the one at the foot of the ledge.
     for (span, floor) in floors_within(rules.erosion_cells() + 1).filter(|(_, floor)| !floor.whole) {
         let mut nearby = Side::ALL.into_iter().filter_map(|side| links.get(span, side)).chain([span]);
+        let is_stepped = |other: SpanId| floor.has_lower && spans.all[other].top != spans.all[span].top;
         obstacles.clear();
-        if nearby.any(|other| has_drop[other.0 as usize]) && surroundings.add_ledges(span, floor, &mut obstacles) {
+        if nearby.any(|other| has_drop[other.0 as usize] || is_stepped(other)) && surroundings.add_ledges(span, floor, &mut obstacles) {
             eraser.clear[span.0 as usize] = false;
             eraser.erase_around(span, &obstacles);
         }

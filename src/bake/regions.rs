@@ -24,6 +24,7 @@ pub(super) enum Link {
 pub(super) struct TileNode {
     pub(super) cell: Cell,
     pub(super) height: f32,
+    pub(super) is_level: bool,
     pub(super) links: [Link; 4],
     pub(super) region: u32,
 }
@@ -78,6 +79,7 @@ fn own_nodes(spans: &Spans, links: &Links, clear: &Clear) -> Vec<TileNode> {
     let node = |&span: &SpanId| TileNode {
         cell: spans.all[span].cell,
         height: height(span),
+        is_level: spans.all[span].floor.is_some_and(|floor| floor.is_level()),
         links: Side::ALL.map(|side| link(span, side)),
         region: UNASSIGNED,
     };

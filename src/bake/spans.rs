@@ -37,6 +37,14 @@ pub(super) struct Floor {
     pub(super) lip: f32,
     /// Whether the floor is known to cover the whole cell.
     pub(super) whole: bool,
+    /// Whether there is other floor in the cell, more than a step lower. It may be buried, or lie open beside this one.
+    pub(super) has_lower: bool,
+}
+
+impl Floor {
+    pub(super) fn is_level(&self) -> bool {
+        self.sides == [self.centre; 4]
+    }
 }
 
 pub(super) struct Spans {
@@ -119,7 +127,9 @@ fn floor_on(stack: &[Fragment], cell: Cell, faces: &[Face], rules: &Rules) -> Op
         false => (height_at(DVec2::ZERO), Side::ALL.map(|side| height_at(side.offset().as_dvec2() / 2.0))),
     };
     let lip = if top > highest.high + HEIGHT_TOLERANCE { top } else { f32::NEG_INFINITY };
-    Some(Floor { centre, sides, lip, whole: highest.whole })
+    let mut beneath = stack[first + surface.len()..].iter();
+    let has_lower = beneath.any(|fragment| highest.high - fragment.low > rules.step && walkable_face(fragment).is_some());
+    Some(Floor { centre, sides, lip, whole: highest.whole, has_lower })
 }
 
 /// Gives a floor to steep spans that are part of one low step, such as a bevelled kerb or a sloped riser.
@@ -153,5 +163,5 @@ fn bridge(spans: &Spans, steep: &Span, axis: Side, rules: &Rules) -> Option<Floo
             }
         }
     }
-    (high - low <= rules.step).then_some(Floor { centre: steep.top, sides: [low; 4], lip: high, whole: true })
+    (high - low <= rules.step).then_some(Floor { centre: steep.top, sides: [low; 4], lip: high, whole: true, has_lower: false })
 }

@@ -37,7 +37,7 @@ fn join_nodes(tiles: &[BakedTile], rules: &Rules) -> NavGrid {
     let mut first_region = 0;
     for (tile, first_node) in with_first_node(tiles) {
         for own in &tile.regions.nodes {
-            let mut node = Node::new(own.cell, own.height, RegionId(first_region + own.region));
+            let mut node = Node::new(own.cell, own.height, own.is_level, RegionId(first_region + own.region));
             for side in Side::ALL {
                 match (own.links[side as usize], side) {
                     (Link::Inside(to), _) => node.set_link(side, NodeId(first_node + to)),

@@ -27,13 +27,15 @@ pub(crate) struct Node {
     pub(crate) cell: Cell,
     /// The floor's height at the cell's centre, in metres.
     pub(crate) height: f32,
+    /// Whether the floor rises nowhere in the cell above `height`.
+    is_level: bool,
     pub(crate) region: RegionId,
     links: [NodeId; 4],
 }
 
 impl Node {
-    pub(crate) fn new(cell: Cell, height: f32, region: RegionId) -> Self {
-        Self { cell, height, region, links: [NO_LINK; 4] }
+    pub(crate) fn new(cell: Cell, height: f32, is_level: bool, region: RegionId) -> Self {
+        Self { cell, height, is_level, region, links: [NO_LINK; 4] }
     }
 
     pub(crate) fn link(&self, side: Side) -> Option<NodeId> {
@@ -144,17 +146,22 @@ impl NavGrid {
         column.map(NodeId).find(|&id| self.nodes[id].region == region)
     }
 
-    /// The floor at a point of a node's cell. It leans towards the neighbours, so that ramps are smooth.
+    /// The floor at a point of a node's cell. It leans towards the neighbours, so that ramps and stairs are smooth.
     pub(crate) fn floor(&self, node: NodeId, point: DVec2) -> FloorSample {
         let node = &self.nodes[node];
         let offset = ((point - cell_centre(node.cell).as_dvec2()) / UNITS_PER_CELL as f64).as_vec2();
         let mut sample = FloorSample { height: node.height, roughness: 0.0 };
+        let mut lowest = node.height;
         for side in Side::ALL {
-            let rise = node.link(side).map_or(0.0, |link| self.nodes[link].height - node.height);
-            sample.height += rise * offset.dot(side.offset().as_vec2()).max(0.0);
-            sample.roughness = sample.roughness.max(rise.abs());
+            let Some(neighbour) = node.link(side).map(|link| &self.nodes[link]) else { continue };
+            let (lower, higher) = if neighbour.height < node.height { (neighbour, node) } else { (node, neighbour) };
+            // A node has the height of the highest tread in its cell, so a riser is always in the higher cell.
+            let at_border = if lower.is_level { lower.height } else { lower.height.midpoint(higher.height) };
+            sample.height += (at_border - node.height) * 2.0 * offset.dot(side.offset().as_vec2()).max(0.0);
+            sample.roughness = sample.roughness.max(higher.height - lower.height);
+            lowest = lowest.min(lower.height);
         }
-        sample
+        FloorSample { height: sample.height.max(lowest), ..sample }
     }
 }
 
