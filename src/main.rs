@@ -4,7 +4,6 @@ mod cli;
 #[cfg(feature = "sandbox")]
 mod sandbox;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -12,11 +11,7 @@ use clap::Parser;
 use cli::{Arguments, Command, Failure};
 
 fn main() -> ExitCode {
-    run(Arguments::parse()).unwrap_or_else(|failure| {
-        // If even standard error is closed, the exit code is all that can be said.
-        let _ = writeln!(std::io::stderr(), "error: {failure}");
-        ExitCode::from(2)
-    })
+    run(Arguments::parse()).unwrap_or_else(|failure| cli::report(failure).into())
 }
 
 fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
@@ -27,6 +22,8 @@ fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
         #[cfg(feature = "sandbox")]
         None => sandbox::run(arguments.sandbox, &arguments.options),
         #[cfg(not(feature = "sandbox"))]
-        None => Err("this build has no window: name a sub-command (see --help), or build with the `sandbox` feature".into()),
+        None => {
+            Err("this build has no window: name a sub-command (see --help), or build with the `sandbox` feature".into())
+        }
     }
 }

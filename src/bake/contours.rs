@@ -61,7 +61,10 @@ fn follow_border(regions: &Regions, first: (u32, Side), traced: &mut [[bool; 4]]
         };
         if (side, is_wall(node, side)) != before {
             let at = (regions.nodes[node as usize].cell + side.first_corner()).as_i64vec2();
-            contour.push(ContourVertex { at, beyond: if is_wall(node, side) { Beyond::Wall } else { Beyond::Seam(node, side) } });
+            contour.push(ContourVertex {
+                at,
+                beyond: if is_wall(node, side) { Beyond::Wall } else { Beyond::Seam(node, side) },
+            });
         }
     }
     contour
@@ -71,8 +74,10 @@ fn follow_border(regions: &Regions, first: (u32, Side), traced: &mut [[bool; 4]]
 fn straighten(contours: &mut [Contour], index: usize) {
     let raw = contours[index].clone();
     let count = raw.len();
-    let is_fixed = |vertex: usize| raw[vertex].beyond != Beyond::Wall || raw[(vertex + count - 1) % count].beyond != Beyond::Wall;
-    let juts_out = |vertex: usize| turn(raw[(vertex + count - 1) % count].at, raw[vertex].at, raw[(vertex + 1) % count].at) < 0;
+    let is_fixed =
+        |vertex: usize| raw[vertex].beyond != Beyond::Wall || raw[(vertex + count - 1) % count].beyond != Beyond::Wall;
+    let juts_out =
+        |vertex: usize| turn(raw[(vertex + count - 1) % count].at, raw[vertex].at, raw[(vertex + 1) % count].at) < 0;
     // A shortcut between two such vertices spans a staircase, never the corner of a room or the end of a corridor.
     let is_anchor = |vertex: usize| is_fixed(vertex) || juts_out(vertex);
     // The cells beside any straight line stay within this band of it, so a wider detour is a real feature.
@@ -106,7 +111,9 @@ fn straighten(contours: &mut [Contour], index: usize) {
 /// Whether no vertex but a triangle's own three lies in it or on it.
 fn is_empty([a, b, c]: [Point; 3], contours: &[Contour]) -> bool {
     let (min, max) = (a.min(b).min(c), a.max(b).max(c));
-    let near = contours.iter().flatten().map(|vertex| vertex.at).filter(|at| at.cmpge(min).all() && at.cmple(max).all());
-    let inside = near.filter(|&at| at != a && at != c && turn(a, b, at) >= 0 && turn(b, c, at) >= 0 && turn(c, a, at) >= 0);
+    let near =
+        contours.iter().flatten().map(|vertex| vertex.at).filter(|at| at.cmpge(min).all() && at.cmple(max).all());
+    let inside =
+        near.filter(|&at| at != a && at != c && turn(a, b, at) >= 0 && turn(b, c, at) >= 0 && turn(c, a, at) >= 0);
     a != c && inside.count() == 1
 }

@@ -47,7 +47,9 @@ pub(super) fn erode(surroundings: &Surroundings) -> Clear {
         let mut nearby = Side::ALL.into_iter().filter_map(|side| links.get(span, side)).chain([span]);
         let is_stepped = |other: SpanId| floor.has_lower && spans.all[other].top != spans.all[span].top;
         obstacles.clear();
-        if nearby.any(|other| has_drop[other.0 as usize] || is_stepped(other)) && surroundings.add_ledges(span, floor, &mut obstacles) {
+        if nearby.any(|other| has_drop[other.0 as usize] || is_stepped(other))
+            && surroundings.add_ledges(span, floor, &mut obstacles)
+        {
             eraser.clear[span.0 as usize] = false;
             eraser.erase_around(span, &obstacles);
         }

@@ -105,9 +105,14 @@ fn check_size(triangles: &[[Vec3; 3]], cell: f64) -> Result<(), BakeError> {
         ("cells from the origin", reach, MAX_CELLS_FROM_ORIGIN),
     ];
     match demands.into_iter().find(|(_, needed, limit)| needed > limit) {
-        Some((what, needed, limit)) => {
-            Err(BakeError::TooLarge { width: size.x * cell, depth: size.y * cell, cell: cell as f32, what, needed, limit })
-        }
+        Some((what, needed, limit)) => Err(BakeError::TooLarge {
+            width: size.x * cell,
+            depth: size.y * cell,
+            cell: cell as f32,
+            what,
+            needed,
+            limit,
+        }),
         None => Ok(()),
     }
 }

@@ -23,7 +23,8 @@ pub(super) fn link(spans: &Spans, rules: &Rules) -> Links {
     for from in spans.ids() {
         let span = &spans.all[from];
         for side in [Side::East, Side::North] {
-            let mut free = spans.column(span.cell + side.offset()).filter(|&to| links.get(to, side.opposite()).is_none());
+            let mut free =
+                spans.column(span.cell + side.offset()).filter(|&to| links.get(to, side.opposite()).is_none());
             if let Some(to) = free.find(|&to| can_cross(span, side, &spans.all[to], rules)) {
                 links.set(from, side, to);
             }

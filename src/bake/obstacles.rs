@@ -72,7 +72,11 @@ impl Surroundings<'_> {
 
         let cell = self.spans.all[span].cell;
         let lowest = floor.sides.into_iter().fold(floor.centre, f32::min) - super::HEIGHT_TOLERANCE;
-        let surface = self.voxels.column(cell).iter().filter(|fragment| (lowest..=self.spans.all[span].top).contains(&fragment.high));
+        let surface = self
+            .voxels
+            .column(cell)
+            .iter()
+            .filter(|fragment| (lowest..=self.spans.all[span].top).contains(&fragment.high));
         let before = found.len();
         for face in surface.filter_map(|fragment| fragment.face(self.faces)).filter(|face| face.walkable) {
             for edge in face.edges() {
@@ -93,7 +97,8 @@ impl Surroundings<'_> {
     /// Whether anything lies over a point, no more than a step below `height`, that a foot would meet.
     fn has_ground(&self, point: DVec2, height: f32) -> bool {
         let step = self.rules.step;
-        let reachable = self.voxels.column(point.floor().as_ivec2()).iter().filter(|fragment| fragment.low <= height + step);
+        let reachable =
+            self.voxels.column(point.floor().as_ivec2()).iter().filter(|fragment| fragment.low <= height + step);
         reachable
             .filter_map(|fragment| fragment.face(self.faces))
             .any(|face| face.covers(point) && face.plane_height(point) >= height - step)

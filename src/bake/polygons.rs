@@ -42,7 +42,8 @@ pub(super) fn cover(contours: &[Contour]) -> Vec<TilePolygon> {
     for first in (0..edges.len()).filter(|&edge| edges[edge].live) {
         if owners[first].is_none() {
             let ring: Vec<usize> =
-                std::iter::successors(Some(first), |&edge| Some(edges[edge].next).filter(|&next| next != first)).collect();
+                std::iter::successors(Some(first), |&edge| Some(edges[edge].next).filter(|&next| next != first))
+                    .collect();
             ring.iter().for_each(|&edge| owners[edge] = Some(rings.len() as u32));
             rings.push(ring);
         }
@@ -85,7 +86,8 @@ fn triangulate(contours: &[Contour]) -> Vec<HalfEdge> {
     let mut edges: Vec<HalfEdge> = half_edges.collect();
     let mut pending = Vec::new();
     for (from, to, beyond) in stretches {
-        let edge = triangulation.get_edge_from_neighbors(from, to).expect("no vertex lies on another stretch of contour");
+        let edge =
+            triangulation.get_edge_from_neighbors(from, to).expect("no vertex lies on another stretch of contour");
         edges[index(edge.fix())].border = Some(beyond);
         pending.push(index(edge.fix()));
     }

@@ -69,7 +69,8 @@ pub(super) fn partition(spans: &Spans, links: &Links, clear: &Clear) -> Regions 
 /// The clear spans of the tile proper, without the margin.
 fn own_nodes(spans: &Spans, links: &Links, clear: &Clear) -> Vec<TileNode> {
     let height = |span: SpanId| spans.all[span].floor.map_or(f32::NAN, |floor| floor.centre);
-    let own: Vec<_> = spans.ids().filter(|&id| clear.has(id) && spans.window.overhang(spans.all[id].cell) <= 0).collect();
+    let own: Vec<_> =
+        spans.ids().filter(|&id| clear.has(id) && spans.window.overhang(spans.all[id].cell) <= 0).collect();
     let mut numbers = vec![None; spans.all.len()];
     (0..).zip(&own).for_each(|(number, span)| numbers[span.0 as usize] = Some(number));
     let link = |span, side| match links.get(span, side).filter(|&to| clear.has(to)) {

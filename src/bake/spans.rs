@@ -128,7 +128,8 @@ fn floor_on(stack: &[Fragment], cell: Cell, faces: &[Face], rules: &Rules) -> Op
     };
     let lip = if top > highest.high + HEIGHT_TOLERANCE { top } else { f32::NEG_INFINITY };
     let mut beneath = stack[first + surface.len()..].iter();
-    let has_lower = beneath.any(|fragment| highest.high - fragment.low > rules.step && walkable_face(fragment).is_some());
+    let has_lower =
+        beneath.any(|fragment| highest.high - fragment.low > rules.step && walkable_face(fragment).is_some());
     Some(Floor { centre, sides, lip, whole: highest.whole, has_lower })
 }
 
@@ -137,7 +138,8 @@ fn step_over_bevels(spans: &mut Spans, rules: &Rules) {
     let steep = spans.ids().filter(|&id| spans.all[id].floor.is_none());
     let bridged: Vec<(SpanId, Floor)> = steep
         .filter_map(|id| {
-            let floor = [Side::East, Side::North].into_iter().find_map(|side| bridge(spans, &spans.all[id], side, rules))?;
+            let floor =
+                [Side::East, Side::North].into_iter().find_map(|side| bridge(spans, &spans.all[id], side, rules))?;
             Some((id, floor))
         })
         .collect();
@@ -163,5 +165,11 @@ fn bridge(spans: &Spans, steep: &Span, axis: Side, rules: &Rules) -> Option<Floo
             }
         }
     }
-    (high - low <= rules.step).then_some(Floor { centre: steep.top, sides: [low; 4], lip: high, whole: true, has_lower: false })
+    (high - low <= rules.step).then_some(Floor {
+        centre: steep.top,
+        sides: [low; 4],
+        lip: high,
+        whole: true,
+        has_lower: false,
+    })
 }

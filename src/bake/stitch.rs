@@ -71,7 +71,8 @@ struct Placed<'a> {
 
 fn join_polygons(tiles: &[BakedTile], grid: &NavGrid) -> NavMesh {
     let mut placed = Vec::new();
-    let regions = with_first_node(tiles).flat_map(|(tile, first_node)| tile.polygons.iter().map(move |region| (region, first_node)));
+    let regions = with_first_node(tiles)
+        .flat_map(|(tile, first_node)| tile.polygons.iter().map(move |region| (region, first_node)));
     for (region, (polygons, first_node)) in (0..).map(RegionId).zip(regions) {
         let first_of_region = placed.len() as u32;
         placed.extend(polygons.iter().map(|corners| Placed { corners, region, first_of_region, first_node }));

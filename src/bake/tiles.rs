@@ -19,7 +19,8 @@ pub(super) fn assign(faces: &[Face], rules: &Rules) -> Vec<Tile> {
     let size = f64::from(rules.tile_cells);
     // One cell more than the margin, for walls that stand on its very border.
     let margin = f64::from(rules.margin_cells() + 1);
-    let tiles_reached = |(min, max): (f64, f64)| ((min - margin) / size).floor() as i32..=((max + margin) / size).floor() as i32;
+    let tiles_reached =
+        |(min, max): (f64, f64)| ((min - margin) / size).floor() as i32..=((max + margin) / size).floor() as i32;
 
     let mut members: FxHashMap<Cell, Vec<u32>> = FxHashMap::default();
     for (index, face) in (0..).zip(faces) {

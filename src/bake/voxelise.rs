@@ -124,7 +124,9 @@ fn fill_solids(window: Window, crossings: &[(u32, Crossing)], fragments: &mut Ve
             depth += crossing.entering;
             match (depth, crossing.entering) {
                 (1, 1) => low = crossing.height,
-                (0, -1) => fragments.push((column, Fragment { low, high: crossing.height, face: FILLING, whole: false })),
+                (0, -1) => {
+                    fragments.push((column, Fragment { low, high: crossing.height, face: FILLING, whole: false }))
+                }
                 _ => {}
             }
         }

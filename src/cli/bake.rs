@@ -58,7 +58,8 @@ impl Bake {
     fn check_output(&self, output: &Path) -> Result<(), Failure> {
         let problem = if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
             "the navmesh can only be written as an .obj file"
-        } else if output.canonicalize().is_ok_and(|output| self.level.canonicalize().is_ok_and(|level| level == output)) {
+        } else if output.canonicalize().is_ok_and(|output| self.level.canonicalize().is_ok_and(|level| level == output))
+        {
             "this is the level itself; choose another name for the navmesh"
         } else {
             return Ok(());
@@ -71,7 +72,12 @@ fn mesh_as_obj(world: &NavWorld) -> String {
     let mut lines = vec!["# A navmesh baked by wayglass, in metres with Y up".to_owned()];
     let mut written = 0;
     for polygon in world.polygons() {
-        lines.extend(polygon.sides().map(|side| side.ends()[0]).map(|corner| format!("v {} {} {}", corner.x, corner.y, corner.z)));
+        lines.extend(
+            polygon
+                .sides()
+                .map(|side| side.ends()[0])
+                .map(|corner| format!("v {} {} {}", corner.x, corner.y, corner.z)),
+        );
         let count = polygon.sides().len();
         // Backwards, so that the face looks up.
         let corners: Vec<String> = (1..=count).rev().map(|corner| (written + corner).to_string()).collect();

@@ -6,6 +6,7 @@ mod output;
 mod path;
 
 pub use options::{Options, algorithm_parser};
+pub use output::report;
 #[cfg(feature = "sandbox")]
 pub use output::write_atomically;
 

@@ -64,9 +64,12 @@ impl Options {
         let mut level = Level::load_with(source, &LoadOptions::default().with_scale(self.scale).with_up(up))?;
         let settings = &mut level.settings;
         let agent = &mut settings.agent;
-        for (setting, given) in
-            [(&mut agent.radius, self.radius), (&mut agent.height, self.height), (&mut agent.step, self.step), (&mut agent.slope, self.slope)]
-        {
+        for (setting, given) in [
+            (&mut agent.radius, self.radius),
+            (&mut agent.height, self.height),
+            (&mut agent.step, self.step),
+            (&mut agent.slope, self.slope),
+        ] {
             *setting = given.unwrap_or(*setting);
         }
         (settings.cell, settings.tile) = (self.cell.or(settings.cell), self.tile.or(settings.tile));

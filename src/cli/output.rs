@@ -17,6 +17,13 @@ pub fn print(result: &(impl serde::Serialize + Display), json: bool) -> Result<(
     }
 }
 
+/// Prints why the program cannot go on, and returns the exit code for that.
+pub fn report(failure: impl Display) -> u8 {
+    // If even standard error is closed, the exit code is all that can be said.
+    let _ = writeln!(std::io::stderr(), "error: {failure}");
+    2
+}
+
 pub fn warn(message: impl Display) {
     let _ = writeln!(std::io::stderr(), "warning: {message}");
 }

@@ -33,7 +33,9 @@ pub struct FindPath {
 fn parse_point(text: &str) -> Result<Vec3, &'static str> {
     let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
     let point = numbers.and_then(|numbers| numbers.try_into().ok()).map(Vec3::from_array);
-    point.filter(|point| point.is_finite()).ok_or("a point is three finite numbers with commas between, such as -3,0,4.5")
+    point
+        .filter(|point| point.is_finite())
+        .ok_or("a point is three finite numbers with commas between, such as -3,0,4.5")
 }
 
 impl FindPath {
@@ -97,7 +99,8 @@ impl fmt::Display for Report {
             return Ok(());
         }
         write!(formatter, "\nlength     {:.3} m", self.length)?;
-        for (end, _) in [("start", self.start_moved), ("goal", self.goal_moved)].into_iter().filter(|&(_, moved)| moved) {
+        for (end, _) in [("start", self.start_moved), ("goal", self.goal_moved)].into_iter().filter(|&(_, moved)| moved)
+        {
             write!(formatter, "\nnote       the {end} was moved to the nearest floor that will do")?;
         }
         write!(formatter, "\nwaypoints  {}", self.waypoints.len())?;

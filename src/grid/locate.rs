@@ -25,7 +25,8 @@ impl NavGrid {
         let spot_in = |node: NodeId| self.spot_in(node, units.round().as_i64vec2());
         let rise = |spot: &GridSpot| self.floor(spot.node, spot.point.as_dvec2()).height - position.y;
 
-        let underfoot = self.columns.at(cell).map(spot_in).filter(|spot| (-agent.height..=agent.step).contains(&rise(spot)));
+        let underfoot =
+            self.columns.at(cell).map(spot_in).filter(|spot| (-agent.height..=agent.step).contains(&rise(spot)));
         if let Some(spot) = underfoot.last() {
             return Some(spot);
         }
@@ -60,6 +61,7 @@ impl NavGrid {
     /// The nodes whose cells lie within a square of `reach` cells round a cell.
     pub(crate) fn nodes_near(&self, cell: Cell, reach: i32) -> impl Iterator<Item = NodeId> {
         let reach = Cell::splat(reach);
-        self.columns.within(cell.saturating_sub(reach).max(self.bounds[0]), cell.saturating_add(reach).min(self.bounds[1]))
+        self.columns
+            .within(cell.saturating_sub(reach).max(self.bounds[0]), cell.saturating_add(reach).min(self.bounds[1]))
     }
 }

@@ -16,7 +16,9 @@ pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
         None if extension(path) == "ron" => scene::read(&text::decode(&read_file(path)?), folder(path))?,
         None if extension(path).is_empty() && !path.exists() => {
             let names = Level::built_in_names().collect::<Vec<_>>().join(", ");
-            return Err(Fault::new(format!("there is no such file or built-in scene; the built-in scenes are: {names}")));
+            return Err(Fault::new(format!(
+                "there is no such file or built-in scene; the built-in scenes are: {names}"
+            )));
         }
         None => read_model(path)?,
     };
@@ -31,7 +33,11 @@ pub(super) fn read_model(path: &Path) -> Result<Level, Fault> {
     let level = match extension(path).as_str() {
         "obj" => obj::read(&text::decode(&read_file(path)?))?,
         "gltf" | "glb" => gltf::read(&read_file(path)?, folder(path))?,
-        _ => return Err(Fault::new("this kind of file cannot be read; a level is a .ron scene, or an .obj, .gltf or .glb model")),
+        _ => {
+            return Err(Fault::new(
+                "this kind of file cannot be read; a level is a .ron scene, or an .obj, .gltf or .glb model",
+            ));
+        }
     };
     if level.parts.iter().all(|part| part.triangles.is_empty()) {
         let reasons: String = level.warnings.iter().map(|warning| format!("; {warning}")).collect();

@@ -45,7 +45,8 @@ impl NavMesh {
         let polygons = ids.take_while(|&polygon| self.polygons[polygon].region == region);
         let to_centre = |polygon: &PolygonId| self.nearest_in(*polygon, centre).point.distance_squared(centre);
         let holding = polygons.clone().filter(|&polygon| self.contains(polygon, target));
-        let polygon = holding.min_by(|a, b| to_centre(a).cmp(&to_centre(b))).or_else(|| polygons.min_by_key(to_centre))?;
+        let polygon =
+            holding.min_by(|a, b| to_centre(a).cmp(&to_centre(b))).or_else(|| polygons.min_by_key(to_centre))?;
         Some(self.nearest_in(polygon, target))
     }
 

@@ -37,6 +37,17 @@ impl Pathfinder {
         &self.world
     }
 
+    /// Searches another world from now on. Searches that have begun finish on the old one.
+    pub fn set_world(&mut self, world: impl Into<Arc<NavWorld>>) {
+        self.world = world.into();
+    }
+
+    /// Whether two pathfinders search the very same world, not merely equal ones.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn shares_world_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.world, &other.world)
+    }
+
     /// The algorithm for requests that name none.
     pub fn algorithm(&self) -> Algorithm {
         self.algorithm

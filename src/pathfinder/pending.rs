@@ -89,7 +89,8 @@ impl PendingPath {
             Progress::Exhausted => path.status = PathStatus::Unreachable,
             Progress::Found => {
                 let (waypoints, length) = world.drape(&search.route(world));
-                let is_beside = |end: Option<&Vec3>, asked: Vec3| end.is_some_and(|end| !same_place(world, *end, asked));
+                let is_beside =
+                    |end: Option<&Vec3>, asked: Vec3| end.is_some_and(|end| !same_place(world, *end, asked));
                 path.start_moved = is_beside(waypoints.first(), self.request.start);
                 path.goal_moved = is_beside(waypoints.last(), self.request.goal);
                 (path.waypoints, path.length, path.cost) = (waypoints, length as f32, length as f32);

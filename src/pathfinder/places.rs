@@ -60,7 +60,9 @@ impl Pathfinder {
             let cell = crate::plan::Cell::new(random.random_range(min.x..=max.x), random.random_range(min.y..=max.y));
             grid.columns.at(cell).map(|node| grid.centre(node)).filter(qualifies).choose(&mut random)
         });
-        let spot = drawn.or_else(|| grid.nodes_near(cell, reach).map(|node| grid.centre(node)).filter(qualifies).choose(&mut random))?;
+        let spot = drawn.or_else(|| {
+            grid.nodes_near(cell, reach).map(|node| grid.centre(node)).filter(qualifies).choose(&mut random)
+        })?;
         let MeshSpot { polygon, point } = world.onto_mesh(spot);
         Some(world.mesh_position(polygon, point.as_dvec2()))
     }

@@ -32,7 +32,11 @@ pub(super) fn pull_taut(start: MeshSpot, portals: &[&Edge], goal: Point) -> Vec<
 fn next_corner((apex, passed): Bound, portals: &[&Edge], goal: Point) -> Option<Bound> {
     let mut funnel: Option<(Bound, Bound)> = None;
     let closes = |(left, right): (Bound, Bound), new_left: Point, new_right: Point| {
-        if turn(apex, left.0, new_right) > 0 { Some(left) } else { (turn(apex, right.0, new_left) < 0).then_some(right) }
+        if turn(apex, left.0, new_right) > 0 {
+            Some(left)
+        } else {
+            (turn(apex, right.0, new_left) < 0).then_some(right)
+        }
     };
     for (passed, portal) in (1..).zip(portals).skip(passed) {
         if funnel.is_none() && segment_contains(portal.from, portal.to, apex) {

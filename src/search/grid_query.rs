@@ -40,7 +40,14 @@ pub(super) struct GridQuery {
 
 impl GridQuery {
     #[inline]
-    pub(super) fn offer(&mut self, grid: &NavGrid, node: NodeId, parent: NodeId, g: f64, heuristic: impl Fn(Cell) -> f64) {
+    pub(super) fn offer(
+        &mut self,
+        grid: &NavGrid,
+        node: NodeId,
+        parent: NodeId,
+        g: f64,
+        heuristic: impl Fn(Cell) -> f64,
+    ) {
         let goal = self.goal_cell;
         self.frontier.offer(node.0, parent.0, g, || heuristic(goal - grid.nodes[node].cell));
     }

@@ -27,7 +27,8 @@ impl GridRule for JumpPoints {
         };
         for heading in headings {
             let mut scan = Scan { grid, goal: query.goal.node, cells: 0 };
-            let landing = if heading.is_diagonal() { scan.diagonal(node, heading) } else { scan.straight(node, heading) };
+            let landing =
+                if heading.is_diagonal() { scan.diagonal(node, heading) } else { scan.straight(node, heading) };
             query.frontier.counters.scanned += scan.cells;
             if let Some(landing) = landing {
                 query.offer(grid, landing, node, record.g + octile(grid.nodes[landing].cell - cell), octile);
@@ -78,7 +79,8 @@ impl Scan<'_> {
         loop {
             node = self.grid.try_step(node, heading)?;
             self.cells += 1;
-            if node == self.goal || [1, -1].into_iter().any(|hand| self.straight(node, heading.turned(hand)).is_some()) {
+            if node == self.goal || [1, -1].into_iter().any(|hand| self.straight(node, heading.turned(hand)).is_some())
+            {
                 return Some(node);
             }
         }

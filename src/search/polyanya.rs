@@ -96,7 +96,11 @@ impl Search for Polyanya {
         self.counters = Counters::default();
         for index in 0..self.query.start_polygons.len() {
             let polygon = self.query.start_polygons[index];
-            self.look_across(&world.mesh, View { root: self.query.start.point, g: 0.0, cone: Cone::default(), polygon }, None);
+            self.look_across(
+                &world.mesh,
+                View { root: self.query.start.point, g: 0.0, cone: Cone::default(), polygon },
+                None,
+            );
         }
         self.open_intervals(&world.mesh);
     }
@@ -202,7 +206,8 @@ impl Polyanya {
             let Edge { from, to, .. } = mesh.edges[edge];
             // Where each ray meets the portal, relative to the root.
             let reach = cross(from - root, to - from) as f64;
-            let [right, left] = [cone.right, cone.left].map(|ray| ray.as_dvec2() * (reach / cross(ray, to - from) as f64));
+            let [right, left] =
+                [cone.right, cone.left].map(|ray| ray.as_dvec2() * (reach / cross(ray, to - from) as f64));
             let goal = (self.query.goal.point - root).as_dvec2();
             let crossing = best_crossing(right, left, glam::DVec2::ZERO, goal);
             self.open(node, g + crossing.length(), crossing.distance(goal));

@@ -26,7 +26,13 @@ impl GridRule for Theta {
         let parent = NodeId(record.parent);
         let (parent_g, parent_cell) = (query.frontier.records[parent.0].g, grid.nodes[parent].cell);
         for neighbour in grid.moves(node).map(|heading| grid.step(node, heading)) {
-            query.offer(grid, neighbour, parent, parent_g + euclidean(grid.nodes[neighbour].cell - parent_cell), euclidean);
+            query.offer(
+                grid,
+                neighbour,
+                parent,
+                parent_g + euclidean(grid.nodes[neighbour].cell - parent_cell),
+                euclidean,
+            );
         }
     }
 

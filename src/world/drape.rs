@@ -11,7 +11,10 @@ use crate::plan::{Point, UNITS_PER_CELL, cross, length};
 pub(crate) enum Route {
     /// Spots of which each can see the next.
     Grid(Vec<GridSpot>),
-    Mesh { start: MeshSpot, legs: Vec<Leg> },
+    Mesh {
+        start: MeshSpot,
+        legs: Vec<Leg>,
+    },
 }
 
 /// A straight part of a route over the mesh.
@@ -98,7 +101,14 @@ struct Profile<'a> {
 impl<'a> Profile<'a> {
     fn new(world: &'a NavWorld, start: Point, floor: FloorSample) -> Self {
         let waypoints = vec![world.grid.lattice.position(start.as_dvec2(), floor.height)];
-        Self { world, straight: vec![(start.as_dvec2(), floor)], waypoints, end: start, direction: Point::ZERO, length: 0.0 }
+        Self {
+            world,
+            straight: vec![(start.as_dvec2(), floor)],
+            waypoints,
+            end: start,
+            direction: Point::ZERO,
+            length: 0.0,
+        }
     }
 
     /// Returns whether the leg has any length.

@@ -109,7 +109,9 @@ impl NavWorld {
     /// The mesh leaves out the teeth of the grid's staircases, so this may move the point by up to a cell.
     pub(crate) fn onto_mesh(&self, spot: GridSpot) -> MeshSpot {
         let region = self.grid.nodes[spot.node].region;
-        self.mesh.nearest_in_region(region, spot.point, self.grid.centre(spot.node).point).expect("every region has a polygon")
+        self.mesh
+            .nearest_in_region(region, spot.point, self.grid.centre(spot.node).point)
+            .expect("every region has a polygon")
     }
 
     pub(crate) fn onto_grid(&self, spot: MeshSpot) -> GridSpot {

@@ -6,7 +6,7 @@ use super::{Leg, NavWorld, Route};
 use crate::grid::NodeId;
 use crate::ids::Island;
 use crate::mesh::{Edge, MeshSpot, PolygonId};
-use crate::plan::{UNITS_PER_CELL, ring_pairs};
+use crate::plan::{Point, UNITS_PER_CELL, ring_pairs};
 
 /// One cell of walkable floor on one storey.
 #[derive(Clone, Copy)]
@@ -88,7 +88,10 @@ impl<'a> Polygon<'a> {
         let mut patches = vec![outline];
         if self.world.level_height(self.id).is_none() {
             for axis in [DVec2::X, DVec2::Y] {
-                patches = patches.into_iter().flat_map(|patch| slice(patch, axis, PATCH_CELLS * UNITS_PER_CELL as f64)).collect();
+                patches = patches
+                    .into_iter()
+                    .flat_map(|patch| slice(patch, axis, PATCH_CELLS * UNITS_PER_CELL as f64))
+                    .collect();
             }
         }
         let fan = |patch: Vec<DVec2>| {
@@ -139,7 +142,17 @@ impl<'a> PolygonSide<'a> {
 
     /// Its ends, and as many points between them as it takes to follow the floor.
     pub fn along_floor(self) -> Vec<Vec3> {
-        let Edge { from, to, polygon, .. } = *self.edge;
+        self.drape(self.edge.from, self.edge.to)
+    }
+
+    /// The line over the floor from its polygon's centre to its middle.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn spoke(self) -> Vec<Vec3> {
+        self.drape(self.world.mesh.centre(self.edge.polygon).as_i64vec2(), (self.edge.from + self.edge.to) / 2)
+    }
+
+    fn drape(self, from: Point, to: Point) -> Vec<Vec3> {
+        let polygon = self.edge.polygon;
         let legs = vec![Leg { to, polygons: vec![polygon] }];
         self.world.drape(&Route::Mesh { start: MeshSpot { polygon, point: from }, legs }).0
     }

@@ -39,7 +39,9 @@ fn assert_passes(passes: bool, scene: &str, settings: BakeSettings, [start, goal
 const ACROSS: [Vec3; 2] = [Vec3::new(-3.0, 0.0, 1.0), Vec3::new(3.0, 0.0, -1.0)];
 
 fn doorway(width: f32, thickness: f32) -> String {
-    format!("Ground(size: (8, 6)), Wall(from: (0, 0, -3), to: (0, 0, 3), height: 3, thickness: {thickness}, openings: [(at: 3, width: {width})])")
+    format!(
+        "Ground(size: (8, 6)), Wall(from: (0, 0, -3), to: (0, 0, 3), height: 3, thickness: {thickness}, openings: [(at: 3, width: {width})])"
+    )
 }
 
 #[test]
@@ -77,7 +79,8 @@ fn a_bridge_of_two_radii_and_three_cells_is_open_and_keeps_paths_from_its_edges(
     assert_passes(true, scene, BakeSettings::default(), ACROSS, 0.0);
     // Paths keep from a drop as they would from a wall along it.
     let level = objects(scene);
-    let railed = objects(&format!("{scene}, Box(at: (0, 0, 1.7), size: (4, 2, 2)), Box(at: (0, 0, -1.7), size: (4, 2, 2))"));
+    let railed =
+        objects(&format!("{scene}, Box(at: (0, 0, 1.7), size: (4, 2, 2)), Box(at: (0, 0, -1.7), size: (4, 2, 2))"));
     for placement in placements(24) {
         let [start, goal] = ACROSS.map(|point| placement.transform_point3(point));
         for path in by_every_algorithm(&baked(&moved(&level, placement), BakeSettings::default()), start, goal) {
@@ -106,7 +109,10 @@ fn stacked_slabs_are_no_ladder() {
 
 fn slope(degrees: f32, height: f32) -> String {
     let run = height / degrees.to_radians().tan();
-    format!("Ground(size: (8, 6)), Ramp(from: ({}, 0, 0), to: (1, {height}, 0), width: 6), Box(at: (2.5, 0, 0), size: (3, {height}, 6))", 1.0 - run)
+    format!(
+        "Ground(size: (8, 6)), Ramp(from: ({}, 0, 0), to: (1, {height}, 0), width: 6), Box(at: (2.5, 0, 0), size: (3, {height}, 6))",
+        1.0 - run
+    )
 }
 
 #[test]
@@ -125,11 +131,15 @@ fn a_steep_face_is_passed_only_if_it_is_no_higher_than_a_step() {
 
 #[test]
 fn coarse_cells_do_not_break_ramps() {
-    let level = objects("Ground(size: (30, 12)), Ramp(from: (-4, 0, 0), to: (1, 4, 0), width: 8), Box(at: (5, 0, 0), size: (8, 4, 8))");
+    let level = objects(
+        "Ground(size: (30, 12)), Ramp(from: (-4, 0, 0), to: (1, 4, 0), width: 8), Box(at: (5, 0, 0), size: (8, 4, 8))",
+    );
     for placement in placements(24) {
         let [start, goal] = [at(-10.0, 0.0), Vec3::new(5.0, 4.0, 0.0)].map(|point| placement.transform_point3(point));
         let pathfinder = baked(&moved(&level, placement), BakeSettings::default().with_cell(1.0));
-        assert!(by_every_algorithm(&pathfinder, start, goal).iter().all(|path| path.is_complete() && path.length < 18.0));
+        assert!(
+            by_every_algorithm(&pathfinder, start, goal).iter().all(|path| path.is_complete() && path.length < 18.0)
+        );
     }
 }
 
@@ -149,7 +159,9 @@ fn a_step_up_under_a_lintel_needs_headroom_above_the_step() {
 
 #[test]
 fn floor_pieces_that_meet_leave_no_hole() {
-    let planks: Vec<String> = (0..16).map(|plank| format!("Box(at: ({}, -0.1, 0), size: (0.48, 0.1, 6))", plank as f32 / 2.0 - 3.75)).collect();
+    let planks: Vec<String> = (0..16)
+        .map(|plank| format!("Box(at: ({}, -0.1, 0), size: (0.48, 0.1, 6))", plank as f32 / 2.0 - 3.75))
+        .collect();
     for placement in placements(12) {
         let bake = |scene: &str| baked(&moved(&objects(scene), placement), BakeSettings::default());
         let (pieces, whole) = (bake(&planks.join(",")), bake("Ground(size: (7.98, 6))"));
@@ -192,7 +204,8 @@ fn a_room_keeps_its_floor_whether_it_is_a_shell_or_a_cavity() {
     let inside_out: Vec<Triangle> = objects("Box(size: (8, 3, 8))").into_iter().map(|[a, b, c]| [a, c, b]).collect();
     let crate_in_room = objects("Box(at: (2, -0.1, 2), size: (3, 2.5, 3))");
     for outer in [Vec::new(), objects("Box(at: (0, -1, 0), size: (10, 5, 10))")] {
-        let world = wayglass::bake(&[inside_out.clone(), crate_in_room.clone(), outer].concat(), &wide_agent()).unwrap();
+        let world =
+            wayglass::bake(&[inside_out.clone(), crate_in_room.clone(), outer].concat(), &wide_agent()).unwrap();
         assert!(has_floor_at(&world, at(-2.0, -2.0)) && !has_floor_at(&world, at(2.0, 2.0)));
     }
 }
@@ -214,9 +227,11 @@ fn a_floor_above_is_reached_by_its_ramp_and_ends_snap_to_their_storey() {
 #[test]
 fn a_mirrored_level_gives_the_mirror_image() {
     let original = by_every_algorithm(&baked(&objects(SLAB), wide_agent()), at(5.1, 5.1), Vec3::new(5.1, 3.0, 5.1));
-    let on_objects = SLAB.replace("Box(at: (5", "Box(scale: (-1, 1, 1), at: (-5").replace("Ramp(", "Ramp(scale: (-1, 1, 1), ");
+    let on_objects =
+        SLAB.replace("Box(at: (5", "Box(scale: (-1, 1, 1), at: (-5").replace("Ramp(", "Ramp(scale: (-1, 1, 1), ");
     for scene in [on_objects, format!("Group(scale: (-1, 1, 1), objects: [{SLAB}])")] {
-        let mirrored = by_every_algorithm(&baked(&objects(&scene), wide_agent()), at(-5.1, 5.1), Vec3::new(-5.1, 3.0, 5.1));
+        let mirrored =
+            by_every_algorithm(&baked(&objects(&scene), wide_agent()), at(-5.1, 5.1), Vec3::new(-5.1, 3.0, 5.1));
         for (original, mirrored) in original.iter().zip(&mirrored) {
             let is_exact = !["grid-theta", "mesh-astar"].contains(&original.algorithm.name());
             assert_near(mirrored.length, original.length, if is_exact { 1e-3 } else { 0.5 });
@@ -229,21 +244,36 @@ fn a_mirrored_level_gives_the_mirror_image() {
 #[test]
 fn stacked_storeys_are_as_short_as_the_same_floors_side_by_side() {
     let floor = |y: f32| {
-        format!("Ground(at: (0, {y}, 0), size: (12, 12)), Box(at: (-2, {y}, 1), size: (2, 2, 6)), Box(at: (2, {y}, -1), size: (2, 2, 6))")
+        format!(
+            "Ground(at: (0, {y}, 0), size: (12, 12)), Box(at: (-2, {y}, 1), size: (2, 2, 6)), Box(at: (2, {y}, -1), size: (2, 2, 6))"
+        )
     };
     let half_turn = |y: f32, side: f32| {
         let (near, far, top) = (6.0 * side, 12.0 * side, y + 1.5);
-        format!("Ramp(from: ({near}, {y}, -4), to: ({far}, {top}, -4), width: 2, thickness: 0.1),
+        format!(
+            "Ramp(from: ({near}, {y}, -4), to: ({far}, {top}, -4), width: 2, thickness: 0.1),
                  Ramp(from: ({near}, {}, 4), to: ({far}, {top}, 4), width: 2, thickness: 0.1),
-                 Ground(at: ({}, {top}, 0), size: (2, 10))", y + 3.0, 13.0 * side)
+                 Ground(at: ({}, {top}, 0), size: (2, 10))",
+            y + 3.0,
+            13.0 * side
+        )
     };
-    let stacked = baked(&objects(&[floor(0.0), half_turn(0.0, 1.0), floor(3.0), half_turn(3.0, -1.0), floor(6.0)].join(",")), wide_agent());
+    let stacked = baked(
+        &objects(&[floor(0.0), half_turn(0.0, 1.0), floor(3.0), half_turn(3.0, -1.0), floor(6.0)].join(",")),
+        wide_agent(),
+    );
     let (start, goal) = (at(-5.0, 5.0), Vec3::new(5.0, 6.0, -5.0));
     let whole = stacked.find_path(start, goal);
-    assert!(by_every_algorithm(&stacked, start, goal).iter().all(|path| path.is_complete() && path.length >= whole.length - 1e-3));
+    assert!(
+        by_every_algorithm(&stacked, start, goal)
+            .iter()
+            .all(|path| path.is_complete() && path.length >= whole.length - 1e-3)
+    );
 
     // Every shortest path hugs the inner corners of the landings, so it can be cut there and each floor walked alone.
-    let alone = |parts: &[String], from: Vec3, to: Vec3| baked(&objects(&parts.join(",")), wide_agent()).find_path(from, to).length;
+    let alone = |parts: &[String], from: Vec3, to: Vec3| {
+        baked(&objects(&parts.join(",")), wide_agent()).find_path(from, to).length
+    };
     let (first, second) = (Vec3::new(12.5, 1.5, 0.0), Vec3::new(-12.5, 4.5, 0.0));
     let side_by_side = alone(&[floor(0.0), half_turn(0.0, 1.0)], start, first)
         + alone(&[half_turn(0.0, 1.0), floor(3.0), half_turn(3.0, -1.0)], first, second)
@@ -253,7 +283,9 @@ fn stacked_storeys_are_as_short_as_the_same_floors_side_by_side() {
 
 #[test]
 fn a_level_fifty_kilometres_out_bakes_like_one_at_the_origin() {
-    let level = objects(&format!("{SLAB}, Stairs(from: (5, 0, -6), to: (5, 3, 0), width: 2, steps: 12), Box(at: (-4, 0, 3), size: (1, 2, 7))"));
+    let level = objects(&format!(
+        "{SLAB}, Stairs(from: (5, 0, -6), to: (5, 3, 0), width: 2, steps: 12), Box(at: (-4, 0, 3), size: (1, 2, 7))"
+    ));
     let (start, goal) = (at(-10.0, 4.0), Vec3::new(2.0, 3.0, 8.0));
     let home = baked(&level, BakeSettings::default());
     for offset in [Vec3::new(50_000.0, 0.0, -50_000.0), Vec3::new(-50_000.0, 3_000.0, 12_345.0)] {
@@ -284,12 +316,22 @@ fn a_huge_level_is_refused_with_its_size_the_limit_and_a_remedy() {
 #[test]
 fn an_empty_result_says_why_and_queries_report_off_mesh() {
     let upside_down = "Ground(size: (10, 10), tilt: (180, 0))";
-    let covered = format!("Ground(size: (10, 10)), Box(size: (10, 1, 10)), Group(at: (0, 2, 0), objects: [{upside_down}])");
-    let cases = [("", Emptiness::NoTriangles), (upside_down, Emptiness::NoLevelGround), ("Ground(size: (0.7, 9))", Emptiness::NoRoom), (&covered, Emptiness::NoHeadroom)];
+    let covered =
+        format!("Ground(size: (10, 10)), Box(size: (10, 1, 10)), Group(at: (0, 2, 0), objects: [{upside_down}])");
+    let cases = [
+        ("", Emptiness::NoTriangles),
+        (upside_down, Emptiness::NoLevelGround),
+        ("Ground(size: (0.7, 9))", Emptiness::NoRoom),
+        (&covered, Emptiness::NoHeadroom),
+    ];
     for (scene, reason) in cases {
         let pathfinder = baked(&objects(scene), wide_agent());
         assert_eq!((pathfinder.world().emptiness(), pathfinder.world().nodes().len()), (Some(reason), 0));
-        assert!(by_every_algorithm(&pathfinder, Vec3::ZERO, Vec3::X).iter().all(|path| path.status == PathStatus::StartOffMesh));
+        assert!(
+            by_every_algorithm(&pathfinder, Vec3::ZERO, Vec3::X)
+                .iter()
+                .all(|path| path.status == PathStatus::StartOffMesh)
+        );
     }
 }
 
@@ -310,7 +352,10 @@ fn senseless_settings_and_triangles_are_named() {
         (default.with_tile(f32::INFINITY), "tile"),
     ];
     for (settings, name) in cases {
-        assert!(matches!(wayglass::bake(&floor, &settings), Err(BakeError::Setting(error)) if error.name == name), "{settings:?}");
+        assert!(
+            matches!(wayglass::bake(&floor, &settings), Err(BakeError::Setting(error)) if error.name == name),
+            "{settings:?}"
+        );
     }
     let broken = [floor[0], [Vec3::ZERO, Vec3::X, Vec3::NAN]];
     assert!(matches!(wayglass::bake(&broken, &default), Err(BakeError::NotFinite { triangle: 1, .. })));
@@ -320,14 +365,26 @@ fn senseless_settings_and_triangles_are_named() {
 fn a_soup_of_random_triangles_bakes_to_a_mesh_that_can_be_searched() {
     for seed in 0..20 {
         let mut random = StdRng::seed_from_u64(seed);
-        let mut corner = || Vec3::new(random.random_range(-8..8) as f32 / 2.0, random.random_range(0..6) as f32 / 4.0, random.random_range(-4.0..4.0));
-        let soup: Vec<Triangle> = (0..40).map(|index| [corner(), corner(), corner()].map(|corner| corner + Vec3::Y * (index % 5) as f32)).collect();
-        let pathfinder = baked(&soup, BakeSettings::default().with_radius(0.0).with_cell(0.2).with_height(0.5).with_tile(2.0));
+        let mut corner = || {
+            Vec3::new(
+                random.random_range(-8..8) as f32 / 2.0,
+                random.random_range(0..6) as f32 / 4.0,
+                random.random_range(-4.0..4.0),
+            )
+        };
+        let soup: Vec<Triangle> = (0..40)
+            .map(|index| [corner(), corner(), corner()].map(|corner| corner + Vec3::Y * (index % 5) as f32))
+            .collect();
+        let pathfinder =
+            baked(&soup, BakeSettings::default().with_radius(0.0).with_cell(0.2).with_height(0.5).with_tile(2.0));
         let world = pathfinder.world();
         let centres: Vec<Vec3> = world.polygons().map(|polygon| polygon.centre()).collect();
         for pair in centres.windows(5).step_by(3) {
             let connected = world.island_at(pair[0]) == world.island_at(pair[4]);
-            assert!(by_every_algorithm(&pathfinder, pair[0], pair[4]).iter().all(|path| path.is_complete() == connected), "seed {seed}");
+            assert!(
+                by_every_algorithm(&pathfinder, pair[0], pair[4]).iter().all(|path| path.is_complete() == connected),
+                "seed {seed}"
+            );
         }
     }
 }

@@ -6,7 +6,8 @@ use wayglass::{Algorithm, BakeSettings, Counters, PathRequest, PathStatus, Pathf
 use crate::support::clearance::assert_walkable;
 use crate::support::*;
 
-const EXACT: [Algorithm; 4] = [Algorithm::GridDijkstra, Algorithm::GridAStar, Algorithm::GridJps, Algorithm::MeshPolyanya];
+const EXACT: [Algorithm; 4] =
+    [Algorithm::GridDijkstra, Algorithm::GridAStar, Algorithm::GridJps, Algorithm::MeshPolyanya];
 
 #[test]
 fn tile_borders_put_no_bend_in_a_straight_path() {
@@ -31,7 +32,9 @@ fn ends_on_vertices_and_edges_neither_move_nor_fall_off() {
         let square = ascii_map(&[".........."; 10], tile);
         assert_near(square.find_path(at(5.0, 5.0), at(8.0, 9.0)).length, 5.0, 1e-4);
         let points = [0.0, 5.0, 10.0].into_iter().flat_map(|x| [0.0, 5.0, 10.0].map(|z| at(x, z)));
-        for (start, goal) in points.clone().flat_map(|start| points.clone().chain([at(8.0, 9.0)]).map(move |goal| (start, goal))) {
+        for (start, goal) in
+            points.clone().flat_map(|start| points.clone().chain([at(8.0, 9.0)]).map(move |goal| (start, goal)))
+        {
             for path in by_every_algorithm(&square, start, goal) {
                 assert!(path.is_complete() && !path.start_moved && !path.goal_moved, "{path:?}");
                 assert_eq!((path.waypoints[0], end(&path)), (start, goal));
@@ -48,10 +51,12 @@ fn paths_over_stairs_are_symmetric_and_have_no_shorter_detour() {
          Stairs(from: (10, 0, 5), to: (13, 2, 5), width: 2, steps: 10)",
     );
     let pathfinder = baked(&level, wide_agent().with_tile(4.0));
-    let mut points: Vec<Vec3> = pathfinder.world().polygons().flat_map(|polygon| polygon.sides().map(|side| side.ends()[0])).collect();
+    let mut points: Vec<Vec3> =
+        pathfinder.world().polygons().flat_map(|polygon| polygon.sides().map(|side| side.ends()[0])).collect();
     points.sort_by_key(|point| point.to_array().map(f32::to_bits));
     points.dedup_by_key(|point| point.xz());
-    let inner = (points.len()..200).map(|seed| pathfinder.random_reachable_point(at(5.0, 5.0), 30.0, seed as u64).unwrap());
+    let inner =
+        (points.len()..200).map(|seed| pathfinder.random_reachable_point(at(5.0, 5.0), 30.0, seed as u64).unwrap());
     points.extend(inner);
 
     for &algorithm in Algorithm::ALL {
@@ -63,7 +68,8 @@ fn paths_over_stairs_are_symmetric_and_have_no_shorter_detour() {
             assert!(path.is_complete(), "{algorithm} from {start} to {goal}");
             path.length
         };
-        let lengths: Vec<Vec<f32>> = points.iter().map(|&start| points.iter().map(|&goal| length(start, goal)).collect()).collect();
+        let lengths: Vec<Vec<f32>> =
+            points.iter().map(|&start| points.iter().map(|&goal| length(start, goal)).collect()).collect();
         let pairs = (0..points.len()).flat_map(|a| (0..a).map(move |b| (a, b))).filter(|_| EXACT.contains(&algorithm));
         for (a, b) in pairs {
             assert_near(lengths[a][b], lengths[b][a], 1e-4);
@@ -124,17 +130,27 @@ fn ends_far_from_any_floor_say_which_end_is_off() {
         assert_eq!(islands.find_path(far, at(2.0, 5.0)).status, PathStatus::StartOffMesh);
         assert_eq!(islands.find_path(at(2.0, 5.0), far).status, PathStatus::GoalOffMesh);
         let partial = islands.find(&PathRequest::new(at(2.0, 5.0), far).with_partial(true));
-        assert_eq!(partial.status, if far.is_finite() { PathStatus::Partial } else { PathStatus::GoalOffMesh }, "{far}");
+        assert_eq!(
+            partial.status,
+            if far.is_finite() { PathStatus::Partial } else { PathStatus::GoalOffMesh },
+            "{far}"
+        );
     }
     for (range, snaps) in [(31.0, true), (f32::INFINITY, true), (30.0, false), (-1.0, false), (f32::NAN, false)] {
-        assert_eq!(islands.find(&PathRequest::new(at(-30.0, 5.0), at(2.0, 5.0)).with_snap_range(range)).is_complete(), snaps);
+        assert_eq!(
+            islands.find(&PathRequest::new(at(-30.0, 5.0), at(2.0, 5.0)).with_snap_range(range)).is_complete(),
+            snaps
+        );
     }
 }
 
 #[test]
 fn a_goal_against_a_wall_stays_on_its_own_side_and_says_that_it_moved() {
     for thickness in [0.01, 0.2, 2.0] {
-        let level = objects(&format!("Ground(size: (20, 20)), Box(at: ({}, 0, 0), size: ({thickness}, 3, 12))", 5.0 + thickness / 2.0));
+        let level = objects(&format!(
+            "Ground(size: (20, 20)), Box(at: ({}, 0, 0), size: ({thickness}, 3, 12))",
+            5.0 + thickness / 2.0
+        ));
         for path in by_every_algorithm(&baked(&level, wide_agent()), at(0.0, 0.0), at(4.8, 0.0)) {
             assert!(path.is_complete() && path.goal_moved && !path.start_moved);
             assert_eq!(end(&path), at(4.5, 0.0));
@@ -147,7 +163,8 @@ fn a_sealed_room_is_unreachable_with_no_node_expanded() {
     let room = "Ground(at: (256, 0, 256), size: (512, 512)), Group(at: (300, 0, 300), objects: [
         Box(at: (2.5, 0, 0.5), size: (5, 3, 1)), Box(at: (2.5, 0, 4.5), size: (5, 3, 1)),
         Box(at: (0.5, 0, 2.5), size: (1, 3, 3)), Box(at: (4.5, 0, 2.5), size: (1, 3, 3))])";
-    for path in by_every_algorithm(&baked(&objects(room), wide_agent().with_cell(1.0)), at(1.5, 1.5), at(302.5, 302.5)) {
+    for path in by_every_algorithm(&baked(&objects(room), wide_agent().with_cell(1.0)), at(1.5, 1.5), at(302.5, 302.5))
+    {
         assert_eq!((path.status, path.counters), (PathStatus::Unreachable, Counters::default()));
     }
 }
@@ -173,7 +190,8 @@ fn each_radius_takes_the_nearest_gap_that_fits() {
 #[test]
 fn every_search_reports_its_counters() {
     let pathfinder = baked(&objects("Ground(size: (20, 20)), Box(size: (4, 3, 8))"), wide_agent());
-    let counters: Vec<Counters> = by_every_algorithm(&pathfinder, at(-8.0, 0.0), at(8.0, 1.0)).iter().map(|path| path.counters).collect();
+    let counters: Vec<Counters> =
+        by_every_algorithm(&pathfinder, at(-8.0, 0.0), at(8.0, 1.0)).iter().map(|path| path.counters).collect();
     for counters in &counters {
         assert!(counters.expanded > 0 && counters.closed > 0, "{counters:?}");
         assert!((1..=counters.generated).contains(&counters.open_peak) && counters.closed <= counters.generated);
@@ -186,7 +204,8 @@ fn every_search_reports_its_counters() {
 #[test]
 fn random_points_are_reachable_near_enough_and_repeatable() {
     let islands = two_islands();
-    let points: Vec<Vec3> = (0..50).map(|seed| islands.random_reachable_point(at(9.0, 5.0), 6.0, seed).unwrap()).collect();
+    let points: Vec<Vec3> =
+        (0..50).map(|seed| islands.random_reachable_point(at(9.0, 5.0), 6.0, seed).unwrap()).collect();
     assert!(points.iter().all(|point| point.x < 10.0 && point.distance(at(9.0, 5.0)) <= 6.0));
     assert!(points.iter().any(|point| point.distance(points[0]) > 4.0));
     assert_eq!(islands.random_reachable_point(at(9.0, 5.0), 6.0, 7), Some(points[7]));

@@ -10,7 +10,8 @@ use wayglass::{Algorithm, BakeError, BakeSettings, Level};
 use crate::support::*;
 
 fn data(file: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("WAYGLASS_DATA").expect("WAYGLASS_DATA must name the folder of test data")).join(file)
+    PathBuf::from(std::env::var_os("WAYGLASS_DATA").expect("WAYGLASS_DATA must name the folder of test data"))
+        .join(file)
 }
 
 /// Start, goal and Detour's length.
@@ -24,14 +25,21 @@ fn queries(level: &str) -> Vec<(Vec3, Vec3, f32)> {
 }
 
 fn check_queries(name: &str, scale: f32) {
-    let level = Level::load_with(data(&format!("levels/{name}.obj")), &LoadOptions::default().with_scale(scale)).unwrap();
+    let level =
+        Level::load_with(data(&format!("levels/{name}.obj")), &LoadOptions::default().with_scale(scale)).unwrap();
     let pathfinder = baked(&level.triangles(), level.settings);
     let queries = queries(name);
     assert_eq!(queries.len(), 200);
     let detour: f32 = queries.iter().map(|query| query.2).sum();
     for &algorithm in Algorithm::ALL {
-        let paths: Vec<_> = queries.par_iter().map(|&(start, goal, _)| find(&pathfinder, algorithm, start, goal)).collect();
-        let failed: Vec<_> = queries.iter().zip(&paths).filter(|(_, path)| !path.is_complete()).map(|(query, path)| (query, path.status)).collect();
+        let paths: Vec<_> =
+            queries.par_iter().map(|&(start, goal, _)| find(&pathfinder, algorithm, start, goal)).collect();
+        let failed: Vec<_> = queries
+            .iter()
+            .zip(&paths)
+            .filter(|(_, path)| !path.is_complete())
+            .map(|(query, path)| (query, path.status))
+            .collect();
         assert!(failed.is_empty(), "{algorithm} fails {} on {name}: {failed:?}", failed.len());
         let ratio = paths.iter().map(|path| path.length).sum::<f32>() / detour;
         let micros = paths.iter().map(|path| path.elapsed.as_secs_f64()).sum::<f64>() * 1e6 / 200.0;

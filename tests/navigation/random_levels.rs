@@ -25,8 +25,10 @@ fn for_random_levels(count: u64, check: impl Fn(&mut Sample)) {
         let mut random = StdRng::seed_from_u64(seed);
         let triangles = objects(&layered_scene(&mut random));
         // The last two hardly erode, which leaves pinches and walls of no thickness in the mesh.
-        let (radius, cell) = *[(0.4, 0.2), (0.5, 0.25), (0.3, 0.3), (0.1, 0.4), (0.0, 0.5)].choose(&mut random).unwrap();
-        let settings = BakeSettings::default().with_radius(radius).with_cell(cell).with_tile(random.random_range(2.0..14.0));
+        let (radius, cell) =
+            *[(0.4, 0.2), (0.5, 0.25), (0.3, 0.3), (0.1, 0.4), (0.0, 0.5)].choose(&mut random).unwrap();
+        let settings =
+            BakeSettings::default().with_radius(radius).with_cell(cell).with_tile(random.random_range(2.0..14.0));
         let pathfinder = baked(&triangles, settings);
         check(&mut Sample { random, triangles, settings, pathfinder });
     }
@@ -35,7 +37,9 @@ fn for_random_levels(count: u64, check: impl Fn(&mut Sample)) {
 /// Ground, towers of slabs joined by ramps and stairs, and clutter on every storey.
 fn layered_scene(random: &mut StdRng) -> String {
     let square = random.random_bool(0.4);
-    let turn = |random: &mut StdRng| if square { 90.0 * random.random_range(0..4) as f32 } else { random.random_range(0.0..360.0) };
+    let turn = |random: &mut StdRng| {
+        if square { 90.0 * random.random_range(0..4) as f32 } else { random.random_range(0.0..360.0) }
+    };
     let mut scene = vec!["Ground(size: (20, 20))".to_owned()];
     for _ in 0..random.random_range(1..=2) {
         let (x, z, turn) = (random.random_range(-3..=3), random.random_range(-3..=3), turn(random));
@@ -59,8 +63,12 @@ fn layered_scene(random: &mut StdRng) -> String {
         let height = *[0.3, 0.6, 1.5, 3.0].choose(random).unwrap();
         let (length, width) = (random.random_range(0.3..5.0), *[0.01, 0.2, 0.7, 2.0].choose(random).unwrap());
         scene.push(match random.random_bool(0.8) {
-            true => format!("Box(at: ({x}, {storey}, {z}), size: ({length}, {height}, {width}), turn: {})", turn(random)),
-            false => format!("Cylinder(at: ({x}, {storey}, {z}), radius: {}, height: {height}, sides: 9)", length / 4.0),
+            true => {
+                format!("Box(at: ({x}, {storey}, {z}), size: ({length}, {height}, {width}), turn: {})", turn(random))
+            }
+            false => {
+                format!("Cylinder(at: ({x}, {storey}, {z}), radius: {}, height: {height}, sides: 9)", length / 4.0)
+            }
         });
     }
     scene.join(",")
@@ -85,7 +93,8 @@ impl Sample {
 
     /// Anywhere in a node's cell.
     fn random_point(&mut self) -> Vec3 {
-        let offset = Quat::from_rotation_y(self.random.random_range(0.0..6.3)) * Vec3::X * self.random.random_range(0.0..0.49);
+        let offset =
+            Quat::from_rotation_y(self.random.random_range(0.0..6.3)) * Vec3::X * self.random.random_range(0.0..0.49);
         self.random_node().1 + offset * self.settings.cell_size()
     }
 }
@@ -100,7 +109,11 @@ fn exact_grid_searches_match_a_slow_oracle() {
                 let (goal_node, goal) = sample.random_node();
                 for algorithm in [Algorithm::GridDijkstra, Algorithm::GridAStar, Algorithm::GridJps] {
                     let path = find(&sample.pathfinder, algorithm, start, goal);
-                    assert_eq!(path.is_complete(), distances[goal_node].is_finite(), "{algorithm} from {start} to {goal}");
+                    assert_eq!(
+                        path.is_complete(),
+                        distances[goal_node].is_finite(),
+                        "{algorithm} from {start} to {goal}"
+                    );
                     if path.is_complete() {
                         assert_near(path.length, distances[goal_node], 1e-4);
                     }
@@ -125,7 +138,11 @@ fn polyanya_matches_a_visibility_graph_even_from_vertices_and_edges() {
                 assert_eq!(shortest.is_complete(), distances[goal].is_finite(), "from {from} to {to}");
                 assert_eq!(corridor.status, shortest.status);
                 if shortest.is_complete() {
-                    assert!((f64::from(shortest.length) - distances[goal]).abs() < 1e-3, "{shortest:?} is not {}", distances[goal]);
+                    assert!(
+                        (f64::from(shortest.length) - distances[goal]).abs() < 1e-3,
+                        "{shortest:?} is not {}",
+                        distances[goal]
+                    );
                     assert!(corridor.length >= shortest.length - 1e-3, "{corridor:?} beats {shortest:?}");
                 }
             }
@@ -171,7 +188,10 @@ fn tile_size_changes_neither_the_grid_nor_any_shortest_path() {
     for_random_levels(24, |sample| {
         let other = baked(&sample.triangles, sample.settings.with_tile(sample.random.random_range(1.0..40.0)));
         let describe = |pathfinder: &Pathfinder| {
-            let nodes = pathfinder.world().nodes().map(|node| (node.position().to_array().map(f32::to_bits), node.neighbours().count()));
+            let nodes = pathfinder
+                .world()
+                .nodes()
+                .map(|node| (node.position().to_array().map(f32::to_bits), node.neighbours().count()));
             nodes.collect::<std::collections::BTreeSet<_>>()
         };
         assert!(describe(&sample.pathfinder) == describe(&other));
@@ -191,7 +211,8 @@ fn a_search_on_a_budget_gives_the_same_path_as_one_in_a_single_go() {
         let start = sample.random_point();
         let goal = sample.pathfinder.random_reachable_point(start, 30.0, 1).unwrap();
         for whole in by_every_algorithm(&sample.pathfinder, start, goal) {
-            let mut pending = sample.pathfinder.begin(&wayglass::PathRequest::new(start, goal).with_algorithm(whole.algorithm));
+            let mut pending =
+                sample.pathfinder.begin(&wayglass::PathRequest::new(start, goal).with_algorithm(whole.algorithm));
             let (pauses, sliced) = (0..).find_map(|pauses| Some((pauses, pending.advance(&mut 3)?))).unwrap();
             assert_eq!((&sliced.waypoints, sliced.counters), (&whole.waypoints, whole.counters));
             assert!(pauses > 0 || whole.counters.expanded < 30, "{} never paused", whole.algorithm);

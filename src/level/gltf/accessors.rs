@@ -42,7 +42,8 @@ impl<'a> Accessors<'a> {
 
     pub(super) fn positions(&self, index: Index<Accessor>) -> Result<Vec<Vec3>, Fault> {
         let numbers = self.numbers(index, Type::Vec3)?;
-        let positions: Vec<Vec3> = numbers.as_chunks().0.iter().map(|&xyz| glam::DVec3::from_array(xyz).as_vec3()).collect();
+        let positions: Vec<Vec3> =
+            numbers.as_chunks().0.iter().map(|&xyz| glam::DVec3::from_array(xyz).as_vec3()).collect();
         match positions.iter().position(|position| !position.is_finite()) {
             Some(vertex) => Err(Fault::new(format!("vertex {vertex} of accessor {index} is not a finite number"))),
             None => Ok(positions),
@@ -56,7 +57,8 @@ impl<'a> Accessors<'a> {
     fn numbers(&self, index: Index<Accessor>, shape: Type) -> Result<Vec<f64>, Fault> {
         let accessor = item(&self.root.accessors, index, "accessor")?;
         let broken = |problem: &str| Fault::new(format!("accessor {index} {problem}"));
-        let (Checked::Valid(component), true) = (accessor.component_type, accessor.type_ == Checked::Valid(shape)) else {
+        let (Checked::Valid(component), true) = (accessor.component_type, accessor.type_ == Checked::Valid(shape))
+        else {
             return Err(broken(&format!("does not hold numbers of the type {shape:?}")));
         };
         let (component, width, count) = (component.0, shape.multiplicity(), accessor.count);
@@ -68,9 +70,17 @@ impl<'a> Accessors<'a> {
             None => return Err(broken(&format!("claims {} elements but has no data", count.0))),
         };
         if let Some(sparse) = &accessor.sparse {
-            let Checked::Valid(place_type) = sparse.indices.component_type else { return Err(broken("has unknown sparse indices")) };
+            let Checked::Valid(place_type) = sparse.indices.component_type else {
+                return Err(broken("has unknown sparse indices"));
+            };
             let (places, values, count) = (&sparse.indices, &sparse.values, sparse.count);
-            let places = Layout { view: places.buffer_view, offset: places.byte_offset, count, component: place_type.0, width: 1 };
+            let places = Layout {
+                view: places.buffer_view,
+                offset: places.byte_offset,
+                count,
+                component: place_type.0,
+                width: 1,
+            };
             let values = Layout { view: values.buffer_view, offset: values.byte_offset, count, component, width };
             for (place, value) in self.read(places)?.into_iter().zip(self.read(values)?.chunks(width)) {
                 let element = numbers.chunks_mut(width).nth(place as usize);
@@ -91,7 +101,8 @@ impl<'a> Accessors<'a> {
         })?;
         let size = component.size() * width;
         let stride = view.byte_stride.map_or(size, |stride| stride.0.max(size));
-        let extent = count.0.checked_sub(1).map_or(0, |last| last.saturating_mul(stride as u64).saturating_add(size as u64));
+        let extent =
+            count.0.checked_sub(1).map_or(0, |last| last.saturating_mul(stride as u64).saturating_add(size as u64));
         let bytes = slice(bytes, offset.0, extent)
             .ok_or_else(|| Fault::new(format!("{} elements do not fit in buffer view {index}", count.0)))?;
         let components = bytes.chunks(stride).flat_map(|element| element[..size].chunks(component.size()));

@@ -45,7 +45,8 @@ pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Level, Fault> {
             check_triangle_count(triangles.len())?;
         }
     }
-    let warnings = (skipped > 0).then(|| format!("skipped {skipped} primitives of lines or points, which have no area"));
+    let warnings =
+        (skipped > 0).then(|| format!("skipped {skipped} primitives of lines or points, which have no area"));
     Ok(Level::from_triangles(triangles, warnings.into_iter().collect()))
 }
 
@@ -54,7 +55,9 @@ fn parse(bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), Fault> {
         let stated = bytes.get(8..).and_then(|rest| rest.first_chunk()).map_or(0, |&length| u32::from_le_bytes(length));
         if !(12..=bytes.len()).contains(&(stated as usize)) {
             let length = bytes.len();
-            return Err(Fault::new(format!("the file is cut short or corrupt: it has {length} bytes, but its header says {stated}")));
+            return Err(Fault::new(format!(
+                "the file is cut short or corrupt: it has {length} bytes, but its header says {stated}"
+            )));
         }
         let glb = gltf::Glb::from_slice(bytes).map_err(|error| Fault::new(format!("not a valid GLB file: {error}")))?;
         (text::decode(&glb.json), glb.bin.map(|blob| blob.into_owned()))
@@ -69,7 +72,9 @@ fn parse(bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), Fault> {
 }
 
 fn item<'a, T>(items: &'a [T], index: Index<T>, kind: &str) -> Result<&'a T, Fault> {
-    items.get(index.value()).ok_or_else(|| Fault::new(format!("{kind} {index} is used, but there are only {}", items.len())))
+    items
+        .get(index.value())
+        .ok_or_else(|| Fault::new(format!("{kind} {index} is used, but there are only {}", items.len())))
 }
 
 /// The nodes of the default scene, or of the first. In a file with no scenes, every node that has no parent.
@@ -77,7 +82,8 @@ fn top_nodes(root: &Root) -> Result<Vec<Index<Node>>, Fault> {
     if root.scene.is_some() || !root.scenes.is_empty() {
         return Ok(item(&root.scenes, root.scene.unwrap_or(Index::new(0)), "scene")?.nodes.clone());
     }
-    let children: rustc_hash::FxHashSet<_> = root.nodes.iter().flat_map(|node| node.children.iter().flatten()).collect();
+    let children: rustc_hash::FxHashSet<_> =
+        root.nodes.iter().flat_map(|node| node.children.iter().flatten()).collect();
     Ok((0..root.nodes.len() as u32).map(Index::new).filter(|node| !children.contains(node)).collect())
 }
 

@@ -72,7 +72,7 @@ pub(super) enum Object {
 
 /// Declares an object whose fields come after the ones that place and colour it. RON cannot flatten a shared struct.
 macro_rules! placed_object {
-    ($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty,)* }) => {
+    ($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty),* $(,)? }) => {
         #[derive(Deserialize)]
         #[serde(deny_unknown_fields)]
         pub(super) struct $name {
@@ -105,9 +105,7 @@ pub(super) struct Placement<'a> {
     pub(super) colour: Option<&'a str>,
 }
 
-placed_object!(Ground {
-    size: (Positive, Positive),
-});
+placed_object!(Ground { size: (Positive, Positive) });
 
 placed_object!(Terrain {
     size: (Positive, Positive),
@@ -116,11 +114,11 @@ placed_object!(Terrain {
     heights: Vec<Vec<Number>>,
     #[serde(default)]
     hills: Vec<Hill>,
+    /// How far below its origin it is solid. Without this it is only a surface.
+    depth: Option<Positive>,
 });
 
-placed_object!(Block {
-    size: (Positive, Positive, Positive),
-});
+placed_object!(Block { size: (Positive, Positive, Positive) });
 
 placed_object!(Cylinder {
     radius: NotNegative,
@@ -167,16 +165,9 @@ placed_object!(Group {
     objects: Vec<Object>,
 });
 
-placed_object!(Prefab {
-    name: String,
-});
+placed_object!(Prefab { name: String });
 
-placed_object!(Row {
-    prefab: String,
-    from: Triple,
-    to: Triple,
-    count: Count,
-});
+placed_object!(Row { prefab: String, from: Triple, to: Triple, count: Count });
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]

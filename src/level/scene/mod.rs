@@ -36,14 +36,16 @@ pub(super) fn read(text: &str, folder: &Path) -> Result<Level, Fault> {
 }
 
 fn parse(text: &str) -> Result<Scene, Fault> {
-    let ron = ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES);
+    let ron =
+        ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES);
     let scene = ron.from_str::<Scene>(text);
     // A later version may not parse at all, and then its number explains more than the first unknown field does.
-    let version = scene.as_ref().map(|scene| scene.version).or_else(|_| ron.from_str(text).map(|header: Header| header.version));
+    let version =
+        scene.as_ref().map(|scene| scene.version).or_else(|_| ron.from_str(text).map(|header: Header| header.version));
     match version {
-        Ok(version) if version != VERSION => {
-            Err(Fault::new(format!("the scene has version {version}, but this release of wayglass reads version {VERSION}")))
-        }
+        Ok(version) if version != VERSION => Err(Fault::new(format!(
+            "the scene has version {version}, but this release of wayglass reads version {VERSION}"
+        ))),
         _ => scene.map_err(|error| Fault::new(error.code).on_line(error.span.end.line)),
     }
 }
@@ -79,7 +81,9 @@ impl Builder<'_> {
     fn add_all(&mut self, objects: &[Object], frame: Frame) -> Result<(), Fault> {
         self.objects += objects.len().max(1);
         if frame.depth > MAX_DEPTH {
-            return Err(Fault::new(format!("groups and prefabs nest more than {MAX_DEPTH} deep; does a prefab use itself?")));
+            return Err(Fault::new(format!(
+                "groups and prefabs nest more than {MAX_DEPTH} deep; does a prefab use itself?"
+            )));
         }
         if self.objects > MAX_OBJECTS {
             return Err(Fault::new(format!("there are more than {MAX_OBJECTS} objects, which is the limit")));
@@ -136,7 +140,8 @@ impl Builder<'_> {
 
     fn model(&mut self, model: &format::Model) -> Result<Triangles, Fault> {
         let path = self.folder.join(&model.path);
-        let level = files::read_model(&path).map_err(|fault| Fault::new(format!("its model {}", fault.in_file(&path))))?;
+        let level =
+            files::read_model(&path).map_err(|fault| Fault::new(format!("its model {}", fault.in_file(&path))))?;
         self.level.warnings.extend(level.warnings.iter().map(|warning| format!("{}: {warning}", model.path)));
         Ok(transformed(level.triangles(), model.up.to_y_up()).collect())
     }
@@ -144,7 +149,9 @@ impl Builder<'_> {
     fn colour(&self, name: Option<&str>) -> Result<Option<[u8; 3]>, Fault> {
         let Some(name) = name else { return Ok(None) };
         let hex = if name.starts_with('#') { name } else { named("colour", name, &self.scene.palette)? };
-        hex_colour(hex).map(Some).ok_or_else(|| Fault::new(format!("the colour {hex:?} is not of the form \"#rrggbb\"")))
+        hex_colour(hex)
+            .map(Some)
+            .ok_or_else(|| Fault::new(format!("the colour {hex:?} is not of the form \"#rrggbb\"")))
     }
 
     fn npc(&self, npc: &format::Npc) -> Result<Npc, Fault> {

@@ -1,4 +1,4 @@
-//! The triangles of each shape, in its own frame. All but the ground and the terrain are closed solids.
+//! The triangles of each shape, in its own frame. All but the ground and a terrain with no depth are closed solids.
 
 use std::f32::consts::{PI, TAU};
 
@@ -98,7 +98,8 @@ impl Run {
 pub(super) fn ramp(ramp: &Ramp) -> Result<Triangles, Fault> {
     let run = Run::uphill("Ramp", ramp.from, ramp.to)?;
     let half = ramp.width.0 / 2.0;
-    let top = rectangle(Vec2::new(0.0, -half), Vec2::new(run.length, half)).map(|corner| lift(corner, run.rise * (corner.x / run.length)));
+    let top = rectangle(Vec2::new(0.0, -half), Vec2::new(run.length, half))
+        .map(|corner| lift(corner, run.rise * (corner.x / run.length)));
     let bottom = top.map(|corner| corner.with_y(ramp.thickness.map_or(0.0, |thickness| corner.y - thickness.0)));
     Ok(run.place(loft(&bottom, &top)))
 }
@@ -106,7 +107,9 @@ pub(super) fn ramp(ramp: &Ramp) -> Result<Triangles, Fault> {
 /// One solid for each step. The first riser stands at the lower end, and the last tread is level with the upper end.
 pub(super) fn stairs(stairs: &Stairs) -> Result<Vec<Triangles>, Fault> {
     let run = Run::uphill("Stairs", stairs.from, stairs.to)?;
-    let steps = stairs.steps.map_or_else(|| (run.rise / DEFAULT_RISER - 0.01).ceil().clamp(1.0, 10_000.0) as u32, |steps| steps.0);
+    let steps = stairs
+        .steps
+        .map_or_else(|| (run.rise / DEFAULT_RISER - 0.01).ceil().clamp(1.0, 10_000.0) as u32, |steps| steps.0);
     let half = stairs.width.0 / 2.0;
     let step = |step: u32| {
         let [near, far] = [step, step + 1].map(|edge| edge as f32 / steps as f32);
@@ -128,10 +131,16 @@ pub(super) fn wall(wall: &Wall) -> Result<Vec<Triangles>, Fault> {
         let (near, far) = (opening.at.0 - opening.width.0 / 2.0, opening.at.0 + opening.width.0 / 2.0);
         if near < built - 1e-4 || far > run.length + 1e-4 {
             let (at, length) = (opening.at.0, run.length);
-            return Err(Fault::new(format!("the opening at {at} overlaps another, or an end of its Wall, which is {length} long")));
+            return Err(Fault::new(format!(
+                "the opening at {at} overlaps another, or an end of its Wall, which is {length} long"
+            )));
         }
         let lintel = opening.height.map_or(top, |height| opening.sill.0 + height.0);
-        stretches.extend([(built..near, 0.0..top), (near..far, 0.0..opening.sill.0.min(top)), (near..far, lintel..top)]);
+        stretches.extend([
+            (built..near, 0.0..top),
+            (near..far, 0.0..opening.sill.0.min(top)),
+            (near..far, lintel..top),
+        ]);
         built = far;
     }
     stretches.push((built..run.length, 0.0..top));
@@ -149,10 +158,18 @@ pub(super) fn terrain(terrain: &Terrain) -> Result<Triangles, Fault> {
     let rows = &terrain.heights;
     let quads = match rows.first() {
         None => (size / terrain.spacing.map_or(1.0, |spacing| spacing.0)).round().max(Vec2::ONE).as_uvec2(),
-        Some(first) if terrain.spacing.is_none() && rows.len().min(first.len()) >= 2 && rows.iter().all(|row| row.len() == first.len()) => {
+        Some(first)
+            if terrain.spacing.is_none()
+                && rows.len().min(first.len()) >= 2
+                && rows.iter().all(|row| row.len() == first.len()) =>
+        {
             glam::UVec2::new(first.len() as u32 - 1, rows.len() as u32 - 1)
         }
-        Some(_) => return Err(Fault::new("a Terrain's heights need 2 or more rows of one length, of 2 or more, and no spacing")),
+        Some(_) => {
+            return Err(Fault::new(
+                "a Terrain's heights need 2 or more rows of one length, of 2 or more, and no spacing",
+            ));
+        }
     };
     check_triangle_count((quads.x as usize).saturating_mul(quads.y as usize).saturating_mul(2))?;
 
@@ -170,7 +187,15 @@ pub(super) fn terrain(terrain: &Terrain) -> Result<Triangles, Fault> {
         // Alternating diagonals give the slopes no grain.
         if (x + z).is_multiple_of(2) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
     };
-    Ok((0..quads.y).flat_map(|z| (0..quads.x).flat_map(move |x| quad(x, z))).collect())
+    let mut triangles: Triangles = (0..quads.y).flat_map(|z| (0..quads.x).flat_map(move |x| quad(x, z))).collect();
+    if let Some(depth) = terrain.depth {
+        let (width, length) = (quads.x, quads.y);
+        let near_half = (0..length).map(|z| (0, z)).chain((0..width).map(|x| (x, length)));
+        let rim = near_half.clone().chain(near_half.map(|(x, z)| (width - x, length - z)));
+        let rim: Vec<Vec3> = rim.map(|(x, z)| vertex(x, z)).collect();
+        triangles.extend(cup(&rim.iter().map(|corner| corner.with_y(-depth.0)).collect::<Vec<_>>(), &rim));
+    }
+    Ok(triangles)
 }
 
 fn lift(plan: Vec2, height: f32) -> Vec3 {
@@ -189,8 +214,13 @@ fn cuboid(min: Vec3, max: Vec3) -> Triangles {
 
 /// The solid between two outlines with the same number of corners, which are anticlockwise seen from beyond `top`.
 fn loft(bottom: &[Vec3], top: &[Vec3]) -> Triangles {
+    let all = triangulate(top).into_iter().chain(cup(bottom, top));
+    all.filter(|&[a, b, c]| a != b && b != c && c != a).collect()
+}
+
+/// A [`loft`] without its top.
+fn cup(bottom: &[Vec3], top: &[Vec3]) -> Triangles {
     let underside = triangulate(bottom).into_iter().map(|[a, b, c]| [a, c, b]);
     let sides = ring_pairs(bottom).zip(ring_pairs(top)).flat_map(|((&a, &b), (&d, &c))| [[a, b, c], [a, c, d]]);
-    let all = triangulate(top).into_iter().chain(underside).chain(sides);
-    all.filter(|&[a, b, c]| a != b && b != c && c != a).collect()
+    underside.chain(sides).collect()
 }

@@ -20,14 +20,20 @@ pub fn assert_walkable(path: &Path, triangles: &[Triangle], settings: &BakeSetti
         let near: Vec<&Triangle> = triangles.iter().filter(|triangle| overlaps(triangle, min, max)).collect();
         let samples = (pair[0].distance(pair[1]) / SPACING).ceil().max(1.0);
         for point in (0..=samples as u32).map(|sample| pair[0].lerp(pair[1], sample as f32 / samples)) {
-            let here = near.iter().filter(|triangle| overlaps(triangle, point.xz() - agent.radius, point.xz() + agent.radius));
+            let here =
+                near.iter().filter(|triangle| overlaps(triangle, point.xz() - agent.radius, point.xz() + agent.radius));
             let surfaces = here.clone().filter_map(|triangle| height_over(triangle, point.xz()));
             let floor = surfaces.filter(|height| (height - point.y).abs() <= agent.step + ROUNDING).reduce(f32::max);
             let floor = floor.unwrap_or_else(|| panic!("{} has no floor within a step of {point}", path.algorithm));
             for triangle in here {
-                let body = between_heights(triangle, floor + agent.step + slack + 0.01, floor + agent.height - slack - 0.01);
+                let body =
+                    between_heights(triangle, floor + agent.step + slack + 0.01, floor + agent.height - slack - 0.01);
                 let distance = distance_to_outline(&body, point.xz());
-                assert!(distance >= clearance - ROUNDING, "{} at {point} is {distance} from {triangle:?}", path.algorithm);
+                assert!(
+                    distance >= clearance - ROUNDING,
+                    "{} at {point} is {distance} from {triangle:?}",
+                    path.algorithm
+                );
             }
         }
     }
@@ -51,7 +57,9 @@ fn between_heights(triangle: &Triangle, low: f32, high: f32) -> Vec<Vec3> {
         for (index, &from) in outline.iter().enumerate() {
             let to = outline[(index + 1) % outline.len()];
             kept.extend((depth(from) >= 0.0).then_some(from));
-            kept.extend((depth(from) * depth(to) < 0.0).then(|| from.lerp(to, depth(from) / (depth(from) - depth(to)))));
+            kept.extend(
+                (depth(from) * depth(to) < 0.0).then(|| from.lerp(to, depth(from) / (depth(from) - depth(to)))),
+            );
         }
         kept
     };
@@ -60,7 +68,8 @@ fn between_heights(triangle: &Triangle, low: f32, high: f32) -> Vec<Vec3> {
 
 fn distance_to_outline(outline: &[Vec3], point: Vec2) -> f32 {
     let sides = || (0..outline.len()).map(|index| (outline[index].xz(), outline[(index + 1) % outline.len()].xz()));
-    let sided = |sign: f32| outline.len() >= 3 && sides().all(|(from, to)| (to - from).perp_dot(point - from) * sign > 1e-9);
+    let sided =
+        |sign: f32| outline.len() >= 3 && sides().all(|(from, to)| (to - from).perp_dot(point - from) * sign > 1e-9);
     if sided(1.0) || sided(-1.0) {
         return 0.0;
     }

@@ -66,7 +66,10 @@ impl VisibilityGraph {
         }
         let points: Vec<_> = points.into_values().collect();
         let edges_from = |&(from, _, polygon): &(I64Vec2, Vec3, usize)| {
-            let visible = points.iter().enumerate().filter(|(_, (to, _, target))| seen_along(&portals, polygon, from, *to).contains(target));
+            let visible = points
+                .iter()
+                .enumerate()
+                .filter(|(_, (to, _, target))| seen_along(&portals, polygon, from, *to).contains(target));
             visible.map(|(index, (to, ..))| (index, (*to - from).as_dvec2().length() * f64::from(unit))).collect()
         };
         Self { edges: points.iter().map(edges_from).collect(), points }
@@ -88,7 +91,8 @@ fn seen_along(portals: &Portals, first: usize, from: I64Vec2, to: I64Vec2) -> Ve
     while let Some(&(polygon, entered)) = reached.get(next) {
         next += 1;
         for &(ends, beyond) in &portals[polygon] {
-            if let Some((earliest, latest)) = contact(from, to, ends).filter(|_| reached.iter().all(|seen| seen.0 != beyond))
+            if let Some((earliest, latest)) =
+                contact(from, to, ends).filter(|_| reached.iter().all(|seen| seen.0 != beyond))
                 && latest >= entered - 1e-9
             {
                 reached.push((beyond, earliest.max(entered)));

@@ -1,0 +1,52 @@
+//! Draws the navmesh.
+
+use bevy::prelude::*;
+
+use super::overlay::{BORDER, CENTRE, PORTAL};
+use super::{LIFT, Overlay, View, visible_segments};
+use crate::{NavWorld, Polygon};
+
+/// Draws each side that `colour` gives a colour, given its polygon and the one beyond.
+fn draw_sides(
+    lines: &mut GizmoAsset,
+    world: &NavWorld,
+    view: View,
+    colour: impl Fn(Polygon, Option<Polygon>) -> Option<Color>,
+) {
+    for polygon in world.polygons() {
+        for side in polygon.sides() {
+            if let Some(colour) = colour(polygon, side.neighbour()) {
+                visible_segments(side.along_floor(), view.max_height)
+                    .for_each(|(from, to)| lines.line(from, to, colour));
+            }
+        }
+    }
+}
+
+pub(super) fn draw_borders(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
+    draw_sides(lines, world, view, |_, beyond| beyond.is_none().then_some(BORDER));
+}
+
+pub(super) fn draw_portals(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
+    draw_sides(lines, world, view, |polygon, beyond| (polygon.index() < beyond?.index()).then_some(PORTAL));
+}
+
+pub(super) fn draw_islands(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
+    draw_sides(lines, world, view, |polygon, beyond| {
+        beyond.is_none().then(|| Overlay::island_colour(polygon.island()))
+    });
+}
+
+pub(super) fn draw_centres(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
+    let radius = world.settings().cell_size() / 2.0;
+    for polygon in world.polygons() {
+        let centre = polygon.centre();
+        if centre.y <= view.max_height {
+            lines.sphere(centre + LIFT, radius, CENTRE).resolution(6);
+        }
+        // By way of the portal, since a straight line between two centres may pass through a wall.
+        for side in polygon.sides().filter(|side| side.neighbour().is_some()) {
+            visible_segments(side.spoke(), view.max_height).for_each(|(from, to)| lines.line(from, to, CENTRE));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! The overlays, with their names and colours.
+
+use bevy::color::Color;
+
+use crate::Island;
+
+pub(super) const NODE: Color = Color::srgb(0.93, 0.11, 0.14);
+pub(super) const EDGE: Color = Color::srgb(0.0, 0.93, 1.0);
+pub(super) const BORDER: Color = Color::srgb(0.05, 0.16, 0.55);
+pub(super) const PORTAL: Color = Color::srgb(0.9, 0.96, 1.0);
+pub(super) const CENTRE: Color = Color::srgb(1.0, 0.25, 0.8);
+pub(super) const PATH: Color = Color::srgb(1.0, 0.9, 0.05);
+
+/// Something that [`NavGizmosPlugin`](super::NavGizmosPlugin) can draw.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Overlay {
+    /// The navgrid's nodes, as red boxes.
+    Grid,
+    /// The moves between them, as cyan lines.
+    Edges,
+    /// The navmesh's polygons: their borders and their portals.
+    Mesh,
+    /// The graph that joins the centres of neighbouring polygons.
+    Centres,
+    /// The outline of each island, in its own colour.
+    Islands,
+    /// What is left of each agent's path, with its waypoints, in yellow.
+    Paths,
+}
+
+impl Overlay {
+    /// Every overlay.
+    pub const ALL: &[Self] = &[Self::Grid, Self::Edges, Self::Mesh, Self::Centres, Self::Islands, Self::Paths];
+
+    /// The name that the command line uses, such as `grid`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Grid => "grid",
+            Self::Edges => "edges",
+            Self::Mesh => "mesh",
+            Self::Centres => "centres",
+            Self::Islands => "islands",
+            Self::Paths => "paths",
+        }
+    }
+
+    /// The colours that it draws in, and what each one means.
+    pub fn legend(self) -> Vec<(Color, &'static str)> {
+        match self {
+            Self::Grid => vec![(NODE, "node")],
+            Self::Edges => vec![(EDGE, "move")],
+            Self::Mesh => vec![(BORDER, "border"), (PORTAL, "portal")],
+            Self::Centres => vec![(CENTRE, "link")],
+            Self::Islands => (0..)
+                .zip(["", "", "one each"])
+                .map(|(island, text)| (Self::island_colour(Island(island)), text))
+                .collect(),
+            Self::Paths => vec![(PATH, "waypoints")],
+        }
+    }
+
+    /// The colour that [`Overlay::Islands`] gives an island.
+    pub fn island_colour(island: Island) -> Color {
+        /// Steps of the golden angle keep any run of hues far apart.
+        const HUE_STEP: f32 = 137.508;
+        Color::oklch(0.7, 0.17, (250.0 + island.index() as f32 * HUE_STEP) % 360.0)
+    }
+}

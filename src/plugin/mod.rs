@@ -1,0 +1,57 @@
+#![doc = include_str!("../../docs/bevy.md")]
+
+mod agent;
+mod baking;
+mod geometry;
+mod gizmos;
+mod movement;
+mod planning;
+
+use bevy::prelude::*;
+
+pub use agent::{AgentProgress, AgentState, Arrived, DesiredVelocity, Goal, NavAgent, PathFailed, SteerOnly};
+pub use baking::{BakeState, Baked, Rebake};
+pub use geometry::{NavGeometry, NavIgnore, NavShape};
+pub use gizmos::{NavGizmosPlugin, NavOverlays, Overlay};
+pub use planning::PathBudget;
+
+use crate::{BakeSettings, Pathfinder};
+
+/// Bakes the entities marked [`NavGeometry`], and takes each [`NavAgent`] to its [`Goal`].
+///
+/// It needs time, transforms and task pools, and neither a window nor a renderer. Insert your own [`BakeSettings`] or
+/// [`PathBudget`], before or after it.
+#[derive(Default)]
+pub struct WayglassPlugin;
+
+/// The plugin's systems, in the order that they run within a frame.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum NavSystems {
+    /// In `PreUpdate`: a finished bake goes into the [`Pathfinder`].
+    Receive,
+    /// Just before the fixed steps: agents ask for paths, within the [`PathBudget`].
+    Plan,
+    /// In `FixedUpdate`: agents walk, and steer-only agents get their [`DesiredVelocity`].
+    Move,
+    /// Just after the fixed steps: walking agents' transforms are placed between the last two steps.
+    Interpolate,
+    /// In `PostUpdate`, once transforms have propagated: changed geometry starts a bake.
+    Gather,
+}
+
+impl Plugin for WayglassPlugin {
+    fn build(&self, app: &mut App) {
+        app.init_resource::<BakeSettings>()
+            .init_resource::<Pathfinder>()
+            .configure_sets(
+                RunFixedMainLoop,
+                (
+                    NavSystems::Plan.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+                    NavSystems::Interpolate.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+                ),
+            )
+            .configure_sets(PostUpdate, NavSystems::Gather.after(TransformSystems::Propagate))
+            .add_plugins((baking::plugin, planning::plugin, movement::plugin));
+    }
+}

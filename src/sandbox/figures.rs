@@ -1,0 +1,120 @@
+//! What NPCs look like, and how they move their limbs.
+
+use bevy::prelude::*;
+use wayglass::BakeSettings;
+use wayglass::plugin::AgentProgress;
+
+use super::Phase;
+use super::cutaway::Cutaway;
+use super::low_poly::{LowPoly, ball, matt};
+use super::npcs::Npc;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, (dress, animate).chain().in_set(Phase::Show));
+}
+
+/// The figure is modelled this tall and this wide, and then scaled to the agent.
+const MODEL_HEIGHT: f32 = 1.8;
+const MODEL_RADIUS: f32 = 0.3;
+
+#[derive(Component)]
+struct Gait {
+    body: Entity,
+    /// Each limb, and how far it swings forwards at the start of a stride, in radians.
+    limbs: [(Entity, f32); 4],
+    /// Half a turn for each footfall.
+    phase: f32,
+    /// From 0 when it stands to 1 when it walks.
+    vigour: f32,
+}
+
+const SKINS: [Color; 3] = [Color::srgb(0.96, 0.78, 0.62), Color::srgb(0.78, 0.56, 0.38), Color::srgb(0.52, 0.35, 0.24)];
+const LEATHER: Color = Color::srgb(0.3, 0.22, 0.17);
+
+fn frustum(radius_bottom: f32, radius_top: f32, height: f32) -> Mesh {
+    ConicalFrustum { radius_top, radius_bottom, height }.mesh().resolution(8).build()
+}
+
+fn at_height(y: f32) -> Transform {
+    Transform::from_xyz(0.0, y, 0.0)
+}
+
+/// The body and the head, facing −Z.
+fn torso(clothes: Color, skin: Color) -> LowPoly {
+    let eye = |x: f32| Transform::from_xyz(x, 1.43, -0.225);
+    LowPoly::default()
+        .with(frustum(0.3, 0.19, 0.72), at_height(0.8), clothes)
+        .with(frustum(0.275, 0.262, 0.08), at_height(0.72), LEATHER)
+        .with(ball(0.25), at_height(1.39), skin)
+        .with(Cuboid::new(0.07, 0.08, 0.1), Transform::from_xyz(0.0, 1.35, -0.26), skin.darker(0.05))
+        .with(Cuboid::new(0.045, 0.07, 0.03), eye(-0.09), Color::BLACK)
+        .with(Cuboid::new(0.045, 0.07, 0.03), eye(0.09), Color::BLACK)
+        .with(frustum(0.3, 0.22, 0.05), at_height(1.55), clothes.darker(0.05))
+        .with(frustum(0.22, 0.06, 0.24), at_height(1.68), clothes)
+}
+
+fn dress(
+    npcs: Query<(Entity, &Npc), Added<Npc>>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+    mut material: Local<Option<Handle<StandardMaterial>>>,
+    mut commands: Commands,
+) {
+    for (index, (entity, npc)) in npcs.iter().enumerate() {
+        let material = material.get_or_insert_with(|| materials.add(matt()));
+        let mut attach = |model: LowPoly, joint: Transform, parent: Entity| {
+            commands
+                .spawn((Mesh3d(meshes.add(model.build())), MeshMaterial3d(material.clone()), joint, ChildOf(parent)))
+                .id()
+        };
+        let skin = SKINS[index % SKINS.len()];
+        let leg = || LowPoly::default().with(Cuboid::new(0.14, 0.55, 0.16), at_height(-0.275), LEATHER);
+        let arm = || {
+            let sleeve = LowPoly::default().with(Cuboid::new(0.1, 0.4, 0.12), at_height(-0.2), npc.colour.darker(0.04));
+            sleeve.with(Cuboid::from_length(0.1), at_height(-0.45), skin)
+        };
+        let body = attach(torso(npc.colour, skin), Transform::IDENTITY, entity);
+        let limbs = [
+            (leg(), -0.11, 0.55, 0.7),
+            (leg(), 0.11, 0.55, -0.7),
+            (arm(), -0.28, 1.12, -0.6),
+            (arm(), 0.28, 1.12, 0.6),
+        ]
+        .map(|(model, x, y, swing)| (attach(model, Transform::from_xyz(x, y, 0.0), body), swing));
+        commands.entity(entity).insert(Gait { body, limbs, phase: index as f32, vigour: 0.0 });
+    }
+}
+
+fn animate(
+    mut npcs: Query<(&AgentProgress, &Transform, &mut Gait, &mut Visibility)>,
+    mut joints: Query<&mut Transform, Without<Gait>>,
+    settings: Res<BakeSettings>,
+    cutaway: Res<Cutaway>,
+    time: Res<Time>,
+) {
+    /// The length of one step, and the height of the bob, in the model's metres.
+    const STEP: f32 = 0.65;
+    const BOB: f32 = 0.07;
+
+    let stature = settings.agent.height / MODEL_HEIGHT;
+    let girth = (settings.agent.radius / MODEL_RADIUS).max(stature * 0.7).min(stature * 2.0);
+    for (progress, transform, mut gait, mut visibility) in &mut npcs {
+        let is_cut_away = transform.translation.y > cutaway.height();
+        visibility.set_if_neq(if is_cut_away { Visibility::Hidden } else { Visibility::Inherited });
+
+        let speed = progress.velocity().xz().length() / stature;
+        gait.phase = (gait.phase + std::f32::consts::PI * speed / STEP * time.delta_secs()) % std::f32::consts::TAU;
+        gait.vigour.smooth_nudge(&speed.min(1.0), 10.0, time.delta_secs());
+        let (stride, bob) = (gait.phase.sin() * gait.vigour, gait.phase.cos().abs() * gait.vigour);
+        if let Ok(mut body) = joints.get_mut(gait.body) {
+            *body = at_height(bob * BOB * stature)
+                .with_rotation(Quat::from_euler(EulerRot::XYZ, -0.07 * gait.vigour, 0.0, 0.04 * stride))
+                .with_scale(Vec3::new(girth, stature, girth));
+        }
+        for (limb, swing) in gait.limbs {
+            if let Ok(mut joint) = joints.get_mut(limb) {
+                joint.rotation = Quat::from_rotation_x(swing * stride);
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! Builds meshes of flat-shaded, coloured triangles, which all share one material.
+
+use bevy::asset::RenderAssetUsages;
+use bevy::mesh::PrimitiveTopology;
+use bevy::prelude::*;
+
+pub type Triangle = [Vec3; 3];
+
+#[derive(Default)]
+pub struct LowPoly {
+    positions: Vec<Vec3>,
+    normals: Vec<Vec3>,
+    colours: Vec<[f32; 4]>,
+}
+
+pub fn normal([a, b, c]: Triangle) -> Vec3 {
+    (b - a).cross(c - a).normalize_or(Vec3::Y)
+}
+
+pub fn srgb([red, green, blue]: [u8; 3]) -> Color {
+    Color::srgb_u8(red, green, blue)
+}
+
+/// A matt surface that shows the mesh's own colours.
+pub fn matt() -> StandardMaterial {
+    StandardMaterial { perceptual_roughness: 1.0, reflectance: 0.0, ..default() }
+}
+
+impl LowPoly {
+    pub fn add(&mut self, triangle: Triangle, colour: Color) {
+        self.add_shaded(triangle, [colour; 3]);
+    }
+
+    pub fn add_shaded(&mut self, triangle: Triangle, colours: [Color; 3]) {
+        self.positions.extend(triangle);
+        self.normals.extend([normal(triangle); 3]);
+        self.colours.extend(colours.map(|colour| colour.to_linear().to_f32_array()));
+    }
+
+    pub fn with(mut self, shape: impl Into<Mesh>, transform: Transform, colour: Color) -> Self {
+        triangles_of(shape).for_each(|triangle| self.add(triangle.map(|corner| transform * corner), colour));
+        self
+    }
+
+    pub fn build(mut self) -> Mesh {
+        // The renderer complains of a mesh with no vertices at all.
+        if self.positions.is_empty() {
+            self.add([Vec3::ZERO; 3], Color::NONE);
+        }
+        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+            .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colours)
+    }
+}
+
+pub fn triangles_of(shape: impl Into<Mesh>) -> impl Iterator<Item = Triangle> {
+    let mesh: Mesh = shape.into();
+    mesh.triangles().into_iter().flatten().map(|triangle| triangle.vertices).collect::<Vec<_>>().into_iter()
+}
+
+/// A ball of 80 faces.
+pub fn ball(radius: f32) -> Mesh {
+    Sphere::new(radius).mesh().ico(1).expect("one subdivision is few enough")
+}

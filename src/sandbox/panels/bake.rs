@@ -1,0 +1,123 @@
+//! The agent's size, the bake's settings, and what came of the last bake.
+
+use std::ops::RangeInclusive;
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui;
+use wayglass::plugin::{BakeState, Baked, Rebake};
+use wayglass::{BakeSettings, Pathfinder};
+
+use super::{Landmarks, theme};
+use crate::sandbox::Stage;
+
+#[derive(SystemParam)]
+pub struct Section<'w, 's> {
+    settings: ResMut<'w, BakeSettings>,
+    /// The sliders' values, which take effect at the next rebake.
+    draft: Local<'s, Option<BakeSettings>>,
+    stage: Res<'w, Stage>,
+    state: Res<'w, BakeState>,
+    pathfinder: Res<'w, Pathfinder>,
+    last_bake: Res<'w, LastBake>,
+    rebakes: MessageWriter<'w, Rebake>,
+}
+
+/// Kept apart from the section, which does not run while it is folded away.
+#[derive(Resource, Default)]
+pub struct LastBake(Option<Baked>);
+
+pub fn remember(mut bakes: MessageReader<Baked>, mut last: ResMut<LastBake>) {
+    if let Some(baked) = bakes.read().last() {
+        last.0 = Some(baked.clone());
+    }
+}
+
+impl Section<'_, '_> {
+    pub fn show(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+        let draft = self.draft.get_or_insert(*self.settings);
+        egui::Grid::new("settings").show(ui, |ui| sliders(ui, draft, landmarks));
+
+        let problem = draft.validate().err();
+        ui.horizontal(|ui| {
+            let rebake = egui::Button::new("Rebake").selected(*draft != *self.settings);
+            let rebake = ui.add_enabled(problem.is_none(), rebake).on_hover_text("Bake again with these settings");
+            if landmarks.note("rebake", rebake).clicked() {
+                *self.settings = *draft;
+                self.rebakes.write(Rebake);
+            }
+            if ui.button("Reset").on_hover_text("Go back to the settings that the level was opened with").clicked() {
+                *draft = self.stage.level.settings;
+            }
+            match (&*self.state, &self.last_bake.0) {
+                (BakeState::Baking(done), _) => drop(ui.add(egui::ProgressBar::new(*done).show_percentage())),
+                (BakeState::Ready, Some(baked)) => drop(ui.weak(format!("took {} ms", baked.elapsed.as_millis()))),
+                _ => {}
+            }
+        });
+
+        let world = self.pathfinder.world();
+        let trouble = match (problem, &*self.state, world.emptiness()) {
+            (Some(problem), ..) => Some(format!("The {problem}.")),
+            (_, BakeState::Failed(error), _) => Some(format!("Not baked: {error}.")),
+            (_, BakeState::Ready, Some(reason)) => Some(format!("Nothing is walkable: {reason}.")),
+            _ => None,
+        };
+        if let Some(trouble) = trouble {
+            ui.colored_label(theme::TROUBLE, trouble);
+        }
+        ui.weak(format!(
+            "{} cells, {} polygons, {} islands",
+            world.nodes().len(),
+            world.polygons().len(),
+            world.island_count()
+        ));
+    }
+}
+
+fn sliders(ui: &mut egui::Ui, draft: &mut BakeSettings, landmarks: &mut Landmarks) {
+    ui.spacing_mut().slider_width = 138.0;
+    let mut row = |name: &'static str, value: &mut f32, range: RangeInclusive<f32>, unit: &str, tip: &str| {
+        ui.label(name).on_hover_text(tip);
+        let slider = egui::Slider::new(value, range).clamping(egui::SliderClamping::Never).suffix(unit).max_decimals(3);
+        let changed = landmarks.note(name, ui.add(slider).on_hover_text(tip)).changed();
+        ui.end_row();
+        changed
+    };
+    let agent = &mut draft.agent;
+    row(
+        "Radius",
+        &mut agent.radius,
+        0.1..=1.5,
+        " m",
+        "How far agents keep from walls and drops. Too large, and doors close.",
+    );
+    row("Height", &mut agent.height, 0.5..=4.0, " m", "The headroom that agents need.");
+    row(
+        "Step",
+        &mut agent.step,
+        0.0..=1.5,
+        " m",
+        "The tallest step that agents can take. Too high, and crates become stairs.",
+    );
+    row("Slope", &mut agent.slope, 0.0..=80.0, "°", "The steepest floor that agents can stand on.");
+    let (mut cell, mut tile) = (draft.cell_size(), draft.tile.unwrap_or(draft.tile_size()));
+    if row(
+        "Cell",
+        &mut cell,
+        0.05..=1.0,
+        " m",
+        "The side of a cell: half the radius, until you set it. Halving it makes four times the work.",
+    ) {
+        draft.cell = Some(cell);
+    }
+    if row(
+        "Tile",
+        &mut tile,
+        2.0..=40.0,
+        " m",
+        "The side of a tile. It changes the polygons, but not what is walkable.",
+    ) {
+        draft.tile = Some(tile);
+    }
+}

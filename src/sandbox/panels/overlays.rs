@@ -1,0 +1,51 @@
+//! The overlays' boxes, keys and legend.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui;
+use wayglass::plugin::{NavOverlays, Overlay};
+
+use super::{Landmarks, theme};
+
+#[derive(SystemParam)]
+pub struct Section<'w> {
+    overlays: ResMut<'w, NavOverlays>,
+}
+
+fn title_and_tip(overlay: Overlay) -> (&'static str, &'static str) {
+    match overlay {
+        Overlay::Grid => {
+            ("Grid nodes", "Every node near the middle of the view, and fewer farther off. Zoom in for more.")
+        }
+        Overlay::Edges => ("Grid edges", "The moves between nodes. Zoom in to see the diagonals."),
+        Overlay::Mesh => ("Navmesh", "Convex polygons. A path may cross a portal, but never a border."),
+        Overlay::Centres => ("Centre graph", "Each polygon's centre, joined to its neighbours' through the portals."),
+        Overlay::Islands => ("Islands", "There is a path between two points only if they are on the same island."),
+        Overlay::Paths => ("Paths", "What is left of each NPC's path."),
+        other => (other.name(), ""),
+    }
+}
+
+impl Section<'_> {
+    pub fn show(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+        egui::Grid::new("overlays").min_col_width(8.0).show(ui, |ui| {
+            for (key, &overlay) in (1..).zip(Overlay::ALL) {
+                let (title, tip) = title_and_tip(overlay);
+                let mut shown = self.overlays.shows(overlay);
+                ui.weak(key.to_string()).on_hover_text("Its key");
+                if landmarks.note(overlay.name(), ui.checkbox(&mut shown, title).on_hover_text(tip)).changed() {
+                    self.overlays.set(overlay, shown);
+                }
+                ui.horizontal(|ui| {
+                    for (colour, meaning) in overlay.legend() {
+                        theme::swatch(ui, colour);
+                        if !meaning.is_empty() {
+                            ui.weak(meaning);
+                        }
+                    }
+                });
+                ui.end_row();
+            }
+        });
+    }
+}

@@ -1,0 +1,55 @@
+//! The panels' colours and spacing.
+
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Color32};
+
+pub const ACCENT: Color32 = Color32::from_rgb(255, 209, 102);
+pub const TROUBLE: Color32 = Color32::from_rgb(255, 140, 120);
+const BACKGROUND: Color32 = Color32::from_rgb(30, 37, 48);
+
+pub fn apply(mut contexts: EguiContexts) {
+    let Ok(context) = contexts.ctx_mut() else { return };
+    // The camera allows for the panel's width in pixels, so egui's own zoom would put the view off centre.
+    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.set_theme(egui::Theme::Dark);
+    context.global_style_mut(|style| {
+        style.spacing.item_spacing = egui::vec2(6.0, 3.0);
+        style.interaction.selectable_labels = false;
+        let visuals = &mut style.visuals;
+        (visuals.panel_fill, visuals.window_fill) = (BACKGROUND, BACKGROUND);
+        visuals.selection.bg_fill = Color32::from_rgb(58, 110, 165);
+        visuals.selection.stroke.color = Color32::WHITE;
+        visuals.slider_trailing_fill = true;
+        visuals.weak_text_color = Some(Color32::from_rgb(150, 162, 180));
+        let widgets = &mut visuals.widgets;
+        widgets.noninteractive.fg_stroke.color = Color32::from_rgb(214, 221, 231);
+        widgets.noninteractive.bg_stroke.color = Color32::from_rgb(52, 62, 78);
+        widgets.inactive.fg_stroke.color = Color32::from_rgb(222, 228, 237);
+        for (widget, fill) in [
+            (&mut widgets.inactive, Color32::from_rgb(54, 65, 83)),
+            (&mut widgets.hovered, Color32::from_rgb(72, 87, 110)),
+        ] {
+            (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
+        }
+    });
+}
+
+pub fn panel() -> egui::Frame {
+    egui::Frame::new().fill(BACKGROUND).inner_margin(egui::Margin::symmetric(12, 8))
+}
+
+/// For what floats over the world.
+pub fn card() -> egui::Frame {
+    panel().fill(BACKGROUND.gamma_multiply(0.94)).corner_radius(8)
+}
+
+pub fn colour(colour: bevy::color::Color) -> Color32 {
+    let [red, green, blue, _] = bevy::color::ColorToPacked::to_u8_array(colour.to_srgba());
+    Color32::from_rgb(red, green, blue)
+}
+
+/// A small square of colour, for a legend.
+pub fn swatch(ui: &mut egui::Ui, fill: bevy::color::Color) {
+    let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(10.0), egui::Sense::hover());
+    ui.painter().rect(rect, 2, colour(fill), (1.0, Color32::from_gray(130)), egui::StrokeKind::Outside);
+}

@@ -1,0 +1,71 @@
+//! Works out what a click hit: an NPC, the scenery or nothing.
+
+use bevy::prelude::*;
+use wayglass::BakeSettings;
+
+use super::Phase;
+use super::low_poly::{Triangle, normal};
+use super::npcs::Npc;
+use super::orders::Order;
+use super::pointer::WorldClick;
+use super::scenery::VisibleTriangles;
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, pick.in_set(Phase::Input));
+}
+
+/// From far away a figure is only a few pixels wide, so it can be missed by this angle, in radians.
+const AIMING_ERROR: f32 = 0.007;
+
+fn pick(
+    mut clicks: MessageReader<WorldClick>,
+    camera: Single<(&Camera, &GlobalTransform)>,
+    scenery: Res<VisibleTriangles>,
+    npcs: Query<(Entity, &Transform, &InheritedVisibility), With<Npc>>,
+    settings: Res<BakeSettings>,
+    mut orders: MessageWriter<Order>,
+) {
+    for click in clicks.read() {
+        let Ok(ray) = camera.0.viewport_to_world(camera.1, click.cursor) else { continue };
+        let surface = nearest(scenery.0.iter().filter_map(|&triangle| Some((hit_front(ray, triangle)?, triangle))));
+        let figures = npcs.iter().filter(|(.., visibility)| visibility.get()).filter_map(|(npc, transform, _)| {
+            let (miss, distance) = pass_by(ray, transform.translation, settings.agent.height);
+            let is_in_front = surface.is_none_or(|(surface, _)| distance < surface + settings.agent.radius);
+            (is_in_front && miss <= settings.agent.radius.max(distance * AIMING_ERROR)).then_some((miss, npc))
+        });
+        match (nearest(figures).filter(|_| !click.with_shift), surface) {
+            (Some((_, npc)), _) => orders.write(Order::Select(npc)),
+            (None, Some((distance, triangle))) => {
+                // A click on a wall means the floor on this side of it.
+                let point = ray.get_point(distance) + normal(triangle).with_y(0.0) * 0.01;
+                orders.write(if click.with_shift { Order::AddStop(point) } else { Order::Send(point) })
+            }
+            (None, None) => continue,
+        };
+    }
+}
+
+fn nearest<T>(candidates: impl Iterator<Item = (f32, T)>) -> Option<(f32, T)> {
+    candidates.min_by(|a, b| a.0.total_cmp(&b.0))
+}
+
+/// How far along a ray it meets the front of a triangle. Backs are not drawn, so they are not hit.
+fn hit_front(ray: Ray3d, [a, b, c]: Triangle) -> Option<f32> {
+    let normal = (b - a).cross(c - a);
+    let approach = normal.dot(*ray.direction);
+    let distance = normal.dot(a - ray.origin) / approach;
+    let point = ray.origin + ray.direction * distance;
+    let is_inside =
+        || [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) >= 0.0);
+    (approach < 0.0 && distance > 0.0 && is_inside()).then_some(distance)
+}
+
+/// How narrowly a ray misses an upright figure, and how far along the ray that is.
+fn pass_by(ray: Ray3d, feet: Vec3, height: f32) -> (f32, f32) {
+    let spine = (2..=8).map(|tenth| feet + Vec3::Y * height * tenth as f32 / 10.0);
+    let passes = spine.map(|point| {
+        let distance = (point - ray.origin).dot(*ray.direction).max(0.0);
+        (ray.get_point(distance).distance(point), distance)
+    });
+    nearest(passes).unwrap_or((f32::INFINITY, 0.0))
+}

@@ -1,0 +1,78 @@
+//! Lets the window tests see what a user sees. If `WAYGLASS_STATE_FILE` is set, each frame is described there in JSON.
+
+use std::path::PathBuf;
+
+use bevy::diagnostic::FrameCount;
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use serde_json::{Value, json};
+use wayglass::Pathfinder;
+use wayglass::plugin::{AgentProgress, BakeState, NavOverlays, Overlay};
+
+use super::Stage;
+use super::cutaway::Cutaway;
+use super::npcs::{Npc, Routine};
+use super::orders::{Notice, Selection};
+use super::panels::Landmarks;
+use super::quality::Quality;
+
+pub fn plugin(app: &mut App) {
+    if let Some(path) = std::env::var_os("WAYGLASS_STATE_FILE").map(PathBuf::from) {
+        app.add_systems(Last, move |state: State| {
+            if let Err(error) = crate::cli::write_atomically(&path, state.describe().to_string().as_bytes()) {
+                warn_once!("{error}");
+            }
+        });
+    }
+}
+
+#[derive(SystemParam)]
+struct State<'w, 's> {
+    frame: Res<'w, FrameCount>,
+    bake: Res<'w, BakeState>,
+    pathfinder: Res<'w, Pathfinder>,
+    overlays: Res<'w, NavOverlays>,
+    stage: Res<'w, Stage>,
+    selection: Res<'w, Selection>,
+    notice: Res<'w, Notice>,
+    landmarks: Res<'w, Landmarks>,
+    quality: Res<'w, Quality>,
+    cutaway: Res<'w, Cutaway>,
+    time: Res<'w, Time<Virtual>>,
+    camera: Single<'w, 's, (&'static Camera, &'static GlobalTransform)>,
+    npcs: Query<'w, 's, (Entity, &'static Npc, &'static Transform, &'static Routine, &'static AgentProgress)>,
+}
+
+impl State<'_, '_> {
+    fn describe(&self) -> Value {
+        let (camera, eye) = *self.camera;
+        let on_screen = |point: Vec3| camera.world_to_viewport(eye, point).ok().map(|pixel| pixel.to_array());
+        let npcs = self.npcs.iter().map(|(entity, npc, transform, routine, progress)| {
+            let description = json!({
+                "position": transform.translation.to_array(),
+                "pixel": on_screen(transform.translation + Vec3::Y),
+                "state": format!("{:?}", progress.state()),
+                "algorithm": progress.path().map(|path| path.algorithm.name()),
+                "errand": routine.errand.map(|goal| goal.to_array()),
+                "stops": routine.stops().len(),
+                "selected": self.selection.0 == Some(entity),
+            });
+            (npc.name.clone(), description)
+        });
+        let shown = Overlay::ALL.iter().filter(|&&overlay| self.overlays.shows(overlay));
+        json!({
+            "frame": self.frame.0,
+            "baked": *self.bake == BakeState::Ready,
+            "cells": self.pathfinder.world().nodes().len(),
+            "quality": format!("{:?}", *self.quality),
+            "camera": eye.translation().to_array(),
+            "cut": self.cutaway.0,
+            "seconds": self.time.elapsed_secs(),
+            "notice": self.notice.text,
+            "overlays": shown.map(|overlay| overlay.name()).collect::<Value>(),
+            "npcs": npcs.collect::<Value>(),
+            "places": self.stage.level.places.iter().map(|(name, &place)| (name.clone(), json!(on_screen(place)))).collect::<Value>(),
+            "controls": self.landmarks.0.iter().map(|(name, at)| (*name, json!([at.x, at.y]))).collect::<Value>(),
+        })
+    }
+}
