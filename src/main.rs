@@ -6,12 +6,10 @@ mod sandbox;
 
 use std::process::ExitCode;
 
-use clap::Parser;
-
 use cli::{Arguments, Command, Failure};
 
 fn main() -> ExitCode {
-    run(Arguments::parse()).unwrap_or_else(|failure| cli::report(failure).into())
+    run(Arguments::parse_or_exit()).unwrap_or_else(|failure| cli::report(failure).into())
 }
 
 fn run(arguments: Arguments) -> Result<ExitCode, Failure> {

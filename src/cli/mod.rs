@@ -5,6 +5,10 @@ mod options;
 mod output;
 mod path;
 
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{Arg, ArgAction, CommandFactory, FromArgMatches};
+
 pub use options::{Options, algorithm_parser};
 pub use output::report;
 #[cfg(feature = "sandbox")]
@@ -24,6 +28,30 @@ pub struct Arguments {
     pub sandbox: crate::sandbox::Launch,
     #[command(flatten)]
     pub options: Options,
+}
+
+impl Arguments {
+    /// Like `parse`, but the window's options are refused beside a sub-command, where they would do nothing. clap's own
+    /// setting for that would refuse the options for every command too.
+    pub fn parse_or_exit() -> Self {
+        let mut command = Self::command();
+        let matches = command.get_matches_mut();
+        let is_given =
+            |argument: &&Arg| matches.value_source(argument.get_id().as_str()) == Some(ValueSource::CommandLine);
+        let own = command.get_arguments().filter(|argument| {
+            !argument.is_global_set() && !matches!(argument.get_action(), ArgAction::Help | ArgAction::Version)
+        });
+        let stray = own.filter(is_given).map(Arg::to_string).next();
+        if let (Some(name), Some(stray)) = (matches.subcommand_name(), stray) {
+            command
+                .error(
+                    ErrorKind::ArgumentConflict,
+                    format!("'{stray}' is for the window, and cannot come before '{name}'"),
+                )
+                .exit();
+        }
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+    }
 }
 
 #[derive(clap::Subcommand)]

@@ -9,20 +9,29 @@ use crate::world::NavWorld;
 #[derive(Clone, Debug)]
 pub(crate) struct Follower {
     path: Path,
-    /// How far along the path each waypoint is, in plan view.
+    /// The line that is really walked.
+    waypoints: Vec<Vec3>,
+    /// How far along it each waypoint is, in plan view.
     distances: Vec<f32>,
     travelled: f32,
 }
 
 impl Follower {
     /// `None` if the path has no waypoints.
-    pub(crate) fn new(path: Path) -> Option<Self> {
+    pub(crate) fn new(path: Path, world: &NavWorld) -> Option<Self> {
         let mut last = (*path.waypoints.first()?, 0.0);
-        let distances = path.waypoints.iter().map(|&waypoint| {
+        let mut waypoints = path.waypoints.clone();
+        if path.algorithm.moves_cell_by_cell() {
+            for _end in 0..2 {
+                bypass_first_centre(&mut waypoints, world.settings().cell_size());
+                waypoints.reverse();
+            }
+        }
+        let distances = waypoints.iter().map(|&waypoint| {
             last = (waypoint, last.1 + last.0.xz().distance(waypoint.xz()));
             last.1
         });
-        Some(Self { distances: distances.collect(), path, travelled: 0.0 })
+        Some(Self { distances: distances.collect(), waypoints, path, travelled: 0.0 })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -34,7 +43,7 @@ impl Follower {
     }
 
     pub(crate) fn waypoints_ahead(&self) -> &[Vec3] {
-        &self.path.waypoints[self.next_after(self.travelled)..]
+        &self.waypoints[self.next_after(self.travelled)..]
     }
 
     /// The first waypoint that is farther along than `distance`.
@@ -46,7 +55,7 @@ impl Follower {
     pub(crate) fn point_ahead(&self, metres: f32) -> Vec3 {
         let distance = self.travelled + metres.max(0.0);
         let next = self.next_after(distance).max(1);
-        let (waypoints, distances) = (&self.path.waypoints, &self.distances);
+        let (waypoints, distances) = (&self.waypoints, &self.distances);
         waypoints.get(next).map_or(waypoints[next - 1], |&to| {
             waypoints[next - 1].lerp(to, (distance - distances[next - 1]) / (distances[next] - distances[next - 1]))
         })
@@ -68,7 +77,7 @@ impl Follower {
         for next in
             (self.next_after(from).max(1)..self.distances.len()).take_while(|&next| self.distances[next - 1] <= limit)
         {
-            let (start, end) = (self.path.waypoints[next - 1].xz(), self.path.waypoints[next].xz());
+            let (start, end) = (self.waypoints[next - 1].xz(), self.waypoints[next].xz());
             let (offset, direction) = (self.distances[next - 1], (end - start).normalize_or_zero());
             let distance = (offset + (position.xz() - start).dot(direction))
                 .max(offset.max(from))
@@ -77,6 +86,20 @@ impl Follower {
             if gap < least {
                 (least, self.travelled) = (gap, distance);
             }
+        }
+    }
+}
+
+/// A path over cells begins by going to the centre of its own, which may be backwards. An agent that planned in every
+/// frame would never get away. The next centre can be seen from anywhere in the cell, so it heads for that instead.
+fn bypass_first_centre(waypoints: &mut Vec<Vec3>, cell_size: f32) {
+    let cells_between = |a: Vec3, b: Vec3| (a - b).xz().abs().max_element() / cell_size;
+    if let [start, centre, next, ..] = waypoints[..]
+        && cells_between(start, centre) < 0.51
+    {
+        match cells_between(centre, next) {
+            cells if cells > 1.01 => waypoints[1] = centre.lerp(next, 1.0 / cells),
+            _ => drop(waypoints.remove(1)),
         }
     }
 }

@@ -129,6 +129,8 @@ pub struct AgentProgress {
     pub(super) follower: Option<Follower>,
     /// Whether it is in the queue for a search.
     pub(super) is_queued: bool,
+    /// For how many frames it may walk on before its next search begins.
+    pub(super) head_start: u32,
     /// The algorithm and the wish for a partial path that it last asked with.
     pub(super) asked_with: (Algorithm, bool),
     /// Where its feet were after the last but one fixed step, and after the last.

@@ -30,20 +30,32 @@ impl Default for PathBudget {
 #[derive(Resource, Default)]
 pub(super) struct Planner {
     queue: VecDeque<Entity>,
-    running: Option<(Entity, PendingPath)>,
+    running: Option<Running>,
+    /// Agents that are using their head start.
+    postponed: Vec<Entity>,
     /// Agents that failed while a bake was under way. The new world may have a path for them.
     awaiting_bake: Vec<Entity>,
     /// The pathfinder as it was last frame.
     known: Pathfinder,
 }
 
+struct Running {
+    agent: Entity,
+    search: PendingPath,
+    /// How many frames the agent has stood waiting for it.
+    frames: u32,
+}
+
+/// Frames of walking for each frame of waiting. Without them, an agent whose goal never rests would never move.
+const HEAD_START_PER_FRAME: u32 = 8;
+
 impl Planner {
     pub(super) fn is_searching_for(&self, agent: Entity) -> bool {
-        self.running.as_ref().is_some_and(|&(entity, _)| entity == agent)
+        self.running.as_ref().is_some_and(|running| running.agent == agent)
     }
 
     pub(super) fn cancel_search_for(&mut self, agent: Entity) {
-        self.running.take_if(|&mut (entity, _)| entity == agent);
+        self.running.take_if(|running| running.agent == agent);
     }
 }
 
@@ -95,21 +107,30 @@ fn serve_requests(
     if is_settled {
         planner.queue.extend(planner.awaiting_bake.drain(..));
     }
+    planner.queue.extend(planner.postponed.drain(..));
     let mut budget = budget.0;
     while budget > 0 {
-        let Some((entity, mut pending)) = planner.running.take() else {
+        let Some(Running { agent: entity, mut search, frames }) = planner.running.take() else {
             let Some(entity) = planner.queue.pop_front() else { return };
-            if let Ok((agent, goal, mut progress)) = agents.get_mut(entity) {
-                progress.is_queued = false;
-                planner.running = goal.map(|goal| (entity, begin(agent, goal, &mut progress, &pathfinder)));
+            let Ok((agent, goal, mut progress)) = agents.get_mut(entity) else { continue };
+            if progress.head_start > 0 && progress.remaining_distance() > 0.0 {
+                progress.head_start -= 1;
+                planner.postponed.push(entity);
+            } else {
+                (progress.is_queued, progress.head_start) = (false, 0);
+                let search = goal.map(|goal| begin(agent, goal, &mut progress, &pathfinder));
+                planner.running = search.map(|search| Running { agent: entity, search, frames: 0 });
             }
             continue;
         };
         let Ok((_, Some(_), mut progress)) = agents.get_mut(entity) else { continue };
-        match pending.advance(&mut budget) {
-            None => planner.running = Some((entity, pending)),
+        match search.advance(&mut budget) {
+            None => planner.running = Some(Running { agent: entity, search, frames: frames + 1 }),
             // It has a newer goal or algorithm by now. This answer is only good to be going on with.
-            Some(path) if progress.is_queued => progress.follower = Follower::new(path),
+            Some(path) if progress.is_queued => {
+                (progress.follower, progress.head_start) =
+                    (Follower::new(path, pathfinder.world()), frames * HEAD_START_PER_FRAME);
+            }
             Some(path) if !path.is_complete() && !is_settled => {
                 (progress.follower, progress.is_queued) = (None, true);
                 planner.awaiting_bake.push(entity);
@@ -118,7 +139,9 @@ fn serve_requests(
                 (progress.state, progress.follower) = (AgentState::Failed(path.status), None);
                 failures.write(PathFailed { entity, status: path.status });
             }
-            Some(path) => (progress.state, progress.follower) = (AgentState::Moving, Follower::new(path)),
+            Some(path) => {
+                (progress.state, progress.follower) = (AgentState::Moving, Follower::new(path, pathfinder.world()))
+            }
         }
     }
 }

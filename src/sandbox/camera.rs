@@ -1,5 +1,7 @@
 //! The camera: orbit, pan and zoom, framing the level, and following an NPC.
 
+use std::f32::consts::TAU;
+
 use bevy::camera::SubCameraView;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::prelude::*;
@@ -15,34 +17,37 @@ use super::{Phase, Stage};
 pub fn plugin(app: &mut App) {
     app.add_plugins(PanOrbitCameraPlugin)
         .init_resource::<Following>()
-        .add_message::<FrameLevel>()
+        .add_message::<Frame>()
         .add_systems(Startup, spawn)
         .add_systems(
             Update,
             (
                 (share_mouse, move_by_keys.run_if(world_has_keys)).in_set(Phase::Input),
-                (frame_level.run_if(on_message::<FrameLevel>), follow, centre_beside_panel).chain().in_set(Phase::Act),
+                (frame, follow, centre_beside_panel).chain().in_set(Phase::Act),
             ),
         );
 }
 
-/// Brings the whole level into view.
+/// Brings something into view.
 #[derive(Message)]
-pub struct FrameLevel;
+pub enum Frame {
+    Level,
+    Points(Vec<Vec3>),
+}
 
 /// Whether the camera stays on the selected NPC.
 #[derive(Resource, Default, PartialEq)]
 pub struct Following(pub bool);
 
 const FIELD_OF_VIEW: f32 = 0.6;
-const HOME_YAW: f32 = 0.3;
-const HOME_PITCH: f32 = 0.68;
+
+const HOME_PITCH: f32 = 0.75;
 
 /// How far from a followed NPC the camera settles, in agent heights.
 const FOLLOWING_DISTANCE: f32 = 11.0;
 
 fn spawn(stage: Res<Stage>, window: Single<&Window, With<PrimaryWindow>>, mut commands: Commands) {
-    let (focus, distance) = overview(&stage, &window);
+    let (focus, distance) = overview(stage.corners(), &stage, &window);
     let far = 2.0 * SKY_RADII * stage.radius();
     commands.spawn((
         Camera3d::default(),
@@ -52,7 +57,7 @@ fn spawn(stage: Res<Stage>, window: Single<&Window, With<PrimaryWindow>>, mut co
         PanOrbitCamera {
             focus,
             radius: Some(distance),
-            yaw: Some(HOME_YAW),
+            yaw: Some(home_yaw(&stage)),
             pitch: Some(HOME_PITCH),
             pitch_lower_limit: Some(-0.1),
             pitch_upper_limit: Some(1.55),
@@ -65,29 +70,46 @@ fn spawn(stage: Res<Stage>, window: Single<&Window, With<PrimaryWindow>>, mut co
     ));
 }
 
-/// The focus and the distance from which the whole level just fits beside the panel.
-fn overview(stage: &Stage, window: &Window) -> (Vec3, f32) {
-    let points = || stage.level.parts.iter().flat_map(|part| part.triangles.as_flattened()).copied();
-    let to_view = (Quat::from_rotation_y(HOME_YAW) * Quat::from_rotation_x(-HOME_PITCH)).inverse();
-    let aspect = ((window.width() - PANEL_WIDTH) / window.height().max(1.0)).max(0.3);
-    let slopes = Vec2::new(aspect, 0.9) * (FIELD_OF_VIEW / 2.0).tan() * 0.97;
-    let focus = stage.centre().with_y(stage.min.y.lerp(stage.max.y, 0.2));
-    let needed = |point: Vec3| {
-        let seen = to_view * (point - focus);
-        seen.z + (seen.truncate().abs() / slopes).max_element()
-    };
-    (focus, points().map(needed).fold(4.0, f32::max))
+/// A little askew, with the level's longer side across the window.
+fn home_yaw(stage: &Stage) -> f32 {
+    let size = stage.max - stage.min;
+    0.16 + if size.z > 1.2 * size.x { TAU / 4.0 } else { 0.0 }
 }
 
-fn frame_level(
+/// The focus and the distance from which some points just fit beside the panel.
+fn overview(points: impl Iterator<Item = Vec3> + Clone, stage: &Stage, window: &Window) -> (Vec3, f32) {
+    let (count, total) =
+        points.clone().fold((0.0, 0.0), |(count, total), point| (count + 1.0, total + f64::from(point.y)));
+    let to_view = (Quat::from_rotation_y(home_yaw(stage)) * Quat::from_rotation_x(-HOME_PITCH)).inverse();
+    let aspect = ((window.width() - PANEL_WIDTH) / window.height().max(1.0)).max(0.3);
+    // The bottom of the window is left to the hints.
+    let slopes = Vec2::new(aspect * 0.98, 0.86) * (FIELD_OF_VIEW / 2.0).tan();
+    // For each side of the view, the plane of its slope that just touches the points.
+    let seen = points.map(|point| to_view * (point - stage.centre()));
+    let reaches = seen.map(|point| [point.truncate(), -point.truncate()].map(|side| side + point.z * slopes));
+    let [high, low] = reaches.fold([Vec2::MIN; 2], |[high, low], [up, down]| [high.max(up), low.max(down)]);
+    let eye = ((high - low) / 2.0).extend(((high + low) / 2.0 / slopes).max_element());
+    let eye = stage.centre() + to_view.inverse() * eye.with_y(eye.y - eye.z * slopes.y * 0.06);
+    // The focus is where the middle of the view is level with the points' mean.
+    let distance = ((eye.y - (total / count) as f32) / HOME_PITCH.sin()).max(2.0);
+    (eye - to_view.inverse() * Vec3::Z * distance, distance)
+}
+
+fn frame(
+    mut requests: MessageReader<Frame>,
     stage: Res<Stage>,
     window: Single<&Window, With<PrimaryWindow>>,
     mut orbit: Single<&mut PanOrbitCamera>,
     mut following: ResMut<Following>,
 ) {
-    (orbit.target_focus, orbit.target_radius) = overview(&stage, &window);
-    let whole_turns = ((orbit.target_yaw - HOME_YAW) / std::f32::consts::TAU).round() * std::f32::consts::TAU;
-    (orbit.target_yaw, orbit.target_pitch) = (HOME_YAW + whole_turns, HOME_PITCH);
+    (orbit.target_focus, orbit.target_radius) = match requests.read().last() {
+        None => return,
+        Some(Frame::Level) => overview(stage.corners(), &stage, &window),
+        Some(Frame::Points(points)) => overview(points.iter().copied(), &stage, &window),
+    };
+    let yaw = home_yaw(&stage);
+    let whole_turns = ((orbit.target_yaw - yaw) / TAU).round() * TAU;
+    (orbit.target_yaw, orbit.target_pitch) = (yaw + whole_turns, HOME_PITCH);
     following.0 = false;
 }
 
@@ -106,7 +128,7 @@ fn move_by_keys(
     time: Res<Time<Real>>,
     mut orbit: Single<&mut PanOrbitCamera>,
     mut following: ResMut<Following>,
-    mut framing: MessageWriter<FrameLevel>,
+    mut framing: MessageWriter<Frame>,
 ) {
     let ways = [
         ([KeyCode::KeyW, KeyCode::ArrowUp], Vec3::NEG_Z),
@@ -125,7 +147,7 @@ fn move_by_keys(
         following.0 = !following.0;
     }
     if keys.any_just_pressed([KeyCode::Home, KeyCode::KeyR]) {
-        framing.write(FrameLevel);
+        framing.write(Frame::Level);
     }
 }
 

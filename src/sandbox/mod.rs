@@ -17,6 +17,7 @@ mod scenery;
 mod screenshot;
 mod sky;
 mod state_file;
+mod visitors;
 
 use std::process::ExitCode;
 
@@ -45,6 +46,12 @@ impl Stage {
         let min = corners().reduce(Vec3::min).unwrap_or(Vec3::NEG_ONE);
         let max = corners().reduce(Vec3::max).unwrap_or(Vec3::ONE);
         Self { level, min, max, seed }
+    }
+
+    /// Every triangle's corners, or if there are none, those of the bounds.
+    fn corners(&self) -> impl Iterator<Item = Vec3> + Clone {
+        let bounds = [self.min, self.max].into_iter().filter(|_| self.level.parts.is_empty());
+        self.level.parts.iter().flat_map(|part| part.triangles.as_flattened()).copied().chain(bounds)
     }
 
     fn centre(&self) -> Vec3 {
@@ -76,7 +83,7 @@ pub fn run(launch: Launch, options: &Options) -> Result<ExitCode, Failure> {
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin {
             level: bevy::log::Level::WARN,
-            filter: "wgpu=error,bevy_render=error,winit=error".into(),
+            filter: "wgpu=error,bevy_render=error,bevy_egui=error,winit=error".into(),
             ..default()
         })
         // Otherwise a screenshot might be taken before the shaders are ready.
@@ -92,7 +99,14 @@ pub fn run(launch: Launch, options: &Options) -> Result<ExitCode, Failure> {
         .insert_resource(launch)
         .configure_sets(Update, (Phase::Share, Phase::Input, Phase::Act, Phase::Show).chain())
         .add_plugins((camera::plugin, sky::plugin, quality::plugin, scenery::plugin, overlays::plugin, clock::plugin))
-        .add_plugins((npcs::plugin, figures::plugin, pointer::plugin, picking::plugin, orders::plugin))
+        .add_plugins((
+            npcs::plugin,
+            visitors::plugin,
+            figures::plugin,
+            pointer::plugin,
+            picking::plugin,
+            orders::plugin,
+        ))
         .add_plugins((panels::plugin, screenshot::plugin, state_file::plugin));
     Ok(match app.run() {
         AppExit::Success => ExitCode::SUCCESS,

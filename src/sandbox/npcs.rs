@@ -1,14 +1,12 @@
 //! Who lives in the level, and where they decide to go next.
 
-use std::collections::BTreeMap;
-
 use bevy::prelude::*;
 use rand::rngs::StdRng;
-use rand::seq::IndexedRandom;
+
 use rand::{RngExt, SeedableRng};
+use wayglass::Pathfinder;
 use wayglass::level::Route;
 use wayglass::plugin::{Arrived, Baked, Goal, NavAgent, PathFailed};
-use wayglass::{NavWorld, Pathfinder};
 
 use super::low_poly::srgb;
 use super::{Phase, Stage};
@@ -16,14 +14,9 @@ use super::{Phase, Stage};
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, spawn_residents).add_systems(
         Update,
-        ((spawn_visitors, rescue_stranded).run_if(on_message::<Baked>), rest_after_walks, set_off)
-            .chain()
-            .in_set(Phase::Input),
+        (rescue_stranded.run_if(on_message::<Baked>), rest_after_walks, set_off).chain().in_set(Phase::Input),
     );
 }
-
-/// How many NPCs wander a level that has none of its own.
-const VISITORS: u64 = 12;
 
 /// How long an NPC waits where the user sent it, in seconds.
 const ERRAND_WAIT: f32 = 3.0;
@@ -100,7 +93,7 @@ impl Routine {
     }
 }
 
-fn npc(name: String, colour: Option<[u8; 3]>, speed: f32, route: Route, seed: u64) -> impl Bundle {
+pub fn npc(name: String, colour: Option<[u8; 3]>, speed: f32, route: Route, seed: u64) -> impl Bundle {
     let start = match &route {
         Route::Patrol(stops) | Route::Loop(stops) => stops.first().copied(),
         Route::Wander { around, .. } => Some(*around),
@@ -116,7 +109,7 @@ fn npc(name: String, colour: Option<[u8; 3]>, speed: f32, route: Route, seed: u6
 }
 
 impl Stage {
-    fn seed_for(&self, npc: u64) -> u64 {
+    pub fn seed_for(&self, npc: u64) -> u64 {
         self.seed.wrapping_mul(1_000_003).wrapping_add(npc)
     }
 }
@@ -131,34 +124,6 @@ fn spawn_residents(stage: Res<Stage>, mut commands: Commands) {
             stage.seed_for(index),
         ));
     }
-}
-
-fn spawn_visitors(npcs: Query<(), With<Npc>>, pathfinder: Res<Pathfinder>, stage: Res<Stage>, mut commands: Commands) {
-    if !npcs.is_empty() {
-        return;
-    }
-    let polygons = main_island(pathfinder.world());
-    let mut random = StdRng::seed_from_u64(stage.seed);
-    for index in 0..VISITORS {
-        let Some(anchor) = polygons.choose(&mut random) else { return };
-        let radius = 2.0 * stage.radius();
-        let around = pathfinder.random_reachable_point(*anchor, radius, random.random()).unwrap_or(*anchor);
-        let speed = random.random_range(1.0..1.4) * pathfinder.world().settings().agent.height;
-        commands.spawn(npc(
-            format!("Visitor {}", index + 1),
-            None,
-            speed,
-            Route::Wander { around, radius },
-            stage.seed_for(index),
-        ));
-    }
-}
-
-/// The centres of the polygons of the island that has most. Counting polygons, not area, passes over large plain roofs.
-fn main_island(world: &NavWorld) -> Vec<Vec3> {
-    let mut islands: BTreeMap<_, Vec<Vec3>> = BTreeMap::new();
-    world.polygons().for_each(|polygon| islands.entry(polygon.island()).or_default().push(polygon.centre()));
-    islands.into_values().max_by_key(Vec::len).unwrap_or_default()
 }
 
 /// Moves NPCs that a bake has left with no floor near them to the nearest that there is.

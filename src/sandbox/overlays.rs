@@ -24,7 +24,7 @@ pub fn plugin(app: &mut App) {
 const KEYS: [KeyCode; 6] =
     [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3, KeyCode::Digit4, KeyCode::Digit5, KeyCode::Digit6];
 
-const MESH_TINT: Color = Color::srgba(0.1, 0.5, 1.0, 0.42);
+const MESH_TINT: Color = Color::srgba(0.0, 0.3, 0.9, 0.27);
 
 /// How far the tint floats above the floor, in metres: over roads and rugs, but under the lines.
 const TINT_LIFT: f32 = 0.055;

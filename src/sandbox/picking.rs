@@ -50,7 +50,7 @@ fn nearest<T>(candidates: impl Iterator<Item = (f32, T)>) -> Option<(f32, T)> {
 }
 
 /// How far along a ray it meets the front of a triangle. Backs are not drawn, so they are not hit.
-fn hit_front(ray: Ray3d, [a, b, c]: Triangle) -> Option<f32> {
+pub fn hit_front(ray: Ray3d, [a, b, c]: Triangle) -> Option<f32> {
     let normal = (b - a).cross(c - a);
     let approach = normal.dot(*ray.direction);
     let distance = normal.dot(a - ray.origin) / approach;

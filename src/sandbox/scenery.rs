@@ -47,24 +47,24 @@ fn redraw(
     let mut model = LowPoly::default();
     visible.0.clear();
     for part in &stage.level.parts {
-        let colour = |triangle| part.colour.map_or_else(|| plain_colour(triangle, &stage), srgb);
+        let colours =
+            |triangle| part.colour.map_or_else(|| plain_colours(triangle, &stage), |colour| [srgb(colour); 3]);
         let cut = Cut::new(&part.triangles, cutaway.height());
         let lid = cut.lid();
-        cut.kept.iter().for_each(|&triangle| model.add(triangle, colour(triangle)));
-        lid.iter().for_each(|&triangle| model.add(triangle, colour(triangle).darker(0.12)));
+        cut.kept.iter().for_each(|&triangle| model.add_shaded(triangle, colours(triangle)));
+        lid.iter().for_each(|&triangle| model.add(triangle, colours(triangle)[0].darker(0.12)));
         visible.0.extend(cut.kept.into_iter().chain(lid));
     }
     mesh.0 = meshes.add(model.build());
 }
 
 /// For geometry with no colour of its own: floors warm and walls cool, and both paler higher up, so storeys stand apart.
-fn plain_colour(triangle: Triangle, stage: &Stage) -> Color {
+fn plain_colours(triangle: Triangle, stage: &Stage) -> [Color; 3] {
     let [low, high] = match normal(triangle).y > 0.7 {
         true => [Color::srgb_u8(150, 170, 112), Color::srgb_u8(236, 214, 168)],
-        false => [Color::srgb_u8(140, 142, 156), Color::srgb_u8(214, 208, 204)],
+        false => [Color::srgb_u8(112, 114, 138), Color::srgb_u8(206, 196, 190)],
     };
-    let height = triangle.iter().map(|corner| corner.y).sum::<f32>() / 3.0;
-    low.mix(&high, ((height - stage.min.y) / (stage.max.y - stage.min.y).max(4.0)).clamp(0.0, 1.0))
+    triangle.map(|corner| low.mix(&high, (corner.y - stage.min.y) / (stage.max.y - stage.min.y).max(4.0)))
 }
 
 /// The height that cuts just above the heads of those who stand at the camera's focus.

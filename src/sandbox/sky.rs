@@ -12,7 +12,7 @@ use super::low_poly::{LowPoly, ball, triangles_of};
 use super::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(GlobalAmbientLight { color: Color::srgb(0.84, 0.89, 1.0), brightness: 560.0, ..default() })
+    app.insert_resource(GlobalAmbientLight { color: Color::srgb(0.9, 0.92, 1.0), brightness: 760.0, ..default() })
         .add_systems(Startup, (spawn_sun, spawn_sky))
         .add_systems(Update, (drift, fit_shadows).in_set(Phase::Show));
 }
@@ -34,9 +34,9 @@ fn spawn_sun(mut commands: Commands) {
         ..default()
     };
     let from = |x, y, z| Transform::from_xyz(x, y, z).looking_at(Vec3::ZERO, Vec3::Y);
-    commands.spawn((Sun, light(Color::srgb(1.0, 0.94, 0.82), 2500.0, true), from(-0.75, 1.0, 0.6)));
+    commands.spawn((Sun, light(Color::srgb(1.0, 0.95, 0.84), 2900.0, true), from(-0.7, 1.0, 0.8)));
     // A weak light from the other side, so that faces in the shade can still be told apart.
-    commands.spawn((light(Color::srgb(0.8, 0.88, 1.0), 480.0, false), from(1.0, 0.45, -0.15)));
+    commands.spawn((light(Color::srgb(0.8, 0.88, 1.0), 600.0, false), from(1.0, 0.45, -0.15)));
 }
 
 /// One shadow map, spent on what the camera is looking at.

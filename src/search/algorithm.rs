@@ -55,8 +55,14 @@ impl Algorithm {
             Self::GridTheta => "Nearly shortest at any angle, from sight lines over the grid.",
             Self::GridJps => "As short as A*, and faster: it jumps over open floor.",
             Self::MeshAStar => "A corridor of polygons, pulled taut. Quickest, but not always shortest.",
-            Self::MeshPolyanya => "Shortest at any angle, and quick. The one to ship.",
+            Self::MeshPolyanya => "The shortest path at any angle, and quick to find. The one to ship.",
         }
+    }
+
+    /// Whether its paths are chains of single moves between cell centres.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn moves_cell_by_cell(self) -> bool {
+        matches!(self, Self::GridDijkstra | Self::GridAStar | Self::GridJps)
     }
 
     pub(crate) fn new_search(self) -> Box<dyn Search> {

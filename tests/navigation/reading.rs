@@ -1,1 +1,310 @@
+//! Scene, OBJ and glTF files, good and bad.
 
+use base64::Engine;
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+use wayglass::glam::Vec3;
+use wayglass::level::{LoadOptions, Route, UpAxis};
+use wayglass::{BakeSettings, Level, PathStatus};
+
+use crate::support::clearance::assert_walkable;
+use crate::support::*;
+
+fn volume(triangles: &[Triangle]) -> f32 {
+    triangles.iter().map(|&[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
+}
+
+fn upward_area(triangles: &[Triangle]) -> f32 {
+    triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).y.max(0.0) / 2.0).sum()
+}
+
+#[test]
+fn every_solid_is_closed_faces_outwards_and_has_its_volume() {
+    let solids = [
+        ("Box(size: (2, 3, 4), turn: 30, tilt: (10, 20))", 24.0),
+        ("Roof(size: (2, 3, 4))", 12.0),
+        ("Cylinder(radius: 1, height: 3, sides: 4)", 6.0),
+        ("Cylinder(radius: 1, top_radius: 0, height: 3, sides: 4)", 2.0),
+        ("Ramp(from: (0, 2, 0), to: (3, 0, 4), width: 2)", 10.0),
+        ("Ramp(from: (0, 0, 0), to: (3, 2, 4), width: 2, thickness: 0.5)", 5.0),
+        ("Stairs(from: (0, 0, 0), to: (4, 2, 0), width: 1, steps: 4)", 5.0),
+        ("Prism(outline: [(0, 0), (3, 0), (3, 1), (1, 1), (1, 3), (0, 3)], height: 2)", 10.0),
+        ("Prism(outline: [(3, 0), (0, 0), (0, 3), (1, 3), (1, 1), (3, 1), (3, 0)], height: 2)", 10.0),
+        (
+            "Wall(from: (0, 0, 0), to: (0, 1, 5), height: 3, thickness: 1, openings: [(at: 2, width: 1, sill: 1, height: 1)])",
+            14.0,
+        ),
+        ("Terrain(size: (2, 2), heights: [[1, 1], [1, 3]], depth: 1)", 32.0 / 3.0),
+    ];
+    for (solid, expected) in solids {
+        // Only a closed surface has the same volume wherever it stands.
+        for place in ["", "at: (3, 5, -7), scale: (-1, 1, 1),"] {
+            assert_near(volume(&objects(&format!("Group({place} objects: [{solid}])"))), expected, 1e-3);
+        }
+    }
+}
+
+const SCENE: &str = r##"Scene(
+    version: 1,
+    name: "Yard",
+    settings: (radius: 0.3, tile: 5),
+    palette: {"moss": "#336633"},
+    prefabs: {"post": [Box(size: (1, 2, 1))]},
+    objects: [
+        Terrain(size: (20, 20), colour: "moss", hills: [(at: (5, 5), radius: 4, plateau: 1, height: 1)]),
+        Row(prefab: "post", from: (0, 0, -8), to: (8, 0, -8), count: 2, color: "#ff0000"),
+        Decor([Prefab(name: "post", scale: 2)]),
+    ],
+    places: {"top": (5, 1, 5)},
+    npcs: [(name: "Guard", speed: 3, route: Loop(["top", (-5, 0, 0)])), (name: "Cat", route: Wander(around: "top", radius: 4))],
+)"##;
+
+#[test]
+fn a_scene_gives_its_colours_places_npcs_and_settings() {
+    let level = Level::from_scene(SCENE).unwrap();
+    let top = Vec3::new(5.0, 1.0, 5.0);
+    assert_eq!((level.name.as_str(), level.places["top"]), ("Yard", top));
+    assert_eq!(level.settings, BakeSettings::default().with_radius(0.3).with_tile(5.0));
+    let looks: Vec<_> = level.parts.iter().map(|part| (part.colour, part.solid)).collect();
+    assert_eq!(
+        looks,
+        [(Some([0x33, 0x66, 0x33]), true), (Some([255, 0, 0]), true), (Some([255, 0, 0]), true), (None, false)]
+    );
+    assert_eq!((level.npcs[0].speed, &level.npcs[0].route), (3.0, &Route::Loop(vec![top, at(-5.0, 0.0)])));
+    assert_eq!(level.npcs[1].route, Route::Wander { around: top, radius: 4.0 });
+
+    let pathfinder = baked(&level.triangles(), level.settings);
+    let is_open =
+        |point: Vec3| pathfinder.world().nearest_point(point).is_some_and(|floor| floor.distance(point) < 0.01);
+    assert!(
+        is_open(top)
+            && is_open(at(0.0, 0.0))
+            && is_open(at(4.0, -8.0))
+            && !is_open(at(2.0, -8.0))
+            && !is_open(at(6.0, -8.0))
+    );
+}
+
+#[test]
+fn a_broken_scene_names_its_line_or_its_cause() {
+    let edits = [
+        ("version: 1", "version: 2, weather: Rain", "version 2"),
+        ("version: 1,", "", "version"),
+        ("plateau", "plato", "line 8: Unexpected field named `plato`"),
+        ("(1, 2, 1)", "(1, -2, 1)", "line 6: -2 must be more than 0"),
+        ("(5, 1, 5)", "(5, NaN, 5)", "line 12: NaN must be a finite number"),
+        ("Row(", "Rows(", "line 9"),
+        ("count: 2", "count: 0", "from 1 to 10000"),
+        ("radius: 0.3", "radius: -1", "radius is -1"),
+        ("colour: \"moss\"", "colour: \"mos\"", "no colour named \"mos\"; the scene has [\"moss\"]"),
+        ("#ff0000", "#f00", "#rrggbb"),
+        ("[\"top\", ", "[\"summit\", ", "no place named \"summit\""),
+        ("[\"top\", (-5, 0, 0)]", "[]", "\"Guard\" has no stops"),
+        ("[Box(size: (1, 2, 1))]", "[Prefab(name: \"post\")]", "use itself"),
+        ("to: (8, 0, -8)", "to: (0, 3, -8)", "no length"),
+        ("size: (20, 20)", "size: (1e30, 20)", "limit"),
+        ("scale: 2", "scale: 3e38", "not a finite number"),
+        ("Prefab(name: \"post\", scale: 2)", "Model(path: \"absent.obj\")", "its model absent.obj: cannot be read"),
+    ];
+    for (good, bad, expected) in edits {
+        let error = Level::from_scene(&SCENE.replacen(good, bad, 1)).unwrap_err().to_string();
+        assert!(error.contains(expected) && !error.contains('\n'), "{error}");
+    }
+}
+
+const QUAD: &str = "v 0 0 0\nv 0 0 10\nv 10 0 10\nv 10 0 0\nf 1 2 3 4\n";
+
+#[test]
+fn a_scene_places_a_model_from_its_own_folder() {
+    scratch_file("deck.obj", "v 0 0 0\nv 10 0 0\nv 10 10 0\nv 0 10 0\nf 1 2 3 4\n");
+    let scene = scratch_file(
+        "deck.ron",
+        r#"(version: 1, objects: [Model(path: "deck.obj", up: Z, at: (0, 3, 0), scale: 0.5)])"#,
+    );
+    let triangles = Level::load(scene).unwrap().triangles();
+    assert_near(upward_area(&triangles), 25.0, 1e-4);
+    assert!(triangles.as_flattened().contains(&Vec3::new(5.0, 3.0, -5.0)));
+}
+
+#[test]
+fn scale_and_up_apply_to_places_as_well_as_geometry() {
+    let options = LoadOptions::default().with_scale(2.0).with_up(UpAxis::Z);
+    let level = Level::load_with(scratch_file("scaled.ron", SCENE), &options).unwrap();
+    assert_eq!(level.places["top"], Vec3::new(10.0, 10.0, -2.0));
+    assert!(level.triangles().as_flattened().contains(&level.places["top"]));
+    assert!(Level::load_with("village", &options.with_scale(0.0)).unwrap_err().to_string().contains("scale is 0"));
+}
+
+#[test]
+fn obj_files_as_people_save_them_read_alike() {
+    let expected = Level::load(scratch_file("quad.obj", QUAD)).unwrap().triangles();
+    let utf16: Vec<u8> = format!("\u{feff}{QUAD}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let variants = [
+        format!("\u{feff}{}", QUAD.replace('\n', " \r\n").replace(' ', "\t")).into_bytes(),
+        QUAD.replace('\n', "\r").trim_end().as_bytes().to_vec(),
+        QUAD.replace("f 1 2 3 4", "mtllib absent.mtl\nvt 0 0\nf -4/1/1 -3//1 \\\n -2/1 -1 # a quad").into_bytes(),
+        QUAD.replace(" 10\n", " 10 0.5 0.5 0.5\n").into_bytes(),
+        [b"# caf\xe9\n", QUAD.as_bytes()].concat(),
+        utf16,
+    ];
+    for variant in variants {
+        assert_eq!(Level::load(scratch_file("Variant é.OBJ", variant)).unwrap().triangles(), expected);
+    }
+}
+
+#[test]
+fn a_concave_obj_face_covers_only_its_inside() {
+    let ell = "v 3 0 1\nv 3 0 0\nv 0 0 0\nv 0 0 3\nv 1 0 3\nv 1 0 1\nf 1 2 3 4 5 6\n";
+    let triangles = Level::load(scratch_file("ell.obj", ell)).unwrap().triangles();
+    assert_eq!((triangles.len(), upward_area(&triangles)), (4, 5.0));
+}
+
+#[test]
+fn a_broken_obj_names_its_line_and_cause() {
+    let edits = [
+        ("3 4", "3 5", Some(5), "vertex 5"),
+        ("f 1", "f 0", Some(5), "vertex 0"),
+        (" 3 4", "", Some(5), "three corners"),
+        ("v 0 0 10", "v 0 nan 10", Some(2), "finite"),
+        ("v 0 0 10", "v 0 0,5 10", Some(2), "decimal point"),
+        ("v 10 0 0", "v 10 0", Some(4), "three coordinates"),
+        ("f 1", "l 1", None, "no triangles; skipped 1 lines"),
+    ];
+    for (good, bad, line, cause) in edits {
+        let error = Level::load(scratch_file("broken.obj", QUAD.replace(good, bad))).unwrap_err();
+        assert!(
+            error.line() == line && error.to_string().contains(cause) && error.path().ends_with("broken.obj"),
+            "{error}"
+        );
+    }
+}
+
+/// Holds a 10 m quad. Accessor 0 has its corners in the order of a strip, 1 has indices, and 2 has six loose vertices.
+fn gltf(primitives: &str, nodes: &str) -> String {
+    let corners = [[0.0f32, 0.0, 0.0], [0.0, 0.0, 10.0], [10.0, 0.0, 0.0], [10.0, 0.0, 10.0]];
+    let indices = [0u8, 1, 2, 2, 1, 3];
+    let vertices = corners.into_iter().chain(indices.map(|index| corners[usize::from(index)]));
+    let bytes: Vec<u8> = vertices.flatten().flat_map(f32::to_le_bytes).chain(indices).collect();
+    let data = base64::prelude::BASE64_STANDARD.encode(bytes);
+    format!(
+        r#"{{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [0]}}], "nodes": [{nodes}],
+        "meshes": [{{"primitives": [{primitives}]}}],
+        "buffers": [{{"byteLength": 126, "uri": "data:application/octet-stream;base64,{data}"}}],
+        "bufferViews": [{{"buffer": 0, "byteLength": 126}}],
+        "accessors": [
+            {{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 4}},
+            {{"bufferView": 0, "byteOffset": 120, "componentType": 5121, "type": "SCALAR", "count": 6}},
+            {{"bufferView": 0, "byteOffset": 48, "componentType": 5126, "type": "VEC3", "count": 6}}]}}"#
+    )
+}
+
+const INDEXED: &str = r#"{"attributes": {"POSITION": 0}, "indices": 1}"#;
+const PLAIN_NODE: &str = r#"{"mesh": 0}"#;
+
+fn glb(json: &str) -> Vec<u8> {
+    let json = format!("{json:0$}", json.len().next_multiple_of(4));
+    let length = |bytes: usize| (bytes as u32).to_le_bytes();
+    [b"glTF", &length(2)[..], &length(20 + json.len()), &length(json.len()), b"JSON", json.as_bytes()].concat()
+}
+
+#[test]
+fn a_quad_bakes_alike_as_a_list_loose_vertices_or_a_strip_and_lines_are_skipped() {
+    let lines_and_points = r#"{"attributes": {"POSITION": 0}, "mode": 1}, {"attributes": {"POSITION": 0}, "mode": 0}"#;
+    let forms = [INDEXED, r#"{"attributes": {"POSITION": 2}}"#, r#"{"attributes": {"POSITION": 0}, "mode": 5}"#];
+    let expected = format!("{:?}", baked(&objects("Ground(at: (5, 0, 5), size: (10, 10))"), wide_agent()).world());
+    for form in forms {
+        let json = gltf(&format!("{form}, {lines_and_points}"), PLAIN_NODE);
+        for file in [scratch_file("quad.gltf", &json), scratch_file("quad.glb", glb(&json))] {
+            let level = Level::load(file).unwrap();
+            assert!(format!("{:?}", baked(&level.triangles(), wide_agent()).world()) == expected, "{form}");
+            assert!(matches!(&level.warnings[..], [warning] if warning.contains("2 primitives of lines or points")));
+        }
+    }
+}
+
+#[test]
+fn a_mirrored_gltf_node_or_parent_still_faces_up() {
+    for nodes in [r#"{"mesh": 0, "scale": [-1, 1, 1]}"#, r#"{"children": [1], "scale": [-1, 1, 1]}, {"mesh": 0}"#] {
+        let triangles = Level::load(scratch_file("mirrored.gltf", gltf(INDEXED, nodes))).unwrap().triangles();
+        assert_eq!(upward_area(&triangles), 100.0);
+        assert!(triangles.as_flattened().iter().all(|corner| corner.x <= 0.0));
+    }
+}
+
+#[test]
+fn a_broken_gltf_names_its_cause() {
+    let edits = [
+        (r#""POSITION": 0"#, r#""POSITION": 9"#, "accessor 9 is used, but there are only 3"),
+        (r#""count": 4"#, r#""count": 3"#, "uses vertex 3"),
+        (r#""count": 4"#, r#""count": 18446744073709551615"#, "do not fit"),
+        (PLAIN_NODE, r#"{"children": [0]}"#, "its own ancestor"),
+        (r#""buffer": 0, "byteLength": 126"#, r#""buffer": 0, "byteLength": 999"#, "past the end"),
+        (
+            "data:application/octet-stream;base64,",
+            "absent%20file.bin\", \"name\": \"",
+            "absent file.bin: cannot be read",
+        ),
+        (
+            r#""scenes""#,
+            r#""extensionsRequired": ["KHR_draco_mesh_compression"], "scenes""#,
+            "compressed with KHR_draco",
+        ),
+        (r#""2.0""#, r#""1.0""#, "only version 2"),
+        ("]}", "", "not valid glTF"),
+    ];
+    for (good, bad, cause) in edits {
+        let error =
+            Level::load(scratch_file("broken.gltf", gltf(INDEXED, PLAIN_NODE).replacen(good, bad, 1))).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn damaged_files_load_or_are_refused_but_never_panic() {
+    let json = gltf(INDEXED, PLAIN_NODE);
+    let files = [
+        ("damaged.ron", SCENE.into()),
+        ("damaged.obj", QUAD.into()),
+        ("damaged.glb", glb(&json)),
+        ("damaged.gltf", json.into_bytes()),
+    ];
+    let mut random = StdRng::seed_from_u64(0);
+    for (name, original) in files {
+        let mut refused = 0;
+        for _ in 0..300 {
+            let mut bytes: Vec<u8> = original.clone();
+            let digits: Vec<usize> = (0..bytes.len()).filter(|&place| bytes[place].is_ascii_digit()).collect();
+            let place = random.random_range(0..bytes.len());
+            match random.random_range(0..4) {
+                0 => bytes.truncate(place),
+                1 => bytes[place] = random.random(),
+                _ => bytes[digits[place % digits.len()]] = random.random_range(b'0'..=b'9'),
+            }
+            match Level::load(scratch_file(name, bytes)) {
+                Ok(level) => drop(wayglass::bake(&level.triangles(), &BakeSettings::default().with_cell(2.0))),
+                Err(_) => refused += 1,
+            }
+        }
+        assert!((1..300).contains(&refused), "{name}: {refused} of 300 were refused");
+    }
+}
+
+#[test]
+fn every_villager_can_walk_its_route_and_nobody_can_reach_the_yard() {
+    let village = Level::load("village").unwrap();
+    let triangles = village.triangles();
+    let pathfinder = baked(&triangles, village.settings);
+    let market = village.places["market"];
+    assert_eq!(village.npcs.len(), 20);
+    let stops = village.npcs.iter().flat_map(|npc| match &npc.route {
+        Route::Patrol(stops) | Route::Loop(stops) => stops.clone(),
+        Route::Wander { around, .. } => vec![*around],
+        _ => Vec::new(),
+    });
+    for stop in stops.chain(village.places.values().copied()) {
+        let path = pathfinder.find_path(market, stop);
+        let expected = if stop == village.places["yard"] { PathStatus::Unreachable } else { PathStatus::Complete };
+        assert!(path.status == expected && !path.goal_moved, "{stop}: {path:?}");
+        assert_walkable(&path, &triangles, &village.settings, 0.2);
+    }
+}

@@ -13,7 +13,7 @@ use crate::plan::{Cell, MAX_CELLS_FROM_ORIGIN, cell_at};
 const RING_STRIDES: i32 = 18;
 
 /// Drawn nodes are never closer together than this share of the camera's distance, about a dozen pixels.
-const LEAST_SPACING: f32 = 0.01;
+const LEAST_SPACING: f32 = 0.012;
 
 /// Where the rings are. It moves in jumps, so a moving camera seldom causes a redraw.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -62,7 +62,8 @@ pub(super) fn draw_nodes(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
     for (node, stride) in sampled_nodes(world, view) {
         // Boxes grow more slowly than their spacing, or the far ones would look like crates.
         let size = world.settings().cell_size() * ((stride * innermost) as f32).sqrt() * 0.25;
-        lines.cube(Transform::from_translation(position(world, node)).with_scale(Vec3::splat(size)), NODE);
+        let centre = position(world, node) + Vec3::Y * (size / 2.0 - LIFT.y).max(0.0);
+        lines.cube(Transform::from_translation(centre).with_scale(Vec3::splat(size)), NODE);
     }
 }
 

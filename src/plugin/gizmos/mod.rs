@@ -128,7 +128,7 @@ fn redraw_layers(
             let mut lines = GizmoAsset::new();
             (layer.draw)(&mut lines, world, view);
             let line_config = GizmoLineConfig { width: layer.width, ..default() };
-            (commands.spawn(Gizmo { handle: assets.add(lines), line_config, depth_bias: -0.001 }).id(), view)
+            (commands.spawn(Gizmo { handle: assets.add(lines), line_config, depth_bias: -0.0003 }).id(), view)
         });
     }
 }

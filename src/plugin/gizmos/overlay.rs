@@ -8,7 +8,7 @@ pub(super) const NODE: Color = Color::srgb(0.93, 0.11, 0.14);
 pub(super) const EDGE: Color = Color::srgb(0.0, 0.93, 1.0);
 pub(super) const BORDER: Color = Color::srgb(0.05, 0.16, 0.55);
 pub(super) const PORTAL: Color = Color::srgb(0.9, 0.96, 1.0);
-pub(super) const CENTRE: Color = Color::srgb(1.0, 0.25, 0.8);
+pub(super) const CENTRE: Color = Color::srgb(0.55, 0.05, 0.6);
 pub(super) const PATH: Color = Color::srgb(1.0, 0.9, 0.05);
 
 /// Something that [`NavGizmosPlugin`](super::NavGizmosPlugin) can draw.
@@ -64,6 +64,6 @@ impl Overlay {
     pub fn island_colour(island: Island) -> Color {
         /// Steps of the golden angle keep any run of hues far apart.
         const HUE_STEP: f32 = 137.508;
-        Color::oklch(0.7, 0.17, (250.0 + island.index() as f32 * HUE_STEP) % 360.0)
+        Color::oklch(0.7, 0.17, (55.0 + island.index() as f32 * HUE_STEP) % 360.0)
     }
 }

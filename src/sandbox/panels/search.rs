@@ -20,7 +20,9 @@ impl Section<'_, '_> {
         for pair in Algorithm::ALL.chunks(2) {
             ui.columns(2, |columns| {
                 for (ui, &algorithm) in columns.iter_mut().zip(pair) {
-                    let choice = ui.radio(algorithm == current, algorithm.name()).on_hover_text(algorithm.summary());
+                    let choice = ui
+                        .add(egui::Button::new(algorithm.name()).selected(algorithm == current))
+                        .on_hover_text(algorithm.summary());
                     if landmarks.note(algorithm.name(), choice).clicked() {
                         self.pathfinder.set_algorithm(algorithm);
                         self.agents.iter_mut().for_each(|mut agent| agent.algorithm = None);

@@ -40,7 +40,7 @@ pub fn panel() -> egui::Frame {
 
 /// For what floats over the world.
 pub fn card() -> egui::Frame {
-    panel().fill(BACKGROUND.gamma_multiply(0.94)).corner_radius(8)
+    panel().corner_radius(8)
 }
 
 pub fn colour(colour: bevy::color::Color) -> Color32 {

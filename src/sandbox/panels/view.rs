@@ -7,7 +7,7 @@ use bevy_panorbit_camera::PanOrbitCamera;
 use wayglass::Pathfinder;
 
 use crate::sandbox::Stage;
-use crate::sandbox::camera::FrameLevel;
+use crate::sandbox::camera::Frame;
 use crate::sandbox::clock::{ClockControl, SPEEDS};
 use crate::sandbox::cutaway::Cutaway;
 use crate::sandbox::quality::Quality;
@@ -46,7 +46,7 @@ pub struct Section<'w, 's> {
     camera: Single<'w, 's, &'static PanOrbitCamera>,
     cutaway: ResMut<'w, Cutaway>,
     quality: ResMut<'w, Quality>,
-    framing: MessageWriter<'w, FrameLevel>,
+    framing: MessageWriter<'w, Frame>,
 }
 
 impl Section<'_, '_> {
@@ -65,7 +65,7 @@ impl Section<'_, '_> {
         });
         ui.horizontal(|ui| {
             if ui.button("Frame the level").on_hover_text("Bring all of it into view (R or Home)").clicked() {
-                self.framing.write(FrameLevel);
+                self.framing.write(Frame::Level);
             }
             let mut is_high = *self.quality == Quality::High;
             let tip = "Soft shadows and smooth edges. They start off on a software renderer.";

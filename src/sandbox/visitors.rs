@@ -1,0 +1,72 @@
+//! Fills a level that has no NPCs of its own with wanderers, and makes sure that they can be seen.
+
+use std::collections::BTreeMap;
+
+use bevy::prelude::*;
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+use wayglass::level::Route;
+use wayglass::plugin::Baked;
+use wayglass::{NavWorld, Pathfinder, Polygon};
+
+use super::camera::Frame;
+use super::cutaway::Cutaway;
+use super::npcs::{Npc, npc};
+use super::picking::hit_front;
+use super::scenery::head_height;
+use super::{Phase, Stage};
+
+pub fn plugin(app: &mut App) {
+    let is_deserted = not(any_with_component::<Npc>);
+    app.add_systems(Update, spawn.run_if(on_message::<Baked>).run_if(is_deserted).in_set(Phase::Input));
+}
+
+/// The floor for each visitor, in square metres, and the bounds on their number.
+const AREA_EACH: f64 = 25.0;
+const FEWEST: u64 = 3;
+const MOST: u64 = 16;
+
+fn spawn(
+    pathfinder: Res<Pathfinder>,
+    stage: Res<Stage>,
+    camera: Single<&Transform, With<Camera3d>>,
+    mut cutaway: ResMut<Cutaway>,
+    mut framing: MessageWriter<Frame>,
+    mut commands: Commands,
+) {
+    let island = main_island(pathfinder.world());
+    let Some(anchor) = island.first().map(|polygon| polygon.centre()) else { return };
+    let area: f64 = island.iter().map(|polygon| polygon.area()).sum();
+    let radius = 2.0 * stage.radius();
+    let mut random = StdRng::seed_from_u64(stage.seed);
+    let mut starts = Vec::new();
+    for index in 0..((area / AREA_EACH) as u64).clamp(FEWEST, MOST) {
+        let around = pathfinder.random_reachable_point(anchor, radius, random.random()).unwrap_or(anchor);
+        let speed = random.random_range(1.0..1.4) * pathfinder.world().settings().agent.height;
+        let route = Route::Wander { around, radius };
+        commands.spawn(npc(format!("Visitor {}", index + 1), None, speed, route, stage.seed_for(index)));
+        starts.push(around);
+    }
+
+    let hidden = starts.iter().filter(|&&start| is_hidden(start + Vec3::Y, camera.translation, &stage)).count();
+    if cutaway.0.is_none() && hidden > starts.len() * 2 / 3 {
+        starts.sort_by(|a, b| a.y.total_cmp(&b.y));
+        cutaway.0 = Some(head_height(starts[starts.len() * 7 / 8], &pathfinder));
+        let floor = island.iter().flat_map(|polygon| polygon.sides()).map(|side| side.ends()[0]);
+        let headroom = Vec3::Y * 2.0 * pathfinder.world().settings().agent.height;
+        framing.write(Frame::Points(floor.flat_map(|point| [point - headroom, point + headroom]).collect()));
+    }
+}
+
+/// The island with the most polygons. Counting polygons, not area, passes over large plain roofs.
+fn main_island(world: &NavWorld) -> Vec<Polygon<'_>> {
+    let mut islands: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    world.polygons().for_each(|polygon| islands.entry(polygon.island()).or_default().push(polygon));
+    islands.into_values().max_by_key(Vec::len).unwrap_or_default()
+}
+
+fn is_hidden(point: Vec3, eye: Vec3, stage: &Stage) -> bool {
+    let Ok((direction, distance)) = Dir3::new_and_length(point - eye) else { return false };
+    let mut triangles = stage.level.parts.iter().flat_map(|part| &part.triangles);
+    triangles.any(|&triangle| hit_front(Ray3d::new(eye, direction), triangle).is_some_and(|hit| hit < distance))
+}

@@ -1,0 +1,140 @@
+//! The sub-commands' names, JSON keys and exit codes, which scripts depend on.
+
+use std::process::Command;
+
+use serde_json::Value;
+
+struct Outcome {
+    code: i32,
+    out: String,
+    error: String,
+}
+
+impl Outcome {
+    fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap_or_else(|_| panic!("not JSON: {} {}", self.out, self.error))
+    }
+}
+
+/// Runs the program in the scratch folder, with no display.
+fn wayglass(arguments: &str) -> Outcome {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wayglass"));
+    command.args(arguments.split(' ')).current_dir(env!("CARGO_TARGET_TMPDIR"));
+    let output = command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").output().unwrap();
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    Outcome { code: output.status.code().unwrap(), out: text(output.stdout), error: text(output.stderr) }
+}
+
+fn write(name: &str, contents: &str) {
+    std::fs::write(format!("{}/{name}", env!("CARGO_TARGET_TMPDIR")), contents).unwrap();
+}
+
+const ISLANDS: &str =
+    "(version: 1, settings: (radius: 0.5), objects: [Ground(size: (10, 10)), Ground(at: (13, 0, 0), size: (10, 10))])";
+
+#[test]
+fn bake_reports_what_is_walkable_and_options_override_the_scene() {
+    write("bake.ron", ISLANDS);
+    let report = wayglass("bake bake.ron --json").json();
+    let figures = ["triangles", "cells", "islands", "area"].map(|key| report[key].as_f64().unwrap());
+    assert_eq!(figures, [4.0, 2592.0, 2.0, 162.0]);
+    assert!(report["polygons"].as_u64().unwrap() >= 2 && report["bake_ms"].as_f64().unwrap() > 0.0);
+    assert_eq!(wayglass("bake bake.ron --json --radius 1 --threads 1").json()["area"], 128.0);
+    assert_eq!(wayglass("--scale 2 bake bake.ron --json --cell 0.5 --tile 4").json()["area"], 722.0);
+    assert!(wayglass("bake village").out.contains("polygons"));
+}
+
+#[test]
+fn bake_exports_a_mesh_that_reads_back_as_the_same_floor() {
+    write("export.ron", ISLANDS);
+    assert_eq!(wayglass("bake export.ron -o exported.obj").code, 0);
+    assert_eq!(wayglass("bake exported.obj --radius 0 --cell 0.25 --json").json()["area"], 162.0);
+    assert_eq!(wayglass("bake exported.obj -o exported.obj").code, 2);
+}
+
+#[test]
+fn an_empty_bake_succeeds_and_warns_of_the_cause() {
+    write("z-up.obj", "v 0 0 0\nv 9 0 0\nv 9 9 0\nv 0 9 0\nf 1 2 3 4\np 1\n");
+    let lying = wayglass("bake z-up.obj --json");
+    assert!(
+        lying.code == 0
+            && lying.json()["cells"] == 0
+            && lying.error.contains("Z up")
+            && lying.error.contains("skipped 1")
+    );
+    assert_eq!(wayglass("path z-up.obj --up z --from 1,0,-1 --to 4,0,-5 --json").json()["length"], 5.0);
+}
+
+#[test]
+fn path_gives_the_contracts_keys_for_every_algorithm() {
+    write("path.ron", ISLANDS);
+    for name in ["grid-dijkstra", "grid-astar", "grid-theta", "grid-jps", "mesh-astar", "mesh-polyanya"] {
+        let outcome =
+            wayglass(&format!("path path.ron --from -3.125,0,-4.125 --to -3.125,0,2.875 --algorithm {name} --json"));
+        let path = outcome.json();
+        assert_eq!((outcome.code, &path["status"], &path["algorithm"]), (0, &"complete".into(), &name.into()));
+        assert!(path["length"] == 7.0 && path["cost"] == 7.0);
+        assert_eq!(path["waypoints"], serde_json::json!([[-3.125, 0.0, -4.125], [-3.125, 0.0, 2.875]]));
+        assert!(path["expanded"].as_u64().unwrap() > 0 && path["microseconds"].as_f64().unwrap() > 0.0);
+    }
+}
+
+#[test]
+fn path_exits_with_1_unless_it_is_complete() {
+    write("statuses.ron", ISLANDS);
+    let cases = [
+        ("--from 0,0,0 --to 13,0,0", "unreachable"),
+        ("--from 0,0,0 --to 13,0,0 --partial", "partial"),
+        ("--from 0,50,0 --to 0,0,0", "start-off-mesh"),
+        ("--from 0,0,0 --to -50,0,0", "goal-off-mesh"),
+    ];
+    for (ends, status) in cases {
+        let outcome = wayglass(&format!("path statuses.ron {ends} --json"));
+        assert!(outcome.code == 1 && outcome.json()["status"] == status, "{}", outcome.out);
+        assert!(wayglass(&format!("path statuses.ron {ends}")).out.contains(status));
+    }
+}
+
+#[test]
+fn a_wrong_call_or_an_unusable_file_gets_one_message_and_exit_code_2() {
+    write("broken-call.obj", "v 0 0 0\nf 1 2 3\n");
+    write("huge.ron", "(version: 1, objects: [Ground(size: (20000, 20000))])");
+    let mut cases = vec![
+        ("bake absent.obj", "absent.obj: cannot be read"),
+        ("bake vilage", "built-in scenes are: village"),
+        ("bake broken-call.obj", "broken-call.obj, line 2"),
+        ("bake level.fbx", "cannot be read; a level is"),
+        ("bake huge.ron", "--cell"),
+        ("bake village --radius -1", "radius is -1"),
+        ("bake village --slope nan", "slope is NaN"),
+        ("bake village --step 3", "less than the height"),
+        ("bake village --scale 0", "scale is 0"),
+        ("bake village --threads 0", "--threads"),
+        ("bake village --up x", "--up"),
+        ("bake village -o absent/mesh.obj", "cannot be written"),
+        ("bake village -o mesh.stl", "mesh.stl"),
+        ("path village --from 0,0 --to 1,1,1", "three finite numbers"),
+        ("path village --from 0,0,0 --to 1,1,1 --algorithm best", "mesh-polyanya"),
+    ];
+    if cfg!(feature = "sandbox") {
+        cases.extend([
+            ("absent.obj", "absent.obj: cannot be read"),
+            ("huge.ron", "--cell"),
+            ("village --cell 0", "cell is 0"),
+            ("--show fog", "edges"),
+            ("--screenshot picture.bmp", ".png"),
+            ("--screenshot picture.png --after -1", "0 or more"),
+            ("--show grid bake village", "--show"),
+        ]);
+    }
+    if cfg!(all(feature = "sandbox", target_os = "linux")) {
+        cases.push(("village", "no display"));
+    }
+    for (call, cause) in cases {
+        let Outcome { code, out, error } = wayglass(call);
+        assert!(
+            code == 2 && out.is_empty() && error.contains(cause) && error.matches("error:").count() == 1,
+            "{call}: {error}"
+        );
+    }
+}

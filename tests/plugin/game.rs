@@ -1,0 +1,122 @@
+//! A headless game whose every frame is one fixed step of 1/30 s.
+
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use wayglass::plugin::*;
+use wayglass::{BakeSettings, Level, PathStatus, Pathfinder};
+
+#[derive(Deref, DerefMut)]
+pub struct Game(App);
+
+/// Every arrival and failure so far.
+#[derive(Resource, Default)]
+struct Outcomes(Vec<(Entity, PathStatus)>);
+
+pub fn at(x: f32, z: f32) -> Vec3 {
+    Vec3::new(x, 0.0, z)
+}
+
+pub fn shape(objects: &str) -> NavShape {
+    NavShape::from_triangles(Level::from_scene(&format!("(version: 1, objects: [{objects}])")).unwrap().triangles())
+}
+
+impl Game {
+    pub fn new() -> Self {
+        Self::with_plugins(())
+    }
+
+    pub fn with_plugins<Marker>(plugins: impl bevy::app::Plugins<Marker>) -> Self {
+        let mut app = App::new();
+        app.add_plugins((MinimalPlugins, TransformPlugin, WayglassPlugin, plugins))
+            .insert_resource(BakeSettings::default().with_radius(0.5))
+            .insert_resource(Time::<Fixed>::from_hz(30.0))
+            .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
+            .init_resource::<Outcomes>()
+            .add_systems(
+                Update,
+                |mut arrivals: MessageReader<Arrived>,
+                 mut failures: MessageReader<PathFailed>,
+                 mut outcomes: ResMut<Outcomes>| {
+                    outcomes.0.extend(arrivals.read().map(|arrived| (arrived.entity, PathStatus::Complete)));
+                    outcomes.0.extend(failures.read().map(|failed| (failed.entity, failed.status)));
+                },
+            );
+        app.finish();
+        app.cleanup();
+        Self(app)
+    }
+
+    /// A game with these scene objects, already baked.
+    pub fn on(objects: &str) -> Self {
+        let mut game = Self::new();
+        game.spawn(shape(objects));
+        game.bake();
+        game
+    }
+
+    pub fn spawn(&mut self, bundle: impl Bundle) -> Entity {
+        self.world_mut().spawn(bundle).id()
+    }
+
+    pub fn entity(&mut self, entity: Entity) -> EntityWorldMut<'_> {
+        self.world_mut().entity_mut(entity)
+    }
+
+    pub fn frames(&mut self, count: usize) {
+        (0..count).for_each(|_| self.update());
+    }
+
+    pub fn bake_state(&self) -> &BakeState {
+        self.world().resource()
+    }
+
+    /// Runs until the bake that the last change called for has ended.
+    pub fn bake(&mut self) {
+        self.update();
+        for _ in 0..60_000 {
+            if matches!(self.bake_state(), BakeState::Ready | BakeState::Failed(_)) {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_millis(1));
+            self.update();
+        }
+        panic!("the bake is still {:?}", self.bake_state());
+    }
+
+    pub fn pathfinder(&self) -> &Pathfinder {
+        self.world().resource()
+    }
+
+    pub fn position(&self, agent: Entity) -> Vec3 {
+        self.world().get::<Transform>(agent).unwrap().translation
+    }
+
+    pub fn teleport(&mut self, agent: Entity, to: Vec3) {
+        self.world_mut().get_mut::<Transform>(agent).unwrap().translation = to;
+    }
+
+    pub fn progress(&self, agent: Entity) -> &AgentProgress {
+        self.world().get(agent).unwrap()
+    }
+
+    pub fn outcomes(&self, agent: Entity) -> Vec<PathStatus> {
+        let all = &self.world().resource::<Outcomes>().0;
+        all.iter().filter(|&&(entity, _)| entity == agent).map(|&(_, status)| status).collect()
+    }
+
+    /// Runs until the agent's next arrival or failure, and returns where it was in each frame.
+    #[track_caller]
+    pub fn trail(&mut self, agent: Entity) -> Vec<Vec3> {
+        let known = self.outcomes(agent).len();
+        let mut trail = vec![self.position(agent)];
+        while self.outcomes(agent).len() == known {
+            assert!(trail.len() < 3_000, "still {:?} at {}", self.progress(agent).state(), self.position(agent));
+            self.update();
+            trail.push(self.position(agent));
+        }
+        // What is shown lags one step behind.
+        self.update();
+        trail.push(self.position(agent));
+        trail
+    }
+}

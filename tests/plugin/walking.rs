@@ -1,0 +1,175 @@
+//! Agents that the plugin moves.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy::time::TimeUpdateStrategy;
+use wayglass::plugin::*;
+use wayglass::{Algorithm, PathStatus, Pathfinder};
+
+use crate::game::*;
+
+const FLOOR: &str = "Ground(size: (30, 30))";
+const WALLED: &str = "Ground(size: (30, 30)), Box(size: (1, 3, 20))";
+
+fn walker(start: Vec3, goal: Vec3) -> impl Bundle {
+    (NavAgent::default(), Transform::from_translation(start), Goal(goal))
+}
+
+#[test]
+fn an_agent_walks_at_its_speed_faces_forwards_and_arrives_once() {
+    let mut game = Game::on(FLOOR);
+    let agent = game.spawn(walker(at(-5.0, 0.0), at(5.0, 0.0)));
+    game.frames(30);
+    let progress = game.progress(agent);
+    assert_eq!(progress.state(), AgentState::Moving);
+    assert!(progress.velocity().abs_diff_eq(at(2.0, 0.0), 1e-3) && (progress.remaining_distance() - 8.0).abs() < 1e-3);
+    assert!(game.world().get::<Transform>(agent).unwrap().forward().abs_diff_eq(Vec3::X, 0.01));
+
+    assert_eq!(game.trail(agent).last(), Some(&at(5.0, 0.0)));
+    game.frames(10);
+    let progress = game.progress(agent);
+    assert_eq!(
+        (progress.state(), progress.velocity(), progress.remaining_distance()),
+        (AgentState::Arrived, Vec3::ZERO, 0.0)
+    );
+    assert_eq!(game.outcomes(agent), [PathStatus::Complete]);
+}
+
+#[test]
+fn at_thirty_metres_a_second_an_agent_never_turns_back_and_stops_on_the_goal() {
+    let mut game = Game::on("Ground(at: (5, 0, 1), size: (10, 2)), Ground(at: (9, 0, 6), size: (2, 8))");
+    let (start, goal) = (at(1.22, 1.22), at(9.03, 9.03));
+    for &algorithm in Algorithm::ALL {
+        let agent = game.spawn(walker(start, goal));
+        game.entity(agent).insert(NavAgent::default().with_speed(30.0).with_algorithm(algorithm));
+        let trail = game.trail(agent);
+        assert!(trail.windows(2).all(|pair| (pair[1] - pair[0]).dot(goal - start) >= 0.0), "{algorithm}: {trail:?}");
+        assert!(
+            trail.iter().all(|point| point.z <= 1.5 || point.x >= 8.5) && trail.last() == Some(&goal),
+            "{algorithm}: {trail:?}"
+        );
+    }
+}
+
+#[test]
+fn feet_stay_on_a_ramp_whatever_the_origin_and_the_parent() {
+    let mut game = Game::on(&format!(
+        "{FLOOR}, Ramp(from: (0, 0, 0), to: (6, 3, 0), width: 4), Box(at: (8, 0, 0), size: (4, 3, 4))"
+    ));
+    let frame = Transform::from_xyz(1.0, 2.0, 3.0).with_rotation(Quat::from_rotation_y(1.0));
+    let parent = game.spawn(frame);
+    game.update();
+    let start = frame.compute_affine().inverse().transform_point3(Vec3::new(-4.0, 0.9, 0.0));
+    let agent = game.spawn((walker(start, Vec3::new(8.0, 3.0, 0.0)), ChildOf(parent)));
+    game.entity(agent).insert(NavAgent::default().with_origin_height(0.9));
+    let trail: Vec<Vec3> = game.trail(agent).into_iter().map(|point| frame * point).collect();
+    assert!(trail.iter().all(|point| (point.y - 0.9 - (point.x / 2.0).clamp(0.0, 3.0)).abs() < 0.04), "{trail:?}");
+    assert!(trail.last().unwrap().distance(Vec3::new(8.0, 3.9, 0.0)) < 1e-3);
+}
+
+#[test]
+fn motion_is_even_when_frames_are_shorter_than_fixed_steps() {
+    let mut game = Game::on(FLOOR);
+    game.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(7)));
+    let agent = game.spawn(walker(at(-2.0, 0.0), at(2.0, 0.0)));
+    let trail = game.trail(agent);
+    assert!(trail[20..270].windows(2).all(|pair| (pair[1].x - pair[0].x - 0.014).abs() < 1e-4), "{trail:?}");
+}
+
+#[test]
+fn failure_is_a_message_at_once_or_at_the_end_of_a_partial_path() {
+    let mut game = Game::on("Ground(size: (10, 10)), Ground(at: (13, 0, 0), size: (10, 10))");
+    for (partial, goal, status, end) in [
+        (false, at(13.0, 0.0), PathStatus::Unreachable, at(0.0, 0.0)),
+        (false, Vec3::NAN, PathStatus::GoalOffMesh, at(0.0, 0.0)),
+        (true, at(13.0, 0.0), PathStatus::Partial, at(4.5, 0.0)),
+    ] {
+        let agent = game.spawn((NavAgent::default().with_partial(partial), Goal(goal)));
+        assert_eq!(game.trail(agent).last(), Some(&end));
+        game.frames(5);
+        assert_eq!((game.outcomes(agent), game.progress(agent).state()), (vec![status], AgentState::Failed(status)));
+    }
+}
+
+#[test]
+fn an_agent_that_failed_sets_off_when_a_way_appears() {
+    let mut game = Game::on("Ground(size: (10, 10)), Ground(at: (13, 0, 0), size: (10, 10))");
+    let agent = game.spawn(walker(at(0.0, 0.0), at(13.0, 0.0)));
+    game.trail(agent);
+    game.spawn(shape("Ground(at: (6.5, 0, 0), size: (3, 2))"));
+    game.bake();
+    game.trail(agent);
+    assert_eq!(game.outcomes(agent), [PathStatus::Unreachable, PathStatus::Complete]);
+}
+
+#[test]
+fn a_hundred_requests_share_the_budget_and_all_are_served() {
+    let mut game = Game::on(WALLED);
+    game.world_mut().resource_mut::<Pathfinder>().set_algorithm(Algorithm::GridAStar);
+    let agents: Vec<Entity> =
+        (0..100).map(|index| game.spawn(walker(at(-5.0, index as f32 / 10.0), at(5.0, 0.0)))).collect();
+    let budget = game.world().resource::<PathBudget>().0;
+    for frame in 1..2_000 {
+        game.update();
+        let served: Vec<_> = agents.iter().filter_map(|&agent| game.progress(agent).path()).collect();
+        let expanded: u64 = served.iter().map(|path| u64::from(path.counters.expanded)).sum();
+        assert!(expanded <= frame * budget, "{expanded} expansions in {frame} frames");
+        if served.len() == agents.len() {
+            return assert!(frame > 10 && expanded > frame * budget * 9 / 10, "the budget should be the limit");
+        }
+    }
+    panic!("some agents never got a path");
+}
+
+#[test]
+fn a_new_algorithm_takes_effect_at_once_for_everyone_or_for_one() {
+    let mut game = Game::on(WALLED);
+    let agents = [0.0, 1.0].map(|z| game.spawn(walker(at(-5.0, z), at(5.0, 0.0))));
+    let in_use = |game: &mut Game| {
+        game.frames(2);
+        agents.map(|agent| game.progress(agent).path().unwrap().algorithm)
+    };
+    assert_eq!(in_use(&mut game), [Algorithm::MeshPolyanya; 2]);
+    game.entity(agents[0]).insert(NavAgent::default().with_algorithm(Algorithm::GridJps));
+    game.world_mut().resource_mut::<Pathfinder>().set_algorithm(Algorithm::MeshAStar);
+    assert_eq!(in_use(&mut game), [Algorithm::GridJps, Algorithm::MeshAStar]);
+}
+
+#[test]
+fn an_agent_can_be_teleported_stopped_and_despawned_on_the_way() {
+    let mut game = Game::on(WALLED);
+    game.insert_resource(PathBudget(200));
+    let doomed = game.spawn(walker(at(-5.0, 0.0), at(5.0, 0.0)));
+    game.entity(doomed).insert(NavAgent::default().with_algorithm(Algorithm::GridDijkstra));
+    game.update();
+    game.entity(doomed).despawn();
+
+    let agent = game.spawn(walker(at(-5.0, 0.0), at(5.0, 0.0)));
+    game.frames(20);
+    game.teleport(agent, at(8.0, 0.0));
+    assert!(game.trail(agent).iter().all(|point| (5.0..=8.0).contains(&point.x)));
+
+    game.entity(agent).insert(Goal(at(14.0, 0.0)));
+    game.frames(20);
+    game.entity(agent).remove::<Goal>();
+    game.frames(2);
+    let stopped_at = game.position(agent);
+    game.frames(20);
+    assert!(
+        stopped_at.x > 6.0 && game.position(agent) == stopped_at && game.progress(agent).state() == AgentState::Idle
+    );
+}
+
+#[test]
+fn a_goal_that_moves_in_every_frame_is_still_caught_by_a_slow_search() {
+    let mut game = Game::on(WALLED);
+    game.insert_resource(PathBudget(1_000));
+    let agent =
+        game.spawn((NavAgent::default().with_algorithm(Algorithm::GridAStar), Transform::from_xyz(-5.0, 0.0, 0.0)));
+    for frame in 0..900 {
+        game.entity(agent).insert(Goal(at(5.0, (frame as f32 / 50.0).sin())));
+        game.update();
+    }
+    assert!(game.position(agent).distance(at(5.0, 0.0)) < 1.5, "{}", game.position(agent));
+}

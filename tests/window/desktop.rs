@@ -1,0 +1,143 @@
+//! A private X server, the sandbox on it, and a hand on its mouse.
+
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use bevy::image::{CompressedImageFormats, Image, ImageSampler, ImageType};
+use serde_json::Value;
+
+/// A process that ends with the test, however the test ends.
+struct Owned(Child);
+
+impl Drop for Owned {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub struct Desktop {
+    pub folder: PathBuf,
+    display: String,
+    _server: Owned,
+}
+
+impl Desktop {
+    pub fn start(name: &str) -> Self {
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("window-{name}"));
+        let _ = std::fs::remove_dir_all(&folder);
+        std::fs::create_dir_all(&folder).unwrap();
+        let mut server = Command::new("Xvfb");
+        server
+            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset", "-fbdir"])
+            .arg(&folder);
+        let mut server = Owned(server.stdout(Stdio::piped()).spawn().expect("Xvfb must be installed"));
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb did not start").unwrap();
+        Self { folder, display: format!(":{number}"), _server: server }
+    }
+
+    pub fn wayglass(&self) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wayglass"));
+        command.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", &self.folder).env_remove("WAYLAND_DISPLAY");
+        command
+    }
+
+    fn xdotool(&self, action: &str) {
+        let status = Command::new("xdotool").env("DISPLAY", &self.display).args(action.split(' ')).status();
+        assert!(status.expect("xdotool must be installed").success(), "xdotool {action}");
+    }
+}
+
+pub struct Sandbox {
+    // Declared first, so that it ends before its display does.
+    program: Owned,
+    desktop: Desktop,
+}
+
+pub fn numbers(list: &Value) -> Vec<f64> {
+    list.as_array().unwrap_or_else(|| panic!("{list} is not a list")).iter().filter_map(Value::as_f64).collect()
+}
+
+impl Sandbox {
+    pub fn open(name: &str, scene: &str) -> Self {
+        let desktop = Desktop::start(name);
+        let level = desktop.folder.join("level.ron");
+        std::fs::write(&level, scene).unwrap();
+        let program =
+            desktop.wayglass().arg(level).env("WAYGLASS_STATE_FILE", desktop.folder.join("state.json")).spawn();
+        let mut sandbox = Self { program: Owned(program.unwrap()), desktop };
+        sandbox.wait_for("the bake", |state| state["baked"] == true);
+        // With no window manager, nothing else gives the window the keyboard.
+        sandbox.act("search --name wayglass windowfocus");
+        sandbox
+    }
+
+    /// What the sandbox says of its latest frame.
+    pub fn state(&self) -> Value {
+        let text = std::fs::read_to_string(self.desktop.folder.join("state.json"));
+        text.map_or(Value::Null, |text| serde_json::from_str(&text).unwrap())
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, what: &str, mut is_reached: impl FnMut(&Value) -> bool) -> Value {
+        let deadline = Instant::now() + Duration::from_secs(240);
+        loop {
+            let state = self.state();
+            if is_reached(&state) {
+                return state;
+            }
+            assert!(self.program.0.try_wait().unwrap().is_none(), "the sandbox exited before {what}");
+            assert!(Instant::now() < deadline, "gave up waiting for {what}: {state}");
+            std::thread::sleep(Duration::from_millis(10));
+        }
+    }
+
+    pub fn frames(&mut self, count: u64) -> Value {
+        let target = self.state()["frame"].as_u64().unwrap() + count;
+        self.wait_for("more frames", |state| state["frame"].as_u64() >= Some(target))
+    }
+
+    pub fn wait_for_camera_to_rest(&mut self) -> Value {
+        for _ in 0..1_000 {
+            let (before, after) = (self.state(), self.frames(3));
+            if numbers(&before["camera"]).iter().zip(numbers(&after["camera"])).all(|(a, b)| (a - b).abs() < 1e-3) {
+                return after;
+            }
+        }
+        panic!("the camera never came to rest");
+    }
+
+    /// Runs an `xdotool` command, and lets the sandbox take it in.
+    pub fn act(&mut self, action: &str) {
+        self.desktop.xdotool(action);
+        self.frames(4);
+    }
+
+    /// `pointer` is the JSON pointer to a pixel in the [`state`](Self::state).
+    pub fn point_at(&mut self, pointer: &str) {
+        let pixel = numbers(self.state().pointer(pointer).unwrap_or_else(|| panic!("the state has no {pointer}")));
+        self.act(&format!("mousemove {:.0} {:.0}", pixel[0], pixel[1]));
+    }
+
+    pub fn click_on(&mut self, pointer: &str) {
+        self.point_at(pointer);
+        self.act("click 1");
+    }
+
+    /// Looks at the screen itself. Xvfb keeps it in a file that ends with the pixels.
+    pub fn count_pixels(&self, matches: impl Fn([u8; 3]) -> bool) -> usize {
+        let screen = std::fs::read(self.desktop.folder.join("Xvfb_screen0")).unwrap();
+        let pixels = screen[screen.len() - 1280 * 720 * 4..].as_chunks().0.iter();
+        pixels.filter(|&&[blue, green, red, _]| matches([red, green, blue])).count()
+    }
+}
+
+pub fn read_png(path: &Path) -> Vec<[u8; 3]> {
+    let (bytes, png) = (std::fs::read(path).unwrap(), ImageType::Extension("png"));
+    let image =
+        Image::from_buffer(&bytes, png, CompressedImageFormats::NONE, true, ImageSampler::Default, Default::default());
+    image.unwrap().data.unwrap().as_chunks().0.iter().map(|&[red, green, blue, _]| [red, green, blue]).collect()
+}
