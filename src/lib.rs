@@ -24,3 +24,8 @@ pub use pathfinder::{Path, PathRequest, PathStatus, Pathfinder, PendingPath};
 pub use search::{Algorithm, Counters, UnknownAlgorithm};
 pub use settings::{AgentSize, BakeSettings, SettingError};
 pub use world::{Emptiness, GridNode, NavWorld, Polygon, PolygonSide};
+
+/// Compiles and runs the README's code as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

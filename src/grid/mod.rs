@@ -166,8 +166,8 @@ impl NavGrid {
 }
 
 /// A diagonal exists only where both L-shaped routes exist and end on the same node, so none cuts a corner.
-fn legal_moves(nodes: &Vec<Node>, node: &Node) -> Headings {
-    let via = |first: Side, second: Side| nodes[node.link(first)?].link(second);
+fn legal_moves(nodes: &[Node], node: &Node) -> Headings {
+    let via = |first: Side, second: Side| nodes[node.link(first)?.0 as usize].link(second);
     Side::ALL.into_iter().filter(|&side| node.link(side).is_some()).fold(Headings::default(), |moves, side| {
         let straight = Heading::from(side);
         let corner = via(side, side.left());

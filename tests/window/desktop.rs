@@ -83,7 +83,7 @@ impl Sandbox {
 
     #[track_caller]
     pub fn wait_for(&mut self, what: &str, mut is_reached: impl FnMut(&Value) -> bool) -> Value {
-        let deadline = Instant::now() + Duration::from_secs(240);
+        let deadline = Instant::now() + Duration::from_secs(120);
         loop {
             let state = self.state();
             if is_reached(&state) {
@@ -124,7 +124,9 @@ impl Sandbox {
 
     pub fn click_on(&mut self, pointer: &str) {
         self.point_at(pointer);
-        self.act("click 1");
+        // egui's sliders need a frame with the button down.
+        self.act("mousedown 1");
+        self.act("mouseup 1");
     }
 
     /// Looks at the screen itself. Xvfb keeps it in a file that ends with the pixels.
