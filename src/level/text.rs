@@ -13,5 +13,6 @@ pub(super) fn decode(bytes: &[u8]) -> String {
             Err(_) => rest.iter().map(|&byte| char::from(byte)).collect(),
         },
     };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text }
+    // No-break spaces come with text that was copied from a web page.
+    text.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ")
 }

@@ -124,7 +124,12 @@ impl Sandbox {
 
     pub fn click_on(&mut self, pointer: &str) {
         self.point_at(pointer);
-        // egui's sliders need a frame with the button down.
+        self.act("click 1");
+    }
+
+    /// Sliders need a frame with the button down. For a button, that would be too long to count as a click.
+    pub fn press_on(&mut self, pointer: &str) {
+        self.point_at(pointer);
         self.act("mousedown 1");
         self.act("mouseup 1");
     }

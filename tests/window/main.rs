@@ -118,7 +118,7 @@ fn a_selected_npc_takes_orders_and_refusals_say_why() {
             && state["overlays"] == json!(["mesh", "paths"])
     );
 
-    sandbox.click_on("/controls/Cell");
+    sandbox.press_on("/controls/Cell");
     sandbox.click_on("/controls/rebake");
     sandbox.wait_for("a finer grid", |now| now["baked"] == true && now["cells"].as_u64() > state["cells"].as_u64());
 }
