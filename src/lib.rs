@@ -11,17 +11,22 @@ mod pathfinder;
 mod plan;
 #[cfg(feature = "bevy")]
 pub mod plugin;
+mod progress;
 mod search;
 mod settings;
+pub mod study;
 mod world;
 
 pub use glam;
 
-pub use bake::{BakeError, BakeProgress, bake, bake_with_progress};
+pub use bake::{BakeError, BakeStage, Meaning, bake, bake_stages, bake_with_progress};
 pub use ids::Island;
 pub use level::Level;
-pub use pathfinder::{Path, PathRequest, PathStatus, Pathfinder, PendingPath};
-pub use search::{Algorithm, Counters, UnknownAlgorithm};
+pub use pathfinder::{CacheStats, LinkCrossing, Path, PathRequest, PathStatus, Pathfinder, PendingPath};
+pub use progress::Progress;
+pub use search::{
+    Algorithm, Caveat, Counters, Heuristic, Neighbours, SearchOptions, TraceEvent, UnknownAlgorithm, graph,
+};
 pub use settings::{AgentSize, BakeSettings, SettingError};
 pub use world::{Emptiness, GridNode, NavWorld, Polygon, PolygonSide};
 

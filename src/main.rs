@@ -17,6 +17,7 @@ fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
     match arguments.command {
         Some(Command::Bake(bake)) => bake.run(&arguments.options),
         Some(Command::Path(path)) => path.run(&arguments.options),
+        Some(Command::Compare(compare)) => compare.run(&arguments.options),
         #[cfg(feature = "sandbox")]
         None => sandbox::run(arguments.sandbox, &arguments.options),
         #[cfg(not(feature = "sandbox"))]

@@ -12,10 +12,10 @@ pub(crate) type Cell = IVec2;
 pub(crate) type Point = I64Vec2;
 
 /// Lattice units along one side of a cell.
-pub(crate) const UNITS_PER_CELL: i64 = 1024;
+pub(crate) const UNITS_PER_CELL: i64 = 4096;
 
 /// The widest world, in cells. It keeps the cross product of any two offsets within an `i64`.
-pub(crate) const MAX_CELLS_ACROSS: f64 = (1 << 20) as f64;
+pub(crate) const MAX_CELLS_ACROSS: f64 = (1 << 18) as f64;
 
 /// The farthest that a cell may lie from the origin. It keeps sums of cell coordinates within an `i32`.
 pub(crate) const MAX_CELLS_FROM_ORIGIN: f64 = (1 << 28) as f64;

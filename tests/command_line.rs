@@ -110,6 +110,10 @@ fn a_wrong_call_or_an_unusable_file_gets_one_message_and_exit_code_2() {
         ("bake village --step 3", "less than the height"),
         ("bake village --scale 0", "scale is 0"),
         ("bake village --threads 0", "--threads"),
+        ("compare open --random 0", "--random"),
+        ("compare open --queries absent.txt", "absent.txt: cannot be read"),
+        ("compare open --weight -1", "weight is -1"),
+        ("path open --from start --to nowhere", "\"goal\", \"start\""),
         ("bake village --up x", "--up"),
         ("bake village -o absent/mesh.obj", "cannot be written"),
         ("bake village -o mesh.stl", "mesh.stl"),
@@ -137,4 +141,57 @@ fn a_wrong_call_or_an_unusable_file_gets_one_message_and_exit_code_2() {
             "{call}: {error}"
         );
     }
+}
+
+#[test]
+fn path_takes_names_of_places_and_says_what_an_option_does_to_the_algorithm() {
+    let outcome =
+        wayglass("path dust --from Catwalk --to defenders --algorithm grid-jps --neighbours 4 --weight 2 --json");
+    let path = outcome.json();
+    assert!(
+        outcome.code == 0
+            && path["links"].as_array().unwrap().len() == 1
+            && path["caveats"].as_array().unwrap().len() == 2
+    );
+    assert!(
+        outcome.error.contains("grid-jps cannot use four neighbours")
+            && outcome.error.contains("loses its guarantee with a weight")
+    );
+    let length = |extra: &str| {
+        wayglass(&format!("path classic --from start --to goal --algorithm grid-astar --json{extra}")).json()["length"]
+            .as_f64()
+    };
+    assert!(length("") == Some(36.0) && length(" --neighbours 8") < Some(34.0));
+}
+
+#[test]
+fn compare_gives_the_contracts_keys_as_json_csv_or_a_table() {
+    write("compare.ron", ISLANDS);
+    write("compare.txt", "# two pairs\n-3.125 0 -4.125 -3.125 0 2.875 ignored\n0 0 0 13 0 0\n");
+    let report = wayglass("compare compare.ron --queries compare.txt --each --json").json();
+    assert_eq!(report["algorithms"].as_array().unwrap().len(), 11);
+    for row in report["algorithms"].as_array().unwrap() {
+        let exact =
+            ["queries", "found", "mean_length", "mean_excess", "smoothness"].map(|key| row[key].as_f64().unwrap());
+        assert_eq!((exact, &row["lengths"]), ([2.0, 1.0, 7.0, 0.0, 1.0], &serde_json::json!([7.0, null])), "{row}");
+        assert!(
+            ["prepare_ms", "mean_us", "p99_us", "mean_expanded", "mean_open_peak", "mean_closed"]
+                .iter()
+                .all(|&key| row[key].is_number())
+        );
+    }
+
+    let random = "compare barnyard --random 5 --algorithms mesh-jps,grid-hpa";
+    let lengths =
+        |extra: &str| wayglass(&format!("{random} --each --json {extra}")).json()["algorithms"][1]["lengths"].clone();
+    assert!(lengths("--threads 1") == lengths("--cold") && lengths("--seed 1") != lengths("--cold"));
+    let returns = &wayglass(&format!("{random} --return-trips --json")).json()["algorithms"][0];
+    assert!(returns["name"] == "mesh-jps" && returns["return_hit_rate"] == 1.0 && returns["lengths"].is_null());
+    let csv = wayglass(&format!("{random} --csv")).out;
+    assert!(
+        csv.starts_with("name,queries,found,prepare_ms,") && csv.lines().nth(2).unwrap().starts_with("grid-hpa,5,5,")
+    );
+    assert!(
+        wayglass(random).out.lines().all(|line| line.split("  ").filter(|cell| !cell.trim().is_empty()).count() == 11)
+    );
 }

@@ -4,6 +4,7 @@
 //! cross another contour, and a shortest path never enters such a pocket. So paths on the mesh are exactly the shortest
 //! over whole cells, wherever the tile borders fall.
 
+use super::Rules;
 use super::regions::{Link, Regions};
 use crate::grid::Side;
 use crate::plan::{Point, cross, turn};
@@ -28,7 +29,7 @@ pub(super) struct ContourVertex {
 pub(super) type Contour = Vec<ContourVertex>;
 
 /// For each region, its outline and its holes.
-pub(super) fn trace(regions: &Regions) -> Vec<Vec<Contour>> {
+pub(super) fn trace(regions: &Regions, rules: &Rules) -> Vec<Vec<Contour>> {
     let mut traced = vec![[false; 4]; regions.nodes.len()];
     let mut contours = vec![Vec::new(); regions.count as usize];
     for node in 0..regions.nodes.len() as u32 {
@@ -38,7 +39,7 @@ pub(super) fn trace(regions: &Regions) -> Vec<Vec<Contour>> {
             }
         }
     }
-    for region in &mut contours {
+    for region in contours.iter_mut().filter(|_| rules.straightens) {
         (0..region.len()).for_each(|index| straighten(region, index));
     }
     contours

@@ -41,7 +41,7 @@ pub enum BakeError {
         limit: f64,
     },
 
-    /// [`BakeProgress::cancel`](crate::BakeProgress::cancel) was called.
+    /// [`Progress::cancel`](crate::Progress::cancel) was called.
     #[error("the bake was cancelled")]
     Cancelled,
 }

@@ -11,7 +11,10 @@ const MAX_CELLS: f64 = 50e6;
 /// The most cells that triangles' edges may run through, which bounds the work on walls and slivers.
 const MAX_EDGE_CELLS: f64 = 500e6;
 
-/// A triangle whose X and Z are in cells, rounded to the lattice, and whose Y is in metres.
+/// Corners are rounded to this many lattice units, which is more than the error of a float in a large level.
+pub(super) const GRAIN: f64 = 4.0;
+
+/// A triangle whose X and Z are in cells, rounded, and whose Y is in metres.
 ///
 /// The rounding puts a wall that was meant to stand on a cell border exactly on it.
 pub(super) struct Face {
@@ -32,7 +35,7 @@ impl Face {
         let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
         let normal = (b - a).cross(c - a).normalize_or_zero();
         let corners = triangle.map(|corner| {
-            let plan = rules.lattice.units(corner).round() / UNITS_PER_CELL as f64;
+            let plan = (rules.lattice.units(corner) / GRAIN).round() * GRAIN / UNITS_PER_CELL as f64;
             DVec3::new(plan.x, corner.y.into(), plan.y)
         });
         let plan_area = turn(lattice_point(corners[0]), lattice_point(corners[1]), lattice_point(corners[2]));
@@ -85,7 +88,7 @@ pub(super) fn prepare(triangles: &[[Vec3; 3]], rules: &Rules) -> Result<Vec<Face
     Ok(faces)
 }
 
-fn check_size(triangles: &[[Vec3; 3]], cell: f64) -> Result<(), BakeError> {
+pub(super) fn check_size(triangles: &[[Vec3; 3]], cell: f64) -> Result<(), BakeError> {
     let (mut min, mut max) = (DVec2::MAX, DVec2::MIN);
     let (mut upward, mut downward, mut edges) = (0.0, 0.0, 0.0);
     for triangle in triangles {

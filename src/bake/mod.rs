@@ -15,23 +15,26 @@ mod faces;
 mod link;
 mod obstacles;
 mod polygons;
+mod ready_made;
 mod regions;
 mod solids;
 mod spans;
+mod stages;
 mod stitch;
 mod tiles;
 mod voxelise;
-
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use glam::Vec3;
 use rayon::prelude::*;
 
 pub use error::BakeError;
+pub use stages::{BakeStage, Meaning, bake_stages};
 
+use crate::level::Level;
 use crate::plan::Lattice;
+use crate::progress::Progress;
 use crate::settings::{AgentSize, BakeSettings};
-use crate::world::{Emptiness, NavWorld};
+use crate::world::{Emptiness, NavWorld, Relief};
 use faces::Face;
 use stitch::BakedTile;
 use tiles::{Tile, Window};
@@ -41,44 +44,78 @@ use tiles::{Tile, Window};
 /// A triangle is floor only if it faces up, which means anticlockwise seen from above. Every triangle is an obstacle.
 /// The work is shared out on rayon's current thread pool, and the result does not depend on the number of threads.
 pub fn bake(triangles: &[[Vec3; 3]], settings: &BakeSettings) -> Result<NavWorld, BakeError> {
-    bake_with_progress(triangles, settings, &BakeProgress::default())
+    bake_with_progress(triangles, settings, &Progress::default())
 }
 
 /// Bakes like [`bake`], while another thread watches or cancels through `progress`.
 pub fn bake_with_progress(
     triangles: &[[Vec3; 3]],
     settings: &BakeSettings,
-    progress: &BakeProgress,
+    progress: &Progress,
 ) -> Result<NavWorld, BakeError> {
     settings.validate()?;
-    let rules = Rules::new(settings);
-    let faces = faces::prepare(triangles, &rules)?;
-    let tiles = tiles::assign(&faces, &rules);
-    progress.done.store(0, Relaxed);
-    progress.total.store(tiles.len(), Relaxed);
-    let baked = tiles.par_iter().map(|tile| {
-        if progress.cancelled.load(Relaxed) {
-            return Err(BakeError::Cancelled);
-        }
-        let baked = bake_tile(tile, &faces, &rules);
-        progress.done.fetch_add(1, Relaxed);
-        Ok(baked)
-    });
-    let baked: Vec<BakedTile> = baked.collect::<Result<_, _>>()?;
-    let emptiness = baked.iter().all(|tile| tile.regions.nodes.is_empty()).then(|| explain_emptiness(&faces, &baked));
-    let (grid, mesh) = stitch::stitch(&baked, &rules);
-    Ok(NavWorld { settings: *settings, grid, mesh, emptiness })
+    bake_by(triangles, settings, &Rules::new(settings), progress)
 }
 
-fn bake_tile(tile: &Tile, faces: &[Face], rules: &Rules) -> BakedTile {
-    let window = Window::new(tile.key, rules);
-    let voxels = voxelise::voxelise(window, faces, &tile.faces);
+impl Level {
+    /// Makes the level's world with its own settings: from its ready-made grid or mesh if it has one, and otherwise from
+    /// its triangles. Its links are attached.
+    pub fn bake(&self) -> Result<NavWorld, BakeError> {
+        self.bake_with_progress(&Progress::default())
+    }
+
+    /// Like [`bake`](Self::bake), while another thread watches or cancels.
+    pub fn bake_with_progress(&self, progress: &Progress) -> Result<NavWorld, BakeError> {
+        let world = match &self.ready_made {
+            Some(ready_made) => ready_made.bake(&self.settings, progress),
+            None => bake_with_progress(&self.triangles(), &self.settings, progress),
+        };
+        Ok(world?.with_links(&self.links))
+    }
+}
+
+fn bake_by(
+    triangles: &[[Vec3; 3]],
+    settings: &BakeSettings,
+    rules: &Rules,
+    progress: &Progress,
+) -> Result<NavWorld, BakeError> {
+    let faces = faces::prepare(triangles, rules)?;
+    let tiles = tiles::assign(&faces, rules);
+    progress.begin(tiles.len());
+    let baked = tiles.par_iter().map(|tile| progress.part(|| bake_tile(tile, &faces, rules, |_| {})));
+    let baked: Vec<BakedTile> = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
+    let emptiness = baked.iter().all(|tile| tile.regions.nodes.is_empty()).then(|| explain_emptiness(&faces, &baked));
+    let (grid, mesh) = stitch::stitch(&baked, rules);
+    Ok(NavWorld { emptiness, ..NavWorld::new(*settings, grid, mesh, Relief::Grid) })
+}
+
+/// The result of one of a tile's stages, with the earlier ones that it refers to.
+enum Stage<'a> {
+    Voxels(&'a voxelise::Voxels),
+    Spans(&'a spans::Spans),
+    Links(&'a spans::Spans, &'a link::Links),
+    Eroded(&'a spans::Spans, &'a erode::Clear),
+    Regions(&'a regions::Regions),
+    Contours(&'a regions::Regions, &'a [Vec<contours::Contour>]),
+    Polygons(&'a regions::Regions, &'a [Vec<polygons::TilePolygon>]),
+}
+
+fn bake_tile(tile: &Tile, faces: &[Face], rules: &Rules, mut watch: impl FnMut(Stage)) -> BakedTile {
+    let voxels = voxelise::voxelise(Window::new(tile.key, rules), faces, &tile.faces);
+    watch(Stage::Voxels(&voxels));
     let spans = spans::find_spans(&voxels, faces, rules);
+    watch(Stage::Spans(&spans));
     let links = link::link(&spans, rules);
+    watch(Stage::Links(&spans, &links));
     let clear = erode::erode(&obstacles::Surroundings { faces, voxels: &voxels, spans: &spans, links: &links, rules });
+    watch(Stage::Eroded(&spans, &clear));
     let regions = regions::partition(&spans, &links, &clear);
-    let contours = contours::trace(&regions);
-    let polygons = contours.iter().map(|contours| polygons::cover(contours)).collect();
+    watch(Stage::Regions(&regions));
+    let contours = contours::trace(&regions, rules);
+    watch(Stage::Contours(&regions, &contours));
+    let polygons: Vec<_> = contours.iter().map(|contours| polygons::cover(contours)).collect();
+    watch(Stage::Polygons(&regions, &polygons));
     BakedTile { regions, polygons, has_floor: spans.all.iter().any(|span| span.floor.is_some()) }
 }
 
@@ -91,26 +128,6 @@ fn explain_emptiness(faces: &[Face], tiles: &[BakedTile]) -> Emptiness {
         Emptiness::NoHeadroom
     } else {
         Emptiness::NoRoom
-    }
-}
-
-/// Lets one thread watch and cancel a bake that runs on another.
-#[derive(Debug, Default)]
-pub struct BakeProgress {
-    done: AtomicUsize,
-    total: AtomicUsize,
-    cancelled: AtomicBool,
-}
-
-impl BakeProgress {
-    /// The share of the tiles that are finished, from 0 to 1.
-    pub fn fraction(&self) -> f32 {
-        self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32
-    }
-
-    /// Makes the bake return [`BakeError::Cancelled`] instead of starting another tile.
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
     }
 }
 
@@ -132,6 +149,8 @@ struct Rules {
     clearance: f64,
     /// The widest bevel that is stepped over, in cells.
     bevel_cells: i32,
+    /// Whether contours lose their staircases, or stay the exact outline of the cells.
+    straightens: bool,
 }
 
 impl Rules {
@@ -147,6 +166,7 @@ impl Rules {
             headroom: height - HEIGHT_TOLERANCE,
             clearance: in_cells(radius) - 0.5 - 1e-5,
             bevel_cells: ((in_cells(step) - 1e-5).ceil() as i32).min(16),
+            straightens: true,
         }
     }
 

@@ -67,8 +67,9 @@ impl Surroundings<'_> {
     pub(super) fn add_ledges(&self, span: SpanId, floor: &Floor, found: &mut Vec<Segment>) -> bool {
         /// An edge may be buried under other floor for only part of its length, so it is judged in parts.
         const PARTS: u32 = 3;
-        /// How far beyond an edge to feel for more floor, in cells. The longer reach steps over cracks.
-        const PROBES: [f64; 2] = [0.01, 0.5];
+        /// How far beyond an edge to feel for more floor, in cells. The first finds the thinnest sliver, and
+        /// the others step over cracks.
+        const PROBES: [f64; 3] = [1e-6, 0.01, 0.5];
 
         let cell = self.spans.all[span].cell;
         let lowest = floor.sides.into_iter().fold(floor.centre, f32::min) - super::HEIGHT_TOLERANCE;

@@ -7,7 +7,7 @@
 use glam::{DVec3, I64Vec3};
 use rustc_hash::FxHashMap;
 
-use super::faces::{Face, lattice_point};
+use super::faces::{Face, GRAIN, lattice_point};
 use crate::ids::Groups;
 use crate::plan::Lattice;
 
@@ -46,7 +46,7 @@ fn weld(faces: &[Face], lattice: Lattice) -> Vec<[u32; 3]> {
     let mut numbers: FxHashMap<I64Vec3, u32> = FxHashMap::default();
     let mut number = |corner: DVec3| {
         let next = numbers.len() as u32;
-        *numbers.entry(lattice_point(corner).extend((corner.y / lattice.metres(1.0)).round() as i64)).or_insert(next)
+        *numbers.entry(lattice_point(corner).extend((corner.y / lattice.metres(GRAIN)).round() as i64)).or_insert(next)
     };
     faces.iter().map(|face| face.corners.map(&mut number)).collect()
 }

@@ -89,7 +89,11 @@ pub(super) fn find_spans(voxels: &Voxels, faces: &[Face], rules: &Rules) -> Span
 
 /// The leading fragments that no gap of `gap` or more separates, and how low they reach. Only those that `count` can
 /// bridge a gap.
-fn touching_stack(fragments: &[Fragment], gap: f32, count: impl Fn(&Fragment) -> bool) -> (&[Fragment], f32) {
+pub(super) fn touching_stack(
+    fragments: &[Fragment],
+    gap: f32,
+    count: impl Fn(&Fragment) -> bool,
+) -> (&[Fragment], f32) {
     let mut bottom = fragments[0].low;
     let mut length = 1;
     while let Some(next) = fragments.get(length).filter(|next| bottom - next.high < gap) {

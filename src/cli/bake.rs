@@ -11,7 +11,7 @@ use super::{Failure, Options, output};
 
 #[derive(clap::Args)]
 pub struct Bake {
-    /// A built-in scene's name, or a .ron, .obj, .gltf or .glb file
+    /// A built-in scene's name, or a level's file
     level: PathBuf,
     /// Write the navmesh to this file, one face for each polygon
     #[arg(short, long, value_name = "FILE.obj")]
@@ -27,31 +27,40 @@ struct Report {
     cells: usize,
     polygons: usize,
     islands: usize,
+    links: usize,
     area: f64,
     bake_ms: f64,
+    /// These two are for a `.nav` file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    areas: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    connections: Option<usize>,
 }
 
 impl Bake {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
         self.output.as_deref().map(|output| self.check_output(output)).transpose()?;
         let level = options.load(&self.level)?;
-        let triangles = level.triangles();
+
         let began = Instant::now();
-        let world = wayglass::bake(&triangles, &level.settings)?;
+        let world = level.bake()?;
         let bake_ms = began.elapsed().as_micros() as f64 / 1e3;
-        output::warn_if_empty(&world);
+        output::warn_about(&world, &level);
         if let Some(path) = &self.output {
             output::write_atomically(path, mesh_as_obj(&world).as_bytes())?;
         }
         let report = Report {
-            triangles: triangles.len(),
+            triangles: level.triangles().len(),
             cells: world.nodes().len(),
             polygons: world.polygons().len(),
             islands: world.island_count(),
+            links: world.links().len(),
+            areas: Some(level.areas.len()).filter(|&count| count > 0),
+            connections: level.areas.iter().map(|area| area.connections.len()).reduce(|a, b| a + b),
             area: (world.area() * 1e6).round() / 1e6,
             bake_ms,
         };
-        output::print(&report, self.json)?;
+        output::print(&report, &report, self.json)?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -89,11 +98,15 @@ fn mesh_as_obj(world: &NavWorld) -> String {
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { triangles, cells, polygons, islands, area, bake_ms } = self;
+        let Self { triangles, cells, polygons, islands, links, area, bake_ms, areas, connections } = self;
+        if let Some((areas, connections)) = areas.zip(*connections) {
+            writeln!(formatter, "areas      {areas}, with {connections} directed connections")?;
+        }
         writeln!(formatter, "triangles  {triangles}")?;
         writeln!(formatter, "cells      {cells}")?;
         writeln!(formatter, "polygons   {polygons}")?;
         writeln!(formatter, "islands    {islands}")?;
+        writeln!(formatter, "links      {links}")?;
         writeln!(formatter, "area       {area:.1} m²")?;
         write!(formatter, "bake       {bake_ms:.1} ms")
     }

@@ -1,9 +1,12 @@
 //! The command line. Scripts depend on its names, JSON keys and exit codes: see `docs/command-line.md`.
 
 mod bake;
+mod compare;
 mod options;
 mod output;
 mod path;
+mod search_options;
+pub mod table;
 
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
@@ -60,4 +63,6 @@ pub enum Command {
     Bake(bake::Bake),
     /// Find one path. The exit code is 1 if there is no complete one
     Path(path::FindPath),
+    /// Measure algorithms against each other on one level
+    Compare(compare::Compare),
 }

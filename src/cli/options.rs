@@ -4,11 +4,12 @@ use std::path::Path;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use wayglass::level::{LoadOptions, UpAxis};
-use wayglass::{Algorithm, Level};
+use wayglass::{Algorithm, Level, Pathfinder};
 
+use super::search_options::SearchArguments;
 use super::{Failure, output};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Options for every command (a scene may set its own defaults)")]
 pub struct Options {
     /// How far the agent keeps from walls and drops [default: 0.4]
@@ -41,6 +42,8 @@ pub struct Options {
     /// How many threads bake. Results do not depend on it [default: all cores]
     #[arg(long, global = true, allow_hyphen_values = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
+    #[command(flatten)]
+    pub search: SearchArguments,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -76,6 +79,18 @@ impl Options {
         settings.validate()?;
         level.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", source.display())));
         Ok(level)
+    }
+
+    /// Bakes a level to be searched by some algorithms, and prints what their user should know.
+    pub fn pathfinder(&self, level: &Level, algorithms: &[Algorithm]) -> Result<Pathfinder, Failure> {
+        let options = self.search.for_level(level)?;
+        let mut pathfinder = Pathfinder::new(level.bake()?);
+        output::warn_about(pathfinder.world(), level);
+        for algorithm in algorithms {
+            options.caveats(*algorithm).iter().for_each(|caveat| output::warn(format_args!("{algorithm} {caveat}")));
+        }
+        pathfinder.set_options(options)?;
+        Ok(pathfinder)
     }
 }
 

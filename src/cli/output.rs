@@ -4,13 +4,13 @@ use std::fmt::Display;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 
-use wayglass::NavWorld;
+use wayglass::{Level, NavWorld};
 
 use super::Failure;
 
 /// Prints a result as one line of JSON, or for people. A reader that has stopped listening is no failure.
-pub fn print(result: &(impl serde::Serialize + Display), json: bool) -> Result<(), Failure> {
-    let text = if json { serde_json::to_string(result)? } else { result.to_string() };
+pub fn print(result: &impl serde::Serialize, for_people: impl Display, json: bool) -> Result<(), Failure> {
+    let text = if json { serde_json::to_string(result)? } else { for_people.to_string() };
     match writeln!(std::io::stdout(), "{text}") {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => Err(format!("cannot print the result: {error}").into()),
         _ => Ok(()),
@@ -28,9 +28,19 @@ pub fn warn(message: impl Display) {
     let _ = writeln!(std::io::stderr(), "warning: {message}");
 }
 
-pub fn warn_if_empty(world: &NavWorld) {
+/// Says where a world falls short of its level.
+pub fn warn_about(world: &NavWorld, level: &Level) {
     if let Some(reason) = world.emptiness() {
         warn(format_args!("nothing is walkable: {reason}"));
+    }
+    if world.links().len() < level.links.len() {
+        warn(format_args!(
+            "{} links have an end with no floor near it, and are left out",
+            level.links.len() - world.links().len()
+        ));
+    }
+    if world.settings().cell_size() != level.settings.cell_size() {
+        warn(format_args!("a .map keeps its own cells, of {} m", world.settings().cell_size()));
     }
 }
 

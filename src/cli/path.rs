@@ -5,20 +5,20 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use wayglass::glam::Vec3;
-use wayglass::{Algorithm, Path, PathRequest, Pathfinder};
+use wayglass::{Algorithm, Level, Path, PathRequest, Pathfinder};
 
 use super::{Failure, Options, algorithm_parser, output};
 
 #[derive(clap::Args)]
 pub struct FindPath {
-    /// A built-in scene's name, or a .ron, .obj, .gltf or .glb file
+    /// A built-in scene's name, or a level's file
     level: PathBuf,
     /// Where the path starts
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
-    from: Vec3,
+    #[arg(long, value_name = "X,Y,Z|PLACE", allow_hyphen_values = true)]
+    from: String,
     /// Where it should end
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
-    to: Vec3,
+    #[arg(long, value_name = "X,Y,Z|PLACE", allow_hyphen_values = true)]
+    to: String,
     /// How to search
     #[arg(long, value_name = "NAME", default_value_t, value_parser = algorithm_parser())]
     algorithm: Algorithm,
@@ -30,22 +30,31 @@ pub struct FindPath {
     json: bool,
 }
 
-fn parse_point(text: &str) -> Result<Vec3, &'static str> {
+/// A point, or the name of one of the level's places in any case.
+fn point(text: &str, level: &Level) -> Result<Vec3, Failure> {
     let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    let point = numbers.and_then(|numbers| numbers.try_into().ok()).map(Vec3::from_array);
-    point
-        .filter(|point| point.is_finite())
-        .ok_or("a point is three finite numbers with commas between, such as -3,0,4.5")
+    let point =
+        numbers.and_then(|numbers| numbers.try_into().ok()).map(Vec3::from_array).filter(|point| point.is_finite());
+    let place = || {
+        level
+            .places
+            .get(text)
+            .or_else(|| level.places.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, place)| place))
+    };
+    point.or_else(|| place().copied()).ok_or_else(|| {
+        let names: Vec<&String> = level.places.keys().collect();
+        format!("{text:?} is neither three finite numbers with commas between, such as -3,0,4.5, nor one of the level's places: {names:?}").into()
+    })
 }
 
 impl FindPath {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
         let level = options.load(&self.level)?;
-        let world = wayglass::bake(&level.triangles(), &level.settings)?;
-        output::warn_if_empty(&world);
-        let request = PathRequest::new(self.from, self.to).with_algorithm(self.algorithm).with_partial(self.partial);
-        let path = Pathfinder::new(world).find(&request);
-        output::print(&Report::new(&path), self.json)?;
+        let request = PathRequest::new(point(&self.from, &level)?, point(&self.to, &level)?);
+        let pathfinder = options.pathfinder(&level, &[self.algorithm])?;
+        let path = pathfinder.find(&request.with_algorithm(self.algorithm).with_partial(self.partial));
+        let report = Report::new(&path, &pathfinder);
+        output::print(&report, &report, self.json)?;
         Ok(if path.is_complete() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }
@@ -59,6 +68,9 @@ struct Report {
     length: f32,
     cost: f32,
     waypoints: Vec<[f32; 3]>,
+    /// The index of the waypoint at which each link takes off.
+    links: Vec<usize>,
+    caveats: Vec<String>,
     start_moved: bool,
     goal_moved: bool,
     expanded: u32,
@@ -70,7 +82,7 @@ struct Report {
 }
 
 impl Report {
-    fn new(path: &Path) -> Self {
+    fn new(path: &Path, pathfinder: &Pathfinder) -> Self {
         Self {
             status: path.status.name(),
             explanation: path.status.explanation(),
@@ -78,6 +90,8 @@ impl Report {
             length: path.length,
             cost: path.cost,
             waypoints: path.waypoints.iter().map(Vec3::to_array).collect(),
+            links: path.links.iter().map(|link| link.takeoff).collect(),
+            caveats: pathfinder.options().caveats(path.algorithm).iter().map(ToString::to_string).collect(),
             start_moved: path.start_moved,
             goal_moved: path.goal_moved,
             expanded: path.counters.expanded,
@@ -104,6 +118,12 @@ impl fmt::Display for Report {
             write!(formatter, "\nnote       the {end} was moved to the nearest floor that will do")?;
         }
         write!(formatter, "\nwaypoints  {}", self.waypoints.len())?;
-        self.waypoints.iter().try_for_each(|[x, y, z]| write!(formatter, "\n{x:>10.3} {y:>9.3} {z:>9.3}"))
+        self.waypoints.iter().enumerate().try_for_each(|(index, [x, y, z])| {
+            write!(
+                formatter,
+                "\n{x:>10.3} {y:>9.3} {z:>9.3}{}",
+                if self.links.contains(&index) { "  then by a link" } else { "" }
+            )
+        })
     }
 }

@@ -47,6 +47,11 @@ impl Heading {
         Self([[5, 4, 3], [6, 0, 2], [7, 0, 1]][sign.x as usize][sign.y as usize])
     }
 
+    /// From 0 to 7.
+    pub(crate) fn index(self) -> usize {
+        self.0.into()
+    }
+
     pub(crate) fn is_diagonal(self) -> bool {
         self.0 % 2 == 1
     }
@@ -73,6 +78,12 @@ impl From<Side> for Heading {
 pub(crate) struct Headings(u8);
 
 impl Headings {
+    pub(crate) const ALL: Self = Self(0xFF);
+    pub(crate) const STRAIGHT: Self = Self(0x55);
+
+    pub(crate) fn among(self, others: Self) -> Self {
+        Self(self.0 & others.0)
+    }
     pub(crate) fn with(self, heading: Heading) -> Self {
         Self(self.0 | 1 << heading.0)
     }

@@ -57,7 +57,7 @@ pub(crate) struct Region {
 }
 
 /// A point within a node's cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct GridSpot {
     pub(crate) node: NodeId,
     pub(crate) point: Point,

@@ -6,6 +6,20 @@ use super::{GridSpot, Heading, NavGrid, NodeId};
 use crate::plan::{Cell, UNITS_PER_CELL, cell_corner};
 
 impl NavGrid {
+    /// Whether there is a straight line between two spots. `passed` counts the cells that it took to find out.
+    ///
+    /// A cautious line that is slanted also needs the whole 2×2 block ahead of it to be free at every step.
+    #[inline]
+    pub(crate) fn sees(&self, from: GridSpot, to: GridSpot, cautious: bool, passed: &mut u64) -> bool {
+        let slant = Heading::of(self.nodes[to.node].cell - self.nodes[from.node].cell);
+        let (mut behind, mut has_room) = (from.node, true);
+        let is_clear = self.walk_line(from, to, |node| {
+            *passed += 1;
+            has_room &= !cautious || !slant.is_diagonal() || self.moves(behind).has(slant);
+            behind = node;
+        });
+        is_clear && has_room
+    }
     /// Follows the links under a straight line, shows `visit` each node that it enters, and says whether it ended on
     /// the right node. A line that ends at the right place on another storey has not.
     ///

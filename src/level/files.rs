@@ -3,10 +3,15 @@
 use std::path::Path;
 
 use super::error::Fault;
-use super::{Level, LoadOptions, gltf, obj, scene, text};
+use super::{Level, LoadOptions, UpAxis, gltf, map, obj, polyanya, scene, source_nav, text};
 use crate::settings::SettingError;
 
-pub(super) const BUILT_IN: &[(&str, &str)] = &[("village", include_str!("../../assets/village.ron"))];
+macro_rules! embedded {
+    ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../assets/", $name, ".ron")))),*] };
+}
+
+pub(super) const BUILT_IN: &[(&str, &str)] =
+    embedded!("village", "dust", "tower", "classic", "open", "barnyard", "enclosure", "maze", "field");
 
 pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
     let scale = options.scale;
@@ -22,6 +27,9 @@ pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
         }
         None => read_model(path)?,
     };
+    if level.ready_made.is_some() && options.up != UpAxis::Y {
+        return Err(Fault::new("this kind of file has an up axis of its own, which cannot be changed"));
+    }
     if level.name.is_empty() {
         level.name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     }
@@ -33,9 +41,12 @@ pub(super) fn read_model(path: &Path) -> Result<Level, Fault> {
     let level = match extension(path).as_str() {
         "obj" => obj::read(&text::decode(&read_file(path)?))?,
         "gltf" | "glb" => gltf::read(&read_file(path)?, folder(path))?,
+        "map" => map::read(&text::decode(&read_file(path)?))?,
+        "mesh" => polyanya::read(&text::decode(&read_file(path)?))?,
+        "nav" => source_nav::read(&read_file(path)?)?,
         _ => {
             return Err(Fault::new(
-                "this kind of file cannot be read; a level is a .ron scene, or an .obj, .gltf or .glb model",
+                "this kind of file cannot be read; a level is a .ron, .obj, .gltf, .glb, .map, .mesh or .nav file",
             ));
         }
     };

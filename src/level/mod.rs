@@ -1,12 +1,18 @@
-//! What a level is, and how one is read from a scene, OBJ or glTF file.
+//! What a level is, and how one is read from a file.
 
 mod error;
+mod features;
 mod files;
 mod gltf;
+mod map;
 mod obj;
+mod pairs;
+mod polyanya;
 mod scene;
+mod source_nav;
 mod text;
 mod triangulate;
+mod words;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,6 +20,9 @@ use std::path::Path;
 use glam::{Affine3A, Mat3, Vec3};
 
 pub use error::LoadError;
+pub use features::{Area, Link, LinkKind, ReadyMade, Suggestions};
+pub(crate) use features::{Layout, fan};
+pub use pairs::Pairs;
 
 use crate::settings::BakeSettings;
 use error::Fault;
@@ -33,10 +42,22 @@ pub struct Level {
     pub places: BTreeMap<String, Vec3>,
     /// Who lives here.
     pub npcs: Vec<Npc>,
+    /// Ways that are not over the floor.
+    pub links: Vec<Link>,
+    /// The walkable space, if the file gives it. The parts are then only for show.
+    pub ready_made: Option<ReadyMade>,
+    /// The areas of a `.nav` file.
+    pub areas: Vec<Area>,
+    /// Where a `.nav` file says that players can hide.
+    pub hiding_spots: Vec<Vec3>,
+    /// How the scene would like to be shown and searched.
+    pub suggestions: Suggestions,
     /// The scene's own settings, or else the defaults.
     pub settings: BakeSettings,
     /// What was skipped while reading.
     pub warnings: Vec<String>,
+    /// The scale that it was read with, which its scenario files need too.
+    scale: Option<f32>,
 }
 
 /// Triangles of one colour.
@@ -49,6 +70,16 @@ pub struct Part {
     pub colour: Option<[u8; 3]>,
     /// Whether it is baked. Water and leaves are only drawn.
     pub solid: bool,
+}
+
+impl Part {
+    /// What a flat map looks like. Its walls are only for show.
+    fn floor_and_walls(floor: Vec<[Vec3; 3]>, walls: Vec<[Vec3; 3]>) -> Vec<Self> {
+        vec![
+            Self { triangles: floor, colour: Some([150, 184, 104]), solid: true },
+            Self { triangles: walls, colour: Some([126, 122, 128]), solid: false },
+        ]
+    }
 }
 
 /// A character in a scene.
@@ -132,7 +163,7 @@ impl UpAxis {
 }
 
 impl Level {
-    /// Reads a `.ron`, `.obj`, `.gltf` or `.glb` file, or takes the built-in scene of that name.
+    /// Reads a `.ron`, `.obj`, `.gltf`, `.glb`, `.map`, `.mesh` or `.nav` file, or takes the built-in scene of that name.
     pub fn load(source: impl AsRef<Path>) -> Result<Self, LoadError> {
         Self::load_with(source, &LoadOptions::default())
     }
@@ -166,7 +197,15 @@ impl Level {
         let transform = Affine3A::from_scale(Vec3::splat(options.scale)) * options.up.to_y_up();
         let convert = |point: &mut Vec3| *point = transform.transform_point3(*point);
         self.parts.iter_mut().flat_map(|part| part.triangles.as_flattened_mut()).for_each(convert);
-        self.places.values_mut().for_each(convert);
+        self.places.values_mut().chain(&mut self.hiding_spots).for_each(convert);
+        self.links.iter_mut().flat_map(|link| [&mut link.from, &mut link.to]).for_each(convert);
+        self.areas.iter_mut().flat_map(|area| &mut area.corners).for_each(convert);
+        if let Some(ready_made) = &mut self.ready_made {
+            ready_made.scale(options.scale);
+            let BakeSettings { cell, tile, .. } = &mut self.settings;
+            cell.iter_mut().chain(tile).for_each(|size| *size *= options.scale);
+            self.scale = Some(options.scale);
+        }
         for npc in &mut self.npcs {
             match &mut npc.route {
                 Route::Patrol(points) | Route::Loop(points) => points.iter_mut().for_each(convert),

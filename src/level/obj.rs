@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::error::Fault;
+use super::text::coordinate;
 use super::triangulate::triangulate;
 use super::{Level, check_triangle_count};
 
@@ -38,7 +39,8 @@ impl Reader {
         let mut words = statement.split_whitespace();
         match words.next() {
             Some("v") => {
-                let mut next = || coordinate(words.next());
+                let mut next =
+                    || words.next().ok_or_else(|| Fault::new("a vertex needs three coordinates")).and_then(coordinate);
                 self.vertices.push(Vec3::new(next()?, next()?, next()?));
             }
             Some("f") => {
@@ -66,11 +68,4 @@ impl Reader {
             Fault::new(format!("the face uses vertex {number}, but only {count} come before it, numbered from 1"))
         })
     }
-}
-
-fn coordinate(word: Option<&str>) -> Result<f32, Fault> {
-    let word = word.ok_or_else(|| Fault::new("a vertex needs three coordinates"))?;
-    let hint = if word.contains(',') { "; use a decimal point, and spaces between numbers" } else { "" };
-    let number = word.parse().ok().filter(|number: &f32| number.is_finite());
-    number.ok_or_else(|| Fault::new(format!("the coordinate {word:?} is not a finite number{hint}")))
 }

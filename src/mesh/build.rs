@@ -26,10 +26,15 @@ impl NavMesh {
                 mesh.edge_ids(neighbour).find(|&twin| mesh.edges[twin].from == to && mesh.edges[twin].to == from)
             });
         }
+        // Rounding can make two sides alike. A portal that does not lead back would send walks round a vertex astray.
+        for index in 0..mesh.edges.len() {
+            mesh.edges[index].twin =
+                mesh.edges[index].twin.filter(|&twin| mesh.edges[twin].twin == Some(EdgeId(index as u32)));
+        }
         mesh.number_vertices();
         mesh.mark_corners();
         mesh.label_islands();
-        mesh.mark_dead_ends();
+        mesh.mark_dead_ends(|_| false);
         mesh
     }
 
@@ -80,17 +85,21 @@ impl NavMesh {
                 connected.join(edge.polygon.0, beyond.0);
             }
         }
-        let (labels, _) = connected.into_labels();
+        let (labels, count) = connected.into_labels();
+        self.island_count = count;
         self.polygons.iter_mut().zip(labels).for_each(|(polygon, label)| polygon.island = Island(label));
     }
 
-    /// Peels off polygons that have one portal left, until only those on cycles remain.
-    fn mark_dead_ends(&mut self) {
+    /// Peels off polygons that have one portal left, until only those on cycles or between links remain.
+    pub(crate) fn mark_dead_ends(&mut self, has_link: impl Fn(PolygonId) -> bool) {
+        self.polygons.iter_mut().for_each(|polygon| polygon.only_exit = None);
         let mut candidates: Vec<PolygonId> = self.polygon_ids().collect();
         while let Some(polygon) = candidates.pop() {
             let neighbours = self.sides(polygon).iter().filter_map(|edge| self.beyond(edge));
             let mut exits = neighbours.filter(|&neighbour| self.polygons[neighbour].only_exit.is_none());
-            if let (None, Some(exit), None) = (self.polygons[polygon].only_exit, exits.next(), exits.next()) {
+            if let (None, Some(exit), None) = (self.polygons[polygon].only_exit, exits.next(), exits.next())
+                && !has_link(polygon)
+            {
                 self.polygons[polygon].only_exit = Some(exit);
                 candidates.push(exit);
             }

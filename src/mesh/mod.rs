@@ -3,11 +3,15 @@
 //! Polygons run anticlockwise, with their inside on the left of every edge, and may have straight corners. The mesh
 //! knows only what is connected, so storeys need no special care: two polygons at the same place are simply different.
 
+mod buckets;
 mod build;
 mod locate;
+mod sight;
 
+use std::iter::successors;
 use std::ops::Range;
 
+pub(crate) use buckets::Buckets;
 pub(crate) use build::Outline;
 
 use crate::grid::RegionId;
@@ -48,7 +52,7 @@ pub(crate) struct MeshPolygon {
 }
 
 /// A point inside a polygon or on its outline.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct MeshSpot {
     pub(crate) polygon: PolygonId,
     pub(crate) point: Point,
@@ -60,6 +64,7 @@ pub(crate) struct NavMesh {
     pub(crate) polygons: Vec<MeshPolygon>,
     pub(crate) edges: Vec<Edge>,
     pub(crate) vertex_count: usize,
+    pub(crate) island_count: usize,
 }
 
 impl NavMesh {
@@ -84,7 +89,7 @@ impl NavMesh {
         edge.twin.map(|twin| self.edges[twin].polygon)
     }
 
-    fn next(&self, edge: EdgeId) -> EdgeId {
+    pub(crate) fn next(&self, edge: EdgeId) -> EdgeId {
         let Range { start, end } = self.polygons[self.edges[edge].polygon].edges;
         EdgeId(if edge.0 + 1 == end { start } else { edge.0 + 1 })
     }
@@ -104,6 +109,13 @@ impl NavMesh {
     #[inline]
     pub(crate) fn swing_right(&self, edge: EdgeId) -> Option<EdgeId> {
         self.edges[edge].twin.map(|twin| self.next(twin))
+    }
+
+    /// The edges that leave the same vertex as this one, itself first.
+    pub(crate) fn fan(&self, edge: EdgeId) -> impl Iterator<Item = EdgeId> {
+        let leftwards = successors(Some(edge), move |&last| self.swing_left(last).filter(|&next| next != edge));
+        let is_closed = leftwards.clone().last().and_then(|last| self.swing_left(last)).is_some();
+        leftwards.chain(successors(self.swing_right(edge).filter(|_| !is_closed), |&last| self.swing_right(last)))
     }
 
     /// The directions between which an edge's polygon lies, seen from where the edge starts: right, then left.

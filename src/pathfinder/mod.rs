@@ -1,51 +1,62 @@
 //! The front door: snaps the ends, checks that the goal can be reached, and runs the chosen search.
 
+mod cache;
 mod path;
 mod pending;
-mod places;
+mod random;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec3;
 
-pub use path::{Path, PathRequest, PathStatus};
+pub use cache::CacheStats;
+pub use path::{LinkCrossing, Path, PathRequest, PathStatus};
 pub use pending::PendingPath;
 
-use crate::search::{Algorithm, Search};
+use crate::search::{Algorithm, Context, Search, SearchOptions, TraceEvent, Unobserved};
+use crate::settings::SettingError;
 use crate::world::NavWorld;
+use cache::Cache;
 
 /// Answers path requests on one baked world, with any [`Algorithm`].
 ///
-/// It may be asked from many threads at once, and a clone shares the world. With the `bevy` feature it is a resource,
-/// which the plugin keeps up to date.
+/// It may be asked from many threads at once. A clone shares the world, what has been prepared for it, and the cache.
+/// With the `bevy` feature it is a resource, which the plugin keeps up to date.
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "bevy", derive(bevy::ecs::resource::Resource))]
 pub struct Pathfinder {
-    world: Arc<NavWorld>,
+    context: Context,
     algorithm: Algorithm,
+    cache: Arc<Cache>,
     idle: Arc<IdleSearches>,
 }
 
 impl Pathfinder {
-    /// A pathfinder that uses the default algorithm, `mesh-polyanya`.
+    /// A pathfinder with the default algorithm, `mesh-polyanya`, the default options and no cache.
     pub fn new(world: impl Into<Arc<NavWorld>>) -> Self {
-        Self { world: world.into(), algorithm: Algorithm::default(), idle: Arc::default() }
+        let context = Context::new(world.into(), SearchOptions::default());
+        Self { context, algorithm: Algorithm::default(), cache: Arc::default(), idle: Arc::default() }
+    }
+
+    /// The same world and options, with nothing prepared and no cache.
+    pub(crate) fn unprepared(&self) -> Self {
+        Self { context: Context::new(self.context.world.clone(), self.options().clone()), ..Self::default() }
     }
 
     /// The world that it searches.
     pub fn world(&self) -> &NavWorld {
-        &self.world
+        &self.context.world
     }
 
     /// Searches another world from now on. Searches that have begun finish on the old one.
     pub fn set_world(&mut self, world: impl Into<Arc<NavWorld>>) {
-        self.world = world.into();
+        self.context = Context::new(world.into(), self.options().clone());
+        self.set_cache_capacity(self.cache_stats().capacity);
     }
 
     /// Whether two pathfinders search the very same world, not merely equal ones.
-    #[cfg(feature = "bevy")]
-    pub(crate) fn shares_world_with(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.world, &other.world)
+    pub fn shares_world_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.context.world, &other.context.world)
     }
 
     /// The algorithm for requests that name none.
@@ -58,19 +69,67 @@ impl Pathfinder {
         self.algorithm = algorithm;
     }
 
+    /// The options for all its searches.
+    pub fn options(&self) -> &SearchOptions {
+        &self.context.options
+    }
+
+    /// Changes the options and empties the cache, unless one of them makes no sense.
+    pub fn set_options(&mut self, options: SearchOptions) -> Result<(), SettingError> {
+        options.validate()?;
+        self.context.options = options;
+        self.set_cache_capacity(self.cache_stats().capacity);
+        Ok(())
+    }
+
+    /// Starts an empty cache of at most this many paths. With 0, there is none.
+    ///
+    /// A request is served from it if its ends snap to the very same points as an earlier one's, with the same
+    /// algorithm. If every link of the world is two-way, so is the return trip.
+    pub fn set_cache_capacity(&mut self, paths: usize) {
+        self.cache = Arc::new(Cache::new(paths));
+    }
+
+    /// How the cache has done since it was last emptied.
+    pub fn cache_stats(&self) -> CacheStats {
+        self.cache.stats()
+    }
+
+    /// Works out now whatever an algorithm would otherwise work out when it is first needed. That takes up to a second
+    /// on a large world, so call it on a clone in another thread.
+    pub fn prepare(&self, algorithm: Algorithm) {
+        self.context.prepare(algorithm);
+    }
+
     /// Finds a path between two positions. See [`Path::status`] for whether there is one.
     pub fn find_path(&self, start: Vec3, goal: Vec3) -> Path {
         self.find(&PathRequest::new(start, goal))
     }
 
-    /// Finds a path, with options.
+    /// Finds a path, with options. The first request for `grid-jps-plus` prepares it.
     pub fn find(&self, request: &PathRequest) -> Path {
+        self.insist_on(request);
         self.begin(request).finish()
     }
 
-    /// Starts a search that can be spread over several frames.
+    /// Starts a search that can be spread over several frames. It never waits to prepare: until `grid-jps-plus` has been
+    /// prepared, `grid-jps` answers for it, and [`Path::algorithm`] says so.
     pub fn begin(&self, request: &PathRequest) -> PendingPath {
-        PendingPath::new(self.clone(), request)
+        PendingPath::new(self.clone(), request, false)
+    }
+
+    /// Finds a path without the cache, and records what the search did, up to four million events.
+    pub fn trace(&self, request: &PathRequest) -> (Path, Vec<TraceEvent>) {
+        self.insist_on(request);
+        PendingPath::new(self.clone(), request, true).finish_with_trace()
+    }
+
+    /// Makes sure that no other algorithm will stand in for the one requested.
+    fn insist_on(&self, request: &PathRequest) {
+        let algorithm = request.algorithm.unwrap_or(self.algorithm);
+        if self.context.ready_in_place_of(algorithm) != algorithm {
+            self.prepare(algorithm);
+        }
     }
 }
 
@@ -88,7 +147,7 @@ impl IdleSearches {
     fn take(&self, algorithm: Algorithm) -> Box<dyn Search> {
         let mut idle = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let place = idle.iter().position(|&(kind, _)| kind == algorithm);
-        place.map_or_else(|| algorithm.new_search(), |place| idle.swap_remove(place).1)
+        place.map_or_else(|| algorithm.new_search::<Unobserved>(), |place| idle.swap_remove(place).1)
     }
 
     fn put_back(&self, algorithm: Algorithm, search: Box<dyn Search>) {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use glam::Vec3;
 
+use crate::level::LinkKind;
 use crate::search::{Algorithm, Counters};
 
 /// A request for a path.
@@ -86,7 +87,7 @@ impl PathStatus {
         match self {
             Self::Complete => "the path reaches the goal",
             Self::Partial => "the goal cannot be reached, so the path ends at the nearest point that can",
-            Self::Unreachable => "the goal is on another island: no walkable floor connects it to the start",
+            Self::Unreachable => "the goal is on another island: no walkable floor or link leads to it",
             Self::StartOffMesh => "there is no walkable floor near the start",
             Self::GoalOffMesh => "there is no walkable floor near the goal",
         }
@@ -107,12 +108,14 @@ pub struct Path {
     pub status: PathStatus,
     /// The algorithm that ran.
     pub algorithm: Algorithm,
-    /// The points from start to end, or none if there is no path. The line through them follows the floor, and never
-    /// strays more than a step from it.
+    /// The points from start to end, or none if there is no path. Between links, the line through them follows
+    /// the floor, and never strays more than a step from it.
     pub waypoints: Vec<Vec3>,
+    /// The off-mesh links that it takes, in order.
+    pub links: Vec<LinkCrossing>,
     /// The length in plan view, in metres.
     pub length: f32,
-    /// What the search minimised. All floor costs 1 for each metre, so this equals the length.
+    /// The length, and the costs of climbing and of walls if the search weighed them.
     pub cost: f32,
     /// Whether the path starts beside the start that was asked for, not at, above or below it.
     pub start_moved: bool,
@@ -120,11 +123,29 @@ pub struct Path {
     pub goal_moved: bool,
     /// How much work the search did. All are zero if the answer needed no search.
     pub counters: Counters,
+    /// Whether it came from the cache.
+    pub is_cached: bool,
     /// The time spent on the whole request.
     pub elapsed: Duration,
 }
 
+/// A place where a path leaves the floor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct LinkCrossing {
+    /// The index of the waypoint at which it takes off. It lands at the next.
+    pub takeoff: usize,
+    /// What kind of link it is.
+    pub kind: LinkKind,
+}
+
 impl Path {
+    /// The same path, walked the other way.
+    pub(super) fn reverse(&mut self) {
+        self.waypoints.reverse();
+        self.links.reverse();
+        self.links.iter_mut().for_each(|link| link.takeoff = self.waypoints.len() - 2 - link.takeoff);
+    }
     /// Whether the path reaches the goal.
     pub fn is_complete(&self) -> bool {
         self.status == PathStatus::Complete

@@ -10,8 +10,9 @@ use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::NavSystems;
-use super::geometry::{Gatherer, Sources, level_changed};
-use crate::{BakeError, BakeProgress, BakeSettings, NavWorld, Pathfinder, bake_with_progress};
+use super::changes::level_changed;
+use super::geometry::{Gatherer, Sources};
+use crate::{BakeError, BakeSettings, NavWorld, Pathfinder, Progress};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<BakeState>()
@@ -62,7 +63,7 @@ struct Baker {
 
 struct RunningBake {
     task: Task<Result<(NavWorld, Baked), BakeError>>,
-    progress: Arc<BakeProgress>,
+    progress: Arc<Progress>,
 }
 
 impl Drop for RunningBake {
@@ -93,12 +94,12 @@ fn start_bake(
         state.set_if_neq(BakeState::Waiting);
         return;
     };
-    let (settings, progress) = (*settings, Arc::new(BakeProgress::default()));
+    let (settings, progress) = (*settings, Arc::new(Progress::default()));
     let shared = progress.clone();
     let task = AsyncComputeTaskPool::get().spawn(async move {
-        let (began, triangles) = (Instant::now(), snapshot.triangles());
-        let world = bake_with_progress(&triangles, &settings, &shared)?;
-        Ok((world, Baked { triangles: triangles.len(), elapsed: began.elapsed() }))
+        let began = Instant::now();
+        let world = snapshot.bake(&settings, &shared)?;
+        Ok((world, Baked { triangles: snapshot.triangle_count(), elapsed: began.elapsed() }))
     });
     *baker = Baker { running: Some(RunningBake { task, progress }), settings: Some(settings), is_stale: false };
     *state = BakeState::Baking(0.0);

@@ -1,4 +1,4 @@
-//! Marks entities as the level, notices when they change, and gathers their triangles.
+//! Marks entities as the level, and gathers their triangles.
 
 use std::sync::Arc;
 
@@ -11,7 +11,8 @@ use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 use bevy::world_serialization::{WorldAssetRoot, WorldInstance, WorldInstanceSpawner};
 
-use crate::level::transformed;
+use crate::level::{Link, ReadyMade, transformed};
+use crate::{BakeError, BakeSettings, NavWorld, Progress, bake_with_progress};
 
 /// Bakes this entity and all its descendants: their `Mesh3d`s and [`NavShape`]s, wherever their transforms put them.
 #[derive(Component, Clone, Copy, Debug, Default)]
@@ -40,6 +41,16 @@ impl NavShape {
     }
 }
 
+/// An off-mesh link. Its ends are relative to the entity's transform.
+#[derive(Component, Clone, Copy, Debug)]
+#[require(NavGeometry)]
+pub struct NavLink(pub Link);
+
+/// A grid or a mesh from a file, in world space. While there is one, it is the world, and no triangles are baked.
+#[derive(Component, Clone, Debug)]
+#[require(NavGeometry)]
+pub struct NavReadyMade(pub Arc<ReadyMade>);
+
 fn mesh_triangles(mesh: &Mesh) -> Arc<[[Vec3; 3]]> {
     let read = || {
         let unreadable = "its data is only on the GPU; give it `RenderAssetUsages::MAIN_WORLD` too";
@@ -66,20 +77,34 @@ fn mesh_triangles(mesh: &Mesh) -> Arc<[[Vec3; 3]]> {
 
 /// The level as it was at one moment. Instances share their triangles, so taking this is quick.
 #[derive(Default)]
-pub(super) struct Snapshot(Vec<(Arc<[[Vec3; 3]]>, Affine3A)>);
+pub(super) struct Snapshot {
+    instances: Vec<(Arc<[[Vec3; 3]]>, Affine3A)>,
+    links: Vec<Link>,
+    ready_made: Option<NavReadyMade>,
+}
 
 impl Snapshot {
-    pub(super) fn triangles(&self) -> Vec<[Vec3; 3]> {
-        self.0.iter().flat_map(|(triangles, transform)| transformed(triangles.iter().copied(), *transform)).collect()
+    pub(super) fn triangle_count(&self) -> usize {
+        self.instances.iter().map(|(triangles, _)| triangles.len()).sum()
+    }
+
+    pub(super) fn bake(&self, settings: &BakeSettings, progress: &Progress) -> Result<NavWorld, BakeError> {
+        let triangles =
+            self.instances.iter().flat_map(|(triangles, transform)| transformed(triangles.iter().copied(), *transform));
+        let world = match &self.ready_made {
+            Some(ready_made) => ready_made.0.bake(settings, progress),
+            None => bake_with_progress(&triangles.collect::<Vec<_>>(), settings, progress),
+        };
+        Ok(world?.with_links(&self.links))
     }
 }
 
 /// What the last look at the level came across.
 #[derive(Resource, Default)]
 pub(super) struct Sources {
-    entities: EntityHashSet,
+    pub(super) entities: EntityHashSet,
     /// Each mesh's triangles, read once however many entities use it.
-    meshes: rustc_hash::FxHashMap<AssetId<Mesh>, Arc<[[Vec3; 3]]>>,
+    pub(super) meshes: rustc_hash::FxHashMap<AssetId<Mesh>, Arc<[[Vec3; 3]]>>,
 }
 
 #[derive(QueryData)]
@@ -89,6 +114,8 @@ struct Piece {
     shape: Option<&'static NavShape>,
     scene: Option<&'static WorldAssetRoot>,
     instance: Option<&'static WorldInstance>,
+    link: Option<&'static NavLink>,
+    ready_made: Option<&'static NavReadyMade>,
     children: Option<&'static Children>,
 }
 
@@ -102,7 +129,7 @@ pub(super) struct Hierarchy<'w, 's> {
 }
 
 impl Hierarchy<'_, '_> {
-    fn is_in_level(&self, entity: Entity) -> bool {
+    pub(super) fn is_in_level(&self, entity: Entity) -> bool {
         let lineage = || std::iter::once(entity).chain(self.parents.iter_ancestors(entity));
         lineage().any(|entity| self.marked.contains(entity)) && !lineage().any(|entity| self.left_out.contains(entity))
     }
@@ -143,6 +170,14 @@ impl Gatherer<'_, '_> {
             if let Some(scene) = piece.scene.filter(|_| !piece.instance.is_some_and(is_spawned)) {
                 skip_if_failed(scene.id().untyped())?;
             }
+            let transform = piece.transform.map_or(Affine3A::IDENTITY, GlobalTransform::affine);
+            let place = |&NavLink(link): &NavLink| Link {
+                from: transform.transform_point3(link.from),
+                to: transform.transform_point3(link.to),
+                ..link
+            };
+            snapshot.links.extend(piece.link.map(place));
+            snapshot.ready_made = snapshot.ready_made.or(piece.ready_made.cloned());
             let triangles = match (piece.shape, piece.mesh.map(|mesh| mesh.id())) {
                 (Some(shape), _) => shape.0.clone(),
                 (None, Some(id)) => match self.meshes.as_ref().and_then(|meshes| meshes.get(id)) {
@@ -151,7 +186,7 @@ impl Gatherer<'_, '_> {
                 },
                 (None, None) => continue,
             };
-            snapshot.0.push((triangles, piece.transform.map_or(Affine3A::IDENTITY, GlobalTransform::affine)));
+            snapshot.instances.push((triangles, transform));
         }
         failed.iter().for_each(|error| warn!("an asset is left out of the bake: {error}"));
         *self.sources = found;
@@ -168,45 +203,4 @@ impl Gatherer<'_, '_> {
             _ => None,
         }
     }
-}
-
-type HasGeometry = Or<(With<Mesh3d>, With<NavShape>, With<WorldAssetRoot>)>;
-type Reshaped = Or<(
-    Changed<Mesh3d>,
-    Changed<NavShape>,
-    Changed<WorldAssetRoot>,
-    Added<NavGeometry>,
-    Added<NavIgnore>,
-    Changed<ChildOf>,
-)>;
-type Touched = Or<((Changed<GlobalTransform>, HasGeometry), Reshaped)>;
-
-#[derive(SystemParam)]
-pub(super) struct Removals<'w, 's> {
-    meshes: RemovedComponents<'w, 's, Mesh3d>,
-    shapes: RemovedComponents<'w, 's, NavShape>,
-    marks: RemovedComponents<'w, 's, NavGeometry>,
-    parents: RemovedComponents<'w, 's, ChildOf>,
-    exclusions: RemovedComponents<'w, 's, NavIgnore>,
-}
-
-/// Whether anything has happened this frame that could change the bake.
-pub(super) fn level_changed(
-    touched: Query<Entity, Touched>,
-    mut removed: Removals,
-    mesh_events: Option<MessageReader<AssetEvent<Mesh>>>,
-    hierarchy: Hierarchy,
-    mut sources: ResMut<Sources>,
-) -> bool {
-    let Removals { meshes, shapes, marks, parents, exclusions } = &mut removed;
-    let removed = meshes.read().chain(shapes.read()).chain(marks.read()).chain(parents.read()).chain(exclusions.read());
-    let matters = |&entity: &Entity| sources.entities.contains(&entity) || hierarchy.is_in_level(entity);
-    // Counting, not stopping at the first, so that no removal is left to be read in the next frame.
-    let mut changes = touched.iter().chain(removed).filter(matters).count();
-    if let Some(mut events) = mesh_events {
-        let edited =
-            events.read().filter_map(|event| if let AssetEvent::Modified { id } = event { Some(id) } else { None });
-        changes += edited.filter(|&id| sources.meshes.remove(id).is_some()).count();
-    }
-    changes > 0
 }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod baking;
+mod changes;
 mod geometry;
 mod gizmos;
 mod movement;
@@ -11,7 +12,7 @@ use bevy::prelude::*;
 
 pub use agent::{AgentProgress, AgentState, Arrived, DesiredVelocity, Goal, NavAgent, PathFailed, SteerOnly};
 pub use baking::{BakeState, Baked, Rebake};
-pub use geometry::{NavGeometry, NavIgnore, NavShape};
+pub use geometry::{NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape};
 pub use gizmos::{NavGizmosPlugin, NavOverlays, Overlay};
 pub use planning::PathBudget;
 

@@ -3,10 +3,11 @@
 use std::collections::VecDeque;
 
 use bevy::prelude::*;
+use bevy::tasks::AsyncComputeTaskPool;
 
 use super::{AgentProgress, AgentState, BakeState, Goal, NavAgent, NavSystems, PathFailed};
 use crate::crowd::Follower;
-use crate::{PathRequest, Pathfinder, PendingPath};
+use crate::{Algorithm, PathRequest, Pathfinder, PendingPath};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<PathBudget>().init_resource::<Planner>().add_message::<PathFailed>().add_systems(
@@ -37,6 +38,8 @@ pub(super) struct Planner {
     awaiting_bake: Vec<Entity>,
     /// The pathfinder as it was last frame.
     known: Pathfinder,
+    /// The algorithms that have been sent to be prepared for it.
+    preparing: Vec<Algorithm>,
 }
 
 struct Running {
@@ -54,6 +57,14 @@ impl Planner {
         self.running.as_ref().is_some_and(|running| running.agent == agent)
     }
 
+    fn prepare_off_the_frame(&mut self, algorithm: Algorithm) {
+        if !self.preparing.contains(&algorithm) {
+            self.preparing.push(algorithm);
+            let pathfinder = self.known.clone();
+            AsyncComputeTaskPool::get().spawn(async move { pathfinder.prepare(algorithm) }).detach();
+        }
+    }
+
     pub(super) fn cancel_search_for(&mut self, agent: Entity) {
         self.running.take_if(|running| running.agent == agent);
     }
@@ -65,8 +76,10 @@ fn queue_requests(
     mut planner: ResMut<Planner>,
 ) {
     let is_new_world = !planner.known.shares_world_with(&pathfinder);
-    if is_new_world {
+    let has_new_options = planner.known.options() != pathfinder.options();
+    if is_new_world || has_new_options {
         (planner.known, planner.running) = (pathfinder.clone(), None);
+        planner.preparing.clear();
     }
     for (entity, agent, goal, mut progress) in &mut agents {
         let Some(goal) = goal else {
@@ -76,6 +89,7 @@ fn queue_requests(
             continue;
         };
         let options = (agent.algorithm.unwrap_or(pathfinder.algorithm()), agent.partial);
+        planner.prepare_off_the_frame(options.0);
         if is_new_world && progress.state != AgentState::Arrived {
             progress.lose_path();
         }
@@ -83,7 +97,7 @@ fn queue_requests(
             _ if goal.is_changed() => true,
             AgentState::Idle => true,
             AgentState::Planning => !planner.is_searching_for(entity) || progress.asked_with != options,
-            AgentState::Moving => progress.asked_with != options,
+            AgentState::Moving => progress.asked_with != options || has_new_options,
             AgentState::Failed(_) => progress.asked_with.1 != agent.partial,
             AgentState::Arrived => false,
         };
@@ -113,8 +127,9 @@ fn serve_requests(
         let Some(Running { agent: entity, mut search, frames }) = planner.running.take() else {
             let Some(entity) = planner.queue.pop_front() else { return };
             let Ok((agent, goal, mut progress)) = agents.get_mut(entity) else { continue };
-            if progress.head_start > 0 && progress.remaining_distance() > 0.0 {
-                progress.head_start -= 1;
+            let is_airborne = progress.follower.as_ref().is_some_and(Follower::is_airborne);
+            if is_airborne || (progress.head_start > 0 && progress.remaining_distance() > 0.0) {
+                progress.head_start = progress.head_start.saturating_sub(1);
                 planner.postponed.push(entity);
             } else {
                 (progress.is_queued, progress.head_start) = (false, 0);
@@ -129,7 +144,7 @@ fn serve_requests(
             // It has a newer goal or algorithm by now. This answer is only good to be going on with.
             Some(path) if progress.is_queued => {
                 (progress.follower, progress.head_start) =
-                    (Follower::new(path, pathfinder.world()), frames * HEAD_START_PER_FRAME);
+                    (Follower::new(path, &pathfinder), frames * HEAD_START_PER_FRAME);
             }
             Some(path) if !path.is_complete() && !is_settled => {
                 (progress.follower, progress.is_queued) = (None, true);
@@ -139,9 +154,7 @@ fn serve_requests(
                 (progress.state, progress.follower) = (AgentState::Failed(path.status), None);
                 failures.write(PathFailed { entity, status: path.status });
             }
-            Some(path) => {
-                (progress.state, progress.follower) = (AgentState::Moving, Follower::new(path, pathfinder.world()))
-            }
+            Some(path) => (progress.state, progress.follower) = (AgentState::Moving, Follower::new(path, &pathfinder)),
         }
     }
 }

@@ -22,6 +22,7 @@ pub fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
+                fit_to_stage.in_set(Phase::Populate),
                 (share_mouse, move_by_keys.run_if(world_has_keys)).in_set(Phase::Input),
                 (frame, follow, centre_beside_panel).chain().in_set(Phase::Act),
             ),
@@ -46,16 +47,24 @@ const HOME_PITCH: f32 = 0.75;
 /// How far from a followed NPC the camera settles, in agent heights.
 const FOLLOWING_DISTANCE: f32 = 11.0;
 
-fn spawn(stage: Res<Stage>, window: Single<&Window, With<PrimaryWindow>>, mut commands: Commands) {
+fn spawn(mut commands: Commands) {
+    // The light is tuned so that the palette comes out as it was written.
+    commands.spawn((Camera3d::default(), Tonemapping::None, DebandDither::Disabled));
+}
+
+fn fit_to_stage(
+    stage: Res<Stage>,
+    window: Single<&Window, With<PrimaryWindow>>,
+    camera: Single<Entity, With<Camera3d>>,
+    mut commands: Commands,
+) {
     let (focus, distance) = overview(stage.corners(), &stage, &window);
     let far = 2.0 * SKY_RADII * stage.radius();
-    commands.spawn((
-        Camera3d::default(),
+    commands.entity(*camera).insert((
         Projection::Perspective(PerspectiveProjection { fov: FIELD_OF_VIEW, far, ..default() }),
-        // The light is tuned so that the palette comes out as it was written.
-        (Tonemapping::None, DebandDither::Disabled),
         PanOrbitCamera {
             focus,
+            target_focus: focus,
             radius: Some(distance),
             yaw: Some(home_yaw(&stage)),
             pitch: Some(HOME_PITCH),
@@ -63,7 +72,6 @@ fn spawn(stage: Res<Stage>, window: Single<&Window, With<PrimaryWindow>>, mut co
             pitch_upper_limit: Some(1.55),
             zoom_lower_limit: 1.0,
             zoom_upper_limit: Some(SKY_RADII / 2.0 * stage.radius()),
-            button_orbit: MouseButton::Right,
             use_real_time: true,
             ..default()
         },
@@ -168,10 +176,16 @@ fn follow(
     }
 }
 
-/// The panel covers the left of the window, so the middle of the view is shifted to the middle of the rest.
-fn centre_beside_panel(window: Single<&Window, With<PrimaryWindow>>, mut camera: Single<&mut Camera>) {
+/// The panels cover the left and the bottom of the window, so the middle of the view is shifted towards the rest.
+fn centre_beside_panel(
+    window: Single<&Window, With<PrimaryWindow>>,
+    owner: Res<InputOwner>,
+    mut camera: Single<&mut Camera>,
+) {
     let size = window.size().as_uvec2().max(UVec2::ONE);
-    let view = Some(SubCameraView { full_size: size + UVec2::X * PANEL_WIDTH as u32, offset: Vec2::ZERO, size });
+    let covered = owner.free_area.map_or(0.0, |area| window.height() - area.bottom()).clamp(0.0, window.height() / 2.0);
+    let full_size = size + UVec2::X * PANEL_WIDTH as u32;
+    let view = Some(SubCameraView { full_size, offset: Vec2::Y * (covered * 0.4).round(), size });
     if camera.sub_camera_view != view {
         camera.sub_camera_view = view;
     }

@@ -3,12 +3,17 @@
 use bevy::prelude::*;
 
 use super::Phase;
+use super::lab::Tab;
 use super::pointer::world_has_keys;
 
 pub fn plugin(app: &mut App) {
-    app.add_message::<ClockControl>()
-        .add_systems(PreUpdate, step)
-        .add_systems(Update, (control_by_keys.run_if(world_has_keys).in_set(Phase::Input), control.in_set(Phase::Act)));
+    app.add_message::<ClockControl>().add_systems(PreUpdate, step).add_systems(
+        Update,
+        (
+            control_by_keys.run_if(world_has_keys).run_if(resource_equals(Tab::Npcs)).in_set(Phase::Input),
+            control.in_set(Phase::Act),
+        ),
+    );
 }
 
 pub const SPEEDS: std::ops::RangeInclusive<f32> = 0.125..=8.0;

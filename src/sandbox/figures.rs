@@ -6,6 +6,7 @@ use wayglass::plugin::AgentProgress;
 
 use super::Phase;
 use super::cutaway::Cutaway;
+use super::lab::Tab;
 use super::low_poly::{LowPoly, ball, matt};
 use super::npcs::Npc;
 
@@ -90,6 +91,7 @@ fn animate(
     mut joints: Query<&mut Transform, Without<Gait>>,
     settings: Res<BakeSettings>,
     cutaway: Res<Cutaway>,
+    tab: Res<Tab>,
     time: Res<Time>,
 ) {
     /// The length of one step, and the height of the bob, in the model's metres.
@@ -99,8 +101,8 @@ fn animate(
     let stature = settings.agent.height / MODEL_HEIGHT;
     let girth = (settings.agent.radius / MODEL_RADIUS).max(stature * 0.7).min(stature * 2.0);
     for (progress, transform, mut gait, mut visibility) in &mut npcs {
-        let is_cut_away = transform.translation.y > cutaway.height();
-        visibility.set_if_neq(if is_cut_away { Visibility::Hidden } else { Visibility::Inherited });
+        let is_hidden = transform.translation.y > cutaway.height() || *tab != Tab::Npcs;
+        visibility.set_if_neq(if is_hidden { Visibility::Hidden } else { Visibility::Inherited });
 
         let speed = progress.velocity().xz().length() / stature;
         gait.phase = (gait.phase + std::f32::consts::PI * speed / STEP * time.delta_secs()) % std::f32::consts::TAU;

@@ -6,26 +6,31 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bevy::prelude::*;
 use clap::builder::PossibleValuesParser;
-use wayglass::plugin::{NavOverlays, Overlay};
-use wayglass::{Algorithm, BakeError, BakeProgress, Level};
 
+use wayglass::{Algorithm, BakeError, Progress};
+
+use super::lab::Tab;
 use super::quality::Quality;
+use super::stage::{Stage, overlay_names};
 use crate::cli::{Failure, Options, algorithm_parser, report};
 
 #[derive(clap::Args, Resource)]
 pub struct Launch {
-    /// A built-in scene's name, or a .ron, .obj, .gltf or .glb file
+    /// A built-in scene's name, or a .ron, .obj, .gltf, .glb, .map, .mesh or .nav file
     #[arg(default_value = "village")]
     level: PathBuf,
-    /// Turn on exactly these overlays
-    #[arg(long, value_name = "OVERLAY,...", value_delimiter = ',', default_value = "paths", value_parser = overlay_names())]
-    show: Vec<String>,
-    /// How the NPCs search
-    #[arg(long, value_name = "NAME", default_value_t, value_parser = algorithm_parser())]
-    pub(super) algorithm: Algorithm,
+    /// Turn on exactly these overlays [default: paths, and links and places if there are any]
+    #[arg(long, value_name = "OVERLAY,...", value_delimiter = ',', value_parser = PossibleValuesParser::new(overlay_names()))]
+    show: Option<Vec<String>>,
+    /// How the NPCs search [default: mesh-polyanya]
+    #[arg(long, value_name = "NAME", value_parser = algorithm_parser())]
+    algorithm: Option<Algorithm>,
+    /// Open on this tab
+    #[arg(long, default_value = "npcs")]
+    pub(super) tab: Tab,
     /// Cut away everything above this height
     #[arg(long, value_name = "METRES", allow_hyphen_values = true, value_parser = finite)]
-    pub(super) cut: Option<f32>,
+    cut: Option<f32>,
     /// Shadows and smooth edges [default: high, but low on a software renderer]
     #[arg(long)]
     pub(super) quality: Option<Quality>,
@@ -35,10 +40,6 @@ pub struct Launch {
     /// Let the NPCs walk this long before the screenshot
     #[arg(long, value_name = "SECONDS", requires = "screenshot", allow_hyphen_values = true, value_parser = duration)]
     pub(super) after: Option<f32>,
-}
-
-fn overlay_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(Overlay::ALL.iter().map(|overlay| overlay.name()).chain(["none"]))
 }
 
 fn finite(text: &str) -> Result<f32, &'static str> {
@@ -51,7 +52,7 @@ fn duration(text: &str) -> Result<f32, &'static str> {
 
 impl Launch {
     /// Reads the level, and refuses whatever would only fail once the window was open.
-    pub(super) fn load(&self, options: &Options) -> Result<Level, Failure> {
+    pub(super) fn stage(&self, options: &Options) -> Result<Stage, Failure> {
         if let Some(path) = &self.screenshot {
             if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
                 return Err(format!("{}: a screenshot's name must end in .png", path.display()).into());
@@ -62,18 +63,19 @@ impl Launch {
         }
         let level = options.load(&self.level)?;
         // A bake that is cancelled from the start makes all its checks and nothing else.
-        let cancelled = BakeProgress::default();
+        let cancelled = Progress::default();
         cancelled.cancel();
-        match wayglass::bake_with_progress(&level.triangles(), &level.settings, &cancelled) {
-            Ok(_) | Err(BakeError::Cancelled) => Ok(level),
-            Err(error) => Err(error.into()),
+        if let Some(error) = level.bake_with_progress(&cancelled).err().filter(|error| *error != BakeError::Cancelled) {
+            return Err(error.into());
         }
-    }
-
-    pub(super) fn overlays(&self) -> NavOverlays {
-        NavOverlays::showing(
-            Overlay::ALL.iter().copied().filter(|overlay| self.show.iter().any(|name| name == overlay.name())),
-        )
+        let suggested = Stage::new(level, options.seed)?;
+        Ok(Stage {
+            options: options.search.for_level(&suggested.level)?,
+            algorithm: self.algorithm.unwrap_or(suggested.algorithm),
+            overlays: self.show.clone().unwrap_or(suggested.overlays),
+            cut: self.cut,
+            ..suggested
+        })
     }
 }
 

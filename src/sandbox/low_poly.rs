@@ -26,7 +26,18 @@ pub fn matt() -> StandardMaterial {
     StandardMaterial { perceptual_roughness: 1.0, reflectance: 0.0, ..default() }
 }
 
+/// A see-through colour that takes no light, for overlays.
+pub fn wash() -> StandardMaterial {
+    StandardMaterial { unlit: true, alpha_mode: AlphaMode::Blend, ..default() }
+}
+
 impl LowPoly {
+    /// Adds a level rectangle that faces up.
+    pub fn add_patch(&mut self, min: Vec3, max: Vec3, colour: Color) {
+        let min = min.with_y(max.y);
+        self.add([min, min.with_z(max.z), max], colour);
+        self.add([min, max, min.with_x(max.x)], colour);
+    }
     pub fn add(&mut self, triangle: Triangle, colour: Color) {
         self.add_shaded(triangle, [colour; 3]);
     }

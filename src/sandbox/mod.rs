@@ -4,6 +4,7 @@ mod camera;
 mod clock;
 mod cutaway;
 mod figures;
+mod lab;
 mod launch;
 mod low_poly;
 mod npcs;
@@ -11,11 +12,13 @@ mod orders;
 mod overlays;
 mod panels;
 mod picking;
+mod places;
 mod pointer;
 mod quality;
 mod scenery;
 mod screenshot;
 mod sky;
+mod stage;
 mod state_file;
 mod visitors;
 
@@ -25,47 +28,19 @@ use bevy::log::LogPlugin;
 use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use wayglass::plugin::{NavGizmosPlugin, WayglassPlugin};
-use wayglass::{Level, Pathfinder};
 
 pub use launch::Launch;
+use stage::Stage;
 
 use crate::cli::{Failure, Options};
-
-/// The level that is open.
-#[derive(Resource)]
-struct Stage {
-    level: Level,
-    min: Vec3,
-    max: Vec3,
-    seed: u64,
-}
-
-impl Stage {
-    fn new(level: Level, seed: u64) -> Self {
-        let corners = || level.parts.iter().flat_map(|part| part.triangles.as_flattened()).copied();
-        let min = corners().reduce(Vec3::min).unwrap_or(Vec3::NEG_ONE);
-        let max = corners().reduce(Vec3::max).unwrap_or(Vec3::ONE);
-        Self { level, min, max, seed }
-    }
-
-    /// Every triangle's corners, or if there are none, those of the bounds.
-    fn corners(&self) -> impl Iterator<Item = Vec3> + Clone {
-        let bounds = [self.min, self.max].into_iter().filter(|_| self.level.parts.is_empty());
-        self.level.parts.iter().flat_map(|part| part.triangles.as_flattened()).copied().chain(bounds)
-    }
-
-    fn centre(&self) -> Vec3 {
-        self.min.midpoint(self.max)
-    }
-
-    fn radius(&self) -> f32 {
-        (self.min.distance(self.max) / 2.0).max(1.0)
-    }
-}
 
 /// The order of the work in `Update`. Input records an intent, and a later system acts on it.
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Phase {
+    /// Replaces the stage, if another scene has been chosen.
+    Open,
+    /// Runs only for a new stage, and sets everything up for it.
+    Populate,
     /// Decides whether the panels or the world get the pointer and the keys.
     Share,
     Input,
@@ -74,11 +49,8 @@ enum Phase {
 }
 
 pub fn run(launch: Launch, options: &Options) -> Result<ExitCode, Failure> {
-    let level = launch.load(options)?;
-    let mut pathfinder = Pathfinder::default();
-    pathfinder.set_algorithm(launch.algorithm);
-
-    let window = Window { title: format!("{} – wayglass", level.name), ..default() };
+    let stage = launch.stage(options)?;
+    let window = Window { title: format!("{} – wayglass", stage.level.name), ..default() };
     let bevy = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), ..default() })
         .set(LogPlugin {
@@ -92,13 +64,14 @@ pub fn run(launch: Launch, options: &Options) -> Result<ExitCode, Failure> {
     let mut app = App::new();
     launch::explain_failure_to_start(&mut app);
     app.add_plugins((bevy, WayglassPlugin, NavGizmosPlugin))
-        .insert_resource(level.settings)
-        .insert_resource(pathfinder)
-        .insert_resource(launch.overlays())
-        .insert_resource(Stage::new(level, options.seed))
+        .insert_resource(stage)
         .insert_resource(launch)
-        .configure_sets(Update, (Phase::Share, Phase::Input, Phase::Act, Phase::Show).chain())
-        .add_plugins((camera::plugin, sky::plugin, quality::plugin, scenery::plugin, overlays::plugin, clock::plugin))
+        .configure_sets(
+            Update,
+            (Phase::Open, Phase::Populate, Phase::Share, Phase::Input, Phase::Act, Phase::Show).chain(),
+        )
+        .configure_sets(Update, Phase::Populate.run_if(resource_changed::<Stage>))
+        .add_plugins((stage::plugin, camera::plugin, sky::plugin, quality::plugin, scenery::plugin, overlays::plugin))
         .add_plugins((
             npcs::plugin,
             visitors::plugin,
@@ -107,7 +80,14 @@ pub fn run(launch: Launch, options: &Options) -> Result<ExitCode, Failure> {
             picking::plugin,
             orders::plugin,
         ))
-        .add_plugins((panels::plugin, screenshot::plugin, state_file::plugin));
+        .add_plugins((
+            clock::plugin,
+            places::plugin,
+            lab::plugin,
+            panels::plugin,
+            screenshot::plugin,
+            state_file::plugin,
+        ));
     Ok(match app.run() {
         AppExit::Success => ExitCode::SUCCESS,
         AppExit::Error(code) => ExitCode::from(code.get()),

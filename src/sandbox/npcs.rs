@@ -9,10 +9,11 @@ use wayglass::level::Route;
 use wayglass::plugin::{Arrived, Baked, Goal, NavAgent, PathFailed};
 
 use super::low_poly::srgb;
+use super::stage::OfStage;
 use super::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Startup, spawn_residents).add_systems(
+    app.add_systems(Update, spawn_residents.in_set(Phase::Populate)).add_systems(
         Update,
         (rescue_stranded.run_if(on_message::<Baked>), rest_after_walks, set_off).chain().in_set(Phase::Input),
     );
@@ -88,7 +89,7 @@ impl Routine {
             return self.stops().get(self.place_on_route().0).copied();
         };
         // After a rebake its old haunts may be out of reach.
-        let is_reachable = pathfinder.world().island_at(around) == pathfinder.world().island_at(position);
+        let is_reachable = pathfinder.world().is_reachable(position, around);
         pathfinder.random_reachable_point(if is_reachable { around } else { position }, radius, self.random.random())
     }
 }
@@ -104,6 +105,7 @@ pub fn npc(name: String, colour: Option<[u8; 3]>, speed: f32, route: Route, seed
         NavAgent::default().with_speed(speed),
         Transform::from_translation(start.unwrap_or_default()),
         Visibility::default(),
+        OfStage,
         Routine { route, stops_made: 1, errand: None, rest: Some(0.0), random: StdRng::seed_from_u64(seed) },
     )
 }

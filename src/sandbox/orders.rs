@@ -6,9 +6,9 @@ use bevy::prelude::*;
 use wayglass::plugin::Goal;
 use wayglass::{PathStatus, Pathfinder};
 
-use super::Phase;
+use super::lab::Tab;
 use super::npcs::{Npc, Routine};
-use super::pointer::world_has_keys;
+use super::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {
     let line = GizmoLineConfig { width: 3.0, ..default() };
@@ -19,9 +19,9 @@ pub fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                deselect.run_if(world_has_keys).in_set(Phase::Input),
+                deselect.in_set(Phase::Input),
                 obey.in_set(Phase::Act),
-                draw_marks.in_set(Phase::Show),
+                draw_marks.run_if(resource_equals(Tab::Npcs)).in_set(Phase::Show),
             ),
         );
 }
@@ -55,11 +55,12 @@ impl Notice {
     }
 }
 
+/// Thick lines that show through everything.
 #[derive(Default, Reflect, GizmoConfigGroup)]
-struct Marks;
+pub struct Marks;
 
-fn deselect(keys: Res<ButtonInput<KeyCode>>, mut selection: ResMut<Selection>) {
-    if keys.just_pressed(KeyCode::Escape) {
+fn deselect(keys: Res<ButtonInput<KeyCode>>, stage: Res<Stage>, tab: Res<Tab>, mut selection: ResMut<Selection>) {
+    if keys.just_pressed(KeyCode::Escape) || stage.is_changed() || tab.is_changed() {
         selection.0 = None;
     }
 }
@@ -82,7 +83,7 @@ fn obey(
             }
             Order::Send(point) | Order::AddStop(point) => point,
         };
-        let can_reach = |transform: &Transform| world.island_at(transform.translation) == world.island_at(point);
+        let can_reach = |transform: &Transform| world.is_reachable(transform.translation, point);
         let rank = |transform: &Transform| {
             (!can_reach(transform), bevy::math::FloatOrd(transform.translation.distance(point)))
         };
@@ -122,7 +123,7 @@ fn obey(
 
 fn refusal(status: PathStatus) -> &'static str {
     match status {
-        PathStatus::Unreachable => "it is walkable, but no door, step or slope leads to it",
+        PathStatus::Unreachable => "it is walkable, but no door, step, slope or link leads to it",
         PathStatus::GoalOffMesh => "there is no floor near it that is level, wide and high enough",
         other => other.explanation(),
     }

@@ -9,7 +9,7 @@ use wayglass::plugin::{NavOverlays, Overlay};
 
 use super::Phase;
 use super::cutaway::{Cut, Cutaway};
-use super::low_poly::LowPoly;
+use super::low_poly::{LowPoly, wash};
 use super::orders::Selection;
 use super::pointer::world_has_keys;
 
@@ -21,8 +21,15 @@ pub fn plugin(app: &mut App) {
 }
 
 /// The key of each of [`Overlay::ALL`].
-const KEYS: [KeyCode; 6] =
-    [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3, KeyCode::Digit4, KeyCode::Digit5, KeyCode::Digit6];
+const KEYS: [KeyCode; 7] = [
+    KeyCode::Digit1,
+    KeyCode::Digit2,
+    KeyCode::Digit3,
+    KeyCode::Digit4,
+    KeyCode::Digit5,
+    KeyCode::Digit6,
+    KeyCode::Digit7,
+];
 
 const MESH_TINT: Color = Color::srgba(0.0, 0.3, 0.9, 0.27);
 
@@ -55,7 +62,7 @@ fn spawn_tint(
     mut meshes: ResMut<Assets<Mesh>>,
     mut commands: Commands,
 ) {
-    let material = materials.add(StandardMaterial { unlit: true, alpha_mode: AlphaMode::Blend, ..default() });
+    let material = materials.add(wash());
     commands.spawn((
         Tint,
         Mesh3d(meshes.add(LowPoly::default().build())),

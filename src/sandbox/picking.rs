@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use wayglass::BakeSettings;
 
 use super::Phase;
+use super::lab::Tab;
 use super::low_poly::{Triangle, normal};
 use super::npcs::Npc;
 use super::orders::Order;
@@ -11,7 +12,7 @@ use super::pointer::WorldClick;
 use super::scenery::VisibleTriangles;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, pick.in_set(Phase::Input));
+    app.add_systems(Update, pick.run_if(resource_equals(Tab::Npcs)).in_set(Phase::Input));
 }
 
 /// From far away a figure is only a few pixels wide, so it can be missed by this angle, in radians.
@@ -27,7 +28,7 @@ fn pick(
 ) {
     for click in clicks.read() {
         let Ok(ray) = camera.0.viewport_to_world(camera.1, click.cursor) else { continue };
-        let surface = nearest(scenery.0.iter().filter_map(|&triangle| Some((hit_front(ray, triangle)?, triangle))));
+        let surface = scenery.hit(ray);
         let figures = npcs.iter().filter(|(.., visibility)| visibility.get()).filter_map(|(npc, transform, _)| {
             let (miss, distance) = pass_by(ray, transform.translation, settings.agent.height);
             let is_in_front = surface.is_none_or(|(surface, _)| distance < surface + settings.agent.radius);
@@ -35,9 +36,7 @@ fn pick(
         });
         match (nearest(figures).filter(|_| !click.with_shift), surface) {
             (Some((_, npc)), _) => orders.write(Order::Select(npc)),
-            (None, Some((distance, triangle))) => {
-                // A click on a wall means the floor on this side of it.
-                let point = ray.get_point(distance) + normal(triangle).with_y(0.0) * 0.01;
+            (None, Some((_, point))) => {
                 orders.write(if click.with_shift { Order::AddStop(point) } else { Order::Send(point) })
             }
             (None, None) => continue,
@@ -45,7 +44,17 @@ fn pick(
     }
 }
 
-fn nearest<T>(candidates: impl Iterator<Item = (f32, T)>) -> Option<(f32, T)> {
+impl VisibleTriangles {
+    /// How far along a ray it meets the scenery, and where.
+    pub fn hit(&self, ray: Ray3d) -> Option<(f32, Vec3)> {
+        let (distance, triangle) =
+            nearest(self.0.iter().filter_map(|&triangle| Some((hit_front(ray, triangle)?, triangle))))?;
+        // A point on a wall means the floor on this side of it.
+        Some((distance, ray.get_point(distance) + normal(triangle).with_y(0.0) * 0.01))
+    }
+}
+
+pub fn nearest<T>(candidates: impl Iterator<Item = (f32, T)>) -> Option<(f32, T)> {
     candidates.min_by(|a, b| a.0.total_cmp(&b.0))
 }
 

@@ -8,11 +8,12 @@ use bevy::window::PrimaryWindow;
 use bevy_egui::{EguiContexts, egui};
 
 use super::Phase;
+use super::lab::Tab;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<InputOwner>()
         .add_message::<WorldClick>()
-        .add_systems(Update, (share, detect_clicks).chain().in_set(Phase::Share));
+        .add_systems(Update, (share, detect_clicks.run_if(resource_equals(Tab::Npcs))).chain().in_set(Phase::Share));
 }
 
 #[derive(Resource, Default)]

@@ -1,13 +1,12 @@
-//! Shows the level's geometry, and hands its solid parts to the plugin.
+//! Shows the level's geometry, as far as it is not cut away.
 
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::prelude::*;
-use wayglass::plugin::NavShape;
 
 use super::cutaway::{Cut, Cutaway};
 use super::low_poly::{LowPoly, Triangle, matt, normal, srgb};
 use super::pointer::world_has_keys;
-use super::{Launch, Phase, Stage};
+use super::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<VisibleTriangles>().add_systems(Startup, spawn).add_systems(
@@ -24,17 +23,10 @@ pub fn plugin(app: &mut App) {
 pub struct VisibleTriangles(pub Vec<Triangle>);
 
 #[derive(Component)]
-struct Scenery;
+pub struct Scenery;
 
-fn spawn(
-    stage: Res<Stage>,
-    launch: Res<Launch>,
-    mut materials: ResMut<Assets<StandardMaterial>>,
-    mut commands: Commands,
-) {
-    commands.spawn(NavShape::from_triangles(stage.level.triangles()));
+fn spawn(mut materials: ResMut<Assets<StandardMaterial>>, mut commands: Commands) {
     commands.spawn((Scenery, Mesh3d::default(), MeshMaterial3d(materials.add(matt())), NoFrustumCulling));
-    commands.insert_resource(Cutaway(launch.cut));
 }
 
 fn redraw(

@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use wayglass::plugin::BakeState;
 
+use super::lab::LabJobs;
 use super::{Launch, Phase};
 use crate::cli::report;
 
@@ -21,8 +22,15 @@ struct Wait {
     is_over: bool,
 }
 
-fn take(bake: Res<BakeState>, launch: Res<Launch>, time: Res<Time>, mut wait: Local<Wait>, mut commands: Commands) {
-    if *bake != BakeState::Ready || wait.is_over {
+fn take(
+    bake: Res<BakeState>,
+    launch: Res<Launch>,
+    lab: LabJobs,
+    time: Res<Time>,
+    mut wait: Local<Wait>,
+    mut commands: Commands,
+) {
+    if *bake != BakeState::Ready || lab.is_busy() || wait.is_over {
         return;
     }
     wait.frames += 1;

@@ -9,11 +9,13 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::low_poly::{LowPoly, ball, triangles_of};
+use super::stage::OfStage;
 use super::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {
     app.insert_resource(GlobalAmbientLight { color: Color::srgb(0.9, 0.92, 1.0), brightness: 760.0, ..default() })
-        .add_systems(Startup, (spawn_sun, spawn_sky))
+        .add_systems(Startup, spawn_sun)
+        .add_systems(Update, spawn_sky.in_set(Phase::Populate))
         .add_systems(Update, (drift, fit_shadows).in_set(Phase::Show));
 }
 
@@ -49,7 +51,7 @@ fn fit_shadows(
 ) {
     let distance = camera.radius.unwrap_or(camera.target_radius);
     let reach = (distance + (2.5 * distance).max(15.0).min(1.2 * stage.radius())).log(1.2).ceil();
-    if std::mem::replace(&mut *fitted, reach) != reach {
+    if std::mem::replace(&mut *fitted, reach) != reach || stage.is_changed() {
         let maximum_distance = 1.2f32.powf(reach);
         let minimum_distance = (distance - 1.5 * stage.radius()).max(0.1);
         commands.entity(*sun).insert(
@@ -69,8 +71,8 @@ fn spawn_sky(
         Transform::from_translation(stage.centre().with_y(stage.min.y)).with_scale(Vec3::splat(stage.radius() * radii))
     };
     let aloof = (NotShadowCaster, NotShadowReceiver);
-    commands.spawn((Mesh3d(meshes.add(dome())), unlit.clone(), around_level(SKY_RADII), aloof.clone()));
-    commands.spawn((Clouds, Mesh3d(meshes.add(clouds())), unlit, around_level(1.0), aloof));
+    commands.spawn((OfStage, Mesh3d(meshes.add(dome())), unlit.clone(), around_level(SKY_RADII), aloof.clone()));
+    commands.spawn((OfStage, Clouds, Mesh3d(meshes.add(clouds())), unlit, around_level(1.0), aloof));
 }
 
 fn dome() -> Mesh {

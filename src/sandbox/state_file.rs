@@ -11,6 +11,7 @@ use wayglass::plugin::{AgentProgress, BakeState, NavOverlays, Overlay};
 
 use super::Stage;
 use super::cutaway::Cutaway;
+use super::lab::{Comparison, Ends, Replay, Stages, StudyBench};
 use super::npcs::{Npc, Routine};
 use super::orders::{Notice, Selection};
 use super::panels::Landmarks;
@@ -36,6 +37,11 @@ struct State<'w, 's> {
     selection: Res<'w, Selection>,
     notice: Res<'w, Notice>,
     landmarks: Res<'w, Landmarks>,
+    ends: Res<'w, Ends>,
+    comparison: Res<'w, Comparison>,
+    replay: Res<'w, Replay>,
+    study: Res<'w, StudyBench>,
+    stages: Res<'w, Stages>,
     quality: Res<'w, Quality>,
     cutaway: Res<'w, Cutaway>,
     time: Res<'w, Time<Virtual>>,
@@ -62,6 +68,17 @@ impl State<'_, '_> {
         let shown = Overlay::ALL.iter().filter(|&&overlay| self.overlays.shows(overlay));
         json!({
             "frame": self.frame.0,
+            "level": self.stage.level.name,
+            "algorithm": self.pathfinder.algorithm(),
+            "ends": self.ends.0.map(|ends| ends.map(|end| json!({"position": end.to_array(), "pixel": on_screen(end)}))),
+            "comparison": self.comparison.report,
+            "replay": {
+                "step": self.replay.step(),
+                "lanes": self.replay.lanes.iter().map(|lane| json!({"name": lane.path.algorithm, "steps": lane.steps()})).collect::<Value>(),
+                "hovered": self.replay.hovered.map(|(_, node)| [node.g, node.h]),
+            },
+            "study": self.study.report.as_ref().map(|report| report.algorithms.iter().map(|figures| figures.found).collect::<Value>()),
+            "stages": self.stages.all.len(),
             "baked": *self.bake == BakeState::Ready,
             "cells": self.pathfinder.world().nodes().len(),
             "quality": format!("{:?}", *self.quality),

@@ -1,13 +1,11 @@
 //! Fills a level that has no NPCs of its own with wanderers, and makes sure that they can be seen.
 
-use std::collections::BTreeMap;
-
 use bevy::prelude::*;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
+use wayglass::Pathfinder;
 use wayglass::level::Route;
 use wayglass::plugin::Baked;
-use wayglass::{NavWorld, Pathfinder, Polygon};
 
 use super::camera::Frame;
 use super::cutaway::Cutaway;
@@ -34,15 +32,17 @@ fn spawn(
     mut framing: MessageWriter<Frame>,
     mut commands: Commands,
 ) {
-    let island = main_island(pathfinder.world());
-    let Some(anchor) = island.first().map(|polygon| polygon.centre()) else { return };
+    let world = pathfinder.world();
+    let Some(anchor) = world.main_point() else { return };
+    let main = world.island_at(anchor);
+    let island: Vec<_> = world.polygons().filter(|polygon| Some(polygon.island()) == main).collect();
     let area: f64 = island.iter().map(|polygon| polygon.area()).sum();
     let radius = 2.0 * stage.radius();
     let mut random = StdRng::seed_from_u64(stage.seed);
     let mut starts = Vec::new();
     for index in 0..((area / AREA_EACH) as u64).clamp(FEWEST, MOST) {
         let around = pathfinder.random_reachable_point(anchor, radius, random.random()).unwrap_or(anchor);
-        let speed = random.random_range(1.0..1.4) * pathfinder.world().settings().agent.height;
+        let speed = random.random_range(1.0..1.4) * world.settings().agent.height;
         let route = Route::Wander { around, radius };
         commands.spawn(npc(format!("Visitor {}", index + 1), None, speed, route, stage.seed_for(index)));
         starts.push(around);
@@ -53,16 +53,9 @@ fn spawn(
         starts.sort_by(|a, b| a.y.total_cmp(&b.y));
         cutaway.0 = Some(head_height(starts[starts.len() * 7 / 8], &pathfinder));
         let floor = island.iter().flat_map(|polygon| polygon.sides()).map(|side| side.ends()[0]);
-        let headroom = Vec3::Y * 2.0 * pathfinder.world().settings().agent.height;
+        let headroom = Vec3::Y * 2.0 * world.settings().agent.height;
         framing.write(Frame::Points(floor.flat_map(|point| [point - headroom, point + headroom]).collect()));
     }
-}
-
-/// The island with the most polygons. Counting polygons, not area, passes over large plain roofs.
-fn main_island(world: &NavWorld) -> Vec<Polygon<'_>> {
-    let mut islands: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    world.polygons().for_each(|polygon| islands.entry(polygon.island()).or_default().push(polygon));
-    islands.into_values().max_by_key(Vec::len).unwrap_or_default()
 }
 
 fn is_hidden(point: Vec3, eye: Vec3, stage: &Stage) -> bool {

@@ -4,14 +4,12 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Search;
-use super::astar::AStar;
-use super::grid_query::GridSearch;
-use super::jps::JumpPoints;
-use super::mesh_astar::MeshAStar;
-use super::polyanya::Polyanya;
-use super::theta::Theta;
+use super::grid::{AStar, GridSearch, Hierarchy, Hybrid, JumpPoints, JumpTables, Theta};
+use super::mesh::{CornerJumps, Corridor, Polyanya, PortalSearch, SightLines};
+use super::trace::Observer;
+use crate::world::Surface;
 
-/// A way to find a path. Each finds one whenever there is one. "Shortest" is in plan view.
+/// A way to find a path. Each finds one whenever its grid or mesh has one. "Shortest" is in plan view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Algorithm {
@@ -23,56 +21,95 @@ pub enum Algorithm {
     GridTheta,
     /// `grid-jps`: shortest on the grid, jumping over open floor.
     GridJps,
+    /// `grid-jps-plus`: shortest on the grid, from prepared jumps and landmarks.
+    GridJpsPlus,
+    /// `grid-hpa`: nearly shortest on the grid, between clusters first and then within them.
+    GridHpa,
+    /// `hybrid`: nearly shortest at any angle, by JPS for the route and Theta* along it.
+    Hybrid,
     /// `mesh-astar`: a corridor of polygons, pulled taut. Quick, but not always shortest.
     MeshAStar,
+    /// `mesh-theta`: sight lines between portals. Not always shortest.
+    MeshTheta,
     /// `mesh-polyanya`: shortest at any angle, on the mesh.
     #[default]
     MeshPolyanya,
+    /// `mesh-jps`: shortest at any angle, by jumps between corners, which it remembers.
+    MeshJps,
 }
 
 impl Algorithm {
     /// Every algorithm, those on the grid first.
-    pub const ALL: &[Self] =
-        &[Self::GridDijkstra, Self::GridAStar, Self::GridTheta, Self::GridJps, Self::MeshAStar, Self::MeshPolyanya];
+    pub const ALL: &[Self] = &[
+        Self::GridDijkstra,
+        Self::GridAStar,
+        Self::GridTheta,
+        Self::GridJps,
+        Self::GridJpsPlus,
+        Self::GridHpa,
+        Self::Hybrid,
+        Self::MeshAStar,
+        Self::MeshTheta,
+        Self::MeshPolyanya,
+        Self::MeshJps,
+    ];
 
     /// The name that the command line and JSON use, such as `grid-astar`.
     pub fn name(self) -> &'static str {
-        match self {
-            Self::GridDijkstra => "grid-dijkstra",
-            Self::GridAStar => "grid-astar",
-            Self::GridTheta => "grid-theta",
-            Self::GridJps => "grid-jps",
-            Self::MeshAStar => "mesh-astar",
-            Self::MeshPolyanya => "mesh-polyanya",
-        }
+        self.name_and_summary().0
     }
 
     /// One line on what it is for.
     pub fn summary(self) -> &'static str {
+        self.name_and_summary().1
+    }
+
+    fn name_and_summary(self) -> (&'static str, &'static str) {
         match self {
-            Self::GridDijkstra => "The baseline: shortest in eight directions, searching everywhere.",
-            Self::GridAStar => "Shortest in eight directions, searching towards the goal.",
-            Self::GridTheta => "Nearly shortest at any angle, from sight lines over the grid.",
-            Self::GridJps => "As short as A*, and faster: it jumps over open floor.",
-            Self::MeshAStar => "A corridor of polygons, pulled taut. Quickest, but not always shortest.",
-            Self::MeshPolyanya => "The shortest path at any angle, and quick to find. The one to ship.",
+            Self::GridDijkstra => ("grid-dijkstra", "The baseline: shortest on the grid, searching everywhere."),
+            Self::GridAStar => ("grid-astar", "Shortest on the grid, searching towards the goal. It takes costs."),
+            Self::GridTheta => ("grid-theta", "Nearly shortest at any angle, from sight lines over the grid."),
+            Self::GridJps => ("grid-jps", "As short as A*, and usually faster: it jumps over open floor."),
+            Self::GridJpsPlus => {
+                ("grid-jps-plus", "JPS from prepared tables: the fastest on a grid that seldom changes.")
+            }
+            Self::GridHpa => ("grid-hpa", "Plans between clusters first. Nearly shortest, for long ways on big grids."),
+            Self::Hybrid => ("hybrid", "JPS for the route and Theta* along it: any angle, for less than Theta*."),
+            Self::MeshAStar => ("mesh-astar", "A corridor of polygons, pulled taut. Quick, but not always shortest."),
+            Self::MeshTheta => ("mesh-theta", "Sight lines between portals, with no funnel. Not always shortest."),
+            Self::MeshPolyanya => ("mesh-polyanya", "The shortest path at any angle, with nothing to prepare."),
+            Self::MeshJps => ("mesh-jps", "The shortest path at any angle. It remembers its jumps between corners."),
         }
     }
 
-    /// Whether its paths are chains of single moves between cell centres.
-    #[cfg(feature = "bevy")]
-    pub(crate) fn moves_cell_by_cell(self) -> bool {
-        matches!(self, Self::GridDijkstra | Self::GridAStar | Self::GridJps)
+    /// Whether it searches the navmesh, and not the navgrid.
+    pub fn is_on_mesh(self) -> bool {
+        matches!(self, Self::MeshAStar | Self::MeshTheta | Self::MeshPolyanya | Self::MeshJps)
     }
 
-    pub(crate) fn new_search(self) -> Box<dyn Search> {
+    pub(crate) fn surface(self) -> Surface {
+        if self.is_on_mesh() { Surface::Mesh } else { Surface::Grid }
+    }
+
+    /// Whether its paths are chains of single moves between cell centres, unless they are smoothed.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn moves_cell_by_cell(self) -> bool {
+        !self.is_on_mesh() && !matches!(self, Self::GridTheta | Self::Hybrid)
+    }
+
+    pub(crate) fn new_search<O: Observer>(self) -> Box<dyn Search> {
         match self {
-            Self::GridDijkstra => Box::new(GridSearch::<AStar<false>>::default()),
-            Self::GridAStar => Box::new(GridSearch::<AStar<true>>::default()),
-            Self::GridTheta => Box::new(GridSearch::<Theta>::default()),
-            Self::GridJps => Box::new(GridSearch::<JumpPoints>::default()),
-            Self::MeshAStar => Box::new(MeshAStar::default()),
-            Self::MeshPolyanya => Box::new(Polyanya::default()),
+            Self::GridDijkstra => Box::new(GridSearch::<AStar<false>, O>::default()),
+            Self::GridAStar => Box::new(GridSearch::<AStar<true>, O>::default()),
+            Self::GridTheta => Box::new(GridSearch::<Theta, O>::default()),
+            Self::GridJps => Box::new(GridSearch::<JumpPoints, O>::default()),
+            Self::GridJpsPlus => Box::new(GridSearch::<JumpTables, O>::default()),
+            Self::GridHpa => Box::new(GridSearch::<Hierarchy, O>::default()),
+            Self::Hybrid => Box::new(Hybrid::<O>::default()),
+            Self::MeshAStar => Box::new(PortalSearch::<Corridor, O>::default()),
+            Self::MeshTheta => Box::new(PortalSearch::<SightLines, O>::default()),
+            Self::MeshPolyanya => Box::new(Polyanya::<O>::default()),
+            Self::MeshJps => Box::new(CornerJumps::<O>::default()),
         }
     }
 }
@@ -85,17 +122,18 @@ impl fmt::Display for Algorithm {
 
 /// A name that is no algorithm's.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no algorithm {0:?}; choose from {names}", names = Algorithm::ALL.iter().map(|a| a.name()).collect::<Vec<_>>().join(", "))]
+#[error("there is no algorithm {0:?}; choose from {names}", names = all_names())]
 pub struct UnknownAlgorithm(String);
+
+fn all_names() -> String {
+    Algorithm::ALL.iter().map(|algorithm| algorithm.name()).collect::<Vec<_>>().join(", ")
+}
 
 impl FromStr for Algorithm {
     type Err = UnknownAlgorithm;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        Self::ALL
-            .iter()
-            .copied()
-            .find(|algorithm| algorithm.name() == name)
-            .ok_or_else(|| UnknownAlgorithm(name.to_owned()))
+        let found = Self::ALL.iter().copied().find(|algorithm| algorithm.name() == name);
+        found.ok_or_else(|| UnknownAlgorithm(name.to_owned()))
     }
 }

@@ -27,11 +27,11 @@ impl Frontier {
         (self.counters, self.open_count) = (Counters::default(), 0);
     }
 
-    /// Opens a node with cost `g`, unless it is closed or already as cheap. Returns whether it did.
+    /// Opens a node with cost `g`, unless it is closed or already as cheap. If it does, it returns the node's h.
     #[inline]
-    pub(super) fn offer(&mut self, node: u32, parent: u32, g: f64, heuristic: impl FnOnce() -> f64) -> bool {
+    pub(super) fn offer(&mut self, node: u32, parent: u32, g: f64, heuristic: impl FnOnce() -> f64) -> Option<f64> {
         match self.records.get(node) {
-            Some(known) if known.closed || known.g <= g => return false,
+            Some(known) if known.closed || known.g <= g => return None,
             Some(_) => {}
             None => {
                 self.open_count += 1;
@@ -43,7 +43,7 @@ impl Frontier {
         // A dearer entry for the node may stay in the list. It is skipped when it comes up.
         self.open.push(node, g + h, h);
         self.counters.generated += 1;
-        true
+        Some(h)
     }
 
     /// Closes the most promising open node.

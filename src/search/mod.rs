@@ -1,28 +1,34 @@
 //! The searches: one file for each algorithm, and what they share.
 //!
 //! A search is a state machine that expands one node at a time, so it can stop at a budget and go on later. It keeps
-//! its scratch space from one query to the next.
+//! its scratch space from one query to the next, and is generic over an observer, so a replay shows the code that really
+//! runs.
 
 mod algorithm;
-mod astar;
 mod frontier;
-mod funnel;
-mod grid_query;
-mod jps;
-mod mesh_astar;
-mod mesh_query;
+pub mod graph;
+mod grid;
+mod mesh;
 mod open_list;
-mod polyanya;
+mod options;
+mod prepared;
+mod smoothing;
 mod stamped;
-mod theta;
+mod trace;
+
+use std::sync::Arc;
 
 pub use algorithm::{Algorithm, UnknownAlgorithm};
+pub use options::{Caveat, Heuristic, Neighbours, SearchOptions};
+pub(crate) use smoothing::smooth;
+pub use trace::TraceEvent;
+pub(crate) use trace::{Recorder, Unobserved};
 
-use crate::grid::GridSpot;
-use crate::world::{NavWorld, Route};
+use crate::world::{NavWorld, Route, Spot};
+use prepared::Prepared;
 
-/// How much work a search did. A node is a cell on the grid, a portal for `mesh-astar`, and an interval or a corner
-/// for Polyanya.
+/// How much work a search did. A node is a cell on the grid, a portal for A* and Theta* on the mesh, an interval or a
+/// corner for Polyanya, and a corner for JPS on the mesh.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Counters {
@@ -32,9 +38,9 @@ pub struct Counters {
     pub generated: u32,
     /// The most nodes that were open at once.
     pub open_peak: u32,
-    /// Nodes taken off the open list for good.
+    /// Nodes taken off the open list for good. The closed set only grows, so this is also its peak.
     pub closed: u32,
-    /// Cells that jumps and sight lines passed over.
+    /// Cells or polygons that jumps, sight lines and local searches passed over.
     pub scanned: u64,
 }
 
@@ -46,10 +52,35 @@ impl Counters {
     pub(crate) fn effort(&self) -> u64 {
         u64::from(self.expanded) + self.scanned / Self::SCANS_PER_EXPANSION
     }
+
+    /// The counters of this search followed by another.
+    fn then(self, next: Self) -> Self {
+        Self {
+            expanded: self.expanded + next.expanded,
+            generated: self.generated + next.generated,
+            open_peak: self.open_peak.max(next.open_peak),
+            closed: self.closed + next.closed,
+            scanned: self.scanned + next.scanned,
+        }
+    }
+}
+
+/// Everything that a search reads. Clones share the world and what has been prepared for it.
+#[derive(Clone, Default)]
+pub(crate) struct Context {
+    pub(crate) world: Arc<NavWorld>,
+    pub(crate) options: SearchOptions,
+    prepared: Arc<Prepared>,
+}
+
+impl Context {
+    pub(crate) fn new(world: Arc<NavWorld>, options: SearchOptions) -> Self {
+        Self { world, options, prepared: Arc::default() }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Progress {
+pub(crate) enum SearchState {
     Searching,
     Found,
     /// Everything within reach has been expanded.
@@ -57,22 +88,26 @@ pub(crate) enum Progress {
 }
 
 pub(crate) trait Search: Send + Sync {
-    fn begin(&mut self, world: &NavWorld, start: GridSpot, goal: GridSpot);
+    /// The start and the goal are on the algorithm's own surface.
+    fn begin(&mut self, context: &Context, ends: [Spot; 2]);
 
     /// Expands one node.
-    fn step(&mut self, world: &NavWorld) -> Progress;
+    fn step(&mut self, context: &Context) -> SearchState;
 
     fn counters(&self) -> Counters;
 
-    /// The result, once [`Progress::Found`] has been returned.
-    fn route(&self, world: &NavWorld) -> Route;
+    /// The result, once [`SearchState::Found`] has been returned.
+    fn route(&mut self, context: &Context) -> Route;
+
+    /// What the observer has seen.
+    fn take_trace(&mut self) -> Vec<TraceEvent>;
 
     /// Steps until the search ends or its whole effort reaches `limit`.
-    fn run(&mut self, world: &NavWorld, limit: u64) -> Progress {
-        let mut progress = Progress::Searching;
-        while progress == Progress::Searching && self.counters().effort() < limit {
-            progress = self.step(world);
+    fn run(&mut self, context: &Context, limit: u64) -> SearchState {
+        let mut state = SearchState::Searching;
+        while state == SearchState::Searching && self.counters().effort() < limit {
+            state = self.step(context);
         }
-        progress
+        state
     }
 }

@@ -15,7 +15,7 @@ impl OpenList {
     #[inline]
     pub(super) fn push(&mut self, node: u32, f: f64, h: f64) {
         // Floats that are not negative sort like their bits, so one integer comparison does it all.
-        let key = u128::from(f.to_bits()) << 64 | u128::from((h as f32).to_bits()) << 32 | u128::from(node);
+        let key = u128::from(f.abs().to_bits()) << 64 | u128::from((h as f32).abs().to_bits()) << 32 | u128::from(node);
         self.0.push(Reverse(key));
     }
 

@@ -2,37 +2,54 @@
 
 use glam::{DVec2, Vec3};
 
-use super::NavWorld;
+use super::{HopId, NavWorld};
 use crate::grid::{FloorSample, GridSpot};
 use crate::mesh::{MeshSpot, PolygonId};
 use crate::plan::{Point, UNITS_PER_CELL, cross, length};
 
-/// What a search found.
-pub(crate) enum Route {
-    /// Spots of which each can see the next.
-    Grid(Vec<GridSpot>),
-    Mesh {
-        start: MeshSpot,
-        legs: Vec<Leg>,
-    },
+/// What a search found: runs over the floor, with a hop from the end of each to the start of the next.
+pub(crate) struct Route {
+    pub(crate) runs: Runs,
+    pub(crate) hops: Vec<HopId>,
+    /// What it costs beyond its length, in metres.
+    pub(crate) surcharge: f64,
 }
 
-/// A straight part of a route over the mesh.
-pub(crate) struct Leg {
-    pub(crate) to: Point,
-    /// The polygons that it runs through, in order.
-    pub(crate) polygons: Vec<PolygonId>,
+/// In each run, each spot can see the next.
+pub(crate) enum Runs {
+    Grid(Vec<Vec<GridSpot>>),
+    Mesh(Vec<Vec<MeshSpot>>),
+}
+
+/// A route with heights.
+#[derive(Default)]
+pub(crate) struct Draped {
+    /// One at each turn, and wherever else it takes one to keep the line close to the floor.
+    pub(crate) waypoints: Vec<Vec3>,
+    /// The waypoint from which each hop takes off.
+    pub(crate) takeoffs: Vec<usize>,
+    /// In plan view, in metres.
+    pub(crate) length: f64,
 }
 
 impl NavWorld {
-    /// A route's waypoints, and its length in plan view in metres. There is a waypoint at each turn, and wherever else
-    /// it takes one to keep the line close to the floor.
-    pub(crate) fn drape(&self, route: &Route) -> (Vec<Vec3>, f64) {
-        let profile = match route {
-            Route::Grid(spots) => self.grid_profile(spots),
-            Route::Mesh { start, legs } => self.mesh_profile(*start, legs),
+    pub(crate) fn drape(&self, runs: &Runs) -> Draped {
+        let mut draped = Draped::default();
+        let mut last_end: Option<Point> = None;
+        let mut add = |start: Point, mut profile: Profile| {
+            profile.end_straight();
+            if let Some(takeoff) = last_end.replace(profile.end) {
+                draped.takeoffs.push(draped.waypoints.len() - 1);
+                profile.length += length(start - takeoff);
+            }
+            draped.waypoints.append(&mut profile.waypoints);
+            draped.length += self.grid.lattice.metres(profile.length);
         };
-        profile.finish()
+        match runs {
+            Runs::Grid(runs) => runs.iter().for_each(|run| add(run[0].point, self.grid_profile(run))),
+            Runs::Mesh(runs) => runs.iter().for_each(|run| add(run[0].point, self.mesh_profile(run))),
+        }
+        draped
     }
 
     fn grid_profile(&self, spots: &[GridSpot]) -> Profile<'_> {
@@ -53,25 +70,31 @@ impl NavWorld {
         profile
     }
 
-    fn mesh_profile(&self, start: MeshSpot, legs: &[Leg]) -> Profile<'_> {
-        let mut profile = Profile::new(self, start.point, self.mesh_floor(start.polygon, start.point.as_dvec2()));
-        for leg in legs {
-            let from = profile.end;
-            if !profile.begin_leg(leg.to) {
+    fn mesh_profile(&self, spots: &[MeshSpot]) -> Profile<'_> {
+        let floor = |spot: MeshSpot| self.mesh_floor(spot.polygon, spot.point.as_dvec2());
+        let mut profile = Profile::new(self, spots[0].point, floor(spots[0]));
+        let mut crossed = Vec::new();
+        for pair in spots.windows(2) {
+            let (from, to) = (pair[0].point, pair[1].point);
+            if !profile.begin_leg(to) {
                 continue;
             }
-            let at = |share: f64| from.as_dvec2().lerp(leg.to.as_dvec2(), share);
-            let cells = length(leg.to - from) / UNITS_PER_CELL as f64;
+            self.mesh.walk_line(pair[0], pair[1], &mut crossed);
+            let cells = length(to - from) / UNITS_PER_CELL as f64;
             let mut entry = 0.0;
-            for &polygon in &leg.polygons {
-                let exit = self.exit_share(polygon, from, leg.to).max(entry);
+            for &polygon in &crossed {
+                let exit = self.exit_share(polygon, from, to).max(entry);
                 let samples = if self.level_height(polygon).is_some() { 1.0 } else { ((exit - entry) * cells).ceil() };
-                for sample in 1..=samples as u32 {
-                    let point = at(entry + (exit - entry) * f64::from(sample) / samples);
-                    profile.add(point, self.mesh_floor(polygon, point));
+                // From the entry on, since a ready-made mesh may have a step at any portal.
+                for share in (0..=samples as u32).map(|sample| entry + (exit - entry) * f64::from(sample) / samples) {
+                    let point = from.as_dvec2().lerp(to.as_dvec2(), share);
+                    if exit > entry && share > 0.0 && share < 1.0 {
+                        profile.add(point, self.mesh_floor(polygon, point));
+                    }
                 }
                 entry = exit;
             }
+            profile.add(to.as_dvec2(), floor(pair[1]));
         }
         profile
     }
@@ -155,10 +178,5 @@ impl<'a> Profile<'a> {
             }
         }
         self.straight.drain(..last);
-    }
-
-    fn finish(mut self) -> (Vec<Vec3>, f64) {
-        self.end_straight();
-        (self.waypoints, self.world.grid.lattice.metres(self.length))
     }
 }

@@ -1,17 +1,24 @@
-//! A baked world: the grid and the mesh together, and what can be read from them.
+//! A baked world: the grid and the mesh together, the links that join them up, and what can be read from them.
 
 mod drape;
+mod links;
+mod locate;
+mod relief;
 mod views;
 
-use glam::{DVec2, Vec3};
+use glam::Vec3;
 
-pub(crate) use drape::{Leg, Route};
+pub(crate) use drape::{Route, Runs};
+pub(crate) use links::{HopId, Links};
+pub(crate) use locate::{Spot, Surface};
+pub(crate) use relief::Relief;
 pub use views::{GridNode, Polygon, PolygonSide};
 
-use crate::grid::{FloorSample, GridSpot, NavGrid, NodeId};
+use crate::grid::{NavGrid, NodeId};
 use crate::ids::Island;
-use crate::mesh::{MeshSpot, NavMesh, PolygonId};
-use crate::plan::cell_at;
+use crate::level::Link;
+use crate::mesh::NavMesh;
+use crate::plan::Lattice;
 use crate::settings::BakeSettings;
 
 /// The walkable space of a level, as a navgrid and as a navmesh. [`bake`](crate::bake()) makes one, and a
@@ -21,6 +28,8 @@ pub struct NavWorld {
     pub(crate) settings: BakeSettings,
     pub(crate) grid: NavGrid,
     pub(crate) mesh: NavMesh,
+    pub(crate) relief: Relief,
+    pub(crate) links: Links,
     pub(crate) emptiness: Option<Emptiness>,
 }
 
@@ -46,12 +55,30 @@ impl Default for NavWorld {
     /// A world with nothing in it.
     fn default() -> Self {
         let settings = BakeSettings::default();
-        let grid = NavGrid::empty(crate::plan::Lattice::new(settings.cell_size()));
-        Self { settings, grid, mesh: NavMesh::default(), emptiness: Some(Emptiness::NoTriangles) }
+        let grid = NavGrid::empty(Lattice::new(settings.cell_size()));
+        Self { emptiness: Some(Emptiness::NoTriangles), ..Self::new(settings, grid, NavMesh::default(), Relief::Grid) }
     }
 }
 
 impl NavWorld {
+    pub(crate) fn new(settings: BakeSettings, grid: NavGrid, mesh: NavMesh, relief: Relief) -> Self {
+        Self { settings, grid, mesh, relief, links: Links::default(), emptiness: None }
+    }
+
+    /// The same world with these off-mesh links, in place of any that it had.
+    ///
+    /// Their ends snap as a path's do. A link with an end that has no floor near it is left out.
+    pub fn with_links(mut self, links: &[Link]) -> Self {
+        self.links = Links::attach(&self, links);
+        self.mesh.mark_dead_ends(|polygon| self.links.touches(polygon));
+        self
+    }
+
+    /// Its off-mesh links, with their ends on the floor.
+    pub fn links(&self) -> &[Link] {
+        &self.links.attached
+    }
+
     /// The settings that it was baked with.
     pub fn settings(&self) -> &BakeSettings {
         &self.settings
@@ -72,14 +99,18 @@ impl NavWorld {
         self.mesh.polygon_ids().map(|id| Polygon::new(self, id))
     }
 
-    /// How many parts there are with no way from one to another.
+    /// How many parts the mesh has with no way from one to another but links.
     pub fn island_count(&self) -> usize {
-        self.grid.island_count
+        self.mesh.island_count
     }
 
-    /// The area of the grid's cells in plan view, over all storeys, in square metres.
+    /// The walkable area in plan view, over all storeys, in square metres: that of the grid's cells, or of the polygons
+    /// of a ready-made mesh.
     pub fn area(&self) -> f64 {
-        self.grid.nodes.len() as f64 * self.grid.lattice.cell_size().powi(2)
+        match self.source() {
+            Surface::Grid => self.grid.nodes.len() as f64 * self.grid.lattice.cell_size().powi(2),
+            Surface::Mesh => self.polygons().map(Polygon::area).sum(),
+        }
     }
 
     /// The walkable point that a position snaps to, as the ends of a path do.
@@ -87,13 +118,27 @@ impl NavWorld {
     /// That is the floor under it, if an agent standing there would reach up to it. Otherwise it is the nearest floor
     /// within [`snap_range`](Self::snap_range), with floor below counted as nearer than floor above.
     pub fn nearest_point(&self, position: Vec3) -> Option<Vec3> {
-        self.locate(position, None).map(|spot| self.grid_position(spot))
+        self.locate(self.source(), position, None).map(|spot| self.position(spot))
     }
 
-    /// The island of [`nearest_point`](Self::nearest_point). There is a path between two positions exactly when they
-    /// have the same island.
+    /// The island of [`nearest_point`](Self::nearest_point).
     pub fn island_at(&self, position: Vec3) -> Option<Island> {
-        self.locate(position, None).map(|spot| self.grid.island(spot.node))
+        self.locate(self.source(), position, None).map(|spot| self.island(spot))
+    }
+
+    /// A point on the main island, which is the one with the most polygons. Counting polygons, not area, passes over
+    /// large plain roofs.
+    pub fn main_point(&self) -> Option<Vec3> {
+        let mut counts = vec![0; self.island_count()];
+        self.polygons().for_each(|polygon| counts[polygon.island().index()] += 1);
+        let rank = |polygon: &Polygon| (counts[polygon.island().index()], polygon.island(), polygon.area().to_bits());
+        self.polygons().max_by_key(rank).map(Polygon::centre)
+    }
+
+    /// Whether there is a path from one position to another, by links too. It takes no search.
+    pub fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
+        let islands = self.island_at(from).zip(self.island_at(to));
+        islands.is_some_and(|(from, to)| self.links.reaches(self.source(), from, to))
     }
 
     /// How far a position may be from walkable floor and still snap to it, in metres: the agent's height and radius,
@@ -102,49 +147,11 @@ impl NavWorld {
         self.settings.agent.height + self.settings.agent.radius + self.settings.cell_size()
     }
 
-    pub(crate) fn locate(&self, position: Vec3, range: Option<f32>) -> Option<GridSpot> {
-        self.grid.locate(position, &self.settings.agent, range.unwrap_or_else(|| self.snap_range()))
-    }
-
-    /// The mesh leaves out the teeth of the grid's staircases, so this may move the point by up to a cell.
-    pub(crate) fn onto_mesh(&self, spot: GridSpot) -> MeshSpot {
-        let region = self.grid.nodes[spot.node].region;
-        self.mesh
-            .nearest_in_region(region, spot.point, self.grid.centre(spot.node).point)
-            .expect("every region has a polygon")
-    }
-
-    pub(crate) fn onto_grid(&self, spot: MeshSpot) -> GridSpot {
-        self.grid.spot_in(self.node_under(spot.polygon, spot.point.as_dvec2()), spot.point)
-    }
-
-    fn node_under(&self, polygon: PolygonId, point: DVec2) -> NodeId {
-        let region = self.mesh.polygons[polygon].region;
-        let centre = self.mesh.centre(polygon);
-        // A point on the polygon's outline also touches cells that are not the polygon's, so look just inside.
-        let inside = [1e-6, 1e-3, 1.0].map(|share| cell_at(point.lerp(centre, share)));
-        let node = inside.into_iter().find_map(|cell| self.grid.node_in_region(region, cell));
-        node.expect("a polygon lies within its region's cells")
-    }
-
-    pub(crate) fn mesh_floor(&self, polygon: PolygonId, point: DVec2) -> FloorSample {
-        match self.level_height(polygon) {
-            Some(height) => FloorSample { height, roughness: 0.0 },
-            None => self.grid.floor(self.node_under(polygon, point), point),
+    /// The one of the two that the other was made from.
+    pub(crate) fn source(&self) -> Surface {
+        match self.relief {
+            Relief::Grid => Surface::Grid,
+            Relief::Corners { .. } => Surface::Mesh,
         }
-    }
-
-    /// The height of a polygon that is known to be perfectly level.
-    pub(crate) fn level_height(&self, polygon: PolygonId) -> Option<f32> {
-        self.grid.regions[self.mesh.polygons[polygon].region].level_height
-    }
-
-    pub(crate) fn grid_position(&self, spot: GridSpot) -> Vec3 {
-        let point = spot.point.as_dvec2();
-        self.grid.lattice.position(point, self.grid.floor(spot.node, point).height)
-    }
-
-    pub(crate) fn mesh_position(&self, polygon: PolygonId, point: DVec2) -> Vec3 {
-        self.grid.lattice.position(point, self.mesh_floor(polygon, point).height)
     }
 }

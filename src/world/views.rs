@@ -2,10 +2,10 @@
 
 use glam::{DVec2, Vec3};
 
-use super::{Leg, NavWorld, Route};
+use super::{NavWorld, Runs};
 use crate::grid::NodeId;
 use crate::ids::Island;
-use crate::mesh::{Edge, MeshSpot, PolygonId};
+use crate::mesh::{Edge, PolygonId};
 use crate::plan::{Point, UNITS_PER_CELL, ring_pairs};
 
 /// One cell of walkable floor on one storey.
@@ -27,7 +27,7 @@ impl<'a> GridNode<'a> {
 
     /// The centre of its cell, on the floor.
     pub fn position(self) -> Vec3 {
-        self.world.grid_position(self.world.grid.centre(self.id))
+        self.world.node_position(self.id)
     }
 
     /// The island that it is on, by the grid's own links.
@@ -152,9 +152,8 @@ impl<'a> PolygonSide<'a> {
     }
 
     fn drape(self, from: Point, to: Point) -> Vec<Vec3> {
-        let polygon = self.edge.polygon;
-        let legs = vec![Leg { to, polygons: vec![polygon] }];
-        self.world.drape(&Route::Mesh { start: MeshSpot { polygon, point: from }, legs }).0
+        let spots = [from, to].map(|point| self.world.mesh.nearest_in(self.edge.polygon, point));
+        self.world.drape(&Runs::Mesh(vec![spots.into()])).waypoints
     }
 
     /// The polygon beyond it.

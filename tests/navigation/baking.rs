@@ -3,7 +3,7 @@
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use wayglass::glam::{Affine3A, Quat, Vec3};
-use wayglass::{BakeError, BakeProgress, BakeSettings, Emptiness, Level, NavWorld, PathStatus};
+use wayglass::{BakeError, BakeSettings, Emptiness, Level, NavWorld, PathStatus, Progress};
 
 use crate::support::clearance::assert_walkable;
 use crate::support::*;
@@ -172,6 +172,15 @@ fn floor_pieces_that_meet_leave_no_hole() {
     }
 }
 
+#[test]
+fn the_diagonal_of_a_long_thin_floor_is_no_ledge() {
+    let strip = baked(
+        &objects("Ground(at: (100, 0, 0.5), size: (200, 1))"),
+        BakeSettings::default().with_radius(0.0).with_cell(1.0),
+    );
+    assert_eq!(strip.world().nodes().len(), 200);
+}
+
 fn has_floor_at(world: &NavWorld, point: Vec3) -> bool {
     world.nodes().any(|node| node.position().distance(point) < 0.3)
 }
@@ -233,7 +242,7 @@ fn a_mirrored_level_gives_the_mirror_image() {
         let mirrored =
             by_every_algorithm(&baked(&objects(&scene), wide_agent()), at(-5.1, 5.1), Vec3::new(-5.1, 3.0, 5.1));
         for (original, mirrored) in original.iter().zip(&mirrored) {
-            let is_exact = !["grid-theta", "mesh-astar"].contains(&original.algorithm.name());
+            let is_exact = EXACT_ON_GRID.contains(&original.algorithm) || EXACT_ON_MESH.contains(&original.algorithm);
             assert_near(mirrored.length, original.length, if is_exact { 1e-3 } else { 0.5 });
             assert!(mirrored.waypoints.iter().all(|point| point.x < 0.0));
         }
@@ -391,10 +400,24 @@ fn a_soup_of_random_triangles_bakes_to_a_mesh_that_can_be_searched() {
 
 #[test]
 fn a_bake_reports_progress_and_can_be_cancelled() {
-    let (floor, progress) = (objects("Ground(size: (30, 30))"), BakeProgress::default());
+    let (floor, progress) = (objects("Ground(size: (30, 30))"), Progress::default());
     assert_eq!(progress.fraction(), 0.0);
     wayglass::bake_with_progress(&floor, &wide_agent(), &progress).unwrap();
     assert_eq!(progress.fraction(), 1.0);
     progress.cancel();
     assert_eq!(wayglass::bake_with_progress(&floor, &wide_agent(), &progress).unwrap_err(), BakeError::Cancelled);
+}
+
+#[test]
+fn the_stages_show_the_bake_that_really_runs() {
+    let level = objects(SLAB);
+    let stages = wayglass::bake_stages(&level, &wide_agent(), &Progress::default()).unwrap();
+    assert!(stages.iter().all(|stage| !stage.elapsed.is_zero() && stage.boxes.len() + stage.lines.len() > 0));
+    let kept = |name: &str| {
+        let boxes = &stages.iter().find(|stage| stage.name == name).unwrap().boxes;
+        let floor = boxes.iter().filter(|(_, meaning)| *meaning != wayglass::Meaning::Rejected);
+        floor.map(|([min, max], _)| f64::from((max.x - min.x) * (max.z - min.z))).sum::<f64>()
+    };
+    let area = baked(&level, wide_agent()).world().area();
+    assert!(kept("Floors") > area + 50.0 && ["Erode", "Regions", "Stitch"].map(kept) == [area; 3]);
 }

@@ -6,9 +6,6 @@ use wayglass::{Algorithm, BakeSettings, Counters, PathRequest, PathStatus, Pathf
 use crate::support::clearance::assert_walkable;
 use crate::support::*;
 
-const EXACT: [Algorithm; 4] =
-    [Algorithm::GridDijkstra, Algorithm::GridAStar, Algorithm::GridJps, Algorithm::MeshPolyanya];
-
 #[test]
 fn tile_borders_put_no_bend_in_a_straight_path() {
     let level = objects(
@@ -18,7 +15,7 @@ fn tile_borders_put_no_bend_in_a_straight_path() {
     for tile in [1.0, 3.3, 8.0, 16.0, 100.0] {
         for path in by_every_algorithm(&baked(&level, wide_agent().with_tile(tile)), at(-18.0, -8.0), at(18.0, 9.0)) {
             assert!(path.is_complete());
-            if path.algorithm == Algorithm::MeshPolyanya {
+            if EXACT_ON_MESH.contains(&path.algorithm) {
                 assert_eq!(path.waypoints, [at(-18.0, -8.0), at(18.0, 9.0)]);
                 assert_near(path.length, 39.81, 0.005);
             }
@@ -61,7 +58,7 @@ fn paths_over_stairs_are_symmetric_and_have_no_shorter_detour() {
 
     for &algorithm in Algorithm::ALL {
         // The searches on the grid take a hundred times as long, so they get every fifth point.
-        let on_mesh = matches!(algorithm, Algorithm::MeshAStar | Algorithm::MeshPolyanya);
+        let on_mesh = algorithm.is_on_mesh();
         let points: Vec<Vec3> = points.iter().copied().step_by(if on_mesh { 1 } else { 5 }).collect();
         let length = |start: Vec3, goal: Vec3| {
             let path = find(&pathfinder, algorithm, start, goal);
@@ -70,7 +67,9 @@ fn paths_over_stairs_are_symmetric_and_have_no_shorter_detour() {
         };
         let lengths: Vec<Vec<f32>> =
             points.iter().map(|&start| points.iter().map(|&goal| length(start, goal)).collect()).collect();
-        let pairs = (0..points.len()).flat_map(|a| (0..a).map(move |b| (a, b))).filter(|_| EXACT.contains(&algorithm));
+        let pairs = (0..points.len())
+            .flat_map(|a| (0..a).map(move |b| (a, b)))
+            .filter(|_| EXACT_ON_GRID.contains(&algorithm) || EXACT_ON_MESH.contains(&algorithm));
         for (a, b) in pairs {
             assert_near(lengths[a][b], lengths[b][a], 1e-4);
             assert!((0..points.len()).all(|c| lengths[a][b] <= lengths[a][c] + lengths[c][b] + 1e-3), "{algorithm}");
@@ -81,8 +80,15 @@ fn paths_over_stairs_are_symmetric_and_have_no_shorter_detour() {
 #[test]
 fn no_grid_path_touches_a_blocked_corner() {
     let grid = ascii_map(&[".#.", "...", "..."], 8.0);
-    for algorithm in [Algorithm::GridDijkstra, Algorithm::GridAStar, Algorithm::GridJps, Algorithm::GridTheta] {
-        let path = find(&grid, algorithm, at(0.5, 0.5), at(1.5, 1.5));
+    let (mut smoothed, mut options) = (grid.clone(), wayglass::SearchOptions::default());
+    options.smooth = true;
+    smoothed.set_options(options).unwrap();
+    for (&algorithm, grid) in Algorithm::ALL
+        .iter()
+        .filter(|algorithm| !algorithm.is_on_mesh())
+        .flat_map(|algorithm| [(algorithm, &grid), (algorithm, &smoothed)])
+    {
+        let path = find(grid, algorithm, at(0.5, 0.5), at(1.5, 1.5));
         assert_eq!(path.waypoints, [at(0.5, 0.5), at(0.5, 1.5), at(1.5, 1.5)], "{algorithm}");
     }
 }

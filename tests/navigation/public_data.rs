@@ -1,18 +1,11 @@
 //! Other people's levels and glTF samples. These tests are ignored unless asked for, and need `WAYGLASS_DATA`.
 
-use std::path::PathBuf;
-
 use rayon::prelude::*;
 use wayglass::glam::Vec3;
 use wayglass::level::LoadOptions;
 use wayglass::{Algorithm, BakeError, BakeSettings, Level};
 
 use crate::support::*;
-
-fn data(file: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("WAYGLASS_DATA").expect("WAYGLASS_DATA must name the folder of test data"))
-        .join(file)
-}
 
 /// Start, goal and Detour's length.
 fn queries(level: &str) -> Vec<(Vec3, Vec3, f32)> {
@@ -31,6 +24,13 @@ fn check_queries(name: &str, scale: f32) {
     let queries = queries(name);
     assert_eq!(queries.len(), 200);
     let detour: f32 = queries.iter().map(|query| query.2).sum();
+    for &(start, goal, _) in &queries {
+        assert_near(
+            find(&pathfinder, Algorithm::MeshJps, start, goal).length,
+            pathfinder.find_path(start, goal).length,
+            1e-3,
+        );
+    }
     for &algorithm in Algorithm::ALL {
         let paths: Vec<_> =
             queries.par_iter().map(|&(start, goal, _)| find(&pathfinder, algorithm, start, goal)).collect();
@@ -42,8 +42,8 @@ fn check_queries(name: &str, scale: f32) {
             .collect();
         assert!(failed.is_empty(), "{algorithm} fails {} on {name}: {failed:?}", failed.len());
         let ratio = paths.iter().map(|path| path.length).sum::<f32>() / detour;
-        let micros = paths.iter().map(|path| path.elapsed.as_secs_f64()).sum::<f64>() * 1e6 / 200.0;
-        println!("{name:10} {algorithm:13} {ratio:.4} of Detour's length {micros:.1}");
+
+        println!("{name:10} {algorithm:13} {ratio:.4} of Detour's length ");
         assert!(algorithm != Algorithm::MeshPolyanya || ratio <= 1.01, "{name}: {ratio}");
     }
 }

@@ -4,6 +4,7 @@ use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use wayglass::glam::{Quat, Vec3};
+use wayglass::level::{Link, LinkKind};
 use wayglass::{Algorithm, BakeSettings, PathStatus, Pathfinder};
 
 use crate::support::clearance::assert_walkable;
@@ -107,7 +108,7 @@ fn exact_grid_searches_match_a_slow_oracle() {
             let distances = grid_distances(sample.pathfinder.world(), start_node);
             for _ in 0..12 {
                 let (goal_node, goal) = sample.random_node();
-                for algorithm in [Algorithm::GridDijkstra, Algorithm::GridAStar, Algorithm::GridJps] {
+                for algorithm in EXACT_ON_GRID {
                     let path = find(&sample.pathfinder, algorithm, start, goal);
                     assert_eq!(
                         path.is_complete(),
@@ -124,7 +125,7 @@ fn exact_grid_searches_match_a_slow_oracle() {
 }
 
 #[test]
-fn polyanya_matches_a_visibility_graph_even_from_vertices_and_edges() {
+fn exact_mesh_searches_match_a_visibility_graph_even_from_vertices_and_edges() {
     for_random_levels(16, |sample| {
         let graph = VisibilityGraph::new(sample.pathfinder.world(), || sample.random.random_bool(0.05));
         let positions = graph.positions();
@@ -134,16 +135,16 @@ fn polyanya_matches_a_visibility_graph_even_from_vertices_and_edges() {
             for &goal in usable.sample(&mut sample.random, 60) {
                 let (from, to) = (positions[start], positions[goal]);
                 let shortest = find(&sample.pathfinder, Algorithm::MeshPolyanya, from, to);
-                let corridor = find(&sample.pathfinder, Algorithm::MeshAStar, from, to);
+                let others = [Algorithm::MeshJps, Algorithm::MeshAStar, Algorithm::MeshTheta]
+                    .map(|algorithm| find(&sample.pathfinder, algorithm, from, to));
                 assert_eq!(shortest.is_complete(), distances[goal].is_finite(), "from {from} to {to}");
-                assert_eq!(corridor.status, shortest.status);
+                assert_exact_searches_agree(&[&others[..], std::slice::from_ref(&shortest)].concat());
                 if shortest.is_complete() {
                     assert!(
                         (f64::from(shortest.length) - distances[goal]).abs() < 1e-3,
                         "{shortest:?} is not {}",
                         distances[goal]
                     );
-                    assert!(corridor.length >= shortest.length - 1e-3, "{corridor:?} beats {shortest:?}");
                 }
             }
         }
@@ -210,12 +211,57 @@ fn a_search_on_a_budget_gives_the_same_path_as_one_in_a_single_go() {
     for_random_levels(4, |sample| {
         let start = sample.random_point();
         let goal = sample.pathfinder.random_reachable_point(start, 30.0, 1).unwrap();
+        Algorithm::ALL.iter().for_each(|&algorithm| sample.pathfinder.prepare(algorithm));
         for whole in by_every_algorithm(&sample.pathfinder, start, goal) {
             let mut pending =
                 sample.pathfinder.begin(&wayglass::PathRequest::new(start, goal).with_algorithm(whole.algorithm));
             let (pauses, sliced) = (0..).find_map(|pauses| Some((pauses, pending.advance(&mut 3)?))).unwrap();
             assert_eq!((&sliced.waypoints, sliced.counters), (&whole.waypoints, whole.counters));
             assert!(pauses > 0 || whole.counters.expanded < 30, "{} never paused", whole.algorithm);
+        }
+    });
+}
+
+/// The oracle walks between link ends on the world without links, and chains those walks by brute force.
+#[test]
+fn shortest_paths_stay_shortest_with_links() {
+    for_random_levels(16, |sample| {
+        let ends: Vec<Vec3> = (0..12).map(|_| sample.random_node().1).collect();
+        let link = |pair: &[Vec3]| Link::one_way(LinkKind::Jump, pair[0], pair[1]);
+        let linked = Pathfinder::new(
+            sample.pathfinder.world().clone().with_links(&ends[..8].chunks(2).map(link).collect::<Vec<_>>()),
+        );
+        for algorithm in [Algorithm::GridJps, Algorithm::MeshPolyanya] {
+            let walk = |from: Vec3, to: Vec3| {
+                Some(find(&sample.pathfinder, algorithm, from, to)).filter(|path| path.is_complete())
+            };
+            let mut costs: Vec<Vec<f32>> = ends
+                .iter()
+                .map(|&from| ends.iter().map(|&to| walk(from, to).map_or(f32::INFINITY, |path| path.length)).collect())
+                .collect();
+            for takeoff in (0..8).step_by(2) {
+                let [from, to] = [takeoff, takeoff + 1].map(|index| end(&walk(ends[index], ends[index]).unwrap()));
+                costs[takeoff][takeoff + 1] = (to - from).with_y(0.0).length();
+            }
+            for (via, from, to) in
+                (0..12).flat_map(|via| (0..12).flat_map(move |from| (0..12).map(move |to| (via, from, to))))
+            {
+                costs[from][to] = costs[from][to].min(costs[from][via] + costs[via][to]);
+            }
+            for (from, to) in [(8, 9), (9, 8), (10, 11), (11, 8), (0, 10), (9, 1)] {
+                let paths = by_every_algorithm(&linked, ends[from], ends[to]);
+                assert_exact_searches_agree(&paths);
+                let path = paths.iter().find(|path| path.algorithm == algorithm).unwrap();
+                assert!(
+                    if path.is_complete() {
+                        (path.length - costs[from][to]).abs() < 1e-3
+                    } else {
+                        costs[from][to].is_infinite()
+                    },
+                    "{path:?} is not {}",
+                    costs[from][to]
+                );
+            }
         }
     });
 }

@@ -2,11 +2,13 @@
 
 use base64::Engine;
 use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use wayglass::glam::Vec3;
 use wayglass::level::{LoadOptions, Route, UpAxis};
 use wayglass::{BakeSettings, Level, PathStatus};
 
+use crate::ready_made::{MAP, MESH, nav};
 use crate::support::clearance::assert_walkable;
 use crate::support::*;
 
@@ -265,6 +267,9 @@ fn damaged_files_load_or_are_refused_but_never_panic() {
     let files = [
         ("damaged.ron", SCENE.into()),
         ("damaged.obj", QUAD.into()),
+        ("damaged.map", MAP.into()),
+        ("damaged.mesh", MESH.into()),
+        ("damaged.nav", nav(16)),
         ("damaged.glb", glb(&json)),
         ("damaged.gltf", json.into_bytes()),
     ];
@@ -278,10 +283,15 @@ fn damaged_files_load_or_are_refused_but_never_panic() {
             match random.random_range(0..4) {
                 0 => bytes.truncate(place),
                 1 => bytes[place] = random.random(),
-                _ => bytes[digits[place % digits.len()]] = random.random_range(b'0'..=b'9'),
+                _ => bytes[*digits.choose(&mut random).unwrap_or(&place)] = random.random_range(b'0'..=b'9'),
             }
             match Level::load(scratch_file(name, bytes)) {
-                Ok(level) => drop(wayglass::bake(&level.triangles(), &BakeSettings::default().with_cell(2.0))),
+                Ok(mut level) => {
+                    level.settings = BakeSettings::default().with_cell(2.0);
+                    level.bake().into_iter().for_each(|world| {
+                        drop(by_every_algorithm(&wayglass::Pathfinder::new(world), at(1.0, 1.0), at(5.0, 3.0)))
+                    });
+                }
                 Err(_) => refused += 1,
             }
         }

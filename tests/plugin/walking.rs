@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
+use wayglass::level::{Link, LinkKind};
 use wayglass::plugin::*;
 use wayglass::{Algorithm, PathStatus, Pathfinder};
 
@@ -172,4 +173,50 @@ fn a_goal_that_moves_in_every_frame_is_still_caught_by_a_slow_search() {
         game.update();
     }
     assert!(game.position(agent).distance(at(5.0, 0.0)) < 1.5, "{}", game.position(agent));
+}
+
+#[test]
+fn an_agent_climbs_a_ladder_at_its_speed_even_if_it_plans_again_on_the_way() {
+    let mut game = Game::new();
+    game.spawn(shape(&format!("{FLOOR}, Box(at: (5, 3.8, 0), size: (6, 0.2, 6))")));
+    game.spawn((
+        NavLink(Link::one_way(LinkKind::Ladder, Vec3::ZERO, Vec3::Y * 4.0)),
+        Transform::from_xyz(3.0, 0.0, 0.0),
+    ));
+    game.bake();
+    let goal = Vec3::new(6.0, 4.0, 0.0);
+    let agent = game.spawn(walker(Vec3::ZERO, goal));
+    game.frames(75);
+    assert!((game.position(agent).y - 2.0).abs() < 0.15, "{}", game.position(agent));
+    game.world_mut().resource_mut::<Pathfinder>().set_algorithm(Algorithm::GridJps);
+    let trail = game.trail(agent);
+    assert!(
+        trail.windows(2).all(|pair| pair[1].y >= pair[0].y && pair[0].distance(pair[1]) < 0.07)
+            && trail.last() == Some(&goal)
+    );
+}
+
+#[test]
+fn new_options_take_effect_at_once_and_prepared_data_arrives_off_the_frame() {
+    let mut game = Game::on(WALLED);
+    let agent = game.spawn((
+        NavAgent::default().with_algorithm(Algorithm::GridJpsPlus).with_speed(0.0),
+        Transform::from_xyz(-5.0, 0.0, 0.0),
+    ));
+    for attempt in 0.. {
+        assert!(attempt < 60_000, "grid-jps-plus was never prepared");
+        game.entity(agent).insert(Goal(at(5.0, 3.0)));
+        game.update();
+        match game.progress(agent).path().map(|path| path.algorithm) {
+            Some(Algorithm::GridJpsPlus) => break,
+            stand_in => assert!(stand_in.is_none_or(|algorithm| algorithm == Algorithm::GridJps)),
+        }
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    let before = game.progress(agent).path().unwrap().length;
+    let mut options = wayglass::SearchOptions::default();
+    options.smooth = true;
+    game.world_mut().resource_mut::<Pathfinder>().set_options(options).unwrap();
+    game.update();
+    assert!(game.progress(agent).path().unwrap().length < before - 0.5);
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::values::{Count, NotNegative, Number, Pair, Positive, Scale, Stop, Triple};
-use crate::level::UpAxis;
+use crate::level::{LinkKind, Suggestions, UpAxis};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -39,6 +39,10 @@ pub(super) struct Scene {
     pub(super) places: BTreeMap<String, Triple>,
     #[serde(default)]
     pub(super) npcs: Vec<Npc>,
+    #[serde(default)]
+    pub(super) links: Vec<Link>,
+    #[serde(default)]
+    pub(super) suggest: Suggestions,
 }
 
 #[derive(Default, Deserialize)]
@@ -207,4 +211,14 @@ pub(super) enum Route {
     Patrol(Vec<Stop>),
     Loop(Vec<Stop>),
     Wander { around: Stop, radius: Positive },
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Link {
+    pub(super) kind: LinkKind,
+    pub(super) from: Triple,
+    pub(super) to: Triple,
+    #[serde(default)]
+    pub(super) two_way: bool,
 }

@@ -1,7 +1,7 @@
 //! Reads a RON scene, and turns its objects into triangles.
 
 mod format;
-mod shapes;
+pub(super) mod shapes;
 mod values;
 
 use std::collections::BTreeMap;
@@ -11,7 +11,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use ron::extensions::Extensions;
 
 use super::error::Fault;
-use super::{Level, Npc, Part, Route, check_triangle_count, files, transformed};
+use super::{Level, Link, Npc, Part, Route, check_triangle_count, files, transformed};
 use crate::settings::BakeSettings;
 use format::{Header, Object, Placement, Scene, VERSION};
 use shapes::{Run, Triangles};
@@ -28,7 +28,19 @@ const DEFAULT_SPEED: f32 = 2.0;
 pub(super) fn read(text: &str, folder: &Path) -> Result<Level, Fault> {
     let scene = parse(text)?;
     let places = scene.places.iter().map(|(name, &point)| (name.clone(), vec3(point))).collect();
-    let level = Level { name: scene.name.clone(), places, settings: settings(&scene.settings)?, ..Level::default() };
+    let links = scene
+        .links
+        .iter()
+        .map(|&format::Link { kind, from, to, two_way }| Link { from: vec3(from), to: vec3(to), kind, two_way })
+        .collect();
+    let level = Level {
+        name: scene.name.clone(),
+        places,
+        links,
+        suggestions: scene.suggest.clone(),
+        settings: settings(&scene.settings)?,
+        ..Level::default()
+    };
     let mut builder = Builder { scene: &scene, folder, level, objects: 0, triangles: 0 };
     builder.add_all(&scene.objects, Frame { transform: Affine3A::IDENTITY, colour: None, solid: true, depth: 0 })?;
     builder.level.npcs = scene.npcs.iter().map(|npc| builder.npc(npc)).collect::<Result<_, _>>()?;

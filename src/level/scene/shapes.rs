@@ -207,13 +207,13 @@ fn rectangle(min: Vec2, max: Vec2) -> [Vec2; 4] {
     [min, min.with_y(max.y), max, min.with_x(max.x)]
 }
 
-fn cuboid(min: Vec3, max: Vec3) -> Triangles {
+pub(in crate::level) fn cuboid(min: Vec3, max: Vec3) -> Triangles {
     let [bottom, top] = [min.y, max.y].map(|height| rectangle(min.xz(), max.xz()).map(|corner| lift(corner, height)));
     loft(&bottom, &top)
 }
 
 /// The solid between two outlines with the same number of corners, which are anticlockwise seen from beyond `top`.
-fn loft(bottom: &[Vec3], top: &[Vec3]) -> Triangles {
+pub(in crate::level) fn loft(bottom: &[Vec3], top: &[Vec3]) -> Triangles {
     let all = triangulate(top).into_iter().chain(cup(bottom, top));
     all.filter(|&[a, b, c]| a != b && b != c && c != a).collect()
 }

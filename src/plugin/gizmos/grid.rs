@@ -54,7 +54,7 @@ fn sampled_nodes(world: &NavWorld, View { max_height, detail }: View) -> impl It
 }
 
 fn position(world: &NavWorld, node: NodeId) -> Vec3 {
-    world.grid_position(world.grid.centre(node)) + LIFT
+    world.node_position(node) + LIFT
 }
 
 pub(super) fn draw_nodes(lines: &mut GizmoAsset, world: &NavWorld, view: View) {

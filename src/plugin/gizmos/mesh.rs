@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::overlay::{BORDER, CENTRE, PORTAL};
+use super::overlay::{BORDER, CENTRE, ONE_WAY, PORTAL, TWO_WAY};
 use super::{LIFT, Overlay, View, visible_segments};
 use crate::{NavWorld, Polygon};
 
@@ -47,6 +47,22 @@ pub(super) fn draw_centres(lines: &mut GizmoAsset, world: &NavWorld, view: View)
         // By way of the portal, since a straight line between two centres may pass through a wall.
         for side in polygon.sides().filter(|side| side.neighbour().is_some()) {
             visible_segments(side.spoke(), view.max_height).for_each(|(from, to)| lines.line(from, to, CENTRE));
+        }
+    }
+}
+
+pub(super) fn draw_links(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
+    for link in world.links() {
+        let colour = if link.two_way { TWO_WAY } else { ONE_WAY };
+        let arc: Vec<Vec3> = link.kind.arc(link.from, link.to).collect();
+        visible_segments(arc.iter().copied(), view.max_height).for_each(|(from, to)| lines.line(from, to, colour));
+        let tips = [(arc[arc.len() - 2], link.to), (arc[1], link.from)];
+        for (before, tip) in
+            tips.into_iter().take(1 + usize::from(link.two_way)).filter(|(_, tip)| tip.y <= view.max_height)
+        {
+            lines
+                .arrow(before + LIFT, tip + LIFT, colour)
+                .with_tip_length((link.from.distance(link.to) / 3.0).min(0.4));
         }
     }
 }

@@ -90,7 +90,8 @@ struct Layer {
     draw: fn(&mut GizmoAsset, &NavWorld, View),
 }
 
-const LAYERS: [Layer; 6] = [
+const LAYERS: [Layer; 7] = [
+    Layer { overlay: Overlay::Links, width: 2.5, draw: mesh::draw_links },
     Layer { overlay: Overlay::Grid, width: 1.3, draw: grid::draw_nodes },
     Layer { overlay: Overlay::Edges, width: 1.0, draw: grid::draw_edges },
     Layer { overlay: Overlay::Mesh, width: 2.2, draw: mesh::draw_borders },

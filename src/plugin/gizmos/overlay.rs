@@ -9,6 +9,8 @@ pub(super) const EDGE: Color = Color::srgb(0.0, 0.93, 1.0);
 pub(super) const BORDER: Color = Color::srgb(0.05, 0.16, 0.55);
 pub(super) const PORTAL: Color = Color::srgb(0.9, 0.96, 1.0);
 pub(super) const CENTRE: Color = Color::srgb(0.55, 0.05, 0.6);
+pub(super) const ONE_WAY: Color = Color::srgb(1.0, 0.45, 0.0);
+pub(super) const TWO_WAY: Color = Color::srgb(0.0, 0.5, 0.45);
 pub(super) const PATH: Color = Color::srgb(1.0, 0.9, 0.05);
 
 /// Something that [`NavGizmosPlugin`](super::NavGizmosPlugin) can draw.
@@ -27,11 +29,14 @@ pub enum Overlay {
     Islands,
     /// What is left of each agent's path, with its waypoints, in yellow.
     Paths,
+    /// Off-mesh links, with an arrow where each leads.
+    Links,
 }
 
 impl Overlay {
     /// Every overlay.
-    pub const ALL: &[Self] = &[Self::Grid, Self::Edges, Self::Mesh, Self::Centres, Self::Islands, Self::Paths];
+    pub const ALL: &[Self] =
+        &[Self::Grid, Self::Edges, Self::Mesh, Self::Centres, Self::Islands, Self::Paths, Self::Links];
 
     /// The name that the command line uses, such as `grid`.
     pub fn name(self) -> &'static str {
@@ -42,6 +47,7 @@ impl Overlay {
             Self::Centres => "centres",
             Self::Islands => "islands",
             Self::Paths => "paths",
+            Self::Links => "links",
         }
     }
 
@@ -57,6 +63,7 @@ impl Overlay {
                 .map(|(island, text)| (Self::island_colour(Island(island)), text))
                 .collect(),
             Self::Paths => vec![(PATH, "waypoints")],
+            Self::Links => vec![(ONE_WAY, "one-way"), (TWO_WAY, "both")],
         }
     }
 

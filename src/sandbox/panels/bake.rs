@@ -12,30 +12,38 @@ use super::{Landmarks, theme};
 use crate::sandbox::Stage;
 
 #[derive(SystemParam)]
-pub struct Section<'w, 's> {
+pub struct Section<'w> {
     settings: ResMut<'w, BakeSettings>,
-    /// The sliders' values, which take effect at the next rebake.
-    draft: Local<'s, Option<BakeSettings>>,
+    memory: ResMut<'w, Memory>,
     stage: Res<'w, Stage>,
     state: Res<'w, BakeState>,
     pathfinder: Res<'w, Pathfinder>,
-    last_bake: Res<'w, LastBake>,
     rebakes: MessageWriter<'w, Rebake>,
 }
 
-/// Kept apart from the section, which does not run while it is folded away.
+/// Kept apart from the section, which does not run while it is out of sight.
 #[derive(Resource, Default)]
-pub struct LastBake(Option<Baked>);
+pub struct Memory {
+    /// The sliders' values, which take effect at the next rebake.
+    draft: BakeSettings,
+    last_bake: Option<Baked>,
+}
 
-pub fn remember(mut bakes: MessageReader<Baked>, mut last: ResMut<LastBake>) {
+pub fn remember(mut bakes: MessageReader<Baked>, stage: Res<Stage>, mut memory: ResMut<Memory>) {
+    if stage.is_changed() {
+        memory.draft = stage.level.settings;
+    }
     if let Some(baked) = bakes.read().last() {
-        last.0 = Some(baked.clone());
+        memory.last_bake = Some(baked.clone());
     }
 }
 
-impl Section<'_, '_> {
+impl Section<'_> {
     pub fn show(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
-        let draft = self.draft.get_or_insert(*self.settings);
+        let Memory { draft, last_bake } = &mut *self.memory;
+        if self.stage.level.ready_made.is_some() {
+            ui.weak("This level is ready-made. The agent's size does not change it, and a .map keeps its own cells.");
+        }
         egui::Grid::new("settings").show(ui, |ui| sliders(ui, draft, landmarks));
 
         let problem = draft.validate().err();
@@ -49,7 +57,7 @@ impl Section<'_, '_> {
             if ui.button("Reset").on_hover_text("Go back to the settings that the level was opened with").clicked() {
                 *draft = self.stage.level.settings;
             }
-            match (&*self.state, &self.last_bake.0) {
+            match (&*self.state, last_bake) {
                 (BakeState::Baking(done), _) => drop(ui.add(egui::ProgressBar::new(*done).show_percentage())),
                 (BakeState::Ready, Some(baked)) => drop(ui.weak(format!("took {} ms", baked.elapsed.as_millis()))),
                 _ => {}

@@ -1,10 +1,15 @@
-//! The egui panels: the controls on the left, the selected NPC's card, and the hints.
+//! The egui panels: the controls on the left, the lab's results at the bottom, the selected NPC's card, and the hints.
 
 mod bake;
+mod compare;
 mod hints;
 mod npc;
+mod options;
 mod overlays;
+mod replay;
 mod search;
+mod stages;
+mod study;
 mod theme;
 mod view;
 
@@ -12,19 +17,19 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
+use wayglass::Level;
 
-use super::Stage;
+use super::lab::Tab;
 use super::pointer::InputOwner;
+use super::stage::OpenScene;
+use super::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         .init_resource::<Landmarks>()
-        .init_resource::<bake::LastBake>()
-        .add_systems(Update, bake::remember)
-        .add_systems(
-            EguiPrimaryContextPass,
-            (theme::apply.run_if(run_once), side_panel, npc::card, hints::show).chain(),
-        );
+        .init_resource::<bake::Memory>()
+        .add_systems(Update, bake::remember.in_set(Phase::Act))
+        .add_systems(EguiPrimaryContextPass, (theme::apply.run_if(run_once), panels, npc::card, hints::show).chain());
 }
 
 /// In logical pixels.
@@ -41,44 +46,113 @@ impl Landmarks {
     }
 }
 
-type Sections<'w, 's> = (
+type Shared<'w, 's> = (
     search::Section<'w, 's>,
+    options::Section<'w>,
     overlays::Section<'w>,
     view::TimeSection<'w>,
     view::Section<'w, 's>,
-    bake::Section<'w, 's>,
 );
+type OwnToTabs<'w> =
+    (compare::Section<'w>, replay::Section<'w>, study::Section<'w>, bake::Section<'w>, stages::Section<'w>);
 
-fn side_panel(
+fn panels(
     mut contexts: EguiContexts,
-    mut sections: ParamSet<Sections>,
+    mut sections: ParamSet<(ParamSet<Shared>, ParamSet<OwnToTabs>)>,
     stage: Res<Stage>,
+    mut tab: ResMut<Tab>,
+    mut scenes: MessageWriter<OpenScene>,
     mut landmarks: ResMut<Landmarks>,
     mut owner: ResMut<InputOwner>,
 ) {
     let Ok(context) = contexts.ctx_mut() else { return };
+    let landmarks = &mut *landmarks;
     let whole_window = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     let mut root = egui::Ui::new(context.clone(), "root".into(), whole_window);
-    let panel = egui::Panel::left("controls").resizable(false).exact_size(PANEL_WIDTH).frame(theme::panel());
-    panel.show(&mut root, |ui| {
-        ui.horizontal(|ui| {
-            ui.label(egui::RichText::new("wayglass").size(20.0).color(theme::ACCENT));
-            ui.add(egui::Label::new(egui::RichText::new(&stage.level.name).weak()).truncate());
-        });
-        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            section(ui, "Algorithm", |ui| sections.p0().show(ui, &mut landmarks));
-            section(ui, "Overlays", |ui| sections.p1().show(ui, &mut landmarks));
-            section(ui, "Time and view", |ui| {
-                sections.p2().show(ui);
-                sections.p3().show(ui);
-            });
-            section(ui, "Agent and bake", |ui| sections.p4().show(ui, &mut landmarks));
+
+    let side = egui::Panel::left("controls").resizable(false).exact_size(PANEL_WIDTH).frame(theme::panel());
+    side.show(&mut root, |ui| {
+        scenes.write_batch(title(ui, &stage, landmarks));
+        tab.set_if_neq(tabs(ui, *tab, landmarks));
+        egui::ScrollArea::vertical().id_salt(*tab as u8).auto_shrink(false).show(ui, |ui| {
+            match *tab {
+                Tab::Npcs => section(ui, "Algorithm", true, |ui| sections.p0().p0().show(ui, landmarks)),
+                Tab::Compare => section(ui, "Algorithms", true, |ui| sections.p1().p0().choose(ui, landmarks)),
+                Tab::Replay => section(ui, "Searches", true, |ui| sections.p1().p1().choose(ui, landmarks)),
+                Tab::Study => {
+                    section(ui, "Study", true, |ui| sections.p1().p2().controls(ui, landmarks));
+                    section(ui, "Algorithms", true, |ui| sections.p1().p0().choose(ui, landmarks));
+                }
+                Tab::Bake => {
+                    section(ui, "Agent and bake", true, |ui| sections.p1().p3().show(ui, landmarks));
+                    section(ui, "Stages", true, |ui| sections.p1().p4().show(ui, landmarks));
+                }
+            }
+            if *tab != Tab::Bake {
+                section(ui, "Search options", *tab != Tab::Npcs, |ui| sections.p0().p1().show(ui));
+            }
+            if *tab != Tab::Study {
+                section(ui, "Overlays", *tab == Tab::Npcs, |ui| sections.p0().p2().show(ui, landmarks));
+                section(ui, "View", true, |ui| sections.p0().p4().show(ui));
+            }
+            if *tab == Tab::Npcs {
+                section(ui, "Time", true, |ui| sections.p0().p3().show(ui));
+            }
         });
     });
+
+    let bottom = egui::Panel::bottom(egui::Id::new(*tab as u8)).resizable(false).frame(theme::panel());
+    let whole_height = root.available_height();
+    match *tab {
+        Tab::Compare => _ = bottom.show(&mut root, |ui| sections.p1().p0().results(ui)),
+        Tab::Replay => _ = bottom.show(&mut root, |ui| sections.p1().p1().transport(ui, landmarks)),
+        Tab::Study => _ = bottom.exact_size(whole_height).show(&mut root, |ui| sections.p1().p2().results(ui)),
+        Tab::Npcs | Tab::Bake => {}
+    }
     owner.free_area = Some(root.available_rect_before_wrap());
 }
 
-fn section(ui: &mut egui::Ui, title: &str, contents: impl FnOnce(&mut egui::Ui)) {
+/// The name of the program, and the menu of scenes.
+fn title(ui: &mut egui::Ui, stage: &Stage, landmarks: &mut Landmarks) -> Option<OpenScene> {
+    let row = ui.horizontal(|ui| {
+        ui.label(egui::RichText::new("wayglass").size(20.0).color(theme::ACCENT));
+        let menu = egui::ComboBox::from_id_salt("scene")
+            .width(ui.available_width())
+            .truncate()
+            .selected_text(&stage.level.name);
+        let menu = menu.height(400.0).show_ui(ui, |ui| {
+            Level::built_in_names()
+                .filter(|&name| landmarks.note(name, ui.selectable_label(false, name)).clicked())
+                .last()
+        });
+        landmarks.note("scene", menu.response.on_hover_text("Open a built-in scene"));
+        menu.inner.flatten()
+    });
+    row.inner.map(OpenScene)
+}
+
+fn tabs(ui: &mut egui::Ui, mut current: Tab, landmarks: &mut Landmarks) -> Tab {
+    let tabs = [
+        (Tab::Npcs, "NPCs", "Watch NPCs walk, and send them places"),
+        (Tab::Compare, "Compare", "Several algorithms' paths and figures, between a start and a goal that you drag"),
+        (Tab::Replay, "Replay", "Watch a search think, or race two"),
+        (Tab::Study, "Study", "Which algorithm suits this level? Measure them on many random pairs"),
+        (Tab::Bake, "Bake", "The agent's size, the cell size, and each stage of the bake"),
+    ];
+    ui.add_space(2.0);
+    ui.horizontal(|ui| {
+        for (tab, name, tip) in tabs {
+            landmarks.note(
+                name,
+                ui.selectable_value(&mut current, tab, egui::RichText::new(name).size(13.5)).on_hover_text(tip),
+            );
+        }
+    });
+    current
+}
+
+fn section(ui: &mut egui::Ui, title: &str, starts_open: bool, contents: impl FnOnce(&mut egui::Ui)) {
     ui.separator();
-    egui::CollapsingHeader::new(egui::RichText::new(title).strong()).default_open(true).show_unindented(ui, contents);
+    let header = egui::CollapsingHeader::new(egui::RichText::new(title).strong()).id_salt((title, starts_open));
+    header.default_open(starts_open).show_unindented(ui, contents);
 }

@@ -2,9 +2,11 @@
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
-use wayglass::Algorithm;
+use wayglass::Pathfinder;
 use wayglass::plugin::{AgentProgress, AgentState, NavAgent};
 
+use super::options::caveats;
+use super::search::algorithm_menu;
 use super::{Landmarks, theme};
 use crate::sandbox::camera::Following;
 use crate::sandbox::npcs::{Npc, Routine};
@@ -14,6 +16,7 @@ pub fn card(
     mut contexts: EguiContexts,
     mut npcs: Query<(&Npc, &Routine, &AgentProgress, &mut NavAgent)>,
     selection: Res<Selection>,
+    pathfinder: Res<Pathfinder>,
     mut following: ResMut<Following>,
     mut landmarks: ResMut<Landmarks>,
 ) {
@@ -34,25 +37,12 @@ pub fn card(
             {
                 following.0 = is_followed;
             }
-            choose_algorithm(ui, &mut agent.algorithm, &mut landmarks);
+            algorithm_menu(ui, "own algorithm", Some("Everyone's algorithm"), &mut agent.algorithm, &mut landmarks);
+            caveats(ui, pathfinder.options(), agent.algorithm.as_slice());
             ui.separator();
             egui::Grid::new("figures").min_col_width(100.0).show(ui, |ui| figures(ui, progress));
         });
     });
-}
-
-fn choose_algorithm(ui: &mut egui::Ui, own: &mut Option<Algorithm>, landmarks: &mut Landmarks) {
-    const SHARED: &str = "Everyone's algorithm";
-    let menu = egui::ComboBox::from_id_salt("own algorithm")
-        .width(ui.available_width())
-        .selected_text(own.map_or(SHARED, Algorithm::name));
-    let menu = menu.show_ui(ui, |ui| {
-        ui.selectable_value(own, None, SHARED);
-        for &algorithm in Algorithm::ALL {
-            ui.selectable_value(own, Some(algorithm), algorithm.name()).on_hover_text(algorithm.summary());
-        }
-    });
-    landmarks.note("own algorithm", menu.response.on_hover_text("The algorithm for this NPC alone"));
 }
 
 fn figures(ui: &mut egui::Ui, progress: &AgentProgress) {
@@ -74,6 +64,9 @@ fn figures(ui: &mut egui::Ui, progress: &AgentProgress) {
     row("Length", format!("{:.2} m", path.length), "Of the whole path, in plan view");
     row("Left to walk", format!("{:.2} m", progress.remaining_distance()), "In plan view");
     row("Waypoints", path.waypoints.len().to_string(), "One at each turn, and more where the floor rises or falls");
+    if path.is_cached {
+        return row("Search", "from the cache".to_owned(), "This way, or the way back, was found before");
+    }
     row("Expanded", path.counters.expanded.to_string(), "Nodes whose successors were generated");
     row("Most open", path.counters.open_peak.to_string(), "The most nodes that waited at once");
     row("Search time", format!("{} µs", path.elapsed.as_micros()), "For the whole request");

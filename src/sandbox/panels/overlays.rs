@@ -6,10 +6,14 @@ use bevy_egui::egui;
 use wayglass::plugin::{NavOverlays, Overlay};
 
 use super::{Landmarks, theme};
+use crate::sandbox::Stage;
+use crate::sandbox::places::{CROUCH, HIDING, JUMP, ShowPlaces};
 
 #[derive(SystemParam)]
 pub struct Section<'w> {
     overlays: ResMut<'w, NavOverlays>,
+    places: ResMut<'w, ShowPlaces>,
+    stage: Res<'w, Stage>,
 }
 
 fn title_and_tip(overlay: Overlay) -> (&'static str, &'static str) {
@@ -22,6 +26,7 @@ fn title_and_tip(overlay: Overlay) -> (&'static str, &'static str) {
         Overlay::Centres => ("Centre graph", "Each polygon's centre, joined to its neighbours' through the portals."),
         Overlay::Islands => ("Islands", "There is a path between two points only if they are on the same island."),
         Overlay::Paths => ("Paths", "What is left of each NPC's path."),
+        Overlay::Links => ("Links", "Drops, jumps and ladders: ways that are not over the floor."),
         other => (other.name(), ""),
     }
 }
@@ -36,16 +41,18 @@ impl Section<'_> {
                 if landmarks.note(overlay.name(), ui.checkbox(&mut shown, title).on_hover_text(tip)).changed() {
                     self.overlays.set(overlay, shown);
                 }
-                ui.horizontal(|ui| {
-                    for (colour, meaning) in overlay.legend() {
-                        theme::swatch(ui, colour);
-                        if !meaning.is_empty() {
-                            ui.weak(meaning);
-                        }
-                    }
-                });
+                theme::legend(ui, overlay.legend());
                 ui.end_row();
             }
+            let mut shown = self.places.0;
+            ui.weak("8").on_hover_text("Its key");
+            let tip = "Names of places, and a .nav file's crouch areas, jump areas and hiding spots.";
+            if ui.checkbox(&mut shown, "Places").on_hover_text(tip).changed() {
+                self.places.0 = shown;
+            }
         });
+        if self.places.0 && !self.stage.level.areas.is_empty() {
+            theme::legend(ui, [(CROUCH, "crouch area"), (JUMP, "jump area"), (HIDING, "hiding spot")]);
+        }
     }
 }

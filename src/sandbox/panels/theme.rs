@@ -53,3 +53,16 @@ pub fn swatch(ui: &mut egui::Ui, fill: bevy::color::Color) {
     let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(10.0), egui::Sense::hover());
     ui.painter().rect(rect, 2, colour(fill), (1.0, Color32::from_gray(130)), egui::StrokeKind::Outside);
 }
+
+/// A row of colours, each with what it means.
+pub fn legend<'a>(ui: &mut egui::Ui, entries: impl IntoIterator<Item = (bevy::color::Color, &'a str)>) {
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 4.0;
+        for (colour, meaning) in entries {
+            swatch(ui, colour);
+            if !meaning.is_empty() {
+                ui.weak(meaning);
+            }
+        }
+    });
+}

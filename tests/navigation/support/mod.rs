@@ -66,3 +66,45 @@ pub fn scratch_file(name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
     std::fs::write(&path, contents).unwrap();
     path
 }
+
+/// A file of the public test data.
+pub fn data(file: &str) -> PathBuf {
+    PathBuf::from(std::env::var_os("WAYGLASS_DATA").expect("WAYGLASS_DATA must name the folder of test data"))
+        .join(file)
+}
+
+pub const EXACT_ON_GRID: [Algorithm; 4] =
+    [Algorithm::GridDijkstra, Algorithm::GridAStar, Algorithm::GridJps, Algorithm::GridJpsPlus];
+pub const EXACT_ON_MESH: [Algorithm; 2] = [Algorithm::MeshPolyanya, Algorithm::MeshJps];
+
+/// Given every algorithm's answer to one query: on each surface all find a path or none does, the exact ones tie, and
+/// none with the same moves beats them.
+#[track_caller]
+pub fn assert_exact_searches_agree(paths: &[Path]) {
+    for path in paths {
+        let exact = if path.algorithm.is_on_mesh() { &EXACT_ON_MESH[..] } else { &EXACT_ON_GRID };
+        let best = paths.iter().find(|best| best.algorithm == exact[0]).unwrap();
+        let excess = path.length - best.length;
+        let may_be_shorter = [Algorithm::GridTheta, Algorithm::Hybrid].contains(&path.algorithm);
+        let holds = (may_be_shorter || excess > -1e-3) && (excess < 1e-3 || !exact.contains(&path.algorithm));
+        assert!(path.status == best.status && holds, "{path:?} against {best:?}");
+    }
+}
+
+/// A path over a map keeps out of its blocked cells. One on the grid does not even touch them.
+#[track_caller]
+pub fn assert_on_free_cells(path: &Path, rows: &[&str]) {
+    let is_free = |x: f32, z: f32| {
+        rows.get(z as usize).and_then(|row| row.as_bytes().get(x as usize)).is_some_and(|cell| b".GS".contains(cell))
+    };
+    for pair in path.waypoints.windows(2) {
+        // Enough samples to land on every cell corner that a line between centres passes through.
+        let samples = 8.0 * (pair[1] - pair[0]).abs().max_element().ceil();
+        for point in (0..=samples as u32).map(|sample| pair[0].lerp(pair[1], sample as f32 / samples)) {
+            let around = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)]
+                .map(|(x, z)| is_free(point.x + x * 2e-4, point.z + z * 2e-4));
+            let is_clear = if path.algorithm.is_on_mesh() { around.contains(&true) } else { !around.contains(&false) };
+            assert!(is_clear, "{} touches a blocked cell at {point}", path.algorithm);
+        }
+    }
+}

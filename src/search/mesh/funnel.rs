@@ -8,25 +8,15 @@
 
 use crate::mesh::{Edge, MeshSpot};
 use crate::plan::{Point, segment_contains, turn};
-use crate::world::Leg;
 
 /// The end of a portal, with how many portals have been passed on reaching it.
 type Bound = (Point, usize);
 
-/// `portals` are the edges by which each polygon after the first is entered, so each runs from left to right.
-pub(super) fn pull_taut(start: MeshSpot, portals: &[&Edge], goal: Point) -> Vec<Leg> {
-    let polygon_after = |passed: usize| passed.checked_sub(1).map_or(start.polygon, |last| portals[last].polygon);
-    let mut legs = Vec::new();
-    let mut apex = (start.point, 0);
-    loop {
-        let corner = next_corner(apex, portals, goal);
-        let (to, passed) = corner.unwrap_or((goal, portals.len()));
-        legs.push(Leg { to, polygons: (apex.1..=passed).map(polygon_after).collect() });
-        match corner {
-            Some(corner) => apex = corner,
-            None => return legs,
-        }
-    }
+/// The corners at which the path turns. `portals` are the edges by which each polygon after the first is entered, so
+/// each runs from left to right.
+pub(super) fn pull_taut(start: Point, portals: &[&Edge], goal: Point) -> Vec<MeshSpot> {
+    let corners = std::iter::successors(Some((start, 0)), |&apex| next_corner(apex, portals, goal)).skip(1);
+    corners.map(|(point, passed)| MeshSpot { polygon: portals[passed - 1].polygon, point }).collect()
 }
 
 fn next_corner((apex, passed): Bound, portals: &[&Edge], goal: Point) -> Option<Bound> {

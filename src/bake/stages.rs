@@ -1,0 +1,218 @@
+//! A bake's stages as pictures and times, for those who want to see it work.
+
+use std::time::{Duration, Instant};
+
+use glam::{DVec2, Vec3};
+
+use super::spans::{SpanId, Spans};
+use super::tiles::Window;
+use super::{BakeError, Rules, Stage, bake_tile, faces, stitch, tiles};
+use crate::grid::Side;
+use crate::plan::{Cell, Point, ring_pairs};
+use crate::progress::Progress;
+use crate::settings::BakeSettings;
+
+/// What one stage of a bake made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BakeStage {
+    /// What it is called.
+    pub name: &'static str,
+    /// One line on what it does, and what its picture shows.
+    pub summary: &'static str,
+    /// Its time over all tiles, on one thread.
+    pub elapsed: Duration,
+    /// Boxes, as their least and greatest corners. Those for floor have no thickness.
+    pub boxes: Vec<([Vec3; 2], Meaning)>,
+    /// Lines, as their ends.
+    pub lines: Vec<([Vec3; 2], Meaning)>,
+}
+
+/// What a box or a line of a [`BakeStage`] stands for. The colours are yours to choose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Meaning {
+    /// Something in the way.
+    Solid,
+    /// Floor that has passed so far.
+    Floor,
+    /// What this stage turned down.
+    Rejected,
+    /// One of many groups, which only need telling apart.
+    Group(u32),
+}
+
+const STAGES: [(&str, &str); 9] = [
+    ("Prepare", "Finds the closed solids, and shares the triangles out among tiles. The lines are the tiles."),
+    ("Voxelise", "Cuts the triangles into columns and fills the solids. The boxes are what is solid."),
+    ("Floors", "Finds the floor under each gap with enough headroom. Red is too steep."),
+    ("Link", "Links each floor to its neighbours. Red lines are sides that cannot be crossed."),
+    ("Erode", "Removes cells too near a wall or a drop, shown in red. The rest is the navgrid."),
+    ("Regions", "Splits each tile into layers that do not overlap, each in its own colour."),
+    ("Contours", "Traces each region, and straightens its staircases."),
+    ("Polygons", "Triangulates each region, and merges the triangles into convex polygons."),
+    ("Stitch", "Joins the tiles, and finds the islands, each in its own colour."),
+];
+
+/// Bakes on one thread, and keeps a picture and a time of each stage.
+pub fn bake_stages(
+    triangles: &[[Vec3; 3]],
+    settings: &BakeSettings,
+    progress: &Progress,
+) -> Result<Vec<BakeStage>, BakeError> {
+    settings.validate()?;
+    let rules = Rules::new(settings);
+    let stages = STAGES.map(|(name, summary)| BakeStage {
+        name,
+        summary,
+        elapsed: Duration::ZERO,
+        boxes: Vec::new(),
+        lines: Vec::new(),
+    });
+    let mut artist = Artist { stages, current: 0, since: Instant::now(), cell_size: rules.lattice.cell_size() };
+
+    let faces = faces::prepare(triangles, &rules)?;
+    let tiles = tiles::assign(&faces, &rules);
+    artist.draw(0, |_| {});
+    progress.begin(tiles.len());
+    let baked = tiles
+        .iter()
+        .map(|tile| progress.part(|| bake_tile(tile, &faces, &rules, |stage| artist.draw_tile_stage(stage))));
+    let baked: Vec<_> = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
+    let (grid, _) = stitch::stitch(&baked, &rules);
+    artist.draw(8, |artist| {
+        grid.nodes.iter().for_each(|node| {
+            artist.cell(node.cell, [node.height; 2], Meaning::Group(grid.regions[node.region].island.0))
+        });
+    });
+    artist.draw(0, |artist| {
+        for (tile, baked) in tiles.iter().zip(&baked) {
+            let Some(height) = baked.regions.nodes.iter().map(|node| node.height).reduce(f32::min) else { continue };
+            let corners = Side::ALL.map(|side| ((tile.key + side.first_corner()) * rules.tile_cells).as_dvec2());
+            ring_pairs(&corners).for_each(|(&from, &to)| artist.line([(from, height), (to, height)], Meaning::Solid));
+        }
+    });
+    Ok(artist.stages.into())
+}
+
+struct Artist {
+    stages: [BakeStage; STAGES.len()],
+    current: usize,
+    /// When the bake last got back to work, after drawing.
+    since: Instant,
+    cell_size: f64,
+}
+
+impl Artist {
+    fn draw(&mut self, stage: usize, draw: impl FnOnce(&mut Self)) {
+        self.stages[stage].elapsed += self.since.elapsed();
+        self.current = stage;
+        draw(self);
+        self.since = Instant::now();
+    }
+
+    fn position(&self, cells: DVec2, height: f32) -> Vec3 {
+        Vec3::new((cells.x * self.cell_size) as f32, height, (cells.y * self.cell_size) as f32)
+    }
+
+    /// Adds a box over a cell, or lengthens one of the last few if that is its like to the west.
+    fn cell(&mut self, cell: Cell, [low, high]: [f32; 2], meaning: Meaning) {
+        let (min, max) = (self.position(cell.as_dvec2(), low), self.position(cell.as_dvec2() + 1.0, high));
+        let boxes = &mut self.stages[self.current].boxes;
+        let continues = |([start, end], other): &&mut ([Vec3; 2], Meaning)| {
+            *other == meaning && start.with_x(min.x) == min && *end == max.with_x(min.x)
+        };
+        match boxes.iter_mut().rev().take(4).find(continues) {
+            Some(([_, end], _)) => *end = max,
+            None => boxes.push(([min, max], meaning)),
+        }
+    }
+
+    fn line(&mut self, ends: [(DVec2, f32); 2], meaning: Meaning) {
+        let ends = ends.map(|(cells, height)| self.position(cells, height));
+        self.stages[self.current].lines.push((ends, meaning));
+    }
+
+    fn floors(&mut self, spans: &Spans, meaning: impl Fn(SpanId) -> Option<Meaning>) {
+        for id in own_spans(spans) {
+            let span = &spans.all[id];
+            meaning(id).into_iter().for_each(|meaning| self.cell(span.cell, [span.top; 2], meaning));
+        }
+    }
+
+    /// Draws closed loops for each region, at the heights of its nodes.
+    fn loops(&mut self, regions: &super::regions::Regions, loops: impl Iterator<Item = (u32, Vec<Point>)>) {
+        let heights: rustc_hash::FxHashMap<(u32, Cell), f32> =
+            regions.nodes.iter().map(|node| ((node.region, node.cell), node.height)).collect();
+        for (region, corners) in loops {
+            let height = |corner: Point| {
+                Side::ALL.iter().find_map(|side| heights.get(&(region, corner.as_ivec2() - side.first_corner())))
+            };
+            let corners: Vec<(DVec2, f32)> =
+                corners.into_iter().filter_map(|corner| Some((corner.as_dvec2(), *height(corner)?))).collect();
+            ring_pairs(&corners).for_each(|(&from, &to)| self.line([from, to], Meaning::Solid));
+        }
+    }
+
+    fn draw_tile_stage(&mut self, stage: Stage) {
+        let has_floor = |spans: &Spans, id: SpanId| spans.all[id].floor.is_some();
+        let verdict = |passes: bool| if passes { Meaning::Floor } else { Meaning::Rejected };
+        match stage {
+            Stage::Voxels(voxels) => self.draw(1, |artist| {
+                for cell in own_cells(voxels.window) {
+                    let mut rest = voxels.column(cell);
+                    while let Some(highest) = rest.first() {
+                        let (stack, bottom) = super::spans::touching_stack(rest, super::HEIGHT_TOLERANCE, |_| true);
+                        artist.cell(cell, [bottom, highest.high], Meaning::Solid);
+                        rest = &rest[stack.len()..];
+                    }
+                }
+            }),
+            Stage::Spans(spans) => {
+                self.draw(2, |artist| artist.floors(spans, |id| Some(verdict(has_floor(spans, id)))))
+            }
+            Stage::Links(spans, links) => self.draw(3, |artist| {
+                artist.floors(spans, |id| has_floor(spans, id).then_some(Meaning::Floor));
+                for id in own_spans(spans).filter(|&id| has_floor(spans, id)) {
+                    let span = &spans.all[id];
+                    for side in Side::ALL.into_iter().filter(|&side| links.get(id, side).is_none()) {
+                        artist.line(
+                            [side, side.left()].map(|end| ((span.cell + end.first_corner()).as_dvec2(), span.top)),
+                            Meaning::Rejected,
+                        );
+                    }
+                }
+            }),
+            Stage::Eroded(spans, clear) => {
+                self.draw(4, |artist| artist.floors(spans, |id| has_floor(spans, id).then(|| verdict(clear.has(id)))))
+            }
+            Stage::Regions(regions) => self.draw(5, |artist| {
+                let first = artist.stages[5].boxes.len() as u32;
+                regions
+                    .nodes
+                    .iter()
+                    .for_each(|node| artist.cell(node.cell, [node.height; 2], Meaning::Group(first + node.region)));
+            }),
+            Stage::Contours(regions, contours) => self.draw(6, |artist| {
+                let loops = (0..).zip(contours).flat_map(|(region, loops)| {
+                    loops.iter().map(move |contour| (region, contour.iter().map(|vertex| vertex.at).collect()))
+                });
+                artist.loops(regions, loops);
+            }),
+            Stage::Polygons(regions, polygons) => self.draw(7, |artist| {
+                let loops = (0..).zip(polygons).flat_map(|(region, loops)| {
+                    loops.iter().map(move |polygon| (region, polygon.iter().map(|corner| corner.0).collect()))
+                });
+                artist.loops(regions, loops);
+            }),
+        }
+    }
+}
+
+fn own_cells(window: Window) -> impl Iterator<Item = Cell> {
+    window.cells().filter(move |&cell| window.overhang(cell) <= 0)
+}
+
+fn own_spans(spans: &Spans) -> impl Iterator<Item = SpanId> {
+    own_cells(spans.window).flat_map(|cell| spans.column(cell))
+}

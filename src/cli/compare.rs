@@ -1,0 +1,94 @@
+//! `wayglass compare`
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressStyle};
+use wayglass::study::{Report, Study, random_pairs};
+use wayglass::{Algorithm, Pathfinder, Progress};
+
+use super::{Failure, Options, algorithm_parser, output, table};
+
+#[derive(clap::Args)]
+pub struct Compare {
+    /// A built-in scene's name, or a level's file
+    level: PathBuf,
+    /// A file with `sx sy sz gx gy gz` on each line, or a Moving AI .scen file
+    #[arg(long, value_name = "FILE", conflicts_with = "random")]
+    queries: Option<PathBuf>,
+    /// This many random pairs that have a path
+    #[arg(long, value_name = "N", default_value_t = 100, allow_hyphen_values = true, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    random: u32,
+    /// Which to compare [default: all]
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = algorithm_parser())]
+    algorithms: Vec<Algorithm>,
+    /// Give each query's length too
+    #[arg(long)]
+    each: bool,
+    /// Prepare nothing
+    #[arg(long)]
+    cold: bool,
+    /// Follow each query with its return trip, with the cache on, and report the two apart
+    #[arg(long)]
+    return_trips: bool,
+    /// Print the result as CSV
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+/// How far a benchmark's exact point may be from the floor, for rounding, in metres.
+const EXACT_SNAP_RANGE: f32 = 0.002;
+
+impl Compare {
+    pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
+        let level = options.load(&self.level)?;
+        let given = self.queries.map(|file| level.read_pairs(file)).transpose()?;
+        let algorithms = if self.algorithms.is_empty() { Algorithm::ALL } else { &self.algorithms };
+        let pathfinder = options.pathfinder(&level, algorithms)?;
+
+        let snap_range = given.as_ref().is_some_and(|given| given.are_exact).then_some(EXACT_SNAP_RANGE);
+        let pairs =
+            given.map_or_else(|| random_pairs(&pathfinder, self.random as usize, options.seed), |given| given.pairs);
+        if pairs.is_empty() {
+            return Err("there is no walkable cell to draw random pairs from".into());
+        }
+        let mut study = Study::new(pairs, algorithms.iter().copied());
+        (study.cold, study.return_trips, study.snap_range) = (self.cold, self.return_trips, snap_range);
+        let mut report = run_with_progress_bar(&study, &pathfinder)?;
+
+        for figures in &mut report.algorithms {
+            figures
+                .ran_as
+                .inspect(|other| output::warn(format_args!("{} was not prepared, so {other} ran", figures.algorithm)));
+            figures.lengths.retain(|_| self.each);
+        }
+        let text = if self.csv { report.to_csv() } else { table::text(&report) };
+        output::print(&report, text.trim_end(), self.json)?;
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// The bar appears only on a terminal, and only once the study has taken half a second.
+fn run_with_progress_bar(study: &Study, pathfinder: &Pathfinder) -> Result<Report, Failure> {
+    const STEPS: u64 = 1000;
+    let progress = Progress::default();
+    let bar = ProgressBar::new(STEPS).with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed}")?);
+    let (sender, receiver) = mpsc::channel();
+    let report = std::thread::scope(|scope| {
+        let progress = &progress;
+        scope.spawn(move || sender.send(study.run(pathfinder, progress)));
+        loop {
+            match receiver.recv_timeout(Duration::from_millis(500)) {
+                Err(RecvTimeoutError::Timeout) => bar.set_position((progress.fraction() * STEPS as f32) as u64),
+                ended => return ended.ok().flatten(),
+            }
+        }
+    });
+    bar.finish_and_clear();
+    report.ok_or_else(|| "the study did not finish".into())
+}

@@ -1,0 +1,83 @@
+//! A study's figures as a table for people. The terminal and the lab show the same columns.
+
+use wayglass::study::{Figures, Report};
+
+pub struct Column {
+    pub title: &'static str,
+    #[cfg_attr(not(feature = "sandbox"), expect(dead_code, reason = "only the lab has tooltips"))]
+    pub meaning: &'static str,
+    pub cell: fn(&Figures) -> String,
+}
+
+fn number(value: Option<f64>, decimals: usize) -> String {
+    value.map_or_else(|| "–".to_owned(), |value| format!("{value:.decimals$}"))
+}
+
+fn time(value: Option<f64>) -> String {
+    number(value, usize::from(value.is_some_and(|value| value < 100.0)))
+}
+
+fn percent(share: Option<f64>, decimals: usize) -> String {
+    number(share.map(|share| share * 100.0), decimals) + if share.is_some() { "%" } else { "" }
+}
+
+/// The columns that mean something for this report.
+pub fn columns(report: &Report) -> Vec<Column> {
+    let is_many = report.algorithms.iter().any(|figures| figures.queries > 1);
+    let has_returns = report.algorithms.iter().any(|figures| figures.return_mean_us.is_some());
+    let column = |is_wanted: bool, title, meaning, cell| is_wanted.then_some(Column { title, meaning, cell });
+    let all = [
+        column(is_many, "found", "Queries that got a complete path", |row| format!("{}/{}", row.found, row.queries)),
+        column(is_many, "prep ms", "The time to prepare, in milliseconds", |row| time(Some(row.prepare_ms))),
+        column(true, "µs", "The mean time of a whole query", |row| time(row.mean_us)),
+        column(is_many, "p99 µs", "99% of the queries took no longer", |row| time(row.p99_us)),
+        column(has_returns, "return µs", "The mean time of the return trip", |row| time(row.return_mean_us)),
+        column(has_returns, "cached", "Return trips that came from the cache", |row| percent(row.return_hit_rate, 0)),
+        column(true, "expanded", "Nodes whose successors were generated", |row| number(row.mean_expanded, 0)),
+        column(true, "open", "The most nodes on the open list at once", |row| number(row.mean_open_peak, 0)),
+        column(true, "closed", "The size of the closed set at the end", |row| number(row.mean_closed, 0)),
+        column(true, "length", "In plan view, in metres", |row| number(row.mean_length, 2)),
+        column(true, "excess", "How much longer than the shortest that any of these found", |row| {
+            percent(row.mean_excess, 2)
+        }),
+        column(true, "smooth", "1 − total turning / (π × segments). A straight path has 1", |row| {
+            number(row.smoothness, 3)
+        }),
+    ];
+    all.into_iter().flatten().collect()
+}
+
+/// The table, and below it each query's lengths if the report still has them.
+pub fn text(report: &Report) -> String {
+    let (columns, rows) = (columns(report), &report.algorithms);
+    let header = ["algorithm"].into_iter().chain(columns.iter().map(|column| column.title)).map(str::to_owned);
+    let figures = rows.iter().map(|row| {
+        [row.algorithm.to_string()].into_iter().chain(columns.iter().map(|column| (column.cell)(row))).collect()
+    });
+    let mut text = aligned([header.collect()].into_iter().chain(figures).collect());
+
+    let queries = rows.first().map_or(0, |row| row.lengths.len());
+    if queries > 0 {
+        let header = ["query".to_owned()].into_iter().chain(rows.iter().map(|row| row.algorithm.to_string()));
+        let lengths = (0..queries).map(|query| {
+            [query.to_string()]
+                .into_iter()
+                .chain(rows.iter().map(|row| number(row.lengths[query].map(f64::from), 3)))
+                .collect()
+        });
+        text = text + "\n" + &aligned([header.collect()].into_iter().chain(lengths).collect());
+    }
+    text
+}
+
+/// The first column to the left, and the others to the right.
+fn aligned(rows: Vec<Vec<String>>) -> String {
+    let widths: Vec<usize> = (0..rows[0].len())
+        .map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
+        .collect();
+    let line = |row: &Vec<String>| {
+        let others: String = row.iter().zip(&widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}")).collect();
+        format!("{:width$}{others}\n", row[0], width = widths[0])
+    };
+    rows.iter().map(line).collect()
+}

@@ -1,0 +1,122 @@
+//! What a level may have besides triangles: links, a ready-made grid or mesh, and notes on its areas.
+
+use glam::Vec3;
+
+/// A way from one point to another that is not over the floor. It costs its length in plan view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Link {
+    /// Where it takes off.
+    pub from: Vec3,
+    /// Where it lands.
+    pub to: Vec3,
+    /// How it is crossed.
+    pub kind: LinkKind,
+    /// Whether it also leads back.
+    pub two_way: bool,
+}
+
+impl Link {
+    /// A link that leads one way only.
+    pub fn one_way(kind: LinkKind, from: Vec3, to: Vec3) -> Self {
+        Self { from, to, kind, two_way: false }
+    }
+
+    /// A link that leads both ways.
+    pub fn two_way(kind: LinkKind, from: Vec3, to: Vec3) -> Self {
+        Self { from, to, kind, two_way: true }
+    }
+}
+
+/// How a link is crossed. It makes no difference to a search.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+#[non_exhaustive]
+pub enum LinkKind {
+    /// On foot, where a ready-made mesh has no portal.
+    Walk,
+    /// By falling.
+    Drop,
+    /// By jumping up or across.
+    Jump,
+    /// By climbing.
+    Ladder,
+}
+
+impl LinkKind {
+    /// Points along the way that a link of this kind is crossed, from its take-off to its landing.
+    pub fn arc(self, from: Vec3, to: Vec3) -> impl Iterator<Item = Vec3> {
+        const PARTS: u32 = 8;
+        let bulge = match self {
+            Self::Walk | Self::Ladder => 0.0,
+            Self::Drop | Self::Jump => 0.3 * from.distance(to),
+        };
+        let inner = (1..PARTS).map(|part| part as f32 / PARTS as f32);
+        [from]
+            .into_iter()
+            .chain(inner.map(move |share| from.lerp(to, share) + Vec3::Y * bulge * 4.0 * share * (1.0 - share)))
+            .chain([to])
+    }
+}
+
+/// Walkable space that a file gives as it is. It is not eroded, so the agent's size does not change it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ReadyMade(pub(crate) Layout);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Layout {
+    /// Level triangles that cover exactly the free cells of a grid.
+    Cells {
+        size: f32,
+        triangles: Vec<[Vec3; 3]>,
+    },
+    Polygons(Vec<Outline>),
+}
+
+/// A convex polygon that turns from +X towards +Z: each corner, with the polygon beyond the side that starts there.
+pub(crate) type Outline = Vec<(Vec3, Option<u32>)>;
+
+impl ReadyMade {
+    pub(super) fn scale(&mut self, factor: f32) {
+        match &mut self.0 {
+            Layout::Cells { size, triangles } => {
+                *size *= factor;
+                triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner *= factor);
+            }
+            Layout::Polygons(outlines) => outlines.iter_mut().flatten().for_each(|(corner, _)| *corner *= factor),
+        }
+    }
+}
+
+/// Triangles that cover an outline and face up.
+pub(crate) fn fan(outline: &Outline) -> impl Iterator<Item = [Vec3; 3]> {
+    outline[1..].windows(2).map(|pair| [outline[0].0, pair[1].0, pair[0].0])
+}
+
+/// One rectangle of a Source `.nav` file.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Area {
+    /// In order round it.
+    pub corners: [Vec3; 4],
+    /// The name of the place that it is part of.
+    pub place: Option<String>,
+    /// Whether players must crouch here.
+    pub crouch: bool,
+    /// Whether players must jump here.
+    pub jump: bool,
+    /// The areas that the file says it leads to, by their index.
+    pub connections: Vec<usize>,
+}
+
+/// How a scene would like to be shown and searched. The program takes these as its defaults.
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Suggestions {
+    /// The name of its NPCs' algorithm.
+    pub algorithm: Option<String>,
+    /// Whether to search with four neighbours, not eight.
+    pub four_neighbours: bool,
+    /// The names of the overlays to show.
+    pub overlays: Option<Vec<String>>,
+}

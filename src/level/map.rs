@@ -1,0 +1,78 @@
+//! Reads a Moving AI grid map. Cell (x, y) covers x..x+1 and z = y..y+1, at height 0.
+
+use std::ops::Range;
+
+use glam::Vec3;
+
+use super::error::Fault;
+use super::features::{Layout, ReadyMade};
+use super::scene::shapes::cuboid;
+use super::words::Words;
+use super::{Level, Part, check_triangle_count};
+use crate::settings::BakeSettings;
+
+/// Blocked cells are drawn this high, in metres: low enough to see over.
+pub(super) const WALL_HEIGHT: f32 = 1.2;
+
+pub(super) fn read(text: &str) -> Result<Level, Fault> {
+    let mut words = Words::new(text);
+    words.keyword("type")?;
+    words.keyword("octile")?;
+    words.keyword("height")?;
+    let height = words.count("the height")?;
+    words.keyword("width")?;
+    let width = words.count("the width")?;
+    words.keyword("map")?;
+    let rows: Vec<Vec<bool>> = (0..height).map(|_| read_row(&mut words, width)).collect::<Result<_, _>>()?;
+    words.finish()?;
+
+    let (mut floor, mut walls) = (Vec::new(), Vec::new());
+    for (is_free, x, z) in rectangles(&rows) {
+        let (min, max) = (Vec3::new(x.start as f32, 0.0, z.start as f32), Vec3::new(x.end as f32, 0.0, z.end as f32));
+        match is_free {
+            true => floor.extend([[min, min.with_z(max.z), max], [min, max, min.with_x(max.x)]]),
+            false => walls.extend(cuboid(min, max.with_y(WALL_HEIGHT))),
+        }
+        check_triangle_count(floor.len() + walls.len())?;
+    }
+    let ready_made = Some(ReadyMade(Layout::Cells { size: 1.0, triangles: floor.clone() }));
+    // Large tiles, since every border adds polygons to the mesh and there is nothing to rebake.
+    let settings = BakeSettings::default().with_cell(1.0).with_tile(256.0);
+    Ok(Level { parts: Part::floor_and_walls(floor, walls), ready_made, settings, ..Level::default() })
+}
+
+/// Whether each cell is free.
+fn read_row(words: &mut Words, width: usize) -> Result<Vec<bool>, Fault> {
+    let row = words.word("another row")?;
+    let is_free = |symbol: char| match symbol {
+        '.' | 'G' | 'S' => Ok(true),
+        '@' | 'O' | 'T' | 'W' => Ok(false),
+        _ => Err(words.fault(format!("{symbol:?} is neither free (. G S) nor blocked (@ O T W)"))),
+    };
+    let cells: Vec<bool> = row.chars().map(is_free).collect::<Result<_, _>>()?;
+    match cells.len() {
+        length if length == width => Ok(cells),
+        length => Err(words.fault(format!("this row has {length} cells, but the width is {width}"))),
+    }
+}
+
+/// Runs of like cells, each merged with the same run in the rows that follow.
+fn rectangles(rows: &[Vec<bool>]) -> Vec<(bool, Range<usize>, Range<usize>)> {
+    let mut all: Vec<(bool, Range<usize>, Range<usize>)> = Vec::new();
+    // For each column, the last rectangle that began there.
+    let mut latest = vec![usize::MAX; rows.first().map_or(0, Vec::len)];
+    for (z, row) in rows.iter().enumerate() {
+        let mut x = 0..0;
+        for run in row.chunk_by(bool::eq) {
+            x = x.end..x.end + run.len();
+            match all.get_mut(latest[x.start]) {
+                Some((is_free, above, rows)) if *is_free == run[0] && *above == x && rows.end == z => rows.end += 1,
+                _ => {
+                    latest[x.start] = all.len();
+                    all.push((run[0], x.clone(), z..z + 1));
+                }
+            }
+        }
+    }
+    all
+}

@@ -1,0 +1,64 @@
+//! Reads a text word by word, and knows which line it is on.
+
+use std::str::FromStr;
+
+use super::error::Fault;
+
+pub(super) struct Words<'a> {
+    rest: &'a str,
+    line: usize,
+}
+
+impl<'a> Words<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { rest: text, line: 1 }
+    }
+
+    pub(super) fn fault(&self, cause: impl std::fmt::Display) -> Fault {
+        Fault::new(cause).on_line(self.line)
+    }
+
+    /// `what` says what was expected, for the error.
+    pub(super) fn word(&mut self, what: &str) -> Result<&'a str, Fault> {
+        let trimmed = self.rest.trim_start();
+        if trimmed.is_empty() {
+            return Err(self.fault(format!("the file ends where {what} should be")));
+        }
+        self.line += self.rest[..self.rest.len() - trimmed.len()].matches('\n').count();
+        let word;
+        (word, self.rest) = trimmed.split_at(trimmed.find(char::is_whitespace).unwrap_or(trimmed.len()));
+        Ok(word)
+    }
+
+    pub(super) fn value<T: FromStr>(&mut self, what: &str, is_valid: impl FnOnce(&T) -> bool) -> Result<T, Fault> {
+        let word = self.word(what)?;
+        word.parse()
+            .ok()
+            .filter(is_valid)
+            .ok_or_else(|| self.fault(format!("expected {what}, but found {:?}", shortened(word))))
+    }
+
+    /// A number of things, each of which takes at least a byte of what is left.
+    pub(super) fn count(&mut self, what: &str) -> Result<usize, Fault> {
+        let room = self.rest.len();
+        self.value(&format!("{what}, no more than the file has room for"), |&count| count <= room)
+    }
+
+    pub(super) fn keyword(&mut self, keyword: &str) -> Result<(), Fault> {
+        self.value(&format!("the word {keyword:?}"), |word: &String| word.eq_ignore_ascii_case(keyword)).map(drop)
+    }
+
+    pub(super) fn finish(mut self) -> Result<(), Fault> {
+        match self.word("") {
+            Ok(word) => {
+                Err(self
+                    .fault(format!("the file goes on, with {:?}, after all that its header counts", shortened(word))))
+            }
+            Err(_) => Ok(()),
+        }
+    }
+}
+
+fn shortened(word: &str) -> &str {
+    &word[..word.floor_char_boundary(40)]
+}

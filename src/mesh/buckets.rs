@@ -1,0 +1,46 @@
+//! Finds the polygons near a point, for a mesh that has no baked grid to ask.
+
+use super::{NavMesh, PolygonId};
+use crate::plan::Point;
+
+/// A coarse grid over the mesh, with about as many squares as there are polygons.
+#[derive(Clone, Debug)]
+pub(crate) struct Buckets {
+    origin: Point,
+    size: i64,
+    counts: Point,
+    polygons: Vec<Vec<PolygonId>>,
+}
+
+impl Buckets {
+    pub(crate) fn new(mesh: &NavMesh) -> Self {
+        let corners = || mesh.polygons.iter().flat_map(|polygon| polygon.bounds);
+        let origin = corners().reduce(Point::min).unwrap_or_default();
+        let extent = corners().reduce(Point::max).unwrap_or_default() - origin + 1;
+        // Long thin polygons have large boxes, and each would be listed in very many small squares.
+        let boxes =
+            mesh.polygons.iter().map(|polygon| (polygon.bounds[1] - polygon.bounds[0]).as_dvec2().element_product());
+        let area = (boxes.sum::<f64>() / 8.0).max(extent.as_dvec2().element_product());
+        let count = mesh.polygons.len().max(1) as f64;
+        let size = (area / count).sqrt().max(extent.max_element() as f64 / count) as i64 + 1;
+        let counts = extent / size + 1;
+        let mut buckets = Self { origin, size, counts, polygons: vec![Vec::new(); counts.element_product() as usize] };
+        for polygon in mesh.polygon_ids() {
+            for square in buckets.squares(mesh.polygons[polygon].bounds) {
+                buckets.polygons[square].push(polygon);
+            }
+        }
+        buckets
+    }
+
+    fn squares(&self, bounds: [Point; 2]) -> impl Iterator<Item = usize> + use<> {
+        let counts = self.counts;
+        let [min, max] = bounds.map(|corner| ((corner - self.origin) / self.size).clamp(Point::ZERO, counts - 1));
+        (min.y..=max.y).flat_map(move |z| (min.x..=max.x).map(move |x| (z * counts.x + x) as usize))
+    }
+
+    /// Every polygon within `reach` of a point, some more than once, and some that are farther off.
+    pub(crate) fn near(&self, point: Point, reach: i64) -> impl Iterator<Item = PolygonId> {
+        self.squares([point - reach, point + reach]).flat_map(|square| self.polygons[square].iter().copied())
+    }
+}

@@ -1,0 +1,104 @@
+//! Remembers recent paths.
+
+use std::sync::{Mutex, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::Path;
+use crate::search::Algorithm;
+use crate::world::{NavWorld, Spot};
+
+/// How a pathfinder's cache has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct CacheStats {
+    /// The most paths that it may hold.
+    pub capacity: usize,
+    /// How many it holds.
+    pub paths: usize,
+    /// Requests that it answered.
+    pub hits: u64,
+    /// Requests that needed a search.
+    pub misses: u64,
+}
+
+impl CacheStats {
+    /// The share of requests that it answered, from 0 to 1.
+    pub fn hit_rate(&self) -> f32 {
+        self.hits as f32 / (self.hits + self.misses).max(1) as f32
+    }
+}
+
+type Key = (Algorithm, [Spot; 2]);
+
+#[derive(Default)]
+pub(super) struct Cache {
+    capacity: usize,
+    contents: Mutex<Contents>,
+}
+
+/// Two generations, which forget the least recently used paths without keeping them in order: a path that is used moves
+/// to `recent`, and when that has half the capacity it becomes `older`.
+#[derive(Default)]
+struct Contents {
+    recent: FxHashMap<Key, Path>,
+    older: FxHashMap<Key, Path>,
+    hits: u64,
+    misses: u64,
+}
+
+impl Contents {
+    fn insert(&mut self, key: Key, path: Path, capacity: usize) {
+        if self.recent.len() + self.older.len() >= capacity {
+            self.older.clear();
+        }
+        self.recent.insert(key, path);
+        if self.recent.len() >= capacity.div_ceil(2) {
+            self.older = std::mem::take(&mut self.recent);
+        }
+    }
+
+    fn get(&mut self, key: Key, capacity: usize) -> Option<Path> {
+        self.recent
+            .get(&key)
+            .cloned()
+            .or_else(|| self.older.remove(&key).inspect(|path| self.insert(key, path.clone(), capacity)))
+    }
+}
+
+impl Cache {
+    pub(super) fn new(capacity: usize) -> Self {
+        Self { capacity, contents: Mutex::default() }
+    }
+
+    fn contents(&self) -> Option<std::sync::MutexGuard<'_, Contents>> {
+        (self.capacity > 0).then(|| self.contents.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    pub(super) fn get(&self, world: &NavWorld, algorithm: Algorithm, [start, goal]: [Spot; 2]) -> Option<Path> {
+        let mut contents = self.contents()?;
+        let mut path = contents.get((algorithm, [start, goal]), self.capacity);
+        // With a one-way link anywhere, the way back may be shorter than the way there, even if that did not use it.
+        if path.is_none() && world.links.are_all_two_way() {
+            path = contents.get((algorithm, [goal, start]), self.capacity);
+            path.iter_mut().for_each(Path::reverse);
+        }
+        *if path.is_some() { &mut contents.hits } else { &mut contents.misses } += 1;
+        path
+    }
+
+    pub(super) fn put(&self, ends: [Spot; 2], path: &Path) {
+        if let Some(mut contents) = self.contents() {
+            contents.insert((path.algorithm, ends), path.clone(), self.capacity);
+        }
+    }
+
+    pub(super) fn stats(&self) -> CacheStats {
+        self.contents().map_or_else(CacheStats::default, |contents| CacheStats {
+            capacity: self.capacity,
+            paths: contents.recent.len() + contents.older.len(),
+            hits: contents.hits,
+            misses: contents.misses,
+        })
+    }
+}

@@ -1,0 +1,42 @@
+//! Random walkable points.
+
+use glam::Vec3;
+use rand::rngs::StdRng;
+use rand::seq::IteratorRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::Pathfinder;
+use crate::grid::GridSpot;
+use crate::plan::{Cell, MAX_CELLS_ACROSS, length};
+use crate::world::{Spot, Surface};
+
+impl Pathfinder {
+    /// A random point at most `radius` metres from `from` in plan view, on any storey, that can be reached from there
+    /// and has a way back.
+    ///
+    /// The same seed gives the same point. It is `None` if `from` is off the mesh, or no cell's centre is near enough.
+    pub fn random_reachable_point(&self, from: Vec3, radius: f32, seed: u64) -> Option<Vec3> {
+        /// Blind draws are quick when the island fills much of the circle. After this many, every node is considered.
+        const DRAWS: usize = 64;
+
+        let (world, grid) = (self.world(), &self.world().grid);
+        let Spot::Grid(origin) = world.locate(Surface::Grid, from, None)? else { return None };
+        let home = grid.island(origin.node);
+        let mut islands = world.links.reachable(Surface::Grid, home);
+        islands.retain(|&island| world.links.reaches(Surface::Grid, island, home));
+        let qualifies = |spot: &GridSpot| {
+            islands.contains(&grid.island(spot.node))
+                && grid.lattice.metres(length(spot.point - origin.point)) <= f64::from(radius)
+        };
+        let mut random = StdRng::seed_from_u64(seed);
+        let cell = grid.nodes[origin.node].cell;
+        let reach = (f64::from(radius) / grid.lattice.cell_size() + 1.0).clamp(0.0, MAX_CELLS_ACROSS) as i32;
+        let (min, max) = ((cell - reach).max(grid.bounds[0]), (cell + reach).min(grid.bounds[1]));
+        let drawn = (0..DRAWS).find_map(|_| {
+            let cell = Cell::new(random.random_range(min.x..=max.x), random.random_range(min.y..=max.y));
+            grid.columns.at(cell).map(|node| grid.centre(node)).filter(qualifies).choose(&mut random)
+        });
+        let all = || grid.nodes_near(cell, reach).map(|node| grid.centre(node)).filter(qualifies).choose(&mut random);
+        world.onto_mesh(drawn.or_else(all)?).map(|spot| world.position(Spot::Mesh(spot)))
+    }
+}

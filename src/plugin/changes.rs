@@ -1,0 +1,53 @@
+//! Notices when the level changes.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy::world_serialization::WorldAssetRoot;
+
+use super::geometry::{Hierarchy, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape, Sources};
+
+type HasGeometry = Or<(With<Mesh3d>, With<NavShape>, With<NavLink>, With<WorldAssetRoot>)>;
+type Reshaped = Or<(
+    Changed<Mesh3d>,
+    Changed<NavShape>,
+    Changed<NavLink>,
+    Changed<NavReadyMade>,
+    Changed<WorldAssetRoot>,
+    Added<NavGeometry>,
+    Added<NavIgnore>,
+    Changed<ChildOf>,
+)>;
+type Touched = Or<((Changed<GlobalTransform>, HasGeometry), Reshaped)>;
+
+#[derive(SystemParam)]
+pub(super) struct Removals<'w, 's> {
+    meshes: RemovedComponents<'w, 's, Mesh3d>,
+    shapes: RemovedComponents<'w, 's, NavShape>,
+    links: RemovedComponents<'w, 's, NavLink>,
+    ready_made: RemovedComponents<'w, 's, NavReadyMade>,
+    marks: RemovedComponents<'w, 's, NavGeometry>,
+    parents: RemovedComponents<'w, 's, ChildOf>,
+    exclusions: RemovedComponents<'w, 's, NavIgnore>,
+}
+
+/// Whether anything has happened this frame that could change the bake.
+pub(super) fn level_changed(
+    touched: Query<Entity, Touched>,
+    mut removed: Removals,
+    mesh_events: Option<MessageReader<AssetEvent<Mesh>>>,
+    hierarchy: Hierarchy,
+    mut sources: ResMut<Sources>,
+) -> bool {
+    let Removals { meshes, shapes, links, ready_made, marks, parents, exclusions } = &mut removed;
+    let pieces = meshes.read().chain(shapes.read()).chain(links.read()).chain(ready_made.read());
+    let removed = pieces.chain(marks.read()).chain(parents.read()).chain(exclusions.read());
+    let matters = |&entity: &Entity| sources.entities.contains(&entity) || hierarchy.is_in_level(entity);
+    // Counting, not stopping at the first, so that no removal is left to be read in the next frame.
+    let mut changes = touched.iter().chain(removed).filter(matters).count();
+    if let Some(mut events) = mesh_events {
+        let edited =
+            events.read().filter_map(|event| if let AssetEvent::Modified { id } = event { Some(id) } else { None });
+        changes += edited.filter(|&id| sources.meshes.remove(id).is_some()).count();
+    }
+    changes > 0
+}

@@ -1,0 +1,33 @@
+//! Watching and cancelling long work from another thread.
+
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+/// Lets one thread watch and cancel a bake or a study that runs on another.
+#[derive(Debug, Default)]
+pub struct Progress {
+    done: AtomicUsize,
+    total: AtomicUsize,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// The share of the work that is finished, from 0 to 1.
+    pub fn fraction(&self) -> f32 {
+        self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32
+    }
+
+    /// Makes the work stop instead of starting another tile or query.
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    pub(crate) fn begin(&self, parts: usize) {
+        self.done.store(0, Relaxed);
+        self.total.store(parts, Relaxed);
+    }
+
+    /// Does one part of the work, unless it has been cancelled.
+    pub(crate) fn part<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        (!self.cancelled.load(Relaxed)).then(work).inspect(|_| _ = self.done.fetch_add(1, Relaxed))
+    }
+}

@@ -1,0 +1,96 @@
+//! Which algorithms the lab uses, and the table of how they did between the start and the goal.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui;
+use wayglass::study::Report;
+use wayglass::{Algorithm, Pathfinder};
+
+use super::options::caveats;
+use super::{Landmarks, theme};
+use crate::cli::table;
+use crate::sandbox::lab::{Chosen, Comparison, colour};
+
+#[derive(SystemParam)]
+pub struct Section<'w> {
+    chosen: ResMut<'w, Chosen>,
+    comparison: ResMut<'w, Comparison>,
+    pathfinder: Res<'w, Pathfinder>,
+}
+
+impl Section<'_> {
+    pub fn choose(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+        let mut chosen = Vec::new();
+        egui::Grid::new("chosen").min_col_width(8.0).show(ui, |ui| {
+            for (place, &algorithm) in Algorithm::ALL.iter().enumerate() {
+                let mut is_chosen = self.chosen.0.contains(&algorithm);
+                theme::swatch(ui, colour(algorithm));
+                landmarks.note(
+                    algorithm.name(),
+                    ui.checkbox(&mut is_chosen, algorithm.name()).on_hover_text(algorithm.summary()),
+                );
+                chosen.extend(is_chosen.then_some(algorithm));
+                if place % 2 == 1 {
+                    ui.end_row();
+                }
+            }
+            ui.label("");
+            if ui.small_button("All").on_hover_text("Choose every algorithm").clicked() {
+                chosen = Algorithm::ALL.to_vec();
+            }
+        });
+        caveats(ui, self.pathfinder.options(), &chosen);
+        self.chosen.set_if_neq(Chosen(chosen));
+    }
+
+    pub fn results(&mut self, ui: &mut egui::Ui) {
+        let report = self.comparison.report.as_ref().filter(|report| !report.algorithms.is_empty());
+        if report.is_none() {
+            ui.weak(if self.chosen.0.is_empty() { "Choose some algorithms on the left." } else { "Searching…" });
+        }
+        self.comparison.singled_out = report.and_then(|report| figures(ui, report));
+        if let Some(failed) = self.comparison.paths.iter().find(|path| !path.is_complete()) {
+            ui.colored_label(
+                theme::TROUBLE,
+                format!("No path for {}: {}.", failed.algorithm, failed.status.explanation()),
+            );
+        }
+    }
+}
+
+/// Shows a report's table, and returns the algorithm whose row the pointer is on.
+pub fn figures(ui: &mut egui::Ui, report: &Report) -> Option<Algorithm> {
+    let columns = table::columns(report);
+    let width = ((ui.available_width() - 130.0) / columns.len() as f32 - 6.0).clamp(48.0, 90.0);
+    let cell = |ui: &mut egui::Ui, text: egui::RichText| {
+        ui.allocate_ui_with_layout(egui::vec2(width, 15.0), egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            ui.set_min_width(width);
+            ui.label(text)
+        })
+    };
+    let mut pointed_at = None;
+    ui.spacing_mut().interact_size.y = 15.0;
+    let grid = egui::Grid::new("figures").striped(true).min_col_width(8.0).spacing([6.0, 2.0]);
+    egui::ScrollArea::horizontal().show(ui, |ui| {
+        grid.show(ui, |ui| {
+            ui.label("");
+            ui.weak("algorithm");
+            columns.iter().for_each(|column| {
+                _ = cell(ui, egui::RichText::new(column.title).weak()).inner.on_hover_text(column.meaning)
+            });
+            ui.end_row();
+            for row in &report.algorithms {
+                theme::swatch(ui, colour(row.algorithm));
+                let name =
+                    row.ran_as.map_or(row.algorithm.to_string(), |other| format!("{} (as {other})", row.algorithm));
+                let name = ui.label(name).on_hover_text(row.algorithm.summary()).rect;
+                let whole_row = columns
+                    .iter()
+                    .fold(name, |rect, column| rect.union(cell(ui, (column.cell)(row).into()).response.rect));
+                pointed_at = ui.rect_contains_pointer(whole_row.expand(1.0)).then_some(row.algorithm).or(pointed_at);
+                ui.end_row();
+            }
+        })
+    });
+    pointed_at
+}

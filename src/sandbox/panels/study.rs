@@ -1,0 +1,186 @@
+//! The study's controls, and its table and plots.
+
+use bevy::ecs::system::SystemParam;
+use bevy::prelude::*;
+use bevy_egui::egui;
+use egui_plot::{BoxElem, BoxPlot, BoxSpread, GridMark, Plot, Points};
+use wayglass::Pathfinder;
+use wayglass::study::{Figures, Report};
+
+use super::compare::figures;
+use super::{Landmarks, theme};
+use crate::sandbox::lab::{Chosen, StudyBench, colour};
+
+#[derive(SystemParam)]
+pub struct Section<'w> {
+    bench: ResMut<'w, StudyBench>,
+    chosen: Res<'w, Chosen>,
+    pathfinder: Res<'w, Pathfinder>,
+}
+
+impl Section<'_> {
+    pub fn controls(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+        let bench = &mut *self.bench;
+        ui.horizontal(|ui| {
+            ui.add(egui::DragValue::new(&mut bench.pairs).range(1..=100_000).suffix(" pairs"))
+                .on_hover_text("Random pairs that have a path");
+            ui.add(egui::DragValue::new(&mut bench.seed).prefix("seed "))
+                .on_hover_text("The same seed gives the same pairs, here and in `wayglass compare`");
+        });
+        ui.horizontal(|ui| {
+            ui.checkbox(&mut bench.cold, "Cold").on_hover_text("Prepare nothing");
+            ui.checkbox(&mut bench.return_trips, "Return trips")
+                .on_hover_text("Follow each query with the way back, with the cache on");
+        });
+        ui.horizontal(|ui| match bench.fraction() {
+            Some(done) => {
+                if landmarks.note("cancel", ui.button("Cancel")).clicked() {
+                    bench.cancel();
+                }
+                ui.add(egui::ProgressBar::new(done).show_percentage());
+            }
+            None => {
+                if ui.button("Run").on_hover_text("Measure the chosen algorithms, with the options below").clicked() {
+                    bench.start(&self.pathfinder, &self.chosen.0);
+                }
+                for (name, as_json) in [("Export CSV", false), ("Export JSON", true)] {
+                    let button = ui
+                        .add_enabled(bench.report.is_some(), egui::Button::new(name))
+                        .on_hover_text("Save a new file in the working folder");
+                    if landmarks.note(name, button).clicked() {
+                        bench.export(as_json);
+                    }
+                }
+            }
+        });
+        if !bench.news.is_empty() {
+            ui.weak(&bench.news);
+        }
+    }
+
+    pub fn results(&mut self, ui: &mut egui::Ui) {
+        let Some(report) = &self.bench.report else {
+            ui.centered_and_justified(|ui| {
+                ui.weak(if self.bench.fraction().is_some() {
+                    "Measuring…"
+                } else {
+                    "Press Run to measure the chosen algorithms."
+                })
+            });
+            return;
+        };
+        egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            ui.label(egui::RichText::new(&self.bench.caption).size(16.0));
+            ui.weak(verdict(report).unwrap_or_default());
+            ui.add_space(6.0);
+            ui.scope(|ui| figures(ui, report));
+            ui.add_space(10.0);
+            let height = (ui.clip_rect().bottom() - ui.cursor().top() - 26.0).max(160.0);
+            ui.columns(2, |columns| {
+                time_against_excess(&mut columns[0], report, height);
+                spread_of_times(&mut columns[1], report, height);
+            });
+        });
+    }
+}
+
+fn verdict(report: &Report) -> Option<String> {
+    /// An excess below this is only rounding.
+    const SHORTEST: f64 = 1e-5;
+
+    let quickest = |is_eligible: fn(&Figures) -> bool| {
+        let timed = report
+            .algorithms
+            .iter()
+            .filter(|row| is_eligible(row))
+            .filter_map(|row| Some((row.mean_us?, row.algorithm)));
+        timed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, algorithm)| algorithm)
+    };
+    let shortest = quickest(|row| row.mean_excess.is_some_and(|excess| excess < SHORTEST));
+    let shortest = shortest.map(|algorithm| format!(" The quickest of those with the shortest paths is {algorithm}."));
+    Some(format!("The quickest here is {}.{}", quickest(|_| true)?, shortest.unwrap_or_default()))
+}
+
+/// Times differ by factors of a thousand, so they are plotted as powers of ten.
+fn log_time(microseconds: f64) -> f64 {
+    microseconds.max(0.01).log10()
+}
+
+fn time_label(power: f64) -> String {
+    match 10f64.powf(power) {
+        time if time >= 999.5 => format!("{:.0} ms", time / 1e3),
+        time => format!("{time:.0$} µs", usize::from(time < 0.95)),
+    }
+}
+
+fn plot<'a>(ui: &mut egui::Ui, title: &'static str, height: f32) -> Plot<'a> {
+    ui.strong(title);
+    let fixed =
+        Plot::new(title).height(height).allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
+    let marks = |input: egui_plot::GridInput| {
+        let powers = (input.bounds.0.floor() as i32).max(-2)..=(input.bounds.1.ceil() as i32).min(9);
+        powers
+            .flat_map(|power| {
+                [0.0, 3f64.log10()].map(|part| GridMark { value: f64::from(power) + part, step_size: 1.0 })
+            })
+            .collect()
+    };
+    fixed.x_grid_spacer(marks).x_axis_formatter(|mark, _| time_label(mark.value)).show_x(false).show_y(false)
+}
+
+fn time_against_excess(ui: &mut egui::Ui, report: &Report, height: f32) {
+    let points: Vec<_> = report
+        .algorithms
+        .iter()
+        .filter_map(|row| Some((row.algorithm, [log_time(row.mean_us?), row.mean_excess? * 100.0])))
+        .collect();
+    let plot = plot(ui, "Mean time against excess length (lower left is best)", height)
+        .include_y(0.5)
+        .set_margin_fraction(egui::vec2(0.2, 0.1));
+    let shown = plot.y_axis_formatter(|mark, _| format!("{}%", mark.value as f32)).show(ui, |plot| {
+        for &(algorithm, point) in &points {
+            plot.points(Points::new(algorithm.name(), vec![point]).radius(6.0).color(theme::colour(colour(algorithm))));
+        }
+    });
+    // Each name goes above its point, or as much higher as it takes to clear the others.
+    let mut taken: Vec<egui::Rect> = Vec::new();
+    for (algorithm, point) in points {
+        let at = shown.transform.position_from_point(&point.into());
+        let text = ui.painter().layout_no_wrap(
+            algorithm.to_string(),
+            egui::FontId::proportional(11.5),
+            ui.visuals().text_color(),
+        );
+        let places =
+            (1..).map(|row| egui::Rect::from_center_size(at - egui::vec2(0.0, 14.0 * row as f32), text.size()));
+        let Some(rect) = places.take(12).find(|rect| taken.iter().all(|other| !other.intersects(*rect))) else {
+            continue;
+        };
+        ui.painter().line_segment([rect.center_bottom(), at], (1.0, theme::colour(colour(algorithm))));
+        ui.painter().galley(rect.min, text, egui::Color32::WHITE);
+        taken.push(rect.shrink(0.5));
+    }
+}
+
+fn spread_of_times(ui: &mut egui::Ui, report: &Report, height: f32) {
+    let rows = &report.algorithms;
+    let plot = plot(ui, "Spread of times: least, quartiles and most", height).y_axis_min_width(84.0);
+    let plot = plot
+        .y_grid_spacer(|_| (0..rows.len()).map(|place| GridMark { value: -(place as f64), step_size: 4.0 }).collect());
+    plot.y_axis_formatter(|mark, _| {
+        rows.get(-mark.value as usize).map(|row| row.algorithm.to_string()).unwrap_or_default()
+    })
+    .show(ui, |plot| {
+        for (place, row) in rows.iter().enumerate().filter(|(_, row)| !row.sorted_us.is_empty()) {
+            let [least, lower, median, upper, most] =
+                [0, 1, 2, 3, 4].map(|quarter| log_time(row.sorted_us[(row.sorted_us.len() - 1) * quarter / 4]));
+            let spread =
+                BoxElem::new(-(place as f64), BoxSpread::new(least, lower, median, upper, most)).box_width(0.55);
+            plot.box_plot(
+                BoxPlot::new(row.algorithm.name(), vec![spread])
+                    .horizontal()
+                    .color(theme::colour(colour(row.algorithm))),
+            );
+        }
+    });
+}

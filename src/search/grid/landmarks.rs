@@ -1,0 +1,82 @@
+//! Landmarks: true distances from a few far nodes, which make a much better heuristic than a straight line.
+//!
+//! By the triangle inequality, two nodes are at least as far apart as their distances from any landmark differ. Unlike a
+//! straight line, that knows about walls and storeys. The distances treat every link as two-way, which can only shorten
+//! them, so the bound holds where links are one-way too.
+//!
+//! Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", 2005.
+
+use rustc_hash::FxHashMap;
+
+use super::estimate::euclidean;
+use super::move_cost;
+use crate::grid::NodeId;
+use crate::search::open_list::OpenList;
+use crate::world::NavWorld;
+
+const COUNT: usize = 8;
+
+/// For each node, its distance from each landmark. They are all 0 for nodes that no landmark reaches.
+pub(in crate::search) struct Landmarks(Vec<[f64; COUNT]>);
+
+impl Landmarks {
+    /// Puts them on the largest island and what is linked to it, each as far as possible from those before.
+    pub(in crate::search) fn new(world: &NavWorld) -> Self {
+        let grid = &world.grid;
+        let mut table = vec![[0.0; COUNT]; grid.nodes.len()];
+        let mut sizes = vec![0; grid.island_count];
+        let nodes = || (0..grid.nodes.len() as u32).map(NodeId);
+        nodes().for_each(|node| sizes[grid.island(node).index()] += 1);
+        let Some(seed) = nodes().max_by_key(|&node| sizes[grid.island(node).index()]) else { return Self(table) };
+
+        let mut linked: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
+        for [from, to] in world.links.hops.iter().filter_map(|hop| hop.nodes) {
+            linked.entry(from).or_default().push(to);
+            linked.entry(to).or_default().push(from);
+        }
+        let mut from_nearest = distances(world, &linked, seed);
+        for landmark in 0..COUNT {
+            let reached = nodes().zip(&from_nearest).filter(|(_, distance)| distance.is_finite());
+            let farthest = reached.max_by(|a, b| a.1.total_cmp(b.1)).map_or(seed, |(node, _)| node);
+            for (node, distance) in
+                distances(world, &linked, farthest).into_iter().enumerate().filter(|(_, distance)| distance.is_finite())
+            {
+                table[node][landmark] = distance;
+                from_nearest[node] = if landmark == 0 { distance } else { from_nearest[node].min(distance) };
+            }
+        }
+        Self(table)
+    }
+
+    #[inline]
+    pub(super) fn least_cost(&self, from: NodeId, to: NodeId) -> f64 {
+        std::iter::zip(&self.0[from.0 as usize], &self.0[to.0 as usize])
+            .map(|(from, to)| (from - to).abs())
+            .fold(0.0, f64::max)
+    }
+}
+
+fn distances(world: &NavWorld, linked: &FxHashMap<NodeId, Vec<NodeId>>, source: NodeId) -> Vec<f64> {
+    let grid = &world.grid;
+    let mut distances = vec![f64::INFINITY; grid.nodes.len()];
+    let mut is_closed = vec![false; grid.nodes.len()];
+    let mut open = OpenList::default();
+    distances[source.0 as usize] = 0.0;
+    open.push(source.0, 0.0, 0.0);
+    while let Some(node) = open.pop().map(NodeId) {
+        if std::mem::replace(&mut is_closed[node.0 as usize], true) {
+            continue;
+        }
+        let steps = grid.moves(node).map(|heading| (grid.step(node, heading), move_cost(heading)));
+        let hops = world.links.is_end(node).then(|| &linked[&node]).into_iter().flatten();
+        for (next, cost) in steps.chain(hops.map(|&end| (end, euclidean(grid.nodes[end].cell - grid.nodes[node].cell))))
+        {
+            let distance = distances[node.0 as usize] + cost;
+            if distance < distances[next.0 as usize] {
+                distances[next.0 as usize] = distance;
+                open.push(next.0, distance, 0.0);
+            }
+        }
+    }
+    distances
+}

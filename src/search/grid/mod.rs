@@ -1,0 +1,175 @@
+//! The searches on the grid, and what they share: the loop, links, and the route at the end.
+//!
+//! Costs are in cells. After the grid's own nodes there is one more node for each hop, so a route shows its links.
+
+mod astar;
+mod estimate;
+mod hpa;
+mod hybrid;
+mod jps;
+mod jps_plus;
+mod landmarks;
+mod theta;
+
+pub(super) use astar::{AStar, wall_nearness};
+pub(super) use hpa::{Clusters, Hierarchy};
+pub(super) use hybrid::Hybrid;
+pub(super) use jps::JumpPoints;
+pub(super) use jps_plus::{JumpTables, Tables};
+pub(super) use landmarks::Landmarks;
+pub(super) use theta::Theta;
+
+use super::frontier::{Frontier, Record};
+use super::trace::Observer;
+use super::{Context, Counters, Neighbours, Search, SearchState, TraceEvent};
+use crate::grid::{GridSpot, Heading, Headings, NodeId};
+use crate::world::{HopId, Route, Runs, Spot};
+use estimate::{DIAGONAL, Estimate, euclidean};
+
+fn move_cost(heading: Heading) -> f64 {
+    if heading.is_diagonal() { DIAGONAL } else { 1.0 }
+}
+
+fn allowed_moves(context: &Context) -> Headings {
+    match context.options.neighbours {
+        Neighbours::Four => Headings::STRAIGHT,
+        Neighbours::Eight => Headings::ALL,
+    }
+}
+
+/// What makes one search on the grid differ from another.
+pub(super) trait GridRule: Default + Send + Sync {
+    fn begin(&mut self, context: &Context, ends: [NodeId; 2]) -> Estimate;
+
+    /// Offers the successors of a node that has just been closed, apart from links.
+    fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record);
+
+    /// A chance to correct a node's record as it is closed.
+    fn settle(
+        &mut self,
+        _query: &mut GridQuery<impl Observer>,
+        _context: &Context,
+        _node: NodeId,
+        record: Record,
+    ) -> Record {
+        record
+    }
+
+    /// Turns the nodes that the search went through into nodes of which each can see the next.
+    fn refine(&mut self, _context: &Context, nodes: Vec<NodeId>) -> Vec<NodeId> {
+        nodes
+    }
+
+    /// A chance to improve a run, which has its true ends by now.
+    fn polish(&self, _context: &Context, _run: &mut Vec<GridSpot>) {}
+
+    /// What a move between neighbours costs beyond its length.
+    fn surcharge(&self, _context: &Context, _from: NodeId, _to: NodeId) -> f64 {
+        0.0
+    }
+}
+
+#[derive(Default)]
+pub(super) struct GridQuery<O> {
+    frontier: Frontier,
+    observer: O,
+    start: GridSpot,
+    goal: GridSpot,
+    estimate: Estimate,
+}
+
+impl<O: Observer> GridQuery<O> {
+    /// The node that a closed node was reached from over the floor: not the start's, nor a hop's landing's.
+    #[inline]
+    fn parent_of(&self, context: &Context, node: NodeId, record: Record) -> Option<NodeId> {
+        (record.parent != node.0 && (record.parent as usize) < context.world.grid.nodes.len())
+            .then_some(NodeId(record.parent))
+    }
+
+    #[inline]
+    fn offer(&mut self, context: &Context, node: NodeId, parent: NodeId, g: f64) {
+        self.offer_as(context, [node.0, parent.0], [node, parent], g);
+    }
+
+    /// `numbers` are the node's and its parent's in the frontier, and `places` are where those two are.
+    #[inline]
+    fn offer_as(&mut self, context: &Context, numbers: [u32; 2], places: [NodeId; 2], g: f64) {
+        if let Some(h) = self.frontier.offer(numbers[0], numbers[1], g, || self.estimate.from(context, places[0])) {
+            self.observer.see(|| opened(context, numbers[0], places, g, h));
+        }
+    }
+}
+
+fn opened(context: &Context, node: u32, places: [NodeId; 2], g: f64, h: f64) -> TraceEvent {
+    let [position, parent] = places.map(|place| context.world.node_position(place));
+    let [g, h] = [g, h].map(|cells| (cells * context.world.grid.lattice.cell_size()) as f32);
+    TraceEvent::Opened { node, position, parent, g, h, interval: None }
+}
+
+#[derive(Default)]
+pub(super) struct GridSearch<Rule, O> {
+    query: GridQuery<O>,
+    rule: Rule,
+}
+
+impl<Rule: GridRule, O: Observer> Search for GridSearch<Rule, O> {
+    fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
+        let query = &mut self.query;
+        query.frontier.reset(context.world.grid.nodes.len() + context.world.links.hops.len());
+        let [Spot::Grid(start), Spot::Grid(goal)] = ends else { return };
+        (query.start, query.goal, query.estimate) = (start, goal, self.rule.begin(context, [start.node, goal.node]));
+        query.offer(context, start.node, start.node, 0.0);
+    }
+
+    #[inline]
+    fn step(&mut self, context: &Context) -> SearchState {
+        let (query, grid, links) = (&mut self.query, &context.world.grid, &context.world.links);
+        let Some((number, record)) = query.frontier.close_best() else { return SearchState::Exhausted };
+        query.observer.see(|| TraceEvent::Closed { node: number });
+        let first_hop = grid.nodes.len() as u32;
+        if let Some(hop) = number.checked_sub(first_hop) {
+            if let Some([takeoff, landing]) = links.hops[HopId(hop)].nodes {
+                query.offer_as(context, [landing.0, number], [landing, takeoff], record.g);
+            }
+            return SearchState::Searching;
+        }
+        let node = NodeId(number);
+        let record = self.rule.settle(query, context, node, record);
+        if node == query.goal.node {
+            return SearchState::Found;
+        }
+        query.frontier.counters.expanded += 1;
+        self.rule.expand(query, context, node, record);
+        for (hop, landing) in links.leaving_node(node) {
+            let g = record.g + euclidean(grid.nodes[landing].cell - grid.nodes[node].cell);
+            query.offer_as(context, [first_hop + hop.0, number], [landing, node], g);
+        }
+        SearchState::Searching
+    }
+
+    fn counters(&self) -> Counters {
+        self.query.frontier.counters
+    }
+
+    fn route(&mut self, context: &Context) -> Route {
+        let (grid, GridQuery { start, goal, .. }) = (&context.world.grid, &self.query);
+        let first_hop = grid.nodes.len() as u32;
+        let trail = self.query.frontier.trail(goal.node.0);
+        let hops = trail.iter().filter_map(|number| number.checked_sub(first_hop).map(HopId)).collect();
+        let mut surcharge = 0.0;
+        let runs = trail.split(|&number| number >= first_hop).map(|numbers| {
+            let nodes = self.rule.refine(context, numbers.iter().copied().map(NodeId).collect());
+            surcharge += nodes.windows(2).map(|pair| self.rule.surcharge(context, pair[0], pair[1])).sum::<f64>();
+            nodes.into_iter().map(|node| grid.centre(node)).collect()
+        });
+        let mut runs: Vec<Vec<GridSpot>> = if start.node == goal.node { vec![Vec::new()] } else { runs.collect() };
+        runs[0].insert(0, *start);
+        runs.last_mut().into_iter().for_each(|run| run.push(*goal));
+        runs.iter_mut().for_each(|run| self.rule.polish(context, run));
+        Route { runs: Runs::Grid(runs), hops, surcharge: surcharge * grid.lattice.cell_size() }
+    }
+
+    fn take_trace(&mut self) -> Vec<TraceEvent> {
+        self.query.observer.take()
+    }
+}

@@ -1,0 +1,138 @@
+//! Which corners see which, as far as `mesh-jps` has needed to know.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::cone::Cone;
+use crate::mesh::{EdgeId, MeshSpot, PolygonId};
+use crate::plan::{Point, cross};
+use crate::world::{HopId, NavWorld};
+
+/// The most jumps that are remembered. They take 4 bytes each.
+const MAX_JUMPS: usize = 16 << 20;
+
+/// A place where a path may turn. Sites are numbered: the vertices, then each hop's take-off and landing.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Site {
+    pub(super) spot: MeshSpot,
+    /// The directions of the two walls that meet at a corner. They are zero where a path may turn any way.
+    walls: [Point; 2],
+    is_used: bool,
+}
+
+impl Site {
+    /// Which side of a line through the site its obstacle is on: 1 for the left, -1 for the right, and 0 if either will
+    /// do. It is `None` if the line runs into the obstacle, as no shortest path does.
+    #[inline]
+    pub(super) fn obstacle_side(&self, direction: Point) -> Option<i64> {
+        let [a, b] = self.walls.map(|wall| cross(direction, wall).signum());
+        (a * b >= 0).then_some((a + b).signum())
+    }
+}
+
+pub(in crate::search) struct CornerGraph {
+    pub(super) sites: Vec<Site>,
+    jumps: Vec<OnceLock<Box<[u32]>>>,
+    remembered: AtomicUsize,
+}
+
+impl CornerGraph {
+    pub(in crate::search) fn new(world: &NavWorld) -> Self {
+        let mesh = &world.mesh;
+        let mut sites = vec![Site::default(); mesh.vertex_count];
+        for (id, edge) in
+            (0..).map(EdgeId).zip(&mesh.edges).filter(|(_, edge)| edge.starts_at_corner && edge.twin.is_none())
+        {
+            let wedges: Vec<[Point; 2]> = mesh.fan(id).map(|edge| mesh.wedge(edge)).collect();
+            let angle: f64 = wedges.iter().map(|[right, left]| right.as_dvec2().angle_to(left.as_dvec2()).abs()).sum();
+            // Floor that winds right round the vertex, onto another storey, has no side that the obstacle is on.
+            let winds = angle > std::f64::consts::TAU + 1e-6;
+            let walls = if winds { [Point::ZERO; 2] } else { [wedges[0][0], wedges[wedges.len() - 1][1]] };
+            sites[edge.vertex.0 as usize] =
+                Site { spot: MeshSpot { polygon: edge.polygon, point: edge.from }, walls, is_used: true };
+        }
+        sites.extend(world.links.hops.iter().flat_map(|hop| hop.spots).map(|spot| Site {
+            spot,
+            is_used: true,
+            ..Site::default()
+        }));
+        Self { jumps: vec![OnceLock::new(); sites.len()], sites, remembered: AtomicUsize::new(0) }
+    }
+
+    pub(in crate::search) fn fill(&self, world: &NavWorld) {
+        let mut lookout = Lookout::default();
+        let sites = (0..self.sites.len() as u32).filter(|&site| self.sites[site as usize].is_used);
+        sites
+            .take_while(|_| self.remembered.load(Relaxed) < MAX_JUMPS)
+            .for_each(|site| _ = self.jumps(world, site, &mut lookout));
+    }
+
+    pub(super) fn jumps(&self, world: &NavWorld, from: u32, lookout: &mut Lookout) -> Cow<'_, [u32]> {
+        let memory = &self.jumps[from as usize];
+        if let Some(jumps) = memory.get() {
+            return Cow::Borrowed(jumps);
+        }
+        let site = &self.sites[from as usize];
+        let mut jumps = lookout.sites_in_sight(world, self, site.spot, End::Takeoff).to_vec();
+        jumps.retain(|&to| {
+            to != from && site.obstacle_side(self.sites[to as usize].spot.point - site.spot.point).is_some()
+        });
+        if self.remembered.load(Relaxed) >= MAX_JUMPS {
+            return Cow::Owned(jumps);
+        }
+        self.remembered.fetch_add(jumps.len(), Relaxed);
+        Cow::Borrowed(memory.get_or_init(|| jumps.into()))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum End {
+    Takeoff,
+    Landing,
+}
+
+fn site_of(world: &NavWorld, hop: HopId, end: End) -> u32 {
+    world.mesh.vertex_count as u32 + 2 * hop.0 + end as u32
+}
+
+pub(super) fn takeoff_at(world: &NavWorld, site: u32) -> Option<HopId> {
+    site.checked_sub(world.mesh.vertex_count as u32).filter(|end| end % 2 == 0).map(|end| HopId(end / 2))
+}
+
+/// Scratch space for looking round from a point.
+#[derive(Default)]
+pub(super) struct Lookout {
+    pub(super) touching: Vec<PolygonId>,
+    views: Vec<(PolygonId, Cone)>,
+    pub(super) seen: Vec<u32>,
+    /// Polygons looked across since this was last taken.
+    pub(super) scanned: u64,
+}
+
+impl Lookout {
+    /// The corners that a line from a spot just grazes, and the ends of hops, of one kind, that can be seen from it.
+    pub(super) fn sites_in_sight(&mut self, world: &NavWorld, graph: &CornerGraph, from: MeshSpot, end: End) -> &[u32] {
+        let mesh = &world.mesh;
+        mesh.touching(from, &mut self.touching);
+        self.views.extend(self.touching.iter().map(|&polygon| (polygon, Cone::default())));
+        self.seen.clear();
+        while let Some((polygon, cone)) = self.views.pop() {
+            self.scanned += 1;
+            let corners = mesh.sides(polygon).iter().filter(|edge| edge.starts_at_corner).map(|edge| edge.vertex.0);
+            let hops = if end == End::Takeoff { world.links.leaving(polygon) } else { world.links.landing_in(polygon) };
+            self.seen.extend(corners.chain(hops.iter().map(|&hop| site_of(world, hop, end))).filter(|&site| {
+                let site = &graph.sites[site as usize];
+                cone.contains(site.spot.point - from.point)
+                    && site.obstacle_side(site.spot.point - from.point).is_some()
+            }));
+            let onward = |edge: &crate::mesh::Edge| {
+                Some((mesh.beyond(edge)?, cone.through(edge.from - from.point, edge.to - from.point)?))
+            };
+            self.views.extend(mesh.sides(polygon).iter().filter_map(onward));
+        }
+        self.seen.sort_unstable();
+        self.seen.dedup();
+        &self.seen
+    }
+}

@@ -1,0 +1,176 @@
+//! Best-first search over the mesh's portals, which A* and Theta* on the mesh share.
+//!
+//! A node is the edge by which a polygon is entered. After the edges there is a node for each hop, and one for the goal.
+
+use glam::DVec2;
+
+use super::{MeshQuery, Move, Place, hop_length, opened, place};
+use crate::mesh::{EdgeId, PolygonId};
+use crate::search::frontier::Frontier;
+use crate::search::stamped::Stamped;
+use crate::search::trace::Observer;
+use crate::search::{Context, Counters, Heuristic, Search, SearchState, TraceEvent};
+use crate::world::{HopId, NavWorld, Route, Spot};
+
+/// How a node is reached.
+#[derive(Clone, Copy, Default)]
+pub(in crate::search) struct Crossing {
+    pub(super) place: Place,
+    pub(super) g: f64,
+    /// The node at which the straight line to it begins, or `None` for the start.
+    pub(super) line_from: Option<u32>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Node {
+    Portal(EdgeId),
+    Hop(HopId),
+    Goal,
+}
+
+impl Node {
+    pub(super) fn numbered(world: &NavWorld, number: u32) -> Self {
+        match (number as usize).checked_sub(world.mesh.edges.len()) {
+            None => Self::Portal(EdgeId(number)),
+            Some(hop) if hop < world.links.hops.len() => Self::Hop(HopId(hop as u32)),
+            Some(_) => Self::Goal,
+        }
+    }
+
+    fn number(self, world: &NavWorld) -> u32 {
+        match self {
+            Self::Portal(edge) => edge.0,
+            Self::Hop(hop) => world.mesh.edges.len() as u32 + hop.0,
+            Self::Goal => (world.mesh.edges.len() + world.links.hops.len()) as u32,
+        }
+    }
+}
+
+/// What makes one search over portals differ from the other.
+pub(in crate::search) trait PortalRule: Default + Send + Sync {
+    /// The way from a closed node, or the start, to the best point of a segment in the polygon that it has entered.
+    fn approach(
+        &mut self,
+        query: &mut PortalQuery<impl Observer>,
+        world: &NavWorld,
+        from: Option<u32>,
+        polygon: PolygonId,
+        segment: [DVec2; 2],
+    ) -> Crossing;
+
+    /// What the route does on its way to the goal, whose node this is.
+    fn moves(&self, query: &PortalQuery<impl Observer>, context: &Context, goal: u32) -> Vec<Move>;
+}
+
+#[derive(Default)]
+pub(in crate::search) struct PortalQuery<O> {
+    pub(super) ends: MeshQuery,
+    /// It holds f in place of g: two ways to a portal cross it at different points, so only their f can be compared.
+    pub(super) frontier: Frontier,
+    pub(super) observer: O,
+    crossings: Stamped<Crossing>,
+}
+
+impl<O> PortalQuery<O> {
+    pub(super) fn crossing(&self, node: Option<u32>) -> Crossing {
+        node.map_or(Crossing { place: place(self.ends.start), g: 0.0, line_from: None }, |node| self.crossings[node])
+    }
+}
+
+#[derive(Default)]
+pub(in crate::search) struct PortalSearch<Rule, O> {
+    query: PortalQuery<O>,
+    rule: Rule,
+    touching: Vec<PolygonId>,
+}
+
+impl<Rule: PortalRule, O: Observer> PortalSearch<Rule, O> {
+    /// Expands the start or a hop's landing, which may lie in several polygons.
+    fn set_out(&mut self, context: &Context, from: Option<u32>, spot: crate::mesh::MeshSpot) {
+        context.world.mesh.touching(spot, &mut self.touching);
+        (0..self.touching.len()).for_each(|index| self.expand(context, from, self.touching[index]));
+    }
+
+    fn expand(&mut self, context: &Context, from: Option<u32>, polygon: PolygonId) {
+        let (world, mesh) = (&context.world, &context.world.mesh);
+        self.query.frontier.counters.expanded += 1;
+        if self.query.ends.holds_goal(polygon) {
+            return self.offer(context, from, polygon, Node::Goal, [self.query.ends.goal.point.as_dvec2(); 2]);
+        }
+        for edge in mesh.edge_ids(polygon).filter(|&edge| Some(edge.0) != from).map(|edge| &mesh.edges[edge]) {
+            if let Some(twin) = self.query.ends.way_through(mesh, edge) {
+                self.offer(context, from, polygon, Node::Portal(twin), [edge.from.as_dvec2(), edge.to.as_dvec2()]);
+            }
+        }
+        for &hop in world.links.leaving(polygon) {
+            self.offer(context, from, polygon, Node::Hop(hop), [world.links.hops[hop].spots[0].point.as_dvec2(); 2]);
+        }
+    }
+
+    fn offer(&mut self, context: &Context, from: Option<u32>, polygon: PolygonId, node: Node, segment: [DVec2; 2]) {
+        let (query, world) = (&mut self.query, &context.world);
+        let number = node.number(world);
+        if query.frontier.records.get(number).is_some_and(|known| known.closed) {
+            return;
+        }
+        let mut crossing = self.rule.approach(query, world, from, polygon, segment);
+        if let Node::Hop(hop) = node {
+            (crossing.place, crossing.g) = (place(world.links.hops[hop].spots[1]), crossing.g + hop_length(world, hop));
+        }
+        let h = estimate(context, crossing.place, place(query.ends.goal));
+        if query.frontier.offer(number, from.unwrap_or(number), crossing.g + h, || 0.0).is_some() {
+            query.crossings.set(number, crossing);
+            let places = [crossing.place, query.crossing(crossing.line_from).place];
+            query.observer.see(|| opened(world, number, places, [crossing.g, h], None));
+        }
+    }
+}
+
+fn estimate(context: &Context, from: Place, goal: Place) -> f64 {
+    let (world, offset) = (&context.world, (goal.1 - from.1).abs());
+    let plain = match &context.options.heuristic {
+        Heuristic::Automatic | Heuristic::Euclidean => offset.length(),
+        Heuristic::Octile => offset.max_element() + (std::f64::consts::SQRT_2 - 1.0) * offset.min_element(),
+        Heuristic::Manhattan => offset.element_sum(),
+        Heuristic::None => 0.0,
+        Heuristic::Custom(custom) => {
+            let metres = custom(world.mesh_position(from.0, from.1), world.mesh_position(goal.0, goal.1));
+            f64::from(metres) / world.grid.lattice.metres(1.0)
+        }
+    };
+    (plain * f64::from(context.options.weight)).max(0.0)
+}
+
+impl<Rule: PortalRule, O: Observer> Search for PortalSearch<Rule, O> {
+    fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
+        let count = Node::Goal.number(&context.world) as usize + 1;
+        self.query.ends.begin(&context.world.mesh, ends);
+        self.query.frontier.reset(count);
+        self.query.crossings.reset(count);
+        self.set_out(context, None, self.query.ends.start);
+    }
+
+    fn step(&mut self, context: &Context) -> SearchState {
+        let world = &context.world;
+        let Some((number, _)) = self.query.frontier.close_best() else { return SearchState::Exhausted };
+        self.query.observer.see(|| TraceEvent::Closed { node: number });
+        match Node::numbered(world, number) {
+            Node::Portal(entry) => self.expand(context, Some(number), world.mesh.edges[entry].polygon),
+            Node::Hop(hop) => self.set_out(context, Some(number), world.links.hops[hop].spots[1]),
+            Node::Goal => return SearchState::Found,
+        }
+        SearchState::Searching
+    }
+
+    fn counters(&self) -> Counters {
+        self.query.frontier.counters
+    }
+
+    fn route(&mut self, context: &Context) -> Route {
+        self.query.ends.route(&context.world, self.rule.moves(&self.query, context, Node::Goal.number(&context.world)))
+    }
+
+    fn take_trace(&mut self) -> Vec<TraceEvent> {
+        self.query.observer.take()
+    }
+}

@@ -1,0 +1,47 @@
+//! What is measured of one path.
+
+use std::f64::consts::PI;
+
+use glam::{DVec2, Vec3, Vec3Swizzles};
+
+use crate::plan::nearest_on_segment;
+use crate::{Algorithm, Counters, Path};
+
+pub(super) struct Sample {
+    pub(super) algorithm: Algorithm,
+    pub(super) microseconds: f64,
+    pub(super) counters: Counters,
+    pub(super) is_cached: bool,
+    /// Both are `None` if there is no complete path.
+    pub(super) length: Option<f32>,
+    pub(super) smoothness: Option<f64>,
+}
+
+impl Sample {
+    pub(super) fn new(path: &Path) -> Self {
+        Self {
+            algorithm: path.algorithm,
+            microseconds: path.elapsed.as_nanos() as f64 / 1e3,
+            counters: path.counters,
+            is_cached: path.is_cached,
+            length: path.is_complete().then_some(path.length),
+            smoothness: path.is_complete().then(|| smoothness(&path.waypoints)),
+        }
+    }
+}
+
+/// 1 − total turning / (π × segments), in plan view, after dropping the points that do not turn. A straight path has 1.
+pub fn smoothness(waypoints: &[Vec3]) -> f64 {
+    let mut turns: Vec<DVec2> = Vec::new();
+    for point in waypoints.iter().map(|waypoint| waypoint.xz().as_dvec2()) {
+        let rounding = 1e-4 + point.abs().max_element() * f64::from(2.0 * f32::EPSILON);
+        if let [.., before, last] = turns[..]
+            && nearest_on_segment(before, point, last).distance(last) <= rounding
+        {
+            turns.pop();
+        }
+        turns.extend(turns.last().is_none_or(|last| last.distance(point) > rounding).then_some(point));
+    }
+    let turning: f64 = turns.windows(3).map(|turn| (turn[1] - turn[0]).angle_to(turn[2] - turn[1]).abs()).sum();
+    1.0 - turning / (PI * (turns.len().max(2) - 1) as f64)
+}

@@ -1,0 +1,76 @@
+//! How high the floor is. The mesh itself is flat, so its heights come from here.
+
+use glam::{DVec2, Vec3};
+
+use super::NavWorld;
+use crate::grid::{FloorSample, GridSpot, NodeId};
+use crate::mesh::{Buckets, NavMesh, PolygonId};
+use crate::plan::cell_at;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Relief {
+    /// A baked mesh takes its heights from the grid, and is found through it.
+    Grid,
+    /// A ready-made mesh has a height at the start of each edge.
+    Corners { heights: Vec<f32>, buckets: Buckets },
+}
+
+impl Relief {
+    /// Blends a polygon's corner heights, over the triangles between its centre and each side.
+    pub(crate) fn blend(mesh: &NavMesh, heights: &[f32], polygon: PolygonId, point: DVec2) -> f32 {
+        let centre = mesh.centre(polygon);
+        let middle =
+            mesh.edge_ids(polygon).map(|edge| heights[edge.0 as usize]).sum::<f32>() / mesh.sides(polygon).len() as f32;
+        let mut within = mesh.edge_ids(polygon).filter_map(|edge| {
+            let [from, to] = [mesh.edges[edge].from, mesh.edges[edge].to].map(|corner| corner.as_dvec2() - centre);
+            let weights = DVec2::new((point - centre).perp_dot(to), from.perp_dot(point - centre)) / from.perp_dot(to);
+            let rises = [edge, mesh.next(edge)].map(|corner| f64::from(heights[corner.0 as usize] - middle));
+            (weights.is_finite() && weights.min_element() >= -1e-9).then(|| middle + weights.dot(rises.into()) as f32)
+        });
+        within.next().unwrap_or(middle)
+    }
+}
+
+impl NavWorld {
+    /// The node under a point of a baked polygon.
+    pub(super) fn node_under(&self, polygon: PolygonId, point: DVec2) -> NodeId {
+        let (region, centre) = (self.mesh.polygons[polygon].region, self.mesh.centre(polygon));
+        // A point on the polygon's outline also touches cells that are not the polygon's, so look just inside.
+        let inside = [1e-6, 1e-3, 1.0].map(|share| cell_at(point.lerp(centre, share)));
+        let node = inside.into_iter().find_map(|cell| self.grid.node_in_region(region, cell));
+        node.expect("a polygon lies within its region's cells")
+    }
+
+    pub(crate) fn mesh_floor(&self, polygon: PolygonId, point: DVec2) -> FloorSample {
+        let height = match (self.level_height(polygon), &self.relief) {
+            (Some(height), _) => height,
+            (None, Relief::Grid) => return self.grid.floor(self.node_under(polygon, point), point),
+            (None, Relief::Corners { heights, .. }) => Relief::blend(&self.mesh, heights, polygon, point),
+        };
+        FloorSample { height, roughness: 0.0 }
+    }
+
+    /// The height of a polygon that is known to be perfectly level.
+    pub(crate) fn level_height(&self, polygon: PolygonId) -> Option<f32> {
+        match &self.relief {
+            Relief::Grid => self.grid.regions[self.mesh.polygons[polygon].region].level_height,
+            Relief::Corners { heights, .. } => {
+                let mut corners = self.mesh.edge_ids(polygon).map(|edge| heights[edge.0 as usize]);
+                corners.next().filter(|&first| corners.all(|height| height == first))
+            }
+        }
+    }
+
+    pub(crate) fn grid_position(&self, spot: GridSpot) -> Vec3 {
+        let point = spot.point.as_dvec2();
+        self.grid.lattice.position(point, self.grid.floor(spot.node, point).height)
+    }
+
+    pub(crate) fn node_position(&self, node: NodeId) -> Vec3 {
+        self.grid_position(self.grid.centre(node))
+    }
+
+    pub(crate) fn mesh_position(&self, polygon: PolygonId, point: DVec2) -> Vec3 {
+        self.grid.lattice.position(point, self.mesh_floor(polygon, point).height)
+    }
+}
