@@ -176,7 +176,7 @@ fn follow(
     }
 }
 
-/// The panels cover the left and the bottom of the window, so the middle of the view is shifted towards the rest.
+/// The panels cover the left and the bottom of the window, so the view is fitted to the rest.
 fn centre_beside_panel(
     window: Single<&Window, With<PrimaryWindow>>,
     owner: Res<InputOwner>,
@@ -184,8 +184,8 @@ fn centre_beside_panel(
 ) {
     let size = window.size().as_uvec2().max(UVec2::ONE);
     let covered = owner.free_area.map_or(0.0, |area| window.height() - area.bottom()).clamp(0.0, window.height() / 2.0);
-    let full_size = size + UVec2::X * PANEL_WIDTH as u32;
-    let view = Some(SubCameraView { full_size, offset: Vec2::Y * (covered * 0.4).round(), size });
+    let full_size = UVec2::new(size.x + PANEL_WIDTH as u32, size.y - covered as u32);
+    let view = Some(SubCameraView { full_size, offset: Vec2::ZERO, size });
     if camera.sub_camera_view != view {
         camera.sub_camera_view = view;
     }

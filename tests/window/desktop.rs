@@ -41,7 +41,11 @@ impl Desktop {
 
     pub fn wayglass(&self) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_wayglass"));
-        command.env("DISPLAY", &self.display).env("XDG_RUNTIME_DIR", &self.folder).env_remove("WAYLAND_DISPLAY");
+        command
+            .current_dir(&self.folder)
+            .env("DISPLAY", &self.display)
+            .env("XDG_RUNTIME_DIR", &self.folder)
+            .env_remove("WAYLAND_DISPLAY");
         command
     }
 
@@ -54,7 +58,7 @@ impl Desktop {
 pub struct Sandbox {
     // Declared first, so that it ends before its display does.
     program: Owned,
-    desktop: Desktop,
+    pub desktop: Desktop,
 }
 
 pub fn numbers(list: &Value) -> Vec<f64> {
@@ -83,7 +87,7 @@ impl Sandbox {
 
     #[track_caller]
     pub fn wait_for(&mut self, what: &str, mut is_reached: impl FnMut(&Value) -> bool) -> Value {
-        let deadline = Instant::now() + Duration::from_secs(120);
+        let deadline = Instant::now() + Duration::from_secs(90);
         loop {
             let state = self.state();
             if is_reached(&state) {

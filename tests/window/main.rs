@@ -4,6 +4,7 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod lab;
 
 use serde_json::{Value, json};
 
@@ -68,7 +69,7 @@ fn a_click_on_the_ground_sends_an_npc_and_a_click_on_a_panel_does_not() {
     sandbox.frames(3);
     assert!(sandbox.count_pixels(is_red) > red_before + 2_000, "no red boxes appeared");
     for action in
-        ["mousemove 150 700", "click 1", "click --repeat 3 5", "mousedown 3", "mousemove 600 300", "mouseup 3"]
+        ["mousemove 200 712", "click 1", "click --repeat 3 5", "mousedown 3", "mousemove 600 300", "mouseup 3"]
     {
         sandbox.act(action);
     }
@@ -118,6 +119,7 @@ fn a_selected_npc_takes_orders_and_refusals_say_why() {
             && state["overlays"] == json!(["mesh", "paths"])
     );
 
+    sandbox.click_on("/controls/Bake");
     sandbox.press_on("/controls/Cell");
     sandbox.click_on("/controls/rebake");
     sandbox.wait_for("a finer grid", |now| now["baked"] == true && now["cells"].as_u64() > state["cells"].as_u64());

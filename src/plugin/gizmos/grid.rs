@@ -5,9 +5,9 @@ use bevy::prelude::*;
 
 use super::overlay::{EDGE, NODE};
 use super::{LIFT, View};
-use crate::NavWorld;
 use crate::grid::{Heading, NodeId, Side};
 use crate::plan::{Cell, MAX_CELLS_FROM_ORIGIN, cell_at};
+use crate::{NavWorld, Neighbours};
 
 /// A ring's outer radius, counted in its own strides.
 const RING_STRIDES: i32 = 18;
@@ -36,7 +36,7 @@ impl Detail {
 }
 
 /// The nodes to draw, each with the stride of its ring.
-fn sampled_nodes(world: &NavWorld, View { max_height, detail }: View) -> impl Iterator<Item = (NodeId, i32)> {
+fn sampled_nodes(world: &NavWorld, View { max_height, detail, .. }: View) -> impl Iterator<Item = (NodeId, i32)> {
     let grid = &world.grid;
     (detail.level..=COARSEST_LEVEL).flat_map(move |level| {
         let stride = 1 << level;
@@ -71,9 +71,11 @@ pub(super) fn draw_edges(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
     let grid = &world.grid;
     let east = Heading::from(Side::East);
     for (node, stride) in sampled_nodes(world, view) {
-        // The other four headings are drawn from the far end. Coarse diagonals would only be clutter.
+        // Coarse diagonals would only be clutter.
+        let has_diagonals = stride == 1 && view.neighbours == Neighbours::Eight;
+        // The other four headings are drawn from the far end.
         for heading in
-            (0..4).map(|eighths| east.turned(eighths)).filter(|heading| stride == 1 || !heading.is_diagonal())
+            (0..4).map(|eighths| east.turned(eighths)).filter(|heading| has_diagonals || !heading.is_diagonal())
         {
             let run = std::iter::successors(Some(node), |&node| grid.try_step(node, heading));
             // A coarse edge stops where the floor does, and bends with it.

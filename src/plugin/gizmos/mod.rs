@@ -12,7 +12,7 @@ use bevy::prelude::*;
 
 pub use overlay::Overlay;
 
-use crate::{NavWorld, Pathfinder};
+use crate::{NavWorld, Neighbours, Pathfinder};
 use grid::Detail;
 
 /// Draws the overlays that [`NavOverlays`] asks for. Add it beside [`WayglassPlugin`](super::WayglassPlugin).
@@ -81,6 +81,7 @@ struct View {
     max_height: f32,
     /// Only the grid has levels of detail.
     detail: Detail,
+    neighbours: Neighbours,
 }
 
 /// Lines of one width.
@@ -117,7 +118,11 @@ fn redraw_layers(
         let is_grid = matches!(layer.overlay, Overlay::Grid | Overlay::Edges);
         let detail =
             if is_grid { Detail::new(world, overlays.focus, overlays.view_distance) } else { Detail::default() };
-        let wanted = overlays.shows(layer.overlay).then_some(View { max_height: overlays.max_height, detail });
+        let wanted = overlays.shows(layer.overlay).then_some(View {
+            max_height: overlays.max_height,
+            detail,
+            neighbours: pathfinder.options().neighbours,
+        });
         if !is_new_world && wanted == drawn.map(|(_, view)| view) {
             continue;
         }

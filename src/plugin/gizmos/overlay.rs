@@ -57,7 +57,7 @@ impl Overlay {
             Self::Grid => vec![(NODE, "node")],
             Self::Edges => vec![(EDGE, "move")],
             Self::Mesh => vec![(BORDER, "border"), (PORTAL, "portal")],
-            Self::Centres => vec![(CENTRE, "link")],
+            Self::Centres => vec![(CENTRE, "neighbours")],
             Self::Islands => (0..)
                 .zip(["", "", "one each"])
                 .map(|(island, text)| (Self::island_colour(Island(island)), text))

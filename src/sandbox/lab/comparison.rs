@@ -58,7 +58,7 @@ fn refresh(
 fn timed(pathfinder: &Pathfinder, request: PathRequest) -> Option<Path> {
     request.algorithm.inspect(|&algorithm| pathfinder.prepare(algorithm));
     let first = pathfinder.find(&request);
-    let repeats = if first.elapsed.as_millis() < 5 { 3 } else { 0 };
+    let repeats = if first.elapsed.as_millis() < 25 { 3 } else { 0 };
     (0..repeats).map(|_| pathfinder.find(&request)).chain([first]).min_by_key(|path| path.elapsed)
 }
 

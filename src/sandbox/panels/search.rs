@@ -43,7 +43,7 @@ impl Section<'_, '_> {
             }
         });
         if self.pathfinder.options().neighbours == wayglass::Neighbours::Four {
-            self.offer_cautious_theta(ui, &mut chosen);
+            self.offer_cautious_theta(ui, &mut chosen, landmarks);
         }
         ui.weak(format!("{current}: {}", current.summary()));
         caveats(ui, self.pathfinder.options(), &[current]);
@@ -67,12 +67,15 @@ impl Section<'_, '_> {
     }
 
     /// The textbook's next step after A* on four neighbours. A second click goes back.
-    fn offer_cautious_theta(&mut self, ui: &mut egui::Ui, chosen: &mut Option<Algorithm>) {
+    fn offer_cautious_theta(&mut self, ui: &mut egui::Ui, chosen: &mut Option<Algorithm>, landmarks: &mut Landmarks) {
         let mut options = self.pathfinder.options().clone();
         let is_on = options.cautious && self.pathfinder.algorithm() == Algorithm::GridTheta;
         let button =
             egui::Button::new("Cautious Theta*").selected(is_on).min_size(egui::vec2(ui.available_width(), 0.0));
-        if ui.add(button).on_hover_text("Any angle in the open, but square through doors").clicked() {
+        if landmarks
+            .note("cautious", ui.add(button).on_hover_text("Any angle in the open, but square through doors"))
+            .clicked()
+        {
             options.cautious = !is_on;
             *chosen = self
                 .pathfinder

@@ -72,7 +72,10 @@ impl Section<'_> {
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.label(egui::RichText::new(&self.bench.caption).size(16.0));
             ui.weak(verdict(report).unwrap_or_default());
-            ui.add_space(6.0);
+            if cfg!(debug_assertions) {
+ ui.weak("These times are from a debug build that is also drawing. For figures to quote, run `wayglass compare` from a release build.");
+}
+ui.add_space(6.0);
             ui.scope(|ui| figures(ui, report));
             ui.add_space(10.0);
             let height = (ui.clip_rect().bottom() - ui.cursor().top() - 26.0).max(160.0);
@@ -118,12 +121,11 @@ fn plot<'a>(ui: &mut egui::Ui, title: &'static str, height: f32) -> Plot<'a> {
     let fixed =
         Plot::new(title).height(height).allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     let marks = |input: egui_plot::GridInput| {
-        let powers = (input.bounds.0.floor() as i32).max(-2)..=(input.bounds.1.ceil() as i32).min(9);
-        powers
-            .flat_map(|power| {
-                [0.0, 3f64.log10()].map(|part| GridMark { value: f64::from(power) + part, step_size: 1.0 })
-            })
-            .collect()
+        let (least, most) = (input.bounds.0.max(-2.0), input.bounds.1.min(9.0));
+        // A narrow range has room, and need, for marks between the powers of ten.
+        let parts: &[f64] = if most - least < 2.5 { &[1.0, 3.0] } else { &[1.0] };
+        let values = (-2..=9).flat_map(|power| parts.iter().map(move |part| f64::from(power) + part.log10()));
+        values.filter(|value| (least..=most).contains(value)).map(|value| GridMark { value, step_size: 1.0 }).collect()
     };
     fixed.x_grid_spacer(marks).x_axis_formatter(|mark, _| time_label(mark.value)).show_x(false).show_y(false)
 }
@@ -164,7 +166,8 @@ fn time_against_excess(ui: &mut egui::Ui, report: &Report, height: f32) {
 
 fn spread_of_times(ui: &mut egui::Ui, report: &Report, height: f32) {
     let rows = &report.algorithms;
-    let plot = plot(ui, "Spread of times: least, quartiles and most", height).y_axis_min_width(84.0);
+    let plot =
+        plot(ui, "Spread of times: least, quartiles and most", height).y_axis_min_width(84.0).show_grid([true, false]);
     let plot = plot
         .y_grid_spacer(|_| (0..rows.len()).map(|place| GridMark { value: -(place as f64), step_size: 4.0 }).collect());
     plot.y_axis_formatter(|mark, _| {

@@ -20,6 +20,7 @@ pub fn apply(mut contexts: EguiContexts) {
         visuals.selection.bg_fill = Color32::from_rgb(58, 110, 165);
         visuals.selection.stroke.color = Color32::WHITE;
         visuals.slider_trailing_fill = true;
+        visuals.extreme_bg_color = Color32::from_rgb(20, 25, 33);
         visuals.weak_text_color = Some(Color32::from_rgb(150, 162, 180));
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.fg_stroke.color = Color32::from_rgb(214, 221, 231);
