@@ -1,12 +1,14 @@
 //! The `wayglass` program: the sandbox, and the sub-commands that need no window.
 
+mod arguments;
 mod cli;
 #[cfg(feature = "sandbox")]
 mod sandbox;
 
 use std::process::ExitCode;
 
-use cli::{Arguments, Command, Failure};
+use arguments::Arguments;
+use cli::{Command, Failure};
 
 fn main() -> ExitCode {
     run(Arguments::parse_or_exit()).unwrap_or_else(|failure| cli::report(failure).into())

@@ -41,7 +41,7 @@ pub struct Compare {
     json: bool,
 }
 
-/// How far a benchmark's exact point may be from the floor, for rounding, in metres.
+/// How far a point that names a cell may be from the floor, in metres: so little that it never snaps.
 const EXACT_SNAP_RANGE: f32 = 0.002;
 
 impl Compare {
@@ -51,7 +51,7 @@ impl Compare {
         let algorithms = if self.algorithms.is_empty() { Algorithm::ALL } else { &self.algorithms };
         let pathfinder = options.pathfinder(&level, algorithms)?;
 
-        let snap_range = given.as_ref().is_some_and(|given| given.are_exact).then_some(EXACT_SNAP_RANGE);
+        let snap_range = given.as_ref().is_some_and(|given| given.are_cells).then_some(EXACT_SNAP_RANGE);
         let pairs =
             given.map_or_else(|| random_pairs(&pathfinder, self.random as usize, options.seed), |given| given.pairs);
         if pairs.is_empty() {

@@ -14,8 +14,8 @@ use super::{Level, LoadError, files, text};
 pub struct Pairs {
     /// Each start, with its goal.
     pub pairs: Vec<[Vec3; 2]>,
-    /// Whether they are a benchmark's exact points. One of those on a blocked cell has no path, and should not snap.
-    pub are_exact: bool,
+    /// Whether they name cells of a `.map`. One that is blocked has no path, and should not snap to its neighbour.
+    pub are_cells: bool,
 }
 
 impl Level {
@@ -32,18 +32,22 @@ impl Level {
     fn parse_pairs(&self, text: &str) -> Result<Pairs, Fault> {
         let lines = (1..).zip(text.lines().map(|line| line.split('#').next().unwrap_or_default().trim()));
         let mut lines = lines.filter(|(_, line)| !line.is_empty()).peekable();
-        let are_exact = lines.next_if(|(_, line)| line.to_lowercase().starts_with("version")).is_some();
+        let is_scenario = lines.next_if(|(_, line)| line.to_lowercase().starts_with("version")).is_some();
         // A header row.
-        lines.next_if(|(_, line)| !are_exact && !line.contains(|symbol: char| symbol.is_ascii_digit()));
+        lines.next_if(|(_, line)| !is_scenario && !line.contains(|symbol: char| symbol.is_ascii_digit()));
         let pairs = lines.map(|(number, line)| {
-            if are_exact { self.scenario(line) } else { plain(line) }.map_err(|fault| fault.on_line(number))
+            if is_scenario { self.scenario(line) } else { plain(line) }.map_err(|fault| fault.on_line(number))
         });
         let pairs: Vec<[Vec3; 2]> = pairs.collect::<Result<_, _>>()?;
         if pairs.is_empty() {
             Err(Fault::new("there is no start and goal in the file"))
         } else {
-            Ok(Pairs { pairs, are_exact })
+            Ok(Pairs { pairs, are_cells: is_scenario && self.is_map() })
         }
+    }
+
+    fn is_map(&self) -> bool {
+        matches!(self.ready_made, Some(ReadyMade(Layout::Cells { .. })))
     }
 
     /// `bucket name width height sx sy gx gy length`, counted from the end, since a name may have spaces in it.
@@ -54,7 +58,7 @@ impl Level {
         }
         let [sx, sy, gx, gy] = numbers(words[words.len() - 5..].iter().copied())?;
         // On a grid, a point means the centre of its cell.
-        let offset = if matches!(self.ready_made, Some(ReadyMade(Layout::Cells { .. }))) { 0.5 } else { 0.0 };
+        let offset = if self.is_map() { 0.5 } else { 0.0 };
         Ok([(sx, sy), (gx, gy)].map(|(x, y)| Vec3::new(x + offset, 0.0, y + offset) * self.scale.unwrap_or(1.0)))
     }
 }

@@ -69,7 +69,7 @@ impl Algorithm {
             Self::GridDijkstra => ("grid-dijkstra", "The baseline: shortest on the grid, searching everywhere."),
             Self::GridAStar => ("grid-astar", "Shortest on the grid, searching towards the goal. It takes costs."),
             Self::GridTheta => ("grid-theta", "Nearly shortest at any angle, from sight lines over the grid."),
-            Self::GridJps => ("grid-jps", "As short as A*, and usually faster: it jumps over open floor."),
+            Self::GridJps => ("grid-jps", "As short as A*, and usually faster: it opens only where paths can turn."),
             Self::GridJpsPlus => {
                 ("grid-jps-plus", "JPS from prepared tables: the fastest on a grid that seldom changes.")
             }

@@ -87,6 +87,7 @@ ui.add_space(6.0);
     }
 }
 
+/// It goes by medians, since drawing the window interrupts a few queries for far longer than they take.
 fn verdict(report: &Report) -> Option<String> {
     /// An excess below this is only rounding.
     const SHORTEST: f64 = 1e-5;
@@ -96,12 +97,12 @@ fn verdict(report: &Report) -> Option<String> {
             .algorithms
             .iter()
             .filter(|row| is_eligible(row))
-            .filter_map(|row| Some((row.mean_us?, row.algorithm)));
+            .filter_map(|row| Some((*row.sorted_us.get(row.sorted_us.len() / 2)?, row.algorithm)));
         timed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, algorithm)| algorithm)
     };
     let shortest = quickest(|row| row.mean_excess.is_some_and(|excess| excess < SHORTEST));
     let shortest = shortest.map(|algorithm| format!(" The quickest of those with the shortest paths is {algorithm}."));
-    Some(format!("The quickest here is {}.{}", quickest(|_| true)?, shortest.unwrap_or_default()))
+    Some(format!("By median time, the quickest here is {}.{}", quickest(|_| true)?, shortest.unwrap_or_default()))
 }
 
 /// Times differ by factors of a thousand, so they are plotted as powers of ten.

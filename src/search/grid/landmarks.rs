@@ -38,11 +38,10 @@ impl Landmarks {
         for landmark in 0..COUNT {
             let reached = nodes().zip(&from_nearest).filter(|(_, distance)| distance.is_finite());
             let farthest = reached.max_by(|a, b| a.1.total_cmp(b.1)).map_or(seed, |(node, _)| node);
-            for (node, distance) in
-                distances(world, &linked, farthest).into_iter().enumerate().filter(|(_, distance)| distance.is_finite())
-            {
-                table[node][landmark] = distance;
-                from_nearest[node] = if landmark == 0 { distance } else { from_nearest[node].min(distance) };
+            let rows = table.iter_mut().zip(&mut from_nearest).zip(distances(world, &linked, farthest));
+            for ((row, nearest), distance) in rows.filter(|(_, distance)| distance.is_finite()) {
+                row[landmark] = distance;
+                *nearest = if landmark == 0 { distance } else { nearest.min(distance) };
             }
         }
         Self(table)
