@@ -58,8 +58,8 @@ pub fn bake_with_progress(
 }
 
 impl Level {
-    /// Makes the level's world with its own settings: from its ready-made grid or mesh if it has one, and otherwise from
-    /// its triangles. Its links are attached.
+    /// Makes the level's world with its own settings: from its ready-made grid or mesh if it has one, and otherwise
+    /// from its triangles. Its links are attached.
     pub fn bake(&self) -> Result<NavWorld, BakeError> {
         self.bake_with_progress(&Progress::default())
     }

@@ -163,7 +163,8 @@ impl UpAxis {
 }
 
 impl Level {
-    /// Reads a `.ron`, `.obj`, `.gltf`, `.glb`, `.map`, `.mesh` or `.nav` file, or takes the built-in scene of that name.
+    /// Reads a `.ron`, `.obj`, `.gltf`, `.glb`, `.map`, `.mesh` or `.nav` file, or takes the built-in scene of that
+    /// name.
     pub fn load(source: impl AsRef<Path>) -> Result<Self, LoadError> {
         Self::load_with(source, &LoadOptions::default())
     }

@@ -1,7 +1,7 @@
 //! Reads a Polyanya `.mesh`, version 2 or 3. The file's (x, y) is (x, 0, y).
 //!
-//! In both versions, neighbour k lies across the side that ends at vertex k. Version 3 counts from 1, stores the blocked
-//! faces too, and gives a wall the negative of the face behind it.
+//! In both versions, neighbour k lies across the side that ends at vertex k. Version 3 counts from 1, stores the
+//! blocked faces too, and gives a wall the negative of the face behind it.
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 

@@ -38,7 +38,8 @@ impl NavMesh {
 
     /// The point of a region's polygons that stands for a point of one of its cells.
     ///
-    /// The cell's centre settles doubts. At a pinch, the nearest polygon may belong to the other side or another storey.
+    /// The cell's centre settles doubts. At a pinch, the nearest polygon may belong to the other side or another
+    /// storey.
     pub(crate) fn nearest_in_region(&self, region: RegionId, target: Point, centre: Point) -> Option<MeshSpot> {
         let first = self.polygons.partition_point(|polygon| polygon.region < region);
         let ids = (first as u32..self.polygons.len() as u32).map(PolygonId);

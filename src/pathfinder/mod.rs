@@ -112,8 +112,8 @@ impl Pathfinder {
         self.begin(request).finish()
     }
 
-    /// Starts a search that can be spread over several frames. It never waits to prepare: until `grid-jps-plus` has been
-    /// prepared, `grid-jps` answers for it, and [`Path::algorithm`] says so.
+    /// Starts a search that can be spread over several frames. It never waits to prepare: until `grid-jps-plus` has
+    /// been prepared, `grid-jps` answers for it, and [`Path::algorithm`] says so.
     pub fn begin(&self, request: &PathRequest) -> PendingPath {
         PendingPath::new(self.clone(), request, false)
     }

@@ -73,8 +73,8 @@ impl PendingPath {
 
     /// Searches until it has the answer or has used up `budget`, and takes what it used from `budget`.
     ///
-    /// A budget counts expansions, not time, so runs repeat exactly. Sixteen [scanned](Counters::scanned) cells count as
-    /// one expansion, and handing over the answer as a hundred.
+    /// A budget counts expansions, not time, so runs repeat exactly. Sixteen [scanned](Counters::scanned) cells count
+    /// as one expansion, and handing over the answer as a hundred.
     pub fn advance(&mut self, budget: &mut u64) -> Option<Path> {
         *budget = budget.saturating_sub(self.search_for(*budget));
         self.running.is_none().then(|| {

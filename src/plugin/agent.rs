@@ -63,7 +63,8 @@ impl NavAgent {
     }
 }
 
-/// Where an agent should be, in world space. Insert or change it to send the agent off, and remove it to stop the agent.
+/// Where an agent should be, in world space. Insert or change it to send the agent off, and remove it to stop the
+/// agent.
 ///
 /// The plugin never removes it. An agent that is moved away returns, and one that failed tries again after each bake.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]

@@ -50,7 +50,8 @@ fn redraw(
     mesh.0 = meshes.add(model.build());
 }
 
-/// For geometry with no colour of its own: floors warm and walls cool, and both paler higher up, so storeys stand apart.
+/// For geometry with no colour of its own: floors warm and walls cool, and both paler higher up, so storeys stand
+/// apart.
 fn plain_colours(triangle: Triangle, stage: &Stage) -> [Color; 3] {
     let [low, high] = match normal(triangle).y > 0.7 {
         true => [Color::srgb_u8(150, 170, 112), Color::srgb_u8(236, 214, 168)],

@@ -1,8 +1,8 @@
 //! The searches: one file for each algorithm, and what they share.
 //!
 //! A search is a state machine that expands one node at a time, so it can stop at a budget and go on later. It keeps
-//! its scratch space from one query to the next, and is generic over an observer, so a replay shows the code that really
-//! runs.
+//! its scratch space from one query to the next, and is generic over an observer, so a replay shows the code that
+//! really runs.
 
 mod algorithm;
 mod frontier;

@@ -1,4 +1,5 @@
-//! Published benchmarks and Source navigation files. These tests are ignored unless asked for, and need `WAYGLASS_DATA`.
+//! Published benchmarks and Source navigation files. These tests are ignored unless asked for, and need
+//! `WAYGLASS_DATA`.
 
 use rayon::prelude::*;
 use wayglass::glam::Vec3;

@@ -70,8 +70,10 @@ fn a_replay_plays_steps_scrubs_races_and_tells_a_nodes_costs() {
     sandbox.press_on("/controls/scrub");
     let (first, blue_at_first) = (step(&sandbox.state()), sandbox.count_pixels(is_closed_blue));
     sandbox.click_on("/controls/Step");
-    sandbox.act("key period key period key comma");
-    assert!((first + 1..=first + 2).contains(&step(&sandbox.state())));
+    for key in ["key period", "key period", "key comma"] {
+        sandbox.act(key);
+    }
+    assert_eq!(step(&sandbox.state()), first + 2);
 
     sandbox.click_on("/controls/play");
     let state = sandbox.wait_for("the end", |state| state["replay"]["step"] == state["replay"]["lanes"][0]["steps"]);

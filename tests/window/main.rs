@@ -1,5 +1,5 @@
-//! The sandbox in a real window, driven by mouse and keyboard. These tests are ignored unless asked for, and need `Xvfb`,
-//! `xdotool` and a Vulkan driver. They wait for states, never for times, since software rendering is slow.
+//! The sandbox in a real window, driven by mouse and keyboard. These tests are ignored unless asked for, and need
+//! `Xvfb`, `xdotool` and a Vulkan driver. They wait for states, never for times, since software rendering is slow.
 
 #![cfg(target_os = "linux")]
 

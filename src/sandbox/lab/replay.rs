@@ -91,8 +91,8 @@ impl Replay {
 }
 
 fn control_by_keys(keys: Res<ButtonInput<KeyCode>>, mut replay: ResMut<Replay>) {
-    let step = replay.step();
     for key in keys.get_just_pressed() {
+        let step = replay.step();
         match key {
             KeyCode::Space => replay.toggle(),
             KeyCode::Period => replay.seek(step + 1),

@@ -4,8 +4,8 @@
 //! nodes become gates, and each cluster knows the distances between its own gates. A query joins its ends to their
 //! clusters' gates and searches the small graph of gates. It then fills in the moves, skipping gates where it can.
 //!
-//! Paths are a little longer than A*'s, since gates are only here and there. A cluster is worked out when a search first
-//! comes to it, unless all have been prepared.
+//! Paths are a little longer than A*'s, since gates are only here and there. A cluster is worked out when a search
+//! first comes to it, unless all have been prepared.
 //!
 //! Botea, Müller and Schaeffer, "Near Optimal Hierarchical Path-Finding", 2004.
 

@@ -1,7 +1,7 @@
 //! JPS for the route, and Theta* to refine it.
 //!
-//! Theta* is slow because it tests a sight line for every node that it closes, all over the map. So let JPS choose which
-//! way to go round each obstacle, and let Theta* turn only in a narrow corridor along that route.
+//! Theta* is slow because it tests a sight line for every node that it closes, all over the map. So let JPS choose
+//! which way to go round each obstacle, and let Theta* turn only in a narrow corridor along that route.
 //!
 //! The path is at any angle. It is a little longer than Theta*'s where the best route in eight directions passes an
 //! obstacle on the other side from the best one at any angle.

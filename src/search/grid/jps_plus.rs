@@ -1,8 +1,8 @@
 //! JPS+: Jump Point Search with its jumps looked up, not scanned, and landmarks for a heuristic.
 //!
-//! Where a jump lands does not depend on the query, unless the goal is in its way. So a table holds the landing for each
-//! node and heading, and a search has only to ask whether the goal's row or column comes first. Its paths are exactly as
-//! short as A*'s.
+//! Where a jump lands does not depend on the query, unless the goal is in its way. So a table holds the landing for
+//! each node and heading, and a search has only to ask whether the goal's row or column comes first. Its paths are
+//! exactly as short as A*'s.
 //!
 //! The tables and the landmarks take 128 bytes for each node, and must be built again when the world changes.
 //!

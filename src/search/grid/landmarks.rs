@@ -1,8 +1,8 @@
 //! Landmarks: true distances from a few far nodes, which make a much better heuristic than a straight line.
 //!
-//! By the triangle inequality, two nodes are at least as far apart as their distances from any landmark differ. Unlike a
-//! straight line, that knows about walls and storeys. The distances treat every link as two-way, which can only shorten
-//! them, so the bound holds where links are one-way too.
+//! By the triangle inequality, two nodes are at least as far apart as their distances from any landmark differ. Unlike
+//! a straight line, that knows about walls and storeys. The distances treat every link as two-way, which can only
+//! shorten them, so the bound holds where links are one-way too.
 //!
 //! Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", 2005.
 

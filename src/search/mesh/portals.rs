@@ -1,6 +1,7 @@
 //! Best-first search over the mesh's portals, which A* and Theta* on the mesh share.
 //!
-//! A node is the edge by which a polygon is entered. After the edges there is a node for each hop, and one for the goal.
+//! A node is the edge by which a polygon is entered. After the edges there is a node for each hop, and one for the
+//! goal.
 
 use glam::DVec2;
 

@@ -1,11 +1,11 @@
 //! Theta* over the mesh's portals.
 //!
 //! It is A* over portals in which a node's parent may be any earlier node that it can see. For each portal it first
-//! tries a line straight from the parent of the node being expanded, and turns at that node only if the line is blocked.
-//! So the path comes out straight by itself, with no funnel.
+//! tries a line straight from the parent of the node being expanded, and turns at that node only if the line is
+//! blocked. So the path comes out straight by itself, with no funnel.
 //!
-//! It turns where it guessed that it would cross a portal, which is not always at a corner. Paths are therefore not always
-//! shortest, even within their own corridor.
+//! It turns where it guessed that it would cross a portal, which is not always at a corner. Paths are therefore not
+//! always shortest, even within their own corridor.
 //!
 //! After Nash, Daniel, Koenig and Felner, "Theta*: Any-Angle Path Planning on Grids", 2007.
 
