@@ -9,20 +9,18 @@ impl NavMesh {
     pub(crate) fn walk_line(&self, from: MeshSpot, to: MeshSpot, crossed: &mut Vec<PolygonId>) -> bool {
         let direction = to.point - from.point;
         crossed.clear();
-        // Along a wall of no thickness the line may be on either side. These are the sides not yet tried.
-        let mut untried: Vec<(usize, PolygonId)> = Vec::new();
-        if let Some(vertex) = self.edge_ids(from.polygon).find(|&edge| self.edges[edge].from == from.point) {
-            untried.extend(
-                self.leading_from(vertex, direction).filter(|&other| other != from.polygon).map(|other| (0, other)),
-            );
-        }
+        // A line along an edge is on both sides of it, and a wall of no thickness may part those farther on. These are
+        // the sides not yet tried, each with the length of the walk up to it, and the polygons that led nowhere.
+        let mut untried: Vec<(usize, PolygonId)> = self.other_starts(from, direction).map(|other| (0, other)).collect();
+        let mut failed: Vec<PolygonId> = Vec::new();
         let mut next = Some(from.polygon);
         // Slivers that rounding has flattened could send the walk round in circles.
         for _ in 0..4 * self.polygons.len() {
-            let Some(polygon) =
-                next.or_else(|| untried.pop().inspect(|&(length, _)| crossed.truncate(length)).map(|fork| fork.1))
-            else {
-                return false;
+            let Some(polygon) = next.filter(|polygon| !failed.contains(polygon)) else {
+                let Some((length, other)) = untried.pop() else { return false };
+                failed.extend(crossed.drain(length..));
+                next = Some(other);
+                continue;
             };
             crossed.push(polygon);
             next = match self.exit(polygon, from.point, direction) {
@@ -45,6 +43,16 @@ impl NavMesh {
         false
     }
 
+    /// The other polygons in which a line from a polygon's outline may begin.
+    fn other_starts(&self, from: MeshSpot, direction: Point) -> impl Iterator<Item = PolygonId> {
+        let vertex = self.edge_ids(from.polygon).find(|&edge| self.edges[edge].from == from.point);
+        let along = self.sides(from.polygon).iter().filter(move |edge| {
+            cross(edge.to - edge.from, direction) == 0 && segment_contains(edge.from, edge.to, from.point)
+        });
+        let round_vertex = vertex.into_iter().flat_map(move |vertex| self.leading_from(vertex, direction));
+        round_vertex.chain(along.filter_map(|edge| self.beyond(edge))).filter(move |&other| other != from.polygon)
+    }
+
     /// The edge through which a line leaves a polygon.
     fn exit(&self, polygon: PolygonId, origin: Point, direction: Point) -> Option<EdgeId> {
         self.edge_ids(polygon).find(|&id| {
@@ -59,10 +67,8 @@ impl NavMesh {
         let leads = move |&edge: &EdgeId| {
             let [right, left] = self.wedge(edge);
             let is_along = |side: Point| cross(side, direction) == 0 && side.dot(direction) > 0;
-            // Both sides of a portal lead to the same places, so only the polygon on its left is taken.
-            (cross(right, direction) > 0 && cross(direction, left) > 0)
-                || is_along(right)
-                || (is_along(left) && self.swing_left(edge).is_none())
+
+            (cross(right, direction) > 0 && cross(direction, left) > 0) || is_along(right) || is_along(left)
         };
         self.fan(vertex).filter(leads).map(|edge| self.edges[edge].polygon)
     }
@@ -75,5 +81,41 @@ impl NavMesh {
                 self.touching(spot, &mut touching);
                 touching.contains(&polygon)
             }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::RegionId;
+    use crate::mesh::Outline;
+
+    /// Two rooms that meet along z = 0, by a portal up to x = 20 and a wall of no thickness from there on.
+    fn rooms() -> NavMesh {
+        let outline = |corners: [(i64, i64, Option<u32>); 5]| Outline {
+            region: RegionId::default(),
+            corners: corners.map(|(x, z, beyond)| (Point::new(x, z), beyond.map(PolygonId))).into(),
+        };
+        NavMesh::new(&[
+            outline([(0, 0, Some(1)), (20, 0, None), (40, 0, None), (40, 10, None), (0, 10, None)]),
+            outline([(40, 0, None), (20, 0, Some(0)), (0, 0, None), (0, -10, None), (40, -10, None)]),
+        ])
+    }
+
+    fn sees(from: (u32, i64, i64), to: (u32, i64, i64)) -> bool {
+        let spot = |(polygon, x, z)| MeshSpot { polygon: PolygonId(polygon), point: Point::new(x, z) };
+        rooms().walk_line(spot(from), spot(to), &mut Vec::new())
+    }
+
+    #[test]
+    fn a_line_along_a_portal_may_go_on_along_either_side_of_a_wall() {
+        for (start, end) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            assert!(sees((start, 0, 0), (end, 30, 0)) && sees((start, 10, 0), (end, 30, 0)));
+        }
+    }
+
+    #[test]
+    fn a_line_never_passes_through_a_wall_of_no_thickness() {
+        assert!(!sees((0, 25, 0), (1, 35, 0)) && !sees((0, 30, 5), (1, 30, -5)) && sees((0, 10, 5), (1, 30, -5)));
     }
 }

@@ -14,7 +14,7 @@ use glam::DVec2;
 use super::portals::{Crossing, Node, PortalQuery, PortalRule};
 use super::{Move, Place, place};
 use crate::mesh::{MeshSpot, PolygonId};
-use crate::plan::best_crossing;
+use crate::plan::{Point, best_crossing};
 use crate::search::trace::Observer;
 use crate::search::{Context, TraceEvent};
 use crate::world::NavWorld;
@@ -29,6 +29,21 @@ fn spot((polygon, point): Place) -> MeshSpot {
     MeshSpot { polygon, point: point.as_i64vec2() }
 }
 
+/// The nearest lattice point that is exactly on a portal, so that it lies in the polygons on both sides. A portal of a
+/// ready-made mesh may have too few of those, and then plain rounding has to do.
+fn onto_portal([a, b]: [Point; 2], point: DVec2) -> Point {
+    const ENOUGH: i64 = 64;
+    let (mut steps, mut rest) = ((b - a).x.abs(), (b - a).y.abs());
+    while rest != 0 {
+        (steps, rest) = (rest, steps % rest);
+    }
+    if steps < ENOUGH {
+        return point.round().as_i64vec2();
+    }
+    let step = (b - a) / steps;
+    a + step * ((point - a.as_dvec2()).dot(step.as_dvec2()) / step.as_dvec2().length_squared()).round() as i64
+}
+
 impl PortalRule for SightLines {
     fn approach(
         &mut self,
@@ -41,7 +56,7 @@ impl PortalRule for SightLines {
         let straight_from = |line_from: Option<u32>| {
             let origin = query.crossing(line_from);
             let point = best_crossing(a, b, origin.place.1, query.ends.goal.point.as_dvec2());
-            let place = place(world.mesh.nearest_in(polygon, point.round().as_i64vec2()));
+            let place = place(world.mesh.nearest_in(polygon, onto_portal([a, b].map(|end| end.as_i64vec2()), point)));
             Crossing { place, g: origin.g + origin.place.1.distance(place.1), line_from }
         };
         let turning_here = straight_from(from);
