@@ -114,6 +114,10 @@ impl NavGrid {
         Self::new(lattice, Vec::new(), Columns::new(1, &[]), 0)
     }
 
+    pub(crate) fn node_ids(&self) -> impl ExactSizeIterator<Item = NodeId> + use<> {
+        (0..self.nodes.len() as u32).map(NodeId)
+    }
+
     /// The moves that lead from this node to another.
     #[inline]
     pub(crate) fn moves(&self, node: NodeId) -> Headings {

@@ -9,6 +9,7 @@ use wayglass::level::Route;
 use wayglass::plugin::{Arrived, Baked, Goal, NavAgent, PathFailed};
 
 use super::low_poly::srgb;
+use super::picking::nearest_floor;
 use super::stage::OfStage;
 use super::{Phase, Stage};
 
@@ -130,14 +131,9 @@ fn spawn_residents(stage: Res<Stage>, mut commands: Commands) {
 
 /// Moves NPCs that a bake has left with no floor near them to the nearest that there is.
 fn rescue_stranded(mut npcs: Query<&mut Transform, With<Npc>>, pathfinder: Res<Pathfinder>) {
-    let world = pathfinder.world();
     for mut transform in &mut npcs {
         let position = transform.translation;
-        let by_distance = |a: &Vec3, b: &Vec3| a.distance(position).total_cmp(&b.distance(position));
-        let floor = world
-            .nearest_point(position)
-            .or_else(|| world.polygons().map(|polygon| polygon.centre()).min_by(by_distance));
-        transform.translation = floor.unwrap_or(position);
+        transform.translation = nearest_floor(pathfinder.world(), position).unwrap_or(position);
     }
 }
 

@@ -1,7 +1,7 @@
 //! Works out what a click hit: an NPC, the scenery or nothing.
 
 use bevy::prelude::*;
-use wayglass::BakeSettings;
+use wayglass::{BakeSettings, NavWorld};
 
 use super::Phase;
 use super::lab::Tab;
@@ -52,6 +52,12 @@ impl VisibleTriangles {
         // A point on a wall means the floor on this side of it.
         Some((distance, ray.get_point(distance) + normal(triangle).with_y(0.0) * 0.01))
     }
+}
+
+/// The floor that a position snaps to, or else the nearest polygon's centre, however far away that is.
+pub fn nearest_floor(world: &NavWorld, position: Vec3) -> Option<Vec3> {
+    let centres = world.polygons().map(|polygon| polygon.centre()).map(|centre| (centre.distance(position), centre));
+    world.nearest_point(position).or_else(|| Some(nearest(centres)?.1))
 }
 
 pub fn nearest<T>(candidates: impl Iterator<Item = (f32, T)>) -> Option<(f32, T)> {

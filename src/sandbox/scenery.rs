@@ -5,6 +5,7 @@ use bevy::prelude::*;
 
 use super::cutaway::{Cut, Cutaway};
 use super::low_poly::{LowPoly, Triangle, matt, normal, srgb};
+use super::picking::nearest_floor;
 use super::pointer::world_has_keys;
 use super::{Phase, Stage};
 
@@ -63,10 +64,7 @@ fn plain_colours(triangle: Triangle, stage: &Stage) -> [Color; 3] {
 /// The height that cuts just above the heads of those who stand at the camera's focus.
 pub fn head_height(focus: Vec3, pathfinder: &wayglass::Pathfinder) -> f32 {
     let world = pathfinder.world();
-    let nearest = || {
-        world.polygons().map(|polygon| polygon.centre()).min_by(|a, b| a.distance(focus).total_cmp(&b.distance(focus)))
-    };
-    world.nearest_point(focus).or_else(nearest).unwrap_or(focus).y + 1.15 * world.settings().agent.height
+    nearest_floor(world, focus).unwrap_or(focus).y + 1.15 * world.settings().agent.height
 }
 
 fn cut_by_keys(

@@ -73,9 +73,7 @@ impl NavWorld {
     pub(crate) fn nearest_on(&self, surface: Surface, islands: &[Island], position: Vec3) -> Option<Spot> {
         let (mesh, grid, target) = (&self.mesh, &self.grid, self.within_reach(position)?);
         if (surface, self.source()) == (Surface::Grid, Surface::Mesh) {
-            let nodes = (0..grid.nodes.len() as u32)
-                .map(crate::grid::NodeId)
-                .filter(|&node| islands.contains(&grid.island(node)));
+            let nodes = grid.node_ids().filter(|&node| islands.contains(&grid.island(node)));
             let distances = nodes.map(|node| grid.spot_in(node, target)).map(|spot| {
                 (
                     snap_distance(

@@ -14,7 +14,7 @@ pub(crate) use locate::{Spot, Surface};
 pub(crate) use relief::Relief;
 pub use views::{GridNode, Polygon, PolygonSide};
 
-use crate::grid::{NavGrid, NodeId};
+use crate::grid::NavGrid;
 use crate::ids::Island;
 use crate::level::Link;
 use crate::mesh::NavMesh;
@@ -91,7 +91,7 @@ impl NavWorld {
 
     /// The navgrid's nodes: one for each cell of walkable floor, on every storey.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = GridNode<'_>> {
-        (0..self.grid.nodes.len() as u32).map(|id| GridNode::new(self, NodeId(id)))
+        self.grid.node_ids().map(|id| GridNode::new(self, id))
     }
 
     /// The navmesh's convex polygons.

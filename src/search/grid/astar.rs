@@ -65,8 +65,7 @@ pub(in crate::search) fn wall_nearness(grid: &NavGrid) -> Vec<f32> {
     /// How far from a wall the open begins, in metres.
     const REACH: f64 = 2.0;
 
-    let nodes = (0..grid.nodes.len() as u32).map(NodeId);
-    let mut pending: VecDeque<NodeId> = nodes.filter(|&node| grid.moves(node) != Headings::ALL).collect();
+    let mut pending: VecDeque<NodeId> = grid.node_ids().filter(|&node| grid.moves(node) != Headings::ALL).collect();
     let mut nearness = vec![0.0; grid.nodes.len()];
     pending.iter().for_each(|node| nearness[node.0 as usize] = 1.0);
     while let Some(node) = pending.pop_front() {

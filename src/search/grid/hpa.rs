@@ -37,7 +37,7 @@ pub(in crate::search) struct Clusters(FxHashMap<Cell, OnceLock<Gates>>);
 
 impl Clusters {
     pub(in crate::search) fn new(grid: &NavGrid) -> Self {
-        Self((0..grid.nodes.len() as u32).map(|node| (cluster_of(grid, NodeId(node)), OnceLock::new())).collect())
+        Self(grid.node_ids().map(|node| (cluster_of(grid, node), OnceLock::new())).collect())
     }
 
     pub(in crate::search) fn fill(&self, world: &NavWorld) {

@@ -34,8 +34,7 @@ impl Tables {
         let mut tables = Self(vec![[Jump { moves: 0, landing: NO_LANDING }; 8]; world.grid.nodes.len()]);
         // Where a diagonal stops depends on the straight jumps, so they come first.
         for heading in Headings::STRAIGHT.chain(Headings::STRAIGHT.map(|heading| heading.turned(1))) {
-            let nodes = (0..world.grid.nodes.len() as u32).map(NodeId);
-            for last in nodes.filter(|&node| !world.grid.moves(node).has(heading)) {
+            for last in world.grid.node_ids().filter(|&node| !world.grid.moves(node).has(heading)) {
                 tables.fill_backwards(world, last, heading);
             }
         }

@@ -25,9 +25,10 @@ impl Landmarks {
         let grid = &world.grid;
         let mut table = vec![[0.0; COUNT]; grid.nodes.len()];
         let mut sizes = vec![0; grid.island_count];
-        let nodes = || (0..grid.nodes.len() as u32).map(NodeId);
-        nodes().for_each(|node| sizes[grid.island(node).index()] += 1);
-        let Some(seed) = nodes().max_by_key(|&node| sizes[grid.island(node).index()]) else { return Self(table) };
+        grid.node_ids().for_each(|node| sizes[grid.island(node).index()] += 1);
+        let Some(seed) = grid.node_ids().max_by_key(|&node| sizes[grid.island(node).index()]) else {
+            return Self(table);
+        };
 
         let mut linked: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
         for [from, to] in world.links.hops.iter().filter_map(|hop| hop.nodes) {
@@ -36,7 +37,7 @@ impl Landmarks {
         }
         let mut from_nearest = distances(world, &linked, seed);
         for landmark in 0..COUNT {
-            let reached = nodes().zip(&from_nearest).filter(|(_, distance)| distance.is_finite());
+            let reached = grid.node_ids().zip(&from_nearest).filter(|(_, distance)| distance.is_finite());
             let farthest = reached.max_by(|a, b| a.1.total_cmp(b.1)).map_or(seed, |(node, _)| node);
             let rows = table.iter_mut().zip(&mut from_nearest).zip(distances(world, &linked, farthest));
             for ((row, nearest), distance) in rows.filter(|(_, distance)| distance.is_finite()) {
