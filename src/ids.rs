@@ -21,8 +21,26 @@ macro_rules! index_type {
             }
         }
     };
+    ($(#[$meta:meta])* $visibility:vis $name:ident in pages of $item:ty) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        $visibility struct $name(pub(crate) u32);
+
+        impl std::ops::Index<$name> for $crate::pages::Pages<$item> {
+            type Output = $item;
+
+            #[inline]
+            fn index(&self, id: $name) -> &$item {
+                self.get(id.0)
+            }
+        }
+    };
 }
 pub(crate) use index_type;
+
+/// Where a tile is kept. It stays the same for as long as the tile exists, and says nothing of where the tile lies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Slot(pub(crate) u32);
 
 /// A part of walkable space that is connected within itself and to nothing else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,12 +1,14 @@
 #![doc = include_str!("../docs/library.md")]
 
+mod area;
 mod bake;
-#[cfg(feature = "bevy")]
-mod crowd;
+pub mod behaviour;
+pub mod crowd;
 mod grid;
 mod ids;
 pub mod level;
 mod mesh;
+mod pages;
 mod pathfinder;
 mod plan;
 #[cfg(feature = "bevy")]
@@ -14,21 +16,25 @@ pub mod plugin;
 mod progress;
 mod search;
 mod settings;
+mod simulation;
 pub mod study;
+mod tiling;
 mod world;
 
 pub use glam;
 
-pub use bake::{BakeError, BakeStage, Meaning, bake, bake_stages, bake_with_progress};
+pub use area::AreaType;
+pub use bake::{BakeError, BakeStage, Baker, Meaning, bake, bake_stages, bake_with_progress};
 pub use ids::Island;
-pub use level::Level;
-pub use pathfinder::{CacheStats, LinkCrossing, Path, PathRequest, PathStatus, Pathfinder, PendingPath};
+pub use level::{Filter, Level};
+pub use pathfinder::{CacheStats, Handover, LinkCrossing, Path, PathRequest, PathStatus, Pathfinder, PendingPath};
 pub use progress::Progress;
 pub use search::{
     Algorithm, Caveat, Counters, Heuristic, Neighbours, SearchOptions, TraceEvent, UnknownAlgorithm, graph,
 };
 pub use settings::{AgentSize, BakeSettings, SettingError};
-pub use world::{Emptiness, GridNode, NavWorld, Polygon, PolygonSide};
+pub use simulation::Simulation;
+pub use world::{Emptiness, GridNode, NavWorld, Polygon, PolygonSide, TileChange, Wall};
 
 /// Compiles and runs the README's code as a test.
 #[cfg(doctest)]

@@ -20,6 +20,7 @@ fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
         Some(Command::Bake(bake)) => bake.run(&arguments.options),
         Some(Command::Path(path)) => path.run(&arguments.options),
         Some(Command::Compare(compare)) => compare.run(&arguments.options),
+        Some(Command::Simulate(simulate)) => simulate.run(&arguments.options),
         #[cfg(feature = "sandbox")]
         None => sandbox::run(arguments.sandbox, &arguments.options),
         #[cfg(not(feature = "sandbox"))]

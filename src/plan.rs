@@ -51,6 +51,27 @@ impl Lattice {
     }
 }
 
+/// A rectangle of cells, both corners included.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct CellBounds {
+    pub(crate) min: Cell,
+    pub(crate) max: Cell,
+}
+
+impl CellBounds {
+    pub(crate) fn of(cell: Cell) -> Self {
+        Self { min: cell, max: cell }
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
+        (self.min.y..=self.max.y).flat_map(move |z| (self.min.x..=self.max.x).map(move |x| Cell::new(x, z)))
+    }
+}
+
 /// The corner of a cell with the least coordinates.
 pub(crate) fn cell_corner(cell: Cell) -> Point {
     cell.as_i64vec2() * UNITS_PER_CELL

@@ -22,6 +22,30 @@ impl Default for AgentSize {
     }
 }
 
+impl AgentSize {
+    /// The default size, with this radius and this height in metres.
+    pub fn new(radius: f32, height: f32) -> Self {
+        Self { radius, height, ..Self::default() }
+    }
+
+    /// Whether an agent of another size can go wherever this one can.
+    pub(crate) fn makes_way_for(&self, other: &Self) -> bool {
+        self.radius >= other.radius
+            && self.height >= other.height
+            && self.step <= other.step
+            && self.slope <= other.slope
+    }
+
+    fn validate(&self) -> Result<(), SettingError> {
+        let Self { radius, height, step, slope } = *self;
+        let check = SettingError::check;
+        check("radius", radius, (0.0..=1e4).contains(&radius), "from 0 to 10000 metres")?;
+        check("height", height, (0.01..=1e4).contains(&height), "from 0.01 to 10000 metres")?;
+        check("step", step, (0.0..height).contains(&step), &format!("0 or more, and less than the height ({height})"))?;
+        check("slope", slope, (0.0..90.0).contains(&slope), "0 or more, and less than 90 degrees")
+    }
+}
+
 /// Everything that decides the result of a bake, besides the triangles.
 ///
 /// ```
@@ -34,12 +58,21 @@ impl Default for AgentSize {
 pub struct BakeSettings {
     /// Who will walk here.
     pub agent: AgentSize,
-    /// The side of a cell, in metres; `None` is half the radius. Halving it makes four times the work.
+    /// The side of a cell, in metres; `None` is half the least radius. Halving it makes four times the work.
     pub cell: Option<f32>,
     /// The side of a tile, in metres; `None` is 64 cells. It is rounded to a whole number of cells from 4 to 512.
     /// Tiles are the unit of work for threads, and do not change what is walkable.
     pub tile: Option<f32>,
+    /// The highest ledge that gets links to drop from it, in metres. With 0, none does.
+    pub drop: f32,
+    /// The widest gap that gets links to jump across it, in metres. With 0, none does.
+    pub jump: f32,
+    other_sizes: [AgentSize; MAX_SIZES - 1],
+    /// It may be more than there is room for, which [`validate`](Self::validate) refuses.
+    other_size_count: usize,
 }
+
+const MAX_SIZES: usize = 8;
 
 /// A setting that makes no sense.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -62,7 +95,7 @@ const DEFAULT_TILE_CELLS: i32 = 64;
 const TILE_CELLS: RangeInclusive<i32> = 4..=512;
 const CELL_SIZES: RangeInclusive<f32> = 0.001..=1000.0;
 
-/// The work of erosion grows with the square of the radius in cells.
+/// The work of erosion grows with the square of the radius in cells, and every tile looks as far as a jump.
 const MAX_RADIUS_CELLS: f32 = 64.0;
 
 impl BakeSettings {
@@ -102,9 +135,41 @@ impl BakeSettings {
         self
     }
 
+    /// Sets [`drop`](Self::drop).
+    pub fn with_drop(mut self, metres: f32) -> Self {
+        self.drop = metres;
+        self
+    }
+
+    /// Sets [`jump`](Self::jump).
+    pub fn with_jump(mut self, metres: f32) -> Self {
+        self.jump = metres;
+        self
+    }
+
+    /// Bakes for one more size, up to eight in all, from the same voxels. See
+    /// [`Pathfinder::for_size`](crate::Pathfinder::for_size).
+    pub fn with_other_size(mut self, size: AgentSize) -> Self {
+        if let Some(slot) = self.other_sizes.get_mut(self.other_size_count) {
+            *slot = size;
+        }
+        self.other_size_count += 1;
+        self
+    }
+
+    /// [`agent`](Self::agent), and then the other sizes.
+    pub fn sizes(&self) -> impl Iterator<Item = AgentSize> + use<> {
+        std::iter::once(self.agent).chain(self.other_sizes.into_iter().take(self.other_size_count))
+    }
+
+    /// The same cells and links, for one size alone.
+    pub(crate) fn for_only(&self, agent: AgentSize) -> Self {
+        Self { agent, cell: Some(self.cell_size()), other_sizes: Default::default(), other_size_count: 0, ..*self }
+    }
+
     /// The side of a cell, in metres, with the default filled in.
     pub fn cell_size(&self) -> f32 {
-        self.cell.unwrap_or(self.agent.radius / 2.0)
+        self.cell.unwrap_or_else(|| self.sizes().map(|size| size.radius).fold(f32::INFINITY, f32::min) / 2.0)
     }
 
     /// The side of a tile, in metres, as the bake will round it.
@@ -119,20 +184,26 @@ impl BakeSettings {
 
     /// Names the first setting that makes no sense. Every bake begins with this check.
     pub fn validate(&self) -> Result<(), SettingError> {
-        let AgentSize { radius, height, step, slope } = self.agent;
         let cell = self.cell_size();
         let check = SettingError::check;
-        check("radius", radius, (0.0..=1e4).contains(&radius), "from 0 to 10000 metres")?;
-        check("height", height, (0.01..=1e4).contains(&height), "from 0.01 to 10000 metres")?;
-        check("step", step, (0.0..height).contains(&step), &format!("0 or more, and less than the height ({height})"))?;
-        check("slope", slope, (0.0..90.0).contains(&slope), "0 or more, and less than 90 degrees")?;
+        let count = self.other_size_count + 1;
+        check("number of sizes", count as f32, count <= MAX_SIZES, &format!("at most {MAX_SIZES}"))?;
+        self.sizes().try_for_each(|size| size.validate())?;
         if self.cell.is_none() {
             let requirement = "from 0.002 to 2000 metres unless a cell size is set, since the default is half of it";
-            check("radius", radius, CELL_SIZES.contains(&cell), requirement)?;
+            check("radius", 2.0 * cell, CELL_SIZES.contains(&cell), requirement)?;
         }
         check("cell", cell, CELL_SIZES.contains(&cell), "from 0.001 to 1000 metres")?;
-        let finest = radius / MAX_RADIUS_CELLS;
+        let finest = self.sizes().map(|size| size.radius).fold(0.0, f32::max) / MAX_RADIUS_CELLS;
         check("cell", cell, cell >= finest, &format!("at least 1/{MAX_RADIUS_CELLS} of the radius ({finest})"))?;
+        check("drop", self.drop, (0.0..=1e4).contains(&self.drop), "from 0 to 10000 metres")?;
+        let widest = cell * MAX_RADIUS_CELLS;
+        check(
+            "jump",
+            self.jump,
+            (0.0..=widest).contains(&self.jump),
+            &format!("from 0 to {MAX_RADIUS_CELLS} cells ({widest})"),
+        )?;
         let tile = self.tile.unwrap_or(cell);
         check("tile", tile, tile.is_finite() && tile >= cell, &format!("finite, and at least one cell ({cell})"))
     }

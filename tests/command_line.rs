@@ -195,3 +195,71 @@ fn compare_gives_the_contracts_keys_as_json_csv_or_a_table() {
         wayglass(random).out.lines().all(|line| line.split("  ").filter(|cell| !cell.trim().is_empty()).count() == 11)
     );
 }
+
+const DOOR: &str = "(version: 1, objects: [Ground(size: (20, 10)), Wall(from: (0, 0, -5), to: (0, 0, 5), height: 3, openings: [(at: 5, width: 1.4)])])";
+
+#[test]
+fn simulate_reports_arrivals_and_traces_every_agent_in_every_tick() {
+    write("door.ron", DOOR);
+    write("door.agents", "# two who swap, and one with nowhere to go\n-5 0 0 5 0 0\n5 0 1 -5 0 1\n-8 0 4 90 0 0\n");
+    let run = |more: &str| wayglass(&format!("simulate door.ron --agents door.agents --seconds 15 --json {more}"));
+    let trace = |name: &str| std::fs::read_to_string(format!("{}/{name}", env!("CARGO_TARGET_TMPDIR"))).unwrap();
+    let outcome = run("--trace one.csv --threads 1");
+    let report = outcome.json();
+    assert_eq!((outcome.code, &report["agents"], &report["arrived"]), (0, &3.into(), &2.into()));
+    assert!(outcome.error.contains("agent 2 has no path"), "{}", outcome.error);
+    let number = |key: &str| report[key].as_f64().unwrap();
+    assert!((5.0..15.0).contains(&number("last_arrival_s")) && number("deepest_overlap") <= 0.1);
+    assert!(number("mean_tick_ms") > 0.0 && number("p99_tick_ms") > 0.0);
+
+    let rows = trace("one.csv");
+    assert!(
+        rows.starts_with("tick,agent,x,y,z\n0,0,-5,0,0\n0,1,5,0,1\n")
+            && rows.ends_with("450,0,5,0,0\n450,1,-5,0,1\n450,2,-8,0,4\n")
+    );
+    run("--trace two.csv --threads 2");
+    assert!(rows.lines().count() == 1 + 3 * 451 && rows == trace("two.csv"));
+    assert!(run("--speed 4").json()["last_arrival_s"].as_f64() < Some(0.8 * number("last_arrival_s")));
+    assert_eq!(wayglass("simulate doorway --seconds 1 --json").json()["agents"], 20);
+}
+
+#[test]
+fn simulate_refuses_what_makes_no_sense() {
+    write("sim.ron", DOOR);
+    write("short.agents", "1 2 3\n");
+    for (arguments, cause) in [
+        ("--seconds -1", "from 0 to"),
+        ("--seconds 1 --speed nan", "from 0 to"),
+        ("--seconds 1 --agents short.agents", "line 1"),
+        ("--seconds 1 --trace sim.ron", "another name"),
+        ("--seconds 1 --trace absent/trace.csv", "cannot be written"),
+        ("--seconds 1 --forbid lava", "choose from ground, road"),
+        ("--seconds 1 --cost mud=0", "from 0.01"),
+    ] {
+        let outcome = wayglass(&format!("simulate sim.ron {arguments}"));
+        assert!(
+            outcome.code == 2 && outcome.error.contains(cause) && outcome.out.is_empty(),
+            "{arguments}: {}",
+            outcome.error
+        );
+    }
+}
+
+#[test]
+fn path_says_when_costs_made_another_algorithm_answer() {
+    write(
+        "mud.ron",
+        r#"(version: 1, objects: [Ground(size: (30, 30))], areas: [(kind: "mud", width: 4, points: [(0, 0, -20), (0, 0, 20)])])"#,
+    );
+    let run = |more: &str| wayglass(&format!("path mud.ron --from -10,0,0 --to 10,0,0 --json {more}"));
+    let report = run("--cost mud=5").json();
+    assert_eq!(
+        (&report["algorithm"], &report["guaranteed_cheapest"], &report["cost"]),
+        (&"mesh-astar".into(), &false.into(), &36.0.into())
+    );
+    assert!(report["handover"].as_str().unwrap().contains("mesh-polyanya cannot weigh"));
+    assert_eq!(
+        (run("--cost mud=1").json()["algorithm"].as_str(), run("--forbid mud").code),
+        (Some("mesh-polyanya"), 1)
+    );
+}

@@ -5,7 +5,9 @@
 //! over whole cells, wherever the tile borders fall.
 
 use super::Rules;
+use super::borders::{self, Border};
 use super::regions::{Link, Regions};
+use crate::area::AreaType;
 use crate::grid::Side;
 use crate::plan::{Point, cross, turn};
 
@@ -23,30 +25,63 @@ pub(super) struct ContourVertex {
     pub(super) at: Point,
     /// For the stretch that starts here.
     pub(super) beyond: Beyond,
+    /// Of the floor along that stretch.
+    pub(super) area: AreaType,
+    /// Whether a border between areas ends here.
+    pub(super) is_junction: bool,
 }
 
 /// A closed loop with the region on its left.
 pub(super) type Contour = Vec<ContourVertex>;
 
-/// For each region, its outline and its holes.
-pub(super) fn trace(regions: &Regions, rules: &Rules) -> Vec<Vec<Contour>> {
+/// The lines that a region's polygons must not cross.
+#[derive(Clone, Default)]
+pub(super) struct Drawing {
+    /// Its outline and its holes.
+    pub(super) contours: Vec<Contour>,
+    pub(super) borders: Vec<Border>,
+}
+
+impl Drawing {
+    /// Whether no vertex but a triangle's own three lies in it or on it.
+    pub(super) fn is_empty(&self, [a, b, c]: [Point; 3]) -> bool {
+        let (min, max, hand) = (a.min(b).min(c), a.max(b).max(c), if turn(a, b, c) < 0 { -1 } else { 1 });
+        let on_borders = self.borders.iter().flat_map(|border| &border.points).copied();
+        let all = self.contours.iter().flatten().map(|vertex| vertex.at).chain(on_borders);
+        let near = all.filter(|&at| at.cmpge(min).all() && at.cmple(max).all() && at != a && at != c);
+        let inside =
+            near.filter(|&at| [(a, b), (b, c), (c, a)].iter().all(|&(from, to)| turn(from, to, at) * hand >= 0));
+        a != c && inside.count() == 1
+    }
+}
+
+/// Whether a point is as near to a chord as the corners of cells beside a straight line are. A wider detour is a real
+/// feature.
+pub(super) fn is_tooth(from: Point, to: Point, point: Point) -> bool {
+    cross(point - from, to - from).abs() < (to - from).abs().element_sum()
+}
+
+/// A drawing for each region.
+pub(super) fn trace(regions: &Regions, rules: &Rules) -> Vec<Drawing> {
     let mut traced = vec![[false; 4]; regions.nodes.len()];
-    let mut contours = vec![Vec::new(); regions.count as usize];
+    let mut drawings = vec![Drawing::default(); regions.count as usize];
     for node in 0..regions.nodes.len() as u32 {
         for side in Side::ALL {
-            if inward_neighbour(regions, node, side).is_none() && !traced[node as usize][side as usize] {
-                contours[regions.region(node) as usize].push(follow_border(regions, (node, side), &mut traced));
+            if regions.inward_neighbour(node, side).is_none() && !traced[node as usize][side as usize] {
+                drawings[regions.region(node) as usize].contours.push(follow_border(
+                    regions,
+                    (node, side),
+                    &mut traced,
+                ));
             }
         }
     }
-    for region in contours.iter_mut().filter(|_| rules.straightens) {
-        (0..region.len()).for_each(|index| straighten(region, index));
+    borders::trace(regions, &mut drawings);
+    for drawing in drawings.iter_mut().filter(|_| rules.straightens) {
+        (0..drawing.contours.len()).for_each(|index| straighten(drawing, index));
+        (0..drawing.borders.len()).for_each(|index| borders::straighten(drawing, index));
     }
-    contours
-}
-
-fn inward_neighbour(regions: &Regions, node: u32, side: Side) -> Option<u32> {
-    regions.neighbour(node, side).filter(|&neighbour| regions.region(neighbour) == regions.region(node))
+    drawings
 }
 
 /// Turning left whenever it can, the walk never slips between two cells that touch only at a corner.
@@ -56,15 +91,19 @@ fn follow_border(regions: &Regions, first: (u32, Side), traced: &mut [[bool; 4]]
     let (mut node, mut side) = first;
     while !std::mem::replace(&mut traced[node as usize][side as usize], true) {
         let before = (side, is_wall(node, side));
-        (node, side) = match inward_neighbour(regions, node, side.left()) {
+        let (area, ahead) = (regions.area(node), regions.inward_neighbour(node, side.left()));
+        (node, side) = match ahead {
             None => (node, side.left()),
-            Some(ahead) => inward_neighbour(regions, ahead, side).map_or((ahead, side), |round| (round, side.right())),
+            Some(ahead) => regions.inward_neighbour(ahead, side).map_or((ahead, side), |round| (round, side.right())),
         };
-        if (side, is_wall(node, side)) != before {
+        let is_junction = ahead.into_iter().chain([node]).any(|other| regions.area(other) != area);
+        if is_junction || (side, is_wall(node, side)) != before {
             let at = (regions.nodes[node as usize].cell + side.first_corner()).as_i64vec2();
             contour.push(ContourVertex {
                 at,
                 beyond: if is_wall(node, side) { Beyond::Wall } else { Beyond::Seam(node, side) },
+                area: regions.area(node),
+                is_junction,
             });
         }
     }
@@ -72,20 +111,22 @@ fn follow_border(regions: &Regions, first: (u32, Side), traced: &mut [[bool; 4]]
 }
 
 /// Drops the vertices of one contour that are only the teeth of a staircase.
-fn straighten(contours: &mut [Contour], index: usize) {
-    let raw = contours[index].clone();
+fn straighten(drawing: &mut Drawing, index: usize) {
+    let raw = drawing.contours[index].clone();
     let count = raw.len();
-    let is_fixed =
-        |vertex: usize| raw[vertex].beyond != Beyond::Wall || raw[(vertex + count - 1) % count].beyond != Beyond::Wall;
+    let is_fixed = |vertex: usize| {
+        raw[vertex].is_junction
+            || raw[vertex].beyond != Beyond::Wall
+            || raw[(vertex + count - 1) % count].beyond != Beyond::Wall
+    };
     let juts_out =
         |vertex: usize| turn(raw[(vertex + count - 1) % count].at, raw[vertex].at, raw[(vertex + 1) % count].at) < 0;
     // A shortcut between two such vertices spans a staircase, never the corner of a room or the end of a corridor.
     let is_anchor = |vertex: usize| is_fixed(vertex) || juts_out(vertex);
-    // The cells beside any straight line stay within this band of it, so a wider detour is a real feature.
+
     let is_straight_line = |from: usize, to: usize| {
-        let chord = raw[to].at - raw[from].at;
         let mut between = (1..).map(|step| (from + step) % count).take_while(|&vertex| vertex != to);
-        between.all(|vertex| cross(raw[vertex].at - raw[from].at, chord) < chord.abs().element_sum())
+        between.all(|vertex| is_tooth(raw[from].at, raw[to].at, raw[vertex].at))
     };
 
     let mut kept: Vec<usize> = (0..count).collect();
@@ -98,23 +139,13 @@ fn straighten(contours: &mut [Contour], index: usize) {
             && is_anchor(after)
             && turn(pocket[0], pocket[1], pocket[2]) >= 0
             && is_straight_line(before, after)
-            && is_empty(pocket, contours);
+            && drawing.is_empty(pocket);
         if removable {
             kept.remove(place);
-            contours[index].remove(place);
+            drawing.contours[index].remove(place);
             (place, unchanged) = ((place + kept.len() - 1) % kept.len(), 0);
         } else {
             (place, unchanged) = ((place + 1) % kept.len(), unchanged + 1);
         }
     }
-}
-
-/// Whether no vertex but a triangle's own three lies in it or on it.
-fn is_empty([a, b, c]: [Point; 3], contours: &[Contour]) -> bool {
-    let (min, max) = (a.min(b).min(c), a.max(b).max(c));
-    let near =
-        contours.iter().flatten().map(|vertex| vertex.at).filter(|at| at.cmpge(min).all() && at.cmple(max).all());
-    let inside =
-        near.filter(|&at| at != a && at != c && turn(a, b, at) >= 0 && turn(b, c, at) >= 0 && turn(c, a, at) >= 0);
-    a != c && inside.count() == 1
 }

@@ -10,7 +10,7 @@ use super::spans::SpanId;
 use crate::grid::Side;
 use crate::plan::{Cell, nearest_on_segment};
 
-/// Which spans an agent may stand on. It is right for the tile's own cells and for one ring of cells around them.
+/// Which spans an agent may stand on. It is right for the tile's own cells and as far around them as it looks out.
 pub(super) struct Clear(Vec<bool>);
 
 impl Clear {
@@ -35,7 +35,7 @@ pub(super) fn erode(surroundings: &Surroundings) -> Clear {
     let mut obstacles = Vec::new();
 
     let mut has_drop = vec![false; spans.all.len()];
-    for (span, floor) in floors_within(rules.erosion_cells() + 2) {
+    for (span, floor) in floors_within(rules.outlook_cells() + rules.erosion_cells() + 1) {
         obstacles.clear();
         has_drop[span.0 as usize] = surroundings.add_barriers(span, floor, &mut obstacles);
         eraser.erase_around(span, &obstacles);
@@ -43,7 +43,8 @@ pub(super) fn erode(surroundings: &Surroundings) -> Clear {
 
     // A ledge may also run through a cell with all four links: if it is slanted, or if it is the side of a flight of
     // stairs, where the neighbour is linked by a higher tread than the one at the foot of the ledge.
-    for (span, floor) in floors_within(rules.erosion_cells() + 1).filter(|(_, floor)| !floor.whole) {
+    for (span, floor) in floors_within(rules.outlook_cells() + rules.erosion_cells()).filter(|(_, floor)| !floor.whole)
+    {
         let mut nearby = Side::ALL.into_iter().filter_map(|side| links.get(span, side)).chain([span]);
         let is_stepped = |other: SpanId| floor.has_lower && spans.all[other].top != spans.all[span].top;
         obstacles.clear();

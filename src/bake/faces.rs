@@ -2,8 +2,8 @@
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use super::{BakeError, Rules, solids};
-use crate::plan::{MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, turn};
+use super::{BakeError, Rules};
+use crate::plan::{Lattice, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, turn};
 
 /// The most cells of floor that a bake takes on. They need about 4 GB.
 const MAX_CELLS: f64 = 50e6;
@@ -17,11 +17,13 @@ pub(super) const GRAIN: f64 = 4.0;
 /// A triangle whose X and Z are in cells, rounded, and whose Y is in metres.
 ///
 /// The rounding puts a wall that was meant to stand on a cell border exactly on it.
+#[derive(PartialEq)]
 pub(super) struct Face {
     pub(super) corners: [DVec3; 3],
     /// The unit normal in the world. It is zero if the triangle has no area.
     pub(super) normal: Vec3,
-    pub(super) walkable: bool,
+    /// The normal's Y, or -1 unless the face looks up and has an area in plan.
+    uprightness: f64,
     /// Whether it is part of the skin of a closed solid.
     pub(super) encloses: bool,
     /// Twice the signed area in plan, in square lattice units. It is negative when the face looks up.
@@ -31,11 +33,11 @@ pub(super) struct Face {
 }
 
 impl Face {
-    fn new(triangle: [Vec3; 3], rules: &Rules) -> Self {
+    pub(super) fn new(triangle: [Vec3; 3], lattice: Lattice) -> Self {
         let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
         let normal = (b - a).cross(c - a).normalize_or_zero();
         let corners = triangle.map(|corner| {
-            let plan = (rules.lattice.units(corner) / GRAIN).round() * GRAIN / UNITS_PER_CELL as f64;
+            let plan = (lattice.units(corner) / GRAIN).round() * GRAIN / UNITS_PER_CELL as f64;
             DVec3::new(plan.x, corner.y.into(), plan.y)
         });
         let plan_area = turn(lattice_point(corners[0]), lattice_point(corners[1]), lattice_point(corners[2]));
@@ -43,11 +45,16 @@ impl Face {
         Self {
             corners,
             normal: normal.as_vec3(),
-            walkable: plan_area < 0 && normal.y >= rules.least_uprightness,
+            uprightness: if plan_area < 0 { normal.y } else { -1.0 },
             encloses: false,
             plan_area,
             gradient: if plan_area == 0 { DVec2::ZERO } else { -plane.xz() / plane.y },
         }
+    }
+
+    #[inline]
+    pub(super) fn is_walkable(&self, rules: &Rules) -> bool {
+        self.uprightness >= rules.least_uprightness
     }
 
     /// The height of the face's plane over a point, in or outside the face.
@@ -78,44 +85,52 @@ pub(super) fn lattice_point(corner: DVec3) -> Point {
     (corner.xz() * UNITS_PER_CELL as f64).as_i64vec2()
 }
 
-pub(super) fn prepare(triangles: &[[Vec3; 3]], rules: &Rules) -> Result<Vec<Face>, BakeError> {
-    if let Some(triangle) = triangles.iter().position(|corners| !corners.iter().all(|corner| corner.is_finite())) {
-        return Err(BakeError::NotFinite { triangle });
-    }
-    check_size(triangles, rules.lattice.cell_size())?;
-    let mut faces: Vec<Face> = triangles.iter().map(|&triangle| Face::new(triangle, rules)).collect();
-    solids::mark_skins(&mut faces, rules.lattice);
-    Ok(faces)
+/// What some triangles ask of a bake, in cells.
+#[derive(Clone, Copy)]
+pub(super) struct Demand {
+    min: DVec2,
+    max: DVec2,
+    upward: f64,
+    downward: f64,
+    edges: f64,
 }
 
-pub(super) fn check_size(triangles: &[[Vec3; 3]], cell: f64) -> Result<(), BakeError> {
-    let (mut min, mut max) = (DVec2::MAX, DVec2::MIN);
-    let (mut upward, mut downward, mut edges) = (0.0, 0.0, 0.0);
-    for triangle in triangles {
-        let [a, b, c] = triangle.map(|corner| corner.xz().as_dvec2() / cell);
-        (min, max) = (min.min(a).min(b).min(c), max.max(a).max(b).max(c));
-        let area = (b - a).perp_dot(c - a) / 2.0;
-        upward -= area.min(0.0);
-        downward += area.max(0.0);
-        edges += a.distance(b) + b.distance(c) + c.distance(a);
+impl Demand {
+    const NONE: Self = Self { min: DVec2::MAX, max: DVec2::MIN, upward: 0.0, downward: 0.0, edges: 0.0 };
+
+    pub(super) fn of(triangles: &[[Vec3; 3]], cell: f64) -> Result<Self, BakeError> {
+        if let Some(triangle) = triangles.iter().position(|corners| !corners.iter().all(|corner| corner.is_finite())) {
+            return Err(BakeError::NotFinite { triangle });
+        }
+        Ok(Self::sum(triangles.iter().map(|triangle| {
+            let [a, b, c] = triangle.map(|corner| corner.xz().as_dvec2() / cell);
+            let area = (b - a).perp_dot(c - a) / 2.0;
+            let edges = a.distance(b) + b.distance(c) + c.distance(a);
+            Self { min: a.min(b).min(c), max: a.max(b).max(c), upward: -area.min(0.0), downward: area.max(0.0), edges }
+        })))
     }
-    let size = (max - min).max(DVec2::ZERO);
-    let reach = if triangles.is_empty() { 0.0 } else { min.abs().max(max.abs()).max_element() };
-    let demands = [
-        ("cells", f64::max(upward, downward), MAX_CELLS),
-        ("cells along the triangles' edges", edges, MAX_EDGE_CELLS),
-        ("cells across", size.max_element(), MAX_CELLS_ACROSS),
-        ("cells from the origin", reach, MAX_CELLS_FROM_ORIGIN),
-    ];
-    match demands.into_iter().find(|(_, needed, limit)| needed > limit) {
-        Some((what, needed, limit)) => Err(BakeError::TooLarge {
-            width: size.x * cell,
-            depth: size.y * cell,
-            cell: cell as f32,
-            what,
-            needed,
-            limit,
-        }),
-        None => Ok(()),
+
+    pub(super) fn sum(demands: impl Iterator<Item = Self>) -> Self {
+        demands.fold(Self::NONE, |a, b| Self {
+            min: a.min.min(b.min),
+            max: a.max.max(b.max),
+            upward: a.upward + b.upward,
+            downward: a.downward + b.downward,
+            edges: a.edges + b.edges,
+        })
+    }
+
+    pub(super) fn check(self, cell: f64) -> Result<(), BakeError> {
+        let size = (self.max - self.min).max(DVec2::ZERO);
+        let demands = [
+            ("cells", self.upward.max(self.downward), MAX_CELLS),
+            ("cells along the triangles' edges", self.edges, MAX_EDGE_CELLS),
+            ("cells across", size.max_element(), MAX_CELLS_ACROSS),
+            ("cells from the origin", self.max.max(-self.min).max_element(), MAX_CELLS_FROM_ORIGIN),
+        ];
+        let Some((what, needed, limit)) = demands.into_iter().find(|(_, needed, limit)| needed > limit) else {
+            return Ok(());
+        };
+        Err(BakeError::TooLarge { width: size.x * cell, depth: size.y * cell, cell: cell as f32, what, needed, limit })
     }
 }

@@ -19,7 +19,7 @@ pub(super) type Segment = [DVec2; 2];
 
 /// The results of the earlier stages for one tile.
 pub(super) struct Surroundings<'a> {
-    pub(super) faces: &'a [Face],
+    pub(super) faces: &'a [&'a Face],
     pub(super) voxels: &'a Voxels,
     pub(super) spans: &'a Spans,
     pub(super) links: &'a Links,
@@ -79,7 +79,8 @@ impl Surroundings<'_> {
             .iter()
             .filter(|fragment| (lowest..=self.spans.all[span].top).contains(&fragment.high));
         let before = found.len();
-        for face in surface.filter_map(|fragment| fragment.face(self.faces)).filter(|face| face.walkable) {
+        for face in surface.filter_map(|fragment| fragment.face(self.faces)).filter(|face| face.is_walkable(self.rules))
+        {
             for edge in face.edges() {
                 let Some([from, to]) = crossing_of_cell(edge, cell) else { continue };
                 let outward = (edge[1] - edge[0]).xz().perp().normalize_or_zero();

@@ -7,19 +7,24 @@ use std::cmp::Reverse;
 use spade::handles::{FixedDirectedEdgeHandle, FixedVertexHandle};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
-use super::contours::{Beyond, Contour};
+use super::contours::{Beyond, Drawing};
+use crate::area::AreaType;
 use crate::plan::{Point, ring_pairs, turn};
 
 #[derive(Clone, Copy)]
 pub(super) enum Across {
     /// The side is part of a contour.
     Border(Beyond),
-    /// Another polygon of the same region, by its index there.
+    /// Another polygon of the same region, by its place in the tile.
     Polygon(u32),
 }
 
-/// Anticlockwise corners in cells, each with what lies across the side that starts there.
-pub(super) type TilePolygon = Vec<(Point, Across)>;
+pub(super) struct TilePolygon {
+    pub(super) region: u32,
+    pub(super) area: AreaType,
+    /// Anticlockwise and in cells, each with what lies across the side that starts there.
+    pub(super) corners: Vec<(Point, Across)>,
+}
 
 /// One side of a triangle, or later of a merged polygon. It has the index of spade's directed edge.
 #[derive(Clone, Copy)]
@@ -29,22 +34,31 @@ struct HalfEdge {
     next: usize,
     twin: usize,
     border: Option<Beyond>,
-    /// Whether it is still the side of a polygon of the region.
-    live: bool,
+    /// The area type to its left, for as long as it is the side of a polygon of the region.
+    area: Option<AreaType>,
+    /// Whether it is part of a contour, or of a border between areas.
+    is_fixed: bool,
 }
 
-pub(super) fn cover(contours: &[Contour]) -> Vec<TilePolygon> {
-    let mut edges = triangulate(contours);
+/// A tile's polygons, ordered by region.
+pub(super) fn cover(drawings: &[Drawing]) -> Vec<TilePolygon> {
+    let mut polygons = Vec::new();
+    (0..).zip(drawings).for_each(|(region, drawing)| cover_region(region, drawing, &mut polygons));
+    polygons
+}
+
+fn cover_region(region: u32, drawing: &Drawing, polygons: &mut Vec<TilePolygon>) {
+    let mut edges = triangulate(drawing);
     merge(&mut edges);
 
     let mut owners = vec![None; edges.len()];
     let mut rings: Vec<Vec<usize>> = Vec::new();
-    for first in (0..edges.len()).filter(|&edge| edges[edge].live) {
+    for first in (0..edges.len()).filter(|&edge| edges[edge].area.is_some()) {
         if owners[first].is_none() {
             let ring: Vec<usize> =
                 std::iter::successors(Some(first), |&edge| Some(edges[edge].next).filter(|&next| next != first))
                     .collect();
-            ring.iter().for_each(|&edge| owners[edge] = Some(rings.len() as u32));
+            ring.iter().for_each(|&edge| owners[edge] = Some((polygons.len() + rings.len()) as u32));
             rings.push(ring);
         }
     }
@@ -56,21 +70,34 @@ pub(super) fn cover(contours: &[Contour]) -> Vec<TilePolygon> {
         };
         (from, across)
     };
-    rings.iter().map(|ring| ring.iter().map(corner).collect()).collect()
+    polygons.extend(rings.iter().map(|ring| TilePolygon {
+        region,
+        area: edges[ring[0]].area.unwrap_or_default(),
+        corners: ring.iter().map(corner).collect(),
+    }));
 }
 
-fn triangulate(contours: &[Contour]) -> Vec<HalfEdge> {
+fn triangulate(drawing: &Drawing) -> Vec<HalfEdge> {
     let mut triangulation = ConstrainedDelaunayTriangulation::<Point2<f64>>::new();
-    let mut stretches: Vec<(FixedVertexHandle, FixedVertexHandle, Beyond)> = Vec::new();
-    for contour in contours {
-        let vertices = contour.iter().map(|vertex| {
-            let handle = triangulation.insert(Point2::new(vertex.at.x as f64, vertex.at.y as f64));
-            (handle.expect("cell corners are finite and of moderate size"), vertex.beyond)
-        });
-        let vertices: Vec<_> = vertices.collect();
-        stretches.extend(ring_pairs(&vertices).map(|(&(from, beyond), &(to, _))| (from, to, beyond)));
+    let mut insert = |at: Point| {
+        triangulation
+            .insert(Point2::new(at.x as f64, at.y as f64))
+            .expect("cell corners are finite and of moderate size")
+    };
+    let mut stretches: Vec<([FixedVertexHandle; 2], AreaType, Option<Beyond>)> = Vec::new();
+    for contour in &drawing.contours {
+        let vertices: Vec<_> = contour.iter().map(|vertex| (insert(vertex.at), vertex)).collect();
+        stretches.extend(
+            ring_pairs(&vertices).map(|(&(from, vertex), &(to, _))| ([from, to], vertex.area, Some(vertex.beyond))),
+        );
     }
-    for &(from, to, _) in &stretches {
+    for border in &drawing.borders {
+        let vertices: Vec<_> = border.points.iter().map(|&point| insert(point)).collect();
+        for &[from, to] in vertices.array_windows() {
+            stretches.extend([([from, to], border.areas[0], None), ([to, from], border.areas[1], None)]);
+        }
+    }
+    for &([from, to], ..) in &stretches {
         triangulation.add_constraint(from, to);
     }
 
@@ -81,28 +108,30 @@ fn triangulate(contours: &[Contour]) -> Vec<HalfEdge> {
         next: index(edge.next().fix()),
         twin: index(edge.rev().fix()),
         border: None,
-        live: false,
+        area: None,
+        is_fixed: false,
     });
     let mut edges: Vec<HalfEdge> = half_edges.collect();
     let mut pending = Vec::new();
-    for (from, to, beyond) in stretches {
-        let edge =
-            triangulation.get_edge_from_neighbors(from, to).expect("no vertex lies on another stretch of contour");
-        edges[index(edge.fix())].border = Some(beyond);
-        pending.push(index(edge.fix()));
+    for ([from, to], area, beyond) in stretches {
+        let edge = triangulation.get_edge_from_neighbors(from, to).expect("no vertex lies on another stretch");
+        let edge = index(edge.fix());
+        (edges[edge].border, edges[edge].is_fixed) = (beyond, true);
+        pending.push((edge, area));
     }
     // The region is what lies to the left of its contours.
-    while let Some(edge) = pending.pop() {
-        if !std::mem::replace(&mut edges[edge].live, true) {
-            pending.push(edges[edge].next);
-            pending.extend(edges[edge].border.is_none().then_some(edges[edge].twin));
+    while let Some((edge, area)) = pending.pop() {
+        if edges[edge].area.is_none() {
+            edges[edge].area = Some(area);
+            pending.push((edges[edge].next, area));
+            pending.extend((!edges[edge].is_fixed).then_some((edges[edge].twin, area)));
         }
     }
     edges
 }
 
 fn merge(edges: &mut [HalfEdge]) {
-    let is_diagonal = |&edge: &usize| edges[edge].live && edges[edge].border.is_none() && edge < edges[edge].twin;
+    let is_diagonal = |&edge: &usize| edges[edge].area.is_some() && !edges[edge].is_fixed && edge < edges[edge].twin;
     let mut diagonals: Vec<usize> = (0..edges.len()).filter(is_diagonal).collect();
     diagonals.sort_by_key(|&edge| Reverse(edges[edge].from.distance_squared(edges[edges[edge].twin].from)));
     for diagonal in diagonals {
@@ -113,7 +142,7 @@ fn merge(edges: &mut [HalfEdge]) {
             turn(edges[arriving].from, edges[leaving].from, edges[edges[leaving].next].from) >= 0
         };
         if joints.iter().all(is_convex) {
-            halves.into_iter().for_each(|half| edges[half].live = false);
+            halves.into_iter().for_each(|half| edges[half].area = None);
             for (arriving, leaving) in joints {
                 edges[arriving].next = leaving;
                 edges[leaving].previous = arriving;

@@ -1,104 +1,157 @@
-//! Worlds from files that give their walkable space as it is.
+//! Worlds from files that give their navmesh as it is.
+
+use std::ops::Range;
 
 use glam::Vec3;
+use rustc_hash::FxHashMap;
 
-use super::{BakeError, Rules, bake_by, faces};
-use crate::grid::{Columns, NavGrid, Node, NodeId, RegionId, Side};
+use super::BakeError;
+use super::faces::Demand;
+use crate::area::AreaType;
+use crate::grid::{Columns, Exit, LooseTile, Marks, NavGrid, Node, Side, legal_moves};
 use crate::ids::Groups;
 use crate::level::{Layout, ReadyMade, fan};
 use crate::mesh::{Buckets, MeshSpot, NavMesh, Outline, PolygonId};
 use crate::plan::{Cell, Lattice, cell_at, cell_centre};
 use crate::progress::Progress;
 use crate::settings::BakeSettings;
+use crate::tiling::row_by_row;
 use crate::world::{Emptiness, NavWorld, Relief};
 
-impl ReadyMade {
-    /// Makes a world of it. A grid keeps its own cells, and gets their exact outline for a mesh. A mesh is kept as it
-    /// is, and gets a grid that is sampled from it at the settings' cell size.
-    pub fn bake(&self, settings: &BakeSettings, progress: &Progress) -> Result<NavWorld, BakeError> {
-        match &self.0 {
-            Layout::Cells { size, triangles } => {
-                let settings = BakeSettings {
-                    cell: Some(*size),
-                    tile: Some(settings.tile.unwrap_or(0.0).max(*size * 4.0)),
-                    ..*settings
-                };
-                settings.with_radius(0.0).validate()?;
-                bake_by(
-                    triangles,
-                    &settings,
-                    &Rules { clearance: -0.5, straightens: false, ..Rules::new(&settings) },
-                    progress,
-                )
-            }
-            Layout::Polygons(outlines) => {
-                settings.validate()?;
-                let lattice = Lattice::new(settings.cell_size());
-                faces::check_size(&outlines.iter().flat_map(fan).collect::<Vec<_>>(), lattice.cell_size())?;
-                progress.begin(1);
-                progress.part(|| from_polygons(outlines, settings, lattice)).ok_or(BakeError::Cancelled)
-            }
-        }
-    }
+pub(super) fn bake(
+    ready_made: &ReadyMade,
+    settings: &BakeSettings,
+    progress: &Progress,
+) -> Result<NavWorld, BakeError> {
+    let outlines = if let Layout::Polygons(outlines) = &ready_made.0 { &outlines[..] } else { &[] };
+    let lattice = Lattice::new(settings.cell_size());
+    Demand::of(&outlines.iter().flat_map(fan).collect::<Vec<_>>(), lattice.cell_size())?.check(lattice.cell_size())?;
+    progress.begin(1);
+    progress.part(|| from_polygons(outlines, settings, lattice)).ok_or(BakeError::Cancelled)
 }
 
 fn from_polygons(outlines: &[Vec<(Vec3, Option<u32>)>], settings: &BakeSettings, lattice: Lattice) -> NavWorld {
     let corner = |&(position, beyond): &(Vec3, Option<u32>)| {
-        (lattice.units(position).round().as_i64vec2(), beyond.map(PolygonId))
+        (lattice.units(position).round().as_i64vec2(), beyond.map(|place| (Cell::ZERO, place)))
     };
-    let exact = outlines
-        .iter()
-        .map(|outline| Outline { region: RegionId::default(), corners: outline.iter().map(corner).collect() });
-    let mesh = NavMesh::new(&exact.collect::<Vec<_>>());
+    let exact =
+        |outline: &Vec<_>| Outline { region: 0, area: AreaType::GROUND, corners: outline.iter().map(corner).collect() };
+    let mesh = NavMesh::of_one_tile(outlines.iter().map(exact).collect());
     let heights: Vec<f32> = outlines.iter().flatten().map(|(position, _)| position.y).collect();
-    let grid = sample(&mesh, &heights, lattice, settings.tile_cells());
-    let relief = Relief::Corners { heights, buckets: Buckets::new(&mesh) };
+    let mut grid = NavGrid::empty(lattice, settings.tile_cells());
+    grid.replace_tiles(Samples::new(&mesh, &heights, &grid).into_tiles(grid.tile_cells));
+    let relief = Relief::Corners { heights: heights.into(), buckets: Buckets::new(&mesh).into() };
     NavWorld {
         emptiness: outlines.is_empty().then_some(Emptiness::NoTriangles),
+        is_ready_made: true,
         ..NavWorld::new(*settings, grid, mesh, relief)
     }
 }
 
-/// A node for each cell centre on the mesh, linked to each neighbour that it can see.
-fn sample(mesh: &NavMesh, heights: &[f32], lattice: Lattice, tile_cells: i32) -> NavGrid {
-    let mut samples: Vec<(Cell, PolygonId)> = Vec::new();
-    let mut touching = Vec::new();
-    for polygon in mesh.polygon_ids() {
-        for cell in cells_near(mesh, polygon).filter(|&cell| mesh.contains(polygon, cell_centre(cell))) {
-            // A centre on a portal is sampled once.
-            mesh.touching(MeshSpot { polygon, point: cell_centre(cell) }, &mut touching);
-            samples.extend(touching.iter().all(|&other| other >= polygon).then_some((cell, polygon)));
-        }
-    }
-    let node = |(cell, polygon): (Cell, PolygonId)| {
-        let height = Relief::blend(mesh, heights, polygon, cell_centre(cell).as_dvec2());
-        (Node::new(cell, height, false, RegionId::default()), MeshSpot { polygon, point: cell_centre(cell) })
-    };
-    let mut samples: Vec<(Node, MeshSpot)> = samples.into_iter().map(node).collect();
-    let order = |cell: Cell| (cell.y.div_euclid(tile_cells), cell.x.div_euclid(tile_cells), cell.y, cell.x);
-    samples.sort_by(|(a, _), (b, _)| order(a.cell).cmp(&order(b.cell)).then(a.height.total_cmp(&b.height)));
-    let (mut nodes, spots): (Vec<Node>, Vec<MeshSpot>) = samples.into_iter().unzip();
+/// The centre of a cell, on the mesh.
+struct Sample {
+    cell: Cell,
+    height: f32,
+    polygon: PolygonId,
+    /// Each neighbour that it can see: its place among the samples, and how many lie beneath it.
+    links: [Option<(u32, u32)>; 4],
+}
 
-    let columns = Columns::new(tile_cells, &nodes);
-    let mut connected = Groups::new(nodes.len());
-    for (from, spot) in (0..).map(NodeId).zip(&spots) {
-        for side in [Side::East, Side::North] {
-            let mut free =
-                columns.at(nodes[from].cell + side.offset()).filter(|&to| nodes[to].link(side.opposite()).is_none());
-            if let Some(to) = free.find(|to| {
-                spot.polygon == spots[to.0 as usize].polygon
-                    || mesh.walk_line(*spot, spots[to.0 as usize], &mut touching)
-            }) {
-                nodes[from].set_link(side, to);
-                nodes[to].set_link(side.opposite(), from);
-                connected.join(from.0, to.0);
+/// What will become a node, for each cell centre on the mesh.
+struct Samples {
+    /// In the grid's order.
+    all: Vec<Sample>,
+    tiles: Vec<(Cell, Range<u32>)>,
+}
+
+impl Samples {
+    fn new(mesh: &NavMesh, heights: &[f32], grid: &NavGrid) -> Self {
+        let (mut all, mut touching) = (Vec::new(), Vec::new());
+        for polygon in mesh.polygon_ids() {
+            for cell in cells_near(mesh, polygon).filter(|&cell| mesh.contains(polygon, cell_centre(cell))) {
+                // A centre on a portal is sampled once.
+                mesh.touching(MeshSpot { polygon, point: cell_centre(cell) }, &mut touching);
+                if touching.iter().all(|other| other.0 >= polygon.0) {
+                    let height = Relief::blend(mesh, heights, polygon, cell_centre(cell).as_dvec2());
+                    all.push(Sample { cell, height, polygon, links: [None; 4] });
+                }
+            }
+        }
+        let order = |sample: &Sample| (row_by_row(grid.tile_key(sample.cell)), row_by_row(sample.cell));
+        all.sort_by(|a, b| order(a).cmp(&order(b)).then(a.height.total_cmp(&b.height)));
+        let tiles = all.chunk_by(|a, b| order(a).0 == order(b).0).scan(0, |next, tile| {
+            let first = std::mem::replace(next, *next + tile.len() as u32);
+            Some((grid.tile_key(tile[0].cell), first..*next))
+        });
+        let mut samples = Self { tiles: tiles.collect(), all };
+        samples.link(mesh, grid);
+        samples
+    }
+
+    fn of_tile(&self, numbers: &Range<u32>) -> &[Sample] {
+        &self.all[numbers.start as usize..numbers.end as usize]
+    }
+
+    fn link(&mut self, mesh: &NavMesh, grid: &NavGrid) {
+        let index = |(key, numbers): &(Cell, Range<u32>)| {
+            let cells = self.of_tile(numbers).iter().map(|sample| sample.cell);
+            (*key, (numbers.start, Columns::new(*key, grid.tile_cells, cells)))
+        };
+        let columns: FxHashMap<Cell, (u32, Columns)> = self.tiles.iter().map(index).collect();
+        let column = |cell: Cell| {
+            let (first, local) =
+                columns.get(&grid.tile_key(cell)).map_or((0, 0..0), |(first, all)| (*first, all.at(cell)));
+            first + local.start..first + local.end
+        };
+        let spot = |sample: &Sample| MeshSpot { polygon: sample.polygon, point: cell_centre(sample.cell) };
+        let mut crossed = Vec::new();
+        for from in 0..self.all.len() as u32 {
+            for side in [Side::East, Side::North] {
+                let here = &self.all[from as usize];
+                let is_free_and_seen = |&(to, _): &(u32, u32)| {
+                    let there = &self.all[to as usize];
+                    there.links[side.opposite() as usize].is_none()
+                        && (here.polygon == there.polygon || mesh.walk_line(spot(here), spot(there), &mut crossed))
+                };
+                if let Some((to, storey)) = column(here.cell + side.offset()).zip(0..).find(is_free_and_seen) {
+                    self.all[to as usize].links[side.opposite() as usize] =
+                        Some((from, from - column(here.cell).start));
+                    self.all[from as usize].links[side as usize] = Some((to, storey));
+                }
             }
         }
     }
-    // Only a baked mesh looks nodes up by region, so here a region may be a whole island.
-    let (regions, count) = connected.into_labels();
-    nodes.iter_mut().zip(regions).for_each(|(node, region)| node.region = RegionId(region));
-    NavGrid::new(lattice, nodes, columns, count)
+
+    fn into_tiles(self, tile_cells: i32) -> Vec<(Cell, Option<LooseTile>)> {
+        self.tiles.iter().map(|(key, numbers)| (*key, self.tile(*key, numbers, tile_cells))).collect()
+    }
+
+    fn tile(&self, key: Cell, numbers: &Range<u32>, tile_cells: i32) -> Option<LooseTile> {
+        let link = |from: u32, side: Side| Some(self.all[from as usize].links[side as usize]?.0);
+        let mut connected = Groups::new(numbers.len());
+        let mut exits = Vec::new();
+        let node = |((local, number), sample): ((u32, u32), &Sample)| {
+            let mut links = [0; 4];
+            let mut marks = Marks::default();
+            for side in Side::ALL {
+                match sample.links[side as usize] {
+                    Some((to, _)) if numbers.contains(&to) => {
+                        links[side as usize] = to.wrapping_sub(number);
+                        connected.join(local, to - numbers.start);
+                    }
+                    Some((_, storey)) => exits.push(Exit { node: local, side, storey }),
+                    None => marks = marks.with(Marks::shelter(side), true),
+                }
+            }
+            let Sample { cell, height, .. } = *sample;
+            Node { cell, height, region: 0, links, moves: legal_moves(number, link), area: AreaType::GROUND, marks }
+        };
+        let mut nodes: Vec<Node> = (0..).zip(numbers.clone()).zip(self.of_tile(numbers)).map(node).collect();
+        // Only a baked mesh looks nodes up by region, so here a region may overlap itself.
+        let (regions, count) = connected.into_labels();
+        nodes.iter_mut().zip(regions).for_each(|(node, region)| node.region = region);
+        LooseTile::new(key, tile_cells, nodes.into(), exits, vec![None; count])
+    }
 }
 
 /// The cells whose centres may be in a polygon, row by row.

@@ -5,10 +5,12 @@
 
 use std::collections::VecDeque;
 
+use super::areas::Areas;
 use super::erode::Clear;
 use super::link::Links;
 use super::spans::{SpanId, Spans};
 use super::tiles::Window;
+use crate::area::AreaType;
 use crate::grid::Side;
 use crate::plan::Cell;
 
@@ -17,14 +19,15 @@ pub(super) enum Link {
     None,
     /// To this node of the same tile.
     Inside(u32),
-    /// To the node of the next tile that has exactly this height.
-    Outside(f32),
+    /// To this span, which is a node of the next tile.
+    Outside(SpanId),
 }
 
 pub(super) struct TileNode {
     pub(super) cell: Cell,
     pub(super) height: f32,
-    pub(super) is_level: bool,
+    pub(super) span: SpanId,
+    pub(super) area: AreaType,
     pub(super) links: [Link; 4],
     pub(super) region: u32,
 }
@@ -46,14 +49,23 @@ impl Regions {
         }
     }
 
+    /// The node of the same region that is linked across a side.
+    pub(super) fn inward_neighbour(&self, node: u32, side: Side) -> Option<u32> {
+        self.neighbour(node, side).filter(|&neighbour| self.region(neighbour) == self.region(node))
+    }
+
+    pub(super) fn area(&self, node: u32) -> AreaType {
+        self.nodes[node as usize].area
+    }
+
     pub(super) fn region(&self, node: u32) -> u32 {
         self.nodes[node as usize].region
     }
 }
 
-pub(super) fn partition(spans: &Spans, links: &Links, clear: &Clear) -> Regions {
+pub(super) fn partition(spans: &Spans, links: &Links, clear: &Clear, areas: &Areas) -> Regions {
     let mut growth = Growth {
-        regions: Regions { nodes: own_nodes(spans, links, clear), count: 0 },
+        regions: Regions { nodes: own_nodes(spans, links, clear, areas), count: 0 },
         window: spans.window,
         occupants: vec![None; spans.window.column_count()],
     };
@@ -67,20 +79,21 @@ pub(super) fn partition(spans: &Spans, links: &Links, clear: &Clear) -> Regions 
 }
 
 /// The clear spans of the tile proper, without the margin.
-fn own_nodes(spans: &Spans, links: &Links, clear: &Clear) -> Vec<TileNode> {
+fn own_nodes(spans: &Spans, links: &Links, clear: &Clear, areas: &Areas) -> Vec<TileNode> {
     let height = |span: SpanId| spans.all[span].floor.map_or(f32::NAN, |floor| floor.centre);
     let own: Vec<_> =
         spans.ids().filter(|&id| clear.has(id) && spans.window.overhang(spans.all[id].cell) <= 0).collect();
     let mut numbers = vec![None; spans.all.len()];
     (0..).zip(&own).for_each(|(number, span)| numbers[span.0 as usize] = Some(number));
     let link = |span, side| match links.get(span, side).filter(|&to| clear.has(to)) {
-        Some(to) => numbers[to.0 as usize].map_or_else(|| Link::Outside(height(to)), Link::Inside),
+        Some(to) => numbers[to.0 as usize].map_or(Link::Outside(to), Link::Inside),
         None => Link::None,
     };
     let node = |&span: &SpanId| TileNode {
         cell: spans.all[span].cell,
         height: height(span),
-        is_level: spans.all[span].floor.is_some_and(|floor| floor.is_level()),
+        span,
+        area: areas.of(span),
         links: Side::ALL.map(|side| link(span, side)),
         region: UNASSIGNED,
     };

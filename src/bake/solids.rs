@@ -1,18 +1,64 @@
 //! Finds the triangles that enclose a solid, so that no floor appears inside a crate.
 //!
-//! Only a piece whose edges all pair up has an inside. Anything else is a surface: guessing at the inside of open
-//! geometry fills rooms that should stay empty. A closed piece that faces inwards is a room, and is left alone unless
+//! Only a shell whose edges all pair up has an inside. Anything else is a surface: guessing at the inside of open
+//! geometry fills rooms that should stay empty. A closed shell that faces inwards is a room, and is left alone unless
 //! it lies within a solid, where it is a cavity.
 
+use std::hash::BuildHasher;
+
 use glam::{DVec3, I64Vec3};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::faces::{Face, GRAIN, lattice_point};
 use crate::ids::Groups;
 use crate::plan::Lattice;
 
-/// Sets [`Face::encloses`].
-pub(super) fn mark_skins(faces: &mut [Face], lattice: Lattice) {
+/// The closed shells among some faces.
+pub(super) struct Shells {
+    /// For each face, its place in `all`.
+    labels: Vec<u32>,
+    /// `None` for a group of faces that is not closed.
+    all: Vec<Option<Shell>>,
+}
+
+impl Shells {
+    /// Those that face outwards.
+    pub(super) fn solids(&self) -> impl Iterator<Item = &Shell> {
+        self.all.iter().flatten().filter(|shell| shell.volume > 0.0)
+    }
+
+    /// Those that face inwards.
+    pub(super) fn hollows(&self) -> impl Iterator<Item = &Shell> {
+        self.all.iter().flatten().filter(|shell| shell.volume < 0.0)
+    }
+
+    /// Whether every face is part of a solid, and so needs no other face to tell.
+    pub(super) fn is_sealed(&self) -> bool {
+        self.solids().count() == self.all.len()
+    }
+
+    /// For each face, whether it is the skin of a solid, or of a cavity in one of these or of some other solids.
+    pub(super) fn skins(&self, other_solids: &[&Shell]) -> impl Iterator<Item = bool> {
+        let solids: Vec<&Shell> = self.solids().chain(other_solids.iter().copied()).collect();
+        let is_cavity = |shell: &Shell| shell.volume < 0.0 && solids.iter().any(|solid| solid.surrounds(shell));
+        let is_skin =
+            |shell: &Option<Shell>| shell.as_ref().is_some_and(|shell| shell.volume > 0.0 || is_cavity(shell));
+        let skins: Vec<bool> = self.all.iter().map(is_skin).collect();
+        self.labels.iter().map(move |&label| skins[label as usize])
+    }
+}
+
+/// A quick test that open surfaces all but always fail: along every edge, as many faces run one way as the other.
+pub(super) fn may_be_closed(faces: &[Face], lattice: Lattice) -> bool {
+    let hash = |from: DVec3, to: DVec3| {
+        let [from, to] = [from, to].map(|end| FxBuildHasher.hash_one(welded(end, lattice)));
+        from.wrapping_mul(to.rotate_left(32))
+    };
+    let edges = faces.iter().flat_map(Face::edges);
+    edges.fold(0u64, |sum, [from, to]| sum.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from))) == 0
+}
+
+pub(super) fn find_shells(faces: &[&Face], lattice: Lattice) -> Shells {
     let edges = SharedEdges::new(&weld(faces, lattice));
     let kept = edges.peel_open_surfaces();
 
@@ -28,25 +74,24 @@ pub(super) fn mark_skins(faces: &mut [Face], lattice: Lattice) {
     }
     let (labels, count) = groups.into_labels();
 
-    let mut pieces: Vec<Option<Piece>> = vec![None; count];
+    let mut all: Vec<Option<Shell>> = vec![None; count];
     for (index, face) in faces.iter().enumerate().filter(|&(index, _)| kept[index]) {
-        pieces[labels[index] as usize].get_or_insert_with(|| Piece::at(face.corners[0])).add(face.corners);
+        all[labels[index] as usize].get_or_insert_with(|| Shell::at(face.corners[0])).add(face.corners);
     }
-    unpaired.into_iter().for_each(|face| pieces[labels[face as usize] as usize] = None);
+    unpaired.into_iter().for_each(|face| all[labels[face as usize] as usize] = None);
+    Shells { labels, all }
+}
 
-    let solids: Vec<&Piece> = pieces.iter().flatten().filter(|piece| piece.volume > 0.0).collect();
-    let is_cavity = |piece: &Piece| piece.volume < 0.0 && solids.iter().any(|solid| solid.surrounds(piece));
-    let encloses: Vec<bool> =
-        pieces.iter().map(|piece| piece.as_ref().is_some_and(|piece| piece.volume > 0.0 || is_cavity(piece))).collect();
-    faces.iter_mut().zip(labels).for_each(|(face, label)| face.encloses = encloses[label as usize]);
+fn welded(corner: DVec3, lattice: Lattice) -> I64Vec3 {
+    lattice_point(corner).extend((corner.y / lattice.metres(GRAIN)).round() as i64)
 }
 
 /// Numbers the corners by position, since files often repeat a vertex for each face.
-fn weld(faces: &[Face], lattice: Lattice) -> Vec<[u32; 3]> {
+fn weld(faces: &[&Face], lattice: Lattice) -> Vec<[u32; 3]> {
     let mut numbers: FxHashMap<I64Vec3, u32> = FxHashMap::default();
     let mut number = |corner: DVec3| {
         let next = numbers.len() as u32;
-        *numbers.entry(lattice_point(corner).extend((corner.y / lattice.metres(GRAIN)).round() as i64)).or_insert(next)
+        *numbers.entry(welded(corner, lattice)).or_insert(next)
     };
     faces.iter().map(|face| face.corners.map(&mut number)).collect()
 }
@@ -119,9 +164,9 @@ impl SharedEdges {
     }
 }
 
-/// A closed piece of the level.
+/// Faces that close up.
 #[derive(Clone)]
-struct Piece {
+pub(super) struct Shell {
     /// A point on it, from which the volume is measured without loss of precision.
     anchor: DVec3,
     /// Positive if it faces outwards.
@@ -130,7 +175,7 @@ struct Piece {
     max: DVec3,
 }
 
-impl Piece {
+impl Shell {
     fn at(anchor: DVec3) -> Self {
         Self { anchor, volume: 0.0, min: anchor, max: anchor }
     }
@@ -141,7 +186,7 @@ impl Piece {
         self.max = self.max.max(a).max(b).max(c);
     }
 
-    fn surrounds(&self, other: &Self) -> bool {
+    pub(super) fn surrounds(&self, other: &Self) -> bool {
         self.min.cmple(other.min).all() && self.max.cmpge(other.max).all()
     }
 }

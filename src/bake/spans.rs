@@ -65,7 +65,7 @@ impl Spans {
     }
 }
 
-pub(super) fn find_spans(voxels: &Voxels, faces: &[Face], rules: &Rules) -> Spans {
+pub(super) fn find_spans(voxels: &Voxels, faces: &[&Face], rules: &Rules) -> Spans {
     let window = voxels.window;
     let mut all = Vec::with_capacity(window.column_count());
     let mut starts = Vec::with_capacity(window.column_count() + 1);
@@ -105,8 +105,8 @@ pub(super) fn touching_stack(
     (&fragments[..length], bottom)
 }
 
-fn floor_on(stack: &[Fragment], cell: Cell, faces: &[Face], rules: &Rules) -> Option<Floor> {
-    let walkable_face = |fragment: &Fragment| fragment.face(faces).filter(|face| face.walkable);
+fn floor_on(stack: &[Fragment], cell: Cell, faces: &[&Face], rules: &Rules) -> Option<Floor> {
+    let walkable_face = |fragment: &Fragment| fragment.face(faces).filter(|face| face.is_walkable(rules));
     let top = stack[0].high;
     let mut within_step = stack.iter().take_while(|fragment| top - fragment.high <= rules.step).enumerate();
     let (first, highest_face) = within_step.find_map(|(index, fragment)| Some((index, walkable_face(fragment)?)))?;

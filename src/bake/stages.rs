@@ -6,9 +6,9 @@ use glam::{DVec2, Vec3};
 
 use super::spans::{SpanId, Spans};
 use super::tiles::Window;
-use super::{BakeError, Rules, Stage, bake_tile, faces, stitch, tiles};
+use super::{BakeError, Baker, Stage};
 use crate::grid::Side;
-use crate::plan::{Cell, Point, ring_pairs};
+use crate::plan::{Cell, Lattice, Point, ring_pairs};
 use crate::progress::Progress;
 use crate::settings::BakeSettings;
 
@@ -60,8 +60,7 @@ pub fn bake_stages(
     settings: &BakeSettings,
     progress: &Progress,
 ) -> Result<Vec<BakeStage>, BakeError> {
-    settings.validate()?;
-    let rules = Rules::new(settings);
+    let mut baker = Baker::new(settings)?;
     let stages = STAGES.map(|(name, summary)| BakeStage {
         name,
         summary,
@@ -69,26 +68,25 @@ pub fn bake_stages(
         boxes: Vec::new(),
         lines: Vec::new(),
     });
-    let mut artist = Artist { stages, current: 0, since: Instant::now(), cell_size: rules.lattice.cell_size() };
+    let mut artist =
+        Artist { stages, current: 0, since: Instant::now(), cell_size: Lattice::new(settings.cell_size()).cell_size() };
 
-    let faces = faces::prepare(triangles, &rules)?;
-    let tiles = tiles::assign(&faces, &rules);
+    baker.set_piece(0, triangles);
+    let keys = baker.dirty_tiles()?;
     artist.draw(0, |_| {});
-    progress.begin(tiles.len());
-    let baked = tiles
-        .iter()
-        .map(|tile| progress.part(|| bake_tile(tile, &faces, &rules, |stage| artist.draw_tile_stage(stage))));
-    let baked: Vec<_> = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
-    let (grid, _) = stitch::stitch(&baked, &rules);
+    progress.begin(keys.len());
+    let baked = keys.iter().map(|&key| progress.part(|| baker.bake_tile(key, |stage| artist.draw_tile_stage(stage))));
+    let baked = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
+    let grid = baker.stitch(&keys, baked).grid;
     artist.draw(8, |artist| {
-        grid.nodes.iter().for_each(|node| {
-            artist.cell(node.cell, [node.height; 2], Meaning::Group(grid.regions[node.region].island.0))
-        });
+        for id in grid.node_ids() {
+            artist.cell(grid.nodes[id].cell, [grid.nodes[id].height; 2], Meaning::Group(grid.island(id).0));
+        }
     });
     artist.draw(0, |artist| {
-        for (tile, baked) in tiles.iter().zip(&baked) {
-            let Some(height) = baked.regions.nodes.iter().map(|node| node.height).reduce(f32::min) else { continue };
-            let corners = Side::ALL.map(|side| ((tile.key + side.first_corner()) * rules.tile_cells).as_dvec2());
+        for (key, tile) in grid.tiles.iter() {
+            let height = grid.nodes.slice(tile.nodes.clone()).iter().map(|node| node.height).fold(f32::MAX, f32::min);
+            let corners = Side::ALL.map(|side| ((key + side.first_corner()) * grid.tile_cells).as_dvec2());
             ring_pairs(&corners).for_each(|(&from, &to)| artist.line([(from, height), (to, height)], Meaning::Solid));
         }
     });
@@ -195,14 +193,14 @@ impl Artist {
             }),
             Stage::Contours(regions, contours) => self.draw(6, |artist| {
                 let loops = (0..).zip(contours).flat_map(|(region, loops)| {
-                    loops.iter().map(move |contour| (region, contour.iter().map(|vertex| vertex.at).collect()))
+                    loops.contours.iter().map(move |contour| (region, contour.iter().map(|vertex| vertex.at).collect()))
                 });
                 artist.loops(regions, loops);
             }),
             Stage::Polygons(regions, polygons) => self.draw(7, |artist| {
-                let loops = (0..).zip(polygons).flat_map(|(region, loops)| {
-                    loops.iter().map(move |polygon| (region, polygon.iter().map(|corner| corner.0).collect()))
-                });
+                let loops = polygons
+                    .iter()
+                    .map(|polygon| (polygon.region, polygon.corners.iter().map(|corner| corner.0).collect()));
                 artist.loops(regions, loops);
             }),
         }

@@ -1,122 +1,135 @@
-//! Joins the tiles into one grid and one mesh.
+//! Joins baked tiles into one grid and one mesh, in place of any that were there.
 //!
 //! The mesh's portals across seams are read off the grid's links, cell by cell, so the two agree on what is connected.
+
+use std::iter::successors;
 
 use rustc_hash::FxHashMap;
 
 use super::Rules;
 use super::contours::Beyond;
 use super::polygons::{Across, TilePolygon};
-use super::regions::{Link, Regions};
-use crate::grid::{Columns, NavGrid, Node, NodeId, RegionId, Side};
-use crate::mesh::{NavMesh, Outline, PolygonId};
-use crate::plan::{Point, UNITS_PER_CELL, cell_corner, ring_pairs};
+use super::regions::Regions;
+use crate::grid::{LooseTile, NavGrid, NodeId, Side};
+use crate::level::Link;
+use crate::mesh::{NavMesh, Outline};
+use crate::plan::{Cell, Point, UNITS_PER_CELL, cell_corner, ring_pairs};
+use crate::tiling::{BESIDE, row_by_row, with_neighbours};
 
+/// What the stages made of one tile, for one agent size. It is the default if there is no floor.
+#[derive(Default)]
 pub(super) struct BakedTile {
-    pub(super) regions: Regions,
-    /// For each region, its polygons.
-    pub(super) polygons: Vec<Vec<TilePolygon>>,
+    pub(super) nodes: Option<LooseTile>,
+    pub(super) pattern: Pattern,
+}
+
+/// What is kept of a baked tile, since it must be sewn again whenever a neighbour changes.
+#[derive(Default)]
+pub(super) struct Pattern {
+    polygons: Vec<TilePolygon>,
+    /// The polygon against each side of a node that is on a seam.
+    owners: FxHashMap<(u32, Side), u32>,
+    leaps: Vec<Link>,
     /// Whether it had any floor before erosion.
-    pub(super) has_floor: bool,
+    has_floor: bool,
 }
 
-pub(super) fn stitch(tiles: &[BakedTile], rules: &Rules) -> (NavGrid, NavMesh) {
-    let grid = join_nodes(tiles, rules);
-    let mesh = join_polygons(tiles, &grid);
-    (grid, mesh)
-}
-
-/// Each tile, with the number that its first node has in the world.
-fn with_first_node(tiles: &[BakedTile]) -> impl Iterator<Item = (&BakedTile, u32)> {
-    tiles.iter().scan(0, |next, tile| Some((tile, std::mem::replace(next, *next + tile.regions.nodes.len() as u32))))
-}
-
-fn join_nodes(tiles: &[BakedTile], rules: &Rules) -> NavGrid {
-    let mut nodes = Vec::with_capacity(tiles.iter().map(|tile| tile.regions.nodes.len()).sum());
-    let mut crossings = Vec::new();
-    let mut first_region = 0;
-    for (tile, first_node) in with_first_node(tiles) {
-        for own in &tile.regions.nodes {
-            let mut node = Node::new(own.cell, own.height, own.is_level, RegionId(first_region + own.region));
-            for side in Side::ALL {
-                match (own.links[side as usize], side) {
-                    (Link::Inside(to), _) => node.set_link(side, NodeId(first_node + to)),
-                    (Link::Outside(height), Side::East | Side::North) => {
-                        crossings.push((NodeId(nodes.len() as u32), side, height));
-                    }
-                    _ => {}
-                }
-            }
-            nodes.push(node);
-        }
-        first_region += tile.regions.count;
-    }
-    let columns = Columns::new(rules.tile_cells, &nodes);
-    for (from, side, height) in crossings {
-        if let Some(to) = columns.at(nodes[from].cell + side.offset()).find(|&to| nodes[to].height == height) {
-            nodes[from].set_link(side, to);
-            nodes[to].set_link(side.opposite(), from);
-        }
-    }
-    NavGrid::new(rules.lattice, nodes, columns, first_region as usize)
-}
-
-/// A tile's polygon, with what it takes to turn its local numbers into the world's.
-struct Placed<'a> {
-    corners: &'a TilePolygon,
-    region: RegionId,
-    first_of_region: u32,
-    first_node: u32,
-}
-
-fn join_polygons(tiles: &[BakedTile], grid: &NavGrid) -> NavMesh {
-    let mut placed = Vec::new();
-    let regions = with_first_node(tiles)
-        .flat_map(|(tile, first_node)| tile.polygons.iter().map(move |region| (region, first_node)));
-    for (region, (polygons, first_node)) in (0..).map(RegionId).zip(regions) {
-        let first_of_region = placed.len() as u32;
-        placed.extend(polygons.iter().map(|corners| Placed { corners, region, first_of_region, first_node }));
-    }
-
-    let mut owners: FxHashMap<(NodeId, Side), PolygonId> = FxHashMap::default();
-    for (id, polygon) in (0..).map(PolygonId).zip(&placed) {
-        for (&(from, across), &(to, _)) in ring_pairs(polygon.corners) {
-            if let Across::Border(Beyond::Seam(node, side)) = across {
-                let nodes = nodes_along(grid, NodeId(polygon.first_node + node), side, to - from);
-                owners.extend(nodes.map(|node| ((node, side), id)));
-            }
-        }
-    }
-    let outlines: Vec<Outline> = placed.iter().map(|polygon| outline(polygon, grid, &owners)).collect();
-    NavMesh::new(&outlines)
-}
-
-/// The nodes that lie against a stretch of seam, given its first node and its extent in cells.
-fn nodes_along(grid: &NavGrid, first: NodeId, side: Side, extent: Point) -> impl Iterator<Item = NodeId> {
-    let length = extent.abs().element_sum() as usize;
-    std::iter::successors(Some(first), move |&node| grid.nodes[node].link(side.left())).take(length)
-}
-
-/// Splits a polygon's seams wherever the polygon beyond changes, so that neighbours share whole sides.
-fn outline(polygon: &Placed, grid: &NavGrid, owners: &FxHashMap<(NodeId, Side), PolygonId>) -> Outline {
-    let mut corners = Vec::with_capacity(polygon.corners.len());
-    for (&(from, across), &(to, _)) in ring_pairs(polygon.corners) {
-        match across {
-            Across::Polygon(index) => {
-                corners.push((from * UNITS_PER_CELL, Some(PolygonId(polygon.first_of_region + index))));
-            }
-            Across::Border(Beyond::Wall) => corners.push((from * UNITS_PER_CELL, None)),
-            Across::Border(Beyond::Seam(first, side)) => {
-                let mut last = None;
-                for node in nodes_along(grid, NodeId(polygon.first_node + first), side, to - from) {
-                    let node = &grid.nodes[node];
-                    let beyond = node.link(side).and_then(|other| owners.get(&(other, side.opposite()))).copied();
-                    if last.replace(beyond) != Some(beyond) {
-                        corners.push((cell_corner(node.cell + side.first_corner()), beyond));
-                    }
+impl Pattern {
+    pub(super) fn new(regions: &Regions, polygons: Vec<TilePolygon>, leaps: Vec<Link>, has_floor: bool) -> Self {
+        let mut owners = FxHashMap::default();
+        for (place, polygon) in (0..).zip(&polygons) {
+            for (&(from, across), &(to, _)) in ring_pairs(&polygon.corners) {
+                if let Across::Border(Beyond::Seam(first, side)) = across {
+                    let nodes = successors(Some(first), |&node| regions.neighbour(node, side.left()));
+                    owners.extend(nodes.take(cells_between(from, to)).map(|node| ((node, side), place)));
                 }
             }
         }
+        Self { polygons, owners, leaps, has_floor }
     }
-    Outline { region: polygon.region, corners }
+}
+
+fn cells_between(from: Point, to: Point) -> usize {
+    (to - from).abs().element_sum() as usize
+}
+
+/// The walkable space for one agent size.
+pub(super) struct Quilt {
+    pub(super) grid: NavGrid,
+    pub(super) mesh: NavMesh,
+    patterns: FxHashMap<Cell, Pattern>,
+}
+
+impl Quilt {
+    pub(super) fn new(rules: &Rules) -> Self {
+        let mesh = NavMesh::empty(rules.tile_cells.min(64) as usize / 2);
+        Self { grid: NavGrid::empty(rules.lattice, rules.tile_cells), mesh, patterns: FxHashMap::default() }
+    }
+
+    /// The tiles are ordered row by row.
+    pub(super) fn replace(&mut self, tiles: impl Iterator<Item = (Cell, BakedTile)>) {
+        let (mut keys, mut nodes) = (Vec::new(), Vec::new());
+        for (key, tile) in tiles {
+            keys.push(key);
+            nodes.push((key, tile.nodes));
+            match tile.pattern.has_floor {
+                true => self.patterns.insert(key, tile.pattern),
+                false => self.patterns.remove(&key),
+            };
+        }
+        self.grid.replace_tiles(nodes);
+        let outlines = with_neighbours(&keys, &BESIDE).into_iter().map(|key| (key, self.outlines(key)));
+        self.mesh.replace_tiles(&outlines.collect::<Vec<_>>());
+    }
+
+    pub(super) fn has_floor(&self) -> bool {
+        !self.patterns.is_empty()
+    }
+
+    /// The links that were found in the geometry.
+    pub(super) fn leaps(&self) -> impl Iterator<Item = &Link> {
+        let mut patterns: Vec<_> = self.patterns.iter().filter(|(_, pattern)| !pattern.leaps.is_empty()).collect();
+        patterns.sort_unstable_by_key(|&(&key, _)| row_by_row(key));
+        patterns.into_iter().flat_map(|(_, pattern)| &pattern.leaps)
+    }
+
+    /// Splits each polygon's seams wherever the polygon beyond changes, so that neighbours share whole sides.
+    fn outlines(&self, key: Cell) -> Vec<Outline> {
+        let grid = &self.grid;
+        let Some((pattern, tile)) = self.patterns.get(&key).zip(grid.tiles.at(key)) else { return Vec::new() };
+        let outline = |polygon: &TilePolygon| {
+            let mut corners = Vec::with_capacity(polygon.corners.len());
+            for (&(from, across), &(to, _)) in ring_pairs(&polygon.corners) {
+                match across {
+                    Across::Polygon(place) => corners.push((from * UNITS_PER_CELL, Some((key, place)))),
+                    Across::Border(Beyond::Wall) => corners.push((from * UNITS_PER_CELL, None)),
+                    Across::Border(Beyond::Seam(first, side)) => {
+                        let first = NodeId(tile.nodes.start + first);
+                        let owner = self.owners_beyond(first, side);
+                        let mut last = None;
+                        let nodes = successors(Some(first), |&node| grid.link(node, side.left()));
+                        for node in nodes.take(cells_between(from, to)) {
+                            let beyond = owner(node);
+                            if last.replace(beyond) != Some(beyond) {
+                                corners.push((cell_corner(grid.nodes[node].cell + side.first_corner()), beyond));
+                            }
+                        }
+                    }
+                }
+            }
+            Outline { region: polygon.region, area: polygon.area, corners }
+        };
+        pattern.polygons.iter().map(outline).collect()
+    }
+
+    /// Finds the polygon across the seam from each node of a straight stretch. They are all in one tile.
+    fn owners_beyond(&self, first: NodeId, side: Side) -> impl Fn(NodeId) -> Option<(Cell, u32)> {
+        let key = self.grid.tile_key(self.grid.nodes[first].cell + side.offset());
+        let tile = self.patterns.get(&key).zip(self.grid.tiles.at(key));
+        move |node| {
+            let (pattern, tile) = tile?;
+            let other = self.grid.link(node, side)?.0 - tile.nodes.start;
+            Some((key, *pattern.owners.get(&(other, side.opposite()))?))
+        }
+    }
 }

@@ -2,40 +2,44 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Rules;
 use super::clip::{Piece, X, Z};
 use super::faces::Face;
 use crate::plan::Cell;
 
-pub(super) struct Tile {
-    /// Its place, counted in tiles.
-    pub(super) key: Cell,
-    /// The faces that reach into it or its margin, in their original order.
-    pub(super) faces: Vec<u32>,
+/// How the world is cut into tiles.
+#[derive(Clone, Copy)]
+pub(super) struct Cut {
+    pub(super) tile_cells: i32,
+    /// How many cells outside a tile something can matter to it.
+    pub(super) margin: i32,
 }
 
-/// The tiles that may hold floor, row by row.
-pub(super) fn assign(faces: &[Face], rules: &Rules) -> Vec<Tile> {
-    let size = f64::from(rules.tile_cells);
-    // One cell more than the margin, for walls that stand on its very border.
-    let margin = f64::from(rules.margin_cells() + 1);
-    let tiles_reached =
-        |(min, max): (f64, f64)| ((min - margin) / size).floor() as i32..=((max + margin) / size).floor() as i32;
+impl Cut {
+    /// For each tile, by its key, the faces that reach into it or its margin.
+    pub(super) fn share_out(self, faces: &[Face]) -> FxHashMap<Cell, Vec<u32>> {
+        let size = f64::from(self.tile_cells);
+        // One cell more than the margin, for walls that stand on its very border.
+        let margin = f64::from(self.margin + 1);
+        let tiles_reached =
+            |(min, max): (f64, f64)| ((min - margin) / size).floor() as i32..=((max + margin) / size).floor() as i32;
 
-    let mut members: FxHashMap<Cell, Vec<u32>> = FxHashMap::default();
-    for (index, face) in (0..).zip(faces) {
-        let whole = Piece::new(&face.corners);
-        for z in tiles_reached(whole.extent::<Z>()) {
-            let row = whole.between::<Z>(f64::from(z) * size - margin, f64::from(z + 1) * size + margin);
-            for x in tiles_reached(row.extent::<X>()) {
-                members.entry(Cell::new(x, z)).or_default().push(index);
+        let mut members: FxHashMap<Cell, Vec<u32>> = FxHashMap::default();
+        for (index, face) in (0..).zip(faces) {
+            let whole = Piece::new(&face.corners);
+            for z in tiles_reached(whole.extent::<Z>()) {
+                let row = whole.between::<Z>(f64::from(z) * size - margin, f64::from(z + 1) * size + margin);
+                for x in tiles_reached(row.extent::<X>()) {
+                    members.entry(Cell::new(x, z)).or_default().push(index);
+                }
             }
         }
+        members
     }
-    members.retain(|_, members| members.iter().any(|&index| faces[index as usize].walkable));
-    let mut tiles: Vec<Tile> = members.into_iter().map(|(key, faces)| Tile { key, faces }).collect();
-    tiles.sort_unstable_by_key(|tile| (tile.key.y, tile.key.x));
-    tiles
+
+    pub(super) fn window(self, key: Cell) -> Window {
+        let Self { tile_cells, margin } = self;
+        Window { min: key * tile_cells - margin, side: tile_cells + 2 * margin, margin }
+    }
 }
 
 /// The square of cells that a tile looks at: its own and a margin.
@@ -47,11 +51,6 @@ pub(super) struct Window {
 }
 
 impl Window {
-    pub(super) fn new(key: Cell, rules: &Rules) -> Self {
-        let margin = rules.margin_cells();
-        Self { min: key * rules.tile_cells - margin, side: rules.tile_cells + 2 * margin, margin }
-    }
-
     pub(super) fn max(self) -> Cell {
         self.min + self.side - 1
     }

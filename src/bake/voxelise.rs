@@ -24,8 +24,8 @@ const FILLING: u32 = u32::MAX;
 
 impl Fragment {
     /// The face that it was cut from, unless it is the inside of a solid.
-    pub(super) fn face<'a>(&self, faces: &'a [Face]) -> Option<&'a Face> {
-        faces.get(self.face as usize)
+    pub(super) fn face<'a>(&self, faces: &[&'a Face]) -> Option<&'a Face> {
+        faces.get(self.face as usize).copied()
     }
 }
 
@@ -51,11 +51,10 @@ struct Crossing {
     entering: i32,
 }
 
-pub(super) fn voxelise(window: Window, faces: &[Face], members: &[u32]) -> Voxels {
+pub(super) fn voxelise(window: Window, faces: &[&Face]) -> Voxels {
     let mut fragments = Vec::with_capacity(window.column_count() * 2);
     let mut crossings = Vec::new();
-    for &index in members {
-        let face = &faces[index as usize];
+    for (index, face) in (0..).zip(faces) {
         rasterise(face, window, |cell, low, high, whole| {
             let Some(column) = window.column(cell) else { return };
             if face.normal != glam::Vec3::ZERO {

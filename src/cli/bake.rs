@@ -65,15 +65,10 @@ impl Bake {
     }
 
     fn check_output(&self, output: &Path) -> Result<(), Failure> {
-        let problem = if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
-            "the navmesh can only be written as an .obj file"
-        } else if output.canonicalize().is_ok_and(|output| self.level.canonicalize().is_ok_and(|level| level == output))
-        {
-            "this is the level itself; choose another name for the navmesh"
-        } else {
-            return Ok(());
-        };
-        Err(format!("{}: {problem}", output.display()).into())
+        if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
+            return Err(format!("{}: the navmesh can only be written as an .obj file", output.display()).into());
+        }
+        output::refuse_to_replace(output, &self.level)
     }
 }
 

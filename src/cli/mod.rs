@@ -6,6 +6,7 @@ mod options;
 mod output;
 mod path;
 mod search_options;
+mod simulate;
 pub mod table;
 
 pub use options::{Options, algorithm_parser};
@@ -24,4 +25,6 @@ pub enum Command {
     Path(path::FindPath),
     /// Measure algorithms against each other on one level
     Compare(compare::Compare),
+    /// Run a crowd, and report who arrived and what it took
+    Simulate(simulate::Simulate),
 }

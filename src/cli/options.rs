@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use wayglass::level::{LoadOptions, UpAxis};
-use wayglass::{Algorithm, Level, Pathfinder};
+use wayglass::{Algorithm, Filter, Level, Pathfinder};
 
 use super::search_options::SearchArguments;
 use super::{Failure, output};
@@ -30,6 +30,18 @@ pub struct Options {
     /// The side of a tile [default: 64 cells]
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "METRES")]
     tile: Option<f32>,
+    /// Make links to drop from ledges up to this high [default: 0]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "METRES")]
+    drop: Option<f32>,
+    /// Make links to jump gaps up to this wide [default: 0]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "METRES")]
+    jump: Option<f32>,
+    /// What a metre of an area costs, such as mud=5. It may be repeated
+    #[arg(long, global = true, value_name = "AREA=COST", value_delimiter = ',', value_parser = area_cost)]
+    cost: Vec<(String, f32)>,
+    /// Keep out of these areas
+    #[arg(long, global = true, value_name = "AREA,...", value_delimiter = ',')]
+    forbid: Vec<String>,
     /// Metres for each unit of the file. Points are given and printed after scaling
     #[arg(long, global = true, allow_hyphen_values = true, default_value_t = 1.0)]
     scale: f32,
@@ -52,19 +64,43 @@ enum Up {
     Z,
 }
 
+fn area_cost(text: &str) -> Result<(String, f32), String> {
+    let parts = text.split_once('=').and_then(|(name, cost)| Some((name.to_owned(), cost.parse().ok()?)));
+    let (least, most) = Filter::COSTS.into_inner();
+    parts
+        .filter(|(_, cost)| Filter::COSTS.contains(cost))
+        .ok_or(format!("it must be a name, `=` and a number from {least} to {most}"))
+}
+
 impl Options {
     pub fn start_threads(&self) -> Result<(), Failure> {
         // To rayon, 0 means all cores.
         Ok(rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0).into()).build_global()?)
     }
 
-    /// Reads a level, lays these options over its settings, and prints its warnings.
-    pub fn load(&self, source: &Path) -> Result<Level, Failure> {
+    pub fn load_options(&self) -> LoadOptions {
         let up = match self.up {
             Up::Y => UpAxis::Y,
             Up::Z => UpAxis::Z,
         };
-        let mut level = Level::load_with(source, &LoadOptions::default().with_scale(self.scale).with_up(up))?;
+        LoadOptions::default().with_scale(self.scale).with_up(up)
+    }
+
+    /// Reads a level, lays these options over its settings, and prints its warnings.
+    pub fn load(&self, source: &Path) -> Result<Level, Failure> {
+        let mut level = Level::load_with(source, &self.load_options())?;
+        for (name, cost) in self
+            .cost
+            .iter()
+            .map(|(name, cost)| (name, *cost))
+            .chain(self.forbid.iter().map(|name| (name, f32::INFINITY)))
+        {
+            let Some((area, _)) = level.area_types().find(|(_, known)| known == name) else {
+                let names: Vec<&str> = level.area_types().map(|(_, name)| name).collect();
+                return Err(format!("there is no area type {name:?}; choose from {}", names.join(", ")).into());
+            };
+            level.costs = level.costs.with_cost(area, cost);
+        }
         let settings = &mut level.settings;
         let agent = &mut settings.agent;
         for (setting, given) in [
@@ -72,6 +108,8 @@ impl Options {
             (&mut agent.height, self.height),
             (&mut agent.step, self.step),
             (&mut agent.slope, self.slope),
+            (&mut settings.drop, self.drop),
+            (&mut settings.jump, self.jump),
         ] {
             *setting = given.unwrap_or(*setting);
         }
@@ -83,8 +121,18 @@ impl Options {
 
     /// Bakes a level to be searched by some algorithms, and prints what their user should know.
     pub fn pathfinder(&self, level: &Level, algorithms: &[Algorithm]) -> Result<Pathfinder, Failure> {
+        self.search.for_level(level)?;
+        self.set_up(Pathfinder::new(level.bake()?), level, algorithms)
+    }
+
+    /// The same for a level that has been baked.
+    pub fn set_up(
+        &self,
+        mut pathfinder: Pathfinder,
+        level: &Level,
+        algorithms: &[Algorithm],
+    ) -> Result<Pathfinder, Failure> {
         let options = self.search.for_level(level)?;
-        let mut pathfinder = Pathfinder::new(level.bake()?);
         output::warn_about(pathfinder.world(), level);
         for algorithm in algorithms {
             options.caveats(*algorithm).iter().for_each(|caveat| output::warn(format_args!("{algorithm} {caveat}")));

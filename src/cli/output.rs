@@ -1,9 +1,11 @@
 //! Results go to standard output, and warnings to standard error.
 
 use std::fmt::Display;
-use std::io::{ErrorKind, Write};
+use std::fs::File;
+use std::io::{BufWriter, ErrorKind, Write};
 use std::path::Path;
 
+use wayglass::level::Link;
 use wayglass::{Level, NavWorld};
 
 use super::Failure;
@@ -33,11 +35,9 @@ pub fn warn_about(world: &NavWorld, level: &Level) {
     if let Some(reason) = world.emptiness() {
         warn(format_args!("nothing is walkable: {reason}"));
     }
-    if world.links().len() < level.links.len() {
-        warn(format_args!(
-            "{} links have an end with no floor near it, and are left out",
-            level.links.len() - world.links().len()
-        ));
+    let is_loose = |link: &&Link| [link.from, link.to].into_iter().any(|end| world.nearest_point(end).is_none());
+    if let loose @ 1.. = level.links.iter().filter(is_loose).count() {
+        warn(format_args!("{loose} links have an end with no floor near it, and are left out"));
     }
     if world.settings().cell_size() != level.settings.cell_size() {
         warn(format_args!("a .map keeps its own cells, of {} m", world.settings().cell_size()));
@@ -46,9 +46,33 @@ pub fn warn_about(world: &NavWorld, level: &Level) {
 
 /// Replaces a file only once its new contents are complete.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> Result<(), Failure> {
+    write_atomically_by(path, |file| file.write_all(contents))
+}
+
+/// Like [`write_atomically`], for contents that come a little at a time.
+pub fn write_atomically_by<T>(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> std::io::Result<T>,
+) -> Result<T, Failure> {
     let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
-    std::fs::write(&partial, contents).and_then(|()| std::fs::rename(&partial, path)).map_err(|error| {
+    let attempt = || {
+        let mut file = BufWriter::new(File::create(&partial)?);
+        let result = write(&mut file)?;
+        // Otherwise a power cut could leave the new name on an empty file.
+        file.into_inner()?.sync_all()?;
+        std::fs::rename(&partial, path).map(|()| result)
+    };
+    attempt().map_err(|error: std::io::Error| {
         let _ = std::fs::remove_file(&partial);
         format!("{}: cannot be written: {error}", path.display()).into()
     })
+}
+
+pub fn refuse_to_replace(output: &Path, input: &Path) -> Result<(), Failure> {
+    match output.canonicalize().is_ok_and(|output| input.canonicalize().is_ok_and(|input| input == output)) {
+        true => {
+            Err(format!("{}: this is the level itself or another input; choose another name", output.display()).into())
+        }
+        false => Ok(()),
+    }
 }

@@ -65,6 +65,10 @@ struct Report {
     #[serde(skip)]
     explanation: &'static str,
     algorithm: &'static str,
+    /// Why the algorithm that was asked for did not answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    handover: Option<String>,
+    guaranteed_cheapest: bool,
     length: f32,
     cost: f32,
     waypoints: Vec<[f32; 3]>,
@@ -87,6 +91,8 @@ impl Report {
             status: path.status.name(),
             explanation: path.status.explanation(),
             algorithm: path.algorithm.name(),
+            handover: path.handover.map(|handover| handover.to_string()),
+            guaranteed_cheapest: path.is_cheapest,
             length: path.length,
             cost: path.cost,
             waypoints: path.waypoints.iter().map(Vec3::to_array).collect(),
@@ -107,12 +113,16 @@ impl Report {
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(formatter, "status     {}: {}", self.status, self.explanation)?;
-        writeln!(formatter, "algorithm  {}", self.algorithm)?;
+        let reason = self.handover.as_ref().map(|reason| format!(", because {reason}"));
+        writeln!(formatter, "algorithm  {}{}", self.algorithm, reason.unwrap_or_default())?;
         write!(formatter, "search     {} nodes expanded in {:.0} µs", self.expanded, self.microseconds)?;
         if self.waypoints.is_empty() {
             return Ok(());
         }
         write!(formatter, "\nlength     {:.3} m", self.length)?;
+        let guarantee =
+            if self.guaranteed_cheapest { "the least on its grid or mesh" } else { "not guaranteed to be the least" };
+        write!(formatter, "\ncost       {:.3}, which is {guarantee}", self.cost)?;
         for (end, _) in [("start", self.start_moved), ("goal", self.goal_moved)].into_iter().filter(|&(_, moved)| moved)
         {
             write!(formatter, "\nnote       the {end} was moved to the nearest floor that will do")?;

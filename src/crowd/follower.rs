@@ -1,29 +1,39 @@
 //! A path, and how far along it an agent has come.
+//!
+//! An agent heads for one waypoint at a time, from wherever the crowd has jostled it to. It does not go back to the
+//! line between them, or everyone on one route would fight for that line.
 
-use std::ops::Range;
+use std::sync::Arc;
 
-use glam::{Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec3, Vec3Swizzles};
 
+use super::plan_view;
+use super::terrain::Ground;
+use crate::level::LinkKind;
+use crate::mesh::MeshSpot;
 use crate::pathfinder::{Path, Pathfinder};
-use crate::world::NavWorld;
 
-/// Progress is one number, the distance travelled. So no speed is high enough to overshoot a corner or turn back.
+/// A clone shares the path.
 #[derive(Clone, Debug)]
 pub(crate) struct Follower {
-    path: Path,
+    path: Arc<Path>,
     /// The line that is really walked.
-    waypoints: Vec<Vec3>,
-    /// How far along it each waypoint is: in plan view, but through the air on links.
-    distances: Vec<f32>,
-    /// The stretches of that distance that are links.
-    airborne: Vec<Range<f32>>,
-    travelled: f32,
+    waypoints: Arc<[Vec3]>,
+    /// For each, how far it is from the end, and the link that takes off from it.
+    legs: Arc<[(f64, Option<LinkKind>)]>,
+    /// The one that it is heading for. It is past the last once the path is finished.
+    next: usize,
+    /// Whether it has been put off its line since it last made sure that it can see its waypoint.
+    pub(super) is_astray: bool,
 }
+
+/// A waypoint within this many metres is skipped by an agent that has been put off its line and can see the next.
+const SKIPPING_RANGE: f64 = 2.5;
 
 impl Follower {
     /// `None` if the path has no waypoints.
-    pub(crate) fn new(path: Path, pathfinder: &Pathfinder) -> Option<Self> {
-        let first = *path.waypoints.first()?;
+    pub(super) fn new(path: Path, pathfinder: &Pathfinder) -> Option<Self> {
+        path.waypoints.first()?;
         let ends = path.links.iter().map(|link| link.takeoff + 1).chain([path.waypoints.len()]);
         let runs = ends.scan(0, |start, end| Some(path.waypoints[std::mem::replace(start, end)..end].to_vec()));
         let mut runs: Vec<Vec<Vec3>> = runs.collect();
@@ -35,91 +45,111 @@ impl Follower {
             bypass_first_centre(last, cell_size);
             last.reverse();
         }
-        let links = path.links.clone();
-        let mut follower =
-            Self { path, waypoints: vec![first], distances: vec![0.0], airborne: Vec::new(), travelled: 0.0 };
-        for (run, link) in runs.iter().zip([None].into_iter().chain(links.iter().map(Some))) {
-            if let Some(link) = link {
-                let takeoff = follower.length();
-                link.kind
-                    .arc(*follower.waypoints.last()?, run[0])
-                    .skip(1)
-                    .for_each(|point| follower.extend(point, Vec3::ONE));
-                follower.airborne.push(takeoff..follower.length());
-            }
-            run[1..].iter().for_each(|&point| follower.extend(point, Vec3::new(1.0, 0.0, 1.0)));
+        let kinds = path.links.iter().map(|link| Some(link.kind)).chain([None]);
+        let legs = runs
+            .iter()
+            .zip(kinds)
+            .flat_map(|(run, kind)| (1..=run.len()).map(move |count| (0.0, kind.filter(|_| count == run.len()))));
+        let (mut legs, waypoints): (Vec<_>, _) = (legs.collect(), runs.concat());
+        for (place, [from, to]) in waypoints.array_windows().enumerate().rev() {
+            legs[place].0 = legs[place + 1].0 + plan_view(*from).distance(plan_view(*to));
         }
-        Some(follower)
-    }
-
-    /// `axes` has a 1 for each axis that counts towards the distance.
-    fn extend(&mut self, point: Vec3, axes: Vec3) {
-        self.distances.push(self.length() + ((point - self.waypoints[self.waypoints.len() - 1]) * axes).length());
-        self.waypoints.push(point);
-    }
-
-    fn length(&self) -> f32 {
-        self.distances[self.distances.len() - 1]
-    }
-
-    /// Whether it is on a link. A new path from there would start on the wrong floor.
-    pub(crate) fn is_airborne(&self) -> bool {
-        self.airborne.iter().any(|link| link.start < self.travelled && self.travelled < link.end)
+        let next = usize::from(waypoints.len() > 1 && legs[0].1.is_none());
+        Some(Self { path: path.into(), waypoints: waypoints.into(), legs: legs.into(), next, is_astray: false })
     }
 
     pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 
-    pub(crate) fn remaining(&self) -> f32 {
-        self.length() - self.travelled
+    #[cfg(feature = "bevy")]
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.path, &other.path) && self.next == other.next
+    }
+
+    pub(super) fn is_finished(&self) -> bool {
+        self.next == self.waypoints.len()
+    }
+
+    pub(super) fn finish(&mut self) {
+        self.next = self.waypoints.len();
+    }
+
+    pub(super) fn end(&self) -> Vec3 {
+        self.waypoints[self.waypoints.len() - 1]
     }
 
     pub(crate) fn waypoints_ahead(&self) -> &[Vec3] {
-        &self.waypoints[self.next_after(self.travelled)..]
+        &self.waypoints[self.next..]
     }
 
-    /// The first waypoint that is farther along than `distance`.
-    fn next_after(&self, distance: f32) -> usize {
-        self.distances.partition_point(|&reached| reached <= distance)
+    /// For each waypoint ahead, how far it is from the end, and the link that takes off from it.
+    pub(super) fn legs_ahead(&self) -> &[(f64, Option<LinkKind>)] {
+        &self.legs[self.next..]
     }
 
-    /// The point of the path that is this far ahead, or else its end.
-    pub(crate) fn point_ahead(&self, metres: f32) -> Vec3 {
-        let distance = self.travelled + metres.max(0.0);
-        let next = self.next_after(distance).max(1);
-        let (waypoints, distances) = (&self.waypoints, &self.distances);
-        waypoints.get(next).map_or(waypoints[next - 1], |&to| {
-            waypoints[next - 1].lerp(to, (distance - distances[next - 1]) / (distances[next] - distances[next - 1]))
-        })
+    pub(super) fn remaining(&self, at: DVec2) -> f64 {
+        self.waypoints.get(self.next).map_or(0.0, |&next| at.distance(plan_view(next)) + self.legs[self.next].0)
     }
 
-    /// Moves along the path, and returns where the feet are then.
-    pub(crate) fn walk(&mut self, metres: f32, world: &NavWorld) -> Vec3 {
-        self.travelled = (self.travelled + metres.max(0.0)).min(self.length());
-        let point = self.point_ahead(0.0);
-        // The waypoints only keep near the floor. The grid knows where it is.
-        let floor = world.nearest_point(point).filter(|floor| (floor.y - point.y).abs() <= world.settings().agent.step);
-        floor.filter(|_| !self.is_airborne()).map_or(point, |floor| point.with_y(floor.y))
+    /// The waypoints up to the next link or the end, where it must stop.
+    pub(super) fn run_ahead(&self) -> impl Iterator<Item = DVec2> {
+        let mut has_stopped = false;
+        let ahead = self.waypoints_ahead().iter().zip(self.legs_ahead());
+        ahead
+            .take_while(move |(_, leg)| !std::mem::replace(&mut has_stopped, leg.1.is_some()))
+            .map(|(&point, _)| plan_view(point))
     }
 
-    /// Moves to the point within `reach` metres ahead that is nearest to `position` in plan view.
-    pub(crate) fn catch_up_with(&mut self, position: Vec3, reach: f32) {
-        let (from, limit) = (self.travelled, self.travelled + reach);
-        let mut least = f32::INFINITY;
-        for next in
-            (self.next_after(from).max(1)..self.distances.len()).take_while(|&next| self.distances[next - 1] <= limit)
-        {
-            let (start, end) = (self.waypoints[next - 1].xz(), self.waypoints[next].xz());
-            let (offset, direction) = (self.distances[next - 1], (end - start).normalize_or_zero());
-            let distance = (offset + (position.xz() - start).dot(direction))
-                .max(offset.max(from))
-                .min(self.distances[next].min(limit));
-            let gap = (start + direction * (distance - offset)).distance(position.xz());
-            if gap < least {
-                (least, self.travelled) = (gap, distance);
+    /// The link that takes off from the next waypoint, with its ends.
+    pub(super) fn link_ahead(&self) -> Option<(LinkKind, [Vec3; 2])> {
+        Some((self.legs.get(self.next)?.1?, [self.waypoints[self.next], self.waypoints[self.next + 1]]))
+    }
+
+    pub(super) fn take_off(&mut self) {
+        self.next += 1;
+    }
+
+    /// Whether the next waypoint is a turn, and not a stop.
+    fn may_pass(&self) -> bool {
+        self.next + 1 < self.waypoints.len() && self.legs[self.next].1.is_none()
+    }
+
+    /// Passes the waypoints that are within `reach`, and those that it has swung round.
+    pub(super) fn advance(&mut self, at: DVec2, reach: f64, swing: f64) {
+        while self.may_pass() {
+            let [before, next, after] =
+                [self.next.max(1) - 1, self.next, self.next + 1].map(|place| plan_view(self.waypoints[place]));
+            let onward = (next - before).normalize_or_zero() + (after - next).normalize_or_zero();
+            let distance = at.distance(next);
+            if distance > reach && (distance > swing || (at - next).dot(onward) <= 0.0) {
+                return;
             }
+            self.next += 1;
         }
+    }
+
+    /// Chooses a waypoint that can be seen from a spot. Returns whether there is one.
+    pub(super) fn find_way(&mut self, spot: MeshSpot, ground: &mut Ground) -> bool {
+        let at = ground.plan(spot);
+        let is_near = |waypoint: Vec3| at.distance(plan_view(waypoint)) < SKIPPING_RANGE;
+        self.is_astray = false;
+        let mut has_skipped = false;
+        while self.may_pass() && is_near(self.waypoints[self.next]) && ground.sees(spot, self.waypoints[self.next + 1])
+        {
+            (self.next, has_skipped) = (self.next + 1, true);
+        }
+        if has_skipped || self.is_finished() || ground.sees(spot, self.waypoints[self.next]) {
+            return true;
+        }
+        // It may only have been pushed back round the last corner. If that is out of its way, a new path will be better.
+        let (next, last) = (plan_view(self.waypoints[self.next]), self.next.saturating_sub(1));
+        let corner = plan_view(self.waypoints[last]);
+        let is_close_behind = at.distance(corner) < SKIPPING_RANGE / 4.0 && (next - corner).dot(corner - at) > 0.0;
+        let goes_back =
+            last > 0 && self.legs[last].1.is_none() && is_close_behind && ground.sees(spot, self.waypoints[last]);
+        self.next -= usize::from(goes_back);
+        goes_back
     }
 }
 

@@ -3,6 +3,7 @@
 use glam::Vec3;
 
 use super::{GridSpot, NavGrid, NodeId};
+use crate::area::AreaTypes;
 use crate::plan::{Cell, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_at, cell_corner};
 use crate::settings::AgentSize;
 
@@ -16,7 +17,13 @@ pub(crate) fn snap_distance(plan_metres: f64, rise: f32) -> f64 {
 
 impl NavGrid {
     /// The floor that an agent at `position` stands on, or else the nearest within `range` metres.
-    pub(crate) fn locate(&self, position: Vec3, agent: &AgentSize, range: f32) -> Option<GridSpot> {
+    pub(crate) fn locate(
+        &self,
+        position: Vec3,
+        agent: &AgentSize,
+        range: f32,
+        forbidden: AreaTypes,
+    ) -> Option<GridSpot> {
         let units = self.lattice.units(position);
         if !position.is_finite() || units.abs().max_element() > MAX_CELLS_FROM_ORIGIN * UNITS_PER_CELL as f64 {
             return None;
@@ -25,9 +32,9 @@ impl NavGrid {
         let spot_in = |node: NodeId| self.spot_in(node, units.round().as_i64vec2());
         let rise = |spot: &GridSpot| self.floor(spot.node, spot.point.as_dvec2()).height - position.y;
 
-        let underfoot =
-            self.columns.at(cell).map(spot_in).filter(|spot| (-agent.height..=agent.step).contains(&rise(spot)));
-        if let Some(spot) = underfoot.last() {
+        let is_allowed = |&node: &NodeId| !forbidden.has(self.nodes[node].area);
+        let underfoot = self.column(cell).map(spot_in).rfind(|spot| (-agent.height..=agent.step).contains(&rise(spot)));
+        if let Some(spot) = underfoot.filter(|spot| is_allowed(&spot.node)) {
             return Some(spot);
         }
 
@@ -37,14 +44,15 @@ impl NavGrid {
         // Widen the search only while the window could still hide something nearer than the best so far.
         let mut reach = 2;
         loop {
-            for spot in self.nodes_near(cell, reach).map(spot_in) {
+            for spot in self.nodes_near(cell, reach).filter(is_allowed).map(spot_in) {
                 let plan = self.lattice.metres(units.distance(spot.point.as_dvec2()));
                 let distance = if plan < limit { snap_distance(plan, rise(&spot)) } else { plan };
                 if distance < limit {
                     (best, limit) = (Some(spot), distance);
                 }
             }
-            let covers_world = self.bounds.iter().all(|bound| (*bound - cell).abs().max_element() <= reach);
+            let covers_world =
+                [self.bounds.min, self.bounds.max].iter().all(|bound| (*bound - cell).abs().max_element() <= reach);
             if covers_world || limit.is_nan() || f64::from(reach) * cell_size >= limit {
                 return best;
             }
@@ -61,7 +69,6 @@ impl NavGrid {
     /// The nodes whose cells lie within a square of `reach` cells round a cell.
     pub(crate) fn nodes_near(&self, cell: Cell, reach: i32) -> impl Iterator<Item = NodeId> {
         let reach = Cell::splat(reach);
-        self.columns
-            .within(cell.saturating_sub(reach).max(self.bounds[0]), cell.saturating_add(reach).min(self.bounds[1]))
+        self.within(cell.saturating_sub(reach).max(self.bounds.min), cell.saturating_add(reach).min(self.bounds.max))
     }
 }

@@ -47,6 +47,10 @@ impl Fault {
         Self { line: Some(line), ..self }
     }
 
+    pub(super) fn without_line(self) -> Self {
+        Self { line: None, ..self }
+    }
+
     pub(super) fn in_file(self, path: &Path) -> LoadError {
         LoadError { path: path.to_owned(), fault: self }
     }

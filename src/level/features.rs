@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-/// A way from one point to another that is not over the floor. It costs its length in plan view.
+/// A way from one point to another that is not over the floor.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Link {
@@ -14,22 +14,31 @@ pub struct Link {
     pub kind: LinkKind,
     /// Whether it also leads back.
     pub two_way: bool,
+    /// What crossing it costs, as so many metres of ground. Without this it costs its length in plan view, or nothing
+    /// if it is a teleport.
+    pub cost: Option<f32>,
 }
 
 impl Link {
     /// A link that leads one way only.
     pub fn one_way(kind: LinkKind, from: Vec3, to: Vec3) -> Self {
-        Self { from, to, kind, two_way: false }
+        Self { from, to, kind, two_way: false, cost: None }
     }
 
     /// A link that leads both ways.
     pub fn two_way(kind: LinkKind, from: Vec3, to: Vec3) -> Self {
-        Self { from, to, kind, two_way: true }
+        Self { from, to, kind, two_way: true, cost: None }
+    }
+
+    /// Sets [`cost`](Self::cost). Less than 0 counts as 0.
+    pub fn with_cost(mut self, cost: f32) -> Self {
+        self.cost = Some(cost);
+        self
     }
 }
 
-/// How a link is crossed. It makes no difference to a search.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize)]
+/// How a link is crossed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
 #[non_exhaustive]
 pub enum LinkKind {
     /// On foot, where a ready-made mesh has no portal.
@@ -40,21 +49,29 @@ pub enum LinkKind {
     Jump,
     /// By climbing.
     Ladder,
+    /// In an instant.
+    Teleport,
 }
 
 impl LinkKind {
     /// Points along the way that a link of this kind is crossed, from its take-off to its landing.
     pub fn arc(self, from: Vec3, to: Vec3) -> impl Iterator<Item = Vec3> {
         const PARTS: u32 = 8;
+        // A teleport has no way between its ends, so it is drawn as a jump.
+        let shown = if self == Self::Teleport { Self::Jump } else { self };
+        (0..=PARTS).map(move |part| shown.point_along(from, to, part as f32 / PARTS as f32))
+    }
+
+    /// Where an agent is, this share of the way across.
+    pub(crate) fn point_along(self, from: Vec3, to: Vec3, share: f32) -> Vec3 {
+        const HIGHEST_ARC: f32 = 4.0;
         let bulge = match self {
+            _ if share >= 1.0 => return to,
+            Self::Teleport => return if share < 0.5 { from } else { to },
             Self::Walk | Self::Ladder => 0.0,
-            Self::Drop | Self::Jump => 0.3 * from.distance(to),
+            Self::Drop | Self::Jump => (0.3 * from.distance(to)).min(HIGHEST_ARC),
         };
-        let inner = (1..PARTS).map(|part| part as f32 / PARTS as f32);
-        [from]
-            .into_iter()
-            .chain(inner.map(move |share| from.lerp(to, share) + Vec3::Y * bulge * 4.0 * share * (1.0 - share)))
-            .chain([to])
+        from + (to - from) * share + Vec3::Y * bulge * 4.0 * share * (1.0 - share)
     }
 }
 
@@ -109,7 +126,7 @@ pub struct Area {
 }
 
 /// How a scene would like to be shown and searched. The program takes these as its defaults.
-#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Suggestions {

@@ -10,15 +10,26 @@ macro_rules! embedded {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../assets/", $name, ".ron")))),*] };
 }
 
-pub(super) const BUILT_IN: &[(&str, &str)] =
-    embedded!("village", "dust", "tower", "classic", "open", "barnyard", "enclosure", "maze", "field");
+pub(super) const BUILT_IN: &[(&str, &str)] = embedded!(
+    "village",
+    "dust",
+    "tower",
+    "classic",
+    "open",
+    "barnyard",
+    "enclosure",
+    "maze",
+    "field",
+    "harbour",
+    "doorway",
+    "crowd"
+);
 
 pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
     let scale = options.scale;
     SettingError::check("scale", scale, scale > 0.0 && scale.is_finite(), "more than 0").map_err(Fault::new)?;
-    let mut level = match BUILT_IN.iter().find(|&&(name, _)| path == Path::new(name)) {
-        Some((_, text)) => scene::read(text, Path::new(""))?,
-        None if extension(path) == "ron" => scene::read(&text::decode(&read_file(path)?), folder(path))?,
+    let mut level = match scene_text(path)? {
+        Some(text) => scene::read(&text, folder(path))?,
         None if extension(path).is_empty() && !path.exists() => {
             let names = Level::built_in_names().collect::<Vec<_>>().join(", ");
             return Err(Fault::new(format!(
@@ -35,6 +46,15 @@ pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
     }
     level.convert(options);
     level.checked()
+}
+
+/// The text of a built-in scene or of a scene's file. It is `None` for any other kind of level.
+pub(super) fn scene_text(path: &Path) -> Result<Option<String>, Fault> {
+    Ok(match BUILT_IN.iter().find(|&&(name, _)| path == Path::new(name)) {
+        Some(&(_, text)) => Some(text.to_owned()),
+        None if extension(path) == "ron" => Some(text::decode(&read_file(path)?).into()),
+        None => None,
+    })
 }
 
 pub(super) fn read_model(path: &Path) -> Result<Level, Fault> {
@@ -70,6 +90,6 @@ fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 
-fn folder(path: &Path) -> &Path {
+pub(super) fn folder(path: &Path) -> &Path {
     path.parent().unwrap_or(Path::new(""))
 }

@@ -3,8 +3,11 @@
 mod error;
 mod features;
 mod files;
+mod filter;
 mod gltf;
 mod map;
+mod moving;
+mod npc;
 mod obj;
 mod pairs;
 mod polyanya;
@@ -13,8 +16,10 @@ mod source_nav;
 mod text;
 mod triangulate;
 mod words;
+mod zone;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
 use glam::{Affine3A, Mat3, Vec3};
@@ -22,8 +27,14 @@ use glam::{Affine3A, Mat3, Vec3};
 pub use error::LoadError;
 pub use features::{Area, Link, LinkKind, ReadyMade, Suggestions};
 pub(crate) use features::{Layout, fan};
+pub use filter::Filter;
+pub use moving::{Door, Mover};
+pub use npc::{Behaviour, Clock, Npc, Route};
 pub use pairs::Pairs;
+pub use scene::{Draft, Edit, Item, Obstacle};
+pub use zone::Zone;
 
+use crate::area::AreaType;
 use crate::settings::BakeSettings;
 use error::Fault;
 
@@ -36,8 +47,20 @@ const MAX_TRIANGLES: usize = 20_000_000;
 pub struct Level {
     /// The scene's title, or else the file's name.
     pub name: String,
-    /// The geometry.
+    /// The geometry that stays where it is.
     pub parts: Vec<Part>,
+    /// For each of a scene's outermost objects, its parts.
+    pub objects: Vec<Range<usize>>,
+    /// What opens and shuts.
+    pub doors: Vec<Door>,
+    /// What runs along tracks.
+    pub movers: Vec<Mover>,
+    /// Where the floor is not plain ground. Where two overlap, the later one holds.
+    pub zones: Vec<Zone>,
+    /// What areas cost here, where that is not as usual.
+    pub costs: Filter,
+    /// The time of day at first, if the scene has a clock.
+    pub clock: Option<Clock>,
     /// Points that have names.
     pub places: BTreeMap<String, Vec3>,
     /// Who lives here.
@@ -58,6 +81,8 @@ pub struct Level {
     pub warnings: Vec<String>,
     /// The scale that it was read with, which its scenario files need too.
     scale: Option<f32>,
+    /// The names that the scene gives to custom area types, in order.
+    custom_areas: Vec<String>,
 }
 
 /// Triangles of one colour.
@@ -82,39 +107,8 @@ impl Part {
     }
 }
 
-/// A character in a scene.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Npc {
-    /// What it is called.
-    pub name: String,
-    /// In sRGB, if the scene gives one.
-    pub colour: Option<[u8; 3]>,
-    /// In metres a second.
-    pub speed: f32,
-    /// Where it walks. It starts at the route's first point.
-    pub route: Route,
-}
-
-/// Where an NPC walks when left alone.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Route {
-    /// Through the points to the last, and back the same way.
-    Patrol(Vec<Vec3>),
-    /// Through the points, and from the last on to the first.
-    Loop(Vec<Vec3>),
-    /// To one random point after another.
-    Wander {
-        /// The middle of the ground that it covers.
-        around: Vec3,
-        /// How far from there it goes, in metres.
-        radius: f32,
-    },
-}
-
 /// Which axis is up in a file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 pub enum UpAxis {
     /// As in glTF and Bevy.
     #[default]
@@ -185,9 +179,23 @@ impl Level {
         files::BUILT_IN.iter().map(|&(name, _)| name)
     }
 
-    /// The triangles to [`bake`](crate::bake()): those of every solid part.
+    /// The triangles to [`bake`](crate::bake()): those of every solid part, and of the doors and movers as they
+    /// are at first.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
-        self.parts.iter().filter(|part| part.solid).flat_map(|part| &part.triangles).copied().collect()
+        self.pieces().flatten().collect()
+    }
+
+    /// One for each door, then for each mover, and then for each solid part.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = Vec<[Vec3; 3]>> {
+        let doors = self.doors.iter().map(|door| if door.is_open { Vec::new() } else { door.leaf.triangles.clone() });
+        let parts = self.parts.iter().filter(|part| part.solid).map(|part| part.triangles.clone());
+        doors.chain(self.movers.iter().map(|mover| mover.obstacle_at(0.0))).chain(parts)
+    }
+
+    /// The area types that have names here: the built-in ones, and then the scene's own.
+    pub fn area_types(&self) -> impl Iterator<Item = (AreaType, &str)> {
+        AreaType::all()
+            .zip(AreaType::all().map_while(|area| area.name()).chain(self.custom_areas.iter().map(String::as_str)))
     }
 
     fn from_triangles(triangles: Vec<[Vec3; 3]>, warnings: Vec<String>) -> Self {
@@ -197,7 +205,16 @@ impl Level {
     fn convert(&mut self, options: &LoadOptions) {
         let transform = Affine3A::from_scale(Vec3::splat(options.scale)) * options.up.to_y_up();
         let convert = |point: &mut Vec3| *point = transform.transform_point3(*point);
-        self.parts.iter_mut().flat_map(|part| part.triangles.as_flattened_mut()).for_each(convert);
+        let leaves = self.doors.iter_mut().map(|door| &mut door.leaf);
+        let parts =
+            self.parts.iter_mut().chain(leaves).chain(self.movers.iter_mut().flat_map(|mover| &mut mover.parts));
+        parts.flat_map(|part| part.triangles.as_flattened_mut()).for_each(convert);
+        self.doors.iter_mut().for_each(|door| convert(&mut door.hinge));
+        self.movers.iter_mut().flat_map(|mover| &mut mover.track).for_each(convert);
+        for zone in &mut self.zones {
+            zone.points.iter_mut().for_each(convert);
+            zone.width.iter_mut().chain([&mut zone.depth]).for_each(|size| *size *= options.scale);
+        }
         self.places.values_mut().chain(&mut self.hiding_spots).for_each(convert);
         self.links.iter_mut().flat_map(|link| [&mut link.from, &mut link.to]).for_each(convert);
         self.areas.iter_mut().flat_map(|area| &mut area.corners).for_each(convert);
@@ -208,12 +225,9 @@ impl Level {
             self.scale = Some(options.scale);
         }
         for npc in &mut self.npcs {
-            match &mut npc.route {
-                Route::Patrol(points) | Route::Loop(points) => points.iter_mut().for_each(convert),
-                Route::Wander { around, radius } => {
-                    convert(around);
-                    *radius *= options.scale;
-                }
+            npc.route.points_mut().into_iter().chain([&mut npc.start]).for_each(convert);
+            if let Route::Wander { radius, .. } = &mut npc.route {
+                *radius *= options.scale;
             }
         }
     }

@@ -14,14 +14,14 @@ pub(crate) struct Buckets {
 
 impl Buckets {
     pub(crate) fn new(mesh: &NavMesh) -> Self {
-        let corners = || mesh.polygons.iter().flat_map(|polygon| polygon.bounds);
+        let all_bounds = || mesh.polygon_ids().map(|polygon| mesh.polygons[polygon].bounds);
+        let corners = || all_bounds().flatten();
         let origin = corners().reduce(Point::min).unwrap_or_default();
         let extent = corners().reduce(Point::max).unwrap_or_default() - origin + 1;
         // Long thin polygons have large boxes, and each would be listed in very many small squares.
-        let boxes =
-            mesh.polygons.iter().map(|polygon| (polygon.bounds[1] - polygon.bounds[0]).as_dvec2().element_product());
+        let boxes = all_bounds().map(|[min, max]| (max - min).as_dvec2().element_product());
         let area = (boxes.sum::<f64>() / 8.0).max(extent.as_dvec2().element_product());
-        let count = mesh.polygons.len().max(1) as f64;
+        let count = mesh.tiles.item_count.max(1) as f64;
         let size = (area / count).sqrt().max(extent.max_element() as f64 / count) as i64 + 1;
         let counts = extent / size + 1;
         let mut buckets = Self { origin, size, counts, polygons: vec![Vec::new(); counts.element_product() as usize] };

@@ -1,108 +1,202 @@
-//! Works out a mesh's twins, vertices, corners, islands and dead ends from its polygons.
+//! Puts tiles of polygons into the mesh, and works out their twins, corners, islands and dead ends.
 
 use std::iter::successors;
+use std::ops::Range;
 
-use super::{Edge, EdgeId, MeshPolygon, NavMesh, PolygonId, VertexId};
-use crate::grid::RegionId;
-use crate::ids::{Groups, Island};
-use crate::plan::{Point, cross, ring_pairs};
+use super::{Edge, EdgeId, MeshPolygon, NavMesh, PolygonId};
+use crate::area::AreaType;
+use crate::ids::Groups;
+use crate::plan::{Cell, Point, cross, ring_pairs};
+use crate::tiling::{BESIDE, DIAGONAL, Part, Tile, with_neighbours};
+
+/// A polygon, by its tile's key and its place in that tile.
+pub(crate) type Beyond = (Cell, u32);
 
 /// A convex polygon, anticlockwise.
 pub(crate) struct Outline {
-    pub(crate) region: RegionId,
+    pub(crate) region: u32,
+    pub(crate) area: AreaType,
     /// Each corner, with the polygon beyond the side that starts there.
-    pub(crate) corners: Vec<(Point, Option<PolygonId>)>,
+    pub(crate) corners: Vec<(Point, Option<Beyond>)>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct MeshTile {
+    pub(crate) polygons: Range<u32>,
+    edges: Range<u32>,
+    part_count: u32,
+    joins: Vec<(u32, Part)>,
+}
+
+impl Tile for MeshTile {
+    fn item_count(&self) -> u32 {
+        self.polygons.len() as u32
+    }
+
+    fn part_count(&self) -> u32 {
+        self.part_count
+    }
+
+    fn joins(&self) -> &[(u32, Part)] {
+        &self.joins
+    }
 }
 
 impl NavMesh {
-    /// Joins outlines that are ordered by region. Neighbours must share whole sides.
-    pub(crate) fn new(outlines: &[Outline]) -> Self {
-        let mut mesh = Self::default();
-        outlines.iter().for_each(|outline| mesh.add_polygon(outline));
-        let neighbours = outlines.iter().flat_map(|outline| &outline.corners).map(|&(_, neighbour)| neighbour);
-        for (index, neighbour) in neighbours.enumerate() {
-            let Edge { from, to, .. } = mesh.edges[index];
-            mesh.edges[index].twin = neighbour.and_then(|neighbour| {
-                mesh.edge_ids(neighbour).find(|&twin| mesh.edges[twin].from == to && mesh.edges[twin].to == from)
-            });
-        }
-        // Rounding can make two sides alike. A portal that does not lead back would send walks round a vertex astray.
-        for index in 0..mesh.edges.len() {
-            mesh.edges[index].twin =
-                mesh.edges[index].twin.filter(|&twin| mesh.edges[twin].twin == Some(EdgeId(index as u32)));
-        }
-        mesh.number_vertices();
-        mesh.mark_corners();
-        mesh.label_islands();
-        mesh.mark_dead_ends(|_| false);
+    /// A mesh of one tile, whose key is zero.
+    pub(crate) fn of_one_tile(outlines: Vec<Outline>) -> Self {
+        let mut mesh = Self::empty(1 << 29);
+        mesh.replace_tiles(&[(Cell::ZERO, outlines)]);
         mesh
     }
 
-    fn add_polygon(&mut self, outline: &Outline) {
-        let polygon = PolygonId(self.polygons.len() as u32);
-        let first = self.edges.len() as u32;
-        let mut bounds = [Point::MAX, Point::MIN];
-        for (&(from, _), &(to, _)) in ring_pairs(&outline.corners) {
-            bounds = [bounds[0].min(from), bounds[1].max(from)];
-            self.edges.push(Edge { from, to, polygon, twin: None, vertex: VertexId(0), starts_at_corner: false });
-        }
-        let edges = first..self.edges.len() as u32;
-        self.polygons.push(MeshPolygon { edges, bounds, region: outline.region, island: Island(0), only_exit: None });
+    /// Replaces some tiles, row by row. Outlines are ordered by region, and neighbours share whole sides. A tile whose
+    /// neighbour is not among them must have as many polygons as before, in the same order.
+    pub(crate) fn replace_tiles(&mut self, tiles: &[(Cell, Vec<Outline>)]) {
+        tiles.iter().for_each(|(key, outlines)| self.place(*key, outlines));
+        tiles.iter().for_each(|(key, outlines)| self.fill(*key, outlines));
+        let keys: Vec<Cell> = tiles.iter().map(|&(key, _)| key).collect();
+        // The ids of these tiles' edges have changed, and every tile that shares a side or a corner refers to them.
+        let touched = with_neighbours(&keys, [BESIDE, DIAGONAL].as_flattened());
+        touched.iter().for_each(|&key| self.revise_edges(key, Self::twin_of, |edge, twin| edge.twin = twin));
+        touched.iter().for_each(|&key| self.revise_edges(key, Self::corner_of, |edge, corner| edge.corner = corner));
+        touched.iter().for_each(|&key| self.list_joins(key));
+        self.tiles.survey();
     }
 
-    /// A vertex is a fan of polygons joined by portals, not a position. That splits pinches and separates storeys.
-    fn number_vertices(&mut self) {
-        let mut fans = Groups::new(self.edges.len());
-        for edge in 0..self.edges.len() as u32 {
-            if let Some(next) = self.swing_left(EdgeId(edge)) {
-                fans.join(edge, next.0);
-            }
+    /// Gives a tile ids for its polygons and edges.
+    fn place(&mut self, key: Cell, outlines: &[Outline]) {
+        let old = self.tiles.at(key).cloned();
+        let kept = old.as_ref().map(|old| old.polygons.clone()).filter(|polygons| polygons.len() == outlines.len());
+        if let Some(old) = old {
+            self.edges.remove(old.edges);
+            kept.is_none().then(|| self.polygons.remove(old.polygons));
         }
-        let (labels, count) = fans.into_labels();
-        self.edges.iter_mut().zip(labels).for_each(|(edge, label)| edge.vertex = VertexId(label));
-        self.vertex_count = count;
+        if outlines.is_empty() {
+            return self.tiles.remove(key);
+        }
+        let edge_count = outlines.iter().map(|outline| outline.corners.len()).sum();
+        self.tiles.insert(key, |slot| MeshTile {
+            polygons: kept
+                .unwrap_or_else(|| self.polygons.insert(slot, vec![MeshPolygon::default(); outlines.len()].into())),
+            edges: self.edges.insert(slot, vec![Edge::default(); edge_count].into()),
+            part_count: 0,
+            joins: Vec::new(),
+        });
     }
 
-    /// A corner is a fan that runs from wall to wall through more than half a turn.
-    fn mark_corners(&mut self) {
-        let mut is_corner = vec![false; self.vertex_count];
-        for (index, wall) in self.edges.iter().enumerate().filter(|(_, edge)| edge.twin.is_none()) {
-            let along = wall.to - wall.from;
-            // No polygon is wider than half a turn, so the first one never passes it and no later one can skip it.
-            let mut fan = successors(self.swing_left(EdgeId(index as u32)), |&edge| self.swing_left(edge));
-            is_corner[wall.vertex.0 as usize] = fan.any(|edge| {
-                let [right, left] = self.wedge(edge);
-                cross(along, right) <= 0 || cross(along, left) < 0
+    fn fill(&mut self, key: Cell, outlines: &[Outline]) {
+        let Some(tile) = self.tiles.at(key).cloned() else { return };
+        let id = |(key, place): Beyond| Some(PolygonId(self.tiles.at(key)?.polygons.start + place));
+        self.edges.edit(tile.edges.clone(), |edges| {
+            let sides = tile.polygons.clone().map(PolygonId).zip(outlines).flat_map(|(polygon, outline)| {
+                ring_pairs(&outline.corners).map(move |(&(from, beyond), &(to, _))| (polygon, from, to, beyond))
             });
-        }
-        self.edges.iter_mut().for_each(|edge| edge.starts_at_corner = is_corner[edge.vertex.0 as usize]);
+            for (edge, (polygon, from, to, beyond)) in edges.iter_mut().zip(sides) {
+                *edge = Edge { from, to, polygon, beyond: beyond.and_then(id), twin: None, corner: None };
+            }
+        });
+
+        let (parts, part_count) = parts(key, outlines);
+        let mut next_edge = tile.edges.start;
+        self.polygons.edit(tile.polygons.clone(), |polygons| {
+            let exits = only_exits(key, outlines);
+            for (place, (polygon, outline)) in polygons.iter_mut().zip(outlines).enumerate() {
+                let edges = next_edge..next_edge + outline.corners.len() as u32;
+                next_edge = edges.end;
+                let widen = |[min, max]: [Point; 2], &(corner, _): &(Point, _)| [min.min(corner), max.max(corner)];
+                *polygon = MeshPolygon {
+                    edges,
+                    bounds: outline.corners.iter().fold([Point::MAX, Point::MIN], widen),
+                    region: outline.region,
+                    part: parts[place],
+                    area: outline.area,
+                    only_exit: exits[place].and_then(id),
+                };
+            }
+        });
+        self.tiles.insert(key, |_| MeshTile { part_count: part_count as u32, ..tile });
     }
 
-    fn label_islands(&mut self) {
-        let mut connected = Groups::new(self.polygons.len());
-        for edge in &self.edges {
-            if let Some(beyond) = self.beyond(edge) {
-                connected.join(edge.polygon.0, beyond.0);
+    /// Works something out for each of a tile's edges, and then stores it.
+    fn revise_edges(
+        &mut self,
+        key: Cell,
+        find: fn(&Self, EdgeId) -> Option<EdgeId>,
+        store: fn(&mut Edge, Option<EdgeId>),
+    ) {
+        let Some(ids) = self.tiles.at(key).map(|tile| tile.edges.clone()) else { return };
+        let found: Vec<Option<EdgeId>> = ids.clone().map(|edge| find(self, EdgeId(edge))).collect();
+        self.edges.edit(ids, |edges| {
+            for (edge, value) in edges.iter_mut().zip(found) {
+                store(edge, value);
+                edge.beyond = edge.beyond.filter(|_| edge.twin.is_some());
             }
-        }
-        let (labels, count) = connected.into_labels();
-        self.island_count = count;
-        self.polygons.iter_mut().zip(labels).for_each(|(polygon, label)| polygon.island = Island(label));
+        });
     }
 
-    /// Peels off polygons that have one portal left, until only those on cycles or between links remain.
-    pub(crate) fn mark_dead_ends(&mut self, has_link: impl Fn(PolygonId) -> bool) {
-        self.polygons.iter_mut().for_each(|polygon| polygon.only_exit = None);
-        let mut candidates: Vec<PolygonId> = self.polygon_ids().collect();
-        while let Some(polygon) = candidates.pop() {
-            let neighbours = self.sides(polygon).iter().filter_map(|edge| self.beyond(edge));
-            let mut exits = neighbours.filter(|&neighbour| self.polygons[neighbour].only_exit.is_none());
-            if let (None, Some(exit), None) = (self.polygons[polygon].only_exit, exits.next(), exits.next())
-                && !has_link(polygon)
-            {
-                self.polygons[polygon].only_exit = Some(exit);
-                candidates.push(exit);
-            }
+    fn twin_of(&self, edge: EdgeId) -> Option<EdgeId> {
+        let reverse = |edge: EdgeId| {
+            let Edge { from, to, beyond, .. } = self.edges[edge];
+            self.edge_ids(beyond?).find(|&twin| self.edges[twin].from == to && self.edges[twin].to == from)
+        };
+        // Rounding can make two sides alike. A portal that does not lead back would send walks round a vertex astray.
+        reverse(edge).filter(|&twin| reverse(twin) == Some(edge))
+    }
+
+    /// A corner is a fan of polygons that runs from wall to wall through more than half a turn.
+    fn corner_of(&self, edge: EdgeId) -> Option<EdgeId> {
+        let rightwards = successors(Some(edge), |&last| self.swing_right(last).filter(|&next| next != edge));
+        let wall = rightwards.last().filter(|&last| self.edges[last].twin.is_none())?;
+        let along = self.edges[wall].to - self.edges[wall].from;
+        // No polygon is wider than half a turn, so the first one never passes it and no later one can skip it.
+        let mut fan = successors(self.swing_left(wall), |&edge| self.swing_left(edge)).map(|edge| self.wedge(edge));
+        fan.any(|[right, left]| cross(along, right) <= 0 || cross(along, left) < 0).then_some(wall)
+    }
+
+    fn list_joins(&mut self, key: Cell) {
+        let Some(tile) = self.tiles.at(key).cloned() else { return };
+        let portals = self.edges.slice(tile.edges.clone()).iter().filter_map(|edge| Some((edge.polygon, edge.beyond?)));
+        let outward = portals.filter(|(_, beyond)| !tile.polygons.contains(&beyond.0));
+        let mut joins: Vec<_> = outward.map(|(own, beyond)| (self.polygons[own].part, self.part(beyond))).collect();
+        joins.dedup();
+        self.tiles.insert(key, |_| MeshTile { joins, ..tile });
+    }
+}
+
+/// The polygons that share a whole side with one, in its own tile or not.
+fn neighbours(key: Cell, outlines: &[Outline], place: usize) -> impl Iterator<Item = Beyond> {
+    ring_pairs(&outlines[place].corners).filter_map(move |(&(from, beyond), &(to, _))| {
+        let leads_back = |(&(start, back), &(end, _)): (&(Point, Option<Beyond>), &(Point, _))| {
+            (start, end, back) == (to, from, Some((key, place as u32)))
+        };
+        beyond.filter(|&(tile, other)| tile != key || ring_pairs(&outlines[other as usize].corners).any(leads_back))
+    })
+}
+
+fn parts(key: Cell, outlines: &[Outline]) -> (Vec<u32>, usize) {
+    let mut connected = Groups::new(outlines.len());
+    for place in 0..outlines.len() {
+        let inside = neighbours(key, outlines, place).filter(|&(tile, _)| tile == key);
+        inside.for_each(|(_, other)| connected.join(place as u32, other));
+    }
+    connected.into_labels()
+}
+
+/// Peels off polygons that have one portal left, until only those on cycles or on the way to other tiles remain.
+fn only_exits(key: Cell, outlines: &[Outline]) -> Vec<Option<Beyond>> {
+    let mut only_exits: Vec<Option<Beyond>> = vec![None; outlines.len()];
+    let mut candidates: Vec<usize> = (0..outlines.len()).collect();
+    while let Some(place) = candidates.pop() {
+        let is_left = |&(tile, other): &Beyond| tile != key || only_exits[other as usize].is_none();
+        let mut exits = neighbours(key, outlines, place).filter(is_left);
+        if let (None, Some(exit), None) = (only_exits[place], exits.next(), exits.next())
+            && exit.0 == key
+        {
+            drop(exits);
+            only_exits[place] = Some(exit);
+            candidates.push(exit.1 as usize);
         }
     }
+    only_exits
 }

@@ -3,8 +3,8 @@
 use glam::DVec2;
 
 use super::{MeshSpot, NavMesh, PolygonId};
-use crate::grid::RegionId;
-use crate::plan::{Point, nearest_on_segment, segment_contains, turn};
+
+use crate::plan::{Cell, Point, nearest_on_segment, segment_contains, turn};
 
 impl NavMesh {
     pub(crate) fn contains(&self, polygon: PolygonId, point: Point) -> bool {
@@ -40,9 +40,10 @@ impl NavMesh {
     ///
     /// The cell's centre settles doubts. At a pinch, the nearest polygon may belong to the other side or another
     /// storey.
-    pub(crate) fn nearest_in_region(&self, region: RegionId, target: Point, centre: Point) -> Option<MeshSpot> {
-        let first = self.polygons.partition_point(|polygon| polygon.region < region);
-        let ids = (first as u32..self.polygons.len() as u32).map(PolygonId);
+    pub(crate) fn nearest_in_region(&self, key: Cell, region: u32, target: Point, centre: Point) -> Option<MeshSpot> {
+        let tile = &self.tiles.at(key)?.polygons;
+        let before = self.polygons.slice(tile.clone()).partition_point(|polygon| polygon.region < region);
+        let ids = (tile.start + before as u32..tile.end).map(PolygonId);
         let polygons = ids.take_while(|&polygon| self.polygons[polygon].region == region);
         let to_centre = |polygon: &PolygonId| self.nearest_in(*polygon, centre).point.distance_squared(centre);
         let holding = polygons.clone().filter(|&polygon| self.contains(polygon, target));
@@ -59,7 +60,7 @@ impl NavMesh {
         while let Some(&polygon) = found.get(next) {
             next += 1;
             let under_spot = self.sides(polygon).iter().filter(|edge| segment_contains(edge.from, edge.to, spot.point));
-            for beyond in under_spot.filter_map(|edge| self.beyond(edge)) {
+            for beyond in under_spot.filter_map(|edge| edge.beyond) {
                 if !found.contains(&beyond) {
                     found.push(beyond);
                 }

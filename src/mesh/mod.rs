@@ -5,6 +5,7 @@
 
 mod buckets;
 mod build;
+mod glide;
 mod locate;
 mod sight;
 
@@ -13,41 +14,44 @@ use std::ops::Range;
 
 pub(crate) use buckets::Buckets;
 pub(crate) use build::Outline;
+pub(crate) use glide::Glider;
 
-use crate::grid::RegionId;
+use crate::area::AreaType;
 use crate::ids::{Island, index_type};
+use crate::pages::Pages;
 use crate::plan::Point;
+use crate::tiling::{Part, Tiling};
+use build::MeshTile;
 
-index_type!(pub(crate) PolygonId for MeshPolygon);
-index_type!(pub(crate) EdgeId for Edge);
-
-/// A place where edges meet. Where the outline pinches, the same position is a different vertex on each side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct VertexId(pub(crate) u32);
+index_type!(pub(crate) PolygonId in pages of MeshPolygon);
+index_type!(pub(crate) EdgeId in pages of Edge);
 
 /// One side of one polygon.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Edge {
     pub(crate) from: Point,
     pub(crate) to: Point,
     pub(crate) polygon: PolygonId,
     /// The same side, as the polygon beyond it has it. An edge with a twin is a portal, and one without is a wall.
     pub(crate) twin: Option<EdgeId>,
-    /// The vertex at `from`.
-    pub(crate) vertex: VertexId,
-    /// Whether an obstacle juts out at `from`. Shortest paths turn nowhere else.
-    pub(crate) starts_at_corner: bool,
+    /// The polygon that has the twin.
+    pub(crate) beyond: Option<PolygonId>,
+    /// If an obstacle juts out at `from`, the wall that starts there, which names that corner. Shortest paths turn
+    /// nowhere else. Where the outline pinches, the same position is a different corner on each side.
+    pub(crate) corner: Option<EdgeId>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct MeshPolygon {
     edges: Range<u32>,
     /// The least and the greatest coordinates.
     pub(crate) bounds: [Point; 2],
-    /// The grid region that it covers part of, and takes its heights from.
-    pub(crate) region: RegionId,
-    pub(crate) island: Island,
-    /// If it is part of a dead end, the neighbour through which every way out leads.
+    /// The region of its tile that it covers part of, and takes its heights from.
+    pub(crate) region: u32,
+    /// Polygons of one tile have the same part if portals within the tile join them.
+    part: u32,
+    pub(crate) area: AreaType,
+    /// If it is part of a dead end within its tile, the neighbour through which every way out leads.
     pub(crate) only_exit: Option<PolygonId>,
 }
 
@@ -58,35 +62,47 @@ pub(crate) struct MeshSpot {
     pub(crate) point: Point,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct NavMesh {
-    /// Ordered by region.
-    pub(crate) polygons: Vec<MeshPolygon>,
-    pub(crate) edges: Vec<Edge>,
-    pub(crate) vertex_count: usize,
-    pub(crate) island_count: usize,
+    /// Each tile's are ordered by region.
+    pub(crate) polygons: Pages<MeshPolygon>,
+    pub(crate) edges: Pages<Edge>,
+    pub(crate) tiles: Tiling<MeshTile>,
 }
 
 impl NavMesh {
-    pub(crate) fn polygon_ids(&self) -> impl ExactSizeIterator<Item = PolygonId> + use<> {
-        (0..self.polygons.len() as u32).map(PolygonId)
+    /// A mesh whose tiles will have about this many polygons each.
+    pub(crate) fn empty(polygons_each: usize) -> Self {
+        Self { polygons: Pages::new(polygons_each), edges: Pages::new(4 * polygons_each), tiles: Tiling::default() }
+    }
+
+    /// Tile by tile.
+    pub(crate) fn polygon_ids(&self) -> impl ExactSizeIterator<Item = PolygonId> {
+        self.tiles.items(|tile| tile.polygons.clone()).map(PolygonId)
+    }
+
+    /// A polygon's place in [`polygon_ids`](Self::polygon_ids).
+    pub(crate) fn index_of(&self, polygon: PolygonId) -> usize {
+        let slot = self.polygons.owner(polygon.0);
+        self.tiles.items_before(slot) + (polygon.0 - self.tiles[slot].polygons.start) as usize
+    }
+
+    pub(crate) fn island(&self, polygon: PolygonId) -> Island {
+        self.tiles.island(self.part(polygon))
+    }
+
+    fn part(&self, polygon: PolygonId) -> Part {
+        Part { tile: self.polygons.owner(polygon.0), local: self.polygons[polygon].part }
     }
 
     #[inline]
     pub(crate) fn sides(&self, polygon: PolygonId) -> &[Edge] {
-        let Range { start, end } = self.polygons[polygon].edges;
-        &self.edges[start as usize..end as usize]
+        self.edges.slice(self.polygons[polygon].edges.clone())
     }
 
     #[inline]
     pub(crate) fn edge_ids(&self, polygon: PolygonId) -> impl Iterator<Item = EdgeId> + use<> {
         self.polygons[polygon].edges.clone().map(EdgeId)
-    }
-
-    /// The polygon on the other side of a portal.
-    #[inline]
-    pub(crate) fn beyond(&self, edge: &Edge) -> Option<PolygonId> {
-        edge.twin.map(|twin| self.edges[twin].polygon)
     }
 
     pub(crate) fn next(&self, edge: EdgeId) -> EdgeId {

@@ -15,7 +15,7 @@ impl NavMesh {
         let mut failed: Vec<PolygonId> = Vec::new();
         let mut next = Some(from.polygon);
         // Slivers that rounding has flattened could send the walk round in circles.
-        for _ in 0..4 * self.polygons.len() {
+        for _ in 0..4 * self.tiles.item_count {
             let Some(polygon) = next.filter(|polygon| !failed.contains(polygon)) else {
                 let Some((length, other)) = untried.pop() else { return false };
                 failed.extend(crossed.drain(length..));
@@ -27,7 +27,7 @@ impl NavMesh {
                 Some(exit) if turn(self.edges[exit].from, self.edges[exit].to, to.point) < 0 => {
                     let ends = [exit, self.next(exit)];
                     match ends.into_iter().find(|&end| cross(direction, self.edges[end].from - from.point) == 0) {
-                        None => self.beyond(&self.edges[exit]),
+                        None => self.edges[exit].beyond,
                         Some(vertex) => {
                             let mut onward = self.leading_from(vertex, direction).filter(|&onward| onward != polygon);
                             let first = onward.next();
@@ -43,6 +43,16 @@ impl NavMesh {
         false
     }
 
+    /// How much of the way from `from` to `to` has been covered where the line leaves a polygon.
+    pub(crate) fn exit_share(&self, polygon: PolygonId, from: Point, to: Point) -> f64 {
+        let shares = self.sides(polygon).iter().filter_map(|edge| {
+            let side = edge.to - edge.from;
+            let approach = cross(to - from, side);
+            (approach > 0).then(|| cross(side, from - edge.from) as f64 / approach as f64)
+        });
+        shares.fold(1.0, f64::min)
+    }
+
     /// The other polygons in which a line from a polygon's outline may begin.
     fn other_starts(&self, from: MeshSpot, direction: Point) -> impl Iterator<Item = PolygonId> {
         let vertex = self.edge_ids(from.polygon).find(|&edge| self.edges[edge].from == from.point);
@@ -50,7 +60,7 @@ impl NavMesh {
             cross(edge.to - edge.from, direction) == 0 && segment_contains(edge.from, edge.to, from.point)
         });
         let round_vertex = vertex.into_iter().flat_map(move |vertex| self.leading_from(vertex, direction));
-        round_vertex.chain(along.filter_map(|edge| self.beyond(edge))).filter(move |&other| other != from.polygon)
+        round_vertex.chain(along.filter_map(|edge| edge.beyond)).filter(move |&other| other != from.polygon)
     }
 
     /// The edge through which a line leaves a polygon.
@@ -87,16 +97,19 @@ impl NavMesh {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::grid::RegionId;
+
     use crate::mesh::Outline;
 
     /// Two rooms that meet along z = 0, by a portal up to x = 20 and a wall of no thickness from there on.
     fn rooms() -> NavMesh {
         let outline = |corners: [(i64, i64, Option<u32>); 5]| Outline {
-            region: RegionId::default(),
-            corners: corners.map(|(x, z, beyond)| (Point::new(x, z), beyond.map(PolygonId))).into(),
+            region: 0,
+            area: crate::AreaType::GROUND,
+            corners: corners
+                .map(|(x, z, beyond)| (Point::new(x, z), beyond.map(|place| (crate::plan::Cell::ZERO, place))))
+                .into(),
         };
-        NavMesh::new(&[
+        NavMesh::of_one_tile(vec![
             outline([(0, 0, Some(1)), (20, 0, None), (40, 0, None), (40, 10, None), (0, 10, None)]),
             outline([(40, 0, None), (20, 0, Some(0)), (0, 0, None), (0, -10, None), (40, -10, None)]),
         ])

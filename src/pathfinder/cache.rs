@@ -5,6 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::Path;
+use crate::area::AreaType;
 use crate::search::Algorithm;
 use crate::world::{NavWorld, Spot};
 
@@ -29,7 +30,16 @@ impl CacheStats {
     }
 }
 
-type Key = (Algorithm, [Spot; 2]);
+/// Everything but the ends that decides a path, given the world and the options.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Terms {
+    pub(super) size: usize,
+    /// The one that was asked for, and the one that was ready.
+    pub(super) algorithms: [Algorithm; 2],
+    pub(super) costs: ([u32; AreaType::COUNT], u8),
+}
+
+type Key = (Terms, [Spot; 2]);
 
 #[derive(Default)]
 pub(super) struct Cache {
@@ -75,21 +85,26 @@ impl Cache {
         (self.capacity > 0).then(|| self.contents.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
-    pub(super) fn get(&self, world: &NavWorld, algorithm: Algorithm, [start, goal]: [Spot; 2]) -> Option<Path> {
-        let mut contents = self.contents()?;
-        let mut path = contents.get((algorithm, [start, goal]), self.capacity);
+    pub(super) fn get(
+        &self,
+        world: &NavWorld,
+        terms: impl FnOnce() -> Terms,
+        [start, goal]: [Spot; 2],
+    ) -> Option<Path> {
+        let (mut contents, terms) = (self.contents()?, terms());
+        let mut path = contents.get((terms, [start, goal]), self.capacity);
         // With a one-way link anywhere, the way back may be shorter than the way there, even if that did not use it.
         if path.is_none() && world.links.are_all_two_way() {
-            path = contents.get((algorithm, [goal, start]), self.capacity);
+            path = contents.get((terms, [goal, start]), self.capacity);
             path.iter_mut().for_each(Path::reverse);
         }
         *if path.is_some() { &mut contents.hits } else { &mut contents.misses } += 1;
         path
     }
 
-    pub(super) fn put(&self, ends: [Spot; 2], path: &Path) {
+    pub(super) fn put(&self, terms: impl FnOnce() -> Terms, ends: [Spot; 2], path: &Path) {
         if let Some(mut contents) = self.contents() {
-            contents.insert((path.algorithm, ends), path.clone(), self.capacity);
+            contents.insert((terms(), ends), path.clone(), self.capacity);
         }
     }
 

@@ -10,12 +10,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::Vec3;
 
 pub use cache::CacheStats;
-pub use path::{LinkCrossing, Path, PathRequest, PathStatus};
+pub use path::{Handover, LinkCrossing, Path, PathRequest, PathStatus};
 pub use pending::PendingPath;
 
-use crate::search::{Algorithm, Context, Search, SearchOptions, TraceEvent, Unobserved};
-use crate::settings::SettingError;
-use crate::world::NavWorld;
+use crate::search::{Algorithm, Context, Jam, Search, SearchOptions, TraceEvent, Unobserved};
+use crate::settings::{AgentSize, SettingError};
+use crate::world::{Costs, NavWorld};
 use cache::Cache;
 
 /// Answers path requests on one baked world, with any [`Algorithm`].
@@ -27,6 +27,8 @@ use cache::Cache;
 pub struct Pathfinder {
     context: Context,
     algorithm: Algorithm,
+    /// Which of the settings' sizes it is for.
+    size: usize,
     cache: Arc<Cache>,
     idle: Arc<IdleSearches>,
 }
@@ -35,7 +37,7 @@ impl Pathfinder {
     /// A pathfinder with the default algorithm, `mesh-polyanya`, the default options and no cache.
     pub fn new(world: impl Into<Arc<NavWorld>>) -> Self {
         let context = Context::new(world.into(), SearchOptions::default());
-        Self { context, algorithm: Algorithm::default(), cache: Arc::default(), idle: Arc::default() }
+        Self { context, algorithm: Algorithm::default(), size: 0, cache: Arc::default(), idle: Arc::default() }
     }
 
     /// The same world and options, with nothing prepared and no cache.
@@ -52,6 +54,33 @@ impl Pathfinder {
     pub fn set_world(&mut self, world: impl Into<Arc<NavWorld>>) {
         self.context = Context::new(world.into(), self.options().clone());
         self.set_cache_capacity(self.cache_stats().capacity);
+    }
+
+    /// A pathfinder for the slimmest of the [baked sizes](crate::BakeSettings::with_other_size) that leaves room for an
+    /// agent of this size. It is `None` if none does. A ready-made world serves every size.
+    pub fn for_size(&self, size: AgentSize) -> Option<Self> {
+        Some(self.for_size_number(self.size_number(size)?))
+    }
+
+    /// The place among the settings' sizes of the one that serves an agent.
+    pub(crate) fn size_number(&self, size: AgentSize) -> Option<usize> {
+        let fitting = self
+            .world()
+            .settings
+            .sizes()
+            .enumerate()
+            .filter(|(_, baked)| self.world().is_ready_made || baked.makes_way_for(&size));
+        let rank = |baked: &AgentSize| {
+            [baked.radius, baked.height, size.step - baked.step, size.slope - baked.slope].map(f32::to_bits)
+        };
+        fitting.min_by_key(|(_, baked)| rank(baked)).map(|(number, _)| number)
+    }
+
+    pub(crate) fn for_size_number(&self, size: usize) -> Self {
+        match size.checked_sub(1) {
+            Some(other) => Self { context: self.context.for_other_size(other), size, ..self.clone() },
+            None => self.clone(),
+        }
     }
 
     /// Whether two pathfinders search the very same world, not merely equal ones.
@@ -85,7 +114,7 @@ impl Pathfinder {
     /// Starts an empty cache of at most this many paths. With 0, there is none.
     ///
     /// A request is served from it if its ends snap to the very same points as an earlier one's, with the same
-    /// algorithm. If every link of the world is two-way, so is the return trip.
+    /// algorithm and costs. A new world empties it. If every link of the world is two-way, so is the return trip.
     pub fn set_cache_capacity(&mut self, paths: usize) {
         self.cache = Arc::new(Cache::new(paths));
     }
@@ -110,6 +139,21 @@ impl Pathfinder {
     pub fn find(&self, request: &PathRequest) -> Path {
         self.insist_on(request);
         self.begin(request).finish()
+    }
+
+    /// Whether a request has a complete path. Unless its filter forbids something, that takes no search.
+    pub fn can_reach(&self, request: &PathRequest) -> bool {
+        if !Costs::new(self.world(), &request.filter).forbids_anything() && request.snap_range.is_none() {
+            return self.world().is_reachable(request.start, request.goal);
+        }
+        self.find(&request.with_algorithm(Algorithm::MeshAStar).with_partial(false)).is_complete()
+    }
+
+    /// Like [`begin`](Self::begin), but it goes round a jam if that costs less than waiting in it.
+    pub(crate) fn begin_round(&self, request: &PathRequest, jam: Jam) -> PendingPath {
+        let mut pathfinder = Self { cache: Arc::default(), ..self.clone() };
+        pathfinder.context.jam = Some(Arc::new(jam));
+        PendingPath::new(pathfinder, request, false)
     }
 
     /// Starts a search that can be spread over several frames. It never waits to prepare: until `grid-jps-plus` has

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use glam::Vec3;
 
-use crate::level::LinkKind;
+use crate::level::{Filter, LinkKind};
 use crate::search::{Algorithm, Counters};
 
 /// A request for a path.
@@ -27,12 +27,14 @@ pub struct PathRequest {
     pub partial: bool,
     /// How far the ends may be snapped, in metres, if not [`NavWorld::snap_range`](crate::NavWorld::snap_range).
     pub snap_range: Option<f32>,
+    /// What areas and links are worth to this traveller. The ends snap only to floor that it allows.
+    pub filter: Filter,
 }
 
 impl PathRequest {
     /// A request for a complete path, by the pathfinder's own algorithm.
     pub fn new(start: Vec3, goal: Vec3) -> Self {
-        Self { start, goal, algorithm: None, partial: false, snap_range: None }
+        Self { start, goal, algorithm: None, partial: false, snap_range: None, filter: Filter::default() }
     }
 
     /// Sets [`algorithm`](Self::algorithm).
@@ -52,6 +54,12 @@ impl PathRequest {
         self.snap_range = Some(metres);
         self
     }
+
+    /// Sets [`filter`](Self::filter).
+    pub fn with_filter(mut self, filter: Filter) -> Self {
+        self.filter = filter;
+        self
+    }
 }
 
 /// How a request turned out.
@@ -68,6 +76,8 @@ pub enum PathStatus {
     StartOffMesh,
     /// There is no walkable floor near the goal.
     GoalOffMesh,
+    /// The world was not baked for an agent of this size. Only agents report it.
+    SizeNotBaked,
 }
 
 impl PathStatus {
@@ -79,6 +89,7 @@ impl PathStatus {
             Self::Unreachable => "unreachable",
             Self::StartOffMesh => "start-off-mesh",
             Self::GoalOffMesh => "goal-off-mesh",
+            Self::SizeNotBaked => "size-not-baked",
         }
     }
 
@@ -87,9 +98,10 @@ impl PathStatus {
         match self {
             Self::Complete => "the path reaches the goal",
             Self::Partial => "the goal cannot be reached, so the path ends at the nearest point that can",
-            Self::Unreachable => "the goal is on another island: no walkable floor or link leads to it",
+            Self::Unreachable => "the goal is cut off: no floor or link that may be used leads to it",
             Self::StartOffMesh => "there is no walkable floor near the start",
             Self::GoalOffMesh => "there is no walkable floor near the goal",
+            Self::SizeNotBaked => "none of the sizes in the bake's settings is large enough for the agent",
         }
     }
 }
@@ -108,6 +120,10 @@ pub struct Path {
     pub status: PathStatus,
     /// The algorithm that ran.
     pub algorithm: Algorithm,
+    /// Which was asked for and why it did not answer, if that was another.
+    pub handover: Option<Handover>,
+    /// Whether it is guaranteed that nothing on the algorithm's grid or mesh costs less.
+    pub is_cheapest: bool,
     /// The points from start to end, or none if there is no path. Between links, the line through them follows
     /// the floor, and never strays more than a step from it.
     pub waypoints: Vec<Vec3>,
@@ -115,7 +131,7 @@ pub struct Path {
     pub links: Vec<LinkCrossing>,
     /// The length in plan view, in metres.
     pub length: f32,
-    /// The length, and the costs of climbing and of walls if the search weighed them.
+    /// Each metre at the cost of its area, each link at its own, and climbing and walls if the search weighed them.
     pub cost: f32,
     /// Whether the path starts beside the start that was asked for, not at, above or below it.
     pub start_moved: bool,
@@ -127,6 +143,28 @@ pub struct Path {
     pub is_cached: bool,
     /// The time spent on the whole request.
     pub elapsed: Duration,
+}
+
+/// Why an algorithm, which each variant names, left a request to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Handover {
+    /// Its prepared data was still being built for this world.
+    Preparing(Algorithm),
+    /// It cannot weigh the costs of areas, and they mattered.
+    Costs(Algorithm),
+    /// A crowd blocked its way, and the agent looked for another.
+    Congestion(Algorithm),
+}
+
+impl fmt::Display for Handover {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Preparing(algorithm) => write!(formatter, "{algorithm} is still being prepared"),
+            Self::Costs(algorithm) => write!(formatter, "{algorithm} cannot weigh the costs of areas"),
+            Self::Congestion(algorithm) => write!(formatter, "{algorithm} cannot plan round a crowd"),
+        }
+    }
 }
 
 /// A place where a path leaves the floor.

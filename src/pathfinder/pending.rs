@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::{LinkCrossing, Path, PathRequest, PathStatus, Pathfinder};
-use crate::search::{Counters, Recorder, Search, SearchState, TraceEvent, smooth};
-use crate::world::{NavWorld, Spot, Surface};
+use super::cache::Terms;
+use super::{Handover, LinkCrossing, Path, PathRequest, PathStatus, Pathfinder};
+use crate::search::{Algorithm, Counters, Recorder, Search, SearchState, TraceEvent, smooth};
+use crate::world::{Costs, NavWorld, Route, Spot, Surface};
 
 /// A search that has begun. It goes on with the world that it began on, even if the pathfinder has a newer one.
 ///
@@ -24,8 +25,16 @@ use crate::world::{NavWorld, Spot, Surface};
 pub struct PendingPath {
     pathfinder: Pathfinder,
     request: PathRequest,
+    /// The algorithm that was asked for, and the one that was ready.
+    algorithms: [Algorithm; 2],
+    /// The true costs. The search in hand may be blind to them.
+    costs: Costs,
     /// The search and its ends, until `path` is final.
     running: Option<(Box<dyn Search>, [Spot; 2])>,
+    /// The work of any search before that one.
+    earlier: Counters,
+    /// Whether the goal has been moved within reach of a filter.
+    has_fallen_short: bool,
     /// What a traced search did, once it has ended. It is `None` for any other.
     trace: Option<Vec<TraceEvent>>,
     path: Path,
@@ -34,14 +43,28 @@ pub struct PendingPath {
 /// What snapping the ends and extracting the path are taken to cost, in expansions.
 const OVERHEAD: u64 = 100;
 
+/// Costs that differ by less than this many metres differ only by rounding.
+const SAME_COST: f64 = 1e-6;
+
 impl PendingPath {
     pub(super) fn new(pathfinder: Pathfinder, request: &PathRequest, is_traced: bool) -> Self {
         let began = Instant::now();
-        let algorithm = pathfinder.context.ready_in_place_of(request.algorithm.unwrap_or(pathfinder.algorithm));
-        let (status, ends) = choose_ends(pathfinder.world(), algorithm.surface(), request);
+        let asked = request.algorithm.unwrap_or(pathfinder.algorithm);
+        let ready = pathfinder.context.ready_in_place_of(asked);
+        let costs = Costs::new(pathfinder.world(), &request.filter);
+        // Where nothing is cheaper than plain ground, a shortest path that keeps to plain ground is also cheapest. So
+        // an algorithm that cannot weigh costs tries first, and keeps its guarantee if it can.
+        let (algorithm, handover) = match ready.for_costs() {
+            _ if pathfinder.context.jam.is_some() => (Algorithm::MeshAStar, Handover::Congestion(asked)),
+            weighing if weighing != ready && costs.cheapest != 1.0 => (weighing, Handover::Costs(asked)),
+            _ => (ready, Handover::Preparing(asked)),
+        };
+        let (status, ends) = choose_ends(pathfinder.world(), algorithm.surface(), request, &costs);
         let path = Path {
             status,
             algorithm,
+            handover: (algorithm != asked).then_some(handover),
+            is_cheapest: false,
             waypoints: Vec::new(),
             links: Vec::new(),
             length: 0.0,
@@ -52,23 +75,44 @@ impl PendingPath {
             is_cached: false,
             elapsed: Duration::ZERO,
         };
-        let mut pending = Self { pathfinder, request: *request, running: None, trace: is_traced.then(Vec::new), path };
-        if let Some(ends) = ends {
+        let mut pending = Self {
+            pathfinder,
+            request: *request,
+            algorithms: [asked, ready],
+            costs,
+            running: None,
+            earlier: Counters::default(),
+            has_fallen_short: false,
+            trace: is_traced.then(Vec::new),
+            path,
+        };
+        if let Some(ends) = ends.filter(|&ends| !pending.recall(ends)) {
             pending.begin(ends);
         }
         pending.path.elapsed = began.elapsed();
         pending
     }
 
+    fn terms(&self) -> Terms {
+        Terms { size: self.pathfinder.size, algorithms: self.algorithms, costs: self.costs.key() }
+    }
+
+    /// Takes the answer from the cache, and says whether it was there.
+    fn recall(&mut self, ends: [Spot; 2]) -> bool {
+        let known =
+            self.trace.is_none().then(|| self.pathfinder.cache.get(self.pathfinder.world(), || self.terms(), ends));
+        let Some(known) = known.flatten() else { return false };
+        self.path = Path { status: self.path.status, counters: Counters::default(), is_cached: true, ..known };
+        self.restore_ends();
+        true
+    }
+
     fn begin(&mut self, ends: [Spot; 2]) {
-        let (Pathfinder { context, cache, idle, .. }, algorithm) = (&self.pathfinder, self.path.algorithm);
-        if let Some(known) = self.trace.is_none().then(|| cache.get(&context.world, algorithm, ends)).flatten() {
-            self.path = Path { status: self.path.status, counters: Counters::default(), is_cached: true, ..known };
-            return self.restore_ends();
-        }
+        let (Pathfinder { context, idle, .. }, algorithm) = (&mut self.pathfinder, self.path.algorithm);
+        context.costs = if algorithm.for_costs() == algorithm { self.costs } else { self.costs.flattened() };
         let mut search = if self.trace.is_some() { algorithm.new_search::<Recorder>() } else { idle.take(algorithm) };
         search.begin(context, ends);
-        self.running = Some((search, ends));
+        (self.running, self.earlier) = (Some((search, ends)), self.path.counters);
     }
 
     /// Searches until it has the answer or has used up `budget`, and takes what it used from `budget`.
@@ -96,34 +140,61 @@ impl PendingPath {
 
     /// Returns the effort spent.
     fn search_for(&mut self, budget: u64) -> u64 {
-        let Some((search, ends)) = &mut self.running else { return 0 };
-        let began = Instant::now();
-        let (context, path) = (&self.pathfinder.context, &mut self.path);
-        let before = path.counters.effort();
-        let state = search.run(context, before.saturating_add(budget));
-        path.counters = search.counters();
-        match state {
-            SearchState::Searching => {}
-            SearchState::Exhausted => path.status = PathStatus::Unreachable,
-            SearchState::Found => {
-                let mut route = search.route(context);
-                if context.options.smooth {
-                    smooth(context, &mut route.runs);
-                }
-                let draped = context.world.drape(&route.runs);
-                let kinds = route.hops.iter().map(|&hop| context.world.links.hops[hop].kind);
-                path.links = kinds.zip(draped.takeoffs).map(|(kind, takeoff)| LinkCrossing { takeoff, kind }).collect();
-                (path.length, path.cost) = (draped.length as f32, (draped.length + route.surcharge) as f32);
-                path.waypoints = draped.waypoints;
-                self.pathfinder.cache.put(*ends, path);
-                self.restore_ends();
-            }
-        }
-        if state != SearchState::Searching {
+        let (began, before) = (Instant::now(), self.path.counters.effort());
+        while let Some((search, ends)) = &mut self.running {
+            let (context, ends) = (&self.pathfinder.context, *ends);
+            let state = search.run(context, before.saturating_add(budget).saturating_sub(self.earlier.effort()));
+            self.path.counters = self.earlier.then(search.counters());
+            let route = match state {
+                SearchState::Searching => break,
+                SearchState::Found => Some(search.route(context)),
+                SearchState::Exhausted => None,
+            };
             self.release_search();
+            match route {
+                Some(route) => self.take_route(route, ends),
+                None => self.fall_short(ends[0]),
+            }
         }
         self.path.elapsed += began.elapsed();
         self.path.counters.effort() - before
+    }
+
+    /// Makes the path from a route, unless the search was blind to costs that turn out to matter.
+    fn take_route(&mut self, mut route: Route, ends: [Spot; 2]) {
+        let (context, path) = (&self.pathfinder.context, &mut self.path);
+        let world = &*context.world;
+        if context.options.smooth {
+            smooth(context, &mut route.runs);
+        }
+        let for_areas = self.costs.beyond_length(world, &route);
+        if context.costs != self.costs && for_areas > SAME_COST {
+            (path.algorithm, path.handover) = (path.algorithm.for_costs(), Some(Handover::Costs(self.algorithms[0])));
+            return self.begin(ends);
+        }
+        let draped = world.drape(&route.runs);
+        let links = || route.hops.iter().map(|&hop| world.links.hops[hop].link).zip(draped.takeoffs.iter().copied());
+        let span = |takeoff: usize| draped.waypoints[takeoff].xz().distance(draped.waypoints[takeoff + 1].xz());
+        let for_links: f32 = links().filter_map(|(link, takeoff)| Some(link.cost? - span(takeoff))).sum();
+        path.links = links().map(|(link, takeoff)| LinkCrossing { takeoff, kind: link.kind }).collect();
+        path.length = draped.length as f32;
+        path.cost = ((draped.length + route.surcharge + for_areas) as f32 + for_links).max(0.0);
+        path.is_cheapest = context.options.keeps_exact(path.algorithm);
+        path.waypoints = draped.waypoints;
+        self.pathfinder.cache.put(|| self.terms(), ends, &self.path);
+        self.restore_ends();
+    }
+
+    /// The islands said that there was a way, but the filter forbids it.
+    fn fall_short(&mut self, start: Spot) {
+        let tries_nearer = self.request.partial && !std::mem::replace(&mut self.has_fallen_short, true);
+        let nearest =
+            tries_nearer.then(|| self.pathfinder.world().nearest_reachable(start, &self.costs, self.request.goal));
+        self.path.status = PathStatus::Unreachable;
+        if let Some(nearest) = nearest.flatten() {
+            self.path.status = PathStatus::Partial;
+            self.begin([start, nearest]);
+        }
     }
 
     /// Undoes the rounding to the lattice, so that an end that was on the floor comes back exactly as it was given.
@@ -160,8 +231,13 @@ fn same_place(world: &NavWorld, a: Vec3, b: Vec3) -> bool {
 }
 
 /// The status that a successful search would give, and the ends to search between if one is needed.
-fn choose_ends(world: &NavWorld, surface: Surface, request: &PathRequest) -> (PathStatus, Option<[Spot; 2]>) {
-    let locate = |position| world.locate(surface, position, request.snap_range);
+fn choose_ends(
+    world: &NavWorld,
+    surface: Surface,
+    request: &PathRequest,
+    costs: &Costs,
+) -> (PathStatus, Option<[Spot; 2]>) {
+    let locate = |position| world.locate(surface, position, request.snap_range, costs.forbidden);
     let Some(start) = locate(request.start) else { return (PathStatus::StartOffMesh, None) };
     let island = world.island(start);
     let failure = match locate(request.goal) {
@@ -171,11 +247,11 @@ fn choose_ends(world: &NavWorld, surface: Surface, request: &PathRequest) -> (Pa
         Some(_) => PathStatus::Unreachable,
         None => PathStatus::GoalOffMesh,
     };
-    match request
-        .partial
-        .then(|| world.nearest_on(surface, &world.links.reachable(surface, island), request.goal))
-        .flatten()
-    {
+    let nearest = || match costs.forbids_anything() {
+        true => world.nearest_reachable(start, costs, request.goal),
+        false => world.nearest_on(surface, &world.links.reachable(surface, island), request.goal),
+    };
+    match request.partial.then(nearest).flatten() {
         Some(nearest) => (PathStatus::Partial, Some([start, nearest])),
         None => (failure, None),
     }

@@ -20,7 +20,7 @@ impl Pathfinder {
         const DRAWS: usize = 64;
 
         let (world, grid) = (self.world(), &self.world().grid);
-        let Spot::Grid(origin) = world.locate(Surface::Grid, from, None)? else { return None };
+        let Spot::Grid(origin) = world.locate(Surface::Grid, from, None, Default::default())? else { return None };
         let home = grid.island(origin.node);
         let mut islands = world.links.reachable(Surface::Grid, home);
         islands.retain(|&island| world.links.reaches(Surface::Grid, island, home));
@@ -31,10 +31,10 @@ impl Pathfinder {
         let mut random = StdRng::seed_from_u64(seed);
         let cell = grid.nodes[origin.node].cell;
         let reach = (f64::from(radius) / grid.lattice.cell_size() + 1.0).clamp(0.0, MAX_CELLS_ACROSS) as i32;
-        let (min, max) = ((cell - reach).max(grid.bounds[0]), (cell + reach).min(grid.bounds[1]));
+        let (min, max) = ((cell - reach).max(grid.bounds.min), (cell + reach).min(grid.bounds.max));
         let drawn = (0..DRAWS).find_map(|_| {
             let cell = Cell::new(random.random_range(min.x..=max.x), random.random_range(min.y..=max.y));
-            grid.columns.at(cell).map(|node| grid.centre(node)).filter(qualifies).choose(&mut random)
+            grid.column(cell).map(|node| grid.centre(node)).filter(qualifies).choose(&mut random)
         });
         let all = || grid.nodes_near(cell, reach).map(|node| grid.centre(node)).filter(qualifies).choose(&mut random);
         world.onto_mesh(drawn.or_else(all)?).map(|spot| world.position(Spot::Mesh(spot)))

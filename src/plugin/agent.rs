@@ -2,10 +2,11 @@
 
 use bevy::prelude::*;
 
-use crate::crowd::Follower;
-use crate::{Algorithm, Path, PathStatus};
+use crate::behaviour::Behaviour;
+use crate::crowd::{AgentId, AgentSpec, AgentState, Control, Crossing, Follower};
+use crate::{AgentSize, Algorithm, Filter, Path, PathStatus};
 
-/// An entity that goes to its [`Goal`]. Its size is the one in the [`BakeSettings`](crate::BakeSettings).
+/// An entity that goes to its [`Goal`]. It keeps to the floor, and out of other agents' way.
 ///
 /// The plugin moves and turns its `Transform`, with −Z forward, unless it is [`SteerOnly`]. Move the transform yourself
 /// to teleport it.
@@ -15,6 +16,8 @@ use crate::{Algorithm, Path, PathStatus};
 pub struct NavAgent {
     /// In metres a second, in plan view.
     pub speed: f32,
+    /// How quickly its velocity can change, in metres a second each second.
+    pub acceleration: f32,
     /// How fast it can turn to face where it is going, in radians a second. At 0 its rotation is left alone.
     pub turn_speed: f32,
     /// How far the entity's origin is above its feet, in metres: half the height for a centred capsule.
@@ -23,11 +26,42 @@ pub struct NavAgent {
     pub algorithm: Option<Algorithm>,
     /// Whether it walks as near as it can to a goal that it cannot reach, before it reports the failure.
     pub partial: bool,
+    /// Its size, if not the one in the [`BakeSettings`](crate::BakeSettings). They need a size that is at least as large.
+    pub size: Option<AgentSize>,
+    /// What areas and links are worth to it.
+    pub filter: Filter,
+    /// Whether it has a body. One that has none passes through the others, and they through it.
+    pub is_solid: bool,
+    /// Whether your own systems take it across links: see [`OnLink`].
+    pub hands_over_links: bool,
 }
 
 impl Default for NavAgent {
     fn default() -> Self {
-        Self { speed: 2.0, turn_speed: 8.0, origin_height: 0.0, algorithm: None, partial: false }
+        let AgentSpec {
+            speed,
+            acceleration,
+            turn_speed,
+            algorithm,
+            partial,
+            size,
+            filter,
+            is_solid,
+            hands_over_links,
+            ..
+        } = AgentSpec::default();
+        Self {
+            speed,
+            acceleration,
+            turn_speed,
+            origin_height: 0.0,
+            algorithm,
+            partial,
+            size,
+            filter,
+            is_solid,
+            hands_over_links,
+        }
     }
 }
 
@@ -35,6 +69,12 @@ impl NavAgent {
     /// Sets [`speed`](Self::speed).
     pub fn with_speed(mut self, metres_per_second: f32) -> Self {
         self.speed = metres_per_second;
+        self
+    }
+
+    /// Sets [`acceleration`](Self::acceleration).
+    pub fn with_acceleration(mut self, acceleration: f32) -> Self {
+        self.acceleration = acceleration;
         self
     }
 
@@ -61,14 +101,81 @@ impl NavAgent {
         self.partial = partial;
         self
     }
+
+    /// Sets [`size`](Self::size).
+    pub fn with_size(mut self, size: AgentSize) -> Self {
+        self.size = Some(size);
+        self
+    }
+
+    /// Sets [`filter`](Self::filter).
+    pub fn with_filter(mut self, filter: Filter) -> Self {
+        self.filter = filter;
+        self
+    }
+
+    /// Sets [`is_solid`](Self::is_solid).
+    pub fn with_solid(mut self, is_solid: bool) -> Self {
+        self.is_solid = is_solid;
+        self
+    }
+
+    /// Sets [`hands_over_links`](Self::hands_over_links).
+    pub fn handing_over_links(mut self) -> Self {
+        self.hands_over_links = true;
+        self
+    }
+
+    pub(super) fn spec(&self, control: Control) -> AgentSpec {
+        let Self {
+            speed, acceleration, turn_speed, algorithm, partial, size, filter, is_solid, hands_over_links, ..
+        } = *self;
+        AgentSpec {
+            speed,
+            acceleration,
+            turn_speed,
+            algorithm,
+            partial,
+            size,
+            filter,
+            is_solid,
+            hands_over_links,
+            control,
+        }
+    }
 }
 
 /// Where an agent should be, in world space. Insert or change it to send the agent off, and remove it to stop the
 /// agent.
 ///
-/// The plugin never removes it. An agent that is moved away returns, and one that failed tries again after each bake.
+/// The plugin never removes it. An agent that is moved away returns, and one that failed tries again when a bake adds
+/// floor or links.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct Goal(pub Vec3);
+
+/// What an agent does while it has no [`Goal`]. Schedules go by the [`Clock`](crate::behaviour::Clock) resource.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+#[require(NavAgent)]
+pub struct NavBehaviour(pub Behaviour<Entity>);
+
+/// Walks an agent at this velocity, as a stick on a pad would, whatever its goal. The others make way.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[require(NavAgent)]
+pub struct Drive(pub Vec3);
+
+/// A player, or anything else that your game moves as it pleases. Agents avoid it, and expect nothing of it.
+///
+/// Its [`NavAgent`] gives its size and the height of its origin. The plugin only reads its `Transform`.
+#[derive(Component, Clone, Copy, Debug, Default)]
+#[require(NavAgent)]
+pub struct Avoided;
+
+/// The plugin puts this on an agent for as long as it is on a link, with the state of the crossing.
+///
+/// If the agent [hands links over](NavAgent::hands_over_links), move its `Transform` yourself, and remove this when it
+/// has landed.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct OnLink(pub Crossing);
 
 /// An agent that your own controller moves. The plugin reads its `Transform` and writes only its [`DesiredVelocity`].
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
@@ -105,35 +212,19 @@ impl SteerOnly {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct DesiredVelocity(pub Vec3);
 
-/// What an agent is doing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum AgentState {
-    /// It has no goal.
-    #[default]
-    Idle,
-    /// It is waiting for a bake, or for its turn to search. Meanwhile it keeps to its old path, if that is still safe.
-    Planning,
-    /// It is following its path.
-    Moving,
-    /// It is at its goal.
-    Arrived,
-    /// It cannot get to its goal, for this reason.
-    Failed(PathStatus),
-}
-
 /// How an agent is getting on, for animation and for game logic. The plugin keeps it up to date.
 #[derive(Component, Clone, Debug, Default)]
 pub struct AgentProgress {
+    pub(super) id: Option<AgentId>,
     pub(super) state: AgentState,
     pub(super) velocity: Vec3,
+    pub(super) facing: Vec3,
+    pub(super) remaining_distance: f32,
+    pub(super) is_waiting: bool,
+    pub(super) searches: u32,
     pub(super) follower: Option<Follower>,
-    /// Whether it is in the queue for a search.
-    pub(super) is_queued: bool,
-    /// For how many frames it may walk on before its next search begins.
-    pub(super) head_start: u32,
-    /// The algorithm and the wish for a partial path that it last asked with.
-    pub(super) asked_with: (Algorithm, bool),
+    /// Whether it has been given an [`OnLink`] for the link that it is on.
+    pub(super) is_on_link: bool,
     /// Where its feet were after the last but one fixed step, and after the last.
     pub(super) steps: [Vec3; 2],
     /// Where its feet were when the plugin last placed it, or first saw it.
@@ -146,14 +237,14 @@ impl AgentProgress {
         self.state
     }
 
-    /// How it really moved in the last fixed step, in metres a second.
+    /// How it really moved in the last fixed step, in metres a second. It is level.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
     }
 
     /// How much of its path is left, in metres in plan view.
     pub fn remaining_distance(&self) -> f32 {
-        self.follower.as_ref().map_or(0.0, Follower::remaining)
+        self.remaining_distance
     }
 
     /// The path that it is following or has just finished.
@@ -166,16 +257,18 @@ impl AgentProgress {
         self.follower.as_ref().map_or(&[], Follower::waypoints_ahead)
     }
 
-    /// Forgets a path that no longer starts where the agent is, or no longer fits the world.
-    pub(super) fn lose_path(&mut self) {
-        self.follower = None;
-        if self.state != AgentState::Idle {
-            self.state = AgentState::Planning;
-        }
+    /// Whether it is waiting for its turn at a narrow place or a link.
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting
+    }
+
+    /// How many paths it has searched for, in all.
+    pub fn searches(&self) -> u32 {
+        self.searches
     }
 }
 
-/// Sent when an agent reaches its goal.
+/// Sent when an agent reaches its goal, or a gathering round it.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Arrived {

@@ -1,4 +1,5 @@
-//! Runs the bake off the frame, whenever the level or the settings change.
+//! Runs the bake off the frame, whenever the level or the settings change. Only the tiles that a change touches are
+//! baked again.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,14 +10,16 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
-use super::NavSystems;
 use super::changes::level_changed;
-use super::geometry::{Gatherer, Sources};
-use crate::{BakeError, BakeSettings, NavWorld, Pathfinder, Progress};
+use super::gathering::{Gatherer, Sources};
+use super::snapshot::Snapshot;
+use super::{AreaCosts, NavSystems};
+use crate::{BakeError, BakeSettings, Baker, NavWorld, Pathfinder, Progress};
 
 pub(super) fn plugin(app: &mut App) {
     app.init_resource::<BakeState>()
-        .init_resource::<Baker>()
+        .init_resource::<Bakery>()
+        .init_resource::<AreaCosts>()
         .init_resource::<Sources>()
         .add_message::<Baked>()
         .add_message::<Rebake>()
@@ -43,26 +46,30 @@ pub enum BakeState {
 #[derive(Message, Clone, Debug)]
 #[non_exhaustive]
 pub struct Baked {
-    /// How many triangles went in.
+    /// How many triangles the level has.
     pub triangles: usize,
     /// How long the bake took.
     pub elapsed: Duration,
 }
 
-/// Send this to bake again although nothing has changed.
+/// Send this to bake every tile again, although nothing has changed.
 #[derive(Message, Clone, Copy, Debug, Default)]
 pub struct Rebake;
 
 #[derive(Resource, Default)]
-struct Baker {
+struct Bakery {
     running: Option<RunningBake>,
-    /// The settings of the latest bake that was started.
+    /// It is lent to each bake.
+    baker: Option<Baker>,
+    /// The level and the settings of the latest bake that was started.
+    snapshot: Snapshot,
     settings: Option<BakeSettings>,
     is_stale: bool,
+    starts_afresh: bool,
 }
 
 struct RunningBake {
-    task: Task<Result<(NavWorld, Baked), BakeError>>,
+    task: Task<(Option<Baker>, Result<NavWorld, BakeError>, Baked)>,
     progress: Arc<Progress>,
 }
 
@@ -78,47 +85,58 @@ fn start_bake(
     mut requests: MessageReader<Rebake>,
     settings: Res<BakeSettings>,
     mut gatherer: Gatherer,
-    mut baker: ResMut<Baker>,
+    mut bakery: ResMut<Bakery>,
     mut state: ResMut<BakeState>,
 ) {
     // New settings cancel a running bake. New geometry waits for it, or a level that never rests would never be baked.
-    let has_new_settings = settings.is_changed() && baker.settings != Some(*settings);
+    let has_new_settings = settings.is_changed() && bakery.settings != Some(*settings);
     if has_new_settings {
-        baker.running = None;
+        bakery.running = None;
     }
-    baker.is_stale |= level_changed | has_new_settings | (requests.read().count() > 0);
-    if !baker.is_stale || baker.running.is_some() || (baker.settings.is_none() && !gatherer.has_level()) {
+    bakery.starts_afresh |= has_new_settings | (requests.read().count() > 0);
+    bakery.is_stale |= level_changed | bakery.starts_afresh;
+    if !bakery.is_stale || bakery.running.is_some() || (bakery.settings.is_none() && !gatherer.has_level()) {
         return;
     }
-    let Some(snapshot) = gatherer.gather() else {
+    let Some(mut snapshot) = gatherer.gather() else {
         state.set_if_neq(BakeState::Waiting);
         return;
     };
-    let (settings, progress) = (*settings, Arc::new(Progress::default()));
+    if bakery.starts_afresh || bakery.baker.is_none() || !snapshot.has_ready_made_of(&bakery.snapshot) {
+        *bakery = Bakery::default();
+    } else if !snapshot.steady(&bakery.snapshot, &settings) && *state != BakeState::Waiting {
+        bakery.is_stale = false;
+        return;
+    }
+
+    let (update, baker, ready_made) =
+        (snapshot.update_from(&bakery.snapshot), bakery.baker.take(), snapshot.ready_made.clone());
+    let (settings, progress, triangles) = (*settings, Arc::new(Progress::default()), snapshot.triangle_count());
     let shared = progress.clone();
     let task = AsyncComputeTaskPool::get().spawn(async move {
         let began = Instant::now();
-        let world = snapshot.bake(&settings, &shared)?;
-        Ok((world, Baked { triangles: snapshot.triangle_count(), elapsed: began.elapsed() }))
+        let mut baker = update.apply(baker, ready_made, &settings);
+        let world = baker.as_mut().map_err(|error| error.clone()).and_then(|baker| baker.bake(&shared));
+        (baker.ok(), world, Baked { triangles, elapsed: began.elapsed() })
     });
-    *baker = Baker { running: Some(RunningBake { task, progress }), settings: Some(settings), is_stale: false };
+    *bakery = Bakery { running: Some(RunningBake { task, progress }), snapshot, settings: Some(settings), ..default() };
     *state = BakeState::Baking(0.0);
 }
 
 fn receive_bake(
-    mut baker: ResMut<Baker>,
+    mut bakery: ResMut<Bakery>,
     mut state: ResMut<BakeState>,
     mut pathfinder: ResMut<Pathfinder>,
     mut baked: MessageWriter<Baked>,
 ) {
-    let Some(running) = &mut baker.running else { return };
-    let Some(result) = check_ready(&mut running.task) else {
+    let Some(running) = &mut bakery.running else { return };
+    let Some((baker, result, message)) = check_ready(&mut running.task) else {
         *state = BakeState::Baking(running.progress.fraction());
         return;
     };
-    baker.running = None;
+    (bakery.running, bakery.baker) = (None, baker);
     *state = match result {
-        Ok((world, message)) => {
+        Ok(world) => {
             world.emptiness().inspect(|reason| warn!("nothing is walkable: {reason}"));
             pathfinder.set_world(world);
             baked.write(message);

@@ -4,13 +4,16 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::world_serialization::WorldAssetRoot;
 
-use super::geometry::{Hierarchy, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape, Sources};
+use super::gathering::{Hierarchy, Sources};
+use super::geometry::{AreaCosts, NavArea, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape};
 
-type HasGeometry = Or<(With<Mesh3d>, With<NavShape>, With<NavLink>, With<WorldAssetRoot>)>;
+type HasGeometry = Or<(With<Mesh3d>, With<NavShape>, With<NavLink>, With<NavArea>, With<WorldAssetRoot>)>;
 type Reshaped = Or<(
     Changed<Mesh3d>,
     Changed<NavShape>,
     Changed<NavLink>,
+    Changed<NavArea>,
+    Changed<NavDoor>,
     Changed<NavReadyMade>,
     Changed<WorldAssetRoot>,
     Added<NavGeometry>,
@@ -24,6 +27,8 @@ pub(super) struct Removals<'w, 's> {
     meshes: RemovedComponents<'w, 's, Mesh3d>,
     shapes: RemovedComponents<'w, 's, NavShape>,
     links: RemovedComponents<'w, 's, NavLink>,
+    areas: RemovedComponents<'w, 's, NavArea>,
+    doors: RemovedComponents<'w, 's, NavDoor>,
     ready_made: RemovedComponents<'w, 's, NavReadyMade>,
     marks: RemovedComponents<'w, 's, NavGeometry>,
     parents: RemovedComponents<'w, 's, ChildOf>,
@@ -36,10 +41,17 @@ pub(super) fn level_changed(
     mut removed: Removals,
     mesh_events: Option<MessageReader<AssetEvent<Mesh>>>,
     hierarchy: Hierarchy,
+    costs: Res<AreaCosts>,
     mut sources: ResMut<Sources>,
 ) -> bool {
-    let Removals { meshes, shapes, links, ready_made, marks, parents, exclusions } = &mut removed;
-    let pieces = meshes.read().chain(shapes.read()).chain(links.read()).chain(ready_made.read());
+    let Removals { meshes, shapes, links, areas, doors, ready_made, marks, parents, exclusions } = &mut removed;
+    let pieces = meshes
+        .read()
+        .chain(shapes.read())
+        .chain(links.read())
+        .chain(areas.read())
+        .chain(doors.read())
+        .chain(ready_made.read());
     let removed = pieces.chain(marks.read()).chain(parents.read()).chain(exclusions.read());
     let matters = |&entity: &Entity| sources.entities.contains(&entity) || hierarchy.is_in_level(entity);
     // Counting, not stopping at the first, so that no removal is left to be read in the next frame.
@@ -49,5 +61,5 @@ pub(super) fn level_changed(
             events.read().filter_map(|event| if let AssetEvent::Modified { id } = event { Some(id) } else { None });
         changes += edited.filter(|&id| sources.meshes.remove(id).is_some()).count();
     }
-    changes > 0
+    changes > 0 || costs.is_changed()
 }

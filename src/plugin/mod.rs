@@ -3,18 +3,27 @@
 mod agent;
 mod baking;
 mod changes;
+mod gathering;
 mod geometry;
 mod gizmos;
 mod movement;
 mod planning;
+mod roster;
+mod snapshot;
 
 use bevy::prelude::*;
 
-pub use agent::{AgentProgress, AgentState, Arrived, DesiredVelocity, Goal, NavAgent, PathFailed, SteerOnly};
+pub use agent::{
+    AgentProgress, Arrived, Avoided, DesiredVelocity, Drive, Goal, NavAgent, NavBehaviour, OnLink, PathFailed,
+    SteerOnly,
+};
 pub use baking::{BakeState, Baked, Rebake};
-pub use geometry::{NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape};
+pub use geometry::{AreaCosts, NavArea, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape};
 pub use gizmos::{NavGizmosPlugin, NavOverlays, Overlay};
 pub use planning::PathBudget;
+pub use roster::CrowdSeed;
+
+pub use crate::crowd::AgentState;
 
 use crate::{BakeSettings, Pathfinder};
 

@@ -67,7 +67,9 @@ impl Algorithm {
     fn name_and_summary(self) -> (&'static str, &'static str) {
         match self {
             Self::GridDijkstra => ("grid-dijkstra", "The baseline: shortest on the grid, searching everywhere."),
-            Self::GridAStar => ("grid-astar", "Shortest on the grid, searching towards the goal. It takes costs."),
+            Self::GridAStar => {
+                ("grid-astar", "Shortest on the grid, searching towards the goal. It weighs walls and climbs.")
+            }
             Self::GridTheta => ("grid-theta", "Nearly shortest at any angle, from sight lines over the grid."),
             Self::GridJps => ("grid-jps", "As short as A*, and usually faster: it opens only where paths can turn."),
             Self::GridJpsPlus => {
@@ -87,12 +89,26 @@ impl Algorithm {
         matches!(self, Self::MeshAStar | Self::MeshTheta | Self::MeshPolyanya | Self::MeshJps)
     }
 
+    /// The algorithm that answers for it where the costs of areas matter. That is itself if it can weigh them.
+    pub fn for_costs(self) -> Self {
+        match self {
+            Self::GridJpsPlus | Self::GridHpa => Self::GridJps,
+            Self::MeshTheta | Self::MeshPolyanya | Self::MeshJps => Self::MeshAStar,
+            weighing => weighing,
+        }
+    }
+
+    /// Whether nothing on its grid or mesh is cheaper than what it finds.
+    pub(crate) fn is_exact(self) -> bool {
+        use Algorithm::*;
+        matches!(self, GridDijkstra | GridAStar | GridJps | GridJpsPlus | MeshPolyanya | MeshJps)
+    }
+
     pub(crate) fn surface(self) -> Surface {
         if self.is_on_mesh() { Surface::Mesh } else { Surface::Grid }
     }
 
     /// Whether its paths are chains of single moves between cell centres, unless they are smoothed.
-    #[cfg(feature = "bevy")]
     pub(crate) fn moves_cell_by_cell(self) -> bool {
         !self.is_on_mesh() && !matches!(self, Self::GridTheta | Self::Hybrid)
     }

@@ -12,6 +12,7 @@ mod mesh;
 mod open_list;
 mod options;
 mod prepared;
+mod shortcuts;
 mod smoothing;
 mod stamped;
 mod trace;
@@ -24,7 +25,8 @@ pub(crate) use smoothing::smooth;
 pub use trace::TraceEvent;
 pub(crate) use trace::{Recorder, Unobserved};
 
-use crate::world::{NavWorld, Route, Spot};
+use crate::mesh::EdgeId;
+use crate::world::{Costs, NavWorld, Route, Spot};
 use prepared::Prepared;
 
 /// How much work a search did. A node is a cell on the grid, a portal for A* and Theta* on the mesh, an interval or a
@@ -54,7 +56,7 @@ impl Counters {
     }
 
     /// The counters of this search followed by another.
-    fn then(self, next: Self) -> Self {
+    pub(crate) fn then(self, next: Self) -> Self {
         Self {
             expanded: self.expanded + next.expanded,
             generated: self.generated + next.generated,
@@ -70,12 +72,32 @@ impl Counters {
 pub(crate) struct Context {
     pub(crate) world: Arc<NavWorld>,
     pub(crate) options: SearchOptions,
+    /// For the query at hand.
+    pub(crate) costs: Costs,
+    pub(crate) jam: Option<Arc<Jam>>,
     prepared: Arc<Prepared>,
+}
+
+/// Portals that a crowd has blocked, for `mesh-astar` to go round if that is worth it.
+pub(crate) struct Jam {
+    pub(crate) portals: Vec<EdgeId>,
+    /// Of passing one, in metres.
+    pub(crate) cost: f64,
 }
 
 impl Context {
     pub(crate) fn new(world: Arc<NavWorld>, options: SearchOptions) -> Self {
-        Self { world, options, prepared: Arc::default() }
+        let prepared = Arc::new(Prepared::new(&world));
+        Self { world, options, costs: Costs::default(), jam: None, prepared }
+    }
+
+    /// The context for one of the world's other sizes.
+    pub(crate) fn for_other_size(&self, other: usize) -> Self {
+        Self {
+            world: self.world.other_sizes[other].clone(),
+            prepared: self.prepared.other_sizes[other].clone(),
+            ..self.clone()
+        }
     }
 }
 

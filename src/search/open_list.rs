@@ -1,11 +1,31 @@
 //! The queue of nodes that wait to be expanded.
 
-use std::cmp::Reverse;
+use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
-/// Gives out the node with the least f. Ties go to the least h and then to the least number, on every run.
+/// Gives out the node with the least f, and of those the least h.
+///
+/// Further ties go by the order of the pushes and never by the nodes' numbers, which depend on a world's edits.
 #[derive(Default)]
-pub(super) struct OpenList(BinaryHeap<Reverse<u128>>);
+pub(super) struct OpenList(BinaryHeap<Entry>);
+
+/// f, h and the node. Floats that are not negative sort like their bits, so one integer comparison does it all.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Entry(u128);
+
+impl Ord for Entry {
+    #[inline]
+    fn cmp(&self, other: &Self) -> Ordering {
+        (other.0 | u128::from(u32::MAX)).cmp(&(self.0 | u128::from(u32::MAX)))
+    }
+}
+
+impl PartialOrd for Entry {
+    #[inline]
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
 
 impl OpenList {
     pub(super) fn clear(&mut self) {
@@ -14,14 +34,13 @@ impl OpenList {
 
     #[inline]
     pub(super) fn push(&mut self, node: u32, f: f64, h: f64) {
-        // Floats that are not negative sort like their bits, so one integer comparison does it all.
-        let key = u128::from(f.abs().to_bits()) << 64 | u128::from((h as f32).abs().to_bits()) << 32 | u128::from(node);
-        self.0.push(Reverse(key));
+        let key = u128::from(f.abs().to_bits()) << 64 | u128::from((h as f32).abs().to_bits()) << 32;
+        self.0.push(Entry(key | u128::from(node)));
     }
 
     #[inline]
     pub(super) fn pop(&mut self) -> Option<u32> {
-        self.0.pop().map(|Reverse(key)| key as u32)
+        self.0.pop().map(|entry| entry.0 as u32)
     }
 
     pub(super) fn len(&self) -> usize {

@@ -171,7 +171,7 @@ impl SearchOptions {
             ("a weight on the heuristic", self.weight != 1.0, is_steerable, self.weight > 1.0),
             ("the cost of climbing", self.climb_cost != 0.0, weighs_costs, false),
             ("the cost of walls", self.wall_cost != 0.0, weighs_costs, false),
-            ("smoothing, which is blind to costs", self.smooth, true, weighs_costs && self.has_costs()),
+            ("smoothing, which is blind to walls and climbs", self.smooth, true, weighs_costs && self.has_costs()),
             ("the choice of funnel", !self.funnel, algorithm == MeshAStar, false),
             (
                 "cautious sight lines",
@@ -185,6 +185,12 @@ impl SearchOptions {
             false => is_set.then_some(Caveat::Ignored(name)),
         };
         options.into_iter().filter_map(caveat).collect()
+    }
+
+    /// Whether an algorithm is exact, and stays so with these options.
+    pub(crate) fn keeps_exact(&self, algorithm: Algorithm) -> bool {
+        let takes_guarantee = |caveat: &Caveat| matches!(caveat, Caveat::LosesGuarantee(_));
+        algorithm.is_exact() && (*self == Self::default() || !self.caveats(algorithm).iter().any(takes_guarantee))
     }
 
     pub(super) fn has_costs(&self) -> bool {

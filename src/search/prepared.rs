@@ -1,10 +1,11 @@
 //! Data that is worked out once for a world, and then shared by every search on it.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::grid::{Clusters, Landmarks, Tables, wall_nearness};
 use super::mesh::CornerGraph;
 use super::{Algorithm, Context};
+use crate::world::NavWorld;
 
 #[derive(Default)]
 pub(super) struct Prepared {
@@ -12,6 +13,13 @@ pub(super) struct Prepared {
     clusters: OnceLock<Clusters>,
     corners: OnceLock<CornerGraph>,
     wall_nearness: OnceLock<Vec<f32>>,
+    pub(super) other_sizes: Vec<Arc<Prepared>>,
+}
+
+impl Prepared {
+    pub(super) fn new(world: &NavWorld) -> Self {
+        Self { other_sizes: world.other_sizes.iter().map(|_| Arc::default()).collect(), ..Self::default() }
+    }
 }
 
 impl Context {

@@ -8,19 +8,33 @@ pub(crate) fn smooth(context: &Context, runs: &mut Runs) {
     let (grid, mesh) = (&context.world.grid, &context.world.mesh);
     let mut crossed = Vec::new();
     match runs {
-        Runs::Grid(runs) => runs.iter_mut().for_each(|run| {
-            *run = pull(&subdivide(grid, run), |from, to| grid.sees(from, to, context.options.cautious, &mut 0));
+        Runs::Grid(runs) => runs.iter_mut().for_each(|run| *run = pull_on_grid(context, &subdivide(grid, run))),
+        Runs::Mesh(runs) => runs.iter_mut().for_each(|run| {
+            let cost = |from, to| context.costs.of_mesh_line(mesh, from, to);
+            *run = pull(context, run, |from, to| mesh.walk_line(from, to, &mut crossed), cost);
         }),
-        Runs::Mesh(runs) => {
-            runs.iter_mut().for_each(|run| *run = pull(run, |from, to| mesh.walk_line(from, to, &mut crossed)))
-        }
     }
 }
 
-pub(super) fn pull<Spot: Copy>(spots: &[Spot], mut sees: impl FnMut(Spot, Spot) -> bool) -> Vec<Spot> {
+pub(super) fn pull_on_grid(context: &Context, spots: &[GridSpot]) -> Vec<GridSpot> {
+    let grid = &context.world.grid;
+    let sees = |from, to| grid.sees(from, to, context.options.cautious, &mut 0);
+    pull(context, spots, sees, |from, to| context.costs.of_grid_line(grid, from, to))
+}
+
+/// No spot is skipped if the straight line would cost more.
+fn pull<Spot: Copy>(
+    context: &Context,
+    spots: &[Spot],
+    mut sees: impl FnMut(Spot, Spot) -> bool,
+    cost: impl Fn(Spot, Spot) -> f64,
+) -> Vec<Spot> {
     let mut kept: Vec<Spot> = Vec::new();
     for &spot in spots {
-        while kept.len() >= 2 && sees(kept[kept.len() - 2], spot) {
+        while let [.., before, last] = kept[..]
+            && sees(before, spot)
+            && (context.costs.is_plain || cost(before, spot) <= cost(before, last) + cost(last, spot) + 1e-6)
+        {
             kept.pop();
         }
         kept.push(spot);

@@ -9,8 +9,12 @@ pub(super) struct Stamped<T> {
 
 impl<T: Copy + Default> Stamped<T> {
     pub(super) fn reset(&mut self, length: usize) {
-        if self.entries.len() != length || self.generation == u32::MAX {
-            *self = Self { entries: vec![(0, T::default()); length], generation: 0 };
+        // An edit changes the length a little, which is no reason to start afresh. A world that has shrunk is.
+        if self.entries.len() / 8 > length || self.generation == u32::MAX {
+            *self = Self { entries: Vec::new(), generation: 0 };
+        }
+        if self.entries.len() < length {
+            self.entries.resize(length, (0, T::default()));
         }
         self.generation += 1;
     }

@@ -4,14 +4,14 @@ use glam::{DVec2, Vec3};
 
 use super::{HopId, NavWorld};
 use crate::grid::{FloorSample, GridSpot};
-use crate::mesh::{MeshSpot, PolygonId};
+use crate::mesh::MeshSpot;
 use crate::plan::{Point, UNITS_PER_CELL, cross, length};
 
 /// What a search found: runs over the floor, with a hop from the end of each to the start of the next.
 pub(crate) struct Route {
     pub(crate) runs: Runs,
     pub(crate) hops: Vec<HopId>,
-    /// What it costs beyond its length, in metres.
+    /// What climbing and walls add to its cost, in metres.
     pub(crate) surcharge: f64,
 }
 
@@ -83,7 +83,7 @@ impl NavWorld {
             let cells = length(to - from) / UNITS_PER_CELL as f64;
             let mut entry = 0.0;
             for &polygon in &crossed {
-                let exit = self.exit_share(polygon, from, to).max(entry);
+                let exit = self.mesh.exit_share(polygon, from, to).max(entry);
                 let samples = if self.level_height(polygon).is_some() { 1.0 } else { ((exit - entry) * cells).ceil() };
                 // From the entry on, since a ready-made mesh may have a step at any portal.
                 for share in (0..=samples as u32).map(|sample| entry + (exit - entry) * f64::from(sample) / samples) {
@@ -97,16 +97,6 @@ impl NavWorld {
             profile.add(to.as_dvec2(), floor(pair[1]));
         }
         profile
-    }
-
-    /// How much of the way from `from` to `to` has been covered where the line leaves a polygon.
-    fn exit_share(&self, polygon: PolygonId, from: Point, to: Point) -> f64 {
-        let shares = self.mesh.sides(polygon).iter().filter_map(|edge| {
-            let side = edge.to - edge.from;
-            let approach = cross(to - from, side);
-            (approach > 0).then(|| cross(side, from - edge.from) as f64 / approach as f64)
-        });
-        shares.fold(1.0, f64::min)
     }
 }
 

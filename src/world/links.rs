@@ -1,21 +1,24 @@
 //! Off-mesh links, as the searches need them.
-//!
-//! A link costs its length in plan view, like everything else, so a straight line never overestimates a path.
 
-use rustc_hash::FxHashMap;
+use std::iter::successors;
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{NavWorld, Spot, Surface};
+use crate::area::AreaTypes;
 use crate::grid::NodeId;
 use crate::ids::{Island, index_type};
 use crate::level::{Link, LinkKind};
 use crate::mesh::{MeshSpot, PolygonId};
+use crate::plan::Cell;
 
 index_type!(pub(crate) HopId for Hop);
 
 /// One direction of a link. Each pair is the take-off and the landing.
 #[derive(Clone, Debug)]
 pub(crate) struct Hop {
-    pub(crate) kind: LinkKind,
+    /// It leads this way, and has its cost filled in unless that is its length.
+    pub(crate) link: Link,
     pub(crate) spots: [MeshSpot; 2],
     /// On the grid it runs from centre to centre. A sampled grid may have no node for an end.
     pub(crate) nodes: Option<[NodeId; 2]>,
@@ -25,48 +28,76 @@ pub(crate) struct Hop {
 pub(crate) struct Links {
     pub(super) attached: Vec<Link>,
     pub(crate) hops: Vec<Hop>,
+    /// Those with a cost of their own, which may be less than any straight line's.
+    pub(crate) priced: Vec<HopId>,
+    /// How much shorter than the octile and the Manhattan distance any other can be, if it runs at an angle.
+    pub(crate) undercuts: [f64; 2],
     from_node: FxHashMap<NodeId, Vec<HopId>>,
-    /// For each node, whether a hop begins or ends there. It is empty if none does anywhere.
-    is_end: Vec<bool>,
+    /// A bit for each node where a hop begins or ends, in blocks that exist only if they have one.
+    ends: Vec<Option<Box<[u64; 64]>>>,
     /// The hops that take off from each polygon, and those that land in it.
     in_polygon: FxHashMap<PolygonId, [Vec<HopId>; 2]>,
+    /// The polygons of dead ends that lead to a take-off.
+    approaches: FxHashSet<PolygonId>,
     /// Where hops lead from each island: of the grid, and of the mesh.
     onward: [FxHashMap<Island, Vec<Island>>; 2],
+    has_one_way: bool,
 }
 
 impl Links {
-    pub(super) fn attach(world: &NavWorld, links: &[Link]) -> Self {
+    pub(super) fn attach<'a>(world: &NavWorld, links: impl Iterator<Item = &'a Link>) -> Self {
         let mut attached = Self::default();
-        for link in links {
-            let ends = [link.from, link.to].map(|end| world.locate(Surface::Mesh, end, None));
-            let [Some(Spot::Mesh(from)), Some(Spot::Mesh(to))] = ends else { continue };
-            let [from_position, to_position] = [from, to].map(|spot| world.position(Spot::Mesh(spot)));
-            attached.attached.push(Link { from: from_position, to: to_position, ..*link });
-            attached.add(world, link.kind, [from, to]);
+        for link in links.filter(|link| link.cost.is_none_or(f32::is_finite)) {
+            let ends = [link.from, link.to].map(|end| world.locate(Surface::Mesh, end, None, AreaTypes::default()));
+            let [Some(Spot::Mesh(takeoff)), Some(Spot::Mesh(landing))] = ends else { continue };
+            let [from, to] = [takeoff, landing].map(|spot| world.position(Spot::Mesh(spot)));
+            attached.attached.push(Link { from, to, ..*link });
+            let cost = link.cost.map(|cost| cost.max(0.0)).or((link.kind == LinkKind::Teleport).then_some(0.0));
+            attached.add(world, Link { from, to, cost, ..*link }, [takeoff, landing]);
             if link.two_way {
-                attached.add(world, link.kind, [to, from]);
+                attached.add(world, Link { from: to, to: from, cost, ..*link }, [landing, takeoff]);
             }
+            attached.has_one_way |= !link.two_way;
         }
         attached
     }
 
-    fn add(&mut self, world: &NavWorld, kind: LinkKind, spots: [MeshSpot; 2]) {
-        let id = HopId(self.hops.len() as u32);
+    fn add(&mut self, world: &NavWorld, link: Link, spots: [MeshSpot; 2]) {
+        let (id, mesh, grid) = (HopId(self.hops.len() as u32), &world.mesh, &world.grid);
         let mut touching = Vec::new();
         for (end, spot) in spots.into_iter().enumerate() {
-            world.mesh.touching(spot, &mut touching);
-            touching.iter().for_each(|&polygon| self.in_polygon.entry(polygon).or_default()[end].push(id));
+            mesh.touching(spot, &mut touching);
+            for &polygon in &touching {
+                self.in_polygon.entry(polygon).or_default()[end].push(id);
+                let way_out = successors(Some(polygon), |&polygon| mesh.polygons[polygon].only_exit);
+                self.approaches.extend(way_out.filter(|_| end == 0));
+            }
         }
         self.join(Surface::Mesh, spots.map(|spot| world.island(Spot::Mesh(spot))));
+        self.priced.extend(link.cost.map(|_| id));
 
         let nodes = world.onto_grid(spots[0]).zip(world.onto_grid(spots[1])).map(|(from, to)| [from.node, to.node]);
-        if let Some(nodes) = nodes {
-            self.from_node.entry(nodes[0]).or_default().push(id);
-            self.is_end.resize(world.grid.nodes.len(), false);
-            nodes.iter().for_each(|node| self.is_end[node.0 as usize] = true);
-            self.join(Surface::Grid, nodes.map(|node| world.grid.island(node)));
+        if let Some(nodes @ [from, to]) = nodes {
+            self.from_node.entry(from).or_default().push(id);
+            nodes.into_iter().for_each(|node| self.mark_end(node));
+            self.join(Surface::Grid, nodes.map(|node| grid.island(node)));
+            link.cost.is_none().then(|| self.note_undercut(grid.nodes[to].cell - grid.nodes[from].cell));
         }
-        self.hops.push(Hop { kind, spots, nodes });
+        self.hops.push(Hop { link, spots, nodes });
+    }
+
+    fn mark_end(&mut self, node: NodeId) {
+        let block = node.0 as usize >> 12;
+        self.ends.resize(self.ends.len().max(block + 1), None);
+        self.ends[block].get_or_insert_with(|| Box::new([0; 64]))[node.0 as usize >> 6 & 63] |= 1 << (node.0 & 63);
+    }
+
+    fn note_undercut(&mut self, offset: Cell) {
+        let offset = offset.abs().as_dvec2();
+        let octile = offset.max_element() + (std::f64::consts::SQRT_2 - 1.0) * offset.min_element();
+        for (undercut, distance) in self.undercuts.iter_mut().zip([octile, offset.element_sum()]) {
+            *undercut = undercut.max(1.0 - offset.length() / distance);
+        }
     }
 
     fn join(&mut self, surface: Surface, [from, to]: [Island; 2]) {
@@ -77,12 +108,13 @@ impl Links {
     }
 
     pub(crate) fn are_all_two_way(&self) -> bool {
-        self.attached.iter().all(|link| link.two_way)
+        !self.has_one_way
     }
 
     #[inline]
     pub(crate) fn is_end(&self, node: NodeId) -> bool {
-        self.is_end.get(node.0 as usize) == Some(&true)
+        let block = self.ends.get(node.0 as usize >> 12).and_then(Option::as_ref);
+        block.is_some_and(|bits| bits[node.0 as usize >> 6 & 63] >> (node.0 & 63) & 1 == 1)
     }
 
     /// The hops that take off from a node, each with the node that it lands on.
@@ -101,21 +133,17 @@ impl Links {
         self.in_polygon.get(&polygon).map_or(&[], |hops| &hops[1])
     }
 
-    pub(super) fn touches(&self, polygon: PolygonId) -> bool {
-        self.in_polygon.contains_key(&polygon)
+    #[inline]
+    pub(crate) fn is_approach(&self, polygon: PolygonId) -> bool {
+        self.approaches.contains(&polygon)
     }
 
     /// An island, and all that can be reached from it.
-    pub(crate) fn reachable(&self, surface: Surface, from: Island) -> Vec<Island> {
-        let mut reached = vec![from];
-        let mut next = 0;
-        while let Some(island) = reached.get(next) {
-            next += 1;
-            for onward in self.onward[surface as usize].get(island).into_iter().flatten() {
-                if !reached.contains(onward) {
-                    reached.push(*onward);
-                }
-            }
+    pub(crate) fn reachable(&self, surface: Surface, from: Island) -> FxHashSet<Island> {
+        let (mut reached, mut pending) = (FxHashSet::from_iter([from]), vec![from]);
+        while let Some(island) = pending.pop() {
+            let onward = self.onward[surface as usize].get(&island).into_iter().flatten();
+            pending.extend(onward.filter(|&&onward| reached.insert(onward)));
         }
         reached
     }

@@ -5,11 +5,14 @@
 
 use glam::Vec3;
 
-use super::{NavWorld, Relief};
+use rustc_hash::FxHashSet;
+
+use super::{Costs, NavWorld, Relief};
+use crate::area::AreaTypes;
 use crate::grid::{GridSpot, snap_distance};
 use crate::ids::Island;
-use crate::mesh::{Buckets, MeshSpot};
-use crate::plan::{Cell, MAX_CELLS_ACROSS, Point, cell_at, cell_corner, length};
+use crate::mesh::{Buckets, Glider, MeshSpot, PolygonId};
+use crate::plan::{Cell, MAX_CELLS_ACROSS, Point, UNITS_PER_CELL, cell_at, cell_corner, length};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Surface {
@@ -24,16 +27,49 @@ pub(crate) enum Spot {
 }
 
 impl NavWorld {
-    pub(crate) fn locate(&self, surface: Surface, position: Vec3, range: Option<f32>) -> Option<Spot> {
+    pub(crate) fn locate(
+        &self,
+        surface: Surface,
+        position: Vec3,
+        range: Option<f32>,
+        forbidden: AreaTypes,
+    ) -> Option<Spot> {
         let range = range.unwrap_or_else(|| self.snap_range());
-        let on_grid = || self.grid.locate(position, &self.settings.agent, range);
+        let on_grid = || self.grid.locate(position, &self.settings.agent, range, forbidden);
         match (surface, &self.relief) {
             (Surface::Grid, _) => on_grid().map(Spot::Grid),
-            (Surface::Mesh, Relief::Grid) => on_grid().and_then(|spot| self.onto_mesh(spot)).map(Spot::Mesh),
-            (Surface::Mesh, Relief::Corners { buckets, .. }) => {
-                self.locate_in(buckets, position, range).map(Spot::Mesh)
+            (Surface::Mesh, Relief::Grid) => {
+                let spot = self.onto_mesh(on_grid()?)?;
+                if !forbidden.has(self.mesh.polygons[spot.polygon].area) {
+                    return Some(Spot::Mesh(spot));
+                }
+                self.nearest_allowed(spot, forbidden).map(Spot::Mesh)
             }
+            (Surface::Mesh, Relief::Corners { buckets, .. }) => self
+                .locate_in(buckets, position, range)
+                .filter(|spot| !forbidden.has(self.mesh.polygons[spot.polygon].area))
+                .map(Spot::Mesh),
         }
+    }
+
+    pub(crate) fn locate_on_mesh(&self, position: Vec3, range: Option<f32>, forbidden: AreaTypes) -> Option<MeshSpot> {
+        let Spot::Mesh(spot) = self.locate(Surface::Mesh, position, range, forbidden)? else { return None };
+        Some(spot)
+    }
+
+    /// The mesh's borders between areas are within a cell or so of the grid's.
+    fn nearest_allowed(&self, spot: MeshSpot, forbidden: AreaTypes) -> Option<MeshSpot> {
+        let mut near = Vec::new();
+        let reach = 3.0 * UNITS_PER_CELL as f64;
+        Glider { mesh: &self.mesh, forbidden: AreaTypes::default(), reached: &mut near }.walls_near(
+            spot,
+            reach,
+            |_, _| {},
+        );
+        let allowed = near.into_iter().filter(|&polygon| !forbidden.has(self.mesh.polygons[polygon].area));
+        allowed
+            .map(|polygon| self.mesh.nearest_in(polygon, spot.point))
+            .min_by_key(|other| other.point.distance_squared(spot.point))
     }
 
     fn locate_in(&self, buckets: &Buckets, position: Vec3, range: f32) -> Option<MeshSpot> {
@@ -55,8 +91,8 @@ impl NavWorld {
     }
 
     /// A position in lattice units. An absurdly distant one is brought within the range of exact arithmetic.
-    fn within_reach(&self, position: Vec3) -> Option<Point> {
-        let anchor = self.mesh.edges.first()?.from;
+    pub(crate) fn within_reach(&self, position: Vec3) -> Option<Point> {
+        let anchor = self.mesh.polygons[self.mesh.polygon_ids().next()?].bounds[0];
         let reach = cell_corner(Cell::splat(MAX_CELLS_ACROSS as i32));
         position
             .is_finite()
@@ -70,8 +106,8 @@ impl NavWorld {
     }
 
     /// The spot of some islands that is nearest to a position, however far away that is.
-    pub(crate) fn nearest_on(&self, surface: Surface, islands: &[Island], position: Vec3) -> Option<Spot> {
-        let (mesh, grid, target) = (&self.mesh, &self.grid, self.within_reach(position)?);
+    pub(crate) fn nearest_on(&self, surface: Surface, islands: &FxHashSet<Island>, position: Vec3) -> Option<Spot> {
+        let (grid, target) = (&self.grid, self.within_reach(position)?);
         if (surface, self.source()) == (Surface::Grid, Surface::Mesh) {
             let nodes = grid.node_ids().filter(|&node| islands.contains(&grid.island(node)));
             let distances = nodes.map(|node| grid.spot_in(node, target)).map(|spot| {
@@ -85,10 +121,45 @@ impl NavWorld {
             });
             return distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, spot)| Spot::Grid(spot));
         }
+        let best = self.nearest_among(|polygon| islands.contains(&self.mesh.island(polygon)), position)?;
+        match surface {
+            Surface::Grid => self.onto_grid(best).map(Spot::Grid),
+            Surface::Mesh => Some(Spot::Mesh(best)),
+        }
+    }
+
+    /// Of all that a traveller can get to from a spot, what is nearest to a position. Islands know nothing of filters.
+    pub(crate) fn nearest_reachable(&self, from: Spot, costs: &Costs, position: Vec3) -> Option<Spot> {
+        let (surface, start) = match from {
+            Spot::Grid(spot) => (Surface::Grid, self.onto_mesh(spot)?),
+            Spot::Mesh(spot) => (Surface::Mesh, spot),
+        };
+        let (mut reached, mut pending) = (FxHashSet::from_iter([start.polygon]), vec![start.polygon]);
+        while let Some(polygon) = pending.pop() {
+            let hops =
+                self.links.leaving(polygon).iter().map(|&hop| &self.links.hops[hop]).filter(|hop| costs.takes(hop));
+            let onward = self
+                .mesh
+                .sides(polygon)
+                .iter()
+                .filter_map(|edge| edge.beyond)
+                .chain(hops.map(|hop| hop.spots[1].polygon));
+            pending
+                .extend(onward.filter(|&next| costs.of_polygon(&self.mesh, next).is_finite() && reached.insert(next)));
+        }
+        let best = self.nearest_among(|polygon| reached.contains(&polygon), position)?;
+        match surface {
+            Surface::Grid => self.locate(surface, self.position(Spot::Mesh(best)), None, costs.forbidden),
+            Surface::Mesh => Some(Spot::Mesh(best)),
+        }
+    }
+
+    fn nearest_among(&self, counts: impl Fn(PolygonId) -> bool, position: Vec3) -> Option<MeshSpot> {
+        let (mesh, target) = (&self.mesh, self.within_reach(position)?);
         let mut best = None;
         let mut least = f64::INFINITY;
-        for polygon in mesh.polygon_ids().filter(|&polygon| islands.contains(&mesh.polygons[polygon].island)) {
-            if grid.lattice.metres(mesh.distance_to_bounds(polygon, target)) < least {
+        for polygon in mesh.polygon_ids().filter(|&polygon| counts(polygon)) {
+            if self.grid.lattice.metres(mesh.distance_to_bounds(polygon, target)) < least {
                 let spot = mesh.nearest_in(polygon, target);
                 let distance = self.distance_to(spot, position);
                 if distance < least {
@@ -96,18 +167,20 @@ impl NavWorld {
                 }
             }
         }
-        match surface {
-            Surface::Grid => self.onto_grid(best?).map(Spot::Grid),
-            Surface::Mesh => best.map(Spot::Mesh),
-        }
+        best
     }
 
     /// A baked mesh leaves out the teeth of the grid's staircases, so this may move the point by a cell or so.
     pub(crate) fn onto_mesh(&self, spot: GridSpot) -> Option<MeshSpot> {
         match &self.relief {
             Relief::Grid => {
-                let region = self.grid.nodes[spot.node].region;
-                self.mesh.nearest_in_region(region, spot.point, self.grid.centre(spot.node).point)
+                let node = &self.grid.nodes[spot.node];
+                self.mesh.nearest_in_region(
+                    self.grid.tile_key(node.cell),
+                    node.region,
+                    spot.point,
+                    self.grid.centre(spot.node).point,
+                )
             }
             Relief::Corners { buckets, .. } => {
                 self.locate_in(buckets, self.grid_position(spot), self.settings.cell_size())
@@ -116,7 +189,7 @@ impl NavWorld {
     }
 
     /// A sampled grid may have no node within sight of the spot.
-    pub(super) fn onto_grid(&self, spot: MeshSpot) -> Option<GridSpot> {
+    pub(crate) fn onto_grid(&self, spot: MeshSpot) -> Option<GridSpot> {
         if self.source() == Surface::Grid {
             return Some(self.grid.spot_in(self.node_under(spot.polygon, spot.point.as_dvec2()), spot.point));
         }
@@ -130,7 +203,7 @@ impl NavWorld {
     pub(crate) fn island(&self, spot: Spot) -> Island {
         match spot {
             Spot::Grid(spot) => self.grid.island(spot.node),
-            Spot::Mesh(spot) => self.mesh.polygons[spot.polygon].island,
+            Spot::Mesh(spot) => self.mesh.island(spot.polygon),
         }
     }
 

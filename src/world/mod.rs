@@ -1,36 +1,54 @@
 //! A baked world: the grid and the mesh together, the links that join them up, and what can be read from them.
 
+mod changes;
+mod costs;
 mod drape;
 mod links;
 mod locate;
+mod queries;
 mod relief;
 mod views;
 
+use std::sync::Arc;
+
 use glam::Vec3;
 
+pub use changes::TileChange;
+pub(crate) use costs::Costs;
 pub(crate) use drape::{Route, Runs};
-pub(crate) use links::{HopId, Links};
+pub(crate) use links::{Hop, HopId, Links};
 pub(crate) use locate::{Spot, Surface};
+pub use queries::Wall;
 pub(crate) use relief::Relief;
 pub use views::{GridNode, Polygon, PolygonSide};
 
+use crate::area::{AreaType, AreaTypes};
 use crate::grid::NavGrid;
 use crate::ids::Island;
-use crate::level::Link;
+use crate::level::{Filter, Link};
 use crate::mesh::NavMesh;
 use crate::plan::Lattice;
 use crate::settings::BakeSettings;
 
 /// The walkable space of a level, as a navgrid and as a navmesh. [`bake`](crate::bake()) makes one, and a
 /// [`Pathfinder`](crate::Pathfinder) searches it.
+///
+/// A world never changes. A clone shares its tiles, and so does the next world from the same [`Baker`](crate::Baker).
 #[derive(Clone, Debug)]
 pub struct NavWorld {
     pub(crate) settings: BakeSettings,
     pub(crate) grid: NavGrid,
     pub(crate) mesh: NavMesh,
     pub(crate) relief: Relief,
-    pub(crate) links: Links,
+    pub(crate) links: Arc<Links>,
+    /// The links that the bake found in the geometry.
+    pub(crate) leaps: Arc<[Link]>,
+    pub(crate) costs: Filter,
     pub(crate) emptiness: Option<Emptiness>,
+    /// The same level, for each of the settings' other sizes.
+    pub(crate) other_sizes: Vec<Arc<NavWorld>>,
+    /// Whether a file gave it as it is, for agents of any size.
+    pub(crate) is_ready_made: bool,
 }
 
 /// Why a world has nothing walkable in it.
@@ -55,26 +73,39 @@ impl Default for NavWorld {
     /// A world with nothing in it.
     fn default() -> Self {
         let settings = BakeSettings::default();
-        let grid = NavGrid::empty(Lattice::new(settings.cell_size()));
-        Self { emptiness: Some(Emptiness::NoTriangles), ..Self::new(settings, grid, NavMesh::default(), Relief::Grid) }
+        let grid = NavGrid::empty(Lattice::new(settings.cell_size()), settings.tile_cells());
+        Self { emptiness: Some(Emptiness::NoTriangles), ..Self::new(settings, grid, NavMesh::empty(1), Relief::Grid) }
     }
 }
 
 impl NavWorld {
     pub(crate) fn new(settings: BakeSettings, grid: NavGrid, mesh: NavMesh, relief: Relief) -> Self {
-        Self { settings, grid, mesh, relief, links: Links::default(), emptiness: None }
+        let (links, leaps, costs, other_sizes) = Default::default();
+        Self { settings, grid, mesh, relief, links, leaps, costs, emptiness: None, other_sizes, is_ready_made: false }
     }
 
-    /// The same world with these off-mesh links, in place of any that it had.
+    /// The same world with these off-mesh links, in place of any that it was given before.
     ///
     /// Their ends snap as a path's do. A link with an end that has no floor near it is left out.
     pub fn with_links(mut self, links: &[Link]) -> Self {
-        self.links = Links::attach(&self, links);
-        self.mesh.mark_dead_ends(|polygon| self.links.touches(polygon));
+        self.links = Arc::new(Links::attach(&self, links.iter().chain(&*self.leaps)));
+        self.other_sizes.iter_mut().for_each(|other| *other = Arc::new(NavWorld::clone(other).with_links(links)));
         self
     }
 
-    /// Its off-mesh links, with their ends on the floor.
+    /// The same world with other costs for everyone. A request's own filter is laid over these.
+    pub fn with_costs(mut self, costs: Filter) -> Self {
+        self.costs = costs;
+        self.other_sizes.iter_mut().for_each(|other| Arc::make_mut(other).costs = costs);
+        self
+    }
+
+    /// What a metre of an area costs here, unless a filter says otherwise. It is infinite if the area is forbidden.
+    pub fn cost(&self, area: AreaType) -> f32 {
+        self.costs.cost(area).unwrap_or(area.usual_cost())
+    }
+
+    /// Its off-mesh links, with their ends on the floor: those that it was given, and then those that the bake found.
     pub fn links(&self) -> &[Link] {
         &self.links.attached
     }
@@ -101,14 +132,14 @@ impl NavWorld {
 
     /// How many parts the mesh has with no way from one to another but links.
     pub fn island_count(&self) -> usize {
-        self.mesh.island_count
+        self.mesh.tiles.island_count
     }
 
     /// The walkable area in plan view, over all storeys, in square metres: that of the grid's cells, or of the polygons
     /// of a ready-made mesh.
     pub fn area(&self) -> f64 {
         match self.source() {
-            Surface::Grid => self.grid.nodes.len() as f64 * self.grid.lattice.cell_size().powi(2),
+            Surface::Grid => self.grid.tiles.item_count as f64 * self.grid.lattice.cell_size().powi(2),
             Surface::Mesh => self.polygons().map(Polygon::area).sum(),
         }
     }
@@ -118,12 +149,12 @@ impl NavWorld {
     /// That is the floor under it, if an agent standing there would reach up to it. Otherwise it is the nearest floor
     /// within [`snap_range`](Self::snap_range), with floor below counted as nearer than floor above.
     pub fn nearest_point(&self, position: Vec3) -> Option<Vec3> {
-        self.locate(self.source(), position, None).map(|spot| self.position(spot))
+        self.locate(self.source(), position, None, AreaTypes::default()).map(|spot| self.position(spot))
     }
 
     /// The island of [`nearest_point`](Self::nearest_point).
     pub fn island_at(&self, position: Vec3) -> Option<Island> {
-        self.locate(self.source(), position, None).map(|spot| self.island(spot))
+        self.locate(self.source(), position, None, AreaTypes::default()).map(|spot| self.island(spot))
     }
 
     /// A point on the main island, which is the one with the most polygons. Counting polygons, not area, passes over
@@ -135,7 +166,8 @@ impl NavWorld {
         self.polygons().max_by_key(rank).map(Polygon::centre)
     }
 
-    /// Whether there is a path from one position to another, by links too. It takes no search.
+    /// Whether there is a path from one position to another, by links too. It takes no search, and knows nothing
+    /// of filters: see [`Pathfinder::can_reach`](crate::Pathfinder::can_reach).
     pub fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
         let islands = self.island_at(from).zip(self.island_at(to));
         islands.is_some_and(|(from, to)| self.links.reaches(self.source(), from, to))

@@ -1,9 +1,11 @@
 //! How high the floor is. The mesh itself is flat, so its heights come from here.
 
+use std::sync::Arc;
+
 use glam::{DVec2, Vec3};
 
 use super::NavWorld;
-use crate::grid::{FloorSample, GridSpot, NodeId};
+use crate::grid::{FloorSample, GridSpot, NodeId, Region};
 use crate::mesh::{Buckets, NavMesh, PolygonId};
 use crate::plan::cell_at;
 
@@ -12,7 +14,7 @@ pub(crate) enum Relief {
     /// A baked mesh takes its heights from the grid, and is found through it.
     Grid,
     /// A ready-made mesh has a height at the start of each edge.
-    Corners { heights: Vec<f32>, buckets: Buckets },
+    Corners { heights: Arc<[f32]>, buckets: Arc<Buckets> },
 }
 
 impl Relief {
@@ -32,9 +34,15 @@ impl Relief {
 }
 
 impl NavWorld {
+    /// The region that a baked polygon covers part of. The grid and the mesh gain and lose each tile together, so it has
+    /// the same slot in both.
+    fn region_under(&self, polygon: PolygonId) -> Region {
+        Region { tile: self.mesh.polygons.owner(polygon.0), local: self.mesh.polygons[polygon].region }
+    }
+
     /// The node under a point of a baked polygon.
     pub(super) fn node_under(&self, polygon: PolygonId, point: DVec2) -> NodeId {
-        let (region, centre) = (self.mesh.polygons[polygon].region, self.mesh.centre(polygon));
+        let (region, centre) = (self.region_under(polygon), self.mesh.centre(polygon));
         // A point on the polygon's outline also touches cells that are not the polygon's, so look just inside.
         let inside = [1e-6, 1e-3, 1.0].map(|share| cell_at(point.lerp(centre, share)));
         let node = inside.into_iter().find_map(|cell| self.grid.node_in_region(region, cell));
@@ -53,7 +61,7 @@ impl NavWorld {
     /// The height of a polygon that is known to be perfectly level.
     pub(crate) fn level_height(&self, polygon: PolygonId) -> Option<f32> {
         match &self.relief {
-            Relief::Grid => self.grid.regions[self.mesh.polygons[polygon].region].level_height,
+            Relief::Grid => self.grid.level_height(self.region_under(polygon)),
             Relief::Corners { heights, .. } => {
                 let mut corners = self.mesh.edge_ids(polygon).map(|edge| heights[edge.0 as usize]);
                 corners.next().filter(|&first| corners.all(|height| height == first))

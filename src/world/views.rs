@@ -3,6 +3,7 @@
 use glam::{DVec2, Vec3};
 
 use super::{NavWorld, Runs};
+use crate::area::AreaType;
 use crate::grid::NodeId;
 use crate::ids::Island;
 use crate::mesh::{Edge, PolygonId};
@@ -22,7 +23,12 @@ impl<'a> GridNode<'a> {
 
     /// Its place in [`NavWorld::nodes`].
     pub fn index(self) -> usize {
-        self.id.0 as usize
+        self.world.grid.index_of(self.id)
+    }
+
+    /// What kind of floor it is.
+    pub fn area_type(self) -> AreaType {
+        self.world.grid.nodes[self.id].area
     }
 
     /// The centre of its cell, on the floor.
@@ -56,7 +62,12 @@ impl<'a> Polygon<'a> {
 
     /// Its place in [`NavWorld::polygons`].
     pub fn index(self) -> usize {
-        self.id.0 as usize
+        self.world.mesh.index_of(self.id)
+    }
+
+    /// What kind of floor it is.
+    pub fn area_type(self) -> AreaType {
+        self.world.mesh.polygons[self.id].area
     }
 
     /// The mean of its corners, on the floor.
@@ -71,7 +82,7 @@ impl<'a> Polygon<'a> {
 
     /// The island that it is on, by the mesh's own portals.
     pub fn island(self) -> Island {
-        self.world.mesh.polygons[self.id].island
+        self.world.mesh.island(self.id)
     }
 
     /// Its sides in order, turning from +X towards +Z.
@@ -158,6 +169,6 @@ impl<'a> PolygonSide<'a> {
 
     /// The polygon beyond it.
     pub fn neighbour(self) -> Option<Polygon<'a>> {
-        self.world.mesh.beyond(self.edge).map(|id| Polygon::new(self.world, id))
+        self.edge.beyond.map(|id| Polygon::new(self.world, id))
     }
 }

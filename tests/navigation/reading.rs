@@ -306,11 +306,7 @@ fn every_villager_can_walk_its_route_and_nobody_can_reach_the_yard() {
     let pathfinder = baked(&triangles, village.settings);
     let market = village.places["market"];
     assert_eq!(village.npcs.len(), 20);
-    let stops = village.npcs.iter().flat_map(|npc| match &npc.route {
-        Route::Patrol(stops) | Route::Loop(stops) => stops.clone(),
-        Route::Wander { around, .. } => vec![*around],
-        _ => Vec::new(),
-    });
+    let stops = village.npcs.iter().flat_map(|npc| npc.route.points().into_iter().chain([npc.start]));
     for stop in stops.chain(village.places.values().copied()) {
         let path = pathfinder.find_path(market, stop);
         let expected = if stop == village.places["yard"] { PathStatus::Unreachable } else { PathStatus::Complete };

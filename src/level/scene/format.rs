@@ -5,9 +5,9 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
-use super::values::{Count, NotNegative, Number, Pair, Positive, Scale, Stop, Triple};
+use super::values::{Cost, Count, Hour, NotNegative, Number, Pair, Positive, Scale, Stop, Triple};
 use crate::level::{LinkKind, Suggestions, UpAxis};
 
 pub(super) const VERSION: u32 = 1;
@@ -22,41 +22,56 @@ pub(super) struct Header {
     pub(super) version: u32,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Scene {
-    pub(super) version: u32,
-    #[serde(default)]
-    pub(super) name: String,
-    #[serde(default)]
-    pub(super) settings: Settings,
-    #[serde(default)]
-    pub(super) palette: BTreeMap<String, String>,
-    #[serde(default)]
-    pub(super) prefabs: BTreeMap<String, Vec<Object>>,
-    pub(super) objects: Vec<Object>,
-    #[serde(default)]
-    pub(super) places: BTreeMap<String, Triple>,
-    #[serde(default)]
-    pub(super) npcs: Vec<Npc>,
-    #[serde(default)]
-    pub(super) links: Vec<Link>,
-    #[serde(default)]
-    pub(super) suggest: Suggestions,
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
 }
 
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Settings {
-    pub(super) radius: Option<f32>,
-    pub(super) height: Option<f32>,
-    pub(super) step: Option<f32>,
-    pub(super) slope: Option<f32>,
-    pub(super) cell: Option<f32>,
-    pub(super) tile: Option<f32>,
+/// Declares a struct of the format. The fields after the semicolon may be left out, and are not saved while they have
+/// their defaults.
+macro_rules! record {
+    ($name:ident { $($(#[$doc:meta])* $field:ident: $type:ty),* ; $($(#[$meta:meta])* $optional:ident: $kind:ty),* $(,)? }) => {
+        #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+        #[serde(deny_unknown_fields)]
+        pub(super) struct $name {
+            $($(#[$doc])* pub(super) $field: $type,)*
+            $(#[serde(default, skip_serializing_if = "is_default")] $(#[$meta])* pub(super) $optional: $kind,)*
+        }
+    };
 }
 
-#[derive(Deserialize)]
+record!(Scene {
+    version: u32,
+    objects: Vec<Object>;
+    name: String,
+    settings: Settings,
+    palette: BTreeMap<String, String>,
+    prefabs: BTreeMap<String, Vec<Object>>,
+    doors: Vec<Door>,
+    movers: Vec<Mover>,
+    costs: BTreeMap<String, Cost>,
+    areas: Vec<Zone>,
+    places: BTreeMap<String, Triple>,
+    clock: Option<Clock>,
+    npcs: Vec<Npc>,
+    links: Vec<Link>,
+    suggest: Suggestions,
+});
+
+record!(Settings {;
+    radius: Option<f32>,
+    height: Option<f32>,
+    step: Option<f32>,
+    slope: Option<f32>,
+    cell: Option<f32>,
+    tile: Option<f32>,
+    drop: f32,
+    jump: f32,
+    other_sizes: BTreeMap<String, Size>,
+});
+
+record!(Size {; radius: Option<f32>, height: Option<f32>, step: Option<f32>, slope: Option<f32> });
+
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(super) enum Object {
     Ground(Ground),
     Terrain(Terrain),
@@ -74,24 +89,19 @@ pub(super) enum Object {
     Decor(Vec<Object>),
 }
 
-/// Declares an object whose fields come after the ones that place and colour it. RON cannot flatten a shared struct.
+/// Declares an object, with the fields that place and colour it. RON cannot flatten a shared struct.
 macro_rules! placed_object {
-    ($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty),* $(,)? }) => {
-        #[derive(Deserialize)]
-        #[serde(deny_unknown_fields)]
-        pub(super) struct $name {
-            #[serde(default)]
+    ($name:ident { $($field:ident: $type:ty),* $(; $($(#[$meta:meta])* $optional:ident: $kind:ty),*)? $(,)? }) => {
+        record!($name {
+            $($field: $type),*;
             at: Triple,
-            #[serde(default)]
             turn: Number,
-            #[serde(default)]
             tilt: Pair,
-            #[serde(default)]
             scale: Scale,
             #[serde(alias = "color")]
             colour: Colour,
-            $($(#[$meta])* pub(super) $field: $type,)*
-        }
+            $($($(#[$meta])* $optional: $kind),*)?
+        });
 
         impl $name {
             pub(super) fn placement(&self) -> Placement<'_> {
@@ -112,113 +122,104 @@ pub(super) struct Placement<'a> {
 placed_object!(Ground { size: (Positive, Positive) });
 
 placed_object!(Terrain {
-    size: (Positive, Positive),
+    size: (Positive, Positive);
     spacing: Option<Positive>,
-    #[serde(default)]
     heights: Vec<Vec<Number>>,
-    #[serde(default)]
     hills: Vec<Hill>,
     /// How far below its origin it is solid. Without this it is only a surface.
     depth: Option<Positive>,
 });
 
 placed_object!(Block { size: (Positive, Positive, Positive) });
-
-placed_object!(Cylinder {
-    radius: NotNegative,
-    height: Positive,
-    top_radius: Option<NotNegative>,
-    sides: Option<Count>,
-});
-
-placed_object!(Ramp {
-    from: Triple,
-    to: Triple,
-    width: Positive,
-    thickness: Option<Positive>,
-});
-
-placed_object!(Stairs {
-    from: Triple,
-    to: Triple,
-    width: Positive,
-    steps: Option<Count>,
-});
-
-placed_object!(Prism {
-    outline: Vec<Pair>,
-    height: Positive,
-});
-
-placed_object!(Wall {
-    from: Triple,
-    to: Triple,
-    height: Positive,
-    thickness: Option<Positive>,
-    #[serde(default)]
-    openings: Vec<Opening>,
-});
-
-placed_object!(Model {
-    path: String,
-    #[serde(default)]
-    up: UpAxis,
-});
-
-placed_object!(Group {
-    objects: Vec<Object>,
-});
-
+placed_object!(Cylinder { radius: NotNegative, height: Positive; top_radius: Option<NotNegative>, sides: Option<Count> });
+placed_object!(Ramp { from: Triple, to: Triple, width: Positive; thickness: Option<Positive> });
+placed_object!(Stairs { from: Triple, to: Triple, width: Positive; steps: Option<Count> });
+placed_object!(Prism { outline: Vec<Pair>, height: Positive });
+placed_object!(Wall { from: Triple, to: Triple, height: Positive; thickness: Option<Positive>, openings: Vec<Opening> });
+placed_object!(Model { path: String; up: UpAxis });
+placed_object!(Group { objects: Vec<Object> });
 placed_object!(Prefab { name: String });
-
 placed_object!(Row { prefab: String, from: Triple, to: Triple, count: Count });
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Hill {
-    pub(super) at: Pair,
-    pub(super) radius: Positive,
-    pub(super) height: Number,
+record!(Hill {
+    at: Pair,
+    radius: Positive,
+    height: Number;
     /// The radius of a level top.
-    #[serde(default)]
-    pub(super) plateau: NotNegative,
-}
+    plateau: NotNegative,
+});
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Opening {
+record!(Opening {
     /// How far along the wall its middle is.
-    pub(super) at: Number,
-    pub(super) width: Positive,
-    pub(super) height: Option<Positive>,
-    #[serde(default)]
-    pub(super) sill: NotNegative,
-}
+    at: Number,
+    width: Positive;
+    height: Option<Positive>,
+    sill: NotNegative,
+});
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct Npc {
-    pub(super) name: String,
+record!(Door {
+    from: Triple,
+    to: Triple;
+    name: String,
+    height: Option<Positive>,
+    open: bool,
+    every: Option<Positive>,
     #[serde(alias = "color")]
-    pub(super) colour: Colour,
-    pub(super) speed: Option<Positive>,
-    pub(super) route: Route,
-}
+    colour: Colour,
+});
 
-#[derive(Deserialize)]
+record!(Mover { track: Vec<Stop>, speed: Positive, objects: Vec<Object>; name: String, pause: NotNegative });
+record!(Zone { kind: String, points: Vec<Stop>; width: Option<Positive>, depth: Option<NotNegative> });
+record!(Clock {; hour: Option<Hour>, day_length: Option<Positive> });
+
+record!(Npc {
+    name: String,
+    route: Route;
+    #[serde(alias = "color")]
+    colour: Colour,
+    speed: Option<Positive>,
+    at: Option<Stop>,
+    count: Option<Count>,
+    spread: Option<Positive>,
+    size: Option<String>,
+    costs: BTreeMap<String, Cost>,
+    forbid: Vec<String>,
+    without_links: Vec<LinkKind>,
+    player: bool,
+});
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(super) enum Route {
+    #[default]
+    Stand,
     Patrol(Vec<Stop>),
     Loop(Vec<Stop>),
-    Wander { around: Stop, radius: Positive },
+    Wander {
+        around: Stop,
+        radius: Positive,
+    },
+    Schedule(Vec<(Hour, Stop)>),
+    Chase(String),
+    Escort(String),
+    Formation {
+        leader: String,
+        slot: Pair,
+    },
+    Cover {
+        from: String,
+        radius: Positive,
+    },
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Link {
     pub(super) kind: LinkKind,
     pub(super) from: Triple,
     pub(super) to: Triple,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_default")]
     pub(super) two_way: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    pub(super) cost: Option<NotNegative>,
 }

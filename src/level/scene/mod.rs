@@ -1,21 +1,29 @@
 //! Reads a RON scene, and turns its objects into triangles.
 
+mod cast;
+mod draft;
+mod edits;
 mod format;
 pub(super) mod shapes;
 mod values;
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 use ron::extensions::Extensions;
 
+pub use draft::Draft;
+pub use edits::{Edit, Item, Obstacle};
+
 use super::error::Fault;
-use super::{Level, Link, Npc, Part, Route, check_triangle_count, files, transformed};
-use crate::settings::BakeSettings;
+use super::{Clock, Door, Filter, Level, Link, Mover, Part, Zone, check_triangle_count, files, transformed};
+use crate::area::AreaType;
+use crate::settings::{AgentSize, BakeSettings};
 use format::{Header, Object, Placement, Scene, VERSION};
 use shapes::{Run, Triangles};
-use values::{Stop, hex_colour, vec3};
+use values::{Cost, Stop, hex_colour, vec3};
 
 /// How deep groups and prefabs may nest. A prefab that uses itself ends here.
 const MAX_DEPTH: usize = 32;
@@ -23,33 +31,62 @@ const MAX_DEPTH: usize = 32;
 /// How many objects there may be once every prefab has been copied.
 const MAX_OBJECTS: usize = 200_000;
 
-const DEFAULT_SPEED: f32 = 2.0;
+/// The models that have been read, so that each is read once however often it is used.
+type Models = BTreeMap<PathBuf, Arc<Level>>;
 
 pub(super) fn read(text: &str, folder: &Path) -> Result<Level, Fault> {
-    let scene = parse(text)?;
-    let places = scene.places.iter().map(|(name, &point)| (name.clone(), vec3(point))).collect();
-    let links = scene
-        .links
-        .iter()
-        .map(|&format::Link { kind, from, to, two_way }| Link { from: vec3(from), to: vec3(to), kind, two_way })
-        .collect();
+    build(&parse(text)?, folder, &mut Models::new())
+}
+
+fn build(scene: &Scene, folder: &Path, models: &mut Models) -> Result<Level, Fault> {
+    let link = |&format::Link { kind, from, to, two_way, cost }| Link {
+        from: vec3(from),
+        to: vec3(to),
+        kind,
+        two_way,
+        cost: cost.map(f32::from),
+    };
+    let clock = |own: &format::Clock| {
+        let usual = Clock::default();
+        Clock {
+            hour: own.hour.map_or(usual.hour, f32::from),
+            day_length: own.day_length.map_or(usual.day_length, f32::from),
+        }
+    };
+    let is_custom = |name: &&String| AreaType::all().all(|area| area.name() != Some(name));
     let level = Level {
         name: scene.name.clone(),
-        places,
-        links,
+        places: scene.places.iter().map(|(name, &point)| (name.clone(), vec3(point))).collect(),
+        links: scene.links.iter().map(link).collect(),
+        clock: scene.clock.as_ref().map(clock),
+        custom_areas: scene.costs.keys().filter(is_custom).cloned().collect(),
         suggestions: scene.suggest.clone(),
         settings: settings(&scene.settings)?,
         ..Level::default()
     };
-    let mut builder = Builder { scene: &scene, folder, level, objects: 0, triangles: 0 };
-    builder.add_all(&scene.objects, Frame { transform: Affine3A::IDENTITY, colour: None, solid: true, depth: 0 })?;
-    builder.level.npcs = scene.npcs.iter().map(|npc| builder.npc(npc)).collect::<Result<_, _>>()?;
+    if AreaType::custom(level.custom_areas.len().saturating_sub(1)).is_none() {
+        return Err(Fault::new("the costs name more than 12 area types of the scene's own, which is the limit"));
+    }
+    let mut builder = Builder { scene, folder, models, level, objects: 0, triangles: 0 };
+    for object in &scene.objects {
+        let first = builder.level.parts.len();
+        builder.add_all(std::slice::from_ref(object), Frame::OUTERMOST)?;
+        builder.level.objects.push(first..builder.level.parts.len());
+    }
+    builder.level.costs = builder.filter(&scene.costs)?;
+    builder.level.zones = scene.areas.iter().map(|zone| builder.zone(zone)).collect::<Result<_, _>>()?;
+    builder.level.doors = scene.doors.iter().map(|door| builder.door(door)).collect::<Result<_, _>>()?;
+    builder.level.movers = scene.movers.iter().map(|mover| builder.mover(mover)).collect::<Result<_, _>>()?;
+    builder.level.npcs = builder.npcs()?;
     Ok(builder.level)
 }
 
+fn ron() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
+}
+
 fn parse(text: &str) -> Result<Scene, Fault> {
-    let ron =
-        ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES);
+    let ron = ron();
     let scene = ron.from_str::<Scene>(text);
     // A later version may not parse at all, and then its number explains more than the first unknown field does.
     let version =
@@ -62,13 +99,23 @@ fn parse(text: &str) -> Result<Scene, Fault> {
     }
 }
 
+impl format::Size {
+    fn or(&self, usual: AgentSize) -> AgentSize {
+        AgentSize {
+            radius: self.radius.unwrap_or(usual.radius),
+            height: self.height.unwrap_or(usual.height),
+            step: self.step.unwrap_or(usual.step),
+            slope: self.slope.unwrap_or(usual.slope),
+        }
+    }
+}
+
 fn settings(own: &format::Settings) -> Result<BakeSettings, Fault> {
-    let mut settings = BakeSettings { cell: own.cell, tile: own.tile, ..BakeSettings::default() };
-    let agent = &mut settings.agent;
-    agent.radius = own.radius.unwrap_or(agent.radius);
-    agent.height = own.height.unwrap_or(agent.height);
-    agent.step = own.step.unwrap_or(agent.step);
-    agent.slope = own.slope.unwrap_or(agent.slope);
+    let mut settings = BakeSettings::default().with_drop(own.drop).with_jump(own.jump);
+    let agent =
+        format::Size { radius: own.radius, height: own.height, step: own.step, slope: own.slope }.or(settings.agent);
+    (settings.agent, settings.cell, settings.tile) = (agent, own.cell, own.tile);
+    let settings = own.other_sizes.values().fold(settings, |settings, size| settings.with_other_size(size.or(agent)));
     settings.validate().map(|()| settings).map_err(|error| Fault::new(format!("in the settings, {error}")))
 }
 
@@ -81,9 +128,14 @@ struct Frame {
     depth: usize,
 }
 
+impl Frame {
+    const OUTERMOST: Self = Self { transform: Affine3A::IDENTITY, colour: None, solid: true, depth: 0 };
+}
+
 struct Builder<'a> {
     scene: &'a Scene,
     folder: &'a Path,
+    models: &'a mut Models,
     level: Level,
     objects: usize,
     triangles: usize,
@@ -152,8 +204,12 @@ impl Builder<'_> {
 
     fn model(&mut self, model: &format::Model) -> Result<Triangles, Fault> {
         let path = self.folder.join(&model.path);
-        let level =
-            files::read_model(&path).map_err(|fault| Fault::new(format!("its model {}", fault.in_file(&path))))?;
+        if !self.models.contains_key(&path) {
+            let level =
+                files::read_model(&path).map_err(|fault| Fault::new(format!("its model {}", fault.in_file(&path))))?;
+            self.models.insert(path.clone(), Arc::new(level));
+        }
+        let level = &self.models[&path];
         self.level.warnings.extend(level.warnings.iter().map(|warning| format!("{}: {warning}", model.path)));
         Ok(transformed(level.triangles(), model.up.to_y_up()).collect())
     }
@@ -166,22 +222,53 @@ impl Builder<'_> {
             .ok_or_else(|| Fault::new(format!("the colour {hex:?} is not of the form \"#rrggbb\"")))
     }
 
-    fn npc(&self, npc: &format::Npc) -> Result<Npc, Fault> {
-        let point = |stop: &Stop| match stop {
+    fn point(&self, stop: &Stop) -> Result<Vec3, Fault> {
+        match stop {
             Stop::Place(name) => named("place", name, &self.level.places).copied(),
             Stop::Point(point) => Ok(vec3(*point)),
-        };
-        let points = |stops: &[Stop]| match stops {
-            [] => Err(Fault::new(format!("the route of the NPC {:?} has no stops", npc.name))),
-            _ => stops.iter().map(point).collect(),
-        };
-        let route = match &npc.route {
-            format::Route::Patrol(stops) => Route::Patrol(points(stops)?),
-            format::Route::Loop(stops) => Route::Loop(points(stops)?),
-            format::Route::Wander { around, radius } => Route::Wander { around: point(around)?, radius: radius.0 },
-        };
-        let speed = npc.speed.map_or(DEFAULT_SPEED, |speed| speed.0);
-        Ok(Npc { name: npc.name.clone(), colour: self.colour(npc.colour.as_deref())?, speed, route })
+        }
+    }
+
+    /// `what` must have at least `fewest` of them.
+    fn points(&self, stops: &[Stop], fewest: usize, what: &str) -> Result<Vec<Vec3>, Fault> {
+        match stops.len() {
+            0 => Err(Fault::new(format!("{what} has no stops"))),
+            count if count < fewest => Err(Fault::new(format!("{what} needs at least {fewest} points"))),
+            _ => stops.iter().map(|stop| self.point(stop)).collect(),
+        }
+    }
+
+    fn area(&self, name: &str) -> Result<AreaType, Fault> {
+        let known = self.level.area_types().map(|(area, name)| (name.to_owned(), area)).collect();
+        named("area type", name, &known).copied()
+    }
+
+    fn filter(&self, costs: &BTreeMap<String, Cost>) -> Result<Filter, Fault> {
+        costs.iter().try_fold(Filter::default(), |filter, (name, cost)| Ok(filter.with_cost(self.area(name)?, cost.0)))
+    }
+
+    fn zone(&self, zone: &format::Zone) -> Result<Zone, Fault> {
+        let (fewest, what) = if zone.width.is_some() { (1, "an area") } else { (3, "an area with no width") };
+        let usual = Zone::outline(self.area(&zone.kind)?, self.points(&zone.points, fewest, what)?);
+        Ok(Zone { width: zone.width.map(f32::from), depth: zone.depth.map_or(usual.depth, f32::from), ..usual })
+    }
+
+    fn door(&self, door: &format::Door) -> Result<Door, Fault> {
+        let leaf = Part { triangles: shapes::door(door)?, colour: self.colour(door.colour.as_deref())?, solid: true };
+        Ok(Door {
+            name: door.name.clone(),
+            leaf,
+            hinge: vec3(door.from),
+            is_open: door.open,
+            every: door.every.map(f32::from),
+        })
+    }
+
+    fn mover(&mut self, mover: &format::Mover) -> Result<Mover, Fault> {
+        let (first, track) = (self.level.parts.len(), self.points(&mover.track, 2, "a mover's track")?);
+        self.add_all(&mover.objects, Frame::OUTERMOST)?;
+        let parts = self.level.parts.split_off(first);
+        Ok(Mover { name: mover.name.clone(), parts, track, speed: mover.speed.0, pause: mover.pause.0 })
     }
 }
 

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::format::{Block, Cylinder, Ground, Prism, Ramp, Stairs, Terrain, Wall};
+use super::format::{Block, Cylinder, Door, Ground, Prism, Ramp, Stairs, Terrain, Wall};
 use super::values::{Triple, vec2, vec3};
 use crate::level::error::Fault;
 use crate::level::triangulate::triangulate;
@@ -16,6 +16,8 @@ pub(super) type Triangles = Vec<[Vec3; 3]>;
 const DEFAULT_SIDES: u32 = 16;
 const DEFAULT_RISER: f32 = 0.2;
 const DEFAULT_WALL_THICKNESS: f32 = 0.2;
+const DEFAULT_DOOR_HEIGHT: f32 = 2.1;
+const DOOR_THICKNESS: f32 = 0.12;
 
 pub(super) fn ground(ground: &Ground) -> Triangles {
     let half = Vec2::new(ground.size.0.0, ground.size.1.0) / 2.0;
@@ -37,6 +39,12 @@ pub(super) fn roof(block: &Block) -> Triangles {
 fn footprint(block: &Block) -> (Vec2, f32) {
     let (width, height, depth) = block.size;
     (Vec2::new(width.0, depth.0) / 2.0, height.0)
+}
+
+pub(super) fn door(door: &Door) -> Result<Triangles, Fault> {
+    let (run, half) = (Run::new("Door", door.from, door.to)?, DOOR_THICKNESS / 2.0);
+    let height = door.height.map_or(DEFAULT_DOOR_HEIGHT, |height| height.0);
+    Ok(run.place(cuboid(Vec3::new(0.0, 0.0, -half), Vec3::new(run.length, height, half))))
 }
 
 pub(super) fn cylinder(cylinder: &Cylinder) -> Result<Triangles, Fault> {

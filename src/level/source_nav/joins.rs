@@ -95,7 +95,7 @@ fn link(a: &Area, b: &Area, two_way: bool, step: f32) -> Link {
         rise if rise.abs() > step || from.xz().distance(to.xz()) > STRIDE => LinkKind::Jump,
         _ => LinkKind::Walk,
     };
-    Link { from, to, kind, two_way }
+    Link { from, to, kind, two_way, cost: None }
 }
 
 /// Splits each side where a portal begins or ends.

@@ -47,7 +47,7 @@ fn sampled_nodes(world: &NavWorld, View { max_height, detail, .. }: View) -> imp
         offsets
             .map(move |offset| ((detail.centre >> level) + offset) * stride)
             .filter(move |cell| (inner..outer).contains(&(*cell - detail.centre).as_i64vec2().length_squared()))
-            .flat_map(|cell| grid.columns.at(cell))
+            .flat_map(|cell| grid.column(cell))
             .filter(move |&node| grid.nodes[node].height <= max_height)
             .map(move |node| (node, stride))
     })

@@ -4,7 +4,7 @@ use bevy::prelude::*;
 
 use super::overlay::{BORDER, CENTRE, ONE_WAY, PORTAL, TWO_WAY};
 use super::{LIFT, Overlay, View, visible_segments};
-use crate::{NavWorld, Polygon};
+use crate::{AreaType, NavWorld, Polygon};
 
 /// Draws each side that `colour` gives a colour, given its polygon and the one beyond.
 fn draw_sides(
@@ -34,6 +34,13 @@ pub(super) fn draw_portals(lines: &mut GizmoAsset, world: &NavWorld, view: View)
 pub(super) fn draw_islands(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
     draw_sides(lines, world, view, |polygon, beyond| {
         beyond.is_none().then(|| Overlay::island_colour(polygon.island()))
+    });
+}
+
+pub(super) fn draw_areas(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
+    draw_sides(lines, world, view, |polygon, beyond| {
+        let area = polygon.area_type();
+        (area > beyond.map_or(AreaType::GROUND, Polygon::area_type)).then(|| Overlay::area_colour(area).darker(0.1))
     });
 }
 

@@ -1,12 +1,13 @@
 //! Debug overlays, drawn as gizmos.
 //!
-//! The grid and the mesh are retained, and drawn again only when the world or the view of them changes. Paths are few
-//! and always moving, so they are drawn anew in every frame.
+//! The grid and the mesh are retained, and drawn again only when the world or the view of them changes. Agents are
+//! always moving, so what concerns them is drawn anew in every frame.
 
 mod grid;
 mod mesh;
 mod overlay;
 mod paths;
+mod velocities;
 
 use bevy::prelude::*;
 
@@ -22,7 +23,7 @@ pub struct NavGizmosPlugin;
 impl Plugin for NavGizmosPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<NavOverlays>()
-            .add_plugins(paths::plugin)
+            .add_plugins((paths::plugin, velocities::plugin))
             .add_systems(PostUpdate, redraw_layers.before(bevy::asset::AssetEventSystems));
     }
 }
@@ -91,7 +92,8 @@ struct Layer {
     draw: fn(&mut GizmoAsset, &NavWorld, View),
 }
 
-const LAYERS: [Layer; 7] = [
+const LAYERS: [Layer; 8] = [
+    Layer { overlay: Overlay::Areas, width: 2.0, draw: mesh::draw_areas },
     Layer { overlay: Overlay::Links, width: 2.5, draw: mesh::draw_links },
     Layer { overlay: Overlay::Grid, width: 1.3, draw: grid::draw_nodes },
     Layer { overlay: Overlay::Edges, width: 1.0, draw: grid::draw_edges },

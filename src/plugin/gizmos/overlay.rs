@@ -2,7 +2,7 @@
 
 use bevy::color::Color;
 
-use crate::Island;
+use crate::{AreaType, Island};
 
 pub(super) const NODE: Color = Color::srgb(0.93, 0.11, 0.14);
 pub(super) const EDGE: Color = Color::srgb(0.0, 0.93, 1.0);
@@ -12,6 +12,9 @@ pub(super) const CENTRE: Color = Color::srgb(0.55, 0.05, 0.6);
 pub(super) const ONE_WAY: Color = Color::srgb(1.0, 0.45, 0.0);
 pub(super) const TWO_WAY: Color = Color::srgb(0.0, 0.5, 0.45);
 pub(super) const PATH: Color = Color::srgb(1.0, 0.9, 0.05);
+pub(super) const VELOCITY: Color = Color::srgb(0.05, 0.2, 0.9);
+pub(super) const NEIGHBOUR: Color = Color::srgb(1.0, 1.0, 1.0);
+pub(super) const WAITING: Color = Color::srgb(1.0, 0.35, 0.0);
 
 /// Something that [`NavGizmosPlugin`](super::NavGizmosPlugin) can draw.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -31,12 +34,25 @@ pub enum Overlay {
     Paths,
     /// Off-mesh links, with an arrow where each leads.
     Links,
+    /// The outline of each area that is not plain ground, in the colour of its type.
+    Areas,
+    /// Each agent's body and velocity, lines to the neighbours that it heeds, and who waits for a turn.
+    Velocities,
 }
 
 impl Overlay {
     /// Every overlay.
-    pub const ALL: &[Self] =
-        &[Self::Grid, Self::Edges, Self::Mesh, Self::Centres, Self::Islands, Self::Paths, Self::Links];
+    pub const ALL: &[Self] = &[
+        Self::Grid,
+        Self::Edges,
+        Self::Mesh,
+        Self::Centres,
+        Self::Islands,
+        Self::Paths,
+        Self::Links,
+        Self::Areas,
+        Self::Velocities,
+    ];
 
     /// The name that the command line uses, such as `grid`.
     pub fn name(self) -> &'static str {
@@ -48,6 +64,8 @@ impl Overlay {
             Self::Islands => "islands",
             Self::Paths => "paths",
             Self::Links => "links",
+            Self::Areas => "areas",
+            Self::Velocities => "velocities",
         }
     }
 
@@ -64,6 +82,20 @@ impl Overlay {
                 .collect(),
             Self::Paths => vec![(PATH, "waypoints")],
             Self::Links => vec![(ONE_WAY, "one-way"), (TWO_WAY, "both")],
+            Self::Areas => {
+                AreaType::all().skip(1).map_while(|area| Some((Self::area_colour(area), area.name()?))).collect()
+            }
+            Self::Velocities => vec![(NEIGHBOUR, "near"), (WAITING, "waits")],
+        }
+    }
+
+    /// The colour that [`Overlay::Areas`] gives an area type.
+    pub fn area_colour(area: AreaType) -> Color {
+        match area {
+            AreaType::ROAD => Color::srgb(0.9, 0.82, 0.62),
+            AreaType::MUD => Color::srgb(0.4, 0.27, 0.16),
+            AreaType::WATER => Color::srgb(0.25, 0.6, 0.85),
+            other => Self::island_colour(Island(other.index() as u32)),
         }
     }
 

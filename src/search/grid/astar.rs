@@ -7,7 +7,8 @@
 //! Such a path is up to 8% longer than a straight one. And h knows nothing of storeys: with the goal overhead, A*
 //! searches the whole floor beneath it before it tries the stairs.
 //!
-//! These two also take costs for climbing and for walls. The costs go on the moves and only ever add, so h stays sound.
+//! A move costs its length times the mean cost of both areas, and h is scaled to the cheapest area. These two also
+//! take costs for climbing and for walls, which only ever add, so h stays sound.
 //!
 //! Dijkstra, 1959; Hart, Nilsson and Raphael, 1968.
 
@@ -37,8 +38,9 @@ impl<const GUIDED: bool> GridRule for AStar<GUIDED> {
     fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record) {
         let grid = &context.world.grid;
         for heading in grid.moves(node).among(allowed_moves(context)) {
-            let next = grid.step(node, heading);
-            query.offer(context, next, node, record.g + move_cost(heading) + self.surcharge(context, node, next));
+            let (next, cost) =
+                (grid.step(node, heading), move_cost(heading) * context.costs.of_move(grid, node, heading));
+            query.offer(context, next, node, record.g + cost + self.surcharge(context, node, next));
         }
     }
 
@@ -66,7 +68,7 @@ pub(in crate::search) fn wall_nearness(grid: &NavGrid) -> Vec<f32> {
     const REACH: f64 = 2.0;
 
     let mut pending: VecDeque<NodeId> = grid.node_ids().filter(|&node| grid.moves(node) != Headings::ALL).collect();
-    let mut nearness = vec![0.0; grid.nodes.len()];
+    let mut nearness = vec![0.0; grid.nodes.limit()];
     pending.iter().for_each(|node| nearness[node.0 as usize] = 1.0);
     while let Some(node) = pending.pop_front() {
         for heading in grid.moves(node) {

@@ -1,7 +1,9 @@
 //! The heuristic for one query on the grid, in cells.
 
+use super::hop_cost;
 use crate::grid::NodeId;
 use crate::plan::Cell;
+use crate::search::shortcuts::Shortcuts;
 use crate::search::{Context, Heuristic};
 
 /// The cost of a diagonal move: √2 to 28 binary places. Sums of it are exact, so equal routes really tie.
@@ -43,10 +45,13 @@ impl Metric {
     }
 }
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub(in crate::search) struct Estimate {
     metric: Metric,
-    factor: f64,
+    /// The least that a unit of the metric can cost.
+    scale: f64,
+    weight: f64,
+    shortcuts: Shortcuts,
     goal: NodeId,
     goal_cell: Cell,
 }
@@ -54,16 +59,19 @@ pub(in crate::search) struct Estimate {
 impl Estimate {
     /// For an algorithm that takes no options.
     pub(super) fn fixed(context: &Context, metric: Metric, goal: NodeId) -> Self {
-        let world = &context.world;
-        // A link runs straight, at any angle, so it may be shorter than the metric thinks possible.
-        let offsets = world
-            .links
-            .hops
-            .iter()
-            .filter_map(|hop| hop.nodes)
-            .map(|[from, to]| world.grid.nodes[to].cell - world.grid.nodes[from].cell);
-        let factor = offsets.map(|offset| euclidean(offset) / metric.of(offset)).fold(1.0, f64::min);
-        Self { metric, factor, goal, goal_cell: world.grid.nodes[goal].cell }
+        let (grid, links) = (&context.world.grid, &context.world.links);
+        let undercut = match metric {
+            Metric::Octile | Metric::Landmarks => links.undercuts[0],
+            Metric::Manhattan => links.undercuts[1],
+            _ => 0.0,
+        };
+        let (scale, goal_cell) = (context.costs.cheapest * (1.0 - undercut), grid.nodes[goal].cell);
+        let priced = links.priced.iter().filter(|&&hop| context.costs.takes(&links.hops[hop])).filter_map(|&hop| {
+            Some((links.hops[hop].nodes?.map(|end| grid.nodes[end].cell.as_dvec2()), hop_cost(&context.world, hop)))
+        });
+        let shortcuts =
+            Shortcuts::new(goal_cell.as_dvec2(), priced, |from, to| scale * metric.of((to - from).as_ivec2()));
+        Self { metric, scale, weight: 1.0, shortcuts, goal, goal_cell }
     }
 
     /// With the heuristic and the weight that the options ask for.
@@ -76,19 +84,20 @@ impl Estimate {
             Heuristic::None => Metric::None,
             Heuristic::Custom(_) => Metric::Custom,
         };
-        let fixed = Self::fixed(context, metric, goal);
-        Self { factor: fixed.factor * f64::from(context.options.weight), ..fixed }
+        Self { weight: context.options.weight.into(), ..Self::fixed(context, metric, goal) }
     }
 
     #[inline]
     pub(super) fn from(&self, context: &Context, node: NodeId) -> f64 {
         let world = &context.world;
-        let plain = self.factor * self.metric.of(self.goal_cell - world.grid.nodes[node].cell);
+        let least_to = |cell: Cell| self.scale * self.metric.of(cell - world.grid.nodes[node].cell);
+        let plain =
+            self.weight * self.shortcuts.bound(least_to(self.goal_cell), |takeoff| least_to(takeoff.as_ivec2()));
         match (self.metric, &context.options.heuristic) {
             (Metric::Landmarks, _) => plain.max(context.jump_tables().1.least_cost(node, self.goal)),
             (Metric::Custom, Heuristic::Custom(custom)) => {
                 let metres = custom(world.node_position(node), world.node_position(self.goal));
-                (self.factor * f64::from(metres) / world.grid.lattice.cell_size()).max(0.0)
+                (self.weight * f64::from(metres) / world.grid.lattice.cell_size()).max(0.0)
             }
             _ => plain,
         }

@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use super::estimate::{Estimate, Metric};
 use super::{GridQuery, GridRule, move_cost};
 use crate::grid::{Heading, NavGrid, NodeId, Side};
-use crate::plan::Cell;
+use crate::plan::{Cell, CellBounds};
 use crate::search::Context;
 use crate::search::frontier::{Frontier, Record};
 use crate::search::trace::Observer;
@@ -37,7 +37,12 @@ pub(in crate::search) struct Clusters(FxHashMap<Cell, OnceLock<Gates>>);
 
 impl Clusters {
     pub(in crate::search) fn new(grid: &NavGrid) -> Self {
-        Self(grid.node_ids().map(|node| (cluster_of(grid, node), OnceLock::new())).collect())
+        let clusters = grid.tiles.iter().flat_map(|(_, tile)| {
+            let [min, max] =
+                [tile.contents.bounds.min, tile.contents.bounds.max].map(|cell| cell.div_euclid(Cell::splat(CLUSTER)));
+            CellBounds { min, max }.cells()
+        });
+        Self(clusters.map(|cluster| (cluster, OnceLock::new())).collect())
     }
 
     pub(in crate::search) fn fill(&self, world: &NavWorld) {
@@ -50,7 +55,7 @@ impl Clusters {
             let grid = &world.grid;
             let crossings =
                 |node: NodeId| Side::ALL.into_iter().filter_map(move |side| gate_crossing(grid, node, side));
-            let nodes = grid.columns.within(cluster * CLUSTER, cluster * CLUSTER + CLUSTER - 1);
+            let nodes = grid.within(cluster * CLUSTER, cluster * CLUSTER + CLUSTER - 1);
             let gates: Vec<NodeId> =
                 nodes.filter(|&node| world.links.is_end(node) || crossings(node).next().is_some()).collect();
             let edges = |gate: NodeId| {
@@ -71,11 +76,11 @@ fn gate_crossing(grid: &NavGrid, node: NodeId, side: Side) -> Option<NodeId> {
     const WIDE: usize = 10;
 
     let cluster = cluster_of(grid, node);
-    let beyond = grid.nodes[node].link(side).filter(|&beyond| cluster_of(grid, beyond) != cluster)?;
+    let beyond = grid.link(node, side).filter(|&beyond| cluster_of(grid, beyond) != cluster)?;
     let width_towards = |along: Side| {
         let next = |&node: &NodeId| {
             let is_abreast = grid.moves(node).has(Heading::of(side.offset() + along.offset()));
-            grid.nodes[node].link(along).filter(|&next| is_abreast && cluster_of(grid, next) == cluster)
+            grid.link(node, along).filter(|&next| is_abreast && cluster_of(grid, next) == cluster)
         };
         successors(next(&node), next).count()
     };
@@ -97,7 +102,7 @@ struct LocalSearch {
 impl LocalSearch {
     fn flood(&mut self, grid: &NavGrid, source: NodeId) {
         let cluster = cluster_of(grid, source);
-        self.frontier.reset(grid.nodes.len());
+        self.frontier.reset(grid.nodes.limit());
         self.frontier.offer(source.0, source.0, 0.0, || 0.0);
         while let Some((node, record)) = self.frontier.close_best() {
             for heading in grid.moves(NodeId(node)) {

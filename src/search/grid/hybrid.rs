@@ -28,7 +28,7 @@ impl<O: Observer> Hybrid<O> {
     fn begin_refining(&mut self, context: &Context) {
         let grid = &context.world.grid;
         let corridor = self.refining.rule.corridor.get_or_insert_default();
-        corridor.reset(grid.nodes.len());
+        corridor.reset(grid.nodes.limit());
         let mut join = |members: &mut Vec<NodeId>, node: NodeId| {
             if corridor.get(node.0).is_none() {
                 corridor.set(node.0, ());

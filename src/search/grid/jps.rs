@@ -7,13 +7,16 @@
 //! The usual rules ask which cells are blocked. These ask which moves exist, so they also hold where a link is missing
 //! between two walkable cells, or where two routes round a corner end on different storeys.
 //!
+//! Where areas differ in cost, every node on a border between two is a jump point, from which it jumps every way. So
+//! each jump is over floor of one cost, or is a single move, and it stays exact.
+//!
 //! It opens few nodes but still passes over many cells, so wide open floor is its slow case.
 //!
 //! Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps", 2011.
 
 use super::estimate::{Estimate, Metric, octile};
 use super::{GridQuery, GridRule};
-use crate::grid::{Heading, Headings, NavGrid, NodeId};
+use crate::grid::{Heading, Headings, Marks, NavGrid, NodeId};
 use crate::search::frontier::Record;
 use crate::search::trace::Observer;
 use crate::search::{Context, TraceEvent};
@@ -28,7 +31,8 @@ impl GridRule for JumpPoints {
     }
 
     fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record) {
-        let mut scan = Scan { world: &context.world, goal: query.goal.node, cells: 0 };
+        let mut scan =
+            Scan { world: &context.world, goal: query.goal.node, has_costs: !context.costs.is_plain, cells: 0 };
         jump_from(query, context, node, record, |heading| match heading.is_diagonal() {
             true => scan.diagonal(node, heading),
             false => scan.straight(node, heading),
@@ -48,13 +52,16 @@ pub(super) fn jump_from(
 ) {
     let grid = &context.world.grid;
     let cell = grid.nodes[node].cell;
-    let headings = match query.parent_of(context, node, record) {
+    let is_border = !context.costs.is_plain && grid.nodes[node].marks.has(Marks::BORDERS_AREA);
+    let headings = match query.parent_of(context, node, record).filter(|_| !is_border) {
         Some(parent) => onward_headings(grid, node, Heading::of(cell - grid.nodes[parent].cell)),
         None => Headings::ALL,
     };
-    for landing in headings.among(grid.moves(node)).filter_map(&mut jump) {
+    for heading in headings.among(grid.moves(node)) {
+        let cost = context.costs.of_move(grid, node, heading);
+        let Some(landing) = cost.is_finite().then(|| jump(heading)).flatten() else { continue };
         query.observer.see(|| TraceEvent::Jump { line: [node, landing].map(|end| context.world.node_position(end)) });
-        query.offer(context, landing, node, record.g + octile(grid.nodes[landing].cell - cell));
+        query.offer(context, landing, node, record.g + cost * octile(grid.nodes[landing].cell - cell));
     }
 }
 
@@ -86,16 +93,22 @@ pub(super) fn must_stop(world: &NavWorld, behind: NodeId, node: NodeId, heading:
 struct Scan<'a> {
     world: &'a NavWorld,
     goal: NodeId,
+    has_costs: bool,
     cells: u64,
 }
 
 impl Scan<'_> {
+    #[inline]
+    fn is_target(&self, node: NodeId) -> bool {
+        node == self.goal || (self.has_costs && self.world.grid.nodes[node].marks.has(Marks::BORDERS_AREA))
+    }
+
     fn straight(&mut self, mut node: NodeId, heading: Heading) -> Option<NodeId> {
         loop {
             let behind = node;
             node = self.world.grid.try_step(node, heading)?;
             self.cells += 1;
-            if node == self.goal || must_stop(self.world, behind, node, heading) {
+            if self.is_target(node) || must_stop(self.world, behind, node, heading) {
                 return Some(node);
             }
         }
@@ -106,7 +119,7 @@ impl Scan<'_> {
         loop {
             node = self.world.grid.try_step(node, heading)?;
             self.cells += 1;
-            let is_target = node == self.goal || self.world.links.is_end(node);
+            let is_target = self.is_target(node) || self.world.links.is_end(node);
             if is_target || [1, -1].into_iter().any(|hand| self.straight(node, heading.turned(hand)).is_some()) {
                 return Some(node);
             }

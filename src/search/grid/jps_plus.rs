@@ -31,7 +31,7 @@ pub(in crate::search) struct Tables(Vec<[Jump; 8]>);
 
 impl Tables {
     pub(in crate::search) fn new(world: &NavWorld) -> Self {
-        let mut tables = Self(vec![[Jump { moves: 0, landing: NO_LANDING }; 8]; world.grid.nodes.len()]);
+        let mut tables = Self(vec![[Jump { moves: 0, landing: NO_LANDING }; 8]; world.grid.nodes.limit()]);
         // Where a diagonal stops depends on the straight jumps, so they come first.
         for heading in Headings::STRAIGHT.chain(Headings::STRAIGHT.map(|heading| heading.turned(1))) {
             for last in world.grid.node_ids().filter(|&node| !world.grid.moves(node).has(heading)) {

@@ -23,11 +23,18 @@ use super::frontier::{Frontier, Record};
 use super::trace::Observer;
 use super::{Context, Counters, Neighbours, Search, SearchState, TraceEvent};
 use crate::grid::{GridSpot, Heading, Headings, NodeId};
-use crate::world::{HopId, Route, Runs, Spot};
+use crate::world::{HopId, NavWorld, Route, Runs, Spot};
 use estimate::{DIAGONAL, Estimate, euclidean};
 
 fn move_cost(heading: Heading) -> f64 {
     if heading.is_diagonal() { DIAGONAL } else { 1.0 }
+}
+
+/// What a hop that has both its nodes costs.
+fn hop_cost(world: &NavWorld, hop: HopId) -> f64 {
+    let (grid, hop) = (&world.grid, &world.links.hops[hop]);
+    let length = || hop.nodes.map_or(0.0, |[from, to]| euclidean(grid.nodes[to].cell - grid.nodes[from].cell));
+    hop.link.cost.map_or_else(length, |metres| f64::from(metres) / grid.lattice.cell_size())
 }
 
 fn allowed_moves(context: &Context) -> Headings {
@@ -63,7 +70,7 @@ pub(super) trait GridRule: Default + Send + Sync {
     /// A chance to improve a run, which has its true ends by now.
     fn polish(&self, _context: &Context, _run: &mut Vec<GridSpot>) {}
 
-    /// What a move between neighbours costs beyond its length.
+    /// What a move between neighbours costs for climbing and for walls.
     fn surcharge(&self, _context: &Context, _from: NodeId, _to: NodeId) -> f64 {
         0.0
     }
@@ -82,7 +89,7 @@ impl<O: Observer> GridQuery<O> {
     /// The node that a closed node was reached from over the floor: not the start's, nor a hop's landing's.
     #[inline]
     fn parent_of(&self, context: &Context, node: NodeId, record: Record) -> Option<NodeId> {
-        (record.parent != node.0 && (record.parent as usize) < context.world.grid.nodes.len())
+        (record.parent != node.0 && (record.parent as usize) < context.world.grid.nodes.limit())
             .then_some(NodeId(record.parent))
     }
 
@@ -94,7 +101,9 @@ impl<O: Observer> GridQuery<O> {
     /// `numbers` are the node's and its parent's in the frontier, and `places` are where those two are.
     #[inline]
     fn offer_as(&mut self, context: &Context, numbers: [u32; 2], places: [NodeId; 2], g: f64) {
-        if let Some(h) = self.frontier.offer(numbers[0], numbers[1], g, || self.estimate.from(context, places[0])) {
+        if g.is_finite()
+            && let Some(h) = self.frontier.offer(numbers[0], numbers[1], g, || self.estimate.from(context, places[0]))
+        {
             self.observer.see(|| opened(context, numbers[0], places, g, h));
         }
     }
@@ -115,7 +124,7 @@ pub(super) struct GridSearch<Rule, O> {
 impl<Rule: GridRule, O: Observer> Search for GridSearch<Rule, O> {
     fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
         let query = &mut self.query;
-        query.frontier.reset(context.world.grid.nodes.len() + context.world.links.hops.len());
+        query.frontier.reset(context.world.grid.nodes.limit() + context.world.links.hops.len());
         let [Spot::Grid(start), Spot::Grid(goal)] = ends else { return };
         (query.start, query.goal, query.estimate) = (start, goal, self.rule.begin(context, [start.node, goal.node]));
         query.offer(context, start.node, start.node, 0.0);
@@ -126,7 +135,7 @@ impl<Rule: GridRule, O: Observer> Search for GridSearch<Rule, O> {
         let (query, grid, links) = (&mut self.query, &context.world.grid, &context.world.links);
         let Some((number, record)) = query.frontier.close_best() else { return SearchState::Exhausted };
         query.observer.see(|| TraceEvent::Closed { node: number });
-        let first_hop = grid.nodes.len() as u32;
+        let first_hop = grid.nodes.limit() as u32;
         if let Some(hop) = number.checked_sub(first_hop) {
             if let Some([takeoff, landing]) = links.hops[HopId(hop)].nodes {
                 query.offer_as(context, [landing.0, number], [landing, takeoff], record.g);
@@ -141,8 +150,10 @@ impl<Rule: GridRule, O: Observer> Search for GridSearch<Rule, O> {
         query.frontier.counters.expanded += 1;
         self.rule.expand(query, context, node, record);
         for (hop, landing) in links.leaving_node(node) {
-            let g = record.g + euclidean(grid.nodes[landing].cell - grid.nodes[node].cell);
-            query.offer_as(context, [first_hop + hop.0, number], [landing, node], g);
+            if context.costs.takes(&links.hops[hop]) && context.costs.of_node(grid, landing).is_finite() {
+                let g = record.g + hop_cost(&context.world, hop);
+                query.offer_as(context, [first_hop + hop.0, number], [landing, node], g);
+            }
         }
         SearchState::Searching
     }
@@ -153,7 +164,7 @@ impl<Rule: GridRule, O: Observer> Search for GridSearch<Rule, O> {
 
     fn route(&mut self, context: &Context) -> Route {
         let (grid, GridQuery { start, goal, .. }) = (&context.world.grid, &self.query);
-        let first_hop = grid.nodes.len() as u32;
+        let first_hop = grid.nodes.limit() as u32;
         let trail = self.query.frontier.trail(goal.node.0);
         let hops = trail.iter().filter_map(|number| number.checked_sub(first_hop).map(HopId)).collect();
         let mut surcharge = 0.0;

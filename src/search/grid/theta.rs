@@ -4,6 +4,8 @@
 //! offered the parent of the node being expanded, on trust. The sight line is walked only when the neighbour is closed
 //! in its turn, and if it is blocked, the neighbour falls back on the best closed node beside it.
 //!
+//! Where areas differ in cost, a line is trusted only over floor of one cost, so paths bend at the borders as light does.
+//!
 //! Paths are nearly shortest, but turn only at cell centres. The sight lines make it the slowest of the guided
 //! searches on a fine grid.
 //!
@@ -11,9 +13,10 @@
 
 use super::estimate::{Estimate, Metric, euclidean};
 use super::{GridQuery, GridRule, allowed_moves, opened};
-use crate::grid::{GridSpot, Headings, NodeId};
+use crate::grid::{GridSpot, Heading, Headings, NodeId};
+use crate::plan::UNITS_PER_CELL;
 use crate::search::frontier::Record;
-use crate::search::smoothing::pull;
+use crate::search::smoothing::pull_on_grid;
 use crate::search::stamped::Stamped;
 use crate::search::trace::Observer;
 use crate::search::{Context, TraceEvent};
@@ -26,10 +29,10 @@ pub(in crate::search) struct Theta {
 }
 
 impl Theta {
-    fn neighbours<'a>(&'a self, context: &'a Context, node: NodeId) -> impl Iterator<Item = NodeId> {
+    fn neighbours<'a>(&'a self, context: &'a Context, node: NodeId) -> impl Iterator<Item = (NodeId, Heading)> {
         let grid = &context.world.grid;
-        let all = grid.moves(node).among(self.moves).map(move |heading| grid.step(node, heading));
-        all.filter(|next| self.corridor.as_ref().is_none_or(|corridor| corridor.get(next.0).is_some()))
+        let all = grid.moves(node).among(self.moves).map(move |heading| (grid.step(node, heading), heading));
+        all.filter(|(next, _)| self.corridor.as_ref().is_none_or(|corridor| corridor.get(next.0).is_some()))
     }
 }
 
@@ -40,11 +43,17 @@ impl GridRule for Theta {
     }
 
     fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record) {
-        let nodes = &context.world.grid.nodes;
-        let parent = query.parent_of(context, node, record).unwrap_or(node);
+        let (grid, costs) = (&context.world.grid, &context.costs);
+        let (parent, cost) = (query.parent_of(context, node, record).unwrap_or(node), costs.of_node(grid, node));
         let parent_g = query.frontier.records[parent.0].g;
-        for next in self.neighbours(context, node) {
-            query.offer(context, next, parent, parent_g + euclidean(nodes[next].cell - nodes[parent].cell));
+        for (next, heading) in self.neighbours(context, node) {
+            let move_cost = costs.of_move(grid, node, heading);
+            let (from, g) = if move_cost == cost && costs.of_node(grid, parent) == cost {
+                (parent, parent_g)
+            } else {
+                (node, record.g)
+            };
+            query.offer(context, next, from, g + move_cost * euclidean(grid.nodes[next].cell - grid.nodes[from].cell));
         }
     }
 
@@ -55,17 +64,22 @@ impl GridRule for Theta {
         node: NodeId,
         record: Record,
     ) -> Record {
-        let (world, grid) = (&context.world, &context.world.grid);
+        let (world, grid, costs) = (&context.world, &context.world.grid, &context.costs);
         let Some(parent) = query.parent_of(context, node, record) else { return record };
-        let scanned = &mut query.frontier.counters.scanned;
-        let is_clear = grid.sees(grid.centre(parent), grid.centre(node), context.options.cautious, scanned);
+        let [from, to] = [parent, node].map(|end| grid.centre(end));
+        let costs_as_trusted = |records: &Stamped<Record>| {
+            records[parent.0].g + costs.of_grid_line(grid, from, to) / UNITS_PER_CELL as f64 <= record.g + 1e-6
+        };
+        let is_clear = grid.sees(from, to, context.options.cautious, &mut query.frontier.counters.scanned)
+            && (costs.is_plain || costs_as_trusted(&query.frontier.records));
         query.observer.see(|| TraceEvent::Sight { line: [parent, node].map(|end| world.node_position(end)), is_clear });
         if is_clear {
             return record;
         }
-        let fallbacks = self.neighbours(context, node).filter_map(|neighbour| {
+        let fallbacks = self.neighbours(context, node).filter_map(|(neighbour, heading)| {
             let g = query.frontier.records.get(neighbour.0).filter(|known| known.closed)?.g;
-            let step = euclidean(grid.nodes[neighbour].cell - grid.nodes[node].cell);
+            let step =
+                costs.of_move(grid, node, heading) * euclidean(grid.nodes[neighbour].cell - grid.nodes[node].cell);
             Some(Record { g: g + step, parent: neighbour.0, closed: true })
         });
         // The node that offered this one is among them.
@@ -79,6 +93,6 @@ impl GridRule for Theta {
 
     /// Skips every spot whose neighbours see each other, such as the centres of the first and the last cell.
     fn polish(&self, context: &Context, run: &mut Vec<GridSpot>) {
-        *run = pull(run, |from, to| context.world.grid.sees(from, to, context.options.cautious, &mut 0));
+        *run = pull_on_grid(context, run);
     }
 }

@@ -4,6 +4,8 @@
 //! guess where each portal will be crossed. It takes the point that looks best for the goal, which keeps a path
 //! straight across large polygons where the usual midpoints would not.
 //!
+//! Where areas differ in cost, each polygon is charged for the stretch within it, and the path bends at their borders.
+//!
 //! The path is the shortest in its corridor, but the guesses may pick the wrong side of an obstacle.
 
 use glam::DVec2;
@@ -11,11 +13,11 @@ use glam::DVec2;
 use super::Move;
 use super::funnel::pull_taut;
 use super::portals::{Crossing, Node, PortalQuery, PortalRule};
+use super::refraction::{self, refract};
 use crate::mesh::{Edge, MeshSpot, NavMesh, PolygonId};
-use crate::plan::best_crossing;
+
 use crate::search::Context;
 use crate::search::trace::Observer;
-use crate::world::NavWorld;
 
 #[derive(Default)]
 pub(in crate::search) struct Corridor;
@@ -25,34 +27,39 @@ impl PortalRule for Corridor {
     fn approach(
         &mut self,
         query: &mut PortalQuery<impl Observer>,
-        _: &NavWorld,
+        context: &Context,
         from: Option<u32>,
-        polygon: PolygonId,
-        [a, b]: [DVec2; 2],
+        polygons: [PolygonId; 2],
+        segment: [DVec2; 2],
     ) -> Crossing {
         let origin = query.crossing(from);
-        let point = best_crossing(a, b, origin.place.1, query.ends.goal.point.as_dvec2());
-        Crossing { place: (polygon, point), g: origin.g + origin.place.1.distance(point), line_from: from }
+        let [here, beyond] = polygons.map(|polygon| context.costs.of_polygon(&context.world.mesh, polygon));
+        // Dearer floor beyond may soon end, so it is no reason to go out of the way.
+        let point = refract(segment, [origin.place.1, query.ends.goal.point.as_dvec2()], [here, beyond.min(here)]);
+        Crossing { place: (polygons[0], point), g: origin.g + here * origin.place.1.distance(point), line_from: from }
     }
 
     fn moves(&self, query: &PortalQuery<impl Observer>, context: &Context, goal: u32) -> Vec<Move> {
         let world = &context.world;
-        let (mut moves, mut portals, mut from) = (Vec::new(), Vec::new(), query.ends.start);
+        let (mut moves, mut portals, mut guesses, mut from) = (Vec::new(), Vec::new(), Vec::new(), query.ends.start);
         for node in query.frontier.trail(goal) {
-            let (hop, [to, next]) = match Node::numbered(world, node) {
-                Node::Portal(edge) => {
+            let (hop, [to, next]) = match Node::numbered(context, node) {
+                Node::Portal(edge, _) => {
                     portals.push(&world.mesh.edges[edge]);
+                    guesses.extend((!context.costs.is_plain).then(|| query.crossing(Some(node)).place.1));
                     continue;
                 }
                 Node::Hop(hop) => (Some(hop), world.links.hops[hop].spots),
                 Node::Goal => (None, [query.ends.goal; 2]),
             };
             let turns = match context.options.funnel {
-                true => pull_taut(from.point, &portals, to.point),
+                true if context.costs.is_plain => pull_taut(from.point, &portals, to.point),
+                true => refraction::pull_taut(context, from.point, &portals, &guesses, to.point),
                 false => through_centres(&world.mesh, &portals),
             };
             moves.extend(turns.into_iter().map(Move::Turn).chain(hop.map(Move::Hop)));
             portals.clear();
+            guesses.clear();
             from = next;
         }
         moves
@@ -62,8 +69,7 @@ impl PortalRule for Corridor {
 /// The centre of each polygon. Where two centres cannot see each other, the route goes by the middle of their portal.
 fn through_centres(mesh: &NavMesh, portals: &[&Edge]) -> Vec<MeshSpot> {
     let centre = |polygon: PolygonId| mesh.nearest_in(polygon, mesh.centre(polygon).as_i64vec2());
-    let mut spots: Vec<MeshSpot> =
-        portals.first().and_then(|portal| mesh.beyond(portal)).map(centre).into_iter().collect();
+    let mut spots: Vec<MeshSpot> = portals.first().and_then(|portal| portal.beyond).map(centre).into_iter().collect();
     let mut crossed = Vec::new();
     for portal in portals {
         let next = centre(portal.polygon);

@@ -5,14 +5,15 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::cone::Cone;
-use crate::mesh::{EdgeId, MeshSpot, PolygonId};
+use crate::mesh::{MeshSpot, PolygonId};
 use crate::plan::{Point, cross};
+use crate::search::stamped::Stamped;
 use crate::world::{HopId, NavWorld};
 
 /// The most jumps that are remembered. They take 4 bytes each.
 const MAX_JUMPS: usize = 16 << 20;
 
-/// A place where a path may turn. Sites are numbered: the vertices, then each hop's take-off and landing.
+/// A place where a path may turn. Sites are numbered: the corners by their walls, then each hop's take-off and landing.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Site {
     pub(super) spot: MeshSpot,
@@ -40,16 +41,15 @@ pub(in crate::search) struct CornerGraph {
 impl CornerGraph {
     pub(in crate::search) fn new(world: &NavWorld) -> Self {
         let mesh = &world.mesh;
-        let mut sites = vec![Site::default(); mesh.vertex_count];
-        for (id, edge) in
-            (0..).map(EdgeId).zip(&mesh.edges).filter(|(_, edge)| edge.starts_at_corner && edge.twin.is_none())
-        {
+        let mut sites = vec![Site::default(); mesh.edges.limit()];
+        let edges = mesh.polygon_ids().flat_map(|polygon| mesh.edge_ids(polygon).zip(mesh.sides(polygon)));
+        for (id, edge) in edges.filter(|&(id, edge)| edge.corner == Some(id)) {
             let wedges: Vec<[Point; 2]> = mesh.fan(id).map(|edge| mesh.wedge(edge)).collect();
             let angle: f64 = wedges.iter().map(|[right, left]| right.as_dvec2().angle_to(left.as_dvec2()).abs()).sum();
             // Floor that winds right round the vertex, onto another storey, has no side that the obstacle is on.
             let winds = angle > std::f64::consts::TAU + 1e-6;
             let walls = if winds { [Point::ZERO; 2] } else { [wedges[0][0], wedges[wedges.len() - 1][1]] };
-            sites[edge.vertex.0 as usize] =
+            sites[id.0 as usize] =
                 Site { spot: MeshSpot { polygon: edge.polygon, point: edge.from }, walls, is_used: true };
         }
         sites.extend(world.links.hops.iter().flat_map(|hop| hop.spots).map(|spot| Site {
@@ -93,11 +93,11 @@ pub(super) enum End {
 }
 
 fn site_of(world: &NavWorld, hop: HopId, end: End) -> u32 {
-    world.mesh.vertex_count as u32 + 2 * hop.0 + end as u32
+    world.mesh.edges.limit() as u32 + 2 * hop.0 + end as u32
 }
 
 pub(super) fn takeoff_at(world: &NavWorld, site: u32) -> Option<HopId> {
-    site.checked_sub(world.mesh.vertex_count as u32).filter(|end| end % 2 == 0).map(|end| HopId(end / 2))
+    site.checked_sub(world.mesh.edges.limit() as u32).filter(|end| end % 2 == 0).map(|end| HopId(end / 2))
 }
 
 /// Scratch space for looking round from a point.
@@ -106,6 +106,7 @@ pub(super) struct Lookout {
     pub(super) touching: Vec<PolygonId>,
     views: Vec<(PolygonId, Cone)>,
     pub(super) seen: Vec<u32>,
+    is_seen: Stamped<()>,
     /// Polygons looked across since this was last taken.
     pub(super) scanned: u64,
 }
@@ -119,7 +120,7 @@ impl Lookout {
         self.seen.clear();
         while let Some((polygon, cone)) = self.views.pop() {
             self.scanned += 1;
-            let corners = mesh.sides(polygon).iter().filter(|edge| edge.starts_at_corner).map(|edge| edge.vertex.0);
+            let corners = mesh.sides(polygon).iter().filter_map(|edge| Some(edge.corner?.0));
             let hops = if end == End::Takeoff { world.links.leaving(polygon) } else { world.links.landing_in(polygon) };
             self.seen.extend(corners.chain(hops.iter().map(|&hop| site_of(world, hop, end))).filter(|&site| {
                 let site = &graph.sites[site as usize];
@@ -127,12 +128,16 @@ impl Lookout {
                     && site.obstacle_side(site.spot.point - from.point).is_some()
             }));
             let onward = |edge: &crate::mesh::Edge| {
-                Some((mesh.beyond(edge)?, cone.through(edge.from - from.point, edge.to - from.point)?))
+                Some((edge.beyond?, cone.through(edge.from - from.point, edge.to - from.point)?))
             };
             self.views.extend(mesh.sides(polygon).iter().filter_map(onward));
         }
-        self.seen.sort_unstable();
-        self.seen.dedup();
+        self.is_seen.reset(graph.sites.len());
+        self.seen.retain(|&site| {
+            let is_first = self.is_seen.get(site).is_none();
+            self.is_seen.set(site, ());
+            is_first
+        });
         &self.seen
     }
 }

@@ -9,7 +9,7 @@
 //! bounded: past the bound, jumps are found afresh each time.
 
 use super::corner_graph::{CornerGraph, End, Lookout, takeoff_at};
-use super::{MeshQuery, Move, opened, place};
+use super::{MeshQuery, Move, hop_cost, opened, place};
 use crate::mesh::MeshSpot;
 use crate::plan::{cross, length};
 use crate::search::frontier::Frontier;
@@ -38,24 +38,29 @@ impl<O: Observer> CornerJumps<O> {
     #[inline]
     fn jump(&mut self, context: &Context, graph: &CornerGraph, from: u32, to: u32) {
         let (world, spots) = (&context.world, [to, from].map(|node| self.spot(graph, node)));
-        let g = if from == to { 0.0 } else { self.frontier.records[from].g + length(spots[0].point - spots[1].point) };
-        if let Some(h) = self.frontier.offer(to, from, g, || length(self.query.goal.point - spots[0].point)) {
+        let hop = takeoff_at(world, from).filter(|_| (from as usize) < graph.sites.len());
+        let cost = hop.map_or_else(|| length(spots[0].point - spots[1].point), |hop| hop_cost(world, hop));
+        let g = if from == to { 0.0 } else { self.frontier.records[from].g + cost };
+        if let Some(h) = self.frontier.offer(to, from, g, || self.query.least_from(spots[0].point)) {
             self.observer.see(|| TraceEvent::Jump { line: [1, 0].map(|end| world.position(Spot::Mesh(spots[end]))) });
             self.observer.see(|| opened(world, to, spots.map(place), [g, h], None));
         }
     }
 
     fn leave_start(&mut self, context: &Context, graph: &CornerGraph, start: u32) {
-        let (world, MeshQuery { start: from, goal: to, .. }) = (&context.world, &self.query);
-        if world.mesh.walk_line(*from, *to, &mut self.lookout.touching) {
-            return self.jump(context, graph, start, start + 1);
+        let (world, from, to) = (&context.world, self.query.start, self.query.goal);
+        if world.mesh.walk_line(from, to, &mut self.lookout.touching) {
+            self.jump(context, graph, start, start + 1);
+            if self.query.shortcuts.are_none() {
+                return;
+            }
         }
         self.sees_goal.reset(graph.sites.len());
         self.lookout
-            .sites_in_sight(world, graph, *to, End::Landing)
+            .sites_in_sight(world, graph, to, End::Landing)
             .iter()
             .for_each(|&site| self.sees_goal.set(site, ()));
-        for index in 0..self.lookout.sites_in_sight(world, graph, *from, End::Takeoff).len() {
+        for index in 0..self.lookout.sites_in_sight(world, graph, from, End::Takeoff).len() {
             self.jump(context, graph, start, self.lookout.seen[index]);
         }
     }
@@ -65,7 +70,10 @@ impl<O: Observer> CornerJumps<O> {
         let arrival = site.spot.point - self.spot(graph, parent).point;
         let side = site.obstacle_side(arrival).unwrap_or(0);
         if self.sees_goal.get(node).is_some() {
-            return self.jump(context, graph, node, graph.sites.len() as u32 + 1);
+            self.jump(context, graph, node, graph.sites.len() as u32 + 1);
+            if self.query.shortcuts.are_none() {
+                return;
+            }
         }
         for &to in graph.jumps(&context.world, node, &mut self.lookout).iter() {
             if cross(arrival, graph.sites[to as usize].spot.point - site.spot.point).signum() * side >= 0 {
@@ -78,7 +86,7 @@ impl<O: Observer> CornerJumps<O> {
 impl<O: Observer> Search for CornerJumps<O> {
     fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
         let graph = context.corner_graph();
-        self.query.begin(&context.world.mesh, ends);
+        self.query.begin(context, ends);
         self.frontier.reset(graph.sites.len() + 2);
         self.jump(context, graph, graph.sites.len() as u32, graph.sites.len() as u32);
     }
@@ -90,8 +98,13 @@ impl<O: Observer> Search for CornerJumps<O> {
         match (node as usize).cmp(&graph.sites.len()) {
             std::cmp::Ordering::Greater => return SearchState::Found,
             std::cmp::Ordering::Equal => self.leave_start(context, graph, node),
-            _ if takeoff_at(&context.world, node).is_some() => self.jump(context, graph, node, node + 1),
-            _ => self.leave_site(context, graph, node, record.parent),
+            std::cmp::Ordering::Less => match takeoff_at(&context.world, node) {
+                Some(hop) if context.costs.takes(&context.world.links.hops[hop]) => {
+                    self.jump(context, graph, node, node + 1)
+                }
+                Some(_) => {}
+                None => self.leave_site(context, graph, node, record.parent),
+            },
         }
         self.frontier.counters.expanded += 1;
         self.frontier.counters.scanned += std::mem::take(&mut self.lookout.scanned);
@@ -106,7 +119,7 @@ impl<O: Observer> Search for CornerJumps<O> {
         let (world, sites) = (&context.world, &context.corner_graph().sites);
         let trail = self.frontier.trail(sites.len() as u32 + 1);
         let moves = trail.into_iter().filter(|&node| (node as usize) < sites.len()).filter_map(|site| {
-            let is_corner = (site as usize) < world.mesh.vertex_count;
+            let is_corner = (site as usize) < world.mesh.edges.limit();
             if is_corner { Some(Move::Turn(sites[site as usize].spot)) } else { takeoff_at(world, site).map(Move::Hop) }
         });
         self.query.route(world, moves)

@@ -9,6 +9,7 @@ mod funnel;
 mod jps;
 mod polyanya;
 mod portals;
+mod refraction;
 mod theta;
 
 use glam::DVec2;
@@ -20,10 +21,11 @@ pub(super) use polyanya::Polyanya;
 pub(super) use portals::PortalSearch;
 pub(super) use theta::SightLines;
 
-use super::TraceEvent;
+use super::shortcuts::Shortcuts;
 use super::stamped::Stamped;
-use crate::mesh::{Edge, EdgeId, MeshSpot, NavMesh, PolygonId};
-use crate::plan::length;
+use super::{Context, TraceEvent};
+use crate::mesh::{Edge, EdgeId, MeshSpot, PolygonId};
+use crate::plan::{Point, length};
 use crate::world::{HopId, NavWorld, Route, Runs, Spot};
 
 /// A point of a polygon that need not be on the lattice.
@@ -46,9 +48,32 @@ fn opened(
     TraceEvent::Opened { node, position, parent, g, h, interval }
 }
 
-fn hop_length(world: &NavWorld, hop: HopId) -> f64 {
-    let [takeoff, landing] = world.links.hops[hop].spots;
-    length(landing.point - takeoff.point)
+fn hop_cost(world: &NavWorld, hop: HopId) -> f64 {
+    let hop = &world.links.hops[hop];
+    let in_units = |metres: f32| f64::from(metres) / world.grid.lattice.metres(1.0);
+    hop.link.cost.map_or_else(|| length(hop.spots[1].point - hop.spots[0].point), in_units)
+}
+
+/// The hops that take off from a polygon, and that this query may take.
+#[inline]
+fn hops_leaving(context: &Context, polygon: PolygonId) -> impl Iterator<Item = HopId> {
+    let links = &context.world.links;
+    links.leaving(polygon).iter().copied().filter(|&hop| context.costs.takes(&links.hops[hop]))
+}
+
+/// The nearest lattice point that is exactly on a portal, so that it lies in the polygons on both sides. A portal of a
+/// ready-made mesh may have too few of those, and then plain rounding has to do.
+fn onto_portal([a, b]: [Point; 2], point: DVec2) -> Point {
+    const ENOUGH: i64 = 64;
+    let (mut steps, mut rest) = ((b - a).x.abs(), (b - a).y.abs());
+    while rest != 0 {
+        (steps, rest) = (rest, steps % rest);
+    }
+    if steps < ENOUGH {
+        return point.round().as_i64vec2();
+    }
+    let step = (b - a) / steps;
+    a + step * ((point - a.as_dvec2()).dot(step.as_dvec2()) / step.as_dvec2().length_squared()).round() as i64
 }
 
 /// Something that a route does between its start and its goal.
@@ -65,19 +90,31 @@ pub(super) struct MeshQuery {
     goal_polygons: Vec<PolygonId>,
     /// The polygons of dead ends that lead to the goal.
     towards_goal: Stamped<()>,
+    shortcuts: Shortcuts,
 }
 
 impl MeshQuery {
-    fn begin(&mut self, mesh: &NavMesh, ends: [Spot; 2]) {
+    fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
+        let (world, mesh, costs) = (&*context.world, &context.world.mesh, &context.costs);
         let [Spot::Mesh(start), Spot::Mesh(goal)] = ends else { return };
         (self.start, self.goal) = (start, goal);
         mesh.touching(goal, &mut self.goal_polygons);
-        self.towards_goal.reset(mesh.polygons.len());
+        let priced = world.links.priced.iter().filter(|&&hop| costs.takes(&world.links.hops[hop]));
+        let priced =
+            priced.map(|&hop| (world.links.hops[hop].spots.map(|end| end.point.as_dvec2()), hop_cost(world, hop)));
+        self.shortcuts = Shortcuts::new(goal.point.as_dvec2(), priced, |from, to| costs.cheapest * from.distance(to));
+        self.towards_goal.reset(mesh.polygons.limit());
         for &last in &self.goal_polygons {
             for polygon in std::iter::successors(Some(last), |&polygon| mesh.polygons[polygon].only_exit) {
                 self.towards_goal.set(polygon.0, ());
             }
         }
+    }
+
+    /// The least that can remain from a point, where all floor costs 1.
+    #[inline]
+    fn least_from(&self, point: Point) -> f64 {
+        self.shortcuts.bound(length(self.goal.point - point), |takeoff| takeoff.distance(point.as_dvec2()))
     }
 
     /// The goal is told by polygon, never by position, which it may share with other storeys.
@@ -86,12 +123,13 @@ impl MeshQuery {
         self.goal_polygons.contains(&polygon)
     }
 
-    /// The far side of an edge, unless it is a wall or leads into a dead end without the goal.
+    /// The far side of an edge, unless it is a wall or leads into a dead end without the goal or a link.
     #[inline]
-    fn way_through(&self, mesh: &NavMesh, edge: &Edge) -> Option<EdgeId> {
-        edge.twin.filter(|&twin| {
-            let beyond = mesh.edges[twin].polygon;
-            mesh.polygons[beyond].only_exit != Some(edge.polygon) || self.towards_goal.get(beyond.0).is_some()
+    fn way_through(&self, world: &NavWorld, edge: &Edge) -> Option<(EdgeId, PolygonId)> {
+        edge.twin.zip(edge.beyond).filter(|&(_, beyond)| {
+            world.mesh.polygons[beyond].only_exit != Some(edge.polygon)
+                || self.towards_goal.get(beyond.0).is_some()
+                || world.links.is_approach(beyond)
         })
     }
 

@@ -6,7 +6,7 @@
 //! cheapest arrival, which is what keeps the search small.
 //!
 //! An interval is held as the two rays that bound it, each through a vertex, so every test of sides is exact. Corners
-//! are told apart by vertex and the goal by polygon, so stacked floors cannot be mistaken for each other.
+//! are told apart by their walls and the goal by polygon, so stacked floors cannot be mistaken for each other.
 //!
 //! A field of many small obstacles is its slow case, for each one splits every view.
 //!
@@ -17,7 +17,7 @@ use std::iter::successors;
 use glam::DVec2;
 
 use super::cone::Cone;
-use super::{MeshQuery, Move, hop_length, opened, place};
+use super::{MeshQuery, Move, hop_cost, hops_leaving, opened, place};
 use crate::mesh::{Edge, EdgeId, MeshSpot, NavMesh, PolygonId};
 use crate::plan::{Point, best_crossing, cross, length};
 use crate::search::open_list::OpenList;
@@ -59,7 +59,7 @@ pub(in crate::search) struct Polyanya<O> {
     query: MeshQuery,
     nodes: Vec<Node>,
     open: OpenList,
-    /// The least g at which each root has been seen: the vertices, and then the hops' landings.
+    /// The least g at which each root has been seen: the corners, and then the hops' landings.
     root_costs: Stamped<f64>,
     /// The intervals that the current expansion has found.
     intervals: Vec<Node>,
@@ -75,12 +75,12 @@ const SAME_COST: f64 = 1e-4;
 impl<O: Observer> Search for Polyanya<O> {
     fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
         let world = &context.world;
-        self.query.begin(&world.mesh, ends);
+        self.query.begin(context, ends);
         self.nodes.clear();
         self.open.clear();
-        self.root_costs.reset(world.mesh.vertex_count + world.links.hops.len());
+        self.root_costs.reset(world.mesh.edges.limit() + world.links.hops.len());
         self.counters = Counters::default();
-        self.look_round(world, self.query.start, 0.0, None);
+        self.look_round(context, self.query.start, 0.0, None);
         self.open_intervals(world);
     }
 
@@ -95,11 +95,11 @@ impl<O: Observer> Search for Polyanya<O> {
                 self.last = index;
                 return SearchState::Found;
             }
-            (Kind::Interval(_), _) => self.look_across(world, view, Some(index)),
-            (Kind::Hop(_), Some((_, landing, g))) => self.look_round(world, landing, g, Some(index)),
+            (Kind::Interval(_), _) => self.look_across(context, view, Some(index)),
+            (Kind::Hop(_), Some((_, landing, g))) => self.look_round(context, landing, g, Some(index)),
             (Kind::Corner(edge), Some((_, root, g))) => {
                 for (polygon, cone) in shadows(&world.mesh, edge, root.point - view.root.point) {
-                    self.look_across(world, View { root, g, cone, polygon }, Some(index));
+                    self.look_across(context, View { root, g, cone, polygon }, Some(index));
                 }
             }
             // The root has been reached more cheaply since.
@@ -110,7 +110,7 @@ impl<O: Observer> Search for Polyanya<O> {
             self.intervals.clear();
             let index = self.store(world, only);
             self.observer.see(|| TraceEvent::Closed { node: index });
-            self.look_across(world, only.view, Some(index));
+            self.look_across(context, only.view, Some(index));
         }
         self.open_intervals(world);
         SearchState::Searching
@@ -136,23 +136,27 @@ impl<O: Observer> Search for Polyanya<O> {
 
 impl<O: Observer> Polyanya<O> {
     /// Looks all round the start, or a hop's landing.
-    fn look_round(&mut self, world: &NavWorld, root: MeshSpot, g: f64, parent: Option<u32>) {
-        world.mesh.touching(root, &mut self.touching);
+    fn look_round(&mut self, context: &Context, root: MeshSpot, g: f64, parent: Option<u32>) {
+        context.world.mesh.touching(root, &mut self.touching);
         for index in 0..self.touching.len() {
-            self.look_across(world, View { root, g, cone: Cone::default(), polygon: self.touching[index] }, parent);
+            self.look_across(context, View { root, g, cone: Cone::default(), polygon: self.touching[index] }, parent);
         }
     }
 
     /// Finds everything in a view: the goal, corners, hops, and the intervals on its far portals.
-    fn look_across(&mut self, world: &NavWorld, view: View, parent: Option<u32>) {
+    fn look_across(&mut self, context: &Context, view: View, parent: Option<u32>) {
+        let world = &*context.world;
         self.counters.expanded += 1;
         let (mesh, root, cone, polygon) = (&world.mesh, view.root.point, view.cone, view.polygon);
         if self.query.holds_goal(polygon) && cone.contains(self.query.goal.point - root) {
-            return self.open(world, Node { kind: Kind::Goal, view, parent });
+            self.open(world, Node { kind: Kind::Goal, view, parent });
+            if self.query.shortcuts.are_none() {
+                return;
+            }
         }
         for (id, edge) in mesh.edge_ids(polygon).zip(mesh.sides(polygon)) {
             let node = Node { kind: Kind::Corner(id), view, parent };
-            if edge.starts_at_corner
+            if edge.corner.is_some()
                 && edge.from != root
                 && cone.contains(edge.from - root)
                 && self.is_cheapest(world, &node)
@@ -161,13 +165,13 @@ impl<O: Observer> Polyanya<O> {
                 self.open(world, node);
             }
             if let Some(cone) = cone.through(edge.from - root, edge.to - root)
-                && let Some(twin) = self.query.way_through(mesh, edge)
+                && let Some((_, polygon)) = self.query.way_through(world, edge)
             {
-                let view = View { cone, polygon: mesh.edges[twin].polygon, ..view };
+                let view = View { cone, polygon, ..view };
                 self.intervals.push(Node { kind: Kind::Interval(id), view, parent });
             }
         }
-        for &hop in world.links.leaving(polygon) {
+        for hop in hops_leaving(context, polygon) {
             let node = Node { kind: Kind::Hop(hop), view, parent };
             if cone.contains(world.links.hops[hop].spots[0].point - root) && self.is_cheapest(world, &node) {
                 self.open(world, node);
@@ -192,7 +196,7 @@ impl<O: Observer> Polyanya<O> {
 
     fn open(&mut self, world: &NavWorld, node: Node) {
         let index = self.store(world, node);
-        let Estimate { g, h, .. } = estimate(world, &node, self.query.goal);
+        let Estimate { g, h, .. } = estimate(world, &node, &self.query);
         self.open.push(index, g + h, h);
         self.counters.generated += 1;
         self.counters.open_peak = self.counters.open_peak.max(self.open.len() as u32);
@@ -202,7 +206,7 @@ impl<O: Observer> Polyanya<O> {
         let index = self.nodes.len() as u32;
         self.nodes.push(node);
         self.observer.see(|| {
-            let Estimate { place: at, g, h, interval } = estimate(world, &node, self.query.goal);
+            let Estimate { place: at, g, h, interval } = estimate(world, &node, &self.query);
             opened(world, index, [at, place(node.view.root)], [g, h], interval)
         });
         index
@@ -220,12 +224,12 @@ fn new_root(world: &NavWorld, node: &Node) -> Option<(u32, MeshSpot, f64)> {
     let g_at = |point: Point| node.view.g + length(point - node.view.root.point);
     match node.kind {
         Kind::Corner(edge) => {
-            let Edge { from: point, polygon, vertex, .. } = world.mesh.edges[edge];
-            Some((vertex.0, MeshSpot { polygon, point }, g_at(point)))
+            let Edge { from: point, polygon, corner, .. } = world.mesh.edges[edge];
+            Some((corner?.0, MeshSpot { polygon, point }, g_at(point)))
         }
         Kind::Hop(hop) => {
             let [takeoff, landing] = world.links.hops[hop].spots;
-            Some((world.mesh.vertex_count as u32 + hop.0, landing, g_at(takeoff.point) + hop_length(world, hop)))
+            Some((world.mesh.edges.limit() as u32 + hop.0, landing, g_at(takeoff.point) + hop_cost(world, hop)))
         }
         Kind::Interval(_) | Kind::Goal => None,
     }
@@ -240,12 +244,13 @@ struct Estimate {
 }
 
 #[inline]
-fn estimate(world: &NavWorld, node: &Node, goal: MeshSpot) -> Estimate {
+fn estimate(world: &NavWorld, node: &Node, query: &MeshQuery) -> Estimate {
+    let goal = query.goal;
     let View { root, g, cone, polygon } = node.view;
     let Kind::Interval(portal) = node.kind else {
         let (spot, g) =
             new_root(world, node).map_or_else(|| (goal, g + length(goal.point - root.point)), |(_, spot, g)| (spot, g));
-        return Estimate { place: place(spot), g, h: length(goal.point - spot.point), interval: None };
+        return Estimate { place: place(spot), g, h: query.least_from(spot.point), interval: None };
     };
     let Edge { from, to, .. } = world.mesh.edges[portal];
     let (reach, origin) = (cross(from - root.point, to - from) as f64, root.point.as_dvec2());
@@ -254,7 +259,18 @@ fn estimate(world: &NavWorld, node: &Node, goal: MeshSpot) -> Estimate {
     let goal = (goal.point - root.point).as_dvec2();
     let crossing = best_crossing(ends[0], ends[1], DVec2::ZERO, goal);
     let interval = Some(ends.map(|end| origin + end));
-    Estimate { place: (polygon, origin + crossing), g: g + crossing.length(), h: crossing.distance(goal), interval }
+    let mut h = crossing.distance(goal);
+    if !query.shortcuts.are_none() {
+        // A shortcut's take-off has another best crossing, so it is the whole way from the root that is compared.
+        let by_way_of = |takeoff: DVec2| {
+            let crossing = best_crossing(ends[0], ends[1], DVec2::ZERO, takeoff - origin);
+            crossing.length() + crossing.distance(takeoff - origin)
+        };
+        let whole = query.shortcuts.bound(crossing.length() + h, by_way_of);
+        h = (whole - crossing.length()).max(0.0);
+        return Estimate { place: (polygon, origin + crossing), g: g + whole - h, h, interval };
+    }
+    Estimate { place: (polygon, origin + crossing), g: g + crossing.length(), h, interval }
 }
 
 /// The polygons in the shadow that a corner casts, each with the part of it that is.

@@ -5,13 +5,14 @@
 
 use glam::DVec2;
 
-use super::{MeshQuery, Move, Place, hop_length, opened, place};
+use super::{MeshQuery, Move, Place, hop_cost, hops_leaving, opened, place};
 use crate::mesh::{EdgeId, PolygonId};
+use crate::plan::UNITS_PER_CELL;
 use crate::search::frontier::Frontier;
 use crate::search::stamped::Stamped;
 use crate::search::trace::Observer;
 use crate::search::{Context, Counters, Heuristic, Search, SearchState, TraceEvent};
-use crate::world::{HopId, NavWorld, Route, Spot};
+use crate::world::{HopId, Route, Spot};
 
 /// How a node is reached.
 #[derive(Clone, Copy, Default)]
@@ -24,25 +25,37 @@ pub(in crate::search) struct Crossing {
 
 #[derive(Clone, Copy)]
 pub(super) enum Node {
-    Portal(EdgeId),
+    /// With which piece of it.
+    Portal(EdgeId, u32),
     Hop(HopId),
     Goal,
 }
 
+/// Where costs differ, the best place to cross a portal is hard to guess. So each is cut into as many as 2 to this power
+/// of pieces, of at least this many cells.
+const PIECE_BITS: u32 = 2;
+const LEAST_PIECE: f64 = 6.0;
+
+fn piece_bits(context: &Context) -> u32 {
+    if context.costs.is_plain { 0 } else { PIECE_BITS }
+}
+
 impl Node {
-    pub(super) fn numbered(world: &NavWorld, number: u32) -> Self {
-        match (number as usize).checked_sub(world.mesh.edges.len()) {
-            None => Self::Portal(EdgeId(number)),
+    pub(super) fn numbered(context: &Context, number: u32) -> Self {
+        let (world, bits) = (&context.world, piece_bits(context));
+        match (number as usize).checked_sub(world.mesh.edges.limit() << bits) {
+            None => Self::Portal(EdgeId(number >> bits), number & ((1 << bits) - 1)),
             Some(hop) if hop < world.links.hops.len() => Self::Hop(HopId(hop as u32)),
             Some(_) => Self::Goal,
         }
     }
 
-    fn number(self, world: &NavWorld) -> u32 {
+    fn number(self, context: &Context) -> u32 {
+        let (world, bits) = (&context.world, piece_bits(context));
         match self {
-            Self::Portal(edge) => edge.0,
-            Self::Hop(hop) => world.mesh.edges.len() as u32 + hop.0,
-            Self::Goal => (world.mesh.edges.len() + world.links.hops.len()) as u32,
+            Self::Portal(edge, piece) => edge.0 << bits | piece,
+            Self::Hop(hop) => (world.mesh.edges.limit() << bits) as u32 + hop.0,
+            Self::Goal => ((world.mesh.edges.limit() << bits) + world.links.hops.len()) as u32,
         }
     }
 }
@@ -50,12 +63,13 @@ impl Node {
 /// What makes one search over portals differ from the other.
 pub(in crate::search) trait PortalRule: Default + Send + Sync {
     /// The way from a closed node, or the start, to the best point of a segment in the polygon that it has entered.
+    /// `polygons` are that one, and the one in which the path goes on.
     fn approach(
         &mut self,
         query: &mut PortalQuery<impl Observer>,
-        world: &NavWorld,
+        context: &Context,
         from: Option<u32>,
-        polygon: PolygonId,
+        polygons: [PolygonId; 2],
         segment: [DVec2; 2],
     ) -> Crossing;
 
@@ -96,29 +110,61 @@ impl<Rule: PortalRule, O: Observer> PortalSearch<Rule, O> {
         let (world, mesh) = (&context.world, &context.world.mesh);
         self.query.frontier.counters.expanded += 1;
         if self.query.ends.holds_goal(polygon) {
-            return self.offer(context, from, polygon, Node::Goal, [self.query.ends.goal.point.as_dvec2(); 2]);
-        }
-        for edge in mesh.edge_ids(polygon).filter(|&edge| Some(edge.0) != from).map(|edge| &mesh.edges[edge]) {
-            if let Some(twin) = self.query.ends.way_through(mesh, edge) {
-                self.offer(context, from, polygon, Node::Portal(twin), [edge.from.as_dvec2(), edge.to.as_dvec2()]);
+            self.offer(context, from, [polygon; 2], Node::Goal, [self.query.ends.goal.point.as_dvec2(); 2]);
+            // Cheaper floor or a shortcut may beat the straight line.
+            if context.costs.of_polygon(mesh, polygon) <= context.costs.cheapest && self.query.ends.shortcuts.are_none()
+            {
+                return;
             }
         }
-        for &hop in world.links.leaving(polygon) {
-            self.offer(context, from, polygon, Node::Hop(hop), [world.links.hops[hop].spots[0].point.as_dvec2(); 2]);
+        for (_, edge) in mesh
+            .edge_ids(polygon)
+            .zip(mesh.sides(polygon))
+            .filter(|(id, _)| Some(id.0) != from.map(|from| from >> piece_bits(context)))
+        {
+            if let Some((twin, beyond)) = self.query.ends.way_through(world, edge) {
+                let (a, b) = (edge.from.as_dvec2(), edge.to.as_dvec2());
+                if context.costs.is_plain {
+                    self.offer(context, from, [polygon, beyond], Node::Portal(twin, 0), [a, b]);
+                    continue;
+                }
+                let pieces = ((a.distance(b) / UNITS_PER_CELL as f64 / LEAST_PIECE) as u32).clamp(1, 1 << PIECE_BITS);
+                for piece in 0..pieces {
+                    let segment = [piece, piece + 1].map(|end| a.lerp(b, f64::from(end) / f64::from(pieces)));
+                    self.offer(context, from, [polygon, beyond], Node::Portal(twin, piece), segment);
+                }
+            }
+        }
+        for hop in hops_leaving(context, polygon) {
+            let [takeoff, landing] = world.links.hops[hop].spots;
+            self.offer(context, from, [polygon, landing.polygon], Node::Hop(hop), [takeoff.point.as_dvec2(); 2]);
         }
     }
 
-    fn offer(&mut self, context: &Context, from: Option<u32>, polygon: PolygonId, node: Node, segment: [DVec2; 2]) {
+    fn offer(
+        &mut self,
+        context: &Context,
+        from: Option<u32>,
+        polygons: [PolygonId; 2],
+        node: Node,
+        segment: [DVec2; 2],
+    ) {
         let (query, world) = (&mut self.query, &context.world);
-        let number = node.number(world);
-        if query.frontier.records.get(number).is_some_and(|known| known.closed) {
+        let number = node.number(context);
+        let is_forbidden = polygons.iter().any(|&polygon| context.costs.of_polygon(&world.mesh, polygon).is_infinite());
+        if is_forbidden || query.frontier.records.get(number).is_some_and(|known| known.closed) {
             return;
         }
-        let mut crossing = self.rule.approach(query, world, from, polygon, segment);
-        if let Node::Hop(hop) = node {
-            (crossing.place, crossing.g) = (place(world.links.hops[hop].spots[1]), crossing.g + hop_length(world, hop));
+        let mut crossing = self.rule.approach(query, context, from, polygons, segment);
+        if let (Node::Portal(edge, _), Some(jam)) = (node, &context.jam)
+            && jam.portals.contains(&edge)
+        {
+            crossing.g += jam.cost / world.grid.lattice.metres(1.0);
         }
-        let h = estimate(context, crossing.place, place(query.ends.goal));
+        if let Node::Hop(hop) = node {
+            (crossing.place, crossing.g) = (place(world.links.hops[hop].spots[1]), crossing.g + hop_cost(world, hop));
+        }
+        let h = estimate(context, &query.ends, crossing.place);
         if query.frontier.offer(number, from.unwrap_or(number), crossing.g + h, || 0.0).is_some() {
             query.crossings.set(number, crossing);
             let places = [crossing.place, query.crossing(crossing.line_from).place];
@@ -127,7 +173,8 @@ impl<Rule: PortalRule, O: Observer> PortalSearch<Rule, O> {
     }
 }
 
-fn estimate(context: &Context, from: Place, goal: Place) -> f64 {
+fn estimate(context: &Context, ends: &MeshQuery, from: Place) -> f64 {
+    let (goal, cheapest) = (place(ends.goal), context.costs.cheapest);
     let (world, offset) = (&context.world, (goal.1 - from.1).abs());
     let plain = match &context.options.heuristic {
         Heuristic::Automatic | Heuristic::Euclidean => offset.length(),
@@ -139,13 +186,14 @@ fn estimate(context: &Context, from: Place, goal: Place) -> f64 {
             f64::from(metres) / world.grid.lattice.metres(1.0)
         }
     };
-    (plain * f64::from(context.options.weight)).max(0.0)
+    let least = ends.shortcuts.bound(cheapest * plain, |takeoff| cheapest * takeoff.distance(from.1));
+    (least * f64::from(context.options.weight)).max(0.0)
 }
 
 impl<Rule: PortalRule, O: Observer> Search for PortalSearch<Rule, O> {
     fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
-        let count = Node::Goal.number(&context.world) as usize + 1;
-        self.query.ends.begin(&context.world.mesh, ends);
+        let count = Node::Goal.number(context) as usize + 1;
+        self.query.ends.begin(context, ends);
         self.query.frontier.reset(count);
         self.query.crossings.reset(count);
         self.set_out(context, None, self.query.ends.start);
@@ -155,8 +203,8 @@ impl<Rule: PortalRule, O: Observer> Search for PortalSearch<Rule, O> {
         let world = &context.world;
         let Some((number, _)) = self.query.frontier.close_best() else { return SearchState::Exhausted };
         self.query.observer.see(|| TraceEvent::Closed { node: number });
-        match Node::numbered(world, number) {
-            Node::Portal(entry) => self.expand(context, Some(number), world.mesh.edges[entry].polygon),
+        match Node::numbered(context, number) {
+            Node::Portal(entry, _) => self.expand(context, Some(number), world.mesh.edges[entry].polygon),
             Node::Hop(hop) => self.set_out(context, Some(number), world.links.hops[hop].spots[1]),
             Node::Goal => return SearchState::Found,
         }
@@ -168,7 +216,7 @@ impl<Rule: PortalRule, O: Observer> Search for PortalSearch<Rule, O> {
     }
 
     fn route(&mut self, context: &Context) -> Route {
-        self.query.ends.route(&context.world, self.rule.moves(&self.query, context, Node::Goal.number(&context.world)))
+        self.query.ends.route(&context.world, self.rule.moves(&self.query, context, Node::Goal.number(context)))
     }
 
     fn take_trace(&mut self) -> Vec<TraceEvent> {

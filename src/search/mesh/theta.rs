@@ -12,12 +12,11 @@
 use glam::DVec2;
 
 use super::portals::{Crossing, Node, PortalQuery, PortalRule};
-use super::{Move, Place, place};
+use super::{Move, Place, onto_portal, place};
 use crate::mesh::{MeshSpot, PolygonId};
-use crate::plan::{Point, best_crossing};
+use crate::plan::best_crossing;
 use crate::search::trace::Observer;
 use crate::search::{Context, TraceEvent};
-use crate::world::NavWorld;
 
 #[derive(Default)]
 pub(in crate::search) struct SightLines {
@@ -29,30 +28,16 @@ fn spot((polygon, point): Place) -> MeshSpot {
     MeshSpot { polygon, point: point.as_i64vec2() }
 }
 
-/// The nearest lattice point that is exactly on a portal, so that it lies in the polygons on both sides. A portal of a
-/// ready-made mesh may have too few of those, and then plain rounding has to do.
-fn onto_portal([a, b]: [Point; 2], point: DVec2) -> Point {
-    const ENOUGH: i64 = 64;
-    let (mut steps, mut rest) = ((b - a).x.abs(), (b - a).y.abs());
-    while rest != 0 {
-        (steps, rest) = (rest, steps % rest);
-    }
-    if steps < ENOUGH {
-        return point.round().as_i64vec2();
-    }
-    let step = (b - a) / steps;
-    a + step * ((point - a.as_dvec2()).dot(step.as_dvec2()) / step.as_dvec2().length_squared()).round() as i64
-}
-
 impl PortalRule for SightLines {
     fn approach(
         &mut self,
         query: &mut PortalQuery<impl Observer>,
-        world: &NavWorld,
+        context: &Context,
         from: Option<u32>,
-        polygon: PolygonId,
+        [polygon, _]: [PolygonId; 2],
         [a, b]: [DVec2; 2],
     ) -> Crossing {
+        let world = &context.world;
         let straight_from = |line_from: Option<u32>| {
             let origin = query.crossing(line_from);
             let point = best_crossing(a, b, origin.place.1, query.ends.goal.point.as_dvec2());
@@ -60,7 +45,7 @@ impl PortalRule for SightLines {
             Crossing { place, g: origin.g + origin.place.1.distance(place.1), line_from }
         };
         let turning_here = straight_from(from);
-        if !from.is_some_and(|from| matches!(Node::numbered(world, from), Node::Portal(_))) {
+        if !from.is_some_and(|from| matches!(Node::numbered(context, from), Node::Portal(..))) {
             return turning_here;
         }
         let parent = query.crossing(from).line_from;
@@ -78,7 +63,7 @@ impl PortalRule for SightLines {
     fn moves(&self, query: &PortalQuery<impl Observer>, context: &Context, goal: u32) -> Vec<Move> {
         let turns =
             std::iter::successors(query.crossing(Some(goal)).line_from, |&node| query.crossing(Some(node)).line_from);
-        let moves = turns.map(|node| match Node::numbered(&context.world, node) {
+        let moves = turns.map(|node| match Node::numbered(context, node) {
             Node::Hop(hop) => Move::Hop(hop),
             _ => Move::Turn(spot(query.crossing(Some(node)).place)),
         });

@@ -84,7 +84,7 @@ pub fn assert_exact_searches_agree(paths: &[Path]) {
     for path in paths {
         let exact = if path.algorithm.is_on_mesh() { &EXACT_ON_MESH[..] } else { &EXACT_ON_GRID };
         let best = paths.iter().find(|best| best.algorithm == exact[0]).unwrap();
-        let excess = path.length - best.length;
+        let excess = path.cost - best.cost;
         let may_be_shorter = [Algorithm::GridTheta, Algorithm::Hybrid].contains(&path.algorithm);
         let holds = (may_be_shorter || excess > -1e-3) && (excess < 1e-3 || !exact.contains(&path.algorithm));
         assert!(path.status == best.status && holds, "{path:?} against {best:?}");

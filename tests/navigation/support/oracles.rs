@@ -6,7 +6,7 @@ use wayglass::glam::{I64Vec2, Vec3, Vec3Swizzles};
 use wayglass::{NavWorld, Polygon};
 
 /// Relaxes edges until nothing improves (Bellman and Ford).
-fn distances(count: usize, start: usize, edges: impl Fn(usize) -> Vec<(usize, f64)>) -> Vec<f64> {
+pub fn distances(count: usize, start: usize, edges: impl Fn(usize) -> Vec<(usize, f64)>) -> Vec<f64> {
     let mut distances = vec![f64::INFINITY; count];
     distances[start] = 0.0;
     let mut queue = VecDeque::from([start]);

@@ -1,0 +1,197 @@
+//! A bake that can be brought up to date.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::areas::Stencil;
+use super::pieces::Pieces;
+use super::stitch::{BakedTile, Quilt};
+use super::tiles::Cut;
+use super::{BakeError, Rules, Stage, bake_tile, ready_made};
+use crate::level::{Filter, Layout, Link, ReadyMade, Zone};
+use crate::plan::Cell;
+use crate::progress::Progress;
+use crate::settings::BakeSettings;
+use crate::tiling::row_by_row;
+use crate::world::{Emptiness, NavWorld, Relief};
+
+/// Keeps a world up to date as its level changes.
+///
+/// Give it the level in pieces, each under a key of your choice. Each [`bake`](Self::bake) redoes only the tiles that
+/// have been touched since the last, and gives just the world that a fresh bake would. Worlds share the tiles that
+/// they have in common, and earlier ones stay as they were.
+///
+/// ```
+/// use wayglass::{Baker, Level, Progress};
+///
+/// let shape = |object| Level::from_scene(&format!("(version: 1, objects: [{object}])")).map(|level| level.triangles());
+/// let mut baker = Baker::new(&Default::default())?;
+/// baker.set_piece(0, shape("Ground(size: (100, 100))")?);
+/// let before = baker.bake(&Progress::default())?;
+/// baker.set_piece(1, shape("Box(at: (6, 0, 6), size: (2, 2, 2))")?);
+/// let after = baker.bake(&Progress::default())?;
+/// assert_eq!(after.changes_since(&before).len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Baker {
+    settings: BakeSettings,
+    /// For each agent size.
+    rules: Vec<Rules>,
+    quilts: Vec<Quilt>,
+    cut: Cut,
+    pieces: Pieces,
+    stencils: Vec<Stencil>,
+    links: Vec<Link>,
+    costs: Filter,
+    dirty: FxHashSet<Cell>,
+    ready_made: Option<Given>,
+}
+
+/// What a ready-made file gave.
+enum Given {
+    Cells,
+    Polygons(ReadyMade),
+    World(Box<NavWorld>),
+}
+
+impl Baker {
+    /// A baker with nothing in it yet.
+    pub fn new(settings: &BakeSettings) -> Result<Self, BakeError> {
+        settings.validate()?;
+        Ok(Self::with_rules(*settings, settings.sizes().map(|size| Rules::new(settings, size)).collect()))
+    }
+
+    /// A baker for a grid or a mesh that a file gives as it is. It takes links and costs, but no pieces or zones.
+    ///
+    /// A grid keeps its own cells, and gets their exact outline for a mesh. A mesh is kept as it is, and gets a grid
+    /// that is sampled from it at the settings' cell size.
+    pub fn ready_made(ready_made: &ReadyMade, settings: &BakeSettings) -> Result<Self, BakeError> {
+        let mut settings = settings.for_only(settings.agent);
+        let Layout::Cells { size, triangles } = &ready_made.0 else {
+            return Ok(Self { ready_made: Some(Given::Polygons(ready_made.clone())), ..Self::new(&settings)? });
+        };
+        (settings.cell, settings.tile) = (Some(*size), Some(settings.tile.unwrap_or(0.0).max(*size * 4.0)));
+        (settings.drop, settings.jump) = (0.0, 0.0);
+        settings.with_radius(0.0).validate()?;
+        let rules = Rules { clearance: -0.5, straightens: false, ..Rules::new(&settings, settings.agent) };
+        let mut baker = Self::with_rules(settings, vec![rules]);
+        baker.set_piece(0, triangles.clone());
+        Ok(Self { ready_made: Some(Given::Cells), ..baker })
+    }
+
+    fn with_rules(settings: BakeSettings, rules: Vec<Rules>) -> Self {
+        let margin = rules.iter().map(Rules::margin_cells).max().unwrap_or(0);
+        let cut = Cut { tile_cells: settings.tile_cells(), margin };
+        let (pieces, quilts) = (Pieces::new(rules[0].lattice, cut), rules.iter().map(Quilt::new).collect());
+        let (stencils, links, costs, dirty, ready_made) = Default::default();
+        Self { settings, rules, quilts, cut, pieces, stencils, links, costs, dirty, ready_made }
+    }
+
+    /// Adds a piece, or replaces the one with this key. Its triangles are as for [`bake`](crate::bake()).
+    pub fn set_piece(&mut self, key: u64, triangles: impl Into<Vec<[Vec3; 3]>>) {
+        if self.ready_made.is_none() {
+            self.pieces.set(key, triangles.into());
+        }
+    }
+
+    /// Removes the piece with this key, if there is one.
+    pub fn remove_piece(&mut self, key: u64) {
+        self.set_piece(key, []);
+    }
+
+    /// Replaces the zones. Where two overlap, the later one holds.
+    pub fn set_zones(&mut self, zones: &[Zone]) {
+        let lattice = self.rules[0].lattice;
+        let zones = zones.iter().filter(|_| self.ready_made.is_none());
+        let old = std::mem::replace(&mut self.stencils, zones.filter_map(|zone| Stencil::new(zone, lattice)).collect());
+        let new = &self.stencils;
+        let head = std::iter::zip(&old, new).take_while(|(a, b)| a == b).count();
+        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+        for changed in old[head..old.len() - tail].iter().chain(&new[head..new.len() - tail]) {
+            self.dirty.extend(self.pieces.tile_keys().filter(|&key| changed.reaches(self.cut.window(key))));
+        }
+    }
+
+    /// Replaces the links, as [`NavWorld::with_links`] does. Those that the settings generate are added to them.
+    pub fn set_links(&mut self, links: &[Link]) {
+        self.links = links.to_vec();
+    }
+
+    /// Replaces the costs, as [`NavWorld::with_costs`] does.
+    pub fn set_costs(&mut self, costs: Filter) {
+        self.costs = costs;
+    }
+
+    /// The world as it now is. The work is shared out on rayon's current thread pool.
+    ///
+    /// A bake that is refused or cancelled loses nothing: the next one takes up the same changes.
+    pub fn bake(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
+        if let Some(Given::Polygons(ready_made)) = &self.ready_made {
+            self.ready_made = Some(Given::World(ready_made::bake(ready_made, &self.settings, progress)?.into()));
+        }
+        let world = match &self.ready_made {
+            Some(Given::World(world)) => (**world).clone(),
+            _ => {
+                let keys = self.dirty_tiles()?;
+                progress.begin(keys.len());
+                let baked = keys.par_iter().map(|&key| progress.part(|| self.bake_tile(key, |_| {})));
+                let baked = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
+                self.stitch(&keys, baked)
+            }
+        };
+        Ok(world.with_links(&self.links).with_costs(self.costs))
+    }
+
+    /// Row by row.
+    pub(super) fn dirty_tiles(&mut self) -> Result<Vec<Cell>, BakeError> {
+        self.pieces.settle(&mut self.dirty)?;
+        let mut keys: Vec<Cell> = self.dirty.iter().copied().collect();
+        keys.sort_unstable_by_key(|&key| row_by_row(key));
+        Ok(keys)
+    }
+
+    /// One for each agent size. `watch` sees the stages of the first.
+    pub(super) fn bake_tile(&self, key: Cell, watch: impl FnMut(Stage)) -> Vec<BakedTile> {
+        bake_tile(key, self.cut.window(key), &self.pieces.faces_in(key), &self.stencils, &self.rules, watch)
+    }
+
+    pub(super) fn stitch(&mut self, keys: &[Cell], mut baked: Vec<Vec<BakedTile>>) -> NavWorld {
+        for (size, quilt) in self.quilts.iter_mut().enumerate().filter(|_| !keys.is_empty()) {
+            quilt.replace(keys.iter().copied().zip(baked.iter_mut().map(|sizes| std::mem::take(&mut sizes[size]))));
+        }
+        self.dirty = FxHashSet::default();
+        let world = |size: usize, settings: BakeSettings| {
+            let quilt = &self.quilts[size];
+            NavWorld {
+                emptiness: (quilt.grid.tiles.item_count == 0).then(|| self.explain_emptiness(size)),
+                leaps: quilt.leaps().copied().collect(),
+                is_ready_made: self.ready_made.is_some(),
+                ..NavWorld::new(settings, quilt.grid.clone(), quilt.mesh.clone(), Relief::Grid)
+            }
+        };
+        let others = self.settings.sizes().enumerate().skip(1);
+        let others = others.map(|(size, agent)| Arc::new(world(size, self.settings.for_only(agent))));
+        NavWorld { other_sizes: others.collect(), ..world(0, self.settings) }
+    }
+
+    fn explain_emptiness(&self, size: usize) -> Emptiness {
+        if self.pieces.all_faces().next().is_none() {
+            Emptiness::NoTriangles
+        } else if !self.pieces.all_faces().any(|face| face.is_walkable(&self.rules[size])) {
+            Emptiness::NoLevelGround
+        } else if !self.quilts[size].has_floor() {
+            Emptiness::NoHeadroom
+        } else {
+            Emptiness::NoRoom
+        }
+    }
+}
+
+impl std::fmt::Debug for Baker {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_struct("Baker").field("settings", &self.settings).finish_non_exhaustive()
+    }
+}

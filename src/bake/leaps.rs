@@ -1,0 +1,75 @@
+//! Finds ledges to drop from and gaps to jump across, and makes a link every few metres.
+//!
+//! A leap runs along X or Z. It needs a body's width of open air from the ledge to the landing, so none passes through
+//! a railing, a window or a floor.
+
+use glam::Vec3;
+
+use super::erode::Clear;
+use super::obstacles::Surroundings;
+use super::regions::{self, Regions, TileNode};
+use super::spans::SpanId;
+use crate::grid::Side;
+use crate::level::{Link, LinkKind};
+use crate::plan::{Cell, cell_centre};
+
+/// The least distance between two links that go the same way, in the agent's heights.
+const SPACING: f32 = 1.2;
+
+pub(super) fn find(surroundings: &Surroundings, clear: &Clear, regions: &Regions) -> Vec<Link> {
+    let spacing = SPACING * surroundings.rules.headroom;
+    let mut links: Vec<Link> = Vec::new();
+    for node in regions.nodes.iter().filter(|_| surroundings.rules.makes_links()) {
+        for side in Side::ALL.into_iter().filter(|&side| node.links[side as usize] == regions::Link::None) {
+            for (kind, landing) in landings(surroundings, clear, node, side) {
+                let [from, to] = [node.span, landing].map(|span| position(surroundings, span));
+                let is_like = |other: &Link| {
+                    other.kind == kind && other.from.distance(from) < spacing && other.to.distance(to) < spacing
+                };
+                if !links.iter().any(is_like) {
+                    links.push(Link::one_way(kind, from, to));
+                }
+            }
+        }
+    }
+    links
+}
+
+fn position(Surroundings { spans, rules, .. }: &Surroundings, span: SpanId) -> Vec3 {
+    let span = &spans.all[span];
+    rules.lattice.position(cell_centre(span.cell).as_dvec2(), span.floor.map_or(span.top, |floor| floor.centre))
+}
+
+/// Where leaving a node by a side can land: one drop and one jump at most.
+fn landings(surroundings: &Surroundings, clear: &Clear, node: &TileNode, side: Side) -> Vec<(LinkKind, SpanId)> {
+    let Surroundings { spans, links, voxels, rules, .. } = surroundings;
+    let verge = rules.verge_cells();
+    let run_up = std::iter::successors(Some(node.span), |&span| links.get(span, side));
+    let Some((ledge, _)) = (0..=verge).zip(run_up).last().filter(|&(cells, _)| cells < verge) else {
+        return Vec::new();
+    };
+
+    let (knee, head) = (node.height + rules.step, node.height + rules.headroom);
+    let is_open = |cell: Cell| {
+        let abreast = (-rules.erosion_cells()..=rules.erosion_cells()).map(|cells| cell + side.left().offset() * cells);
+        abreast.flat_map(|cell| voxels.column(cell)).all(|fragment| fragment.high <= knee || fragment.low >= head)
+    };
+    let flight = (1..=rules.outlook_cells()).map(|cells| (cells, node.cell + side.offset() * cells));
+    let (mut found, mut gap) = (Vec::new(), 0);
+    for (cells, cell) in flight.take_while(|&(_, cell)| is_open(cell)).skip(ledge as usize) {
+        let below = spans.column(cell).filter(|&span| spans.all[span].top <= knee).last();
+        let fall = below.map_or(f32::INFINITY, |span| node.height - spans.all[span].top);
+        gap += i32::from(fall > rules.step);
+        match below.filter(|&span| clear.has(span)) {
+            Some(landing) if fall <= rules.step => {
+                found.extend((1..=rules.jump_cells).contains(&gap).then_some((LinkKind::Jump, landing)));
+                break;
+            }
+            Some(landing) if fall <= rules.drop && cells <= ledge + verge && found.is_empty() => {
+                found.push((LinkKind::Drop, landing));
+            }
+            _ => {}
+        }
+    }
+    found
+}

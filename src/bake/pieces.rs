@@ -1,0 +1,149 @@
+//! A level's geometry in pieces that come and go, and which tiles each change touches.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::BakeError;
+use super::faces::{Demand, Face};
+use super::solids::{Shell, find_shells, may_be_closed};
+use super::tiles::Cut;
+use crate::plan::{Cell, Lattice};
+
+struct Piece {
+    faces: Vec<Face>,
+    demand: Demand,
+    /// The faces in each tile.
+    members: FxHashMap<Cell, Vec<u32>>,
+    /// Its solids, if it has nothing else. Any other piece may need its neighbours to close it.
+    sealed: Option<Vec<Shell>>,
+}
+
+impl Piece {
+    fn new(triangles: &[[Vec3; 3]], demand: Demand, lattice: Lattice, cut: Cut) -> Self {
+        let mut faces: Vec<Face> = triangles.iter().map(|&triangle| Face::new(triangle, lattice)).collect();
+        let shells = may_be_closed(&faces, lattice).then(|| find_shells(&faces.iter().collect::<Vec<_>>(), lattice));
+        let sealed = shells.filter(|shells| shells.is_sealed()).map(|shells| shells.solids().cloned().collect());
+        faces.iter_mut().for_each(|face| face.encloses = sealed.is_some());
+        Self { members: cut.share_out(&faces), faces, demand, sealed }
+    }
+
+    fn faces_in(&self, tile: Cell) -> impl Iterator<Item = &Face> {
+        self.members.get(&tile).into_iter().flatten().map(|&index| &self.faces[index as usize])
+    }
+}
+
+pub(super) struct Pieces {
+    lattice: Lattice,
+    cut: Cut,
+    /// Changes that have yet to be checked. A piece with no triangles is to go.
+    pending: BTreeMap<u64, Vec<[Vec3; 3]>>,
+    pieces: BTreeMap<u64, Piece>,
+    /// The pieces in each tile.
+    tiles: FxHashMap<Cell, Vec<u64>>,
+    /// Rooms, which become cavities if a solid comes to surround them.
+    hollows: Vec<Shell>,
+}
+
+impl Pieces {
+    pub(super) fn new(lattice: Lattice, cut: Cut) -> Self {
+        let (pending, pieces, tiles, hollows) = Default::default();
+        Self { lattice, cut, pending, pieces, tiles, hollows }
+    }
+
+    pub(super) fn set(&mut self, key: u64, triangles: Vec<[Vec3; 3]>) {
+        self.pending.insert(key, triangles);
+    }
+
+    pub(super) fn all_faces(&self) -> impl Iterator<Item = &Face> {
+        self.pieces.values().flat_map(|piece| &piece.faces)
+    }
+
+    pub(super) fn tile_keys(&self) -> impl Iterator<Item = Cell> {
+        self.tiles.keys().copied()
+    }
+
+    /// A tile's faces, in an order that owes nothing to the pieces that they came in.
+    pub(super) fn faces_in(&self, tile: Cell) -> Vec<&Face> {
+        let pieces = self.tiles.get(&tile).into_iter().flatten();
+        let mut faces: Vec<&Face> = pieces.flat_map(|key| self.pieces[key].faces_in(tile)).collect();
+        let bits = |face: &Face| face.corners.map(|corner| corner.to_array().map(f64::to_bits));
+        faces.sort_unstable_by(|a, b| a.corners[0].x.total_cmp(&b.corners[0].x).then_with(|| bits(a).cmp(&bits(b))));
+        faces
+    }
+
+    /// Takes up the pending changes, and notes the tiles that they touch. If they are refused, nothing changes.
+    pub(super) fn settle(&mut self, dirty: &mut FxHashSet<Cell>) -> Result<(), BakeError> {
+        if self.pending.is_empty() {
+            return Ok(());
+        }
+        let cell = self.lattice.cell_size();
+        let demands = self.pending.values().map(|triangles| Demand::of(triangles, cell));
+        let demands: Vec<Demand> = demands.collect::<Result<_, _>>()?;
+        let staying = self.pieces.iter().filter(|(key, _)| !self.pending.contains_key(key));
+        Demand::sum(staying.map(|(_, piece)| piece.demand).chain(demands.iter().copied())).check(cell)?;
+
+        let mut replaced = Vec::new();
+        let mut may_change_skins = false;
+        for ((key, triangles), demand) in std::mem::take(&mut self.pending).into_iter().zip(demands) {
+            let new = (!triangles.is_empty()).then(|| Piece::new(&triangles, demand, self.lattice, self.cut));
+            let old = self.replace(key, new);
+            may_change_skins |= old.iter().chain(self.pieces.get(&key)).any(|piece| self.bears_on_others(piece));
+            replaced.push((key, old));
+        }
+        if may_change_skins {
+            self.mark_skins(dirty, |key| replaced.binary_search_by_key(&key, |&(key, _)| key).is_ok());
+        }
+        for (key, old) in &replaced {
+            let versions = [old.as_ref(), self.pieces.get(key)];
+            let differs = |&tile: &Cell| {
+                let [old, new] = versions.map(|piece| piece.into_iter().flat_map(move |piece| piece.faces_in(tile)));
+                old.ne(new)
+            };
+            dirty
+                .extend(versions.into_iter().flatten().flat_map(|piece| piece.members.keys().copied()).filter(differs));
+        }
+        Ok(())
+    }
+
+    fn replace(&mut self, key: u64, new: Option<Piece>) -> Option<Piece> {
+        let old = self.pieces.remove(&key);
+        for tile in old.iter().flat_map(|old| old.members.keys()) {
+            let pieces = self.tiles.entry(*tile).or_default();
+            pieces.retain(|&other| other != key);
+            if pieces.is_empty() {
+                self.tiles.remove(tile);
+            }
+        }
+        if let Some(new) = new {
+            new.members.keys().for_each(|&tile| self.tiles.entry(tile).or_default().push(key));
+            self.pieces.insert(key, new);
+        }
+        old
+    }
+
+    fn bears_on_others(&self, piece: &Piece) -> bool {
+        let holds_a_room = |solid: &Shell| self.hollows.iter().any(|hollow| solid.surrounds(hollow));
+        piece.sealed.as_ref().is_none_or(|solids| solids.iter().any(holds_a_room))
+    }
+
+    /// Looks for solids among all the open pieces together, since a model is often split by material.
+    fn mark_skins(&mut self, dirty: &mut FxHashSet<Cell>, is_new: impl Fn(u64) -> bool) {
+        let open = self.pieces.values().filter(|piece| piece.sealed.is_none());
+        let shells = find_shells(&open.flat_map(|piece| &piece.faces).collect::<Vec<_>>(), self.lattice);
+        let solids: Vec<&Shell> = self.pieces.values().filter_map(|piece| piece.sealed.as_ref()).flatten().collect();
+        let mut skins = shells.skins(&solids).collect::<Vec<_>>().into_iter();
+        self.hollows = shells.hollows().cloned().collect();
+        for (&key, piece) in self.pieces.iter_mut().filter(|(_, piece)| piece.sealed.is_none()) {
+            let marks = piece.faces.iter_mut().zip(&mut skins);
+            let flipped: Vec<bool> =
+                marks.map(|(face, skin)| std::mem::replace(&mut face.encloses, skin) != skin).collect();
+            if !is_new(key) && flipped.contains(&true) {
+                let touched =
+                    piece.members.iter().filter(|(_, faces)| faces.iter().any(|&face| flipped[face as usize]));
+                dirty.extend(touched.map(|(&tile, _)| tile));
+            }
+        }
+    }
+}

@@ -1,0 +1,157 @@
+//! `wayglass simulate`
+
+use std::fmt;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use wayglass::crowd::{AgentSpec, Event};
+use wayglass::glam::Vec3;
+use wayglass::{Algorithm, Level, Simulation};
+
+use super::{Failure, Options, algorithm_parser, output};
+
+#[derive(clap::Args)]
+pub struct Simulate {
+    /// A built-in scene's name, or a level's file
+    level: PathBuf,
+    /// A start and a goal on each line, in place of the scene's NPCs
+    #[arg(long, value_name = "FILE")]
+    agents: Option<PathBuf>,
+    /// In metres a second, for everyone [default: 2, or each NPC's own]
+    #[arg(long, allow_hyphen_values = true, value_parser = |text: &str| number(text, 1e3))]
+    speed: Option<f32>,
+    /// How long to run, at 30 ticks a second
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = |text: &str| number(text, 1e6))]
+    seconds: f32,
+    /// How the agents search
+    #[arg(long, value_name = "NAME", default_value_t, value_parser = algorithm_parser())]
+    algorithm: Algorithm,
+    /// Write every agent's position in every tick
+    #[arg(long, value_name = "FILE.csv")]
+    trace: Option<PathBuf>,
+    /// Print the result as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+fn number(text: &str, most: f32) -> Result<f32, String> {
+    text.parse()
+        .ok()
+        .filter(|number| (0.0..=most).contains(number))
+        .ok_or(format!("it must be a number from 0 to {most}"))
+}
+
+/// An agent has arrived once it has come this near to its goal, in metres.
+const ARRIVAL: f32 = 0.5;
+
+#[derive(Default, serde::Serialize)]
+struct Report {
+    agents: usize,
+    arrived: usize,
+    last_arrival_s: Option<f64>,
+    deepest_overlap: f32,
+    mean_tick_ms: f64,
+    p99_tick_ms: f64,
+}
+
+impl Simulate {
+    pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
+        if let Some(trace) = &self.trace {
+            [&self.level]
+                .into_iter()
+                .chain(&self.agents)
+                .try_for_each(|input| output::refuse_to_replace(trace, input))?;
+        }
+        let mut simulation = self.set_up(options.load(&self.level)?, options)?;
+        let report = match &self.trace {
+            Some(path) => output::write_atomically_by(path, |file| {
+                writeln!(file, "tick,agent,x,y,z")?;
+                self.watch(&mut simulation, |tick, agent, Vec3 { x, y, z }| {
+                    writeln!(file, "{tick},{agent},{x},{y},{z}")
+                })
+            })?,
+            None => self.watch(&mut simulation, |_, _, _| Ok(()))?,
+        };
+        output::print(&report, &report, self.json)?;
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn set_up(&self, mut level: Level, options: &Options) -> Result<Simulation, Failure> {
+        let pairs = self.agents.as_ref().map(|path| level.read_pairs(path)).transpose()?;
+        level.npcs.retain(|_| pairs.is_none());
+        level.npcs.iter_mut().for_each(|npc| npc.speed = self.speed.unwrap_or(npc.speed));
+        if pairs.is_none() && level.npcs.is_empty() {
+            output::warn("the level has no NPCs; name a file of starts and goals with --agents");
+        }
+        let mut simulation = Simulation::new(&level, options.seed)?;
+        let mut pathfinder = options.set_up(simulation.crowd.pathfinder().clone(), &level, &[self.algorithm])?;
+        pathfinder.set_algorithm(self.algorithm);
+        pathfinder.prepare(self.algorithm);
+        simulation.crowd.set_pathfinder(&pathfinder);
+        let spec = AgentSpec::default();
+        for [start, goal] in pairs.into_iter().flat_map(|file| file.pairs) {
+            simulation.send(start, goal, spec.with_speed(self.speed.unwrap_or(spec.speed)));
+        }
+        Ok(simulation)
+    }
+
+    /// Tick 0 is before the first step.
+    fn watch(
+        &self,
+        simulation: &mut Simulation,
+        mut record: impl FnMut(u32, usize, Vec3) -> std::io::Result<()>,
+    ) -> std::io::Result<Report> {
+        let mut report = Report { agents: simulation.crowd.agents().count(), ..Report::default() };
+        let mut has_arrived = vec![false; report.agents];
+        let mut times = Vec::new();
+        for tick in 0..=(self.seconds * Simulation::RATE as f32).round() as u32 {
+            if tick > 0 {
+                let began = Instant::now();
+                let events = simulation.step().map_err(std::io::Error::other)?;
+                times.push(began.elapsed().as_secs_f64() * 1e3);
+                self.warn_of_failures(simulation, &events);
+            }
+            report.deepest_overlap = report.deepest_overlap.max(simulation.crowd.deepest_overlap());
+            for (number, (_, agent)) in simulation.crowd.agents().enumerate() {
+                record(tick, number, agent.position())?;
+                // A goal is often given a little above or below its floor.
+                let is_near = |goal: Vec3| {
+                    let offset = goal - agent.position();
+                    offset.with_y(0.0).length() <= ARRIVAL
+                        && (offset.y.abs() <= ARRIVAL
+                            || agent.remaining_distance() <= ARRIVAL && agent.path().is_some())
+                };
+                if agent.goal().is_some_and(is_near) && !std::mem::replace(&mut has_arrived[number], true) {
+                    (report.arrived, report.last_arrival_s) = (report.arrived + 1, Some(simulation.seconds()));
+                }
+            }
+        }
+        times.sort_by(f64::total_cmp);
+        report.mean_tick_ms = times.iter().sum::<f64>() / times.len().max(1) as f64;
+        report.p99_tick_ms = times.get((times.len() * 99).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0.0);
+        Ok(report)
+    }
+
+    /// A scene's NPCs shrug off a goal that is out of reach, and choose another.
+    fn warn_of_failures(&self, simulation: &Simulation, events: &[(wayglass::crowd::AgentId, Event)]) {
+        for &(id, event) in events.iter().filter(|_| self.agents.is_some()) {
+            if let Event::Failed(status) = event {
+                let number = simulation.crowd.agents().take_while(|&(other, _)| other != id).count();
+                output::warn(format_args!("agent {number} has no path: {}", status.explanation()));
+            }
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { agents, arrived, last_arrival_s, deepest_overlap, mean_tick_ms, p99_tick_ms } = self;
+        let last = last_arrival_s.map(|seconds| format!(", the last after {seconds:.1} s")).unwrap_or_default();
+        writeln!(formatter, "agents           {agents}")?;
+        writeln!(formatter, "arrived          {arrived}{last}")?;
+        writeln!(formatter, "deepest overlap  {deepest_overlap:.3} m")?;
+        write!(formatter, "tick             {mean_tick_ms:.3} ms on average, {p99_tick_ms:.3} ms at p99")
+    }
+}

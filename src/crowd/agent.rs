@@ -1,0 +1,223 @@
+//! One agent: what the game may see of it and tell it, and what the crowd keeps for it.
+
+use glam::{DVec2, Vec3};
+
+use super::follower::Follower;
+use super::links::{Crossing, Flight};
+use super::passages::Passage;
+use super::patience::Patience;
+use super::resting::Rest;
+use super::{AgentSpec, Control, level_vector, plan_view};
+use crate::area::AreaTypes;
+use crate::mesh::MeshSpot;
+use crate::pathfinder::{Path, PathStatus};
+
+/// What an agent is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AgentState {
+    /// It has no goal.
+    #[default]
+    Idle,
+    /// It is waiting for a bake, or for its turn to search. Meanwhile it keeps to its old path.
+    Planning,
+    /// It is following its path, or waiting its turn at a narrow place on it.
+    Moving,
+    /// It is at its goal, or as near as others who are there allow. It steps aside if it must, and then goes back.
+    Arrived,
+    /// It cannot get to its goal, for this reason. It tries again when the world gains floor or links.
+    Failed(PathStatus),
+}
+
+/// A member of a [`Crowd`](super::Crowd).
+#[derive(Clone, Debug, Default)]
+pub struct Agent {
+    pub(super) spec: AgentSpec,
+    pub(super) state: AgentState,
+    pub(super) goal: Option<Vec3>,
+    pub(super) drive: Option<DVec2>,
+    /// The share of its speed that it uses.
+    pub(super) pace: f64,
+
+    /// Which of the baked sizes it walks as, if any fits. These four are filled in when it is placed.
+    pub(super) size: Option<usize>,
+    pub(super) radius: f64,
+    pub(super) height: f32,
+    pub(super) forbidden: AreaTypes,
+    /// Whether it has yet to be put on the floor of the world as it now is.
+    pub(super) needs_placing: bool,
+
+    pub(super) position: Vec3,
+    /// The same in plan view, where precision matters. For one that the game moves, where it was in the last step.
+    pub(super) at: DVec2,
+    pub(super) spot: Option<MeshSpot>,
+    /// From its spot to where it is seen, while it steps out of something that has been put on it.
+    pub(super) lag: Vec3,
+    pub(super) velocity: DVec2,
+    pub(super) desired: DVec2,
+    pub(super) facing: DVec2,
+
+    pub(crate) follower: Option<Follower>,
+    pub(super) wants_path: bool,
+    pub(super) is_queued: bool,
+    pub(super) searches: u32,
+    pub(super) passage: Passage,
+    pub(super) flight: Option<Flight>,
+    pub(super) rest: Rest,
+    pub(super) patience: Patience,
+}
+
+impl Agent {
+    pub(super) fn new(position: Vec3, spec: AgentSpec) -> Self {
+        let mut agent = Self { spec: spec.tamed(), pace: 1.0, ..Self::default() };
+        agent.teleport(position);
+        agent
+    }
+
+    /// How it moves and plans.
+    pub fn spec(&self) -> &AgentSpec {
+        &self.spec
+    }
+
+    /// Changes how it moves and plans. It plans again if it has to.
+    pub fn set_spec(&mut self, spec: AgentSpec) {
+        let (old, new) = (self.spec, spec.tamed());
+        let is_another_body = (old.size, old.filter, old.control == Control::Crowd)
+            != (new.size, new.filter, new.control == Control::Crowd);
+        self.needs_placing |= is_another_body;
+        self.spec = new;
+        if is_another_body || (old.algorithm, old.partial) != (new.algorithm, new.partial) {
+            self.reconsider();
+        }
+    }
+
+    /// What it is doing.
+    pub fn state(&self) -> AgentState {
+        self.state
+    }
+
+    /// Where it should be.
+    pub fn goal(&self) -> Option<Vec3> {
+        self.goal
+    }
+
+    /// Sends it off, or with `None`, stops it.
+    pub fn set_goal(&mut self, goal: Option<Vec3>) {
+        let is_same_trip = self.goal.zip(goal).is_some_and(|(old, new)| old.distance(new) < self.spec.speed);
+        if !is_same_trip {
+            (self.patience.delay, self.passage) = (0.0, Passage::default());
+        }
+        (self.goal, self.wants_path, self.rest) = (goal, goal.is_some(), Rest::default());
+        self.state = if goal.is_some() { AgentState::Planning } else { AgentState::Idle };
+        self.follower.take_if(|follower| goal.is_none() || follower.is_finished());
+    }
+
+    /// Makes it walk at a velocity, as a stick on a pad would, whatever its goal. It keeps to the mesh and to its own
+    /// speed, and the others make way. `None` gives it back to its goal.
+    pub fn drive(&mut self, velocity: Option<Vec3>) {
+        self.drive = velocity.filter(|velocity| velocity.is_finite()).map(plan_view);
+        self.follower.iter_mut().for_each(|follower| follower.is_astray |= velocity.is_some());
+    }
+
+    /// Sets the share of its speed that it walks at, from 0 to 1.
+    pub fn set_pace(&mut self, share: f32) {
+        self.pace = if share > 0.0 { share.min(1.0).into() } else { 0.0 };
+    }
+
+    /// Where its feet are.
+    pub fn position(&self) -> Vec3 {
+        self.position + self.lag
+    }
+
+    /// Says where the game has put it. Unless the game has [control](Control) of it, or is taking it across a link,
+    /// this is a teleport, and it plans again.
+    pub fn set_position(&mut self, position: Vec3) {
+        match self.spec.control == Control::Crowd && !self.is_carried() {
+            true => self.teleport(position),
+            false => self.position = if position.is_finite() { position } else { self.position },
+        }
+    }
+
+    fn teleport(&mut self, position: Vec3) {
+        (self.position, self.at, self.lag, self.velocity) = (position, plan_view(position), Vec3::ZERO, DVec2::ZERO);
+        (self.needs_placing, self.spot, self.flight, self.follower) = (true, None, None, None);
+        self.passage = Passage::default();
+        self.set_goal(self.goal);
+    }
+
+    /// Asks for a new path without a change of state, unless it has no use for one.
+    pub(super) fn reconsider(&mut self) {
+        self.wants_path |= self.goal.is_some() && (self.state != AgentState::Arrived || self.is_under_way());
+    }
+
+    /// Whether it has a path, and has not come to the end of it.
+    pub(super) fn is_under_way(&self) -> bool {
+        self.follower.as_ref().is_some_and(|follower| !follower.is_finished())
+    }
+
+    /// Its radius, in metres. It is 0 until the crowd has placed it.
+    pub fn radius(&self) -> f32 {
+        self.radius as f32
+    }
+
+    /// How it really moved in the last step, in metres a second. It is level.
+    pub fn velocity(&self) -> Vec3 {
+        level_vector(self.velocity)
+    }
+
+    /// The velocity that it chose in the last step, with the others and the walls taken into account.
+    pub fn desired_velocity(&self) -> Vec3 {
+        level_vector(self.desired)
+    }
+
+    /// The level unit vector that it faces along. It is zero until it has first moved.
+    pub fn facing(&self) -> Vec3 {
+        level_vector(self.facing)
+    }
+
+    /// The path that it is following or has just finished.
+    pub fn path(&self) -> Option<&Path> {
+        self.follower.as_ref().map(Follower::path)
+    }
+
+    /// The waypoints that it has yet to pass.
+    pub fn waypoints_ahead(&self) -> &[Vec3] {
+        self.follower.as_ref().map_or(&[], Follower::waypoints_ahead)
+    }
+
+    /// How much of its path is left, in metres in plan view.
+    pub fn remaining_distance(&self) -> f32 {
+        self.follower.as_ref().map_or(0.0, |follower| follower.remaining(self.at) as f32)
+    }
+
+    /// How many paths it has searched for, in all.
+    pub fn searches(&self) -> u32 {
+        self.searches
+    }
+
+    /// Whether it is waiting for its turn at a narrow place or a link.
+    pub fn is_waiting(&self) -> bool {
+        self.passage.is_refused()
+    }
+
+    /// The link that it is on.
+    ///
+    /// If it [hands links over](AgentSpec::hands_over_links), it stays where [`set_position`](Self::set_position) puts
+    /// it until you call [`finish_crossing`](Self::finish_crossing). The landing is kept clear meanwhile.
+    pub fn crossing(&self) -> Option<Crossing> {
+        self.flight.as_ref().map(|flight| flight.crossing)
+    }
+
+    /// Ends its crossing of a link. It goes on from the landing, in the next step.
+    pub fn finish_crossing(&mut self) {
+        self.flight.iter_mut().for_each(|flight| flight.crossing.share = 1.0);
+    }
+
+    pub(super) fn is_carried(&self) -> bool {
+        self.flight.is_some() && self.spec.hands_over_links
+    }
+
+    pub(super) fn top_speed(&self) -> f64 {
+        self.spec.speed.into()
+    }
+}

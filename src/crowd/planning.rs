@@ -1,0 +1,128 @@
+//! Serves the agents that need a path, in turn, from one budget.
+
+use std::collections::VecDeque;
+
+use super::follower::Follower;
+use super::revision::Revision;
+use super::{Agent, AgentId, AgentState, Crowd, Event};
+use crate::pathfinder::{Handover, Path, PathRequest, PathStatus, Pathfinder, PendingPath};
+
+#[derive(Default)]
+pub(super) struct Planner {
+    queue: VecDeque<AgentId>,
+    running: Option<Running>,
+    /// Whether a bake is under way, so that a goal with no path may yet get one.
+    pub(super) holds_failures: bool,
+    held: Vec<AgentId>,
+}
+
+struct Running {
+    agent: AgentId,
+    search: PendingPath,
+    /// What it began on. A search is not begun again for each new world, or a long one might never end.
+    pathfinder: Pathfinder,
+}
+
+impl Crowd {
+    /// Searches for the agents that need a path, for as long as `budget` lasts, in
+    /// [expansions](PendingPath::advance). A search that needs more goes on in the next call.
+    pub fn plan(&mut self, mut budget: u64) {
+        self.place_newcomers();
+        if !self.planner.holds_failures {
+            for id in std::mem::take(&mut self.planner.held) {
+                self.agent_mut(id).into_iter().for_each(Agent::reconsider);
+            }
+        }
+        for (id, agent) in super::members(&mut self.slots) {
+            let needs_path = agent.wants_path || (agent.passage.wants_detour() && agent.is_under_way());
+            // A path from the middle of a link would start on the wrong floor.
+            if needs_path && agent.flight.is_none() && !std::mem::replace(&mut agent.is_queued, true) {
+                self.planner.queue.push_back(id);
+            }
+        }
+        while budget > 0 {
+            let Some(mut running) = self.planner.running.take() else {
+                let Some(id) = self.planner.queue.pop_front() else { return };
+                self.planner.running = self.begin(id);
+                continue;
+            };
+            match self.agent(running.agent).and_then(|_| Some(running.search.advance(&mut budget))) {
+                Some(Some(path)) => self.deliver(running.agent, path, &running.pathfinder),
+                Some(None) => self.planner.running = Some(running),
+                None => {}
+            }
+        }
+    }
+
+    fn begin(&mut self, id: AgentId) -> Option<Running> {
+        let agent = super::member(&mut self.slots, id)?;
+        agent.is_queued = false;
+        let goal = agent.rest.home.or(agent.goal).filter(|_| agent.flight.is_none())?;
+        let is_detour = !std::mem::take(&mut agent.wants_path);
+        let Some(size) = agent.size else {
+            self.fail(id, PathStatus::SizeNotBaked);
+            return None;
+        };
+        let spec = &agent.spec;
+        let request = PathRequest {
+            algorithm: spec.algorithm,
+            partial: spec.partial,
+            filter: spec.filter,
+            ..PathRequest::new(agent.position, goal)
+        };
+        let pathfinder = self.terrain.pathfinders[size].clone();
+        agent.searches += 1;
+        let search = if is_detour {
+            let mut ground = self.terrain.under(agent);
+            pathfinder.begin_round(&request, agent.passage.jam(agent.radius, agent.spec.speed.into(), &mut ground))
+        } else {
+            pathfinder.begin(&request)
+        };
+        Some(Running { agent: id, search, pathfinder })
+    }
+
+    fn deliver(&mut self, id: AgentId, path: Path, searched: &Pathfinder) {
+        let Some(agent) = super::member(&mut self.slots, id).filter(|agent| agent.goal.is_some()) else { return };
+        let now = &self.terrain.pathfinders[agent.size.unwrap_or(0)];
+        let revision = (!searched.shares_world_with(now)).then(|| Revision::between(searched.world(), now.world()));
+        let is_detour = matches!(path.handover, Some(Handover::Congestion(_)));
+        let is_another_way = is_detour && agent.passage.is_avoided_by(&path.waypoints, agent.radius);
+        if agent.flight.is_some() || (!path.is_complete() && revision.is_some()) {
+            return agent.reconsider();
+        }
+        // With a newer goal by now, this answer is only good to be going on with.
+        if (is_detour && !(is_another_way && path.is_complete())) || (agent.wants_path && path.waypoints.is_empty()) {
+            return;
+        }
+        if !path.is_complete() && self.planner.holds_failures {
+            return self.planner.held.push(id);
+        }
+        let (status, has_moved) =
+            (path.status, path.waypoints.first().is_some_and(|start| start.distance(agent.position) > 1e-3));
+        let Some(mut follower) = Follower::new(path, searched) else { return self.fail(id, status) };
+        if agent.state == AgentState::Failed(status) && follower.remaining(agent.at) < agent.radius + 1e-3 {
+            return;
+        }
+        follower.is_astray = has_moved;
+        agent.follower = Some(follower);
+        agent.passage.scout = Default::default();
+        if is_detour {
+            agent.passage = Default::default();
+        }
+        if !agent.wants_path && agent.state != AgentState::Arrived {
+            agent.state = AgentState::Moving;
+        }
+        agent.wants_path |= revision.is_some_and(|revision| revision.affects(agent, now.world()));
+    }
+
+    fn fail(&mut self, id: AgentId, status: PathStatus) {
+        let Some(agent) = super::member(&mut self.slots, id) else { return };
+        if self.planner.holds_failures {
+            return self.planner.held.push(id);
+        }
+        (agent.follower, agent.rest) = (None, Default::default());
+        if std::mem::replace(&mut agent.state, AgentState::Failed(status)) != agent.state {
+            self.events.push((id, Event::Failed(status)));
+        }
+    }
+}

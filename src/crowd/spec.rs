@@ -1,0 +1,110 @@
+//! What kind of agent one is.
+
+use crate::level::Filter;
+use crate::search::Algorithm;
+use crate::settings::AgentSize;
+
+/// How an agent moves and plans. A number that is negative or NaN counts as 0.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct AgentSpec {
+    /// In metres a second, in plan view.
+    pub speed: f32,
+    /// How quickly its velocity can change, in metres a second each second. Only a bump changes it faster.
+    pub acceleration: f32,
+    /// How fast it turns to face where it is going, in radians a second. It is slow until it does. At 0 it has no
+    /// front.
+    pub turn_speed: f32,
+    /// Its size, if not the world's own. It walks where the slimmest baked size that is at least as large can.
+    pub size: Option<AgentSize>,
+    /// What areas and links are worth to it. It is never pushed into an area that this forbids.
+    pub filter: Filter,
+    /// Its algorithm, if not the pathfinder's.
+    pub algorithm: Option<Algorithm>,
+    /// Whether it walks as near as it can to a goal that it cannot reach, before it reports the failure.
+    pub partial: bool,
+    /// Whether it has a body. One that has none passes through the others, and they through it.
+    pub is_solid: bool,
+    /// Whether the game takes it across links: see [`Agent::crossing`](super::Agent::crossing).
+    pub hands_over_links: bool,
+    /// Who moves it.
+    pub control: Control,
+}
+
+/// Who moves an agent.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Control {
+    /// The crowd does.
+    #[default]
+    Crowd,
+    /// The game's own controller does, by the agent's [desired velocity](super::Agent::desired_velocity).
+    Steered {
+        /// How near the end of its path it must come to rest, in metres.
+        arrival_tolerance: f32,
+        /// How many seconds ahead it slows down. About twice the controller's lag is right.
+        braking_time: f32,
+    },
+    /// The game does, as it pleases. This is for a player, whom the others avoid and expect nothing of.
+    Free,
+}
+
+impl Default for AgentSpec {
+    fn default() -> Self {
+        Self {
+            speed: 2.0,
+            acceleration: 10.0,
+            turn_speed: 8.0,
+            size: None,
+            filter: Filter::default(),
+            algorithm: None,
+            partial: false,
+            is_solid: true,
+            hands_over_links: false,
+            control: Control::Crowd,
+        }
+    }
+}
+
+impl AgentSpec {
+    /// Sets [`speed`](Self::speed).
+    pub fn with_speed(mut self, metres_per_second: f32) -> Self {
+        self.speed = metres_per_second;
+        self
+    }
+
+    /// Sets [`size`](Self::size).
+    pub fn with_size(mut self, size: AgentSize) -> Self {
+        self.size = Some(size);
+        self
+    }
+
+    /// Sets [`filter`](Self::filter).
+    pub fn with_filter(mut self, filter: Filter) -> Self {
+        self.filter = filter;
+        self
+    }
+
+    /// Sets [`control`](Self::control).
+    pub fn with_control(mut self, control: Control) -> Self {
+        self.control = control;
+        self
+    }
+
+    /// With every number fit for arithmetic.
+    pub(super) fn tamed(self) -> Self {
+        let tame = |value: f32, most: f32| if value > 0.0 { value.min(most) } else { 0.0 };
+        let control = match self.control {
+            Control::Steered { arrival_tolerance, braking_time } => Control::Steered {
+                arrival_tolerance: tame(arrival_tolerance, 1e4),
+                braking_time: tame(braking_time, 1e2),
+            },
+            other => other,
+        };
+        let size =
+            self.size.map(|size| AgentSize { radius: tame(size.radius, 1e4), height: tame(size.height, 1e4), ..size });
+        let (speed, acceleration, turn_speed) =
+            (tame(self.speed, 1e3), tame(self.acceleration, 1e6), tame(self.turn_speed, 1e6));
+        Self { speed, acceleration, turn_speed, size, control, ..self }
+    }
+}

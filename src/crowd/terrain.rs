@@ -1,0 +1,71 @@
+//! The mesh in metres, as each agent sees it.
+
+use glam::{DVec2, Vec3};
+
+use super::Agent;
+use crate::mesh::{Edge, Glider, MeshSpot, PolygonId};
+use crate::pathfinder::Pathfinder;
+use crate::plan::UNITS_PER_CELL;
+use crate::world::NavWorld;
+
+pub(super) struct Terrain {
+    /// One for each of the baked sizes.
+    pub(super) pathfinders: Vec<Pathfinder>,
+    scratch: Vec<PolygonId>,
+}
+
+impl Terrain {
+    pub(super) fn new(pathfinder: &Pathfinder) -> Self {
+        let sizes = 0..=pathfinder.world().other_sizes.len();
+        Self { pathfinders: sizes.map(|size| pathfinder.for_size_number(size)).collect(), scratch: Vec::new() }
+    }
+
+    #[inline]
+    pub(super) fn under(&mut self, agent: &Agent) -> Ground<'_> {
+        let world = self.pathfinders[agent.size.unwrap_or(0)].world();
+        let glider = Glider { mesh: &world.mesh, forbidden: agent.forbidden, reached: &mut self.scratch };
+        Ground { world, glider, unit: world.grid.lattice.metres(1.0) }
+    }
+}
+
+pub(super) struct Ground<'a> {
+    pub(super) world: &'a NavWorld,
+    pub(super) glider: Glider<'a>,
+    /// A lattice unit, in metres.
+    pub(super) unit: f64,
+}
+
+impl Ground<'_> {
+    #[inline]
+    pub(super) fn plan(&self, spot: MeshSpot) -> DVec2 {
+        spot.point.as_dvec2() * self.unit
+    }
+
+    pub(super) fn position(&self, spot: MeshSpot) -> Vec3 {
+        self.world.mesh_position(spot.polygon, spot.point.as_dvec2())
+    }
+
+    pub(super) fn locate(&self, position: Vec3, range: Option<f32>) -> Option<MeshSpot> {
+        self.world.locate_on_mesh(position, range, self.glider.forbidden)
+    }
+
+    pub(super) fn sees(&mut self, from: MeshSpot, to: Vec3) -> bool {
+        self.locate(to, None).is_some_and(|to| self.glider.sees(from, to))
+    }
+
+    /// Moves towards a point, along any wall in the way.
+    #[inline]
+    pub(super) fn slide(&mut self, from: MeshSpot, to: DVec2) -> MeshSpot {
+        let to = (to / self.unit).round().as_i64vec2();
+        // A long move could cut round the end of a wall, so it goes by parts.
+        let parts = ((to - from.point).abs().max_element() / (2 * UNITS_PER_CELL) + 1).min(64);
+        (1..=parts).fold(from, |spot, part| self.glider.slide(spot, from.point + (to - from.point) * part / parts))
+    }
+
+    /// Shows `wall` each wall within `reach` of a spot, with its nearest point.
+    #[inline]
+    pub(super) fn walls_near(&mut self, spot: MeshSpot, reach: f64, mut wall: impl FnMut(DVec2, &Edge)) {
+        let unit = self.unit;
+        self.glider.walls_near(spot, reach / unit, |_, edge| wall(edge.nearest_to(spot.point.as_dvec2()) * unit, edge));
+    }
+}

@@ -1,0 +1,136 @@
+//! Puts tiles into the grid, takes them out, and links them to their neighbours.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{Columns, NavGrid, Node, NodeId, Side};
+use crate::area::AreaTypes;
+use crate::plan::{Cell, CellBounds};
+use crate::tiling::{BESIDE, Part, Tile, with_neighbours};
+
+/// A link from a tile's node into the next tile.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Exit {
+    pub(crate) node: u32,
+    pub(crate) side: Side,
+    /// How many nodes lie beneath the one that it leads to.
+    pub(crate) storey: u32,
+}
+
+/// What is known of a tile whatever lies beside it. A rebake makes a new one, so its address tells if there was one.
+#[derive(Debug)]
+pub(crate) struct Contents {
+    pub(super) columns: Columns,
+    exits: Vec<Exit>,
+    /// Its regions that meet. Regions grow by whole east-west runs, so they meet only to the north and the south.
+    seams: Vec<[u32; 2]>,
+    /// For each region, the height that all its nodes and their neighbours share, if they do.
+    pub(super) level_heights: Vec<Option<f32>>,
+    pub(crate) bounds: CellBounds,
+    areas: AreaTypes,
+}
+
+/// A tile that is not yet part of a grid.
+pub(crate) struct LooseTile {
+    nodes: Arc<[Node]>,
+    contents: Contents,
+}
+
+impl LooseTile {
+    /// The nodes are ordered row by row, and in each column from the lowest up. It is `None` if there are none.
+    pub(crate) fn new(
+        key: Cell,
+        tile_cells: i32,
+        nodes: Arc<[Node]>,
+        exits: Vec<Exit>,
+        level_heights: Vec<Option<f32>>,
+    ) -> Option<Self> {
+        let cells = || nodes.iter().map(|node| node.cell);
+        let bounds = cells().map(CellBounds::of).reduce(CellBounds::union)?;
+        let areas = nodes.iter().fold(AreaTypes::default(), |areas, node| areas.with(node.area));
+        let columns = Columns::new(key, tile_cells, cells());
+        let northwards = nodes.iter().zip(0u32..).filter(|_| level_heights.len() > 1).map(|(node, number)| {
+            [node.region, nodes[number.wrapping_add(node.links[Side::North as usize]) as usize].region]
+        });
+        let mut seams: Vec<[u32; 2]> = northwards.filter(|[south, north]| south != north).collect();
+        seams.dedup();
+        Some(Self { nodes, contents: Contents { columns, exits, seams, level_heights, bounds, areas } })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct GridTile {
+    pub(crate) nodes: Range<u32>,
+    pub(crate) contents: Arc<Contents>,
+    joins: Vec<(u32, Part)>,
+}
+
+impl Tile for GridTile {
+    fn item_count(&self) -> u32 {
+        self.nodes.len() as u32
+    }
+
+    fn part_count(&self) -> u32 {
+        self.contents.level_heights.len() as u32
+    }
+
+    fn joins(&self) -> &[(u32, Part)] {
+        &self.joins
+    }
+}
+
+impl GridTile {
+    #[inline]
+    pub(crate) fn column(&self, cell: Cell) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        let (local, first) = (self.contents.columns.at(cell), self.nodes.start);
+        (first + local.start..first + local.end).map(NodeId)
+    }
+}
+
+impl NavGrid {
+    /// Replaces some tiles, row by row. Each must agree with its neighbours on the links between them.
+    pub(crate) fn replace_tiles(&mut self, tiles: Vec<(Cell, Option<LooseTile>)>) {
+        let keys: Vec<Cell> = tiles.iter().map(|&(key, _)| key).collect();
+        keys.iter().filter_map(|&key| self.tiles.at(key)).for_each(|old| self.nodes.remove(old.nodes.clone()));
+        for (key, tile) in tiles {
+            match tile {
+                Some(LooseTile { nodes, contents }) => self.tiles.insert(key, |slot| GridTile {
+                    nodes: self.nodes.insert(slot, nodes),
+                    contents: Arc::new(contents),
+                    joins: Vec::new(),
+                }),
+                None => self.tiles.remove(key),
+            }
+        }
+        with_neighbours(&keys, &BESIDE).into_iter().for_each(|key| self.link_exits(key));
+        self.tiles.survey();
+        let contents = || self.tiles.iter().map(|(_, tile)| &tile.contents);
+        self.bounds = contents().map(|contents| contents.bounds).reduce(CellBounds::union).unwrap_or_default();
+        self.areas = contents().fold(AreaTypes::default(), |areas, contents| areas.union(contents.areas));
+    }
+
+    fn link_exits(&mut self, key: Cell) {
+        let Some(mut tile) = self.tiles.at(key).cloned() else { return };
+        let beside = BESIDE.map(|offset| self.tiles.at(key + offset));
+        let mut stale = Vec::new();
+        let slot = self.nodes.owner(tile.nodes.start);
+        tile.joins =
+            tile.contents.seams.iter().map(|&[south, north]| (south, Part { tile: slot, local: north })).collect();
+        for &exit in &tile.contents.exits {
+            let from = NodeId(tile.nodes.start + exit.node);
+            let node = &self.nodes[from];
+            let to = beside[exit.side as usize]
+                .and_then(|next| next.column(node.cell + exit.side.offset()).nth(exit.storey as usize))
+                .expect("tiles agree on the cells along their borders");
+            let (join, link) = ((node.region, self.region(to)), to.0.wrapping_sub(from.0));
+            tile.joins.extend((tile.joins.last() != Some(&join)).then_some(join));
+            stale.extend((node.links[exit.side as usize] != link).then_some((exit, link)));
+        }
+        if !stale.is_empty() {
+            self.nodes.edit(tile.nodes.clone(), |nodes| {
+                stale.iter().for_each(|&(exit, link)| nodes[exit.node as usize].links[exit.side as usize] = link);
+            });
+        }
+        self.tiles.insert(key, |_| tile);
+    }
+}

@@ -1,0 +1,135 @@
+//! The level at one moment, and how that differs from what was last baked.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use bevy::ecs::entity::EntityHashMap;
+use bevy::math::Affine3A;
+use bevy::prelude::*;
+
+use super::NavReadyMade;
+use crate::level::{Filter, Link, Zone, transformed};
+use crate::{BakeError, BakeSettings, Baker};
+
+/// Something that has moved by less than this share of a cell since it was baked has only jittered.
+const JITTER: f32 = 0.125;
+
+/// Instances share their triangles, so taking a snapshot is quick.
+#[derive(Clone)]
+pub(super) struct Instance {
+    pub(super) triangles: Arc<[[Vec3; 3]]>,
+    pub(super) transform: Affine3A,
+}
+
+impl Instance {
+    fn is_like(&self, other: &Self, tolerance: f32) -> bool {
+        let stays = |&corner: &Vec3| {
+            self.transform.transform_point3(corner).distance(other.transform.transform_point3(corner)) < tolerance
+        };
+        Arc::ptr_eq(&self.triangles, &other.triangles)
+            && (self.transform == other.transform || self.triangles.as_flattened().iter().all(stays))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Snapshot {
+    pub(super) instances: EntityHashMap<Instance>,
+    pub(super) links: BTreeMap<Entity, Link>,
+    /// Each with its layer.
+    pub(super) zones: BTreeMap<Entity, (i32, Zone)>,
+    pub(super) costs: Filter,
+    pub(super) ready_made: Option<NavReadyMade>,
+}
+
+/// What a baker must be told.
+pub(super) struct Update {
+    /// `None` for a piece that has gone.
+    pieces: Vec<(Entity, Option<Instance>)>,
+    links: Vec<Link>,
+    zones: Vec<Zone>,
+    costs: Filter,
+}
+
+impl Snapshot {
+    pub(super) fn triangle_count(&self) -> usize {
+        self.instances.values().map(|instance| instance.triangles.len()).sum()
+    }
+
+    pub(super) fn has_ready_made_of(&self, other: &Self) -> bool {
+        let address = |snapshot: &Self| snapshot.ready_made.as_ref().map(|ready_made| Arc::as_ptr(&ready_made.0));
+        address(self) == address(other)
+    }
+
+    /// Takes back whatever has only jittered since `baked`, and says whether anything else has changed. Measuring from
+    /// what was baked, and not from the last frame, means that a slow drift is still noticed.
+    pub(super) fn steady(&mut self, baked: &Self, settings: &BakeSettings) -> bool {
+        let tolerance = JITTER * settings.cell_size();
+        let is_near = |a: &Vec3, b: &Vec3| a.distance(*b) < tolerance;
+        let mut has_changed = self.instances.len() != baked.instances.len();
+        for (entity, instance) in &mut self.instances {
+            match baked.instances.get(entity).filter(|old| old.is_like(instance, tolerance)) {
+                Some(old) => instance.transform = old.transform,
+                None => has_changed = true,
+            }
+        }
+        for (entity, link) in &mut self.links {
+            if let Some(old) =
+                baked.links.get(entity).filter(|old| is_near(&old.from, &link.from) && is_near(&old.to, &link.to))
+            {
+                (link.from, link.to) = (old.from, old.to);
+            }
+        }
+        for (entity, (_, zone)) in &mut self.zones {
+            let is_like = |old: &&Vec<Vec3>| {
+                old.len() == zone.points.len() && old.iter().zip(&zone.points).all(|(a, b)| is_near(a, b))
+            };
+            if let Some(old) = baked.zones.get(entity).map(|(_, old)| &old.points).filter(is_like) {
+                zone.points.clone_from(old);
+            }
+        }
+        has_changed || self.links != baked.links || self.zones != baked.zones || self.costs != baked.costs
+    }
+
+    pub(super) fn update_from(&self, baked: &Self) -> Update {
+        let is_new = |(entity, instance): &(&Entity, &Instance)| {
+            !baked.instances.get(*entity).is_some_and(|old| old.is_like(instance, 0.0))
+        };
+        let new = self.instances.iter().filter(is_new).map(|(&entity, instance)| (entity, Some(instance.clone())));
+        let gone =
+            baked.instances.keys().filter(|&entity| !self.instances.contains_key(entity)).map(|&entity| (entity, None));
+        let mut zones: Vec<&(i32, Zone)> = self.zones.values().collect();
+        zones.sort_by_key(|(layer, zone)| (*layer, zone.area));
+        Update {
+            pieces: new.chain(gone).collect(),
+            links: self.links.values().copied().collect(),
+            zones: zones.into_iter().map(|(_, zone)| zone.clone()).collect(),
+            costs: self.costs,
+        }
+    }
+}
+
+impl Update {
+    /// Tells a baker, or a new one if there is none.
+    pub(super) fn apply(
+        self,
+        baker: Option<Baker>,
+        ready_made: Option<NavReadyMade>,
+        settings: &BakeSettings,
+    ) -> Result<Baker, BakeError> {
+        let mut baker = match (baker, ready_made) {
+            (Some(baker), _) => baker,
+            (None, Some(ready_made)) => Baker::ready_made(&ready_made.0, settings)?,
+            (None, None) => Baker::new(settings)?,
+        };
+        for (entity, instance) in self.pieces {
+            let placed = instance
+                .iter()
+                .flat_map(|instance| transformed(instance.triangles.iter().copied(), instance.transform));
+            baker.set_piece(entity.to_bits(), placed.collect::<Vec<_>>());
+        }
+        baker.set_zones(&self.zones);
+        baker.set_links(&self.links);
+        baker.set_costs(self.costs);
+        Ok(baker)
+    }
+}

@@ -1,0 +1,111 @@
+//! Editing scenes, and saving them.
+
+use wayglass::glam::Vec3;
+use wayglass::level::{Draft, Edit, Item, Link, LinkKind, LoadOptions, Obstacle, Route, UpAxis, Zone};
+use wayglass::{AreaType, Level};
+
+use crate::support::*;
+
+fn open(source: impl AsRef<std::path::Path>) -> Draft {
+    Draft::open(source, &LoadOptions::default()).unwrap()
+}
+
+#[test]
+fn every_built_in_scene_is_saved_as_the_level_that_it_was() {
+    for name in Level::built_in_names() {
+        assert!(Level::from_scene(&open(name).to_ron(".")).unwrap() == Level::load(name).unwrap(), "{name}");
+    }
+}
+
+#[test]
+fn each_kind_of_edit_shows_in_the_level_and_in_the_saved_scene() {
+    let mut draft = open("harbour");
+    let (before, old) = (draft.clone(), draft.level().unwrap());
+    let shift = |item| Edit::Move { item, pivot: Vec3::ZERO, turn: 90.0, shift: Vec3::X };
+    let edits = [
+        Edit::AddObstacle { shape: Obstacle::Box(Vec3::new(4.0, 1.0, 2.0)), at: at(3.0, 0.0) },
+        shift(Item::Object(old.objects.len())),
+        Edit::Remove(Item::Object(1)),
+        Edit::AddDoor([at(0.0, 0.0), at(1.0, 0.0)]),
+        Edit::SetDoor(0, false),
+        Edit::AddZone(Zone::stroke(AreaType::MUD, [at(1.0, 2.0)], 3.0)),
+        Edit::AddLink(Link::two_way(LinkKind::Teleport, at(1.0, 2.0), at(3.0, 4.0)).with_cost(2.0)),
+        shift(Item::Link(old.links.len())),
+        Edit::AddNpc(at(2.0, 2.0), Route::Chase(0)),
+        Edit::SetRoute(7, Route::Loop(vec![old.places["quay"], at(0.0, 1.0)])),
+        Edit::Remove(Item::Npc(0)),
+        Edit::SetSettings(old.settings.with_radius(0.35)),
+    ];
+    let new = edits.into_iter().map(|edit| draft.apply(edit).unwrap()).last().unwrap();
+    let corners = new.parts.last().unwrap().triangles.as_flattened().iter().copied();
+    assert!(corners.reduce(Vec3::max).unwrap().distance(Vec3::new(2.0, 1.0, -1.0)) < 1e-4);
+    assert_eq!((new.objects.len(), new.doors.len(), new.doors[0].is_open), (old.objects.len(), 3, false));
+    assert_eq!((new.links.last().unwrap().from, new.zones.last().unwrap().area), (at(3.0, -1.0), AreaType::MUD));
+    assert_eq!((new.npcs.len(), &new.npcs.last().unwrap().route), (old.npcs.len(), &Route::Stand));
+    // One of a group has a new route, and the rest are as they were.
+    assert_eq!((new.npcs[6].route.points().len(), &new.npcs[5], &new.npcs[7]), (2, &old.npcs[6], &old.npcs[8]));
+    assert_eq!((new.settings.agent.radius, new.settings.sizes().count()), (0.35, 2));
+
+    let text = draft.to_ron(".");
+    assert!(
+        Level::from_scene(&text).unwrap() == new
+            && text.contains(r#"Loop(["quay", "#)
+            && text.contains(r#"Prefab(name: "crate""#)
+    );
+    assert!(before != draft && before.clone().level().unwrap() == old);
+}
+
+#[test]
+fn an_edit_that_would_spoil_the_scene_is_refused_and_changes_nothing() {
+    let mut draft = open("doorway");
+    let before = draft.clone();
+    for (edit, cause) in [
+        (Edit::AddObstacle { shape: Obstacle::Box(Vec3::NEG_ONE), at: Vec3::ZERO }, "more than 0"),
+        (Edit::AddLink(Link::one_way(LinkKind::Walk, Vec3::NAN, Vec3::ZERO)), "finite"),
+        (Edit::AddDoor([Vec3::ZERO; 2]), "no length"),
+        (Edit::Remove(Item::Door(0)), "only 0"),
+        (Edit::SetRoute(20, Route::Stand), "only 20"),
+        (Edit::SetRoute(3, Route::Patrol(Vec::new())), "no stops"),
+        (Edit::AddZone(Zone::stroke(AreaType::custom(0).unwrap(), [Vec3::ZERO], 1.0)), "no name"),
+    ] {
+        let error = draft.apply(edit).unwrap_err().to_string();
+        assert!(error.contains(cause) && draft == before, "{error}");
+    }
+}
+
+#[test]
+fn a_model_becomes_a_scene_that_finds_it_from_any_folder() {
+    let model = scratch_file("draft model.obj", "v -500 -500 0\nv 500 -500 0\nv 500 500 0\nv -500 500 0\nf 1 2 3 4\n");
+    let options = LoadOptions::default().with_scale(0.01).with_up(UpAxis::Z);
+    let draft = Draft::open(&model, &options).unwrap();
+    for folder in [model.with_file_name(""), model.with_file_name("elsewhere")] {
+        std::fs::create_dir_all(&folder).unwrap();
+        std::fs::write(folder.join("draft.ron"), draft.to_ron(&folder)).unwrap();
+        assert_eq!(
+            Level::load(folder.join("draft.ron")).unwrap().triangles(),
+            Level::load_with(&model, &options).unwrap().triangles()
+        );
+    }
+}
+
+#[test]
+fn mistakes_in_areas_and_npcs_are_named() {
+    for (fields, cause) in [
+        (r#"areas: [(kind: "lava", width: 1, points: [(0, 0, 0)])]"#, r#"no area type named "lava""#),
+        (r#"areas: [(kind: "mud", points: [(0, 0, 0)])]"#, "at least 3 points"),
+        (r#"costs: {"mud": 0}"#, "from 0.01"),
+        (r#"npcs: [(name: "A", at: (0, 0, 0), route: Chase("B"))]"#, "no NPC is called that"),
+        (r#"npcs: [(name: "A", route: Stand)]"#, "needs an `at`"),
+        (r#"npcs: [(name: "A", size: "ox", route: Loop([(0, 0, 0)]))]"#, r#"no size named "ox""#),
+        (r#"npcs: [(name: "A", route: Schedule([(25, (0, 0, 0))]))]"#, "from 0 to 24"),
+        (r#"movers: [(speed: 1, objects: [], track: [(0, 0, 0)])]"#, "at least 2 points"),
+    ] {
+        let error = Level::from_scene(&format!("(version: 1, objects: [], {fields})")).unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    let own = Level::from_scene(
+        r#"(version: 1, objects: [], costs: {"lava": 50}, areas: [(kind: "lava", width: 1, points: [(0, 0, 0)])])"#,
+    )
+    .unwrap();
+    assert_eq!((Some(own.zones[0].area), own.costs.cost(own.zones[0].area)), (AreaType::custom(0), Some(50.0)));
+}
