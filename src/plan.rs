@@ -121,6 +121,14 @@ pub(crate) fn best_crossing(a: DVec2, b: DVec2, from: DVec2, to: DVec2) -> DVec2
     nearest_on_segment(a, b, from.lerp(to, share))
 }
 
+/// Whether a point is within an outline of any shape.
+pub(crate) fn surrounds(outline: &[DVec2], point: DVec2) -> bool {
+    let is_crossed = |(a, b): &(&DVec2, &DVec2)| {
+        (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
+    };
+    ring_pairs(outline).filter(is_crossed).count() % 2 == 1
+}
+
 /// Each item with the one after it, the last with the first.
 pub(crate) fn ring_pairs<T>(ring: &[T]) -> impl Iterator<Item = (&T, &T)> {
     ring.iter().zip(ring.iter().skip(1).chain(ring.first()))

@@ -6,7 +6,7 @@ use super::spans::{SpanId, Spans};
 use super::tiles::Window;
 use crate::area::AreaType;
 use crate::level::Zone;
-use crate::plan::{CellBounds, Lattice, nearest_on_segment, ring_pairs};
+use crate::plan::{CellBounds, Lattice, nearest_on_segment, surrounds};
 
 /// A zone, in cells.
 #[derive(PartialEq)]
@@ -32,8 +32,7 @@ fn overlap(bounds: CellBounds, window: Window) -> CellBounds {
 impl Stencil {
     /// `None` if the zone has no points, or one that is not finite.
     pub(super) fn new(zone: &Zone, lattice: Lattice) -> Option<Self> {
-        let heights = || zone.points.iter().map(|point| point.y);
-        let heights = heights().reduce(f32::min)? - zone.depth..=heights().reduce(f32::max)? + zone.depth;
+        let heights = zone.heights()?;
         let in_cells = |point: &Vec3| point.is_finite().then(|| point.xz().as_dvec2() / lattice.cell_size());
         let points: Vec<DVec2> = zone.points.iter().map(in_cells).collect::<Option<_>>()?;
         let reach = zone.width.map(|width| f64::from(width.max(0.0)) / 2.0 / lattice.cell_size());
@@ -43,13 +42,6 @@ impl Stencil {
     pub(super) fn reaches(&self, window: Window) -> bool {
         let CellBounds { min, max } = overlap(self.bounds, window);
         min.cmple(max).all()
-    }
-
-    fn surrounds(&self, point: DVec2) -> bool {
-        let is_crossed = |(a, b): &(&DVec2, &DVec2)| {
-            (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
-        };
-        ring_pairs(&self.points).filter(is_crossed).count() % 2 == 1
     }
 }
 
@@ -80,7 +72,7 @@ pub(super) fn paint(spans: &Spans, stencils: &[Stencil]) -> Areas {
             }
         };
         let Some(reach) = stencil.reach else {
-            fill(stencil.bounds, &|centre| stencil.surrounds(centre));
+            fill(stencil.bounds, &|centre| surrounds(&stencil.points, centre));
             continue;
         };
         let before = stencil.points.iter().take(1).chain(&stencil.points);

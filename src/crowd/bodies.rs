@@ -157,7 +157,9 @@ impl Neighbourhood {
         }
 
         let (neighbours, ends, pairs) = (&mut self.neighbours, &mut self.ends, &mut self.pairs);
-        (neighbours.clear(), ends.clear(), pairs.clear());
+        neighbours.clear();
+        ends.clear();
+        pairs.clear();
         let mut near: Vec<(f64, u32)> = Vec::new();
         for (number, body) in (0..).zip(bodies) {
             near.clear();

@@ -46,7 +46,7 @@ impl Crowd {
                 self.planner.running = self.begin(id);
                 continue;
             };
-            match self.agent(running.agent).and_then(|_| Some(running.search.advance(&mut budget))) {
+            match self.agent(running.agent).map(|_| running.search.advance(&mut budget)) {
                 Some(Some(path)) => self.deliver(running.agent, path, &running.pathfinder),
                 Some(None) => self.planner.running = Some(running),
                 None => {}

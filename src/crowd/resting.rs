@@ -11,6 +11,9 @@ const PEACE: [f64; 2] = [0.7, 10.0];
 /// After this many seconds of getting nowhere, one that is going back or joining a gathering stays where it is.
 const GIVING_UP: f64 = 1.5;
 
+/// For how many seconds an agent goes round a gathering, and at what angle from its middle.
+const CIRCLING: (f64, f64) = (12.0, 1.25);
+
 /// An agent that the game has moved this many radii from its goal has not just stepped aside, and will arrive afresh.
 const FAR_OFF: f64 = 10.0;
 
@@ -21,6 +24,15 @@ pub(super) struct Rest {
     /// For how many seconds nothing has moved it.
     peace: f64,
     attempts: i32,
+    /// For how many seconds it has been looking for a way into a gathering, and the angle by which it is turning aside
+    /// to do so.
+    circling: (f64, f64),
+}
+
+impl Rest {
+    pub(super) fn skirt(&self, direction: DVec2) -> DVec2 {
+        if self.circling.1 == 0.0 { direction } else { DVec2::from_angle(self.circling.1).rotate(direction) }
+    }
 }
 
 /// Where an agent has come to rest, and where it was making for.
@@ -70,7 +82,17 @@ impl Agent {
         /// Discs that lie together by chance cover about this share of the ground.
         const PACKING: f64 = 0.6;
         let rim = self.radius * ((size as f64 / PACKING).sqrt() + 1.0);
-        f64::from(self.remaining_distance()) <= rim || self.patience.stalled_for > GIVING_UP
+        f64::from(self.remaining_distance()) <= rim
+            || self.patience.stalled_for > GIVING_UP
+            || self.rest.circling.0 > CIRCLING.0
+    }
+
+    /// Those who come from one side would all stop there, unless they went round.
+    pub(super) fn go_round(&mut self, gathering: Option<DVec2>, seconds: f64) {
+        let (time, angle) = &mut self.rest.circling;
+        let Some(middle) = gathering else { return *angle = angle.signum() * (angle.abs() - 3.0 * seconds).max(0.0) };
+        let side = if *time == 0.0 { (middle - self.at).perp_dot(self.velocity) } else { *angle };
+        (*time, *angle, self.patience.impatience) = (*time + seconds, CIRCLING.1.copysign(side), 0.0);
     }
 
     /// Comes to rest. It returns how the trip turned out, if that is news.

@@ -37,7 +37,7 @@ impl Agent {
             return DVec2::ZERO;
         };
         let Some(next) = follower.run_ahead().next() else { return DVec2::ZERO };
-        let direction = (next - self.at).normalize_or_zero();
+        let direction = self.rest.skirt((next - self.at).normalize_or_zero());
         let cruising = self.top_speed() * self.pace * self.readiness(direction);
 
         let speed = self.speed_for(follower.run_ahead(), cruising, seconds);
@@ -62,8 +62,10 @@ impl Agent {
                 (distance / f64::from(braking_time).max(seconds)).max(SLOWEST_ON_APPROACH * self.top_speed())
             }
             _ => {
-                let half_step = self.braking() * seconds / 2.0;
-                (half_step * half_step + 2.0 * self.braking() * distance).sqrt() - half_step
+                // It keeps a step in hand, until what is left can be done in one.
+                let in_one_step = self.braking() * seconds;
+                ((in_one_step * in_one_step + 2.0 * self.braking() * distance).sqrt() - in_one_step)
+                    .max(in_one_step / 2.0)
             }
         };
         speed.min(distance / seconds)

@@ -197,9 +197,7 @@ impl Crowd {
         let home_is_taken = home.is_some_and(|home| residents.any(|other| other.has_taken(home, agent.radius)));
 
         let agent = &mut self.slots[id.slot as usize].agent;
-        if meets_gathering {
-            agent.patience.impatience = 0.0;
-        }
+        agent.go_round(end.filter(|_| meets_gathering), seconds);
         if is_there || joins_gathering {
             let event = |status| if status == PathStatus::Complete { Event::Arrived } else { Event::Failed(status) };
             self.events.extend(agent.end_trip(is_there).map(|status| (id, event(status))));

@@ -52,7 +52,7 @@ pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
 pub(super) fn scene_text(path: &Path) -> Result<Option<String>, Fault> {
     Ok(match BUILT_IN.iter().find(|&&(name, _)| path == Path::new(name)) {
         Some(&(_, text)) => Some(text.to_owned()),
-        None if extension(path) == "ron" => Some(text::decode(&read_file(path)?).into()),
+        None if extension(path) == "ron" => Some(text::decode(&read_file(path)?)),
         None => None,
     })
 }

@@ -184,6 +184,15 @@ impl Path {
         self.links.reverse();
         self.links.iter_mut().for_each(|link| link.takeoff = self.waypoints.len() - 2 - link.takeoff);
     }
+
+    /// The algorithm that was asked for, whether or not that ran.
+    pub fn requested(&self) -> Algorithm {
+        match self.handover {
+            Some(Handover::Preparing(asked) | Handover::Costs(asked) | Handover::Congestion(asked)) => asked,
+            None => self.algorithm,
+        }
+    }
+
     /// Whether the path reaches the goal.
     pub fn is_complete(&self) -> bool {
         self.status == PathStatus::Complete

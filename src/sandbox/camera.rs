@@ -7,10 +7,11 @@ use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use bevy_panorbit_camera::{PanOrbitCamera, PanOrbitCameraPlugin};
+use wayglass::plugin::Drive;
 
 use super::orders::Selection;
 use super::panels::PANEL_WIDTH;
-use super::pointer::{InputOwner, is_shift_down, world_has_keys};
+use super::pointer::{InputOwner, is_control_down, is_shift_down, world_has_keys};
 use super::sky::SKY_RADII;
 use super::{Phase, Stage};
 
@@ -131,23 +132,29 @@ fn share_mouse(owner: Res<InputOwner>, keys: Res<ButtonInput<KeyCode>>, mut orbi
     };
 }
 
-fn move_by_keys(
-    keys: Res<ButtonInput<KeyCode>>,
-    time: Res<Time<Real>>,
-    mut orbit: Single<&mut PanOrbitCamera>,
-    mut following: ResMut<Following>,
-    mut framing: MessageWriter<Frame>,
-) {
+/// Where WASD or the arrows point, as the camera sees it.
+pub fn way_by_keys(keys: &ButtonInput<KeyCode>, orbit: &PanOrbitCamera) -> Vec3 {
     let ways = [
         ([KeyCode::KeyW, KeyCode::ArrowUp], Vec3::NEG_Z),
         ([KeyCode::KeyS, KeyCode::ArrowDown], Vec3::Z),
         ([KeyCode::KeyA, KeyCode::ArrowLeft], Vec3::NEG_X),
         ([KeyCode::KeyD, KeyCode::ArrowRight], Vec3::X),
     ];
-    let way: Vec3 = ways.into_iter().filter(|(pair, _)| keys.any_pressed(*pair)).map(|(_, way)| way).sum();
-    if way != Vec3::ZERO {
-        let step =
-            Quat::from_rotation_y(orbit.target_yaw) * way * orbit.target_radius * 0.6 * time.delta_secs().min(0.1);
+    let pressed = ways.into_iter().filter(|(pair, _)| keys.any_pressed(*pair) && !is_control_down(keys));
+    Quat::from_rotation_y(orbit.target_yaw) * pressed.map(|(_, way)| way).sum::<Vec3>()
+}
+
+fn move_by_keys(
+    keys: Res<ButtonInput<KeyCode>>,
+    time: Res<Time<Real>>,
+    steered: Query<(), With<Drive>>,
+    mut orbit: Single<&mut PanOrbitCamera>,
+    mut following: ResMut<Following>,
+    mut framing: MessageWriter<Frame>,
+) {
+    let way = way_by_keys(&keys, &orbit);
+    if way != Vec3::ZERO && steered.is_empty() {
+        let step = way * orbit.target_radius * 0.6 * time.delta_secs().min(0.1);
         orbit.target_focus += step;
         following.0 = false;
     }
@@ -166,7 +173,7 @@ fn follow(
     mut following: ResMut<Following>,
     mut orbit: Single<&mut PanOrbitCamera>,
 ) {
-    let Some(npc) = selection.0.and_then(|npc| npcs.get(npc).ok()).filter(|_| following.0) else {
+    let Some(npc) = selection.only().and_then(|npc| npcs.get(npc).ok()).filter(|_| following.0) else {
         following.set_if_neq(Following(false));
         return;
     };

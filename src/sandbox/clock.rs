@@ -3,16 +3,13 @@
 use bevy::prelude::*;
 
 use super::Phase;
-use super::lab::Tab;
+use super::lab::is_alive;
 use super::pointer::world_has_keys;
 
 pub fn plugin(app: &mut App) {
     app.add_message::<ClockControl>().add_systems(PreUpdate, step).add_systems(
         Update,
-        (
-            control_by_keys.run_if(world_has_keys).run_if(resource_equals(Tab::Npcs)).in_set(Phase::Input),
-            control.in_set(Phase::Act),
-        ),
+        (control_by_keys.run_if(world_has_keys).run_if(is_alive).in_set(Phase::Input), control.in_set(Phase::Act)),
     );
 }
 

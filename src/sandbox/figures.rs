@@ -1,14 +1,17 @@
 //! What NPCs look like, and how they move their limbs.
 
+use std::collections::HashMap;
+
 use bevy::prelude::*;
 use wayglass::BakeSettings;
-use wayglass::plugin::AgentProgress;
+use wayglass::level::LinkKind;
+use wayglass::plugin::{AgentProgress, NavAgent, OnLink};
 
-use super::Phase;
 use super::cutaway::Cutaway;
 use super::lab::Tab;
 use super::low_poly::{LowPoly, ball, matt};
 use super::npcs::Npc;
+use super::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Update, (dress, animate).chain().in_set(Phase::Show));
@@ -22,7 +25,7 @@ const MODEL_RADIUS: f32 = 0.3;
 struct Gait {
     body: Entity,
     /// Each limb, and how far it swings forwards at the start of a stride, in radians.
-    limbs: [(Entity, f32); 4],
+    limbs: Vec<(Entity, f32)>,
     /// Half a turn for each footfall.
     phase: f32,
     /// From 0 when it stands to 1 when it walks.
@@ -54,40 +57,80 @@ fn torso(clothes: Color, skin: Color) -> LowPoly {
         .with(frustum(0.22, 0.06, 0.24), at_height(1.68), clothes)
 }
 
+fn limbs(clothes: Color, skin: Color) -> [(LowPoly, Vec3, f32); 4] {
+    let leg = || LowPoly::default().with(Cuboid::new(0.14, 0.55, 0.16), at_height(-0.275), LEATHER);
+    let arm = || {
+        let sleeve = LowPoly::default().with(Cuboid::new(0.1, 0.4, 0.12), at_height(-0.2), clothes.darker(0.04));
+        sleeve.with(Cuboid::from_length(0.1), at_height(-0.45), skin)
+    };
+    [(leg(), -0.11, 0.55, 0.7), (leg(), 0.11, 0.55, -0.7), (arm(), -0.28, 1.12, -0.6), (arm(), 0.28, 1.12, 0.6)]
+        .map(|(model, x, y, swing)| (model, Vec3::new(x, y, 0.0), swing))
+}
+
+/// A figure in one piece, with a tenth of the triangles.
+fn pawn(clothes: Color, skin: Color) -> LowPoly {
+    let cone = |bottom, top, height| {
+        ConicalFrustum { radius_top: top, radius_bottom: bottom, height }.mesh().resolution(5).build()
+    };
+    LowPoly::default().with(cone(0.3, 0.17, 1.25), at_height(0.625), clothes).with(
+        cone(0.2, 0.17, 0.4),
+        at_height(1.45),
+        skin,
+    )
+}
+
+/// A body, and each limb with its joint and its swing.
+type Outfit = (Handle<Mesh>, Vec<(Handle<Mesh>, Vec3, f32)>);
+
+/// Figures that look alike share their meshes, so that the renderer can draw them together.
+#[derive(Default)]
+struct Wardrobe {
+    material: Option<Handle<StandardMaterial>>,
+    outfits: HashMap<([u8; 4], usize, bool), Outfit>,
+}
+
 fn dress(
     npcs: Query<(Entity, &Npc), Added<Npc>>,
+    stage: Res<Stage>,
     mut meshes: ResMut<Assets<Mesh>>,
     mut materials: ResMut<Assets<StandardMaterial>>,
-    mut material: Local<Option<Handle<StandardMaterial>>>,
+    mut wardrobe: Local<Wardrobe>,
     mut commands: Commands,
 ) {
+    /// In a larger crowd, nobody's limbs could be made out.
+    const MOST_WITH_LIMBS: usize = 150;
+
+    let is_plain = stage.level.npcs.len() > MOST_WITH_LIMBS;
     for (index, (entity, npc)) in npcs.iter().enumerate() {
-        let material = material.get_or_insert_with(|| materials.add(matt()));
-        let mut attach = |model: LowPoly, joint: Transform, parent: Entity| {
+        let material = wardrobe.material.get_or_insert_with(|| materials.add(matt())).clone();
+        let skin = index / 2 % SKINS.len();
+        let outfit =
+            wardrobe.outfits.entry((npc.colour.to_srgba().to_u8_array(), skin, is_plain)).or_insert_with(|| {
+                let body = meshes.add(if is_plain { pawn } else { torso }(npc.colour, SKINS[skin]).build());
+                let limbs = limbs(npc.colour, SKINS[skin]).into_iter().filter(|_| !is_plain);
+                (body, limbs.map(|(model, joint, swing)| (meshes.add(model.build()), joint, swing)).collect())
+            });
+        let mut attach = |mesh: &Handle<Mesh>, joint: Vec3, parent: Entity| {
             commands
-                .spawn((Mesh3d(meshes.add(model.build())), MeshMaterial3d(material.clone()), joint, ChildOf(parent)))
+                .spawn((
+                    Mesh3d(mesh.clone()),
+                    MeshMaterial3d(material.clone()),
+                    Transform::from_translation(joint),
+                    ChildOf(parent),
+                ))
                 .id()
         };
-        let skin = SKINS[index % SKINS.len()];
-        let leg = || LowPoly::default().with(Cuboid::new(0.14, 0.55, 0.16), at_height(-0.275), LEATHER);
-        let arm = || {
-            let sleeve = LowPoly::default().with(Cuboid::new(0.1, 0.4, 0.12), at_height(-0.2), npc.colour.darker(0.04));
-            sleeve.with(Cuboid::from_length(0.1), at_height(-0.45), skin)
-        };
-        let body = attach(torso(npc.colour, skin), Transform::IDENTITY, entity);
-        let limbs = [
-            (leg(), -0.11, 0.55, 0.7),
-            (leg(), 0.11, 0.55, -0.7),
-            (arm(), -0.28, 1.12, -0.6),
-            (arm(), 0.28, 1.12, 0.6),
-        ]
-        .map(|(model, x, y, swing)| (attach(model, Transform::from_xyz(x, y, 0.0), body), swing));
+        let body = attach(&outfit.0, Vec3::ZERO, entity);
+        let limbs = outfit.1.iter().map(|(mesh, joint, swing)| (attach(mesh, *joint, body), *swing)).collect();
         commands.entity(entity).insert(Gait { body, limbs, phase: index as f32, vigour: 0.0 });
     }
 }
 
+type Figure<'a> =
+    (&'a NavAgent, &'a AgentProgress, Option<&'a OnLink>, &'a Transform, &'a mut Gait, &'a mut Visibility);
+
 fn animate(
-    mut npcs: Query<(&AgentProgress, &Transform, &mut Gait, &mut Visibility)>,
+    mut npcs: Query<Figure>,
     mut joints: Query<&mut Transform, Without<Gait>>,
     settings: Res<BakeSettings>,
     cutaway: Res<Cutaway>,
@@ -98,13 +141,18 @@ fn animate(
     const STEP: f32 = 0.65;
     const BOB: f32 = 0.07;
 
-    let stature = settings.agent.height / MODEL_HEIGHT;
-    let girth = (settings.agent.radius / MODEL_RADIUS).max(stature * 0.7).min(stature * 2.0);
-    for (progress, transform, mut gait, mut visibility) in &mut npcs {
-        let is_hidden = transform.translation.y > cutaway.height() || *tab != Tab::Npcs;
+    for (agent, progress, link, transform, mut gait, mut visibility) in &mut npcs {
+        let size = agent.size.unwrap_or(settings.agent);
+        let stature = size.height / MODEL_HEIGHT;
+        let girth = (size.radius / MODEL_RADIUS).max(stature * 0.7).min(stature * 2.0);
+        // A teleport thins it to nothing, and fills it out again at the far end.
+        let teleport = link.filter(|link| link.0.kind == LinkKind::Teleport);
+        let girth = girth * teleport.map_or(1.0, |link| (2.0 * link.0.share - 1.0).abs().max(0.01));
+        let is_hidden = transform.translation.y > cutaway.height() || !tab.is_alive();
         visibility.set_if_neq(if is_hidden { Visibility::Hidden } else { Visibility::Inherited });
 
-        let speed = progress.velocity().xz().length() / stature;
+        let is_climbing = link.is_some_and(|link| link.0.kind == LinkKind::Ladder);
+        let speed = if is_climbing { agent.speed } else { progress.velocity().length() } / stature;
         gait.phase = (gait.phase + std::f32::consts::PI * speed / STEP * time.delta_secs()) % std::f32::consts::TAU;
         gait.vigour.smooth_nudge(&speed.min(1.0), 10.0, time.delta_secs());
         let (stride, bob) = (gait.phase.sin() * gait.vigour, gait.phase.cos().abs() * gait.vigour);
@@ -113,7 +161,7 @@ fn animate(
                 .with_rotation(Quat::from_euler(EulerRot::XYZ, -0.07 * gait.vigour, 0.0, 0.04 * stride))
                 .with_scale(Vec3::new(girth, stature, girth));
         }
-        for (limb, swing) in gait.limbs {
+        for &(limb, swing) in &gait.limbs {
             if let Ok(mut joint) = joints.get_mut(limb) {
                 joint.rotation = Quat::from_rotation_x(swing * stride);
             }

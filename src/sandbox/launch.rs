@@ -68,12 +68,13 @@ impl Launch {
         if let Some(error) = level.bake_with_progress(&cancelled).err().filter(|error| *error != BakeError::Cancelled) {
             return Err(error.into());
         }
-        let suggested = Stage::new(level, options.seed)?;
+        let suggested = Stage::new(level, &self.level, options.seed)?;
         Ok(Stage {
             options: options.search.for_level(&suggested.level)?,
             algorithm: self.algorithm.unwrap_or(suggested.algorithm),
             overlays: self.show.clone().unwrap_or(suggested.overlays),
             cut: self.cut,
+            load_options: options.load_options(),
             ..suggested
         })
     }

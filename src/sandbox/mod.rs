@@ -3,7 +3,11 @@
 mod camera;
 mod clock;
 mod cutaway;
+mod editor;
+mod errands;
 mod figures;
+mod fixtures;
+mod flashes;
 mod lab;
 mod launch;
 mod low_poly;
@@ -20,6 +24,7 @@ mod screenshot;
 mod sky;
 mod stage;
 mod state_file;
+mod steering;
 mod visitors;
 
 use std::process::ExitCode;
@@ -45,6 +50,8 @@ enum Phase {
     Share,
     Input,
     Act,
+    /// Runs only for a level that is new or has been edited, and brings the entities into line with it.
+    Sync,
     Show,
 }
 
@@ -52,7 +59,7 @@ pub fn run(launch: Launch, options: &Options) -> Result<ExitCode, Failure> {
     let stage = launch.stage(options)?;
     let window = Window { title: format!("{} – wayglass", stage.level.name), ..default() };
     let bevy = DefaultPlugins
-        .set(WindowPlugin { primary_window: Some(window), ..default() })
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
         .set(LogPlugin {
             level: bevy::log::Level::WARN,
             filter: "wgpu=error,bevy_render=error,bevy_egui=error,winit=error".into(),
@@ -68,16 +75,21 @@ pub fn run(launch: Launch, options: &Options) -> Result<ExitCode, Failure> {
         .insert_resource(launch)
         .configure_sets(
             Update,
-            (Phase::Open, Phase::Populate, Phase::Share, Phase::Input, Phase::Act, Phase::Show).chain(),
+            (Phase::Open, Phase::Populate, Phase::Share, Phase::Input, Phase::Act, Phase::Sync, Phase::Show).chain(),
         )
+        .configure_sets(Update, Phase::Sync.run_if(resource_changed::<stage::Revision>))
         .configure_sets(Update, Phase::Populate.run_if(resource_changed::<Stage>))
         .add_plugins((stage::plugin, camera::plugin, sky::plugin, quality::plugin, scenery::plugin, overlays::plugin))
         .add_plugins((
             npcs::plugin,
+            errands::plugin,
+            steering::plugin,
+            fixtures::plugin,
+            flashes::plugin,
+            editor::plugin,
             visitors::plugin,
             figures::plugin,
             pointer::plugin,
-            picking::plugin,
             orders::plugin,
         ))
         .add_plugins((

@@ -1,14 +1,19 @@
-//! What the user tells NPCs to do, and the marks that show it on the ground.
+//! Selecting NPCs and telling them what to do, and the marks that show it on the ground.
 
 use std::f32::consts::FRAC_PI_2;
 
+use bevy::math::FloatOrd;
 use bevy::prelude::*;
-use wayglass::plugin::Goal;
-use wayglass::{PathStatus, Pathfinder};
+use wayglass::level::Edit;
+use wayglass::plugin::{Goal, NavAgent};
+use wayglass::{BakeSettings, PathRequest, PathStatus, Pathfinder};
 
-use super::lab::Tab;
-use super::npcs::{Npc, Routine};
-use super::{Phase, Stage};
+use super::editor::{Editor, Request};
+use super::lab::{Tab, is_alive};
+use super::npcs::{Npc, with_stop};
+use super::picking::Picker;
+use super::pointer::{Gesture, GestureStage};
+use super::{Phase, Stage, errands};
 
 pub fn plugin(app: &mut App) {
     let line = GizmoLineConfig { width: 3.0, ..default() };
@@ -19,144 +24,221 @@ pub fn plugin(app: &mut App) {
         .add_systems(
             Update,
             (
-                deselect.in_set(Phase::Input),
-                obey.in_set(Phase::Act),
-                draw_marks.run_if(resource_equals(Tab::Npcs)).in_set(Phase::Show),
+                (deselect, point.run_if(resource_equals(Tab::Npcs))).chain().in_set(Phase::Input),
+                (obey, add_stop, expire).chain().in_set(Phase::Act),
+                draw_marks.run_if(is_alive).in_set(Phase::Show),
             ),
         );
 }
 
+/// Each is for the selected NPCs, or else for the nearest.
 #[derive(Message, Clone, Copy)]
 pub enum Order {
-    Select(Entity),
-    /// Sends the selected NPC, or else the nearest, to a point.
     Send(Vec3),
-    /// Adds a point to the route of the selected NPC, or else of the nearest.
     AddStop(Vec3),
 }
 
 #[derive(Resource, Default)]
-pub struct Selection(pub Option<Entity>);
+pub struct Selection {
+    pub npcs: Vec<Entity>,
+    /// The box that is being dragged, in logical pixels.
+    pub dragged: Option<Rect>,
+}
 
-/// The answer to the last order. It is shown for a few seconds.
+impl Selection {
+    pub fn only(&self) -> Option<Entity> {
+        self.npcs.first().copied().filter(|_| self.npcs.len() == 1)
+    }
+}
+
+/// The answer to the last thing that the user did. It is shown for a few seconds.
 #[derive(Resource, Default)]
 pub struct Notice {
     pub text: String,
-    /// Where the order pointed, if it was refused.
-    pub refused_at: Option<Vec3>,
-    expires: f32,
+    pub is_trouble: bool,
+    /// Where an order pointed, if it was refused.
+    refused_at: Option<Vec3>,
+    seconds_left: f32,
 }
 
 impl Notice {
-    const SECONDS: f32 = 5.0;
-
-    pub fn is_showing(&self, time: &Time<Real>) -> bool {
-        time.elapsed_secs() < self.expires
+    pub fn say(&mut self, text: String) {
+        *self = Self { text, is_trouble: false, refused_at: None, seconds_left: 5.0 };
     }
+
+    pub fn complain(&mut self, text: String, refused_at: Option<Vec3>) {
+        *self = Self { text, is_trouble: true, refused_at, seconds_left: 8.0 };
+    }
+
+    pub fn is_showing(&self) -> bool {
+        self.seconds_left > 0.0
+    }
+}
+
+fn expire(mut notice: ResMut<Notice>, time: Res<Time<Real>>) {
+    notice.seconds_left -= time.delta_secs();
 }
 
 /// Thick lines that show through everything.
 #[derive(Default, Reflect, GizmoConfigGroup)]
 pub struct Marks;
 
-fn deselect(keys: Res<ButtonInput<KeyCode>>, stage: Res<Stage>, tab: Res<Tab>, mut selection: ResMut<Selection>) {
-    if keys.just_pressed(KeyCode::Escape) || stage.is_changed() || tab.is_changed() {
-        selection.0 = None;
+fn deselect(
+    keys: Res<ButtonInput<KeyCode>>,
+    tab: Res<Tab>,
+    npcs: Query<(), With<Npc>>,
+    mut selection: ResMut<Selection>,
+) {
+    let keeps = !keys.just_pressed(KeyCode::Escape) && tab.is_alive();
+    selection.npcs.retain(|&npc| keeps && npcs.contains(npc));
+}
+
+fn point(
+    mut gestures: MessageReader<Gesture>,
+    picker: Picker,
+    mut selection: ResMut<Selection>,
+    mut orders: MessageWriter<Order>,
+) {
+    for gesture in gestures.read() {
+        selection.dragged = Some(Rect::from_corners(gesture.from, gesture.to));
+        match (gesture.stage, picker.npc(gesture.from).filter(|_| !gesture.with_shift)) {
+            (GestureStage::Drag, _) => continue,
+            (GestureStage::Drop, _) => selection.npcs = picker.npcs_in(Rect::from_corners(gesture.from, gesture.to)),
+            (GestureStage::Click, Some(npc)) => selection.npcs = vec![npc],
+            (GestureStage::Click, None) => {
+                orders.write_batch(picker.point(gesture.from).map(if gesture.with_shift {
+                    Order::AddStop
+                } else {
+                    Order::Send
+                }));
+            }
+        }
+        selection.dragged = None;
     }
+}
+
+type Candidates<'w, 's> = Query<'w, 's, (Entity, &'static mut Npc, &'static NavAgent, &'static Transform)>;
+
+/// The floor at a point, and those whom an order is for and who can get there, the nearest first.
+fn party(
+    point: Vec3,
+    npcs: &Candidates,
+    selection: &Selection,
+    pathfinder: &Pathfinder,
+) -> Result<(Vec3, Vec<Entity>), String> {
+    let mut candidates: Vec<_> =
+        npcs.iter().filter(|(entity, ..)| selection.npcs.is_empty() || selection.npcs.contains(entity)).collect();
+    candidates.sort_by_key(|(.., transform)| FloatOrd(transform.translation.distance(point)));
+    let can_reach = |agent: &NavAgent, position: Vec3| {
+        let sized = agent.size.map_or(Some(pathfinder.clone()), |size| pathfinder.for_size(size));
+        sized.is_some_and(|pathfinder| {
+            pathfinder.can_reach(&PathRequest::new(position, point).with_filter(agent.filter))
+        })
+    };
+    let able = candidates.iter().filter(|(_, _, agent, transform)| can_reach(agent, transform.translation));
+    let able: Vec<Entity> = able.map(|&(entity, ..)| entity).take(selection.npcs.len().max(1)).collect();
+    let cause = match pathfinder.world().nearest_point(point) {
+        Some(floor) if !able.is_empty() => return Ok((floor, able)),
+        Some(_)
+            if candidates
+                .iter()
+                .all(|(.., transform)| pathfinder.world().nearest_point(transform.translation).is_none()) =>
+        {
+            PathStatus::StartOffMesh.explanation()
+        }
+        Some(_) => "it is walkable, but no door, step, slope or link that will do leads to it",
+        None => "there is no floor near it that is level, wide and high enough",
+    };
+    let who = selection.only().and_then(|npc| npcs.get(npc).ok()).map_or("An NPC", |(_, npc, ..)| &npc.name);
+    Err(format!("{who} cannot go there: {cause}."))
 }
 
 fn obey(
     mut orders: MessageReader<Order>,
-    mut npcs: Query<(Entity, &Npc, &Transform, &mut Routine)>,
+    npcs: Candidates,
+    selection: Res<Selection>,
     pathfinder: Res<Pathfinder>,
-    time: Res<Time<Real>>,
-    mut selection: ResMut<Selection>,
     mut notice: ResMut<Notice>,
     mut commands: Commands,
 ) {
-    let world = pathfinder.world();
     for &order in orders.read() {
-        let point = match order {
-            Order::Select(npc) => {
-                selection.0 = Some(npc);
-                continue;
+        let Order::Send(point) = order else { continue };
+        match party(point, &npcs, &selection, &pathfinder) {
+            Ok((goal, party)) => {
+                errands::send(&party, goal, pathfinder.world().settings().agent.radius, &mut commands);
+                let leader = npcs.get(party[0]).map_or("An NPC", |(_, npc, ..)| &npc.name);
+                notice.say(if party.len() == 1 {
+                    format!("{leader} is on the way.")
+                } else {
+                    format!("{leader} leads a party of {}.", party.len())
+                });
             }
-            Order::Send(point) | Order::AddStop(point) => point,
-        };
-        let can_reach = |transform: &Transform| world.is_reachable(transform.translation, point);
-        let rank = |transform: &Transform| {
-            (!can_reach(transform), bevy::math::FloatOrd(transform.translation.distance(point)))
-        };
-        let candidates = npcs.iter_mut().filter(|(entity, ..)| selection.0.is_none_or(|selected| selected == *entity));
-        let Some((entity, npc, transform, mut routine)) = candidates.min_by_key(|(_, _, transform, _)| rank(transform))
+            Err(refusal) => notice.complain(refusal, Some(point)),
+        }
+    }
+}
+
+/// A resident's route is part of the scene, so that is an edit.
+fn add_stop(
+    mut orders: MessageReader<Order>,
+    mut npcs: Candidates,
+    selection: Res<Selection>,
+    (pathfinder, stage, editor): (Res<Pathfinder>, Res<Stage>, Res<Editor>),
+    mut notice: ResMut<Notice>,
+    mut requests: MessageWriter<Request>,
+) {
+    for &order in orders.read() {
+        let Order::AddStop(point) = order else { continue };
+        let found =
+            party(point, &npcs, &selection, &pathfinder).map_err(|refusal| notice.complain(refusal, Some(point)));
+        let Some((stop, (_, mut npc, _, transform))) =
+            found.ok().and_then(|(stop, party)| Some((stop, npcs.get_mut(party[0]).ok()?)))
         else {
             continue;
         };
-
-        let outcome = match (world.nearest_point(point), order) {
-            (None, _) => Err(PathStatus::GoalOffMesh),
-            _ if world.nearest_point(transform.translation).is_none() => Err(PathStatus::StartOffMesh),
-            _ if !can_reach(transform) => Err(PathStatus::Unreachable),
-            (Some(stop), Order::AddStop(_)) => {
-                routine.add_stop(stop, transform.translation);
-                Ok("has a new patrol point")
+        notice.say(format!("{} has a new patrol point.", npc.name));
+        match npc.resident.filter(|_| editor.refusal().is_none()) {
+            Some((number, _)) => {
+                _ = requests.write(Request::Do(Edit::SetRoute(
+                    number,
+                    with_stop(&stage.level.npcs[number].route, transform.translation, stop),
+                )))
             }
-            (Some(goal), _) => {
-                routine.send(goal);
-                commands.entity(entity).insert(Goal(goal));
-                Ok("is on the way")
-            }
-        };
-        let text = match outcome {
-            Ok(news) => format!("{} {news}.", npc.name),
-            Err(status) => {
-                format!("{} cannot go there: {}.", selection.0.map_or("An NPC", |_| &npc.name), refusal(status))
-            }
-        };
-        *notice = Notice {
-            text,
-            refused_at: outcome.is_err().then_some(point),
-            expires: time.elapsed_secs() + Notice::SECONDS,
-        };
+            None => npc.routine = with_stop(&npc.routine, transform.translation, stop),
+        }
     }
 }
 
-fn refusal(status: PathStatus) -> &'static str {
-    match status {
-        PathStatus::Unreachable => "it is walkable, but no door, step, slope or link leads to it",
-        PathStatus::GoalOffMesh => "there is no floor near it that is level, wide and high enough",
-        other => other.explanation(),
-    }
+pub fn flat(point: Vec3) -> Isometry3d {
+    Isometry3d::new(point, Quat::from_rotation_x(FRAC_PI_2))
 }
 
 fn draw_marks(
-    npcs: Query<(Entity, &Transform, &Routine)>,
+    npcs: Query<(&Transform, &Npc)>,
+    errands: Query<&Goal, With<Npc>>,
     selection: Res<Selection>,
     notice: Res<Notice>,
-    settings: Res<wayglass::BakeSettings>,
+    settings: Res<BakeSettings>,
     time: Res<Time<Real>>,
     mut marks: Gizmos<Marks>,
 ) {
     let (white, orange, red) = (Color::WHITE, Color::srgb(1.0, 0.5, 0.1), Color::srgb(0.95, 0.15, 0.15));
     let size = settings.agent.height / 4.0;
-    let flat = |point: Vec3| Isometry3d::new(point, Quat::from_rotation_x(FRAC_PI_2));
     let pulse = 1.0 + 0.15 * (time.elapsed_secs() * 6.0).sin();
-    for (entity, transform, routine) in &npcs {
-        if let Some(goal) = routine.errand {
-            marks.circle(flat(goal), size * 1.3 * pulse, orange);
-            marks
-                .arrow(goal + Vec3::Y * size * (3.0 + pulse), goal + Vec3::Y * size * pulse * 0.5, orange)
-                .with_tip_length(size);
-        }
-        if selection.0 == Some(entity) {
-            marks.circle(flat(transform.translation), size * 1.3, white);
-            for &stop in routine.stops() {
-                let top = stop + Vec3::Y * size * 3.0;
-                marks.linestrip([stop, top, top + Vec3::new(1.2, -0.5, 0.0) * size, top - Vec3::Y * size], white);
-            }
+    for &Goal(goal) in &errands {
+        marks.circle(flat(goal), size * 1.3 * pulse, orange);
+        marks
+            .arrow(goal + Vec3::Y * size * (3.0 + pulse), goal + Vec3::Y * size * pulse * 0.5, orange)
+            .with_tip_length(size);
+    }
+    for (transform, npc) in npcs.iter_many(&selection.npcs) {
+        marks.circle(flat(transform.translation), size * 1.3, white).resolution(16);
+        for stop in npc.routine.points().into_iter().filter(|_| selection.only().is_some()) {
+            let top = stop + Vec3::Y * size * 3.0;
+            marks.linestrip([stop, top, top + Vec3::new(1.2, -0.5, 0.0) * size, top - Vec3::Y * size], white);
         }
     }
-    if let Some(point) = notice.refused_at.filter(|_| notice.is_showing(&time)) {
+    if let Some(point) = notice.refused_at.filter(|_| notice.is_showing()) {
         for arm in [Vec3::new(1.0, 0.0, 1.0), Vec3::new(1.0, 0.0, -1.0)] {
             marks.line(point - arm * size, point + arm * size, red);
         }

@@ -4,8 +4,8 @@ use bevy::camera::visibility::NoFrustumCulling;
 use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use bevy_panorbit_camera::PanOrbitCamera;
-use wayglass::Pathfinder;
 use wayglass::plugin::{NavOverlays, Overlay};
+use wayglass::{AreaType, Pathfinder, Polygon};
 
 use super::Phase;
 use super::cutaway::{Cut, Cutaway};
@@ -21,14 +21,16 @@ pub fn plugin(app: &mut App) {
 }
 
 /// The key of each of [`Overlay::ALL`].
-const KEYS: [KeyCode; 7] = [
-    KeyCode::Digit1,
-    KeyCode::Digit2,
-    KeyCode::Digit3,
-    KeyCode::Digit4,
-    KeyCode::Digit5,
-    KeyCode::Digit6,
-    KeyCode::Digit7,
+pub const KEYS: [(KeyCode, char); 9] = [
+    (KeyCode::Digit1, '1'),
+    (KeyCode::Digit2, '2'),
+    (KeyCode::Digit3, '3'),
+    (KeyCode::Digit4, '4'),
+    (KeyCode::Digit5, '5'),
+    (KeyCode::Digit6, '6'),
+    (KeyCode::Digit7, '7'),
+    (KeyCode::Digit9, '9'),
+    (KeyCode::Digit0, '0'),
 ];
 
 const MESH_TINT: Color = Color::srgba(0.0, 0.3, 0.9, 0.27);
@@ -40,7 +42,7 @@ const TINT_LIFT: f32 = 0.055;
 struct Tint;
 
 fn toggle_by_keys(keys: Res<ButtonInput<KeyCode>>, mut overlays: ResMut<NavOverlays>) {
-    for (&overlay, _) in Overlay::ALL.iter().zip(KEYS).filter(|&(_, key)| keys.just_pressed(key)) {
+    for (&overlay, _) in Overlay::ALL.iter().zip(KEYS).filter(|&(_, (key, _))| keys.just_pressed(key)) {
         let shown = overlays.shows(overlay);
         overlays.set(overlay, !shown);
     }
@@ -54,7 +56,7 @@ fn track_view(
 ) {
     let (orbit, transform) = *camera;
     (overlays.focus, overlays.view_distance) = (orbit.focus, transform.translation.distance(orbit.focus));
-    (overlays.max_height, overlays.highlighted) = (cutaway.height(), selection.0);
+    (overlays.max_height, overlays.highlighted) = (cutaway.height(), selection.only());
 }
 
 fn spawn_tint(
@@ -85,11 +87,18 @@ fn tint(
         return;
     }
     let mut model = LowPoly::default();
+    let mut add = |polygon: Polygon, lift: f32, colour: Color| {
+        for triangle in Cut::new(&polygon.surface(), cutaway.height()).kept {
+            model.add(triangle.map(|corner| corner + Vec3::Y * lift), colour);
+        }
+    };
+    // Areas are part of the scenery, and so are always shown.
+    for polygon in pathfinder.world().polygons().filter(|polygon| polygon.area_type() != AreaType::GROUND) {
+        add(polygon, TINT_LIFT / 2.0, Overlay::area_colour(polygon.area_type()).with_alpha(0.88));
+    }
     for polygon in pathfinder.world().polygons().filter(|_| by_island || plain) {
         let colour = if by_island { Overlay::island_colour(polygon.island()).with_alpha(0.6) } else { MESH_TINT };
-        for triangle in Cut::new(&polygon.surface(), cutaway.height()).kept {
-            model.add(triangle.map(|corner| corner + Vec3::Y * TINT_LIFT), colour);
-        }
+        add(polygon, TINT_LIFT, colour);
     }
     mesh.0 = meshes.add(model.build());
 }

@@ -1,56 +1,75 @@
-//! Works out what a click hit: an NPC, the scenery or nothing.
+//! Works out what is under the pointer: an NPC, the scenery or nothing.
 
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use wayglass::{BakeSettings, NavWorld};
 
-use super::Phase;
-use super::lab::Tab;
 use super::low_poly::{Triangle, normal};
 use super::npcs::Npc;
-use super::orders::Order;
-use super::pointer::WorldClick;
 use super::scenery::VisibleTriangles;
-
-pub fn plugin(app: &mut App) {
-    app.add_systems(Update, pick.run_if(resource_equals(Tab::Npcs)).in_set(Phase::Input));
-}
 
 /// From far away a figure is only a few pixels wide, so it can be missed by this angle, in radians.
 const AIMING_ERROR: f32 = 0.007;
 
-fn pick(
-    mut clicks: MessageReader<WorldClick>,
-    camera: Single<(&Camera, &GlobalTransform)>,
-    scenery: Res<VisibleTriangles>,
-    npcs: Query<(Entity, &Transform, &InheritedVisibility), With<Npc>>,
-    settings: Res<BakeSettings>,
-    mut orders: MessageWriter<Order>,
-) {
-    for click in clicks.read() {
-        let Ok(ray) = camera.0.viewport_to_world(camera.1, click.cursor) else { continue };
-        let surface = scenery.hit(ray);
-        let figures = npcs.iter().filter(|(.., visibility)| visibility.get()).filter_map(|(npc, transform, _)| {
-            let (miss, distance) = pass_by(ray, transform.translation, settings.agent.height);
-            let is_in_front = surface.is_none_or(|(surface, _)| distance < surface + settings.agent.radius);
-            (is_in_front && miss <= settings.agent.radius.max(distance * AIMING_ERROR)).then_some((miss, npc))
+#[derive(SystemParam)]
+pub struct Picker<'w, 's> {
+    camera: Single<'w, 's, (&'static Camera, &'static GlobalTransform)>,
+    pub scenery: Res<'w, VisibleTriangles>,
+    npcs: Query<'w, 's, (Entity, &'static GlobalTransform, &'static InheritedVisibility), With<Npc>>,
+    settings: Res<'w, BakeSettings>,
+}
+
+impl Picker<'_, '_> {
+    pub fn ray(&self, cursor: Vec2) -> Option<Ray3d> {
+        self.camera.0.viewport_to_world(self.camera.1, cursor).ok()
+    }
+
+    pub fn pixel(&self, point: Vec3) -> Option<Vec2> {
+        self.camera.0.world_to_viewport(self.camera.1, point).ok()
+    }
+
+    pub fn point(&self, cursor: Vec2) -> Option<Vec3> {
+        Some(self.scenery.hit(self.ray(cursor)?)?.1)
+    }
+
+    fn visible_npcs(&self) -> impl Iterator<Item = (Entity, Vec3)> {
+        let visible = self.npcs.iter().filter(|(.., visibility)| visibility.get());
+        visible.map(|(npc, transform, _)| (npc, transform.translation()))
+    }
+
+    pub fn npc(&self, cursor: Vec2) -> Option<Entity> {
+        let (ray, size) = (self.ray(cursor)?, self.settings.agent);
+        let surface = self.scenery.hit(ray);
+        let figures = self.visible_npcs().filter_map(|(npc, feet)| {
+            let (miss, distance) = pass_by(ray, feet, size.height);
+            let is_in_front = surface.is_none_or(|(surface, _)| distance < surface + size.radius);
+            (is_in_front && miss <= size.radius.max(distance * AIMING_ERROR)).then_some((miss, npc))
         });
-        match (nearest(figures).filter(|_| !click.with_shift), surface) {
-            (Some((_, npc)), _) => orders.write(Order::Select(npc)),
-            (None, Some((_, point))) => {
-                orders.write(if click.with_shift { Order::AddStop(point) } else { Order::Send(point) })
-            }
-            (None, None) => continue,
+        nearest(figures).map(|(_, npc)| npc)
+    }
+
+    pub fn npcs_in(&self, area: Rect) -> Vec<Entity> {
+        let is_inside = |feet: Vec3| {
+            self.pixel(feet + Vec3::Y * self.settings.agent.height / 2.0).is_some_and(|pixel| area.contains(pixel))
         };
+        self.visible_npcs().filter(|&(_, feet)| is_inside(feet)).map(|(npc, _)| npc).collect()
     }
 }
 
 impl VisibleTriangles {
     /// How far along a ray it meets the scenery, and where.
     pub fn hit(&self, ray: Ray3d) -> Option<(f32, Vec3)> {
-        let (distance, triangle) =
-            nearest(self.0.iter().filter_map(|&triangle| Some((hit_front(ray, triangle)?, triangle))))?;
+        self.hit_part(ray, |_| true).map(|(distance, (point, _))| (distance, point))
+    }
+
+    /// The same among some of the level's parts, with the part that it meets.
+    pub fn hit_part(&self, ray: Ray3d, counts: impl Fn(usize) -> bool) -> Option<(f32, (Vec3, usize))> {
+        let parts = self.0.iter().enumerate().filter(|&(part, _)| counts(part));
+        let triangles = parts.flat_map(|(part, triangles)| triangles.iter().map(move |&triangle| (part, triangle)));
+        let (distance, (part, triangle)) =
+            nearest(triangles.filter_map(|found| Some((hit_front(ray, found.1)?, found))))?;
         // A point on a wall means the floor on this side of it.
-        Some((distance, ray.get_point(distance) + normal(triangle).with_y(0.0) * 0.01))
+        Some((distance, (ray.get_point(distance) + normal(triangle).with_y(0.0) * 0.01, part)))
     }
 }
 

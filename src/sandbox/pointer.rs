@@ -8,12 +8,11 @@ use bevy::window::PrimaryWindow;
 use bevy_egui::{EguiContexts, egui};
 
 use super::Phase;
-use super::lab::Tab;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<InputOwner>()
-        .add_message::<WorldClick>()
-        .add_systems(Update, (share, detect_clicks.run_if(resource_equals(Tab::Npcs))).chain().in_set(Phase::Share));
+        .add_message::<Gesture>()
+        .add_systems(Update, (share, track_gestures).chain().in_set(Phase::Share));
 }
 
 #[derive(Resource, Default)]
@@ -24,11 +23,24 @@ pub struct InputOwner {
     world_has_keys: bool,
 }
 
-/// The left button went down and up again on the world, without a drag.
-#[derive(Message)]
-pub struct WorldClick {
-    pub cursor: Vec2,
+/// What the left button does on the world. Positions are in logical pixels.
+#[derive(Message, Clone, Copy)]
+pub struct Gesture {
+    /// Where the button went down.
+    pub from: Vec2,
+    pub to: Vec2,
     pub with_shift: bool,
+    pub stage: GestureStage,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum GestureStage {
+    /// It went down and up again, without a drag.
+    Click,
+    /// The pointer has moved, with the button down.
+    Drag,
+    /// A drag has ended.
+    Drop,
 }
 
 pub fn world_has_keys(owner: Res<InputOwner>) -> bool {
@@ -41,6 +53,12 @@ pub fn is_shift_down(keys: &ButtonInput<KeyCode>) -> bool {
     keys.any_pressed(SHIFT) || keys.any_just_released(SHIFT)
 }
 
+pub fn is_control_down(keys: &ButtonInput<KeyCode>) -> bool {
+    const CONTROL: [KeyCode; 4] =
+        [KeyCode::ControlLeft, KeyCode::ControlRight, KeyCode::SuperLeft, KeyCode::SuperRight];
+    keys.any_pressed(CONTROL) || keys.any_just_released(CONTROL)
+}
+
 fn share(
     mut contexts: EguiContexts,
     window: Single<&Window, With<PrimaryWindow>>,
@@ -48,7 +66,8 @@ fn share(
     mut owner: ResMut<InputOwner>,
 ) {
     let Ok(context) = contexts.ctx_mut() else { return };
-    owner.world_has_keys = !context.egui_wants_keyboard_input();
+    let is_asking = context.memory(|memory| memory.top_modal_layer().is_some());
+    owner.world_has_keys = !context.egui_wants_keyboard_input() && !is_asking;
     // A drag belongs to whoever had the pointer when it began.
     if buttons.get_pressed().chain(buttons.get_just_released()).any(|&button| !buttons.just_pressed(button)) {
         return;
@@ -58,27 +77,35 @@ fn share(
             && context.layer_id_at(point).is_none_or(|layer| layer.order == egui::Order::Background)
     };
     let point = window.cursor_position().map(|cursor| egui::pos2(cursor.x, cursor.y) / context.zoom_factor());
-    owner.world_has_pointer = point.is_some_and(is_free) && !context.any_popup_open();
+    owner.world_has_pointer = point.is_some_and(is_free) && !context.any_popup_open() && !is_asking;
 }
 
-fn detect_clicks(
+fn track_gestures(
     window: Single<&Window, With<PrimaryWindow>>,
     buttons: Res<ButtonInput<MouseButton>>,
     keys: Res<ButtonInput<KeyCode>>,
     owner: Res<InputOwner>,
-    mut pressed_at: Local<Option<Vec2>>,
-    mut clicks: MessageWriter<WorldClick>,
+    mut held: Local<Option<Gesture>>,
+    mut gestures: MessageWriter<Gesture>,
 ) {
     /// How far the pointer may slip during a click, in logical pixels.
     const SLIP: f32 = 6.0;
 
-    if buttons.just_pressed(MouseButton::Left) {
-        *pressed_at = window.cursor_position().filter(|_| owner.world_has_pointer);
+    if buttons.just_pressed(MouseButton::Left) && held.is_none() {
+        let cursor = window.cursor_position().filter(|_| owner.world_has_pointer);
+        *held = cursor.map(|from| Gesture { from, to: from, with_shift: false, stage: GestureStage::Click });
     }
-    if buttons.just_released(MouseButton::Left)
-        && let Some(cursor) = pressed_at.take()
-        && window.cursor_position().is_some_and(|now| now.distance(cursor) <= SLIP)
-    {
-        clicks.write(WorldClick { cursor, with_shift: is_shift_down(&keys) });
+    let Some(gesture) = &mut *held else { return };
+    let to = window.cursor_position().unwrap_or(gesture.to);
+    let has_moved = std::mem::replace(&mut gesture.to, to) != to;
+    gesture.with_shift = is_shift_down(&keys);
+    let is_drag = gesture.stage == GestureStage::Drag || to.distance(gesture.from) > SLIP;
+    if is_drag && has_moved {
+        gesture.stage = GestureStage::Drag;
+        gestures.write(*gesture);
+    }
+    if !buttons.pressed(MouseButton::Left) {
+        gestures.write(Gesture { stage: if is_drag { GestureStage::Drop } else { GestureStage::Click }, ..*gesture });
+        *held = None;
     }
 }

@@ -7,6 +7,7 @@ use super::cutaway::{Cut, Cutaway};
 use super::low_poly::{LowPoly, Triangle, matt, normal, srgb};
 use super::picking::nearest_floor;
 use super::pointer::world_has_keys;
+use super::stage::Revision;
 use super::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {
@@ -14,14 +15,14 @@ pub fn plugin(app: &mut App) {
         Update,
         (
             cut_by_keys.run_if(world_has_keys).in_set(Phase::Input),
-            redraw.run_if(resource_changed::<Cutaway>).in_set(Phase::Show),
+            redraw.run_if(resource_changed::<Cutaway>.or_eager(resource_changed::<Revision>)).in_set(Phase::Show),
         ),
     );
 }
 
-/// What is on the screen, for clicks to hit.
+/// What is on the screen, for clicks to hit: each part's triangles.
 #[derive(Resource, Default)]
-pub struct VisibleTriangles(pub Vec<Triangle>);
+pub struct VisibleTriangles(pub Vec<Vec<Triangle>>);
 
 #[derive(Component)]
 pub struct Scenery;
@@ -46,7 +47,7 @@ fn redraw(
         let lid = cut.lid();
         cut.kept.iter().for_each(|&triangle| model.add_shaded(triangle, colours(triangle)));
         lid.iter().for_each(|&triangle| model.add(triangle, colours(triangle)[0].darker(0.12)));
-        visible.0.extend(cut.kept.into_iter().chain(lid));
+        visible.0.push([cut.kept, lid].concat());
     }
     mesh.0 = meshes.add(model.build());
 }

@@ -30,7 +30,8 @@ fn take(
     mut wait: Local<Wait>,
     mut commands: Commands,
 ) {
-    if *bake != BakeState::Ready || lab.is_busy() || wait.is_over {
+    // A level with a cart in it is hardly ever at rest.
+    if (wait.frames == 0 && *bake != BakeState::Ready) || lab.is_busy() || wait.is_over {
         return;
     }
     wait.frames += 1;

@@ -1,19 +1,24 @@
 //! The level that is open, and opening another.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
-use wayglass::plugin::{NavLink, NavOverlays, NavReadyMade, NavShape, Overlay};
+use wayglass::level::LoadOptions;
+use wayglass::plugin::{AreaCosts, CrowdSeed, NavGeometry, NavOverlays, NavReadyMade, Overlay, Rebake};
 use wayglass::{Algorithm, Level, NavWorld, Neighbours, Pathfinder, SearchOptions};
 
 use super::Phase;
 use super::cutaway::Cutaway;
+use super::orders::Notice;
 use super::places::ShowPlaces;
 use crate::cli::Failure;
 
 pub fn plugin(app: &mut App) {
-    app.add_message::<OpenScene>().add_systems(Update, (open.in_set(Phase::Open), set_up.in_set(Phase::Populate)));
+    app.add_message::<OpenScene>()
+        .init_resource::<Revision>()
+        .add_systems(Update, (open.in_set(Phase::Open), set_up.in_set(Phase::Populate)));
 }
 
 /// How many paths the NPCs' cache holds at first.
@@ -26,6 +31,9 @@ pub const PLACES_OVERLAY: &str = "places";
 #[derive(Resource)]
 pub struct Stage {
     pub level: Level,
+    /// A file, or the name of a built-in scene.
+    pub source: PathBuf,
+    pub load_options: LoadOptions,
     pub min: Vec3,
     pub max: Vec3,
     pub seed: u64,
@@ -35,12 +43,16 @@ pub struct Stage {
     pub cut: Option<f32>,
 }
 
-/// Opens a built-in scene.
+/// It is marked as changed for a new stage, and for each edit. An edit does not mark the [`Stage`] itself.
+#[derive(Resource, Default)]
+pub struct Revision;
+
+/// Opens a built-in scene or a file, whatever has not been saved.
 #[derive(Message)]
-pub struct OpenScene(pub &'static str);
+pub struct OpenScene(pub PathBuf);
 
 /// An entity that goes when another scene is opened.
-#[derive(Component)]
+#[derive(Component, Default)]
 pub struct OfStage;
 
 pub fn overlay_names() -> impl Iterator<Item = &'static str> {
@@ -49,7 +61,7 @@ pub fn overlay_names() -> impl Iterator<Item = &'static str> {
 
 impl Stage {
     /// A stage that follows the level's own suggestions.
-    pub fn new(level: Level, seed: u64) -> Result<Self, Failure> {
+    pub fn new(level: Level, source: &Path, seed: u64) -> Result<Self, Failure> {
         let corners = || level.parts.iter().flat_map(|part| part.triangles.as_flattened()).copied();
         let min = corners().reduce(Vec3::min).unwrap_or(Vec3::NEG_ONE);
         let max = corners().reduce(Vec3::max).unwrap_or(Vec3::ONE);
@@ -65,7 +77,18 @@ impl Stage {
             let names: Vec<&str> = overlay_names().collect();
             return Err(format!("the scene suggests the overlay {unknown:?}; choose from {}", names.join(", ")).into());
         }
-        Ok(Self { level, min, max, seed, algorithm, options, overlays, cut: None })
+        Ok(Self {
+            level,
+            source: source.to_owned(),
+            load_options: default(),
+            min,
+            max,
+            seed,
+            algorithm,
+            options,
+            overlays,
+            cut: None,
+        })
     }
 
     /// Every triangle's corners, or if there are none, those of the bounds.
@@ -87,15 +110,16 @@ fn open(
     mut requests: MessageReader<OpenScene>,
     mut stage: ResMut<Stage>,
     old: Query<Entity, With<OfStage>>,
+    mut notice: ResMut<Notice>,
     mut commands: Commands,
 ) {
-    let Some(&OpenScene(name)) = requests.read().last() else { return };
-    match Level::load(name).map_err(Failure::from).and_then(|level| Stage::new(level, stage.seed)) {
+    let Some(OpenScene(source)) = requests.read().last() else { return };
+    match Level::load(source).map_err(Failure::from).and_then(|level| Stage::new(level, source, stage.seed)) {
         Ok(new) => {
             *stage = new;
             old.iter().for_each(|entity| commands.entity(entity).despawn());
         }
-        Err(error) => error!("{error}"),
+        Err(error) => notice.complain(error.to_string(), None),
     }
 }
 
@@ -110,9 +134,10 @@ fn set_up(
     window.title = format!("{} – wayglass", level.name);
     match &level.ready_made {
         Some(ready_made) => commands.spawn((OfStage, NavReadyMade(Arc::new(ready_made.clone())))),
-        None => commands.spawn((OfStage, NavShape::from_triangles(level.triangles()))),
+        None => commands.spawn((OfStage, NavGeometry)),
     };
-    commands.spawn_batch(level.links.clone().into_iter().map(|link| (OfStage, NavLink(link))));
+    // The pathfinder is emptied here, and so must be filled again even if the same level was open before.
+    commands.write_message(Rebake);
 
     pathfinder.set_world(NavWorld::default());
     pathfinder.set_algorithm(stage.algorithm);
@@ -121,6 +146,10 @@ fn set_up(
 
     let is_named = |name: &str| stage.overlays.iter().any(|named| named == name);
     commands.insert_resource(level.settings);
+    commands.insert_resource(AreaCosts(level.costs));
+    commands.insert_resource(level.clock.unwrap_or_default());
+    commands.insert_resource(CrowdSeed(stage.seed));
+    commands.insert_resource(Revision);
     commands.insert_resource(Cutaway(stage.cut));
     commands.insert_resource(ShowPlaces(is_named(PLACES_OVERLAY)));
     commands

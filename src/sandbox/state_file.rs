@@ -7,12 +7,14 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use serde_json::{Value, json};
 use wayglass::Pathfinder;
-use wayglass::plugin::{AgentProgress, BakeState, NavOverlays, Overlay};
+use wayglass::plugin::{AgentProgress, BakeState, Goal, NavOverlays, Overlay};
 
 use super::Stage;
 use super::cutaway::Cutaway;
+use super::editor::{Editor, Leaving};
+use super::flashes::Flashes;
 use super::lab::{Comparison, Ends, Replay, Stages, StudyBench};
-use super::npcs::{Npc, Routine};
+use super::npcs::Npc;
 use super::orders::{Notice, Selection};
 use super::panels::Landmarks;
 use super::quality::Quality;
@@ -20,7 +22,11 @@ use super::quality::Quality;
 pub fn plugin(app: &mut App) {
     if let Some(path) = std::env::var_os("WAYGLASS_STATE_FILE").map(PathBuf::from) {
         app.add_systems(Last, move |state: State| {
-            if let Err(error) = crate::cli::write_atomically(&path, state.describe().to_string().as_bytes()) {
+            // It need only be whole, and not safe on the disk, which would take too long for each frame.
+            let partial = path.with_added_extension("partial");
+            if let Err(error) =
+                std::fs::write(&partial, state.describe().to_string()).and_then(|()| std::fs::rename(&partial, &path))
+            {
                 warn_once!("{error}");
             }
         });
@@ -46,25 +52,29 @@ struct State<'w, 's> {
     cutaway: Res<'w, Cutaway>,
     time: Res<'w, Time<Virtual>>,
     camera: Single<'w, 's, (&'static Camera, &'static GlobalTransform)>,
-    npcs: Query<'w, 's, (Entity, &'static Npc, &'static Transform, &'static Routine, &'static AgentProgress)>,
+    npcs: Query<'w, 's, (Entity, &'static Npc, &'static Transform, Option<&'static Goal>, &'static AgentProgress)>,
+    editor: Res<'w, Editor>,
+    leaving: Res<'w, Leaving>,
+    flashes: Res<'w, Flashes>,
 }
 
 impl State<'_, '_> {
     fn describe(&self) -> Value {
         let (camera, eye) = *self.camera;
         let on_screen = |point: Vec3| camera.world_to_viewport(eye, point).ok().map(|pixel| pixel.to_array());
-        let npcs = self.npcs.iter().map(|(entity, npc, transform, routine, progress)| {
+        let npcs = self.npcs.iter().map(|(entity, npc, transform, errand, progress)| {
             let description = json!({
                 "position": transform.translation.to_array(),
                 "pixel": on_screen(transform.translation + Vec3::Y),
                 "state": format!("{:?}", progress.state()),
                 "algorithm": progress.path().map(|path| path.algorithm.name()),
-                "errand": routine.errand.map(|goal| goal.to_array()),
-                "stops": routine.stops().len(),
-                "selected": self.selection.0 == Some(entity),
+                "errand": errand.map(|goal| goal.0.to_array()),
+                "stops": npc.routine.points().len(),
+                "selected": self.selection.npcs.contains(&entity),
             });
             (npc.name.clone(), description)
         });
+        let level = &self.stage.level;
         let shown = Overlay::ALL.iter().filter(|&&overlay| self.overlays.shows(overlay));
         json!({
             "frame": self.frame.0,
@@ -84,6 +94,15 @@ impl State<'_, '_> {
             "quality": format!("{:?}", *self.quality),
             "camera": eye.translation().to_array(),
             "cut": self.cutaway.0,
+            "edits": {
+                "objects": level.objects.len(),
+                "doors": level.doors.iter().map(|door| door.is_open).collect::<Value>(),
+                "zones": level.zones.len(),
+                "links": level.links.len(),
+                "unsaved": self.editor.has_unsaved_edits(),
+                "asking": self.leaving.to.is_some(),
+                "tiles": self.flashes.latest,
+            },
             "seconds": self.time.elapsed_secs(),
             "notice": self.notice.text,
             "overlays": shown.map(|overlay| overlay.name()).collect::<Value>(),

@@ -4,19 +4,28 @@ use bevy::prelude::*;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use wayglass::Pathfinder;
-use wayglass::level::Route;
-use wayglass::plugin::Baked;
+use wayglass::behaviour::Behaviour;
+use wayglass::plugin::{Baked, NavAgent};
 
 use super::camera::Frame;
 use super::cutaway::Cutaway;
-use super::npcs::{Npc, npc};
+use super::npcs::Npc;
 use super::picking::hit_front;
 use super::scenery::head_height;
 use super::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {
-    let is_deserted = not(any_with_component::<Npc>);
-    app.add_systems(Update, spawn.run_if(on_message::<Baked>).run_if(is_deserted).in_set(Phase::Input));
+    app.add_systems(Update, spawn.run_if(is_first_floor_of_deserted_level).in_set(Phase::Input));
+}
+
+fn is_first_floor_of_deserted_level(
+    mut bakes: MessageReader<Baked>,
+    stage: Res<Stage>,
+    pathfinder: Res<Pathfinder>,
+    mut is_due: Local<bool>,
+) -> bool {
+    *is_due = if stage.is_changed() { stage.level.npcs.is_empty() } else { *is_due };
+    bakes.read().count() > 0 && pathfinder.world().emptiness().is_none() && std::mem::take(&mut *is_due)
 }
 
 /// The floor for each visitor, in square metres, and the bounds on their number.
@@ -43,8 +52,11 @@ fn spawn(
     for index in 0..((area / AREA_EACH) as u64).clamp(FEWEST, MOST) {
         let around = pathfinder.random_reachable_point(anchor, radius, random.random()).unwrap_or(anchor);
         let speed = random.random_range(1.0..1.4) * world.settings().agent.height;
-        let route = Route::Wander { around, radius };
-        commands.spawn(npc(format!("Visitor {}", index + 1), None, speed, route, stage.seed_for(index)));
+        let npc = Npc {
+            routine: Behaviour::Wander { around, radius },
+            ..Npc::new(format!("Visitor {}", index + 1), None, index as usize)
+        };
+        commands.spawn((npc, NavAgent::default().with_speed(speed), Transform::from_translation(around)));
         starts.push(around);
     }
 

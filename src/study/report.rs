@@ -100,7 +100,7 @@ impl Report {
     /// Compares several answers to one query.
     pub fn of_one_query(paths: &[Path], options: &SearchOptions) -> Self {
         let trial = |path: &Path| Trial {
-            algorithm: path.algorithm,
+            algorithm: path.requested(),
             preparation: Duration::ZERO,
             outward: vec![Sample::new(path)],
             back: Vec::new(),

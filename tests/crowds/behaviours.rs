@@ -1,7 +1,5 @@
 //! What NPCs do by themselves.
 
-use wayglass::Level;
-use wayglass::crowd::{AgentState, Event};
 use wayglass::glam::{Vec3, Vec3Swizzles};
 
 use crate::watch::*;
@@ -111,37 +109,4 @@ fn one_that_hides_keeps_a_tall_wall_between_itself_and_the_threat() {
             (0..=200).any(|step| (hider.lerp(post, step as f32 / 200.0) - at(0.0, 4.0)).xz().abs().max_element() < 2.0);
         assert!(is_blocked, "{post} sees {hider}");
     }
-}
-
-/// The memory of the whole process, in pages.
-#[cfg(target_os = "linux")]
-fn resident_memory() -> usize {
-    std::fs::read_to_string("/proc/self/statm").unwrap().split(' ').nth(1).unwrap().parse().unwrap()
-}
-
-#[test]
-#[cfg(target_os = "linux")]
-#[ignore = "it measures the memory of the whole process, so it must run alone"]
-fn after_an_hour_in_the_village_nobody_is_stuck_or_off_the_mesh_and_memory_has_not_grown() {
-    let village = Level::load("village").unwrap();
-    let (mut watch, mut early) = (Watch::new(&village, 0), 0);
-    let ids = watch.ids();
-    // For each, where it was when it was last seen to have got anywhere or to be at rest, and in which second.
-    let mut last_seen = vec![(Vec3::ZERO, 0); ids.len()];
-    for second in 0..3_600 {
-        watch.run(1.0);
-        for ((&id, seen), npc) in ids.iter().zip(&mut last_seen).zip(&village.npcs) {
-            let agent = watch.agent(id);
-            if matches!(agent.state(), AgentState::Idle | AgentState::Arrived)
-                || agent.position().distance(seen.0) > 2.0
-            {
-                *seen = (agent.position(), second);
-            }
-            assert!(second - seen.1 < 60, "{} is stuck at {} after {second} s", npc.name, agent.position());
-        }
-        assert!(watch.events.drain(..).all(|(_, event)| !matches!(event, Event::Failed(_))), "after {second} s");
-        early = if second == 720 { resident_memory() } else { early };
-    }
-    assert!(watch.deepest_overlap <= 0.1, "{}", watch.deepest_overlap);
-    assert!(resident_memory() <= early + 64, "from {early} pages to {}", resident_memory());
 }

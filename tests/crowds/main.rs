@@ -2,6 +2,7 @@
 
 mod behaviours;
 mod change;
+mod endurance;
 mod jams;
 mod links;
 mod movement;

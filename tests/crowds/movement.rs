@@ -30,10 +30,10 @@ fn speed_acceleration_and_turning_keep_to_their_limits_round_corners() {
 
 #[test]
 fn at_thirty_metres_a_second_an_agent_never_turns_back_and_stops_on_the_goal() {
-    let corridor = level("Ground(at: (10, 0, 1), size: (20, 2)), Ground(at: (19, 0, 11), size: (2, 18))");
+    let corridor = wide_level("Ground(at: (10, 0, 1), size: (20, 2)), Ground(at: (19, 0, 11), size: (2, 18))");
     let (start, goal) = (at(1.22, 1.22), at(19.03, 19.03));
     for (&algorithm, acceleration) in
-        Algorithm::ALL.iter().flat_map(|algorithm| [10.0, 200.0, 1e5].map(|most| (algorithm, most)))
+        Algorithm::ALL.iter().flat_map(|algorithm| [10.0, 40.0, 120.0, 300.0, 900.0, 1e5].map(|most| (algorithm, most)))
     {
         let (mut watch, mut spec) = (Watch::new(&corridor, 0), AgentSpec::default().with_speed(30.0));
         (spec.algorithm, spec.acceleration) = (Some(algorithm), acceleration);
@@ -48,7 +48,7 @@ fn at_thirty_metres_a_second_an_agent_never_turns_back_and_stops_on_the_goal() {
 
 #[test]
 fn two_who_meet_exactly_head_on_pass_without_touching() {
-    let mut watch = Watch::new(&level(FLOOR), 0);
+    let mut watch = Watch::new(&wide_level(FLOOR), 0);
     let ids = [1.0, -1.0].map(|side| watch.send(at(-5.0 * side, 0.0), at(5.0 * side, 0.0)));
     assert!(watch.until(10.0, |watch| ids.iter().all(|&id| watch.agent(id).state() == AgentState::Arrived)).is_some());
     assert_eq!(watch.deepest_overlap, 0.0);
@@ -107,22 +107,23 @@ fn a_driven_agent_slides_along_walls_and_has_the_way() {
 #[test]
 fn fifty_sent_to_one_point_gather_round_it_and_come_to_rest() {
     for spread in [false, true] {
-        let mut watch = Watch::new(&level(FLOOR), 0);
+        let mut watch = Watch::new(&wide_level(FLOOR), 0);
         for place in 0..50 {
-            let in_ranks = at(-18.0 + (place / 5) as f32, (place % 5) as f32 - 2.0);
+            let in_ranks = at(-15.0 + (place / 5) as f32, (place % 5) as f32 - 2.0) * 1.2;
             watch.send(
                 if spread { wayglass::glam::Quat::from_rotation_y(place as f32) * in_ranks } else { in_ranks },
                 Vec3::ZERO,
             );
         }
-        watch.run(35.0);
+        watch.run(45.0);
         let settled = watch.positions();
         assert!(watch.ids().iter().all(|&id| watch.events_of(id) == [Event::Arrived]));
         assert!(
-            settled.iter().all(|position| position.length() < 5.5)
-                && settled.iter().any(|position| position.length() < 0.8),
+            settled.iter().all(|position| position.length() < 6.5)
+                && settled.iter().any(|position| position.length() < 1.0),
             "{settled:?}"
         );
+        assert!((settled.iter().sum::<Vec3>() / 50.0).length() < 1.5, "they are all on one side: {settled:?}");
         assert_eq!(watch.until(20.0, |watch| watch.positions() != settled), None, "someone fidgets");
         assert!(watch.deepest_overlap <= 0.1);
     }
@@ -130,7 +131,7 @@ fn fifty_sent_to_one_point_gather_round_it_and_come_to_rest() {
 
 #[test]
 fn one_on_a_bridge_and_one_beneath_it_take_no_notice_of_each_other() {
-    let bridge = level(&format!("{FLOOR}, Box(at: (0, 2.2, 0), size: (20, 0.2, 3))"));
+    let bridge = wide_level(&format!("{FLOOR}, Box(at: (0, 2.2, 0), size: (20, 0.2, 3))"));
     let trips = [(at(-5.0, 0.0), at(5.0, 0.0)), (Vec3::new(5.0, 2.4, 0.0), Vec3::new(-5.0, 2.4, 0.0))];
     for (own, other) in [(trips[0], trips[1]), (trips[1], trips[0])] {
         let [alone, together] = [None, Some(other)].map(|other| {

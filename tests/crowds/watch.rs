@@ -12,6 +12,11 @@ pub fn level(objects: &str) -> Level {
     scene(&format!("objects: [{objects}]"))
 }
 
+/// For an agent of radius 0.5, on cells of 0.25.
+pub fn wide_level(objects: &str) -> Level {
+    scene(&format!("settings: (radius: 0.5), objects: [{objects}]"))
+}
+
 pub fn scene(fields: &str) -> Level {
     Level::from_scene(&format!("(version: 1, {fields})")).unwrap()
 }

@@ -83,6 +83,13 @@ impl Game {
         panic!("the bake is still {:?}", self.bake_state());
     }
 
+    /// A bake takes any number of frames, in which agents would walk on.
+    pub fn time_stands_still(&mut self, during: impl FnOnce(&mut Self)) {
+        self.insert_resource(TimeUpdateStrategy::FixedTimesteps(0));
+        during(self);
+        self.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+    }
+
     pub fn pathfinder(&self) -> &Pathfinder {
         self.world().resource()
     }

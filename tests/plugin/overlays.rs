@@ -1,7 +1,7 @@
 //! The gizmo plugin.
 
 use bevy::prelude::*;
-use wayglass::level::{Link, LinkKind};
+use wayglass::level::{Link, LinkKind, Zone};
 use wayglass::plugin::*;
 
 use crate::game::*;
@@ -15,6 +15,7 @@ fn game() -> Game {
     ));
     game.spawn(shape("Ground(size: (120, 120)), Box(at: (20, 4, 0), size: (9, 1, 9))"));
     game.spawn(NavLink(Link::two_way(LinkKind::Ladder, at(14.0, 0.0), Vec3::new(17.0, 5.0, 0.0))));
+    game.spawn(NavArea::new(Zone::stroke(wayglass::AreaType::MUD, [Vec3::ZERO, Vec3::new(20.0, 5.0, 0.0)], 2.0)));
     game.bake();
     game
 }
@@ -38,7 +39,7 @@ fn drawn(game: &mut Game) -> (Vec<Entity>, Vec<Vec3>) {
 fn large_overlays_are_retained_until_the_world_or_the_cut_changes() {
     let mut game = game();
     assert!(drawn(&mut game).0.is_empty());
-    for &overlay in Overlay::ALL.iter().filter(|&&overlay| overlay != Overlay::Paths) {
+    for &overlay in Overlay::ALL.iter().filter(|&&overlay| ![Overlay::Paths, Overlay::Velocities].contains(&overlay)) {
         *overlays(&mut game) = NavOverlays::showing([overlay]);
         let (layers, points) = drawn(&mut game);
         assert!(points.iter().any(|point| point.y > 5.0), "{overlay:?} misses the upper floor");

@@ -24,7 +24,9 @@ fn an_agent_walks_at_its_speed_faces_forwards_and_arrives_once() {
     game.frames(30);
     let progress = game.progress(agent);
     assert_eq!(progress.state(), AgentState::Moving);
-    assert!(progress.velocity().abs_diff_eq(at(2.0, 0.0), 1e-3) && (progress.remaining_distance() - 8.0).abs() < 1e-3);
+    assert!(
+        progress.velocity().abs_diff_eq(at(2.0, 0.0), 1e-3) && (8.0..8.25).contains(&progress.remaining_distance())
+    );
     assert!(game.world().get::<Transform>(agent).unwrap().forward().abs_diff_eq(Vec3::X, 0.01));
 
     assert_eq!(game.trail(agent).last(), Some(&at(5.0, 0.0)));
@@ -43,13 +45,15 @@ fn at_thirty_metres_a_second_an_agent_never_turns_back_and_stops_on_the_goal() {
     let (start, goal) = (at(1.22, 1.22), at(9.03, 9.03));
     for &algorithm in Algorithm::ALL {
         let agent = game.spawn(walker(start, goal));
-        game.entity(agent).insert(NavAgent::default().with_speed(30.0).with_algorithm(algorithm));
+        game.entity(agent)
+            .insert(NavAgent::default().with_speed(30.0).with_acceleration(300.0).with_algorithm(algorithm));
         let trail = game.trail(agent);
         assert!(trail.windows(2).all(|pair| (pair[1] - pair[0]).dot(goal - start) >= 0.0), "{algorithm}: {trail:?}");
         assert!(
             trail.iter().all(|point| point.z <= 1.5 || point.x >= 8.5) && trail.last() == Some(&goal),
             "{algorithm}: {trail:?}"
         );
+        game.entity(agent).despawn();
     }
 }
 
@@ -75,7 +79,7 @@ fn motion_is_even_when_frames_are_shorter_than_fixed_steps() {
     game.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(7)));
     let agent = game.spawn(walker(at(-2.0, 0.0), at(2.0, 0.0)));
     let trail = game.trail(agent);
-    assert!(trail[20..270].windows(2).all(|pair| (pair[1].x - pair[0].x - 0.014).abs() < 1e-4), "{trail:?}");
+    assert!(trail[45..250].windows(2).all(|pair| (pair[1].x - pair[0].x - 0.014).abs() < 1e-4), "{trail:?}");
 }
 
 #[test]
@@ -90,6 +94,7 @@ fn failure_is_a_message_at_once_or_at_the_end_of_a_partial_path() {
         assert_eq!(game.trail(agent).last(), Some(&end));
         game.frames(5);
         assert_eq!((game.outcomes(agent), game.progress(agent).state()), (vec![status], AgentState::Failed(status)));
+        game.entity(agent).despawn();
     }
 }
 
@@ -108,8 +113,15 @@ fn an_agent_that_failed_sets_off_when_a_way_appears() {
 fn a_hundred_requests_share_the_budget_and_all_are_served() {
     let mut game = Game::on(WALLED);
     game.world_mut().resource_mut::<Pathfinder>().set_algorithm(Algorithm::GridAStar);
-    let agents: Vec<Entity> =
-        (0..100).map(|index| game.spawn(walker(at(-5.0, index as f32 / 10.0), at(5.0, 0.0)))).collect();
+    let agents: Vec<Entity> = (0..100)
+        .map(|index| {
+            game.spawn((
+                NavAgent::default().with_speed(0.0),
+                Transform::from_xyz(-5.0, 0.0, index as f32 / 10.0),
+                Goal(at(5.0, 0.0)),
+            ))
+        })
+        .collect();
     let budget = game.world().resource::<PathBudget>().0;
     for frame in 1..2_000 {
         game.update();
@@ -154,7 +166,7 @@ fn an_agent_can_be_teleported_stopped_and_despawned_on_the_way() {
     game.entity(agent).insert(Goal(at(14.0, 0.0)));
     game.frames(20);
     game.entity(agent).remove::<Goal>();
-    game.frames(2);
+    game.frames(10);
     let stopped_at = game.position(agent);
     game.frames(20);
     assert!(
@@ -186,7 +198,7 @@ fn an_agent_climbs_a_ladder_at_its_speed_even_if_it_plans_again_on_the_way() {
     game.bake();
     let goal = Vec3::new(6.0, 4.0, 0.0);
     let agent = game.spawn(walker(Vec3::ZERO, goal));
-    game.frames(75);
+    game.frames(77);
     assert!((game.position(agent).y - 2.0).abs() < 0.15, "{}", game.position(agent));
     game.world_mut().resource_mut::<Pathfinder>().set_algorithm(Algorithm::GridJps);
     let trail = game.trail(agent);

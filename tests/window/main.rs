@@ -4,6 +4,7 @@
 #![cfg(target_os = "linux")]
 
 mod desktop;
+mod editing;
 mod lab;
 
 use serde_json::{Value, json};

@@ -67,8 +67,8 @@ fn draw(comparison: Res<Comparison>, overlays: Res<NavOverlays>, mut marks: Gizm
     const SPACING: f32 = 0.0036;
 
     let paths = comparison.paths.iter().enumerate();
-    for (place, path) in paths.filter(|(_, path)| comparison.singled_out.is_none_or(|only| only == path.algorithm)) {
+    for (place, path) in paths.filter(|(_, path)| comparison.singled_out.is_none_or(|only| only == path.requested())) {
         let lift = Vec3::Y * place as f32 * SPACING * overlays.view_distance;
-        marks.linestrip(path.waypoints.iter().map(|&point| point + lift), colour(path.algorithm));
+        marks.linestrip(path.waypoints.iter().map(|&point| point + lift), colour(path.requested()));
     }
 }

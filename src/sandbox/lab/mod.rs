@@ -42,10 +42,22 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Tab {
     Npcs,
+    Edit,
     Compare,
     Replay,
     Study,
     Bake,
+}
+
+impl Tab {
+    /// Whether NPCs are shown, and doors and carts move. The lab needs a world that holds still.
+    pub fn is_alive(self) -> bool {
+        matches!(self, Self::Npcs | Self::Edit)
+    }
+}
+
+pub fn is_alive(tab: Res<Tab>) -> bool {
+    tab.is_alive()
 }
 
 /// The algorithms that are compared and studied, in the order of [`Algorithm::ALL`].
@@ -105,12 +117,12 @@ fn put_away_npc_paths(
     mut put_away: Local<Option<bool>>,
 ) {
     put_away.take_if(|_| stage.is_changed());
-    match (*tab, *put_away) {
-        (Tab::Npcs, Some(was_shown)) => {
+    match (tab.is_alive(), *put_away) {
+        (true, Some(was_shown)) => {
             overlays.set(Overlay::Paths, was_shown);
             *put_away = None;
         }
-        (Tab::Npcs, None) | (_, Some(_)) => {}
+        (true, None) | (_, Some(_)) => {}
         (_, None) => {
             *put_away = Some(overlays.shows(Overlay::Paths));
             overlays.set(Overlay::Paths, false);

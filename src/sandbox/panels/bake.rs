@@ -26,7 +26,7 @@ pub struct Section<'w> {
 pub struct Memory {
     /// The sliders' values, which take effect at the next rebake.
     draft: BakeSettings,
-    last_bake: Option<Baked>,
+    pub last_bake: Option<Baked>,
 }
 
 pub fn remember(mut bakes: MessageReader<Baked>, stage: Res<Stage>, mut memory: ResMut<Memory>) {
@@ -109,6 +109,8 @@ fn sliders(ui: &mut egui::Ui, draft: &mut BakeSettings, landmarks: &mut Landmark
         "The tallest step that agents can take. Too high, and crates become stairs.",
     );
     row("Slope", &mut agent.slope, 0.0..=80.0, "°", "The steepest floor that agents can stand on.");
+    row("Drop", &mut draft.drop, 0.0..=6.0, " m", "The highest ledge that gets links to drop from it.");
+    row("Jump", &mut draft.jump, 0.0..=3.0, " m", "The widest gap that gets links to jump across it.");
     let (mut cell, mut tile) = (draft.cell_size(), draft.tile.unwrap_or(draft.tile_size()));
     if row(
         "Cell",

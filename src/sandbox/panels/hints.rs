@@ -2,17 +2,31 @@
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
-use wayglass::plugin::BakeState;
+use wayglass::behaviour::Clock;
+use wayglass::plugin::{BakeState, Drive};
 
+use super::edit::TOOLS;
 use super::{PANEL_WIDTH, theme};
+use crate::sandbox::Stage;
+use crate::sandbox::editor::Toolbox;
 use crate::sandbox::lab::Tab;
 use crate::sandbox::orders::{Notice, Selection};
 use crate::sandbox::pointer::InputOwner;
 
-const UNSELECTED: [(&str, &str); 3] =
-    [("Click an NPC", "select"), ("Click the ground", "send the nearest"), ("Shift-click", "add a patrol point")];
-const SELECTED: [(&str, &str); 4] =
-    [("Click the ground", "send"), ("Shift-click", "add a patrol point"), ("F", "follow"), ("Esc", "deselect")];
+const UNSELECTED: [(&str, &str); 4] = [
+    ("Click or drag a box", "select"),
+    ("Click the ground", "send the nearest"),
+    ("Shift-click", "add a patrol point"),
+    ("T", "steer"),
+];
+const STEERING: [(&str, &str); 2] = [("WASD or arrows", "walk"), ("T or Esc", "let go")];
+const SELECTED: [(&str, &str); 5] = [
+    ("Click the ground", "send"),
+    ("Shift-click", "add a patrol point"),
+    ("F", "follow"),
+    ("T", "steer"),
+    ("Esc", "deselect"),
+];
 const PINS: [(&str, &str); 3] =
     [("Drag a pin", "move it"), ("Click", "place the goal"), ("Shift-click", "place the start")];
 const CAMERA: [(&str, &str); 5] = [
@@ -20,21 +34,23 @@ const CAMERA: [(&str, &str); 5] = [
     ("Middle drag or WASD", "pan"),
     ("Wheel", "zoom"),
     ("C", "cut roofs"),
-    ("1–8", "overlays"),
+    ("0–9", "overlays"),
 ];
 
 pub fn show(
     mut contexts: EguiContexts,
-    selection: Res<Selection>,
+    (selection, toolbox, steered): (Res<Selection>, Res<Toolbox>, Query<(), With<Drive>>),
     notice: Res<Notice>,
     bake: Res<BakeState>,
-    time: Res<Time<Real>>,
+    (time, mut baking_for): (Res<Time<Real>>, Local<f32>),
     tab: Res<Tab>,
     owner: Res<InputOwner>,
 ) {
     let Ok(context) = contexts.ctx_mut() else { return };
     let orders: &[_] = match *tab {
-        Tab::Npcs if selection.0.is_some() => &SELECTED,
+        Tab::Npcs | Tab::Edit if !steered.is_empty() => &STEERING,
+        Tab::Edit => TOOLS.iter().find(|(tool, ..)| *tool == toolbox.tool).map_or(&[], |(.., uses)| uses),
+        Tab::Npcs if !selection.npcs.is_empty() => &SELECTED,
         Tab::Npcs => &UNSELECTED,
         Tab::Compare => &[PINS[0], PINS[1], PINS[2], ("Point at a row", "see its path alone")],
         Tab::Replay => &[PINS[0], PINS[1], PINS[2], ("Point at a node", "g, h and f")],
@@ -59,15 +75,52 @@ pub fn show(
     }
     float(context, "hints", covered + 8.0, hints.into());
 
+    // An edit is baked before anyone could read of it.
+    *baking_for = if matches!(*bake, BakeState::Baking(_)) { *baking_for + time.delta_secs().min(0.1) } else { 0.0 };
     let message = match *bake {
-        BakeState::Baking(done) => Some(egui::RichText::new(format!("Baking… {:.0}%", done * 100.0))),
-        _ if !notice.is_showing(&time) => None,
-        _ if notice.refused_at.is_some() => Some(egui::RichText::new(&notice.text).color(theme::TROUBLE)),
+        BakeState::Baking(done) if *baking_for > 0.35 => {
+            Some(egui::RichText::new(format!("Baking… {:.0}%", done * 100.0)))
+        }
+        _ if !notice.is_showing() => None,
+        _ if notice.is_trouble => Some(egui::RichText::new(&notice.text).color(theme::TROUBLE)),
         _ => Some(egui::RichText::new(&notice.text)),
     };
     if let Some(message) = message {
         float(context, "notice", covered + 66.0, message.size(15.0).into());
     }
+}
+
+pub fn show_clock(mut contexts: EguiContexts, clock: Res<Clock>, stage: Res<Stage>, tab: Res<Tab>) {
+    let Some(context) = contexts.ctx_mut().ok().filter(|_| tab.is_alive() && stage.level.clock.is_some()) else {
+        return;
+    };
+    let minutes = (clock.hour * 60.0) as u32;
+    let area = egui::Area::new("clock".into()).anchor(egui::Align2::LEFT_TOP, [PANEL_WIDTH + 10.0, 10.0]);
+    area.interactable(false).fade_in(false).show(context, |ui| {
+        theme::card().show(ui, |ui| {
+            ui.add(
+                egui::Label::new(
+                    egui::RichText::new(format!("{:02}:{:02}", minutes / 60, minutes % 60))
+                        .font(theme::clock_font())
+                        .color(theme::ACCENT),
+                )
+                .extend(),
+            )
+        });
+    });
+}
+
+/// The box that is being dragged round NPCs.
+pub fn show_box(mut contexts: EguiContexts, selection: Res<Selection>) {
+    let (Ok(context), Some(Rect { min, max })) = (contexts.ctx_mut(), selection.dragged) else { return };
+    let rect = egui::Rect::from_min_max(egui::pos2(min.x, min.y), egui::pos2(max.x, max.y));
+    context.layer_painter(egui::LayerId::background()).rect(
+        rect,
+        2,
+        theme::ACCENT.gamma_multiply(0.15),
+        (1.5, theme::ACCENT),
+        egui::StrokeKind::Middle,
+    );
 }
 
 /// Shows text near the bottom of the part of the window that the panel leaves free.

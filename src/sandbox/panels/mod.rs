@@ -2,6 +2,7 @@
 
 mod bake;
 mod compare;
+mod edit;
 mod hints;
 mod npc;
 mod options;
@@ -15,13 +16,15 @@ mod view;
 
 use std::collections::BTreeMap;
 
+use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 use wayglass::Level;
 
+use super::editor::{Departure, Leaving};
 use super::lab::Tab;
 use super::pointer::InputOwner;
-use super::stage::OpenScene;
+
 use super::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {
@@ -29,7 +32,20 @@ pub fn plugin(app: &mut App) {
         .init_resource::<Landmarks>()
         .init_resource::<bake::Memory>()
         .add_systems(Update, bake::remember.in_set(Phase::Act))
-        .add_systems(EguiPrimaryContextPass, (theme::apply.run_if(run_once), panels, npc::card, hints::show).chain());
+        .add_systems(
+            EguiPrimaryContextPass,
+            (
+                theme::apply.run_if(run_once),
+                theme::lay_out_glyphs.run_if(|frame: Res<FrameCount>| frame.0 < 3),
+                panels,
+                npc::card,
+                hints::show,
+                hints::show_clock,
+                hints::show_box,
+                edit::ask_before_leaving,
+            )
+                .chain(),
+        );
 }
 
 /// In logical pixels.
@@ -53,15 +69,21 @@ type Shared<'w, 's> = (
     view::TimeSection<'w>,
     view::Section<'w, 's>,
 );
-type OwnToTabs<'w> =
-    (compare::Section<'w>, replay::Section<'w>, study::Section<'w>, bake::Section<'w>, stages::Section<'w>);
+type OwnToTabs<'w, 's> = (
+    compare::Section<'w>,
+    replay::Section<'w>,
+    study::Section<'w>,
+    bake::Section<'w>,
+    stages::Section<'w>,
+    edit::Section<'w, 's>,
+);
 
 fn panels(
     mut contexts: EguiContexts,
-    mut sections: ParamSet<(ParamSet<Shared>, ParamSet<OwnToTabs>)>,
+    mut sections: ParamSet<(ParamSet<Shared>, ParamSet<OwnToTabs>, ResMut<Leaving>)>,
     stage: Res<Stage>,
     mut tab: ResMut<Tab>,
-    mut scenes: MessageWriter<OpenScene>,
+
     mut landmarks: ResMut<Landmarks>,
     mut owner: ResMut<InputOwner>,
 ) {
@@ -70,13 +92,18 @@ fn panels(
     let whole_window = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     let mut root = egui::Ui::new(context.clone(), "root".into(), whole_window);
 
+    let mut departure = None;
     let side = egui::Panel::left("controls").resizable(false).exact_size(PANEL_WIDTH).frame(theme::panel());
     side.show(&mut root, |ui| {
-        scenes.write_batch(title(ui, &stage, landmarks));
+        departure = title(ui, &stage, landmarks);
         tab.set_if_neq(tabs(ui, *tab, landmarks));
         egui::ScrollArea::vertical().id_salt(*tab as u8).auto_shrink(false).show(ui, |ui| {
             match *tab {
                 Tab::Npcs => section(ui, "Algorithm", true, |ui| sections.p0().p0().show(ui, landmarks)),
+                Tab::Edit => {
+                    section(ui, "Tools", true, |ui| sections.p1().p5().tools(ui, landmarks));
+                    section(ui, "Scene", true, |ui| sections.p1().p5().file(ui, landmarks));
+                }
                 Tab::Compare => section(ui, "Algorithms", true, |ui| sections.p1().p0().choose(ui, landmarks)),
                 Tab::Replay => section(ui, "Searches", true, |ui| sections.p1().p1().choose(ui, landmarks)),
                 Tab::Study => {
@@ -88,18 +115,22 @@ fn panels(
                     section(ui, "Stages", true, |ui| sections.p1().p4().show(ui, landmarks));
                 }
             }
-            if *tab != Tab::Bake {
+            if !matches!(*tab, Tab::Bake | Tab::Edit) {
                 section(ui, "Search options", *tab != Tab::Npcs, |ui| sections.p0().p1().show(ui));
             }
             if *tab != Tab::Study {
                 section(ui, "Overlays", *tab == Tab::Npcs, |ui| sections.p0().p2().show(ui, landmarks));
                 section(ui, "View", true, |ui| sections.p0().p4().show(ui));
             }
-            if *tab == Tab::Npcs {
+            if tab.is_alive() {
                 section(ui, "Time", true, |ui| sections.p0().p3().show(ui));
             }
         });
     });
+
+    if departure.is_some() {
+        sections.p2().to = departure;
+    }
 
     let bottom = egui::Panel::bottom(egui::Id::new(*tab as u8)).resizable(false).frame(theme::panel());
     let whole_height = root.available_height();
@@ -107,13 +138,13 @@ fn panels(
         Tab::Compare => _ = bottom.show(&mut root, |ui| sections.p1().p0().results(ui)),
         Tab::Replay => _ = bottom.show(&mut root, |ui| sections.p1().p1().transport(ui, landmarks)),
         Tab::Study => _ = bottom.exact_size(whole_height).show(&mut root, |ui| sections.p1().p2().results(ui)),
-        Tab::Npcs | Tab::Bake => {}
+        Tab::Npcs | Tab::Edit | Tab::Bake => {}
     }
     owner.free_area = Some(root.available_rect_before_wrap());
 }
 
 /// The name of the program, and the menu of scenes.
-fn title(ui: &mut egui::Ui, stage: &Stage, landmarks: &mut Landmarks) -> Option<OpenScene> {
+fn title(ui: &mut egui::Ui, stage: &Stage, landmarks: &mut Landmarks) -> Option<Departure> {
     let row = ui.horizontal(|ui| {
         ui.label(egui::RichText::new("wayglass").size(20.0).color(theme::ACCENT));
         let menu = egui::ComboBox::from_id_salt("scene")
@@ -128,12 +159,13 @@ fn title(ui: &mut egui::Ui, stage: &Stage, landmarks: &mut Landmarks) -> Option<
         landmarks.note("scene", menu.response.on_hover_text("Open a built-in scene"));
         menu.inner.flatten()
     });
-    row.inner.map(OpenScene)
+    row.inner.map(|name| Departure::Open(name.into()))
 }
 
 fn tabs(ui: &mut egui::Ui, mut current: Tab, landmarks: &mut Landmarks) -> Tab {
     let tabs = [
         (Tab::Npcs, "NPCs", "Watch NPCs walk, and send them places"),
+        (Tab::Edit, "Edit", "Change the level while the NPCs walk through it"),
         (Tab::Compare, "Compare", "Several algorithms' paths and figures, between a start and a goal that you drag"),
         (Tab::Replay, "Replay", "Watch a search think, or race two"),
         (Tab::Study, "Study", "Which algorithm suits this level? Measure them on many random pairs"),
@@ -141,10 +173,11 @@ fn tabs(ui: &mut egui::Ui, mut current: Tab, landmarks: &mut Landmarks) -> Tab {
     ];
     ui.add_space(2.0);
     ui.horizontal(|ui| {
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 3.0);
         for (tab, name, tip) in tabs {
             landmarks.note(
                 name,
-                ui.selectable_value(&mut current, tab, egui::RichText::new(name).size(13.5)).on_hover_text(tip),
+                ui.selectable_value(&mut current, tab, egui::RichText::new(name).size(13.0)).on_hover_text(tip),
             );
         }
     });

@@ -3,25 +3,33 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 use wayglass::Pathfinder;
-use wayglass::plugin::{AgentProgress, AgentState, NavAgent};
+use wayglass::plugin::{AgentProgress, AgentState, Drive, Goal, NavAgent};
 
 use super::options::caveats;
 use super::search::algorithm_menu;
 use super::{Landmarks, theme};
 use crate::sandbox::camera::Following;
-use crate::sandbox::npcs::{Npc, Routine};
+use crate::sandbox::npcs::Npc;
 use crate::sandbox::orders::Selection;
+use crate::sandbox::steering::ToggleSteering;
+
+type Described<'a> = (&'a Npc, &'a AgentProgress, &'a mut NavAgent, Has<Goal>, Has<Drive>);
 
 pub fn card(
     mut contexts: EguiContexts,
-    mut npcs: Query<(&Npc, &Routine, &AgentProgress, &mut NavAgent)>,
-    selection: Res<Selection>,
-    pathfinder: Res<Pathfinder>,
+    mut agents: Query<Described>,
+    npcs: Query<&Npc>,
+    (selection, pathfinder): (Res<Selection>, Res<Pathfinder>),
+    mut toggles: MessageWriter<ToggleSteering>,
     mut following: ResMut<Following>,
     mut landmarks: ResMut<Landmarks>,
 ) {
     let Ok(context) = contexts.ctx_mut() else { return };
-    let Some((npc, routine, progress, mut agent)) = selection.0.and_then(|npc| npcs.get_mut(npc).ok()) else { return };
+    let Some((npc, progress, mut agent, has_errand, mut is_steered)) =
+        selection.only().and_then(|npc| agents.get_mut(npc).ok())
+    else {
+        return;
+    };
     egui::Area::new("npc".into()).anchor(egui::Align2::RIGHT_TOP, [-10.0, 10.0]).show(context, |ui| {
         theme::card().show(ui, |ui| {
             ui.set_width(210.0);
@@ -29,7 +37,11 @@ pub fn card(
                 theme::swatch(ui, npc.colour);
                 ui.add(egui::Label::new(egui::RichText::new(&npc.name).size(16.0).strong()).truncate());
             });
-            ui.weak(routine.description());
+            let name_of = |other| npcs.get(other).map_or("nobody", |other| &other.name);
+            ui.weak(if has_errand { "On your errand".to_owned() } else { npc.description(name_of) });
+            if landmarks.note("steer", ui.checkbox(&mut is_steered, "Steer with WASD").on_hover_text("T")).changed() {
+                toggles.write(ToggleSteering);
+            }
             let mut is_followed = following.0;
             if landmarks
                 .note("follow", ui.checkbox(&mut is_followed, "Follow with the camera").on_hover_text("F"))
@@ -41,6 +53,9 @@ pub fn card(
             caveats(ui, pathfinder.options(), agent.algorithm.as_slice());
             ui.separator();
             egui::Grid::new("figures").min_col_width(100.0).show(ui, |ui| figures(ui, progress));
+            if let Some(handover) = progress.path().and_then(|path| path.handover) {
+                ui.colored_label(theme::ACCENT, format!("{handover}."));
+            }
         });
     });
 }
@@ -52,6 +67,7 @@ fn figures(ui: &mut egui::Ui, progress: &AgentProgress) {
         ui.end_row();
     };
     let state = match progress.state() {
+        _ if progress.is_waiting() => "waiting its turn",
         AgentState::Planning => "planning",
         AgentState::Moving => "walking",
         AgentState::Arrived => "arrived",
@@ -62,6 +78,12 @@ fn figures(ui: &mut egui::Ui, progress: &AgentProgress) {
     let Some(path) = progress.path() else { return };
     row("Found by", path.algorithm.to_string(), "The algorithm that found this path");
     row("Length", format!("{:.2} m", path.length), "Of the whole path, in plan view");
+    row("Cost", format!("{:.2}", path.cost), "Each metre at the cost of its area, and each link at its own");
+    row(
+        "Cheapest",
+        if path.is_cheapest { "guaranteed" } else { "not guaranteed" }.to_owned(),
+        "On the grid or the mesh that was searched",
+    );
     row("Left to walk", format!("{:.2} m", progress.remaining_distance()), "In plan view");
     row("Waypoints", path.waypoints.len().to_string(), "One at each turn, and more where the floor rises or falls");
     if path.is_cached {

@@ -12,6 +12,8 @@ pub fn apply(mut contexts: EguiContexts) {
     // The camera allows for the panel's width in pixels, so egui's own zoom would put the view off centre.
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.set_theme(egui::Theme::Dark);
+    // With this, each glyph has only one image, so all can be laid out ahead of time.
+    context.global_style_mut(|style| style.visuals.text_options.subpixel_binning = false);
     context.global_style_mut(|style| {
         style.spacing.item_spacing = egui::vec2(6.0, 3.0);
         style.interaction.selectable_labels = false;
@@ -33,6 +35,26 @@ pub fn apply(mut contexts: EguiContexts) {
             (widget.bg_fill, widget.weak_bg_fill) = (fill, fill);
         }
     });
+}
+
+/// The time of day.
+pub fn clock_font() -> egui::FontId {
+    egui::FontId::monospace(17.0)
+}
+
+/// A glyph reaches the GPU a frame after it is first laid out, so text that changes would flicker.
+pub fn lay_out_glyphs(mut contexts: EguiContexts) {
+    let Ok(context) = contexts.ctx_mut() else { return };
+    let fonts: Vec<egui::FontId> = context
+        .global_style()
+        .text_styles
+        .values()
+        .cloned()
+        .chain([clock_font(), egui::FontId::proportional(15.0)])
+        .collect();
+    for font in fonts {
+        context.fonts_mut(|all| all.layout_no_wrap((' '..='~').collect(), font, Color32::WHITE));
+    }
 }
 
 pub fn panel() -> egui::Frame {

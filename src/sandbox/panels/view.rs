@@ -5,6 +5,7 @@ use bevy::prelude::*;
 use bevy_egui::egui;
 use bevy_panorbit_camera::PanOrbitCamera;
 use wayglass::Pathfinder;
+use wayglass::behaviour::Clock;
 
 use crate::sandbox::Stage;
 use crate::sandbox::camera::Frame;
@@ -16,6 +17,8 @@ use crate::sandbox::scenery::head_height;
 #[derive(SystemParam)]
 pub struct TimeSection<'w> {
     time: Res<'w, Time<Virtual>>,
+    clock: ResMut<'w, Clock>,
+    stage: Res<'w, Stage>,
     controls: MessageWriter<'w, ClockControl>,
 }
 
@@ -36,6 +39,13 @@ impl TimeSection<'_> {
                 self.controls.write(ClockControl::SetSpeed(speed));
             }
         });
+        if self.stage.level.clock.is_some() {
+            let slider = egui::Slider::new(&mut self.clock.hour, 0.0..=23.99)
+                .clamping(egui::SliderClamping::Edits)
+                .show_value(false)
+                .text("Time of day");
+            ui.add(slider).on_hover_text("Schedules go by it");
+        }
     }
 }
 

@@ -1,0 +1,133 @@
+// Recast, Detour and DetourCrowd behind a few C functions, for an agent of wayglass's default size.
+
+#include <DetourCrowd.h>
+#include <DetourNavMesh.h>
+#include <DetourNavMeshBuilder.h>
+#include <DetourNavMeshQuery.h>
+#include <Recast.h>
+#include <malloc.h>
+
+#include <cmath>
+#include <memory>
+#include <numeric>
+#include <vector>
+
+namespace {
+
+constexpr float RADIUS = 0.4f, HEIGHT = 1.8f, STEP = 0.4f, SLOPE = 45, CELL = 0.2f, CELL_HEIGHT = 0.1f;
+constexpr int MOST_POLYGONS = 2048;
+
+template <class T> using Owned = std::unique_ptr<T, void (*)(T *)>;
+
+struct Rival {
+    Owned<dtNavMesh> mesh{dtAllocNavMesh(), dtFreeNavMesh};
+    Owned<dtNavMeshQuery> query{dtAllocNavMeshQuery(), dtFreeNavMeshQuery};
+    Owned<dtCrowd> crowd{dtAllocCrowd(), dtFreeCrowd};
+    dtQueryFilter filter;
+
+    dtPolyRef snap(const float *point, float *snapped) const {
+        const float reach[3] = {1, 2, 1};
+        dtPolyRef polygon = 0;
+        query->findNearestPoly(point, reach, &filter, &polygon, snapped);
+        return polygon;
+    }
+};
+
+} // namespace
+
+// Bakes one untiled mesh, which is the quickest to bake and to search. It is null if that fails.
+extern "C" Rival *rival_bake(const float *corners, int triangles) {
+    rcContext context(false);
+    float min[3], max[3];
+    int width, depth;
+    rcCalcBounds(corners, 3 * triangles, min, max);
+    max[1] += HEIGHT;
+    rcCalcGridSize(min, max, CELL, &width, &depth);
+    const int headroom = std::lround(HEIGHT / CELL_HEIGHT), step = std::lround(STEP / CELL_HEIGHT);
+
+    std::vector<int> indices(3 * triangles);
+    std::iota(indices.begin(), indices.end(), 0);
+    std::vector<unsigned char> areas(triangles);
+    rcMarkWalkableTriangles(&context, SLOPE, corners, 3 * triangles, indices.data(), triangles, areas.data());
+
+    Owned<rcHeightfield> solid(rcAllocHeightfield(), rcFreeHeightField);
+    Owned<rcCompactHeightfield> open(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
+    Owned<rcContourSet> contours(rcAllocContourSet(), rcFreeContourSet);
+    Owned<rcPolyMesh> polygons(rcAllocPolyMesh(), rcFreePolyMesh);
+    Owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
+    if (!rcCreateHeightfield(&context, *solid, width, depth, min, max, CELL, CELL_HEIGHT) ||
+        !rcRasterizeTriangles(&context, corners, areas.data(), triangles, *solid, step))
+        return nullptr;
+    rcFilterLowHangingWalkableObstacles(&context, step, *solid);
+    rcFilterLedgeSpans(&context, headroom, step, *solid);
+    rcFilterWalkableLowHeightSpans(&context, headroom, *solid);
+    if (!rcBuildCompactHeightfield(&context, headroom, step, *solid, *open) ||
+        !rcErodeWalkableArea(&context, std::lround(RADIUS / CELL), *open) || !rcBuildDistanceField(&context, *open) ||
+        !rcBuildRegions(&context, *open, 0, 8 * 8, 20 * 20) ||
+        !rcBuildContours(&context, *open, 1.3f, std::lround(12 / CELL), *contours) ||
+        !rcBuildPolyMesh(&context, *contours, DT_VERTS_PER_POLYGON, *polygons) ||
+        !rcBuildPolyMeshDetail(&context, *polygons, *open, 6 * CELL, CELL_HEIGHT, *detail))
+        return nullptr;
+    std::fill_n(polygons->flags, polygons->npolys, 1);
+
+    dtNavMeshCreateParams tile{};
+    tile.verts = polygons->verts, tile.vertCount = polygons->nverts;
+    tile.polys = polygons->polys, tile.polyCount = polygons->npolys, tile.nvp = polygons->nvp;
+    tile.polyAreas = polygons->areas, tile.polyFlags = polygons->flags;
+    tile.detailMeshes = detail->meshes;
+    tile.detailVerts = detail->verts, tile.detailVertsCount = detail->nverts;
+    tile.detailTris = detail->tris, tile.detailTriCount = detail->ntris;
+    tile.walkableHeight = HEIGHT, tile.walkableRadius = RADIUS, tile.walkableClimb = STEP;
+    tile.cs = CELL, tile.ch = CELL_HEIGHT, tile.buildBvTree = true;
+    rcVcopy(tile.bmin, polygons->bmin), rcVcopy(tile.bmax, polygons->bmax);
+    unsigned char *data;
+    int size;
+    auto rival = std::make_unique<Rival>();
+    if (!dtCreateNavMeshData(&tile, &data, &size) || dtStatusFailed(rival->mesh->init(data, size, DT_TILE_FREE_DATA)) ||
+        dtStatusFailed(rival->query->init(rival->mesh.get(), MOST_POLYGONS)))
+        return nullptr;
+    return rival.release();
+}
+
+extern "C" void rival_free(Rival *rival) { delete rival; }
+
+// The length in plan view of the straight path between two points, or -1 if there is no complete one.
+extern "C" float rival_path(const Rival *rival, const float *start, const float *goal) {
+    float from[3], to[3], points[3 * 256], length = 0;
+    dtPolyRef corridor[MOST_POLYGONS], first = rival->snap(start, from), last = rival->snap(goal, to);
+    int polygons = 0, count = 0;
+    rival->query->findPath(first, last, from, to, &rival->filter, corridor, &polygons, MOST_POLYGONS);
+    if (polygons == 0 || corridor[polygons - 1] != last) return -1;
+    rival->query->findStraightPath(from, to, corridor, polygons, points, nullptr, nullptr, &count, 256);
+    for (float *point = points + 3; point < points + 3 * count; point += 3)
+        length += std::sqrt(rcSqr(point[0] - point[-3]) + rcSqr(point[2] - point[-1]));
+    return length;
+}
+
+// `trips` has a start and a goal for each agent.
+extern "C" void rival_gather(Rival *rival, const float *trips, int agents) {
+    rival->crowd->init(agents, RADIUS, rival->mesh.get());
+    dtObstacleAvoidanceParams high = *rival->crowd->getObstacleAvoidanceParams(0);
+    high.velBias = 0.5f, high.adaptiveDivs = 7, high.adaptiveRings = 3, high.adaptiveDepth = 3;
+    rival->crowd->setObstacleAvoidanceParams(0, &high);
+
+    dtCrowdAgentParams agent{};
+    agent.radius = RADIUS, agent.height = HEIGHT, agent.maxAcceleration = 10, agent.maxSpeed = 2;
+    agent.collisionQueryRange = 1.6f, agent.pathOptimizationRange = 30 * RADIUS;
+    agent.updateFlags = DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OBSTACLE_AVOIDANCE | DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO;
+    for (const float *trip = trips; trip < trips + 6 * agents; trip += 6) {
+        float goal[3];
+        const dtPolyRef polygon = rival->snap(trip + 3, goal);
+        rival->crowd->requestMoveTarget(rival->crowd->addAgent(trip, &agent), polygon, goal);
+    }
+}
+
+extern "C" void rival_tick(Rival *rival, float seconds) { rival->crowd->update(seconds, nullptr); }
+
+extern "C" void rival_position(Rival *rival, int agent, float *position) { rcVcopy(position, rival->crowd->getAgent(agent)->npos); }
+
+// Rust's allocator is malloc too, so this measures both sides alike.
+extern "C" size_t heap_bytes() {
+    const struct mallinfo2 heap = mallinfo2();
+    return heap.uordblks + heap.hblkhd;
+}

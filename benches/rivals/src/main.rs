@@ -1,0 +1,41 @@
+//! Measures wayglass beside its rivals, and prints the tables of `docs/performance.md`.
+
+mod baking;
+mod crowds;
+mod measure;
+mod recast;
+mod searches;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+type Part = (&'static str, fn(&Path));
+
+const PARTS: [Part; 6] = [
+    ("grids", searches::grids),
+    ("meshes", searches::meshes),
+    ("levels", searches::levels),
+    ("bake", baking::against_recast),
+    ("crowd", |_| crowds::against_detour()),
+    ("scale", |data| {
+        println!("\n### Scale\n\n| what | result |\n|---|---|");
+        baking::at_scale(data);
+        crowds::at_scale();
+    }),
+];
+
+fn main() -> ExitCode {
+    let mut arguments = std::env::args().skip(1);
+    let (data, chosen): (_, Vec<String>) = (arguments.next().map(PathBuf::from), arguments.collect());
+    let is_known = |name: &String| PARTS.iter().any(|(known, _)| known == name);
+    let Some(data) = data.filter(|data| data.join("grids").is_dir() && chosen.iter().all(is_known)) else {
+        eprintln!("usage: wayglass-rivals DATA_FOLDER [{}]...", PARTS.map(|(name, _)| name).join("|"));
+        return ExitCode::from(2);
+    };
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global().unwrap();
+    PARTS
+        .iter()
+        .filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name))
+        .for_each(|(_, run)| run(&data));
+    ExitCode::SUCCESS
+}

@@ -1,0 +1,61 @@
+//! Safe wrappers for `driver.cpp`.
+
+use std::ffi::{c_int, c_void};
+use std::ptr::NonNull;
+
+use wayglass::glam::Vec3;
+
+// Safety: these match the driver, and a `Vec3` is three floats. Every `Rival` comes from `rival_bake`, and is freed once.
+unsafe extern "C" {
+    fn rival_bake(corners: *const [Vec3; 3], triangles: c_int) -> Option<NonNull<c_void>>;
+    fn rival_free(rival: NonNull<c_void>);
+    fn rival_path(rival: NonNull<c_void>, start: &Vec3, goal: &Vec3) -> f32;
+    fn rival_gather(rival: NonNull<c_void>, trips: *const [Vec3; 2], agents: c_int);
+    fn rival_tick(rival: NonNull<c_void>, seconds: f32);
+    fn rival_position(rival: NonNull<c_void>, agent: c_int, position: &mut Vec3);
+    pub safe fn heap_bytes() -> usize;
+}
+
+pub struct Detour(NonNull<c_void>);
+
+impl Detour {
+    pub fn bake(triangles: &[[Vec3; 3]]) -> Self {
+        Self(unsafe { rival_bake(triangles.as_ptr(), triangles.len() as c_int) }.expect("Recast failed"))
+    }
+
+    pub fn path_length(&self, [start, goal]: [Vec3; 2]) -> Option<f32> {
+        Some(unsafe { rival_path(self.0, &start, &goal) }).filter(|&length| length >= 0.0)
+    }
+}
+
+impl Drop for Detour {
+    fn drop(&mut self) {
+        unsafe { rival_free(self.0) }
+    }
+}
+
+pub struct DetourCrowd {
+    detour: Detour,
+    agents: c_int,
+}
+
+impl DetourCrowd {
+    pub fn new(detour: Detour, trips: &[[Vec3; 2]]) -> Self {
+        let agents = trips.len() as c_int;
+        unsafe { rival_gather(detour.0, trips.as_ptr(), agents) };
+        Self { detour, agents }
+    }
+
+    pub fn tick(&mut self, seconds: f32) {
+        unsafe { rival_tick(self.detour.0, seconds) }
+    }
+
+    pub fn positions(&self) -> Vec<Vec3> {
+        let position = |agent| {
+            let mut position = Vec3::ZERO;
+            unsafe { rival_position(self.detour.0, agent, &mut position) };
+            position
+        };
+        (0..self.agents).map(position).collect()
+    }
+}
