@@ -82,7 +82,10 @@ pub(crate) fn cell_centre(cell: Cell) -> Point {
 }
 
 pub(crate) fn cell_at(units: DVec2) -> Cell {
-    (units / UNITS_PER_CELL as f64).floor().as_ivec2()
+    // Most processors have an instruction for `floor`, but a portable build calls a function.
+    let cells = units / UNITS_PER_CELL as f64;
+    let whole = cells.as_ivec2();
+    whole.saturating_sub(Cell::from(cells.cmplt(whole.as_dvec2())))
 }
 
 /// Positive when `b` points to the left of `a`, zero when they are parallel.

@@ -40,7 +40,11 @@ fn from_polygons(outlines: &[Vec<(Vec3, Option<u32>)>], settings: &BakeSettings,
     let heights: Vec<f32> = outlines.iter().flatten().map(|(position, _)| position.y).collect();
     let mut grid = NavGrid::empty(lattice, settings.tile_cells());
     grid.replace_tiles(Samples::new(&mesh, &heights, &grid).into_tiles(grid.tile_cells));
-    let relief = Relief::Corners { heights: heights.into(), buckets: Buckets::new(&mesh).into() };
+    let is_flat = mesh
+        .polygon_ids()
+        .flat_map(|polygon| mesh.edge_ids(polygon))
+        .all(|edge| heights[edge.0 as usize] == heights[0]);
+    let relief = Relief::Corners { is_flat, heights: heights.into(), buckets: Buckets::new(&mesh).into() };
     NavWorld {
         emptiness: outlines.is_empty().then_some(Emptiness::NoTriangles),
         is_ready_made: true,

@@ -51,6 +51,21 @@ impl Resident {
     }
 }
 
+/// Those who have come to rest round one goal.
+pub(super) struct Gathering {
+    goal: DVec2,
+    size: usize,
+    /// Which way it bulges from the goal.
+    bulge: DVec2,
+}
+
+impl Gathering {
+    pub(super) fn round(goal: DVec2, residents: impl Iterator<Item = Resident>) -> Self {
+        let (size, bulge) = residents.fold((0, DVec2::ZERO), |(size, sum), one| (size + 1, sum + one.at - goal));
+        Self { goal, size, bulge }
+    }
+}
+
 impl Agent {
     pub(super) fn as_resident(&self) -> Option<Resident> {
         let is_immovable = self.spec.control == Control::Free || self.spec.speed == 0.0;
@@ -77,22 +92,26 @@ impl Agent {
         }
     }
 
-    /// Whether it has come as near to a gathering of this many as it is worth coming.
-    pub(super) fn joins_gathering(&self, size: usize) -> bool {
+    /// Whether it has come as near to a gathering as it is worth coming.
+    pub(super) fn joins(&self, gathering: &Gathering) -> bool {
         /// Discs that lie together by chance cover about this share of the ground.
         const PACKING: f64 = 0.6;
-        let rim = self.radius * ((size as f64 / PACKING).sqrt() + 1.0);
+        let rim = self.radius * ((gathering.size as f64 / PACKING).sqrt() + 1.0);
         f64::from(self.remaining_distance()) <= rim
             || self.patience.stalled_for > GIVING_UP
             || self.rest.circling.0 > CIRCLING.0
     }
 
-    /// Those who come from one side would all stop there, unless they went round.
-    pub(super) fn go_round(&mut self, gathering: Option<DVec2>, seconds: f64) {
+    /// Those who come from one side would all stop there, unless they went round by its thinner side.
+    pub(super) fn go_round(&mut self, gathering: Option<&Gathering>, seconds: f64) {
         let (time, angle) = &mut self.rest.circling;
-        let Some(middle) = gathering else { return *angle = angle.signum() * (angle.abs() - 3.0 * seconds).max(0.0) };
-        let side = if *time == 0.0 { (middle - self.at).perp_dot(self.velocity) } else { *angle };
-        (*time, *angle, self.patience.impatience) = (*time + seconds, CIRCLING.1.copysign(side), 0.0);
+        let Some(&Gathering { goal, bulge, .. }) = gathering else {
+            return *angle = angle.signum() * (angle.abs() - 3.0 * seconds).max(0.0);
+        };
+        let side = if *time == 0.0 { bulge.perp_dot(goal - self.at) } else { *angle };
+        (*time, *angle) = (*time + seconds, CIRCLING.1.copysign(side));
+        // Going round brings it no nearer, but is no reason to push or to give up.
+        (self.patience.impatience, self.patience.stalled_for) = (0.0, 0.0);
     }
 
     /// Comes to rest. It returns how the trip turned out, if that is news.

@@ -5,6 +5,7 @@ use glam::{DVec2, Vec3};
 use super::bodies::{Body, Neighbourhood, Standing};
 use super::contacts::{self, Move};
 use super::orca::HalfPlane;
+use super::resting::Gathering;
 use super::{AgentId, Control, Crowd, Event, avoidance, giving_way, links, members, passages, plan_view};
 use crate::pathfinder::PathStatus;
 
@@ -189,15 +190,16 @@ impl Crowd {
             let is_touching = |at: DVec2, radius: f64| at.distance(agent.at) < 1.25 * (radius + agent.radius);
             residents.clone().any(|other| is_touching(other.at, other.radius) && other.has_taken(end, agent.radius))
         });
-        let joins_gathering = end.filter(|_| meets_gathering).is_some_and(|end| {
+        let gathering = end.filter(|_| meets_gathering).map(|end| {
             let all = self.agents().filter_map(|(_, other)| other.as_resident());
-            agent.joins_gathering(all.filter(|other| other.has_taken(end, agent.radius)).count())
+            Gathering::round(end, all.filter(|other| other.has_taken(end, agent.radius)))
         });
+        let joins_gathering = gathering.as_ref().is_some_and(|gathering| agent.joins(gathering));
         let home = agent.rest.home.map(plan_view).filter(|home| home.distance(agent.at) > 0.3 * agent.radius);
         let home_is_taken = home.is_some_and(|home| residents.any(|other| other.has_taken(home, agent.radius)));
 
         let agent = &mut self.slots[id.slot as usize].agent;
-        agent.go_round(end.filter(|_| meets_gathering), seconds);
+        agent.go_round(gathering.as_ref(), seconds);
         if is_there || joins_gathering {
             let event = |status| if status == PathStatus::Complete { Event::Arrived } else { Event::Failed(status) };
             self.events.extend(agent.end_trip(is_there).map(|status| (id, event(status))));

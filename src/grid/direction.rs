@@ -47,6 +47,11 @@ impl Heading {
         Self([[5, 4, 3], [6, 0, 2], [7, 0, 1]][sign.x as usize][sign.y as usize])
     }
 
+    /// The last heading of a route that covers an offset with its diagonal moves first.
+    pub(crate) fn ending(offset: Cell) -> Self {
+        Self::of(Cell::select(offset.abs().cmpeq(Cell::splat(offset.abs().max_element())), offset, Cell::ZERO))
+    }
+
     /// From 0 to 7.
     pub(crate) fn index(self) -> usize {
         self.0.into()
@@ -81,11 +86,24 @@ impl Headings {
     pub(crate) const ALL: Self = Self(0xFF);
     pub(crate) const STRAIGHT: Self = Self(0x55);
 
+    #[inline]
+    pub(crate) fn those(has: impl Fn(Heading) -> bool) -> Self {
+        Self((0..8).fold(0, |set, number| set | u8::from(has(Heading(number))) << number))
+    }
+
     pub(crate) fn among(self, others: Self) -> Self {
         Self(self.0 & others.0)
     }
+
     pub(crate) fn with(self, heading: Heading) -> Self {
         Self(self.0 | 1 << heading.0)
+    }
+
+    /// Whether a straight move has come to a side turning, with these moves, that the node behind could not reach by a
+    /// diagonal. `hand` is 1 for the left and -1 for the right.
+    #[inline]
+    pub(crate) fn open_beyond(self, behind: Self, heading: Heading, hand: i8) -> bool {
+        self.has(heading.turned(2 * hand)) && !behind.has(heading.turned(hand))
     }
 
     pub(crate) fn has(self, heading: Heading) -> bool {

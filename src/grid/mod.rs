@@ -8,6 +8,7 @@ mod direction;
 mod locate;
 mod node;
 mod sight;
+mod stretches;
 mod tiles;
 
 use glam::DVec2;
@@ -16,6 +17,7 @@ pub(crate) use columns::Columns;
 pub(crate) use direction::{Heading, Headings, Side};
 pub(crate) use locate::snap_distance;
 pub(crate) use node::{Marks, Node, NodeId, legal_moves};
+pub(crate) use stretches::{Stretch, Stretches};
 pub(crate) use tiles::{Exit, GridTile, LooseTile};
 
 use crate::area::AreaTypes;
@@ -35,7 +37,7 @@ pub(crate) struct GridSpot {
 }
 
 /// The floor at a point.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct FloorSample {
     pub(crate) height: f32,
     /// The largest rise or fall to a neighbouring node. The true floor may be this far from `height`.
@@ -52,13 +54,15 @@ pub(crate) struct NavGrid {
     pub(crate) bounds: CellBounds,
     /// The types that it has any floor of.
     pub(crate) areas: AreaTypes,
+    /// The height that all its nodes share, if they do.
+    pub(crate) flat_height: Option<f32>,
 }
 
 impl NavGrid {
     pub(crate) fn empty(lattice: Lattice, tile_cells: i32) -> Self {
         let nodes = Pages::new(tile_cells.min(64).pow(2) as usize);
         let (tiles, bounds, areas) = Default::default();
-        Self { lattice, tile_cells, nodes, tiles, bounds, areas }
+        Self { lattice, tile_cells, nodes, tiles, bounds, areas, flat_height: None }
     }
 
     /// Tile by tile, and in each tile row by row.
@@ -110,6 +114,14 @@ impl NavGrid {
         if heading.is_diagonal() { across(next, heading.side().left()) } else { next }
     }
 
+    /// Where each heading leads, in their order. Those that are not among the node's moves lead to some node nearby.
+    #[inline]
+    pub(crate) fn around(&self, node: NodeId) -> [NodeId; 8] {
+        let beside = self.nodes[node].links.map(|link| node.0.wrapping_add(link));
+        let corner = |side: usize| beside[side].wrapping_add(self.nodes.get(beside[side]).links[(side + 1) % 4]);
+        [beside[0], corner(0), beside[1], corner(1), beside[2], corner(2), beside[3], corner(3)].map(NodeId)
+    }
+
     #[inline]
     pub(crate) fn try_step(&self, node: NodeId, heading: Heading) -> Option<NodeId> {
         self.moves(node).has(heading).then(|| self.step(node, heading))
@@ -134,13 +146,13 @@ impl NavGrid {
         GridSpot { node, point: cell_centre(self.nodes[node].cell) }
     }
 
-    pub(crate) fn node_in_region(&self, region: Region, cell: Cell) -> Option<NodeId> {
-        self.tiles[region.tile].column(cell).find(|&id| self.nodes[id].region == region.local)
-    }
-
     /// The floor at a point of a node's cell. It leans towards the neighbours, so that ramps and stairs are smooth.
     pub(crate) fn floor(&self, id: NodeId, point: DVec2) -> FloorSample {
         let node = &self.nodes[id];
+        let is_even = |link: &u32| self.nodes.get(id.0.wrapping_add(*link)).height == node.height;
+        if node.links.iter().all(is_even) {
+            return FloorSample { height: node.height, roughness: 0.0 };
+        }
         let offset = ((point - cell_centre(node.cell).as_dvec2()) / UNITS_PER_CELL as f64).as_vec2();
         let mut sample = FloorSample { height: node.height, roughness: 0.0 };
         let mut lowest = node.height;

@@ -14,7 +14,8 @@ pub(crate) struct Node {
     pub(crate) height: f32,
     /// Its region's number within the tile.
     pub(crate) region: u32,
-    /// What to add to its id for each neighbour's. That way a tile's own links hold whatever ids it gets.
+    /// What to add to its id for each neighbour's. That way a tile's own links hold whatever ids it gets. It is 0
+    /// where there is no neighbour.
     pub(crate) links: [u32; 4],
     pub(crate) moves: Headings,
     pub(crate) area: AreaType,

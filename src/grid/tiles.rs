@@ -1,8 +1,9 @@
 //! Puts tiles into the grid, takes them out, and links them to their neighbours.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::stretches::Table;
 use super::{Columns, NavGrid, Node, NodeId, Side};
 use crate::area::AreaTypes;
 use crate::plan::{Cell, CellBounds};
@@ -28,6 +29,8 @@ pub(crate) struct Contents {
     pub(super) level_heights: Vec<Option<f32>>,
     pub(crate) bounds: CellBounds,
     areas: AreaTypes,
+    flat_height: Option<f32>,
+    pub(super) stretches: OnceLock<Table>,
 }
 
 /// A tile that is not yet part of a grid.
@@ -54,8 +57,16 @@ impl LooseTile {
         });
         let mut seams: Vec<[u32; 2]> = northwards.filter(|[south, north]| south != north).collect();
         seams.dedup();
-        Some(Self { nodes, contents: Contents { columns, exits, seams, level_heights, bounds, areas } })
+        let (flat_height, stretches) = (shared_height(level_heights.iter().copied()), OnceLock::new());
+        Some(Self {
+            nodes,
+            contents: Contents { columns, exits, seams, level_heights, bounds, areas, flat_height, stretches },
+        })
     }
+}
+
+fn shared_height(mut heights: impl Iterator<Item = Option<f32>>) -> Option<f32> {
+    heights.next()?.filter(|&first| heights.all(|height| height == Some(first)))
 }
 
 #[derive(Clone, Debug)]
@@ -107,6 +118,7 @@ impl NavGrid {
         let contents = || self.tiles.iter().map(|(_, tile)| &tile.contents);
         self.bounds = contents().map(|contents| contents.bounds).reduce(CellBounds::union).unwrap_or_default();
         self.areas = contents().fold(AreaTypes::default(), |areas, contents| areas.union(contents.areas));
+        self.flat_height = shared_height(contents().map(|contents| contents.flat_height));
     }
 
     fn link_exits(&mut self, key: Cell) {

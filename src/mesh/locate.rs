@@ -8,7 +8,9 @@ use crate::plan::{Cell, Point, nearest_on_segment, segment_contains, turn};
 
 impl NavMesh {
     pub(crate) fn contains(&self, polygon: PolygonId, point: Point) -> bool {
-        self.distance_to_bounds(polygon, point) == 0.0
+        let [min, max] = self.polygons[polygon].bounds;
+        point.cmpge(min).all()
+            && point.cmple(max).all()
             && self.sides(polygon).iter().all(|edge| turn(edge.from, edge.to, point) >= 0)
     }
 
@@ -42,9 +44,9 @@ impl NavMesh {
     /// storey.
     pub(crate) fn nearest_in_region(&self, key: Cell, region: u32, target: Point, centre: Point) -> Option<MeshSpot> {
         let tile = &self.tiles.at(key)?.polygons;
-        let before = self.polygons.slice(tile.clone()).partition_point(|polygon| polygon.region < region);
-        let ids = (tile.start + before as u32..tile.end).map(PolygonId);
-        let polygons = ids.take_while(|&polygon| self.polygons[polygon].region == region);
+        let all = self.polygons.slice(tile.clone());
+        let [first, end] = [region, region + 1].map(|region| all.partition_point(|polygon| polygon.region < region));
+        let polygons = (tile.start + first as u32..tile.start + end as u32).map(PolygonId);
         let to_centre = |polygon: &PolygonId| self.nearest_in(*polygon, centre).point.distance_squared(centre);
         let holding = polygons.clone().filter(|&polygon| self.contains(polygon, target));
         let polygon =

@@ -21,10 +21,22 @@ pub(super) struct Frontier {
 }
 
 impl Frontier {
+    /// For a search whose costs are in cells.
+    pub(super) fn for_cells() -> Self {
+        Self { open: OpenList::for_cells(), ..Self::default() }
+    }
+
     pub(super) fn reset(&mut self, node_count: usize) {
         self.records.reset(node_count);
         self.open.clear();
         (self.counters, self.open_count) = (Counters::default(), 0);
+    }
+
+    /// Whether [`offer`](Self::offer) would open a node. It has no branches, which would be hard to predict.
+    #[inline]
+    pub(super) fn would_open(&self, node: u32, g: f64) -> bool {
+        let known = &self.records[node];
+        self.records.get(node).is_none() | (!known.closed & (g < known.g))
     }
 
     /// Opens a node with cost `g`, unless it is closed or already as cheap. If it does, it returns the node's h.

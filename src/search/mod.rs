@@ -8,6 +8,7 @@ mod algorithm;
 mod frontier;
 pub mod graph;
 mod grid;
+mod landmarks;
 mod mesh;
 mod open_list;
 mod options;
@@ -42,7 +43,7 @@ pub struct Counters {
     pub open_peak: u32,
     /// Nodes taken off the open list for good. The closed set only grows, so this is also its peak.
     pub closed: u32,
-    /// Cells or polygons that jumps, sight lines and local searches passed over.
+    /// Cells or polygons that jumps, sight lines and local searches looked at. A run of cells seen in one look is one.
     pub scanned: u64,
 }
 

@@ -6,8 +6,23 @@ use std::collections::BinaryHeap;
 /// Gives out the node with the least f, and of those the least h.
 ///
 /// Further ties go by the order of the pushes and never by the nodes' numbers, which depend on a world's edits.
+///
+/// Most of its work is to keep the heap small. The best entry, which is often the newest, is held beside it. And where
+/// f rises in small steps, entries wait unsorted in buckets until their turn is near.
 #[derive(Default)]
-pub(super) struct OpenList(BinaryHeap<Entry>);
+pub(super) struct OpenList {
+    best: Option<Entry>,
+    heap: BinaryHeap<Entry>,
+    /// A ring, or empty if there are to be no buckets.
+    buckets: Vec<Vec<Entry>>,
+    buckets_per_unit: f64,
+    /// The number of the last bucket whose turn has come.
+    reached: u64,
+    /// A bit for each bucket that is not empty, counted from that one.
+    occupied: u64,
+}
+
+const BUCKETS: u64 = 64;
 
 /// f, h and the node. Floats that are not negative sort like their bits, so one integer comparison does it all.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,22 +43,90 @@ impl PartialOrd for Entry {
 }
 
 impl OpenList {
+    /// For moves between cells, which raise f by less than three.
+    pub(super) fn for_cells() -> Self {
+        Self { buckets: vec![Vec::new(); BUCKETS as usize], buckets_per_unit: BUCKETS as f64 / 3.0, ..Self::default() }
+    }
+
     pub(super) fn clear(&mut self) {
-        self.0.clear();
+        self.heap.clear();
+        self.buckets.iter_mut().for_each(Vec::clear);
+        (self.best, self.reached, self.occupied) = (None, 0, 0);
+    }
+
+    #[inline]
+    fn bucket(&self, entry: Entry) -> u64 {
+        u64::from((f64::from_bits((entry.0 >> 64) as u64) * self.buckets_per_unit) as u32)
     }
 
     #[inline]
     pub(super) fn push(&mut self, node: u32, f: f64, h: f64) {
         let key = u128::from(f.abs().to_bits()) << 64 | u128::from((h as f32).abs().to_bits()) << 32;
-        self.0.push(Entry(key | u128::from(node)));
+        let entry = Entry(key | u128::from(node));
+        let bucket = self.bucket(entry);
+        match bucket.saturating_sub(self.reached) {
+            0 if self.best.as_ref().or(self.heap.peek()).is_none_or(|best| entry >= *best) => {
+                if let Some(second) = self.best.replace(entry) {
+                    self.heap.push(second);
+                }
+            }
+            ahead @ 1..BUCKETS => {
+                self.buckets[(bucket % BUCKETS) as usize].push(entry);
+                self.occupied |= 1 << ahead;
+            }
+            _ => self.heap.push(entry),
+        }
     }
 
     #[inline]
     pub(super) fn pop(&mut self) -> Option<u32> {
-        self.0.pop().map(|entry| entry.0 as u32)
+        let best = self.best.take().or_else(|| {
+            self.reach_next_bucket();
+            self.heap.pop()
+        });
+        best.map(|entry| entry.0 as u32)
+    }
+
+    /// Makes sure that the best entry is in the heap.
+    #[inline]
+    fn reach_next_bucket(&mut self) {
+        let in_heap = self.heap.peek().map(|&top| self.bucket(top).saturating_sub(self.reached));
+        let waiting = (self.occupied != 0).then(|| u64::from(self.occupied.trailing_zeros()));
+        let Some(ahead @ 1..) = in_heap.into_iter().chain(waiting).min() else { return };
+        self.reached += ahead;
+        if waiting == Some(ahead) {
+            self.heap.extend(self.buckets[(self.reached % BUCKETS) as usize].drain(..));
+        }
+        self.occupied = self.occupied.unbounded_shr(ahead as u32) & !1;
     }
 
     pub(super) fn len(&self) -> usize {
-        self.0.len()
+        usize::from(self.best.is_some()) + self.heap.len() + self.buckets.iter().map(Vec::len).sum::<usize>()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{RngExt, SeedableRng, rngs::StdRng};
+
+    use super::*;
+
+    #[test]
+    fn it_always_gives_out_the_least_however_far_f_rises_or_falls() {
+        for (mut open, spread) in
+            [(OpenList::default(), 3.0), (OpenList::for_cells(), 2.0), (OpenList::for_cells(), 9.0)]
+        {
+            let (mut random, mut waiting, mut last) = (StdRng::seed_from_u64(1), Vec::new(), 100.0);
+            for node in 0..5_000 {
+                waiting.push((last + spread * random.random_range(-0.2..1.0), node));
+                open.push(node, waiting[waiting.len() - 1].0, 0.0);
+                while random.random_bool(0.48) {
+                    waiting.sort_by(|a: &(f64, u32), b| b.0.total_cmp(&a.0));
+                    let least = waiting.pop();
+                    assert_eq!((open.pop(), open.len()), (least.map(|entry| entry.1), waiting.len()));
+                    last = least.map_or(last, |entry| entry.0);
+                }
+            }
+        }
     }
 }

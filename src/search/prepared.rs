@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::grid::{Clusters, Landmarks, Tables, wall_nearness};
+use super::grid::{Clusters, Tables, place_landmarks, wall_nearness};
+use super::landmarks::Landmarks;
 use super::mesh::CornerGraph;
 use super::{Algorithm, Context};
 use crate::world::NavWorld;
@@ -43,7 +44,7 @@ impl Context {
     }
 
     pub(super) fn jump_tables(&self) -> &(Tables, Landmarks) {
-        self.prepared.jumps.get_or_init(|| (Tables::new(&self.world), Landmarks::new(&self.world)))
+        self.prepared.jumps.get_or_init(|| (Tables::new(&self.world), place_landmarks(&self.world)))
     }
 
     pub(super) fn clusters(&self) -> &Clusters {

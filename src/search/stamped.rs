@@ -31,7 +31,7 @@ impl<T: Copy + Default> Stamped<T> {
     }
 }
 
-/// For indices that are known to have been written.
+/// At an index that has not been written, it gives some earlier value.
 impl<T> std::ops::Index<u32> for Stamped<T> {
     type Output = T;
 

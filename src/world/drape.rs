@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3};
 
-use super::{HopId, NavWorld};
+use super::{HopId, NavWorld, Relief};
 use crate::grid::{FloorSample, GridSpot};
 use crate::mesh::MeshSpot;
 use crate::plan::{Point, UNITS_PER_CELL, cross, length};
@@ -57,15 +57,18 @@ impl NavWorld {
         let mut profile = Profile::new(self, spots[0].point, floor(spots[0]));
         for pair in spots.windows(2) {
             let (from, to) = (pair[0].point.as_dvec2(), pair[1].point.as_dvec2());
-            if profile.begin_leg(pair[1].point) {
+            if !profile.begin_leg(pair[1].point) {
+                continue;
+            }
+            if self.grid.flat_height.is_none() {
                 self.grid.walk_line(pair[0], pair[1], |node| {
                     if node != pair[1].node {
                         let point = crate::plan::nearest_on_segment(from, to, self.grid.centre(node).point.as_dvec2());
                         profile.add(point, self.grid.floor(node, point));
                     }
                 });
-                profile.add(to, floor(pair[1]));
             }
+            profile.add(to, floor(pair[1]));
         }
         profile
     }
@@ -73,23 +76,31 @@ impl NavWorld {
     fn mesh_profile(&self, spots: &[MeshSpot]) -> Profile<'_> {
         let floor = |spot: MeshSpot| self.mesh_floor(spot.polygon, spot.point.as_dvec2());
         let mut profile = Profile::new(self, spots[0].point, floor(spots[0]));
-        let mut crossed = Vec::new();
+        let mut crossed = Vec::with_capacity(16);
         for pair in spots.windows(2) {
             let (from, to) = (pair[0].point, pair[1].point);
             if !profile.begin_leg(to) {
                 continue;
             }
-            self.mesh.walk_line(pair[0], pair[1], &mut crossed);
+            if !self.is_mesh_flat() {
+                self.mesh.walk_line(pair[0], pair[1], &mut crossed);
+            }
             let cells = length(to - from) / UNITS_PER_CELL as f64;
             let mut entry = 0.0;
             for &polygon in &crossed {
                 let exit = self.mesh.exit_share(polygon, from, to).max(entry);
-                let samples = if self.level_height(polygon).is_some() { 1.0 } else { ((exit - entry) * cells).ceil() };
+                let is_level = self.level_height(polygon).is_some();
+                let samples = if is_level { 1.0 } else { ((exit - entry) * cells).ceil() };
+                let node_under = (!is_level && matches!(self.relief, Relief::Grid)).then(|| self.nodes_under(polygon));
+                let floor_at = |point| match &node_under {
+                    Some(node_under) => self.grid.floor(node_under(point), point),
+                    None => self.mesh_floor(polygon, point),
+                };
                 // From the entry on, since a ready-made mesh may have a step at any portal.
                 for share in (0..=samples as u32).map(|sample| entry + (exit - entry) * f64::from(sample) / samples) {
                     let point = from.as_dvec2().lerp(to.as_dvec2(), share);
                     if exit > entry && share > 0.0 && share < 1.0 {
-                        profile.add(point, self.mesh_floor(polygon, point));
+                        profile.add(point, floor_at(point));
                     }
                 }
                 entry = exit;
@@ -105,6 +116,8 @@ struct Profile<'a> {
     world: &'a NavWorld,
     /// The samples since the last turn, beginning with the turn itself.
     straight: Vec<(DVec2, FloorSample)>,
+    /// The samples that are to be kept, and have yet to be reached.
+    targets: Vec<usize>,
     waypoints: Vec<Vec3>,
     end: Point,
     direction: Point,
@@ -113,15 +126,10 @@ struct Profile<'a> {
 
 impl<'a> Profile<'a> {
     fn new(world: &'a NavWorld, start: Point, floor: FloorSample) -> Self {
-        let waypoints = vec![world.grid.lattice.position(start.as_dvec2(), floor.height)];
-        Self {
-            world,
-            straight: vec![(start.as_dvec2(), floor)],
-            waypoints,
-            end: start,
-            direction: Point::ZERO,
-            length: 0.0,
-        }
+        let (mut waypoints, mut straight) = (Vec::with_capacity(32), Vec::with_capacity(32));
+        waypoints.push(world.grid.lattice.position(start.as_dvec2(), floor.height));
+        straight.push((start.as_dvec2(), floor));
+        Self { world, straight, targets: Vec::new(), waypoints, end: start, direction: Point::ZERO, length: 0.0 }
     }
 
     /// Returns whether the leg has any length.
@@ -139,7 +147,11 @@ impl<'a> Profile<'a> {
     }
 
     fn add(&mut self, point: DVec2, floor: FloorSample) {
-        self.straight.push((point, floor));
+        // Along level floor, no line is farther from a sample in the middle than from one at an end.
+        match &mut self.straight[..] {
+            [.., (_, before), (last, level)] if *before == floor && *level == floor => *last = point,
+            _ => self.straight.push((point, floor)),
+        }
     }
 
     /// Keeps the fewest samples that stay close to the floor (Douglas and Peucker's method, on the heights).
@@ -148,7 +160,8 @@ impl<'a> Profile<'a> {
         let samples = &self.straight;
         let last = samples.len() - 1;
         let mut from = 0;
-        let mut targets = if last > 0 { vec![last] } else { Vec::new() };
+        let targets = &mut self.targets;
+        targets.extend((last > 0).then_some(last));
         while let Some(&to) = targets.last() {
             let ((start, low), (end, high)) = (samples[from], samples[to]);
             let along = (end - start) / start.distance_squared(end).max(1e-9);

@@ -117,6 +117,16 @@ impl Links {
         block.is_some_and(|bits| bits[node.0 as usize >> 6 & 63] >> (node.0 & 63) & 1 == 1)
     }
 
+    /// It is sure to be true if a hop begins or ends at one of these nodes, and likely to be false if not.
+    #[inline]
+    pub(crate) fn may_end_among(&self, nodes: std::ops::Range<u32>) -> bool {
+        self.ends
+            .iter()
+            .take((nodes.end as usize).div_ceil(1 << 12))
+            .skip(nodes.start as usize >> 12)
+            .any(Option::is_some)
+    }
+
     /// The hops that take off from a node, each with the node that it lands on.
     #[inline]
     pub(crate) fn leaving_node(&self, node: NodeId) -> impl Iterator<Item = (HopId, NodeId)> {

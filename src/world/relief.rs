@@ -14,7 +14,7 @@ pub(crate) enum Relief {
     /// A baked mesh takes its heights from the grid, and is found through it.
     Grid,
     /// A ready-made mesh has a height at the start of each edge.
-    Corners { heights: Arc<[f32]>, buckets: Arc<Buckets> },
+    Corners { heights: Arc<[f32]>, buckets: Arc<Buckets>, is_flat: bool },
 }
 
 impl Relief {
@@ -42,11 +42,29 @@ impl NavWorld {
 
     /// The node under a point of a baked polygon.
     pub(super) fn node_under(&self, polygon: PolygonId, point: DVec2) -> NodeId {
+        self.nodes_under(polygon)(point)
+    }
+
+    /// The same, for many points of one polygon.
+    #[inline]
+    pub(super) fn nodes_under(&self, polygon: PolygonId) -> impl Fn(DVec2) -> NodeId {
         let (region, centre) = (self.region_under(polygon), self.mesh.centre(polygon));
-        // A point on the polygon's outline also touches cells that are not the polygon's, so look just inside.
-        let inside = [1e-6, 1e-3, 1.0].map(|share| cell_at(point.lerp(centre, share)));
-        let node = inside.into_iter().find_map(|cell| self.grid.node_in_region(region, cell));
-        node.expect("a polygon lies within its region's cells")
+        let tile = &self.grid.tiles[region.tile];
+        move |point| {
+            // A point on the polygon's outline also touches cells that are not the polygon's, so look just inside.
+            let node = [1e-6, 1e-3, 1.0].into_iter().find_map(|share| {
+                tile.column(cell_at(point.lerp(centre, share))).find(|&id| self.grid.nodes[id].region == region.local)
+            });
+            node.expect("a polygon lies within its region's cells")
+        }
+    }
+
+    /// Whether the whole mesh is at one height.
+    pub(super) fn is_mesh_flat(&self) -> bool {
+        match self.relief {
+            Relief::Grid => self.grid.flat_height.is_some(),
+            Relief::Corners { is_flat, .. } => is_flat,
+        }
     }
 
     pub(crate) fn mesh_floor(&self, polygon: PolygonId, point: DVec2) -> FloorSample {

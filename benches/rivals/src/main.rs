@@ -11,9 +11,10 @@ use std::process::ExitCode;
 
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 6] = [
+const PARTS: [Part; 7] = [
     ("grids", searches::grids),
-    ("meshes", searches::meshes),
+    ("clutter", searches::cluttered_grids),
+("meshes", searches::meshes),
     ("levels", searches::levels),
     ("bake", baking::against_recast),
     ("crowd", |_| crowds::against_detour()),

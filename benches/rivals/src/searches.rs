@@ -94,27 +94,33 @@ impl Map {
     }
 }
 
-pub fn grids(data: &Path) {
-    let algorithms = [Algorithm::GridAStar, Algorithm::GridJps, Algorithm::GridJpsPlus];
-    let on_map = |name: &str| {
-        let path = data.join(format!("grids/{name}.map"));
-        let (level, map) = (Level::load(&path).unwrap(), Map::read(&path));
-        let (pairs, lengths) = queries(&level, &path.with_added_extension("scen"), 0);
-        let check = |query: usize, length: f32| (length - lengths[query]).abs() <= 0.01 + 1e-5 * length;
-        let rival = Contestant {
-            name: "pathfinding".to_owned(),
-            preparation: Preparation::default(),
-            answer: Box::new(|query| map.astar(pairs[query])),
-            check: &check,
-        };
-        contest(name, &level, &algorithms, &pairs, rival)
+const ON_GRIDS: [Algorithm; 3] = [Algorithm::GridAStar, Algorithm::GridJps, Algorithm::GridJpsPlus];
+
+fn on_map(data: &Path, name: &str) -> Vec<f64> {
+    let path = data.join(format!("grids/{name}.map"));
+    let (level, map) = (Level::load(&path).unwrap(), Map::read(&path));
+    let (pairs, lengths) = queries(&level, &path.with_added_extension("scen"), 0);
+    let check = |query: usize, length: f32| (length - lengths[query]).abs() <= 0.01 + 1e-5 * length;
+    let rival = Contestant {
+        name: "pathfinding".to_owned(),
+        preparation: Preparation::default(),
+        answer: Box::new(|query| map.astar(pairs[query])),
+        check: &check,
     };
-    header("Grids", "`pathfinding`");
-    let ratios = ["den520d", "brc202d", "Aurora", "Paris_1_512"].map(on_map);
-    for (own, algorithm) in algorithms.iter().enumerate() {
+    contest(name, &level, &ON_GRIDS, &pairs, rival)
+}
+
+pub fn grids(data: &Path) {
+    header("Game maps", "`pathfinding`");
+    let ratios = ["den520d", "brc202d", "Aurora", "Paris_1_512"].map(|name| on_map(data, name));
+    for (own, algorithm) in ON_GRIDS.iter().enumerate() {
         summary("game maps", &format!("`{algorithm}`"), ratios.iter().map(|ratios| ratios[own]));
     }
-    ["random512-10-0", "8room_000"].into_iter().for_each(|name| _ = on_map(name));
+}
+
+pub fn cluttered_grids(data: &Path) {
+    header("Random and room maps", "`pathfinding`");
+    ["random512-10-0", "8room_000"].into_iter().for_each(|name| _ = on_map(data, name));
 }
 
 pub fn meshes(data: &Path) {

@@ -37,9 +37,13 @@ impl<const GUIDED: bool> GridRule for AStar<GUIDED> {
     #[inline]
     fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record) {
         let grid = &context.world.grid;
-        for heading in grid.moves(node).among(allowed_moves(context)) {
+        let (around, cheapest) = (grid.around(node), context.costs.cheapest);
+        let hopeful = Headings::those(|heading| {
+            query.frontier.would_open(around[heading.index()].0, record.g + move_cost(heading) * cheapest)
+        });
+        for heading in hopeful.among(grid.moves(node)).among(allowed_moves(context)) {
             let (next, cost) =
-                (grid.step(node, heading), move_cost(heading) * context.costs.of_move(grid, node, heading));
+                (around[heading.index()], move_cost(heading) * context.costs.of_move(grid, node, heading));
             query.offer(context, next, node, record.g + cost + self.surcharge(context, node, next));
         }
     }

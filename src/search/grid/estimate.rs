@@ -3,6 +3,7 @@
 use super::hop_cost;
 use crate::grid::NodeId;
 use crate::plan::Cell;
+use crate::search::landmarks::Bearings;
 use crate::search::shortcuts::Shortcuts;
 use crate::search::{Context, Heuristic};
 
@@ -54,6 +55,7 @@ pub(in crate::search) struct Estimate {
     shortcuts: Shortcuts,
     goal: NodeId,
     goal_cell: Cell,
+    bearings: Bearings,
 }
 
 impl Estimate {
@@ -71,7 +73,8 @@ impl Estimate {
         });
         let shortcuts =
             Shortcuts::new(goal_cell.as_dvec2(), priced, |from, to| scale * metric.of((to - from).as_ivec2()));
-        Self { metric, scale, weight: 1.0, shortcuts, goal, goal_cell }
+        let bearings = (metric == Metric::Landmarks).then(|| context.jump_tables().1.bearings([(goal.0, 0.0)]));
+        Self { metric, scale, weight: 1.0, shortcuts, goal, goal_cell, bearings: bearings.unwrap_or_default() }
     }
 
     /// With the heuristic and the weight that the options ask for.
@@ -94,7 +97,7 @@ impl Estimate {
         let plain =
             self.weight * self.shortcuts.bound(least_to(self.goal_cell), |takeoff| least_to(takeoff.as_ivec2()));
         match (self.metric, &context.options.heuristic) {
-            (Metric::Landmarks, _) => plain.max(context.jump_tables().1.least_cost(node, self.goal)),
+            (Metric::Landmarks, _) => plain.max(context.jump_tables().1.least_cost(node.0, &self.bearings)),
             (Metric::Custom, Heuristic::Custom(custom)) => {
                 let metres = custom(world.node_position(node), world.node_position(self.goal));
                 (self.weight * f64::from(metres) / world.grid.lattice.cell_size()).max(0.0)

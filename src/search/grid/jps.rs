@@ -10,13 +10,16 @@
 //! Where areas differ in cost, every node on a border between two is a jump point, from which it jumps every way. So
 //! each jump is over floor of one cost, or is a single move, and it stays exact.
 //!
-//! It opens few nodes but still passes over many cells, so wide open floor is its slow case.
+//! A diagonal opens no node where it bends, but only those that the straight jumps from there land on. And a straight
+//! jump passes a whole tile in one look. It still steps along every diagonal, so wide open floor is its slow case.
 //!
-//! Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps", 2011.
+//! Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps", 2011, and "Improving Jump Point Search",
+//! 2014.
 
 use super::estimate::{Estimate, Metric, octile};
 use super::{GridQuery, GridRule};
-use crate::grid::{Heading, Headings, Marks, NavGrid, NodeId};
+use crate::grid::{Heading, Headings, Marks, NavGrid, NodeId, Stretch, Stretches};
+use crate::plan::Cell;
 use crate::search::frontier::Record;
 use crate::search::trace::Observer;
 use crate::search::{Context, TraceEvent};
@@ -31,38 +34,78 @@ impl GridRule for JumpPoints {
     }
 
     fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record) {
-        let mut scan =
-            Scan { world: &context.world, goal: query.goal.node, has_costs: !context.costs.is_plain, cells: 0 };
-        jump_from(query, context, node, record, |heading| match heading.is_diagonal() {
-            true => scan.diagonal(node, heading),
-            false => scan.straight(node, heading),
+        let (grid, goal) = (&context.world.grid, query.goal.node);
+        let mut scan = Scan { context, goal, looks: 0 };
+        jump_from(query, context, node, record, |from, heading| {
+            let to_goal = grid.nodes[goal].cell - grid.nodes[from].cell;
+            match heading.is_diagonal() {
+                true => scan.diagonal(from, heading, to_goal),
+                false => scan.straight(from, heading, to_goal, Stretches::default()),
+            }
         });
-        query.frontier.counters.scanned += scan.cells;
+        query.frontier.counters.scanned += scan.looks;
+    }
+
+    fn refine(&mut self, context: &Context, nodes: Vec<NodeId>) -> Vec<NodeId> {
+        with_bends(&context.world.grid, &nodes)
     }
 }
 
-/// Offers the node that `jump` lands on, for each heading that is worth a jump.
+/// Offers the nodes that `jump` lands on, for each heading that is worth a jump.
 #[inline]
 pub(super) fn jump_from(
     query: &mut GridQuery<impl Observer>,
     context: &Context,
     node: NodeId,
     record: Record,
-    mut jump: impl FnMut(Heading) -> Option<NodeId>,
+    mut jump: impl FnMut(NodeId, Heading) -> Option<NodeId>,
 ) {
-    let grid = &context.world.grid;
+    let (world, grid) = (&context.world, &context.world.grid);
     let cell = grid.nodes[node].cell;
-    let is_border = !context.costs.is_plain && grid.nodes[node].marks.has(Marks::BORDERS_AREA);
-    let headings = match query.parent_of(context, node, record).filter(|_| !is_border) {
-        Some(parent) => onward_headings(grid, node, Heading::of(cell - grid.nodes[parent].cell)),
+    let headings = match query.parent_of(context, node, record).filter(|_| !is_border(context, node)) {
+        Some(parent) => onward_headings(grid, node, Heading::ending(cell - grid.nodes[parent].cell)),
         None => Headings::ALL,
     };
     for heading in headings.among(grid.moves(node)) {
         let cost = context.costs.of_move(grid, node, heading);
-        let Some(landing) = cost.is_finite().then(|| jump(heading)).flatten() else { continue };
-        query.observer.see(|| TraceEvent::Jump { line: [node, landing].map(|end| context.world.node_position(end)) });
-        query.offer(context, landing, node, record.g + cost * octile(grid.nodes[landing].cell - cell));
+        let land = |query: &mut GridQuery<_>, [from, landing]: [NodeId; 2]| {
+            see_jump(query, world, [from, landing]);
+            let g = record.g + cost * octile(grid.nodes[landing].cell - cell);
+            query.offer_as(context, [landing.0, node.0], [landing, from], g);
+        };
+        let mut bend = node;
+        while let Some(landing) = cost.is_finite().then(|| jump(bend, heading)).flatten() {
+            if !heading.is_diagonal() || is_target(context, query.goal.node, landing) {
+                land(query, [bend, landing]);
+                break;
+            }
+            see_jump(query, world, [bend, landing]);
+            bend = landing;
+            for hand in [1, -1] {
+                if let Some(landing) = jump(bend, heading.turned(hand)) {
+                    land(query, [bend, landing]);
+                }
+            }
+        }
     }
+}
+
+#[inline]
+fn see_jump(query: &mut GridQuery<impl Observer>, world: &NavWorld, ends: [NodeId; 2]) {
+    query.observer.see(|| TraceEvent::Jump { line: ends.map(|end| world.node_position(end)) });
+}
+
+/// Puts in the node at which each jump bends from a diagonal to a straight line.
+pub(super) fn with_bends(grid: &NavGrid, nodes: &[NodeId]) -> Vec<NodeId> {
+    let mut all = Vec::with_capacity(2 * nodes.len());
+    for &[from, to] in nodes.array_windows() {
+        let offset = grid.nodes[to].cell - grid.nodes[from].cell;
+        let bend = (0..offset.abs().min_element()).fold(from, |node, _| grid.step(node, Heading::of(offset)));
+        all.push(from);
+        all.extend((bend != from && bend != to).then_some(bend));
+    }
+    all.extend(nodes.last());
+    all
 }
 
 /// The ways in which a diagonal-first path can go on from a node, having arrived with `heading`.
@@ -72,55 +115,89 @@ fn onward_headings(grid: &NavGrid, node: NodeId, heading: Heading) -> Headings {
         return ahead.with(heading.turned(1)).with(heading.turned(-1));
     }
     let behind = grid.moves(grid.step(node, heading.turned(4)));
-    let forced = [1, -1].into_iter().filter(|&hand| forces_turn(behind, grid.moves(node), heading, hand));
+    let forced = [1, -1].into_iter().filter(|&hand| grid.moves(node).open_beyond(behind, heading, hand));
     forced.fold(ahead, |headings, hand| headings.with(heading.turned(hand)).with(heading.turned(2 * hand)))
 }
 
-/// Whether a straight move has come to a side turning that the node behind could not reach by a diagonal. `hand` is 1
-/// for the left and -1 for the right.
+/// Whether a straight move from `behind` to `node` comes to a turning that no earlier diagonal could have taken.
 #[inline]
-fn forces_turn(behind: Headings, here: Headings, heading: Heading, hand: i8) -> bool {
-    here.has(heading.turned(2 * hand)) && !behind.has(heading.turned(hand))
+pub(super) fn forces_turn(grid: &NavGrid, behind: NodeId, node: NodeId, heading: Heading) -> bool {
+    let (behind, here) = (grid.moves(behind), grid.moves(node));
+    here.open_beyond(behind, heading, 1) || here.open_beyond(behind, heading, -1)
 }
 
-/// Whether a straight jump must stop on coming from `behind` to `node`.
 #[inline]
-pub(super) fn must_stop(world: &NavWorld, behind: NodeId, node: NodeId, heading: Heading) -> bool {
-    let (behind, here) = (world.grid.moves(behind), world.grid.moves(node));
-    forces_turn(behind, here, heading, 1) || forces_turn(behind, here, heading, -1) || world.links.is_end(node)
+fn is_border(context: &Context, node: NodeId) -> bool {
+    !context.costs.is_plain && context.world.grid.nodes[node].marks.has(Marks::BORDERS_AREA)
+}
+
+/// Whether a jump stops at a node whatever its heading.
+#[inline]
+fn is_target(context: &Context, goal: NodeId, node: NodeId) -> bool {
+    node == goal || is_border(context, node) || context.world.links.is_end(node)
 }
 
 struct Scan<'a> {
-    world: &'a NavWorld,
+    context: &'a Context,
     goal: NodeId,
-    has_costs: bool,
-    cells: u64,
+    looks: u64,
 }
 
-impl Scan<'_> {
+impl<'a> Scan<'a> {
+    /// The stretches of a node's tile. There are none if one of them might pass over a link's end or a change of cost.
     #[inline]
-    fn is_target(&self, node: NodeId) -> bool {
-        node == self.goal || (self.has_costs && self.world.grid.nodes[node].marks.has(Marks::BORDERS_AREA))
+    fn tile_of(&self, node: NodeId) -> Stretches<'a> {
+        let Context { world, costs, .. } = self.context;
+        let tile = world.grid.stretches(node);
+        let has_targets = (tile.borders_areas && !costs.is_plain) || world.links.may_end_among(tile.nodes());
+        if has_targets { Stretches::default() } else { tile }
     }
 
-    fn straight(&mut self, mut node: NodeId, heading: Heading) -> Option<NodeId> {
+    /// `tile` is likely to be the node's.
+    #[inline]
+    fn straight(
+        &mut self,
+        mut node: NodeId,
+        heading: Heading,
+        to_goal: Cell,
+        mut tile: Stretches<'a>,
+    ) -> Option<NodeId> {
+        let (grid, side) = (&self.context.world.grid, heading.side());
+        let may_meet_goal = to_goal.perp_dot(side.offset()) == 0 && to_goal.dot(side.offset()) > 0;
         loop {
+            self.looks += 1;
+            if !may_meet_goal {
+                if !tile.nodes().contains(&node.0) {
+                    tile = self.tile_of(node);
+                }
+                match tile.from(node, side) {
+                    Some(Stretch::Wall) => return None,
+                    Some(Stretch::Turning(landing)) => return Some(landing),
+                    Some(Stretch::Border(last)) => node = last,
+                    None => {}
+                }
+            }
             let behind = node;
-            node = self.world.grid.try_step(node, heading)?;
-            self.cells += 1;
-            if self.is_target(node) || must_stop(self.world, behind, node, heading) {
+            node = grid.try_step(node, heading)?;
+            if is_target(self.context, self.goal, node) || forces_turn(grid, behind, node, heading) {
                 return Some(node);
             }
         }
     }
 
     /// A diagonal forces nothing itself. It stops where a straight jump from it would land somewhere.
-    fn diagonal(&mut self, mut node: NodeId, heading: Heading) -> Option<NodeId> {
+    fn diagonal(&mut self, mut node: NodeId, heading: Heading, mut to_goal: Cell) -> Option<NodeId> {
+        let (mut tile, offset) = (Stretches::default(), heading.side().offset() + heading.side().left().offset());
         loop {
-            node = self.world.grid.try_step(node, heading)?;
-            self.cells += 1;
-            let is_target = self.is_target(node) || self.world.links.is_end(node);
-            if is_target || [1, -1].into_iter().any(|hand| self.straight(node, heading.turned(hand)).is_some()) {
+            node = self.context.world.grid.try_step(node, heading)?;
+            (self.looks, to_goal) = (self.looks + 1, to_goal - offset);
+            if !tile.nodes().contains(&node.0) {
+                tile = self.tile_of(node);
+            }
+            if is_target(self.context, self.goal, node)
+                || self.straight(node, heading.turned(1), to_goal, tile).is_some()
+                || self.straight(node, heading.turned(-1), to_goal, tile).is_some()
+            {
                 return Some(node);
             }
         }

@@ -4,18 +4,22 @@
 //! each node and heading, and a search has only to ask whether the goal's row or column comes first. Its paths are
 //! exactly as short as A*'s.
 //!
-//! The tables and the landmarks take 128 bytes for each node, and must be built again when the world changes.
+//! The tables and the landmarks take 192 bytes for each node, and must be built again when the world changes.
 //!
 //! Harabor and Grastien, "Improving Jump Point Search", 2014.
 
+use rustc_hash::FxHashMap;
+
 use super::estimate::{Estimate, Metric};
-use super::jps::{jump_from, must_stop};
-use super::{GridQuery, GridRule};
+use super::jps::{forces_turn, jump_from, with_bends};
+use super::{GridQuery, GridRule, hop_cost, move_cost};
 use crate::grid::{Heading, Headings, NodeId};
 use crate::search::Context;
 use crate::search::frontier::Record;
+use crate::search::landmarks::Landmarks;
+use crate::search::open_list::OpenList;
 use crate::search::trace::Observer;
-use crate::world::NavWorld;
+use crate::world::{HopId, NavWorld};
 
 #[derive(Clone, Copy)]
 struct Jump {
@@ -47,7 +51,7 @@ impl Tables {
             let lands_from_here = |hand| self.get(node, heading.turned(hand)).landing != NO_LANDING;
             let stops = match heading.is_diagonal() {
                 true => world.links.is_end(node) || lands_from_here(1) || lands_from_here(-1),
-                false => must_stop(world, behind, node, heading),
+                false => world.links.is_end(node) || forces_turn(&world.grid, behind, node, heading),
             };
             let onward = if stops { Jump { moves: 0, landing: node.0 } } else { self.get(node, heading) };
             self.0[behind.0 as usize][heading.index()] = Jump { moves: onward.moves + 1, ..onward };
@@ -61,6 +65,28 @@ impl Tables {
     }
 }
 
+/// Puts them on the largest island and what is linked to it.
+pub(in crate::search) fn place_landmarks(world: &NavWorld) -> Landmarks {
+    let grid = &world.grid;
+    let mut sizes = vec![0; grid.tiles.island_count];
+    grid.node_ids().for_each(|node| sizes[grid.island(node).index()] += 1);
+    let seed = grid.node_ids().max_by_key(|&node| sizes[grid.island(node).index()]);
+
+    let mut linked: FxHashMap<NodeId, Vec<(u32, f64)>> = FxHashMap::default();
+    for (id, hop) in (0..).map(HopId).zip(&world.links.hops) {
+        let Some([from, to]) = hop.nodes else { continue };
+        linked.entry(from).or_default().push((to.0, hop_cost(world, id)));
+        linked.entry(to).or_default().push((from.0, hop_cost(world, id)));
+    }
+    let edges = |number: u32| {
+        let (node, around) = (NodeId(number), grid.around(NodeId(number)));
+        let hops = world.links.is_end(node).then(|| &linked[&node]).into_iter().flatten();
+        grid.moves(node).map(move |heading| (around[heading.index()].0, move_cost(heading))).chain(hops.copied())
+    };
+    let nodes: Vec<u32> = grid.node_ids().map(|node| node.0).collect();
+    Landmarks::new(grid.nodes.limit(), &nodes, seed.map(|seed| seed.0), edges, OpenList::for_cells())
+}
+
 #[derive(Default)]
 pub(in crate::search) struct JumpTables;
 
@@ -71,13 +97,14 @@ impl GridRule for JumpTables {
 
     fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record) {
         let (grid, tables, goal) = (&context.world.grid, &context.jump_tables().0, query.goal.node);
-        let to_goal = grid.nodes[goal].cell - grid.nodes[node].cell;
+
         let mut scanned = 0;
-        jump_from(query, context, node, record, |heading| {
+        jump_from(query, context, node, record, |node, heading| {
+            let to_goal = grid.nodes[goal].cell - grid.nodes[node].cell;
             let Jump { moves, landing } = tables.get(node, heading);
             let to_goals_line =
                 if heading.is_diagonal() { to_goal.abs().min_element() } else { to_goal.abs().max_element() } as u32;
-            if Heading::of(to_goal) == heading && (1..=moves).contains(&to_goals_line) {
+            if (1..=moves).contains(&to_goals_line) && Heading::of(to_goal) == heading {
                 scanned += u64::from(to_goals_line);
                 let reached = (0..to_goals_line).fold(node, |node, _| grid.step(node, heading));
                 // A straight line may come to the goal's cell on another storey.
@@ -88,5 +115,9 @@ impl GridRule for JumpTables {
             (landing != NO_LANDING).then_some(NodeId(landing))
         });
         query.frontier.counters.scanned += scanned;
+    }
+
+    fn refine(&mut self, context: &Context, nodes: Vec<NodeId>) -> Vec<NodeId> {
+        with_bends(&context.world.grid, &nodes)
     }
 }

@@ -8,15 +8,15 @@ mod hpa;
 mod hybrid;
 mod jps;
 mod jps_plus;
-mod landmarks;
+
 mod theta;
 
 pub(super) use astar::{AStar, wall_nearness};
 pub(super) use hpa::{Clusters, Hierarchy};
 pub(super) use hybrid::Hybrid;
 pub(super) use jps::JumpPoints;
-pub(super) use jps_plus::{JumpTables, Tables};
-pub(super) use landmarks::Landmarks;
+pub(super) use jps_plus::{JumpTables, Tables, place_landmarks};
+
 pub(super) use theta::Theta;
 
 use super::frontier::{Frontier, Record};
@@ -76,13 +76,19 @@ pub(super) trait GridRule: Default + Send + Sync {
     }
 }
 
-#[derive(Default)]
 pub(super) struct GridQuery<O> {
     frontier: Frontier,
     observer: O,
     start: GridSpot,
     goal: GridSpot,
     estimate: Estimate,
+}
+
+impl<O: Default> Default for GridQuery<O> {
+    fn default() -> Self {
+        let (observer, start, goal, estimate) = Default::default();
+        Self { frontier: Frontier::for_cells(), observer, start, goal, estimate }
+    }
 }
 
 impl<O: Observer> GridQuery<O> {

@@ -5,13 +5,19 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::cone::Cone;
+use super::hop_cost;
 use crate::mesh::{MeshSpot, PolygonId};
-use crate::plan::{Point, cross};
+use crate::plan::{Point, cross, length};
+use crate::search::landmarks::Landmarks;
+use crate::search::open_list::OpenList;
 use crate::search::stamped::Stamped;
 use crate::world::{HopId, NavWorld};
 
 /// The most jumps that are remembered. They take 4 bytes each.
 const MAX_JUMPS: usize = 16 << 20;
+
+/// With more, landmarks would take too long to place, and so open a floor has little use for them.
+const MAX_JUMPS_FOR_LANDMARKS: usize = 2 << 20;
 
 /// A place where a path may turn. Sites are numbered: the corners by their walls, then each hop's take-off and landing.
 #[derive(Clone, Copy, Default)]
@@ -36,6 +42,8 @@ pub(in crate::search) struct CornerGraph {
     pub(super) sites: Vec<Site>,
     jumps: Vec<OnceLock<Box<[u32]>>>,
     remembered: AtomicUsize,
+    /// They take every jump to work out, so only a graph that has been filled has them.
+    pub(super) landmarks: OnceLock<Landmarks>,
 }
 
 impl CornerGraph {
@@ -57,15 +65,49 @@ impl CornerGraph {
             is_used: true,
             ..Site::default()
         }));
-        Self { jumps: vec![OnceLock::new(); sites.len()], sites, remembered: AtomicUsize::new(0) }
+        Self {
+            jumps: vec![OnceLock::new(); sites.len()],
+            sites,
+            remembered: AtomicUsize::new(0),
+            landmarks: OnceLock::new(),
+        }
     }
 
     pub(in crate::search) fn fill(&self, world: &NavWorld) {
         let mut lookout = Lookout::default();
-        let sites = (0..self.sites.len() as u32).filter(|&site| self.sites[site as usize].is_used);
+        let edges = world.mesh.polygon_ids().flat_map(|polygon| world.mesh.edge_ids(polygon)).map(|edge| edge.0);
+        let all = edges.chain(world.mesh.edges.limit() as u32..self.sites.len() as u32);
+        let sites: Vec<u32> = all.filter(|&site| self.sites[site as usize].is_used).collect();
         sites
+            .iter()
             .take_while(|_| self.remembered.load(Relaxed) < MAX_JUMPS)
-            .for_each(|site| _ = self.jumps(world, site, &mut lookout));
+            .for_each(|&site| _ = self.jumps(world, site, &mut lookout));
+        if self.remembered.load(Relaxed) < MAX_JUMPS_FOR_LANDMARKS {
+            self.landmarks.get_or_init(|| self.place_landmarks(world, &sites, &mut lookout));
+        }
+    }
+
+    /// Puts them on the island with the most sites, and what is linked to it.
+    fn place_landmarks(&self, world: &NavWorld, sites: &[u32], lookout: &mut Lookout) -> Landmarks {
+        let spot = |site: u32| self.sites[site as usize].spot;
+        let mut edges: Vec<Vec<(u32, f64)>> = vec![Vec::new(); self.sites.len()];
+        let mut sizes = vec![0; world.mesh.tiles.island_count];
+        for &from in sites {
+            sizes[world.mesh.island(spot(from).polygon).index()] += 1;
+            let jumps = self.jumps(world, from, lookout);
+            let by_foot = jumps.iter().map(|&to| (to, length(spot(to).point - spot(from).point)));
+            for (to, cost) in by_foot.chain(takeoff_at(world, from).map(|hop| (from + 1, hop_cost(world, hop)))) {
+                edges[from as usize].push((to, cost));
+                edges[to as usize].push((from, cost));
+            }
+        }
+        for edges in &mut edges {
+            edges.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+            edges.dedup_by_key(|edge| edge.0);
+        }
+        let size = |&site: &u32| (sizes[world.mesh.island(spot(site).polygon).index()], edges[site as usize].len());
+        let seed = sites.iter().copied().max_by_key(size);
+        Landmarks::new(self.sites.len(), sites, seed, |site| edges[site as usize].iter().copied(), OpenList::default())
     }
 
     pub(super) fn jumps(&self, world: &NavWorld, from: u32, lookout: &mut Lookout) -> Cow<'_, [u32]> {

@@ -3,7 +3,8 @@
 //! An irregular mesh has no grid symmetry to remove, so this is an analogue and not the same algorithm. Shortest paths
 //! turn only at obstacles' corners, so corners are the jump points. From a corner, the search jumps straight across any
 //! number of portals to the corners that it can see, and keeps only the turns that wrap round an obstacle. It finds a
-//! corner's jumps when it first needs them and remembers them, so later queries are faster.
+//! corner's jumps when it first needs them and remembers them, so later queries are faster. Once it has been
+//! prepared, it also has landmarks for a heuristic.
 //!
 //! Paths are exactly as short as Polyanya's. In a field of pillars every corner sees very many others, so the memory is
 //! bounded: past the bound, jumps are found afresh each time.
@@ -13,6 +14,7 @@ use super::{MeshQuery, Move, hop_cost, opened, place};
 use crate::mesh::MeshSpot;
 use crate::plan::{cross, length};
 use crate::search::frontier::Frontier;
+use crate::search::landmarks::Bearings;
 use crate::search::stamped::Stamped;
 use crate::search::trace::Observer;
 use crate::search::{Context, Counters, Search, SearchState, TraceEvent};
@@ -24,6 +26,8 @@ pub(in crate::search) struct CornerJumps<O> {
     query: MeshQuery,
     frontier: Frontier,
     sees_goal: Stamped<()>,
+    /// The goal's, if there were landmarks when the search began.
+    bearings: Option<Bearings>,
     lookout: Lookout,
     observer: O,
 }
@@ -41,7 +45,13 @@ impl<O: Observer> CornerJumps<O> {
         let hop = takeoff_at(world, from).filter(|_| (from as usize) < graph.sites.len());
         let cost = hop.map_or_else(|| length(spots[0].point - spots[1].point), |hop| hop_cost(world, hop));
         let g = if from == to { 0.0 } else { self.frontier.records[from].g + cost };
-        if let Some(h) = self.frontier.offer(to, from, g, || self.query.least_from(spots[0].point)) {
+        let estimate = || {
+            let landmarks =
+                graph.landmarks.get().zip(self.bearings.as_ref()).filter(|_| (to as usize) < graph.sites.len());
+            let by_landmarks = landmarks.map_or(0.0, |(landmarks, bearings)| landmarks.least_cost(to, bearings));
+            self.query.least_from(spots[0].point).max(by_landmarks)
+        };
+        if let Some(h) = self.frontier.offer(to, from, g, estimate) {
             self.observer.see(|| TraceEvent::Jump { line: [1, 0].map(|end| world.position(Spot::Mesh(spots[end]))) });
             self.observer.see(|| opened(world, to, spots.map(place), [g, h], None));
         }
@@ -56,10 +66,10 @@ impl<O: Observer> CornerJumps<O> {
             }
         }
         self.sees_goal.reset(graph.sites.len());
-        self.lookout
-            .sites_in_sight(world, graph, to, End::Landing)
-            .iter()
-            .for_each(|&site| self.sees_goal.set(site, ()));
+        let last_sites = self.lookout.sites_in_sight(world, graph, to, End::Landing);
+        last_sites.iter().for_each(|&site| self.sees_goal.set(site, ()));
+        let last_legs = last_sites.iter().map(|&site| (site, length(to.point - graph.sites[site as usize].spot.point)));
+        self.bearings = graph.landmarks.get().map(|landmarks| landmarks.bearings(last_legs));
         for index in 0..self.lookout.sites_in_sight(world, graph, from, End::Takeoff).len() {
             self.jump(context, graph, start, self.lookout.seen[index]);
         }
