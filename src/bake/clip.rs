@@ -39,31 +39,52 @@ impl Piece {
     }
 
     /// The part from `min` to `max` along an axis, both included.
+    #[inline]
     pub(super) fn between<const AXIS: usize>(&self, min: f64, max: f64) -> Self {
         let mut result = Self::EMPTY;
-        let Some(mut from) = self.corners().last().copied() else { return result };
+        self.corners_between::<AXIS>(min, max, |corner| result.push(corner));
+        result
+    }
+
+    /// That part's [`extent`](Self::extent) along the axis `OF`, which is quicker to find than the part itself.
+    #[inline]
+    pub(super) fn extent_between<const AXIS: usize, const OF: usize>(&self, min: f64, max: f64) -> (f64, f64) {
+        let mut extent = NO_EXTENT;
+        self.corners_between::<AXIS>(min, max, |corner| extent = widen(extent, corner[OF]));
+        extent
+    }
+
+    #[inline]
+    fn corners_between<const AXIS: usize>(&self, min: f64, max: f64, mut visit: impl FnMut(DVec3)) {
+        let Some(mut from) = self.corners().last().copied() else { return };
         for &to in self.corners() {
             let (start, end) = (from[AXIS], to[AXIS]);
             for plane in if start < end { [min, max] } else { [max, min] } {
                 if (start < plane && plane < end) || (end < plane && plane < start) {
                     let mut crossing = from + (to - from) * ((plane - start) / (end - start));
                     crossing[AXIS] = plane;
-                    result.push(crossing);
+                    visit(crossing);
                 }
             }
             if min <= end && end <= max {
-                result.push(to);
+                visit(to);
             }
             from = to;
         }
-        result
     }
 
     /// The least and the greatest coordinate along an axis. They are the wrong way round if nothing is left.
     pub(super) fn extent<const AXIS: usize>(&self) -> (f64, f64) {
-        let widen = |(min, max): (f64, f64), corner: &DVec3| (min.min(corner[AXIS]), max.max(corner[AXIS]));
-        self.corners().iter().fold((f64::INFINITY, f64::NEG_INFINITY), widen)
+        self.corners().iter().fold(NO_EXTENT, |extent, corner| widen(extent, corner[AXIS]))
     }
+}
+
+const NO_EXTENT: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
+
+/// `f64::min` and `f64::max` are slower, for the sake of NaN.
+#[inline]
+fn widen((min, max): (f64, f64), value: f64) -> (f64, f64) {
+    (if value < min { value } else { min }, if value > max { value } else { max })
 }
 
 /// The cells that an extent reaches into; merely touching a border does not count.

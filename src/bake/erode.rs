@@ -107,7 +107,7 @@ fn gap_squared(cell: Cell, min: DVec2, max: DVec2) -> f64 {
 
 /// The squared distance from a cell to a segment. A segment lies within one cell, so it never pierces another.
 fn distance_squared(cell: Cell, &[a, b]: &Segment) -> f64 {
-    let corners = Side::ALL.map(|side| (cell + side.first_corner()).as_dvec2());
+    let corners = Side::ALL.into_iter().map(|side| (cell + side.first_corner()).as_dvec2());
     let from_corners = corners.map(|corner| nearest_on_segment(a, b, corner).distance_squared(corner));
-    from_corners.into_iter().fold(gap_squared(cell, a, a).min(gap_squared(cell, b, b)), f64::min)
+    from_corners.fold(gap_squared(cell, a, a).min(gap_squared(cell, b, b)), f64::min)
 }

@@ -2,7 +2,8 @@
 //!
 //! Each stage is one file with one result type. After `faces`, `solids`, `tiles` and `pieces` have prepared the level,
 //! every tile goes through `voxelise` by itself, on any thread. For each agent size it then goes through `spans`,
-//! `link`, `erode`, `areas`, `regions`, `contours`, `borders`, `polygons`, `leaps` and `nodes`. `stitch` joins the tiles.
+//! `link`, `erode`, `areas`, `regions`, `contours`, `borders`, `polygons`, `leaps` and `nodes`. `stitch` joins the
+//! tiles.
 //!
 //! A tile also looks at a margin of cells around it, and computes exactly the same values there as its neighbour does.
 //! That is why tile borders leave no mark on what is walkable, and why one tile can be baked again alone.

@@ -107,6 +107,7 @@ impl Surroundings<'_> {
     }
 }
 
+#[inline]
 fn within_cell(corners: &[DVec3], cell: Cell) -> Piece {
     let min = cell.as_dvec2();
     Piece::new(corners).between::<Z>(min.y, min.y + 1.0).between::<X>(min.x, min.x + 1.0)
@@ -114,6 +115,10 @@ fn within_cell(corners: &[DVec3], cell: Cell) -> Piece {
 
 /// The part of an edge that runs through the inside of a cell, not merely along its border.
 fn crossing_of_cell(edge: [DVec3; 2], cell: Cell) -> Option<[DVec3; 2]> {
+    let (min, [from, to]) = (cell.as_dvec2(), edge.map(|end| end.xz()));
+    if from.max(to).cmple(min).any() || from.min(to).cmpge(min + 1.0).any() {
+        return None;
+    }
     let piece = within_cell(&edge, cell);
     let by_progress = |a: &&DVec3, b: &&DVec3| a.distance_squared(edge[0]).total_cmp(&b.distance_squared(edge[0]));
     let (from, to) = (*piece.corners().iter().min_by(by_progress)?, *piece.corners().iter().max_by(by_progress)?);

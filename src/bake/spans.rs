@@ -126,10 +126,11 @@ fn floor_on(stack: &[Fragment], cell: Cell, faces: &[&Face], rules: &Rules) -> O
         beneath.reduce(f32::max).unwrap_or_else(|| on(highest_face, &highest))
     };
     let is_level = surface.iter().all(|fragment| walkable_face(fragment).is_none() || fragment.low == highest.high);
-    let (centre, sides) = match is_level {
-        true => (highest.high, [highest.high; 4]),
-        false => (height_at(DVec2::ZERO), Side::ALL.map(|side| height_at(side.offset().as_dvec2() / 2.0))),
-    };
+    let (mut centre, mut sides) = (highest.high, [highest.high; 4]);
+    if !is_level {
+        centre = height_at(DVec2::ZERO);
+        Side::ALL.into_iter().for_each(|side| sides[side as usize] = height_at(side.offset().as_dvec2() / 2.0));
+    }
     let lip = if top > highest.high + HEIGHT_TOLERANCE { top } else { f32::NEG_INFINITY };
     let mut beneath = stack[first + surface.len()..].iter();
     let has_lower =

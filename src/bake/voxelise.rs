@@ -66,7 +66,9 @@ pub(super) fn voxelise(window: Window, faces: &[&Face]) -> Voxels {
             }
         });
     }
-    fill_solids(window, &crossings, &mut fragments);
+    if !crossings.is_empty() {
+        fill_solids(window, &crossings, &mut fragments);
+    }
 
     let (starts, mut fragments) = group_by_column(window, &fragments);
     for range in starts.windows(2) {
@@ -77,6 +79,7 @@ pub(super) fn voxelise(window: Window, faces: &[&Face]) -> Voxels {
 
 /// Calls `emit` with each cell that a face reaches into, its lowest and highest point there, and whether it covers all
 /// of the cell. Each cell is cut from the whole face afresh, so the values do not depend on the window.
+#[inline]
 fn rasterise(face: &Face, window: Window, mut emit: impl FnMut(Cell, f32, f32, bool)) {
     let within = |cells: RangeInclusive<i32>, min: i32, max: i32| *cells.start().max(&min)..=*cells.end().min(&max);
     let whole_face = Piece::new(&face.corners);
@@ -84,7 +87,7 @@ fn rasterise(face: &Face, window: Window, mut emit: impl FnMut(Cell, f32, f32, b
     for z in within(cells_covered(whole_face.extent::<Z>(), face.normal.z), window.min.y, window.max().y) {
         let (near, far) = (f64::from(z), f64::from(z + 1));
         let row = whole_face.between::<Z>(near, far);
-        let [along_near, along_far] = [near, far].map(|border| row.between::<Z>(border, border).extent::<X>());
+        let (along_near, along_far) = (row.extent_between::<Z, X>(near, near), row.extent_between::<Z, X>(far, far));
         let (full_from, full_to) = (along_near.0.max(along_far.0), along_near.1.min(along_far.1));
         for x in within(cells_covered(row.extent::<X>(), face.normal.x), window.min.x, window.max().x) {
             let cell = Cell::new(x, z);
@@ -93,7 +96,7 @@ fn rasterise(face: &Face, window: Window, mut emit: impl FnMut(Cell, f32, f32, b
                 let middle = face.plane_height(cell.as_dvec2() + 0.5);
                 emit(cell, middle - half_rise, middle + half_rise, true);
             } else {
-                let (low, high) = row.between::<X>(left, right).extent::<Y>();
+                let (low, high) = row.extent_between::<X, Y>(left, right);
                 if low <= high {
                     emit(cell, low as f32, high as f32, false);
                 }

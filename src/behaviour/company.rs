@@ -59,7 +59,8 @@ pub(super) fn lead(minds: &BTreeMap<AgentId, Mind>, trails: &mut BTreeMap<AgentI
         };
         let (length, speed) = needs.entry(leader).or_insert((0.0, f32::INFINITY));
         if let Some((slot, follower)) = slot.zip(crowd.agent(id)) {
-            // One that is far behind slows the leader more, but never to a halt: it may be waiting for the leader's door.
+            // One that is far behind slows the leader more, but never to a halt: it may be waiting for the leader's
+            // door.
             let lag = (follower.remaining_distance() - 2.0 * follower.spec().speed * LEAD).max(0.0);
             (*length, *speed) =
                 (length.max(slot.y), speed.min(follower.spec().speed * (MARCHING - 0.1 * lag).max(0.3)));

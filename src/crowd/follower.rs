@@ -142,7 +142,8 @@ impl Follower {
         if has_skipped || self.is_finished() || ground.sees(spot, self.waypoints[self.next]) {
             return true;
         }
-        // It may only have been pushed back round the last corner. If that is out of its way, a new path will be better.
+        // It may only have been pushed back round the last corner. If that is out of its way, a new path will be
+        // better.
         let (next, last) = (plan_view(self.waypoints[self.next]), self.next.saturating_sub(1));
         let corner = plan_view(self.waypoints[last]);
         let is_close_behind = at.distance(corner) < SKIPPING_RANGE / 4.0 && (next - corner).dot(corner - at) > 0.0;

@@ -147,7 +147,8 @@ impl Scout {
     }
 }
 
-/// The middle of the narrowest gap that a spot lies in, the way through it and its width, unless it is wider than a door.
+/// The middle of the narrowest gap that a spot lies in, the way through it and its width, unless it is wider than a
+/// door.
 fn neck_at(
     spot: MeshSpot,
     travel: DVec2,

@@ -147,22 +147,22 @@ impl NavGrid {
     }
 
     /// The floor at a point of a node's cell. It leans towards the neighbours, so that ramps and stairs are smooth.
+    #[inline]
     pub(crate) fn floor(&self, id: NodeId, point: DVec2) -> FloorSample {
         let node = &self.nodes[id];
-        let is_even = |link: &u32| self.nodes.get(id.0.wrapping_add(*link)).height == node.height;
-        if node.links.iter().all(is_even) {
-            return FloorSample { height: node.height, roughness: 0.0 };
-        }
         let offset = ((point - cell_centre(node.cell).as_dvec2()) / UNITS_PER_CELL as f64).as_vec2();
         let mut sample = FloorSample { height: node.height, roughness: 0.0 };
         let mut lowest = node.height;
-        for side in Side::ALL {
-            let Some(neighbour) = self.link(id, side).map(|link| &self.nodes[link]) else { continue };
+        for (link, towards) in std::iter::zip(node.links, [offset.x, offset.y, -offset.x, -offset.y]) {
+            let neighbour = self.nodes.get(id.0.wrapping_add(link));
+            if neighbour.height == node.height {
+                continue;
+            }
             let (lower, higher) = if neighbour.height < node.height { (neighbour, node) } else { (node, neighbour) };
             // A node has the height of the highest tread in its cell, so a riser is always in the higher cell.
             let is_level = lower.marks.has(Marks::LEVEL);
             let at_border = if is_level { lower.height } else { lower.height.midpoint(higher.height) };
-            sample.height += (at_border - node.height) * 2.0 * offset.dot(side.offset().as_vec2()).max(0.0);
+            sample.height += (at_border - node.height) * 2.0 * towards.max(0.0);
             sample.roughness = sample.roughness.max(higher.height - lower.height);
             lowest = lowest.min(lower.height);
         }

@@ -66,15 +66,15 @@ impl Stretches<'_> {
         self.first..self.first + self.entries.len() as u32
     }
 
-    /// It is `None` for a node of another tile.
+    /// The node must be one of the tile's.
     #[inline]
-    pub(crate) fn from(&self, node: NodeId, side: Side) -> Option<Stretch> {
-        let entry = self.entries.get(node.0.wrapping_sub(self.first) as usize)?[side as usize];
-        Some(match entry & 3 {
+    pub(crate) fn from(&self, node: NodeId, side: Side) -> Stretch {
+        let entry = self.entries[(node.0 - self.first) as usize][side as usize];
+        match entry & 3 {
             WALL => Stretch::Wall,
             TURNING => Stretch::Turning(NodeId(self.first + (entry >> 2))),
             _ => Stretch::Border(NodeId(self.first + (entry >> 2))),
-        })
+        }
     }
 }
 

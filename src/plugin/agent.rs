@@ -26,7 +26,8 @@ pub struct NavAgent {
     pub algorithm: Option<Algorithm>,
     /// Whether it walks as near as it can to a goal that it cannot reach, before it reports the failure.
     pub partial: bool,
-    /// Its size, if not the one in the [`BakeSettings`](crate::BakeSettings). They need a size that is at least as large.
+    /// Its size, if not the one in the [`BakeSettings`](crate::BakeSettings). They need a size that is at least as
+    /// large.
     pub size: Option<AgentSize>,
     /// What areas and links are worth to it.
     pub filter: Filter,

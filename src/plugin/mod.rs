@@ -48,6 +48,8 @@ pub enum NavSystems {
     Interpolate,
     /// In `PostUpdate`, once transforms have propagated: changed geometry starts a bake.
     Gather,
+    /// In `PostUpdate`: the [`NavGizmosPlugin`] draws its overlays.
+    Draw,
 }
 
 impl Plugin for WayglassPlugin {

@@ -25,6 +25,7 @@ mod sky;
 mod stage;
 mod state_file;
 mod steering;
+mod timing;
 mod visitors;
 
 use std::process::ExitCode;
@@ -99,6 +100,7 @@ pub fn run(launch: Launch, options: &Options) -> Result<ExitCode, Failure> {
             panels::plugin,
             screenshot::plugin,
             state_file::plugin,
+            timing::plugin,
         ));
     Ok(match app.run() {
         AppExit::Success => ExitCode::SUCCESS,

@@ -13,10 +13,12 @@ use std::collections::BinaryHeap;
 pub(super) struct OpenList {
     best: Option<Entry>,
     heap: BinaryHeap<Entry>,
+    /// What is left of the last bucket whose turn has come, with the best last.
+    due: Vec<Entry>,
     /// A ring, or empty if there are to be no buckets.
     buckets: Vec<Vec<Entry>>,
     buckets_per_unit: f64,
-    /// The number of the last bucket whose turn has come.
+    /// That bucket's number.
     reached: u64,
     /// A bit for each bucket that is not empty, counted from that one.
     occupied: u64,
@@ -50,6 +52,7 @@ impl OpenList {
 
     pub(super) fn clear(&mut self) {
         self.heap.clear();
+        self.due.clear();
         self.buckets.iter_mut().for_each(Vec::clear);
         (self.best, self.reached, self.occupied) = (None, 0, 0);
     }
@@ -65,7 +68,12 @@ impl OpenList {
         let entry = Entry(key | u128::from(node));
         let bucket = self.bucket(entry);
         match bucket.saturating_sub(self.reached) {
-            0 if self.best.as_ref().or(self.heap.peek()).is_none_or(|best| entry >= *best) => {
+            0 if self
+                .best
+                .as_ref()
+                .or_else(|| self.heap.peek().max(self.due.last()))
+                .is_none_or(|best| entry >= *best) =>
+            {
                 if let Some(second) = self.best.replace(entry) {
                     self.heap.push(second);
                 }
@@ -81,13 +89,15 @@ impl OpenList {
     #[inline]
     pub(super) fn pop(&mut self) -> Option<u32> {
         let best = self.best.take().or_else(|| {
-            self.reach_next_bucket();
-            self.heap.pop()
+            if self.due.is_empty() {
+                self.reach_next_bucket();
+            }
+            if self.due.last() > self.heap.peek() { self.due.pop() } else { self.heap.pop() }
         });
         best.map(|entry| entry.0 as u32)
     }
 
-    /// Makes sure that the best entry is in the heap.
+    /// Makes sure that no bucket holds the best entry.
     #[inline]
     fn reach_next_bucket(&mut self) {
         let in_heap = self.heap.peek().map(|&top| self.bucket(top).saturating_sub(self.reached));
@@ -95,13 +105,15 @@ impl OpenList {
         let Some(ahead @ 1..) = in_heap.into_iter().chain(waiting).min() else { return };
         self.reached += ahead;
         if waiting == Some(ahead) {
-            self.heap.extend(self.buckets[(self.reached % BUCKETS) as usize].drain(..));
+            std::mem::swap(&mut self.due, &mut self.buckets[(self.reached % BUCKETS) as usize]);
+            self.due.sort_unstable();
         }
         self.occupied = self.occupied.unbounded_shr(ahead as u32) & !1;
     }
 
     pub(super) fn len(&self) -> usize {
-        usize::from(self.best.is_some()) + self.heap.len() + self.buckets.iter().map(Vec::len).sum::<usize>()
+        let waiting: usize = self.buckets.iter().map(Vec::len).sum();
+        usize::from(self.best.is_some()) + self.heap.len() + self.due.len() + waiting
     }
 }
 

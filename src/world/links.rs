@@ -6,8 +6,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{NavWorld, Spot, Surface};
 use crate::area::AreaTypes;
-use crate::grid::NodeId;
-use crate::ids::{Island, index_type};
+use crate::grid::{NavGrid, NodeId, Side};
+use crate::ids::{Island, Slot, index_type};
 use crate::level::{Link, LinkKind};
 use crate::mesh::{MeshSpot, PolygonId};
 use crate::plan::Cell;
@@ -35,6 +35,8 @@ pub(crate) struct Links {
     from_node: FxHashMap<NodeId, Vec<HopId>>,
     /// A bit for each node where a hop begins or ends, in blocks that exist only if they have one.
     ends: Vec<Option<Box<[u64; 64]>>>,
+    /// The lines through those nodes: each tile's rows, and then its columns.
+    lines_with_ends: [FxHashSet<(Slot, i32)>; 2],
     /// The hops that take off from each polygon, and those that land in it.
     in_polygon: FxHashMap<PolygonId, [Vec<HopId>; 2]>,
     /// The polygons of dead ends that lead to a take-off.
@@ -79,14 +81,17 @@ impl Links {
         let nodes = world.onto_grid(spots[0]).zip(world.onto_grid(spots[1])).map(|(from, to)| [from.node, to.node]);
         if let Some(nodes @ [from, to]) = nodes {
             self.from_node.entry(from).or_default().push(id);
-            nodes.into_iter().for_each(|node| self.mark_end(node));
+            nodes.into_iter().for_each(|node| self.mark_end(grid, node));
             self.join(Surface::Grid, nodes.map(|node| grid.island(node)));
             link.cost.is_none().then(|| self.note_undercut(grid.nodes[to].cell - grid.nodes[from].cell));
         }
         self.hops.push(Hop { link, spots, nodes });
     }
 
-    fn mark_end(&mut self, node: NodeId) {
+    fn mark_end(&mut self, grid: &NavGrid, node: NodeId) {
+        let (tile, cell) = (grid.nodes.owner(node.0), grid.nodes[node].cell);
+        self.lines_with_ends[0].insert((tile, cell.y));
+        self.lines_with_ends[1].insert((tile, cell.x));
         let block = node.0 as usize >> 12;
         self.ends.resize(self.ends.len().max(block + 1), None);
         self.ends[block].get_or_insert_with(|| Box::new([0; 64]))[node.0 as usize >> 6 & 63] |= 1 << (node.0 & 63);
@@ -117,14 +122,12 @@ impl Links {
         block.is_some_and(|bits| bits[node.0 as usize >> 6 & 63] >> (node.0 & 63) & 1 == 1)
     }
 
-    /// It is sure to be true if a hop begins or ends at one of these nodes, and likely to be false if not.
+    /// Whether a hop begins or ends in a node's tile, on any storey of the line that runs from it through a side.
     #[inline]
-    pub(crate) fn may_end_among(&self, nodes: std::ops::Range<u32>) -> bool {
-        self.ends
-            .iter()
-            .take((nodes.end as usize).div_ceil(1 << 12))
-            .skip(nodes.start as usize >> 12)
-            .any(Option::is_some)
+    pub(crate) fn has_end_in_line(&self, grid: &NavGrid, node: NodeId, side: Side) -> bool {
+        let axis = side as usize % 2;
+        let lines = &self.lines_with_ends[axis];
+        !lines.is_empty() && lines.contains(&(grid.nodes.owner(node.0), grid.nodes[node].cell[1 - axis]))
     }
 
     /// The hops that take off from a node, each with the node that it lands on.

@@ -34,8 +34,8 @@ impl Relief {
 }
 
 impl NavWorld {
-    /// The region that a baked polygon covers part of. The grid and the mesh gain and lose each tile together, so it has
-    /// the same slot in both.
+    /// The region that a baked polygon covers part of. The grid and the mesh gain and lose each tile together, so it
+    /// has the same slot in both.
     fn region_under(&self, polygon: PolygonId) -> Region {
         Region { tile: self.mesh.polygons.owner(polygon.0), local: self.mesh.polygons[polygon].region }
     }

@@ -14,7 +14,7 @@ type Part = (&'static str, fn(&Path));
 const PARTS: [Part; 7] = [
     ("grids", searches::grids),
     ("clutter", searches::cluttered_grids),
-("meshes", searches::meshes),
+    ("meshes", searches::meshes),
     ("levels", searches::levels),
     ("bake", baking::against_recast),
     ("crowd", |_| crowds::against_detour()),

@@ -5,7 +5,8 @@ use std::ptr::NonNull;
 
 use wayglass::glam::Vec3;
 
-// Safety: these match the driver, and a `Vec3` is three floats. Every `Rival` comes from `rival_bake`, and is freed once.
+// Safety: these match the driver, and a `Vec3` is three floats. Every `Rival` comes from `rival_bake`, and is freed
+// once.
 unsafe extern "C" {
     fn rival_bake(corners: *const [Vec3; 3], triangles: c_int) -> Option<NonNull<c_void>>;
     fn rival_free(rival: NonNull<c_void>);

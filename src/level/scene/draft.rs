@@ -62,7 +62,8 @@ impl Draft {
         Ok(level)
     }
 
-    /// Makes an edit, and gives the level as it then is. One that would spoil the scene is refused, and changes nothing.
+    /// Makes an edit, and gives the level as it then is. One that would spoil the scene is refused, and changes
+    /// nothing.
     pub fn apply(&mut self, edit: Edit) -> Result<Level, LoadError> {
         let before = self.level()?;
         let mut scene = Scene::clone(&self.scene);

@@ -13,6 +13,7 @@ use bevy::prelude::*;
 
 pub use overlay::Overlay;
 
+use super::NavSystems;
 use crate::{NavWorld, Neighbours, Pathfinder};
 use grid::Detail;
 
@@ -24,7 +25,7 @@ impl Plugin for NavGizmosPlugin {
     fn build(&self, app: &mut App) {
         app.init_resource::<NavOverlays>()
             .add_plugins((paths::plugin, velocities::plugin))
-            .add_systems(PostUpdate, redraw_layers.before(bevy::asset::AssetEventSystems));
+            .add_systems(PostUpdate, redraw_layers.in_set(NavSystems::Draw).before(bevy::asset::AssetEventSystems));
     }
 }
 

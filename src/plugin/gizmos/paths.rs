@@ -19,7 +19,12 @@ pub(super) fn plugin(app: &mut App) {
         |width, depth_bias| GizmoConfig { line: GizmoLineConfig { width, ..default() }, depth_bias, ..default() };
     app.insert_gizmo_config(Paths, config(2.0, -0.0004))
         .insert_gizmo_config(HighlightedPath, config(4.0, -1.0))
-        .add_systems(PostUpdate, draw_paths.run_if(|overlays: Res<NavOverlays>| overlays.shows(Overlay::Paths)));
+        .add_systems(
+            PostUpdate,
+            draw_paths
+                .in_set(super::NavSystems::Draw)
+                .run_if(|overlays: Res<NavOverlays>| overlays.shows(Overlay::Paths)),
+        );
 }
 
 fn draw_paths(

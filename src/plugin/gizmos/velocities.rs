@@ -14,8 +14,10 @@ struct Velocities;
 
 pub(super) fn plugin(app: &mut App) {
     let config = GizmoConfig { line: GizmoLineConfig { width: 1.8, ..default() }, depth_bias: -0.0004, ..default() };
-    app.insert_gizmo_config(Velocities, config)
-        .add_systems(PostUpdate, draw.run_if(|overlays: Res<NavOverlays>| overlays.shows(Overlay::Velocities)));
+    app.insert_gizmo_config(Velocities, config).add_systems(
+        PostUpdate,
+        draw.in_set(super::NavSystems::Draw).run_if(|overlays: Res<NavOverlays>| overlays.shows(Overlay::Velocities)),
+    );
 }
 
 fn draw(roster: Res<Roster>, overlays: Res<NavOverlays>, mut lines: Gizmos<Velocities>) {

@@ -12,6 +12,7 @@ mod search;
 mod stages;
 mod study;
 mod theme;
+mod timing;
 mod view;
 
 use std::collections::BTreeMap;
@@ -68,6 +69,7 @@ type Shared<'w, 's> = (
     overlays::Section<'w>,
     view::TimeSection<'w>,
     view::Section<'w, 's>,
+    timing::Section<'w>,
 );
 type OwnToTabs<'w, 's> = (
     compare::Section<'w>,
@@ -124,6 +126,7 @@ fn panels(
             }
             if tab.is_alive() {
                 section(ui, "Time", true, |ui| sections.p0().p3().show(ui));
+                section(ui, "Frame times", false, |ui| sections.p0().p5().show(ui));
             }
         });
     });

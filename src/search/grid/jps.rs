@@ -18,7 +18,7 @@
 
 use super::estimate::{Estimate, Metric, octile};
 use super::{GridQuery, GridRule};
-use crate::grid::{Heading, Headings, Marks, NavGrid, NodeId, Stretch, Stretches};
+use crate::grid::{Heading, Headings, Marks, NavGrid, NodeId, Side, Stretch, Stretches};
 use crate::plan::Cell;
 use crate::search::frontier::Record;
 use crate::search::trace::Observer;
@@ -35,12 +35,15 @@ impl GridRule for JumpPoints {
 
     fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record) {
         let (grid, goal) = (&context.world.grid, query.goal.node);
-        let mut scan = Scan { context, goal, looks: 0 };
+        let mut scan = Scan { context, goal, looks: 0, tile: Stretches::default(), bend: None };
         jump_from(query, context, node, record, |from, heading| {
             let to_goal = grid.nodes[goal].cell - grid.nodes[from].cell;
-            match heading.is_diagonal() {
-                true => scan.diagonal(from, heading, to_goal),
-                false => scan.straight(from, heading, to_goal, Stretches::default()),
+            match scan.bend {
+                _ if heading.is_diagonal() => scan.diagonal(from, heading, to_goal),
+                Some((bend, side, landings)) if bend == from && from != node => {
+                    landings[usize::from(heading.side() == side)]
+                }
+                _ => scan.straight(from, heading, to_goal),
             }
         });
         query.frontier.counters.scanned += scan.looks;
@@ -141,40 +144,34 @@ struct Scan<'a> {
     context: &'a Context,
     goal: NodeId,
     looks: u64,
+    /// The stretches of the tile that the last diagonal was in.
+    tile: Stretches<'a>,
+    /// Where that stopped, the side to its right, and where the straight jumps to its left and its right land.
+    bend: Option<(NodeId, Side, [Option<NodeId>; 2])>,
 }
 
-impl<'a> Scan<'a> {
-    /// The stretches of a node's tile. There are none if one of them might pass over a link's end or a change of cost.
+impl Scan<'_> {
     #[inline]
-    fn tile_of(&self, node: NodeId) -> Stretches<'a> {
+    fn straight(&mut self, mut node: NodeId, heading: Heading, to_goal: Cell) -> Option<NodeId> {
         let Context { world, costs, .. } = self.context;
-        let tile = world.grid.stretches(node);
-        let has_targets = (tile.borders_areas && !costs.is_plain) || world.links.may_end_among(tile.nodes());
-        if has_targets { Stretches::default() } else { tile }
-    }
-
-    /// `tile` is likely to be the node's.
-    #[inline]
-    fn straight(
-        &mut self,
-        mut node: NodeId,
-        heading: Heading,
-        to_goal: Cell,
-        mut tile: Stretches<'a>,
-    ) -> Option<NodeId> {
-        let (grid, side) = (&self.context.world.grid, heading.side());
+        let (grid, side, mut tile) = (&world.grid, heading.side(), self.tile);
         let may_meet_goal = to_goal.perp_dot(side.offset()) == 0 && to_goal.dot(side.offset()) > 0;
+        // A tile that may have a target in the way is passed cell by cell.
+        let mut is_stepping = false;
         loop {
             self.looks += 1;
-            if !may_meet_goal {
-                if !tile.nodes().contains(&node.0) {
-                    tile = self.tile_of(node);
-                }
+            if !tile.nodes().contains(&node.0) {
+                (tile, is_stepping) = (grid.stretches(node), false);
+            }
+            is_stepping = is_stepping
+                || may_meet_goal
+                || (tile.borders_areas && !costs.is_plain)
+                || world.links.has_end_in_line(grid, node, side);
+            if !is_stepping {
                 match tile.from(node, side) {
-                    Some(Stretch::Wall) => return None,
-                    Some(Stretch::Turning(landing)) => return Some(landing),
-                    Some(Stretch::Border(last)) => node = last,
-                    None => {}
+                    Stretch::Wall => return None,
+                    Stretch::Turning(landing) => return Some(landing),
+                    Stretch::Border(last) => node = last,
                 }
             }
             let behind = node;
@@ -187,17 +184,20 @@ impl<'a> Scan<'a> {
 
     /// A diagonal forces nothing itself. It stops where a straight jump from it would land somewhere.
     fn diagonal(&mut self, mut node: NodeId, heading: Heading, mut to_goal: Cell) -> Option<NodeId> {
-        let (mut tile, offset) = (Stretches::default(), heading.side().offset() + heading.side().left().offset());
+        let offset = heading.side().offset() + heading.side().left().offset();
         loop {
             node = self.context.world.grid.try_step(node, heading)?;
             (self.looks, to_goal) = (self.looks + 1, to_goal - offset);
-            if !tile.nodes().contains(&node.0) {
-                tile = self.tile_of(node);
+            if is_target(self.context, self.goal, node) {
+                return Some(node);
             }
-            if is_target(self.context, self.goal, node)
-                || self.straight(node, heading.turned(1), to_goal, tile).is_some()
-                || self.straight(node, heading.turned(-1), to_goal, tile).is_some()
-            {
+            if !self.tile.nodes().contains(&node.0) {
+                self.tile = self.context.world.grid.stretches(node);
+            }
+            let landings =
+                [self.straight(node, heading.turned(1), to_goal), self.straight(node, heading.turned(-1), to_goal)];
+            if landings != [None; 2] {
+                self.bend = Some((node, heading.side(), landings));
                 return Some(node);
             }
         }

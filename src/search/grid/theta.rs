@@ -4,7 +4,8 @@
 //! offered the parent of the node being expanded, on trust. The sight line is walked only when the neighbour is closed
 //! in its turn, and if it is blocked, the neighbour falls back on the best closed node beside it.
 //!
-//! Where areas differ in cost, a line is trusted only over floor of one cost, so paths bend at the borders as light does.
+//! Where areas differ in cost, a line is trusted only over floor of one cost, so paths bend at the borders as light
+//! does.
 //!
 //! Paths are nearly shortest, but turn only at cell centres. The sight lines make it the slowest of the guided
 //! searches on a fine grid.

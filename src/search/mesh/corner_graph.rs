@@ -162,7 +162,8 @@ impl Lookout {
         self.seen.clear();
         while let Some((polygon, cone)) = self.views.pop() {
             self.scanned += 1;
-            let corners = mesh.sides(polygon).iter().filter_map(|edge| Some(edge.corner?.0));
+            let corners = mesh.sides(polygon).iter().filter(|edge| cone.contains(edge.from - from.point));
+            let corners = corners.filter_map(|edge| Some(edge.corner?.0));
             let hops = if end == End::Takeoff { world.links.leaving(polygon) } else { world.links.landing_in(polygon) };
             self.seen.extend(corners.chain(hops.iter().map(|&hop| site_of(world, hop, end))).filter(|&site| {
                 let site = &graph.sites[site as usize];

@@ -31,8 +31,8 @@ pub(super) enum Node {
     Goal,
 }
 
-/// Where costs differ, the best place to cross a portal is hard to guess. So each is cut into as many as 2 to this power
-/// of pieces, of at least this many cells.
+/// Where costs differ, the best place to cross a portal is hard to guess. So each is cut into as many as 2 to this
+/// power of pieces, of at least this many cells.
 const PIECE_BITS: u32 = 2;
 const LEAST_PIECE: f64 = 6.0;
 
