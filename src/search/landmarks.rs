@@ -36,9 +36,9 @@ impl Landmarks {
             let farthest = reached.iter().max_by(|&&a, &&b| from_nearest[a].total_cmp(&from_nearest[b]));
             let from_this = distances(limit, farthest.map_or(seed, |&node| node as u32), &edges, &mut open);
             for &node in &reached {
-                table[node][landmark] = from_this[node];
-                from_nearest[node] =
-                    if landmark == 0 { from_this[node] } else { from_nearest[node].min(from_this[node]) };
+                let (row, nearest) = (&mut table[node], &mut from_nearest[node]);
+                row[landmark] = from_this[node];
+                *nearest = if landmark == 0 { from_this[node] } else { nearest.min(from_this[node]) };
             }
         }
         Self(table)

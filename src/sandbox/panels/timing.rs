@@ -19,7 +19,10 @@ impl Section<'_> {
             ui.end_row();
         };
         let table = egui::Grid::new("timings").striped(true).show(ui, |ui| {
-            ["ms in each frame", "mean", "p99"].into_iter().for_each(|title| _ = ui.weak(title));
+            ui.weak("ms in each frame");
+            for title in ["mean", "p99"] {
+                ui.weak(egui::RichText::new(format!("{title:>7}")).monospace());
+            }
             ui.end_row();
             self.timings.systems.iter().for_each(|stopwatch| row(ui, stopwatch.name, &stopwatch.history));
             row(ui, "These together", &self.timings.ours);
