@@ -12,6 +12,8 @@ use wayglass::{Path, TraceEvent};
 pub struct Node {
     pub position: Vec3,
     pub parent: Vec3,
+    /// The node that it was opened from. That is at `parent`, unless the jump from it bent there.
+    origin: Vec3,
     pub g: f32,
     pub h: f32,
     pub interval: Option<[Vec3; 2]>,
@@ -37,7 +39,9 @@ impl Lane {
             let step = lane.closed.len();
             match event {
                 TraceEvent::Opened { node, position, parent, g, h, interval, .. } => {
-                    let new = Node { position, parent, g, h, interval, open: [step, usize::MAX] };
+                    let jump = lane.jumps.last().filter(|&&(jumped, [_, end])| jumped == step && end == position);
+                    let (origin, parent) = (parent, jump.map_or(parent, |&(_, [start, _])| start));
+                    let new = Node { position, parent, origin, g, h, interval, open: [step, usize::MAX] };
                     match latest.get(&node).map(|&index| &mut lane.nodes[index]) {
                         // Theta* may give a node another parent as it closes it.
                         Some(closed) if closed.open[1] != usize::MAX => *closed = Node { open: closed.open, ..new },
@@ -81,13 +85,15 @@ impl Lane {
     /// The positions from the node that was closed last back to the start.
     pub fn trail_at(&self, step: usize) -> Vec<Vec3> {
         let mut closed = self.closed_at(step).rev();
-        let mut trail: Vec<Vec3> = closed.next().into_iter().flat_map(|node| [node.position, node.parent]).collect();
+        let mut trail: Vec<Vec3> =
+            closed.next().into_iter().flat_map(|node| [node.position, node.parent, node.origin]).collect();
         // A parent was always closed before its child.
         for node in closed {
             if node.interval.is_none() && trail.last().is_some_and(|last| last.distance_squared(node.position) < 1e-6) {
-                trail.push(node.parent);
+                trail.extend([node.parent, node.origin]);
             }
         }
+        trail.dedup();
         trail
     }
 

@@ -74,7 +74,7 @@ pub(super) fn jump_from(
         let land = |query: &mut GridQuery<_>, [from, landing]: [NodeId; 2]| {
             see_jump(query, world, [from, landing]);
             let g = record.g + cost * octile(grid.nodes[landing].cell - cell);
-            query.offer_as(context, [landing.0, node.0], [landing, from], g);
+            query.offer(context, landing, node, g);
         };
         let mut bend = node;
         while let Some(landing) = cost.is_finite().then(|| jump(bend, heading)).flatten() {
