@@ -27,11 +27,14 @@ use crate::world::{Emptiness, NavWorld, Relief};
 /// ```
 /// use wayglass::{Baker, Level, Progress};
 ///
-/// let shape = |object| Level::from_scene(&format!("(version: 1, objects: [{object}])")).map(|level|
-/// level.triangles()); let mut baker = Baker::new(&Default::default())?; baker.set_piece(0, shape("Ground(size: (100,
-/// 100))")?); let before = baker.bake(&Progress::default())?; baker.set_piece(1, shape("Box(at: (6, 0, 6), size: (2, 2,
-/// 2))")?); let after = baker.bake(&Progress::default())?; assert_eq!(after.changes_since(&before).len(), 1); #
-/// Ok::<(), Box<dyn std::error::Error>>(())
+/// let scene = |object| Level::from_scene(&format!("(version: 1, objects: [{object}])"));
+/// let mut baker = Baker::new(&Default::default())?;
+/// baker.set_piece(0, scene("Ground(size: (100, 100))")?.triangles());
+/// let before = baker.bake(&Progress::default())?;
+/// baker.set_piece(1, scene("Box(at: (6, 0, 6), size: (2, 2, 2))")?.triangles());
+/// let after = baker.bake(&Progress::default())?;
+/// assert_eq!(after.changes_since(&before).len(), 1);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Baker {
     settings: BakeSettings,
