@@ -9,9 +9,9 @@ use crate::area::AreaType;
 /// use wayglass::level::LinkKind;
 /// use wayglass::{AreaType, Filter};
 ///
-/// let horse = Filter::default().with_cost(AreaType::MUD,
-/// 1.5).forbidding(AreaType::WATER).without_links(LinkKind::Ladder); assert_eq!((horse.cost(AreaType::MUD),
-/// horse.cost(AreaType::ROAD)), (Some(1.5), None));
+/// let horse = Filter::default().with_cost(AreaType::MUD, 1.5).forbidding(AreaType::WATER);
+/// let horse = horse.without_links(LinkKind::Ladder);
+/// assert_eq!((horse.cost(AreaType::MUD), horse.cost(AreaType::ROAD)), (Some(1.5), None));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Filter {
