@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3};
 
-use super::{HopId, NavWorld, Relief};
+use super::{HopId, NavWorld};
 use crate::grid::{FloorSample, GridSpot};
 use crate::mesh::MeshSpot;
 use crate::plan::{Point, UNITS_PER_CELL, cross, length};
@@ -89,13 +89,9 @@ impl NavWorld {
             let mut entry = 0.0;
             for &polygon in &crossed {
                 let exit = self.mesh.exit_share(polygon, from, to).max(entry);
-                let is_level = self.level_height(polygon).is_some();
-                let samples = if is_level { 1.0 } else { ((exit - entry) * cells).ceil() };
-                let node_under = (!is_level && matches!(self.relief, Relief::Grid)).then(|| self.nodes_under(polygon));
-                let floor_at = |point| match &node_under {
-                    Some(node_under) => self.grid.floor(node_under(point), point),
-                    None => self.mesh_floor(polygon, point),
-                };
+                let level = self.level_height(polygon);
+                let samples = if level.is_some() { 1.0 } else { ((exit - entry) * cells).ceil() };
+                let floor_at = self.mesh_floors(polygon, level);
                 // From the entry on, since a ready-made mesh may have a step at any portal.
                 for share in (0..=samples as u32).map(|sample| entry + (exit - entry) * f64::from(sample) / samples) {
                     let point = from.as_dvec2().lerp(to.as_dvec2(), share);

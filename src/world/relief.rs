@@ -47,7 +47,7 @@ impl NavWorld {
 
     /// The same, for many points of one polygon.
     #[inline]
-    pub(super) fn nodes_under(&self, polygon: PolygonId) -> impl Fn(DVec2) -> NodeId {
+    fn nodes_under(&self, polygon: PolygonId) -> impl Fn(DVec2) -> NodeId {
         let (region, centre) = (self.region_under(polygon), self.mesh.centre(polygon));
         let tile = &self.grid.tiles[region.tile];
         move |point| {
@@ -68,12 +68,21 @@ impl NavWorld {
     }
 
     pub(crate) fn mesh_floor(&self, polygon: PolygonId, point: DVec2) -> FloorSample {
-        let height = match (self.level_height(polygon), &self.relief) {
-            (Some(height), _) => height,
-            (None, Relief::Grid) => return self.grid.floor(self.node_under(polygon, point), point),
-            (None, Relief::Corners { heights, .. }) => Relief::blend(&self.mesh, heights, polygon, point),
-        };
-        FloorSample { height, roughness: 0.0 }
+        self.mesh_floors(polygon, self.level_height(polygon))(point)
+    }
+
+    /// The same, for many points of one polygon, whose [`level_height`](Self::level_height) is `level`.
+    #[inline]
+    pub(super) fn mesh_floors(&self, polygon: PolygonId, level: Option<f32>) -> impl Fn(DVec2) -> FloorSample {
+        let node_under = std::cell::LazyCell::new(move || self.nodes_under(polygon));
+        move |point| {
+            let height = match (level, &self.relief) {
+                (Some(height), _) => height,
+                (None, Relief::Grid) => return self.grid.floor(node_under(point), point),
+                (None, Relief::Corners { heights, .. }) => Relief::blend(&self.mesh, heights, polygon, point),
+            };
+            FloorSample { height, roughness: 0.0 }
+        }
     }
 
     /// The height of a polygon that is known to be perfectly level.

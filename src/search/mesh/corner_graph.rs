@@ -165,11 +165,10 @@ impl Lookout {
             let corners = mesh.sides(polygon).iter().filter(|edge| cone.contains(edge.from - from.point));
             let corners = corners.filter_map(|edge| Some(edge.corner?.0));
             let hops = if end == End::Takeoff { world.links.leaving(polygon) } else { world.links.landing_in(polygon) };
-            self.seen.extend(corners.chain(hops.iter().map(|&hop| site_of(world, hop, end))).filter(|&site| {
-                let site = &graph.sites[site as usize];
-                cone.contains(site.spot.point - from.point)
-                    && site.obstacle_side(site.spot.point - from.point).is_some()
-            }));
+            let towards = |site: u32| graph.sites[site as usize].spot.point - from.point;
+            self.seen.extend(corners.filter(|&site| graph.sites[site as usize].obstacle_side(towards(site)).is_some()));
+            let ends = hops.iter().map(|&hop| site_of(world, hop, end));
+            self.seen.extend(ends.filter(|&site| cone.contains(towards(site))));
             let onward = |edge: &crate::mesh::Edge| {
                 Some((edge.beyond?, cone.through(edge.from - from.point, edge.to - from.point)?))
             };
