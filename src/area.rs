@@ -4,6 +4,7 @@ use std::fmt;
 
 /// A kind of floor. All floor is [`GROUND`](Self::GROUND) until a [`Zone`](crate::level::Zone) says otherwise.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 pub struct AreaType(pub(crate) u8);
 
 /// The name and the usual cost of each built-in type.

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 /// The body that walkable space is baked for: an upright cylinder.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub struct AgentSize {
     /// How far the agent's centre keeps from walls and drops, in metres. Too large, and doors close.
@@ -53,7 +54,7 @@ impl AgentSize {
 /// assert_eq!(settings.cell_size(), 0.15);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "bevy", derive(bevy::ecs::resource::Resource))]
+#[cfg_attr(feature = "bevy", derive(bevy::ecs::resource::Resource, bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub struct BakeSettings {
     /// Who will walk here.

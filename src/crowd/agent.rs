@@ -14,6 +14,7 @@ use crate::pathfinder::{Path, PathStatus};
 
 /// What an agent is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum AgentState {
     /// It has no goal.

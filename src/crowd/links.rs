@@ -9,6 +9,7 @@ use crate::level::LinkKind;
 
 /// A link that an agent is on.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub struct Crossing {
     /// What kind of link it is.

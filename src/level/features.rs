@@ -4,6 +4,7 @@ use glam::Vec3;
 
 /// A way from one point to another that is not over the floor.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub struct Link {
     /// Where it takes off.
@@ -39,6 +40,7 @@ impl Link {
 
 /// How a link is crossed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum LinkKind {
     /// On foot, where a ready-made mesh has no portal.

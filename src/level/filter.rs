@@ -14,6 +14,7 @@ use crate::area::AreaType;
 /// assert_eq!((horse.cost(AreaType::MUD), horse.cost(AreaType::ROAD)), (Some(1.5), None));
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 pub struct Filter {
     /// 0 where the cost is left as it is.
     costs: [f32; AreaType::COUNT],

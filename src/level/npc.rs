@@ -32,6 +32,7 @@ pub type Route = Behaviour<usize>;
 
 /// What an agent does when left alone. `Other` is how it names another agent.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum Behaviour<Other> {
     /// Nothing.
@@ -117,7 +118,7 @@ impl<Other> Behaviour<Other> {
 
 /// The time of day, which schedules go by.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "bevy", derive(bevy::ecs::resource::Resource))]
+#[cfg_attr(feature = "bevy", derive(bevy::ecs::resource::Resource, bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub struct Clock {
     /// From 0 to 24.

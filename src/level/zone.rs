@@ -9,6 +9,7 @@ use crate::plan::{nearest_on_segment, surrounds};
 
 /// Gives an area type to the floor within an outline, or along a stroke. It is as exact as the cells are.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub struct Zone {
     /// What the floor becomes.

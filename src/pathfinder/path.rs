@@ -64,6 +64,7 @@ impl PathRequest {
 
 /// How a request turned out.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum PathStatus {
     /// The path reaches the goal.

@@ -11,6 +11,7 @@ use crate::world::Surface;
 
 /// A way to find a path. Each finds one whenever its grid or mesh has one. "Shortest" is in plan view.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum Algorithm {
     /// `grid-dijkstra`: shortest on the grid, searching in all directions.
