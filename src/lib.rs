@@ -24,7 +24,9 @@ mod world;
 pub use glam;
 
 pub use area::AreaType;
-pub use bake::{BakeError, BakeStage, Baker, Meaning, bake, bake_stages, bake_with_progress};
+pub use bake::{
+    BakeError, BakeStage, Baker, Diagnosis, Meaning, Rejection, bake, bake_stages, bake_with_progress, rejected_floor,
+};
 pub use ids::Island;
 pub use level::{Filter, Level};
 pub use pathfinder::{CacheStats, Handover, LinkCrossing, Path, PathRequest, PathStatus, Pathfinder, PendingPath};

@@ -20,6 +20,9 @@ pub(crate) const MAX_CELLS_ACROSS: f64 = (1 << 18) as f64;
 /// The farthest that a cell may lie from the origin. It keeps sums of cell coordinates within an `i32`.
 pub(crate) const MAX_CELLS_FROM_ORIGIN: f64 = (1 << 28) as f64;
 
+/// The farthest that floor may lie above or below the origin, in metres. It keeps sums of heights finite.
+pub(crate) const MAX_HEIGHT: f64 = 1e8;
+
 /// Converts between metres, cells and lattice units.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Lattice {

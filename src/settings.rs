@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use glam::Vec3;
+
 /// The body that walkable space is baked for: an upright cylinder.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
@@ -68,6 +70,9 @@ pub struct BakeSettings {
     pub drop: f32,
     /// The widest gap that gets links to jump across it, in metres. With 0, none does.
     pub jump: f32,
+    /// The least and the greatest corner of a box, outside which no floor is walkable; `None` is the whole level. Only
+    /// what is inside counts towards a bake's limits, so a level on a huge ground plane can have fine cells.
+    pub bounds: Option<[Vec3; 2]>,
     other_sizes: [AgentSize; MAX_SIZES - 1],
     /// It may be more than there is room for, which [`validate`](Self::validate) refuses.
     other_size_count: usize,
@@ -148,6 +153,13 @@ impl BakeSettings {
         self
     }
 
+    /// Sets [`bounds`](Self::bounds), from any two opposite corners.
+    pub fn with_bounds(mut self, corner: Vec3, opposite: Vec3) -> Self {
+        let is_less = corner.cmple(opposite);
+        self.bounds = Some([Vec3::select(is_less, corner, opposite), Vec3::select(is_less, opposite, corner)]);
+        self
+    }
+
     /// Bakes for one more size, up to eight in all, from the same voxels. See
     /// [`Pathfinder::for_size`](crate::Pathfinder::for_size).
     pub fn with_other_size(mut self, size: AgentSize) -> Self {
@@ -205,6 +217,9 @@ impl BakeSettings {
             (0.0..=widest).contains(&self.jump),
             &format!("from 0 to {MAX_RADIUS_CELLS} cells ({widest})"),
         )?;
+        for size in self.bounds.iter().flat_map(|&[min, max]| (max - min).to_array()) {
+            check("the size of the bounds", size, size.is_finite() && size >= 0.0, "finite, and 0 or more")?;
+        }
         let tile = self.tile.unwrap_or(cell);
         check("tile", tile, tile.is_finite() && tile >= cell, &format!("finite, and at least one cell ({cell})"))
     }

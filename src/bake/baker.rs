@@ -7,12 +7,13 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::areas::Stencil;
+use super::faces::Face;
 use super::pieces::Pieces;
 use super::stitch::{BakedTile, Quilt};
 use super::tiles::Cut;
 use super::{BakeError, Rules, Stage, bake_tile, ready_made};
 use crate::level::{Filter, Layout, Link, ReadyMade, Zone};
-use crate::plan::Cell;
+use crate::plan::{Cell, CellBounds};
 use crate::progress::Progress;
 use crate::settings::BakeSettings;
 use crate::tiling::row_by_row;
@@ -64,12 +65,13 @@ impl Baker {
         Ok(Self::with_rules(*settings, settings.sizes().map(|size| Rules::new(settings, size)).collect()))
     }
 
-    /// A baker for a grid or a mesh that a file gives as it is. It takes links and costs, but no pieces or zones.
+    /// A baker for a grid or a mesh that a file gives as it is. It takes links and costs, but no pieces, zones or bounds.
     ///
     /// A grid keeps its own cells, and gets their exact outline for a mesh. A mesh is kept as it is, and gets a grid
     /// that is sampled from it at the settings' cell size.
     pub fn ready_made(ready_made: &ReadyMade, settings: &BakeSettings) -> Result<Self, BakeError> {
         let mut settings = settings.for_only(settings.agent);
+        settings.bounds = None;
         let Layout::Cells { size, triangles } = &ready_made.0 else {
             return Ok(Self { ready_made: Some(Given::Polygons(ready_made.clone())), ..Self::new(&settings)? });
         };
@@ -84,8 +86,10 @@ impl Baker {
 
     fn with_rules(settings: BakeSettings, rules: Vec<Rules>) -> Self {
         let margin = rules.iter().map(Rules::margin_cells).max().unwrap_or(0);
-        let cut = Cut { tile_cells: settings.tile_cells(), margin };
-        let (pieces, quilts) = (Pieces::new(rules[0].lattice, cut), rules.iter().map(Quilt::new).collect());
+        let (tile_cells, bounds) = (settings.tile_cells(), rules[0].bounds);
+        let keys = bounds.map_or(CellBounds { min: Cell::MIN, max: Cell::MAX }, |bounds| bounds.tiles(tile_cells));
+        let cut = Cut { tile_cells, margin, keys };
+        let (pieces, quilts) = (Pieces::new(rules[0].lattice, cut, bounds), rules.iter().map(Quilt::new).collect());
         let (stencils, links, costs, dirty, ready_made) = Default::default();
         Self { settings, rules, quilts, cut, pieces, stencils, links, costs, dirty, ready_made }
     }
@@ -155,7 +159,20 @@ impl Baker {
 
     /// One for each agent size. `watch` sees the stages of the first.
     pub(super) fn bake_tile(&self, key: Cell, watch: impl FnMut(Stage)) -> Vec<BakedTile> {
-        bake_tile(key, self.cut.window(key), &self.pieces.faces_in(key), &self.stencils, &self.rules, watch)
+        let faces = self.faces_in(key);
+        if !self.rules.iter().any(|rules| faces.iter().any(|face| face.is_walkable(rules))) {
+            return self.rules.iter().map(|_| BakedTile::default()).collect();
+        }
+        self.bake_faces(key, &faces, watch)
+    }
+
+    pub(super) fn faces_in(&self, key: Cell) -> Vec<&Face> {
+        self.pieces.faces_in(key)
+    }
+
+    /// Like [`bake_tile`](Self::bake_tile), even if none of the tile's faces is floor.
+    pub(super) fn bake_faces(&self, key: Cell, faces: &[&Face], watch: impl FnMut(Stage)) -> Vec<BakedTile> {
+        bake_tile(key, self.cut.window(key), faces, &self.stencils, &self.rules, watch)
     }
 
     pub(super) fn stitch(&mut self, keys: &[Cell], mut baked: Vec<Vec<BakedTile>>) -> NavWorld {
@@ -178,7 +195,9 @@ impl Baker {
     }
 
     fn explain_emptiness(&self, size: usize) -> Emptiness {
-        if self.pieces.all_faces().next().is_none() {
+        if self.settings.bounds.is_some() {
+            Emptiness::NoneInBounds
+        } else if self.pieces.all_faces().next().is_none() {
             Emptiness::NoTriangles
         } else if !self.pieces.all_faces().any(|face| face.is_walkable(&self.rules[size])) {
             Emptiness::NoLevelGround

@@ -17,6 +17,10 @@ impl Clear {
     pub(super) fn has(&self, span: SpanId) -> bool {
         self.0[span.0 as usize]
     }
+
+    pub(super) fn remove(&mut self, span: SpanId) {
+        self.0[span.0 as usize] = false;
+    }
 }
 
 pub(super) fn erode(surroundings: &Surroundings) -> Clear {

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::{BakeError, Rules};
-use crate::plan::{Lattice, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, turn};
+use crate::plan::{Lattice, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_HEIGHT, Point, UNITS_PER_CELL, turn};
 
 /// The most cells of floor that a bake takes on. They need about 4 GB.
 const MAX_CELLS: f64 = 50e6;
@@ -90,13 +90,25 @@ pub(super) fn lattice_point(corner: DVec3) -> Point {
 pub(super) struct Demand {
     min: DVec2,
     max: DVec2,
+    /// The least and the greatest corner of all that must be within exact arithmetic, whether it is baked or not.
+    reach: [DVec2; 2],
+    /// In metres from the origin.
+    height: f64,
     upward: f64,
     downward: f64,
     edges: f64,
 }
 
 impl Demand {
-    const NONE: Self = Self { min: DVec2::MAX, max: DVec2::MIN, upward: 0.0, downward: 0.0, edges: 0.0 };
+    const NONE: Self = Self {
+        min: DVec2::MAX,
+        max: DVec2::MIN,
+        reach: [DVec2::MAX, DVec2::MIN],
+        height: 0.0,
+        upward: 0.0,
+        downward: 0.0,
+        edges: 0.0,
+    };
 
     pub(super) fn of(triangles: &[[Vec3; 3]], cell: f64) -> Result<Self, BakeError> {
         if let Some(triangle) = triangles.iter().position(|corners| !corners.iter().all(|corner| corner.is_finite())) {
@@ -106,14 +118,22 @@ impl Demand {
             let [a, b, c] = triangle.map(|corner| corner.xz().as_dvec2() / cell);
             let area = (b - a).perp_dot(c - a) / 2.0;
             let edges = a.distance(b) + b.distance(c) + c.distance(a);
-            Self { min: a.min(b).min(c), max: a.max(b).max(c), upward: -area.min(0.0), downward: area.max(0.0), edges }
+            let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+            let height = triangle.iter().fold(0.0, |height, corner| corner.y.abs().max(height)).into();
+            Self { min, max, reach: [min, max], height, upward: -area.min(0.0), downward: area.max(0.0), edges }
         })))
+    }
+
+    pub(super) fn reaching_as_far_as(self, other: Self) -> Self {
+        Self { reach: other.reach, height: other.height, ..self }
     }
 
     pub(super) fn sum(demands: impl Iterator<Item = Self>) -> Self {
         demands.fold(Self::NONE, |a, b| Self {
             min: a.min.min(b.min),
             max: a.max.max(b.max),
+            reach: [a.reach[0].min(b.reach[0]), a.reach[1].max(b.reach[1])],
+            height: a.height.max(b.height),
             upward: a.upward + b.upward,
             downward: a.downward + b.downward,
             edges: a.edges + b.edges,
@@ -122,11 +142,13 @@ impl Demand {
 
     pub(super) fn check(self, cell: f64) -> Result<(), BakeError> {
         let size = (self.max - self.min).max(DVec2::ZERO);
+        let [min, max] = self.reach;
         let demands = [
             ("cells", self.upward.max(self.downward), MAX_CELLS),
             ("cells along the triangles' edges", self.edges, MAX_EDGE_CELLS),
-            ("cells across", size.max_element(), MAX_CELLS_ACROSS),
-            ("cells from the origin", self.max.max(-self.min).max_element(), MAX_CELLS_FROM_ORIGIN),
+            ("cells across", (max - min).max_element(), MAX_CELLS_ACROSS),
+            ("cells from the origin", max.max(-min).max_element(), MAX_CELLS_FROM_ORIGIN),
+            ("metres above or below the origin", self.height, MAX_HEIGHT),
         ];
         let Some((what, needed, limit)) = demands.into_iter().find(|(_, needed, limit)| needed > limit) else {
             return Ok(());

@@ -11,8 +11,10 @@
 mod areas;
 mod baker;
 mod borders;
+mod bounds;
 mod clip;
 mod contours;
+mod diagnosis;
 mod erode;
 mod error;
 mod faces;
@@ -24,6 +26,7 @@ mod pieces;
 mod polygons;
 mod ready_made;
 mod regions;
+mod rejected;
 mod rules;
 mod solids;
 mod spans;
@@ -35,7 +38,9 @@ mod voxelise;
 use glam::Vec3;
 
 pub use baker::Baker;
+pub use diagnosis::Diagnosis;
 pub use error::BakeError;
+pub use rejected::{Rejection, rejected_floor};
 pub use stages::{BakeStage, Meaning, bake_stages};
 
 use crate::level::{Level, ReadyMade};
@@ -123,9 +128,6 @@ fn bake_tile(
     sizes: &[Rules],
     mut watch: impl FnMut(Stage),
 ) -> Vec<BakedTile> {
-    if !sizes.iter().any(|rules| faces.iter().any(|face| face.is_walkable(rules))) {
-        return sizes.iter().map(|_| BakedTile::default()).collect();
-    }
     let voxels = voxelise::voxelise(window, faces);
     watch(Stage::Voxels(&voxels));
     let for_size = |(size, rules): (usize, &Rules)| {
@@ -135,7 +137,8 @@ fn bake_tile(
         let links = link::link(&spans, rules);
         watch(Stage::Links(&spans, &links));
         let surroundings = obstacles::Surroundings { faces, voxels: &voxels, spans: &spans, links: &links, rules };
-        let clear = erode::erode(&surroundings);
+        let mut clear = erode::erode(&surroundings);
+        rules.bounds.inspect(|bounds| bounds.confine(&spans, &mut clear));
         watch(Stage::Eroded(&spans, &clear));
         let areas = areas::paint(&spans, stencils);
         let regions = regions::partition(&spans, &links, &clear, &areas);

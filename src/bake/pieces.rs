@@ -6,6 +6,7 @@ use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::BakeError;
+use super::bounds::Bounds;
 use super::faces::{Demand, Face};
 use super::solids::{Shell, find_shells, may_be_closed};
 use super::tiles::Cut;
@@ -37,6 +38,7 @@ impl Piece {
 pub(super) struct Pieces {
     lattice: Lattice,
     cut: Cut,
+    bounds: Option<Bounds>,
     /// Changes that have yet to be checked. A piece with no triangles is to go.
     pending: BTreeMap<u64, Vec<[Vec3; 3]>>,
     pieces: BTreeMap<u64, Piece>,
@@ -47,9 +49,9 @@ pub(super) struct Pieces {
 }
 
 impl Pieces {
-    pub(super) fn new(lattice: Lattice, cut: Cut) -> Self {
+    pub(super) fn new(lattice: Lattice, cut: Cut, bounds: Option<Bounds>) -> Self {
         let (pending, pieces, tiles, hollows) = Default::default();
-        Self { lattice, cut, pending, pieces, tiles, hollows }
+        Self { lattice, cut, bounds, pending, pieces, tiles, hollows }
     }
 
     pub(super) fn set(&mut self, key: u64, triangles: Vec<[Vec3; 3]>) {
@@ -79,7 +81,7 @@ impl Pieces {
             return Ok(());
         }
         let cell = self.lattice.cell_size();
-        let demands = self.pending.values().map(|triangles| Demand::of(triangles, cell));
+        let demands = self.pending.values().map(|triangles| self.demand(triangles));
         let demands: Vec<Demand> = demands.collect::<Result<_, _>>()?;
         let staying = self.pieces.iter().filter(|(key, _)| !self.pending.contains_key(key));
         Demand::sum(staying.map(|(_, piece)| piece.demand).chain(demands.iter().copied())).check(cell)?;
@@ -87,6 +89,7 @@ impl Pieces {
         let mut replaced = Vec::new();
         let mut may_change_skins = false;
         for ((key, triangles), demand) in std::mem::take(&mut self.pending).into_iter().zip(demands) {
+            let triangles = self.bounds.map(|bounds| bounds.trim(&triangles)).unwrap_or(triangles);
             let new = (!triangles.is_empty()).then(|| Piece::new(&triangles, demand, self.lattice, self.cut));
             let old = self.replace(key, new);
             may_change_skins |= old.iter().chain(self.pieces.get(&key)).any(|piece| self.bears_on_others(piece));
@@ -105,6 +108,14 @@ impl Pieces {
                 .extend(versions.into_iter().flatten().flat_map(|piece| piece.members.keys().copied()).filter(differs));
         }
         Ok(())
+    }
+
+    fn demand(&self, triangles: &[[Vec3; 3]]) -> Result<Demand, BakeError> {
+        let cell = self.lattice.cell_size();
+        let whole = Demand::of(triangles, cell)?;
+        let Some(bounds) = self.bounds else { return Ok(whole) };
+        let baked = bounds.cut(triangles, self.cut.tile_cells + self.cut.margin);
+        Ok(Demand::of(&baked, cell)?.reaching_as_far_as(Demand::of(&bounds.trim(triangles), cell)?))
     }
 
     fn replace(&mut self, key: u64, new: Option<Piece>) -> Option<Piece> {

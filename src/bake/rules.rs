@@ -1,6 +1,7 @@
 //! The settings for one agent size, in the forms that the stages use.
 
 use super::HEIGHT_TOLERANCE;
+use super::bounds::Bounds;
 use crate::plan::Lattice;
 use crate::settings::{AgentSize, BakeSettings};
 
@@ -24,6 +25,7 @@ pub(super) struct Rules {
     pub(super) drop: f32,
     /// The widest gap that gets a link, in cells.
     pub(super) jump_cells: i32,
+    pub(super) bounds: Option<Bounds>,
 }
 
 impl Rules {
@@ -42,6 +44,7 @@ impl Rules {
             straightens: true,
             drop: settings.drop,
             jump_cells: (in_cells(settings.jump) + 1e-5) as i32,
+            bounds: settings.bounds.map(|corners| Bounds::new(corners, lattice)),
         }
     }
 

@@ -113,17 +113,9 @@ impl Artist {
         Vec3::new((cells.x * self.cell_size) as f32, height, (cells.y * self.cell_size) as f32)
     }
 
-    /// Adds a box over a cell, or lengthens one of the last few if that is its like to the west.
     fn cell(&mut self, cell: Cell, [low, high]: [f32; 2], meaning: Meaning) {
-        let (min, max) = (self.position(cell.as_dvec2(), low), self.position(cell.as_dvec2() + 1.0, high));
-        let boxes = &mut self.stages[self.current].boxes;
-        let continues = |([start, end], other): &&mut ([Vec3; 2], Meaning)| {
-            *other == meaning && start.with_x(min.x) == min && *end == max.with_x(min.x)
-        };
-        match boxes.iter_mut().rev().take(4).find(continues) {
-            Some(([_, end], _)) => *end = max,
-            None => boxes.push(([min, max], meaning)),
-        }
+        let corners = [self.position(cell.as_dvec2(), low), self.position(cell.as_dvec2() + 1.0, high)];
+        add_box(&mut self.stages[self.current].boxes, corners, meaning);
     }
 
     fn line(&mut self, ends: [(DVec2, f32); 2], meaning: Meaning) {
@@ -207,10 +199,21 @@ impl Artist {
     }
 }
 
-fn own_cells(window: Window) -> impl Iterator<Item = Cell> {
+/// Adds a box, or lengthens one of the last few if that is its like to the west.
+pub(super) fn add_box<Tag: PartialEq>(boxes: &mut Vec<([Vec3; 2], Tag)>, [min, max]: [Vec3; 2], tag: Tag) {
+    let continues = |([start, end], other): &&mut ([Vec3; 2], Tag)| {
+        *other == tag && start.with_x(min.x) == min && *end == max.with_x(min.x)
+    };
+    match boxes.iter_mut().rev().take(4).find(continues) {
+        Some(([_, end], _)) => *end = max,
+        None => boxes.push(([min, max], tag)),
+    }
+}
+
+pub(super) fn own_cells(window: Window) -> impl Iterator<Item = Cell> {
     window.cells().filter(move |&cell| window.overhang(cell) <= 0)
 }
 
-fn own_spans(spans: &Spans) -> impl Iterator<Item = SpanId> {
+pub(super) fn own_spans(spans: &Spans) -> impl Iterator<Item = SpanId> {
     own_cells(spans.window).flat_map(|cell| spans.column(cell))
 }

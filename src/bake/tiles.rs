@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::clip::{Piece, X, Z};
 use super::faces::Face;
-use crate::plan::Cell;
+use crate::plan::{Cell, CellBounds};
 
 /// How the world is cut into tiles.
 #[derive(Clone, Copy)]
@@ -12,6 +12,8 @@ pub(super) struct Cut {
     pub(super) tile_cells: i32,
     /// How many cells outside a tile something can matter to it.
     pub(super) margin: i32,
+    /// The tiles that may exist.
+    pub(super) keys: CellBounds,
 }
 
 impl Cut {
@@ -20,15 +22,17 @@ impl Cut {
         let size = f64::from(self.tile_cells);
         // One cell more than the margin, for walls that stand on its very border.
         let margin = f64::from(self.margin + 1);
-        let tiles_reached =
-            |(min, max): (f64, f64)| ((min - margin) / size).floor() as i32..=((max + margin) / size).floor() as i32;
+        let tiles_reached = |(min, max): (f64, f64), axis: usize| {
+            let (first, last) = (((min - margin) / size).floor() as i32, ((max + margin) / size).floor() as i32);
+            first.max(self.keys.min[axis])..=last.min(self.keys.max[axis])
+        };
 
         let mut members: FxHashMap<Cell, Vec<u32>> = FxHashMap::default();
         for (index, face) in (0..).zip(faces) {
             let whole = Piece::new(&face.corners);
-            for z in tiles_reached(whole.extent::<Z>()) {
+            for z in tiles_reached(whole.extent::<Z>(), 1) {
                 let row = whole.between::<Z>(f64::from(z) * size - margin, f64::from(z + 1) * size + margin);
-                for x in tiles_reached(row.extent::<X>()) {
+                for x in tiles_reached(row.extent::<X>(), 0) {
                     members.entry(Cell::new(x, z)).or_default().push(index);
                 }
             }
@@ -37,7 +41,7 @@ impl Cut {
     }
 
     pub(super) fn window(self, key: Cell) -> Window {
-        let Self { tile_cells, margin } = self;
+        let Self { tile_cells, margin, .. } = self;
         Window { min: key * tile_cells - margin, side: tile_cells + 2 * margin, margin }
     }
 }

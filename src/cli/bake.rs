@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use wayglass::NavWorld;
 
-use super::{Failure, Options, output};
+use super::{Failure, Options, advice, output};
 
 #[derive(clap::Args)]
 pub struct Bake {
@@ -43,9 +43,9 @@ impl Bake {
         let level = options.load(&self.level)?;
 
         let began = Instant::now();
-        let world = level.bake()?;
+        let world = level.bake().map_err(|error| advice::on_refusal(&error, &level, options))?;
         let bake_ms = began.elapsed().as_micros() as f64 / 1e3;
-        output::warn_about(&world, &level);
+        advice::warn_about(&world, &level, options);
         if let Some(path) = &self.output {
             output::write_atomically(path, mesh_as_obj(&world).as_bytes())?;
         }

@@ -1,5 +1,6 @@
 //! The command line. Scripts depend on its names, JSON keys and exit codes: see `docs/command-line.md`.
 
+mod advice;
 mod bake;
 mod compare;
 mod options;

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use wayglass::glam::Vec3;
 use wayglass::level::{LoadOptions, UpAxis};
 use wayglass::{Algorithm, Filter, Level, Pathfinder};
 
 use super::search_options::SearchArguments;
-use super::{Failure, output};
+use super::{Failure, advice, output};
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Options for every command (a scene may set its own defaults)")]
@@ -36,6 +37,9 @@ pub struct Options {
     /// Make links to jump gaps up to this wide [default: 0]
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "METRES")]
     jump: Option<f32>,
+    /// Bake only the floor in this box, given by two opposite corners. With X,Z,X,Z it has any height
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "X,Y,Z,X,Y,Z", value_parser = corners)]
+    bounds: Option<[Vec3; 2]>,
     /// What a metre of an area costs, such as mud=5. It may be repeated
     #[arg(long, global = true, value_name = "AREA=COST", value_delimiter = ',', value_parser = area_cost)]
     cost: Vec<(String, f32)>,
@@ -48,6 +52,9 @@ pub struct Options {
     /// Which of the file's axes is up
     #[arg(long, global = true, ignore_case = true, default_value = "y")]
     up: Up,
+    /// Turn every face inside out, for a file whose floors face down
+    #[arg(long, global = true)]
+    flip: bool,
     /// The seed for everything random
     #[arg(long, global = true, allow_hyphen_values = true, default_value_t = 0)]
     pub seed: u64,
@@ -72,6 +79,20 @@ fn area_cost(text: &str) -> Result<(String, f32), String> {
         .ok_or(format!("it must be a name, `=` and a number from {least} to {most}"))
 }
 
+/// Finite numbers with commas between.
+pub(super) fn numbers(text: &str) -> Option<Vec<f32>> {
+    text.split(',').map(|number| number.trim().parse().ok().filter(|number: &f32| number.is_finite())).collect()
+}
+
+fn corners(text: &str) -> Result<[Vec3; 2], &'static str> {
+    const ANY_HEIGHT: f32 = 1e6;
+    match numbers(text).unwrap_or_default()[..] {
+        [x, y, z, far_x, far_y, far_z] => Ok([Vec3::new(x, y, z), Vec3::new(far_x, far_y, far_z)]),
+        [x, z, far_x, far_z] => Ok([Vec3::new(x, -ANY_HEIGHT, z), Vec3::new(far_x, ANY_HEIGHT, far_z)]),
+        _ => Err("it must be six finite numbers, X,Y,Z,X,Y,Z, or four, X,Z,X,Z"),
+    }
+}
+
 impl Options {
     pub fn start_threads(&self) -> Result<(), Failure> {
         // To rayon, 0 means all cores.
@@ -83,7 +104,7 @@ impl Options {
             Up::Y => UpAxis::Y,
             Up::Z => UpAxis::Z,
         };
-        LoadOptions::default().with_scale(self.scale).with_up(up)
+        LoadOptions::default().with_scale(self.scale).with_up(up).with_flip(self.flip)
     }
 
     /// Reads a level, lays these options over its settings, and prints its warnings.
@@ -114,6 +135,9 @@ impl Options {
             *setting = given.unwrap_or(*setting);
         }
         (settings.cell, settings.tile) = (self.cell.or(settings.cell), self.tile.or(settings.tile));
+        if let Some([corner, opposite]) = self.bounds {
+            *settings = settings.with_bounds(corner, opposite);
+        }
         settings.validate()?;
         level.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", source.display())));
         Ok(level)
@@ -122,7 +146,11 @@ impl Options {
     /// Bakes a level to be searched by some algorithms, and prints what their user should know.
     pub fn pathfinder(&self, level: &Level, algorithms: &[Algorithm]) -> Result<Pathfinder, Failure> {
         self.search.for_level(level)?;
-        self.set_up(Pathfinder::new(level.bake()?), level, algorithms)
+        self.set_up(
+            Pathfinder::new(level.bake().map_err(|error| advice::on_refusal(&error, level, self))?),
+            level,
+            algorithms,
+        )
     }
 
     /// The same for a level that has been baked.
@@ -133,7 +161,7 @@ impl Options {
         algorithms: &[Algorithm],
     ) -> Result<Pathfinder, Failure> {
         let options = self.search.for_level(level)?;
-        output::warn_about(pathfinder.world(), level);
+        advice::warn_about(pathfinder.world(), level, self);
         for algorithm in algorithms {
             options.caveats(*algorithm).iter().for_each(|caveat| output::warn(format_args!("{algorithm} {caveat}")));
         }

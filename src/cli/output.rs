@@ -5,9 +5,6 @@ use std::fs::File;
 use std::io::{BufWriter, ErrorKind, Write};
 use std::path::Path;
 
-use wayglass::level::Link;
-use wayglass::{Level, NavWorld};
-
 use super::Failure;
 
 /// Prints a result as one line of JSON, or for people. A reader that has stopped listening is no failure.
@@ -28,20 +25,6 @@ pub fn report(failure: impl Display) -> u8 {
 
 pub fn warn(message: impl Display) {
     let _ = writeln!(std::io::stderr(), "warning: {message}");
-}
-
-/// Says where a world falls short of its level.
-pub fn warn_about(world: &NavWorld, level: &Level) {
-    if let Some(reason) = world.emptiness() {
-        warn(format_args!("nothing is walkable: {reason}"));
-    }
-    let is_loose = |link: &&Link| [link.from, link.to].into_iter().any(|end| world.nearest_point(end).is_none());
-    if let loose @ 1.. = level.links.iter().filter(is_loose).count() {
-        warn(format_args!("{loose} links have an end with no floor near it, and are left out"));
-    }
-    if world.settings().cell_size() != level.settings.cell_size() {
-        warn(format_args!("a .map keeps its own cells, of {} m", world.settings().cell_size()));
-    }
 }
 
 /// Replaces a file only once its new contents are complete.

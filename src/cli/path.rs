@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use wayglass::glam::Vec3;
 use wayglass::{Algorithm, Level, Path, PathRequest, Pathfinder};
 
+use super::options::numbers;
 use super::{Failure, Options, algorithm_parser, output};
 
 #[derive(clap::Args)]
@@ -32,9 +33,7 @@ pub struct FindPath {
 
 /// A point, or the name of one of the level's places in any case.
 fn point(text: &str, level: &Level) -> Result<Vec3, Failure> {
-    let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
-    let point =
-        numbers.and_then(|numbers| numbers.try_into().ok()).map(Vec3::from_array).filter(|point| point.is_finite());
+    let point = numbers(text).and_then(|numbers| numbers.try_into().ok()).map(Vec3::from_array);
     let place = || {
         level
             .places

@@ -10,7 +10,7 @@ use wayglass::crowd::{AgentSpec, Event};
 use wayglass::glam::Vec3;
 use wayglass::{Algorithm, Level, Simulation};
 
-use super::{Failure, Options, algorithm_parser, output};
+use super::{Failure, Options, advice, algorithm_parser, output};
 
 #[derive(clap::Args)]
 pub struct Simulate {
@@ -85,7 +85,8 @@ impl Simulate {
         if pairs.is_none() && level.npcs.is_empty() {
             output::warn("the level has no NPCs; name a file of starts and goals with --agents");
         }
-        let mut simulation = Simulation::new(&level, options.seed)?;
+        let mut simulation =
+            Simulation::new(&level, options.seed).map_err(|error| advice::on_refusal(&error, &level, options))?;
         let mut pathfinder = options.set_up(simulation.crowd.pathfinder().clone(), &level, &[self.algorithm])?;
         pathfinder.set_algorithm(self.algorithm);
         pathfinder.prepare(self.algorithm);

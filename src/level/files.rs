@@ -38,8 +38,8 @@ pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
         }
         None => read_model(path)?,
     };
-    if level.ready_made.is_some() && options.up != UpAxis::Y {
-        return Err(Fault::new("this kind of file has an up axis of its own, which cannot be changed"));
+    if level.ready_made.is_some() && (options.up != UpAxis::Y || options.flip) {
+        return Err(Fault::new("this kind of file has an up axis of its own, which cannot be changed or flipped"));
     }
     if level.name.is_empty() {
         level.name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();

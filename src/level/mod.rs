@@ -1,5 +1,6 @@
 //! What a level is, and how one is read from a file.
 
+mod conversion;
 mod error;
 mod features;
 mod files;
@@ -22,8 +23,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
 
-use glam::{Affine3A, Mat3, Vec3};
+use glam::{Affine3A, Vec3};
 
+pub use conversion::{LoadOptions, UpAxis};
 pub use error::LoadError;
 pub use features::{Area, Link, LinkKind, ReadyMade, Suggestions};
 pub(crate) use features::{Layout, fan};
@@ -79,8 +81,8 @@ pub struct Level {
     pub settings: BakeSettings,
     /// What was skipped while reading.
     pub warnings: Vec<String>,
-    /// The scale that it was read with, which its scenario files need too.
-    scale: Option<f32>,
+    /// What it was read with.
+    pub(crate) load_options: LoadOptions,
     /// The names that the scene gives to custom area types, in order.
     custom_areas: Vec<String>,
 }
@@ -104,55 +106,6 @@ impl Part {
             Self { triangles: floor, colour: Some([150, 184, 104]), solid: true },
             Self { triangles: walls, colour: Some([126, 122, 128]), solid: false },
         ]
-    }
-}
-
-/// Which axis is up in a file.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
-pub enum UpAxis {
-    /// As in glTF and Bevy.
-    #[default]
-    Y,
-    /// As in Blender. The file's (x, y, z) becomes (x, z, −y).
-    Z,
-}
-
-/// How a file's coordinates become metres with Y up.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct LoadOptions {
-    /// Metres for each of the file's units: 0.01 for centimetres.
-    pub scale: f32,
-    /// Which of the file's axes is up.
-    pub up: UpAxis,
-}
-
-impl Default for LoadOptions {
-    fn default() -> Self {
-        Self { scale: 1.0, up: UpAxis::Y }
-    }
-}
-
-impl LoadOptions {
-    /// Sets [`scale`](Self::scale).
-    pub fn with_scale(mut self, scale: f32) -> Self {
-        self.scale = scale;
-        self
-    }
-
-    /// Sets [`up`](Self::up).
-    pub fn with_up(mut self, up: UpAxis) -> Self {
-        self.up = up;
-        self
-    }
-}
-
-impl UpAxis {
-    fn to_y_up(self) -> Affine3A {
-        match self {
-            Self::Y => Affine3A::IDENTITY,
-            Self::Z => Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y)),
-        }
     }
 }
 
@@ -200,36 +153,6 @@ impl Level {
 
     fn from_triangles(triangles: Vec<[Vec3; 3]>, warnings: Vec<String>) -> Self {
         Self { parts: vec![Part { triangles, colour: None, solid: true }], warnings, ..Self::default() }
-    }
-
-    fn convert(&mut self, options: &LoadOptions) {
-        let transform = Affine3A::from_scale(Vec3::splat(options.scale)) * options.up.to_y_up();
-        let convert = |point: &mut Vec3| *point = transform.transform_point3(*point);
-        let leaves = self.doors.iter_mut().map(|door| &mut door.leaf);
-        let parts =
-            self.parts.iter_mut().chain(leaves).chain(self.movers.iter_mut().flat_map(|mover| &mut mover.parts));
-        parts.flat_map(|part| part.triangles.as_flattened_mut()).for_each(convert);
-        self.doors.iter_mut().for_each(|door| convert(&mut door.hinge));
-        self.movers.iter_mut().flat_map(|mover| &mut mover.track).for_each(convert);
-        for zone in &mut self.zones {
-            zone.points.iter_mut().for_each(convert);
-            zone.width.iter_mut().chain([&mut zone.depth]).for_each(|size| *size *= options.scale);
-        }
-        self.places.values_mut().chain(&mut self.hiding_spots).for_each(convert);
-        self.links.iter_mut().flat_map(|link| [&mut link.from, &mut link.to]).for_each(convert);
-        self.areas.iter_mut().flat_map(|area| &mut area.corners).for_each(convert);
-        if let Some(ready_made) = &mut self.ready_made {
-            ready_made.scale(options.scale);
-            let BakeSettings { cell, tile, .. } = &mut self.settings;
-            cell.iter_mut().chain(tile).for_each(|size| *size *= options.scale);
-            self.scale = Some(options.scale);
-        }
-        for npc in &mut self.npcs {
-            npc.route.points_mut().into_iter().chain([&mut npc.start]).for_each(convert);
-            if let Route::Wander { radius, .. } = &mut npc.route {
-                *radius *= options.scale;
-            }
-        }
     }
 
     fn checked(self) -> Result<Self, Fault> {

@@ -59,7 +59,8 @@ impl Level {
         let [sx, sy, gx, gy] = numbers(words[words.len() - 5..].iter().copied())?;
         // On a grid, a point means the centre of its cell.
         let offset = if self.is_map() { 0.5 } else { 0.0 };
-        Ok([(sx, sy), (gx, gy)].map(|(x, y)| Vec3::new(x + offset, 0.0, y + offset) * self.scale.unwrap_or(1.0)))
+        let scale = if self.ready_made.is_some() { self.load_options.scale } else { 1.0 };
+        Ok([(sx, sy), (gx, gy)].map(|(x, y)| Vec3::new(x + offset, 0.0, y + offset) * scale))
     }
 }
 

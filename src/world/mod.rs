@@ -67,6 +67,9 @@ pub enum Emptiness {
     /// All floor with headroom is too close to a wall or a drop.
     #[error("no floor is both as high as the agent and wide enough for its radius")]
     NoRoom,
+    /// The settings have bounds, which may have missed the floor.
+    #[error("there is no floor that the agent can use within the bake's bounds")]
+    NoneInBounds,
 }
 
 impl Default for NavWorld {

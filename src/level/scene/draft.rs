@@ -43,7 +43,7 @@ impl Draft {
         let mut models = Models::new();
         let scene = match files::scene_text(source) {
             Ok(Some(_)) if *options != LoadOptions::default() => {
-                Err(Fault::new("a scene cannot be edited while it is scaled or has Z up"))
+                Err(Fault::new("a scene cannot be edited while it is scaled, flipped or has Z up"))
             }
             Ok(Some(text)) => parse(&text),
             Ok(None) => around_model(source, options, &mut models),
@@ -108,6 +108,7 @@ fn around_model(path: &Path, options: &LoadOptions, models: &mut Models) -> Resu
     let model = format::Model {
         path: name.clone(),
         up: options.up,
+        flip: options.flip,
         scale: Scale::Even(Number(options.scale)),
         ..Default::default()
     };

@@ -151,6 +151,7 @@ impl Scene {
         (own.radius, own.height) = (unusual(agent.radius, usual.radius), unusual(agent.height, usual.height));
         (own.step, own.slope) = (unusual(agent.step, usual.step), unusual(agent.slope, usual.slope));
         (own.cell, own.tile, own.drop, own.jump) = (settings.cell, settings.tile, settings.drop, settings.jump);
+        own.bounds = settings.bounds.map(|corners| corners.map(triple).into());
     }
 
     fn move_item(&mut self, item: Item, level: &Level, turn: f32, carry: &dyn Fn(Vec3) -> Vec3) -> Result<(), Fault> {

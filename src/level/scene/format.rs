@@ -66,6 +66,7 @@ record!(Settings {;
     tile: Option<f32>,
     drop: f32,
     jump: f32,
+    bounds: Option<(Triple, Triple)>,
     other_sizes: BTreeMap<String, Size>,
 });
 
@@ -136,7 +137,7 @@ placed_object!(Ramp { from: Triple, to: Triple, width: Positive; thickness: Opti
 placed_object!(Stairs { from: Triple, to: Triple, width: Positive; steps: Option<Count> });
 placed_object!(Prism { outline: Vec<Pair>, height: Positive });
 placed_object!(Wall { from: Triple, to: Triple, height: Positive; thickness: Option<Positive>, openings: Vec<Opening> });
-placed_object!(Model { path: String; up: UpAxis });
+placed_object!(Model { path: String; up: UpAxis, flip: bool });
 placed_object!(Group { objects: Vec<Object> });
 placed_object!(Prefab { name: String });
 placed_object!(Row { prefab: String, from: Triple, to: Triple, count: Count });

@@ -115,6 +115,9 @@ fn settings(own: &format::Settings) -> Result<BakeSettings, Fault> {
     let agent =
         format::Size { radius: own.radius, height: own.height, step: own.step, slope: own.slope }.or(settings.agent);
     (settings.agent, settings.cell, settings.tile) = (agent, own.cell, own.tile);
+    if let Some((corner, opposite)) = own.bounds {
+        settings = settings.with_bounds(vec3(corner), vec3(opposite));
+    }
     let settings = own.other_sizes.values().fold(settings, |settings, size| settings.with_other_size(size.or(agent)));
     settings.validate().map(|()| settings).map_err(|error| Fault::new(format!("in the settings, {error}")))
 }
@@ -211,7 +214,8 @@ impl Builder<'_> {
         }
         let level = &self.models[&path];
         self.level.warnings.extend(level.warnings.iter().map(|warning| format!("{}: {warning}", model.path)));
-        Ok(transformed(level.triangles(), model.up.to_y_up()).collect())
+        let triangles = transformed(level.triangles(), model.up.to_y_up());
+        Ok(triangles.map(|[a, b, c]| if model.flip { [a, c, b] } else { [a, b, c] }).collect())
     }
 
     fn colour(&self, name: Option<&str>) -> Result<Option<[u8; 3]>, Fault> {

@@ -1,0 +1,264 @@
+//! Why little or nothing is walkable.
+//!
+//! A bare suspicion would raise false alarms: every wall is a floor if Z is up, and every ceiling if the faces are
+//! flipped. So each remedy is tried in a coarse bake, and is named only if it opens up several times as much floor.
+
+use std::fmt;
+
+use glam::{Affine3A, Vec3, Vec3Swizzles};
+
+use super::faces::Demand;
+use crate::level::{Level, LoadOptions, UpAxis};
+use crate::settings::{AgentSize, BakeSettings};
+use crate::world::NavWorld;
+
+/// A likely reason why little or nothing of a level is walkable, with what mends it. It prints as the reason.
+///
+/// ```
+/// use wayglass::{Diagnosis, Level};
+///
+/// let mut level = Level::from_scene("(version: 1, settings: (radius: 4), objects: [Ground(size: (6, 6))])")?;
+/// let diagnoses = level.diagnose(Some(&level.bake()?));
+/// assert!(matches!(diagnoses[..], [Diagnosis::AgentTooLarge(_)]));
+/// diagnoses[0].apply(&mut Default::default(), &mut level.settings);
+/// assert!(level.bake()?.area() > 20.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Diagnosis {
+    /// It is not in metres, and should be scaled by this much more: 0.01 for centimetres.
+    Units(f32),
+    /// This is its file's up axis.
+    Up(UpAxis),
+    /// Its floors face down.
+    FlippedFaces,
+    /// The agent does not fit, and one of this size does.
+    AgentTooLarge(AgentSize),
+    /// It is too large to bake, but nearly all its detail is within these bounds.
+    HugeGround([Vec3; 2]),
+}
+
+impl Diagnosis {
+    /// Mends the options that the level was loaded with, or its settings. If the options change, load it again.
+    pub fn apply(&self, options: &mut LoadOptions, settings: &mut BakeSettings) {
+        match *self {
+            Self::Units(factor) => options.scale *= factor,
+            Self::Up(up) => options.up = up,
+            Self::FlippedFaces => options.flip = !options.flip,
+            Self::AgentTooLarge(agent) => {
+                (settings.agent, settings.cell) = (agent, settings.cell.filter(|&cell| cell <= agent.radius));
+            }
+            Self::HugeGround(bounds) => settings.bounds = Some(bounds),
+        }
+    }
+
+    /// What [`apply`](Self::apply) does, in a few words for a button.
+    pub fn remedy(&self) -> String {
+        match self {
+            Self::Units(factor) => format!("Scale by {factor}"),
+            Self::Up(up) => format!("Load with {up:?} up"),
+            Self::FlippedFaces => "Flip the faces".to_owned(),
+            Self::AgentTooLarge(agent) => format!("Use radius {} m, height {} m", agent.radius, agent.height),
+            Self::HugeGround(_) => "Bake only the detailed part".to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for Diagnosis {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Units(0.01) => write!(formatter, "the level seems to be in centimetres"),
+            Self::Units(0.001) => write!(formatter, "the level seems to be in millimetres"),
+            Self::Units(_) => write!(formatter, "the level seems to be far too small to be in metres"),
+            Self::Up(up) => write!(formatter, "the level seems to have {up:?} up"),
+            Self::FlippedFaces => {
+                write!(formatter, "the level's faces seem to be flipped, so that its floors face down")
+            }
+            Self::AgentTooLarge(_) => write!(formatter, "the agent seems to be too large for the level"),
+            Self::HugeGround(_) => write!(formatter, "the level seems to be a small part of a huge ground plane"),
+        }
+    }
+}
+
+/// Little is walkable if it is less than this share of the surfaces that could be floor.
+const LITTLE: f64 = 0.15;
+
+/// A remedy must open up this many times as much floor.
+const GAIN: f64 = 3.0;
+
+/// About the most cells in a trial bake.
+const TRIAL_CELLS: f64 = 200e3;
+
+/// In centimetres, a small room is this wide and a kerb this high.
+const ROOM_AND_KERB: [f32; 2] = [250.0, 15.0];
+
+/// A level in metres has a typical triangle whose shortest side is less than this.
+const COARSEST_DETAIL: f32 = 8.0;
+
+impl Level {
+    /// The likely reasons why little or nothing is walkable, or why the level is too large to bake. There are none for
+    /// a sound level, or for a ready-made one.
+    ///
+    /// `world` is what the level baked to, or `None` if the bake was refused. Only a level that looks wrong takes more
+    /// than a few passes over its triangles: it gets some coarse bakes.
+    pub fn diagnose(&self, world: Option<&NavWorld>) -> Vec<Diagnosis> {
+        let settings = world.map_or(self.settings, |world| *world.settings());
+        let mut trial = Trial { triangles: self.triangles(), settings };
+        let is_finite = trial.triangles.as_flattened().iter().all(|corner| corner.is_finite());
+        if self.ready_made.is_some() || trial.triangles.is_empty() || !is_finite || settings.validate().is_err() {
+            return Vec::new();
+        }
+        let is_refused = world.is_none() && !trial.fits();
+        let mut found = Vec::new();
+        if let Some(diagnosis) = trial.wrong_size(is_refused) {
+            trial = trial.mended(diagnosis);
+            found.push(diagnosis);
+        }
+        let other_up = if self.load_options.up == UpAxis::Y { UpAxis::Z } else { UpAxis::Y };
+        found.extend(trial.wrong_up(other_up).or_else(|| {
+            let area = world.filter(|_| found.is_empty()).map(NavWorld::area);
+            trial.wrong_faces_or_agent(area.or_else(|| Some(trial.bake()?.area()))?)
+        }));
+        found
+    }
+}
+
+/// A level as it is, or as a remedy would leave it.
+#[derive(Clone)]
+struct Trial {
+    triangles: Vec<[Vec3; 3]>,
+    settings: BakeSettings,
+}
+
+impl Trial {
+    fn mended(&self, diagnosis: Diagnosis) -> Self {
+        let (mut options, mut trial) = (LoadOptions::default(), self.clone());
+        diagnosis.apply(&mut options, &mut trial.settings);
+        let transform: Affine3A = match diagnosis {
+            Diagnosis::Up(UpAxis::Y) => options.with_up(UpAxis::Z).transform().inverse(),
+            _ => options.transform(),
+        };
+        trial.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner = transform.transform_point3(*corner));
+        trial.triangles.iter_mut().filter(|_| options.flip).for_each(|triangle| triangle.reverse());
+        trial
+    }
+
+    fn corners(&self) -> impl Iterator<Item = Vec3> + Clone {
+        self.triangles.as_flattened().iter().copied()
+    }
+
+    fn size(&self) -> Vec3 {
+        self.corners().fold(Vec3::MIN, Vec3::max) - self.corners().fold(Vec3::MAX, Vec3::min)
+    }
+
+    /// Whether it is within a bake's limits.
+    fn fits(&self) -> bool {
+        let cell = self.settings.cell_size().into();
+        Demand::of(&self.triangles, cell).is_ok_and(|demand| demand.check(cell).is_ok())
+    }
+
+    /// The area of the faces within the bounds that look nearly up, and of those that look nearly down.
+    fn level_areas(&self) -> [f64; 2] {
+        let mut areas = [0.0; 2];
+        let [min, max] = self.settings.bounds.unwrap_or([Vec3::MIN, Vec3::MAX]);
+        for triangle in self.triangles.iter().filter(|triangle| triangle.iter().all(|&at| at.clamp(min, max) == at)) {
+            let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
+            let normal = (b - a).cross(c - a) / 2.0;
+            if normal.y.abs() >= normal.xz().length() {
+                areas[usize::from(normal.y < 0.0)] += normal.y.abs();
+            }
+        }
+        areas
+    }
+
+    fn bake(&self) -> Option<NavWorld> {
+        let [up, down] = self.level_areas();
+        let cell = self.settings.cell_size().max((up.max(down) / TRIAL_CELLS).sqrt() as f32);
+        let mut settings = BakeSettings::default().with_cell(cell);
+        (settings.agent, settings.bounds) = (self.settings.agent, self.settings.bounds);
+        super::bake(&self.triangles, &settings).ok()
+    }
+
+    /// The area of the largest island.
+    fn main_area(&self) -> f64 {
+        let Some(world) = self.bake() else { return 0.0 };
+        let mut areas = vec![0.0; world.island_count()];
+        world.polygons().for_each(|polygon| areas[polygon.island().index()] += polygon.area());
+        areas.into_iter().fold(0.0, f64::max)
+    }
+
+    fn wrong_size(&self, is_refused: bool) -> Option<Diagnosis> {
+        let (size, [room, kerb]) = (self.size(), ROOM_AND_KERB);
+        if size.max_element() < AgentSize::default().height.min(self.settings.agent.height) {
+            let units = Diagnosis::Units(100.0);
+            return (self.main_area() == 0.0 && self.mended(units).main_area() > 0.0).then_some(units);
+        }
+        // Whoever has baked it with a cell or bounds of their own knows how large it is.
+        let is_by_default = self.settings.cell.is_none() && self.settings.bounds.is_none();
+        let is_giant = is_by_default && size.max_element() >= room && size.min_element() >= kerb;
+        if !is_giant && !is_refused {
+            return None;
+        }
+        let shortest = |&[a, b, c]: &[Vec3; 3]| a.distance(b).min(b.distance(c)).min(c.distance(a));
+        let is_coarse = quantile(self.triangles.iter().map(shortest), 0.5) >= COARSEST_DETAIL;
+        if let Some(bounds) = self.detailed_part().filter(|_| is_refused && !is_coarse) {
+            return Some(Diagnosis::HugeGround(bounds));
+        }
+        let mut units = [0.01, 0.001].into_iter().filter(|factor| size.max_element() * factor >= room / 100.0);
+        units
+            .find(|&factor| self.mended(Diagnosis::Units(factor)).fits())
+            .filter(|_| is_coarse || is_refused)
+            .map(Diagnosis::Units)
+    }
+
+    /// A box in whole metres round nearly all the triangles, if that is a small part of the level.
+    fn detailed_part(&self) -> Option<[Vec3; 2]> {
+        let [min, max] = [0.02, 0.98]
+            .map(|share| Vec3::from([0, 1, 2].map(|axis| quantile(self.corners().map(|corner| corner[axis]), share))));
+        let margin = (max - min).max_element() / 4.0;
+        let heights = || self.corners().map(|corner| corner.y);
+        let min = (min - margin).with_y(heights().fold(f32::MAX, f32::min)).floor();
+        let max = (max + margin).with_y(heights().fold(f32::MIN, f32::max)).ceil();
+        let is_small = (max - min).xz().element_product() < self.size().xz().element_product() / 4.0;
+        is_small.then_some([min, max])
+    }
+
+    /// A level that lies on its side is higher than it is deep.
+    fn wrong_up(&self, other: UpAxis) -> Option<Diagnosis> {
+        let size = self.size();
+        let mended = (size.y > size.z).then(|| self.mended(Diagnosis::Up(other)))?;
+        (mended.main_area() > GAIN * self.main_area()).then_some(Diagnosis::Up(other))
+    }
+
+    /// `area` is what is walkable now.
+    fn wrong_faces_or_agent(&self, area: f64) -> Option<Diagnosis> {
+        let [up, down] = self.level_areas();
+        if area >= LITTLE * up.max(down) {
+            return None;
+        }
+        let (own, usual) = (self.settings.agent, AgentSize::default());
+        let shrunk = |radius: f32, height: f32| AgentSize { radius, height, step: own.step.min(height / 2.0), ..own };
+        let (radius, height) = (own.radius.min(usual.radius), own.height.min(usual.height));
+        let smaller = [(1.0, 1.0), (2.0, 1.0), (1.0, 2.0), (2.0, 2.0), (4.0, 4.0)]
+            .map(|(slimmer, shorter)| shrunk(radius / slimmer, height / shorter));
+        let smaller = smaller.into_iter().filter(|&agent| agent != own).map(Diagnosis::AgentTooLarge);
+        let area_with = |diagnosis| self.mended(diagnosis).bake().map_or(0.0, |world| world.area());
+        // Flipped, a sound room has a roof to walk on. But then a smaller agent does as well, or the usual one does.
+        let flipped = area_with(Diagnosis::FlippedFaces);
+        let helps = |mended: f64| mended > GAIN * area && mended >= LITTLE * up.max(down);
+        let mut smaller = smaller.filter(|&diagnosis| helps(area_with(diagnosis)));
+        match helps(flipped) {
+            true if own.radius <= usual.radius && own.height <= usual.height => Some(Diagnosis::FlippedFaces),
+            true => smaller.next().or(Some(Diagnosis::FlippedFaces)),
+            false => smaller.next(),
+        }
+    }
+}
+
+/// The value that this share of some values, of which there is at least one, lies below.
+fn quantile(values: impl Iterator<Item = f32>, share: f64) -> f32 {
+    let mut values: Vec<f32> = values.collect();
+    let place = ((values.len() - 1) as f64 * share) as usize;
+    *values.select_nth_unstable_by(place, f32::total_cmp).1
+}

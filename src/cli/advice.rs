@@ -1,0 +1,58 @@
+//! Says where a world falls short of its level, and which flags would mend that.
+
+use wayglass::level::Link;
+use wayglass::{BakeError, Diagnosis, Level, NavWorld};
+
+use super::output::warn;
+use super::{Failure, Options};
+
+pub fn warn_about(world: &NavWorld, level: &Level, options: &Options) {
+    match (world.emptiness(), advice(level, Some(world), options)) {
+        (Some(_), Some(advice)) => warn(format_args!("nothing is walkable: {advice}")),
+        (Some(reason), None) => warn(format_args!("nothing is walkable: {reason}")),
+        (None, Some(advice)) => warn(advice),
+        (None, None) => {}
+    }
+    let is_loose = |link: &&Link| [link.from, link.to].into_iter().any(|end| world.nearest_point(end).is_none());
+    if let loose @ 1.. = level.links.iter().filter(is_loose).count() {
+        warn(format_args!("{loose} links have an end with no floor near it, and are left out"));
+    }
+    if world.settings().cell_size() != level.settings.cell_size() {
+        warn(format_args!("a .map keeps its own cells, of {} m", world.settings().cell_size()));
+    }
+    if world.settings().bounds != level.settings.bounds {
+        warn("a ready-made grid or mesh is taken whole, whatever the bounds");
+    }
+}
+
+pub fn on_refusal(error: &BakeError, level: &Level, options: &Options) -> Failure {
+    let advice = matches!(error, BakeError::TooLarge { .. }).then(|| advice(level, None, options)).flatten();
+    format!("{}: {error}{}", level.name, advice.map(|advice| format!("; {advice}")).unwrap_or_default()).into()
+}
+
+fn advice(level: &Level, world: Option<&NavWorld>, options: &Options) -> Option<String> {
+    let diagnoses = level.diagnose(world);
+    let causes: Vec<String> = diagnoses.iter().map(Diagnosis::to_string).collect();
+    let flags: Vec<String> = diagnoses.iter().map(|diagnosis| flags(diagnosis, level, options)).collect();
+    (!causes.is_empty()).then(|| format!("{}; try {}", causes.join(", and "), flags.join(" ")))
+}
+
+fn flags(diagnosis: &Diagnosis, level: &Level, options: &Options) -> String {
+    let (mut load, mut settings) = (options.load_options(), level.settings);
+    diagnosis.apply(&mut load, &mut settings);
+    match *diagnosis {
+        Diagnosis::Units(_) => format!("--scale {}", load.scale),
+        Diagnosis::Up(up) => format!("--up {up:?}").to_lowercase(),
+        Diagnosis::FlippedFaces => if load.flip { "--flip" } else { "without --flip" }.to_owned(),
+        Diagnosis::HugeGround([min, max]) => format!("--bounds {},{},{},{}", min.x, min.z, max.x, max.z),
+        _ => {
+            let sizes = [level.settings, settings].map(|settings| {
+                let agent = settings.agent;
+                let cell = level.settings.cell.map_or(0.0, |_| settings.cell_size());
+                [("radius", agent.radius), ("height", agent.height), ("step", agent.step), ("cell", cell)]
+            });
+            let changed = sizes[1].iter().filter(|size| !sizes[0].contains(size));
+            changed.map(|(name, metres)| format!("--{name} {metres}")).collect::<Vec<_>>().join(" ")
+        }
+    }
+}
