@@ -110,11 +110,6 @@ impl Options {
     /// Reads a level, lays these options over its settings, and prints its warnings.
     pub fn load(&self, source: &Path) -> Result<Level, Failure> {
         let mut level = Level::load_with(source, &self.load_options())?;
-        self.lay_over(&mut level, source).map(|()| level)
-    }
-
-    /// The same for a level that has been read.
-    pub fn lay_over(&self, level: &mut Level, source: &Path) -> Result<(), Failure> {
         for (name, cost) in self
             .cost
             .iter()
@@ -145,7 +140,7 @@ impl Options {
         }
         settings.validate()?;
         level.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", source.display())));
-        Ok(())
+        Ok(level)
     }
 
     /// Bakes a level to be searched by some algorithms, and prints what their user should know.
