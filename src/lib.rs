@@ -1,12 +1,14 @@
 #![doc = include_str!("../docs/library.md")]
 
 mod area;
+mod atomic;
 mod bake;
 pub mod behaviour;
 pub mod crowd;
 mod grid;
 mod ids;
 pub mod level;
+mod load;
 mod mesh;
 mod pages;
 mod pathfinder;
@@ -14,6 +16,7 @@ mod plan;
 #[cfg(feature = "bevy")]
 pub mod plugin;
 mod progress;
+mod saved;
 mod search;
 mod settings;
 mod simulation;

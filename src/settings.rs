@@ -195,6 +195,11 @@ impl BakeSettings {
         cells.clamp(*TILE_CELLS.start(), *TILE_CELLS.end())
     }
 
+    /// The same check for a grid that a file gives as it is, whose cells may be as fine as they like beside the agent.
+    pub(crate) fn validate_without_erosion(&self) -> Result<(), SettingError> {
+        self.agent.validate().and(self.with_radius(0.0).validate())
+    }
+
     /// Names the first setting that makes no sense. Every bake begins with this check.
     pub fn validate(&self) -> Result<(), SettingError> {
         let cell = self.cell_size();

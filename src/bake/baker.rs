@@ -12,12 +12,12 @@ use super::pieces::Pieces;
 use super::stitch::{BakedTile, Quilt};
 use super::tiles::Cut;
 use super::{BakeError, Rules, Stage, bake_tile, ready_made};
-use crate::level::{Filter, Layout, Link, ReadyMade, Zone};
+use crate::level::{Baked, Filter, Layout, Link, ReadyMade, Zone};
 use crate::plan::{Cell, CellBounds};
 use crate::progress::Progress;
 use crate::settings::BakeSettings;
 use crate::tiling::row_by_row;
-use crate::world::{Emptiness, NavWorld, Relief};
+use crate::world::{Emptiness, NavWorld, Relief, Surface};
 
 /// Keeps a world up to date as its level changes.
 ///
@@ -58,6 +58,13 @@ enum Given {
     World(Box<NavWorld>),
 }
 
+impl From<NavWorld> for ReadyMade {
+    fn from(world: NavWorld) -> Self {
+        let map_cell = (world.is_ready_made && world.source() == Surface::Grid).then(|| world.settings.cell_size());
+        Self(Layout::Baked(Baked { world: Arc::new(world), map_cell }))
+    }
+}
+
 impl Baker {
     /// A baker with nothing in it yet.
     pub fn new(settings: &BakeSettings) -> Result<Self, BakeError> {
@@ -68,8 +75,13 @@ impl Baker {
     /// A baker for a grid or a mesh that a file gives as it is. It takes links and costs, but no pieces, zones or bounds.
     ///
     /// A grid keeps its own cells, and gets their exact outline for a mesh. A mesh is kept as it is, and gets a grid
-    /// that is sampled from it at the settings' cell size.
+    /// that is sampled from it at the settings' cell size. A world that is baked already ignores the settings. It keeps
+    /// its own links and costs, and those that are set here are laid over them.
     pub fn ready_made(ready_made: &ReadyMade, settings: &BakeSettings) -> Result<Self, BakeError> {
+        if let Layout::Baked(baked) = &ready_made.0 {
+            let world = baked.world.downcast_ref::<NavWorld>().cloned().unwrap_or_default();
+            return Ok(Self { ready_made: Some(Given::World(world.into())), ..Self::new(&BakeSettings::default())? });
+        }
         let mut settings = settings.for_only(settings.agent);
         settings.bounds = None;
         let Layout::Cells { size, triangles } = &ready_made.0 else {
@@ -77,7 +89,7 @@ impl Baker {
         };
         (settings.cell, settings.tile) = (Some(*size), Some(settings.tile.unwrap_or(0.0).max(*size * 4.0)));
         (settings.drop, settings.jump) = (0.0, 0.0);
-        settings.with_radius(0.0).validate()?;
+        settings.validate_without_erosion()?;
         let rules = Rules { clearance: -0.5, straightens: false, ..Rules::new(&settings, settings.agent) };
         let mut baker = Self::with_rules(settings, vec![rules]);
         baker.set_piece(0, triangles.clone());
@@ -136,17 +148,16 @@ impl Baker {
         if let Some(Given::Polygons(ready_made)) = &self.ready_made {
             self.ready_made = Some(Given::World(ready_made::bake(ready_made, &self.settings, progress)?.into()));
         }
-        let world = match &self.ready_made {
-            Some(Given::World(world)) => (**world).clone(),
-            _ => {
-                let keys = self.dirty_tiles()?;
-                progress.begin(keys.len());
-                let baked = keys.par_iter().map(|&key| progress.part(|| self.bake_tile(key, |_| {})));
-                let baked = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
-                self.stitch(&keys, baked)
-            }
-        };
-        Ok(world.with_links(&self.links).with_costs(self.costs))
+        if let Some(Given::World(given)) = &self.ready_made {
+            let world = NavWorld::clone(given).with_costs(given.costs.under(self.costs));
+            let links = [&given.given_links, &self.links[..]].concat();
+            return Ok(if self.links.is_empty() { world } else { world.with_links(&links) });
+        }
+        let keys = self.dirty_tiles()?;
+        progress.begin(keys.len());
+        let baked = keys.par_iter().map(|&key| progress.part(|| self.bake_tile(key, |_| {})));
+        let baked = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
+        Ok(self.stitch(&keys, baked).with_links(&self.links).with_costs(self.costs))
     }
 
     /// Row by row.

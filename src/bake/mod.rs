@@ -100,7 +100,9 @@ impl Level {
             Some(ready_made) => Baker::ready_made(ready_made, &self.settings)?,
             None => Baker::new(&self.settings)?,
         };
-        (0..).zip(self.pieces()).for_each(|(key, triangles)| baker.set_piece(key, triangles));
+        if self.ready_made.is_none() {
+            (0..).zip(self.pieces()).for_each(|(key, triangles)| baker.set_piece(key, triangles));
+        }
         baker.set_zones(&self.zones);
         baker.set_links(&self.links);
         baker.set_costs(self.costs);

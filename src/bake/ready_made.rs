@@ -11,7 +11,7 @@ use crate::area::AreaType;
 use crate::grid::{Columns, Exit, LooseTile, Marks, NavGrid, Node, Side, legal_moves};
 use crate::ids::Groups;
 use crate::level::{Layout, ReadyMade, fan};
-use crate::mesh::{Buckets, MeshSpot, NavMesh, Outline, PolygonId};
+use crate::mesh::{MeshSpot, NavMesh, Outline, PolygonId};
 use crate::plan::{Cell, Lattice, cell_at, cell_centre};
 use crate::progress::Progress;
 use crate::settings::BakeSettings;
@@ -40,11 +40,7 @@ fn from_polygons(outlines: &[Vec<(Vec3, Option<u32>)>], settings: &BakeSettings,
     let heights: Vec<f32> = outlines.iter().flatten().map(|(position, _)| position.y).collect();
     let mut grid = NavGrid::empty(lattice, settings.tile_cells());
     grid.replace_tiles(Samples::new(&mesh, &heights, &grid).into_tiles(grid.tile_cells));
-    let is_flat = mesh
-        .polygon_ids()
-        .flat_map(|polygon| mesh.edge_ids(polygon))
-        .all(|edge| heights[edge.0 as usize] == heights[0]);
-    let relief = Relief::Corners { is_flat, heights: heights.into(), buckets: Buckets::new(&mesh).into() };
+    let relief = Relief::of_corners(&mesh, heights);
     NavWorld {
         emptiness: outlines.is_empty().then_some(Emptiness::NoTriangles),
         is_ready_made: true,

@@ -62,7 +62,7 @@ pub(super) struct Quilt {
 
 impl Quilt {
     pub(super) fn new(rules: &Rules) -> Self {
-        let mesh = NavMesh::empty(rules.tile_cells.min(64) as usize / 2);
+        let mesh = NavMesh::for_tiles(rules.tile_cells);
         Self { grid: NavGrid::empty(rules.lattice, rules.tile_cells), mesh, patterns: FxHashMap::default() }
     }
 

@@ -13,8 +13,8 @@ use super::{Failure, Options, advice, output};
 pub struct Bake {
     /// A built-in scene's name, or a level's file
     level: PathBuf,
-    /// Write the navmesh to this file, one face for each polygon
-    #[arg(short, long, value_name = "FILE.obj")]
+    /// Save the baked world as a .wgnav, or export its navmesh as an .obj with one face for each polygon
+    #[arg(short, long, value_name = "FILE.wgnav|FILE.obj")]
     output: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
@@ -46,8 +46,10 @@ impl Bake {
         let world = level.bake().map_err(|error| advice::on_refusal(&error, &level, options))?;
         let bake_ms = began.elapsed().as_micros() as f64 / 1e3;
         advice::warn_about(&world, &level, options);
-        if let Some(path) = &self.output {
-            output::write_atomically(path, mesh_as_obj(&world).as_bytes())?;
+        match &self.output {
+            Some(path) if has_extension(path, "obj") => output::write_atomically(path, mesh_as_obj(&world).as_bytes())?,
+            Some(path) => world.save(path).map_err(|error| output::unwritable(path, &error))?,
+            None => {}
         }
         let report = Report {
             triangles: level.triangles().len(),
@@ -65,11 +67,15 @@ impl Bake {
     }
 
     fn check_output(&self, output: &Path) -> Result<(), Failure> {
-        if !output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
-            return Err(format!("{}: the navmesh can only be written as an .obj file", output.display()).into());
+        if !has_extension(output, "wgnav") && !has_extension(output, "obj") {
+            return Err(format!("{}: a bake can only be written as a .wgnav or an .obj file", output.display()).into());
         }
         output::refuse_to_replace(output, &self.level)
     }
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 fn mesh_as_obj(world: &NavWorld) -> String {

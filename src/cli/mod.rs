@@ -1,6 +1,8 @@
 //! The command line. Scripts depend on its names, JSON keys and exit codes: see `docs/command-line.md`.
 
 mod advice;
+#[path = "../atomic.rs"]
+mod atomic;
 mod bake;
 mod compare;
 mod options;

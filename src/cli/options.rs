@@ -4,8 +4,8 @@ use std::path::Path;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use wayglass::glam::Vec3;
-use wayglass::level::{LoadOptions, UpAxis};
-use wayglass::{Algorithm, Filter, Level, Pathfinder};
+use wayglass::level::{LoadOptions, ReadyMade, UpAxis};
+use wayglass::{Algorithm, BakeSettings, Filter, Level, Pathfinder};
 
 use super::search_options::SearchArguments;
 use super::{Failure, advice, output};
@@ -122,7 +122,18 @@ impl Options {
             };
             level.costs = level.costs.with_cost(area, cost);
         }
-        let settings = &mut level.settings;
+        let settings = self.laid_over(level.settings);
+        if !level.ready_made.as_ref().is_some_and(ReadyMade::is_baked) {
+            settings.validate()?;
+            level.settings = settings;
+        } else if settings != level.settings {
+            level.warnings.push("a baked world keeps the agent and the settings that it was baked with".to_owned());
+        }
+        level.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", source.display())));
+        Ok(level)
+    }
+
+    fn laid_over(&self, mut settings: BakeSettings) -> BakeSettings {
         let agent = &mut settings.agent;
         for (setting, given) in [
             (&mut agent.radius, self.radius),
@@ -136,11 +147,9 @@ impl Options {
         }
         (settings.cell, settings.tile) = (self.cell.or(settings.cell), self.tile.or(settings.tile));
         if let Some([corner, opposite]) = self.bounds {
-            *settings = settings.with_bounds(corner, opposite);
+            settings = settings.with_bounds(corner, opposite);
         }
-        settings.validate()?;
-        level.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", source.display())));
-        Ok(level)
+        settings
     }
 
     /// Bakes a level to be searched by some algorithms, and prints what their user should know.

@@ -1,8 +1,7 @@
 //! Results go to standard output, and warnings to standard error.
 
 use std::fmt::Display;
-use std::fs::File;
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::{ErrorKind, Write};
 use std::path::Path;
 
 use super::Failure;
@@ -37,18 +36,11 @@ pub fn write_atomically_by<T>(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> std::io::Result<T>,
 ) -> Result<T, Failure> {
-    let partial = path.with_added_extension(format!("{}.partial", std::process::id()));
-    let attempt = || {
-        let mut file = BufWriter::new(File::create(&partial)?);
-        let result = write(&mut file)?;
-        // Otherwise a power cut could leave the new name on an empty file.
-        file.into_inner()?.sync_all()?;
-        std::fs::rename(&partial, path).map(|()| result)
-    };
-    attempt().map_err(|error: std::io::Error| {
-        let _ = std::fs::remove_file(&partial);
-        format!("{}: cannot be written: {error}", path.display()).into()
-    })
+    super::atomic::write(path, write).map_err(|error| unwritable(path, &error))
+}
+
+pub fn unwritable(path: &Path, error: &std::io::Error) -> Failure {
+    format!("{}: cannot be written: {error}", path.display()).into()
 }
 
 pub fn refuse_to_replace(output: &Path, input: &Path) -> Result<(), Failure> {

@@ -1,9 +1,9 @@
-//! Why a level could not be read.
+//! Why a file could not be read.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// A level that could not be read. It prints as one line with the file, the line if there is one, and the cause.
+/// A file that could not be read. It prints as one line with the file, the line or byte if there is one, and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LoadError {
     path: PathBuf,
@@ -18,40 +18,74 @@ impl LoadError {
 
     /// The line at fault, counted from 1, if the cause is on one line of a text file.
     pub fn line(&self) -> Option<usize> {
-        self.fault.line
+        if let Place::Line(line) = self.fault.place { Some(line) } else { None }
+    }
+
+    /// The byte at fault, counted from 0, if the cause is in one part of a binary file.
+    pub fn byte(&self) -> Option<usize> {
+        if let Place::Byte(byte) = self.fault.place { Some(byte) } else { None }
     }
 }
 
 impl fmt::Display for LoadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let line = self.fault.line.map(|line| format!(", line {line}")).unwrap_or_default();
-        write!(formatter, "{}{line}: {}", self.path.display(), self.fault.cause)
+        let place = match self.fault.place {
+            Place::Line(line) => format!(", line {line}"),
+            Place::Byte(byte) => format!(", byte {byte}"),
+            Place::Nowhere => String::new(),
+        };
+        let path = self.path.to_string_lossy();
+        write!(formatter, "{}{place}: {}", printable(&path), printable(&self.fault.cause))
     }
 }
 
 impl std::error::Error for LoadError {}
 
+/// Text from a file as one line that cannot command a terminal, with the middle left out if it is very long.
+pub(super) fn printable(text: &str) -> String {
+    const KEPT: usize = 400;
+    let (head, tail) = (text.floor_char_boundary(KEPT), text.ceil_char_boundary(text.len().saturating_sub(KEPT)));
+    let parts = if head < tail { [&text[..head], " … ", &text[tail..]] } else { [text, "", ""] };
+    let mut line = String::new();
+    for symbol in parts.into_iter().flat_map(str::chars) {
+        let reverses = matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if symbol.is_control() || reverses { line.extend(symbol.escape_default()) } else { line.push(symbol) }
+    }
+    line
+}
+
 /// What a reader reports. It does not know the file's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Fault {
-    line: Option<usize>,
+pub(crate) struct Fault {
+    place: Place,
     cause: String,
 }
 
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Place {
+    Nowhere,
+    Line(usize),
+    Byte(usize),
+}
+
 impl Fault {
-    pub(super) fn new(cause: impl fmt::Display) -> Self {
-        Self { line: None, cause: cause.to_string() }
+    pub(crate) fn new(cause: impl fmt::Display) -> Self {
+        Self { place: Place::Nowhere, cause: cause.to_string() }
     }
 
     pub(super) fn on_line(self, line: usize) -> Self {
-        Self { line: Some(line), ..self }
+        Self { place: Place::Line(line), ..self }
+    }
+
+    pub(crate) fn at_byte(self, byte: usize) -> Self {
+        Self { place: Place::Byte(byte), ..self }
     }
 
     pub(super) fn without_line(self) -> Self {
-        Self { line: None, ..self }
+        Self { place: Place::Nowhere, ..self }
     }
 
-    pub(super) fn in_file(self, path: &Path) -> LoadError {
+    pub(crate) fn in_file(self, path: &Path) -> LoadError {
         LoadError { path: path.to_owned(), fault: self }
     }
 }

@@ -1,5 +1,8 @@
 //! What a level may have besides triangles: links, a ready-made grid or mesh, and notes on its areas.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use glam::Vec3;
 
 /// A way from one point to another that is not over the floor.
@@ -78,6 +81,8 @@ impl LinkKind {
 }
 
 /// Walkable space that a file gives as it is. It is not eroded, so the agent's size does not change it.
+///
+/// A [`NavWorld`](crate::NavWorld) converts into one, and keeps its own settings, links and costs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReadyMade(pub(crate) Layout);
 
@@ -89,6 +94,22 @@ pub(crate) enum Layout {
         triangles: Vec<[Vec3; 3]>,
     },
     Polygons(Vec<Outline>),
+    Baked(Baked),
+}
+
+/// A world that is baked already.
+#[derive(Clone, Debug)]
+pub(crate) struct Baked {
+    /// A `NavWorld`, which levels know nothing of.
+    pub(crate) world: Arc<dyn Any + Send + Sync>,
+    /// The side of a cell, if it was baked from a `.map`.
+    pub(crate) map_cell: Option<f32>,
+}
+
+impl PartialEq for Baked {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.world, &other.world)
+    }
 }
 
 /// A convex polygon that turns from +X towards +Z: each corner, with the polygon beyond the side that starts there.
@@ -102,6 +123,21 @@ impl ReadyMade {
                 triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner *= factor);
             }
             Layout::Polygons(outlines) => outlines.iter_mut().flatten().for_each(|(corner, _)| *corner *= factor),
+            Layout::Baked(_) => {}
+        }
+    }
+
+    /// Whether it is a world that was baked before, which no setting changes.
+    pub fn is_baked(&self) -> bool {
+        matches!(self.0, Layout::Baked(_))
+    }
+
+    /// The side of a cell, if it is a `.map`'s.
+    pub(super) fn map_cell(&self) -> Option<f32> {
+        match &self.0 {
+            Layout::Cells { size, .. } => Some(*size),
+            Layout::Polygons(_) => None,
+            Layout::Baked(baked) => baked.map_cell,
         }
     }
 }

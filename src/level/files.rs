@@ -41,9 +41,6 @@ pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
     if level.ready_made.is_some() && (options.up != UpAxis::Y || options.flip) {
         return Err(Fault::new("this kind of file has an up axis of its own, which cannot be changed or flipped"));
     }
-    if level.name.is_empty() {
-        level.name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    }
     level.convert(options);
     level.checked()
 }
@@ -64,9 +61,10 @@ pub(super) fn read_model(path: &Path) -> Result<Level, Fault> {
         "map" => map::read(&text::decode(&read_file(path)?))?,
         "mesh" => polyanya::read(&text::decode(&read_file(path)?))?,
         "nav" => source_nav::read(&read_file(path)?)?,
+        "wgnav" => return Err(Fault::new("a baked world cannot be edited, or used as a model")),
         _ => {
             return Err(Fault::new(
-                "this kind of file cannot be read; a level is a .ron, .obj, .gltf, .glb, .map, .mesh or .nav file",
+                "this kind of file cannot be read; a level is a .ron, .obj, .gltf, .glb, .map, .mesh, .nav or .wgnav file",
             ));
         }
     };
@@ -77,7 +75,7 @@ pub(super) fn read_model(path: &Path) -> Result<Level, Fault> {
     Ok(level)
 }
 
-pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
     let unreadable = |error: std::io::Error| Fault::new(format!("cannot be read: {error}"));
     // A device or a pipe might never end.
     if !path.metadata().map_err(unreadable)?.is_file() {
@@ -86,7 +84,7 @@ pub(super) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
     std::fs::read(path).map_err(unreadable)
 }
 
-fn extension(path: &Path) -> String {
+pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
 

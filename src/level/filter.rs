@@ -44,6 +44,13 @@ impl Filter {
         self
     }
 
+    /// This, with whatever another sets or forbids laid over it.
+    pub(crate) fn under(self, other: Self) -> Self {
+        let costs =
+            std::array::from_fn(|area| if other.costs[area] > 0.0 { other.costs[area] } else { self.costs[area] });
+        Self { costs, links: self.links | other.links }
+    }
+
     /// The cost that it sets for an area, which is infinite if it forbids it.
     pub fn cost(&self, area: AreaType) -> Option<f32> {
         Some(self.costs[area.index()]).filter(|&cost| cost > 0.0)

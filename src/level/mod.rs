@@ -1,5 +1,6 @@
 //! What a level is, and how one is read from a file.
 
+mod bytes;
 mod conversion;
 mod error;
 mod features;
@@ -25,10 +26,13 @@ use std::path::Path;
 
 use glam::{Affine3A, Vec3};
 
+pub(crate) use bytes::Bytes;
 pub use conversion::{LoadOptions, UpAxis};
+pub(crate) use error::Fault;
 pub use error::LoadError;
 pub use features::{Area, Link, LinkKind, ReadyMade, Suggestions};
-pub(crate) use features::{Layout, fan};
+pub(crate) use features::{Baked, Layout, fan};
+pub(crate) use files::{extension, read_file};
 pub use filter::Filter;
 pub use moving::{Door, Mover};
 pub use npc::{Behaviour, Clock, Npc, Route};
@@ -38,7 +42,6 @@ pub use zone::Zone;
 
 use crate::area::AreaType;
 use crate::settings::BakeSettings;
-use error::Fault;
 
 /// The most triangles that a level may have.
 const MAX_TRIANGLES: usize = 20_000_000;
@@ -110,16 +113,9 @@ impl Part {
 }
 
 impl Level {
-    /// Reads a `.ron`, `.obj`, `.gltf`, `.glb`, `.map`, `.mesh` or `.nav` file, or takes the built-in scene of that
-    /// name.
-    pub fn load(source: impl AsRef<Path>) -> Result<Self, LoadError> {
-        Self::load_with(source, &LoadOptions::default())
-    }
-
-    /// Like [`load`](Self::load), for a file that is not in metres with Y up.
-    pub fn load_with(source: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
-        let path = source.as_ref();
-        files::read(path, options).map_err(|fault| fault.in_file(path))
+    /// Reads any kind of level but a baked world.
+    pub(crate) fn read(path: &Path, options: &LoadOptions) -> Result<Self, Fault> {
+        files::read(path, options)
     }
 
     /// Reads a scene from its text. Paths to models are taken from the working directory.
@@ -151,7 +147,14 @@ impl Level {
             .zip(AreaType::all().map_while(|area| area.name()).chain(self.custom_areas.iter().map(String::as_str)))
     }
 
-    fn from_triangles(triangles: Vec<[Vec3; 3]>, warnings: Vec<String>) -> Self {
+    /// Takes its file's name, unless it has a title.
+    pub(crate) fn name_after(&mut self, path: &Path) {
+        if self.name.is_empty() {
+            self.name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        }
+    }
+
+    pub(crate) fn from_triangles(triangles: Vec<[Vec3; 3]>, warnings: Vec<String>) -> Self {
         Self { parts: vec![Part { triangles, colour: None, solid: true }], warnings, ..Self::default() }
     }
 

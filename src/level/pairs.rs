@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::Vec3;
 
 use super::error::Fault;
-use super::features::{Layout, ReadyMade};
+use super::features::ReadyMade;
 use super::{Level, LoadError, files, text};
 
 /// Starts and goals from a file.
@@ -42,12 +42,12 @@ impl Level {
         if pairs.is_empty() {
             Err(Fault::new("there is no start and goal in the file"))
         } else {
-            Ok(Pairs { pairs, are_cells: is_scenario && self.is_map() })
+            Ok(Pairs { pairs, are_cells: is_scenario && self.map_cell().is_some() })
         }
     }
 
-    fn is_map(&self) -> bool {
-        matches!(self.ready_made, Some(ReadyMade(Layout::Cells { .. })))
+    fn map_cell(&self) -> Option<f32> {
+        self.ready_made.as_ref().and_then(ReadyMade::map_cell)
     }
 
     /// `bucket name width height sx sy gx gy length`, counted from the end, since a name may have spaces in it.
@@ -58,9 +58,9 @@ impl Level {
         }
         let [sx, sy, gx, gy] = numbers(words[words.len() - 5..].iter().copied())?;
         // On a grid, a point means the centre of its cell.
-        let offset = if self.is_map() { 0.5 } else { 0.0 };
+        let offset = if self.map_cell().is_some() { 0.5 } else { 0.0 };
         let scale = if self.ready_made.is_some() { self.load_options.scale } else { 1.0 };
-        Ok([(sx, sy), (gx, gy)].map(|(x, y)| Vec3::new(x + offset, 0.0, y + offset) * scale))
+        Ok([(sx, sy), (gx, gy)].map(|(x, y)| Vec3::new(x + offset, 0.0, y + offset) * self.map_cell().unwrap_or(scale)))
     }
 }
 

@@ -76,6 +76,11 @@ impl NavMesh {
         Self { polygons: Pages::new(polygons_each), edges: Pages::new(4 * polygons_each), tiles: Tiling::default() }
     }
 
+    /// A mesh that will be baked in tiles this many cells wide.
+    pub(crate) fn for_tiles(tile_cells: i32) -> Self {
+        Self::empty(tile_cells.min(64) as usize / 2)
+    }
+
     /// Tile by tile.
     pub(crate) fn polygon_ids(&self) -> impl ExactSizeIterator<Item = PolygonId> {
         self.tiles.items(|tile| tile.polygons.clone()).map(PolygonId)

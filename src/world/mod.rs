@@ -3,6 +3,7 @@
 mod changes;
 mod costs;
 mod drape;
+mod floor;
 mod links;
 mod locate;
 mod queries;
@@ -41,6 +42,8 @@ pub struct NavWorld {
     pub(crate) mesh: NavMesh,
     pub(crate) relief: Relief,
     pub(crate) links: Arc<Links>,
+    /// The links that it was given, before their ends were snapped.
+    pub(crate) given_links: Arc<[Link]>,
     /// The links that the bake found in the geometry.
     pub(crate) leaps: Arc<[Link]>,
     pub(crate) costs: Filter,
@@ -83,14 +86,27 @@ impl Default for NavWorld {
 
 impl NavWorld {
     pub(crate) fn new(settings: BakeSettings, grid: NavGrid, mesh: NavMesh, relief: Relief) -> Self {
-        let (links, leaps, costs, other_sizes) = Default::default();
-        Self { settings, grid, mesh, relief, links, leaps, costs, emptiness: None, other_sizes, is_ready_made: false }
+        let (links, given_links, leaps, costs, other_sizes) = Default::default();
+        Self {
+            settings,
+            grid,
+            mesh,
+            relief,
+            links,
+            given_links,
+            leaps,
+            costs,
+            emptiness: None,
+            other_sizes,
+            is_ready_made: false,
+        }
     }
 
     /// The same world with these off-mesh links, in place of any that it was given before.
     ///
     /// Their ends snap as a path's do. A link with an end that has no floor near it is left out.
     pub fn with_links(mut self, links: &[Link]) -> Self {
+        self.given_links = links.into();
         self.links = Arc::new(Links::attach(&self, links.iter().chain(&*self.leaps)));
         self.other_sizes.iter_mut().for_each(|other| *other = Arc::new(NavWorld::clone(other).with_links(links)));
         self

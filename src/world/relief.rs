@@ -18,6 +18,11 @@ pub(crate) enum Relief {
 }
 
 impl Relief {
+    pub(crate) fn of_corners(mesh: &NavMesh, heights: Vec<f32>) -> Self {
+        let is_flat = heights.iter().all(|&height| height == heights[0]);
+        Self::Corners { is_flat, heights: heights.into(), buckets: Buckets::new(mesh).into() }
+    }
+
     /// Blends a polygon's corner heights, over the triangles between its centre and each side.
     pub(crate) fn blend(mesh: &NavMesh, heights: &[f32], polygon: PolygonId, point: DVec2) -> f32 {
         let centre = mesh.centre(polygon);

@@ -56,9 +56,7 @@ impl Draft {
     pub fn level(&mut self) -> Result<Level, LoadError> {
         let level = build(&self.scene, files::folder(&self.source), &mut self.models).and_then(Level::checked);
         let mut level = level.map_err(|fault| fault.in_file(&self.source))?;
-        if level.name.is_empty() {
-            level.name = self.source.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        }
+        level.name_after(&self.source);
         Ok(level)
     }
 
