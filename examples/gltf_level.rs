@@ -1,0 +1,46 @@
+//! A glTF level with a moving obstacle. A block slides from one gateway to the other, and the guard takes the free one.
+//!
+//! `cargo run --example gltf_level`
+
+use bevy::prelude::*;
+use wayglass::behaviour::Behaviour;
+use wayglass::plugin::{NavAgent, NavBehaviour, NavGeometry, NavGizmosPlugin, NavOverlays, Overlay, WayglassPlugin};
+
+#[derive(Component)]
+struct Sliding;
+
+fn main() -> AppExit {
+    App::new()
+        .add_plugins((DefaultPlugins, WayglassPlugin, NavGizmosPlugin))
+        .insert_resource(NavOverlays::showing([Overlay::Mesh, Overlay::Paths]))
+        .add_systems(Startup, set_up)
+        .add_systems(Update, slide)
+        .run()
+}
+
+fn set_up(
+    server: Res<AssetServer>,
+    mut meshes: ResMut<Assets<Mesh>>,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+    mut commands: Commands,
+) {
+    // The bake waits for the scene, and takes every mesh in it.
+    commands.spawn((NavGeometry, WorldAssetRoot(server.load(GltfAssetLabel::Scene(0).from_asset("courtyard.gltf")))));
+
+    let mut model = |mesh: Mesh, colour: Color| (Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(colour)));
+    commands.spawn((NavGeometry, Sliding, model(Cuboid::new(1.0, 2.0, 4.0).into(), Color::srgb(0.9, 0.5, 0.1))));
+    commands.spawn((
+        NavAgent::default().with_speed(3.0).with_origin_height(0.9),
+        NavBehaviour(Behaviour::Patrol(vec![Vec3::new(-8.0, 0.0, 0.0), Vec3::new(8.0, 1.0, 0.0)])),
+        model(Capsule3d::new(0.4, 1.0).into(), Color::srgb(0.2, 0.3, 0.9)),
+        Transform::from_xyz(-8.0, 0.9, 0.0),
+    ));
+    commands.spawn((Camera3d::default(), Transform::from_xyz(-6.0, 20.0, 16.0).looking_at(Vec3::ZERO, Vec3::Y)));
+    commands.spawn((DirectionalLight::default(), Transform::from_xyz(-1.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y)));
+}
+
+/// Moving it is all that it takes: the tiles that it touches are baked again, off the frame.
+fn slide(mut block: Single<&mut Transform, With<Sliding>>, time: Res<Time>) {
+    let along = (12.0 * (0.4 * time.elapsed_secs()).sin()).clamp(-4.0, 4.0);
+    block.translation = Vec3::new(-1.0, 1.0, along);
+}
