@@ -12,6 +12,8 @@ mod search_options;
 mod simulate;
 pub mod table;
 
+#[cfg(feature = "sandbox")]
+pub use advice::on_refusal;
 pub use options::{Options, algorithm_parser};
 pub use output::report;
 #[cfg(feature = "sandbox")]

@@ -110,6 +110,11 @@ impl Options {
     /// Reads a level, lays these options over its settings, and prints its warnings.
     pub fn load(&self, source: &Path) -> Result<Level, Failure> {
         let mut level = Level::load_with(source, &self.load_options())?;
+        self.lay_over(&mut level, source).map(|()| level)
+    }
+
+    /// The same for a level that has been read.
+    pub fn lay_over(&self, level: &mut Level, source: &Path) -> Result<(), Failure> {
         for (name, cost) in self
             .cost
             .iter()
@@ -130,7 +135,7 @@ impl Options {
             level.warnings.push("a baked world keeps the agent and the settings that it was baked with".to_owned());
         }
         level.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", source.display())));
-        Ok(level)
+        Ok(())
     }
 
     fn laid_over(&self, mut settings: BakeSettings) -> BakeSettings {
