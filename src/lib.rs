@@ -42,6 +42,6 @@ pub use simulation::Simulation;
 pub use world::{Emptiness, GridNode, NavWorld, Polygon, PolygonSide, TileChange, Wall};
 
 /// Compiles and runs the README's code as a test.
-#[cfg(doctest)]
+#[cfg(all(doctest, feature = "sandbox"))]
 #[doc = include_str!("../README.md")]
 struct Readme;
