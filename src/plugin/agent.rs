@@ -1,5 +1,6 @@
 //! The components and messages of an agent.
 
+use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
 
 use crate::behaviour::Behaviour;
@@ -10,7 +11,8 @@ use crate::{AgentSize, Algorithm, Filter, Path, PathStatus};
 ///
 /// The plugin moves and turns its `Transform`, with −Z forward, unless it is [`SteerOnly`]. Move the transform yourself
 /// to teleport it.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component, Default)]
 #[require(Transform, AgentProgress)]
 #[non_exhaustive]
 pub struct NavAgent {
@@ -151,23 +153,34 @@ impl NavAgent {
 ///
 /// The plugin never removes it. An agent that is moved away returns, and one that failed tries again when a bake adds
 /// floor or links.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component)]
 pub struct Goal(pub Vec3);
 
 /// What an agent does while it has no [`Goal`]. Schedules go by the [`Clock`](crate::behaviour::Clock) resource.
-#[derive(Component, Clone, Debug, Default, PartialEq)]
+#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
 #[require(NavAgent)]
-pub struct NavBehaviour(pub Behaviour<Entity>);
+pub struct NavBehaviour(#[entities] pub Behaviour<Entity>);
+
+/// So that a chaser that is spawned from a saved scene chases that scene's quarry.
+impl MapEntities for Behaviour<Entity> {
+    fn map_entities<Mapper: EntityMapper>(&mut self, mapper: &mut Mapper) {
+        *self = std::mem::take(self).renamed(|other| Some(mapper.get_mapped(other)));
+    }
+}
 
 /// Walks an agent at this velocity, as a stick on a pad would, whatever its goal. The others make way.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
 #[require(NavAgent)]
 pub struct Drive(pub Vec3);
 
 /// A player, or anything else that your game moves as it pleases. Agents avoid it, and expect nothing of it.
 ///
 /// Its [`NavAgent`] gives its size and the height of its origin. The plugin only reads its `Transform`.
-#[derive(Component, Clone, Copy, Debug, Default)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
 #[require(NavAgent)]
 pub struct Avoided;
 
@@ -175,11 +188,13 @@ pub struct Avoided;
 ///
 /// If the agent [hands links over](NavAgent::hands_over_links), move its `Transform` yourself, and remove this when it
 /// has landed.
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component)]
 pub struct OnLink(pub Crossing);
 
 /// An agent that your own controller moves. The plugin reads its `Transform` and writes only its [`DesiredVelocity`].
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component, Default)]
 #[require(NavAgent, DesiredVelocity)]
 #[non_exhaustive]
 pub struct SteerOnly {
@@ -210,12 +225,15 @@ impl SteerOnly {
 }
 
 /// The horizontal velocity that a [`SteerOnly`] agent's controller should aim for, in world space.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Component, Default)]
 pub struct DesiredVelocity(pub Vec3);
 
 /// How an agent is getting on, for animation and for game logic. The plugin keeps it up to date.
-#[derive(Component, Clone, Debug, Default)]
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[reflect(Component, Default)]
 pub struct AgentProgress {
+    #[reflect(ignore)]
     pub(super) id: Option<AgentId>,
     pub(super) state: AgentState,
     pub(super) velocity: Vec3,
@@ -223,9 +241,12 @@ pub struct AgentProgress {
     pub(super) remaining_distance: f32,
     pub(super) is_waiting: bool,
     pub(super) searches: u32,
+    #[reflect(ignore)]
     pub(super) follower: Option<Follower>,
     /// Whether it has been given an [`OnLink`] for the link that it is on.
     pub(super) is_on_link: bool,
+    /// Whether a goal or a drive has suspended its behaviour.
+    pub(super) had_orders: bool,
     /// Where its feet were after the last but one fixed step, and after the last.
     pub(super) steps: [Vec3; 2],
     /// Where its feet were when the plugin last placed it, or first saw it.

@@ -13,25 +13,27 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 use super::changes::level_changed;
 use super::gathering::{Gatherer, Sources};
 use super::snapshot::Snapshot;
+use super::times::Stopwatch;
 use super::{AreaCosts, NavSystems};
 use crate::{BakeError, BakeSettings, Baker, NavWorld, Pathfinder, Progress};
 
 pub(super) fn plugin(app: &mut App) {
+    let [receive, gather] = [NavSystems::Receive, NavSystems::Gather].map(|set| Stopwatch::new(app, set));
     app.init_resource::<BakeState>()
         .init_resource::<Bakery>()
         .init_resource::<AreaCosts>()
         .init_resource::<Sources>()
         .add_message::<Baked>()
         .add_message::<Rebake>()
-        .add_systems(PreUpdate, receive_bake.in_set(NavSystems::Receive))
-        .add_systems(PostUpdate, level_changed.pipe(start_bake).in_set(NavSystems::Gather).after(AssetEventSystems));
+        .add_systems(PreUpdate, receive.time(receive_bake))
+        .add_systems(PostUpdate, gather.time(level_changed.pipe(start_bake)).after(AssetEventSystems));
 }
 
 /// How the bake stands. Until a new one succeeds, the [`Pathfinder`] keeps the world that it has.
 #[derive(Resource, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub enum BakeState {
-    /// Nothing is marked yet, or a mesh or a scene is still loading.
+    /// Nothing is marked yet, or an asset is still loading.
     #[default]
     Waiting,
     /// A bake is running, and has finished this share of its tiles.

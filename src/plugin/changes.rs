@@ -3,9 +3,11 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::world_serialization::WorldAssetRoot;
+use rustc_hash::FxHashMap;
 
 use super::gathering::{Hierarchy, Sources};
-use super::geometry::{AreaCosts, NavArea, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape};
+use super::geometry::{AreaCosts, NavArea, NavBaked, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape};
+use crate::NavWorld;
 
 type HasGeometry = Or<(With<Mesh3d>, With<NavShape>, With<NavLink>, With<NavArea>, With<WorldAssetRoot>)>;
 type Reshaped = Or<(
@@ -15,6 +17,7 @@ type Reshaped = Or<(
     Changed<NavArea>,
     Changed<NavDoor>,
     Changed<NavReadyMade>,
+    Changed<NavBaked>,
     Changed<WorldAssetRoot>,
     Added<NavGeometry>,
     Added<NavIgnore>,
@@ -30,6 +33,7 @@ pub(super) struct Removals<'w, 's> {
     areas: RemovedComponents<'w, 's, NavArea>,
     doors: RemovedComponents<'w, 's, NavDoor>,
     ready_made: RemovedComponents<'w, 's, NavReadyMade>,
+    baked: RemovedComponents<'w, 's, NavBaked>,
     marks: RemovedComponents<'w, 's, NavGeometry>,
     parents: RemovedComponents<'w, 's, ChildOf>,
     exclusions: RemovedComponents<'w, 's, NavIgnore>,
@@ -40,26 +44,35 @@ pub(super) fn level_changed(
     touched: Query<Entity, Touched>,
     mut removed: Removals,
     mesh_events: Option<MessageReader<AssetEvent<Mesh>>>,
+    world_events: Option<MessageReader<AssetEvent<NavWorld>>>,
     hierarchy: Hierarchy,
     costs: Res<AreaCosts>,
     mut sources: ResMut<Sources>,
 ) -> bool {
-    let Removals { meshes, shapes, links, areas, doors, ready_made, marks, parents, exclusions } = &mut removed;
+    let Removals { meshes, shapes, links, areas, doors, ready_made, baked, marks, parents, exclusions } = &mut removed;
     let pieces = meshes
         .read()
         .chain(shapes.read())
         .chain(links.read())
         .chain(areas.read())
         .chain(doors.read())
-        .chain(ready_made.read());
+        .chain(ready_made.read())
+        .chain(baked.read());
     let removed = pieces.chain(marks.read()).chain(parents.read()).chain(exclusions.read());
     let matters = |&entity: &Entity| sources.entities.contains(&entity) || hierarchy.is_in_level(entity);
     // Counting, not stopping at the first, so that no removal is left to be read in the next frame.
-    let mut changes = touched.iter().chain(removed).filter(matters).count();
-    if let Some(mut events) = mesh_events {
-        let edited =
-            events.read().filter_map(|event| if let AssetEvent::Modified { id } = event { Some(id) } else { None });
-        changes += edited.filter(|&id| sources.meshes.remove(id).is_some()).count();
-    }
+    let changes = touched.iter().chain(removed).filter(matters).count()
+        + forget_edited(mesh_events, &mut sources.meshes)
+        + forget_edited(world_events, &mut sources.worlds);
     changes > 0 || costs.is_changed()
+}
+
+/// Drops what was read from assets that have been edited since, and counts them.
+fn forget_edited<Edited: Asset, Read>(
+    events: Option<MessageReader<AssetEvent<Edited>>>,
+    read: &mut FxHashMap<AssetId<Edited>, Read>,
+) -> usize {
+    let is_known_edit =
+        |event: &&AssetEvent<Edited>| matches!(event, AssetEvent::Modified { id } if read.remove(id).is_some());
+    events.map_or(0, |mut events| events.read().filter(is_known_edit).count())
 }

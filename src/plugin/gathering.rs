@@ -9,19 +9,22 @@ use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 use bevy::world_serialization::{WorldAssetRoot, WorldInstance, WorldInstanceSpawner};
+use rustc_hash::FxHashMap;
 
 use super::geometry::{
-    AreaCosts, NavArea, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape, mesh_triangles,
+    AreaCosts, NavArea, NavBaked, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape, mesh_triangles,
 };
 use super::snapshot::{Instance, Snapshot};
 use crate::level::{Link, Zone};
+use crate::{AreaType, NavWorld};
 
 /// What the last look at the level came across.
 #[derive(Resource, Default)]
 pub(super) struct Sources {
     pub(super) entities: EntityHashSet,
     /// Each mesh's triangles, read once however many entities use it.
-    pub(super) meshes: rustc_hash::FxHashMap<AssetId<Mesh>, Arc<[[Vec3; 3]]>>,
+    pub(super) meshes: FxHashMap<AssetId<Mesh>, Arc<[[Vec3; 3]]>>,
+    pub(super) worlds: FxHashMap<AssetId<NavWorld>, NavReadyMade>,
 }
 
 #[derive(QueryData)]
@@ -34,6 +37,7 @@ struct Piece {
     link: Option<&'static NavLink>,
     area: Option<&'static NavArea>,
     ready_made: Option<&'static NavReadyMade>,
+    baked: Option<&'static NavBaked>,
     children: Option<&'static Children>,
 }
 
@@ -65,6 +69,7 @@ pub(super) struct Gatherer<'w, 's> {
     sources: ResMut<'w, Sources>,
     costs: Res<'w, AreaCosts>,
     meshes: Option<Res<'w, Assets<Mesh>>>,
+    worlds: Option<Res<'w, Assets<NavWorld>>>,
     server: Option<Res<'w, AssetServer>>,
     spawner: Option<Res<'w, WorldInstanceSpawner>>,
 }
@@ -74,7 +79,7 @@ impl Gatherer<'_, '_> {
         !self.hierarchy.marked.is_empty()
     }
 
-    /// `None` while a mesh or a scene is still on its way.
+    /// `None` while a mesh, a scene or a baked world is still on its way.
     pub(super) fn gather(&mut self) -> Option<Snapshot> {
         let mut pending: Vec<Entity> =
             self.hierarchy.marked.iter().filter(|&entity| self.hierarchy.is_in_level(entity)).collect();
@@ -105,8 +110,14 @@ impl Gatherer<'_, '_> {
                 let points = zone.points.iter().map(|&point| transform.transform_point3(point)).collect();
                 (entity, (*layer, Zone { points, ..zone.clone() }))
             };
-            snapshot.zones.extend(piece.area.map(lay));
-            snapshot.ready_made = snapshot.ready_made.or(piece.ready_made.cloned());
+            // Reflection can give an area type any number.
+            snapshot.zones.extend(piece.area.filter(|area| area.zone.area.index() < AreaType::COUNT).map(lay));
+            let baked = match piece.baked.map(|baked| (baked.0.id(), self.ready_made_of(baked))) {
+                Some((id, Some(world))) => Some(found.worlds.entry(id).or_insert(world).clone()),
+                Some((id, None)) => skip_if_failed(id.untyped()).map(|()| None)?,
+                None => None,
+            };
+            snapshot.ready_made = snapshot.ready_made.or(baked).or(piece.ready_made.cloned());
             let triangles = match (piece.shape, piece.mesh.map(|mesh| mesh.id())) {
                 (Some(shape), _) => shape.0.clone(),
                 (None, Some(id)) => match self.meshes.as_ref().and_then(|meshes| meshes.get(id)) {
@@ -124,6 +135,11 @@ impl Gatherer<'_, '_> {
 
     fn triangles_of(&self, id: AssetId<Mesh>, mesh: &Mesh) -> Arc<[[Vec3; 3]]> {
         self.sources.meshes.get(&id).cloned().unwrap_or_else(|| mesh_triangles(mesh))
+    }
+
+    fn ready_made_of(&self, NavBaked(handle): &NavBaked) -> Option<NavReadyMade> {
+        let anew = || Some(NavReadyMade(Arc::new(self.worlds.as_ref()?.get(handle)?.clone().into())));
+        self.sources.worlds.get(&handle.id()).cloned().or_else(anew)
     }
 
     fn failure(&self, asset: UntypedAssetId) -> Option<String> {

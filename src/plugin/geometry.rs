@@ -5,20 +5,24 @@ use std::sync::Arc;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 
+use crate::NavWorld;
 use crate::level::{Filter, Link, ReadyMade, Zone};
 
 /// Bakes this entity and all its descendants: their `Mesh3d`s and [`NavShape`]s, wherever their transforms put them.
-#[derive(Component, Clone, Copy, Debug, Default)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
 #[require(Transform)]
 pub struct NavGeometry;
 
 /// Leaves this entity and all its descendants out of the bake. Agents are always left out.
-#[derive(Component, Clone, Copy, Debug, Default)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
 pub struct NavIgnore;
 
 /// Geometry for the bake alone, which needs no asset and is not drawn. It takes the place of a `Mesh3d` on the same
 /// entity, so it can be a simple stand-in for a detailed model.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Reflect, Clone, Debug)]
+#[reflect(opaque, Component, Clone)]
 #[require(NavGeometry)]
 pub struct NavShape(pub(super) Arc<[[Vec3; 3]]>);
 
@@ -35,12 +39,14 @@ impl NavShape {
 }
 
 /// An off-mesh link. Its ends are relative to the entity's transform.
-#[derive(Component, Clone, Copy, Debug)]
+#[derive(Component, Reflect, Clone, Copy, Debug)]
+#[reflect(Component)]
 #[require(NavGeometry)]
 pub struct NavLink(pub Link);
 
 /// Leaves this entity and all its descendants out of the bake while it is open.
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Component, Default)]
 #[require(NavGeometry)]
 pub struct NavDoor {
     /// Whether agents can pass.
@@ -49,7 +55,8 @@ pub struct NavDoor {
 
 /// Gives an area type to some floor. The zone's points are relative to the entity's transform, but its width and its
 /// depth are in the world's metres.
-#[derive(Component, Clone, Debug, PartialEq)]
+#[derive(Component, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Component)]
 #[require(NavGeometry)]
 #[non_exhaustive]
 pub struct NavArea {
@@ -73,13 +80,24 @@ impl NavArea {
 }
 
 /// What areas cost to every agent, where that is not as usual. An agent's own filter is laid over it.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq)]
+#[reflect(Resource, Default)]
 pub struct AreaCosts(pub Filter);
 
 /// A grid or a mesh from a file, in world space. While there is one, it is the world, and no triangles are baked.
-#[derive(Component, Clone, Debug)]
+#[derive(Component, Reflect, Clone, Debug)]
+#[reflect(opaque, Component, Clone)]
 #[require(NavGeometry)]
 pub struct NavReadyMade(pub Arc<ReadyMade>);
+
+/// A world that was baked beforehand, such as a `.wgnav` asset. While there is one, it is the world, and no triangles
+/// are baked.
+///
+/// It keeps its own settings, and is in world space. [`NavLink`]s and [`AreaCosts`] are laid over it.
+#[derive(Component, Reflect, Clone, Debug, Default)]
+#[reflect(Component, Default)]
+#[require(NavGeometry)]
+pub struct NavBaked(pub Handle<NavWorld>);
 
 pub(super) fn mesh_triangles(mesh: &Mesh) -> Arc<[[Vec3; 3]]> {
     let read = || {

@@ -1,6 +1,7 @@
 #![doc = include_str!("../../docs/bevy.md")]
 
 mod agent;
+mod asset;
 mod baking;
 mod changes;
 mod gathering;
@@ -8,8 +9,10 @@ mod geometry;
 mod gizmos;
 mod movement;
 mod planning;
+mod reflection;
 mod roster;
 mod snapshot;
+mod times;
 
 use bevy::prelude::*;
 
@@ -18,10 +21,11 @@ pub use agent::{
     SteerOnly,
 };
 pub use baking::{BakeState, Baked, Rebake};
-pub use geometry::{AreaCosts, NavArea, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape};
+pub use geometry::{AreaCosts, NavArea, NavBaked, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape};
 pub use gizmos::{NavGizmosPlugin, NavOverlays, Overlay};
 pub use planning::PathBudget;
 pub use roster::CrowdSeed;
+pub use times::NavTimes;
 
 pub use crate::crowd::AgentState;
 
@@ -64,6 +68,12 @@ impl Plugin for WayglassPlugin {
                 ),
             )
             .configure_sets(PostUpdate, NavSystems::Gather.after(TransformSystems::Propagate))
-            .add_plugins((baking::plugin, planning::plugin, movement::plugin));
+            .add_plugins((baking::plugin, planning::plugin, movement::plugin, reflection::plugin));
+        asset::register(app);
+    }
+
+    /// Bevy's own asset plugin may have been added after this one.
+    fn finish(&self, app: &mut App) {
+        asset::register(app);
     }
 }

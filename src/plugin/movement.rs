@@ -2,16 +2,19 @@
 
 use bevy::prelude::*;
 
-use super::roster::{self, Frames, Roster, UNMOVED, is_walked};
+use super::roster::{self, Frames, Roster, UNMOVED, feet, is_walked};
+use super::times::Stopwatch;
 use super::{AgentProgress, Arrived, DesiredVelocity, NavAgent, NavSystems, OnLink};
 use crate::behaviour::Clock;
 use crate::level::LinkKind;
 
 pub(super) fn plugin(app: &mut App) {
+    let [walk, interpolate] = [NavSystems::Move, NavSystems::Interpolate].map(|set| Stopwatch::new(app, set));
+    let steps = (walk.time(read_bodies), walk.time(step), walk.time(write_steps), walk.time(roster::report));
     app.add_message::<Arrived>()
         .init_resource::<Clock>()
-        .add_systems(FixedUpdate, (read_bodies, step, write_steps, roster::report).chain().in_set(NavSystems::Move))
-        .add_systems(RunFixedMainLoop, place_walkers.in_set(NavSystems::Interpolate));
+        .add_systems(FixedUpdate, steps.chain())
+        .add_systems(RunFixedMainLoop, interpolate.time(place_walkers));
 }
 
 /// Learns where the agents are that the game moves, and which have landed.
@@ -25,7 +28,7 @@ fn read_bodies(
         else {
             continue;
         };
-        let feet = frames.feet(entity, agent, transform);
+        let feet = feet(frames.of(entity), agent, transform);
         member.set_position(feet);
         (progress.steps, progress.last_seen) = ([feet; 2], Some(feet));
         if progress.is_on_link && !has_link {
@@ -73,25 +76,27 @@ fn place_walkers(
     const EASING: f32 = 12.0;
 
     for (entity, agent, mut transform, mut progress) in &mut members {
+        let frame = frames.of(entity);
         // If the game moved it during the fixed steps, that stands, and the next frame takes it up.
-        let is_unmoved = |seen: Vec3| seen.distance(frames.feet(entity, agent, &transform)) <= UNMOVED;
+        let is_unmoved = |seen: Vec3| seen.distance(feet(frame, agent, &transform)) <= UNMOVED;
         if !progress.id.and_then(|id| roster.crowd.agent(id)).is_some_and(is_walked)
             || !progress.last_seen.is_some_and(is_unmoved)
         {
             continue;
         }
         let [from, to] = progress.steps;
-        let to_local = frames.of(entity).inverse();
-        let feet = from + (to - from) * fixed.overstep_fraction();
-        let mut placed = transform.with_translation(to_local.transform_point3(feet + Vec3::Y * agent.origin_height));
+        let to_local = frame.inverse();
+        let ground = from + (to - from) * fixed.overstep_fraction();
+        let mut placed = transform.with_translation(to_local.transform_point3(ground + Vec3::Y * agent.origin_height));
         let heading = to_local.transform_vector3(progress.facing).with_y(0.0).try_normalize();
         // One that has stopped may be turned by the game.
         if let Some(heading) = heading.filter(|_| agent.turn_speed > 0.0 && from != to) {
             let facing = Quat::from_rotation_y(f32::atan2(-heading.x, -heading.z));
-            let rate = agent.turn_speed.min(placed.rotation.angle_between(facing) * EASING);
-            placed.rotation = placed.rotation.rotate_towards(facing, rate * time.delta_secs());
+            let angle = placed.rotation.angle_between(facing);
+            let turn = agent.turn_speed.min(angle * EASING) * time.delta_secs();
+            placed.rotation = if turn < angle { placed.rotation.slerp(facing, turn / angle) } else { facing };
         }
         transform.set_if_neq(placed);
-        progress.last_seen = Some(frames.feet(entity, agent, &transform));
+        progress.last_seen = Some(feet(frame, agent, &transform));
     }
 }

@@ -5,22 +5,31 @@ use std::sync::{Arc, Weak};
 use bevy::prelude::*;
 
 use super::roster::{self, CrowdSeed, Roster};
+use super::times::Stopwatch;
 use super::{BakeState, NavSystems, PathFailed};
 use crate::{Algorithm, Pathfinder};
 
 pub(super) fn plugin(app: &mut App) {
-    let systems = (roster::enrol, roster::give_orders, prepare, plan, roster::report);
+    let stopwatch = Stopwatch::new(app, NavSystems::Plan);
+    let systems = (
+        stopwatch.time(roster::enrol),
+        stopwatch.time(roster::give_orders),
+        stopwatch.time(prepare),
+        stopwatch.time(plan),
+        stopwatch.time(roster::report),
+    );
     app.init_resource::<PathBudget>()
         .init_resource::<CrowdSeed>()
         .insert_resource(Roster::new(&Pathfinder::default(), 0))
         .add_message::<PathFailed>()
-        .add_systems(RunFixedMainLoop, systems.chain().in_set(NavSystems::Plan));
+        .add_systems(RunFixedMainLoop, systems.chain());
 }
 
 /// How much searching all agents together may do in one frame, in [expansions](crate::PendingPath::advance).
 ///
 /// A search that needs more goes on in the next frame. The default is worth about a millisecond.
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
+#[reflect(Resource, Default)]
 pub struct PathBudget(pub u64);
 
 impl Default for PathBudget {

@@ -13,7 +13,8 @@ use crate::behaviour::Director;
 use crate::crowd::{Agent, AgentId, Control, Crowd, Event};
 
 /// The seed of everything random that agents do. A change starts the crowd afresh, from where everyone stands.
-#[derive(Resource, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(Resource, Default)]
 pub struct CrowdSeed(pub u64);
 
 #[derive(Resource)]
@@ -45,11 +46,11 @@ impl Frames<'_, '_> {
         let parent = self.parents.get(entity).and_then(|child| self.transforms.get(child.parent()));
         parent.map_or(Affine3A::IDENTITY, GlobalTransform::affine)
     }
+}
 
-    /// The agent's own `GlobalTransform` would be a frame old.
-    pub(super) fn feet(&self, entity: Entity, agent: &NavAgent, transform: &Transform) -> Vec3 {
-        self.of(entity).transform_point3(transform.translation) - Vec3::Y * agent.origin_height
-    }
+/// The agent's own `GlobalTransform` would be a frame old.
+pub(super) fn feet(frame: Affine3A, agent: &NavAgent, transform: &Transform) -> Vec3 {
+    frame.transform_point3(transform.translation) - Vec3::Y * agent.origin_height
 }
 
 /// Whether the plugin moves an agent's transform just now.
@@ -95,7 +96,7 @@ pub(super) fn enrol(
             }
             None => Control::Crowd,
         });
-        let feet = frames.feet(entity, agent, transform);
+        let feet = feet(frames.of(entity), agent, transform);
         let id = *ids.entry(entity).or_insert_with(|| {
             let id = crowd.add(feet, spec);
             *progress = AgentProgress { steps: [feet; 2], last_seen: Some(feet), ..default() };
@@ -136,10 +137,14 @@ pub(super) fn give_orders(
         }
         member.drive(drive.map(|drive| drive.0));
         if let Some(behaviour) = behaviour {
-            if has_newcomers || behaviour.is_changed() {
+            let (is_assigned, has_orders) =
+                (has_newcomers || behaviour.is_changed(), goal.is_some() || drive.is_some());
+            if is_assigned {
                 director.assign(id, behaviour.0.clone().renamed(|other| ids.get(&other).copied()));
             }
-            director.suspend(id, goal.is_some() || drive.is_some());
+            if std::mem::replace(&mut progress.had_orders, has_orders) != has_orders || is_assigned {
+                director.suspend(id, has_orders);
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ mod grid;
 mod mesh;
 mod overlay;
 mod paths;
+mod ring;
 mod velocities;
 
 use bevy::prelude::*;
@@ -14,6 +15,7 @@ use bevy::prelude::*;
 pub use overlay::Overlay;
 
 use super::NavSystems;
+use super::times::Stopwatch;
 use crate::{NavWorld, Neighbours, Pathfinder};
 use grid::Detail;
 
@@ -23,14 +25,23 @@ pub struct NavGizmosPlugin;
 
 impl Plugin for NavGizmosPlugin {
     fn build(&self, app: &mut App) {
+        let stopwatch = Stopwatch::new(app, NavSystems::Draw);
+        let shows = |overlay| move |overlays: Res<NavOverlays>| overlays.shows(overlay);
+        let systems = (
+            stopwatch.time(redraw_layers).before(bevy::asset::AssetEventSystems),
+            stopwatch.time(paths::draw).run_if(shows(Overlay::Paths)),
+            stopwatch.time(velocities::draw).run_if(shows(Overlay::Velocities)),
+        );
         app.init_resource::<NavOverlays>()
+            .register_type::<NavOverlays>()
             .add_plugins((paths::plugin, velocities::plugin))
-            .add_systems(PostUpdate, redraw_layers.in_set(NavSystems::Draw).before(bevy::asset::AssetEventSystems));
+            .add_systems(PostUpdate, systems);
     }
 }
 
 /// Which overlays are drawn, and how. At first that is the paths alone.
-#[derive(Resource, Clone, Debug, PartialEq)]
+#[derive(Resource, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Resource, Default)]
 #[non_exhaustive]
 pub struct NavOverlays {
     shown: Vec<Overlay>,

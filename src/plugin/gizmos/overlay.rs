@@ -1,23 +1,25 @@
 //! The overlays, with their names and colours.
 
 use bevy::color::Color;
+use bevy::reflect::Reflect;
 
 use crate::{AreaType, Island};
 
+// These differ in lightness as well as in hue, so that the colour-blind can tell them apart.
 pub(super) const NODE: Color = Color::srgb(0.93, 0.11, 0.14);
 pub(super) const EDGE: Color = Color::srgb(0.0, 0.93, 1.0);
 pub(super) const BORDER: Color = Color::srgb(0.05, 0.16, 0.55);
-pub(super) const PORTAL: Color = Color::srgb(0.9, 0.96, 1.0);
-pub(super) const CENTRE: Color = Color::srgb(0.55, 0.05, 0.6);
-pub(super) const ONE_WAY: Color = Color::srgb(1.0, 0.45, 0.0);
-pub(super) const TWO_WAY: Color = Color::srgb(0.0, 0.5, 0.45);
+pub(super) const PORTAL: Color = Color::srgb(0.88, 1.0, 0.86);
+pub(super) const CENTRE: Color = Color::srgb(0.82, 0.45, 0.86);
+pub(super) const ONE_WAY: Color = Color::srgb(0.45, 0.1, 0.14);
+pub(super) const TWO_WAY: Color = Color::srgb(0.0, 0.0, 0.0);
 pub(super) const PATH: Color = Color::srgb(1.0, 0.9, 0.05);
-pub(super) const VELOCITY: Color = Color::srgb(0.05, 0.2, 0.9);
+pub(super) const VELOCITY: Color = Color::srgb(0.02, 0.22, 0.96);
 pub(super) const NEIGHBOUR: Color = Color::srgb(1.0, 1.0, 1.0);
 pub(super) const WAITING: Color = Color::srgb(1.0, 0.35, 0.0);
 
 /// Something that [`NavGizmosPlugin`](super::NavGizmosPlugin) can draw.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Overlay {
     /// The navgrid's nodes, as red boxes.
@@ -95,14 +97,16 @@ impl Overlay {
             AreaType::ROAD => Color::srgb(0.9, 0.82, 0.62),
             AreaType::MUD => Color::srgb(0.4, 0.27, 0.16),
             AreaType::WATER => Color::srgb(0.25, 0.6, 0.85),
-            other => Self::island_colour(Island(other.index() as u32)),
+            // Steps of the golden angle keep any run of hues far apart.
+            other => Color::oklch([0.78, 0.5, 0.64][other.index() % 3], 0.15, other.index() as f32 * 137.508 % 360.0),
         }
     }
 
-    /// The colour that [`Overlay::Islands`] gives an island.
+    /// The colour that [`Overlay::Islands`] gives an island. There are seven, which then repeat.
     pub fn island_colour(island: Island) -> Color {
-        /// Steps of the golden angle keep any run of hues far apart.
-        const HUE_STEP: f32 = 137.508;
-        Color::oklch(0.7, 0.17, (55.0 + island.index() as f32 * HUE_STEP) % 360.0)
+        const COLOURS: [[u8; 3]; 7] =
+            [[205, 184, 0], [0, 65, 225], [199, 96, 142], [111, 215, 255], [135, 30, 0], [255, 253, 91], [45, 0, 115]];
+        let [red, green, blue] = COLOURS[island.index() % COLOURS.len()];
+        Color::srgb_u8(red, green, blue)
     }
 }
