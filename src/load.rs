@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::level::{Level, LoadError, LoadOptions, extension};
+use crate::plan::MAX_CELLS_ACROSS;
 use crate::world::NavWorld;
 
 impl Level {
@@ -26,7 +27,12 @@ impl Level {
     fn of_baked(world: NavWorld, options: &LoadOptions) -> Self {
         let is_converted = *options != LoadOptions::default();
         let warning = is_converted.then(|| "a baked world is not scaled, turned or flipped again".to_owned());
-        let mut level = Self::from_triangles(world.floor_triangles(), warning.into_iter().collect());
+        // The geometry is gone, so the floor stands in for it. Finer patches would take longer than the loading.
+        let patch = f64::from(world.grid.tile_cells / 8).max(8.0);
+        let floor = world.polygons().flat_map(|polygon| {
+            polygon.surface_in_patches(if world.is_ready_made { 2.0 * MAX_CELLS_ACROSS } else { patch })
+        });
+        let mut level = Self::from_triangles(floor.collect(), warning.into_iter().collect());
         level.settings = world.settings;
         level.ready_made = Some(world.into());
         level

@@ -14,6 +14,9 @@ pub(crate) type Point = I64Vec2;
 /// Lattice units along one side of a cell.
 pub(crate) const UNITS_PER_CELL: i64 = 4096;
 
+/// The most cells of floor that a bake takes on. They need about 4 GB.
+pub(crate) const MAX_CELLS: f64 = 50e6;
+
 /// The widest world, in cells. It keeps the cross product of any two offsets within an `i64`.
 pub(crate) const MAX_CELLS_ACROSS: f64 = (1 << 18) as f64;
 

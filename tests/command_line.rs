@@ -263,3 +263,81 @@ fn path_says_when_costs_made_another_algorithm_answer() {
         (Some("mesh-polyanya"), 1)
     );
 }
+
+#[test]
+fn every_command_takes_a_saved_world_and_gives_what_it_gives_for_the_level() {
+    write("saved.ron", DOOR);
+    write("saved.agents", "-5 0 0 5 0 3\n");
+    assert_eq!(wayglass("bake saved.ron --radius 0.3 -o saved.wgnav").code, 0);
+    for (call, key) in [
+        ("bake LEVEL", "/cells"),
+        ("path LEVEL --from -5,0,3 --to 5,0,4", "/waypoints"),
+        ("compare LEVEL --random 3 --each", "/algorithms/4/lengths"),
+        ("simulate LEVEL --agents saved.agents --seconds 9", "/last_arrival_s"),
+    ] {
+        let [baked, loaded] = ["saved.ron --radius 0.3", "saved.wgnav"]
+            .map(|level| wayglass(&format!("{call} --json").replace("LEVEL", level)));
+        assert!(loaded.error.is_empty() && !loaded.json().pointer(key).unwrap().is_null(), "{call}: {}", loaded.error);
+        assert_eq!(baked.json().pointer(key), loaded.json().pointer(key), "{call}");
+    }
+    assert!(wayglass("bake saved.wgnav --radius 0.5").error.contains("keeps the agent"));
+    assert_eq!(wayglass("bake saved.wgnav -o saved.wgnav").code, 2);
+}
+
+#[test]
+fn the_flags_that_are_advised_make_a_level_walkable() {
+    write("advice-flip.obj", "v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\nf 1 2 3 4\n");
+    write("advice-cm.obj", "v 0 0 0\nv 3000 0 0\nv 3000 3000 0\nv 0 3000 0\nf 1 2 3 4\n");
+    write("advice-low.ron", "(version: 1, objects: [Ground(size: (30, 0.7))])");
+    for (level, expected) in
+        [("advice-flip.obj", "--flip"), ("advice-cm.obj", "--scale 0.01 --up z"), ("advice-low.ron", "--radius 0.2")]
+    {
+        let advice = wayglass(&format!("bake {level}")).error;
+        assert!(advice.ends_with(&format!("try {expected}\n")), "{advice}");
+        let mended = wayglass(&format!("bake {level} {expected} --json"));
+        assert!(mended.error.is_empty() && mended.json()["area"].as_f64() > Some(5.0), "{}", mended.error);
+    }
+}
+
+#[test]
+fn bounds_are_applied_before_the_limit_on_size() {
+    write("plain.ron", "(version: 1, objects: [Ground(size: (200000, 200000))])");
+    assert_eq!(wayglass("bake plain.ron --bounds -5,-10,5,10 --json").json()["area"], 200.0);
+    assert_eq!(wayglass("bake plain.ron --bounds -5,1,-10,5,2,10 --json").json()["area"], 0.0);
+    assert_eq!(wayglass("bake plain.ron --bounds 1,2,3").code, 2);
+}
+
+#[test]
+fn names_from_a_file_cannot_command_the_terminal() {
+    let name = r#""=1+1\u{1b}[2J\nerror: forged""#;
+    write(
+        "names.ron",
+        &format!(
+            "(version: 1, name: {name}, costs: {{{name}: 2}}, places: {{{name}: (0, 0, 0)}}, objects: [Ground(size: (9e4, 9e4))])"
+        ),
+    );
+    write("names-model.ron", &format!("(version: 1, objects: [Model(path: {name})])"));
+    for call in
+        ["bake names.ron", "bake names.ron --forbid lava", "path names.ron --from a --to b", "bake names-model.ron"]
+    {
+        let error = wayglass(call).error;
+        assert!(error.contains("forged") && !error.trim_end().contains(char::is_control), "{call}: {error:?}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_failure() {
+    for call in [
+        "--help",
+        "bake open",
+        "path open --from start --to goal",
+        "compare open --random 1 --csv",
+        "simulate open --seconds 0",
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wayglass"));
+        command.args(call.split(' ')).stdout(writer.try_clone().unwrap()).stderr(writer);
+        assert_eq!(command.status().unwrap().code(), Some(0), "{call}");
+    }
+}

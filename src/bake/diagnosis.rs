@@ -7,8 +7,10 @@ use std::fmt;
 
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 
-use super::faces::Demand;
+use super::faces::{Demand, Face};
+use super::solids::find_shells;
 use crate::level::{Level, LoadOptions, UpAxis};
+use crate::plan::Lattice;
 use crate::settings::{AgentSize, BakeSettings};
 use crate::world::NavWorld;
 
@@ -109,18 +111,17 @@ impl Level {
         if self.ready_made.is_some() || trial.triangles.is_empty() || !is_finite || settings.validate().is_err() {
             return Vec::new();
         }
-        let is_refused = world.is_none() && !trial.fits();
-        let mut found = Vec::new();
-        if let Some(diagnosis) = trial.wrong_size(is_refused) {
-            trial = trial.mended(diagnosis);
-            found.push(diagnosis);
+        let size = trial.wrong_size(world.is_none() && !trial.fits());
+        if let Some(size) = size {
+            trial = trial.mended(size);
         }
         let other_up = if self.load_options.up == UpAxis::Y { UpAxis::Z } else { UpAxis::Y };
-        found.extend(trial.wrong_up(other_up).or_else(|| {
-            let area = world.filter(|_| found.is_empty()).map(NavWorld::area);
-            trial.wrong_faces_or_agent(area.or_else(|| Some(trial.bake()?.area()))?)
-        }));
-        found
+        if let Some((up, upright)) = trial.wrong_up(other_up) {
+            // On its side, a level takes up less ground than it will.
+            return size.or_else(|| upright.wrong_size(!upright.fits())).into_iter().chain([up]).collect();
+        }
+        let area = world.filter(|_| size.is_none()).map(NavWorld::area).or_else(|| Some(trial.bake()?.area()));
+        size.into_iter().chain(area.and_then(|area| trial.wrong_faces_or_agent(area))).collect()
     }
 }
 
@@ -225,10 +226,10 @@ impl Trial {
     }
 
     /// A level that lies on its side is higher than it is deep.
-    fn wrong_up(&self, other: UpAxis) -> Option<Diagnosis> {
+    fn wrong_up(&self, other: UpAxis) -> Option<(Diagnosis, Self)> {
         let size = self.size();
         let mended = (size.y > size.z).then(|| self.mended(Diagnosis::Up(other)))?;
-        (mended.main_area() > GAIN * self.main_area()).then_some(Diagnosis::Up(other))
+        (mended.main_area() > GAIN * self.main_area()).then_some((Diagnosis::Up(other), mended))
     }
 
     /// `area` is what is walkable now.
@@ -243,16 +244,23 @@ impl Trial {
         let smaller = [(1.0, 1.0), (2.0, 1.0), (1.0, 2.0), (2.0, 2.0), (4.0, 4.0)]
             .map(|(slimmer, shorter)| shrunk(radius / slimmer, height / shorter));
         let smaller = smaller.into_iter().filter(|&agent| agent != own).map(Diagnosis::AgentTooLarge);
-        let area_with = |diagnosis| self.mended(diagnosis).bake().map_or(0.0, |world| world.area());
-        // Flipped, a sound room has a roof to walk on. But then a smaller agent does as well, or the usual one does.
-        let flipped = area_with(Diagnosis::FlippedFaces);
-        let helps = |mended: f64| mended > GAIN * area && mended >= LITTLE * up.max(down);
-        let mut smaller = smaller.filter(|&diagnosis| helps(area_with(diagnosis)));
-        match helps(flipped) {
-            true if own.radius <= usual.radius && own.height <= usual.height => Some(Diagnosis::FlippedFaces),
-            true => smaller.next().or(Some(Diagnosis::FlippedFaces)),
-            false => smaller.next(),
-        }
+        let helps = |&diagnosis: &Diagnosis| {
+            let mended = self.mended(diagnosis).bake().map_or(0.0, |world| world.area());
+            mended > GAIN * area && mended >= LITTLE * up.max(down)
+        };
+        // Flipped, a low ceiling is a floor to walk on. Inside out, a slab is a low room.
+        let blames_faces = up < LITTLE * down || self.is_inside_out();
+        let [first, last] = [blames_faces, !blames_faces].map(|now| now.then_some(Diagnosis::FlippedFaces));
+        first.into_iter().chain(smaller).chain(last).find(helps)
+    }
+
+    /// Whether it has closed shells, and they all face inwards.
+    fn is_inside_out(&self) -> bool {
+        let lattice = Lattice::new(self.settings.cell_size());
+        let faces = self.triangles.iter().map(|&triangle| Face::new(triangle, lattice));
+        let faces: Vec<Face> = if self.fits() { faces.collect() } else { Vec::new() };
+        let shells = find_shells(&faces.iter().collect::<Vec<_>>(), lattice);
+        shells.hollows().next().is_some() && shells.solids().next().is_none()
     }
 }
 

@@ -3,10 +3,9 @@
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::{BakeError, Rules};
-use crate::plan::{Lattice, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_HEIGHT, Point, UNITS_PER_CELL, turn};
-
-/// The most cells of floor that a bake takes on. They need about 4 GB.
-const MAX_CELLS: f64 = 50e6;
+use crate::plan::{
+    Lattice, MAX_CELLS, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_HEIGHT, Point, UNITS_PER_CELL, turn,
+};
 
 /// The most cells that triangles' edges may run through, which bounds the work on walls and slivers.
 const MAX_EDGE_CELLS: f64 = 500e6;

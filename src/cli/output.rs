@@ -18,12 +18,19 @@ pub fn print(result: &impl serde::Serialize, for_people: impl Display, json: boo
 /// Prints why the program cannot go on, and returns the exit code for that.
 pub fn report(failure: impl Display) -> u8 {
     // If even standard error is closed, the exit code is all that can be said.
-    let _ = writeln!(std::io::stderr(), "error: {failure}");
+    let _ = writeln!(std::io::stderr(), "error: {}", inert(failure));
     2
 }
 
 pub fn warn(message: impl Display) {
-    let _ = writeln!(std::io::stderr(), "warning: {message}");
+    let _ = writeln!(std::io::stderr(), "warning: {}", inert(message));
+}
+
+/// A message may hold names from a file, and those must not command the terminal.
+fn inert(message: impl Display) -> String {
+    let escape =
+        |symbol: char| if symbol.is_control() { symbol.escape_default().collect() } else { String::from(symbol) };
+    message.to_string().chars().map(escape).collect()
 }
 
 /// Replaces a file only once its new contents are complete.

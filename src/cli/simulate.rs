@@ -1,7 +1,6 @@
 //! `wayglass simulate`
 
 use std::fmt;
-
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
@@ -46,6 +45,8 @@ fn number(text: &str, most: f32) -> Result<f32, String> {
 /// An agent has arrived once it has come this near to its goal, in metres.
 const ARRIVAL: f32 = 0.5;
 
+const MAX_AGENTS: usize = 100_000;
+
 #[derive(Default, serde::Serialize)]
 struct Report {
     agents: usize,
@@ -80,6 +81,11 @@ impl Simulate {
 
     fn set_up(&self, mut level: Level, options: &Options) -> Result<Simulation, Failure> {
         let pairs = self.agents.as_ref().map(|path| level.read_pairs(path)).transpose()?;
+        if let Some((path, _)) = self.agents.iter().zip(&pairs).find(|(_, file)| file.pairs.len() > MAX_AGENTS) {
+            return Err(
+                format!("{}: there are more than {MAX_AGENTS} agents, which is the limit", path.display()).into()
+            );
+        }
         level.npcs.retain(|_| pairs.is_none());
         level.npcs.iter_mut().for_each(|npc| npc.speed = self.speed.unwrap_or(npc.speed));
         if pairs.is_none() && level.npcs.is_empty() {

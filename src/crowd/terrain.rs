@@ -56,7 +56,8 @@ impl Ground<'_> {
     /// Moves towards a point, along any wall in the way.
     #[inline]
     pub(super) fn slide(&mut self, from: MeshSpot, to: DVec2) -> MeshSpot {
-        let to = (to / self.unit).round().as_i64vec2();
+        // Any farther, and squared distances would overflow.
+        let to = (to / self.unit).round().as_i64vec2().clamp(from.point - (1 << 29), from.point + (1 << 29));
         // A long move could cut round the end of a wall, so it goes by parts.
         let parts = ((to - from.point).abs().max_element() / (2 * UNITS_PER_CELL) + 1).min(64);
         (1..=parts).fold(from, |spot, part| self.glider.slide(spot, from.point + (to - from.point) * part / parts))

@@ -90,8 +90,13 @@ impl NavGrid {
     /// The nodes in a rectangle of cells, both corners included.
     pub(crate) fn within(&self, min: Cell, max: Cell) -> impl Iterator<Item = NodeId> {
         let (first, last) = (self.tile_key(min), self.tile_key(max));
-        let keys = (first.y..=last.y).flat_map(move |z| (first.x..=last.x).map(move |x| Cell::new(x, z)));
+        // A wide rectangle over scattered floors is mostly void.
+        let is_void = (last.as_i64vec2() - first.as_i64vec2()).abs().element_product() > self.tiles.item_count as i64;
+        let keys = CellBounds { min: first, max: if is_void { first - 1 } else { last } }.cells();
+        let listed =
+            is_void.then(|| self.tiles.iter().filter(move |&(key, _)| key.cmpge(first).all() && key.cmple(last).all()));
         keys.filter_map(|key| self.tiles.at(key))
+            .chain(listed.into_iter().flatten().map(|(_, tile)| tile))
             .flat_map(move |tile| tile.contents.columns.within(min, max).map(|local| NodeId(tile.nodes.start + local)))
     }
 

@@ -32,7 +32,7 @@ impl fmt::Display for LoadError {
         let place = match self.fault.place {
             Place::Line(line) => format!(", line {line}"),
             Place::Byte(byte) => format!(", byte {byte}"),
-            Place::Nowhere => String::new(),
+            Place::Nowhere | Place::Wherever(_) => String::new(),
         };
         let path = self.path.to_string_lossy();
         write!(formatter, "{}{place}: {}", printable(&path), printable(&self.fault.cause))
@@ -66,6 +66,8 @@ enum Place {
     Nowhere,
     Line(usize),
     Byte(usize),
+    /// On the line that has this text, which has yet to be found.
+    Wherever(String),
 }
 
 impl Fault {
@@ -79,6 +81,35 @@ impl Fault {
 
     pub(crate) fn at_byte(self, byte: usize) -> Self {
         Self { place: Place::Byte(byte), ..self }
+    }
+
+    /// Blames the line that uses this name in quotes, unless it is known already what to blame.
+    pub(super) fn about(self, name: &str) -> Self {
+        self.about_field(&format!("{name:?}"))
+    }
+
+    /// The same, for a word without quotes.
+    pub(super) fn about_field(self, field: &str) -> Self {
+        if self.place == Place::Nowhere { Self { place: Place::Wherever(field.to_owned()), ..self } } else { self }
+    }
+
+    /// Finds the line that it is [`about`](Self::about). A name before a colon is being defined, and not used.
+    pub(super) fn found_in(self, text: &str) -> Self {
+        let Place::Wherever(sought) = &self.place else { return self };
+        let lines = || (1..).zip(text.lines()).filter(|(_, line)| !line.trim_start().starts_with("//"));
+        let is_name = sought.starts_with('"');
+        let uses =
+            |line: &str| line.split(sought.as_str()).skip(1).any(|rest| rest.trim_start().starts_with(':') != is_name);
+        let found =
+            lines().find(|(_, line)| uses(line)).or_else(|| lines().find(|(_, line)| line.contains(sought.as_str())));
+        match found {
+            Some((line, _)) => self.on_line(line),
+            None => self,
+        }
+    }
+
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
     }
 
     pub(super) fn without_line(self) -> Self {

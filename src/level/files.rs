@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::disk::{extension, folder, read_file};
 use super::error::Fault;
 use super::{Level, LoadOptions, UpAxis, gltf, map, obj, polyanya, scene, source_nav, text};
 use crate::settings::SettingError;
@@ -24,6 +25,9 @@ pub(super) const BUILT_IN: &[(&str, &str)] = embedded!(
     "doorway",
     "crowd"
 );
+
+const UNKNOWN_KIND: &str =
+    "this kind of file cannot be read; a level is a .ron, .obj, .gltf, .glb, .map, .mesh, .nav or .wgnav file";
 
 pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
     let scale = options.scale;
@@ -49,45 +53,28 @@ pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
 pub(super) fn scene_text(path: &Path) -> Result<Option<String>, Fault> {
     Ok(match BUILT_IN.iter().find(|&&(name, _)| path == Path::new(name)) {
         Some(&(_, text)) => Some(text.to_owned()),
-        None if extension(path) == "ron" => Some(text::decode(&read_file(path)?)),
+        None if extension(path) == "ron" => Some(text::read(path)?),
         None => None,
     })
 }
 
 pub(super) fn read_model(path: &Path) -> Result<Level, Fault> {
     let level = match extension(path).as_str() {
-        "obj" => obj::read(&text::decode(&read_file(path)?))?,
-        "gltf" | "glb" => gltf::read(&read_file(path)?, folder(path))?,
-        "map" => map::read(&text::decode(&read_file(path)?))?,
-        "mesh" => polyanya::read(&text::decode(&read_file(path)?))?,
+        "obj" => obj::read(path)?,
+        "gltf" | "glb" => gltf::read(path)?,
+        "map" => map::read(&text::read(path)?)?,
+        "mesh" => polyanya::read(&text::read(path)?)?,
         "nav" => source_nav::read(&read_file(path)?)?,
-        "wgnav" => return Err(Fault::new("a baked world cannot be edited, or used as a model")),
-        _ => {
-            return Err(Fault::new(
-                "this kind of file cannot be read; a level is a .ron, .obj, .gltf, .glb, .map, .mesh, .nav or .wgnav file",
-            ));
+        "ron" => return Err(Fault::new("a scene cannot be a model, in itself or in another scene")),
+        "fbx" | "blend" | "dae" | "usd" | "usdz" | "stl" | "ply" | "3ds" => {
+            return Err(Fault::new(format!("{UNKNOWN_KIND}, so export it as .glb")));
         }
+        "wgnav" => return Err(Fault::new("a baked world cannot be edited, or used as a model")),
+        _ => return Err(Fault::new(UNKNOWN_KIND)),
     };
     if level.parts.iter().all(|part| part.triangles.is_empty()) {
         let reasons: String = level.warnings.iter().map(|warning| format!("; {warning}")).collect();
         return Err(Fault::new(format!("the file holds no triangles{reasons}")));
     }
     Ok(level)
-}
-
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
-    let unreadable = |error: std::io::Error| Fault::new(format!("cannot be read: {error}"));
-    // A device or a pipe might never end.
-    if !path.metadata().map_err(unreadable)?.is_file() {
-        return Err(Fault::new("cannot be read: it is not a file"));
-    }
-    std::fs::read(path).map_err(unreadable)
-}
-
-pub(crate) fn extension(path: &Path) -> String {
-    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-pub(super) fn folder(path: &Path) -> &Path {
-    path.parent().unwrap_or(Path::new(""))
 }

@@ -8,7 +8,8 @@ use super::error::Fault;
 use super::features::{Layout, ReadyMade};
 use super::scene::shapes::cuboid;
 use super::words::Words;
-use super::{Level, Part, check_triangle_count};
+use super::{Level, Part, limits};
+use crate::plan::{MAX_CELLS, MAX_CELLS_ACROSS};
 use crate::settings::BakeSettings;
 
 /// Blocked cells are drawn this high, in metres: low enough to see over.
@@ -22,18 +23,24 @@ pub(super) fn read(text: &str) -> Result<Level, Fault> {
     let height = words.count("the height")?;
     words.keyword("width")?;
     let width = words.count("the width")?;
+    limits::check(height.max(width), MAX_CELLS_ACROSS as usize, "cells along a side")
+        .and(limits::check(height.saturating_mul(width), MAX_CELLS as usize, "cells"))
+        .map_err(|fault| fault.on_line(words.line()))?;
     words.keyword("map")?;
-    let rows: Vec<Vec<bool>> = (0..height).map(|_| read_row(&mut words, width)).collect::<Result<_, _>>()?;
+    let mut rectangles = Rectangles { all: Vec::new(), latest: vec![usize::MAX; width], triangles: 0 };
+    for z in 0..height as u32 {
+        rectangles.add_row(z, &read_row(&mut words, width)?);
+        limits::check_triangles(rectangles.triangles).map_err(|fault| fault.on_line(words.line()))?;
+    }
     words.finish()?;
 
     let (mut floor, mut walls) = (Vec::new(), Vec::new());
-    for (is_free, x, z) in rectangles(&rows) {
+    for (is_free, x, z) in rectangles.all {
         let (min, max) = (Vec3::new(x.start as f32, 0.0, z.start as f32), Vec3::new(x.end as f32, 0.0, z.end as f32));
         match is_free {
             true => floor.extend([[min, min.with_z(max.z), max], [min, max, min.with_x(max.x)]]),
             false => walls.extend(cuboid(min, max.with_y(WALL_HEIGHT))),
         }
-        check_triangle_count(floor.len() + walls.len())?;
     }
     let ready_made = Some(ReadyMade(Layout::Cells { size: 1.0, triangles: floor.clone() }));
     // Large tiles, since every border adds polygons to the mesh and there is nothing to rebake.
@@ -57,22 +64,28 @@ fn read_row(words: &mut Words, width: usize) -> Result<Vec<bool>, Fault> {
 }
 
 /// Runs of like cells, each merged with the same run in the rows that follow.
-fn rectangles(rows: &[Vec<bool>]) -> Vec<(bool, Range<usize>, Range<usize>)> {
-    let mut all: Vec<(bool, Range<usize>, Range<usize>)> = Vec::new();
-    // For each column, the last rectangle that began there.
-    let mut latest = vec![usize::MAX; rows.first().map_or(0, Vec::len)];
-    for (z, row) in rows.iter().enumerate() {
+struct Rectangles {
+    /// Whether each is free, its columns and its rows.
+    all: Vec<(bool, Range<u32>, Range<u32>)>,
+    /// For each column, the last rectangle that began there.
+    latest: Vec<usize>,
+    /// How many it takes to draw them.
+    triangles: usize,
+}
+
+impl Rectangles {
+    fn add_row(&mut self, z: u32, row: &[bool]) {
         let mut x = 0..0;
         for run in row.chunk_by(bool::eq) {
-            x = x.end..x.end + run.len();
-            match all.get_mut(latest[x.start]) {
+            x = x.end..x.end + run.len() as u32;
+            match self.all.get_mut(self.latest[x.start as usize]) {
                 Some((is_free, above, rows)) if *is_free == run[0] && *above == x && rows.end == z => rows.end += 1,
                 _ => {
-                    latest[x.start] = all.len();
-                    all.push((run[0], x.clone(), z..z + 1));
+                    self.latest[x.start as usize] = self.all.len();
+                    self.all.push((run[0], x.clone(), z..z + 1));
+                    self.triangles += if run[0] { 2 } else { 12 };
                 }
             }
         }
     }
-    all
 }

@@ -2,11 +2,13 @@
 
 mod bytes;
 mod conversion;
+mod disk;
 mod error;
 mod features;
 mod files;
 mod filter;
 mod gltf;
+pub(crate) mod limits;
 mod map;
 mod moving;
 mod npc;
@@ -28,11 +30,11 @@ use glam::{Affine3A, Vec3};
 
 pub(crate) use bytes::Bytes;
 pub use conversion::{LoadOptions, UpAxis};
+pub(crate) use disk::{extension, read_file};
 pub(crate) use error::Fault;
 pub use error::LoadError;
 pub use features::{Area, Link, LinkKind, ReadyMade, Suggestions};
 pub(crate) use features::{Baked, Layout, fan};
-pub(crate) use files::{extension, read_file};
 pub use filter::Filter;
 pub use moving::{Door, Mover};
 pub use npc::{Behaviour, Clock, Npc, Route};
@@ -42,9 +44,6 @@ pub use zone::Zone;
 
 use crate::area::AreaType;
 use crate::settings::BakeSettings;
-
-/// The most triangles that a level may have.
-const MAX_TRIANGLES: usize = 20_000_000;
 
 /// Geometry in metres with Y up, and whatever else its file had to say.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -158,7 +157,8 @@ impl Level {
         Self { parts: vec![Part { triangles, colour: None, solid: true }], warnings, ..Self::default() }
     }
 
-    fn checked(self) -> Result<Self, Fault> {
+    fn checked(mut self) -> Result<Self, Fault> {
+        self.warnings.iter_mut().for_each(|warning| *warning = error::printable(warning));
         if self.parts.iter().flat_map(|part| part.triangles.as_flattened()).all(|corner| corner.is_finite()) {
             return Ok(self);
         }
@@ -176,11 +176,4 @@ pub(crate) fn transformed(
         let [a, b, c] = triangle.map(|corner| transform.transform_point3(corner));
         if mirrors { [a, c, b] } else { [a, b, c] }
     })
-}
-
-fn check_triangle_count(count: usize) -> Result<(), Fault> {
-    match count <= MAX_TRIANGLES {
-        true => Ok(()),
-        false => Err(Fault::new(format!("there are more than {MAX_TRIANGLES} triangles, which is the limit"))),
-    }
 }

@@ -4,9 +4,11 @@
 //! blocked faces too, and gives a wall the negative of the face behind it.
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
+use rustc_hash::FxHashMap;
 
 use super::error::Fault;
 use super::features::{Layout, Outline, ReadyMade, fan};
+use super::limits::{self, MAX_NEIGHBOURS};
 use super::map::WALL_HEIGHT;
 use super::words::Words;
 use super::{Level, Part};
@@ -22,10 +24,15 @@ pub(super) fn read(text: &str) -> Result<Level, Fault> {
     let is_third = words.value("the version, 2 or 3", |version: &u32| [2, 3].contains(version))? == 3;
     let (vertex_count, face_count) = (words.count("the number of vertices")?, words.count("the number of polygons")?);
     let vertices: Vec<Vec3> = (0..vertex_count).map(|_| read_vertex(&mut words, is_third)).collect::<Result<_, _>>()?;
-    let faces = (0..face_count).map(|_| read_face(&mut words, is_third, &vertices, face_count));
-    let faces: Vec<Option<Outline>> = faces.collect::<Result<_, _>>()?;
+    let (mut faces, mut lines, mut tally) = (Vec::new(), Vec::new(), Tally::default());
+    for _ in 0..face_count {
+        let face = read_face(&mut words, is_third, &vertices, face_count)?;
+        face.iter().try_for_each(|outline| tally.add(outline)).map_err(|fault| fault.on_line(words.line()))?;
+        faces.push(face);
+        lines.push(words.line());
+    }
     words.finish()?;
-    let outlines = join(&faces, usize::from(is_third))?;
+    let outlines = join(&faces, &lines, usize::from(is_third))?;
 
     let area: f64 = outlines.iter().map(signed_area).sum();
     let cell = (area / SAMPLED_NODES).sqrt().max(0.25).log2().ceil().exp2().min(512.0) as f32;
@@ -37,6 +44,26 @@ pub(super) fn read(text: &str) -> Result<Level, Fault> {
     let parts = Part::floor_and_walls(outlines.iter().flat_map(fan).collect(), walls.collect());
     let ready_made = Some(ReadyMade(Layout::Polygons(outlines)));
     Ok(Level { parts, ready_made, settings: BakeSettings::default().with_cell(cell), ..Level::default() })
+}
+
+/// Holds the walkable faces to the limits as they come.
+#[derive(Default)]
+struct Tally {
+    triangles: usize,
+    /// How many meet at each point.
+    fans: FxHashMap<[u32; 2], usize>,
+}
+
+impl Tally {
+    fn add(&mut self, outline: &Outline) -> Result<(), Fault> {
+        self.triangles += outline.len() - 2 + 4 * outline.iter().filter(|(_, beyond)| beyond.is_none()).count();
+        for (corner, _) in outline {
+            let fan = self.fans.entry(corner.xz().to_array().map(f32::to_bits)).or_default();
+            *fan += 1;
+            limits::check(*fan, MAX_NEIGHBOURS, "polygons round one point")?;
+        }
+        limits::check_triangles(self.triangles)
+    }
 }
 
 fn read_vertex(words: &mut Words, is_third: bool) -> Result<Vec3, Fault> {
@@ -61,6 +88,7 @@ fn read_face(
     let is_walkable =
         !is_third || words.value("1 for a walkable face or 0 for a blocked one", |&flag: &u8| flag <= 1)? == 1;
     let count = words.count("the number of corners")?;
+    limits::check(count, MAX_NEIGHBOURS, "corners in this polygon").map_err(|fault| fault.on_line(words.line()))?;
     let vertex = |words: &mut Words| {
         words.value("the number of a vertex", |&number: &i64| (first..first + vertices.len() as i64).contains(&number))
     };
@@ -101,7 +129,7 @@ fn is_convex(outline: &Outline) -> bool {
 }
 
 /// Drops the blocked faces, and checks that neighbours agree.
-fn join(faces: &[Option<Outline>], first: usize) -> Result<Vec<Outline>, Fault> {
+fn join(faces: &[Option<Outline>], lines: &[usize], first: usize) -> Result<Vec<Outline>, Fault> {
     let numbers: Vec<u32> =
         faces.iter().scan(0, |next, face| Some(std::mem::replace(next, *next + u32::from(face.is_some())))).collect();
     let walkable = faces.iter().enumerate().filter_map(|(index, face)| Some((index, face.as_ref()?)));
@@ -118,7 +146,8 @@ fn join(faces: &[Option<Outline>], first: usize) -> Result<Vec<Outline>, Fault> 
             let [own, other] = [index, beyond].map(|face| face + first);
             Err(Fault::new(format!(
                 "polygon {own} has {other} beyond one of its sides, but {other} has no such side leading back"
-            )))
+            ))
+            .on_line(lines[index]))
         });
         corners.collect()
     });

@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::error::Fault;
+use super::text::shortened;
 
 pub(super) struct Words<'a> {
     rest: &'a str,
@@ -12,6 +13,10 @@ pub(super) struct Words<'a> {
 impl<'a> Words<'a> {
     pub(super) fn new(text: &'a str) -> Self {
         Self { rest: text, line: 1 }
+    }
+
+    pub(super) fn line(&self) -> usize {
+        self.line
     }
 
     pub(super) fn fault(&self, cause: impl std::fmt::Display) -> Fault {
@@ -41,7 +46,10 @@ impl<'a> Words<'a> {
     /// A number of things, each of which takes at least a byte of what is left.
     pub(super) fn count(&mut self, what: &str) -> Result<usize, Fault> {
         let room = self.rest.len();
-        self.value(&format!("{what}, no more than the file has room for"), |&count| count <= room)
+        match self.value(what, |_: &usize| true)? {
+            count if count <= room => Ok(count),
+            count => Err(self.fault(format!("{what} is {count}, which is more than the file has room for"))),
+        }
     }
 
     pub(super) fn keyword(&mut self, keyword: &str) -> Result<(), Fault> {
@@ -57,8 +65,4 @@ impl<'a> Words<'a> {
             Err(_) => Ok(()),
         }
     }
-}
-
-fn shortened(word: &str) -> &str {
-    &word[..word.floor_char_boundary(40)]
 }

@@ -17,6 +17,7 @@ use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::level::limits::{self, MAX_BAKED_BYTES};
 use crate::level::{Bytes, Fault, LoadError, read_file};
 use crate::world::NavWorld;
 use header::Header;
@@ -52,7 +53,8 @@ impl NavWorld {
         read(bytes).map_err(|fault| fault.in_file(Path::new("baked world")))
     }
 
-    /// Writes a `.wgnav` file. One that is there already is replaced only once the new one is complete.
+    /// Writes a `.wgnav` file. One that is there already is replaced only once the new one is complete. A
+    /// world that is past the limits on loading is refused.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let mut allowance = Allowance::default();
         for grid in self.each_size().map(|world| &world.grid) {
@@ -60,7 +62,9 @@ impl NavWorld {
                 .spend(grid.tiles.item_count, grid.tiles.iter().count(), grid.tile_cells)
                 .map_err(io::Error::other)?;
         }
-        crate::atomic::write(path.as_ref(), |file| file.write_all(&self.to_bytes()))
+        let bytes = self.to_bytes();
+        limits::check_bytes(bytes.len() as u64, MAX_BAKED_BYTES).map_err(|fault| io::Error::other(fault.cause()))?;
+        crate::atomic::write(path.as_ref(), |file| file.write_all(&bytes))
     }
 
     /// Reads a `.wgnav` file, as [`from_bytes`](Self::from_bytes) does.

@@ -1,5 +1,7 @@
 //! The mesh's polygons: a tile's of a baked mesh, or all of a ready-made one with its heights.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use super::nodes::Runs;
@@ -120,11 +122,11 @@ fn is_convex(points: &[Point], slack: f64) -> bool {
 }
 
 /// Each row of cells that a convex polygon reaches into, with the columns that it reaches into there.
-fn rows(points: &[Point]) -> impl Iterator<Item = (i32, std::ops::Range<i32>)> {
+fn rows(points: &[Point]) -> impl Iterator<Item = (i32, Range<i32>)> {
     let cells = |low: i64, high: i64, unit: i64| low.div_euclid(unit) as i32..-(-high).div_euclid(unit) as i32;
     let (low, high) = points.iter().fold((i64::MAX, i64::MIN), |(low, high), at| (low.min(at.y), high.max(at.y)));
     let rows = cells(low, high, UNITS_PER_CELL);
-    let mut columns = vec![i32::MAX..i32::MIN; rows.len()];
+    let mut columns = vec![Range { start: i32::MAX, end: i32::MIN }; rows.len()];
     for (&a, &b) in ring_pairs(points).filter(|(a, b)| a.y != b.y) {
         let (a, b) = if a.y < b.y { (a, b) } else { (b, a) };
         for row in cells(a.y, b.y, UNITS_PER_CELL) {

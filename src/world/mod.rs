@@ -3,7 +3,6 @@
 mod changes;
 mod costs;
 mod drape;
-mod floor;
 mod links;
 mod locate;
 mod queries;

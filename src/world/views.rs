@@ -92,17 +92,17 @@ impl<'a> Polygon<'a> {
 
     /// Triangles that cover it, face up and follow the floor.
     pub fn surface(self) -> Vec<[Vec3; 3]> {
-        /// The size of the patches that uneven floor is cut into, in cells.
-        const PATCH_CELLS: f64 = 3.0;
+        self.surface_in_patches(3.0)
+    }
 
+    /// Uneven floor is cut into patches of this many cells each way.
+    pub(crate) fn surface_in_patches(self, cells: f64) -> Vec<[Vec3; 3]> {
         let outline: Vec<DVec2> = self.world.mesh.sides(self.id).iter().map(|edge| edge.from.as_dvec2()).collect();
         let mut patches = vec![outline];
         if self.world.level_height(self.id).is_none() {
             for axis in [DVec2::X, DVec2::Y] {
-                patches = patches
-                    .into_iter()
-                    .flat_map(|patch| slice(patch, axis, PATCH_CELLS * UNITS_PER_CELL as f64))
-                    .collect();
+                patches =
+                    patches.into_iter().flat_map(|patch| slice(patch, axis, cells * UNITS_PER_CELL as f64)).collect();
             }
         }
         let fan = |patch: Vec<DVec2>| {

@@ -1,11 +1,15 @@
 //! The library without Bevy: levels, the bake and the searches.
 
+mod absurd;
 mod areas;
 mod baking;
 mod benchmarks;
+mod diagnosing;
 mod drafts;
 mod edits;
+mod limits;
 mod links;
+mod mutations;
 mod options;
 mod paths;
 mod public_data;
@@ -13,4 +17,5 @@ mod queries;
 mod random_levels;
 mod reading;
 mod ready_made;
+mod saving;
 mod support;

@@ -1,9 +1,11 @@
 //! Other people's levels and glTF samples. These tests are ignored unless asked for, and need `WAYGLASS_DATA`.
 
+use std::path::PathBuf;
+
 use rayon::prelude::*;
 use wayglass::glam::Vec3;
 use wayglass::level::LoadOptions;
-use wayglass::{Algorithm, BakeError, BakeSettings, Level};
+use wayglass::{Algorithm, BakeError, BakeSettings, Diagnosis, Level};
 
 use crate::support::*;
 
@@ -107,4 +109,41 @@ fn a_town_on_two_kilometres_of_ground_needs_a_coarser_cell() {
     let triangles = Level::load(data("levels/town_model.gltf")).unwrap().triangles();
     assert!(matches!(wayglass::bake(&triangles, &BakeSettings::default()), Err(BakeError::TooLarge { .. })));
     assert!(baked(&triangles, BakeSettings::default().with_cell(2.0)).world().area() > 1e6);
+}
+
+#[test]
+#[ignore = "needs WAYGLASS_DATA"]
+fn the_town_bakes_at_the_default_cell_within_the_bounds_that_are_suggested() {
+    let mut town = Level::load(data("levels/town_model.gltf")).unwrap();
+    let [diagnosis @ Diagnosis::HugeGround(_)] = town.diagnose(None)[..] else { panic!() };
+    diagnosis.apply(&mut LoadOptions::default(), &mut town.settings);
+    let world = town.bake().unwrap();
+    assert!(world.area() > 1e4 && town.diagnose(Some(&world)).is_empty());
+}
+
+fn files_in(folders: &[&str], extensions: &[&str]) -> Vec<PathBuf> {
+    let all = folders.iter().flat_map(|folder| data(folder).read_dir().unwrap()).map(|entry| entry.unwrap().path());
+    all.filter(|path| extensions.iter().any(|&wanted| path.extension().is_some_and(|own| own == wanted))).collect()
+}
+
+#[test]
+#[ignore = "needs WAYGLASS_DATA"]
+fn every_level_loads_raises_no_alarm_and_is_the_same_once_saved() {
+    let folders = ["levels", "grids", "meshes", "meshes/awkward", "source-nav"];
+    let files = files_in(&folders, &["obj", "glb", "map", "mesh", "nav"]);
+    assert!(files.len() >= 33);
+    for path in files {
+        let scale = if path.ends_with("dutility.obj") { 0.125 } else { 1.0 };
+        let level = Level::load_with(&path, &LoadOptions::default().with_scale(scale)).unwrap();
+        let world = level.bake().unwrap();
+        assert_eq!(level.diagnose(Some(&world)), [], "{path:?}");
+        crate::saving::assert_same_once_saved(world, 1);
+    }
+}
+
+#[test]
+#[ignore = "needs WAYGLASS_DATA"]
+fn every_file_of_points_loads() {
+    let (level, files) = (Level::default(), files_in(&["levels", "grids", "meshes"], &["queries", "scen"]));
+    assert!(files.len() >= 19 && files.iter().all(|path| level.read_pairs(path).unwrap().pairs.len() >= 100));
 }

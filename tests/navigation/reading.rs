@@ -1,14 +1,10 @@
 //! Scene, OBJ and glTF files, good and bad.
 
 use base64::Engine;
-use rand::rngs::StdRng;
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 use wayglass::glam::Vec3;
 use wayglass::level::{LoadOptions, Route, UpAxis};
 use wayglass::{BakeSettings, Level, PathStatus};
 
-use crate::ready_made::{MAP, MESH, nav};
 use crate::support::clearance::assert_walkable;
 use crate::support::*;
 
@@ -262,41 +258,93 @@ fn a_broken_gltf_names_its_cause() {
 }
 
 #[test]
-fn damaged_files_load_or_are_refused_but_never_panic() {
-    let json = gltf(INDEXED, PLAIN_NODE);
-    let files = [
-        ("damaged.ron", SCENE.into()),
-        ("damaged.obj", QUAD.into()),
-        ("damaged.map", MAP.into()),
-        ("damaged.mesh", MESH.into()),
-        ("damaged.nav", nav(16)),
-        ("damaged.glb", glb(&json)),
-        ("damaged.gltf", json.into_bytes()),
+fn nothing_about_looks_can_stop_a_gltf_from_loading() {
+    let looks = r#""extensionsRequired": ["KHR_texture_basisu", "KHR_materials_unlit", "ACME_bends"], "extras": 5,
+        "images": [{"uri": "absent.ktx2"}], "textures": [{"extensions": {"KHR_texture_basisu": {"source": 7}}}],
+        "materials": [{"alphaMode": 3, "normalTexture": {}}], "cameras": [{}], "animations": [{}], "scenes""#;
+    let primitive =
+        r#"{"attributes": {"POSITION": 0, "NORMAL": 99, "ODD": 1}, "indices": 1, "material": 4, "extras": "x"}"#;
+    let level =
+        Level::load(scratch_file("looks.gltf", gltf(primitive, PLAIN_NODE).replace(r#""scenes""#, looks))).unwrap();
+    assert_eq!(
+        (upward_area(&level.triangles()), level.warnings),
+        (100.0, vec!["ignored the required extensions ACME_bends".into()])
+    );
+}
+
+#[test]
+fn compressed_geometry_is_refused_by_name_unless_it_has_a_plain_copy() {
+    let draco = r#"{"attributes": {"POSITION": 0}, "indices": 1, "extensions": {"KHR_draco_mesh_compression": {}}}"#;
+    let load =
+        |json: String| Level::load(scratch_file("compressed.glb", glb(&json))).map_err(|error| error.to_string());
+    assert!(load(gltf(draco, PLAIN_NODE)).is_ok());
+    let error = load(gltf(draco, PLAIN_NODE).replace(r#""bufferView": 0,"#, "")).unwrap_err();
+    assert!(error.contains("KHR_draco_mesh_compression") && error.contains("export it again"), "{error}");
+    let meshopt = gltf(INDEXED, PLAIN_NODE)
+        .replace("uri", "name")
+        .replace(r#""buffer": 0"#, r#""buffer": 0, "extensions": {"EXT_meshopt_compression": {}}"#);
+    assert!(load(meshopt).unwrap_err().contains("compressed with EXT_meshopt_compression"));
+}
+
+#[test]
+fn instances_and_sparse_positions_read_alike_from_gltf_and_glb() {
+    let [text, binary] = ["quads.gltf", "quads.glb"].map(|name| Level::load(fixture(name)).unwrap().triangles());
+    assert!(text == binary && upward_area(&text) == 108.0);
+    assert!([at(13.0, 6.0), Vec3::new(-5.0, 1.0, 6.0)].iter().all(|corner| text.as_flattened().contains(corner)));
+}
+
+#[test]
+fn a_fault_that_shows_only_after_parsing_still_has_its_line_or_byte() {
+    let edits = [
+        ("version-1.ron", "version: 1", "version: 3", 3),
+        ("version-1.ron", "slope: 40", "slope: 140", 5),
+        ("version-1.ron", r#"colour: "grass""#, r#"colour: "gras""#, 13),
+        ("version-1.ron", "to: (-2, 2.2, -1)", "to: (-6, 2.2, -1)", 18),
+        ("version-1.ron", r#"Chase("Hen 1")"#, r#"Chase("Fox")"#, 44),
+        ("quads.gltf", r#"{"mesh": 1"#, r#"{"mesh": 2"#, 10),
+        ("quads.gltf", r#""count": 6"#, r#""count": 600"#, 18),
+        ("quads.gltf", r#""byteLength": 52"#, r#""byteLength": "52""#, 24),
+        ("ell.mesh", "-1 1 -1 -1", "-1 -1 -1 -1", 13),
+        ("deck.obj", "v 4 8 0", "v 4 8 -1.#IND00", 5),
+        ("deck.obj", "v 4 8 0", "\0\0\0 8 0", 5),
     ];
-    let mut random = StdRng::seed_from_u64(0);
-    for (name, original) in files {
-        let mut refused = 0;
-        for _ in 0..300 {
-            let mut bytes: Vec<u8> = original.clone();
-            let digits: Vec<usize> = (0..bytes.len()).filter(|&place| bytes[place].is_ascii_digit()).collect();
-            let place = random.random_range(0..bytes.len());
-            match random.random_range(0..4) {
-                0 => bytes.truncate(place),
-                1 => bytes[place] = random.random(),
-                _ => bytes[*digits.choose(&mut random).unwrap_or(&place)] = random.random_range(b'0'..=b'9'),
-            }
-            match Level::load(scratch_file(name, bytes)) {
-                Ok(mut level) => {
-                    level.settings = BakeSettings::default().with_cell(2.0);
-                    level.bake().into_iter().for_each(|world| {
-                        drop(by_every_algorithm(&wayglass::Pathfinder::new(world), at(1.0, 1.0), at(5.0, 3.0)))
-                    });
-                }
-                Err(_) => refused += 1,
-            }
-        }
-        assert!((1..300).contains(&refused), "{name}: {refused} of 300 were refused");
+    scratch_file("placed/deck.obj", read_fixture("deck.obj"));
+    for (name, good, bad, line) in edits {
+        let text = String::from_utf8(read_fixture(name)).unwrap().replace(good, bad);
+        let error = Level::load(scratch_file(&format!("placed/bad-{name}"), text)).unwrap_err();
+        assert_eq!(error.line(), Some(line), "{error}");
     }
+    let cut_short = Level::load(scratch_file("placed/short.glb", &read_fixture("quads.glb")[..200])).unwrap_err();
+    assert_eq!(cut_short.byte(), Some(8), "{cut_short}");
+}
+
+#[test]
+fn every_kind_of_text_reads_alike_however_it_was_saved() {
+    scratch_file("as saved é/deck.obj", read_fixture("deck.obj"));
+    for name in ["version-1.ron", "deck.obj", "quads.gltf", "rooms.map", "ell.mesh"] {
+        let (text, expected) = (String::from_utf8(read_fixture(name)).unwrap(), Level::load(fixture(name)).unwrap());
+        let loose = text.replace(", ", ",\t").replace('\n', " \t\r\n").replace("0 \t\r\n", "0\r\n\r\n");
+        let latin: Vec<u8> =
+            text.replace(['A', 'E'], "\u{1}").bytes().map(|byte| if byte == 1 { 0xC9 } else { byte }).collect();
+        let has_prose = name.ends_with("obj");
+        for bytes in
+            [format!("\u{feff}{}", loose.trim_end()).into_bytes()].into_iter().chain(has_prose.then_some(latin))
+        {
+            let level =
+                Level::load(scratch_file(&format!("as saved é/{}", name.to_uppercase().replace('.', " 2.")), bytes))
+                    .unwrap();
+            assert_eq!((level.triangles(), level.npcs), (expected.triangles(), expected.npcs.clone()), "{name}");
+        }
+    }
+    let named =
+        Level::load(scratch_file("latin.ron", b"// \xe9\n(version: 1, name: \"Caf\xe9\", objects: [])")).unwrap();
+    assert_eq!(named.name, "Café");
+}
+
+#[test]
+fn a_git_lfs_pointer_is_named_for_what_it_is() {
+    let pointer = scratch_file("pointer.glb", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n");
+    assert!(Level::load(pointer).unwrap_err().to_string().contains("git lfs pull"));
 }
 
 #[test]

@@ -7,10 +7,10 @@ use wayglass::{Algorithm, Level, Pathfinder, Progress};
 
 use crate::support::*;
 
-pub const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n.@...\n.G.T.\nS...@\n";
+const MAP: &str = "type octile\nheight 3\nwidth 5\nmap\n.@...\n.G.T.\nS...@\n";
 
 /// An L of two squares and one more on top of the second, in version 2.
-pub const MESH: &str = "mesh\n2\n8 3\n0 0 0\n4 0 0\n8 0 0\n0 4 0\n4 4 0\n8 4 0\n4 8 0\n8 8 0\n\
+const MESH: &str = "mesh\n2\n8 3\n0 0 0\n4 0 0\n8 0 0\n0 4 0\n4 4 0\n8 4 0\n4 8 0\n8 8 0\n\
     4 0 1 4 3 -1 -1 1 -1\n4 1 2 5 4 0 -1 -1 2\n4 4 5 7 6 -1 1 -1 -1\n";
 
 fn world_of(name: &str, contents: impl AsRef<[u8]>) -> (Level, Pathfinder) {
@@ -60,7 +60,7 @@ const AREAS: [([f32; 4], f32, u32, &[u32]); 4] = [
     ([400.0, 0.0, 500.0, 200.0], 150.0, 0, &[3]),
 ];
 
-pub fn nav(version: u32) -> Vec<u8> {
+fn nav(version: u32) -> Vec<u8> {
     let words = |numbers: &[u32]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>();
     let floats = |numbers: &[f32]| numbers.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<u8>>();
     let since = |first: u32, bytes: Vec<u8>| if version >= first { bytes } else { Vec::new() };
@@ -156,6 +156,9 @@ fn pairs_are_read_from_plain_files_and_scenarios() {
         "# a note\n\n0.5 0 1.5 4.5 0 0.5 99 extra\n",
         "sx,sy,sz,gx,gy,gz\r\n0.5,0,1.5,4.5,0,0.5",
         "0.5, 0, 1.5; 4.5, 0, 0.5",
+        "\u{feff}Trips of day 2\n\nx1;y1;z1;x2;y2;z2;note\n;;;;;;\n0.5;0;1.5;4.5;0;0.5;there, and back\n",
+        "\"0.5\",\"0\",\"1.5\",\"4.5\",\"0\",\"0.5\",\"a long note\"",
+        "name,GX,GY,GZ,SX,SY,SZ\nOld Tom,4.5,0,0.5,0.5,0,1.5",
         "version 1\n0\tmy map\t5\t3\t0\t1\t4\t0\t4.41\n",
     ] {
         assert_eq!(read(text), expected, "{text}");
@@ -163,6 +166,9 @@ fn pairs_are_read_from_plain_files_and_scenarios() {
     for (text, cause) in [
         ("\n1 2 3 4 5", "line 2: a start and a goal need 6"),
         ("0,5;0;1,5;4,5;0;0,5", "decimal point"),
+        ("0.5;;1.5;4.5;0;0.5;7", "line 1: the coordinate \"\""),
+        ("O.5 0 1.5 4.5 0 0.5\n1 0 1 2 0 2", "line 1: the coordinate \"O.5\""),
+        ("id,x1,y1,z1,x2,y2,z2\n7,0.5,0,1.5,4.5,0,0.5", "line 1: the first column, \"id\""),
         ("# none", "no start and goal"),
     ] {
         assert!(read(text).unwrap_err().contains(cause), "{text}");

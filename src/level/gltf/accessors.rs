@@ -1,151 +1,178 @@
 //! Reads numbers out of a glTF file's buffers.
 
-use std::cell::OnceCell;
-use std::path::Path;
+use std::collections::hash_map::Entry;
 
-use base64::Engine;
-use glam::Vec3;
-use gltf::json::accessor::{ComponentType, Type};
-use gltf::json::buffer::{Buffer, View};
-use gltf::json::validation::{Checked, USize64};
-use gltf::json::{Accessor, Index, Root};
+use rustc_hash::FxHashMap;
 
-use super::item;
-use crate::level::error::Fault;
-use crate::level::{MAX_TRIANGLES, files};
+use super::container::Container;
+use super::document::{Document, Flaw, Item};
+use super::extensions::refuse_compression;
+use crate::level::limits::{MAX_MODEL_BYTES, MAX_TRIANGLES};
+
+/// The most elements that are read in all. Any number of accessors can share the same bytes.
+const MAX_ELEMENTS: usize = 6 * MAX_TRIANGLES;
+
+/// The most elements that are made up for accessors with no data, which are all zeros.
+const MAX_ZEROS: usize = 2_000_000;
 
 pub(super) struct Accessors<'a> {
-    root: &'a Root,
-    folder: &'a Path,
+    document: &'a Document,
+    container: &'a Container<'a>,
     /// Each is loaded when it is first needed, so one that holds only textures may be missing.
-    buffers: Vec<OnceCell<Result<Vec<u8>, Fault>>>,
+    buffers: FxHashMap<usize, Vec<u8>>,
+    bytes_loaded: u64,
+    elements_read: usize,
+    zeros_made: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Component {
+    I8,
+    U8,
+    I16,
+    U16,
+    U32,
+    F32,
+}
+
+impl Component {
+    fn of(code: u32) -> Option<Self> {
+        let codes = [
+            (5120, Self::I8),
+            (5121, Self::U8),
+            (5122, Self::I16),
+            (5123, Self::U16),
+            (5125, Self::U32),
+            (5126, Self::F32),
+        ];
+        codes.into_iter().find(|&(own, _)| own == code).map(|(_, component)| component)
+    }
+
+    fn size(self) -> usize {
+        match self {
+            Self::I8 | Self::U8 => 1,
+            Self::I16 | Self::U16 => 2,
+            Self::U32 | Self::F32 => 4,
+        }
+    }
+
+    fn float(self, bits: u32, is_normalised: bool) -> f32 {
+        let (number, greatest) = match self {
+            Self::I8 => (f32::from(bits as i8), 127.0),
+            Self::U8 => (bits as f32, 255.0),
+            Self::I16 => (f32::from(bits as i16), 32767.0),
+            Self::U16 => (bits as f32, 65535.0),
+            Self::U32 => return bits as f32,
+            Self::F32 => return f32::from_bits(bits),
+        };
+        if is_normalised { (number / greatest).max(-1.0) } else { number }
+    }
 }
 
 /// Where some elements lie in a buffer view, and what they are made of.
 struct Layout {
-    view: Index<View>,
-    offset: USize64,
-    count: USize64,
-    component: ComponentType,
-    width: usize,
+    view: usize,
+    offset: usize,
+    count: usize,
+    component: Component,
 }
 
 impl<'a> Accessors<'a> {
-    /// `blob` is a GLB file's own buffer.
-    pub(super) fn new(root: &'a Root, blob: Option<Vec<u8>>, folder: &'a Path) -> Self {
-        let mut buffers = vec![OnceCell::new(); root.buffers.len()];
-        if let (Some(blob), Some(Buffer { uri: None, .. })) = (blob, root.buffers.first()) {
-            buffers[0] = OnceCell::from(Ok(blob));
-        }
-        Self { root, folder, buffers }
+    pub(super) fn new(document: &'a Document, container: &'a Container) -> Self {
+        Self { document, container, buffers: FxHashMap::default(), bytes_loaded: 0, elements_read: 0, zeros_made: 0 }
     }
 
-    pub(super) fn positions(&self, index: Index<Accessor>) -> Result<Vec<Vec3>, Fault> {
-        let numbers = self.numbers(index, Type::Vec3)?;
-        let positions: Vec<Vec3> =
-            numbers.as_chunks().0.iter().map(|&xyz| glam::DVec3::from_array(xyz).as_vec3()).collect();
-        match positions.iter().position(|position| !position.is_finite()) {
-            Some(vertex) => Err(Fault::new(format!("vertex {vertex} of accessor {index} is not a finite number"))),
-            None => Ok(positions),
+    /// `user` is the item that refers to the accessor.
+    pub(super) fn vectors<const WIDTH: usize>(&mut self, index: usize, user: Item) -> Result<Vec<[f32; WIDTH]>, Flaw> {
+        let (elements, component) = self.elements(index, user)?;
+        let is_normalised = self.document.accessors[index].normalized;
+        let vectors: Vec<[f32; WIDTH]> =
+            elements.into_iter().map(|element| element.map(|bits| component.float(bits, is_normalised))).collect();
+        match vectors.as_flattened().iter().position(|number| !number.is_finite()) {
+            Some(place) => Err(Item::Accessor(index)
+                .flaw(format_args!("has an element, {}, that is not a finite number", place / WIDTH))),
+            None => Ok(vectors),
         }
     }
 
-    pub(super) fn indices(&self, index: Index<Accessor>) -> Result<Vec<usize>, Fault> {
-        Ok(self.numbers(index, Type::Scalar)?.into_iter().map(|number| number as usize).collect())
+    pub(super) fn indices(&mut self, index: usize, user: Item) -> Result<Vec<u32>, Flaw> {
+        match self.elements::<1>(index, user)? {
+            (_, Component::F32) => Err(Item::Accessor(index).flaw("has indices that are not whole numbers")),
+            (elements, _) => Ok(elements.into_flattened()),
+        }
     }
 
-    fn numbers(&self, index: Index<Accessor>, shape: Type) -> Result<Vec<f64>, Fault> {
-        let accessor = item(&self.root.accessors, index, "accessor")?;
-        let broken = |problem: &str| Fault::new(format!("accessor {index} {problem}"));
-        let (Checked::Valid(component), true) = (accessor.component_type, accessor.type_ == Checked::Valid(shape))
-        else {
-            return Err(broken(&format!("does not hold numbers of the type {shape:?}")));
+    /// The bits of each component.
+    fn elements<const WIDTH: usize>(
+        &mut self,
+        index: usize,
+        user: Item,
+    ) -> Result<(Vec<[u32; WIDTH]>, Component), Flaw> {
+        let item = Item::Accessor(index);
+        let accessor = item.among(&self.document.accessors, user)?;
+        let (shape, count) = (["SCALAR", "VEC2", "VEC3", "VEC4"][WIDTH - 1], accessor.count);
+        let Some(component) = Component::of(accessor.component_type).filter(|_| accessor.shape == shape) else {
+            return Err(item.flaw(format_args!("does not hold numbers of the type {shape}")));
         };
-        let (component, width, count) = (component.0, shape.multiplicity(), accessor.count);
-        let mut numbers = match accessor.buffer_view {
-            Some(view) => {
-                self.read(Layout { view, offset: accessor.byte_offset.unwrap_or_default(), count, component, width })?
+        let mut elements = match accessor.buffer_view {
+            Some(view) => self.read(Layout { view, offset: accessor.byte_offset, count, component }, item)?,
+            None if count <= MAX_ZEROS - self.zeros_made => {
+                self.zeros_made += count;
+                vec![[0; WIDTH]; count]
             }
-            None if count.0 <= MAX_TRIANGLES as u64 / 10 => vec![0.0; count.0 as usize * width],
-            None => return Err(broken(&format!("claims {} elements but has no data", count.0))),
+            None => return Err(item.flaw(format_args!("claims {count} elements but has no data"))),
         };
         if let Some(sparse) = &accessor.sparse {
-            let Checked::Valid(place_type) = sparse.indices.component_type else {
-                return Err(broken("has unknown sparse indices"));
-            };
-            let (places, values, count) = (&sparse.indices, &sparse.values, sparse.count);
-            let places = Layout {
-                view: places.buffer_view,
-                offset: places.byte_offset,
-                count,
-                component: place_type.0,
-                width: 1,
-            };
-            let values = Layout { view: values.buffer_view, offset: values.byte_offset, count, component, width };
-            for (place, value) in self.read(places)?.into_iter().zip(self.read(values)?.chunks(width)) {
-                let element = numbers.chunks_mut(width).nth(place as usize);
-                element.ok_or_else(|| broken("has a sparse index past its end"))?.copy_from_slice(value);
+            let place_type =
+                Component::of(sparse.indices.component_type).ok_or_else(|| item.flaw("has unknown sparse indices"))?;
+            let [places, values] =
+                [(&sparse.indices, place_type), (&sparse.values, component)].map(|(part, component)| Layout {
+                    view: part.buffer_view,
+                    offset: part.byte_offset,
+                    count: sparse.count,
+                    component,
+                });
+            for ([place], value) in self.read(places, item)?.into_iter().zip(self.read(values, item)?) {
+                *elements.get_mut(place as usize).ok_or_else(|| item.flaw("has a sparse index past its end"))? = value;
             }
         }
-        if accessor.normalized {
-            numbers.iter_mut().for_each(|number| *number = normalise(*number, component));
-        }
-        Ok(numbers)
+        Ok((elements, component))
     }
 
-    fn read(&self, Layout { view: index, offset, count, component, width }: Layout) -> Result<Vec<f64>, Fault> {
-        let view = item(&self.root.buffer_views, index, "buffer view")?;
-        let buffer = self.buffer(view.buffer)?;
-        let bytes = slice(buffer, view.byte_offset.unwrap_or_default().0, view.byte_length.0).ok_or_else(|| {
-            Fault::new(format!("buffer view {index} runs past the end of its buffer, which has {} bytes", buffer.len()))
-        })?;
-        let size = component.size() * width;
-        let stride = view.byte_stride.map_or(size, |stride| stride.0.max(size));
-        let extent =
-            count.0.checked_sub(1).map_or(0, |last| last.saturating_mul(stride as u64).saturating_add(size as u64));
-        let bytes = slice(bytes, offset.0, extent)
-            .ok_or_else(|| Fault::new(format!("{} elements do not fit in buffer view {index}", count.0)))?;
-        let components = bytes.chunks(stride).flat_map(|element| element[..size].chunks(component.size()));
-        Ok(components.map(|bytes| decode(bytes, component)).collect())
-    }
-
-    fn buffer(&self, index: Index<Buffer>) -> Result<&[u8], Fault> {
-        let buffer = item(&self.root.buffers, index, "buffer")?;
-        let load = || match buffer.uri.as_deref() {
-            None => Err(Fault::new(format!("buffer {index} has no data"))),
-            Some(uri) if uri.starts_with("data:") => {
-                let decoded = base64::prelude::BASE64_STANDARD.decode(uri.split_once(',').unwrap_or_default().1);
-                decoded.map_err(|error| Fault::new(format!("buffer {index} is not valid base64: {error}")))
-            }
-            Some(uri) => {
-                let path = self.folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
-                files::read_file(&path).map_err(|fault| Fault::new(format!("its buffer {}", fault.in_file(&path))))
+    fn read<const WIDTH: usize>(&mut self, layout: Layout, accessor: Item) -> Result<Vec<[u32; WIDTH]>, Flaw> {
+        let Layout { view: index, offset, count, component } = layout;
+        let view = Item::View(index).among(&self.document.buffer_views, accessor)?;
+        let buffer = Item::Buffer(view.buffer).among(&self.document.buffers, Item::View(index))?;
+        self.elements_read = self.elements_read.saturating_add(count);
+        let buffer = match self.buffers.entry(view.buffer) {
+            Entry::Occupied(loaded) => loaded.into_mut(),
+            Entry::Vacant(entry) => {
+                let loaded =
+                    self.container.buffer(view.buffer, buffer, MAX_MODEL_BYTES.saturating_sub(self.bytes_loaded));
+                // A compressed view may point at a plain copy that is not really there.
+                let loaded = loaded
+                    .or_else(|flaw| refuse_compression(view.extensions.keys(), Item::View(index)).and(Err(flaw)))?;
+                self.bytes_loaded += loaded.len() as u64;
+                entry.insert(loaded)
             }
         };
-        self.buffers[index.value()].get_or_init(load).as_deref().map_err(Fault::clone)
+        let bytes = slice(buffer, view.byte_offset, view.byte_length).ok_or_else(|| {
+            Item::View(index).flaw(format_args!("runs past the end of its buffer, which has {} bytes", buffer.len()))
+        })?;
+        let size = component.size();
+        let stride = view.byte_stride.max(size * WIDTH);
+        let extent = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size * WIDTH));
+        let bytes = slice(bytes, offset, extent).ok_or_else(|| {
+            accessor.flaw(format_args!("has {count} elements, which do not fit in buffer view {index}"))
+        })?;
+        if self.elements_read > MAX_ELEMENTS {
+            return Err(accessor.flaw(format_args!("takes the file past {MAX_ELEMENTS} elements, which is the limit")));
+        }
+        let bits = |bytes: &[u8]| bytes[..size].iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
+        Ok(bytes.chunks(stride).map(|element| std::array::from_fn(|place| bits(&element[place * size..]))).collect())
     }
 }
 
-fn slice(bytes: &[u8], start: u64, length: u64) -> Option<&[u8]> {
-    bytes.get(usize::try_from(start).ok()?..)?.get(..usize::try_from(length).ok()?)
-}
-
-fn decode(bytes: &[u8], component: ComponentType) -> f64 {
-    let bits = bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
-    match component {
-        ComponentType::I8 => (bits as i8).into(),
-        ComponentType::I16 => (bits as i16).into(),
-        ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => bits.into(),
-        ComponentType::F32 => f32::from_bits(bits).into(),
-    }
-}
-
-fn normalise(number: f64, component: ComponentType) -> f64 {
-    match component {
-        ComponentType::I8 => (number / 127.0).max(-1.0),
-        ComponentType::U8 => number / 255.0,
-        ComponentType::I16 => (number / 32767.0).max(-1.0),
-        ComponentType::U16 => number / 65535.0,
-        ComponentType::U32 | ComponentType::F32 => number,
-    }
+fn slice(bytes: &[u8], start: usize, length: usize) -> Option<&[u8]> {
+    bytes.get(start..)?.get(..length)
 }

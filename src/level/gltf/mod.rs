@@ -1,122 +1,163 @@
-//! Reads the geometry of a glTF or GLB file's scene. Textures and materials are not needed, and may be missing.
-//!
-//! The `gltf` crate parses the file. Its validation and its accessor readers panic on some broken files, so every index
-//! and range is checked here instead.
+//! Reads the geometry of a glTF or GLB file's scene. Textures and materials are not needed, and may be missing or broken.
 
 mod accessors;
+mod container;
+mod document;
+mod extensions;
+mod nodes;
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::path::Path;
 
-use glam::{Affine3A, Mat4, Quat, Vec3};
-use gltf::json::mesh::{Mode, Primitive, Semantic};
-use gltf::json::validation::Checked;
-use gltf::json::{Index, Node, Root};
+use glam::Vec3;
 
 use super::error::Fault;
-use super::{Level, check_triangle_count, text, transformed};
+use super::limits::MAX_TRIANGLES;
+use super::{Level, transformed};
 use accessors::Accessors;
+use container::Container;
+use document::{Document, Flaw, Item, Primitive};
+use nodes::Placed;
 
-const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
-
-pub(super) fn read(bytes: &[u8], folder: &Path) -> Result<Level, Fault> {
-    let (root, blob) = parse(bytes)?;
-    if let Some(name) = root.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
-        return Err(Fault::new(format!("the geometry is compressed with {name}; export it again without compression")));
+pub(super) fn read(path: &Path) -> Result<Level, Fault> {
+    let container = Container::open(path)?;
+    let document = container.document()?;
+    if let Some(problem) = extensions::compression(document.extensions_required.iter()) {
+        return Err(Fault::new(format!("the geometry {problem}")));
     }
-    let accessors = Accessors::new(&root, blob, folder);
-
-    let mut triangles = Vec::new();
-    let mut skipped = 0;
-    let mut visited = vec![false; root.nodes.len()];
-    let mut pending: Vec<_> = top_nodes(&root)?.into_iter().rev().map(|node| (node, Affine3A::IDENTITY)).collect();
-    while let Some((index, parent)) = pending.pop() {
-        let node = item(&root.nodes, index, "node")?;
-        if std::mem::replace(&mut visited[index.value()], true) {
-            return Err(Fault::new(format!("node {index} is its own ancestor, or has two parents")));
-        }
-        let transform = parent * local_transform(node);
-        pending.extend(node.children.iter().flatten().rev().map(|&child| (child, transform)));
-        let Some(mesh) = node.mesh else { continue };
-        for primitive in &item(&root.meshes, mesh, "mesh")?.primitives {
-            match primitive_triangles(primitive, &accessors)? {
-                Some(own) => triangles.extend(transformed(own, transform)),
-                None => skipped += 1,
-            }
-            check_triangle_count(triangles.len())?;
-        }
-    }
-    let warnings =
-        (skipped > 0).then(|| format!("skipped {skipped} primitives of lines or points, which have no area"));
-    Ok(Level::from_triangles(triangles, warnings.into_iter().collect()))
+    let accessors = Accessors::new(&document, &container);
+    let reader = Reader { document: &document, accessors, positions: BTreeMap::new() };
+    reader.level().map_err(|flaw| container.fault(flaw))
 }
 
-fn parse(bytes: &[u8]) -> Result<(Root, Option<Vec<u8>>), Fault> {
-    let (json, blob) = if bytes.starts_with(b"glTF") {
-        let stated = bytes.get(8..).and_then(|rest| rest.first_chunk()).map_or(0, |&length| u32::from_le_bytes(length));
-        if !(12..=bytes.len()).contains(&(stated as usize)) {
-            let length = bytes.len();
-            return Err(Fault::new(format!(
-                "the file is cut short or corrupt: it has {length} bytes, but its header says {stated}"
-            )));
-        }
-        let glb = gltf::Glb::from_slice(bytes).map_err(|error| Fault::new(format!("not a valid GLB file: {error}")))?;
-        (text::decode(&glb.json), glb.bin.map(|blob| blob.into_owned()))
-    } else {
-        (text::decode(bytes), None)
-    };
-    let root = Root::from_str(&json).map_err(|error| Fault::new(format!("not valid glTF: {error}")))?;
-    if !root.asset.version.starts_with("2.") {
-        return Err(Fault::new(format!("this is glTF {:?}, but only version 2 can be read", root.asset.version)));
-    }
-    Ok((root, blob))
+/// How a primitive's vertices make triangles.
+#[derive(Clone, Copy)]
+enum Topology {
+    List,
+    Strip,
+    Fan,
 }
 
-fn item<'a, T>(items: &'a [T], index: Index<T>, kind: &str) -> Result<&'a T, Fault> {
-    items
-        .get(index.value())
-        .ok_or_else(|| Fault::new(format!("{kind} {index} is used, but there are only {}", items.len())))
-}
-
-/// The nodes of the default scene, or of the first. In a file with no scenes, every node that has no parent.
-fn top_nodes(root: &Root) -> Result<Vec<Index<Node>>, Fault> {
-    if root.scene.is_some() || !root.scenes.is_empty() {
-        return Ok(item(&root.scenes, root.scene.unwrap_or(Index::new(0)), "scene")?.nodes.clone());
-    }
-    let children: rustc_hash::FxHashSet<_> =
-        root.nodes.iter().flat_map(|node| node.children.iter().flatten()).collect();
-    Ok((0..root.nodes.len() as u32).map(Index::new).filter(|node| !children.contains(node)).collect())
-}
-
-fn local_transform(node: &Node) -> Affine3A {
-    match node.matrix {
-        Some(matrix) => Affine3A::from_mat4(Mat4::from_cols_array(&matrix)),
-        None => Affine3A::from_scale_rotation_translation(
-            node.scale.map_or(Vec3::ONE, Vec3::from),
-            node.rotation.map_or(Quat::IDENTITY, |rotation| Quat::from_array(rotation.0)),
-            node.translation.map_or(Vec3::ZERO, Vec3::from),
-        ),
-    }
-}
-
-/// `None` for lines and points.
-fn primitive_triangles(primitive: &Primitive, accessors: &Accessors) -> Result<Option<Vec<[Vec3; 3]>>, Fault> {
-    let Checked::Valid(mode) = primitive.mode else { return Err(Fault::new("a primitive has an unknown mode")) };
-    let corners_of: fn(usize) -> [usize; 3] = match mode {
-        Mode::Triangles => |n| [3 * n, 3 * n + 1, 3 * n + 2],
-        Mode::TriangleStrip => |n| [n, n + 1 + n % 2, n + 2 - n % 2],
-        Mode::TriangleFan => |n| [n + 1, n + 2, 0],
-        Mode::Points | Mode::Lines | Mode::LineLoop | Mode::LineStrip => return Ok(None),
-    };
-    let Some(&positions) = primitive.attributes.get(&Checked::Valid(Semantic::Positions)) else { return Ok(None) };
-    let mut vertices = accessors.positions(positions)?;
-    if let Some(indices) = primitive.indices {
-        let look_up = |index: usize| {
-            let count = vertices.len();
-            let missing = || Fault::new(format!("accessor {indices} uses vertex {index}, but there are only {count}"));
-            vertices.get(index).copied().ok_or_else(missing)
+impl Topology {
+    /// With the accessor of the positions. It is `None` for lines and points.
+    fn of(primitive: &Primitive, mesh: Item) -> Result<Option<(Self, usize)>, Flaw> {
+        let topology = match primitive.mode.unwrap_or(4) {
+            0..=3 => None,
+            4 => Some(Self::List),
+            5 => Some(Self::Strip),
+            6 => Some(Self::Fan),
+            mode => return Err(mesh.flaw(format_args!("has a primitive of the unknown mode {mode}"))),
         };
-        vertices = accessors.indices(indices)?.into_iter().map(look_up).collect::<Result<_, _>>()?;
+        Ok(topology.zip(primitive.attributes.position))
     }
-    let triangles = (0..).map(corners_of).take_while(|corners| corners.iter().all(|&corner| corner < vertices.len()));
-    Ok(Some(triangles.map(|corners| corners.map(|corner| vertices[corner])).collect()))
+
+    fn triangle_count(self, vertices: usize) -> usize {
+        if let Self::List = self { vertices / 3 } else { vertices.saturating_sub(2) }
+    }
+
+    fn corners(self, n: usize) -> [usize; 3] {
+        match self {
+            Self::List => [3 * n, 3 * n + 1, 3 * n + 2],
+            Self::Strip => [n, n + 1 + n % 2, n + 2 - n % 2],
+            Self::Fan => [n + 1, n + 2, 0],
+        }
+    }
+}
+
+struct Reader<'a> {
+    document: &'a Document,
+    accessors: Accessors<'a>,
+    /// By accessor, since primitives often share one.
+    positions: BTreeMap<usize, Vec<[f32; 3]>>,
+}
+
+impl Reader<'_> {
+    fn level(mut self) -> Result<Level, Flaw> {
+        let mut placed = nodes::placed_meshes(self.document)?;
+        let skipped = self.count(&mut placed)?;
+        let (mut triangles, mut meshes) = (Vec::new(), BTreeMap::new());
+        for node in placed {
+            let own = match meshes.entry(node.mesh) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(entry) => entry.insert(self.mesh(node.mesh)?),
+            };
+            let first = triangles.len();
+            for transform in node.transforms(self.document, &mut self.accessors)? {
+                triangles.extend(transformed(own.iter().copied(), transform));
+            }
+            if !triangles[first..].as_flattened().iter().all(|corner| corner.is_finite()) {
+                return Err(node.item.flaw("moves a vertex to where it is not a finite number"));
+            }
+        }
+        let skipped =
+            (skipped > 0).then(|| format!("skipped {skipped} primitives of lines or points, which have no area"));
+        let warnings = skipped.into_iter().chain(extensions::doubts(&self.document.extensions_required));
+        Ok(Level::from_triangles(triangles, warnings.collect()))
+    }
+
+    /// Holds the triangles to the limit before any is read, and drops the nodes that have none. Returns how many
+    /// primitives are skipped.
+    fn count(&self, placed: &mut Vec<Placed>) -> Result<usize, Flaw> {
+        let (mut meshes, mut total, mut skipped) = (BTreeMap::new(), 0usize, 0);
+        for node in placed.iter() {
+            let [own, without_area] = *match meshes.entry(node.mesh) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(entry) => entry.insert(self.count_mesh(node.mesh)?),
+            };
+            (total, skipped) =
+                (total.saturating_add(own.saturating_mul(node.copies(self.document)?)), skipped + without_area);
+            if total > MAX_TRIANGLES {
+                return Err(node
+                    .item
+                    .flaw(format_args!("takes the file past {MAX_TRIANGLES} triangles, which is the limit")));
+            }
+        }
+        placed.retain(|node| meshes[&node.mesh][0] > 0);
+        Ok(skipped)
+    }
+
+    /// A mesh's triangles, and its primitives that have none.
+    fn count_mesh(&self, index: usize) -> Result<[usize; 2], Flaw> {
+        let (item, mut triangles, mut skipped) = (Item::Mesh(index), 0usize, 0);
+        for primitive in &self.document.meshes[index].primitives {
+            let Some((topology, positions)) = Topology::of(primitive, item)? else {
+                skipped += 1;
+                continue;
+            };
+            let counted =
+                Item::Accessor(primitive.indices.unwrap_or(positions)).among(&self.document.accessors, item)?;
+            if counted.buffer_view.is_none() {
+                extensions::refuse_compression(primitive.extensions.keys(), item)?;
+            }
+            triangles = triangles.saturating_add(topology.triangle_count(counted.count));
+        }
+        Ok([triangles, skipped])
+    }
+
+    fn mesh(&mut self, index: usize) -> Result<Vec<[Vec3; 3]>, Flaw> {
+        let (item, mut triangles) = (Item::Mesh(index), Vec::new());
+        for primitive in &self.document.meshes[index].primitives {
+            let Some((topology, positions)) = Topology::of(primitive, item)? else { continue };
+            let vertices = match self.positions.entry(positions) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(entry) => entry.insert(self.accessors.vectors(positions, item)?),
+            };
+            let count = vertices.len();
+            let order = match primitive.indices {
+                Some(accessor) => {
+                    let indices = self.accessors.indices(accessor, item)?;
+                    if let Some(vertex) = indices.iter().find(|&&vertex| vertex as usize >= count) {
+                        return Err(Item::Accessor(accessor)
+                            .flaw(format_args!("uses vertex {vertex}, but there are only {count}")));
+                    }
+                    indices
+                }
+                None => (0..count as u32).collect(),
+            };
+            let triangle = |n| topology.corners(n).map(|corner| Vec3::from(vertices[order[corner] as usize]));
+            triangles.extend((0..topology.triangle_count(order.len())).map(triangle));
+        }
+        Ok(triangles)
+    }
 }

@@ -8,10 +8,14 @@ use super::format::{self, Scene};
 use super::values::{Hour, Number, Positive, Stop, rounded, triple, vec2, vec3};
 use super::{Builder, named};
 use crate::level::error::Fault;
+use crate::level::limits::{self, MAX_NAME};
 use crate::level::{Filter, Npc, Route};
 
 const DEFAULT_SPEED: f32 = 2.0;
 const MAX_NPCS: usize = 100_000;
+
+/// Of all routes together. Each of an entry's NPCs has its own copy.
+const MAX_STOPS: usize = 2_000_000;
 
 impl format::Npc {
     pub(super) fn head_count(&self) -> usize {
@@ -38,16 +42,21 @@ impl format::Npc {
 impl Builder<'_> {
     pub(super) fn npcs(&self) -> Result<Vec<Npc>, Fault> {
         let entries = &self.scene.npcs;
-        if entries.iter().map(format::Npc::head_count).sum::<usize>() > MAX_NPCS {
-            return Err(Fault::new(format!("there are more than {MAX_NPCS} NPCs, which is the limit")));
+        let count = entries.iter().map(format::Npc::head_count).sum();
+        limits::check(count, MAX_NPCS, "NPCs").map_err(|fault| fault.about_field("npcs"))?;
+        for entry in entries {
+            limits::check(entry.name.len(), MAX_NAME, "bytes in an NPC's name")
+                .map_err(|fault| fault.about(&entry.name))?;
         }
         let names: Vec<String> = entries.iter().flat_map(|entry| entry.members().map(|(name, _)| name)).collect();
         // If two have one name, it means the first.
         let numbers: BTreeMap<String, usize> =
             names.into_iter().enumerate().rev().map(|(number, name)| (name, number)).collect();
-        let mut npcs = Vec::new();
+        let (mut npcs, mut stops) = (Vec::new(), 0);
         for entry in entries {
-            let npc = self.npc(entry, &numbers)?;
+            let npc = self.npc(entry, &numbers).map_err(|fault| fault.about(&entry.name))?;
+            stops += entry.head_count() * npc.route.points().len();
+            limits::check(stops, MAX_STOPS, "stops on the NPCs' routes").map_err(|fault| fault.about(&entry.name))?;
             npcs.extend(entry.members().map(|(name, offset)| Npc { name, start: npc.start + offset, ..npc.clone() }));
         }
         Ok(npcs)
@@ -59,7 +68,7 @@ impl Builder<'_> {
             numbers
                 .get(name)
                 .copied()
-                .ok_or_else(|| Fault::new(format!("{what} names {name:?}, but no NPC is called that")))
+                .ok_or_else(|| Fault::new(format!("{what} names {name:?}, but no NPC is called that")).about(name))
         };
         let route = match &npc.route {
             format::Route::Stand => Route::Stand,

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::format::{self, Object, Scene, VERSION};
+use super::parse::{parse, text_of};
 use super::values::{Number, Scale};
-use super::{Edit, Models, build, parse, ron};
+use super::{Edit, Models, build};
 use crate::level::error::Fault;
-use crate::level::{Level, LoadError, LoadOptions, files};
+use crate::level::{Level, LoadError, LoadOptions, disk, files};
 
 /// A scene as its file has it, with prefabs, places and palette, so that it can be edited and saved again.
 ///
@@ -40,12 +41,12 @@ impl Draft {
     /// ready-made grids and meshes, and scenes that would be scaled or turned.
     pub fn open(source: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
         let source = source.as_ref();
-        let mut models = Models::new();
+        let mut models = Models::default();
         let scene = match files::scene_text(source) {
             Ok(Some(_)) if *options != LoadOptions::default() => {
                 Err(Fault::new("a scene cannot be edited while it is scaled, flipped or has Z up"))
             }
-            Ok(Some(text)) => parse(&text),
+            Ok(Some(text)) => parse(&text).map_err(|fault| fault.found_in(&text)),
             Ok(None) => around_model(source, options, &mut models),
             Err(fault) => Err(fault),
         };
@@ -54,7 +55,7 @@ impl Draft {
 
     /// The level as it now is.
     pub fn level(&mut self) -> Result<Level, LoadError> {
-        let level = build(&self.scene, files::folder(&self.source), &mut self.models).and_then(Level::checked);
+        let level = build(&self.scene, disk::folder(&self.source), &mut self.models).and_then(Level::checked);
         let mut level = level.map_err(|fault| fault.in_file(&self.source))?;
         level.name_after(&self.source);
         Ok(level)
@@ -75,7 +76,7 @@ impl Draft {
     /// the comments that its source had.
     pub fn to_ron(&self, folder: impl AsRef<Path>) -> String {
         let whole = |path: &Path| std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.to_owned());
-        let (old, new) = (whole(files::folder(&self.source)), whole(folder.as_ref()));
+        let (old, new) = (whole(disk::folder(&self.source)), whole(folder.as_ref()));
         let mut scene = Scene::clone(&self.scene);
         let on_tracks = scene.movers.iter_mut().map(|mover| &mut mover.objects);
         let mut lists: Vec<&mut Vec<Object>> =
@@ -102,7 +103,7 @@ fn around_model(path: &Path, options: &LoadOptions, models: &mut Models) -> Resu
         return Err(Fault::new("a ready-made grid or mesh cannot be edited, since it is not baked from geometry"));
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    models.insert(files::folder(path).join(&name), Arc::new(level));
+    models.insert(disk::folder(path).join(&name), level);
     let model = format::Model {
         path: name.clone(),
         up: options.up,
@@ -111,10 +112,4 @@ fn around_model(path: &Path, options: &LoadOptions, models: &mut Models) -> Resu
         ..Default::default()
     };
     Ok(Scene { version: VERSION, name, objects: vec![Object::Model(model)], ..Scene::default() })
-}
-
-/// One line for each object, place and NPC.
-fn text_of(scene: &Scene) -> String {
-    let style = ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n");
-    ron().to_string_pretty(scene, style).expect("a scene holds nothing that RON cannot write") + "\n"
 }

@@ -7,6 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use super::parse::checked;
 use super::values::{Cost, Count, Hour, NotNegative, Number, Pair, Positive, Scale, Stop, Triple};
 use crate::level::{LinkKind, Suggestions, UpAxis};
 
@@ -14,13 +15,6 @@ pub(super) const VERSION: u32 = 1;
 
 /// A name from the palette, or `#rrggbb`.
 pub(super) type Colour = Option<String>;
-
-/// The one field that every version has.
-#[derive(Deserialize)]
-#[serde(rename = "Scene")]
-pub(super) struct Header {
-    pub(super) version: u32,
-}
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
     *value == T::default()
@@ -75,18 +69,18 @@ record!(Size {; radius: Option<f32>, height: Option<f32>, step: Option<f32>, slo
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 pub(super) enum Object {
     Ground(Ground),
-    Terrain(Terrain),
+    Terrain(#[serde(deserialize_with = "checked")] Terrain),
     Box(Block),
     Roof(Block),
-    Cylinder(Cylinder),
-    Ramp(Ramp),
-    Stairs(Stairs),
-    Prism(Prism),
-    Wall(Wall),
+    Cylinder(#[serde(deserialize_with = "checked")] Cylinder),
+    Ramp(#[serde(deserialize_with = "checked")] Ramp),
+    Stairs(#[serde(deserialize_with = "checked")] Stairs),
+    Prism(#[serde(deserialize_with = "checked")] Prism),
+    Wall(#[serde(deserialize_with = "checked")] Wall),
     Model(Model),
     Group(Group),
     Prefab(Prefab),
-    Row(Row),
+    Row(#[serde(deserialize_with = "checked")] Row),
     Decor(Vec<Object>),
 }
 

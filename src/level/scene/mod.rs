@@ -1,41 +1,37 @@
 //! Reads a RON scene, and turns its objects into triangles.
 
 mod cast;
+mod census;
 mod draft;
 mod edits;
 mod format;
+mod models;
+mod parse;
 pub(super) mod shapes;
+mod terrain;
 mod values;
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use glam::{Affine3A, EulerRot, Quat, Vec3};
-use ron::extensions::Extensions;
 
 pub use draft::Draft;
 pub use edits::{Edit, Item, Obstacle};
 
 use super::error::Fault;
-use super::{Clock, Door, Filter, Level, Link, Mover, Part, Zone, check_triangle_count, files, transformed};
+use super::limits::{self, MAX_CORNERS};
+use super::{Clock, Door, Filter, Level, Link, Mover, Part, Zone, transformed};
 use crate::area::AreaType;
 use crate::settings::{AgentSize, BakeSettings};
-use format::{Header, Object, Placement, Scene, VERSION};
+use format::{Object, Placement, Scene};
+use models::{Models, Shelf};
+use parse::parse;
 use shapes::{Run, Triangles};
 use values::{Cost, Stop, hex_colour, vec3};
 
-/// How deep groups and prefabs may nest. A prefab that uses itself ends here.
-const MAX_DEPTH: usize = 32;
-
-/// How many objects there may be once every prefab has been copied.
-const MAX_OBJECTS: usize = 200_000;
-
-/// The models that have been read, so that each is read once however often it is used.
-type Models = BTreeMap<PathBuf, Arc<Level>>;
-
 pub(super) fn read(text: &str, folder: &Path) -> Result<Level, Fault> {
-    build(&parse(text)?, folder, &mut Models::new())
+    parse(text).and_then(|scene| build(&scene, folder, &mut Models::default())).map_err(|fault| fault.found_in(text))
 }
 
 fn build(scene: &Scene, folder: &Path, models: &mut Models) -> Result<Level, Fault> {
@@ -65,12 +61,15 @@ fn build(scene: &Scene, folder: &Path, models: &mut Models) -> Result<Level, Fau
         ..Level::default()
     };
     if AreaType::custom(level.custom_areas.len().saturating_sub(1)).is_none() {
-        return Err(Fault::new("the costs name more than 12 area types of the scene's own, which is the limit"));
+        return Err(Fault::new("the costs name more than 12 area types of the scene's own, which is the limit")
+            .about_field("costs"));
     }
-    let mut builder = Builder { scene, folder, models, level, objects: 0, triangles: 0 };
+    let mut shelf = Shelf::new(folder, models);
+    census::check(scene, &mut shelf)?;
+    let mut builder = Builder { scene, level: Level { warnings: shelf.warnings(), ..level }, shelf };
     for object in &scene.objects {
         let first = builder.level.parts.len();
-        builder.add_all(std::slice::from_ref(object), Frame::OUTERMOST)?;
+        builder.add(object, Frame::OUTERMOST)?;
         builder.level.objects.push(first..builder.level.parts.len());
     }
     builder.level.costs = builder.filter(&scene.costs)?;
@@ -79,24 +78,6 @@ fn build(scene: &Scene, folder: &Path, models: &mut Models) -> Result<Level, Fau
     builder.level.movers = scene.movers.iter().map(|mover| builder.mover(mover)).collect::<Result<_, _>>()?;
     builder.level.npcs = builder.npcs()?;
     Ok(builder.level)
-}
-
-fn ron() -> ron::Options {
-    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME | Extensions::UNWRAP_VARIANT_NEWTYPES)
-}
-
-fn parse(text: &str) -> Result<Scene, Fault> {
-    let ron = ron();
-    let scene = ron.from_str::<Scene>(text);
-    // A later version may not parse at all, and then its number explains more than the first unknown field does.
-    let version =
-        scene.as_ref().map(|scene| scene.version).or_else(|_| ron.from_str(text).map(|header: Header| header.version));
-    match version {
-        Ok(version) if version != VERSION => Err(Fault::new(format!(
-            "the scene has version {version}, but this release of wayglass reads version {VERSION}"
-        ))),
-        _ => scene.map_err(|error| Fault::new(error.code).on_line(error.span.end.line)),
-    }
 }
 
 impl format::Size {
@@ -119,7 +100,10 @@ fn settings(own: &format::Settings) -> Result<BakeSettings, Fault> {
         settings = settings.with_bounds(vec3(corner), vec3(opposite));
     }
     let settings = own.other_sizes.values().fold(settings, |settings, size| settings.with_other_size(size.or(agent)));
-    settings.validate().map(|()| settings).map_err(|error| Fault::new(format!("in the settings, {error}")))
+    settings
+        .validate()
+        .map(|()| settings)
+        .map_err(|error| Fault::new(format!("in the settings, {error}")).about_field("settings"))
 }
 
 /// What an object inherits from the groups around it.
@@ -128,40 +112,27 @@ struct Frame {
     transform: Affine3A,
     colour: Option<[u8; 3]>,
     solid: bool,
-    depth: usize,
 }
 
 impl Frame {
-    const OUTERMOST: Self = Self { transform: Affine3A::IDENTITY, colour: None, solid: true, depth: 0 };
+    const OUTERMOST: Self = Self { transform: Affine3A::IDENTITY, colour: None, solid: true };
 }
 
 struct Builder<'a> {
     scene: &'a Scene,
-    folder: &'a Path,
-    models: &'a mut Models,
+    shelf: Shelf<'a>,
     level: Level,
-    objects: usize,
-    triangles: usize,
 }
 
 impl Builder<'_> {
     fn add_all(&mut self, objects: &[Object], frame: Frame) -> Result<(), Fault> {
-        self.objects += objects.len().max(1);
-        if frame.depth > MAX_DEPTH {
-            return Err(Fault::new(format!(
-                "groups and prefabs nest more than {MAX_DEPTH} deep; does a prefab use itself?"
-            )));
-        }
-        if self.objects > MAX_OBJECTS {
-            return Err(Fault::new(format!("there are more than {MAX_OBJECTS} objects, which is the limit")));
-        }
-        objects.iter().try_for_each(|object| self.add(object, Frame { depth: frame.depth + 1, ..frame }))
+        objects.iter().try_for_each(|object| self.add(object, frame))
     }
 
     fn add(&mut self, object: &Object, frame: Frame) -> Result<(), Fault> {
         let (placement, solids) = match object {
             Object::Ground(ground) => (ground.placement(), vec![shapes::ground(ground)]),
-            Object::Terrain(terrain) => (terrain.placement(), vec![shapes::terrain(terrain)?]),
+            Object::Terrain(terrain) => (terrain.placement(), vec![terrain::triangles(terrain)?]),
             Object::Box(block) => (block.placement(), vec![shapes::block(block)]),
             Object::Roof(block) => (block.placement(), vec![shapes::roof(block)]),
             Object::Cylinder(cylinder) => (cylinder.placement(), vec![shapes::cylinder(cylinder)?]),
@@ -175,10 +146,8 @@ impl Builder<'_> {
             Object::Row(row) => return self.add_row(row, self.enter(frame, row.placement())?),
             Object::Decor(objects) => return self.add_all(objects, Frame { solid: false, ..frame }),
         };
-        let Frame { transform, colour, solid, .. } = self.enter(frame, placement)?;
+        let Frame { transform, colour, solid } = self.enter(frame, placement)?;
         for triangles in solids {
-            self.triangles += triangles.len();
-            check_triangle_count(self.triangles)?;
             self.level.parts.push(Part { triangles: transformed(triangles, transform).collect(), colour, solid });
         }
         Ok(())
@@ -206,15 +175,7 @@ impl Builder<'_> {
     }
 
     fn model(&mut self, model: &format::Model) -> Result<Triangles, Fault> {
-        let path = self.folder.join(&model.path);
-        if !self.models.contains_key(&path) {
-            let level =
-                files::read_model(&path).map_err(|fault| Fault::new(format!("its model {}", fault.in_file(&path))))?;
-            self.models.insert(path.clone(), Arc::new(level));
-        }
-        let level = &self.models[&path];
-        self.level.warnings.extend(level.warnings.iter().map(|warning| format!("{}: {warning}", model.path)));
-        let triangles = transformed(level.triangles(), model.up.to_y_up());
+        let triangles = transformed(self.shelf.triangles(model)?.iter().copied(), model.up.to_y_up());
         Ok(triangles.map(|[a, b, c]| if model.flip { [a, c, b] } else { [a, b, c] }).collect())
     }
 
@@ -223,7 +184,7 @@ impl Builder<'_> {
         let hex = if name.starts_with('#') { name } else { named("colour", name, &self.scene.palette)? };
         hex_colour(hex)
             .map(Some)
-            .ok_or_else(|| Fault::new(format!("the colour {hex:?} is not of the form \"#rrggbb\"")))
+            .ok_or_else(|| Fault::new(format!("the colour {hex:?} is not of the form \"#rrggbb\"")).about(hex))
     }
 
     fn point(&self, stop: &Stop) -> Result<Vec3, Fault> {
@@ -235,6 +196,7 @@ impl Builder<'_> {
 
     /// `what` must have at least `fewest` of them.
     fn points(&self, stops: &[Stop], fewest: usize, what: &str) -> Result<Vec<Vec3>, Fault> {
+        limits::check(stops.len(), MAX_CORNERS, &format!("points in {what}"))?;
         match stops.len() {
             0 => Err(Fault::new(format!("{what} has no stops"))),
             count if count < fewest => Err(Fault::new(format!("{what} needs at least {fewest} points"))),
@@ -253,12 +215,19 @@ impl Builder<'_> {
 
     fn zone(&self, zone: &format::Zone) -> Result<Zone, Fault> {
         let (fewest, what) = if zone.width.is_some() { (1, "an area") } else { (3, "an area with no width") };
-        let usual = Zone::outline(self.area(&zone.kind)?, self.points(&zone.points, fewest, what)?);
+        let usual = Zone::outline(
+            self.area(&zone.kind)?,
+            self.points(&zone.points, fewest, what).map_err(|fault| fault.about_field("areas"))?,
+        );
         Ok(Zone { width: zone.width.map(f32::from), depth: zone.depth.map_or(usual.depth, f32::from), ..usual })
     }
 
     fn door(&self, door: &format::Door) -> Result<Door, Fault> {
-        let leaf = Part { triangles: shapes::door(door)?, colour: self.colour(door.colour.as_deref())?, solid: true };
+        let leaf = Part {
+            triangles: shapes::door(door).map_err(|fault| fault.about_field("doors"))?,
+            colour: self.colour(door.colour.as_deref())?,
+            solid: true,
+        };
         Ok(Door {
             name: door.name.clone(),
             leaf,
@@ -269,7 +238,8 @@ impl Builder<'_> {
     }
 
     fn mover(&mut self, mover: &format::Mover) -> Result<Mover, Fault> {
-        let (first, track) = (self.level.parts.len(), self.points(&mover.track, 2, "a mover's track")?);
+        let track = self.points(&mover.track, 2, "a mover's track").map_err(|fault| fault.about_field("movers"))?;
+        let first = self.level.parts.len();
         self.add_all(&mover.objects, Frame::OUTERMOST)?;
         let parts = self.level.parts.split_off(first);
         Ok(Mover { name: mover.name.clone(), parts, track, speed: mover.speed.0, pause: mover.pause.0 })
@@ -279,6 +249,6 @@ impl Builder<'_> {
 fn named<'a, T>(kind: &str, name: &str, known: &'a BTreeMap<String, T>) -> Result<&'a T, Fault> {
     known.get(name).ok_or_else(|| {
         let names: Vec<&String> = known.keys().collect();
-        Fault::new(format!("there is no {kind} named {name:?}; the scene has {names:?}"))
+        Fault::new(format!("there is no {kind} named {name:?}; the scene has {names:?}")).about(name)
     })
 }

@@ -1,14 +1,15 @@
 //! The triangles of each shape, in its own frame. All but the ground and a terrain with no depth are closed solids.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
-use super::format::{Block, Cylinder, Door, Ground, Prism, Ramp, Stairs, Terrain, Wall};
+use super::format::{Block, Cylinder, Door, Ground, Prism, Ramp, Stairs, Wall};
 use super::values::{Triple, vec2, vec3};
 use crate::level::error::Fault;
+use crate::level::limits::{self, MAX_CORNERS};
+use crate::level::transformed;
 use crate::level::triangulate::triangulate;
-use crate::level::{check_triangle_count, transformed};
 use crate::plan::ring_pairs;
 
 pub(super) type Triangles = Vec<[Vec3; 3]>;
@@ -47,19 +48,26 @@ pub(super) fn door(door: &Door) -> Result<Triangles, Fault> {
     Ok(run.place(cuboid(Vec3::new(0.0, 0.0, -half), Vec3::new(run.length, height, half))))
 }
 
-pub(super) fn cylinder(cylinder: &Cylinder) -> Result<Triangles, Fault> {
+pub(super) fn side_count(cylinder: &Cylinder) -> Result<u32, Fault> {
     let sides = cylinder.sides.map_or(DEFAULT_SIDES, |sides| sides.0);
-    let (bottom, top) = (cylinder.radius.0, cylinder.top_radius.unwrap_or(cylinder.radius).0);
-    if sides < 3 || bottom.max(top) == 0.0 {
+    if sides < 3 || cylinder.radius.0 + cylinder.top_radius.unwrap_or_default().0 == 0.0 {
         return Err(Fault::new("a Cylinder needs at least 3 sides, and a radius of more than 0 at one end"));
     }
+    Ok(sides)
+}
+
+pub(super) fn cylinder(cylinder: &Cylinder) -> Result<Triangles, Fault> {
+    let sides = side_count(cylinder)?;
+    let (bottom, top) = (cylinder.radius.0, cylinder.top_radius.unwrap_or(cylinder.radius).0);
     let ring = |radius: f32, height: f32| -> Vec<Vec3> {
         (0..sides).map(|side| lift(Vec2::from_angle(-TAU * side as f32 / sides as f32) * radius, height)).collect()
     };
     Ok(loft(&ring(bottom, 0.0), &ring(top, cylinder.height.0)))
 }
 
-pub(super) fn prism(prism: &Prism) -> Result<Triangles, Fault> {
+/// Anticlockwise seen from above.
+pub(super) fn prism_outline(prism: &Prism) -> Result<Vec<Vec2>, Fault> {
+    limits::check(prism.outline.len(), MAX_CORNERS, "corners in a Prism's outline")?;
     let mut outline: Vec<Vec2> = prism.outline.iter().map(|&corner| vec2(corner)).collect();
     outline.dedup();
     if outline.first() == outline.last() {
@@ -72,6 +80,11 @@ pub(super) fn prism(prism: &Prism) -> Result<Triangles, Fault> {
     if area > 0.0 {
         outline.reverse();
     }
+    Ok(outline)
+}
+
+pub(super) fn prism(prism: &Prism) -> Result<Triangles, Fault> {
+    let outline = prism_outline(prism)?;
     let at_height = |height: f32| -> Vec<Vec3> { outline.iter().map(|&corner| lift(corner, height)).collect() };
     Ok(loft(&at_height(0.0), &at_height(prism.height.0)))
 }
@@ -112,12 +125,15 @@ pub(super) fn ramp(ramp: &Ramp) -> Result<Triangles, Fault> {
     Ok(run.place(loft(&bottom, &top)))
 }
 
+pub(super) fn step_count(stairs: &Stairs) -> u32 {
+    let rise = (stairs.to.1.0 - stairs.from.1.0).abs();
+    stairs.steps.map_or_else(|| (rise / DEFAULT_RISER - 0.01).ceil().clamp(1.0, 10_000.0) as u32, |steps| steps.0)
+}
+
 /// One solid for each step. The first riser stands at the lower end, and the last tread is level with the upper end.
 pub(super) fn stairs(stairs: &Stairs) -> Result<Vec<Triangles>, Fault> {
     let run = Run::uphill("Stairs", stairs.from, stairs.to)?;
-    let steps = stairs
-        .steps
-        .map_or_else(|| (run.rise / DEFAULT_RISER - 0.01).ceil().clamp(1.0, 10_000.0) as u32, |steps| steps.0);
+    let steps = step_count(stairs);
     let half = stairs.width.0 / 2.0;
     let step = |step: u32| {
         let [near, far] = [step, step + 1].map(|edge| edge as f32 / steps as f32);
@@ -161,52 +177,7 @@ pub(super) fn wall(wall: &Wall) -> Result<Vec<Triangles>, Fault> {
     Ok(solids.collect())
 }
 
-pub(super) fn terrain(terrain: &Terrain) -> Result<Triangles, Fault> {
-    let size = Vec2::new(terrain.size.0.0, terrain.size.1.0);
-    let rows = &terrain.heights;
-    let quads = match rows.first() {
-        None => (size / terrain.spacing.map_or(1.0, |spacing| spacing.0)).round().max(Vec2::ONE).as_uvec2(),
-        Some(first)
-            if terrain.spacing.is_none()
-                && rows.len().min(first.len()) >= 2
-                && rows.iter().all(|row| row.len() == first.len()) =>
-        {
-            glam::UVec2::new(first.len() as u32 - 1, rows.len() as u32 - 1)
-        }
-        Some(_) => {
-            return Err(Fault::new(
-                "a Terrain's heights need 2 or more rows of one length, of 2 or more, and no spacing",
-            ));
-        }
-    };
-    check_triangle_count((quads.x as usize).saturating_mul(quads.y as usize).saturating_mul(2))?;
-
-    let vertex = |x: u32, z: u32| {
-        let plan = (Vec2::new(x as f32, z as f32) / quads.as_vec2() - 0.5) * size;
-        let hills = terrain.hills.iter().map(|hill| {
-            let slope_width = (hill.radius.0 - hill.plateau.0).max(f32::EPSILON);
-            let descent = ((plan.distance(vec2(hill.at)) - hill.plateau.0) / slope_width).clamp(0.0, 1.0);
-            hill.height.0 * (1.0 + (descent * PI).cos()) / 2.0
-        });
-        lift(plan, rows.get(z as usize).map_or(0.0, |row| row[x as usize].0) + hills.sum::<f32>())
-    };
-    let quad = |x: u32, z: u32| {
-        let [a, b, c, d] = [vertex(x, z), vertex(x, z + 1), vertex(x + 1, z + 1), vertex(x + 1, z)];
-        // Alternating diagonals give the slopes no grain.
-        if (x + z).is_multiple_of(2) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
-    };
-    let mut triangles: Triangles = (0..quads.y).flat_map(|z| (0..quads.x).flat_map(move |x| quad(x, z))).collect();
-    if let Some(depth) = terrain.depth {
-        let (width, length) = (quads.x, quads.y);
-        let near_half = (0..length).map(|z| (0, z)).chain((0..width).map(|x| (x, length)));
-        let rim = near_half.clone().chain(near_half.map(|(x, z)| (width - x, length - z)));
-        let rim: Vec<Vec3> = rim.map(|(x, z)| vertex(x, z)).collect();
-        triangles.extend(cup(&rim.iter().map(|corner| corner.with_y(-depth.0)).collect::<Vec<_>>(), &rim));
-    }
-    Ok(triangles)
-}
-
-fn lift(plan: Vec2, height: f32) -> Vec3 {
+pub(super) fn lift(plan: Vec2, height: f32) -> Vec3 {
     Vec3::new(plan.x, height, plan.y)
 }
 
@@ -227,7 +198,7 @@ pub(in crate::level) fn loft(bottom: &[Vec3], top: &[Vec3]) -> Triangles {
 }
 
 /// A [`loft`] without its top.
-fn cup(bottom: &[Vec3], top: &[Vec3]) -> Triangles {
+pub(super) fn cup(bottom: &[Vec3], top: &[Vec3]) -> Triangles {
     let underside = triangulate(bottom).into_iter().map(|[a, b, c]| [a, c, b]);
     let sides = ring_pairs(bottom).zip(ring_pairs(top)).flat_map(|((&a, &b), (&d, &c))| [[a, b, c], [a, c, d]]);
     underside.chain(sides).collect()

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use crate::level::error::Fault;
-use crate::level::text;
+use crate::level::limits::{self, MAX_NAME, MAX_NEIGHBOURS};
+use crate::level::{Bytes, Fault, text};
 
 const MAGIC: u32 = 0xFEED_FACE;
 const LATEST_VERSION: u32 = 16;
@@ -15,6 +15,8 @@ pub(super) struct NavFile {
 }
 
 pub(super) struct NavArea {
+    /// Where it begins in the file.
+    pub(super) byte: usize,
     pub(super) id: u32,
     pub(super) flags: u32,
     /// The least x and y, and the greatest. The heights at those two corners are in `z`.
@@ -37,14 +39,14 @@ pub(super) struct Ladder {
 }
 
 pub(super) fn parse(bytes: &[u8]) -> Result<NavFile, Fault> {
-    let mut file = Reader { bytes, at: 0, version: 0, game: 0 };
+    let mut file = Reader { bytes: Bytes::new(bytes), version: 0, game: 0 };
     if file.u32().ok() != Some(MAGIC) {
-        return Err(Fault::new("this is not a Source navigation file: it does not begin with 0xFEEDFACE"));
+        return Err(file.bytes.fault("this is not a Source navigation file: it does not begin with 0xFEEDFACE"));
     }
     file.version = file.u32()?;
     if !(1..=LATEST_VERSION).contains(&file.version) {
         let engine = if file.version >= 30 { ", from Source 2" } else { "" };
-        return Err(Fault::new(format!(
+        return Err(file.bytes.fault(format!(
             "this is .nav version {}{engine}; versions 1 to {LATEST_VERSION} can be read",
             file.version
         )));
@@ -52,17 +54,17 @@ pub(super) fn parse(bytes: &[u8]) -> Result<NavFile, Fault> {
     file.game = file.since(10, Reader::u32)?;
     if file.game > 2 {
         let known = "0 (the base engine), 1 (Counter-Strike) and 2 (Team Fortress 2)";
-        return Err(Fault::new(format!(
-            "this has the game data of sub-version {}; only {known} can be read",
-            file.game
-        )));
+        return Err(file
+            .bytes
+            .fault(format!("this has the game data of sub-version {}; only {known} can be read", file.game)));
     }
     file.skip_since(4, 4)?; // the size of its map
     file.skip_since(14, 1)?; // whether it was analysed
     let place_count = file.since(5, Reader::u16)?;
     let places = file.list(place_count, |file| {
         let length = file.u16()?;
-        Ok(text::decode(file.take(length as usize)?).trim_end_matches('\0').to_owned())
+        file.check(length as usize, MAX_NAME, "bytes in a place's name")?;
+        Ok(text::decode(file.bytes.take(length as usize)?.to_vec()).trim_end_matches('\0').to_owned())
     })?;
     file.skip_since(12, 1)?; // whether any area has no place
     let area_count = file.u32()?;
@@ -72,49 +74,28 @@ pub(super) fn parse(bytes: &[u8]) -> Result<NavFile, Fault> {
 }
 
 struct Reader<'a> {
-    bytes: &'a [u8],
-    at: usize,
+    bytes: Bytes<'a>,
     version: u32,
     /// The sub-version, which selects a game's own extra data.
     game: u32,
 }
 
-impl<'a> Reader<'a> {
-    fn take(&mut self, length: usize) -> Result<&'a [u8], Fault> {
-        let taken = self.bytes[self.at..].get(..length).ok_or_else(|| {
-            Fault::new(format!(
-                "the file is cut short or corrupt: byte {} begins {length} bytes, but there are {}",
-                self.at,
-                self.bytes.len()
-            ))
-        })?;
-        self.at += length;
-        Ok(taken)
-    }
-
-    fn unsigned(&mut self, length: usize) -> Result<u32, Fault> {
-        Ok(self.take(length)?.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte)))
+impl Reader<'_> {
+    /// Holds the number that was last read to a limit.
+    fn check(&self, count: usize, limit: usize, what: &str) -> Result<(), Fault> {
+        limits::check(count, limit, what).map_err(|fault| self.bytes.fault(fault.cause()))
     }
 
     fn u8(&mut self) -> Result<u32, Fault> {
-        self.unsigned(1)
+        self.bytes.unsigned(1)
     }
 
     fn u16(&mut self) -> Result<u32, Fault> {
-        self.unsigned(2)
+        self.bytes.unsigned(2)
     }
 
     fn u32(&mut self) -> Result<u32, Fault> {
-        self.unsigned(4)
-    }
-
-    fn f32(&mut self) -> Result<f32, Fault> {
-        let number = Some(f32::from_bits(self.u32()?)).filter(|number| number.is_finite());
-        number.ok_or_else(|| Fault::new(format!("the coordinate at byte {} is not a finite number", self.at - 4)))
-    }
-
-    fn vec3(&mut self) -> Result<Vec3, Fault> {
-        Ok(Vec3::new(self.f32()?, self.f32()?, self.f32()?))
+        self.bytes.unsigned(4)
     }
 
     /// A number that earlier versions do not have. In those it is 0.
@@ -123,12 +104,12 @@ impl<'a> Reader<'a> {
     }
 
     fn skip_since(&mut self, version: u32, length: usize) -> Result<(), Fault> {
-        self.take(if self.version >= version { length } else { 0 }).map(drop)
+        self.bytes.take(if self.version >= version { length } else { 0 }).map(drop)
     }
 
     fn skip_list(&mut self, count: fn(&mut Self) -> Result<u32, Fault>, item_length: usize) -> Result<(), Fault> {
         let count = count(self)? as usize;
-        self.take(count.saturating_mul(item_length)).map(drop)
+        self.bytes.take(count.saturating_mul(item_length)).map(drop)
     }
 
     /// It grows only as items are really read, so a wild count allocates nothing.
@@ -137,24 +118,26 @@ impl<'a> Reader<'a> {
     }
 
     fn area(&mut self) -> Result<NavArea, Fault> {
-        let id = self.u32()?;
-        let flags = self.unsigned(if self.version >= 13 {
+        let (byte, id) = (self.bytes.position(), self.u32()?);
+        let flags = self.bytes.unsigned(if self.version >= 13 {
             4
         } else if self.version >= 9 {
             2
         } else {
             1
         })?;
-        let (min, max, other_heights) = (self.vec3()?, self.vec3()?, [self.f32()?, self.f32()?]);
+        let (min, max, other_heights) =
+            (self.bytes.vec3()?, self.bytes.vec3()?, [self.bytes.f32()?, self.bytes.f32()?]);
         let mut connections = Vec::new();
         for _side in 0..4 {
             let count = self.u32()?;
+            self.check(connections.len() + count as usize, MAX_NEIGHBOURS, "connections from one area")?;
             connections.extend(self.list(count, Self::u32)?);
         }
         let spot_count = self.u8()?;
         let hiding_spots = self.list(spot_count, |file| {
             file.skip_since(2, 4)?; // its id
-            let position = file.vec3()?;
+            let position = file.bytes.vec3()?;
             file.skip_since(2, 1).map(|()| position) // its flags
         })?;
         if self.version < 15 {
@@ -163,7 +146,7 @@ impl<'a> Reader<'a> {
         for _encounter in 0..self.u32()? {
             // Before version 3 an encounter has two ids and two points, and each of its spots a point and a fraction.
             let (header, spot) = if self.version >= 3 { (10, 5) } else { (32, 16) };
-            self.take(header)?;
+            self.bytes.take(header)?;
             self.skip_list(Self::u8, spot)?;
         }
         let place = self.since(5, Self::u16)? as usize;
@@ -175,20 +158,20 @@ impl<'a> Reader<'a> {
         self.skip_since(11, 16)?; // light
         if self.version >= 16 {
             self.skip_list(Self::u32, 5)?; // areas in sight
-            self.take(4)?; // the area whose sight it shares
+            self.bytes.take(4)?; // the area whose sight it shares
         }
         match self.game {
             1 if self.version >= 15 => self.skip_list(Self::u8, 14)?, // approaches
-            2 => _ = self.take(4)?,                                   // flags
+            2 => _ = self.bytes.take(4)?,                             // flags
             _ => {}
         }
-        Ok(NavArea { id, flags, min, max, other_heights, connections, hiding_spots, place })
+        Ok(NavArea { byte, id, flags, min, max, other_heights, connections, hiding_spots, place })
     }
 
     fn ladder(&mut self) -> Result<Ladder, Fault> {
-        self.take(8)?; // its id and width
-        let (top, bottom) = (self.vec3()?, self.vec3()?);
-        self.take(if self.version == 6 { 9 } else { 8 })?; // its length and facing
+        self.bytes.take(8)?; // its id and width
+        let (top, bottom) = (self.bytes.vec3()?, self.bytes.vec3()?);
+        self.bytes.take(if self.version == 6 { 9 } else { 8 })?; // its length and facing
         Ok(Ladder {
             top,
             bottom,

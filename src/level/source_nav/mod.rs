@@ -67,16 +67,16 @@ pub(super) fn read(bytes: &[u8]) -> Result<Level, Fault> {
 }
 
 fn convert_area(area: &NavArea, file: &NavFile, indices: &FxHashMap<u32, usize>) -> Result<Area, Fault> {
-    let NavArea { id, min, max, other_heights: [north_east, south_west], .. } = *area;
+    let NavArea { byte, id, min, max, other_heights: [north_east, south_west], .. } = *area;
     let corners = [Vec3::new(min.x, max.y, south_west), max, Vec3::new(max.x, min.y, north_east), min].map(convert);
     if !corners[0].xz().cmplt(corners[2].xz()).all() {
-        return Err(Fault::new(format!("area {id} has no width or no depth")));
+        return Err(Fault::new(format!("area {id} has no width or no depth")).at_byte(byte));
     }
     let index_of = |to: &u32| {
         indices
             .get(to)
             .copied()
-            .ok_or_else(|| Fault::new(format!("area {id} leads to area {to}, which is not in the file")))
+            .ok_or_else(|| Fault::new(format!("area {id} leads to area {to}, which is not in the file")).at_byte(byte))
     };
     Ok(Area {
         corners,

@@ -1,6 +1,7 @@
 //! Tiny worlds, and checks that share no code with the library.
 
 pub mod clearance;
+pub mod exercise;
 pub mod oracles;
 
 use std::path::PathBuf;
@@ -63,8 +64,17 @@ pub fn assert_near(actual: impl Into<f64>, expected: impl Into<f64>, tolerance: 
 /// Writes a file into the tests' scratch folder.
 pub fn scratch_file(name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
     let path = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
+    std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(&path, contents).unwrap();
     path
+}
+
+pub fn fixture(name: &str) -> PathBuf {
+    PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
+}
+
+pub fn read_fixture(name: &str) -> Vec<u8> {
+    std::fs::read(fixture(name)).unwrap()
 }
 
 /// A file of the public test data.

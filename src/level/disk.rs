@@ -1,0 +1,53 @@
+//! Opens files, unless they are too large or are not really there.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::error::Fault;
+use super::limits::{check_bytes, max_bytes};
+
+/// The whole of a file, within the limit for its extension.
+pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
+    read_at_most(path, max_bytes(&extension(path)))
+}
+
+pub(super) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Fault> {
+    let (mut file, length) = open(path, limit)?;
+    let bytes = read_next(&mut file, length)?;
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(Fault::new("this is only a Git LFS pointer; fetch the file itself with `git lfs pull`"));
+    }
+    Ok(bytes)
+}
+
+/// A file and its length.
+pub(super) fn open(path: &Path, limit: u64) -> Result<(File, u64), Fault> {
+    let metadata = path.metadata().map_err(unreadable)?;
+    // A device or a pipe might never end.
+    if !metadata.is_file() {
+        return Err(Fault::new("cannot be read: it is not a file"));
+    }
+    check_bytes(metadata.len(), limit)?;
+    Ok((File::open(path).map_err(unreadable)?, metadata.len()))
+}
+
+/// So many bytes, or fewer if the file ends first.
+pub(super) fn read_next(file: &mut File, length: u64) -> Result<Vec<u8>, Fault> {
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(length).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
+
+pub(super) fn unreadable(error: std::io::Error) -> Fault {
+    Fault::new(format!("cannot be read: {error}"))
+}
+
+/// In lower case.
+pub(crate) fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(super) fn folder(path: &Path) -> &Path {
+    path.parent().unwrap_or(Path::new(""))
+}

@@ -1,0 +1,60 @@
+//! Puts whatever a damaged file loaded as to every use. The mutation tests and the fuzzer share it.
+
+use wayglass::crowd::{AgentSpec, Crowd};
+use wayglass::glam::Vec3;
+use wayglass::{Algorithm, Level, NavWorld, PathRequest, Pathfinder};
+
+/// Larger worlds are no likelier to go wrong, and would leave time for fewer files.
+const MOST_NODES: usize = 5000;
+
+/// Gives a `.wgnav` the checksum and the length that its contents call for.
+pub fn seal(file: &mut [u8]) {
+    if let Some((header, body)) = file.split_at_mut_checked(24) {
+        header[12..16].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
+        header[16..].copy_from_slice(&(body.len() as u64).to_le_bytes());
+    }
+}
+
+/// Bakes it coarsely, if it is small. Whatever is baked must load again once it is saved.
+pub fn level(mut level: Level) {
+    let corners = level.triangles().into_flattened();
+    let size = corners.iter().copied().fold(Vec3::MIN, Vec3::max) - corners.iter().copied().fold(Vec3::MAX, Vec3::min);
+    let cell = level.settings.cell_size().max(size.max_element() / 30.0);
+    (level.settings.cell, level.settings.tile) = (Some(cell), Some(12.0 * cell));
+    if let Some(Ok(baked)) = (corners.len() < 3000).then(|| level.bake()) {
+        world(NavWorld::from_bytes(&baked.to_bytes()).expect("a saved world loads"));
+    }
+}
+
+pub fn world(world: NavWorld) {
+    if world.nodes().len() > MOST_NODES {
+        return;
+    }
+    let polygons: Vec<_> = world.polygons().collect();
+    let mut points: Vec<Vec3> =
+        world.nodes().step_by(world.nodes().len() / 2 + 1).map(|node| node.position()).collect();
+    for polygon in polygons.iter().step_by(polygons.len() / 2 + 1).chain(polygons.last()) {
+        points.extend(polygon.sides().map(|side| side.ends()[0]).take(1).chain([polygon.centre()]));
+    }
+    for polygon in &polygons {
+        polygon.sides().for_each(|side| _ = side.ends());
+    }
+    let pathfinder = Pathfinder::new(world);
+    let (world, mut crowd) = (pathfinder.world(), Crowd::new(&pathfinder, 0));
+    for (&start, &goal) in points.iter().zip(points.iter().rev()) {
+        for &algorithm in Algorithm::ALL {
+            pathfinder.find(&PathRequest::new(start, goal).with_algorithm(algorithm).with_partial(true));
+        }
+        _ = (world.cast_ray(start, goal), world.nearest_wall(start, 5.0), world.cover_from(goal, start, 1.0));
+        _ = (
+            world.move_along_surface(start, start.move_towards(goal, 2.0)),
+            pathfinder.random_reachable_point(start, 5.0, 0),
+        );
+        let agent = crowd.add(start, AgentSpec::default());
+        crowd.agent_mut(agent).into_iter().for_each(|agent| agent.set_goal(Some(goal)));
+    }
+    for _ in 0..3 {
+        crowd.plan(10_000);
+        crowd.step(0.1);
+    }
+}
