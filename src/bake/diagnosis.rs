@@ -95,8 +95,12 @@ const TRIAL_CELLS: f64 = 200e3;
 /// In centimetres, a small room is this wide and a kerb this high.
 const ROOM_AND_KERB: [f32; 2] = [250.0, 15.0];
 
-/// A level in metres has a typical triangle whose shortest side is less than this.
-const COARSEST_DETAIL: f32 = 8.0;
+/// The shortest side of a typical triangle is more than the first of these in centimetres, and less than the second
+/// in metres.
+const DETAIL: [f32; 2] = [1.5, 8.0];
+
+/// How many triangles tell enough about the rest.
+const SAMPLE: usize = 50_000;
 
 impl Level {
     /// The likely reasons why little or nothing is walkable, or why the level is too large to bake. There are none for
@@ -106,21 +110,29 @@ impl Level {
     /// than a few passes over its triangles: it gets some coarse bakes.
     pub fn diagnose(&self, world: Option<&NavWorld>) -> Vec<Diagnosis> {
         let settings = world.map_or(self.settings, |world| *world.settings());
-        let mut trial = Trial { triangles: self.triangles(), settings };
-        let is_finite = trial.triangles.as_flattened().iter().all(|corner| corner.is_finite());
-        if self.ready_made.is_some() || trial.triangles.is_empty() || !is_finite || settings.validate().is_err() {
+        if self.ready_made.is_some() || settings.validate().is_err() {
             return Vec::new();
         }
-        let size = trial.wrong_size(world.is_none() && !trial.fits());
+        let mut trial = Trial { triangles: self.triangles(), settings };
+        let is_finite = trial.triangles.as_flattened().iter().all(|corner| corner.is_finite());
+        if trial.triangles.is_empty() || !is_finite {
+            return Vec::new();
+        }
+        let is_refused = world.is_none() && !trial.fits(1.0);
+        let size = trial.wrong_size(is_refused);
+        // A refusal should come at once. What else is wrong will show when the level bakes.
+        if is_refused && trial.triangles.len() > SAMPLE {
+            return size.into_iter().collect();
+        }
         if let Some(size) = size {
             trial = trial.mended(size);
         }
         let other_up = if self.load_options.up == UpAxis::Y { UpAxis::Z } else { UpAxis::Y };
         if let Some((up, upright)) = trial.wrong_up(other_up) {
             // On its side, a level takes up less ground than it will.
-            return size.or_else(|| upright.wrong_size(!upright.fits())).into_iter().chain([up]).collect();
+            return size.or_else(|| upright.wrong_size(!upright.fits(1.0))).into_iter().chain([up]).collect();
         }
-        let area = world.filter(|_| size.is_none()).map(NavWorld::area).or_else(|| Some(trial.bake()?.area()));
+        let area = world.filter(|_| size.is_none()).map(NavWorld::area);
         size.into_iter().chain(area.and_then(|area| trial.wrong_faces_or_agent(area))).collect()
     }
 }
@@ -153,9 +165,14 @@ impl Trial {
         self.corners().fold(Vec3::MIN, Vec3::max) - self.corners().fold(Vec3::MAX, Vec3::min)
     }
 
-    /// Whether it is within a bake's limits.
-    fn fits(&self) -> bool {
-        let cell = self.settings.cell_size().into();
+    /// Evenly from among the triangles.
+    fn sample(&self) -> impl Iterator<Item = &[Vec3; 3]> {
+        self.triangles.iter().step_by(self.triangles.len().div_ceil(SAMPLE))
+    }
+
+    /// Whether it is within a bake's limits, once it is scaled.
+    fn fits(&self, scale: f32) -> bool {
+        let cell = (self.settings.cell_size() / scale).into();
         Demand::of(&self.triangles, cell).is_ok_and(|demand| demand.check(cell).is_ok())
     }
 
@@ -202,21 +219,20 @@ impl Trial {
             return None;
         }
         let shortest = |&[a, b, c]: &[Vec3; 3]| a.distance(b).min(b.distance(c)).min(c.distance(a));
-        let is_coarse = quantile(self.triangles.iter().map(shortest), 0.5) >= COARSEST_DETAIL;
+        let detail = quantile(self.sample().map(shortest), 0.5);
+        let [is_possible, is_coarse] = DETAIL.map(|least| detail >= least);
         if let Some(bounds) = self.detailed_part().filter(|_| is_refused && !is_coarse) {
             return Some(Diagnosis::HugeGround(bounds));
         }
         let mut units = [0.01, 0.001].into_iter().filter(|factor| size.max_element() * factor >= room / 100.0);
-        units
-            .find(|&factor| self.mended(Diagnosis::Units(factor)).fits())
-            .filter(|_| is_coarse || is_refused)
-            .map(Diagnosis::Units)
+        units.find(|&factor| self.fits(factor)).filter(|_| is_coarse || is_refused && is_possible).map(Diagnosis::Units)
     }
 
     /// A box in whole metres round nearly all the triangles, if that is a small part of the level.
     fn detailed_part(&self) -> Option<[Vec3; 2]> {
-        let [min, max] = [0.02, 0.98]
-            .map(|share| Vec3::from([0, 1, 2].map(|axis| quantile(self.corners().map(|corner| corner[axis]), share))));
+        let [min, max] = [0.02, 0.98].map(|share| {
+            Vec3::from([0, 1, 2].map(|axis| quantile(self.sample().flatten().map(|corner| corner[axis]), share)))
+        });
         let margin = (max - min).max_element() / 4.0;
         let heights = || self.corners().map(|corner| corner.y);
         let min = (min - margin).with_y(heights().fold(f32::MAX, f32::min)).floor();
@@ -258,7 +274,7 @@ impl Trial {
     fn is_inside_out(&self) -> bool {
         let lattice = Lattice::new(self.settings.cell_size());
         let faces = self.triangles.iter().map(|&triangle| Face::new(triangle, lattice));
-        let faces: Vec<Face> = if self.fits() { faces.collect() } else { Vec::new() };
+        let faces: Vec<Face> = if self.fits(1.0) { faces.collect() } else { Vec::new() };
         let shells = find_shells(&faces.iter().collect::<Vec<_>>(), lattice);
         shells.hollows().next().is_some() && shells.solids().next().is_none()
     }

@@ -15,6 +15,9 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
 pub(super) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Fault> {
     let (mut file, length) = open(path, limit)?;
     let bytes = read_next(&mut file, length)?;
+    if bytes.is_empty() {
+        return Err(Fault::new("the file is empty"));
+    }
     if bytes.starts_with(b"version https://git-lfs") {
         return Err(Fault::new("this is only a Git LFS pointer; fetch the file itself with `git lfs pull`"));
     }

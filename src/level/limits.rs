@@ -26,7 +26,7 @@ pub(super) fn max_bytes(extension: &str) -> u64 {
         "wgnav" => MAX_BAKED_BYTES,
         "obj" | "gltf" | "glb" => MAX_MODEL_BYTES,
         "map" => 64 * MEGABYTE,
-        "ron" => 16 * MEGABYTE,
+        "ron" => 12 * MEGABYTE,
         _ => 32 * MEGABYTE,
     }
 }

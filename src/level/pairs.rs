@@ -81,7 +81,8 @@ fn fields(line: &str) -> Vec<&str> {
         let mut words = field.split([' ', '\t', ';']).filter(|word| !word.is_empty());
         words.clone().nth(1).is_none() || !words.any(is_number)
     };
-    let fields: Vec<&str> = if parts_six(',') && line.split(',').take(5).all(is_one_value) {
+    let has_only_commas = !line.contains([' ', '\t', ';']);
+    let fields: Vec<&str> = if has_only_commas || parts_six(',') && line.split(',').take(5).all(is_one_value) {
         line.split(',').take(MOST).collect()
     } else if parts_six(';') {
         line.split(';').take(MOST).collect()

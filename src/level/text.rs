@@ -33,10 +33,15 @@ pub(super) fn decode(mut bytes: Vec<u8>) -> String {
     text
 }
 
-/// A line up to its `#`. One straight after a point begins no comment: that is how Windows prints a NaN, as `-1.#IND`.
+/// A line up to its comment. The `#` in what Windows prints for a NaN, or a spreadsheet for an error, begins none.
 pub(super) fn without_comment(line: &str) -> &str {
-    let is_nan = |at: usize| line[..at].ends_with('.') && line[at + 1..].starts_with(['I', 'Q', 'S']);
-    line.match_indices('#').find(|&(at, _)| !is_nan(at)).map_or(line, |(at, _)| &line[..at])
+    const NANS: [&str; 3] = ["#IN", "#QNAN", "#SNAN"];
+    const ERRORS: [&str; 6] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"];
+    let is_value = |at: usize| {
+        let values = if line[..at].ends_with('.') { &NANS[..] } else { &ERRORS };
+        values.iter().any(|value| line[at..].starts_with(value))
+    };
+    line.match_indices('#').find(|&(at, _)| !is_value(at)).map_or(line, |(at, _)| &line[..at])
 }
 
 pub(super) fn coordinate(word: &str) -> Result<f32, Fault> {

@@ -62,7 +62,7 @@ fn models_and_maps_are_counted_before_they_are_built() {
 
 #[test]
 fn a_file_that_is_too_large_is_not_read() {
-    for (name, megabytes) in [("obj", 512), ("glb", 512), ("ron", 16), ("map", 64), ("nav", 32), ("wgnav", 1024)] {
+    for (name, megabytes) in [("obj", 512), ("glb", 512), ("ron", 12), ("map", 64), ("nav", 32), ("wgnav", 1024)] {
         let path = scratch_file(&format!("limits/large.{name}"), "");
         std::fs::File::create(&path).unwrap().set_len((megabytes << 20) + 1).unwrap();
         let error = Level::load(&path).unwrap_err().to_string();

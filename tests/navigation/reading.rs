@@ -208,7 +208,12 @@ fn glb(json: &str) -> Vec<u8> {
 #[test]
 fn a_quad_bakes_alike_as_a_list_loose_vertices_or_a_strip_and_lines_are_skipped() {
     let lines_and_points = r#"{"attributes": {"POSITION": 0}, "mode": 1}, {"attributes": {"POSITION": 0}, "mode": 0}"#;
-    let forms = [INDEXED, r#"{"attributes": {"POSITION": 2}}"#, r#"{"attributes": {"POSITION": 0}, "mode": 5}"#];
+    let forms = [
+        INDEXED,
+        r#"{"attributes": {"POSITION": 2.0}}"#,
+        r#"{"attributes": {"POSITION": 2}}"#,
+        r#"{"attributes": {"POSITION": 0}, "mode": 5}"#,
+    ];
     let expected = format!("{:?}", baked(&objects("Ground(at: (5, 0, 5), size: (10, 10))"), wide_agent()).world());
     for form in forms {
         let json = gltf(&format!("{form}, {lines_and_points}"), PLAIN_NODE);

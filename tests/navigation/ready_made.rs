@@ -169,6 +169,9 @@ fn pairs_are_read_from_plain_files_and_scenarios() {
         ("0.5;;1.5;4.5;0;0.5;7", "line 1: the coordinate \"\""),
         ("O.5 0 1.5 4.5 0 0.5\n1 0 1 2 0 2", "line 1: the coordinate \"O.5\""),
         ("id,x1,y1,z1,x2,y2,z2\n7,0.5,0,1.5,4.5,0,0.5", "line 1: the first column, \"id\""),
+        ("1,0,1,2,0,2\n#N/A,0,1.5,4.5,0,0.5", "line 2: the coordinate \"#N/A\""),
+        ("1,0,1,2,0", "need 6 numbers, but this line has 5"),
+        ("", "the file is empty"),
         ("# none", "no start and goal"),
     ] {
         assert!(read(text).unwrap_err().contains(cause), "{text}");

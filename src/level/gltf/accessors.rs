@@ -36,7 +36,7 @@ enum Component {
 }
 
 impl Component {
-    fn of(code: u32) -> Option<Self> {
+    fn of(code: usize) -> Option<Self> {
         let codes = [
             (5120, Self::I8),
             (5121, Self::U8),

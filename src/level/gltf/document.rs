@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 /// Declares an object of which every field may be left out.
 macro_rules! object {
-    ($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty),* $(,)? }) => {
+    ($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty $(as $reader:literal)?),* $(,)? }) => {
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
         pub(super) struct $name {
-            $($(#[$meta])* pub(super) $field: $type,)*
+            $($(#[$meta])* $(#[serde(deserialize_with = $reader)])? pub(super) $field: $type,)*
         }
     };
 }
@@ -23,7 +23,7 @@ object!(Asset { version: String, min_version: Option<String> });
 object!(Document {
     asset: Asset,
     extensions_required: Vec<String>,
-    scene: Option<usize>,
+    scene: Option<usize> as "optional_whole",
     scenes: Vec<Scene>,
     nodes: Vec<Node>,
     meshes: Vec<Mesh>,
@@ -32,11 +32,11 @@ object!(Document {
     buffers: Vec<Buffer>,
 });
 
-object!(Scene { nodes: Vec<usize> });
+object!(Scene { nodes: Vec<usize> as "wholes" });
 
 object!(Node {
-    children: Vec<usize>,
-    mesh: Option<usize>,
+    children: Vec<usize> as "wholes",
+    mesh: Option<usize> as "optional_whole",
     matrix: Option<Box<[f32; 16]>>,
     translation: [f32; 3],
     rotation: Option<[f32; 4]>,
@@ -51,37 +51,63 @@ object!(NodeExtensions {
 
 object!(Instancing { attributes: Attributes });
 object!(Mesh { primitives: Vec<Primitive> });
-object!(Primitive { attributes: Attributes, indices: Option<usize>, mode: Option<u32>, extensions: Extensions });
+object!(Primitive { attributes: Attributes, indices: Option<usize> as "optional_whole", mode: Option<usize> as "optional_whole", extensions: Extensions });
 
 object!(Attributes {
     #[serde(rename = "POSITION")]
-    position: Option<usize>,
+    position: Option<usize> as "optional_whole",
     #[serde(rename = "TRANSLATION")]
-    translation: Option<usize>,
+    translation: Option<usize> as "optional_whole",
     #[serde(rename = "ROTATION")]
-    rotation: Option<usize>,
+    rotation: Option<usize> as "optional_whole",
     #[serde(rename = "SCALE")]
-    scale: Option<usize>,
+    scale: Option<usize> as "optional_whole",
 });
 
 object!(Accessor {
-    buffer_view: Option<usize>,
-    byte_offset: usize,
-    component_type: u32,
+    buffer_view: Option<usize> as "optional_whole",
+    byte_offset: usize as "whole",
+    component_type: usize as "whole",
     normalized: bool,
-    count: usize,
+    count: usize as "whole",
     #[serde(rename = "type")]
     shape: String,
     sparse: Option<Box<Sparse>>,
 });
 
-object!(Sparse { count: usize, indices: SparsePart, values: SparsePart });
-object!(SparsePart { buffer_view: usize, byte_offset: usize, component_type: u32 });
-object!(View { buffer: usize, byte_offset: usize, byte_length: usize, byte_stride: usize, extensions: Extensions });
+object!(Sparse { count: usize as "whole", indices: SparsePart, values: SparsePart });
+object!(SparsePart { buffer_view: usize as "whole", byte_offset: usize as "whole", component_type: usize as "whole" });
+object!(View { buffer: usize as "whole", byte_offset: usize as "whole", byte_length: usize as "whole", byte_stride: usize as "whole", extensions: Extensions });
 object!(Buffer { uri: Option<String> });
 
 /// Only their names matter.
 pub(super) type Extensions = BTreeMap<String, IgnoredAny>;
+
+/// An index or a count. glTF allows it a point or an exponent, as in `3.0`.
+#[derive(Deserialize)]
+#[serde(try_from = "f64")]
+struct Whole(usize);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let is_whole = number >= 0.0 && number.fract() == 0.0;
+        is_whole.then_some(Self(number as usize)).ok_or_else(|| format!("{number:?} must be a whole number, 0 or more"))
+    }
+}
+
+fn whole<'de, D: Deserializer<'de>>(parser: D) -> Result<usize, D::Error> {
+    Ok(Whole::deserialize(parser)?.0)
+}
+
+fn optional_whole<'de, D: Deserializer<'de>>(parser: D) -> Result<Option<usize>, D::Error> {
+    Ok(Option::<Whole>::deserialize(parser)?.map(|whole| whole.0))
+}
+
+fn wholes<'de, D: Deserializer<'de>>(parser: D) -> Result<Vec<usize>, D::Error> {
+    Ok(Vec::<Whole>::deserialize(parser)?.into_iter().map(|whole| whole.0).collect())
+}
 
 /// An item of one of the document's lists.
 #[derive(Clone, Copy)]
