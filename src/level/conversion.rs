@@ -80,6 +80,7 @@ impl Level {
                 triangle.swap(1, 2);
             }
         }
+        self.models.iter_mut().for_each(|model| model.is_reversed ^= options.flip);
         if let Some(corners) = self.settings.bounds {
             let [corner, opposite] = corners.map(|corner| transform.transform_point3(corner));
             self.settings = self.settings.with_bounds(corner, opposite);

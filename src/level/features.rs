@@ -1,6 +1,7 @@
 //! What a level may have besides triangles: links, a ready-made grid or mesh, and notes on its areas.
 
 use std::any::Any;
+use std::path::Path;
 use std::sync::Arc;
 
 use glam::Vec3;
@@ -145,6 +146,25 @@ impl ReadyMade {
 /// Triangles that cover an outline and face up.
 pub(crate) fn fan(outline: &Outline) -> impl Iterator<Item = [Vec3; 3]> {
     outline[1..].windows(2).map(|pair| [outline[0].0, pair[1].0, pair[0].0])
+}
+
+/// A part that is a model file's triangles, in their own order.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct ModelUse {
+    /// Its place among the level's parts. A mover's is past their end.
+    pub part: usize,
+    /// The model's file.
+    pub path: Arc<Path>,
+    /// Whether the last two corners of each triangle have changed places, by a mirror or a flip.
+    pub is_reversed: bool,
+}
+
+impl PartialEq for ModelUse {
+    /// A level is the same wherever its files are kept.
+    fn eq(&self, other: &Self) -> bool {
+        (self.part, self.is_reversed) == (other.part, other.is_reversed)
+    }
 }
 
 /// One rectangle of a Source `.nav` file.

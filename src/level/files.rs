@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::disk::{extension, folder, read_file};
 use super::error::Fault;
-use super::{Level, LoadOptions, UpAxis, gltf, map, obj, polyanya, scene, source_nav, text};
+use super::{Level, LoadOptions, ModelUse, UpAxis, gltf, map, obj, polyanya, scene, source_nav, text};
 use crate::settings::SettingError;
 
 macro_rules! embedded {
@@ -40,7 +40,10 @@ pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
                 "there is no such file or built-in scene; the built-in scenes are: {names}"
             )));
         }
-        None => read_model(path)?,
+        None => {
+            let models = vec![ModelUse { part: 0, path: path.into(), is_reversed: false }];
+            Level { models, ..read_model(path)? }
+        }
     };
     if level.ready_made.is_some() && (options.up != UpAxis::Y || options.flip) {
         return Err(Fault::new("this kind of file has an up axis of its own, which cannot be changed or flipped"));

@@ -36,6 +36,11 @@ pub use error::LoadError;
 pub use features::{Area, Link, LinkKind, ReadyMade, Suggestions};
 pub(crate) use features::{Baked, Layout, fan};
 pub use filter::Filter;
+#[doc(hidden)]
+pub use features::ModelUse;
+#[cfg(feature = "sandbox")]
+#[doc(hidden)]
+pub use gltf::looks;
 pub use moving::{Door, Mover};
 pub use npc::{Behaviour, Clock, Npc, Route};
 pub use pairs::Pairs;
@@ -81,6 +86,9 @@ pub struct Level {
     pub suggestions: Suggestions,
     /// The scene's own settings, or else the defaults.
     pub settings: BakeSettings,
+    /// The files that parts came from, so that a viewer can show their materials and watch them for changes.
+    #[doc(hidden)]
+    pub models: Vec<ModelUse>,
     /// What was skipped while reading.
     pub warnings: Vec<String>,
     /// What it was read with.

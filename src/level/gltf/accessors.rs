@@ -139,11 +139,10 @@ impl<'a> Accessors<'a> {
         Ok((elements, component))
     }
 
-    fn read<const WIDTH: usize>(&mut self, layout: Layout, accessor: Item) -> Result<Vec<[u32; WIDTH]>, Flaw> {
-        let Layout { view: index, offset, count, component } = layout;
-        let view = Item::View(index).among(&self.document.buffer_views, accessor)?;
+    /// The bytes of a buffer view.
+    pub(super) fn view(&mut self, index: usize, user: Item) -> Result<&[u8], Flaw> {
+        let view = Item::View(index).among(&self.document.buffer_views, user)?;
         let buffer = Item::Buffer(view.buffer).among(&self.document.buffers, Item::View(index))?;
-        self.elements_read = self.elements_read.saturating_add(count);
         let buffer = match self.buffers.entry(view.buffer) {
             Entry::Occupied(loaded) => loaded.into_mut(),
             Entry::Vacant(entry) => {
@@ -156,16 +155,24 @@ impl<'a> Accessors<'a> {
                 entry.insert(loaded)
             }
         };
-        let bytes = slice(buffer, view.byte_offset, view.byte_length).ok_or_else(|| {
+        slice(buffer, view.byte_offset, view.byte_length).ok_or_else(|| {
             Item::View(index).flaw(format_args!("runs past the end of its buffer, which has {} bytes", buffer.len()))
-        })?;
+        })
+    }
+
+    fn read<const WIDTH: usize>(&mut self, layout: Layout, accessor: Item) -> Result<Vec<[u32; WIDTH]>, Flaw> {
+        let Layout { view: index, offset, count, component } = layout;
+        let view = Item::View(index).among(&self.document.buffer_views, accessor)?;
+        self.elements_read = self.elements_read.saturating_add(count);
+        let is_past_limit = self.elements_read > MAX_ELEMENTS;
+        let bytes = self.view(index, accessor)?;
         let size = component.size();
         let stride = view.byte_stride.max(size * WIDTH);
         let extent = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size * WIDTH));
         let bytes = slice(bytes, offset, extent).ok_or_else(|| {
             accessor.flaw(format_args!("has {count} elements, which do not fit in buffer view {index}"))
         })?;
-        if self.elements_read > MAX_ELEMENTS {
+        if is_past_limit {
             return Err(accessor.flaw(format_args!("takes the file past {MAX_ELEMENTS} elements, which is the limit")));
         }
         let bits = |bytes: &[u8]| bytes[..size].iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));

@@ -2,7 +2,7 @@
 
 use std::io::{Seek, SeekFrom};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
@@ -19,7 +19,7 @@ const GLB_JSON: u64 = 20;
 
 pub(super) struct Container<'a> {
     path: &'a Path,
-    json: String,
+    pub(super) json: String,
     /// In a GLB file, the bytes of its own buffer. They are read only once the JSON is known to be within the limits.
     blob: Option<Range<u64>>,
 }
@@ -98,11 +98,14 @@ impl<'a> Container<'a> {
                 .decode(uri.split_once(',').unwrap_or_default().1.trim_end_matches('='))
                 .map_err(|error| item.flaw(format_args!("is not valid base64: {error}"))),
             (Some(uri), _) => {
-                let name = percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/");
-                let path = disk::folder(self.path).join(name);
+                let path = self.file(uri);
                 disk::read_at_most(&path, room).map_err(|fault| in_file(&path, fault))
             }
         }
+    }
+
+    pub(super) fn file(&self, uri: &str) -> PathBuf {
+        disk::folder(self.path).join(percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/"))
     }
 
     fn read_blob(&self, blob: &Range<u64>) -> Result<Vec<u8>, Fault> {

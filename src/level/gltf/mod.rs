@@ -4,6 +4,8 @@ mod accessors;
 mod container;
 mod document;
 mod extensions;
+#[cfg(feature = "sandbox")]
+pub mod looks;
 mod nodes;
 
 use std::collections::BTreeMap;

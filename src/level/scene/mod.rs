@@ -147,6 +147,11 @@ impl Builder<'_> {
             Object::Decor(objects) => return self.add_all(objects, Frame { solid: false, ..frame }),
         };
         let Frame { transform, colour, solid } = self.enter(frame, placement)?;
+        if let Object::Model(model) = object {
+            let (part, path) = (self.level.parts.len(), self.shelf.path(model));
+            let is_reversed = model.flip != (transform.matrix3.determinant() < 0.0);
+            self.level.models.push(super::ModelUse { part, path, is_reversed });
+        }
         for triangles in solids {
             self.level.parts.push(Part { triangles: transformed(triangles, transform).collect(), colour, solid });
         }

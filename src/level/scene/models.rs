@@ -39,11 +39,12 @@ pub(super) struct Shelf<'a> {
     models: &'a mut Models,
     /// By the path that the scene gives.
     used: BTreeMap<String, Arc<Loaded>>,
+    paths: BTreeMap<String, Arc<Path>>,
 }
 
 impl<'a> Shelf<'a> {
     pub(super) fn new(folder: &'a Path, models: &'a mut Models) -> Self {
-        Self { folder, models, used: BTreeMap::new() }
+        Self { folder, models, used: BTreeMap::new(), paths: BTreeMap::new() }
     }
 
     /// As its file has them.
@@ -57,6 +58,11 @@ impl<'a> Shelf<'a> {
             }
         };
         Ok(&self.used.entry(model.path.clone()).or_insert_with(|| loaded.clone()).triangles)
+    }
+
+    /// All copies of a model share it.
+    pub(super) fn path(&mut self, model: &Model) -> Arc<Path> {
+        self.paths.entry(model.path.clone()).or_insert_with(|| self.folder.join(&model.path).into()).clone()
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {
