@@ -7,11 +7,12 @@ use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use bevy_panorbit_camera::{PanOrbitCamera, PanOrbitCameraPlugin};
+use wayglass::BakeSettings;
 use wayglass::plugin::Drive;
 
-use super::orders::Selection;
 use super::panels::PANEL_WIDTH;
 use super::pointer::{InputOwner, is_control_down, is_shift_down, world_has_keys};
+use super::selection::Selection;
 use super::sky::SKY_RADII;
 use super::{Phase, Stage};
 
@@ -59,7 +60,7 @@ fn fit_to_stage(
     camera: Single<Entity, With<Camera3d>>,
     mut commands: Commands,
 ) {
-    let (focus, distance) = overview(stage.corners(), &stage, &window);
+    let (focus, distance) = overview(stage.corners(&stage.level.settings), &stage, &window);
     let far = 2.0 * SKY_RADII * stage.radius();
     commands.entity(*camera).insert((
         Projection::Perspective(PerspectiveProjection { fov: FIELD_OF_VIEW, far, ..default() }),
@@ -106,14 +107,14 @@ fn overview(points: impl Iterator<Item = Vec3> + Clone, stage: &Stage, window: &
 
 fn frame(
     mut requests: MessageReader<Frame>,
-    stage: Res<Stage>,
+    (stage, settings): (Res<Stage>, Res<BakeSettings>),
     window: Single<&Window, With<PrimaryWindow>>,
     mut orbit: Single<&mut PanOrbitCamera>,
     mut following: ResMut<Following>,
 ) {
     (orbit.target_focus, orbit.target_radius) = match requests.read().last() {
         None => return,
-        Some(Frame::Level) => overview(stage.corners(), &stage, &window),
+        Some(Frame::Level) => overview(stage.corners(&settings), &stage, &window),
         Some(Frame::Points(points)) => overview(points.iter().copied(), &stage, &window),
     };
     let yaw = home_yaw(&stage);
@@ -169,7 +170,7 @@ fn move_by_keys(
 fn follow(
     selection: Res<Selection>,
     npcs: Query<&Transform>,
-    settings: Res<wayglass::BakeSettings>,
+    settings: Res<BakeSettings>,
     mut following: ResMut<Following>,
     mut orbit: Single<&mut PanOrbitCamera>,
 ) {

@@ -7,10 +7,14 @@ use super::lab::is_alive;
 use super::pointer::world_has_keys;
 
 pub fn plugin(app: &mut App) {
-    app.add_message::<ClockControl>().add_systems(PreUpdate, step).add_systems(
-        Update,
-        (control_by_keys.run_if(world_has_keys).run_if(is_alive).in_set(Phase::Input), control.in_set(Phase::Act)),
-    );
+    // The figures are interpolated, so Bevy's 64 Hz would only double the work, and put two steps in some frames.
+    app.insert_resource(Time::<Fixed>::from_hz(32.0))
+        .add_message::<ClockControl>()
+        .add_systems(PreUpdate, step)
+        .add_systems(
+            Update,
+            (control_by_keys.run_if(world_has_keys).run_if(is_alive).in_set(Phase::Input), control.in_set(Phase::Act)),
+        );
 }
 
 pub const SPEEDS: std::ops::RangeInclusive<f32> = 0.125..=8.0;

@@ -3,8 +3,17 @@
 //! It is done to the triangles, not in a shader, so what is cut away casts no shadow and catches no click.
 
 use bevy::prelude::*;
+use bevy_panorbit_camera::PanOrbitCamera;
+use wayglass::Pathfinder;
 
 use super::low_poly::Triangle;
+use super::picking::nearest_floor;
+use super::pointer::world_has_keys;
+use super::{Phase, Stage};
+
+pub fn plugin(app: &mut App) {
+    app.add_systems(Update, cut_by_keys.run_if(world_has_keys).in_set(Phase::Input));
+}
 
 /// Nothing above this height is drawn or can be clicked.
 #[derive(Resource, Clone, Copy, PartialEq)]
@@ -13,6 +22,31 @@ pub struct Cutaway(pub Option<f32>);
 impl Cutaway {
     pub fn height(self) -> f32 {
         self.0.unwrap_or(f32::INFINITY)
+    }
+}
+
+/// The height that cuts just above the heads of those who stand at the camera's focus.
+pub fn head_height(focus: Vec3, pathfinder: &Pathfinder) -> f32 {
+    let world = pathfinder.world();
+    nearest_floor(world, focus).unwrap_or(focus).y + 1.15 * world.settings().agent.height
+}
+
+fn cut_by_keys(
+    keys: Res<ButtonInput<KeyCode>>,
+    camera: Single<&PanOrbitCamera>,
+    pathfinder: Res<Pathfinder>,
+    stage: Res<Stage>,
+    mut cutaway: ResMut<Cutaway>,
+) {
+    const KEY_STEP: f32 = 1.0;
+    if keys.just_pressed(KeyCode::KeyC) {
+        cutaway.0 = cutaway.0.is_none().then(|| head_height(camera.target_focus, &pathfinder));
+    }
+    for (key, step) in [(KeyCode::PageUp, KEY_STEP), (KeyCode::PageDown, -KEY_STEP)] {
+        if keys.just_pressed(key) {
+            let height = (cutaway.0.unwrap_or(stage.max.y) + step).max(stage.min.y);
+            cutaway.0 = (height < stage.max.y).then_some(height);
+        }
     }
 }
 

@@ -20,6 +20,10 @@ const SPACING: f32 = 3.2;
 #[derive(Component)]
 pub struct Errand(f32);
 
+impl Errand {
+    pub const ALONE: Self = Self(WAIT[0]);
+}
+
 /// It follows another that is on an errand.
 #[derive(Component)]
 pub struct Marching {

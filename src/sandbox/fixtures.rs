@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use bevy::prelude::*;
 use wayglass::level::{Door, Link, Mover, Part, Zone};
-use wayglass::plugin::{NavArea, NavDoor, NavLink, NavShape};
+use wayglass::plugin::{NavArea, NavDoor, NavLink, NavReadyMade, NavShape};
 
 use super::lab::is_alive;
 use super::low_poly::{LowPoly, matt, srgb};
@@ -17,7 +17,7 @@ pub fn plugin(app: &mut App) {
         Update,
         (
             restart.in_set(Phase::Populate),
-            (sync_parts, sync_marks, sync_moving).in_set(Phase::Sync),
+            (sync_parts, sync_ready_made, sync_marks, sync_moving).in_set(Phase::Sync),
             (tick.run_if(is_alive), work_doors, drive_movers).chain().in_set(Phase::Show),
         ),
     );
@@ -69,6 +69,13 @@ fn sync_parts(stage: Res<Stage>, pieces: Query<(Entity, &Piece)>, mut commands: 
         }
     }
     unclaimed.into_values().flatten().for_each(|gone| commands.entity(gone).despawn());
+}
+
+fn sync_ready_made(stage: Res<Stage>, old: Query<Entity, With<NavReadyMade>>, mut commands: Commands) {
+    old.iter().for_each(|old| commands.entity(old).despawn());
+    if let Some(ready_made) = &stage.level.ready_made {
+        commands.spawn((OfStage, NavReadyMade(ready_made.clone().into())));
+    }
 }
 
 fn sync_marks(

@@ -1,17 +1,15 @@
 //! Makes the tiles that have just been baked again flash.
 
-use bevy::camera::visibility::NoFrustumCulling;
-use bevy::light::NotShadowCaster;
 use bevy::prelude::*;
 use wayglass::Pathfinder;
 
 use super::Phase;
 use super::lab::Tab;
-use super::low_poly::{LowPoly, wash};
+use super::low_poly::{LowPoly, Wash, spawn_wash};
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Flashes>()
-        .add_systems(Startup, spawn)
+        .add_systems(Startup, spawn_wash::<Glow>)
         .add_systems(Update, (note, draw).chain().in_set(Phase::Show));
 }
 
@@ -27,13 +25,8 @@ pub struct Flashes {
     known: Pathfinder,
 }
 
-#[derive(Component)]
+#[derive(Component, Default)]
 struct Glow;
-
-fn spawn(mut materials: ResMut<Assets<StandardMaterial>>, mut meshes: ResMut<Assets<Mesh>>, mut commands: Commands) {
-    let (mesh, material) = (meshes.add(LowPoly::default().build()), materials.add(wash()));
-    commands.spawn((Glow, Mesh3d(mesh), MeshMaterial3d(material), NotShadowCaster, NoFrustumCulling));
-}
 
 fn note(pathfinder: Res<Pathfinder>, mut flashes: ResMut<Flashes>) {
     if flashes.known.shares_world_with(&pathfinder) {
@@ -60,8 +53,7 @@ fn note(pathfinder: Res<Pathfinder>, mut flashes: ResMut<Flashes>) {
 fn draw(
     mut flashes: ResMut<Flashes>,
     (tab, time): (Res<Tab>, Res<Time<Real>>),
-    mut mesh: Single<&mut Mesh3d, With<Glow>>,
-    mut meshes: ResMut<Assets<Mesh>>,
+    mut wash: Wash<Glow>,
     mut lines: Gizmos,
 ) {
     if flashes.tiles.is_empty() {
@@ -80,5 +72,5 @@ fn draw(
         );
         *left > 0.0
     });
-    mesh.0 = meshes.add(model.build());
+    wash.show(model);
 }

@@ -1,33 +1,35 @@
 //! The sandbox's own options, and the checks that come before a window opens.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use clap::builder::PossibleValuesParser;
-
-use wayglass::{Algorithm, BakeError, Progress};
+use wayglass::{Algorithm, BakeError, Level, Progress};
 
 use super::lab::Tab;
+use super::layers::Layer;
 use super::quality::Quality;
-use super::stage::{Stage, overlay_names};
-use crate::cli::{Failure, Options, algorithm_parser, report};
+use super::stage::Stage;
+use super::window::SMALLEST;
+use crate::cli::{Failure, Options, algorithm_parser, on_refusal};
 
 #[derive(clap::Args, Resource)]
 pub struct Launch {
-    /// A built-in scene's name, or a .ron, .obj, .gltf, .glb, .map, .mesh or .nav file
+    /// A built-in scene's name, or a .ron, .obj, .gltf, .glb, .map, .mesh, .nav or .wgnav file
     #[arg(default_value = "village")]
     level: PathBuf,
-    /// Turn on exactly these overlays [default: paths, and links and places if there are any]
-    #[arg(long, value_name = "OVERLAY,...", value_delimiter = ',', value_parser = PossibleValuesParser::new(overlay_names()))]
+    /// Turn on exactly these overlays [default: the scene's suggestion, and those that you chose last time]
+    #[arg(long, value_name = "OVERLAY,...", value_delimiter = ',', value_parser = PossibleValuesParser::new(Layer::names()))]
     show: Option<Vec<String>>,
     /// How the NPCs search [default: mesh-polyanya]
     #[arg(long, value_name = "NAME", value_parser = algorithm_parser())]
     algorithm: Option<Algorithm>,
-    /// Open on this tab
-    #[arg(long, default_value = "npcs")]
-    pub(super) tab: Tab,
+    /// Open on this tab [default: the one that was open last time]
+    #[arg(long)]
+    pub(super) tab: Option<Tab>,
+    /// The size of the window
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
+    pub(super) size: UVec2,
     /// Cut away everything above this height
     #[arg(long, value_name = "METRES", allow_hyphen_values = true, value_parser = finite)]
     cut: Option<f32>,
@@ -35,11 +37,20 @@ pub struct Launch {
     #[arg(long)]
     pub(super) quality: Option<Quality>,
     /// Save the window once the level is baked and drawn, then exit
-    #[arg(long, value_name = "FILE.png")]
+    #[arg(long, value_name = "FILE.png", group = "picture")]
     pub(super) screenshot: Option<PathBuf>,
-    /// Let the NPCs walk this long before the screenshot
-    #[arg(long, value_name = "SECONDS", requires = "screenshot", allow_hyphen_values = true, value_parser = duration)]
+    /// Save an animation of the window instead, then exit
+    #[arg(long, value_name = "FILE.gif", group = "picture")]
+    pub(super) record: Option<PathBuf>,
+    /// Let the NPCs walk this long before the screenshot or the animation
+    #[arg(long, value_name = "SECONDS", requires = "picture", allow_hyphen_values = true, value_parser = duration)]
     pub(super) after: Option<f32>,
+    /// How long the animation is
+    #[arg(long, value_name = "SECONDS", requires = "record", default_value = "5", allow_hyphen_values = true, value_parser = length)]
+    pub(super) length: f32,
+    /// Run this many frames of 1/60 s with no window, print what each group of systems cost, then exit
+    #[arg(long, value_name = "FRAMES", conflicts_with = "picture", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    pub(super) time_frames: Option<u32>,
 }
 
 fn finite(text: &str) -> Result<f32, &'static str> {
@@ -50,51 +61,64 @@ fn duration(text: &str) -> Result<f32, &'static str> {
     finite(text).ok().filter(|&seconds| seconds >= 0.0).ok_or("it must be a number of seconds, 0 or more")
 }
 
+fn length(text: &str) -> Result<f32, &'static str> {
+    finite(text)
+        .ok()
+        .filter(|&seconds| seconds > 0.0 && seconds <= 60.0)
+        .ok_or("it must be more than 0, and at most 60")
+}
+
+fn size(text: &str) -> Result<UVec2, String> {
+    const LARGEST: UVec2 = UVec2::splat(4096);
+    let size =
+        text.split_once('x').and_then(|(width, height)| Some(UVec2::new(width.parse().ok()?, height.parse().ok()?)));
+    size.filter(|size| size.clamp(SMALLEST, LARGEST) == *size)
+        .ok_or(format!("it must be from {}x{} to {}x{}", SMALLEST.x, SMALLEST.y, LARGEST.x, LARGEST.y))
+}
+
 impl Launch {
+    /// The file that the window is to be saved in.
+    pub(super) fn picture(&self) -> Option<&Path> {
+        self.screenshot.as_deref().or(self.record.as_deref())
+    }
+
+    /// Whether somebody will use the window, as opposed to a script.
+    pub(super) fn is_attended(&self) -> bool {
+        self.picture().is_none() && self.time_frames.is_none()
+    }
+
     /// Reads the level, and refuses whatever would only fail once the window was open.
     pub(super) fn stage(&self, options: &Options) -> Result<Stage, Failure> {
-        if let Some(path) = &self.screenshot {
-            if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-                return Err(format!("{}: a screenshot's name must end in .png", path.display()).into());
-            }
-            if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
-                return Err(format!("{}: cannot be written, because its folder does not exist", path.display()).into());
-            }
-        }
-        let level = options.load(&self.level)?;
+        self.screenshot.iter().try_for_each(|path| check_output(path, "a screenshot", "png"))?;
+        self.record.iter().try_for_each(|path| check_output(path, "an animation", "gif"))?;
+        let level = Level::load_with(&self.level, &options.load_options())?;
+        let mut stage = Stage::new(level, &self.level, options.load_options(), options.seed)?;
+        options.lay_over(&mut stage.level, &self.level)?;
         // A bake that is cancelled from the start makes all its checks and nothing else.
         let cancelled = Progress::default();
         cancelled.cancel();
-        if let Some(error) = level.bake_with_progress(&cancelled).err().filter(|error| *error != BakeError::Cancelled) {
-            return Err(error.into());
+        match stage.level.bake_with_progress(&cancelled) {
+            Ok(_) | Err(BakeError::Cancelled) => {}
+            // The window offers a fix for this.
+            Err(BakeError::TooLarge { .. }) if self.is_attended() => {}
+            Err(error) => return Err(on_refusal(&error, &stage.level, options)),
         }
-        let suggested = Stage::new(level, &self.level, options.seed)?;
         Ok(Stage {
-            options: options.search.for_level(&suggested.level)?,
-            algorithm: self.algorithm.unwrap_or(suggested.algorithm),
-            overlays: self.show.clone().unwrap_or(suggested.overlays),
+            options: options.search.for_level(&stage.level)?,
+            algorithm: self.algorithm.unwrap_or(stage.algorithm),
+            exact_layers: self.show.as_deref().map(Layer::named),
             cut: self.cut,
-            load_options: options.load_options(),
-            ..suggested
+            ..stage
         })
     }
 }
 
-/// Bevy panics when there is no display or no graphics driver. Until the first frame, make that a plain message.
-pub(super) fn explain_failure_to_start(app: &mut App) {
-    let started = Arc::new(AtomicBool::new(false));
-    let (seen_by_hook, usual_hook) = (started.clone(), std::panic::take_hook());
-    std::panic::set_hook(Box::new(move |panic| {
-        if seen_by_hook.load(Relaxed) {
-            return usual_hook(panic);
-        }
-        let cause = match panic.payload_as_str().unwrap_or_default() {
-            cause if cause.contains("event loop") => "there is no display, or its libraries are not installed",
-            cause if cause.contains("GPU") => "there is no graphics driver",
-            cause => cause,
-        };
-        let code = report(format_args!("cannot open a window: {cause}; `wayglass bake` and `wayglass path` need none"));
-        std::process::exit(code.into());
-    }));
-    app.add_systems(PreStartup, move || started.store(true, Relaxed));
+fn check_output(path: &Path, what: &str, extension: &str) -> Result<(), Failure> {
+    if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
+        return Err(format!("{}: {what}'s name must end in .{extension}", path.display()).into());
+    }
+    if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
+        return Err(format!("{}: cannot be written, because its folder does not exist", path.display()).into());
+    }
+    Ok(())
 }

@@ -1,6 +1,9 @@
-//! Builds meshes of flat-shaded, coloured triangles, which all share one material.
+//! Builds meshes of flat-shaded, coloured triangles.
 
 use bevy::asset::RenderAssetUsages;
+use bevy::camera::visibility::NoFrustumCulling;
+use bevy::ecs::system::SystemParam;
+use bevy::light::NotShadowCaster;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 
@@ -11,6 +14,8 @@ pub struct LowPoly {
     positions: Vec<Vec3>,
     normals: Vec<Vec3>,
     colours: Vec<[f32; 4]>,
+    /// Empty unless the model is textured.
+    uvs: Vec<Vec2>,
 }
 
 pub fn normal([a, b, c]: Triangle) -> Vec3 {
@@ -31,6 +36,24 @@ pub fn wash() -> StandardMaterial {
     StandardMaterial { unlit: true, alpha_mode: AlphaMode::Blend, ..default() }
 }
 
+/// The one entity with this mark, which shows a model in a [`wash`]. [`spawn_wash`] makes it.
+#[derive(SystemParam)]
+pub struct Wash<'w, 's, Mark: Component> {
+    mesh: Single<'w, 's, &'static mut Mesh3d, With<Mark>>,
+    meshes: ResMut<'w, Assets<Mesh>>,
+}
+
+impl<Mark: Component> Wash<'_, '_, Mark> {
+    pub fn show(&mut self, model: LowPoly) {
+        self.mesh.0 = self.meshes.add(model.build());
+    }
+}
+
+pub fn spawn_wash<Mark: Component + Default>(mut materials: ResMut<Assets<StandardMaterial>>, mut commands: Commands) {
+    let material = MeshMaterial3d(materials.add(wash()));
+    commands.spawn((Mark::default(), Mesh3d::default(), material, NotShadowCaster, NoFrustumCulling));
+}
+
 impl LowPoly {
     /// Adds a level rectangle that faces up.
     pub fn add_patch(&mut self, min: Vec3, max: Vec3, colour: Color) {
@@ -38,6 +61,7 @@ impl LowPoly {
         self.add([min, min.with_z(max.z), max], colour);
         self.add([min, max, min.with_x(max.x)], colour);
     }
+
     pub fn add(&mut self, triangle: Triangle, colour: Color) {
         self.add_shaded(triangle, [colour; 3]);
     }
@@ -46,6 +70,12 @@ impl LowPoly {
         self.positions.extend(triangle);
         self.normals.extend([normal(triangle); 3]);
         self.colours.extend(colours.map(|colour| colour.to_linear().to_f32_array()));
+    }
+
+    /// Every triangle of a model must be added in this way, or none.
+    pub fn add_textured(&mut self, triangle: Triangle, colours: [Color; 3], uvs: [Vec2; 3]) {
+        self.add_shaded(triangle, colours);
+        self.uvs.extend(uvs);
     }
 
     pub fn with(mut self, shape: impl Into<Mesh>, transform: Transform, colour: Color) -> Self {
@@ -58,10 +88,11 @@ impl LowPoly {
         if self.positions.is_empty() {
             self.add([Vec3::ZERO; 3], Color::NONE);
         }
-        Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+        let mesh = Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
             .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, self.positions)
             .with_inserted_attribute(Mesh::ATTRIBUTE_NORMAL, self.normals)
-            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colours)
+            .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, self.colours);
+        if self.uvs.is_empty() { mesh } else { mesh.with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, self.uvs) }
     }
 }
 

@@ -4,21 +4,19 @@ use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPrimaryContextPass, egui};
 
 use super::cutaway::Cutaway;
-use super::pointer::{InputOwner, world_has_keys};
-use super::stage::OfStage;
+use super::layers::{Layer, Shown};
+use super::pointer::InputOwner;
+use super::stage::{OfStage, Revision};
+use super::timing::Panels;
 use super::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {
-    let has_changed = resource_changed::<ShowPlaces>.or_eager(resource_changed::<Cutaway>);
-    app.add_systems(
-        Update,
-        (toggle.run_if(world_has_keys).in_set(Phase::Input), draw_marks.run_if(has_changed).in_set(Phase::Show)),
-    )
-    .add_systems(EguiPrimaryContextPass, write_names.run_if(resource_equals(ShowPlaces(true))));
+    let has_changed =
+        resource_changed::<Shown>.or_eager(resource_changed::<Cutaway>).or_eager(resource_changed::<Revision>);
+    let is_shown = |shown: Res<Shown>| shown.has(Layer::Places);
+    app.add_systems(Update, draw_marks.run_if(has_changed).in_set(Phase::Show))
+        .add_systems(EguiPrimaryContextPass, write_names.run_if(is_shown).in_set(Panels));
 }
-
-#[derive(Resource, PartialEq)]
-pub struct ShowPlaces(pub bool);
 
 pub const CROUCH: Color = Color::srgb(0.15, 0.35, 1.0);
 pub const JUMP: Color = Color::srgb(0.95, 0.15, 0.6);
@@ -27,14 +25,8 @@ pub const HIDING: Color = Color::srgb(0.1, 0.1, 0.12);
 #[derive(Component)]
 struct PlaceMarks;
 
-fn toggle(keys: Res<ButtonInput<KeyCode>>, mut show: ResMut<ShowPlaces>) {
-    if keys.just_pressed(KeyCode::Digit8) {
-        show.0 = !show.0;
-    }
-}
-
 fn draw_marks(
-    show: Res<ShowPlaces>,
+    shown: Res<Shown>,
     stage: Res<Stage>,
     cutaway: Res<Cutaway>,
     old: Query<Entity, With<PlaceMarks>>,
@@ -42,7 +34,7 @@ fn draw_marks(
     mut commands: Commands,
 ) {
     old.iter().for_each(|entity| commands.entity(entity).despawn());
-    let is_visible = |point: Vec3| show.0 && point.y <= cutaway.height();
+    let is_visible = |point: Vec3| shown.has(Layer::Places) && point.y <= cutaway.height();
     let mut lines = GizmoAsset::new();
     for area in stage.level.areas.iter().filter(|area| is_visible(area.corners[0])) {
         let [a, b, c, d] = area.corners.map(|corner| corner + Vec3::Y * 0.05);

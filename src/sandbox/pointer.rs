@@ -8,6 +8,7 @@ use bevy::window::PrimaryWindow;
 use bevy_egui::{EguiContexts, egui};
 
 use super::Phase;
+use super::panels::Dialog;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<InputOwner>()
@@ -63,10 +64,11 @@ fn share(
     mut contexts: EguiContexts,
     window: Single<&Window, With<PrimaryWindow>>,
     buttons: Res<ButtonInput<MouseButton>>,
+    dialog: Res<Dialog>,
     mut owner: ResMut<InputOwner>,
 ) {
     let Ok(context) = contexts.ctx_mut() else { return };
-    let is_asking = context.memory(|memory| memory.top_modal_layer().is_some());
+    let is_asking = dialog.0.is_some() || context.memory(|memory| memory.top_modal_layer().is_some());
     owner.world_has_keys = !context.egui_wants_keyboard_input() && !is_asking;
     // A drag belongs to whoever had the pointer when it began.
     if buttons.get_pressed().chain(buttons.get_just_released()).any(|&button| !buttons.just_pressed(button)) {

@@ -4,22 +4,32 @@ use bevy::light::{DirectionalLightShadowMap, ShadowFilteringMethod};
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 
+use super::preferences::Preferences;
 use super::{Launch, Phase};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, choose).add_systems(Update, apply.run_if(resource_changed::<Quality>).in_set(Phase::Show));
 }
 
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize, serde::Serialize)]
 pub enum Quality {
     Low,
     High,
 }
 
-fn choose(launch: Res<Launch>, adapter: Res<RenderAdapterInfo>, mut commands: Commands) {
+fn choose(
+    launch: Res<Launch>,
+    preferences: Res<Preferences>,
+    adapter: Option<Res<RenderAdapterInfo>>,
+    mut commands: Commands,
+) {
     // Bevy does not export the type of this field, so its name has to do.
-    let is_software = format!("{:?}", adapter.device_type) == "Cpu";
-    commands.insert_resource(launch.quality.unwrap_or(if is_software { Quality::Low } else { Quality::High }));
+    let is_software = adapter.is_some_and(|adapter| format!("{:?}", adapter.device_type) == "Cpu");
+    commands.insert_resource(launch.quality.or(preferences.quality).unwrap_or(if is_software {
+        Quality::Low
+    } else {
+        Quality::High
+    }));
 }
 
 fn apply(quality: Res<Quality>, camera: Single<Entity, With<Camera3d>>, mut commands: Commands) {

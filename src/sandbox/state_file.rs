@@ -6,18 +6,24 @@ use bevy::diagnostic::FrameCount;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use serde_json::{Value, json};
-use wayglass::Pathfinder;
-use wayglass::plugin::{AgentProgress, BakeState, Goal, NavOverlays, Overlay};
+use wayglass::plugin::{AgentProgress, BakeState, Goal};
+use wayglass::{Diagnosis, Pathfinder};
 
 use super::Stage;
+use super::advice::Advice;
 use super::cutaway::Cutaway;
 use super::editor::{Editor, Leaving};
 use super::flashes::Flashes;
+use super::lab::Tab;
 use super::lab::{Comparison, Ends, Replay, Stages, StudyBench};
+use super::layers::{Layer, Shown};
+use super::notice::Notice;
 use super::npcs::Npc;
-use super::orders::{Notice, Selection};
-use super::panels::Landmarks;
+use super::opening::Opening;
+use super::panels::{Dialog, Landmarks};
 use super::quality::Quality;
+use super::rejected::Rejected;
+use super::selection::Selection;
 
 pub fn plugin(app: &mut App) {
     if let Some(path) = std::env::var_os("WAYGLASS_STATE_FILE").map(PathBuf::from) {
@@ -38,7 +44,12 @@ struct State<'w, 's> {
     frame: Res<'w, FrameCount>,
     bake: Res<'w, BakeState>,
     pathfinder: Res<'w, Pathfinder>,
-    overlays: Res<'w, NavOverlays>,
+    shown: Res<'w, Shown>,
+    tab: Res<'w, Tab>,
+    advice: Res<'w, Advice>,
+    rejected: Res<'w, Rejected>,
+    opening: Res<'w, Opening>,
+    dialog: Res<'w, Dialog>,
     stage: Res<'w, Stage>,
     selection: Res<'w, Selection>,
     notice: Res<'w, Notice>,
@@ -75,10 +86,16 @@ impl State<'_, '_> {
             (npc.name.clone(), description)
         });
         let level = &self.stage.level;
-        let shown = Overlay::ALL.iter().filter(|&&overlay| self.overlays.shows(overlay));
+        let shown = Layer::all().filter(|&layer| self.shown.has(layer));
         json!({
             "frame": self.frame.0,
             "level": self.stage.level.name,
+            "failure": self.opening.failure,
+            "dialog": self.dialog.0.is_some(),
+            "remedies": self.advice.is_ready().then(|| self.advice.diagnoses.iter().map(Diagnosis::remedy).collect::<Value>()),
+            "rejected": self.rejected.patches.len(),
+            "area": self.pathfinder.world().area(),
+            "tab": *self.tab,
             "algorithm": self.pathfinder.algorithm(),
             "ends": self.ends.0.map(|ends| ends.map(|end| json!({"position": end.to_array(), "pixel": on_screen(end)}))),
             "comparison": self.comparison.report,
@@ -105,7 +122,7 @@ impl State<'_, '_> {
             },
             "seconds": self.time.elapsed_secs(),
             "notice": self.notice.text,
-            "overlays": shown.map(|overlay| overlay.name()).collect::<Value>(),
+            "overlays": shown.map(Layer::name).collect::<Value>(),
             "npcs": npcs.collect::<Value>(),
             "places": self.stage.level.places.iter().map(|(name, &place)| (name.clone(), json!(on_screen(place)))).collect::<Value>(),
             "controls": self.landmarks.0.iter().map(|(name, at)| (*name, json!([at.x, at.y]))).collect::<Value>(),

@@ -5,9 +5,10 @@ use bevy_panorbit_camera::PanOrbitCamera;
 use wayglass::plugin::{Drive, NavAgent};
 
 use super::camera::{Following, way_by_keys};
+use super::notice::Notice;
 use super::npcs::Npc;
-use super::orders::{Notice, Selection};
 use super::pointer::{InputOwner, world_has_keys};
+use super::selection::Selection;
 use super::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {

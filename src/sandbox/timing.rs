@@ -1,91 +1,115 @@
-//! How long the last few hundred frames took, and how much of each went on navigation.
+//! How long the last few hundred frames took, and how much of each went on our own systems.
 
 use std::collections::VecDeque;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use bevy::ecs::schedule::ScheduleLabel;
+use bevy::ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 use bevy::prelude::*;
-use wayglass::plugin::NavSystems;
+use bevy_egui::EguiPrimaryContextPass;
+use wayglass::plugin::{NavSystems, NavTimes};
 
 use super::Phase;
 
-const FRAMES_KEPT: usize = 300;
-
-/// For a stopwatch whose systems have no set place in their schedule.
-#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-struct Anywhere;
-
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Timings>().add_systems(Last, end_frame);
-    time(app, "Planning", RunFixedMainLoop, [NavSystems::Plan; 2], RunFixedMainLoopSystems::BeforeFixedMainLoop);
-    time(app, "Walking", FixedUpdate, [NavSystems::Move; 2], Anywhere);
-    time(
-        app,
-        "Interpolating",
-        RunFixedMainLoop,
-        [NavSystems::Interpolate; 2],
-        RunFixedMainLoopSystems::AfterFixedMainLoop,
-    );
-    time(app, "Overlays", PostUpdate, [NavSystems::Draw; 2], Anywhere);
-    time(app, "Sandbox", Update, [Phase::Open, Phase::Show], Anywhere);
+    app.init_resource::<Timings>().init_resource::<OwnTimes>().add_systems(Last, end_frame);
+    time(app, Group::Sandbox, Update, [Phase::Open, Phase::Show]);
+    time(app, Group::Panels, EguiPrimaryContextPass, [Panels; 2]);
 }
 
-/// Seconds, for each of the last frames.
-#[derive(Default)]
-pub struct History(VecDeque<f32>);
+/// Everything that the sandbox draws with egui.
+#[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Panels;
 
-impl History {
-    fn push(&mut self, seconds: f32) {
-        self.0.push_front(seconds);
-        self.0.truncate(FRAMES_KEPT);
-    }
-
-    /// The mean and the 99th percentile, in milliseconds.
-    pub fn milliseconds(&self) -> [f32; 2] {
-        let mut sorted = Vec::from(self.0.clone());
-        sorted.sort_by(f32::total_cmp);
-        let p99 = sorted.get((sorted.len() * 99).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0.0);
-        [sorted.iter().sum::<f32>() / sorted.len().max(1) as f32, p99].map(|seconds| seconds * 1e3)
-    }
+#[derive(Clone, Copy)]
+enum Group {
+    Sandbox,
+    Panels,
 }
 
-pub struct Stopwatch {
+#[derive(Clone, Copy)]
+enum Source {
+    Plugin(NavSystems),
+    Own(Group),
+    Sum,
+    Frame,
+}
+
+const ROWS: [(&str, &str, Source); 10] = [
+    ("Receiving", "Taking in a finished bake", Source::Plugin(NavSystems::Receive)),
+    ("Planning", "Taking orders, and searching within the budget", Source::Plugin(NavSystems::Plan)),
+    ("Walking", "The crowd's fixed steps. A slow frame holds several", Source::Plugin(NavSystems::Move)),
+    ("Interpolating", "Placing the figures between two steps", Source::Plugin(NavSystems::Interpolate)),
+    ("Gathering", "Noticing changes to the level, and starting a bake", Source::Plugin(NavSystems::Gather)),
+    ("Overlays", "Making the overlays' lines", Source::Plugin(NavSystems::Draw)),
+    ("Sandbox", "Input, tools, limbs and scenery", Source::Own(Group::Sandbox)),
+    ("Panels", "Laying out these panels", Source::Own(Group::Panels)),
+    ("These together", "All of wayglass's own systems", Source::Sum),
+    ("The whole frame", "With Bevy's systems, and any wait for the screen", Source::Frame),
+];
+
+pub struct Row {
     pub name: &'static str,
-    pub history: History,
-    began: Instant,
-    this_frame: f32,
+    pub meaning: &'static str,
+    source: Source,
+    /// Since the app began, as of the last frame.
+    total: Duration,
+    /// In milliseconds, the oldest first.
+    pub frames: VecDeque<f32>,
 }
 
-#[derive(Resource, Default)]
+impl Row {
+    /// The mean, the 99th percentile and the worst, in milliseconds.
+    pub fn summary(&self) -> [f32; 3] {
+        let mut sorted = Vec::from(self.frames.clone());
+        sorted.sort_unstable_by(f32::total_cmp);
+        let percentile = |percent: usize| sorted.get((sorted.len() * percent).div_ceil(100).saturating_sub(1));
+        let [p99, worst] = [99, 100].map(|percent| percentile(percent).copied().unwrap_or(0.0));
+        [sorted.iter().sum::<f32>() / sorted.len().max(1) as f32, p99, worst]
+    }
+}
+
+#[derive(Resource)]
 pub struct Timings {
-    pub frames: History,
-    pub systems: Vec<Stopwatch>,
-    /// All of `systems` together.
-    pub ours: History,
+    pub rows: [Row; ROWS.len()],
+    pub frames_kept: usize,
+    began: Instant,
 }
 
-/// Times everything from the start of one set to the end of another. That includes whatever Bevy runs in between.
-fn time(
-    app: &mut App,
-    name: &'static str,
-    schedule: impl ScheduleLabel,
-    [first, last]: [impl SystemSet; 2],
-    within: impl SystemSet,
-) {
-    let systems = &mut app.world_mut().resource_mut::<Timings>().into_inner().systems;
-    let index = systems.len();
-    systems.push(Stopwatch { name, history: History::default(), began: Instant::now(), this_frame: 0.0 });
-    let start = move |mut timings: ResMut<Timings>| timings.systems[index].began = Instant::now();
-    let stop = move |mut timings: ResMut<Timings>| {
-        let stopwatch = &mut timings.systems[index];
-        stopwatch.this_frame += stopwatch.began.elapsed().as_secs_f32();
+impl Default for Timings {
+    fn default() -> Self {
+        let row = |(name, meaning, source)| Row { name, meaning, source, total: default(), frames: default() };
+        Self { rows: ROWS.map(row), frames_kept: 300, began: Instant::now() }
+    }
+}
+
+/// For each group, when it last began, and its time since the app began.
+#[derive(Resource, Default)]
+struct OwnTimes([(Option<Instant>, Duration); 2]);
+
+/// Times everything from the start of one set to the end of another, in a schedule that holds little else.
+fn time(app: &mut App, group: Group, schedule: impl ScheduleLabel + Clone, [first, last]: [impl SystemSet; 2]) {
+    let start = move |mut times: ResMut<OwnTimes>| times.0[group as usize].0 = Some(Instant::now());
+    let stop = move |mut times: ResMut<OwnTimes>| {
+        let (began, total) = &mut times.0[group as usize];
+        *total += began.take().map_or(Duration::ZERO, |began| began.elapsed());
     };
-    app.add_systems(schedule, (start.before(first), stop.after(last)).in_set(within));
+    app.add_systems(schedule.clone(), (start.before(first), stop.after(last)));
+    // These systems are so short that handing them to other threads costs more than it saves.
+    app.edit_schedule(schedule, |schedule| _ = schedule.set_executor(SingleThreadedExecutor::new()));
 }
 
-fn end_frame(mut timings: ResMut<Timings>, time: Res<Time<Real>>) {
-    let total = timings.systems.iter().map(|stopwatch| stopwatch.this_frame).sum();
-    timings.ours.push(total);
-    timings.frames.push(time.delta_secs());
-    timings.systems.iter_mut().for_each(|stopwatch| stopwatch.history.push(std::mem::take(&mut stopwatch.this_frame)));
+fn end_frame(mut timings: ResMut<Timings>, plugin: Res<NavTimes>, own: Res<OwnTimes>) {
+    let Timings { rows, frames_kept, began } = &mut *timings;
+    let mut sum = Duration::ZERO;
+    for row in rows {
+        let total = match row.source {
+            Source::Plugin(set) => plugin.total(set),
+            Source::Own(group) => own.0[group as usize].1,
+            Source::Sum => sum,
+            Source::Frame => began.elapsed(),
+        };
+        sum += total;
+        row.frames.push_back((total - std::mem::replace(&mut row.total, total)).as_secs_f32() * 1e3);
+        row.frames.drain(..row.frames.len().saturating_sub(*frames_kept));
+    }
 }

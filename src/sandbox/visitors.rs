@@ -8,10 +8,9 @@ use wayglass::behaviour::Behaviour;
 use wayglass::plugin::{Baked, NavAgent};
 
 use super::camera::Frame;
-use super::cutaway::Cutaway;
+use super::cutaway::{Cutaway, head_height};
 use super::npcs::Npc;
-use super::picking::hit_front;
-use super::scenery::head_height;
+use super::scenery::VisibleTriangles;
 use super::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {
@@ -37,6 +36,7 @@ fn spawn(
     pathfinder: Res<Pathfinder>,
     stage: Res<Stage>,
     camera: Single<&Transform, With<Camera3d>>,
+    scenery: Res<VisibleTriangles>,
     mut cutaway: ResMut<Cutaway>,
     mut framing: MessageWriter<Frame>,
     mut commands: Commands,
@@ -60,7 +60,7 @@ fn spawn(
         starts.push(around);
     }
 
-    let hidden = starts.iter().filter(|&&start| is_hidden(start + Vec3::Y, camera.translation, &stage)).count();
+    let hidden = starts.iter().filter(|&&start| is_hidden(start + Vec3::Y, camera.translation, &scenery)).count();
     if cutaway.0.is_none() && hidden > starts.len() * 2 / 3 {
         starts.sort_by(|a, b| a.y.total_cmp(&b.y));
         cutaway.0 = Some(head_height(starts[starts.len() * 7 / 8], &pathfinder));
@@ -70,8 +70,7 @@ fn spawn(
     }
 }
 
-fn is_hidden(point: Vec3, eye: Vec3, stage: &Stage) -> bool {
+fn is_hidden(point: Vec3, eye: Vec3, scenery: &VisibleTriangles) -> bool {
     let Ok((direction, distance)) = Dir3::new_and_length(point - eye) else { return false };
-    let mut triangles = stage.level.parts.iter().flat_map(|part| &part.triangles);
-    triangles.any(|&triangle| hit_front(Ray3d::new(eye, direction), triangle).is_some_and(|hit| hit < distance))
+    scenery.hit(Ray3d::new(eye, direction)).is_some_and(|(hit, _)| hit < distance)
 }

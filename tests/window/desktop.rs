@@ -45,8 +45,19 @@ impl Desktop {
             .current_dir(&self.folder)
             .env("DISPLAY", &self.display)
             .env("XDG_RUNTIME_DIR", &self.folder)
+            .env("XDG_CONFIG_HOME", self.folder.join("config"))
             .env_remove("WAYLAND_DISPLAY");
         command
+    }
+
+    fn run_sandbox(&self, arguments: &[&str]) -> Owned {
+        let state_file = self.folder.join("state.json");
+        let _ = std::fs::remove_file(&state_file);
+        Owned(self.wayglass().args(arguments).env("WAYGLASS_STATE_FILE", state_file).spawn().unwrap())
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.folder.join(name), contents).unwrap();
     }
 
     fn xdotool(&self, action: &str) {
@@ -68,15 +79,22 @@ pub fn numbers(list: &Value) -> Vec<f64> {
 impl Sandbox {
     pub fn open(name: &str, scene: &str) -> Self {
         let desktop = Desktop::start(name);
-        let level = desktop.folder.join("level.ron");
-        std::fs::write(&level, scene).unwrap();
-        let program =
-            desktop.wayglass().arg(level).env("WAYGLASS_STATE_FILE", desktop.folder.join("state.json")).spawn();
-        let mut sandbox = Self { program: Owned(program.unwrap()), desktop };
-        sandbox.wait_for("the bake", |state| state["baked"] == true);
+        desktop.write("level.ron", scene);
+        Self::on(desktop, &["level.ron"])
+    }
+
+    pub fn on(desktop: Desktop, arguments: &[&str]) -> Self {
+        let mut sandbox = Self { program: desktop.run_sandbox(arguments), desktop };
+        // The diagnosis comes after the first bake, or its refusal.
+        sandbox.wait_for("the bake", |state| state["remedies"].is_array());
         // With no window manager, nothing else gives the window the keyboard.
         sandbox.act("search --name wayglass windowfocus");
         sandbox
+    }
+
+    pub fn restart(self, arguments: &[&str]) -> Self {
+        drop(self.program);
+        Self::on(self.desktop, arguments)
     }
 
     /// What the sandbox says of its latest frame.
@@ -122,7 +140,8 @@ impl Sandbox {
 
     /// `pointer` is the JSON pointer to a pixel in the [`state`](Self::state).
     pub fn point_at(&mut self, pointer: &str) {
-        let pixel = numbers(self.state().pointer(pointer).unwrap_or_else(|| panic!("the state has no {pointer}")));
+        let state = self.wait_for(pointer, |state| state.pointer(pointer).is_some());
+        let pixel = numbers(state.pointer(pointer).unwrap());
         self.act(&format!("mousemove {:.0} {:.0}", pixel[0], pixel[1]));
     }
 
@@ -144,6 +163,11 @@ impl Sandbox {
         let pixels = screen[screen.len() - 1280 * 720 * 4..].as_chunks().0.iter();
         pixels.filter(|&&[blue, green, red, _]| matches([red, green, blue])).count()
     }
+}
+
+/// Within a few shades of a colour.
+pub fn is_like(colour: [u8; 3]) -> impl Fn([u8; 3]) -> bool {
+    move |pixel| pixel.iter().zip(colour).all(|(shade, wanted)| shade.abs_diff(wanted) < 12)
 }
 
 pub fn read_png(path: &Path) -> Vec<[u8; 3]> {

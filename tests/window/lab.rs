@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::desktop::{Sandbox, numbers};
+use crate::desktop::{Sandbox, is_like, numbers};
 use crate::distance;
 
 /// A wall between the start and the goal.
@@ -16,16 +16,11 @@ fn length(state: &Value, algorithm: &str) -> Option<f64> {
     state["comparison"]["algorithms"].as_array()?.iter().find(|row| row["name"] == algorithm)?["mean_length"].as_f64()
 }
 
-/// Within a few shades of a colour.
-fn is_like(colour: [u8; 3]) -> impl Fn([u8; 3]) -> bool {
-    move |pixel| pixel.iter().zip(colour).all(|(shade, wanted)| shade.abs_diff(wanted) < 12)
-}
-
 #[test]
 #[ignore = "needs Xvfb"]
 fn a_comparison_draws_each_path_and_follows_a_dragged_pin() {
     let mut sandbox = Sandbox::open("comparison", SCENE);
-    let (astar_red, hybrid_green) = ([235, 50, 50], [0, 120, 70]);
+    let (astar_red, hybrid_navy) = ([235, 50, 50], [10, 55, 100]);
     sandbox.click_on("/controls/Compare");
     let state = sandbox.wait_for("the table", |state| length(state, "mesh-polyanya").is_some());
     // Round the end of the wall, 0.4 m clear of it.
@@ -34,13 +29,13 @@ fn a_comparison_draws_each_path_and_follows_a_dragged_pin() {
     assert!(length(&state, "grid-astar") > length(&state, "grid-theta") && length(&state, "hybrid").is_none());
 
     sandbox.frames(3);
-    let green_before = sandbox.count_pixels(is_like(hybrid_green));
+    let navy_before = sandbox.count_pixels(is_like(hybrid_navy));
     sandbox.click_on("/controls/hybrid");
     sandbox.wait_for("a row for hybrid", |state| length(state, "hybrid").is_some());
     sandbox.frames(3);
     assert!(
         sandbox.count_pixels(is_like(astar_red)) > 800
-            && sandbox.count_pixels(is_like(hybrid_green)) > green_before + 800
+            && sandbox.count_pixels(is_like(hybrid_navy)) > navy_before + 800
     );
 
     sandbox.point_at("/ends/1/pixel");

@@ -3,9 +3,13 @@
 
 #![cfg(target_os = "linux")]
 
+mod advice;
 mod desktop;
 mod editing;
 mod lab;
+mod levels;
+mod preferences;
+mod unattended;
 
 use serde_json::{Value, json};
 

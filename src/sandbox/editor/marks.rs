@@ -9,7 +9,7 @@ use super::items::Items;
 use super::{Editor, Tool, Toolbox};
 use crate::sandbox::Phase;
 use crate::sandbox::lab::Tab;
-use crate::sandbox::orders::{Marks, flat};
+use crate::sandbox::marks::{Marks, flat};
 use crate::sandbox::pointer::{InputOwner, is_shift_down};
 
 pub fn plugin(app: &mut App) {

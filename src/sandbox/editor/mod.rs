@@ -1,6 +1,7 @@
 //! Editing the level: its draft, the history of that, and the tools.
 
 mod items;
+mod leaving;
 mod marks;
 mod saving;
 mod tools;
@@ -8,11 +9,13 @@ mod tools;
 use bevy::prelude::*;
 use wayglass::level::{Draft, Edit};
 
-pub use saving::{Departure, Leaving, Saving};
+pub use leaving::{Departure, Leaving};
+pub use saving::Saving;
 pub use tools::{Tool, Toolbox, WANDERING};
 
 use super::lab::is_alive;
-use super::orders::Notice;
+use super::notice::Notice;
+use super::opening::{Opening, Reloaded};
 use super::pointer::{is_control_down, is_shift_down, world_has_keys};
 use super::stage::Revision;
 use super::{Phase, Stage};
@@ -20,11 +23,11 @@ use super::{Phase, Stage};
 pub fn plugin(app: &mut App) {
     app.init_resource::<Editor>()
         .add_message::<Request>()
-        .add_plugins((tools::plugin, marks::plugin, saving::plugin))
+        .add_plugins((tools::plugin, marks::plugin, saving::plugin, leaving::plugin))
         .add_systems(
             Update,
             (
-                open.in_set(Phase::Populate),
+                open.run_if(resource_changed::<Stage>.or_eager(on_message::<Reloaded>)).in_set(Phase::Share),
                 undo_by_keys.run_if(world_has_keys).run_if(is_alive).in_set(Phase::Input),
                 serve.in_set(Phase::Act),
             ),
@@ -75,6 +78,11 @@ impl Editor {
         self.draft.as_ref().ok() != self.saved.as_ref()
     }
 
+    /// Whether everything is saved, and no drag is under way.
+    pub fn has_nothing_to_lose(&self) -> bool {
+        !self.has_unsaved_edits() && self.preview.is_none()
+    }
+
     /// The level to show, if that has changed.
     fn serve(&mut self, request: Request) -> Result<Option<wayglass::Level>, String> {
         let draft = self.draft.as_mut().map_err(|refusal| refusal.clone())?;
@@ -108,8 +116,7 @@ impl Editor {
 }
 
 fn open(stage: Res<Stage>, mut editor: ResMut<Editor>) {
-    let draft = Draft::open(&stage.source, &stage.load_options).map_err(|error| error.to_string());
-    *editor = Editor { saved: draft.clone().ok(), draft, ..default() };
+    *editor = Editor { saved: stage.draft.clone().ok(), draft: stage.draft.clone(), ..default() };
 }
 
 fn undo_by_keys(keys: Res<ButtonInput<KeyCode>>, mut requests: MessageWriter<Request>) {
@@ -125,9 +132,15 @@ fn serve(
     mut editor: ResMut<Editor>,
     mut stage: ResMut<Stage>,
     mut revision: ResMut<Revision>,
+    opening: Res<Opening>,
     mut notice: ResMut<Notice>,
 ) {
     for request in requests.read() {
+        // The level that is on its way would take the edit's place.
+        if opening.under_way.is_some() {
+            notice.complain("Not done: a level is being opened.".to_owned(), None);
+            continue;
+        }
         match editor.serve(request.clone()) {
             Ok(Some(mut level)) => {
                 // Options from the command line are laid over these, and no edit changes them.

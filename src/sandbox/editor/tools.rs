@@ -8,13 +8,15 @@ use super::Request;
 use super::items::Items;
 use crate::sandbox::Phase;
 use crate::sandbox::lab::Tab;
+use crate::sandbox::notice::Notice;
 use crate::sandbox::npcs::with_stop;
-use crate::sandbox::orders::{Notice, Selection};
+use crate::sandbox::opening::Reloaded;
 use crate::sandbox::pointer::{Gesture, GestureStage, world_has_keys};
+use crate::sandbox::selection::Selection;
 
 pub fn plugin(app: &mut App) {
-    let systems = (let_go, use_tool, edit_by_keys.run_if(world_has_keys)).chain();
-    app.init_resource::<Toolbox>().add_systems(Update, systems.run_if(resource_equals(Tab::Edit)).in_set(Phase::Input));
+    let tools = (use_tool, edit_by_keys.run_if(world_has_keys)).chain().run_if(resource_equals(Tab::Edit));
+    app.init_resource::<Toolbox>().add_systems(Update, (let_go, tools).chain().in_set(Phase::Input));
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,13 +85,17 @@ pub const WANDERING: f32 = 10.0;
 /// After any edit but a move, a place in the level's lists may mean another item.
 fn let_go(
     mut requests: MessageReader<Request>,
+    mut reloads: MessageReader<Reloaded>,
     items: Items,
     keys: Res<ButtonInput<KeyCode>>,
     mut toolbox: ResMut<Toolbox>,
 ) {
     let renumbers =
         |request: &&Request| matches!(request, Request::Undo | Request::Redo | Request::Do(Edit::Remove(_)));
-    if requests.read().filter(renumbers).count() > 0 || items.stage.is_changed() || keys.just_pressed(KeyCode::Escape) {
+    if requests.read().filter(renumbers).count() + reloads.read().count() > 0
+        || items.stage.is_changed()
+        || keys.just_pressed(KeyCode::Escape)
+    {
         (toolbox.held, toolbox.grip) = (None, toolbox.grip.take().map(|_| Grip::Nothing));
     }
 }

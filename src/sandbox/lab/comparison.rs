@@ -5,10 +5,11 @@ use wayglass::plugin::NavOverlays;
 use wayglass::study::Report;
 use wayglass::{Algorithm, Path, PathRequest, Pathfinder};
 
-use super::job::{Asked, Job};
+use super::asked::Asked;
 use super::{Chosen, Ends, Tab, colour};
 use crate::sandbox::Phase;
-use crate::sandbox::orders::Marks;
+use crate::sandbox::job::Job;
+use crate::sandbox::marks::Marks;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Comparison>().add_systems(

@@ -1,7 +1,5 @@
 //! The lab's start and goal, which the left button places and drags.
 
-use std::f32::consts::FRAC_PI_2;
-
 use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use wayglass::Pathfinder;
@@ -9,7 +7,7 @@ use wayglass::plugin::{Baked, NavOverlays};
 use wayglass::study::random_pairs;
 
 use super::Tab;
-use crate::sandbox::orders::Marks;
+use crate::sandbox::marks::{Marks, flat};
 use crate::sandbox::picking::nearest;
 use crate::sandbox::pointer::{InputOwner, is_shift_down};
 use crate::sandbox::scenery::VisibleTriangles;
@@ -31,8 +29,8 @@ pub fn plugin(app: &mut App) {
 #[derive(Resource, Default)]
 pub struct Ends(pub Option<[Vec3; 2]>);
 
-/// The start's and the goal's.
-const END_COLOURS: [Color; 2] = [Color::srgb(0.0, 0.45, 0.2), Color::srgb(0.85, 0.0, 0.4)];
+const START: Color = Color::srgb(0.0, 0.33, 0.15);
+const GOAL: Color = Color::srgb(1.0, 0.2, 0.65);
 
 /// A pin's height, as a share of the camera's distance, so that it is the same size on the screen at any zoom.
 const PIN: f32 = 0.035;
@@ -91,13 +89,23 @@ fn drag(
     }
 }
 
-fn draw(ends: Res<Ends>, overlays: Res<NavOverlays>, mut marks: Gizmos<Marks>) {
+fn draw(
+    ends: Res<Ends>,
+    overlays: Res<NavOverlays>,
+    camera: Single<&Transform, With<Camera3d>>,
+    mut marks: Gizmos<Marks>,
+) {
     let height = PIN * overlays.view_distance;
-    for (foot, colour) in ends.0.into_iter().flatten().zip(END_COLOURS) {
-        marks.circle(Isometry3d::new(foot, Quat::from_rotation_x(FRAC_PI_2)), height * 0.2, colour);
+    let Some([start, goal]) = ends.0 else { return };
+    for (foot, colour) in [(start, START), (goal, GOAL)] {
+        marks.circle(flat(foot), height * 0.2, colour);
         marks.line(foot, foot + Vec3::Y * height, colour);
-        for size in [0.05, 0.1, 0.15] {
-            marks.sphere(foot + Vec3::Y * height, height * size, colour).resolution(12);
-        }
     }
+    // A ball and a flag, for those who cannot tell the colours apart.
+    for size in [0.05, 0.1, 0.15] {
+        marks.sphere(start + Vec3::Y * height, height * size, START).resolution(12);
+    }
+    let tip = goal + (Vec3::Y * 0.95 + camera.right() * 0.55) * height;
+    (0..=6).for_each(|stripe| marks.line(goal + Vec3::Y * height * (0.7 + stripe as f32 * 0.08), tip, GOAL));
+    marks.line(goal + Vec3::Y * height, goal + Vec3::Y * height * 1.18, GOAL);
 }

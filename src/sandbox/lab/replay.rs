@@ -4,10 +4,11 @@ use bevy::prelude::*;
 use bevy::window::PrimaryWindow;
 use wayglass::{Algorithm, PathRequest, Pathfinder};
 
-use super::job::{Asked, Job};
+use super::asked::Asked;
 use super::lane::{Lane, Node};
 use super::{Ends, Tab};
 use crate::sandbox::Phase;
+use crate::sandbox::job::Job;
 use crate::sandbox::picking::nearest;
 use crate::sandbox::pointer::{InputOwner, world_has_keys};
 

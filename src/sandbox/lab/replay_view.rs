@@ -3,8 +3,6 @@
 //! A closed set only grows, and may have a million nodes. So it is built once, in chunks that are shown as the replay
 //! passes them. Only the last part of a chunk and the open set are built anew for each step.
 
-use std::f32::consts::FRAC_PI_2;
-
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::ecs::system::SystemParam;
 use bevy::light::NotShadowCaster;
@@ -15,7 +13,7 @@ use wayglass::{Algorithm, Pathfinder};
 use super::lane::{Lane, Node};
 use super::{Replay, Tab};
 use crate::sandbox::low_poly::{LowPoly, wash};
-use crate::sandbox::orders::Marks;
+use crate::sandbox::marks::{Marks, flat};
 use crate::sandbox::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {
@@ -26,11 +24,11 @@ pub fn plugin(app: &mut App) {
 
 /// For each lane, the colours of its closed and its open nodes.
 pub const LANE_COLOURS: [[Color; 2]; 2] = [
-    [Color::srgb(0.1, 0.25, 0.8), Color::srgb(0.2, 1.0, 1.0)],
+    [Color::srgb(0.1, 0.25, 0.8), Color::srgb(0.1, 0.82, 1.0)],
     [Color::srgb(0.75, 0.15, 0.1), Color::srgb(1.0, 0.8, 0.1)],
 ];
 pub const CLEAR: Color = Color::WHITE;
-pub const BLOCKED: Color = Color::srgb(1.0, 0.1, 0.7);
+pub const BLOCKED: Color = Color::srgb(0.08, 0.0, 0.08);
 
 const CHUNK: usize = 4096;
 
@@ -166,10 +164,6 @@ fn draw_lines(replay: Res<Replay>, overlays: Res<NavOverlays>, mut threads: Gizm
         }
     }
     if let Some((_, node)) = replay.hovered {
-        marks.circle(
-            Isometry3d::new(node.position + lift, Quat::from_rotation_x(FRAC_PI_2)),
-            overlays.view_distance * 0.006,
-            Color::WHITE,
-        );
+        marks.circle(flat(node.position + lift), overlays.view_distance * 0.006, Color::WHITE);
     }
 }

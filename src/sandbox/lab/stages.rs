@@ -6,8 +6,9 @@ use bevy::prelude::*;
 use wayglass::{BakeStage, Meaning, Pathfinder, bake_stages};
 
 use super::Tab;
-use super::job::{Asked, Job};
+use super::asked::Asked;
 use crate::sandbox::cutaway::Cutaway;
+use crate::sandbox::job::Job;
 use crate::sandbox::low_poly::{LowPoly, matt, triangles_of};
 use crate::sandbox::scenery::Scenery;
 use crate::sandbox::{Phase, Stage};
@@ -69,7 +70,10 @@ fn colour(meaning: Meaning) -> Color {
     match meaning {
         Meaning::Floor => Color::srgb(0.2, 0.55, 0.9),
         Meaning::Rejected => Color::srgb(0.95, 0.2, 0.1),
-        Meaning::Group(group) => Color::oklch(0.65, 0.15, (group % 997) as f32 * 137.508 % 360.0),
+        Meaning::Group(group) => {
+            let group = group % 997;
+            Color::oklch([0.78, 0.5, 0.64][group as usize % 3], 0.15, group as f32 * 137.508 % 360.0)
+        }
         _ => Color::srgb(0.62, 0.62, 0.68),
     }
 }

@@ -6,8 +6,8 @@ use bevy::prelude::*;
 use wayglass::study::{Report, Study, random_pairs};
 use wayglass::{Algorithm, Pathfinder};
 
-use super::job::Job;
 use super::{Chosen, Tab};
+use crate::sandbox::job::Job;
 use crate::sandbox::{Phase, Stage};
 
 pub fn plugin(app: &mut App) {

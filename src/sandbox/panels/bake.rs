@@ -5,10 +5,10 @@ use std::ops::RangeInclusive;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui;
-use wayglass::plugin::{BakeState, Baked, Rebake};
+use wayglass::plugin::{BakeState, Baked, NavOverlays, Rebake};
 use wayglass::{BakeSettings, Pathfinder};
 
-use super::{Landmarks, theme};
+use super::{Landmark, bounds, theme};
 use crate::sandbox::Stage;
 
 #[derive(SystemParam)]
@@ -18,6 +18,7 @@ pub struct Section<'w> {
     stage: Res<'w, Stage>,
     state: Res<'w, BakeState>,
     pathfinder: Res<'w, Pathfinder>,
+    view: Res<'w, NavOverlays>,
     rebakes: MessageWriter<'w, Rebake>,
 }
 
@@ -25,13 +26,13 @@ pub struct Section<'w> {
 #[derive(Resource, Default)]
 pub struct Memory {
     /// The sliders' values, which take effect at the next rebake.
-    draft: BakeSettings,
+    pub draft: BakeSettings,
     pub last_bake: Option<Baked>,
 }
 
-pub fn remember(mut bakes: MessageReader<Baked>, stage: Res<Stage>, mut memory: ResMut<Memory>) {
-    if stage.is_changed() {
-        memory.draft = stage.level.settings;
+pub fn remember(mut bakes: MessageReader<Baked>, settings: Res<BakeSettings>, mut memory: ResMut<Memory>) {
+    if settings.is_changed() {
+        memory.draft = *settings;
     }
     if let Some(baked) = bakes.read().last() {
         memory.last_bake = Some(baked.clone());
@@ -39,18 +40,24 @@ pub fn remember(mut bakes: MessageReader<Baked>, stage: Res<Stage>, mut memory: 
 }
 
 impl Section<'_> {
-    pub fn show(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+    pub fn show(&mut self, ui: &mut egui::Ui) {
         let Memory { draft, last_bake } = &mut *self.memory;
         if self.stage.level.ready_made.is_some() {
             ui.weak("This level is ready-made. The agent's size does not change it, and a .map keeps its own cells.");
         }
-        egui::Grid::new("settings").show(ui, |ui| sliders(ui, draft, landmarks));
+        egui::Grid::new("settings").show(ui, |ui| sliders(ui, draft));
+        if self.stage.level.ready_made.is_none() {
+            bounds::controls(ui, &mut draft.bounds, &self.stage, &self.view);
+        }
 
         let problem = draft.validate().err();
         ui.horizontal(|ui| {
             let rebake = egui::Button::new("Rebake").selected(*draft != *self.settings);
-            let rebake = ui.add_enabled(problem.is_none(), rebake).on_hover_text("Bake again with these settings");
-            if landmarks.note("rebake", rebake).clicked() {
+            let rebake = ui
+                .add_enabled(problem.is_none(), rebake)
+                .on_hover_text("Bake again with these settings")
+                .on_disabled_hover_text("A setting is out of range");
+            if rebake.landmark("rebake").clicked() {
                 *self.settings = *draft;
                 self.rebakes.write(Rebake);
             }
@@ -83,12 +90,12 @@ impl Section<'_> {
     }
 }
 
-fn sliders(ui: &mut egui::Ui, draft: &mut BakeSettings, landmarks: &mut Landmarks) {
+fn sliders(ui: &mut egui::Ui, draft: &mut BakeSettings) {
     ui.spacing_mut().slider_width = 138.0;
     let mut row = |name: &'static str, value: &mut f32, range: RangeInclusive<f32>, unit: &str, tip: &str| {
         ui.label(name).on_hover_text(tip);
         let slider = egui::Slider::new(value, range).clamping(egui::SliderClamping::Never).suffix(unit).max_decimals(3);
-        let changed = landmarks.note(name, ui.add(slider).on_hover_text(tip)).changed();
+        let changed = ui.add(slider).on_hover_text(tip).landmark(name).changed();
         ui.end_row();
         changed
     };

@@ -7,7 +7,7 @@ use wayglass::study::Report;
 use wayglass::{Algorithm, Pathfinder};
 
 use super::options::caveats;
-use super::{Landmarks, theme};
+use super::{Landmark, theme};
 use crate::cli::table;
 use crate::sandbox::lab::{Chosen, Comparison, colour};
 
@@ -19,16 +19,15 @@ pub struct Section<'w> {
 }
 
 impl Section<'_> {
-    pub fn choose(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+    pub fn choose(&mut self, ui: &mut egui::Ui) {
         let mut chosen = Vec::new();
         egui::Grid::new("chosen").min_col_width(8.0).show(ui, |ui| {
             for (place, &algorithm) in Algorithm::ALL.iter().enumerate() {
                 let mut is_chosen = self.chosen.0.contains(&algorithm);
                 theme::swatch(ui, colour(algorithm));
-                landmarks.note(
-                    algorithm.name(),
-                    ui.checkbox(&mut is_chosen, algorithm.name()).on_hover_text(algorithm.summary()),
-                );
+                ui.checkbox(&mut is_chosen, algorithm.name())
+                    .on_hover_text(algorithm.summary())
+                    .landmark(algorithm.name());
                 chosen.extend(is_chosen.then_some(algorithm));
                 if place % 2 == 1 {
                     ui.end_row();
@@ -61,7 +60,7 @@ impl Section<'_> {
 /// Shows a report's table, and returns the algorithm whose row the pointer is on.
 pub fn figures(ui: &mut egui::Ui, report: &Report) -> Option<Algorithm> {
     let columns = table::columns(report);
-    let width = ((ui.available_width() - 130.0) / columns.len() as f32 - 6.0).clamp(48.0, 90.0);
+    let width = ((ui.available_width() - 130.0) / columns.len() as f32 - 6.0).clamp(58.0, 90.0);
     let cell = |ui: &mut egui::Ui, text: egui::RichText| {
         ui.allocate_ui_with_layout(egui::vec2(width, 15.0), egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.set_min_width(width);

@@ -1,17 +1,18 @@
-//! The editing tools with their settings, undo, saving, and the question before edits are lost.
+//! The editing tools with their settings, undo and saving.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy_egui::{EguiContexts, egui};
+use bevy_egui::egui;
 use wayglass::level::{Edit, LinkKind, Route};
 use wayglass::plugin::Overlay;
 
-use super::{Landmarks, theme};
+use super::{Landmark, theme};
 use crate::sandbox::Stage;
 use crate::sandbox::editor::{Departure, Editor, Leaving, Request, Saving, Tool, Toolbox, WANDERING};
 use crate::sandbox::flashes::Flashes;
 use crate::sandbox::npcs::Npc;
-use crate::sandbox::orders::{Notice, Selection};
+use crate::sandbox::opening::OpenLevel;
+use crate::sandbox::selection::Selection;
 
 #[derive(SystemParam)]
 pub struct Section<'w, 's> {
@@ -51,11 +52,11 @@ pub const TOOLS: [(Tool, &str, Uses); 9] = [
             ("Drag or click a flag's foot", "move or remove it"),
         ],
     ),
-    (Tool::Erase, "Erase", &[("Click", "remove an obstacle, a door, an area, a link's end or an NPC")]),
+    (Tool::Erase, "Erase", &[("Click", "remove an object, door, area, link or NPC")]),
 ];
 
 impl Section<'_, '_> {
-    pub fn tools(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+    pub fn tools(&mut self, ui: &mut egui::Ui) {
         if let Some(refusal) = self.editor.refusal() {
             ui.colored_label(theme::TROUBLE, refusal);
             return;
@@ -64,15 +65,14 @@ impl Section<'_, '_> {
             for (place, (tool, name, uses)) in TOOLS.into_iter().enumerate() {
                 let button =
                     egui::Button::new(name).selected(self.toolbox.tool == tool).min_size(egui::vec2(82.0, 24.0));
-                if landmarks.note(name, ui.add(button).on_hover_text(format!("{}: {}", uses[0].0, uses[0].1))).clicked()
-                {
+                if ui.add(button).on_hover_text(format!("{}: {}", uses[0].0, uses[0].1)).landmark(name).clicked() {
                     self.toolbox.tool = tool;
                 }
                 (place % 3 == 2).then(|| ui.end_row());
             }
         });
         ui.add_space(4.0);
-        self.settings(ui, landmarks);
+        self.settings(ui);
         ui.add_space(4.0);
         ui.horizontal(|ui| {
             let steps = [
@@ -80,8 +80,11 @@ impl Section<'_, '_> {
                 ("Redo", "Ctrl+Y", self.editor.can_redo(), Request::Redo),
             ];
             for (name, keys, is_possible, request) in steps {
-                if landmarks
-                    .note(name, ui.add_enabled(is_possible, egui::Button::new(name)).on_hover_text(keys))
+                if ui
+                    .add_enabled(is_possible, egui::Button::new(name))
+                    .on_hover_text(keys)
+                    .on_disabled_hover_text(format!("There is nothing to {}", name.to_lowercase()))
+                    .landmark(name)
                     .clicked()
                 {
                     self.requests.write(request);
@@ -98,10 +101,11 @@ impl Section<'_, '_> {
         });
     }
 
-    fn settings(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+    fn settings(&mut self, ui: &mut egui::Ui) {
         let (toolbox, level) = (&mut *self.toolbox, &self.stage.level);
         let metres = |ui: &mut egui::Ui, value: &mut f32, name: &str| {
-            _ = ui.add(egui::Slider::new(value, 0.2..=8.0).suffix(" m").max_decimals(1).text(name))
+            let tip = format!("How {name} the next one will be");
+            _ = ui.add(egui::Slider::new(value, 0.2..=8.0).suffix(" m").max_decimals(1).text(name)).on_hover_text(tip)
         };
         match toolbox.tool {
             Tool::Crate | Tool::Pillar => {
@@ -115,7 +119,12 @@ impl Section<'_, '_> {
                         if door.name.is_empty() { format!("Door {}", number + 1) } else { door.name.clone() },
                     );
                     let cycle = door.every.map(|every| format!(" at first, and changes every {every} s"));
-                    if ui.checkbox(&mut is_open, format!("{name} is open{}", cycle.unwrap_or_default())).changed() {
+                    let label = format!("{name} is open{}", cycle.unwrap_or_default());
+                    if ui
+                        .checkbox(&mut is_open, label)
+                        .on_hover_text("NPCs go through a door only while it is open")
+                        .changed()
+                    {
                         self.requests.write(Request::Do(Edit::SetDoor(number, is_open)));
                     }
                 }
@@ -140,12 +149,12 @@ impl Section<'_, '_> {
                 });
                 ui.checkbox(&mut toolbox.is_two_way, "Both ways").on_hover_text("Whether it also leads back");
             }
-            Tool::Route => self.behaviours(ui, landmarks),
+            Tool::Route => self.behaviours(ui),
             Tool::Move | Tool::Npc | Tool::Erase => {}
         }
     }
 
-    fn behaviours(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+    fn behaviours(&mut self, ui: &mut egui::Ui) {
         let npcs = &self.stage.level.npcs;
         let selected = self.selection.only().and_then(|npc| self.npcs.get(npc).ok()?.resident);
         let Some((number, npc)) = selected.and_then(|(number, _)| Some((number, npcs.get(number)?))) else {
@@ -172,9 +181,7 @@ impl Section<'_, '_> {
         ui.horizontal_wrapped(|ui| {
             for (name, tip, route) in choices.into_iter().filter_map(|(name, tip, route)| Some((name, tip, route?))) {
                 let is_current = std::mem::discriminant(&route) == std::mem::discriminant(&npc.route);
-                if landmarks
-                    .note(name, ui.add(egui::Button::new(name).selected(is_current)).on_hover_text(tip))
-                    .clicked()
+                if ui.add(egui::Button::new(name).selected(is_current)).on_hover_text(tip).landmark(name).clicked()
                     && !is_current
                 {
                     self.requests.write(Request::Do(Edit::SetRoute(number, route)));
@@ -183,47 +190,23 @@ impl Section<'_, '_> {
         });
     }
 
-    pub fn file(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+    pub fn file(&mut self, ui: &mut egui::Ui) {
         let name = egui::TextEdit::singleline(&mut self.saving.file).desired_width(f32::INFINITY);
-        landmarks.note("file", ui.add(name).on_hover_text("The scene's file, from the working folder"));
+        ui.add(name).on_hover_text("The scene's file, from the working folder").landmark("file");
         ui.horizontal(|ui| {
             let save = ui.add_enabled(
                 self.editor.refusal().is_none(),
                 egui::Button::new("Save").selected(self.editor.has_unsaved_edits()),
             );
-            self.saving.is_asked_for |=
-                landmarks.note("Save", save.on_hover_text("Write the scene to this file (Ctrl+S)")).clicked();
-            if landmarks.note("Open", ui.button("Open").on_hover_text("Open this file")).clicked() {
-                self.leaving.to = Some(Departure::Open(self.saving.file.trim().into()));
+            self.saving.is_asked_for |= save
+                .on_hover_text("Write the scene to this file (Ctrl+S)")
+                .on_disabled_hover_text("This level cannot be edited")
+                .landmark("Save")
+                .clicked();
+            if ui.button("Open").on_hover_text("Open this file").landmark("Open").clicked() {
+                self.leaving.to = Some(Departure::Open(OpenLevel::new(self.saving.file.trim())));
             }
             self.editor.has_unsaved_edits().then(|| ui.weak("There are unsaved edits."));
         });
-    }
-}
-
-pub fn ask_before_leaving(
-    mut contexts: EguiContexts,
-    (editor, notice): (Res<Editor>, Res<Notice>),
-    mut leaving: ResMut<Leaving>,
-    mut saving: ResMut<Saving>,
-    mut landmarks: ResMut<Landmarks>,
-) {
-    let Some(context) = contexts.ctx_mut().ok().filter(|_| leaving.to.is_some() && editor.has_unsaved_edits()) else {
-        return;
-    };
-    let question = egui::Modal::new("leaving".into()).frame(theme::card().inner_margin(16)).show(context, |ui| {
-        ui.set_width(320.0);
-        ui.label(egui::RichText::new("Save your edits first?").size(17.0).strong());
-        ui.add(egui::TextEdit::singleline(&mut saving.file).desired_width(f32::INFINITY));
-        (notice.is_showing() && notice.is_trouble).then(|| ui.colored_label(theme::TROUBLE, &notice.text));
-        ui.add_space(6.0);
-        ui.horizontal(|ui| {
-            saving.is_asked_for |= landmarks.note("save first", ui.button("Save")).clicked();
-            leaving.gives_up_edits |= landmarks.note("discard", ui.button("Discard them")).clicked();
-            landmarks.note("stay", ui.button("Cancel")).clicked()
-        })
-    });
-    if question.should_close() || question.inner.inner {
-        leaving.to = None;
     }
 }

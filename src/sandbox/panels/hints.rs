@@ -1,17 +1,18 @@
-//! The lines that teach the controls, and the answer to the last click. Clicks pass through both.
+//! The lines that teach the controls, a legend, and the answer to the last click. Clicks pass through them.
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
-use wayglass::behaviour::Clock;
 use wayglass::plugin::{BakeState, Drive};
 
 use super::edit::TOOLS;
 use super::{PANEL_WIDTH, theme};
-use crate::sandbox::Stage;
 use crate::sandbox::editor::Toolbox;
 use crate::sandbox::lab::Tab;
-use crate::sandbox::orders::{Notice, Selection};
+use crate::sandbox::layers::{Layer, Shown};
+use crate::sandbox::notice::Notice;
 use crate::sandbox::pointer::InputOwner;
+use crate::sandbox::rejected::REASONS;
+use crate::sandbox::selection::Selection;
 
 const UNSELECTED: [(&str, &str); 4] = [
     ("Click or drag a box", "select"),
@@ -40,7 +41,7 @@ const CAMERA: [(&str, &str); 5] = [
 pub fn show(
     mut contexts: EguiContexts,
     (selection, toolbox, steered): (Res<Selection>, Res<Toolbox>, Query<(), With<Drive>>),
-    notice: Res<Notice>,
+    (notice, shown): (Res<Notice>, Res<Shown>),
     bake: Res<BakeState>,
     (time, mut baking_for): (Res<Time<Real>>, Local<f32>),
     tab: Res<Tab>,
@@ -57,23 +58,10 @@ pub fn show(
         Tab::Bake => &[("Click a stage", "see what it made")],
         Tab::Study => return,
     };
-    let covered = owner.free_area.map_or(0.0, |area| context.content_rect().bottom() - area.bottom());
-    let mut hints = egui::text::LayoutJob::default();
-    // Above a panel of results there is room for one line only.
-    let lines: &[(&[_], _)] = if covered > 0.0 { &[(orders, "")] } else { &[(orders, "\n"), (&CAMERA, "")] };
-    for &(line, ending) in lines {
-        let font = egui::FontId::proportional(12.5);
-        for (place, (control, effect)) in line.iter().enumerate() {
-            hints.append(
-                control,
-                if place > 0 { 16.0 } else { 0.0 },
-                egui::TextFormat::simple(font.clone(), theme::ACCENT),
-            );
-            hints.append(effect, 5.0, egui::TextFormat::simple(font.clone(), egui::Color32::from_gray(225)));
-        }
-        hints.append(ending, 0.0, egui::TextFormat::simple(font, theme::ACCENT));
-    }
-    float(context, "hints", covered + 8.0, hints.into());
+    let window = context.content_rect();
+    let covered = owner.free_area.map_or(0.0, |area| window.bottom() - area.bottom());
+    let has_room = covered == 0.0 && window.width() > 900.0;
+    let lines: &[&[_]] = if has_room { &[orders, &CAMERA] } else { &[orders] };
 
     // An edit is baked before anyone could read of it.
     *baking_for = if matches!(*bake, BakeState::Baking(_)) { *baking_for + time.delta_secs().min(0.1) } else { 0.0 };
@@ -85,29 +73,36 @@ pub fn show(
         _ if notice.is_trouble => Some(egui::RichText::new(&notice.text).color(theme::TROUBLE)),
         _ => Some(egui::RichText::new(&notice.text)),
     };
+    let message = message.map(|message| egui::WidgetText::from(message.size(15.0)));
+    // Each floats above the last, however many lines that has taken.
+    let mut height = float(context, "hints", covered + 8.0, |ui| _ = ui.add(egui::Label::new(lay_out(lines)).wrap()));
+    if shown.has(Layer::Rejected) {
+        height =
+            float(context, "legend", height, |ui| theme::legend(ui, REASONS.map(|(_, colour, name)| (colour, name))));
+    }
     if let Some(message) = message {
-        float(context, "notice", covered + 66.0, message.size(15.0).into());
+        float(context, "notice", height, |ui| _ = ui.add(egui::Label::new(message).wrap()));
     }
 }
 
-pub fn show_clock(mut contexts: EguiContexts, clock: Res<Clock>, stage: Res<Stage>, tab: Res<Tab>) {
-    let Some(context) = contexts.ctx_mut().ok().filter(|_| tab.is_alive() && stage.level.clock.is_some()) else {
-        return;
-    };
-    let minutes = (clock.hour * 60.0) as u32;
-    let area = egui::Area::new("clock".into()).anchor(egui::Align2::LEFT_TOP, [PANEL_WIDTH + 10.0, 10.0]);
-    area.interactable(false).fade_in(false).show(context, |ui| {
-        theme::card().show(ui, |ui| {
-            ui.add(
-                egui::Label::new(
-                    egui::RichText::new(format!("{:02}:{:02}", minutes / 60, minutes % 60))
-                        .font(theme::clock_font())
-                        .color(theme::ACCENT),
-                )
-                .extend(),
-            )
-        });
-    });
+/// A line may break between two hints, but not within one.
+fn lay_out(lines: &[&[(&str, &str)]]) -> egui::text::LayoutJob {
+    let mut text = egui::text::LayoutJob::default();
+    let format = |colour| egui::TextFormat::simple(egui::FontId::proportional(12.5), colour);
+    for line in lines {
+        for (place, (control, effect)) in line.iter().enumerate() {
+            let gap = if place > 0 {
+                "     "
+            } else if text.is_empty() {
+                ""
+            } else {
+                "\n"
+            };
+            text.append(&(gap.to_owned() + &control.replace(' ', "\u{a0}")), 0.0, format(theme::ACCENT));
+            text.append(&format!(" {effect}").replace(' ', "\u{a0}"), 1.0, format(egui::Color32::from_gray(225)));
+        }
+    }
+    text
 }
 
 /// The box that is being dragged round NPCs.
@@ -123,11 +118,12 @@ pub fn show_box(mut contexts: EguiContexts, selection: Res<Selection>) {
     );
 }
 
-/// Shows text near the bottom of the part of the window that the panel leaves free.
-fn float(context: &egui::Context, id: &'static str, above_bottom: f32, text: egui::WidgetText) {
+/// Shows a card near the bottom of the part of the window that the panel leaves free. Returns where the next can go.
+fn float(context: &egui::Context, id: &'static str, above_bottom: f32, contents: impl FnOnce(&mut egui::Ui)) -> f32 {
     let area = egui::Area::new(id.into()).anchor(egui::Align2::CENTER_BOTTOM, [PANEL_WIDTH / 2.0, -above_bottom]);
-    area.interactable(false).fade_in(false).show(context, |ui| {
+    let card = area.interactable(false).fade_in(false).show(context, |ui| {
         ui.set_max_width((context.content_rect().width() - PANEL_WIDTH - 20.0).max(120.0));
-        theme::card().show(ui, |ui| ui.add(egui::Label::new(text).wrap()));
+        theme::card().show(ui, contents).response.rect
     });
+    above_bottom + card.inner.height() + 6.0
 }

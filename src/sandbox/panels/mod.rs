@@ -1,9 +1,15 @@
 //! The egui panels: the controls on the left, the lab's results at the bottom, the selected NPC's card, and the hints.
 
 mod bake;
+mod banners;
+mod bounds;
 mod compare;
+mod conversion;
 mod edit;
 mod hints;
+mod landmarks;
+mod leaving;
+mod levels;
 mod npc;
 mod options;
 mod overlays;
@@ -15,24 +21,26 @@ mod theme;
 mod timing;
 mod view;
 
-use std::collections::BTreeMap;
-
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
-use wayglass::Level;
 
-use super::editor::{Departure, Leaving};
+pub use landmarks::Landmarks;
+pub use levels::Dialog;
+
+use super::Phase;
 use super::lab::Tab;
 use super::pointer::InputOwner;
-
-use super::{Phase, Stage};
+use super::preferences::Preferences;
+use super::timing::Panels;
+use landmarks::Landmark;
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(EguiPlugin::default())
         .init_resource::<Landmarks>()
+        .init_resource::<levels::Dialog>()
         .init_resource::<bake::Memory>()
-        .add_systems(Update, bake::remember.in_set(Phase::Act))
+        .add_systems(Update, (bake::remember, bounds::outline.run_if(resource_equals(Tab::Bake))).in_set(Phase::Show))
         .add_systems(
             EguiPrimaryContextPass,
             (
@@ -41,27 +49,19 @@ pub fn plugin(app: &mut App) {
                 panels,
                 npc::card,
                 hints::show,
-                hints::show_clock,
                 hints::show_box,
-                edit::ask_before_leaving,
+                banners::show,
+                levels::show_dialog,
+                leaving::ask,
+                landmarks::collect,
             )
-                .chain(),
+                .chain()
+                .in_set(Panels),
         );
 }
 
 /// In logical pixels.
 pub const PANEL_WIDTH: f32 = 280.0;
-
-/// Where some of the controls are on the screen, so that the window tests can click them.
-#[derive(Resource, Default)]
-pub struct Landmarks(pub BTreeMap<&'static str, egui::Pos2>);
-
-impl Landmarks {
-    fn note(&mut self, name: &'static str, control: egui::Response) -> egui::Response {
-        self.0.insert(name, control.rect.left_center() + egui::vec2(8.0, 0.0));
-        control
-    }
-}
 
 type Shared<'w, 's> = (
     search::Section<'w, 's>,
@@ -78,94 +78,70 @@ type OwnToTabs<'w, 's> = (
     bake::Section<'w>,
     stages::Section<'w>,
     edit::Section<'w, 's>,
+    conversion::Section<'w, 's>,
 );
 
 fn panels(
     mut contexts: EguiContexts,
-    mut sections: ParamSet<(ParamSet<Shared>, ParamSet<OwnToTabs>, ResMut<Leaving>)>,
-    stage: Res<Stage>,
+    mut sections: ParamSet<(ParamSet<Shared>, ParamSet<OwnToTabs>, levels::Title)>,
     mut tab: ResMut<Tab>,
-
-    mut landmarks: ResMut<Landmarks>,
+    mut preferences: ResMut<Preferences>,
     mut owner: ResMut<InputOwner>,
 ) {
     let Ok(context) = contexts.ctx_mut() else { return };
-    let landmarks = &mut *landmarks;
     let whole_window = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     let mut root = egui::Ui::new(context.clone(), "root".into(), whole_window);
 
-    let mut departure = None;
     let side = egui::Panel::left("controls").resizable(false).exact_size(PANEL_WIDTH).frame(theme::panel());
     side.show(&mut root, |ui| {
-        departure = title(ui, &stage, landmarks);
-        tab.set_if_neq(tabs(ui, *tab, landmarks));
+        sections.p2().show(ui);
+        tab.set_if_neq(tabs(ui, *tab));
+        let mut headers = Headers { tab: *tab, preferences: &mut preferences };
         egui::ScrollArea::vertical().id_salt(*tab as u8).auto_shrink(false).show(ui, |ui| {
             match *tab {
-                Tab::Npcs => section(ui, "Algorithm", true, |ui| sections.p0().p0().show(ui, landmarks)),
+                Tab::Npcs => headers.show(ui, "Algorithm", true, |ui| sections.p0().p0().show(ui)),
                 Tab::Edit => {
-                    section(ui, "Tools", true, |ui| sections.p1().p5().tools(ui, landmarks));
-                    section(ui, "Scene", true, |ui| sections.p1().p5().file(ui, landmarks));
+                    headers.show(ui, "Tools", true, |ui| sections.p1().p5().tools(ui));
+                    headers.show(ui, "Scene", true, |ui| sections.p1().p5().file(ui));
                 }
-                Tab::Compare => section(ui, "Algorithms", true, |ui| sections.p1().p0().choose(ui, landmarks)),
-                Tab::Replay => section(ui, "Searches", true, |ui| sections.p1().p1().choose(ui, landmarks)),
+                Tab::Compare => headers.show(ui, "Algorithms", true, |ui| sections.p1().p0().choose(ui)),
+                Tab::Replay => headers.show(ui, "Searches", true, |ui| sections.p1().p1().choose(ui)),
                 Tab::Study => {
-                    section(ui, "Study", true, |ui| sections.p1().p2().controls(ui, landmarks));
-                    section(ui, "Algorithms", true, |ui| sections.p1().p0().choose(ui, landmarks));
+                    headers.show(ui, "Study", true, |ui| sections.p1().p2().controls(ui));
+                    headers.show(ui, "Algorithms", true, |ui| sections.p1().p0().choose(ui));
                 }
                 Tab::Bake => {
-                    section(ui, "Agent and bake", true, |ui| sections.p1().p3().show(ui, landmarks));
-                    section(ui, "Stages", true, |ui| sections.p1().p4().show(ui, landmarks));
+                    headers.show(ui, "Agent and bake", true, |ui| sections.p1().p3().show(ui));
+                    headers.show(ui, "Units and axes", false, |ui| sections.p1().p6().show(ui));
+                    headers.show(ui, "Stages", true, |ui| sections.p1().p4().show(ui));
                 }
             }
             if !matches!(*tab, Tab::Bake | Tab::Edit) {
-                section(ui, "Search options", *tab != Tab::Npcs, |ui| sections.p0().p1().show(ui));
+                headers.show(ui, "Search options", *tab != Tab::Npcs, |ui| sections.p0().p1().show(ui));
             }
             if *tab != Tab::Study {
-                section(ui, "Overlays", *tab == Tab::Npcs, |ui| sections.p0().p2().show(ui, landmarks));
-                section(ui, "View", true, |ui| sections.p0().p4().show(ui));
+                headers.show(ui, "Overlays", *tab == Tab::Npcs, |ui| sections.p0().p2().show(ui));
+                headers.show(ui, "View", true, |ui| sections.p0().p4().show(ui));
             }
             if tab.is_alive() {
-                section(ui, "Time", true, |ui| sections.p0().p3().show(ui));
-                section(ui, "Frame times", false, |ui| sections.p0().p5().show(ui));
+                headers.show(ui, "Time", true, |ui| sections.p0().p3().show(ui));
+                headers.show(ui, "Frame times", false, |ui| sections.p0().p5().show(ui));
             }
         });
     });
-
-    if departure.is_some() {
-        sections.p2().to = departure;
-    }
 
     let bottom = egui::Panel::bottom(egui::Id::new(*tab as u8)).resizable(false).frame(theme::panel());
     let whole_height = root.available_height();
     match *tab {
         Tab::Compare => _ = bottom.show(&mut root, |ui| sections.p1().p0().results(ui)),
-        Tab::Replay => _ = bottom.show(&mut root, |ui| sections.p1().p1().transport(ui, landmarks)),
+        Tab::Replay => _ = bottom.show(&mut root, |ui| sections.p1().p1().transport(ui)),
         Tab::Study => _ = bottom.exact_size(whole_height).show(&mut root, |ui| sections.p1().p2().results(ui)),
         Tab::Npcs | Tab::Edit | Tab::Bake => {}
     }
     owner.free_area = Some(root.available_rect_before_wrap());
 }
 
-/// The name of the program, and the menu of scenes.
-fn title(ui: &mut egui::Ui, stage: &Stage, landmarks: &mut Landmarks) -> Option<Departure> {
-    let row = ui.horizontal(|ui| {
-        ui.label(egui::RichText::new("wayglass").size(20.0).color(theme::ACCENT));
-        let menu = egui::ComboBox::from_id_salt("scene")
-            .width(ui.available_width())
-            .truncate()
-            .selected_text(&stage.level.name);
-        let menu = menu.height(400.0).show_ui(ui, |ui| {
-            Level::built_in_names()
-                .filter(|&name| landmarks.note(name, ui.selectable_label(false, name)).clicked())
-                .last()
-        });
-        landmarks.note("scene", menu.response.on_hover_text("Open a built-in scene"));
-        menu.inner.flatten()
-    });
-    row.inner.map(|name| Departure::Open(name.into()))
-}
-
-fn tabs(ui: &mut egui::Ui, mut current: Tab, landmarks: &mut Landmarks) -> Tab {
+fn tabs(ui: &mut egui::Ui, mut current: Tab) -> Tab {
     let tabs = [
         (Tab::Npcs, "NPCs", "Watch NPCs walk, and send them places"),
         (Tab::Edit, "Edit", "Change the level while the NPCs walk through it"),
@@ -178,17 +154,35 @@ fn tabs(ui: &mut egui::Ui, mut current: Tab, landmarks: &mut Landmarks) -> Tab {
     ui.horizontal(|ui| {
         (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 3.0);
         for (tab, name, tip) in tabs {
-            landmarks.note(
-                name,
-                ui.selectable_value(&mut current, tab, egui::RichText::new(name).size(13.0)).on_hover_text(tip),
-            );
+            ui.selectable_value(&mut current, tab, egui::RichText::new(name).size(13.0))
+                .on_hover_text(tip)
+                .landmark(name);
         }
     });
     current
 }
 
-fn section(ui: &mut egui::Ui, title: &str, starts_open: bool, contents: impl FnOnce(&mut egui::Ui)) {
-    ui.separator();
-    let header = egui::CollapsingHeader::new(egui::RichText::new(title).strong()).id_salt((title, starts_open));
-    header.default_open(starts_open).show_unindented(ui, contents);
+/// The parts of one tab's panel, each of which remembers whether it is open.
+struct Headers<'a> {
+    tab: Tab,
+    preferences: &'a mut Preferences,
+}
+
+impl Headers<'_> {
+    fn show(
+        &mut self,
+        ui: &mut egui::Ui,
+        title: &'static str,
+        starts_open: bool,
+        contents: impl FnOnce(&mut egui::Ui),
+    ) {
+        let key = format!("{:?}/{title}", self.tab);
+        let is_open = self.preferences.sections.get(&key).copied().unwrap_or(starts_open);
+        ui.separator();
+        let header = egui::CollapsingHeader::new(egui::RichText::new(title).strong()).id_salt(&key).open(Some(is_open));
+        let header = header.show_unindented(ui, contents).header_response;
+        if header.on_hover_text(if is_open { "Fold this away" } else { "Unfold this" }).landmark(title).clicked() {
+            self.preferences.sections.insert(key, !is_open);
+        }
+    }
 }

@@ -7,10 +7,10 @@ use wayglass::plugin::{AgentProgress, AgentState, Drive, Goal, NavAgent};
 
 use super::options::caveats;
 use super::search::algorithm_menu;
-use super::{Landmarks, theme};
+use super::{Landmark, theme};
 use crate::sandbox::camera::Following;
 use crate::sandbox::npcs::Npc;
-use crate::sandbox::orders::Selection;
+use crate::sandbox::selection::Selection;
 use crate::sandbox::steering::ToggleSteering;
 
 type Described<'a> = (&'a Npc, &'a AgentProgress, &'a mut NavAgent, Has<Goal>, Has<Drive>);
@@ -22,7 +22,6 @@ pub fn card(
     (selection, pathfinder): (Res<Selection>, Res<Pathfinder>),
     mut toggles: MessageWriter<ToggleSteering>,
     mut following: ResMut<Following>,
-    mut landmarks: ResMut<Landmarks>,
 ) {
     let Ok(context) = contexts.ctx_mut() else { return };
     let Some((npc, progress, mut agent, has_errand, mut is_steered)) =
@@ -39,20 +38,32 @@ pub fn card(
             });
             let name_of = |other| npcs.get(other).map_or("nobody", |other| &other.name);
             ui.weak(if has_errand { "On your errand".to_owned() } else { npc.description(name_of) });
-            if landmarks.note("steer", ui.checkbox(&mut is_steered, "Steer with WASD").on_hover_text("T")).changed() {
+            if ui
+                .checkbox(&mut is_steered, "Steer with WASD")
+                .on_hover_text("Walk it yourself (T)")
+                .landmark("steer")
+                .changed()
+            {
                 toggles.write(ToggleSteering);
             }
             let mut is_followed = following.0;
-            if landmarks
-                .note("follow", ui.checkbox(&mut is_followed, "Follow with the camera").on_hover_text("F"))
+            if ui
+                .checkbox(&mut is_followed, "Follow with the camera")
+                .on_hover_text("Keep it in the middle of the view (F)")
+                .landmark("follow")
                 .changed()
             {
                 following.0 = is_followed;
             }
-            algorithm_menu(ui, "own algorithm", Some("Everyone's algorithm"), &mut agent.algorithm, &mut landmarks);
+            algorithm_menu(ui, "own algorithm", Some("Everyone's algorithm"), &mut agent.algorithm);
             caveats(ui, pathfinder.options(), agent.algorithm.as_slice());
             ui.separator();
-            egui::Grid::new("figures").min_col_width(100.0).show(ui, |ui| figures(ui, progress));
+            // The bottom of the window is left to the hints.
+            let room = (context.content_rect().bottom() - ui.cursor().top() - 100.0).max(40.0);
+            let figures = |ui: &mut egui::Ui| {
+                egui::Grid::new("figures").min_col_width(100.0).show(ui, |ui| figures(ui, progress))
+            };
+            egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, figures);
             if let Some(handover) = progress.path().and_then(|path| path.handover) {
                 ui.colored_label(theme::ACCENT, format!("{handover}."));
             }

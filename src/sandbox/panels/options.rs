@@ -19,17 +19,22 @@ impl Section<'_> {
         egui::Grid::new("options").show(ui, |ui| {
             ui.label("Neighbours").on_hover_text("The moves on the grid. The cell size is on the Bake tab.");
             ui.horizontal(|ui| {
-                ui.selectable_value(&mut options.neighbours, Neighbours::Four, "four");
-                ui.selectable_value(&mut options.neighbours, Neighbours::Eight, "eight");
+                ui.selectable_value(&mut options.neighbours, Neighbours::Four, "four")
+                    .on_hover_text("Along the grid's axes only");
+                ui.selectable_value(&mut options.neighbours, Neighbours::Eight, "eight").on_hover_text("Diagonals too");
             });
             ui.end_row();
-            ui.label("Heuristic")
-                .on_hover_text("The estimate of the cost to the goal. Auto is the closest that never overestimates.");
-            egui::ComboBox::from_id_salt("heuristic").selected_text(options.heuristic.name()).show_ui(ui, |ui| {
-                Heuristic::built_in().for_each(|heuristic| {
-                    _ = ui.selectable_value(&mut options.heuristic, heuristic.clone(), heuristic.name())
-                });
-            });
+            let tip = "The estimate of the cost to the goal. Auto is the closest that never overestimates.";
+            ui.label("Heuristic").on_hover_text(tip);
+            egui::ComboBox::from_id_salt("heuristic")
+                .selected_text(options.heuristic.name())
+                .show_ui(ui, |ui| {
+                    Heuristic::built_in().for_each(|heuristic| {
+                        _ = ui.selectable_value(&mut options.heuristic, heuristic.clone(), heuristic.name())
+                    });
+                })
+                .response
+                .on_hover_text(tip);
             ui.end_row();
             let sliders = [
                 (

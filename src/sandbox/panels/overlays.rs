@@ -3,21 +3,34 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui;
-use wayglass::plugin::{NavOverlays, Overlay};
+use wayglass::plugin::Overlay;
 
-use super::{Landmarks, theme};
+use super::{Landmark, theme};
 use crate::sandbox::Stage;
-use crate::sandbox::overlays::KEYS;
-use crate::sandbox::places::{CROUCH, HIDING, JUMP, ShowPlaces};
+use crate::sandbox::layers::{LAYERS, Layer, Shown, Toggle};
+use crate::sandbox::places::{CROUCH, HIDING, JUMP};
+use crate::sandbox::rejected::REASONS;
 
 #[derive(SystemParam)]
 pub struct Section<'w> {
-    overlays: ResMut<'w, NavOverlays>,
-    places: ResMut<'w, ShowPlaces>,
+    shown: Res<'w, Shown>,
+    toggles: MessageWriter<'w, Toggle>,
     stage: Res<'w, Stage>,
 }
 
-fn title_and_tip(overlay: Overlay) -> (&'static str, &'static str) {
+fn title_and_tip(layer: Layer) -> (&'static str, &'static str) {
+    let overlay = match layer {
+        Layer::Plugin(overlay) => overlay,
+        Layer::Places => {
+            return ("Places", "Names of places, and a .nav file's crouch areas, jump areas and hiding spots.");
+        }
+        Layer::Rejected => {
+            return (
+                "Rejected",
+                "Floor that is too steep for the agent, has too little headroom, or is too near a wall.",
+            );
+        }
+    };
     match overlay {
         Overlay::Grid => {
             ("Grid nodes", "Every node near the middle of the view, and fewer farther off. Zoom in for more.")
@@ -37,40 +50,26 @@ fn title_and_tip(overlay: Overlay) -> (&'static str, &'static str) {
 }
 
 impl Section<'_> {
-    pub fn show(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+    pub fn show(&mut self, ui: &mut egui::Ui) {
         egui::Grid::new("overlays").min_col_width(8.0).show(ui, |ui| {
-            for ((_, key), &overlay) in KEYS.into_iter().zip(Overlay::ALL) {
-                if key == '9' {
-                    self.places(ui);
+            for (layer, _, key) in LAYERS {
+                let (title, tip) = title_and_tip(layer);
+                ui.weak(key).on_hover_text("Its key");
+                if ui.checkbox(&mut self.shown.has(layer), title).on_hover_text(tip).landmark(layer.name()).changed() {
+                    self.toggles.write(Toggle(layer));
                 }
-                let (title, tip) = title_and_tip(overlay);
-                let mut shown = self.overlays.shows(overlay);
-                ui.weak(key.to_string()).on_hover_text("Its key");
-                if landmarks.note(overlay.name(), ui.checkbox(&mut shown, title).on_hover_text(tip)).changed() {
-                    self.overlays.set(overlay, shown);
+                match layer {
+                    // Their names are too long for the row.
+                    Layer::Plugin(Overlay::Areas) => theme::swatches(ui, Overlay::Areas.legend()),
+                    Layer::Plugin(overlay) => theme::legend(ui, overlay.legend()),
+                    Layer::Rejected => theme::swatches(ui, REASONS.map(|(_, colour, name)| (colour, name))),
+                    Layer::Places => {}
                 }
-                theme::legend(
-                    ui,
-                    overlay
-                        .legend()
-                        .into_iter()
-                        .map(|(colour, meaning)| (colour, if overlay == Overlay::Areas { "" } else { meaning })),
-                );
                 ui.end_row();
             }
         });
-        if self.places.0 && !self.stage.level.areas.is_empty() {
+        if self.shown.has(Layer::Places) && !self.stage.level.areas.is_empty() {
             theme::legend(ui, [(CROUCH, "crouch area"), (JUMP, "jump area"), (HIDING, "hiding spot")]);
         }
-    }
-
-    fn places(&mut self, ui: &mut egui::Ui) {
-        let mut shown = self.places.0;
-        ui.weak("8").on_hover_text("Its key");
-        let tip = "Names of places, and a .nav file's crouch areas, jump areas and hiding spots.";
-        if ui.checkbox(&mut shown, "Places").on_hover_text(tip).changed() {
-            self.places.0 = shown;
-        }
-        ui.end_row();
     }
 }

@@ -7,7 +7,7 @@ use wayglass::Pathfinder;
 
 use super::options::caveats;
 use super::search::algorithm_menu;
-use super::{Landmarks, theme};
+use super::{Landmark, theme};
 use crate::sandbox::lab::{BLOCKED, CLEAR, LANE_COLOURS, Replay};
 
 #[derive(SystemParam)]
@@ -17,12 +17,12 @@ pub struct Section<'w> {
 }
 
 impl Section<'_> {
-    pub fn choose(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+    pub fn choose(&mut self, ui: &mut egui::Ui) {
         let menus = [("replayed", None), ("rival", Some("Race it against…"))];
         for ((algorithm, (name, nothing)), [closed, open]) in
             self.replay.algorithms.iter_mut().zip(menus).zip(LANE_COLOURS)
         {
-            algorithm_menu(ui, name, nothing, algorithm, landmarks);
+            algorithm_menu(ui, name, nothing, algorithm);
             if let Some(algorithm) = algorithm {
                 ui.weak(algorithm.summary());
                 theme::legend(ui, [(open, "open set"), (closed, "closed set and jumps")]);
@@ -35,20 +35,20 @@ impl Section<'_> {
         caveats(ui, self.pathfinder.options(), &self.replay.algorithms.into_iter().flatten().collect::<Vec<_>>());
     }
 
-    pub fn transport(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+    pub fn transport(&mut self, ui: &mut egui::Ui) {
         let replay = &mut *self.replay;
         let (mut step, last) = (replay.step(), replay.last_step());
         ui.horizontal(|ui| {
             let play =
                 egui::Button::new(if replay.is_playing { "Pause" } else { "Play" }).min_size(egui::vec2(46.0, 0.0));
-            if landmarks.note("play", ui.add(play).on_hover_text("Space")).clicked() {
+            if ui.add(play).on_hover_text("Play or pause the search (Space)").landmark("play").clicked() {
                 replay.toggle();
             }
             for (name, tip, to) in [
                 ("Back", "One step back (comma)", step.saturating_sub(1)),
                 ("Step", "One step on (full stop)", step + 1),
             ] {
-                if landmarks.note(name, ui.button(name).on_hover_text(tip)).clicked() {
+                if ui.button(name).on_hover_text(tip).landmark(name).clicked() {
                     replay.seek(to);
                 }
             }
@@ -60,8 +60,10 @@ impl Section<'_> {
                 .suffix(" steps/s");
             ui.add(speed).on_hover_text("Drag to change the speed. A step closes and expands one node.");
             ui.spacing_mut().slider_width = (ui.available_width() - 70.0).max(40.0);
-            if landmarks
-                .note("scrub", ui.add(egui::Slider::new(&mut step, 0..=last)).on_hover_text("Drag to any step"))
+            if ui
+                .add(egui::Slider::new(&mut step, 0..=last))
+                .on_hover_text("Drag to any step")
+                .landmark("scrub")
                 .changed()
             {
                 replay.seek(step);

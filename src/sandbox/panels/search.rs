@@ -6,7 +6,7 @@ use bevy_egui::egui;
 use wayglass::plugin::NavAgent;
 use wayglass::{Algorithm, Pathfinder};
 
-use super::Landmarks;
+use super::Landmark;
 use super::options::caveats;
 use crate::sandbox::stage::CACHE_PATHS;
 
@@ -22,12 +22,12 @@ const SIMPLE: [(&str, [Algorithm; 3]); 2] = [
 ];
 
 impl Section<'_, '_> {
-    pub fn show(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+    pub fn show(&mut self, ui: &mut egui::Ui) {
         let current = self.pathfinder.algorithm();
         let mut chosen = None;
         let mut button = |ui: &mut egui::Ui, algorithm: Algorithm, title: &str, width: f32| {
             let button = egui::Button::new(title).selected(algorithm == current).min_size(egui::vec2(width, 0.0));
-            if landmarks.note(algorithm.name(), ui.add(button).on_hover_text(algorithm.summary())).clicked() {
+            if ui.add(button).on_hover_text(algorithm.summary()).landmark(algorithm.name()).clicked() {
                 chosen = Some(algorithm);
             }
         };
@@ -43,7 +43,7 @@ impl Section<'_, '_> {
             }
         });
         if self.pathfinder.options().neighbours == wayglass::Neighbours::Four {
-            self.offer_cautious_theta(ui, &mut chosen, landmarks);
+            self.offer_cautious_theta(ui, &mut chosen);
         }
         ui.weak(format!("{current}: {}", current.summary()));
         caveats(ui, self.pathfinder.options(), &[current]);
@@ -53,12 +53,18 @@ impl Section<'_, '_> {
                 *algorithm == Algorithm::default() || SIMPLE.iter().any(|(_, row)| row.contains(algorithm))
             };
             for &algorithm in Algorithm::ALL.iter().filter(|algorithm| !is_simple(algorithm)) {
-                if ui.add(egui::Button::new(algorithm.name()).selected(algorithm == current)).clicked() {
+                if ui
+                    .add(egui::Button::new(algorithm.name()).selected(algorithm == current))
+                    .on_hover_text("Use it for every NPC")
+                    .clicked()
+                {
                     chosen_more = Some(algorithm);
                 }
                 ui.weak(algorithm.summary());
             }
-        });
+        })
+        .header_response
+        .on_hover_text("The other four");
         if let Some(algorithm) = chosen.or(chosen_more) {
             self.pathfinder.set_algorithm(algorithm);
             self.agents.iter_mut().for_each(|mut agent| agent.algorithm = None);
@@ -67,13 +73,15 @@ impl Section<'_, '_> {
     }
 
     /// The textbook's next step after A* on four neighbours. A second click goes back.
-    fn offer_cautious_theta(&mut self, ui: &mut egui::Ui, chosen: &mut Option<Algorithm>, landmarks: &mut Landmarks) {
+    fn offer_cautious_theta(&mut self, ui: &mut egui::Ui, chosen: &mut Option<Algorithm>) {
         let mut options = self.pathfinder.options().clone();
         let is_on = options.cautious && self.pathfinder.algorithm() == Algorithm::GridTheta;
         let button =
             egui::Button::new("Cautious Theta*").selected(is_on).min_size(egui::vec2(ui.available_width(), 0.0));
-        if landmarks
-            .note("cautious", ui.add(button).on_hover_text("Any angle in the open, but square through doors"))
+        if ui
+            .add(button)
+            .on_hover_text("Any angle in the open, but square through doors")
+            .landmark("cautious")
             .clicked()
         {
             options.cautious = !is_on;
@@ -108,13 +116,7 @@ impl Section<'_, '_> {
 }
 
 /// A menu of every algorithm. With a text for `nothing`, none may be chosen too.
-pub fn algorithm_menu(
-    ui: &mut egui::Ui,
-    name: &'static str,
-    nothing: Option<&str>,
-    chosen: &mut Option<Algorithm>,
-    landmarks: &mut Landmarks,
-) {
+pub fn algorithm_menu(ui: &mut egui::Ui, name: &'static str, nothing: Option<&str>, chosen: &mut Option<Algorithm>) {
     let text = chosen.map_or(nothing.unwrap_or_default(), |algorithm| algorithm.name());
     let menu = egui::ComboBox::from_id_salt(name)
         .width(ui.available_width())
@@ -123,11 +125,10 @@ pub fn algorithm_menu(
         .show_ui(ui, |ui| {
             nothing.inspect(|&nothing| _ = ui.selectable_value(chosen, None, nothing));
             for &algorithm in Algorithm::ALL {
-                landmarks.note(
-                    algorithm.name(),
-                    ui.selectable_value(chosen, Some(algorithm), algorithm.name()).on_hover_text(algorithm.summary()),
-                );
+                ui.selectable_value(chosen, Some(algorithm), algorithm.name())
+                    .on_hover_text(algorithm.summary())
+                    .landmark(algorithm.name());
             }
         });
-    landmarks.note(name, menu.response);
+    menu.response.on_hover_text("Choose an algorithm").landmark(name);
 }

@@ -4,7 +4,7 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui;
 
-use super::Landmarks;
+use super::Landmark;
 use crate::sandbox::Stage;
 use crate::sandbox::lab::Stages;
 
@@ -15,7 +15,7 @@ pub struct Section<'w> {
 }
 
 impl Section<'_> {
-    pub fn show(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+    pub fn show(&mut self, ui: &mut egui::Ui) {
         let Stages { all, chosen, .. } = &mut *self.stages;
         if all.is_empty() {
             let is_given = self.stage.level.ready_made.is_some();
@@ -30,8 +30,10 @@ impl Section<'_> {
         egui::Grid::new("stages").show(ui, |ui| {
             for (index, stage) in all.iter().enumerate() {
                 let is_chosen = *chosen == Some(index);
-                if landmarks
-                    .note(stage.name, ui.selectable_label(is_chosen, stage.name).on_hover_text(stage.summary))
+                if ui
+                    .selectable_label(is_chosen, stage.name)
+                    .on_hover_text(stage.summary)
+                    .landmark(stage.name)
                     .clicked()
                 {
                     *chosen = (!is_chosen).then_some(index);

@@ -8,7 +8,7 @@ use wayglass::Pathfinder;
 use wayglass::study::{Figures, Report};
 
 use super::compare::figures;
-use super::{Landmarks, theme};
+use super::{Landmark, theme};
 use crate::sandbox::lab::{Chosen, StudyBench, colour};
 
 #[derive(SystemParam)]
@@ -19,7 +19,7 @@ pub struct Section<'w> {
 }
 
 impl Section<'_> {
-    pub fn controls(&mut self, ui: &mut egui::Ui, landmarks: &mut Landmarks) {
+    pub fn controls(&mut self, ui: &mut egui::Ui) {
         let bench = &mut *self.bench;
         ui.horizontal(|ui| {
             ui.add(egui::DragValue::new(&mut bench.pairs).range(1..=100_000).suffix(" pairs"))
@@ -34,7 +34,7 @@ impl Section<'_> {
         });
         ui.horizontal(|ui| match bench.fraction() {
             Some(done) => {
-                if landmarks.note("cancel", ui.button("Cancel")).clicked() {
+                if ui.button("Cancel").on_hover_text("Stop measuring").landmark("cancel").clicked() {
                     bench.cancel();
                 }
                 ui.add(egui::ProgressBar::new(done).show_percentage());
@@ -46,8 +46,9 @@ impl Section<'_> {
                 for (name, as_json) in [("Export CSV", false), ("Export JSON", true)] {
                     let button = ui
                         .add_enabled(bench.report.is_some(), egui::Button::new(name))
-                        .on_hover_text("Save a new file in the working folder");
-                    if landmarks.note(name, button).clicked() {
+                        .on_hover_text("Save a new file in the working folder")
+                        .on_disabled_hover_text("Run a study first");
+                    if button.landmark(name).clicked() {
                         bench.export(as_json);
                     }
                 }
@@ -73,12 +74,16 @@ impl Section<'_> {
             ui.label(egui::RichText::new(&self.bench.caption).size(16.0));
             ui.weak(verdict(report).unwrap_or_default());
             if cfg!(debug_assertions) {
- ui.weak("These times are from a debug build that is also drawing. For figures to quote, run `wayglass compare` from a release build.");
-}
-ui.add_space(6.0);
+                ui.weak("These times are from a debug build. For figures to quote, use a release build.");
+            }
+            ui.add_space(6.0);
             ui.scope(|ui| figures(ui, report));
             ui.add_space(10.0);
-            let height = (ui.clip_rect().bottom() - ui.cursor().top() - 26.0).max(160.0);
+            if ui.available_width() < 700.0 {
+                time_against_excess(ui, report, 220.0);
+                return spread_of_times(ui, report, 220.0);
+            }
+            let height = (ui.clip_rect().bottom() - ui.cursor().top() - 26.0).max(220.0);
             ui.columns(2, |columns| {
                 time_against_excess(&mut columns[0], report, height);
                 spread_of_times(&mut columns[1], report, height);
@@ -145,7 +150,7 @@ fn time_against_excess(ui: &mut egui::Ui, report: &Report, height: f32) {
             plot.points(Points::new(algorithm.name(), vec![point]).radius(6.0).color(theme::colour(colour(algorithm))));
         }
     });
-    // Each name goes above its point, or as much higher as it takes to clear the others.
+    // Each name goes above its point, or as much higher as it takes to clear the others, or else below.
     let mut taken: Vec<egui::Rect> = Vec::new();
     for (algorithm, point) in points {
         let at = shown.transform.position_from_point(&point.into());
@@ -154,12 +159,18 @@ fn time_against_excess(ui: &mut egui::Ui, report: &Report, height: f32) {
             egui::FontId::proportional(11.5),
             ui.visuals().text_color(),
         );
-        let places =
-            (1..).map(|row| egui::Rect::from_center_size(at - egui::vec2(0.0, 14.0 * row as f32), text.size()));
-        let Some(rect) = places.take(12).find(|rect| taken.iter().all(|other| !other.intersects(*rect))) else {
+        let frame = *shown.transform.frame();
+        let middle = at.x.min(frame.right() - text.size().x / 2.0).max(frame.left() + text.size().x / 2.0);
+        let mut places = (1..12_i8)
+            .chain((-11..0).rev())
+            .map(|row| egui::Rect::from_center_size(egui::pos2(middle, at.y - 14.0 * f32::from(row)), text.size()));
+        let is_free = |rect: &egui::Rect| {
+            frame.expand(1.0).contains_rect(*rect) && taken.iter().all(|other| !other.intersects(*rect))
+        };
+        let Some(rect) = places.find(is_free) else {
             continue;
         };
-        ui.painter().line_segment([rect.center_bottom(), at], (1.0, theme::colour(colour(algorithm))));
+        ui.painter().line_segment([rect.clamp(at), at], (1.0, theme::colour(colour(algorithm))));
         ui.painter().galley(rect.min, text, egui::Color32::WHITE);
         taken.push(rect.shrink(0.5));
     }

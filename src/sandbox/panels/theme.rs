@@ -16,6 +16,9 @@ pub fn apply(mut contexts: EguiContexts) {
     context.global_style_mut(|style| style.visuals.text_options.subpixel_binning = false);
     context.global_style_mut(|style| {
         style.spacing.item_spacing = egui::vec2(6.0, 3.0);
+        // The usual bar is hidden until it is pointed at, so nothing would say that there is more.
+        style.spacing.scroll =
+            egui::style::ScrollStyle { floating_allocated_width: 0.0, ..egui::style::ScrollStyle::thin() };
         style.interaction.selectable_labels = false;
         let visuals = &mut style.visuals;
         (visuals.panel_fill, visuals.window_fill) = (BACKGROUND, BACKGROUND);
@@ -72,9 +75,10 @@ pub fn colour(colour: bevy::color::Color) -> Color32 {
 }
 
 /// A small square of colour, for a legend.
-pub fn swatch(ui: &mut egui::Ui, fill: bevy::color::Color) {
-    let (rect, _) = ui.allocate_exact_size(egui::Vec2::splat(10.0), egui::Sense::hover());
+pub fn swatch(ui: &mut egui::Ui, fill: bevy::color::Color) -> egui::Response {
+    let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(10.0), egui::Sense::hover());
     ui.painter().rect(rect, 2, colour(fill), (1.0, Color32::from_gray(130)), egui::StrokeKind::Outside);
+    response
 }
 
 /// A row of colours, each with what it means.
@@ -88,4 +92,9 @@ pub fn legend<'a>(ui: &mut egui::Ui, entries: impl IntoIterator<Item = (bevy::co
             }
         }
     });
+}
+
+/// A row of colours, each of which says what it means when it is pointed at.
+pub fn swatches<'a>(ui: &mut egui::Ui, entries: impl IntoIterator<Item = (bevy::color::Color, &'a str)>) {
+    ui.horizontal(|ui| entries.into_iter().for_each(|(colour, meaning)| _ = swatch(ui, colour).on_hover_text(meaning)));
 }

@@ -10,9 +10,8 @@ use wayglass::behaviour::Clock;
 use crate::sandbox::Stage;
 use crate::sandbox::camera::Frame;
 use crate::sandbox::clock::{ClockControl, SPEEDS};
-use crate::sandbox::cutaway::Cutaway;
+use crate::sandbox::cutaway::{Cutaway, head_height};
 use crate::sandbox::quality::Quality;
-use crate::sandbox::scenery::head_height;
 
 #[derive(SystemParam)]
 pub struct TimeSection<'w> {
@@ -27,7 +26,7 @@ impl TimeSection<'_> {
         ui.horizontal(|ui| {
             let pause =
                 egui::Button::new(if self.time.is_paused() { "Play" } else { "Pause" }).min_size(egui::vec2(46.0, 0.0));
-            if ui.add(pause).on_hover_text("Space").clicked() {
+            if ui.add(pause).on_hover_text("Stop or start time (Space)").clicked() {
                 self.controls.write(ClockControl::TogglePause);
             }
             if ui.button("Step").on_hover_text("A sixteenth of a second (full stop)").clicked() {
@@ -69,7 +68,11 @@ impl Section<'_, '_> {
             let mut height = self.cutaway.0.unwrap_or(self.stage.max.y);
             let slider = egui::Slider::new(&mut height, self.stage.min.y..=self.stage.max.y)
                 .clamping(egui::SliderClamping::Edits);
-            if ui.add(slider.suffix(" m").fixed_decimals(1)).on_hover_text("Page Up and Page Down").changed() {
+            if ui
+                .add(slider.suffix(" m").fixed_decimals(1))
+                .on_hover_text("The height of the cut (Page Up and Page Down)")
+                .changed()
+            {
                 self.cutaway.0 = Some(height);
             }
         });

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::thread::JoinHandle;
 
-use wayglass::{Pathfinder, Progress};
+use wayglass::Progress;
 
 /// At most one piece of work. Starting another, or dropping this, cancels it.
 pub struct Job<T>(Option<(JoinHandle<Option<T>>, Arc<Progress>)>);
@@ -40,27 +40,5 @@ impl<T: Send + 'static> Job<T> {
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.0.iter().for_each(|(_, progress)| progress.cancel());
-    }
-}
-
-/// What a job was last asked, so that it runs again only when the answer could differ.
-pub struct Asked<Question>(Option<(Pathfinder, Question)>);
-
-impl<Question> Default for Asked<Question> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<Question: PartialEq> Asked<Question> {
-    /// Notes the question, and says whether it, the world or the options have changed.
-    pub fn is_new(&mut self, pathfinder: &Pathfinder, question: Question) -> bool {
-        let is_known = self.0.as_ref().is_some_and(|(known, asked)| {
-            known.shares_world_with(pathfinder) && known.options() == pathfinder.options() && *asked == question
-        });
-        if !is_known {
-            self.0 = Some((pathfinder.clone(), question));
-        }
-        !is_known
     }
 }

@@ -1,0 +1,72 @@
+//! Sets Bevy up, and says so plainly if no window can be opened.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use bevy::log::LogPlugin;
+use bevy::prelude::*;
+use bevy::render::RenderPlugin;
+use bevy::render::settings::WgpuSettings;
+use bevy::winit::WinitPlugin;
+
+use super::{Launch, Stage};
+use crate::cli::report;
+
+/// In logical pixels. In less, the panel would leave no room for the level.
+pub const SMALLEST: UVec2 = UVec2::new(640, 400);
+
+pub fn title(stage: &Stage) -> String {
+    format!("{} – wayglass", stage.level.name.replace(char::is_control, " "))
+}
+
+pub fn plugin(app: &mut App) {
+    let launch = app.world().resource::<Launch>();
+    let window = Window {
+        title: title(app.world().resource()),
+        resolution: launch.size.into(),
+        resize_constraints: WindowResizeConstraints {
+            min_width: SMALLEST.x as f32,
+            min_height: SMALLEST.y as f32,
+            ..default()
+        },
+        ..default()
+    };
+    let bevy = DefaultPlugins
+        .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
+        .set(LogPlugin {
+            level: bevy::log::Level::WARN,
+            filter: "wgpu=error,bevy_render=error,bevy_egui=error,winit=error".into(),
+            ..default()
+        });
+    if launch.time_frames.is_some() {
+        let render_creation = WgpuSettings { backends: None, ..default() }.into();
+        // Several of Bevy's plugins would complain that there is no renderer.
+        let log = LogPlugin { filter: "off,wayglass=warn".into(), ..default() };
+        app.add_plugins(bevy.set(log).set(RenderPlugin { render_creation, ..default() }).disable::<WinitPlugin>());
+    } else {
+        // Otherwise the level would be missing from the first frames, and perhaps from a screenshot.
+        let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
+        explain_failure_to_start(app);
+        app.add_plugins(bevy.set(renderer));
+    }
+}
+
+/// Bevy panics when there is no display or no graphics driver. Until the first frame, make that a plain message.
+fn explain_failure_to_start(app: &mut App) {
+    let started = Arc::new(AtomicBool::new(false));
+    let (seen_by_hook, usual_hook) = (started.clone(), std::panic::take_hook());
+    std::panic::set_hook(Box::new(move |panic| {
+        if seen_by_hook.load(Relaxed) {
+            return usual_hook(panic);
+        }
+        let cause = match panic.payload_as_str().unwrap_or_default() {
+            cause if cause.contains("event loop") => "there is no display, or its libraries are not installed",
+            cause if cause.contains("GPU") => "there is no GPU, or no driver for it",
+            cause => cause,
+        };
+        let advice = "the sub-commands need no window: `wayglass bake`, `path`, `compare` and `simulate` (see --help)";
+        let code = report(format_args!("cannot open a window: {cause}; {advice}"));
+        std::process::exit(code.into());
+    }));
+    app.add_systems(PreStartup, move || started.store(true, Relaxed));
+}
