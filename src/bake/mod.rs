@@ -33,6 +33,7 @@ mod spans;
 mod stages;
 mod stitch;
 mod tiles;
+mod trial;
 mod voxelise;
 
 use glam::Vec3;

@@ -5,8 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use wayglass::NavWorld;
-
+use super::export::mesh_as_obj;
 use super::{Failure, Options, advice, output};
 
 #[derive(clap::Args)]
@@ -76,25 +75,6 @@ impl Bake {
 
 fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
-}
-
-fn mesh_as_obj(world: &NavWorld) -> String {
-    let mut lines = vec!["# A navmesh baked by wayglass, in metres with Y up".to_owned()];
-    let mut written = 0;
-    for polygon in world.polygons() {
-        lines.extend(
-            polygon
-                .sides()
-                .map(|side| side.ends()[0])
-                .map(|corner| format!("v {} {} {}", corner.x, corner.y, corner.z)),
-        );
-        let count = polygon.sides().len();
-        // Backwards, so that the face looks up.
-        let corners: Vec<String> = (1..=count).rev().map(|corner| (written + corner).to_string()).collect();
-        lines.push(format!("f {}", corners.join(" ")));
-        written += count;
-    }
-    lines.join("\n") + "\n"
 }
 
 impl fmt::Display for Report {

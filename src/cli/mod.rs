@@ -5,6 +5,7 @@ mod advice;
 mod atomic;
 mod bake;
 mod compare;
+mod export;
 mod options;
 mod output;
 mod path;

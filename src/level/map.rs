@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::Vec3;
 
 use super::error::Fault;
-use super::features::{Layout, ReadyMade};
+use super::ready_made::{Layout, ReadyMade};
 use super::scene::shapes::cuboid;
 use super::words::Words;
 use super::{Level, Part, limits};

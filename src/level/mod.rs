@@ -4,19 +4,22 @@ mod bytes;
 mod conversion;
 mod disk;
 mod error;
-mod features;
 mod files;
 mod filter;
 mod gltf;
 pub(crate) mod limits;
+mod link;
 mod map;
+mod model_use;
 mod moving;
 mod npc;
 mod obj;
 mod pairs;
 mod polyanya;
+mod ready_made;
 mod scene;
 mod source_nav;
+mod suggestions;
 mod text;
 mod triangulate;
 mod words;
@@ -33,18 +36,20 @@ pub use conversion::{LoadOptions, UpAxis};
 pub(crate) use disk::{extension, read_file};
 pub(crate) use error::Fault;
 pub use error::LoadError;
-pub use features::{Area, Link, LinkKind, ReadyMade, Suggestions};
-pub(crate) use features::{Baked, Layout, fan};
 pub use filter::Filter;
-#[doc(hidden)]
-pub use features::ModelUse;
 #[cfg(feature = "sandbox")]
 #[doc(hidden)]
 pub use gltf::looks;
+pub use link::{Link, LinkKind};
+#[doc(hidden)]
+pub use model_use::ModelUse;
 pub use moving::{Door, Mover};
 pub use npc::{Behaviour, Clock, Npc, Route};
 pub use pairs::Pairs;
+pub use ready_made::{Area, ReadyMade};
+pub(crate) use ready_made::{Baked, Layout, fan};
 pub use scene::{Draft, Edit, Item, Obstacle};
+pub use suggestions::Suggestions;
 pub use zone::Zone;
 
 use crate::area::AreaType;

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::Vec3;
 
 use super::error::Fault;
-use super::features::ReadyMade;
+use super::ready_made::ReadyMade;
 use super::{Level, LoadError, text};
 
 /// Starts and goals from a file.

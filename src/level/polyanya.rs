@@ -7,9 +7,9 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::error::Fault;
-use super::features::{Layout, Outline, ReadyMade, fan};
 use super::limits::{self, MAX_NEIGHBOURS};
 use super::map::WALL_HEIGHT;
+use super::ready_made::{Layout, Outline, ReadyMade, fan};
 use super::words::Words;
 use super::{Level, Part};
 use crate::plan::ring_pairs;

@@ -7,9 +7,11 @@
 //! A checksum catches accidents, not lies. The searches trust a world to be well formed, so the reader checks
 //! everything that they rely on.
 
+mod extent;
 mod header;
 mod nodes;
 mod polygons;
+mod storey;
 mod surface;
 mod values;
 
@@ -20,8 +22,9 @@ use std::sync::Arc;
 use crate::level::limits::{self, MAX_BAKED_BYTES};
 use crate::level::{Bytes, Fault, LoadError, read_file};
 use crate::world::NavWorld;
+use extent::Allowance;
 use header::Header;
-use surface::{Allowance, Outlined};
+use surface::Packed;
 use values::Sink;
 
 /// The line end shows up a transfer that took the file for text.
@@ -83,11 +86,11 @@ fn read(bytes: &[u8]) -> Result<NavWorld, Fault> {
     let Header { kind, settings, costs, links } = header::read(&mut body)?;
     let mut allowance = Allowance::default();
     let others = settings.sizes().skip(1).map(|agent| settings.for_only(agent));
-    let sizes = [settings].into_iter().chain(others).map(|own| Outlined::read(&mut body, kind, own, &mut allowance));
-    let sizes: Vec<Outlined> = sizes.collect::<Result<_, _>>()?;
+    let sizes = [settings].into_iter().chain(others).map(|own| Packed::read(&mut body, kind, own, &mut allowance));
+    let sizes: Vec<Packed> = sizes.collect::<Result<_, _>>()?;
     body.end()?;
 
-    let mut worlds = sizes.into_iter().map(Outlined::into_world);
+    let mut worlds = sizes.into_iter().map(Packed::into_world);
     let mut world = worlds.next().transpose()?.unwrap_or_default();
     world.other_sizes = worlds.map(|other| other.map(Arc::new)).collect::<Result<_, _>>()?;
     Ok(world.with_links(&links).with_costs(costs))

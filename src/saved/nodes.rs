@@ -2,76 +2,18 @@
 
 use std::ops::Range;
 
+use super::storey::{MAX_STOREYS, Storey};
 use super::values::Sink;
-use crate::area::AreaType;
-use crate::grid::{Exit, GridTile, Headings, LooseTile, Marks, NavGrid, Node, NodeId, Side, legal_moves};
+use crate::grid::{Exit, GridTile, LooseTile, NavGrid, Node, NodeId, Region, Side, legal_moves};
 use crate::level::{Bytes, Fault};
 use crate::plan::Cell;
-
-/// The mark for each bit of the file's byte of marks.
-fn marks() -> [Marks; 6] {
-    let [east, north, west, south] = Side::ALL.map(Marks::shelter);
-    [east, north, west, south, Marks::LEVEL, Marks::BORDERS_AREA]
-}
-
-/// The next bit says that the storeys of a node's neighbours follow, since some differ from its own.
-const CHANGES_STOREY: usize = 1 << 6;
-
-/// The most nodes in one column.
-const MAX_STOREYS: usize = 4096;
-
-/// A node as the file has it, whichever cell it is in.
-#[derive(Clone, Copy, PartialEq)]
-struct Storey {
-    height: f32,
-    region: u32,
-    area: AreaType,
-    moves: Headings,
-    marks: Marks,
-    /// Across each side that it has a move through, how many nodes lie beneath its neighbour.
-    beyond: [u32; 4],
-}
-
-impl Storey {
-    fn of(grid: &NavGrid, id: NodeId, place: usize) -> Self {
-        let Node { cell, height, region, area, moves, marks, .. } = grid.nodes[id];
-        let beneath = |side: Side, next| grid.column(cell + side.offset()).take_while(|&other| other != next).count();
-        let beyond = Side::ALL.map(|side| grid.link(id, side).map_or(place, |next| beneath(side, next)) as u32);
-        Self { height, region, area, moves, marks, beyond }
-    }
-
-    fn write(&self, place: usize, sink: &mut Sink) {
-        sink.floats(&[self.height]);
-        sink.number(self.region as usize);
-        sink.number(self.area.index());
-        sink.0.push(self.moves.fold(0, |bits, heading| bits | 1 << heading.index()));
-        let bits = marks().iter().rev().fold(0, |bits, &mark| bits << 1 | usize::from(self.marks.has(mark)));
-        let changes_storey = self.beyond != [place as u32; 4];
-        sink.number(bits | if changes_storey { CHANGES_STOREY } else { 0 });
-        self.beyond.iter().filter(|_| changes_storey).for_each(|&storey| sink.number(storey as usize));
-    }
-
-    #[inline]
-    fn read(file: &mut Bytes, place: usize, regions: usize) -> Result<Self, Fault> {
-        let (height, region, area) = (file.height()?, file.number(regions, "a node's region")? as u32, file.area()?);
-        let (moves, bits) = (file.unsigned(1)?, file.number(2 * CHANGES_STOREY, "a node's marks")?);
-        let mut beyond = [place as u32; 4];
-        for storey in beyond.iter_mut().filter(|_| bits & CHANGES_STOREY != 0) {
-            *storey = file.number(MAX_STOREYS, "a neighbour's storey")? as u32;
-        }
-        let marks =
-            (0..).zip(marks()).fold(Marks::default(), |marks, (bit, mark)| marks.with(mark, bits >> bit & 1 == 1));
-        let moves = Headings::those(|heading| moves >> heading.index() & 1 == 1);
-        Ok(Self { height, region, area, moves, marks, beyond })
-    }
-}
 
 pub(super) fn write(grid: &NavGrid, key: Cell, tile: &GridTile, sink: &mut Sink) {
     let ids = || tile.nodes.clone().map(NodeId);
     let regions = ids().map(|id| grid.nodes[id].region + 1).max().unwrap_or(0);
     let slot = grid.nodes.owner(tile.nodes.start);
     sink.number(regions as usize);
-    (0..regions).for_each(|local| sink.optional(grid.level_height(crate::grid::Region { tile: slot, local })));
+    (0..regions).for_each(|local| sink.optional(grid.level_height(Region { tile: slot, local })));
 
     let (side, mut storeys) = (grid.tile_cells, Vec::new());
     for z in 0..side {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::extent::Span;
 use super::nodes::Runs;
 use super::values::Sink;
 use crate::area::AreaType;
@@ -75,7 +76,7 @@ pub(super) fn read_baked(file: &mut Bytes, key: Cell, side: i32, nodes: &Runs) -
 /// The polygons, and the height of each of their corners. They are only as convex as their own file's rounding left
 /// them.
 pub(super) fn read_ready_made(file: &mut Bytes) -> Result<(Vec<Outline>, Vec<f32>), Fault> {
-    let (mut heights, mut span) = (Vec::new(), super::surface::Span::default());
+    let (mut heights, mut span) = (Vec::new(), Span::default());
     let outlines = file.list("polygons", |file| {
         let start = file.position();
         let corners = file.list("corners", |file| {

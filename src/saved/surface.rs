@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 
+use super::extent::{Allowance, Span};
 use super::header::Kind;
 use super::nodes::{self, Runs};
 use super::polygons;
@@ -9,7 +10,7 @@ use super::values::Sink;
 use crate::grid::NavGrid;
 use crate::level::{Bytes, Fault, Link};
 use crate::mesh::{NavMesh, Outline};
-use crate::plan::{Cell, Lattice, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_corner};
+use crate::plan::{Cell, Lattice, MAX_CELLS_FROM_ORIGIN, Point, cell_corner};
 use crate::settings::BakeSettings;
 use crate::tiling::{BESIDE, row_by_row};
 use crate::world::{Emptiness, NavWorld, Relief};
@@ -48,44 +49,6 @@ pub(super) fn write(world: &NavWorld, sink: &mut Sink) {
     }
 }
 
-/// How much a file has asked for so far, over all its sizes. A few bytes can describe very many nodes.
-#[derive(Default)]
-pub(super) struct Allowance {
-    nodes: usize,
-    columns: usize,
-}
-
-impl Allowance {
-    const MAX_NODES: usize = 100_000_000;
-    const MAX_COLUMNS: usize = 400_000_000;
-
-    pub(super) fn spend(&mut self, nodes: usize, tiles: usize, tile_cells: i32) -> Result<(), String> {
-        self.nodes = self.nodes.saturating_add(nodes);
-        self.columns = self.columns.saturating_add(tiles.saturating_mul(tile_cells.pow(2) as usize));
-        let amounts = [(self.nodes, Self::MAX_NODES, "of floor"), (self.columns, Self::MAX_COLUMNS, "in its tiles")];
-        match amounts.into_iter().find(|(amount, limit, _)| amount > limit) {
-            Some((_, limit, what)) => Err(format!("the world has more than {limit} cells {what}, which is the limit")),
-            None => Ok(()),
-        }
-    }
-}
-
-/// The least and the greatest point of a world, which must be near enough together for exact arithmetic.
-#[derive(Default)]
-pub(super) struct Span(Option<[Point; 2]>);
-
-impl Span {
-    pub(super) fn include(&mut self, point: Point) -> Result<(), String> {
-        /// A bake's limit is on triangles, and tiles reach a little beyond them.
-        const WIDEST: i64 = (MAX_CELLS_ACROSS as i64 + 2048) * UNITS_PER_CELL;
-        let [min, max] = *self.0.insert(self.0.map_or([point; 2], |[min, max]| [min.min(point), max.max(point)]));
-        match (max - min).max_element() <= WIDEST {
-            true => Ok(()),
-            false => Err(format!("the world is more than {MAX_CELLS_ACROSS} cells across, which is the limit")),
-        }
-    }
-}
-
 struct Tile {
     key: Cell,
     /// Where it begins in the file.
@@ -101,7 +64,7 @@ impl Tile {
 }
 
 /// One size as the file has it, before anything large has been allocated.
-pub(super) struct Outlined {
+pub(super) struct Packed {
     kind: Kind,
     settings: BakeSettings,
     emptiness: Option<Emptiness>,
@@ -112,7 +75,7 @@ pub(super) struct Outlined {
     given: Option<(Vec<Outline>, Vec<f32>)>,
 }
 
-impl Outlined {
+impl Packed {
     pub(super) fn read(
         file: &mut Bytes,
         kind: Kind,

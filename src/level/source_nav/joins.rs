@@ -7,7 +7,8 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::level::features::{Area, Link, LinkKind, Outline};
+use crate::level::ready_made::Outline;
+use crate::level::{Area, Link, LinkKind};
 
 /// Links end this far inside their areas, in metres, so that there is no doubt which area that is.
 const INSET: f32 = 0.12;

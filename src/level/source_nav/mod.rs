@@ -9,9 +9,8 @@ use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::error::Fault;
-use super::features::{Area, Layout, Link, LinkKind, ReadyMade};
 use super::scene::shapes::loft;
-use super::{Level, Part};
+use super::{Area, Layout, Level, Link, LinkKind, Part, ReadyMade};
 use crate::settings::BakeSettings;
 use format::{Ladder, NavArea, NavFile};
 
