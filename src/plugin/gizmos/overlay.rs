@@ -102,10 +102,10 @@ impl Overlay {
         }
     }
 
-    /// The colour that [`Overlay::Islands`] gives an island. There are seven, which then repeat.
+    /// The colour that [`Overlay::Islands`] gives an island. There are five, which then repeat.
     pub fn island_colour(island: Island) -> Color {
-        const COLOURS: [[u8; 3]; 7] =
-            [[205, 184, 0], [0, 65, 225], [199, 96, 142], [111, 215, 255], [135, 30, 0], [255, 253, 91], [45, 0, 115]];
+        /// None is yellow, which would hide the paths.
+        const COLOURS: [[u8; 3]; 5] = [[0, 65, 225], [199, 96, 142], [111, 215, 255], [135, 30, 0], [45, 0, 115]];
         let [red, green, blue] = COLOURS[island.index() % COLOURS.len()];
         Color::srgb_u8(red, green, blue)
     }

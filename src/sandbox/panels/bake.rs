@@ -1,7 +1,5 @@
 //! The agent's size, the bake's settings, and what came of the last bake.
 
-use std::ops::RangeInclusive;
-
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui;
@@ -92,49 +90,30 @@ impl Section<'_> {
 
 fn sliders(ui: &mut egui::Ui, draft: &mut BakeSettings) {
     ui.spacing_mut().slider_width = 138.0;
-    let mut row = |name: &'static str, value: &mut f32, range: RangeInclusive<f32>, unit: &str, tip: &str| {
+    let before = [draft.cell_size(), draft.tile.unwrap_or(draft.tile_size())];
+    let ([mut cell, mut tile], agent) = (before, &mut draft.agent);
+    let rows = [
+        (
+            "Radius",
+            &mut agent.radius,
+            0.1..=1.5,
+            "How far agents keep from walls and drops. Too large, and doors close.",
+        ),
+        ("Height", &mut agent.height, 0.5..=4.0, "The headroom that agents need."),
+        ("Step", &mut agent.step, 0.0..=1.5, "The tallest step that agents take. Too high, and crates become stairs."),
+        ("Slope", &mut agent.slope, 0.0..=80.0, "The steepest floor that agents can stand on."),
+        ("Drop", &mut draft.drop, 0.0..=6.0, "The highest ledge that gets links to drop from it."),
+        ("Jump", &mut draft.jump, 0.0..=3.0, "The widest gap that gets links to jump across it."),
+        ("Cell", &mut cell, 0.05..=1.0, "A cell's side: half the radius until set. Halving it is four times the work."),
+        ("Tile", &mut tile, 2.0..=40.0, "A tile's side. It changes the polygons, but not what is walkable."),
+    ];
+    for (name, value, range, tip) in rows {
         ui.label(name).on_hover_text(tip);
-        let slider = egui::Slider::new(value, range).clamping(egui::SliderClamping::Never).suffix(unit).max_decimals(3);
-        let changed = ui.add(slider).on_hover_text(tip).landmark(name).changed();
+        let slider = egui::Slider::new(value, range).clamping(egui::SliderClamping::Never).max_decimals(3);
+        ui.add(slider.suffix(if name == "Slope" { "°" } else { " m" })).on_hover_text(tip).landmark(name);
         ui.end_row();
-        changed
-    };
-    let agent = &mut draft.agent;
-    row(
-        "Radius",
-        &mut agent.radius,
-        0.1..=1.5,
-        " m",
-        "How far agents keep from walls and drops. Too large, and doors close.",
-    );
-    row("Height", &mut agent.height, 0.5..=4.0, " m", "The headroom that agents need.");
-    row(
-        "Step",
-        &mut agent.step,
-        0.0..=1.5,
-        " m",
-        "The tallest step that agents can take. Too high, and crates become stairs.",
-    );
-    row("Slope", &mut agent.slope, 0.0..=80.0, "°", "The steepest floor that agents can stand on.");
-    row("Drop", &mut draft.drop, 0.0..=6.0, " m", "The highest ledge that gets links to drop from it.");
-    row("Jump", &mut draft.jump, 0.0..=3.0, " m", "The widest gap that gets links to jump across it.");
-    let (mut cell, mut tile) = (draft.cell_size(), draft.tile.unwrap_or(draft.tile_size()));
-    if row(
-        "Cell",
-        &mut cell,
-        0.05..=1.0,
-        " m",
-        "The side of a cell: half the radius, until you set it. Halving it makes four times the work.",
-    ) {
-        draft.cell = Some(cell);
     }
-    if row(
-        "Tile",
-        &mut tile,
-        2.0..=40.0,
-        " m",
-        "The side of a tile. It changes the polygons, but not what is walkable.",
-    ) {
-        draft.tile = Some(tile);
-    }
+    // Until they are touched, these two follow the radius.
+    draft.cell = (cell != before[0]).then_some(cell).or(draft.cell);
+    draft.tile = (tile != before[1]).then_some(tile).or(draft.tile);
 }

@@ -11,6 +11,9 @@ use super::compare::figures;
 use super::{Landmark, theme};
 use crate::sandbox::lab::{Chosen, StudyBench, colour};
 
+/// Without it, the darker algorithms' marks would be lost on a plot.
+const OUTLINE: egui::Color32 = egui::Color32::from_gray(190);
+
 #[derive(SystemParam)]
 pub struct Section<'w> {
     bench: ResMut<'w, StudyBench>,
@@ -147,7 +150,9 @@ fn time_against_excess(ui: &mut egui::Ui, report: &Report, height: f32) {
         .set_margin_fraction(egui::vec2(0.2, 0.1));
     let shown = plot.y_axis_formatter(|mark, _| format!("{}%", mark.value as f32)).show(ui, |plot| {
         for &(algorithm, point) in &points {
-            plot.points(Points::new(algorithm.name(), vec![point]).radius(6.0).color(theme::colour(colour(algorithm))));
+            for (radius, fill) in [(7.0, OUTLINE), (6.0, theme::colour(colour(algorithm)))] {
+                plot.points(Points::new(algorithm.name(), vec![point]).radius(radius).color(fill));
+            }
         }
     });
     // Each name goes above its point, or as much higher as it takes to clear the others, or else below.
@@ -170,7 +175,7 @@ fn time_against_excess(ui: &mut egui::Ui, report: &Report, height: f32) {
         let Some(rect) = places.find(is_free) else {
             continue;
         };
-        ui.painter().line_segment([rect.clamp(at), at], (1.0, theme::colour(colour(algorithm))));
+        ui.painter().line_segment([rect.clamp(at), at], (1.0, OUTLINE));
         ui.painter().galley(rect.min, text, egui::Color32::WHITE);
         taken.push(rect.shrink(0.5));
     }
@@ -191,11 +196,8 @@ fn spread_of_times(ui: &mut egui::Ui, report: &Report, height: f32) {
                 [0, 1, 2, 3, 4].map(|quarter| log_time(row.sorted_us[(row.sorted_us.len() - 1) * quarter / 4]));
             let spread =
                 BoxElem::new(-(place as f64), BoxSpread::new(least, lower, median, upper, most)).box_width(0.55);
-            plot.box_plot(
-                BoxPlot::new(row.algorithm.name(), vec![spread])
-                    .horizontal()
-                    .color(theme::colour(colour(row.algorithm))),
-            );
+            let spread = spread.fill(theme::colour(colour(row.algorithm))).stroke((1.0, OUTLINE));
+            plot.box_plot(BoxPlot::new(row.algorithm.name(), vec![spread]).horizontal().color(OUTLINE));
         }
     });
 }

@@ -53,7 +53,8 @@ pub fn lay_out_glyphs(mut contexts: EguiContexts) {
         .text_styles
         .values()
         .cloned()
-        .chain([clock_font(), egui::FontId::proportional(15.0)])
+        .chain([11.5, 12.5, 15.0, 16.0].map(egui::FontId::proportional))
+        .chain([clock_font()])
         .collect();
     for font in fonts {
         context.fonts_mut(|all| all.layout_no_wrap((' '..='~').collect(), font, Color32::WHITE));
