@@ -35,13 +35,17 @@ impl<'a> Bytes<'a> {
     #[inline]
     pub(crate) fn take(&mut self, length: usize) -> Result<&'a [u8], Fault> {
         self.last = self.at;
-        let Some((taken, rest)) = self.rest.split_at_checked(length) else {
-            let left = self.rest.len();
-            return Err(self
-                .fault(format_args!("the file is cut short or corrupt: {length} bytes are due, but {left} are left")));
-        };
+        let Some((taken, rest)) = self.rest.split_at_checked(length) else { return Err(self.cut_short(length)) };
         (self.rest, self.at) = (rest, self.at + length);
         Ok(taken)
+    }
+
+    #[cold]
+    fn cut_short(&self, due: usize) -> Fault {
+        self.fault(format_args!(
+            "the file is cut short or corrupt: {due} bytes are due, but {} are left",
+            self.rest.len()
+        ))
     }
 
     /// The next so many bytes, to be read by themselves.
@@ -63,6 +67,14 @@ impl<'a> Bytes<'a> {
     /// A number in groups of seven bits, the lowest first. Each byte but the last has its top bit set.
     #[inline]
     pub(crate) fn varint(&mut self) -> Result<u64, Fault> {
+        if let [byte @ ..0x80, rest @ ..] = self.rest {
+            (self.rest, self.last, self.at) = (rest, self.at, self.at + 1);
+            return Ok((*byte).into());
+        }
+        self.long_varint()
+    }
+
+    fn long_varint(&mut self) -> Result<u64, Fault> {
         let length = self.rest.iter().take(9).take_while(|&&byte| byte >= 0x80).count() + 1;
         Ok(self.take(length)?.iter().rev().fold(0, |number, &byte| number << 7 | u64::from(byte & 0x7F)))
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::storey::{MAX_STOREYS, Storey};
 use super::values::Sink;
-use crate::grid::{Exit, GridTile, LooseTile, NavGrid, Node, NodeId, Region, Side, legal_moves};
+use crate::grid::{Exit, GridTile, Heading, LooseTile, NavGrid, Node, NodeId, Region, Side};
 use crate::level::{Bytes, Fault};
 use crate::plan::Cell;
 
@@ -108,28 +108,30 @@ impl Runs {
         own: &Starts,
         beside: [Option<&Starts>; 4],
     ) -> Result<Option<LooseTile>, &'static str> {
+        const NOWHERE: &str = "a node leads to one that is not there";
         let width = self.side;
-        let node_at = |Starts(starts): &Starts, cell: Cell, storey: u32| {
-            let column = (cell.y * width + cell.x) as usize;
-            Some(starts[column] + storey).filter(|&node| node < starts[column + 1])
+        let node_at = |Starts(starts): &Starts, column: i32, storey: u32| {
+            let node = starts[column as usize] + storey;
+            if node < starts[column as usize + 1] { Ok(node) } else { Err(NOWHERE) }
         };
-        let (mut nodes, mut exits) = (Vec::with_capacity(self.node_count), Vec::new());
+        let (mut nodes, mut exits, steps) = (Vec::with_capacity(self.node_count), Vec::new(), [1, width, -1, -width]);
         for run in &self.runs {
-            for cell in (0..run.length).map(|x| run.cell + Cell::new(x, 0)) {
-                for &Storey { height, region, area, moves, marks, beyond } in &self.storeys[run.storeys.clone()] {
+            let (z, storeys) = (run.cell.y, &self.storeys[run.storeys.clone()]);
+            for x in run.cell.x..run.cell.x + run.length {
+                let (column, cell) = (z * width + x, key * width + Cell::new(x, z));
+                let is_border = [x == width - 1, z == width - 1, x == 0, z == 0];
+                for &Storey { height, region, area, moves, marks, beyond } in storeys {
                     let (node, mut links) = (nodes.len() as u32, [0; 4]);
-                    for side in Side::ALL.into_iter().filter(|&side| moves.has(side.into())) {
-                        const NOWHERE: &str = "a node leads to one that is not there";
-                        let (next, storey) = (cell + side.offset(), beyond[side as usize]);
-                        if next.as_uvec2().max_element() < width as u32 {
-                            links[side as usize] = node_at(own, next, storey).ok_or(NOWHERE)?.wrapping_sub(node);
-                        } else {
-                            let across = next - side.offset() * width;
-                            beside[side as usize].and_then(|starts| node_at(starts, across, storey)).ok_or(NOWHERE)?;
+                    for number in 0..4 {
+                        let (side, storey) = (Side::ALL[number], beyond[number]);
+                        if moves.has(side.into()) && is_border[number] {
+                            node_at(beside[number].ok_or(NOWHERE)?, column - steps[number] * (width - 1), storey)?;
                             exits.push(Exit { node, side, storey });
+                        } else if moves.has(side.into()) {
+                            links[number] = node_at(own, column + steps[number], storey)?.wrapping_sub(node);
                         }
                     }
-                    nodes.push(Node { cell: key * width + cell, height, region, links, moves, area, marks });
+                    nodes.push(Node { cell, height, region, links, moves, area, marks });
                 }
             }
         }
@@ -154,19 +156,28 @@ impl Runs {
 pub(super) fn check(grid: &NavGrid, tile: &GridTile) -> Result<(), &'static str> {
     let (first, own) = (tile.nodes.start, grid.nodes.slice(tile.nodes.clone()));
     let inside = |id: u32| own.get(id.wrapping_sub(first) as usize);
-    let node = |id: u32| inside(id).unwrap_or_else(|| grid.nodes.get(id));
-    let link = |id: u32, side: Side| {
-        Some(node(id).links[side as usize]).filter(|&link| link != 0).map(|link| id.wrapping_add(link))
-    };
     for (id, here) in tile.nodes.clone().zip(own) {
-        if Side::ALL.into_iter().any(|side| link(id, side).is_some_and(|next| link(next, side.opposite()) != Some(id)))
-        {
+        // A side with no link leads to the node itself.
+        let beside = |side: usize| {
+            let next = id.wrapping_add(here.links[side]);
+            &inside(next).unwrap_or_else(|| grid.nodes.get(next)).links
+        };
+        let (links, beside) = (&here.links, [beside(0), beside(1), beside(2), beside(3)]);
+        let (mut leads_back, mut has_its_diagonals) = (true, true);
+        for (side, left) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            leads_back &= (links[side] == 0) | (links[side].wrapping_add(beside[side][side ^ 2]) == 0);
+            // This is `legal_moves`, without the branches that would double the time to load.
+            let [a, b, c, d] = [links[side], beside[side][left], links[left], beside[left][side]];
+            let is_legal = (a != 0) & (b != 0) & (c != 0) & (d != 0) & (a.wrapping_add(b) == c.wrapping_add(d));
+            has_its_diagonals &= is_legal == here.moves.has(Heading::from(Side::ALL[side]).turned(1));
+        }
+        if !leads_back {
             return Err("a node leads to one that does not lead back");
         }
-        if legal_moves(id, link) != here.moves {
+        if !has_its_diagonals {
             return Err("a node's diagonal moves do not agree with its neighbours");
         }
-        if link(id, Side::East).and_then(inside).is_some_and(|next| next.region != here.region) {
+        if inside(id.wrapping_add(links[Side::East as usize])).is_some_and(|next| next.region != here.region) {
             return Err("a region ends within a row of linked nodes");
         }
     }

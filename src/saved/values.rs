@@ -68,8 +68,13 @@ impl Bytes<'_> {
     pub(super) fn number(&mut self, limit: usize, what: &str) -> Result<usize, Fault> {
         match self.varint()? {
             number if number < limit as u64 => Ok(number as usize),
-            number => Err(self.fault(format_args!("{what} is {number}, but must be less than {limit}"))),
+            number => Err(self.too_great(number, limit, what)),
         }
+    }
+
+    #[cold]
+    fn too_great(&self, number: u64, limit: usize, what: &str) -> Fault {
+        self.fault(format_args!("{what} is {number}, but must be less than {limit}"))
     }
 
     /// A count, and then that many items. Each takes at least a byte, so a wild count allocates nothing.
