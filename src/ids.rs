@@ -26,6 +26,9 @@ macro_rules! index_type {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
         $visibility struct $name(pub(crate) u32);
 
+        index_type!($name also in pages of $item);
+    };
+    ($name:ident also in pages of $item:ty) => {
         impl std::ops::Index<$name> for $crate::pages::Pages<$item> {
             type Output = $item;
 

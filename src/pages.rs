@@ -50,6 +50,14 @@ impl<T: Clone> Pages<T> {
         &page.block[(number - page.first) as usize]
     }
 
+    /// Like [`get`](Self::get), but quicker for the items in the same block as this one.
+    #[inline]
+    pub(crate) fn near<'a>(&'a self, number: u32) -> impl Fn(u32) -> &'a T + Copy {
+        let page = self.page(number);
+        let (block, first) = (&*page.block, page.first);
+        move |number| block.get(number.wrapping_sub(first) as usize).unwrap_or_else(|| self.get(number))
+    }
+
     /// Some items of one block.
     #[inline]
     pub(crate) fn slice(&self, numbers: Range<u32>) -> &[T] {

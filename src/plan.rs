@@ -73,6 +73,24 @@ impl CellBounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// Its least corner may be greater than its greatest, if they share no cell.
+    pub(crate) fn overlap(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    pub(crate) fn is_empty(self) -> bool {
+        self.min.cmpgt(self.max).any()
+    }
+
+    pub(crate) fn grown(self, cells: i32) -> Self {
+        Self { min: self.min - cells, max: self.max + cells }
+    }
+
+    #[inline]
+    pub(crate) fn contains(self, cell: Cell) -> bool {
+        (cell.cmpge(self.min) & cell.cmple(self.max)).all()
+    }
+
     pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
         (self.min.y..=self.max.y).flat_map(move |z| (self.min.x..=self.max.x).map(move |x| Cell::new(x, z)))
     }
@@ -92,6 +110,12 @@ pub(crate) fn cell_at(units: DVec2) -> Cell {
     let cells = units / UNITS_PER_CELL as f64;
     let whole = cells.as_ivec2();
     whole.saturating_sub(Cell::from(cells.cmplt(whole.as_dvec2())))
+}
+
+/// As for [`cell_at`], this is quicker than `round`.
+#[inline]
+pub(crate) fn rounded(units: DVec2) -> Point {
+    (units + DVec2::splat(0.5).copysign(units)).as_i64vec2()
 }
 
 /// Positive when `b` points to the left of `a`, zero when they are parallel.
@@ -122,12 +146,16 @@ pub(crate) fn nearest_on_segment(a: DVec2, b: DVec2, point: DVec2) -> DVec2 {
 }
 
 /// The point of the segment `a`..`b` that makes the trip `from`, point, `to` shortest.
+#[inline]
 pub(crate) fn best_crossing(a: DVec2, b: DVec2, from: DVec2, to: DVec2) -> DVec2 {
-    let along = b - a;
+    let (along, from, to) = (b - a, from - a, to - a);
     // Taking both distances from the line as positive mirrors `to` to the far side, if it is not there already.
-    let (before, after) = (along.perp_dot(from - a).abs(), along.perp_dot(to - a).abs());
-    let share = if before > 0.0 { before / (before + after) } else { 0.0 };
-    nearest_on_segment(a, b, from.lerp(to, share))
+    let (before, after) = (along.perp_dot(from).abs(), along.perp_dot(to).abs());
+    let after = if before > 0.0 { after } else { 1.0 };
+    let share = (along.dot(from) * after + along.dot(to) * before) / ((before + after) * along.length_squared());
+    // In this order, the NaN of a segment with no length becomes 0.
+    let share = if share > 0.0 { share } else { 0.0 };
+    a + along * if share < 1.0 { share } else { 1.0 }
 }
 
 /// Whether a point is within an outline of any shape.

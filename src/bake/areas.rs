@@ -25,10 +25,6 @@ fn bounds_of(points: &[DVec2], reach: f64) -> CellBounds {
     CellBounds { min: (min - reach).floor().as_ivec2(), max: (max + reach).floor().as_ivec2() }
 }
 
-fn overlap(bounds: CellBounds, window: Window) -> CellBounds {
-    CellBounds { min: bounds.min.max(window.min), max: bounds.max.min(window.max()) }
-}
-
 impl Stencil {
     /// `None` if the zone has no points, or one that is not finite.
     pub(super) fn new(zone: &Zone, lattice: Lattice) -> Option<Self> {
@@ -40,8 +36,7 @@ impl Stencil {
     }
 
     pub(super) fn reaches(&self, window: Window) -> bool {
-        let CellBounds { min, max } = overlap(self.bounds, window);
-        min.cmple(max).all()
+        !self.bounds.overlap(window.within(1)).is_empty()
     }
 }
 
@@ -64,7 +59,7 @@ pub(super) fn paint(spans: &Spans, stencils: &[Stencil]) -> Areas {
     for stencil in stencils.iter().filter(|stencil| stencil.reaches(spans.window)) {
         areas.resize(spans.all.len(), AreaType::GROUND);
         let mut fill = |bounds: CellBounds, covers: &dyn Fn(DVec2) -> bool| {
-            let cells = overlap(bounds, spans.window).cells().filter(|cell| covers(cell.as_dvec2() + 0.5));
+            let cells = bounds.overlap(spans.window.within(1)).cells().filter(|cell| covers(cell.as_dvec2() + 0.5));
             for span in cells.flat_map(|cell| spans.column(cell)) {
                 if spans.all[span].floor.is_some_and(|floor| stencil.heights.contains(&floor.centre)) {
                     areas[span.0 as usize] = stencil.area;

@@ -4,11 +4,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
 
 use super::areas::Stencil;
 use super::faces::Face;
-use super::pieces::Pieces;
+use super::pieces::{Dirty, Pieces};
 use super::stitch::{BakedTile, Quilt};
 use super::tiles::Cut;
 use super::{BakeError, Rules, Stage, bake_tile, ready_made};
@@ -47,7 +46,7 @@ pub struct Baker {
     stencils: Vec<Stencil>,
     links: Vec<Link>,
     costs: Filter,
-    dirty: FxHashSet<Cell>,
+    dirty: Dirty,
     ready_made: Option<Given>,
 }
 
@@ -127,7 +126,8 @@ impl Baker {
         let head = std::iter::zip(&old, new).take_while(|(a, b)| a == b).count();
         let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
         for changed in old[head..old.len() - tail].iter().chain(&new[head..new.len() - tail]) {
-            self.dirty.extend(self.pieces.tile_keys().filter(|&key| changed.reaches(self.cut.window(key))));
+            let reached = self.pieces.tile_keys().filter(|&key| changed.reaches(self.cut.window(key)));
+            reached.for_each(|key| self.dirty.add(key, self.cut.cells(key)));
         }
     }
 
@@ -155,7 +155,7 @@ impl Baker {
         }
         let keys = self.dirty_tiles()?;
         progress.begin(keys.len());
-        let baked = keys.par_iter().map(|&key| progress.part(|| self.bake_tile(key, |_| {})));
+        let baked = keys.par_iter().with_max_len(1).map(|&key| progress.part(|| self.bake_tile(key, |_| {})));
         let baked = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
         Ok(self.stitch(&keys, baked).with_links(&self.links).with_costs(self.costs))
     }
@@ -163,7 +163,7 @@ impl Baker {
     /// Row by row.
     pub(super) fn dirty_tiles(&mut self) -> Result<Vec<Cell>, BakeError> {
         self.pieces.settle(&mut self.dirty)?;
-        let mut keys: Vec<Cell> = self.dirty.iter().copied().collect();
+        let mut keys: Vec<Cell> = self.dirty.0.keys().copied().collect();
         keys.sort_unstable_by_key(|&key| row_by_row(key));
         Ok(keys)
     }
@@ -174,7 +174,28 @@ impl Baker {
         if !self.rules.iter().any(|rules| faces.iter().any(|face| face.is_walkable(rules))) {
             return self.rules.iter().map(|_| BakedTile::default()).collect();
         }
-        self.bake_faces(key, &faces, watch)
+        self.bake_changed_part(key, &faces).unwrap_or_else(|| self.bake_faces(key, &faces, watch))
+    }
+
+    /// It is `None` if the whole tile has to be baked. Leaps are spaced along a whole tile, and only a whole one can say
+    /// why it has no nodes.
+    fn bake_changed_part(&self, key: Cell, faces: &[&Face]) -> Option<Vec<BakedTile>> {
+        let whole = self.cut.cells(key);
+        let changed = self.dirty.0.get(&key)?.grown(self.cut.margin).overlap(whole);
+        let has_rest = self.quilts.iter().all(|quilt| quilt.grid.tiles.at(key).is_some());
+        (has_rest && changed != whole && !changed.is_empty() && !self.rules[0].makes_links())
+            .then(|| {
+                bake_tile(
+                    key,
+                    self.cut.window_round(changed),
+                    faces,
+                    &self.stencils,
+                    &self.rules,
+                    Some(&self.quilts),
+                    |_| {},
+                )
+            })
+            .filter(|sizes| sizes.iter().all(|tile| tile.nodes.is_some()))
     }
 
     pub(super) fn faces_in(&self, key: Cell) -> Vec<&Face> {
@@ -183,14 +204,14 @@ impl Baker {
 
     /// Like [`bake_tile`](Self::bake_tile), even if none of the tile's faces is floor.
     pub(super) fn bake_faces(&self, key: Cell, faces: &[&Face], watch: impl FnMut(Stage)) -> Vec<BakedTile> {
-        bake_tile(key, self.cut.window(key), faces, &self.stencils, &self.rules, watch)
+        bake_tile(key, self.cut.window(key), faces, &self.stencils, &self.rules, None, watch)
     }
 
     pub(super) fn stitch(&mut self, keys: &[Cell], mut baked: Vec<Vec<BakedTile>>) -> NavWorld {
         for (size, quilt) in self.quilts.iter_mut().enumerate().filter(|_| !keys.is_empty()) {
             quilt.replace(keys.iter().copied().zip(baked.iter_mut().map(|sizes| std::mem::take(&mut sizes[size]))));
         }
-        self.dirty = FxHashSet::default();
+        self.dirty = Dirty::default();
         let world = |size: usize, settings: BakeSettings| {
             let quilt = &self.quilts[size];
             NavWorld {

@@ -1,7 +1,5 @@
 //! Cuts triangles down to the part that lies in a row, a cell or a band of heights.
 
-use std::ops::RangeInclusive;
-
 use glam::DVec3;
 
 pub(super) const X: usize = 0;
@@ -79,23 +77,10 @@ impl Piece {
     }
 }
 
-const NO_EXTENT: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
+pub(super) const NO_EXTENT: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
 
 /// `f64::min` and `f64::max` are slower, for the sake of NaN.
 #[inline]
-fn widen((min, max): (f64, f64), value: f64) -> (f64, f64) {
+pub(super) fn widen((min, max): (f64, f64), value: f64) -> (f64, f64) {
     (if value < min { value } else { min }, if value > max { value } else { max })
-}
-
-/// The cells that an extent reaches into; merely touching a border does not count.
-///
-/// A wall that stands exactly on a border goes to the cell behind it. `facing` is its normal along this axis.
-pub(super) fn cells_covered((min, max): (f64, f64), facing: f32) -> RangeInclusive<i32> {
-    const ROUNDING: f64 = 1e-7;
-    let (first, last) = ((min + ROUNDING).floor() as i32, ((max - ROUNDING).ceil() as i32).saturating_sub(1));
-    match first.checked_sub(last) {
-        Some(1) if facing > 0.0 => last..=last,
-        Some(1) => first..=first,
-        _ => first..=last,
-    }
 }

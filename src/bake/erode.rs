@@ -26,7 +26,7 @@ impl Clear {
 pub(super) fn erode(surroundings: &Surroundings) -> Clear {
     let Surroundings { spans, links, rules, .. } = surroundings;
     let floors_within = |overhang: i32| {
-        let near = spans.ids().filter(move |&id| spans.window.overhang(spans.all[id].cell) <= overhang);
+        let near = spans.within(spans.window.within(overhang));
         near.filter_map(|id| Some((id, spans.all[id].floor.as_ref()?)))
     };
     let mut eraser = Eraser {
@@ -40,9 +40,11 @@ pub(super) fn erode(surroundings: &Surroundings) -> Clear {
 
     let mut has_drop = vec![false; spans.all.len()];
     for (span, floor) in floors_within(rules.outlook_cells() + rules.erosion_cells() + 1) {
-        obstacles.clear();
-        has_drop[span.0 as usize] = surroundings.add_barriers(span, floor, &mut obstacles);
-        eraser.erase_around(span, &obstacles);
+        if Side::ALL.iter().any(|&side| links.get(span, side).is_none()) {
+            obstacles.clear();
+            has_drop[span.0 as usize] = surroundings.add_barriers(span, floor, &mut obstacles);
+            eraser.erase_around(span, &obstacles);
+        }
     }
 
     // A ledge may also run through a cell with all four links: if it is slanted, or if it is the side of a flight of
@@ -68,7 +70,8 @@ struct Eraser<'a> {
     /// For each span, the last spread that reached it.
     visits: Vec<u32>,
     visit: u32,
-    pending: Vec<SpanId>,
+    /// Each with its offset from where the spread began.
+    pending: Vec<(SpanId, Cell)>,
 }
 
 impl Eraser<'_> {
@@ -85,18 +88,16 @@ impl Eraser<'_> {
         let (min, max) = ends.fold((DVec2::MAX, DVec2::MIN), |(min, max), &end| (min.min(end), max.max(end)));
 
         self.visit += 1;
-        self.pending.push(source);
-        while let Some(span) = self.pending.pop() {
-            let cell = spans.all[span].cell;
-            let clear = &mut self.clear[span.0 as usize];
-            if *clear && gap_squared(cell, min, max) < limit {
-                *clear = obstacles.iter().all(|segment| distance_squared(cell, segment) >= limit);
+        self.pending.push((source, Cell::ZERO));
+        while let Some((span, offset)) = self.pending.pop() {
+            let (cell, clear) = (origin + offset, &mut self.clear[span.0 as usize]);
+            if *clear & (gap_squared(cell, min, max) < limit) {
+                *clear = obstacles.iter().all(|segment| keeps_clear(cell, segment, limit));
             }
-            for side in Side::ALL {
-                let outwards = (cell - origin).dot(side.offset());
+            for (side, outwards) in Side::ALL.into_iter().zip([offset.x, offset.y, -offset.x, -offset.y]) {
                 let Some(next) = links.get(span, side).filter(|_| (0..reach).contains(&outwards)) else { continue };
                 if std::mem::replace(&mut self.visits[next.0 as usize], self.visit) != self.visit {
-                    self.pending.push(next);
+                    self.pending.push((next, offset + side.offset()));
                 }
             }
         }
@@ -109,9 +110,16 @@ fn gap_squared(cell: Cell, min: DVec2, max: DVec2) -> f64 {
     (min - corner - 1.0).max(corner - max).max(DVec2::ZERO).length_squared()
 }
 
-/// The squared distance from a cell to a segment. A segment lies within one cell, so it never pierces another.
-fn distance_squared(cell: Cell, &[a, b]: &Segment) -> f64 {
-    let corners = Side::ALL.into_iter().map(|side| (cell + side.first_corner()).as_dvec2());
-    let from_corners = corners.map(|corner| nearest_on_segment(a, b, corner).distance_squared(corner));
-    from_corners.fold(gap_squared(cell, a, a).min(gap_squared(cell, b, b)), f64::min)
+/// Whether the squared distance from a cell to a segment is at least `limit`. A segment lies within one cell, so it
+/// never pierces another.
+#[inline]
+fn keeps_clear(cell: Cell, &[a, b]: &Segment, limit: f64) -> bool {
+    let corner_is_clear = |side: &Side| {
+        let corner = (cell + side.first_corner()).as_dvec2();
+        nearest_on_segment(a, b, corner).distance_squared(corner) >= limit
+    };
+    gap_squared(cell, a.min(b), a.max(b)) >= limit
+        || (gap_squared(cell, a, a) >= limit
+            && gap_squared(cell, b, b) >= limit
+            && Side::ALL.iter().all(corner_is_clear))
 }

@@ -1,10 +1,11 @@
 //! Checks the input triangles and restates them in cells.
 
-use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
+use glam::{BVec4A, DVec2, DVec3, DVec4, Vec3, Vec3Swizzles, Vec4};
 
 use super::{BakeError, Rules};
 use crate::plan::{
-    Lattice, MAX_CELLS, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_HEIGHT, Point, UNITS_PER_CELL, turn,
+    CellBounds, Lattice, MAX_CELLS, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_HEIGHT, Point, UNITS_PER_CELL,
+    cell_at, turn,
 };
 
 /// The most cells that triangles' edges may run through, which bounds the work on walls and slivers.
@@ -59,6 +60,32 @@ impl Face {
     /// The height of the face's plane over a point, in or outside the face.
     pub(super) fn plane_height(&self, point: DVec2) -> f32 {
         (self.corners[0].y + self.gradient.dot(point - self.corners[0].xz())) as f32
+    }
+
+    /// The plane's height over a cell's centre, four times over, and then over the middle of each of its sides.
+    #[inline]
+    pub(super) fn heights_round(&self, centre: DVec2) -> [Vec4; 2] {
+        let (height, half) =
+            (self.corners[0].y + self.gradient.dot(centre - self.corners[0].xz()), self.gradient / 2.0);
+        [Vec4::splat(height as f32), (height + DVec4::new(half.x, half.y, -half.x, -half.y)).as_vec4()]
+    }
+
+    /// Whether the face [`covers`](Self::covers) each of those points. It must have an area in plan.
+    #[inline]
+    pub(super) fn covers_round(&self, centre: DVec2) -> [BVec4A; 2] {
+        let inward = self.plan_area.signum() as f64;
+        self.edges().into_iter().fold([BVec4A::TRUE; 2], |[at_centre, at_sides], [a, b]| {
+            let normal = (b - a).xz().perp() * inward;
+            let (depth, half) = (normal.dot(centre - a.xz()), normal / 2.0);
+            let depths = (depth + DVec4::new(half.x, half.y, -half.x, -half.y)).as_vec4();
+            [at_centre & BVec4A::splat(depth >= 0.0), at_sides & depths.cmpge(Vec4::ZERO)]
+        })
+    }
+
+    /// The cells that it may reach into.
+    pub(super) fn cells(&self) -> CellBounds {
+        let cells = self.corners.map(|corner| CellBounds::of(cell_at(corner.xz() * UNITS_PER_CELL as f64)));
+        cells[0].union(cells[1]).union(cells[2]).grown(1)
     }
 
     /// Half the difference in height across one whole cell.

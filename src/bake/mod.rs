@@ -1,7 +1,7 @@
 //! Triangles to walkable space.
 //!
 //! Each stage is one file with one result type. After `faces`, `solids`, `tiles` and `pieces` have prepared the level,
-//! every tile goes through `voxelise` by itself, on any thread. For each agent size it then goes through `spans`,
+//! every tile goes through `raster` and `voxelise` by itself, on any thread. For each agent size it then goes through `spans`,
 //! `link`, `erode`, `areas`, `regions`, `contours`, `borders`, `polygons`, `leaps` and `nodes`. `stitch` joins the
 //! tiles.
 //!
@@ -24,6 +24,7 @@ mod nodes;
 mod obstacles;
 mod pieces;
 mod polygons;
+mod raster;
 mod ready_made;
 mod regions;
 mod rejected;
@@ -51,7 +52,7 @@ use crate::settings::BakeSettings;
 use crate::world::NavWorld;
 use faces::Face;
 use rules::Rules;
-use stitch::{BakedTile, Pattern};
+use stitch::{BakedTile, Pattern, Quilt};
 
 /// Heights closer than this are the same height, in metres. A step exactly as high as the limit must pass.
 const HEIGHT_TOLERANCE: f32 = 0.002;
@@ -122,13 +123,15 @@ enum Stage<'a> {
     Polygons(&'a regions::Regions, &'a [polygons::TilePolygon]),
 }
 
-/// Bakes one tile for each agent size. `watch` sees the stages of the first.
+/// Bakes one tile for each agent size. `watch` sees the stages of the first. If the window's own cells are only part of
+/// the tile, the nodes of the `rest` are taken from the last bake.
 fn bake_tile(
     key: Cell,
     window: tiles::Window,
     faces: &[&Face],
     stencils: &[areas::Stencil],
     sizes: &[Rules],
+    rest: Option<&[Quilt]>,
     mut watch: impl FnMut(Stage),
 ) -> Vec<BakedTile> {
     let voxels = voxelise::voxelise(window, faces);
@@ -144,15 +147,19 @@ fn bake_tile(
         rules.bounds.inspect(|bounds| bounds.confine(&spans, &mut clear));
         watch(Stage::Eroded(&spans, &clear));
         let areas = areas::paint(&spans, stencils);
-        let regions = regions::partition(&spans, &links, &clear, &areas);
-        let nodes = nodes::finish(key, &surroundings, &clear, &areas, &regions);
-        let leaps = leaps::find(&surroundings, &clear, &regions);
+        let mut nodes = nodes::from_spans(&surroundings, &clear, &areas);
+        if let Some(quilts) = rest {
+            nodes = nodes::splice(&quilts[size].grid, key, window.own, nodes);
+        }
+        let regions = regions::partition(key, rules.tile_cells, nodes);
+        let nodes = nodes::finish(key, rules.tile_cells, &regions);
+        let leaps = leaps::find(&surroundings, &clear);
         watch(Stage::Regions(&regions));
         let drawings = contours::trace(&regions, rules);
         watch(Stage::Contours(&regions, &drawings));
         let polygons = polygons::cover(&drawings);
         watch(Stage::Polygons(&regions, &polygons));
-        let has_floor = spans.all.iter().any(|span| span.floor.is_some());
+        let has_floor = nodes.is_some() || spans.all.iter().any(|span| span.floor.is_some());
         BakedTile { nodes, pattern: Pattern::new(&regions, polygons, leaps, has_floor) }
     };
     sizes.iter().enumerate().map(for_size).collect()

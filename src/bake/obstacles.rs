@@ -53,7 +53,14 @@ impl Surroundings<'_> {
         let in_the_way = self.voxels.column(cell).iter().filter(|fragment| fragment.high > knee && fragment.low < head);
         for face in in_the_way.filter_map(|fragment| fragment.face(self.faces)) {
             let piece = within_cell(&face.corners, cell).between::<Y>(knee.into(), head.into());
-            found.extend(ring_pairs(piece.corners()).map(|(from, to)| [from.xz(), to.xz()]));
+            let corners = piece.corners().iter().map(|corner| corner.xz());
+            let in_order =
+                |a: &DVec2, b: &DVec2| (a.x, a.y).partial_cmp(&(b.x, b.y)).unwrap_or(std::cmp::Ordering::Equal);
+            match face.plan_area {
+                // An upright face is one line in plan view.
+                0 => found.extend(corners.clone().min_by(in_order).zip(corners.max_by(in_order)).map(<[_; 2]>::from)),
+                _ => found.extend(ring_pairs(piece.corners()).map(|(from, to)| [from.xz(), to.xz()])),
+            }
         }
         found.len() > before
     }

@@ -3,14 +3,25 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 
 use super::BakeError;
 use super::bounds::Bounds;
 use super::faces::{Demand, Face};
 use super::solids::{Shell, find_shells, may_be_closed};
 use super::tiles::Cut;
-use crate::plan::{Cell, Lattice};
+use crate::plan::{Cell, CellBounds, Lattice};
+
+/// For each tile that has to be baked again, the cells whose geometry has changed.
+#[derive(Default)]
+pub(super) struct Dirty(pub(super) FxHashMap<Cell, CellBounds>);
+
+impl Dirty {
+    pub(super) fn add(&mut self, tile: Cell, cells: CellBounds) {
+        self.0.entry(tile).and_modify(|known| *known = known.union(cells)).or_insert(cells);
+    }
+}
 
 struct Piece {
     faces: Vec<Face>,
@@ -23,7 +34,8 @@ struct Piece {
 
 impl Piece {
     fn new(triangles: &[[Vec3; 3]], demand: Demand, lattice: Lattice, cut: Cut) -> Self {
-        let mut faces: Vec<Face> = triangles.iter().map(|&triangle| Face::new(triangle, lattice)).collect();
+        let mut faces: Vec<Face> =
+            triangles.par_iter().with_min_len(1_000).map(|&triangle| Face::new(triangle, lattice)).collect();
         let shells = may_be_closed(&faces, lattice).then(|| find_shells(&faces.iter().collect::<Vec<_>>(), lattice));
         let sealed = shells.filter(|shells| shells.is_sealed()).map(|shells| shells.solids().cloned().collect());
         faces.iter_mut().for_each(|face| face.encloses = sealed.is_some());
@@ -76,7 +88,7 @@ impl Pieces {
     }
 
     /// Takes up the pending changes, and notes the tiles that they touch. If they are refused, nothing changes.
-    pub(super) fn settle(&mut self, dirty: &mut FxHashSet<Cell>) -> Result<(), BakeError> {
+    pub(super) fn settle(&mut self, dirty: &mut Dirty) -> Result<(), BakeError> {
         if self.pending.is_empty() {
             return Ok(());
         }
@@ -100,12 +112,12 @@ impl Pieces {
         }
         for (key, old) in &replaced {
             let versions = [old.as_ref(), self.pieces.get(key)];
-            let differs = |&tile: &Cell| {
-                let [old, new] = versions.map(|piece| piece.into_iter().flat_map(move |piece| piece.faces_in(tile)));
-                old.ne(new)
-            };
-            dirty
-                .extend(versions.into_iter().flatten().flat_map(|piece| piece.members.keys().copied()).filter(differs));
+            for &tile in versions.into_iter().flatten().flat_map(|piece| piece.members.keys()) {
+                let [old, new] =
+                    versions.map(|piece| move || piece.into_iter().flat_map(move |piece| piece.faces_in(tile)));
+                let changed = || old().chain(new()).map(Face::cells).reduce(CellBounds::union);
+                old().ne(new()).then(changed).flatten().inspect(|&cells| dirty.add(tile, cells));
+            }
         }
         Ok(())
     }
@@ -140,7 +152,7 @@ impl Pieces {
     }
 
     /// Looks for solids among all the open pieces together, since a model is often split by material.
-    fn mark_skins(&mut self, dirty: &mut FxHashSet<Cell>, is_new: impl Fn(u64) -> bool) {
+    fn mark_skins(&mut self, dirty: &mut Dirty, is_new: impl Fn(u64) -> bool) {
         let open = self.pieces.values().filter(|piece| piece.sealed.is_none());
         let shells = find_shells(&open.flat_map(|piece| &piece.faces).collect::<Vec<_>>(), self.lattice);
         let solids: Vec<&Shell> = self.pieces.values().filter_map(|piece| piece.sealed.as_ref()).flatten().collect();
@@ -153,7 +165,7 @@ impl Pieces {
             if !is_new(key) && flipped.contains(&true) {
                 let touched =
                     piece.members.iter().filter(|(_, faces)| faces.iter().any(|&face| flipped[face as usize]));
-                dirty.extend(touched.map(|(&tile, _)| tile));
+                touched.for_each(|(&tile, _)| dirty.add(tile, self.cut.cells(tile)));
             }
         }
     }

@@ -5,13 +5,8 @@
 
 use std::collections::VecDeque;
 
-use super::areas::Areas;
-use super::erode::Clear;
-use super::link::Links;
-use super::spans::{SpanId, Spans};
-use super::tiles::Window;
 use crate::area::AreaType;
-use crate::grid::Side;
+use crate::grid::{Columns, Headings, Marks, Side};
 use crate::plan::Cell;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -19,15 +14,17 @@ pub(super) enum Link {
     None,
     /// To this node of the same tile.
     Inside(u32),
-    /// To this span, which is a node of the next tile.
-    Outside(SpanId),
+    /// To the node that has this many beneath it. Once there are regions, that is one of the next tile.
+    Storey(u32),
 }
 
 pub(super) struct TileNode {
     pub(super) cell: Cell,
     pub(super) height: f32,
-    pub(super) span: SpanId,
+
     pub(super) area: AreaType,
+    pub(super) moves: Headings,
+    pub(super) marks: Marks,
     pub(super) links: [Link; 4],
     pub(super) region: u32,
 }
@@ -38,14 +35,14 @@ pub(super) struct Regions {
     pub(super) count: u32,
 }
 
-const UNASSIGNED: u32 = u32::MAX;
+pub(super) const UNASSIGNED: u32 = u32::MAX;
 
 impl Regions {
     /// The node of the same tile that is linked across a side.
     pub(super) fn neighbour(&self, node: u32, side: Side) -> Option<u32> {
         match self.nodes[node as usize].links[side as usize] {
             Link::Inside(neighbour) => Some(neighbour),
-            Link::None | Link::Outside(_) => None,
+            Link::None | Link::Storey(_) => None,
         }
     }
 
@@ -63,11 +60,23 @@ impl Regions {
     }
 }
 
-pub(super) fn partition(spans: &Spans, links: &Links, clear: &Clear, areas: &Areas) -> Regions {
+pub(super) fn partition(key: Cell, tile_cells: i32, mut nodes: Vec<TileNode>) -> Regions {
+    let (columns, origin) = (Columns::new(key, tile_cells, nodes.iter().map(|node| node.cell)), key * tile_cells);
+    for node in &mut nodes {
+        for (link, side) in node.links.iter_mut().zip(Side::ALL) {
+            let beside = node.cell + side.offset();
+            if let (Link::Storey(storey), true) =
+                (*link, (beside - origin).as_uvec2().max_element() < tile_cells as u32)
+            {
+                *link = Link::Inside(columns.at(beside).start + storey);
+            }
+        }
+    }
     let mut growth = Growth {
-        regions: Regions { nodes: own_nodes(spans, links, clear, areas), count: 0 },
-        window: spans.window,
-        occupants: vec![None; spans.window.column_count()],
+        regions: Regions { nodes, count: 0 },
+        origin: origin - 1,
+        width: tile_cells + 2,
+        occupants: vec![(UNASSIGNED, 0); (tile_cells + 2).pow(2) as usize],
     };
     for seed in 0..growth.regions.nodes.len() as u32 {
         if growth.regions.region(seed) == UNASSIGNED {
@@ -78,33 +87,13 @@ pub(super) fn partition(spans: &Spans, links: &Links, clear: &Clear, areas: &Are
     growth.regions
 }
 
-/// The clear spans of the tile proper, without the margin.
-fn own_nodes(spans: &Spans, links: &Links, clear: &Clear, areas: &Areas) -> Vec<TileNode> {
-    let height = |span: SpanId| spans.all[span].floor.map_or(f32::NAN, |floor| floor.centre);
-    let own: Vec<_> =
-        spans.ids().filter(|&id| clear.has(id) && spans.window.overhang(spans.all[id].cell) <= 0).collect();
-    let mut numbers = vec![None; spans.all.len()];
-    (0..).zip(&own).for_each(|(number, span)| numbers[span.0 as usize] = Some(number));
-    let link = |span, side| match links.get(span, side).filter(|&to| clear.has(to)) {
-        Some(to) => numbers[to.0 as usize].map_or(Link::Outside(to), Link::Inside),
-        None => Link::None,
-    };
-    let node = |&span: &SpanId| TileNode {
-        cell: spans.all[span].cell,
-        height: height(span),
-        span,
-        area: areas.of(span),
-        links: Side::ALL.map(|side| link(span, side)),
-        region: UNASSIGNED,
-    };
-    own.iter().map(node).collect()
-}
-
 struct Growth {
     regions: Regions,
-    window: Window,
-    /// For each column, the node that last joined a region.
-    occupants: Vec<Option<u32>>,
+    /// Of the tile and a border of one cell.
+    origin: Cell,
+    width: i32,
+    /// For each of those cells, the region that last took it in, and with which node.
+    occupants: Vec<(u32, u32)>,
 }
 
 impl Growth {
@@ -122,28 +111,36 @@ impl Growth {
             if !run.iter().all(|&node| self.fits(node)) {
                 continue;
             }
+            let mut last_beside = [None; 2];
             for &node in &run {
-                let member = &mut self.regions.nodes[node as usize];
-                member.region = self.regions.count;
-                if let Some(column) = self.window.column(member.cell) {
-                    self.occupants[column] = Some(node);
+                let place = self.place(self.regions.nodes[node as usize].cell);
+                self.regions.nodes[node as usize].region = self.regions.count;
+                self.occupants[place] = (self.regions.count, node);
+                for (last, side) in last_beside.iter_mut().zip([Side::North, Side::South]) {
+                    let next =
+                        self.regions.neighbour(node, side).filter(|&next| self.regions.region(next) == UNASSIGNED);
+                    // One node of each run is enough.
+                    let before = std::mem::replace(last, next);
+                    candidates.extend(
+                        next.filter(|&next| before.is_none() || self.regions.neighbour(next, Side::West) != before),
+                    );
                 }
-                let beside = [Side::North, Side::South].map(|side| self.regions.neighbour(node, side));
-                candidates.extend(beside.into_iter().flatten().filter(|&next| self.regions.region(next) == UNASSIGNED));
             }
         }
     }
 
-    /// The growing region's node in a cell.
-    fn member_at(&self, cell: Cell) -> Option<u32> {
-        self.occupants[self.window.column(cell)?].filter(|&node| self.regions.region(node) == self.regions.count)
+    #[inline]
+    fn place(&self, cell: Cell) -> usize {
+        (cell - self.origin).dot(Cell::new(1, self.width)) as usize
     }
 
+    #[inline]
     fn fits(&self, node: u32) -> bool {
-        let cell = self.regions.nodes[node as usize].cell;
+        let TileNode { cell, links, .. } = &self.regions.nodes[node as usize];
         let agrees = |side: Side| {
-            self.member_at(cell + side.offset()).is_none_or(|member| self.regions.neighbour(node, side) == Some(member))
+            let (region, member) = self.occupants[self.place(cell + side.offset())];
+            region != self.regions.count || links[side as usize] == Link::Inside(member)
         };
-        self.member_at(cell).is_none() && Side::ALL.into_iter().all(agrees)
+        self.occupants[self.place(*cell)].0 != self.regions.count && Side::ALL.into_iter().all(agrees)
     }
 }

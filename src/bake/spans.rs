@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use glam::DVec2;
+use glam::Vec4;
 
 use super::faces::Face;
 use super::tiles::Window;
@@ -12,7 +12,7 @@ use super::voxelise::{Fragment, Voxels};
 use super::{HEIGHT_TOLERANCE, Rules};
 use crate::grid::Side;
 use crate::ids::index_type;
-use crate::plan::Cell;
+use crate::plan::{Cell, CellBounds};
 
 index_type!(pub(super) SpanId for Span);
 
@@ -59,20 +59,35 @@ impl Spans {
         (0..self.all.len() as u32).map(SpanId)
     }
 
+    /// Those in a rectangle within the window, row by row.
+    pub(super) fn within(&self, CellBounds { min, max }: CellBounds) -> impl Iterator<Item = SpanId> {
+        let start = |x: i32, z: i32, after: usize| {
+            self.window.column(Cell::new(x, z)).map_or(0, |column| self.starts[column + after])
+        };
+        (min.y..max.y + 1).flat_map(move |z| start(min.x, z, 0)..start(max.x, z, 1)).map(SpanId)
+    }
+
+    /// Those of the column with this number.
+    #[inline]
+    pub(super) fn numbered(&self, column: usize) -> Range<u32> {
+        self.starts[column]..self.starts[column + 1]
+    }
+
+    #[inline]
     pub(super) fn column(&self, cell: Cell) -> impl Iterator<Item = SpanId> + use<> {
-        let range = |column: usize| -> Range<u32> { self.starts[column]..self.starts[column + 1] };
-        self.window.column(cell).map_or(0..0, range).map(SpanId)
+        self.window.column(cell).map_or(0..0, |column| self.numbered(column)).map(SpanId)
     }
 }
 
 pub(super) fn find_spans(voxels: &Voxels, faces: &[&Face], rules: &Rules) -> Spans {
     let window = voxels.window;
-    let mut all = Vec::with_capacity(window.column_count());
+    let mut all = Vec::with_capacity(window.column_count() * 3 / 2);
     let mut starts = Vec::with_capacity(window.column_count() + 1);
-    for cell in window.cells() {
+    let cells = CellBounds { min: window.min, max: window.max() }.cells();
+    for (cell, mut rest) in cells.zip(voxels.columns()) {
         let first = all.len();
         starts.push(first as u32);
-        let mut rest = voxels.column(cell);
+
         let mut ceiling = f32::INFINITY;
         while let Some(highest) = rest.first() {
             let (stack, bottom) = touching_stack(rest, rules.headroom, |_| true);
@@ -89,6 +104,7 @@ pub(super) fn find_spans(voxels: &Voxels, faces: &[&Face], rules: &Rules) -> Spa
 
 /// The leading fragments that no gap of `gap` or more separates, and how low they reach. Only those that `count` can
 /// bridge a gap.
+#[inline]
 pub(super) fn touching_stack(
     fragments: &[Fragment],
     gap: f32,
@@ -98,13 +114,14 @@ pub(super) fn touching_stack(
     let mut length = 1;
     while let Some(next) = fragments.get(length).filter(|next| bottom - next.high < gap) {
         if count(next) {
-            bottom = bottom.min(next.low);
+            bottom = if next.low < bottom { next.low } else { bottom };
         }
         length += 1;
     }
     (&fragments[..length], bottom)
 }
 
+#[inline]
 fn floor_on(stack: &[Fragment], cell: Cell, faces: &[&Face], rules: &Rules) -> Option<Floor> {
     let walkable_face = |fragment: &Fragment| fragment.face(faces).filter(|face| face.is_walkable(rules));
     let top = stack[0].high;
@@ -114,28 +131,32 @@ fn floor_on(stack: &[Fragment], cell: Cell, faces: &[&Face], rules: &Rules) -> O
     // One surface may be several triangles, as where a ramp meets its landing.
     let (surface, _) = touching_stack(&stack[first..], HEIGHT_TOLERANCE, |fragment| walkable_face(fragment).is_some());
 
-    let height_at = |offset: DVec2| {
-        let point = cell.as_dvec2() + 0.5 + offset;
-        let on = |face: &Face, fragment: &Fragment| face.plane_height(point).max(fragment.low).min(fragment.high);
-        if highest.whole {
-            return on(highest_face, &highest);
-        }
-        let beneath = surface.iter().filter_map(|fragment| {
-            walkable_face(fragment).filter(|face| face.covers(point)).map(|face| on(face, fragment))
-        });
-        beneath.reduce(f32::max).unwrap_or_else(|| on(highest_face, &highest))
-    };
-    let is_level = surface.iter().all(|fragment| walkable_face(fragment).is_none() || fragment.low == highest.high);
-    let (mut centre, mut sides) = (highest.high, [highest.high; 4]);
+    let is_level = surface.iter().all(|fragment| fragment.low == highest.high || walkable_face(fragment).is_none());
+    let (mut centre, mut sides) = (highest.high, Vec4::splat(highest.high));
     if !is_level {
-        centre = height_at(DVec2::ZERO);
-        Side::ALL.into_iter().for_each(|side| sides[side as usize] = height_at(side.offset().as_dvec2() / 2.0));
+        let middle = cell.as_dvec2() + 0.5;
+        let on = |face: &Face, fragment: &Fragment| {
+            face.heights_round(middle)
+                .map(|heights| heights.max(Vec4::splat(fragment.low)).min(Vec4::splat(fragment.high)))
+        };
+        // The first is for the centre, and the second for the sides.
+        let mut heights = on(highest_face, &highest);
+        if !highest.whole && surface.len() > 1 {
+            let mut beneath = [Vec4::NEG_INFINITY; 2];
+            for (face, fragment) in surface.iter().filter_map(|fragment| Some((walkable_face(fragment)?, fragment))) {
+                let (covered, own) = (face.covers_round(middle), on(face, fragment));
+                beneath = [0, 1].map(|part| Vec4::select(covered[part], beneath[part].max(own[part]), beneath[part]));
+            }
+            heights =
+                [0, 1].map(|part| Vec4::select(beneath[part].cmpgt(Vec4::NEG_INFINITY), beneath[part], heights[part]));
+        }
+        (centre, sides) = (heights[0].x, heights[1]);
     }
     let lip = if top > highest.high + HEIGHT_TOLERANCE { top } else { f32::NEG_INFINITY };
     let mut beneath = stack[first + surface.len()..].iter();
     let has_lower =
         beneath.any(|fragment| highest.high - fragment.low > rules.step && walkable_face(fragment).is_some());
-    Some(Floor { centre, sides, lip, whole: highest.whole, has_lower })
+    Some(Floor { centre, sides: sides.into(), lip, whole: highest.whole, has_lower })
 }
 
 /// Gives a floor to steep spans that are part of one low step, such as a bevelled kerb or a sloped riser.

@@ -211,7 +211,7 @@ pub(super) fn add_box<Tag: PartialEq>(boxes: &mut Vec<([Vec3; 2], Tag)>, [min, m
 }
 
 pub(super) fn own_cells(window: Window) -> impl Iterator<Item = Cell> {
-    window.cells().filter(move |&cell| window.overhang(cell) <= 0)
+    window.own.cells()
 }
 
 pub(super) fn own_spans(spans: &Spans) -> impl Iterator<Item = SpanId> {

@@ -4,6 +4,7 @@
 
 use std::iter::successors;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::Rules;
@@ -78,7 +79,8 @@ impl Quilt {
             };
         }
         self.grid.replace_tiles(nodes);
-        let outlines = with_neighbours(&keys, &BESIDE).into_iter().map(|key| (key, self.outlines(key)));
+        let outlines =
+            with_neighbours(&keys, &BESIDE).into_par_iter().with_min_len(8).map(|key| (key, self.outlines(key)));
         self.mesh.replace_tiles(&outlines.collect::<Vec<_>>());
     }
 

@@ -31,8 +31,8 @@ impl Cut {
         for (index, face) in (0..).zip(faces) {
             let whole = Piece::new(&face.corners);
             for z in tiles_reached(whole.extent::<Z>(), 1) {
-                let row = whole.between::<Z>(f64::from(z) * size - margin, f64::from(z + 1) * size + margin);
-                for x in tiles_reached(row.extent::<X>(), 0) {
+                let row = whole.extent_between::<Z, X>(f64::from(z) * size - margin, f64::from(z + 1) * size + margin);
+                for x in tiles_reached(row, 0) {
                     members.entry(Cell::new(x, z)).or_default().push(index);
                 }
             }
@@ -40,42 +40,46 @@ impl Cut {
         members
     }
 
+    /// A tile's own cells.
+    pub(super) fn cells(self, key: Cell) -> CellBounds {
+        CellBounds { min: key * self.tile_cells, max: (key + 1) * self.tile_cells - 1 }
+    }
+
     pub(super) fn window(self, key: Cell) -> Window {
-        let Self { tile_cells, margin, .. } = self;
-        Window { min: key * tile_cells - margin, side: tile_cells + 2 * margin, margin }
+        self.window_round(self.cells(key))
+    }
+
+    pub(super) fn window_round(self, own: CellBounds) -> Window {
+        Window { own, min: own.min - self.margin, size: own.max - own.min + 1 + 2 * self.margin }
     }
 }
 
-/// The square of cells that a tile looks at: its own and a margin.
+/// The cells that a bake looks at: its own, which are all or part of a tile, and a margin.
 #[derive(Clone, Copy)]
 pub(super) struct Window {
+    pub(super) own: CellBounds,
     pub(super) min: Cell,
-    pub(super) side: i32,
-    margin: i32,
+    pub(super) size: Cell,
 }
 
 impl Window {
     pub(super) fn max(self) -> Cell {
-        self.min + self.side - 1
+        self.min + self.size - 1
     }
 
     pub(super) fn column_count(self) -> usize {
-        (self.side * self.side) as usize
+        self.size.element_product() as usize
     }
 
     /// A cell's number within the window, row by row.
+    #[inline]
     pub(super) fn column(self, cell: Cell) -> Option<usize> {
-        let local = (cell - self.min).as_uvec2();
-        let side = self.side as u32;
-        (local.x < side && local.y < side).then(|| (local.y * side + local.x) as usize)
+        let (local, size) = ((cell - self.min).as_uvec2(), self.size.as_uvec2());
+        (local.x < size.x && local.y < size.y).then(|| (local.y * size.x + local.x) as usize)
     }
 
-    pub(super) fn cells(self) -> impl Iterator<Item = Cell> {
-        (0..self.side).flat_map(move |z| (0..self.side).map(move |x| self.min + Cell::new(x, z)))
-    }
-
-    /// How many cells outside the tile proper a cell is. It is 0 or less for the tile's own.
-    pub(super) fn overhang(self, cell: Cell) -> i32 {
-        (self.min + self.margin - cell).max(cell - self.max() + self.margin).max_element()
+    /// Its own cells, and those within a reach that is no more than the margin.
+    pub(super) fn within(self, reach: i32) -> CellBounds {
+        self.own.grown(reach)
     }
 }

@@ -3,10 +3,8 @@
 //! Every cell that a face touches gets a fragment, so no wall is too thin to block and no crack between floor pieces
 //! becomes a hole. Heights are kept as they are, not rounded to voxels.
 
-use std::ops::RangeInclusive;
-
-use super::clip::{Piece, X, Y, Z, cells_covered};
 use super::faces::{Face, lattice_point};
+use super::raster::rasterise;
 use super::tiles::Window;
 use crate::plan::{Cell, Point, cell_centre, cross};
 
@@ -36,7 +34,13 @@ pub(super) struct Voxels {
 }
 
 impl Voxels {
+    /// Every column's fragments, row by row.
+    pub(super) fn columns(&self) -> impl Iterator<Item = &[Fragment]> {
+        self.starts.array_windows().map(|&[start, end]| &self.fragments[start as usize..end as usize])
+    }
+
     /// A column's fragments, from the highest top down.
+    #[inline]
     pub(super) fn column(&self, cell: Cell) -> &[Fragment] {
         let range = |column: usize| self.starts[column] as usize..self.starts[column + 1] as usize;
         &self.fragments[self.window.column(cell).map_or(0..0, range)]
@@ -52,57 +56,34 @@ struct Crossing {
 }
 
 pub(super) fn voxelise(window: Window, faces: &[&Face]) -> Voxels {
-    let mut fragments = Vec::with_capacity(window.column_count() * 2);
+    let mut fragments = Vec::with_capacity(window.column_count() * 4);
     let mut crossings = Vec::new();
     for (index, face) in (0..).zip(faces) {
-        rasterise(face, window, |cell, low, high, whole| {
-            let Some(column) = window.column(cell) else { return };
-            if face.normal != glam::Vec3::ZERO {
-                fragments.push((column as u32, Fragment { low, high, face: index, whole }));
-            }
-            if face.encloses && (whole || owns_point(face, cell_centre(cell))) {
-                let height = face.plane_height(cell.as_dvec2() + 0.5).max(low).min(high);
-                crossings.push((column as u32, Crossing { height, entering: face.plan_area.signum() as i32 }));
-            }
-        });
+        let has_area = face.normal != glam::Vec3::ZERO;
+        rasterise(
+            face,
+            window,
+            #[inline(always)]
+            |cell, column, [low, high], whole| {
+                if has_area {
+                    fragments.push((column, Fragment { low, high, face: index, whole }));
+                }
+                if face.encloses && (whole || owns_point(face, cell_centre(cell))) {
+                    let height = face.plane_height(cell.as_dvec2() + 0.5).max(low).min(high);
+                    crossings.push((column, Crossing { height, entering: face.plan_area.signum() as i32 }));
+                }
+            },
+        );
     }
     if !crossings.is_empty() {
         fill_solids(window, &crossings, &mut fragments);
     }
 
     let (starts, mut fragments) = group_by_column(window, &fragments);
-    for range in starts.windows(2) {
-        fragments[range[0] as usize..range[1] as usize].sort_by(|a, b| b.high.total_cmp(&a.high));
+    for &[start, end] in starts.array_windows().filter(|[start, end]| end - start > 1) {
+        sort_column(&mut fragments[start as usize..end as usize], |a, b| a.high > b.high);
     }
     Voxels { window, starts, fragments }
-}
-
-/// Calls `emit` with each cell that a face reaches into, its lowest and highest point there, and whether it covers all
-/// of the cell. Each cell is cut from the whole face afresh, so the values do not depend on the window.
-#[inline]
-fn rasterise(face: &Face, window: Window, mut emit: impl FnMut(Cell, f32, f32, bool)) {
-    let within = |cells: RangeInclusive<i32>, min: i32, max: i32| *cells.start().max(&min)..=*cells.end().min(&max);
-    let whole_face = Piece::new(&face.corners);
-    let half_rise = face.half_rise();
-    for z in within(cells_covered(whole_face.extent::<Z>(), face.normal.z), window.min.y, window.max().y) {
-        let (near, far) = (f64::from(z), f64::from(z + 1));
-        let row = whole_face.between::<Z>(near, far);
-        let (along_near, along_far) = (row.extent_between::<Z, X>(near, near), row.extent_between::<Z, X>(far, far));
-        let (full_from, full_to) = (along_near.0.max(along_far.0), along_near.1.min(along_far.1));
-        for x in within(cells_covered(row.extent::<X>(), face.normal.x), window.min.x, window.max().x) {
-            let cell = Cell::new(x, z);
-            let (left, right) = (f64::from(x), f64::from(x + 1));
-            if full_from <= left && right <= full_to {
-                let middle = face.plane_height(cell.as_dvec2() + 0.5);
-                emit(cell, middle - half_rise, middle + half_rise, true);
-            } else {
-                let (low, high) = row.extent_between::<X, Y>(left, right);
-                if low <= high {
-                    emit(cell, low as f32, high as f32, false);
-                }
-            }
-        }
-    }
 }
 
 /// Whether a face lies over a point. A point on an edge belongs to exactly one of the two faces that meet there.
@@ -120,7 +101,7 @@ fn fill_solids(window: Window, crossings: &[(u32, Crossing)], fragments: &mut Ve
     let (starts, mut crossings) = group_by_column(window, crossings);
     for (column, range) in (0..).zip(starts.windows(2)) {
         let crossings = &mut crossings[range[0] as usize..range[1] as usize];
-        crossings.sort_by(|a, b| a.height.total_cmp(&b.height));
+        sort_column(crossings, |a, b| a.height < b.height);
         let (mut depth, mut low) = (0, 0.0);
         for crossing in crossings {
             depth += crossing.entering;
@@ -132,6 +113,22 @@ fn fill_solids(window: Window, crossings: &[(u32, Crossing)], fragments: &mut Ve
                 _ => {}
             }
         }
+    }
+}
+
+/// A stable sort that is quick for the few items that most columns have.
+#[inline]
+fn sort_column<T: Copy>(items: &mut [T], precedes: impl Fn(&T, &T) -> bool) {
+    if items.len() > 16 {
+        return items.sort_by(|a, b| precedes(b, a).cmp(&precedes(a, b)));
+    }
+    for unsorted in 1..items.len() {
+        let (item, mut place) = (items[unsorted], unsorted);
+        while place > 0 && precedes(&item, &items[place - 1]) {
+            items[place] = items[place - 1];
+            place -= 1;
+        }
+        items[place] = item;
     }
 }
 

@@ -1,6 +1,6 @@
-//! What agents see of one another in one step, and who is near whom.
+//! What agents see of one another in one step.
 
-use glam::{DVec2, IVec2};
+use glam::DVec2;
 
 use super::{Agent, AgentState, Control, plan_view};
 
@@ -105,82 +105,5 @@ impl Body {
     #[inline]
     pub(super) fn outranks(&self, other: &Self) -> bool {
         (self.rank, self.agent) > (other.rank, other.agent)
-    }
-
-    /// Whether they could touch. One on a bridge has nothing to do with one beneath it.
-    #[inline]
-    pub(super) fn shares_storey_with(&self, other: &Self) -> bool {
-        self.heights[0] < other.heights[1] && other.heights[0] < self.heights[1]
-    }
-}
-
-/// The most others that a body heeds. They are the nearest.
-const MOST_NEIGHBOURS: usize = 8;
-
-#[derive(Default)]
-pub(super) struct Neighbourhood {
-    /// The bodies, by the hash of the square that they are in.
-    sorted: Vec<(IVec2, u32)>,
-    starts: Vec<u32>,
-    /// Each body's neighbours, one body after another.
-    neighbours: Vec<u32>,
-    ends: Vec<u32>,
-    /// Every pair that could touch within this step.
-    pub(super) pairs: Vec<[u32; 2]>,
-}
-
-impl Neighbourhood {
-    #[inline]
-    pub(super) fn of(&self, body: usize) -> &[u32] {
-        let start = body.checked_sub(1).map_or(0, |before| self.ends[before]);
-        &self.neighbours[start as usize..self.ends[body] as usize]
-    }
-
-    pub(super) fn survey(&mut self, bodies: &[Body]) {
-        let widest = bodies.iter().map(|body| body.radius).fold(0.0, f64::max);
-        let side = bodies.iter().map(|body| body.range + widest).fold(1e-3, f64::max);
-        let square = |body: &Body| (body.at / side).floor().as_ivec2();
-
-        let mask = (2 * bodies.len()).next_power_of_two() as u32 - 1;
-        let bucket =
-            |square: IVec2| ((square.y as u32).wrapping_mul(0x9E37_79B1) >> 8).wrapping_add(square.x as u32) & mask;
-
-        self.starts.clear();
-        self.starts.resize(mask as usize + 2, 0);
-        bodies.iter().for_each(|body| self.starts[bucket(square(body)) as usize] += 1);
-        (1..self.starts.len()).for_each(|place| self.starts[place] += self.starts[place - 1]);
-        self.sorted.resize(bodies.len(), Default::default());
-        for (number, body) in bodies.iter().enumerate().rev() {
-            let start = &mut self.starts[bucket(square(body)) as usize];
-            *start -= 1;
-            self.sorted[*start as usize] = (square(body), number as u32);
-        }
-
-        let (neighbours, ends, pairs) = (&mut self.neighbours, &mut self.ends, &mut self.pairs);
-        neighbours.clear();
-        ends.clear();
-        pairs.clear();
-        let mut near: Vec<(f64, u32)> = Vec::new();
-        for (number, body) in (0..).zip(bodies) {
-            near.clear();
-            let home = square(body);
-            for offset in (-1..=1).flat_map(|z| (-1..=1).map(move |x| IVec2::new(x, z))) {
-                let wanted = home.wrapping_add(offset);
-                let place = bucket(wanted) as usize;
-                for &(found, other) in &self.sorted[self.starts[place] as usize..self.starts[place + 1] as usize] {
-                    let neighbour = &bodies[other as usize];
-                    let distance = body.at.distance_squared(neighbour.at);
-                    if found != wanted || neighbour.agent == body.agent || !body.shares_storey_with(neighbour) {
-                        continue;
-                    }
-                    near.extend((distance < (body.range + neighbour.radius).powi(2)).then_some((distance, other)));
-                    let reach = body.radius + neighbour.radius + body.stride + neighbour.stride;
-                    pairs.extend((number < other && distance < reach * reach).then_some([number, other]));
-                }
-            }
-            near.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-            neighbours.extend(near.iter().take(MOST_NEIGHBOURS).map(|&(_, other)| other));
-            ends.push(neighbours.len() as u32);
-        }
     }
 }

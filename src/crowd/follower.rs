@@ -139,7 +139,7 @@ impl Follower {
         {
             (self.next, has_skipped) = (self.next + 1, true);
         }
-        if has_skipped || self.is_finished() || ground.sees(spot, self.waypoints[self.next]) {
+        if has_skipped || self.is_finished() || ground.can_head_for(spot, self.waypoints[self.next]) {
             return true;
         }
         // It may only have been pushed back round the last corner. If that is out of its way, a new path will be

@@ -7,7 +7,8 @@
 
 use glam::DVec2;
 
-use super::bodies::{Body, Neighbourhood, Standing};
+use super::bodies::{Body, Standing};
+use super::neighbourhood::Neighbourhood;
 
 /// How many deep a throng backs off.
 const DEPTH: usize = 8;

@@ -8,6 +8,7 @@ mod follower;
 mod giving_way;
 mod links;
 mod narrows;
+mod neighbourhood;
 mod orca;
 mod passages;
 mod patience;
@@ -200,12 +201,6 @@ impl Crowd {
     /// What has happened since this was last called. Call it after each step, or the events pile up.
     pub fn take_events(&mut self) -> Vec<(AgentId, Event)> {
         std::mem::take(&mut self.events)
-    }
-
-    fn place_newcomers(&mut self) {
-        members(&mut self.slots)
-            .filter(|(_, agent)| agent.needs_placing)
-            .for_each(|(_, agent)| agent.place(&mut self.terrain, None));
     }
 }
 

@@ -27,13 +27,15 @@ impl Crowd {
     /// Searches for the agents that need a path, for as long as `budget` lasts, in
     /// [expansions](PendingPath::advance). A search that needs more goes on in the next call.
     pub fn plan(&mut self, mut budget: u64) {
-        self.place_newcomers();
         if !self.planner.holds_failures {
             for id in std::mem::take(&mut self.planner.held) {
                 self.agent_mut(id).into_iter().for_each(Agent::reconsider);
             }
         }
         for (id, agent) in super::members(&mut self.slots) {
+            if agent.needs_placing {
+                agent.place(&mut self.terrain, None);
+            }
             let needs_path = agent.wants_path || (agent.passage.wants_detour() && agent.is_under_way());
             // A path from the middle of a link would start on the wrong floor.
             if needs_path && agent.flight.is_none() && !std::mem::replace(&mut agent.is_queued, true) {

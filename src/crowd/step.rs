@@ -2,8 +2,9 @@
 
 use glam::{DVec2, Vec3};
 
-use super::bodies::{Body, Neighbourhood, Standing};
+use super::bodies::{Body, Standing};
 use super::contacts::{self, Move};
+use super::neighbourhood::Neighbourhood;
 use super::orca::HalfPlane;
 use super::resting::Gathering;
 use super::{AgentId, Control, Crowd, Event, avoidance, giving_way, links, members, passages, plan_view};
@@ -33,7 +34,7 @@ impl Crowd {
             return;
         }
         let seconds = f64::from(seconds);
-        self.place_newcomers();
+
         self.steps += 1;
         self.follow_paths(seconds);
         self.work.since_traffic += seconds;
@@ -52,6 +53,9 @@ impl Crowd {
     fn follow_paths(&mut self, seconds: f64) {
         let period = (LOOKING_INTERVAL / seconds).ceil() as u64;
         for (id, agent) in members(&mut self.slots) {
+            if agent.needs_placing {
+                agent.place(&mut self.terrain, None);
+            }
             if agent.spec.control != Control::Crowd || agent.is_carried() {
                 agent.follow_game(&mut self.terrain, seconds);
             }

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec3};
 use super::Agent;
 use crate::mesh::{Edge, Glider, MeshSpot, PolygonId};
 use crate::pathfinder::Pathfinder;
-use crate::plan::UNITS_PER_CELL;
+use crate::plan::{UNITS_PER_CELL, rounded};
 use crate::world::NavWorld;
 
 pub(super) struct Terrain {
@@ -49,6 +49,16 @@ impl Ground<'_> {
         self.world.locate_on_mesh(position, range, self.glider.forbidden)
     }
 
+    /// Like [`sees`](Self::sees), but a far position counts as seen if the way towards it is clear for a good stretch.
+    pub(super) fn can_head_for(&mut self, from: MeshSpot, to: Vec3) -> bool {
+        /// In cells. A longer look would make a step cost more in a larger world. Whatever lies beyond will hinder the
+        /// agent when it gets there, and it then looks again.
+        const FARTHEST: f64 = 64.0;
+        let (way, most) = ((super::plan_view(to) - self.plan(from)) / self.unit, FARTHEST * UNITS_PER_CELL as f64);
+        (way.length() > most && self.glider.cast(from, from.point + way.clamp_length_max(most).as_i64vec2()).is_ok())
+            || self.sees(from, to)
+    }
+
     pub(super) fn sees(&mut self, from: MeshSpot, to: Vec3) -> bool {
         self.locate(to, None).is_some_and(|to| self.glider.sees(from, to))
     }
@@ -57,7 +67,7 @@ impl Ground<'_> {
     #[inline]
     pub(super) fn slide(&mut self, from: MeshSpot, to: DVec2) -> MeshSpot {
         // Any farther, and squared distances would overflow.
-        let to = (to / self.unit).round().as_i64vec2().clamp(from.point - (1 << 29), from.point + (1 << 29));
+        let to = rounded(to / self.unit).clamp(from.point - (1 << 29), from.point + (1 << 29));
         // A long move could cut round the end of a wall, so it goes by parts.
         let parts = ((to - from.point).abs().max_element() / (2 * UNITS_PER_CELL) + 1).min(64);
         (1..=parts).fold(from, |spot, part| self.glider.slide(spot, from.point + (to - from.point) * part / parts))

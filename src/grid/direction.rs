@@ -14,10 +14,12 @@ pub(crate) enum Side {
 impl Side {
     pub(crate) const ALL: [Self; 4] = [Self::East, Self::North, Self::West, Self::South];
 
+    #[inline]
     pub(crate) fn offset(self) -> Cell {
         [Cell::X, Cell::Y, Cell::NEG_X, Cell::NEG_Y][self as usize]
     }
 
+    #[inline]
     pub(crate) fn left(self) -> Self {
         Self::ALL[(self as usize + 1) % 4]
     }
@@ -50,6 +52,12 @@ impl Heading {
     /// The last heading of a route that covers an offset with its diagonal moves first.
     pub(crate) fn ending(offset: Cell) -> Self {
         Self::of(Cell::select(offset.abs().cmpeq(Cell::splat(offset.abs().max_element())), offset, Cell::ZERO))
+    }
+
+    #[inline]
+    pub(crate) fn offset(self) -> Cell {
+        const EASTWARDS: [i32; 8] = [1, 1, 0, -1, -1, -1, 0, 1];
+        Cell::new(EASTWARDS[self.index() % 8], EASTWARDS[self.turned(-2).index()])
     }
 
     /// From 0 to 7.
@@ -99,11 +107,17 @@ impl Headings {
         Self(self.0 | 1 << heading.0)
     }
 
-    /// Whether a straight move has come to a side turning, with these moves, that the node behind could not reach by a
-    /// diagonal. `hand` is 1 for the left and -1 for the right.
+    /// Whether a straight move has come, at a node with these moves, to a side turning that the node behind could not
+    /// reach by a diagonal. `hand` is 1 for the left and -1 for the right.
     #[inline]
-    pub(crate) fn open_beyond(self, behind: Self, heading: Heading, hand: i8) -> bool {
-        self.has(heading.turned(2 * hand)) && !behind.has(heading.turned(hand))
+    pub(crate) fn opens_to(self, heading: Heading, hand: i8) -> bool {
+        // That diagonal would cross the same block of four cells as the one that leads backwards from here.
+        self.has(heading.turned(2 * hand)) & !self.has(heading.turned(3 * hand))
+    }
+
+    #[inline]
+    pub(crate) fn forces_turn(self, heading: Heading) -> bool {
+        self.opens_to(heading, 1) | self.opens_to(heading, -1)
     }
 
     pub(crate) fn has(self, heading: Heading) -> bool {

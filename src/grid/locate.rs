@@ -1,10 +1,10 @@
 //! Finds the node that a position means.
 
-use glam::Vec3;
+use glam::{DVec2, Vec3};
 
-use super::{GridSpot, NavGrid, NodeId};
+use super::{GridSpot, NavGrid, NodeId, Region};
 use crate::area::AreaTypes;
-use crate::plan::{Cell, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_at, cell_corner};
+use crate::plan::{Cell, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_at, cell_corner, rounded};
 use crate::settings::AgentSize;
 
 /// How far a floor is from a position, for choosing between floors. `rise` is the floor's height above the position.
@@ -29,7 +29,7 @@ impl NavGrid {
             return None;
         }
         let cell = cell_at(units);
-        let spot_in = |node: NodeId| self.spot_in(node, units.round().as_i64vec2());
+        let spot_in = |node: NodeId| self.spot_in(node, rounded(units));
         let rise = |spot: &GridSpot| self.floor(spot.node, spot.point.as_dvec2()).height - position.y;
 
         let is_allowed = |&node: &NodeId| !forbidden.has(self.nodes[node].area);
@@ -58,6 +58,19 @@ impl NavGrid {
             }
             reach = f64::from(reach * 2).min(limit / cell_size + 1.0) as i32;
         }
+    }
+
+    /// The node of a region that a point is in, or on the outline of.
+    #[inline]
+    pub(crate) fn node_of_region(&self, region: Region, point: DVec2) -> Option<NodeId> {
+        const NUDGES: [DVec2; 4] =
+            [DVec2::new(0.5, 0.5), DVec2::new(-0.5, -0.5), DVec2::new(-0.5, 0.5), DVec2::new(0.5, -0.5)];
+        let tile = &self.tiles[region.tile];
+        let nodes = self.nodes.near(tile.nodes.start);
+        [DVec2::ZERO]
+            .iter()
+            .chain(&NUDGES)
+            .find_map(|nudge| tile.column(cell_at(point + nudge)).find(|id| nodes(id.0).region == region.local))
     }
 
     /// The point of a node's cell that is nearest to `point`.

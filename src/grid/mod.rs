@@ -7,18 +7,19 @@ mod columns;
 mod direction;
 mod locate;
 mod node;
+mod patches;
 mod sight;
 mod stretches;
 mod tiles;
 
-use glam::DVec2;
+use glam::{BVec4A, DVec2, Vec4};
 
 pub(crate) use columns::Columns;
 pub(crate) use direction::{Heading, Headings, Side};
 pub(crate) use locate::snap_distance;
 pub(crate) use node::{Marks, Node, NodeId, legal_moves};
-pub(crate) use stretches::{Stretch, Stretches};
-pub(crate) use tiles::{Exit, GridTile, LooseTile};
+pub(crate) use stretches::{Runner, Stop};
+pub(crate) use tiles::{Exit, GridTile, LooseTile, shared_height};
 
 use crate::area::AreaTypes;
 use crate::ids::Island;
@@ -84,7 +85,13 @@ impl NavGrid {
     /// The nodes of one cell, from the lowest up.
     #[inline]
     pub(crate) fn column(&self, cell: Cell) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
-        self.tiles.at(self.tile_key(cell)).map(|tile| tile.column(cell)).into_iter().flatten()
+        self.tiles.at(self.tile_key(cell)).map_or(0..0, |tile| tile.numbers_in(cell)).map(NodeId)
+    }
+
+    /// How many nodes lie beneath one.
+    #[inline]
+    pub(crate) fn storey(&self, node: NodeId) -> u32 {
+        node.0 - self.tiles[self.nodes.owner(node.0)].numbers_in(self.nodes[node].cell).start
     }
 
     /// The nodes in a rectangle of cells, both corners included.
@@ -122,9 +129,20 @@ impl NavGrid {
     /// Where each heading leads, in their order. Those that are not among the node's moves lead to some node nearby.
     #[inline]
     pub(crate) fn around(&self, node: NodeId) -> [NodeId; 8] {
-        let beside = self.nodes[node].links.map(|link| node.0.wrapping_add(link));
-        let corner = |side: usize| beside[side].wrapping_add(self.nodes.get(beside[side]).links[(side + 1) % 4]);
+        let near = self.nodes.near(node.0);
+        let beside = near(node.0).links.map(|link| node.0.wrapping_add(link));
+        let corner = |side: usize| beside[side].wrapping_add(near(beside[side]).links[(side + 1) % 4]);
         [beside[0], corner(0), beside[1], corner(1), beside[2], corner(2), beside[3], corner(3)].map(NodeId)
+    }
+
+    /// Where some moves with one heading lead. They must all exist.
+    #[inline]
+    pub(crate) fn ahead(&self, node: NodeId, heading: Heading, moves: i32) -> NodeId {
+        let mut column = self.column(self.nodes[node].cell + heading.offset() * moves);
+        match (column.next(), column.next()) {
+            (Some(only), None) => only,
+            _ => (0..moves).fold(node, |node, _| self.step(node, heading)),
+        }
     }
 
     #[inline]
@@ -154,23 +172,23 @@ impl NavGrid {
     /// The floor at a point of a node's cell. It leans towards the neighbours, so that ramps and stairs are smooth.
     #[inline]
     pub(crate) fn floor(&self, id: NodeId, point: DVec2) -> FloorSample {
-        let node = &self.nodes[id];
+        let near = self.nodes.near(id.0);
+        let node = near(id.0);
         let offset = ((point - cell_centre(node.cell).as_dvec2()) / UNITS_PER_CELL as f64).as_vec2();
-        let mut sample = FloorSample { height: node.height, roughness: 0.0 };
-        let mut lowest = node.height;
-        for (link, towards) in std::iter::zip(node.links, [offset.x, offset.y, -offset.x, -offset.y]) {
-            let neighbour = self.nodes.get(id.0.wrapping_add(link));
-            if neighbour.height == node.height {
-                continue;
-            }
-            let (lower, higher) = if neighbour.height < node.height { (neighbour, node) } else { (node, neighbour) };
-            // A node has the height of the highest tread in its cell, so a riser is always in the higher cell.
-            let is_level = lower.marks.has(Marks::LEVEL);
-            let at_border = if is_level { lower.height } else { lower.height.midpoint(higher.height) };
-            sample.height += (at_border - node.height) * 2.0 * towards.max(0.0);
-            sample.roughness = sample.roughness.max(higher.height - lower.height);
-            lowest = lowest.min(lower.height);
+        // Which neighbours are higher is hard to predict, so all four are worked out alike.
+        let (own, neighbours) = (Vec4::splat(node.height), node.links.map(|link| near(id.0.wrapping_add(link))));
+        let heights = Vec4::from(neighbours.map(|neighbour| neighbour.height));
+        let is_level = |node: &Node| node.marks.has(Marks::LEVEL);
+        let is_lower = heights.cmplt(own);
+        let lower_is_level =
+            (is_lower & BVec4A::from(neighbours.map(is_level))) | (!is_lower & BVec4A::splat(is_level(node)));
+        // A node has the height of the highest tread in its cell, so a riser is always in the higher cell.
+        let at_borders = Vec4::select(lower_is_level, heights.min(own), heights.midpoint(own));
+        let towards = Vec4::new(offset.x, offset.y, -offset.x, -offset.y).max(Vec4::ZERO);
+        let height = node.height + 2.0 * (at_borders - own).dot(towards);
+        FloorSample {
+            height: height.max(heights.min(own).min_element()),
+            roughness: (heights - own).abs().max_element(),
         }
-        FloorSample { height: sample.height.max(lowest), ..sample }
     }
 }

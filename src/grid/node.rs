@@ -32,11 +32,17 @@ impl Marks {
     /// One of its eight neighbours has another area type.
     pub(crate) const BORDERS_AREA: Self = Self(1 << 5);
 
+    /// A neighbour has another height. Only the bake asks, and a saved world leaves it out.
+    pub(crate) const UNEVEN: Self = Self(1 << 6);
     pub(crate) const ANY_SHELTER: Self = Self(0b1111);
 
     /// Something tall enough to hide behind stands just beyond this side.
     pub(crate) fn shelter(side: Side) -> Self {
         Self(1 << side as u8)
+    }
+
+    pub(crate) fn without(self, mark: Self) -> Self {
+        Self(self.0 & !mark.0)
     }
 
     pub(crate) fn with(self, mark: Self, applies: bool) -> Self {

@@ -1,89 +1,200 @@
-//! How far a straight run of moves goes within a tile before a turning opens beside it.
+//! Rows of bits that say where straight runs of moves end, so that a scan passes 64 cells in one look.
 //!
-//! It does for a grid with storeys what a row of bits does for a flat one: a scan passes a tile in one look. A tile's
-//! table is made when it is first scanned. It depends on that tile alone, so it lasts until the tile is baked again.
+//! A flat grid needs one bit for each cell. Here each tile has a sheet of bits for the lowest node of every column,
+//! another for the next above, and so on. A move that leads into another sheet is marked, and is made by its link.
+//!
+//! A tile's bits are made when it is first scanned. They depend on that tile alone, so they last until it is baked
+//! again.
 
-use std::ops::Range;
+use super::{GridTile, Heading, NavGrid, NodeId, Side};
+use crate::plan::Cell;
 
-use super::{Heading, Marks, NavGrid, Node, NodeId, Side};
-
-/// How a run from a node ends.
-pub(crate) enum Stretch {
-    Wall,
-    /// At this node, which has a turning that the one behind it could not take.
-    Turning(NodeId),
-    /// At this node, the last in the tile. It may be the one that the run began on.
-    Border(NodeId),
+/// 64 cells of one row, in the order in which a run towards one side meets them.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+struct Word {
+    turnings: u64,
+    /// Where the run meets a wall, or is irregular.
+    halts: u64,
+    /// Where there is a diagonal move, ahead and to the left.
+    diagonals: u64,
+    /// Where the move ahead, or that diagonal, leads into another sheet.
+    irregular: u64,
 }
 
-/// The two low bits of an entry. The rest are the node's number in the tile.
-const WALL: u32 = 0;
-const TURNING: u32 = 1;
-const BORDER: u32 = 2;
-
+/// Ordered by sheet, by side, by row from right to left, and along the row.
 #[derive(Debug)]
-pub(super) struct Table {
-    entries: Box<[[u32; 4]]>,
-    borders_areas: bool,
+pub(super) struct Sheets {
+    words: Box<[Word]>,
+    has_storeys: bool,
 }
 
-impl Table {
-    fn new(nodes: &[Node]) -> Self {
-        let mut entries = vec![[WALL; 4]; nodes.len()];
-        for side in Side::ALL {
-            let (heading, column) = (Heading::from(side), side as usize);
-            let fill = |number: usize| {
-                let (node, next) = (&nodes[number], (number as u32).wrapping_add(nodes[number].links[column]));
-                entries[number][column] = match nodes.get(next as usize) {
-                    _ if !node.moves.has(heading) => WALL,
-                    None => (number as u32) << 2 | BORDER,
-                    Some(ahead) if [1, -1].iter().any(|&hand| ahead.moves.open_beyond(node.moves, heading, hand)) => {
-                        next << 2 | TURNING
-                    }
-                    Some(_) => entries[next as usize][column],
-                }
-            };
-            // Nodes are ordered row by row, and each needs the one ahead of it.
-            match side {
-                Side::East | Side::North => (0..nodes.len()).rev().for_each(fill),
-                Side::West | Side::South => (0..nodes.len()).for_each(fill),
+/// A tile's cells as a run towards one side sees them.
+#[derive(Clone, Copy)]
+struct Frame {
+    side: Side,
+    /// The tile's last row and column.
+    last: i32,
+}
+
+impl Frame {
+    /// From a cell within the tile to how far ahead and how far to the left it is.
+    #[inline]
+    fn turn(self, Cell { x, y }: Cell) -> Cell {
+        let (x, y) = if self.side as u8 & 1 == 1 { (y, self.last - x) } else { (x, y) };
+        if self.side as u8 & 2 == 2 { self.last - Cell::new(x, y) } else { Cell::new(x, y) }
+    }
+
+    #[inline]
+    fn turn_back(self, Cell { x, y }: Cell) -> Cell {
+        let (x, y) = if self.side as u8 & 1 == 1 { (self.last - y, x) } else { (x, y) };
+        if self.side as u8 & 2 == 2 { self.last - Cell::new(x, y) } else { Cell::new(x, y) }
+    }
+
+    #[inline]
+    fn word(self, storey: u32, place: Cell) -> usize {
+        let [last, x, y] = [self.last, place.x, place.y].map(|number| number as u32);
+        (((storey * 4 + self.side as u32) * (last + 1) + y) * (last / 64 + 1) + x / 64) as usize
+    }
+}
+
+impl Sheets {
+    fn new(grid: &NavGrid, tile: &GridTile) -> Self {
+        let (nodes, last) = (grid.nodes.slice(tile.nodes.clone()), grid.tile_cells - 1);
+        let storeys = nodes.chunk_by(|a, b| a.cell == b.cell).map(<[_]>::len).max().unwrap_or(0) as u32;
+        let mut words = vec![Word::default(); Frame { side: Side::East, last }.word(storeys, Cell::ZERO)];
+        let storey_of = |node: NodeId| if storeys == 1 && tile.nodes.contains(&node.0) { 0 } else { grid.storey(node) };
+        for (id, node) in tile.nodes.clone().map(NodeId).zip(nodes) {
+            let (storey, around) = (storey_of(id), grid.around(id));
+            for side in Side::ALL {
+                let (frame, ahead) = (Frame { side, last }, Heading::from(side));
+                let place = frame.turn(node.cell - tile.origin);
+                let changes_sheet = |to: Heading| node.moves.has(to) && storey_of(around[to.index()]) != storey;
+                // Only a tile's own nodes and its exits are sure to stay as they are when its neighbours change.
+                let is_irregular =
+                    changes_sheet(ahead) || (place.max_element() < last && changes_sheet(ahead.turned(1)));
+                let (word, bit) = (&mut words[frame.word(storey, place)], |is: bool| u64::from(is) << (place.x % 64));
+                word.turnings |= bit(node.moves.forces_turn(ahead));
+                word.halts |= bit(is_irregular || !node.moves.has(ahead));
+                word.diagonals |= bit(node.moves.has(ahead.turned(1)));
+                word.irregular |= bit(is_irregular);
             }
         }
-        Self { entries: entries.into(), borders_areas: nodes.iter().any(|node| node.marks.has(Marks::BORDERS_AREA)) }
+        Self { words: words.into(), has_storeys: storeys > 1 }
     }
 }
 
-/// One tile's stretches.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Stretches<'a> {
-    first: u32,
-    entries: &'a [[u32; 4]],
-    pub(crate) borders_areas: bool,
+/// Why a run has stopped.
+#[derive(PartialEq)]
+pub(crate) enum Stop {
+    Wall,
+    /// It has come to a node with a turning that the one behind could not take.
+    Turning,
+    /// It has come to the first node of the next tile, and has yet to look at it.
+    NextTile,
+    /// Its next move can only be made by the link.
+    Irregular,
 }
 
-impl Stretches<'_> {
-    pub(crate) fn nodes(&self) -> Range<u32> {
-        self.first..self.first + self.entries.len() as u32
-    }
+/// A node, and a side that it faces, held so that runs from it need not look at nodes.
+#[derive(Clone, Copy)]
+pub(crate) struct Runner<'a> {
+    pub(crate) tile: &'a GridTile,
+    words: &'a [Word],
+    frame: Frame,
+    storey: u32,
+    place: Cell,
+}
 
-    /// The node must be one of the tile's.
+impl<'a> Runner<'a> {
     #[inline]
-    pub(crate) fn from(&self, node: NodeId, side: Side) -> Stretch {
-        let entry = self.entries[(node.0 - self.first) as usize][side as usize];
-        match entry & 3 {
-            WALL => Stretch::Wall,
-            TURNING => Stretch::Turning(NodeId(self.first + (entry >> 2))),
-            _ => Stretch::Border(NodeId(self.first + (entry >> 2))),
+    pub(crate) fn new(grid: &'a NavGrid, node: NodeId, side: Side) -> Self {
+        let (tile, frame) = (&grid.tiles[grid.nodes.owner(node.0)], Frame { side, last: grid.tile_cells - 1 });
+        let sheets = grid.sheets(tile);
+        let storey = if sheets.has_storeys { grid.storey(node) } else { 0 };
+        Self { tile, words: &sheets.words, frame, storey, place: frame.turn(grid.nodes[node].cell - tile.origin) }
+    }
+
+    #[inline]
+    pub(crate) fn side(&self) -> Side {
+        self.frame.side
+    }
+
+    #[inline]
+    pub(crate) fn cell(&self) -> Cell {
+        self.tile.origin + self.frame.turn_back(self.place)
+    }
+
+    #[inline]
+    pub(crate) fn node(&self) -> NodeId {
+        NodeId(self.tile.nodes.start + self.tile.contents.columns.at(self.cell()).start + self.storey)
+    }
+
+    /// How far ahead a cell is, and how far to the left.
+    #[inline]
+    pub(crate) fn offset_to(&self, cell: Cell) -> Cell {
+        self.frame.turn(cell - self.tile.origin) - self.place
+    }
+
+    #[inline]
+    pub(crate) fn facing(self, side: Side) -> Self {
+        let frame = Frame { side, ..self.frame };
+        Self { frame, place: frame.turn(self.frame.turn_back(self.place)), ..self }
+    }
+
+    #[inline]
+    pub(crate) fn turned_left(self) -> Self {
+        let place = Cell::new(self.place.y, self.frame.last - self.place.x);
+        Self { frame: Frame { side: self.frame.side.left(), ..self.frame }, place, ..self }
+    }
+
+    /// Runs straight on. A turning where it stands counts only if it `has_just_come`.
+    #[inline(always)]
+    pub(crate) fn run(&mut self, grid: &'a NavGrid, mut has_just_come: bool) -> Stop {
+        while self.place.x <= self.frame.last {
+            let word = &self.words[self.frame.word(self.storey, self.place)];
+            let turnings = word.turnings >> (self.place.x & 63) & !u64::from(!has_just_come);
+            let stops = turnings | word.halts >> (self.place.x & 63);
+            if stops != 0 {
+                let moves = stops.trailing_zeros();
+                self.place.x += moves as i32;
+                return match (turnings >> moves & 1, word.irregular >> (self.place.x & 63) & 1) {
+                    (1, _) => Stop::Turning,
+                    (_, 1) => Stop::Irregular,
+                    _ => Stop::Wall,
+                };
+            }
+            (self.place.x, has_just_come) = ((self.place.x | 63) + 1, true);
         }
+        self.tile = &grid.tiles[self.tile.beside[self.frame.side as usize]];
+        (self.words, self.place.x) = (&grid.sheets(self.tile).words, 0);
+        Stop::NextTile
+    }
+
+    /// Makes the diagonal move ahead and to the left, and says whether there is one.
+    #[inline(always)]
+    pub(crate) fn step_diagonally(&mut self, grid: &'a NavGrid) -> bool {
+        let (word, bit) = (&self.words[self.frame.word(self.storey, self.place)], 1 << (self.place.x & 63));
+        if word.diagonals & bit == 0 {
+            return false;
+        }
+        if word.irregular & bit == 0 && self.place.max_element() < self.frame.last {
+            self.place += 1;
+        } else {
+            *self = Self::new(grid, grid.step(self.node(), Heading::from(self.side()).turned(1)), self.side());
+        }
+        true
     }
 }
 
 impl NavGrid {
-    /// Those of the tile that a node is in.
     #[inline]
-    pub(crate) fn stretches(&self, node: NodeId) -> Stretches<'_> {
-        let tile = &self.tiles[self.nodes.owner(node.0)];
-        let table = tile.contents.stretches.get_or_init(|| Table::new(self.nodes.slice(tile.nodes.clone())));
-        Stretches { first: tile.nodes.start, entries: &table.entries, borders_areas: table.borders_areas }
+    fn sheets<'a>(&'a self, tile: &'a GridTile) -> &'a Sheets {
+        tile.contents.sheets.get_or_init(|| Sheets::new(self, tile))
+    }
+
+    /// Makes now the bits of every tile that has none yet.
+    pub(crate) fn fill_sheets(&self) {
+        self.tiles.iter().for_each(|(_, tile)| _ = self.sheets(tile));
     }
 }

@@ -3,9 +3,11 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::stretches::Table;
-use super::{Columns, NavGrid, Node, NodeId, Side};
+use super::patches::Patches;
+use super::stretches::Sheets;
+use super::{Columns, Marks, NavGrid, Node, NodeId, Side};
 use crate::area::AreaTypes;
+use crate::ids::Slot;
 use crate::plan::{Cell, CellBounds};
 use crate::tiling::{BESIDE, Part, Tile, with_neighbours};
 
@@ -30,7 +32,9 @@ pub(crate) struct Contents {
     pub(crate) bounds: CellBounds,
     areas: AreaTypes,
     flat_height: Option<f32>,
-    pub(super) stretches: OnceLock<Table>,
+    pub(crate) borders_areas: bool,
+    pub(super) sheets: OnceLock<Sheets>,
+    pub(super) patches: Patches,
 }
 
 /// A tile that is not yet part of a grid.
@@ -57,15 +61,28 @@ impl LooseTile {
         });
         let mut seams: Vec<[u32; 2]> = northwards.filter(|[south, north]| south != north).collect();
         seams.dedup();
-        let (flat_height, stretches) = (shared_height(level_heights.iter().copied()), OnceLock::new());
+        let (flat_height, sheets) = (shared_height(level_heights.iter().copied()), OnceLock::new());
+        let borders_areas = nodes.iter().any(|node| node.marks.has(Marks::BORDERS_AREA));
+        let patches = Patches::new(key * tile_cells, tile_cells, &nodes, &level_heights);
         Some(Self {
             nodes,
-            contents: Contents { columns, exits, seams, level_heights, bounds, areas, flat_height, stretches },
+            contents: Contents {
+                columns,
+                exits,
+                seams,
+                level_heights,
+                bounds,
+                areas,
+                flat_height,
+                borders_areas,
+                sheets,
+                patches,
+            },
         })
     }
 }
 
-fn shared_height(mut heights: impl Iterator<Item = Option<f32>>) -> Option<f32> {
+pub(crate) fn shared_height(mut heights: impl Iterator<Item = Option<f32>>) -> Option<f32> {
     heights.next()?.filter(|&first| heights.all(|height| height == Some(first)))
 }
 
@@ -73,6 +90,12 @@ fn shared_height(mut heights: impl Iterator<Item = Option<f32>>) -> Option<f32> 
 pub(crate) struct GridTile {
     pub(crate) nodes: Range<u32>,
     pub(crate) contents: Arc<Contents>,
+    /// Its cell with the least coordinates.
+    pub(super) origin: Cell,
+    /// The tile beyond each side that it has exits through.
+    pub(super) beside: [Slot; 4],
+    /// The greatest rise or fall through any of those exits.
+    pub(super) tallest_exit: f32,
     joins: Vec<(u32, Part)>,
 }
 
@@ -93,8 +116,13 @@ impl Tile for GridTile {
 impl GridTile {
     #[inline]
     pub(crate) fn column(&self, cell: Cell) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
+        self.numbers_in(cell).map(NodeId)
+    }
+
+    #[inline]
+    pub(super) fn numbers_in(&self, cell: Cell) -> Range<u32> {
         let (local, first) = (self.contents.columns.at(cell), self.nodes.start);
-        (first + local.start..first + local.end).map(NodeId)
+        first + local.start..first + local.end
     }
 }
 
@@ -108,6 +136,9 @@ impl NavGrid {
                 Some(LooseTile { nodes, contents }) => self.tiles.insert(key, |slot| GridTile {
                     nodes: self.nodes.insert(slot, nodes),
                     contents: Arc::new(contents),
+                    origin: key * self.tile_cells,
+                    beside: Default::default(),
+                    tallest_exit: 0.0,
                     joins: Vec::new(),
                 }),
                 None => self.tiles.remove(key),
@@ -124,6 +155,8 @@ impl NavGrid {
     fn link_exits(&mut self, key: Cell) {
         let Some(mut tile) = self.tiles.at(key).cloned() else { return };
         let beside = BESIDE.map(|offset| self.tiles.at(key + offset));
+        tile.beside = BESIDE.map(|offset| self.tiles.slot(key + offset).unwrap_or_default());
+        tile.tallest_exit = 0.0;
         let mut stale = Vec::new();
         let slot = self.nodes.owner(tile.nodes.start);
         tile.joins =
@@ -134,6 +167,7 @@ impl NavGrid {
             let to = beside[exit.side as usize]
                 .and_then(|next| next.column(node.cell + exit.side.offset()).nth(exit.storey as usize))
                 .expect("tiles agree on the cells along their borders");
+            tile.tallest_exit = tile.tallest_exit.max((self.nodes[to].height - node.height).abs());
             let (join, link) = ((node.region, self.region(to)), to.0.wrapping_sub(from.0));
             tile.joins.extend((tile.joins.last() != Some(&join)).then_some(join));
             stale.extend((node.links[exit.side as usize] != link).then_some((exit, link)));

@@ -3,10 +3,10 @@
 use std::iter::successors;
 use std::ops::Range;
 
-use super::{Edge, EdgeId, MeshPolygon, NavMesh, PolygonId};
+use super::{Edge, EdgeId, MeshPolygon, NavMesh, PolygonId, Vertex};
 use crate::area::AreaType;
 use crate::ids::Groups;
-use crate::plan::{Cell, Point, cross, ring_pairs};
+use crate::plan::{Cell, Point, cross, ring_pairs, turn};
 use crate::tiling::{BESIDE, DIAGONAL, Part, Tile, with_neighbours};
 
 /// A polygon, by its tile's key and its place in that tile.
@@ -60,6 +60,7 @@ impl NavMesh {
         let touched = with_neighbours(&keys, [BESIDE, DIAGONAL].as_flattened());
         touched.iter().for_each(|&key| self.revise_edges(key, Self::twin_of, |edge, twin| edge.twin = twin));
         touched.iter().for_each(|&key| self.revise_edges(key, Self::corner_of, |edge, corner| edge.corner = corner));
+        touched.iter().for_each(|&key| self.pack_vertices(key));
         touched.iter().for_each(|&key| self.list_joins(key));
         self.tiles.survey();
     }
@@ -69,7 +70,8 @@ impl NavMesh {
         let old = self.tiles.at(key).cloned();
         let kept = old.as_ref().map(|old| old.polygons.clone()).filter(|polygons| polygons.len() == outlines.len());
         if let Some(old) = old {
-            self.edges.remove(old.edges);
+            self.edges.remove(old.edges.clone());
+            self.vertices.remove(old.edges);
             kept.is_none().then(|| self.polygons.remove(old.polygons));
         }
         if outlines.is_empty() {
@@ -79,7 +81,10 @@ impl NavMesh {
         self.tiles.insert(key, |slot| MeshTile {
             polygons: kept
                 .unwrap_or_else(|| self.polygons.insert(slot, vec![MeshPolygon::default(); outlines.len()].into())),
-            edges: self.edges.insert(slot, vec![Edge::default(); edge_count].into()),
+            edges: {
+                self.vertices.insert(slot, vec![Vertex::default(); edge_count].into());
+                self.edges.insert(slot, vec![Edge::default(); edge_count].into())
+            },
             part_count: 0,
             joins: Vec::new(),
         });
@@ -111,6 +116,7 @@ impl NavMesh {
                     region: outline.region,
                     part: parts[place],
                     area: outline.area,
+                    is_dented: is_dented(&outline.corners),
                     only_exit: exits[place].and_then(id),
                 };
             }
@@ -154,6 +160,12 @@ impl NavMesh {
         fan.any(|[right, left]| cross(along, right) <= 0 || cross(along, left) < 0).then_some(wall)
     }
 
+    fn pack_vertices(&mut self, key: Cell) {
+        let Some(ids) = self.tiles.at(key).map(|tile| tile.edges.clone()) else { return };
+        let packed: Vec<Vertex> = ids.clone().map(|edge| self.pack(EdgeId(edge))).collect();
+        self.vertices.edit(ids, |vertices| vertices.copy_from_slice(&packed));
+    }
+
     fn list_joins(&mut self, key: Cell) {
         let Some(tile) = self.tiles.at(key).cloned() else { return };
         let portals = self.edges.slice(tile.edges.clone()).iter().filter_map(|edge| Some((edge.polygon, edge.beyond?)));
@@ -162,6 +174,11 @@ impl NavMesh {
         joins.dedup();
         self.tiles.insert(key, |_| MeshTile { joins, ..tile });
     }
+}
+
+fn is_dented(corners: &[(Point, Option<Beyond>)]) -> bool {
+    let mut ends = ring_pairs(corners).zip(corners.iter().cycle().skip(2));
+    ends.any(|((a, b), c)| turn(a.0, b.0, c.0) < 0)
 }
 
 /// The polygons that share a whole side with one, in its own tile or not.

@@ -7,10 +7,10 @@ use super::{MeshSpot, NavMesh, PolygonId};
 use crate::plan::{Cell, Point, nearest_on_segment, segment_contains, turn};
 
 impl NavMesh {
+    #[inline]
     pub(crate) fn contains(&self, polygon: PolygonId, point: Point) -> bool {
         let [min, max] = self.polygons[polygon].bounds;
-        point.cmpge(min).all()
-            && point.cmple(max).all()
+        (point.cmpge(min) & point.cmple(max)).all()
             && self.sides(polygon).iter().all(|edge| turn(edge.from, edge.to, point) >= 0)
     }
 
@@ -48,7 +48,13 @@ impl NavMesh {
         let [first, end] = [region, region + 1].map(|region| all.partition_point(|polygon| polygon.region < region));
         let polygons = (tile.start + first as u32..tile.start + end as u32).map(PolygonId);
         let to_centre = |polygon: &PolygonId| self.nearest_in(*polygon, centre).point.distance_squared(centre);
-        let holding = polygons.clone().filter(|&polygon| self.contains(polygon, target));
+        let mut holding = polygons.clone().filter(|&polygon| self.contains(polygon, target)).peekable();
+        // Only a point on an outline can be in a second polygon.
+        let is_strictly_in =
+            |&polygon: &PolygonId| self.sides(polygon).iter().all(|edge| turn(edge.from, edge.to, target) > 0);
+        if let Some(polygon) = holding.next_if(is_strictly_in) {
+            return Some(MeshSpot { polygon, point: target });
+        }
         let polygon =
             holding.min_by(|a, b| to_centre(a).cmp(&to_centre(b))).or_else(|| polygons.min_by_key(to_centre))?;
         Some(self.nearest_in(polygon, target))

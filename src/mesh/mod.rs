@@ -8,6 +8,7 @@ mod build;
 mod glide;
 mod locate;
 mod sight;
+mod view;
 
 use std::iter::successors;
 use std::ops::Range;
@@ -15,6 +16,7 @@ use std::ops::Range;
 pub(crate) use buckets::Buckets;
 pub(crate) use build::Outline;
 pub(crate) use glide::Glider;
+pub(crate) use view::{Cone, Eye, Ray, Ring, Sighting, Vertex, Walls, leftness};
 
 use crate::area::AreaType;
 use crate::ids::{Island, index_type};
@@ -51,6 +53,8 @@ pub(crate) struct MeshPolygon {
     /// Polygons of one tile have the same part if portals within the tile join them.
     part: u32,
     pub(crate) area: AreaType,
+    /// Whether rounding has dented it, as it may a polygon of a ready-made mesh that has a straight corner.
+    is_dented: bool,
     /// If it is part of a dead end within its tile, the neighbour through which every way out leads.
     pub(crate) only_exit: Option<PolygonId>,
 }
@@ -67,13 +71,20 @@ pub(crate) struct NavMesh {
     /// Each tile's are ordered by region.
     pub(crate) polygons: Pages<MeshPolygon>,
     pub(crate) edges: Pages<Edge>,
+    /// They come and go with the edges, and so have the same ids.
+    pub(crate) vertices: Pages<Vertex>,
     pub(crate) tiles: Tiling<MeshTile>,
 }
 
 impl NavMesh {
     /// A mesh whose tiles will have about this many polygons each.
     pub(crate) fn empty(polygons_each: usize) -> Self {
-        Self { polygons: Pages::new(polygons_each), edges: Pages::new(4 * polygons_each), tiles: Tiling::default() }
+        Self {
+            polygons: Pages::new(polygons_each),
+            edges: Pages::new(4 * polygons_each),
+            vertices: Pages::new(4 * polygons_each),
+            tiles: Tiling::default(),
+        }
     }
 
     /// A mesh that will be baked in tiles this many cells wide.
@@ -110,11 +121,13 @@ impl NavMesh {
         self.polygons[polygon].edges.clone().map(EdgeId)
     }
 
+    #[inline]
     pub(crate) fn next(&self, edge: EdgeId) -> EdgeId {
         let Range { start, end } = self.polygons[self.edges[edge].polygon].edges;
         EdgeId(if edge.0 + 1 == end { start } else { edge.0 + 1 })
     }
 
+    #[inline]
     fn previous(&self, edge: EdgeId) -> EdgeId {
         let Range { start, end } = self.polygons[self.edges[edge].polygon].edges;
         EdgeId(if edge.0 == start { end - 1 } else { edge.0 - 1 })

@@ -1,6 +1,6 @@
 //! Straight lines over the mesh.
 
-use super::{EdgeId, MeshSpot, NavMesh, PolygonId};
+use super::{Edge, EdgeId, MeshSpot, NavMesh, PolygonId};
 use crate::plan::{Point, cross, segment_contains, turn};
 
 impl NavMesh {
@@ -11,22 +11,30 @@ impl NavMesh {
         crossed.clear();
         // A line along an edge is on both sides of it, and a wall of no thickness may part those farther on. These are
         // the sides not yet tried, each with the length of the walk up to it, and the polygons that led nowhere.
-        let mut untried: Vec<(usize, PolygonId)> = self.other_starts(from, direction).map(|other| (0, other)).collect();
+        let mut untried: Vec<(usize, PolygonId)> = Vec::new();
+        let mut other_starts = Some(|| self.other_starts(from, direction).map(|other| (0, other)));
         let mut failed: Vec<PolygonId> = Vec::new();
         let mut next = Some(from.polygon);
         // Slivers that rounding has flattened could send the walk round in circles.
         for _ in 0..4 * self.tiles.item_count {
             let Some(polygon) = next.filter(|polygon| !failed.contains(polygon)) else {
+                if untried.is_empty() {
+                    untried.extend(other_starts.take().into_iter().flat_map(|starts| starts()));
+                }
                 let Some((length, other)) = untried.pop() else { return false };
                 failed.extend(crossed.drain(length..));
                 next = Some(other);
                 continue;
             };
             crossed.push(polygon);
+            if polygon == to.polygon {
+                return true;
+            }
             next = match self.exit(polygon, from.point, direction) {
                 Some(exit) if turn(self.edges[exit].from, self.edges[exit].to, to.point) < 0 => {
-                    let ends = [exit, self.next(exit)];
-                    match ends.into_iter().find(|&end| cross(direction, self.edges[end].from - from.point) == 0) {
+                    let is_on_line = |end: Point| cross(direction, end - from.point) == 0;
+                    let vertex = is_on_line(self.edges[exit].from).then_some(exit);
+                    match vertex.or_else(|| is_on_line(self.edges[exit].to).then(|| self.next(exit))) {
                         None => self.edges[exit].beyond,
                         Some(vertex) => {
                             let mut onward = self.leading_from(vertex, direction).filter(|&onward| onward != polygon);
@@ -64,12 +72,16 @@ impl NavMesh {
     }
 
     /// The edge through which a line leaves a polygon.
+    #[inline]
     fn exit(&self, polygon: PolygonId, origin: Point, direction: Point) -> Option<EdgeId> {
-        self.edge_ids(polygon).find(|&id| {
-            let edge = &self.edges[id];
-            let (right, left) = (cross(direction, edge.from - origin), cross(direction, edge.to - origin));
-            right <= 0 && left >= 0 && right != left
-        })
+        let sides = self.sides(polygon);
+        let mut right = cross(direction, sides[0].from - origin);
+        let mut leaves_by = |edge: &Edge| {
+            let left = cross(direction, edge.to - origin);
+            let right = std::mem::replace(&mut right, left);
+            (right <= 0) & (left >= 0) & (right != left)
+        };
+        self.edge_ids(polygon).zip(sides).find(|(_, edge)| leaves_by(edge)).map(|(id, _)| id)
     }
 
     /// The polygons round a vertex that a line from it runs into, or along.

@@ -34,7 +34,7 @@ impl Storey {
         let Node { cell, height, region, area, moves, marks, .. } = grid.nodes[id];
         let beneath = |side: Side, next| grid.column(cell + side.offset()).take_while(|&other| other != next).count();
         let beyond = Side::ALL.map(|side| grid.link(id, side).map_or(place, |next| beneath(side, next)) as u32);
-        Self { height, region, area, moves, marks, beyond }
+        Self { height, region, area, moves, marks: marks.without(Marks::UNEVEN), beyond }
     }
 
     pub(super) fn write(&self, place: usize, sink: &mut Sink) {

@@ -2,9 +2,9 @@
 
 use super::Counters;
 use super::open_list::OpenList;
-use super::stamped::Stamped;
+use super::stamped::make_room;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Record {
     pub(super) g: f64,
     /// A start is its own parent.
@@ -12,9 +12,19 @@ pub(super) struct Record {
     pub(super) closed: bool,
 }
 
+/// A record in 16 bytes, which matters because a search on the grid mostly waits for memory.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    g: f64,
+    parent: u32,
+    /// The search's own stamp if the node is open, one more if it is closed, and less if it has not been reached.
+    stamp: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Frontier {
-    pub(super) records: Stamped<Record>,
+    entries: Vec<Entry>,
+    stamp: u32,
     pub(super) counters: Counters,
     open: OpenList,
     open_count: u32,
@@ -27,30 +37,45 @@ impl Frontier {
     }
 
     pub(super) fn reset(&mut self, node_count: usize) {
-        self.records.reset(node_count);
+        make_room(&mut self.entries, &mut self.stamp, node_count);
+        self.stamp += 2;
         self.open.clear();
         (self.counters, self.open_count) = (Counters::default(), 0);
+    }
+
+    #[inline]
+    pub(super) fn get(&self, node: u32) -> Option<Record> {
+        let Entry { g, parent, stamp } = self.entries[node as usize];
+        (stamp >= self.stamp).then_some(Record { g, parent, closed: stamp > self.stamp })
+    }
+
+    /// The node must have been reached.
+    #[inline]
+    pub(super) fn g(&self, node: u32) -> f64 {
+        self.entries[node as usize].g
+    }
+
+    /// Gives a closed node another parent.
+    pub(super) fn correct(&mut self, node: u32, parent: u32, g: f64) {
+        self.entries[node as usize] = Entry { g, parent, stamp: self.stamp + 1 };
     }
 
     /// Whether [`offer`](Self::offer) would open a node. It has no branches, which would be hard to predict.
     #[inline]
     pub(super) fn would_open(&self, node: u32, g: f64) -> bool {
-        let known = &self.records[node];
-        self.records.get(node).is_none() | (!known.closed & (g < known.g))
+        let known = &self.entries[node as usize];
+        (known.stamp < self.stamp) | ((known.stamp == self.stamp) & (g < known.g))
     }
 
     /// Opens a node with cost `g`, unless it is closed or already as cheap. If it does, it returns the node's h.
-    #[inline]
+    #[inline(always)]
     pub(super) fn offer(&mut self, node: u32, parent: u32, g: f64, heuristic: impl FnOnce() -> f64) -> Option<f64> {
-        match self.records.get(node) {
-            Some(known) if known.closed || known.g <= g => return None,
-            Some(_) => {}
-            None => {
-                self.open_count += 1;
-                self.counters.open_peak = self.counters.open_peak.max(self.open_count);
-            }
+        if !self.would_open(node, g) {
+            return None;
         }
-        self.records.set(node, Record { g, parent, closed: false });
+        let known = std::mem::replace(&mut self.entries[node as usize], Entry { g, parent, stamp: self.stamp });
+        self.open_count += u32::from(known.stamp < self.stamp);
+        self.counters.open_peak = self.counters.open_peak.max(self.open_count);
         let h = heuristic();
         // A dearer entry for the node may stay in the list. It is skipped when it comes up.
         self.open.push(node, g + h, h);
@@ -63,20 +88,21 @@ impl Frontier {
     pub(super) fn close_best(&mut self) -> Option<(u32, Record)> {
         loop {
             let node = self.open.pop()?;
-            let record = self.records[node];
-            if !record.closed {
-                self.records.set(node, Record { closed: true, ..record });
+            let entry = &mut self.entries[node as usize];
+            if entry.stamp == self.stamp {
+                entry.stamp += 1;
                 self.open_count -= 1;
                 self.counters.closed += 1;
-                return Some((node, record));
+                return Some((node, Record { g: entry.g, parent: entry.parent, closed: true }));
             }
         }
     }
 
     /// The nodes from a start to `last`.
     pub(super) fn trail(&self, last: u32) -> Vec<u32> {
-        let parent = |&node: &u32| Some(self.records[node].parent).filter(|&parent| parent != node);
-        let mut trail: Vec<u32> = std::iter::successors(Some(last), parent).collect();
+        let parent = |&node: &u32| Some(self.entries[node as usize].parent).filter(|&parent| parent != node);
+        let mut trail = Vec::with_capacity(64);
+        trail.extend(std::iter::successors(Some(last), parent));
         trail.reverse();
         trail
     }

@@ -10,8 +10,13 @@ use super::open_list::OpenList;
 
 const COUNT: usize = 16;
 
+/// A row of a large table. It begins a cache line, so that fetching it takes as few lines as it can.
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub(super) struct Aligned<T>(pub(super) T);
+
 /// For each node, its distance from each landmark. That is NaN, which bounds nothing, where no landmark reaches.
-pub(super) struct Landmarks(Vec<[f64; COUNT]>);
+pub(super) struct Landmarks(Vec<Aligned<[f64; COUNT]>>);
 
 /// The least and the greatest that a goal's distance from each landmark can be taken to be.
 #[derive(Clone, Default)]
@@ -27,7 +32,7 @@ impl Landmarks {
         edges: impl Fn(u32) -> Edges,
         mut open: OpenList,
     ) -> Self {
-        let mut table = vec![[f64::NAN; COUNT]; limit];
+        let mut table = vec![Aligned([f64::NAN; COUNT]); limit];
         let Some(seed) = seed else { return Self(table) };
         let mut from_nearest = distances(limit, seed, &edges, &mut open);
         let reached: Vec<usize> =
@@ -36,7 +41,7 @@ impl Landmarks {
             let farthest = reached.iter().max_by(|&&a, &&b| from_nearest[a].total_cmp(&from_nearest[b]));
             let from_this = distances(limit, farthest.map_or(seed, |&node| node as u32), &edges, &mut open);
             for &node in &reached {
-                let (row, nearest) = (&mut table[node], &mut from_nearest[node]);
+                let (row, nearest) = (&mut table[node].0, &mut from_nearest[node]);
                 row[landmark] = from_this[node];
                 *nearest = if landmark == 0 { from_this[node] } else { nearest.min(from_this[node]) };
             }
@@ -46,27 +51,32 @@ impl Landmarks {
 
     /// For a goal that is reached from any of some nodes, each at a further cost.
     pub(super) fn bearings(&self, last_legs: impl IntoIterator<Item = (u32, f64)>) -> Bearings {
-        let [mut by_nearest, mut by_farthest] = [[f64::NAN; COUNT]; 2];
+        let [mut by_nearest, mut by_farthest] = [[f64::INFINITY; COUNT], [f64::NEG_INFINITY; COUNT]];
         for (node, cost) in last_legs {
-            for (landmark, distance) in self.0[node as usize].iter().enumerate() {
-                by_nearest[landmark] = by_nearest[landmark].min(distance + cost);
-                by_farthest[landmark] = by_farthest[landmark].max(distance - cost);
+            for (landmark, distance) in self.0[node as usize].0.iter().enumerate() {
+                let (nearest, farthest) = (by_nearest[landmark], by_farthest[landmark]);
+                by_nearest[landmark] = if distance + cost < nearest { distance + cost } else { nearest };
+                by_farthest[landmark] = larger(distance - cost, farthest);
             }
         }
-        Bearings([by_nearest, by_farthest])
+        Bearings([by_nearest, by_farthest].map(|all| all.map(|one| if one.is_finite() { one } else { f64::NAN })))
     }
 
     #[inline]
     pub(super) fn least_cost(&self, from: u32, Bearings([by_nearest, by_farthest]): &Bearings) -> f64 {
-        // In this form it is one vector instruction, and passes over a NaN on the left.
-        let larger = |a: f64, b: f64| if a > b { a } else { b };
-        let (row, mut least) = (&self.0[from as usize], [0.0; 4]);
+        let (row, mut least) = (&self.0[from as usize].0, [0.0; 4]);
         for landmark in 0..COUNT {
             let bound = larger(by_nearest[landmark] - row[landmark], row[landmark] - by_farthest[landmark]);
             least[landmark % 4] = larger(bound, least[landmark % 4]);
         }
         least.into_iter().fold(0.0, larger)
     }
+}
+
+/// In this form it is one vector instruction, and passes over a NaN on the left.
+#[inline(always)]
+fn larger(a: f64, b: f64) -> f64 {
+    if a > b { a } else { b }
 }
 
 fn distances<Edges: Iterator<Item = (u32, f64)>>(

@@ -53,7 +53,9 @@ impl OpenList {
     pub(super) fn clear(&mut self) {
         self.heap.clear();
         self.due.clear();
-        self.buckets.iter_mut().for_each(Vec::clear);
+        if self.occupied != 0 {
+            self.buckets.iter_mut().for_each(Vec::clear);
+        }
         (self.best, self.reached, self.occupied) = (None, 0, 0);
     }
 
@@ -88,12 +90,13 @@ impl OpenList {
 
     #[inline]
     pub(super) fn pop(&mut self) -> Option<u32> {
-        let best = self.best.take().or_else(|| {
-            if self.due.is_empty() {
-                self.reach_next_bucket();
-            }
-            if self.due.last() > self.heap.peek() { self.due.pop() } else { self.heap.pop() }
-        });
+        if let Some(best) = self.best.take() {
+            return Some(best.0 as u32);
+        }
+        if self.due.is_empty() && !self.buckets.is_empty() {
+            self.reach_next_bucket();
+        }
+        let best = if self.due.last() > self.heap.peek() { self.due.pop() } else { self.heap.pop() };
         best.map(|entry| entry.0 as u32)
     }
 
@@ -109,11 +112,6 @@ impl OpenList {
             self.due.sort_unstable();
         }
         self.occupied = self.occupied.unbounded_shr(ahead as u32) & !1;
-    }
-
-    pub(super) fn len(&self) -> usize {
-        let waiting: usize = self.buckets.iter().map(Vec::len).sum();
-        usize::from(self.best.is_some()) + self.heap.len() + self.due.len() + waiting
     }
 }
 
@@ -135,7 +133,7 @@ mod tests {
                 while random.random_bool(0.48) {
                     waiting.sort_by(|a: &(f64, u32), b| b.0.total_cmp(&a.0));
                     let least = waiting.pop();
-                    assert_eq!((open.pop(), open.len()), (least.map(|entry| entry.1), waiting.len()));
+                    assert_eq!(open.pop(), least.map(|entry| entry.1));
                     last = least.map_or(last, |entry| entry.0);
                 }
             }

@@ -28,6 +28,7 @@ impl Context {
     pub(crate) fn prepare(&self, algorithm: Algorithm) {
         match algorithm {
             Algorithm::GridJpsPlus => _ = self.jump_tables(),
+            Algorithm::GridJps | Algorithm::Hybrid => self.world.grid.fill_sheets(),
             Algorithm::GridHpa => self.clusters().fill(&self.world),
             Algorithm::MeshJps => self.corner_graph().fill(&self.world),
             Algorithm::GridDijkstra | Algorithm::GridAStar if self.options.wall_cost != 0.0 => _ = self.wall_nearness(),

@@ -9,13 +9,7 @@ pub(super) struct Stamped<T> {
 
 impl<T: Copy + Default> Stamped<T> {
     pub(super) fn reset(&mut self, length: usize) {
-        // An edit changes the length a little, which is no reason to start afresh. A world that has shrunk is.
-        if self.entries.len() / 8 > length || self.generation == u32::MAX {
-            *self = Self { entries: Vec::new(), generation: 0 };
-        }
-        if self.entries.len() < length {
-            self.entries.resize(length, (0, T::default()));
-        }
+        make_room(&mut self.entries, &mut self.generation, length);
         self.generation += 1;
     }
 
@@ -38,5 +32,16 @@ impl<T> std::ops::Index<u32> for Stamped<T> {
     #[inline]
     fn index(&self, index: u32) -> &T {
         &self.entries[index as usize].1
+    }
+}
+
+/// Makes sure of so many entries, and that the generation can be counted up a little.
+pub(super) fn make_room<T: Clone + Default>(entries: &mut Vec<T>, generation: &mut u32, length: usize) {
+    // An edit changes the length a little, which is no reason to start afresh. A world that has shrunk is.
+    if entries.len() / 8 > length || *generation > u32::MAX - 4 {
+        (*entries, *generation) = (Vec::new(), 0);
+    }
+    if entries.len() < length {
+        entries.resize(length, T::default());
     }
 }

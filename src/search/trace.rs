@@ -47,6 +47,8 @@ pub enum TraceEvent {
 }
 
 pub(crate) trait Observer: Default + Send + Sync + 'static {
+    const IS_WATCHING: bool;
+
     /// The event is made only if it is wanted.
     fn see(&mut self, event: impl FnOnce() -> TraceEvent);
 
@@ -58,6 +60,8 @@ pub(crate) trait Observer: Default + Send + Sync + 'static {
 pub(crate) struct Unobserved;
 
 impl Observer for Unobserved {
+    const IS_WATCHING: bool = false;
+
     #[inline(always)]
     fn see(&mut self, _event: impl FnOnce() -> TraceEvent) {}
 
@@ -73,6 +77,8 @@ pub(crate) struct Recorder(Vec<TraceEvent>);
 const MAX_EVENTS: usize = 4_000_000;
 
 impl Observer for Recorder {
+    const IS_WATCHING: bool = true;
+
     fn see(&mut self, event: impl FnOnce() -> TraceEvent) {
         if self.0.len() < MAX_EVENTS {
             self.0.push(event());

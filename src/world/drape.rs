@@ -1,11 +1,12 @@
 //! Lays a route over the floor. Searches work in plan view; this gives their results heights.
 
-use glam::{DVec2, Vec3};
+use glam::Vec3;
 
-use super::{HopId, NavWorld};
-use crate::grid::{FloorSample, GridSpot};
-use crate::mesh::MeshSpot;
-use crate::plan::{Point, UNITS_PER_CELL, cross, length};
+use super::profile::{Leg, Profile};
+use super::{HopId, NavWorld, Surface};
+use crate::grid::{GridSpot, Region};
+use crate::mesh::{MeshSpot, PolygonId};
+use crate::plan::{Point, cell_corner, length};
 
 /// What a search found: runs over the floor, with a hop from the end of each to the start of the next.
 pub(crate) struct Route {
@@ -32,6 +33,9 @@ pub(crate) struct Draped {
     pub(crate) length: f64,
 }
 
+/// How much of a line's tolerance may go to the planes that stand for the floor.
+const PLANES_SHARE: f32 = 0.7;
+
 impl NavWorld {
     pub(crate) fn drape(&self, runs: &Runs) -> Draped {
         let mut draped = Draped::default();
@@ -42,7 +46,10 @@ impl NavWorld {
                 draped.takeoffs.push(draped.waypoints.len() - 1);
                 profile.length += length(start - takeoff);
             }
-            draped.waypoints.append(&mut profile.waypoints);
+            match draped.waypoints.is_empty() {
+                true => draped.waypoints = profile.waypoints,
+                false => draped.waypoints.append(&mut profile.waypoints),
+            }
             draped.length += self.grid.lattice.metres(profile.length);
         };
         match runs {
@@ -76,106 +83,80 @@ impl NavWorld {
     fn mesh_profile(&self, spots: &[MeshSpot]) -> Profile<'_> {
         let floor = |spot: MeshSpot| self.mesh_floor(spot.polygon, spot.point.as_dvec2());
         let mut profile = Profile::new(self, spots[0].point, floor(spots[0]));
-        let mut crossed = Vec::with_capacity(16);
-        for pair in spots.windows(2) {
-            let (from, to) = (pair[0].point, pair[1].point);
-            if !profile.begin_leg(to) {
+        let mut crossed = Vec::new();
+        for &[from, to] in spots.array_windows() {
+            if !profile.begin_leg(to.point) {
                 continue;
             }
             if !self.is_mesh_flat() {
-                self.mesh.walk_line(pair[0], pair[1], &mut crossed);
+                crossed.reserve(32);
+                self.mesh.walk_line(from, to, &mut crossed);
             }
-            let cells = length(to - from) / UNITS_PER_CELL as f64;
+            let leg = Leg::new(from.point, to.point);
             let mut entry = 0.0;
-            for &polygon in &crossed {
-                let exit = self.mesh.exit_share(polygon, from, to).max(entry);
-                let level = self.level_height(polygon);
-                let samples = if level.is_some() { 1.0 } else { ((exit - entry) * cells).ceil() };
-                let floor_at = self.mesh_floors(polygon, level);
-                // From the entry on, since a ready-made mesh may have a step at any portal.
-                for share in (0..=samples as u32).map(|sample| entry + (exit - entry) * f64::from(sample) / samples) {
-                    let point = from.as_dvec2().lerp(to.as_dvec2(), share);
-                    if exit > entry && share > 0.0 && share < 1.0 {
-                        profile.add(point, floor_at(point));
-                    }
+            for polygons in crossed.chunk_by(|&a, &b| !leg.is_along_axis() && self.share_heights(a, b)) {
+                let last = polygons[polygons.len() - 1];
+                let exit = if last == to.polygon { 1.0 } else { self.mesh.exit_share(last, from.point, to.point) };
+                if exit > entry {
+                    self.sample(&mut profile, &leg, last, [entry, exit]);
+                    entry = exit;
                 }
-                entry = exit;
             }
-            profile.add(to.as_dvec2(), floor(pair[1]));
+            profile.add(to.point.as_dvec2(), floor(to));
         }
         profile
     }
-}
 
-/// The floor under a route, sampled about once a cell.
-struct Profile<'a> {
-    world: &'a NavWorld,
-    /// The samples since the last turn, beginning with the turn itself.
-    straight: Vec<(DVec2, FloorSample)>,
-    /// The samples that are to be kept, and have yet to be reached.
-    targets: Vec<usize>,
-    waypoints: Vec<Vec3>,
-    end: Point,
-    direction: Point,
-    length: f64,
-}
-
-impl<'a> Profile<'a> {
-    fn new(world: &'a NavWorld, start: Point, floor: FloorSample) -> Self {
-        let (mut waypoints, mut straight) = (Vec::with_capacity(32), Vec::with_capacity(32));
-        waypoints.push(world.grid.lattice.position(start.as_dvec2(), floor.height));
-        straight.push((start.as_dvec2(), floor));
-        Self { world, straight, targets: Vec::new(), waypoints, end: start, direction: Point::ZERO, length: 0.0 }
-    }
-
-    /// Returns whether the leg has any length.
-    fn begin_leg(&mut self, to: Point) -> bool {
-        let direction = to - self.end;
-        if direction == Point::ZERO {
-            return false;
+    /// Samples part of a leg, over which the heights come from the same place as this polygon's.
+    fn sample(&self, profile: &mut Profile, leg: &Leg, polygon: PolygonId, [mut entry, exit]: [f64; 2]) {
+        if let Some(height) = self.level_height(polygon) {
+            return profile.add_plane(leg, [entry, exit], 0.0, |_| height);
         }
-        if cross(self.direction, direction) != 0 || self.direction.dot(direction) < 0 {
-            self.end_straight();
+        if self.source() == Surface::Mesh {
+            // From the entry on, since a ready-made mesh may have a step at any portal.
+            let samples = ((exit - entry) / leg.cell).ceil();
+            let shares = (0..=samples as u32).map(|sample| entry + (exit - entry) * f64::from(sample) / samples);
+            for point in shares.filter(|&share| share > 0.0 && share < 1.0).map(|share| leg.at(share)) {
+                profile.add(point, self.mesh_floor(polygon, point));
+            }
+            return;
         }
-        (self.end, self.direction) = (to, direction);
-        self.length += length(direction);
-        true
-    }
-
-    fn add(&mut self, point: DVec2, floor: FloorSample) {
-        // Along level floor, no line is farther from a sample in the middle than from one at an end.
-        match &mut self.straight[..] {
-            [.., (_, before), (last, level)] if *before == floor && *level == floor => *last = point,
-            _ => self.straight.push((point, floor)),
+        let (region, tolerance) = (self.region_under(polygon), profile.tolerance * PLANES_SHARE);
+        // A leg may run along the border between two cells, of which only one is the polygon's.
+        let leg = &if leg.is_along_axis() { leg.nudged_towards(self.mesh.centre(polygon)) } else { *leg };
+        // Beyond the exit, by however little, the region may be on another storey.
+        let hair = 1e-3 * leg.cell;
+        while entry + 2.0 * hair < exit {
+            let just_inside = entry + hair;
+            let patch = self.grid.patch(region, leg.at(just_inside), tolerance);
+            let end = leg.exit_share(patch.bounds).max(just_inside).min(exit);
+            if patch.error <= tolerance && !profile.is_tall(patch.tallest_step) {
+                profile.add_plane(leg, [entry, end], patch.error, |point| patch.height_at(point));
+            } else {
+                self.sample_cells(profile, leg, region, [entry, end]);
+            }
+            entry = end;
         }
     }
 
-    /// Keeps the fewest samples that stay close to the floor (Douglas and Peucker's method, on the heights).
-    fn end_straight(&mut self) {
-        let step = self.world.settings.agent.step;
-        let samples = &self.straight;
-        let last = samples.len() - 1;
-        let mut from = 0;
-        let targets = &mut self.targets;
-        targets.extend((last > 0).then_some(last));
-        while let Some(&to) = targets.last() {
-            let ((start, low), (end, high)) = (samples[from], samples[to]);
-            let along = (end - start) / start.distance_squared(end).max(1e-9);
-            let excess = |&(point, floor): &(DVec2, FloorSample)| {
-                let line = low.height + (high.height - low.height) * (point - start).dot(along) as f32;
-                // Beside a tall step the samples themselves are off the floor, which leaves the line less to spare.
-                (line - floor.height).abs() - (step / 4.0).min(step - floor.roughness).max(0.005)
-            };
-            let worst = (from + 1..to).map(|index| (excess(&samples[index]), index)).max_by(|a, b| a.0.total_cmp(&b.0));
-            match worst {
-                Some((excess, index)) if excess > 0.0 => targets.push(index),
-                _ => {
-                    self.waypoints.push(self.world.grid.lattice.position(end, high.height));
-                    targets.pop();
-                    from = to;
-                }
+    /// Samples about once a cell, and beside a tall step also where the leg enters and leaves the cell.
+    fn sample_cells(&self, profile: &mut Profile, leg: &Leg, region: Region, [entry, exit]: [f64; 2]) {
+        let count = ((exit - entry) / leg.cell) as u32 + 1;
+        let stride = (exit - entry) / f64::from(count);
+        for share in (0..count).map(|sample| entry + stride * (f64::from(sample) + 0.5)) {
+            let Some(node) = self.grid.node_of_region(region, leg.at(share)) else { continue };
+            let floor = self.grid.floor(node, leg.at(share));
+            if !profile.is_tall(floor.roughness) {
+                profile.add(leg.at(share), floor);
+                continue;
+            }
+            let [min, max] = [0, 1].map(|corner| cell_corner(self.grid.nodes[node].cell + corner).as_dvec2());
+            let (enters, leaves) = (leg.entry_share([min, max]), leg.exit_share([min, max]));
+            let shares =
+                [enters.max(share - stride / 2.0).min(share), share, leaves.min(share + stride / 2.0).max(share)];
+            for point in shares.into_iter().filter(|&share| share > 0.0 && share < 1.0).map(|share| leg.at(share)) {
+                profile.add(point, self.grid.floor(node, point));
             }
         }
-        self.straight.drain(..last);
     }
 }

@@ -122,12 +122,12 @@ impl Links {
         block.is_some_and(|bits| bits[node.0 as usize >> 6 & 63] >> (node.0 & 63) & 1 == 1)
     }
 
-    /// Whether a hop begins or ends in a node's tile, on any storey of the line that runs from it through a side.
+    /// Whether a hop begins or ends in a tile, on any storey of the line that runs from a cell through a side.
     #[inline]
-    pub(crate) fn has_end_in_line(&self, grid: &NavGrid, node: NodeId, side: Side) -> bool {
+    pub(crate) fn has_end_in_line(&self, tile: Slot, cell: Cell, side: Side) -> bool {
         let axis = side as usize % 2;
         let lines = &self.lines_with_ends[axis];
-        !lines.is_empty() && lines.contains(&(grid.nodes.owner(node.0), grid.nodes[node].cell[1 - axis]))
+        !lines.is_empty() && lines.contains(&(tile, cell[1 - axis]))
     }
 
     /// The hops that take off from a node, each with the node that it lands on.

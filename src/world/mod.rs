@@ -5,6 +5,7 @@ mod costs;
 mod drape;
 mod links;
 mod locate;
+mod profile;
 mod queries;
 mod relief;
 mod views;

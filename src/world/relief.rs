@@ -5,7 +5,7 @@ use std::sync::Arc;
 use glam::{DVec2, Vec3};
 
 use super::NavWorld;
-use crate::grid::{FloorSample, GridSpot, NodeId, Region};
+use crate::grid::{FloorSample, GridSpot, NodeId, Region, shared_height};
 use crate::mesh::{Buckets, NavMesh, PolygonId};
 use crate::plan::cell_at;
 
@@ -41,27 +41,27 @@ impl Relief {
 impl NavWorld {
     /// The region that a baked polygon covers part of. The grid and the mesh gain and lose each tile together, so it
     /// has the same slot in both.
-    fn region_under(&self, polygon: PolygonId) -> Region {
+    #[inline]
+    pub(super) fn region_under(&self, polygon: PolygonId) -> Region {
         Region { tile: self.mesh.polygons.owner(polygon.0), local: self.mesh.polygons[polygon].region }
+    }
+
+    /// Whether the heights of two polygons come from the same place.
+    #[inline]
+    pub(super) fn share_heights(&self, a: PolygonId, b: PolygonId) -> bool {
+        matches!(self.relief, Relief::Grid) && self.region_under(a) == self.region_under(b)
     }
 
     /// The node under a point of a baked polygon.
     pub(super) fn node_under(&self, polygon: PolygonId, point: DVec2) -> NodeId {
-        self.nodes_under(polygon)(point)
-    }
-
-    /// The same, for many points of one polygon.
-    #[inline]
-    fn nodes_under(&self, polygon: PolygonId) -> impl Fn(DVec2) -> NodeId {
-        let (region, centre) = (self.region_under(polygon), self.mesh.centre(polygon));
+        let region = self.region_under(polygon);
         let tile = &self.grid.tiles[region.tile];
-        move |point| {
-            // A point on the polygon's outline also touches cells that are not the polygon's, so look just inside.
-            let node = [1e-6, 1e-3, 1.0].into_iter().find_map(|share| {
-                tile.column(cell_at(point.lerp(centre, share))).find(|&id| self.grid.nodes[id].region == region.local)
-            });
-            node.expect("a polygon lies within its region's cells")
-        }
+        let nodes = self.grid.nodes.near(tile.nodes.start);
+        let node_at = |point: DVec2| tile.column(cell_at(point)).find(|id| nodes(id.0).region == region.local);
+        // A point on the polygon's outline also touches cells that are not the polygon's, so look just inside.
+        let centre = self.mesh.centre(polygon);
+        let node = [1e-6, 1e-3, 1.0].into_iter().find_map(|share| node_at(point.lerp(centre, share)));
+        node.expect("a polygon lies within its region's cells")
     }
 
     /// Whether the whole mesh is at one height.
@@ -73,30 +73,21 @@ impl NavWorld {
     }
 
     pub(crate) fn mesh_floor(&self, polygon: PolygonId, point: DVec2) -> FloorSample {
-        self.mesh_floors(polygon, self.level_height(polygon))(point)
-    }
-
-    /// The same, for many points of one polygon, whose [`level_height`](Self::level_height) is `level`.
-    #[inline]
-    pub(super) fn mesh_floors(&self, polygon: PolygonId, level: Option<f32>) -> impl Fn(DVec2) -> FloorSample {
-        let node_under = std::cell::LazyCell::new(move || self.nodes_under(polygon));
-        move |point| {
-            let height = match (level, &self.relief) {
-                (Some(height), _) => height,
-                (None, Relief::Grid) => return self.grid.floor(node_under(point), point),
-                (None, Relief::Corners { heights, .. }) => Relief::blend(&self.mesh, heights, polygon, point),
-            };
-            FloorSample { height, roughness: 0.0 }
-        }
+        let height = match (self.level_height(polygon), &self.relief) {
+            (Some(height), _) => height,
+            (None, Relief::Grid) => return self.grid.floor(self.node_under(polygon, point), point),
+            (None, Relief::Corners { heights, .. }) => Relief::blend(&self.mesh, heights, polygon, point),
+        };
+        FloorSample { height, roughness: 0.0 }
     }
 
     /// The height of a polygon that is known to be perfectly level.
+    #[inline]
     pub(crate) fn level_height(&self, polygon: PolygonId) -> Option<f32> {
         match &self.relief {
-            Relief::Grid => self.grid.level_height(self.region_under(polygon)),
+            Relief::Grid => self.grid.flat_height.or_else(|| self.grid.level_height(self.region_under(polygon))),
             Relief::Corners { heights, .. } => {
-                let mut corners = self.mesh.edge_ids(polygon).map(|edge| heights[edge.0 as usize]);
-                corners.next().filter(|&first| corners.all(|height| height == first))
+                shared_height(self.mesh.edge_ids(polygon).map(|edge| Some(heights[edge.0 as usize])))
             }
         }
     }

@@ -16,7 +16,7 @@ use std::collections::VecDeque;
 
 use super::estimate::{Estimate, Metric, euclidean};
 use super::{GridQuery, GridRule, allowed_moves, move_cost};
-use crate::grid::{Headings, NavGrid, NodeId};
+use crate::grid::{Headings, NavGrid, Node, NodeId};
 use crate::search::frontier::Record;
 use crate::search::trace::Observer;
 use crate::search::{Context, Neighbours};
@@ -35,16 +35,25 @@ impl<const GUIDED: bool> GridRule for AStar<GUIDED> {
     }
 
     #[inline]
-    fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record) {
+    fn expand<O: Observer>(&mut self, query: &mut GridQuery<O>, context: &Context, node: NodeId, record: Record) {
         let grid = &context.world.grid;
         let (around, cheapest) = (grid.around(node), context.costs.cheapest);
         let hopeful = Headings::those(|heading| {
             query.frontier.would_open(around[heading.index()].0, record.g + move_cost(heading) * cheapest)
         });
-        for heading in hopeful.among(grid.moves(node)).among(allowed_moves(context)) {
-            let (next, cost) =
-                (around[heading.index()], move_cost(heading) * context.costs.of_move(grid, node, heading));
-            query.offer(context, next, node, record.g + cost + self.surcharge(context, node, next));
+        let (&Node { cell, moves, .. }, is_plain) =
+            (&grid.nodes[node], context.costs.is_plain && !context.options.has_costs());
+        for heading in hopeful.among(moves).among(allowed_moves(context)) {
+            let next = around[heading.index()];
+            let g = match is_plain {
+                true => record.g + move_cost(heading),
+                false => {
+                    record.g
+                        + move_cost(heading) * context.costs.of_move(grid, node, heading)
+                        + self.surcharge(context, node, next)
+                }
+            };
+            query.offer_in(context, next, cell + heading.offset(), node, g);
         }
     }
 

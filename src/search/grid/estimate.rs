@@ -90,14 +90,27 @@ impl Estimate {
         Self { weight: context.options.weight.into(), ..Self::fixed(context, metric, goal) }
     }
 
-    #[inline]
-    pub(super) fn from(&self, context: &Context, node: NodeId) -> f64 {
+    /// `cell` is the node's. A caller often knows it without having looked at the node.
+    #[inline(always)]
+    pub(super) fn from(&self, context: &Context, node: NodeId, cell: Cell) -> f64 {
+        let plain = match self.metric {
+            Metric::Octile | Metric::Landmarks if self.shortcuts.are_none() => {
+                self.weight * self.scale * octile(self.goal_cell - cell)
+            }
+            _ => self.in_general(context, node, cell),
+        };
+        match self.metric {
+            Metric::Landmarks => plain.max(context.jump_tables().1.least_cost(node.0, &self.bearings)),
+            _ => plain,
+        }
+    }
+
+    fn in_general(&self, context: &Context, node: NodeId, cell: Cell) -> f64 {
         let world = &context.world;
-        let least_to = |cell: Cell| self.scale * self.metric.of(cell - world.grid.nodes[node].cell);
+        let least_to = |to: Cell| self.scale * self.metric.of(to - cell);
         let plain =
             self.weight * self.shortcuts.bound(least_to(self.goal_cell), |takeoff| least_to(takeoff.as_ivec2()));
         match (self.metric, &context.options.heuristic) {
-            (Metric::Landmarks, _) => plain.max(context.jump_tables().1.least_cost(node.0, &self.bearings)),
             (Metric::Custom, Heuristic::Custom(custom)) => {
                 let metres = custom(world.node_position(node), world.node_position(self.goal));
                 (self.weight * f64::from(metres) / world.grid.lattice.cell_size()).max(0.0)

@@ -117,7 +117,7 @@ impl LocalSearch {
 
     /// The cost of each of some nodes that the last flood reached.
     fn costs(&self, nodes: impl Iterator<Item = NodeId>) -> impl Iterator<Item = (NodeId, f64)> {
-        nodes.filter_map(|node| Some((node, self.frontier.records.get(node.0)?.g)))
+        nodes.filter_map(|node| Some((node, self.frontier.get(node.0)?.g)))
     }
 }
 
@@ -141,7 +141,7 @@ impl GridRule for Hierarchy {
         Estimate::fixed(context, Metric::Octile, goal)
     }
 
-    fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record) {
+    fn expand<O: Observer>(&mut self, query: &mut GridQuery<O>, context: &Context, node: NodeId, record: Record) {
         let gates = context.clusters().gates(&context.world, cluster_of(&context.world.grid, node), &mut self.local);
         let as_gate = gates.iter().filter(|&&(gate, _)| gate == node).flat_map(|(_, edges)| edges).copied();
         let as_start = if node == query.start.node { &self.from_start[..] } else { &[] };

@@ -11,19 +11,19 @@
 //! each jump is over floor of one cost, or is a single move, and it stays exact.
 //!
 //! A diagonal opens no node where it bends, but only those that the straight jumps from there land on. And a straight
-//! jump passes a whole tile in one look. It still steps along every diagonal, so wide open floor is its slow case.
+//! jump passes 64 cells in one look at a row of bits. It still steps along every diagonal, so wide open floor is its
+//! slow case.
 //!
 //! Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps", 2011, and "Improving Jump Point Search",
 //! 2014.
 
 use super::estimate::{Estimate, Metric, octile};
 use super::{GridQuery, GridRule};
-use crate::grid::{Heading, Headings, Marks, NavGrid, NodeId, Side, Stretch, Stretches};
+use crate::grid::{Heading, Headings, Marks, NavGrid, NodeId, Runner, Side, Stop};
 use crate::plan::Cell;
 use crate::search::frontier::Record;
 use crate::search::trace::Observer;
 use crate::search::{Context, TraceEvent};
-use crate::world::NavWorld;
 
 #[derive(Default)]
 pub(in crate::search) struct JumpPoints;
@@ -33,19 +33,45 @@ impl GridRule for JumpPoints {
         Estimate::chosen(context, Metric::Octile, goal)
     }
 
-    fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record) {
-        let (grid, goal) = (&context.world.grid, query.goal.node);
-        let mut scan = Scan { context, goal, looks: 0, tile: Stretches::default(), bend: None };
-        jump_from(query, context, node, record, |from, heading| {
-            let to_goal = grid.nodes[goal].cell - grid.nodes[from].cell;
-            match scan.bend {
-                _ if heading.is_diagonal() => scan.diagonal(from, heading, to_goal),
-                Some((bend, side, landings)) if bend == from && from != node => {
-                    landings[usize::from(heading.side() == side)]
-                }
-                _ => scan.straight(from, heading, to_goal),
+    fn expand<O: Observer>(&mut self, query: &mut GridQuery<O>, context: &Context, node: NodeId, record: Record) {
+        let (grid, mut scan) = (&context.world.grid, Scan::new(context, query.goal.node));
+        let (cell, origin) = (grid.nodes[node].cell, Runner::new(grid, node, Side::East));
+        for heading in worth_a_jump(query, context, node, record) {
+            let cost = context.costs.of_move(grid, node, heading);
+            let land = |query: &mut GridQuery<_>, from: &Runner, landing: &Runner| {
+                let to = landing.node();
+                see_jump(query, context, || [from.node(), to]);
+                query.offer(context, to, node, record.g + cost * octile(landing.cell() - cell));
+            };
+            let mut runner = origin.facing(heading.side());
+            let mut to_goal = runner.offset_to(scan.goal_cell);
+            if cost.is_infinite() {
+                continue;
+            } else if !heading.is_diagonal() {
+                scan.straight(runner, to_goal.y == 0).inspect(|landing| land(query, &runner, landing));
+                continue;
             }
-        });
+            // A diagonal forces nothing itself. It only finds where the straight jumps from it land.
+            let mut bend = runner;
+            while runner.step_diagonally(grid) {
+                (scan.looks, to_goal) = (scan.looks + 1, to_goal - 1);
+                if (to_goal == Cell::ZERO || scan.has_other_targets)
+                    && scan.may_hold_targets(runner)
+                    && scan.is_target(runner.node())
+                {
+                    land(query, &bend, &runner);
+                    break;
+                }
+                for (branch, is_on_goals_line) in [(runner.turned_left(), to_goal.x == 0), (runner, to_goal.y == 0)] {
+                    let Some(landing) = scan.straight(branch, is_on_goals_line) else { continue };
+                    if O::IS_WATCHING && bend.cell() != runner.cell() {
+                        see_jump(query, context, || [bend.node(), runner.node()]);
+                        bend = runner;
+                    }
+                    land(query, &runner, &landing);
+                }
+            }
+        }
         query.frontier.counters.scanned += scan.looks;
     }
 
@@ -54,48 +80,30 @@ impl GridRule for JumpPoints {
     }
 }
 
-/// Offers the nodes that `jump` lands on, for each heading that is worth a jump.
+/// The ways in which a path that takes its diagonals first can go on from a node.
 #[inline]
-pub(super) fn jump_from(
-    query: &mut GridQuery<impl Observer>,
+pub(super) fn worth_a_jump(
+    query: &GridQuery<impl Observer>,
     context: &Context,
     node: NodeId,
     record: Record,
-    mut jump: impl FnMut(NodeId, Heading) -> Option<NodeId>,
-) {
-    let (world, grid) = (&context.world, &context.world.grid);
-    let cell = grid.nodes[node].cell;
-    let headings = match query.parent_of(context, node, record).filter(|_| !is_border(context, node)) {
-        Some(parent) => onward_headings(grid, node, Heading::ending(cell - grid.nodes[parent].cell)),
-        None => Headings::ALL,
+) -> Headings {
+    let (grid, moves) = (&context.world.grid, context.world.grid.moves(node));
+    let Some(parent) = query.parent_of(context, node, record).filter(|_| !is_border(context, node)) else {
+        return moves;
     };
-    for heading in headings.among(grid.moves(node)) {
-        let cost = context.costs.of_move(grid, node, heading);
-        let land = |query: &mut GridQuery<_>, [from, landing]: [NodeId; 2]| {
-            see_jump(query, world, [from, landing]);
-            let g = record.g + cost * octile(grid.nodes[landing].cell - cell);
-            query.offer(context, landing, node, g);
-        };
-        let mut bend = node;
-        while let Some(landing) = cost.is_finite().then(|| jump(bend, heading)).flatten() {
-            if !heading.is_diagonal() || is_target(context, query.goal.node, landing) {
-                land(query, [bend, landing]);
-                break;
-            }
-            see_jump(query, world, [bend, landing]);
-            bend = landing;
-            for hand in [1, -1] {
-                if let Some(landing) = jump(bend, heading.turned(hand)) {
-                    land(query, [bend, landing]);
-                }
-            }
-        }
+    let heading = Heading::ending(grid.nodes[node].cell - grid.nodes[parent].cell);
+    let ahead = Headings::default().with(heading);
+    if heading.is_diagonal() {
+        return ahead.with(heading.turned(1)).with(heading.turned(-1)).among(moves);
     }
+    let forced = [1, -1].into_iter().filter(|&hand| moves.opens_to(heading, hand));
+    forced.fold(ahead, |headings, hand| headings.with(heading.turned(hand)).with(heading.turned(2 * hand))).among(moves)
 }
 
 #[inline]
-fn see_jump(query: &mut GridQuery<impl Observer>, world: &NavWorld, ends: [NodeId; 2]) {
-    query.observer.see(|| TraceEvent::Jump { line: ends.map(|end| world.node_position(end)) });
+pub(super) fn see_jump(query: &mut GridQuery<impl Observer>, context: &Context, ends: impl FnOnce() -> [NodeId; 2]) {
+    query.observer.see(|| TraceEvent::Jump { line: ends().map(|end| context.world.node_position(end)) });
 }
 
 /// Puts in the node at which each jump bends from a diagonal to a straight line.
@@ -103,30 +111,13 @@ pub(super) fn with_bends(grid: &NavGrid, nodes: &[NodeId]) -> Vec<NodeId> {
     let mut all = Vec::with_capacity(2 * nodes.len());
     for &[from, to] in nodes.array_windows() {
         let offset = grid.nodes[to].cell - grid.nodes[from].cell;
-        let bend = (0..offset.abs().min_element()).fold(from, |node, _| grid.step(node, Heading::of(offset)));
+        let diagonals = offset.abs().min_element();
+        let is_bent = diagonals != 0 && diagonals != offset.abs().max_element();
         all.push(from);
-        all.extend((bend != from && bend != to).then_some(bend));
+        all.extend(is_bent.then(|| grid.ahead(from, Heading::of(offset), diagonals)));
     }
     all.extend(nodes.last());
     all
-}
-
-/// The ways in which a diagonal-first path can go on from a node, having arrived with `heading`.
-fn onward_headings(grid: &NavGrid, node: NodeId, heading: Heading) -> Headings {
-    let ahead = Headings::default().with(heading);
-    if heading.is_diagonal() {
-        return ahead.with(heading.turned(1)).with(heading.turned(-1));
-    }
-    let behind = grid.moves(grid.step(node, heading.turned(4)));
-    let forced = [1, -1].into_iter().filter(|&hand| grid.moves(node).open_beyond(behind, heading, hand));
-    forced.fold(ahead, |headings, hand| headings.with(heading.turned(hand)).with(heading.turned(2 * hand)))
-}
-
-/// Whether a straight move from `behind` to `node` comes to a turning that no earlier diagonal could have taken.
-#[inline]
-pub(super) fn forces_turn(grid: &NavGrid, behind: NodeId, node: NodeId, heading: Heading) -> bool {
-    let (behind, here) = (grid.moves(behind), grid.moves(node));
-    here.open_beyond(behind, heading, 1) || here.open_beyond(behind, heading, -1)
 }
 
 #[inline]
@@ -134,71 +125,99 @@ fn is_border(context: &Context, node: NodeId) -> bool {
     !context.costs.is_plain && context.world.grid.nodes[node].marks.has(Marks::BORDERS_AREA)
 }
 
-/// Whether a jump stops at a node whatever its heading.
-#[inline]
-fn is_target(context: &Context, goal: NodeId, node: NodeId) -> bool {
-    node == goal || is_border(context, node) || context.world.links.is_end(node)
-}
-
+/// Makes straight jumps. They stop at turnings, and at targets: the goal, the ends of links, and borders of areas.
 struct Scan<'a> {
     context: &'a Context,
+    grid: &'a NavGrid,
     goal: NodeId,
+    goal_cell: Cell,
+    has_other_targets: bool,
     looks: u64,
-    /// The stretches of the tile that the last diagonal was in.
-    tile: Stretches<'a>,
-    /// Where that stopped, the side to its right, and where the straight jumps to its left and its right land.
-    bend: Option<(NodeId, Side, [Option<NodeId>; 2])>,
 }
 
-impl Scan<'_> {
+impl<'a> Scan<'a> {
     #[inline]
-    fn straight(&mut self, mut node: NodeId, heading: Heading, to_goal: Cell) -> Option<NodeId> {
-        let Context { world, costs, .. } = self.context;
-        let (grid, side, mut tile) = (&world.grid, heading.side(), self.tile);
-        let may_meet_goal = to_goal.perp_dot(side.offset()) == 0 && to_goal.dot(side.offset()) > 0;
-        // A tile that may have a target in the way is passed cell by cell.
-        let mut is_stepping = false;
-        loop {
-            self.looks += 1;
-            if !tile.nodes().contains(&node.0) {
-                (tile, is_stepping) = (grid.stretches(node), false);
-            }
-            is_stepping = is_stepping
-                || may_meet_goal
-                || (tile.borders_areas && !costs.is_plain)
-                || world.links.has_end_in_line(grid, node, side);
-            if !is_stepping {
-                match tile.from(node, side) {
-                    Stretch::Wall => return None,
-                    Stretch::Turning(landing) => return Some(landing),
-                    Stretch::Border(last) => node = last,
-                }
-            }
-            let behind = node;
-            node = grid.try_step(node, heading)?;
-            if is_target(self.context, self.goal, node) || forces_turn(grid, behind, node, heading) {
-                return Some(node);
-            }
+    fn new(context: &'a Context, goal: NodeId) -> Self {
+        let grid = &context.world.grid;
+        let has_other_targets = !context.costs.is_plain || !context.world.links.hops.is_empty();
+        Self { context, grid, goal, goal_cell: grid.nodes[goal].cell, has_other_targets, looks: 0 }
+    }
+
+    #[inline]
+    fn is_target(&self, node: NodeId) -> bool {
+        node == self.goal || is_border(self.context, node) || self.context.world.links.is_end(node)
+    }
+
+    /// Whether any may lie ahead of a runner, within its tile.
+    fn may_hold_targets(&self, runner: Runner) -> bool {
+        let (Context { world, costs, .. }, cell, side) = (self.context, runner.cell(), runner.side());
+        let to_goal = self.goal_cell - cell;
+        (to_goal.perp_dot(side.offset()) == 0
+            && to_goal.dot(side.offset()) >= 0
+            && runner.tile.nodes.contains(&self.goal.0))
+            || (runner.tile.contents.borders_areas && !costs.is_plain)
+            || world.links.has_end_in_line(self.grid.nodes.owner(runner.tile.nodes.start), cell, side)
+    }
+
+    #[inline(always)]
+    fn straight(&mut self, mut runner: Runner<'a>, is_on_goals_line: bool) -> Option<Runner<'a>> {
+        if is_on_goals_line | self.has_other_targets {
+            return self.warily(runner);
+        }
+        self.looks += 1;
+        let mut stop = runner.run(self.grid, false);
+        while stop == Stop::NextTile {
+            (self.looks, stop) = (self.looks + 1, runner.run(self.grid, true));
+        }
+        match stop {
+            Stop::Wall => None,
+            Stop::Turning => Some(runner),
+            _ => self.warily(runner),
         }
     }
 
-    /// A diagonal forces nothing itself. It stops where a straight jump from it would land somewhere.
-    fn diagonal(&mut self, mut node: NodeId, heading: Heading, mut to_goal: Cell) -> Option<NodeId> {
-        let offset = heading.side().offset() + heading.side().left().offset();
+    /// The same, where there may be targets or links to other storeys on the way.
+    #[inline(never)]
+    fn warily(&mut self, mut runner: Runner<'a>) -> Option<Runner<'a>> {
+        let mut has_just_come = false;
         loop {
-            node = self.context.world.grid.try_step(node, heading)?;
-            (self.looks, to_goal) = (self.looks + 1, to_goal - offset);
-            if is_target(self.context, self.goal, node) {
-                return Some(node);
+            self.looks += 1;
+            let is_careful = self.may_hold_targets(runner);
+            match if is_careful { Stop::Irregular } else { runner.run(self.grid, has_just_come) } {
+                Stop::Wall => return None,
+                Stop::Turning => return Some(runner),
+                Stop::NextTile => {}
+                Stop::Irregular => {
+                    let (node, has_landed) =
+                        self.walk(runner.node(), runner.side(), is_careful, has_just_come && is_careful)?;
+                    runner = Runner::new(self.grid, node, runner.side());
+                    if has_landed {
+                        return Some(runner);
+                    }
+                }
             }
-            if !self.tile.nodes().contains(&node.0) {
-                self.tile = self.context.world.grid.stretches(node);
+            has_just_come = true;
+        }
+    }
+
+    /// Follows the links for one move, or else to the end of the tile. It gives where it stopped, and whether the jump
+    /// lands there.
+    #[cold]
+    fn walk(
+        &mut self,
+        mut node: NodeId,
+        side: Side,
+        whole_tile: bool,
+        mut has_just_come: bool,
+    ) -> Option<(NodeId, bool)> {
+        let tile = self.grid.nodes.owner(node.0);
+        loop {
+            if has_just_come && (self.is_target(node) || self.grid.moves(node).forces_turn(side.into())) {
+                return Some((node, true));
             }
-            let landings =
-                [self.straight(node, heading.turned(1), to_goal), self.straight(node, heading.turned(-1), to_goal)];
-            if landings != [None; 2] {
-                self.bend = Some((node, heading.side(), landings));
-                return Some(node);
+            (node, has_just_come, self.looks) = (self.grid.link(node, side)?, true, self.looks + 1);
+            if !whole_tile || self.grid.nodes.owner(node.0) != tile {
+                return Some((node, false));
             }
         }
     }

@@ -10,13 +10,14 @@
 
 use rustc_hash::FxHashMap;
 
-use super::estimate::{Estimate, Metric};
-use super::jps::{forces_turn, jump_from, with_bends};
+use super::estimate::{Estimate, Metric, octile};
+use super::jps::{see_jump, with_bends, worth_a_jump};
 use super::{GridQuery, GridRule, hop_cost, move_cost};
-use crate::grid::{Heading, Headings, NodeId};
+use crate::grid::{Heading, Headings, NavGrid, NodeId};
+use crate::plan::Cell;
 use crate::search::Context;
 use crate::search::frontier::Record;
-use crate::search::landmarks::Landmarks;
+use crate::search::landmarks::{Aligned, Landmarks};
 use crate::search::open_list::OpenList;
 use crate::search::trace::Observer;
 use crate::world::{HopId, NavWorld};
@@ -31,11 +32,11 @@ struct Jump {
 const NO_LANDING: u32 = u32::MAX;
 
 /// For each node, a jump for each heading.
-pub(in crate::search) struct Tables(Vec<[Jump; 8]>);
+pub(in crate::search) struct Tables(Vec<Aligned<[Jump; 8]>>);
 
 impl Tables {
     pub(in crate::search) fn new(world: &NavWorld) -> Self {
-        let mut tables = Self(vec![[Jump { moves: 0, landing: NO_LANDING }; 8]; world.grid.nodes.limit()]);
+        let mut tables = Self(vec![Aligned([Jump { moves: 0, landing: NO_LANDING }; 8]); world.grid.nodes.limit()]);
         // Where a diagonal stops depends on the straight jumps, so they come first.
         for heading in Headings::STRAIGHT.chain(Headings::STRAIGHT.map(|heading| heading.turned(1))) {
             for last in world.grid.node_ids().filter(|&node| !world.grid.moves(node).has(heading)) {
@@ -51,17 +52,40 @@ impl Tables {
             let lands_from_here = |hand| self.get(node, heading.turned(hand)).landing != NO_LANDING;
             let stops = match heading.is_diagonal() {
                 true => world.links.is_end(node) || lands_from_here(1) || lands_from_here(-1),
-                false => world.links.is_end(node) || forces_turn(&world.grid, behind, node, heading),
+                false => world.links.is_end(node) || world.grid.moves(node).forces_turn(heading),
             };
             let onward = if stops { Jump { moves: 0, landing: node.0 } } else { self.get(node, heading) };
-            self.0[behind.0 as usize][heading.index()] = Jump { moves: onward.moves + 1, ..onward };
+            self.0[behind.0 as usize].0[heading.index()] = Jump { moves: onward.moves + 1, ..onward };
             node = behind;
         }
     }
 
+    /// Where a jump lands and after how many moves. It stops short at the goal, or at the goal's row or column.
+    #[inline]
+    fn jump(
+        &self,
+        grid: &NavGrid,
+        from: NodeId,
+        heading: Heading,
+        goal: NodeId,
+        to_goal: Cell,
+    ) -> Option<(NodeId, i32)> {
+        let Jump { moves, landing } = self.get(from, heading);
+        let to_goals_line =
+            if heading.is_diagonal() { to_goal.abs().min_element() } else { to_goal.abs().max_element() };
+        if (1..=moves as i32).contains(&to_goals_line) && to_goal.signum() == heading.offset() {
+            let reached = grid.ahead(from, heading, to_goals_line);
+            // A straight line may come to the goal's cell on another storey.
+            if heading.is_diagonal() || reached == goal {
+                return Some((reached, to_goals_line));
+            }
+        }
+        (landing != NO_LANDING).then_some((NodeId(landing), moves as i32))
+    }
+
     #[inline]
     fn get(&self, node: NodeId, heading: Heading) -> Jump {
-        self.0[node.0 as usize][heading.index()]
+        self.0[node.0 as usize].0[heading.index()]
     }
 }
 
@@ -87,6 +111,10 @@ pub(in crate::search) fn place_landmarks(world: &NavWorld) -> Landmarks {
     Landmarks::new(grid.nodes.limit(), &nodes, seed.map(|seed| seed.0), edges, OpenList::for_cells())
 }
 
+/// A diagonal opens no node where it bends, up to this many times. It then does, so that the landmarks can judge
+/// whether it is worth going on.
+const MOST_BENDS: u32 = 3;
+
 #[derive(Default)]
 pub(in crate::search) struct JumpTables;
 
@@ -95,26 +123,32 @@ impl GridRule for JumpTables {
         Estimate::fixed(context, Metric::Landmarks, goal)
     }
 
-    fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record) {
+    fn expand<O: Observer>(&mut self, query: &mut GridQuery<O>, context: &Context, node: NodeId, record: Record) {
         let (grid, tables, goal) = (&context.world.grid, &context.jump_tables().0, query.goal.node);
-
-        let mut scanned = 0;
-        jump_from(query, context, node, record, |node, heading| {
-            let to_goal = grid.nodes[goal].cell - grid.nodes[node].cell;
-            let Jump { moves, landing } = tables.get(node, heading);
-            let to_goals_line =
-                if heading.is_diagonal() { to_goal.abs().min_element() } else { to_goal.abs().max_element() } as u32;
-            if (1..=moves).contains(&to_goals_line) && Heading::of(to_goal) == heading {
-                scanned += u64::from(to_goals_line);
-                let reached = (0..to_goals_line).fold(node, |node, _| grid.step(node, heading));
-                // A straight line may come to the goal's cell on another storey.
-                if heading.is_diagonal() || reached == goal {
-                    return Some(reached);
+        let (cell, goal_cell) = (grid.nodes[node].cell, grid.nodes[goal].cell);
+        let jump = |from: NodeId, at: Cell, heading: Heading| {
+            tables
+                .jump(grid, from, heading, goal, goal_cell - at)
+                .map(|(to, moves)| (to, at + heading.offset() * moves))
+        };
+        let land = |query: &mut GridQuery<_>, from: NodeId, (to, at): (NodeId, Cell)| {
+            see_jump(query, context, || [from, to]);
+            query.offer(context, to, node, record.g + octile(at - cell));
+        };
+        for heading in worth_a_jump(query, context, node, record) {
+            let (mut bend, mut at, mut bends_left) = (node, cell, if heading.is_diagonal() { MOST_BENDS } else { 0 });
+            while let Some(landing) = jump(bend, at, heading) {
+                if bends_left == 0 || landing.0 == goal || context.world.links.is_end(landing.0) {
+                    land(query, bend, landing);
+                    break;
+                }
+                see_jump(query, context, || [bend, landing.0]);
+                ((bend, at), bends_left) = (landing, bends_left - 1);
+                for hand in [1, -1] {
+                    jump(bend, at, heading.turned(hand)).inspect(|&landing| land(query, bend, landing));
                 }
             }
-            (landing != NO_LANDING).then_some(NodeId(landing))
-        });
-        query.frontier.counters.scanned += scanned;
+        }
     }
 
     fn refine(&mut self, context: &Context, nodes: Vec<NodeId>) -> Vec<NodeId> {

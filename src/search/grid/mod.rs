@@ -23,11 +23,13 @@ use super::frontier::{Frontier, Record};
 use super::trace::Observer;
 use super::{Context, Counters, Neighbours, Search, SearchState, TraceEvent};
 use crate::grid::{GridSpot, Heading, Headings, NodeId};
+use crate::plan::Cell;
 use crate::world::{HopId, NavWorld, Route, Runs, Spot};
 use estimate::{DIAGONAL, Estimate, euclidean};
 
+#[inline]
 fn move_cost(heading: Heading) -> f64 {
-    if heading.is_diagonal() { DIAGONAL } else { 1.0 }
+    [1.0, DIAGONAL][heading.index() % 2]
 }
 
 /// What a hop that has both its nodes costs.
@@ -49,7 +51,7 @@ pub(super) trait GridRule: Default + Send + Sync {
     fn begin(&mut self, context: &Context, ends: [NodeId; 2]) -> Estimate;
 
     /// Offers the successors of a node that has just been closed, apart from links.
-    fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record);
+    fn expand<O: Observer>(&mut self, query: &mut GridQuery<O>, context: &Context, node: NodeId, record: Record);
 
     /// A chance to correct a node's record as it is closed.
     fn settle(
@@ -101,14 +103,21 @@ impl<O: Observer> GridQuery<O> {
 
     #[inline]
     fn offer(&mut self, context: &Context, node: NodeId, parent: NodeId, g: f64) {
-        self.offer_as(context, [node.0, parent.0], [node, parent], g);
+        self.offer_in(context, node, context.world.grid.nodes[node].cell, parent, g);
+    }
+
+    /// For a node whose cell is known.
+    #[inline(always)]
+    fn offer_in(&mut self, context: &Context, node: NodeId, cell: Cell, parent: NodeId, g: f64) {
+        self.offer_as(context, [node.0, parent.0], [node, parent], cell, g);
     }
 
     /// `numbers` are the node's and its parent's in the frontier, and `places` are where those two are.
-    #[inline]
-    fn offer_as(&mut self, context: &Context, numbers: [u32; 2], places: [NodeId; 2], g: f64) {
+    #[inline(always)]
+    fn offer_as(&mut self, context: &Context, numbers: [u32; 2], places: [NodeId; 2], cell: Cell, g: f64) {
+        let estimate = || self.estimate.from(context, places[0], cell);
         if g.is_finite()
-            && let Some(h) = self.frontier.offer(numbers[0], numbers[1], g, || self.estimate.from(context, places[0]))
+            && let Some(h) = self.frontier.offer(numbers[0], numbers[1], g, estimate)
         {
             self.observer.see(|| opened(context, numbers[0], places, g, h));
         }
@@ -144,7 +153,7 @@ impl<Rule: GridRule, O: Observer> Search for GridSearch<Rule, O> {
         let first_hop = grid.nodes.limit() as u32;
         if let Some(hop) = number.checked_sub(first_hop) {
             if let Some([takeoff, landing]) = links.hops[HopId(hop)].nodes {
-                query.offer_as(context, [landing.0, number], [landing, takeoff], record.g);
+                query.offer_as(context, [landing.0, number], [landing, takeoff], grid.nodes[landing].cell, record.g);
             }
             return SearchState::Searching;
         }
@@ -158,7 +167,7 @@ impl<Rule: GridRule, O: Observer> Search for GridSearch<Rule, O> {
         for (hop, landing) in links.leaving_node(node) {
             if context.costs.takes(&links.hops[hop]) && context.costs.of_node(grid, landing).is_finite() {
                 let g = record.g + hop_cost(&context.world, hop);
-                query.offer_as(context, [first_hop + hop.0, number], [landing, node], g);
+                query.offer_as(context, [first_hop + hop.0, number], [landing, node], grid.nodes[landing].cell, g);
             }
         }
         SearchState::Searching

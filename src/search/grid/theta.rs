@@ -43,10 +43,10 @@ impl GridRule for Theta {
         Estimate::chosen(context, Metric::Euclidean, goal)
     }
 
-    fn expand(&mut self, query: &mut GridQuery<impl Observer>, context: &Context, node: NodeId, record: Record) {
+    fn expand<O: Observer>(&mut self, query: &mut GridQuery<O>, context: &Context, node: NodeId, record: Record) {
         let (grid, costs) = (&context.world.grid, &context.costs);
         let (parent, cost) = (query.parent_of(context, node, record).unwrap_or(node), costs.of_node(grid, node));
-        let parent_g = query.frontier.records[parent.0].g;
+        let parent_g = query.frontier.g(parent.0);
         for (next, heading) in self.neighbours(context, node) {
             let move_cost = costs.of_move(grid, node, heading);
             let (from, g) = if move_cost == cost && costs.of_node(grid, parent) == cost {
@@ -68,27 +68,32 @@ impl GridRule for Theta {
         let (world, grid, costs) = (&context.world, &context.world.grid, &context.costs);
         let Some(parent) = query.parent_of(context, node, record) else { return record };
         let [from, to] = [parent, node].map(|end| grid.centre(end));
-        let costs_as_trusted = |records: &Stamped<Record>| {
-            records[parent.0].g + costs.of_grid_line(grid, from, to) / UNITS_PER_CELL as f64 <= record.g + 1e-6
-        };
+        let costs_as_trusted =
+            |parent_g: f64| parent_g + costs.of_grid_line(grid, from, to) / UNITS_PER_CELL as f64 <= record.g + 1e-6;
         let is_clear = grid.sees(from, to, context.options.cautious, &mut query.frontier.counters.scanned)
-            && (costs.is_plain || costs_as_trusted(&query.frontier.records));
+            && (costs.is_plain || costs_as_trusted(query.frontier.g(parent.0)));
         query.observer.see(|| TraceEvent::Sight { line: [parent, node].map(|end| world.node_position(end)), is_clear });
         if is_clear {
             return record;
         }
         let fallbacks = self.neighbours(context, node).filter_map(|(neighbour, heading)| {
-            let g = query.frontier.records.get(neighbour.0).filter(|known| known.closed)?.g;
+            let g = query.frontier.get(neighbour.0).filter(|known| known.closed)?.g;
             let step =
                 costs.of_move(grid, node, heading) * euclidean(grid.nodes[neighbour].cell - grid.nodes[node].cell);
             Some(Record { g: g + step, parent: neighbour.0, closed: true })
         });
         // The node that offered this one is among them.
         let best = fallbacks.min_by(|a, b| a.g.total_cmp(&b.g)).unwrap_or(record);
-        query.frontier.records.set(node.0, best);
-        query
-            .observer
-            .see(|| opened(context, node.0, [node, NodeId(best.parent)], best.g, query.estimate.from(context, node)));
+        query.frontier.correct(node.0, best.parent, best.g);
+        query.observer.see(|| {
+            opened(
+                context,
+                node.0,
+                [node, NodeId(best.parent)],
+                best.g,
+                query.estimate.from(context, node, grid.nodes[node].cell),
+            )
+        });
         best
     }
 

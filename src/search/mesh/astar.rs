@@ -23,7 +23,7 @@ use crate::search::trace::Observer;
 pub(in crate::search) struct Corridor;
 
 impl PortalRule for Corridor {
-    #[inline]
+    #[inline(always)]
     fn approach(
         &mut self,
         query: &mut PortalQuery<impl Observer>,
@@ -41,7 +41,8 @@ impl PortalRule for Corridor {
 
     fn moves(&self, query: &PortalQuery<impl Observer>, context: &Context, goal: u32) -> Vec<Move> {
         let world = &context.world;
-        let (mut moves, mut portals, mut guesses, mut from) = (Vec::new(), Vec::new(), Vec::new(), query.ends.start);
+        let (mut moves, mut portals, mut guesses, mut from) =
+            (Vec::with_capacity(16), Vec::with_capacity(64), Vec::new(), query.ends.start);
         for node in query.frontier.trail(goal) {
             let (hop, [to, next]) = match Node::numbered(context, node) {
                 Node::Portal(edge, _) => {

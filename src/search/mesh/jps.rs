@@ -9,10 +9,10 @@
 //! Paths are exactly as short as Polyanya's. In a field of pillars every corner sees very many others, so the memory is
 //! bounded: past the bound, jumps are found afresh each time.
 
-use super::corner_graph::{CornerGraph, End, Lookout, takeoff_at};
+use super::corner_graph::{CornerGraph, End, Jump, Lookout};
 use super::{MeshQuery, Move, hop_cost, opened, place};
 use crate::mesh::MeshSpot;
-use crate::plan::{cross, length};
+use crate::plan::{Point, length};
 use crate::search::frontier::Frontier;
 use crate::search::landmarks::Bearings;
 use crate::search::stamped::Stamped;
@@ -39,57 +39,63 @@ impl<O: Observer> CornerJumps<O> {
         graph.sites.get(node as usize).map_or(end, |site| site.spot)
     }
 
-    #[inline]
-    fn jump(&mut self, context: &Context, graph: &CornerGraph, from: u32, to: u32) {
-        let (world, spots) = (&context.world, [to, from].map(|node| self.spot(graph, node)));
-        let hop = takeoff_at(world, from).filter(|_| (from as usize) < graph.sites.len());
-        let cost = hop.map_or_else(|| length(spots[0].point - spots[1].point), |hop| hop_cost(world, hop));
-        let g = if from == to { 0.0 } else { self.frontier.records[from].g + cost };
+    /// Offers a node, which lies at `point`.
+    #[inline(always)]
+    fn offer(&mut self, context: &Context, graph: &CornerGraph, [from, to]: [u32; 2], point: Point, g: f64) {
         let estimate = || {
             let landmarks =
                 graph.landmarks.get().zip(self.bearings.as_ref()).filter(|_| (to as usize) < graph.sites.len());
             let by_landmarks = landmarks.map_or(0.0, |(landmarks, bearings)| landmarks.least_cost(to, bearings));
-            self.query.least_from(spots[0].point).max(by_landmarks)
+            self.query.least_from(point).max(by_landmarks)
         };
-        if let Some(h) = self.frontier.offer(to, from, g, estimate) {
+        if let Some(h) = self.frontier.offer(to, from, g, estimate)
+            && O::IS_WATCHING
+        {
+            let (world, spots) = (&context.world, [to, from].map(|node| self.spot(graph, node)));
             self.observer.see(|| TraceEvent::Jump { line: [1, 0].map(|end| world.position(Spot::Mesh(spots[end]))) });
             self.observer.see(|| opened(world, to, spots.map(place), [g, h], None));
         }
     }
 
-    fn leave_start(&mut self, context: &Context, graph: &CornerGraph, start: u32) {
-        let (world, from, to) = (&context.world, self.query.start, self.query.goal);
-        if world.mesh.walk_line(from, to, &mut self.lookout.touching) {
-            self.jump(context, graph, start, start + 1);
-            if self.query.shortcuts.are_none() {
-                return;
-            }
-        }
-        self.sees_goal.reset(graph.sites.len());
-        let last_sites = self.lookout.sites_in_sight(world, graph, to, End::Landing);
-        last_sites.iter().for_each(|&site| self.sees_goal.set(site, ()));
-        let last_legs = last_sites.iter().map(|&site| (site, length(to.point - graph.sites[site as usize].spot.point)));
-        self.bearings = graph.landmarks.get().map(|landmarks| landmarks.bearings(last_legs));
-        for index in 0..self.lookout.sites_in_sight(world, graph, from, End::Takeoff).len() {
-            self.jump(context, graph, start, self.lookout.seen[index]);
+    fn jump(&mut self, context: &Context, graph: &CornerGraph, from: u32, jumps: &[Jump]) {
+        let (point, g) = (self.spot(graph, from).point, self.frontier.g(from));
+        for &Jump { to, ray } in jumps {
+            self.offer(context, graph, [from, to], point + ray.as_i64vec2(), g + ray.as_dvec2().length());
         }
     }
 
+    /// Says whether that is sure to be the best way on.
+    fn jump_to_goal(&mut self, context: &Context, graph: &CornerGraph, from: u32) -> bool {
+        let goal = self.query.goal.point;
+        let g = self.frontier.g(from) + length(goal - self.spot(graph, from).point);
+        self.offer(context, graph, [from, graph.sites.len() as u32 + 1], goal, g);
+        self.query.shortcuts.are_none()
+    }
+
+    fn leave_start(&mut self, context: &Context, graph: &CornerGraph, start: u32) {
+        let (world, from, to) = (&context.world, self.query.start, self.query.goal);
+        if world.mesh.walk_line(from, to, &mut self.lookout.touching) && self.jump_to_goal(context, graph, start) {
+            return;
+        }
+        self.sees_goal.reset(graph.sites.len());
+        self.lookout.look_round(world, graph, to, End::Landing);
+        self.lookout.seen.iter().for_each(|last| self.sees_goal.set(last.to, ()));
+        let last_legs = self.lookout.seen.iter().map(|last| (last.to, last.ray.as_dvec2().length()));
+        self.bearings = graph.landmarks.get().map(|landmarks| landmarks.bearings(last_legs));
+        self.lookout.look_round(world, graph, from, End::Takeoff);
+        let first_legs = std::mem::take(&mut self.lookout.seen);
+        self.jump(context, graph, start, &first_legs);
+        self.lookout.seen = first_legs;
+    }
+
     fn leave_site(&mut self, context: &Context, graph: &CornerGraph, node: u32, parent: u32) {
+        if self.sees_goal.get(node).is_some() && self.jump_to_goal(context, graph, node) {
+            return;
+        }
         let site = &graph.sites[node as usize];
-        let arrival = site.spot.point - self.spot(graph, parent).point;
-        let side = site.obstacle_side(arrival).unwrap_or(0);
-        if self.sees_goal.get(node).is_some() {
-            self.jump(context, graph, node, graph.sites.len() as u32 + 1);
-            if self.query.shortcuts.are_none() {
-                return;
-            }
-        }
-        for &to in graph.jumps(&context.world, node, &mut self.lookout).iter() {
-            if cross(arrival, graph.sites[to as usize].spot.point - site.spot.point).signum() * side >= 0 {
-                self.jump(context, graph, node, to);
-            }
-        }
+        let arrival = (site.spot.point - self.spot(graph, parent).point).as_ivec2();
+        let jumps = graph.jumps(&context.world, node, &mut self.lookout);
+        self.jump(context, graph, node, jumps.taut(site, arrival));
     }
 }
 
@@ -98,7 +104,7 @@ impl<O: Observer> Search for CornerJumps<O> {
         let graph = context.corner_graph();
         self.query.begin(context, ends);
         self.frontier.reset(graph.sites.len() + 2);
-        self.jump(context, graph, graph.sites.len() as u32, graph.sites.len() as u32);
+        self.offer(context, graph, [graph.sites.len() as u32; 2], self.query.start.point, 0.0);
     }
 
     fn step(&mut self, context: &Context) -> SearchState {
@@ -108,9 +114,10 @@ impl<O: Observer> Search for CornerJumps<O> {
         match (node as usize).cmp(&graph.sites.len()) {
             std::cmp::Ordering::Greater => return SearchState::Found,
             std::cmp::Ordering::Equal => self.leave_start(context, graph, node),
-            std::cmp::Ordering::Less => match takeoff_at(&context.world, node) {
+            std::cmp::Ordering::Less => match graph.takeoff_at(node) {
                 Some(hop) if context.costs.takes(&context.world.links.hops[hop]) => {
-                    self.jump(context, graph, node, node + 1)
+                    let (landing, g) = (self.spot(graph, node + 1).point, record.g + hop_cost(&context.world, hop));
+                    self.offer(context, graph, [node, node + 1], landing, g);
                 }
                 Some(_) => {}
                 None => self.leave_site(context, graph, node, record.parent),
@@ -126,11 +133,15 @@ impl<O: Observer> Search for CornerJumps<O> {
     }
 
     fn route(&mut self, context: &Context) -> Route {
-        let (world, sites) = (&context.world, &context.corner_graph().sites);
+        let (world, graph) = (&context.world, context.corner_graph());
+        let sites = &graph.sites;
         let trail = self.frontier.trail(sites.len() as u32 + 1);
         let moves = trail.into_iter().filter(|&node| (node as usize) < sites.len()).filter_map(|site| {
-            let is_corner = (site as usize) < world.mesh.edges.limit();
-            if is_corner { Some(Move::Turn(sites[site as usize].spot)) } else { takeoff_at(world, site).map(Move::Hop) }
+            if graph.is_corner(site) {
+                Some(Move::Turn(sites[site as usize].spot))
+            } else {
+                graph.takeoff_at(site).map(Move::Hop)
+            }
         });
         self.query.route(world, moves)
     }

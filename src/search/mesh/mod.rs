@@ -3,7 +3,7 @@
 //! Costs are in lattice units.
 
 mod astar;
-mod cone;
+
 mod corner_graph;
 mod funnel;
 mod jps;
@@ -24,7 +24,7 @@ pub(super) use theta::SightLines;
 use super::shortcuts::Shortcuts;
 use super::stamped::Stamped;
 use super::{Context, TraceEvent};
-use crate::mesh::{Edge, EdgeId, MeshSpot, PolygonId};
+use crate::mesh::{MeshSpot, PolygonId, Ring, Vertex};
 use crate::plan::{Point, length};
 use crate::world::{HopId, NavWorld, Route, Runs, Spot};
 
@@ -56,9 +56,10 @@ fn hop_cost(world: &NavWorld, hop: HopId) -> f64 {
 
 /// The hops that take off from a polygon, and that this query may take.
 #[inline]
-fn hops_leaving(context: &Context, polygon: PolygonId) -> impl Iterator<Item = HopId> {
+fn hops_leaving(context: &Context, ring: Ring) -> impl Iterator<Item = HopId> {
     let links = &context.world.links;
-    links.leaving(polygon).iter().copied().filter(|&hop| context.costs.takes(&links.hops[hop]))
+    let hops = if links.hops.is_empty() { &[] } else { links.leaving(context.world.mesh.polygon_of(ring)) };
+    hops.iter().copied().filter(|&hop| context.costs.takes(&links.hops[hop]))
 }
 
 /// The nearest lattice point that is exactly on a portal, so that it lies in the polygons on both sides. A portal of a
@@ -87,10 +88,12 @@ pub(super) struct MeshQuery {
     start: MeshSpot,
     goal: MeshSpot,
     /// A goal on an edge or a vertex is in every polygon that meets there.
-    goal_polygons: Vec<PolygonId>,
-    /// The polygons of dead ends that lead to the goal.
+    goal_rings: Vec<Ring>,
+    /// The first edge of each polygon of the dead ends that lead to the goal.
     towards_goal: Stamped<()>,
     shortcuts: Shortcuts,
+    /// Scratch space.
+    touching: Vec<PolygonId>,
 }
 
 impl MeshQuery {
@@ -98,15 +101,17 @@ impl MeshQuery {
         let (world, mesh, costs) = (&*context.world, &context.world.mesh, &context.costs);
         let [Spot::Mesh(start), Spot::Mesh(goal)] = ends else { return };
         (self.start, self.goal) = (start, goal);
-        mesh.touching(goal, &mut self.goal_polygons);
+        mesh.touching(goal, &mut self.touching);
+        self.goal_rings.clear();
+        self.goal_rings.extend(self.touching.iter().map(|&polygon| mesh.ring(polygon)));
         let priced = world.links.priced.iter().filter(|&&hop| costs.takes(&world.links.hops[hop]));
         let priced =
             priced.map(|&hop| (world.links.hops[hop].spots.map(|end| end.point.as_dvec2()), hop_cost(world, hop)));
         self.shortcuts = Shortcuts::new(goal.point.as_dvec2(), priced, |from, to| costs.cheapest * from.distance(to));
-        self.towards_goal.reset(mesh.polygons.limit());
-        for &last in &self.goal_polygons {
+        self.towards_goal.reset(mesh.edges.limit());
+        for &last in &self.touching {
             for polygon in std::iter::successors(Some(last), |&polygon| mesh.polygons[polygon].only_exit) {
-                self.towards_goal.set(polygon.0, ());
+                self.towards_goal.set(mesh.ring(polygon).first, ());
             }
         }
     }
@@ -119,22 +124,21 @@ impl MeshQuery {
 
     /// The goal is told by polygon, never by position, which it may share with other storeys.
     #[inline]
-    fn holds_goal(&self, polygon: PolygonId) -> bool {
-        self.goal_polygons.contains(&polygon)
+    fn holds_goal(&self, ring: Ring) -> bool {
+        self.goal_rings.iter().any(|goal| goal.first == ring.first)
     }
 
-    /// The far side of an edge, unless it is a wall or leads into a dead end without the goal or a link.
+    /// Whether a portal leads anywhere but into a dead end without the goal or a link.
     #[inline]
-    fn way_through(&self, world: &NavWorld, edge: &Edge) -> Option<(EdgeId, PolygonId)> {
-        edge.twin.zip(edge.beyond).filter(|&(_, beyond)| {
-            world.mesh.polygons[beyond].only_exit != Some(edge.polygon)
-                || self.towards_goal.get(beyond.0).is_some()
-                || world.links.is_approach(beyond)
-        })
+    fn is_worth_passing(&self, world: &NavWorld, portal: &Vertex) -> bool {
+        !portal.leads_to_dead_end
+            || self.towards_goal.get(portal.beyond.first).is_some()
+            || (!world.links.hops.is_empty() && world.links.is_approach(world.mesh.polygon_of(portal.beyond)))
     }
 
     fn route(&self, world: &NavWorld, moves: impl IntoIterator<Item = Move>) -> Route {
-        let (mut runs, mut run, mut hops) = (Vec::new(), vec![self.start], Vec::new());
+        let (mut runs, mut run, mut hops) = (Vec::new(), Vec::with_capacity(16), Vec::new());
+        run.push(self.start);
         for next in moves {
             match next {
                 Move::Turn(spot) => run.push(spot),

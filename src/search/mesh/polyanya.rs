@@ -5,6 +5,9 @@
 //! bends, except at an obstacle's corner, which becomes the root for the shadow behind it. A corner keeps only its
 //! cheapest arrival, which is what keeps the search small.
 //!
+//! An interval is dropped when all of it can be reached more cheaply by way of a corner at one end of its portal, as in
+//! Xin and Wang's geodesics, 2009.
+//!
 //! An interval is held as the two rays that bound it, each through a vertex, so every test of sides is exact. Corners
 //! are told apart by their walls and the goal by polygon, so stacked floors cannot be mistaken for each other.
 //!
@@ -16,57 +19,60 @@ use std::iter::successors;
 
 use glam::DVec2;
 
-use super::cone::Cone;
 use super::{MeshQuery, Move, hop_cost, hops_leaving, opened, place};
-use crate::mesh::{Edge, EdgeId, MeshSpot, NavMesh, PolygonId};
-use crate::plan::{Point, best_crossing, cross, length};
+use crate::mesh::{Cone, EdgeId, Eye, MeshSpot, Ray, Ring, Sighting, Vertex, leftness};
+use crate::plan::{Point, best_crossing, length};
 use crate::search::open_list::OpenList;
 use crate::search::stamped::Stamped;
 use crate::search::trace::Observer;
 use crate::search::{Context, Counters, Search, SearchState, TraceEvent};
 use crate::world::{HopId, NavWorld, Route, Spot};
 
-/// The part of a polygon that can be seen from a root.
+/// A point at which a path begins, turns or lands.
 #[derive(Clone, Copy)]
-struct View {
-    root: MeshSpot,
+struct Root {
+    point: Point,
     g: f64,
-    cone: Cone,
-    polygon: PolygonId,
+    /// The node that it was made from, unless it is the start.
+    node: Option<u32>,
 }
 
 #[derive(Clone, Copy)]
 enum Kind {
-    /// The view itself, which has come through this portal of the polygon before.
-    Interval(EdgeId),
-    /// The corner at the start of this edge, which lies in the view.
-    Corner(EdgeId),
-    /// A hop whose take-off lies in the view. Its landing is a root at which any turn is allowed.
+    /// What can be seen of a polygon.
+    Interval(Ring, Cone),
+    /// The corner at the start of this edge of this polygon.
+    Corner(Ring, EdgeId),
+    /// A hop, whose landing is a root at which any turn is allowed.
     Hop(HopId),
-    /// The goal, which lies in the view.
     Goal,
 }
 
+/// Something that can be seen from a root.
 #[derive(Clone, Copy)]
 struct Node {
     kind: Kind,
-    view: View,
-    parent: Option<u32>,
+    root: u32,
 }
 
 #[derive(Default)]
 pub(in crate::search) struct Polyanya<O> {
     query: MeshQuery,
+    roots: Vec<Root>,
     nodes: Vec<Node>,
     open: OpenList,
-    /// The least g at which each root has been seen: the corners, and then the hops' landings.
-    root_costs: Stamped<f64>,
-    /// The intervals that the current expansion has found.
-    intervals: Vec<Node>,
-    touching: Vec<PolygonId>,
+    /// The least g at which each root has been seen, and the node for that: the corners, and then the hops' landings.
+    arrivals: Stamped<Arrival>,
     counters: Counters,
     observer: O,
     last: u32,
+}
+
+#[derive(Clone, Copy, Default)]
+#[repr(Rust, packed(4))]
+struct Arrival {
+    g: f64,
+    node: u32,
 }
 
 /// Costs in lattice units that differ by less than this differ only by rounding.
@@ -76,43 +82,43 @@ impl<O: Observer> Search for Polyanya<O> {
     fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
         let world = &context.world;
         self.query.begin(context, ends);
+        self.roots.clear();
         self.nodes.clear();
         self.open.clear();
-        self.root_costs.reset(world.mesh.edges.limit() + world.links.hops.len());
+        self.arrivals.reset(world.mesh.edges.limit() + world.links.hops.len());
         self.counters = Counters::default();
         self.look_round(context, self.query.start, 0.0, None);
-        self.open_intervals(world);
     }
 
+    #[inline]
     fn step(&mut self, context: &Context) -> SearchState {
         let world = &context.world;
         let Some(index) = self.open.pop() else { return SearchState::Exhausted };
-        self.close(index);
-        let node @ Node { kind, view, .. } = self.nodes[index as usize];
-        let root = new_root(world, &node).filter(|&(number, _, g)| g <= self.root_costs[number]);
-        match (kind, root) {
-            (Kind::Goal, _) => {
+        self.counters.closed += 1;
+        self.observer.see(|| TraceEvent::Closed { node: index });
+        let Node { kind, root } = self.nodes[index as usize];
+        // A root that has been reached more cheaply since is left to the node that did so.
+        let arrival = |number: u32| Some(self.arrivals[number]).filter(|arrival| arrival.node == index);
+        match kind {
+            Kind::Goal => {
                 self.last = index;
                 return SearchState::Found;
             }
-            (Kind::Interval(_), _) => self.look_across(context, view, Some(index)),
-            (Kind::Hop(_), Some((_, landing, g))) => self.look_round(context, landing, g, Some(index)),
-            (Kind::Corner(edge), Some((_, root, g))) => {
-                for (polygon, cone) in shadows(&world.mesh, edge, root.point - view.root.point) {
-                    self.look_across(context, View { root, g, cone, polygon }, Some(index));
+            Kind::Interval(ring, cone) => self.follow(context, root, ring, cone),
+            Kind::Hop(hop) => {
+                if let Some(Arrival { g, .. }) = arrival(landing_number(world, hop)) {
+                    self.look_round(context, world.links.hops[hop].spots[1], g, Some(index));
                 }
             }
-            // The root has been reached more cheaply since.
-            (_, None) => {}
+            Kind::Corner(ring, edge) => {
+                let (vertex, from) = (&world.mesh.vertices[edge], self.roots[root as usize].point);
+                if let Some(Arrival { g, .. }) = arrival(vertex.corner.0) {
+                    let (ahead, root) = (Eye::at(from).to(vertex.at), self.roots.len() as u32);
+                    self.roots.push(Root { point: from + ahead.as_i64vec2(), g, node: Some(index) });
+                    world.mesh.shadow(ring, edge, ahead, |ring, cone| self.follow(context, root, ring, cone));
+                }
+            }
         }
-        // A view that does not split is followed at once, without a trip through the open list.
-        while let [only] = self.intervals[..] {
-            self.intervals.clear();
-            let index = self.store(world, only);
-            self.observer.see(|| TraceEvent::Closed { node: index });
-            self.look_across(context, only.view, Some(index));
-        }
-        self.open_intervals(world);
         SearchState::Searching
     }
 
@@ -121,12 +127,14 @@ impl<O: Observer> Search for Polyanya<O> {
     }
 
     fn route(&mut self, context: &Context) -> Route {
-        let trail = successors(Some(&self.nodes[self.last as usize]), |node| Some(&self.nodes[node.parent? as usize]));
-        let moves = trail.filter_map(|node| match node.kind {
+        let before = |node: &Node| Some(self.nodes[self.roots[node.root as usize].node? as usize]);
+        let mut moves = Vec::with_capacity(16);
+        moves.extend(successors(Some(self.nodes[self.last as usize]), before).filter_map(|node| match node.kind {
             Kind::Hop(hop) => Some(Move::Hop(hop)),
-            _ => new_root(&context.world, node).map(|(_, corner, _)| Move::Turn(corner)),
-        });
-        self.query.route(&context.world, moves.collect::<Vec<_>>().into_iter().rev())
+            Kind::Corner(_, edge) => Some(Move::Turn(corner_spot(&context.world, edge))),
+            Kind::Interval(..) | Kind::Goal => None,
+        }));
+        self.query.route(&context.world, moves.into_iter().rev())
     }
 
     fn take_trace(&mut self) -> Vec<TraceEvent> {
@@ -136,174 +144,190 @@ impl<O: Observer> Search for Polyanya<O> {
 
 impl<O: Observer> Polyanya<O> {
     /// Looks all round the start, or a hop's landing.
-    fn look_round(&mut self, context: &Context, root: MeshSpot, g: f64, parent: Option<u32>) {
-        context.world.mesh.touching(root, &mut self.touching);
-        for index in 0..self.touching.len() {
-            self.look_across(context, View { root, g, cone: Cone::default(), polygon: self.touching[index] }, parent);
+    fn look_round(&mut self, context: &Context, spot: MeshSpot, g: f64, node: Option<u32>) {
+        let (mesh, root) = (&context.world.mesh, self.roots.len() as u32);
+        self.roots.push(Root { point: spot.point, g, node });
+        mesh.touching(spot, &mut self.query.touching);
+        for index in 0..self.query.touching.len() {
+            self.follow(context, root, mesh.ring(self.query.touching[index]), Cone::default());
         }
     }
 
-    /// Finds everything in a view: the goal, corners, hops, and the intervals on its far portals.
-    fn look_across(&mut self, context: &Context, view: View, parent: Option<u32>) {
-        let world = &*context.world;
-        self.counters.expanded += 1;
-        let (mesh, root, cone, polygon) = (&world.mesh, view.root.point, view.cone, view.polygon);
-        if self.query.holds_goal(polygon) && cone.contains(self.query.goal.point - root) {
-            self.open(world, Node { kind: Kind::Goal, view, parent });
-            if self.query.shortcuts.are_none() {
-                return;
+    /// Opens everything in a view: the goal, corners, hops, and the intervals on its far portals. For as long as the
+    /// view does not split, it is followed at once, without a trip through the open list.
+    fn follow(&mut self, context: &Context, root: u32, mut ring: Ring, mut cone: Cone) {
+        let (world, Root { point, g, .. }) = (&*context.world, self.roots[root as usize]);
+        let (eye, to_goal) = (Eye::at(point), (self.query.goal.point - point).as_ivec2());
+        loop {
+            self.counters.expanded += 1;
+            if self.query.holds_goal(ring) && cone.contains(to_goal) {
+                let goal = self.query.goal;
+                self.open_point(world, Node { kind: Kind::Goal, root }, g + length(goal.point - point), goal.point);
+                if self.query.shortcuts.are_none() {
+                    return;
+                }
+            }
+            for hop in hops_leaving(context, ring) {
+                let [takeoff, landing] = world.links.hops[hop].spots.map(|end| end.point);
+                let g = g + length(takeoff - point) + hop_cost(world, hop);
+                if cone.contains((takeoff - point).as_ivec2()) && self.is_cheapest(landing_number(world, hop), g) {
+                    self.open_point(world, Node { kind: Kind::Hop(hop), root }, g, landing);
+                }
+            }
+            let (mut first, mut splits) = (None, false);
+            world.mesh.look_across(
+                ring,
+                eye,
+                cone,
+                #[inline(always)]
+                |sighting| match sighting {
+                    Sighting::Corner(edge, vertex, ray) => {
+                        let g = g + ray.as_dvec2().length();
+                        if ray != Ray::ZERO && self.is_cheapest(vertex.corner.0, g) {
+                            self.open_point(
+                                world,
+                                Node { kind: Kind::Corner(ring, edge), root },
+                                g,
+                                point + ray.as_i64vec2(),
+                            );
+                        }
+                    }
+                    Sighting::Portal(ends, _) if !self.query.is_worth_passing(world, ends[0]) => {}
+                    Sighting::Portal(ends, cone) if first.is_none() => first = Some((ends, cone)),
+                    Sighting::Portal(ends, cone) => {
+                        splits = true;
+                        self.open_interval(world, root, ends, cone);
+                    }
+                },
+            );
+            let Some((ends, narrowed)) = first else { return };
+            if splits {
+                return self.open_interval(world, root, ends, narrowed);
+            }
+            (ring, cone) = (ends[0].beyond, narrowed);
+            if O::IS_WATCHING {
+                let index = self.store_interval(world, root, ends, cone, &Interval::new(eye, ends, cone));
+                self.observer.see(|| TraceEvent::Closed { node: index.0 });
             }
         }
-        for (id, edge) in mesh.edge_ids(polygon).zip(mesh.sides(polygon)) {
-            let node = Node { kind: Kind::Corner(id), view, parent };
-            if edge.corner.is_some()
-                && edge.from != root
-                && cone.contains(edge.from - root)
-                && self.is_cheapest(world, &node)
-                && shadows(mesh, id, edge.from - root).next().is_some()
-            {
-                self.open(world, node);
-            }
-            if let Some(cone) = cone.through(edge.from - root, edge.to - root)
-                && let Some((_, polygon)) = self.query.way_through(world, edge)
-            {
-                let view = View { cone, polygon, ..view };
-                self.intervals.push(Node { kind: Kind::Interval(id), view, parent });
-            }
+    }
+
+    /// Whether `g` is the cheapest way so far to a root. If it is, the next node to be opened must be for that root.
+    #[inline(always)]
+    fn is_cheapest(&mut self, number: u32, g: f64) -> bool {
+        let is_cheapest = self.arrivals.get(number).is_none_or(|best| g + SAME_COST <= best.g);
+        if is_cheapest {
+            self.arrivals.set(number, Arrival { g, node: self.nodes.len() as u32 });
         }
-        for hop in hops_leaving(context, polygon) {
-            let node = Node { kind: Kind::Hop(hop), view, parent };
-            if cone.contains(world.links.hops[hop].spots[0].point - root) && self.is_cheapest(world, &node) {
-                self.open(world, node);
-            }
-        }
+        is_cheapest
     }
 
-    /// Whether a node is the cheapest way so far to the root that it makes. If it is, it is remembered as such.
-    #[inline]
-    fn is_cheapest(&mut self, world: &NavWorld, node: &Node) -> bool {
-        let is_cheaper = |&(number, _, g): &(u32, MeshSpot, f64)| {
-            self.root_costs.get(number).is_none_or(|&best| g + SAME_COST <= best)
-        };
-        new_root(world, node).filter(is_cheaper).map(|(number, _, g)| self.root_costs.set(number, g)).is_some()
-    }
-
-    fn open_intervals(&mut self, world: &NavWorld) {
-        while let Some(node) = self.intervals.pop() {
-            self.open(world, node);
-        }
-    }
-
-    fn open(&mut self, world: &NavWorld, node: Node) {
-        let index = self.store(world, node);
-        let Estimate { g, h, .. } = estimate(world, &node, &self.query);
-        self.open.push(index, g + h, h);
-        self.counters.generated += 1;
-        self.counters.open_peak = self.counters.open_peak.max(self.open.len() as u32);
-    }
-
-    fn store(&mut self, world: &NavWorld, node: Node) -> u32 {
-        let index = self.nodes.len() as u32;
+    #[inline(always)]
+    fn open_point(&mut self, world: &NavWorld, node: Node, g: f64, point: Point) {
+        let (index, h) = (self.nodes.len() as u32, self.query.least_from(point));
         self.nodes.push(node);
-        self.observer.see(|| {
-            let Estimate { place: at, g, h, interval } = estimate(world, &node, &self.query);
-            opened(world, index, [at, place(node.view.root)], [g, h], interval)
-        });
-        index
+        self.see_opened(world, index, |this| place(this.spot_of(world, Some(index))), [g, h], None);
+        self.push(index, g, h);
     }
 
-    fn close(&mut self, node: u32) {
-        self.counters.closed += 1;
-        self.observer.see(|| TraceEvent::Closed { node });
-    }
-}
-
-/// The root that a corner or a hop makes: its number, where it is, and its g.
-#[inline]
-fn new_root(world: &NavWorld, node: &Node) -> Option<(u32, MeshSpot, f64)> {
-    let g_at = |point: Point| node.view.g + length(point - node.view.root.point);
-    match node.kind {
-        Kind::Corner(edge) => {
-            let Edge { from: point, polygon, corner, .. } = world.mesh.edges[edge];
-            Some((corner?.0, MeshSpot { polygon, point }, g_at(point)))
+    fn open_interval(&mut self, world: &NavWorld, root: u32, ends: [&Vertex; 2], cone: Cone) {
+        let Root { point, g, .. } = self.roots[root as usize];
+        let interval = Interval::new(Eye::at(point), ends, cone);
+        let is_beaten = |end: usize| {
+            let (corner, far) = (Eye::at(point).to(ends[end].at).as_dvec2(), interval.ends[1 - end]);
+            let arrival = ends[end].is_corner.then(|| self.arrivals.get(ends[end].corner.0)).flatten();
+            arrival.is_some_and(|arrival| arrival.g + corner.distance(far) + 100.0 * SAME_COST < g + far.length())
+        };
+        if !is_beaten(0) && !is_beaten(1) {
+            let (index, [g, h]) = self.store_interval(world, root, ends, cone, &interval);
+            self.push(index, g, h);
         }
-        Kind::Hop(hop) => {
-            let [takeoff, landing] = world.links.hops[hop].spots;
-            Some((world.mesh.edges.limit() as u32 + hop.0, landing, g_at(takeoff.point) + hop_cost(world, hop)))
-        }
-        Kind::Interval(_) | Kind::Goal => None,
     }
-}
 
-/// Where the best conceivable path to the goal passes through a node, and its cost up to there and from there.
-struct Estimate {
-    place: super::Place,
-    g: f64,
-    h: f64,
-    interval: Option<[DVec2; 2]>,
-}
-
-#[inline]
-fn estimate(world: &NavWorld, node: &Node, query: &MeshQuery) -> Estimate {
-    let goal = query.goal;
-    let View { root, g, cone, polygon } = node.view;
-    let Kind::Interval(portal) = node.kind else {
-        let (spot, g) =
-            new_root(world, node).map_or_else(|| (goal, g + length(goal.point - root.point)), |(_, spot, g)| (spot, g));
-        return Estimate { place: place(spot), g, h: query.least_from(spot.point), interval: None };
-    };
-    let Edge { from, to, .. } = world.mesh.edges[portal];
-    let (reach, origin) = (cross(from - root.point, to - from) as f64, root.point.as_dvec2());
-    // Relative to the root, so that precision does not depend on where in the world this is.
-    let ends = [cone.right, cone.left].map(|ray| ray.as_dvec2() * (reach / cross(ray, to - from) as f64));
-    let goal = (goal.point - root.point).as_dvec2();
-    let crossing = best_crossing(ends[0], ends[1], DVec2::ZERO, goal);
-    let interval = Some(ends.map(|end| origin + end));
-    let mut h = crossing.distance(goal);
-    if !query.shortcuts.are_none() {
+    /// Gives its number, and the cost of the best conceivable path up to it and from it.
+    #[inline(always)]
+    fn store_interval(
+        &mut self,
+        world: &NavWorld,
+        root: u32,
+        ends: [&Vertex; 2],
+        cone: Cone,
+        interval: &Interval,
+    ) -> (u32, [f64; 2]) {
+        let (Root { point, g, .. }, index) = (self.roots[root as usize], self.nodes.len() as u32);
+        let (origin, goal) = (point.as_dvec2(), (self.query.goal.point - point).as_dvec2());
+        let crossing = interval.best_crossing(goal);
+        let (before, after) = (crossing.length(), crossing.distance(goal));
         // A shortcut's take-off has another best crossing, so it is the whole way from the root that is compared.
-        let by_way_of = |takeoff: DVec2| {
-            let crossing = best_crossing(ends[0], ends[1], DVec2::ZERO, takeoff - origin);
+        let whole = self.query.shortcuts.bound(before + after, |takeoff| {
+            let crossing = interval.best_crossing(takeoff - origin);
             crossing.length() + crossing.distance(takeoff - origin)
-        };
-        let whole = query.shortcuts.bound(crossing.length() + h, by_way_of);
-        h = (whole - crossing.length()).max(0.0);
-        return Estimate { place: (polygon, origin + crossing), g: g + whole - h, h, interval };
+        });
+        let h = if whole > before { whole - before } else { 0.0 };
+        self.nodes.push(Node { kind: Kind::Interval(ends[0].beyond, cone), root });
+        let at = |_: &Self| (world.mesh.polygon_of(ends[0].beyond), origin + crossing);
+        self.see_opened(world, index, at, [g + whole - h, h], Some(interval.ends.map(|end| origin + end)));
+        (index, [g + whole - h, h])
     }
-    Estimate { place: (polygon, origin + crossing), g: g + crossing.length(), h, interval }
+
+    #[inline(always)]
+    fn push(&mut self, node: u32, g: f64, h: f64) {
+        self.open.push(node, g + h, h);
+        self.counters.generated += 1;
+        self.counters.open_peak = self.counters.open_peak.max(self.counters.generated - self.counters.closed);
+    }
+
+    #[inline(always)]
+    fn see_opened(
+        &mut self,
+        world: &NavWorld,
+        node: u32,
+        at: impl FnOnce(&Self) -> super::Place,
+        costs: [f64; 2],
+        interval: Option<[DVec2; 2]>,
+    ) {
+        if O::IS_WATCHING {
+            let root = self.spot_of(world, self.roots[self.nodes[node as usize].root as usize].node);
+            let event = opened(world, node, [at(self), place(root)], costs, interval);
+            self.observer.see(|| event);
+        }
+    }
+
+    /// Where a node that is no interval leads, or where the start is.
+    fn spot_of(&self, world: &NavWorld, node: Option<u32>) -> MeshSpot {
+        match node.map(|node| self.nodes[node as usize].kind) {
+            Some(Kind::Corner(_, edge)) => corner_spot(world, edge),
+            Some(Kind::Hop(hop)) => world.links.hops[hop].spots[1],
+            Some(_) => self.query.goal,
+            None => self.query.start,
+        }
+    }
 }
 
-/// The polygons in the shadow that a corner casts, each with the part of it that is.
-fn shadows(mesh: &NavMesh, edge: EdgeId, ahead: Point) -> impl Iterator<Item = (PolygonId, Cone)> {
-    Hand::Left.shadow(mesh, edge, ahead).chain(Hand::Right.shadow(mesh, edge, ahead))
+fn corner_spot(world: &NavWorld, edge: EdgeId) -> MeshSpot {
+    MeshSpot { polygon: world.mesh.edges[edge].polygon, point: world.mesh.edges[edge].from }
 }
 
-/// A way round a corner.
-#[derive(Clone, Copy)]
-enum Hand {
-    Left,
-    Right,
+fn landing_number(world: &NavWorld, hop: HopId) -> u32 {
+    world.mesh.edges.limit() as u32 + hop.0
 }
 
-impl Hand {
-    /// The polygons round a corner that lie between straight `ahead` and the wall, each with the part that does.
-    /// `edge` starts at the corner, in the polygon through which the path arrives.
-    fn shadow(self, mesh: &NavMesh, edge: EdgeId, ahead: Point) -> impl Iterator<Item = (PolygonId, Cone)> {
-        let swing = move |edge: &EdgeId| match self {
-            Self::Left => mesh.swing_left(*edge),
-            Self::Right => mesh.swing_right(*edge),
-        };
-        let mut in_shadow = false;
-        successors(swing(&edge), swing).filter_map(move |edge| {
-            let [right, left] = mesh.wedge(edge);
-            let (near, passes, cone) = match self {
-                Self::Left => (right, cross(ahead, left) > 0, Cone { right: ahead, left: Point::ZERO }),
-                Self::Right => (left, cross(ahead, right) < 0, Cone { right: Point::ZERO, left: ahead }),
-            };
-            let begins_ahead = cross(ahead, near) == 0 && ahead.dot(near) > 0;
-            let cone = if in_shadow || begins_ahead { Cone::default() } else { passes.then_some(cone)? };
-            in_shadow = true;
-            Some((mesh.edges[edge].polygon, cone))
-        })
+/// The part of a portal that a cone takes in.
+struct Interval {
+    /// Right and left. They are relative to the root, so that precision does not depend on where in the world this is.
+    ends: [DVec2; 2],
+}
+
+impl Interval {
+    #[inline(always)]
+    fn new(eye: Eye, [right, left]: [&Vertex; 2], cone: Cone) -> Self {
+        let along = right.at.to(left.at);
+        let reach = leftness(eye.to(right.at), along) as f64;
+        Self { ends: [cone.right, cone.left].map(|ray| ray.as_dvec2() * (reach / leftness(ray, along) as f64)) }
+    }
+
+    #[inline(always)]
+    fn best_crossing(&self, to: DVec2) -> DVec2 {
+        best_crossing(self.ends[0], self.ends[1], DVec2::ZERO, to)
     }
 }

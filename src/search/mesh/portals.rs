@@ -6,7 +6,7 @@
 use glam::DVec2;
 
 use super::{MeshQuery, Move, Place, hop_cost, hops_leaving, opened, place};
-use crate::mesh::{EdgeId, PolygonId};
+use crate::mesh::{EdgeId, MeshSpot, PolygonId};
 use crate::plan::UNITS_PER_CELL;
 use crate::search::frontier::Frontier;
 use crate::search::stamped::Stamped;
@@ -41,6 +41,7 @@ fn piece_bits(context: &Context) -> u32 {
 }
 
 impl Node {
+    #[inline]
     pub(super) fn numbered(context: &Context, number: u32) -> Self {
         let (world, bits) = (&context.world, piece_bits(context));
         match (number as usize).checked_sub(world.mesh.edges.limit() << bits) {
@@ -50,6 +51,7 @@ impl Node {
         }
     }
 
+    #[inline]
     fn number(self, context: &Context) -> u32 {
         let (world, bits) = (&context.world, piece_bits(context));
         match self {
@@ -96,20 +98,23 @@ impl<O> PortalQuery<O> {
 pub(in crate::search) struct PortalSearch<Rule, O> {
     query: PortalQuery<O>,
     rule: Rule,
-    touching: Vec<PolygonId>,
 }
 
 impl<Rule: PortalRule, O: Observer> PortalSearch<Rule, O> {
     /// Expands the start or a hop's landing, which may lie in several polygons.
-    fn set_out(&mut self, context: &Context, from: Option<u32>, spot: crate::mesh::MeshSpot) {
-        context.world.mesh.touching(spot, &mut self.touching);
-        (0..self.touching.len()).for_each(|index| self.expand(context, from, self.touching[index]));
+    fn set_out(&mut self, context: &Context, from: Option<u32>, spot: MeshSpot) {
+        context.world.mesh.touching(spot, &mut self.query.ends.touching);
+        for index in 0..self.query.ends.touching.len() {
+            self.expand(context, from, self.query.ends.touching[index]);
+        }
     }
 
+    #[inline]
     fn expand(&mut self, context: &Context, from: Option<u32>, polygon: PolygonId) {
         let (world, mesh) = (&context.world, &context.world.mesh);
+        let (ring, entry) = (mesh.ring(polygon), from.map_or(u32::MAX, |from| from >> piece_bits(context)));
         self.query.frontier.counters.expanded += 1;
-        if self.query.ends.holds_goal(polygon) {
+        if self.query.ends.holds_goal(ring) {
             self.offer(context, from, [polygon; 2], Node::Goal, [self.query.ends.goal.point.as_dvec2(); 2]);
             // Cheaper floor or a shortcut may beat the straight line.
             if context.costs.of_polygon(mesh, polygon) <= context.costs.cheapest && self.query.ends.shortcuts.are_none()
@@ -117,30 +122,38 @@ impl<Rule: PortalRule, O: Observer> PortalSearch<Rule, O> {
                 return;
             }
         }
-        for (_, edge) in mesh
-            .edge_ids(polygon)
-            .zip(mesh.sides(polygon))
-            .filter(|(id, _)| Some(id.0) != from.map(|from| from >> piece_bits(context)))
-        {
-            if let Some((twin, beyond)) = self.query.ends.way_through(world, edge) {
-                let (a, b) = (edge.from.as_dvec2(), edge.to.as_dvec2());
-                if context.costs.is_plain {
-                    self.offer(context, from, [polygon, beyond], Node::Portal(twin, 0), [a, b]);
-                    continue;
-                }
-                let pieces = ((a.distance(b) / UNITS_PER_CELL as f64 / LEAST_PIECE) as u32).clamp(1, 1 << PIECE_BITS);
-                for piece in 0..pieces {
-                    let segment = [piece, piece + 1].map(|end| a.lerp(b, f64::from(end) / f64::from(pieces)));
-                    self.offer(context, from, [polygon, beyond], Node::Portal(twin, piece), segment);
+        for ((id, edge), vertex) in mesh.edge_ids(polygon).zip(mesh.sides(polygon)).zip(mesh.vertices_of(ring)) {
+            if (vertex.is_portal & (id.0 != entry)) && self.query.ends.is_worth_passing(world, vertex) {
+                let (polygons, ends) =
+                    ([polygon, edge.beyond.unwrap_or(polygon)], [edge.from, edge.to].map(|end| end.as_dvec2()));
+                match context.costs.is_plain {
+                    true => self.offer(context, from, polygons, Node::Portal(vertex.twin, 0), ends),
+                    false => self.offer_pieces(context, from, polygons, vertex.twin, ends),
                 }
             }
         }
-        for hop in hops_leaving(context, polygon) {
+        for hop in hops_leaving(context, ring) {
             let [takeoff, landing] = world.links.hops[hop].spots;
             self.offer(context, from, [polygon, landing.polygon], Node::Hop(hop), [takeoff.point.as_dvec2(); 2]);
         }
     }
 
+    fn offer_pieces(
+        &mut self,
+        context: &Context,
+        from: Option<u32>,
+        polygons: [PolygonId; 2],
+        portal: EdgeId,
+        [a, b]: [DVec2; 2],
+    ) {
+        let pieces = ((a.distance(b) / UNITS_PER_CELL as f64 / LEAST_PIECE) as u32).clamp(1, 1 << PIECE_BITS);
+        for piece in 0..pieces {
+            let segment = [piece, piece + 1].map(|end| a.lerp(b, f64::from(end) / f64::from(pieces)));
+            self.offer(context, from, polygons, Node::Portal(portal, piece), segment);
+        }
+    }
+
+    #[inline(always)]
     fn offer(
         &mut self,
         context: &Context,
@@ -152,7 +165,7 @@ impl<Rule: PortalRule, O: Observer> PortalSearch<Rule, O> {
         let (query, world) = (&mut self.query, &context.world);
         let number = node.number(context);
         let is_forbidden = polygons.iter().any(|&polygon| context.costs.of_polygon(&world.mesh, polygon).is_infinite());
-        if is_forbidden || query.frontier.records.get(number).is_some_and(|known| known.closed) {
+        if is_forbidden || query.frontier.get(number).is_some_and(|known| known.closed) {
             return;
         }
         let mut crossing = self.rule.approach(query, context, from, polygons, segment);
@@ -167,13 +180,25 @@ impl<Rule: PortalRule, O: Observer> PortalSearch<Rule, O> {
         let h = estimate(context, &query.ends, crossing.place);
         if query.frontier.offer(number, from.unwrap_or(number), crossing.g + h, || 0.0).is_some() {
             query.crossings.set(number, crossing);
-            let places = [crossing.place, query.crossing(crossing.line_from).place];
-            query.observer.see(|| opened(world, number, places, [crossing.g, h], None));
+            if O::IS_WATCHING {
+                let places = [crossing.place, query.crossing(crossing.line_from).place];
+                query.observer.see(|| opened(world, number, places, [crossing.g, h], None));
+            }
         }
     }
 }
 
+#[inline(always)]
 fn estimate(context: &Context, ends: &MeshQuery, from: Place) -> f64 {
+    if matches!(context.options.heuristic, Heuristic::Automatic) && ends.shortcuts.are_none() {
+        return context.costs.cheapest
+            * f64::from(context.options.weight)
+            * from.1.distance(ends.goal.point.as_dvec2());
+    }
+    estimate_in_general(context, ends, from)
+}
+
+fn estimate_in_general(context: &Context, ends: &MeshQuery, from: Place) -> f64 {
     let (goal, cheapest) = (place(ends.goal), context.costs.cheapest);
     let (world, offset) = (&context.world, (goal.1 - from.1).abs());
     let plain = match &context.options.heuristic {
@@ -199,6 +224,7 @@ impl<Rule: PortalRule, O: Observer> Search for PortalSearch<Rule, O> {
         self.set_out(context, None, self.query.ends.start);
     }
 
+    #[inline]
     fn step(&mut self, context: &Context) -> SearchState {
         let world = &context.world;
         let Some((number, _)) = self.query.frontier.close_best() else { return SearchState::Exhausted };

@@ -13,11 +13,15 @@ use crate::search::Context;
 const MOST_ROUNDS: usize = 24;
 
 /// The point of a segment that makes a trip between two points cheapest, given the costs before it and after it.
-#[inline]
+#[inline(always)]
 pub(super) fn refract([a, b]: [DVec2; 2], [from, to]: [DVec2; 2], [before, after]: [f64; 2]) -> DVec2 {
     if before == after || a == b {
         return best_crossing(a, b, from, to);
     }
+    bisect([a, b], [from, to], [before, after])
+}
+
+fn bisect([a, b]: [DVec2; 2], [from, to]: [DVec2; 2], [before, after]: [f64; 2]) -> DVec2 {
     // The cost is convex along the segment, so its slope says which half holds the least.
     let rises_at = |point: DVec2| {
         (before * (point - from).normalize_or_zero() + after * (point - to).normalize_or_zero()).dot(b - a) > 0.0

@@ -1,0 +1,251 @@
+//! What can be seen from a point, one polygon after another.
+//!
+//! Searches that look across thousands of polygons mostly wait for memory. So all that they need is packed a second
+//! time, in a [`Vertex`] for each edge, and they never have to look at a polygon or follow a fan to judge a corner.
+
+use glam::IVec2;
+
+use super::{EdgeId, NavMesh, PolygonId};
+use crate::ids::index_type;
+use crate::plan::Point;
+
+/// An offset in lattice units. None within a world is too long for it.
+pub(crate) type Ray = IVec2;
+
+/// A point without its high bits, which cancel in every difference.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Eye(IVec2);
+
+impl Eye {
+    #[inline]
+    pub(crate) fn at(point: Point) -> Self {
+        Self(point.as_ivec2())
+    }
+
+    #[inline]
+    pub(crate) fn to(self, other: Self) -> Ray {
+        other.0.wrapping_sub(self.0)
+    }
+}
+
+/// Positive when `b` points to the left of `a`.
+#[inline(always)]
+pub(crate) fn leftness(a: Ray, b: Ray) -> i64 {
+    i64::from(a.x) * i64::from(b.y) - i64::from(a.y) * i64::from(b.x)
+}
+
+/// The directions between two rays, both included. A zero ray sets no limit on its side.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cone {
+    pub(crate) right: Ray,
+    pub(crate) left: Ray,
+}
+
+impl Cone {
+    #[inline(always)]
+    pub(crate) fn contains(self, ray: Ray) -> bool {
+        (leftness(self.right, ray) >= 0) & (leftness(self.left, ray) <= 0)
+    }
+
+    /// What is left of it after it has passed between two points.
+    #[inline(always)]
+    fn through(self, right: Ray, left: Ray) -> Self {
+        use std::hint::select_unpredictable as select;
+        Self {
+            right: select(leftness(self.right, right) >= 0, right, self.right),
+            left: select(leftness(self.left, left) <= 0, left, self.left),
+        }
+    }
+}
+
+/// The directions of the two walls that meet at a corner. They are zero where a path may turn any way.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Walls([Ray; 2]);
+
+impl Walls {
+    /// Whether a line through the corner keeps out of its obstacle, as every shortest path does.
+    #[inline(always)]
+    pub(crate) fn are_grazed_by(self, ray: Ray) -> bool {
+        let [a, b] = self.0.map(|wall| leftness(ray, wall));
+        ((a ^ b) >= 0) | (a == 0) | (b == 0)
+    }
+
+    /// Which side of such a line the obstacle is on: 1 for the left, -1 for the right, and 0 if either will do.
+    #[inline]
+    pub(crate) fn side_of(self, ray: Ray) -> i64 {
+        self.0.iter().map(|&wall| leftness(ray, wall).signum()).sum::<i64>().signum()
+    }
+}
+
+/// A polygon, by its edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Ring {
+    pub(crate) first: u32,
+    end: u32,
+}
+
+impl Ring {
+    #[inline]
+    fn after(self, edge: EdgeId) -> EdgeId {
+        EdgeId(if edge.0 + 1 == self.end { self.first } else { edge.0 + 1 })
+    }
+
+    #[inline]
+    fn before(self, edge: EdgeId) -> EdgeId {
+        EdgeId(if edge.0 == self.first { self.end - 1 } else { edge.0 - 1 })
+    }
+}
+
+/// The start of an edge, and what lies beyond that edge.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Vertex {
+    pub(crate) at: Eye,
+    pub(crate) walls: Walls,
+    /// The edge's own `corner`, if it `is_corner`.
+    pub(crate) corner: EdgeId,
+    pub(crate) is_corner: bool,
+    /// The edge's `twin` and `beyond`, if it `is_portal`.
+    pub(crate) twin: EdgeId,
+    pub(crate) beyond: Ring,
+    pub(crate) is_portal: bool,
+    /// Whether this is the only way out of what lies beyond.
+    pub(crate) leads_to_dead_end: bool,
+}
+
+index_type!(EdgeId also in pages of Vertex);
+
+/// Something that a view takes in.
+pub(crate) enum Sighting<'a> {
+    /// A corner that the ray to it grazes, at the start of this edge.
+    Corner(EdgeId, &'a Vertex, Ray),
+    /// A portal, by the vertices at its right and its left, and the part of the view that passes through it.
+    Portal([&'a Vertex; 2], Cone),
+}
+
+impl NavMesh {
+    #[inline]
+    pub(crate) fn ring(&self, polygon: PolygonId) -> Ring {
+        let edges = &self.polygons[polygon].edges;
+        Ring { first: edges.start, end: edges.end }
+    }
+
+    #[inline]
+    pub(crate) fn polygon_of(&self, ring: Ring) -> PolygonId {
+        self.edges[EdgeId(ring.first)].polygon
+    }
+
+    #[inline]
+    pub(crate) fn vertices_of(&self, ring: Ring) -> &[Vertex] {
+        self.vertices.slice(ring.first..ring.end)
+    }
+
+    /// The edge and all round it must have their twins and their corners.
+    pub(super) fn pack(&self, id: EdgeId) -> Vertex {
+        let edge = &self.edges[id];
+        Vertex {
+            at: Eye::at(edge.from),
+            walls: edge.corner.map(|corner| self.walls(corner)).unwrap_or_default(),
+            corner: edge.corner.unwrap_or_default(),
+            is_corner: edge.corner.is_some(),
+            twin: edge.twin.unwrap_or_default(),
+            beyond: edge.beyond.map(|beyond| self.ring(beyond)).unwrap_or_default(),
+            is_portal: edge.beyond.is_some(),
+            leads_to_dead_end: edge.beyond.is_some_and(|beyond| self.polygons[beyond].only_exit == Some(edge.polygon)),
+        }
+    }
+
+    fn walls(&self, corner: EdgeId) -> Walls {
+        let fan = std::iter::successors(Some(corner), |&edge| self.swing_left(edge));
+        // A line across a dent may seem to come out of the obstacle.
+        if fan.clone().any(|edge| self.polygons[self.edges[edge].polygon].is_dented) {
+            return Walls::default();
+        }
+        let mut wedges = fan.map(|edge| self.wedge(edge).map(|side| side.as_ivec2()));
+        let Some([first, mut last]) = wedges.next() else { return Walls::default() };
+        for [right, left] in wedges {
+            // Floor that winds right round the vertex, onto another storey, has no side that the obstacle is on.
+            let is_back_at_first = leftness(first, right) == 0 && first.as_i64vec2().dot(right.as_i64vec2()) > 0;
+            if is_back_at_first || (leftness(first, right) < 0 && leftness(first, left) > 0) {
+                return Walls::default();
+            }
+            last = left;
+        }
+        Walls([first, last])
+    }
+
+    /// Shows `see` what a cone from an eye takes in, within one polygon.
+    ///
+    /// A view of no width is dropped. Nothing is lost by that: the same line goes on from the corner that narrowed it.
+    #[inline(always)]
+    pub(crate) fn look_across<'a>(&'a self, ring: Ring, eye: Eye, cone: Cone, mut see: impl FnMut(Sighting<'a>)) {
+        let vertices = self.vertices_of(ring);
+        let after = |place: usize| vertices.get(place + 1).unwrap_or(&vertices[0]);
+        for start in (0..vertices.len()).step_by(64) {
+            // Which sides matter is hard to predict, so all are judged without a branch before any is followed up.
+            let (mut corners, mut portals) = (0u64, 0u64);
+            let end = vertices.len().min(start + 64);
+            let mut left = eye.to(after(end - 1).at);
+            let mut may_pass_left = (leftness(cone.right, left) > 0) | (cone.right == Ray::ZERO);
+            for vertex in vertices[start..end].iter().rev() {
+                let right = eye.to(vertex.at);
+                let (from_right, from_left) = (leftness(cone.right, right), leftness(cone.left, right));
+                let is_within = (from_right >= 0) & (from_left <= 0);
+                let overlaps = may_pass_left & ((from_left < 0) | (cone.left == Ray::ZERO));
+                corners = corners << 1 | u64::from(is_within & vertex.is_corner & vertex.walls.are_grazed_by(right));
+                portals = portals << 1 | u64::from(overlaps & vertex.is_portal & (leftness(right, left) > 0));
+                (left, may_pass_left) = (right, (from_right > 0) | (cone.right == Ray::ZERO));
+            }
+            for place in set_bits(corners).map(|bit| start + bit) {
+                let vertex = &vertices[place];
+                see(Sighting::Corner(EdgeId(ring.first + place as u32), vertex, eye.to(vertex.at)));
+            }
+            for place in set_bits(portals).map(|bit| start + bit) {
+                let ends = [&vertices[place], after(place)];
+                let narrowed = cone.through(eye.to(ends[0].at), eye.to(ends[1].at));
+                if leftness(narrowed.right, narrowed.left) > 0 {
+                    see(Sighting::Portal(ends, narrowed));
+                }
+            }
+        }
+    }
+
+    /// Shows `see` each polygon in the shadow that a corner casts, with the part of it that is. `edge` starts at the
+    /// corner, in the polygon through which the light comes.
+    #[inline(always)]
+    pub(crate) fn shadow(&self, ring: Ring, edge: EdgeId, ahead: Ray, mut see: impl FnMut(Ring, Cone)) {
+        let corner = &self.vertices[edge];
+        let side = corner.walls.side_of(ahead);
+        for hand in [1, -1].into_iter().filter(|&hand| hand != -side) {
+            let (mut ring, mut edge, mut in_shadow) = (ring, edge, false);
+            loop {
+                let portal = &self.vertices[if hand == 1 { ring.before(edge) } else { edge }];
+                if !portal.is_portal {
+                    break;
+                }
+                ring = portal.beyond;
+                edge = if hand == 1 { portal.twin } else { ring.after(portal.twin) };
+                let [right, left] =
+                    [ring.after(edge), ring.before(edge)].map(|end| corner.at.to(self.vertices[end].at));
+                let (near, far, part) = match hand {
+                    1 => (right, left, Cone { right: ahead, left: Ray::ZERO }),
+                    _ => (left, right, Cone { right: Ray::ZERO, left: ahead }),
+                };
+                let is_whole =
+                    in_shadow || (leftness(ahead, near) == 0 && ahead.as_i64vec2().dot(near.as_i64vec2()) > 0);
+                in_shadow = is_whole || leftness(ahead, far) * hand > 0;
+                if in_shadow {
+                    see(ring, if is_whole { Cone::default() } else { part });
+                }
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (bits != 0).then(|| bits.trailing_zeros() as usize);
+        bits &= bits.wrapping_sub(1);
+        lowest
+    })
+}
