@@ -149,20 +149,27 @@ impl Trial {
         if area >= LITTLE * up.max(down) {
             return None;
         }
+        let area_with = |diagnosis| self.mended(diagnosis).bake().map_or(0.0, |world| world.area());
+        let helps = |mended: f64| mended > GAIN * area && mended >= LITTLE * up.max(down);
+        let flipped = area_with(Diagnosis::FlippedFaces);
+        let flip = helps(flipped).then_some(Diagnosis::FlippedFaces);
+        // Flipped, a low ceiling is a floor to walk on, so a smaller agent that does about as well comes first. But a
+        // slab that is inside out is a low room too.
+        if up < LITTLE * down || flip.is_some() && self.is_inside_out() {
+            return flip;
+        }
         let (own, usual) = (self.settings.agent, AgentSize::default());
         let shrunk = |radius: f32, height: f32| AgentSize { radius, height, step: own.step.min(height / 2.0), ..own };
         let (radius, height) = (own.radius.min(usual.radius), own.height.min(usual.height));
-        let smaller = [(1.0, 1.0), (2.0, 1.0), (1.0, 2.0), (2.0, 2.0), (4.0, 4.0)]
+        // A tiny agent finds room in almost anything.
+        let last_resort = flip.is_none().then_some((4.0, 4.0));
+        let smaller = [(1.0, 1.0), (2.0, 1.0), (1.0, 2.0), (2.0, 2.0)]
+            .into_iter()
+            .chain(last_resort)
             .map(|(slimmer, shorter)| shrunk(radius / slimmer, height / shorter));
-        let smaller = smaller.into_iter().filter(|&agent| agent != own).map(Diagnosis::AgentTooLarge);
-        let helps = |&diagnosis: &Diagnosis| {
-            let mended = self.mended(diagnosis).bake().map_or(0.0, |world| world.area());
-            mended > GAIN * area && mended >= LITTLE * up.max(down)
-        };
-        // Flipped, a low ceiling is a floor to walk on. Inside out, a slab is a low room.
-        let blames_faces = up < LITTLE * down || self.is_inside_out();
-        let [first, last] = [blames_faces, !blames_faces].map(|now| now.then_some(Diagnosis::FlippedFaces));
-        first.into_iter().chain(smaller).chain(last).find(helps)
+        let smaller = smaller.filter(|&agent| agent != own).map(Diagnosis::AgentTooLarge);
+        let mut smaller = smaller.map(|diagnosis| (diagnosis, area_with(diagnosis)));
+        smaller.find(|&(_, mended)| helps(mended) && mended > flipped / 2.0).map(|(diagnosis, _)| diagnosis).or(flip)
     }
 
     /// Whether it has closed shells, and they all face inwards.
