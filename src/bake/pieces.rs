@@ -13,6 +13,9 @@ use super::solids::{Shell, find_shells, may_be_closed};
 use super::tiles::Cut;
 use crate::plan::{Cell, CellBounds, Lattice};
 
+/// Fewer are not worth handing to another thread.
+const FACES_FOR_A_THREAD: usize = 1_000;
+
 /// For each tile that has to be baked again, the cells whose geometry has changed.
 #[derive(Default)]
 pub(super) struct Dirty(pub(super) FxHashMap<Cell, CellBounds>);
@@ -34,12 +37,20 @@ struct Piece {
 
 impl Piece {
     fn new(triangles: &[[Vec3; 3]], demand: Demand, lattice: Lattice, cut: Cut) -> Self {
-        let mut faces: Vec<Face> =
-            triangles.par_iter().with_min_len(1_000).map(|&triangle| Face::new(triangle, lattice)).collect();
-        let shells = may_be_closed(&faces, lattice).then(|| find_shells(&faces.iter().collect::<Vec<_>>(), lattice));
+        let mut faces: Vec<Face> = triangles
+            .par_iter()
+            .with_min_len(FACES_FOR_A_THREAD)
+            .map(|&triangle| Face::new(triangle, lattice))
+            .collect();
+        let shells = || may_be_closed(&faces, lattice).then(|| find_shells(&faces.iter().collect::<Vec<_>>(), lattice));
+        let (shells, members) = if faces.len() < FACES_FOR_A_THREAD {
+            (shells(), cut.share_out(&faces))
+        } else {
+            rayon::join(shells, || cut.share_out(&faces))
+        };
         let sealed = shells.filter(|shells| shells.is_sealed()).map(|shells| shells.solids().cloned().collect());
         faces.iter_mut().for_each(|face| face.encloses = sealed.is_some());
-        Self { members: cut.share_out(&faces), faces, demand, sealed }
+        Self { members, faces, demand, sealed }
     }
 
     fn faces_in(&self, tile: Cell) -> impl Iterator<Item = &Face> {

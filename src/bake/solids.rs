@@ -7,6 +7,7 @@
 use std::hash::BuildHasher;
 
 use glam::{DVec3, I64Vec3};
+use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::faces::{Face, GRAIN, lattice_point};
@@ -124,7 +125,7 @@ impl SharedEdges {
                 [(a, b), (b, c), (c, a)].map(|(a, b)| EdgeUse { ends: (a.min(b), a.max(b)), reversed: a > b, face })
             })
             .collect();
-        uses.sort_unstable_by_key(|usage| (usage.ends, usage.face));
+        uses.par_sort_unstable_by_key(|usage| (u64::from(usage.ends.0) << 32 | u64::from(usage.ends.1), usage.face));
         Self { uses, face_count: faces.len() }
     }
 
@@ -138,21 +139,24 @@ impl SharedEdges {
         let edges: Vec<&[EdgeUse]> = self.all().collect();
         // For each edge, how many faces run along it forwards and backwards.
         let mut counts = vec![[0u32; 2]; edges.len()];
-        let mut sides: Vec<Vec<(usize, bool)>> = vec![Vec::new(); self.face_count];
+        // A face has three edges, or none if it has no area.
+        let mut sides = vec![([(0, false); 3], 0); self.face_count];
         for (edge, uses) in edges.iter().enumerate() {
             for usage in *uses {
                 counts[edge][usize::from(usage.reversed)] += 1;
-                sides[usage.face as usize].push((edge, usage.reversed));
+                let (all, count) = &mut sides[usage.face as usize];
+                all[*count] = (edge, usage.reversed);
+                *count += 1;
             }
         }
-        let mut kept: Vec<bool> = sides.iter().map(|sides| !sides.is_empty()).collect();
+        let mut kept: Vec<bool> = sides.iter().map(|&(_, count)| count > 0).collect();
         let mut open: Vec<usize> = (0..edges.len()).filter(|&edge| counts[edge].contains(&0)).collect();
         while let Some(edge) = open.pop() {
             for usage in edges[edge] {
                 if !std::mem::take(&mut kept[usage.face as usize]) {
                     continue;
                 }
-                for &(edge, reversed) in &sides[usage.face as usize] {
+                for &(edge, reversed) in &sides[usage.face as usize].0 {
                     counts[edge][usize::from(reversed)] -= 1;
                     if counts[edge][usize::from(reversed)] == 0 {
                         open.push(edge);

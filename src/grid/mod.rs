@@ -79,7 +79,11 @@ impl NavGrid {
 
     #[inline]
     pub(crate) fn tile_key(&self, cell: Cell) -> Cell {
-        cell.div_euclid(Cell::splat(self.tile_cells))
+        // Most tiles are a power of two across, and a shift is much quicker than a division.
+        match self.tile_cells.count_ones() {
+            1 => cell >> self.tile_cells.trailing_zeros(),
+            _ => cell.div_euclid(Cell::splat(self.tile_cells)),
+        }
     }
 
     /// The nodes of one cell, from the lowest up.
@@ -138,7 +142,10 @@ impl NavGrid {
     /// Where some moves with one heading lead. They must all exist.
     #[inline]
     pub(crate) fn ahead(&self, node: NodeId, heading: Heading, moves: i32) -> NodeId {
-        let mut column = self.column(self.nodes[node].cell + heading.offset() * moves);
+        let (own, cell) = (&self.tiles[self.nodes.owner(node.0)], self.nodes[node].cell + heading.offset() * moves);
+        let is_in_own = (cell - own.origin).as_uvec2().max_element() < self.tile_cells as u32;
+        let tile = if is_in_own { Some(own) } else { self.tiles.at(self.tile_key(cell)) };
+        let mut column = tile.map_or(0..0, |tile| tile.numbers_in(cell)).map(NodeId);
         match (column.next(), column.next()) {
             (Some(only), None) => only,
             _ => (0..moves).fold(node, |node, _| self.step(node, heading)),
@@ -172,6 +179,9 @@ impl NavGrid {
     /// The floor at a point of a node's cell. It leans towards the neighbours, so that ramps and stairs are smooth.
     #[inline]
     pub(crate) fn floor(&self, id: NodeId, point: DVec2) -> FloorSample {
+        if let Some(height) = self.flat_height {
+            return FloorSample { height, roughness: 0.0 };
+        }
         let near = self.nodes.near(id.0);
         let node = near(id.0);
         let offset = ((point - cell_centre(node.cell).as_dvec2()) / UNITS_PER_CELL as f64).as_vec2();

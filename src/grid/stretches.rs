@@ -11,7 +11,7 @@ use crate::plan::Cell;
 
 /// 64 cells of one row, in the order in which a run towards one side meets them.
 #[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
+
 struct Word {
     turnings: u64,
     /// Where the run meets a wall, or is irregular.
@@ -20,6 +20,18 @@ struct Word {
     diagonals: u64,
     /// Where the move ahead, or that diagonal, leads into another sheet.
     irregular: u64,
+    /// Where the run, and the one to its left, each meet a wall within the tile before they meet anything else.
+    blind: u64,
+}
+
+impl Word {
+    /// Where the run meets a wall within this word before it meets anything else.
+    fn walled_in(&self) -> u64 {
+        // Reversed, a carry runs back from each wall for as long as there is nothing in the way.
+        let walls = (self.halts & !self.irregular).reverse_bits();
+        let open = (!self.halts & !(self.turnings >> 1)).reverse_bits();
+        (walls | (open.wrapping_add(walls << 1) ^ open) & open).reverse_bits()
+    }
 }
 
 /// Ordered by sheet, by side, by row from right to left, and along the row.
@@ -78,6 +90,19 @@ impl Sheets {
                 word.halts |= bit(is_irregular || !node.moves.has(ahead));
                 word.diagonals |= bit(node.moves.has(ahead.turned(1)));
                 word.irregular |= bit(is_irregular);
+            }
+        }
+        let walled_in: Vec<u64> = words.iter().map(Word::walled_in).collect();
+        for (id, node) in tile.nodes.clone().map(NodeId).zip(nodes) {
+            let storey = storey_of(id);
+            let bits = Side::ALL.map(|side| {
+                let frame = Frame { side, last };
+                let place = frame.turn(node.cell - tile.origin);
+                (frame.word(storey, place), place.x & 63)
+            });
+            let is_walled_in = bits.map(|(word, bit)| walled_in[word] >> bit & 1);
+            for (side, (word, bit)) in bits.into_iter().enumerate() {
+                words[word].blind |= (is_walled_in[side] & is_walled_in[(side + 1) % 4]) << bit;
             }
         }
         Self { words: words.into(), has_storeys: storeys > 1 }
@@ -171,19 +196,27 @@ impl<'a> Runner<'a> {
         Stop::NextTile
     }
 
-    /// Makes the diagonal move ahead and to the left, and says whether there is one.
+    /// Moves diagonally, ahead and to the left, past the nodes from which both straight runs only meet a wall. It gives
+    /// how many moves it made, up to `most`, unless it met a wall itself.
     #[inline(always)]
-    pub(crate) fn step_diagonally(&mut self, grid: &'a NavGrid) -> bool {
-        let (word, bit) = (&self.words[self.frame.word(self.storey, self.place)], 1 << (self.place.x & 63));
-        if word.diagonals & bit == 0 {
-            return false;
-        }
-        if word.irregular & bit == 0 && self.place.max_element() < self.frame.last {
+    pub(crate) fn run_diagonally(&mut self, grid: &'a NavGrid, most: u32) -> Option<u32> {
+        let mut word = &self.words[self.frame.word(self.storey, self.place)];
+        for moves in 1..=most {
+            let bit = 1 << (self.place.x & 63);
+            if word.diagonals & bit == 0 {
+                return None;
+            }
+            if word.irregular & bit != 0 || self.place.max_element() == self.frame.last {
+                *self = Self::new(grid, grid.step(self.node(), Heading::from(self.side()).turned(1)), self.side());
+                return Some(moves);
+            }
             self.place += 1;
-        } else {
-            *self = Self::new(grid, grid.step(self.node(), Heading::from(self.side()).turned(1)), self.side());
+            word = &self.words[self.frame.word(self.storey, self.place)];
+            if word.blind >> (self.place.x & 63) & 1 == 0 {
+                return Some(moves);
+            }
         }
-        true
+        Some(most)
     }
 }
 

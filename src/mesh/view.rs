@@ -116,8 +116,8 @@ index_type!(EdgeId also in pages of Vertex);
 
 /// Something that a view takes in.
 pub(crate) enum Sighting<'a> {
-    /// A corner that the ray to it grazes, at the start of this edge.
-    Corner(EdgeId, &'a Vertex, Ray),
+    /// A corner that the ray to it grazes: the edge that starts there, the vertex before it and its own, and the ray.
+    Corner(EdgeId, [&'a Vertex; 2], Ray),
     /// A portal, by the vertices at its right and its left, and the part of the view that passes through it.
     Portal([&'a Vertex; 2], Cone),
 }
@@ -196,8 +196,8 @@ impl NavMesh {
                 (left, may_pass_left) = (right, (from_right > 0) | (cone.right == Ray::ZERO));
             }
             for place in set_bits(corners).map(|bit| start + bit) {
-                let vertex = &vertices[place];
-                see(Sighting::Corner(EdgeId(ring.first + place as u32), vertex, eye.to(vertex.at)));
+                let (vertex, before) = (&vertices[place], &vertices[place.wrapping_sub(1).min(vertices.len() - 1)]);
+                see(Sighting::Corner(EdgeId(ring.first + place as u32), [before, vertex], eye.to(vertex.at)));
             }
             for place in set_bits(portals).map(|bit| start + bit) {
                 let ends = [&vertices[place], after(place)];
@@ -209,10 +209,10 @@ impl NavMesh {
         }
     }
 
-    /// Shows `see` each polygon in the shadow that a corner casts, with the part of it that is. `edge` starts at the
+    /// Shows `see` the portal into each polygon in a corner's shadow, and the part that is in it. `edge` starts at the
     /// corner, in the polygon through which the light comes.
     #[inline(always)]
-    pub(crate) fn shadow(&self, ring: Ring, edge: EdgeId, ahead: Ray, mut see: impl FnMut(Ring, Cone)) {
+    pub(crate) fn shadow(&self, ring: Ring, edge: EdgeId, ahead: Ray, mut see: impl FnMut(&Vertex, Cone)) {
         let corner = &self.vertices[edge];
         let side = corner.walls.side_of(ahead);
         for hand in [1, -1].into_iter().filter(|&hand| hand != -side) {
@@ -234,7 +234,7 @@ impl NavMesh {
                     in_shadow || (leftness(ahead, near) == 0 && ahead.as_i64vec2().dot(near.as_i64vec2()) > 0);
                 in_shadow = is_whole || leftness(ahead, far) * hand > 0;
                 if in_shadow {
-                    see(ring, if is_whole { Cone::default() } else { part });
+                    see(portal, if is_whole { Cone::default() } else { part });
                 }
             }
         }

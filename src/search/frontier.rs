@@ -49,6 +49,11 @@ impl Frontier {
         (stamp >= self.stamp).then_some(Record { g, parent, closed: stamp > self.stamp })
     }
 
+    #[inline]
+    pub(super) fn is_closed(&self, node: u32) -> bool {
+        self.entries[node as usize].stamp > self.stamp
+    }
+
     /// The node must have been reached.
     #[inline]
     pub(super) fn g(&self, node: u32) -> f64 {
@@ -87,7 +92,7 @@ impl Frontier {
     #[inline]
     pub(super) fn close_best(&mut self) -> Option<(u32, Record)> {
         loop {
-            let node = self.open.pop()?;
+            let node = self.open.pop_wanted(|node| self.entries[node as usize].stamp == self.stamp)?;
             let entry = &mut self.entries[node as usize];
             if entry.stamp == self.stamp {
                 entry.stamp += 1;

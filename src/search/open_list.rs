@@ -61,10 +61,12 @@ impl OpenList {
 
     #[inline]
     fn bucket(&self, entry: Entry) -> u64 {
-        u64::from((f64::from_bits((entry.0 >> 64) as u64) * self.buckets_per_unit) as u32)
+        // Adding this leaves the whole part in the low bits, which is quicker than a cast that must mind its range.
+        const WHOLE: f64 = (1u64 << 52) as f64;
+        (f64::from_bits((entry.0 >> 64) as u64) * self.buckets_per_unit + WHOLE).to_bits().wrapping_sub(WHOLE.to_bits())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, node: u32, f: f64, h: f64) {
         let key = u128::from(f.abs().to_bits()) << 64 | u128::from((h as f32).abs().to_bits()) << 32;
         let entry = Entry(key | u128::from(node));
@@ -90,28 +92,39 @@ impl OpenList {
 
     #[inline]
     pub(super) fn pop(&mut self) -> Option<u32> {
+        self.pop_wanted(|_| true)
+    }
+
+    /// It may drop nodes that are not wanted any more, to save sorting them. It may also give them out.
+    #[inline]
+    pub(super) fn pop_wanted(&mut self, is_wanted: impl Fn(u32) -> bool) -> Option<u32> {
         if let Some(best) = self.best.take() {
             return Some(best.0 as u32);
         }
-        if self.due.is_empty() && !self.buckets.is_empty() {
-            self.reach_next_bucket();
-        }
+        while self.due.is_empty() && !self.buckets.is_empty() && self.reach_next_bucket(&is_wanted) {}
         let best = if self.due.last() > self.heap.peek() { self.due.pop() } else { self.heap.pop() };
         best.map(|entry| entry.0 as u32)
     }
 
-    /// Makes sure that no bucket holds the best entry.
+    /// Says whether there was one. Once there is not, or it has left something due, no bucket holds the best entry.
     #[inline]
-    fn reach_next_bucket(&mut self) {
+    fn reach_next_bucket(&mut self, is_wanted: impl Fn(u32) -> bool) -> bool {
         let in_heap = self.heap.peek().map(|&top| self.bucket(top).saturating_sub(self.reached));
         let waiting = (self.occupied != 0).then(|| u64::from(self.occupied.trailing_zeros()));
-        let Some(ahead @ 1..) = in_heap.into_iter().chain(waiting).min() else { return };
+        let Some(ahead @ 1..) = in_heap.into_iter().chain(waiting).min() else { return false };
         self.reached += ahead;
         if waiting == Some(ahead) {
             std::mem::swap(&mut self.due, &mut self.buckets[(self.reached % BUCKETS) as usize]);
+            let mut kept = 0;
+            for place in 0..self.due.len() {
+                self.due[kept] = self.due[place];
+                kept += usize::from(is_wanted(self.due[place].0 as u32));
+            }
+            self.due.truncate(kept);
             self.due.sort_unstable();
         }
-        self.occupied = self.occupied.unbounded_shr(ahead as u32) & !1;
+        self.occupied = self.occupied.unbounded_shr(ahead.min(BUCKETS) as u32) & !1;
+        true
     }
 }
 

@@ -74,7 +74,7 @@ pub(super) struct Profile<'a> {
 
 impl<'a> Profile<'a> {
     pub(super) fn new(world: &'a NavWorld, start: Point, floor: FloorSample) -> Self {
-        let (mut waypoints, mut straight) = (Vec::with_capacity(48), Vec::with_capacity(40));
+        let (mut waypoints, mut straight) = (Vec::with_capacity(64), Vec::with_capacity(40));
         waypoints.push(world.grid.lattice.position(start.as_dvec2(), floor.height));
         straight.push(Sample { point: start.as_dvec2(), height: floor.height, leeway: 0.0 });
         let tolerance = world.settings.agent.step / 4.0;

@@ -13,21 +13,23 @@ fn least(times: impl Iterator<Item = f64>) -> f64 {
     times.fold(f64::INFINITY, f64::min)
 }
 
+pub fn race_recast(name: &str, level: &Level) -> f64 {
+    let triangles = level.triangles();
+    let [mut ours, mut rival] = [(); 2].map(|()| Times { each: vec![f64::INFINITY], ..Times::default() });
+    let note = |times: &mut Times, preparation: Preparation| {
+        times.each[0] = times.each[0].min(preparation.0);
+        times.preparation = Preparation(times.each[0], preparation.1);
+    };
+    for _ in 0..ROUNDS {
+        note(&mut ours, prepared(|| wayglass::bake(&triangles, &BakeSettings::default()).unwrap()).1);
+        note(&mut rival, prepared(|| Detour::bake(&triangles)).1);
+    }
+    row(name, "grid and mesh", &ours, &rival)
+}
+
 pub fn against_recast(data: &Path) {
     header("The bake", "Recast");
-    let ratios = LEVELS.map(|source| {
-        let triangles = load_level(data, source).triangles();
-        let [mut ours, mut rival] = [(); 2].map(|()| Times { each: vec![f64::INFINITY], ..Times::default() });
-        let note = |times: &mut Times, preparation: Preparation| {
-            times.each[0] = times.each[0].min(preparation.0);
-            times.preparation = Preparation(times.each[0], preparation.1);
-        };
-        for _ in 0..ROUNDS {
-            note(&mut ours, prepared(|| wayglass::bake(&triangles, &BakeSettings::default()).unwrap()).1);
-            note(&mut rival, prepared(|| Detour::bake(&triangles)).1);
-        }
-        row(source.0, "grid and mesh", &ours, &rival)
-    });
+    let ratios = LEVELS.map(|source| race_recast(source.0, &load_level(data, source)));
     summary("levels", "grid and mesh", ratios.into_iter());
 }
 
@@ -78,16 +80,24 @@ fn peak_memory() -> f64 {
 pub fn at_scale(data: &Path) {
     let two = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
     let bake = |level: &Level| timed(|| level.bake().unwrap()).1;
+    let one_each = [(); 2].map(|()| rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap());
     let gains = LEVELS.map(|source| {
         let level = load_level(data, source);
-        let rounds: Vec<(f64, f64)> = (0..2 * ROUNDS).map(|_| (bake(&level), two.install(|| bake(&level)))).collect();
-        (least(rounds.iter().map(|round| round.0)) / least(rounds.iter().map(|round| round.1))).ln()
+        // Two threads may share one core. Then even work that shares nothing gains less than 2×.
+        let apart = || {
+            std::thread::scope(|scope| {
+                one_each.iter().for_each(|pool| _ = scope.spawn(|| pool.install(|| bake(&level))))
+            })
+        };
+        let rounds: Vec<[f64; 3]> =
+            (0..4 * ROUNDS).map(|_| [bake(&level), two.install(|| bake(&level)), timed(apart).1 / 2.0]).collect();
+        let [one, together, apart] = [0, 1, 2].map(|way| least(rounds.iter().map(|round| round[way])));
+        [one / together, one / apart]
     });
+    let [together, apart] = [0, 1].map(|way| times((gains.iter().map(|gain| gain[way].ln()).sum::<f64>() / 4.0).exp()));
     println!(
-        "| the bake of the levels, two threads against one | {} |",
-        times((gains.iter().sum::<f64>() / 4.0).exp())
+        "| the bake of the levels, two threads against one | {together}; two separate bakes at once gain {apart} |"
     );
-
     let (small, large) = (town(320.0), town(1_000.0));
     let [Preparation(small_time, small_bytes), Preparation(large_time, large_bytes)] = [(&small, ROUNDS), (&large, 2)]
         .map(|(town, rounds)| {

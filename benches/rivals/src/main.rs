@@ -3,6 +3,7 @@
 mod baking;
 mod crowds;
 mod measure;
+mod other_maps;
 mod recast;
 mod searches;
 
@@ -11,13 +12,14 @@ use std::process::ExitCode;
 
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 7] = [
+const PARTS: [Part; 8] = [
     ("grids", searches::grids),
     ("clutter", searches::cluttered_grids),
     ("meshes", searches::meshes),
     ("levels", searches::levels),
     ("bake", baking::against_recast),
     ("crowd", |_| crowds::against_detour()),
+    ("other", other_maps::race),
     ("scale", |data| {
         println!("\n### Scale\n\n| what | result |\n|---|---|");
         baking::at_scale(data);

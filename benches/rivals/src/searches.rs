@@ -11,12 +11,15 @@ use crate::recast::Detour;
 
 pub const LEVELS: [(&str, f32); 4] = [("nav_test", 1.0), ("dungeon", 1.0), ("undulating", 1.0), ("dutility", 0.125)];
 
+/// Pairs of points, and the length to expect for each.
+pub type Queries = (Vec<[Vec3; 2]>, Vec<f32>);
+
 pub fn load_level(data: &Path, (name, scale): (&str, f32)) -> Level {
     Level::load_with(data.join(format!("levels/{name}.obj")), &LoadOptions::default().with_scale(scale)).unwrap()
 }
 
 /// About 200 of a file's queries, spread evenly, each with the number in a column counted from the end.
-fn queries(level: &Level, path: &Path, from_end: usize) -> (Vec<[Vec3; 2]>, Vec<f32>) {
+fn queries(level: &Level, path: &Path, from_end: usize) -> Queries {
     let (pairs, text) = (level.read_pairs(path).unwrap().pairs, std::fs::read_to_string(path).unwrap());
     let lines = text.lines().filter(|line| line.split_whitespace().count() >= 8 && !line.starts_with('#'));
     let lengths = lines.map(|line| line.split_whitespace().rev().nth(from_end).unwrap().parse::<f32>().unwrap());
@@ -49,13 +52,13 @@ fn contest(place: &str, level: &Level, algorithms: &[Algorithm], pairs: &[[Vec3;
 }
 
 /// A map with a blocked border round it, so that a neighbour needs no test of bounds.
-struct Map {
+pub struct Map {
     width: i32,
     is_free: Vec<bool>,
 }
 
 impl Map {
-    fn read(path: &Path) -> Self {
+    pub fn read(path: &Path) -> Self {
         let text = std::fs::read_to_string(path).unwrap();
         let rows: Vec<String> = text.lines().skip(4).map(|row| format!("@{}@", row.trim_end())).collect();
         let border = "@".repeat(rows[0].len());
@@ -69,7 +72,7 @@ impl Map {
     }
 
     /// `pathfinding` at its quickest: small nodes, integer costs, and successors that allocate nothing.
-    fn astar(&self, ends: [Vec3; 2]) -> Option<f32> {
+    pub fn astar(&self, ends: [Vec3; 2]) -> Option<f32> {
         const STRAIGHT: u32 = 13_860;
         const DIAGONAL: u32 = 19_601;
         const MOVES: [(i32, i32); 8] = [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
@@ -99,7 +102,10 @@ const ON_GRIDS: [Algorithm; 3] = [Algorithm::GridAStar, Algorithm::GridJps, Algo
 fn on_map(data: &Path, name: &str) -> Vec<f64> {
     let path = data.join(format!("grids/{name}.map"));
     let (level, map) = (Level::load(&path).unwrap(), Map::read(&path));
-    let (pairs, lengths) = queries(&level, &path.with_added_extension("scen"), 0);
+    against_pathfinding(name, &level, &map, queries(&level, &path.with_added_extension("scen"), 0))
+}
+
+pub fn against_pathfinding(name: &str, level: &Level, map: &Map, (pairs, lengths): Queries) -> Vec<f64> {
     let check = |query: usize, length: f32| (length - lengths[query]).abs() <= 0.01 + 1e-5 * length;
     let rival = Contestant {
         name: "pathfinding".to_owned(),
@@ -107,7 +113,7 @@ fn on_map(data: &Path, name: &str) -> Vec<f64> {
         answer: Box::new(|query| map.astar(pairs[query])),
         check: &check,
     };
-    contest(name, &level, &ON_GRIDS, &pairs, rival)
+    contest(name, level, &ON_GRIDS, &pairs, rival)
 }
 
 pub fn grids(data: &Path) {
@@ -142,26 +148,30 @@ pub fn meshes(data: &Path) {
     }
 }
 
+const ON_LEVELS: [Algorithm; 3] = [Algorithm::MeshAStar, Algorithm::MeshPolyanya, Algorithm::MeshJps];
+
+pub fn against_detour(name: &str, level: &Level, detour: &Detour, (pairs, lengths): Queries) -> Vec<f64> {
+    // No two bakes agree to the metre, so this only makes sure of a whole path of a sensible length.
+    let check = |query: usize, length: f32| {
+        length >= pairs[query][0].xz().distance(pairs[query][1].xz()) - 1.0 && length <= 1.5 * lengths[query] + 1.0
+    };
+    let rival = Contestant {
+        name: "Detour".to_owned(),
+        preparation: Preparation::default(),
+        answer: Box::new(|query| detour.path_length(pairs[query])),
+        check: &check,
+    };
+    contest(name, level, &ON_LEVELS, &pairs, rival)
+}
+
 pub fn levels(data: &Path) {
-    let algorithms = [Algorithm::MeshAStar, Algorithm::MeshPolyanya, Algorithm::MeshJps];
     header("Levels", "Detour");
     let ratios = LEVELS.map(|source @ (name, _)| {
         let level = load_level(data, source);
-        let (pairs, lengths) = queries(&level, &data.join(format!("levels/{name}.queries")), 1);
-        let detour = Detour::bake(&level.triangles());
-        // No two bakes agree to the metre, so this only makes sure of a whole path of a sensible length.
-        let check = |query: usize, length: f32| {
-            length >= pairs[query][0].xz().distance(pairs[query][1].xz()) - 1.0 && length <= 1.5 * lengths[query] + 1.0
-        };
-        let rival = Contestant {
-            name: "Detour".to_owned(),
-            preparation: Preparation::default(),
-            answer: Box::new(|query| detour.path_length(pairs[query])),
-            check: &check,
-        };
-        contest(name, &level, &algorithms, &pairs, rival)
+        let queries = queries(&level, &data.join(format!("levels/{name}.queries")), 1);
+        against_detour(name, &level, &Detour::bake(&level.triangles()), queries)
     });
-    for (own, algorithm) in algorithms.iter().enumerate() {
+    for (own, algorithm) in ON_LEVELS.iter().enumerate() {
         summary("levels", &format!("`{algorithm}`"), ratios.iter().map(|ratios| ratios[own]));
     }
 }

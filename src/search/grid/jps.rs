@@ -53,8 +53,12 @@ impl GridRule for JumpPoints {
             }
             // A diagonal forces nothing itself. It only finds where the straight jumps from it land.
             let mut bend = runner;
-            while runner.step_diagonally(grid) {
-                (scan.looks, to_goal) = (scan.looks + 1, to_goal - 1);
+            loop {
+                // The goal's row and column must not be passed over.
+                let most =
+                    if scan.has_other_targets { 1 } else { (to_goal - 1).as_uvec2().min_element().saturating_add(1) };
+                let Some(moves) = runner.run_diagonally(grid, most) else { break };
+                (scan.looks, to_goal) = (scan.looks + u64::from(moves), to_goal - moves as i32);
                 if (to_goal == Cell::ZERO || scan.has_other_targets)
                     && scan.may_hold_targets(runner)
                     && scan.is_target(runner.node())
@@ -62,13 +66,18 @@ impl GridRule for JumpPoints {
                     land(query, &bend, &runner);
                     break;
                 }
-                for (branch, is_on_goals_line) in [(runner.turned_left(), to_goal.x == 0), (runner, to_goal.y == 0)] {
-                    let Some(landing) = scan.straight(branch, is_on_goals_line) else { continue };
+                let mut branch = |landing: Runner| {
                     if O::IS_WATCHING && bend.cell() != runner.cell() {
                         see_jump(query, context, || [bend.node(), runner.node()]);
                         bend = runner;
                     }
                     land(query, &runner, &landing);
+                };
+                if let Some(landing) = scan.straight(runner.turned_left(), to_goal.x == 0) {
+                    branch(landing);
+                }
+                if let Some(landing) = scan.straight(runner, to_goal.y == 0) {
+                    branch(landing);
                 }
             }
         }

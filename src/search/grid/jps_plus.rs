@@ -30,6 +30,7 @@ struct Jump {
 }
 
 const NO_LANDING: u32 = u32::MAX;
+const LANDMARKS: usize = 16;
 
 /// For each node, a jump for each heading.
 pub(in crate::search) struct Tables(Vec<Aligned<[Jump; 8]>>);
@@ -108,7 +109,7 @@ pub(in crate::search) fn place_landmarks(world: &NavWorld) -> Landmarks {
         grid.moves(node).map(move |heading| (around[heading.index()].0, move_cost(heading))).chain(hops.copied())
     };
     let nodes: Vec<u32> = grid.node_ids().map(|node| node.0).collect();
-    Landmarks::new(grid.nodes.limit(), &nodes, seed.map(|seed| seed.0), edges, OpenList::for_cells())
+    Landmarks::new(LANDMARKS, grid.nodes.limit(), &nodes, seed.map(|seed| seed.0), edges, OpenList::for_cells())
 }
 
 /// A diagonal opens no node where it bends, up to this many times. It then does, so that the landmarks can judge
@@ -133,7 +134,7 @@ impl GridRule for JumpTables {
         };
         let land = |query: &mut GridQuery<_>, from: NodeId, (to, at): (NodeId, Cell)| {
             see_jump(query, context, || [from, to]);
-            query.offer(context, to, node, record.g + octile(at - cell));
+            query.offer_in(context, to, at, node, record.g + octile(at - cell));
         };
         for heading in worth_a_jump(query, context, node, record) {
             let (mut bend, mut at, mut bends_left) = (node, cell, if heading.is_diagonal() { MOST_BENDS } else { 0 });

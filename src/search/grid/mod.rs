@@ -186,7 +186,9 @@ impl<Rule: GridRule, O: Observer> Search for GridSearch<Rule, O> {
         let runs = trail.split(|&number| number >= first_hop).map(|numbers| {
             let nodes = self.rule.refine(context, numbers.iter().copied().map(NodeId).collect());
             surcharge += nodes.windows(2).map(|pair| self.rule.surcharge(context, pair[0], pair[1])).sum::<f64>();
-            nodes.into_iter().map(|node| grid.centre(node)).collect()
+            let mut run = Vec::with_capacity(nodes.len() + 2);
+            run.extend(nodes.into_iter().map(|node| grid.centre(node)));
+            run
         });
         let mut runs: Vec<Vec<GridSpot>> = if start.node == goal.node { vec![Vec::new()] } else { runs.collect() };
         runs[0].insert(0, *start);

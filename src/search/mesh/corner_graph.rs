@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::hop_cost;
-use crate::mesh::{Cone, Eye, MeshSpot, PolygonId, Ray, Ring, Sighting, Walls, leftness};
+use crate::mesh::{Cone, Eye, MeshSpot, PolygonId, Ray, Ring, Sighting, Vertex, Walls, leftness};
 use crate::search::landmarks::Landmarks;
 use crate::search::open_list::OpenList;
 use crate::search::stamped::Stamped;
@@ -122,7 +122,16 @@ impl CornerGraph {
             edges.dedup_by_key(|edge| edge.0);
         }
         let seed = sites.iter().copied().max_by_key(|&site| (sizes[island(site)], edges[site as usize].len()));
-        Landmarks::new(sites.len(), &sites, seed, |site| edges[site as usize].iter().copied(), OpenList::default())
+        // Each makes the heuristic dearer, which only a large graph repays.
+        let count = (sites.len() / 200).clamp(8, 32);
+        Landmarks::new(
+            count,
+            sites.len(),
+            &sites,
+            seed,
+            |site| edges[site as usize].iter().copied(),
+            OpenList::default(),
+        )
     }
 
     #[inline]
@@ -131,7 +140,7 @@ impl CornerGraph {
         if let Some(jumps) = site.jumps.get() {
             return Cow::Borrowed(jumps);
         }
-        lookout.look_round(world, self, site.spot, End::Takeoff);
+        lookout.look_round(world, self, site.spot, End::Takeoff, |_| true);
         lookout.seen.retain(|jump| jump.to != from);
         let jumps = Jumps::new(site.walls, &lookout.seen);
         if self.remembered.load(Relaxed) >= MAX_JUMPS {
@@ -168,8 +177,16 @@ pub(super) struct Lookout {
 }
 
 impl Lookout {
-    /// Lists the corners that a line from a spot just grazes, and the ends of hops, of one kind, that it can see.
-    pub(super) fn look_round(&mut self, world: &NavWorld, graph: &CornerGraph, from: MeshSpot, end: End) {
+    /// Lists the corners that a line from a spot just grazes, and the ends of hops, of one kind, that it can see
+    /// through the portals that it `passes`.
+    pub(super) fn look_round(
+        &mut self,
+        world: &NavWorld,
+        graph: &CornerGraph,
+        from: MeshSpot,
+        end: End,
+        passes: impl Fn(&Vertex) -> bool,
+    ) {
         let (mesh, links, eye) = (&world.mesh, &world.links, Eye::at(from.point));
         mesh.touching(from, &mut self.touching);
         self.views.extend(self.touching.iter().map(|&polygon| (mesh.ring(polygon), Cone::default())));
@@ -191,8 +208,9 @@ impl Lookout {
                 cone,
                 #[inline(always)]
                 |sighting| match sighting {
-                    Sighting::Corner(_, vertex, ray) => note(graph.corner_sites[vertex.corner.0 as usize], ray),
-                    Sighting::Portal([portal, _], cone) => self.views.push((portal.beyond, cone)),
+                    Sighting::Corner(_, [_, vertex], ray) => note(graph.corner_sites[vertex.corner.0 as usize], ray),
+                    Sighting::Portal([portal, _], cone) if passes(portal) => self.views.push((portal.beyond, cone)),
+                    Sighting::Portal(..) => {}
                 },
             );
             if !links.hops.is_empty() {

@@ -11,8 +11,8 @@
 
 use super::corner_graph::{CornerGraph, End, Jump, Lookout};
 use super::{MeshQuery, Move, hop_cost, opened, place};
-use crate::mesh::MeshSpot;
-use crate::plan::{Point, length};
+use crate::mesh::{MeshSpot, Vertex};
+use crate::plan::length;
 use crate::search::frontier::Frontier;
 use crate::search::landmarks::Bearings;
 use crate::search::stamped::Stamped;
@@ -39,10 +39,11 @@ impl<O: Observer> CornerJumps<O> {
         graph.sites.get(node as usize).map_or(end, |site| site.spot)
     }
 
-    /// Offers a node, which lies at `point`.
     #[inline(always)]
-    fn offer(&mut self, context: &Context, graph: &CornerGraph, [from, to]: [u32; 2], point: Point, g: f64) {
+    fn offer(&mut self, context: &Context, graph: &CornerGraph, [from, to]: [u32; 2], g: f64) {
         let estimate = || {
+            let end = if to as usize == graph.sites.len() { &self.query.start } else { &self.query.goal };
+            let point = graph.sites.get(to as usize).map_or(end, |site| &site.spot).point;
             let landmarks =
                 graph.landmarks.get().zip(self.bearings.as_ref()).filter(|_| (to as usize) < graph.sites.len());
             let by_landmarks = landmarks.map_or(0.0, |(landmarks, bearings)| landmarks.least_cost(to, bearings));
@@ -58,9 +59,9 @@ impl<O: Observer> CornerJumps<O> {
     }
 
     fn jump(&mut self, context: &Context, graph: &CornerGraph, from: u32, jumps: &[Jump]) {
-        let (point, g) = (self.spot(graph, from).point, self.frontier.g(from));
+        let g = self.frontier.g(from);
         for &Jump { to, ray } in jumps {
-            self.offer(context, graph, [from, to], point + ray.as_i64vec2(), g + ray.as_dvec2().length());
+            self.offer(context, graph, [from, to], g + ray.as_dvec2().length());
         }
     }
 
@@ -68,7 +69,7 @@ impl<O: Observer> CornerJumps<O> {
     fn jump_to_goal(&mut self, context: &Context, graph: &CornerGraph, from: u32) -> bool {
         let goal = self.query.goal.point;
         let g = self.frontier.g(from) + length(goal - self.spot(graph, from).point);
-        self.offer(context, graph, [from, graph.sites.len() as u32 + 1], goal, g);
+        self.offer(context, graph, [from, graph.sites.len() as u32 + 1], g);
         self.query.shortcuts.are_none()
     }
 
@@ -78,11 +79,14 @@ impl<O: Observer> CornerJumps<O> {
             return;
         }
         self.sees_goal.reset(graph.sites.len());
-        self.lookout.look_round(world, graph, to, End::Landing);
+        self.query.open_way_to(&world.mesh, from);
+        // A link may land in any dead end.
+        let passes = |portal: &Vertex| !world.links.hops.is_empty() || self.query.is_worth_passing(world, portal);
+        self.lookout.look_round(world, graph, to, End::Landing, passes);
         self.lookout.seen.iter().for_each(|last| self.sees_goal.set(last.to, ()));
         let last_legs = self.lookout.seen.iter().map(|last| (last.to, last.ray.as_dvec2().length()));
         self.bearings = graph.landmarks.get().map(|landmarks| landmarks.bearings(last_legs));
-        self.lookout.look_round(world, graph, from, End::Takeoff);
+        self.lookout.look_round(world, graph, from, End::Takeoff, passes);
         let first_legs = std::mem::take(&mut self.lookout.seen);
         self.jump(context, graph, start, &first_legs);
         self.lookout.seen = first_legs;
@@ -104,7 +108,7 @@ impl<O: Observer> Search for CornerJumps<O> {
         let graph = context.corner_graph();
         self.query.begin(context, ends);
         self.frontier.reset(graph.sites.len() + 2);
-        self.offer(context, graph, [graph.sites.len() as u32; 2], self.query.start.point, 0.0);
+        self.offer(context, graph, [graph.sites.len() as u32; 2], 0.0);
     }
 
     fn step(&mut self, context: &Context) -> SearchState {
@@ -116,8 +120,7 @@ impl<O: Observer> Search for CornerJumps<O> {
             std::cmp::Ordering::Equal => self.leave_start(context, graph, node),
             std::cmp::Ordering::Less => match graph.takeoff_at(node) {
                 Some(hop) if context.costs.takes(&context.world.links.hops[hop]) => {
-                    let (landing, g) = (self.spot(graph, node + 1).point, record.g + hop_cost(&context.world, hop));
-                    self.offer(context, graph, [node, node + 1], landing, g);
+                    self.offer(context, graph, [node, node + 1], record.g + hop_cost(&context.world, hop));
                 }
                 Some(_) => {}
                 None => self.leave_site(context, graph, node, record.parent),

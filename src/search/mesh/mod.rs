@@ -24,7 +24,7 @@ pub(super) use theta::SightLines;
 use super::shortcuts::Shortcuts;
 use super::stamped::Stamped;
 use super::{Context, TraceEvent};
-use crate::mesh::{MeshSpot, PolygonId, Ring, Vertex};
+use crate::mesh::{MeshSpot, NavMesh, PolygonId, Ring, Vertex};
 use crate::plan::{Point, length};
 use crate::world::{HopId, NavWorld, Route, Runs, Spot};
 
@@ -101,14 +101,19 @@ impl MeshQuery {
         let (world, mesh, costs) = (&*context.world, &context.world.mesh, &context.costs);
         let [Spot::Mesh(start), Spot::Mesh(goal)] = ends else { return };
         (self.start, self.goal) = (start, goal);
-        mesh.touching(goal, &mut self.touching);
+        self.towards_goal.reset(mesh.edges.limit());
+        self.open_way_to(mesh, goal);
         self.goal_rings.clear();
         self.goal_rings.extend(self.touching.iter().map(|&polygon| mesh.ring(polygon)));
         let priced = world.links.priced.iter().filter(|&&hop| costs.takes(&world.links.hops[hop]));
         let priced =
             priced.map(|&hop| (world.links.hops[hop].spots.map(|end| end.point.as_dvec2()), hop_cost(world, hop)));
         self.shortcuts = Shortcuts::new(goal.point.as_dvec2(), priced, |from, to| costs.cheapest * from.distance(to));
-        self.towards_goal.reset(mesh.edges.limit());
+    }
+
+    /// Makes the dead ends that lead to a spot worth entering, and leaves its polygons in `touching`.
+    fn open_way_to(&mut self, mesh: &NavMesh, spot: MeshSpot) {
+        mesh.touching(spot, &mut self.touching);
         for &last in &self.touching {
             for polygon in std::iter::successors(Some(last), |&polygon| mesh.polygons[polygon].only_exit) {
                 self.towards_goal.set(mesh.ring(polygon).first, ());

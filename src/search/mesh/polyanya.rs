@@ -115,7 +115,11 @@ impl<O: Observer> Search for Polyanya<O> {
                 if let Some(Arrival { g, .. }) = arrival(vertex.corner.0) {
                     let (ahead, root) = (Eye::at(from).to(vertex.at), self.roots.len() as u32);
                     self.roots.push(Root { point: from + ahead.as_i64vec2(), g, node: Some(index) });
-                    world.mesh.shadow(ring, edge, ahead, |ring, cone| self.follow(context, root, ring, cone));
+                    world.mesh.shadow(ring, edge, ahead, |portal, cone| {
+                        if self.query.is_worth_passing(world, portal) {
+                            self.follow(context, root, portal.beyond, cone)
+                        }
+                    });
                 }
             }
         }
@@ -181,9 +185,16 @@ impl<O: Observer> Polyanya<O> {
                 cone,
                 #[inline(always)]
                 |sighting| match sighting {
-                    Sighting::Corner(edge, vertex, ray) => {
+                    Sighting::Corner(edge, [before, vertex], ray) => {
+                        // Its shadow begins beyond one of the two sides that meet there.
+                        let side = vertex.walls.side_of(ray);
+                        let leads_on = |portal: &Vertex| portal.is_portal && self.query.is_worth_passing(world, portal);
+                        let casts_shadow = match side {
+                            0 => leads_on(before) || leads_on(vertex),
+                            _ => leads_on(if side > 0 { before } else { vertex }),
+                        };
                         let g = g + ray.as_dvec2().length();
-                        if ray != Ray::ZERO && self.is_cheapest(vertex.corner.0, g) {
+                        if casts_shadow && ray != Ray::ZERO && self.is_cheapest(vertex.corner.0, g) {
                             self.open_point(
                                 world,
                                 Node { kind: Kind::Corner(ring, edge), root },

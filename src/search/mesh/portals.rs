@@ -123,7 +123,12 @@ impl<Rule: PortalRule, O: Observer> PortalSearch<Rule, O> {
             }
         }
         for ((id, edge), vertex) in mesh.edge_ids(polygon).zip(mesh.sides(polygon)).zip(mesh.vertices_of(ring)) {
-            if (vertex.is_portal & (id.0 != entry)) && self.query.ends.is_worth_passing(world, vertex) {
+            // Where all floor costs the same, the way back through any portal that has been passed leads nowhere new.
+            let leads_back = match context.costs.is_plain {
+                true => self.query.frontier.is_closed(id.0),
+                false => id.0 == entry,
+            };
+            if (vertex.is_portal & !leads_back) && self.query.ends.is_worth_passing(world, vertex) {
                 let (polygons, ends) =
                     ([polygon, edge.beyond.unwrap_or(polygon)], [edge.from, edge.to].map(|end| end.as_dvec2()));
                 match context.costs.is_plain {
@@ -165,7 +170,7 @@ impl<Rule: PortalRule, O: Observer> PortalSearch<Rule, O> {
         let (query, world) = (&mut self.query, &context.world);
         let number = node.number(context);
         let is_forbidden = polygons.iter().any(|&polygon| context.costs.of_polygon(&world.mesh, polygon).is_infinite());
-        if is_forbidden || query.frontier.get(number).is_some_and(|known| known.closed) {
+        if is_forbidden || query.frontier.is_closed(number) {
             return;
         }
         let mut crossing = self.rule.approach(query, context, from, polygons, segment);
