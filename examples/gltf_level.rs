@@ -11,7 +11,7 @@ struct Sliding;
 
 fn main() -> AppExit {
     App::new()
-        .add_plugins((DefaultPlugins, WayglassPlugin, NavGizmosPlugin))
+        .add_plugins((DefaultPlugins, WayglassPlugin, NavGizmosPlugin, register_scene_types))
         .insert_resource(NavOverlays::showing([Overlay::Mesh, Overlay::Paths]))
         .add_systems(Startup, set_up)
         .add_systems(Update, slide)
@@ -43,4 +43,14 @@ fn set_up(
 fn slide(mut block: Single<&mut Transform, With<Sliding>>, time: Res<Time>) {
     let along = (12.0 * (0.4 * time.elapsed_secs()).sin()).clamp(-4.0, 4.0);
     block.translation = Vec3::new(-1.0, 1.0, along);
+}
+
+/// Your game needs none of this: Bevy does it with its default feature `reflect_auto_register`, which is off here.
+fn register_scene_types(app: &mut App) {
+    use bevy::camera::{primitives::Aabb, visibility::VisibilityClass};
+    use bevy::gltf::{GltfMaterialName, GltfMeshName, GltfSceneName};
+
+    app.register_type::<(Name, ChildOf, Children, Transform, GlobalTransform, TransformTreeChanged)>()
+        .register_type::<(Visibility, InheritedVisibility, ViewVisibility, VisibilityClass, Aabb)>()
+        .register_type::<(Mesh3d, MeshMaterial3d<StandardMaterial>, GltfSceneName, GltfMeshName, GltfMaterialName)>();
 }
