@@ -75,7 +75,11 @@ pub fn show(
     };
     let message = message.map(|message| egui::WidgetText::from(message.size(15.0)));
     // Each floats above the last, however many lines that has taken.
-    let mut height = float(context, "hints", covered + 8.0, |ui| _ = ui.add(egui::Label::new(lay_out(lines)).wrap()));
+    let mut height = covered + 8.0;
+    // Over a strip of the level, the hints would hide what they are about.
+    if window.height() - covered > 280.0 {
+        height = float(context, "hints", height, |ui| _ = ui.add(egui::Label::new(lay_out(lines)).wrap()));
+    }
     if shown.has(Layer::Rejected) {
         height =
             float(context, "legend", height, |ui| theme::legend(ui, REASONS.map(|(_, colour, name)| (colour, name))));

@@ -58,12 +58,13 @@ pub fn card(
             algorithm_menu(ui, "own algorithm", Some("Everyone's algorithm"), &mut agent.algorithm);
             caveats(ui, pathfinder.options(), agent.algorithm.as_slice());
             ui.separator();
-            // The bottom of the window is left to the hints.
-            let room = (context.content_rect().bottom() - ui.cursor().top() - 100.0).max(40.0);
-            let figures = |ui: &mut egui::Ui| {
-                egui::Grid::new("figures").min_col_width(100.0).show(ui, |ui| figures(ui, progress))
-            };
-            egui::ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, figures);
+            // In a small window the figures would cover the level, so they start folded.
+            let is_roomy = context.content_rect().size().min_elem() > 500.0;
+            let header = egui::CollapsingHeader::new("Path").id_salt(is_roomy).default_open(is_roomy);
+            let header = header.show_unindented(ui, |ui| {
+                egui::Grid::new("figures").min_col_width(100.0).show(ui, |ui| figures(ui, progress));
+            });
+            header.header_response.on_hover_text("The figures of its latest search");
             if let Some(handover) = progress.path().and_then(|path| path.handover) {
                 ui.colored_label(theme::ACCENT, format!("{handover}."));
             }

@@ -57,7 +57,9 @@ pub fn lay_out_glyphs(mut contexts: EguiContexts) {
         .chain([clock_font()])
         .collect();
     for font in fonts {
-        context.fonts_mut(|all| all.layout_no_wrap((' '..='~').collect(), font, Color32::WHITE));
+        context.fonts_mut(|all| {
+            all.layout_no_wrap((' '..='~').chain(" µ°×…– fi fl ff".chars()).collect(), font, Color32::WHITE)
+        });
     }
 }
 
