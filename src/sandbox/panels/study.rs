@@ -147,6 +147,7 @@ fn time_against_excess(ui: &mut egui::Ui, report: &Report, height: f32) {
         .collect();
     let plot = plot(ui, "Mean time against excess length (lower left is best)", height)
         .include_y(0.5)
+        .y_axis_min_width(44.0)
         .set_margin_fraction(egui::vec2(0.2, 0.1));
     let shown = plot.y_axis_formatter(|mark, _| format!("{}%", mark.value as f32)).show(ui, |plot| {
         for &(algorithm, point) in &points {
