@@ -12,7 +12,7 @@ use super::link::Links;
 use super::spans::{Floor, SpanId, Spans};
 use super::voxelise::Voxels;
 use crate::grid::Side;
-use crate::plan::{Cell, ring_pairs};
+use crate::plan::{Cell, UNITS_PER_CELL, cell_at, ring_pairs};
 
 /// A line in plan view that lies within one cell, in cells.
 pub(super) type Segment = [DVec2; 2];
@@ -52,7 +52,11 @@ impl Surroundings<'_> {
         let before = found.len();
         let in_the_way = self.voxels.column(cell).iter().filter(|fragment| fragment.high > knee && fragment.low < head);
         for face in in_the_way.filter_map(|fragment| fragment.face(self.faces)) {
-            let piece = within_cell(&face.corners, cell).between::<Y>(knee.into(), head.into());
+            let min = cell.as_dvec2();
+            let piece = Piece::new(&face.corners)
+                .between::<Z>(min.y, min.y + 1.0)
+                .between::<X>(min.x, min.x + 1.0)
+                .between::<Y>(knee.into(), head.into());
             let corners = piece.corners().iter().map(|corner| corner.xz());
             let in_order =
                 |a: &DVec2, b: &DVec2| (a.x, a.y).partial_cmp(&(b.x, b.y)).unwrap_or(std::cmp::Ordering::Equal);
@@ -106,18 +110,13 @@ impl Surroundings<'_> {
     /// Whether anything lies over a point, no more than a step below `height`, that a foot would meet.
     fn has_ground(&self, point: DVec2, height: f32) -> bool {
         let step = self.rules.step;
-        let reachable =
-            self.voxels.column(point.floor().as_ivec2()).iter().filter(|fragment| fragment.low <= height + step);
+        let column = self.voxels.column(cell_at(point * UNITS_PER_CELL as f64)).iter();
+        let high_enough = column.take_while(|fragment| fragment.high >= height - step - super::HEIGHT_TOLERANCE);
+        let reachable = high_enough.filter(|fragment| fragment.low <= height + step);
         reachable
             .filter_map(|fragment| fragment.face(self.faces))
             .any(|face| face.covers(point) && face.plane_height(point) >= height - step)
     }
-}
-
-#[inline]
-fn within_cell(corners: &[DVec3], cell: Cell) -> Piece {
-    let min = cell.as_dvec2();
-    Piece::new(corners).between::<Z>(min.y, min.y + 1.0).between::<X>(min.x, min.x + 1.0)
 }
 
 /// The part of an edge that runs through the inside of a cell, not merely along its border.
@@ -126,9 +125,10 @@ fn crossing_of_cell(edge: [DVec3; 2], cell: Cell) -> Option<[DVec3; 2]> {
     if from.max(to).cmple(min).any() || from.min(to).cmpge(min + 1.0).any() {
         return None;
     }
-    let piece = within_cell(&edge, cell);
-    let by_progress = |a: &&DVec3, b: &&DVec3| a.distance_squared(edge[0]).total_cmp(&b.distance_squared(edge[0]));
-    let (from, to) = (*piece.corners().iter().min_by(by_progress)?, *piece.corners().iter().max_by(by_progress)?);
+    // The shares of its length at which it meets the cell's borders. They are infinite for those that it runs beside.
+    let [first, second] = [min, min + 1.0].map(|border| (border - from) / (to - from));
+    let (enters, leaves) = (first.min(second).max_element().max(0.0), first.max(second).min_element().min(1.0));
+    let [from, to] = (enters <= leaves).then(|| [enters, leaves].map(|share| edge[0].lerp(edge[1], share)))?;
     let off_centre = (from.midpoint(to).xz() - cell.as_dvec2() - 0.5).abs().max_element();
     (off_centre < 0.5 - 1e-6).then_some([from, to])
 }

@@ -94,7 +94,9 @@ pub(super) fn find_spans(voxels: &Voxels, faces: &[&Face], rules: &Rules) -> Spa
             all.push(Span { cell, top: highest.high, ceiling, floor: floor_on(stack, cell, faces, rules) });
             (rest, ceiling) = (&rest[stack.len()..], bottom);
         }
-        all[first..].reverse();
+        if all.len() > first + 1 {
+            all[first..].reverse();
+        }
     }
     starts.push(all.len() as u32);
     let mut spans = Spans { window, all, starts };
@@ -186,16 +188,12 @@ fn bridge(spans: &Spans, steep: &Span, axis: Side, rules: &Rules) -> Option<Floo
             let next = column.find(|span| (span.top - steep.top).abs() <= rules.step)?;
             let height = next.floor.map_or(next.top, |floor| floor.sides[side.opposite() as usize]);
             (low, high) = (low.min(height), high.max(height));
-            if next.floor.is_some() {
+            if high - low > rules.step {
+                return None;
+            } else if next.floor.is_some() {
                 break;
             }
         }
     }
-    (high - low <= rules.step).then_some(Floor {
-        centre: steep.top,
-        sides: [low; 4],
-        lip: high,
-        whole: true,
-        has_lower: false,
-    })
+    Some(Floor { centre: steep.top, sides: [low; 4], lip: high, whole: true, has_lower: false })
 }
