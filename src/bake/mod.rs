@@ -2,7 +2,7 @@
 //!
 //! Each stage is one file with one result type. After `faces`, `solids`, `tiles` and `pieces` have prepared the level,
 //! every tile goes through `raster` and `voxelise` by itself, on any thread. For each agent size it then goes through `spans`,
-//! `link`, `erode`, `areas`, `regions`, `contours`, `borders`, `polygons`, `leaps` and `nodes`. `stitch` joins the
+//! `link`, `erode`, `areas`, `nodes`, `regions`, `leaps`, `contours`, `borders` and `polygons`. `stitch` joins the
 //! tiles.
 //!
 //! A tile also looks at a margin of cells around it, and computes exactly the same values there as its neighbour does.
