@@ -22,7 +22,7 @@ pub(crate) trait Tile {
 
     fn part_count(&self) -> u32;
 
-    /// Each of its parts that leads into another part, of any tile.
+    /// Its parts that lead into another part, of any tile. One of the two tiles need say so.
     fn joins(&self) -> &[(u32, Part)];
 }
 
@@ -147,6 +147,15 @@ impl<T: Tile> Tiling<T> {
         let mut all = self.iter().flat_map(move |(_, tile)| numbers(tile));
         (0..self.item_count).map(move |_| all.next().unwrap_or_default())
     }
+}
+
+/// Leaves each of a tile's joins once, and only in the one of its two tiles that has the lower slot. Every edit
+/// goes through the joins of the whole world.
+pub(crate) fn thin_out(joins: &mut Vec<(u32, Part)>, own: Slot) {
+    joins.retain(|(_, other)| other.tile.0 >= own.0);
+    joins.sort_unstable_by_key(|&(local, other)| (local, other.tile.0, other.local));
+    joins.dedup();
+    joins.shrink_to_fit();
 }
 
 pub(crate) fn row_by_row(key: Cell) -> (i32, i32) {

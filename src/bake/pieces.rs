@@ -69,12 +69,14 @@ pub(super) struct Pieces {
     tiles: FxHashMap<Cell, Vec<u64>>,
     /// Rooms, which become cavities if a solid comes to surround them.
     hollows: Vec<Shell>,
+    /// At least what the pieces ask for. It still counts some that have gone, so that an edit need not add up all.
+    most_demand: Demand,
 }
 
 impl Pieces {
     pub(super) fn new(lattice: Lattice, cut: Cut, bounds: Option<Bounds>) -> Self {
         let (pending, pieces, tiles, hollows) = Default::default();
-        Self { lattice, cut, bounds, pending, pieces, tiles, hollows }
+        Self { lattice, cut, bounds, pending, pieces, tiles, hollows, most_demand: Demand::sum(std::iter::empty()) }
     }
 
     pub(super) fn set(&mut self, key: u64, triangles: Vec<[Vec3; 3]>) {
@@ -92,10 +94,12 @@ impl Pieces {
     /// A tile's faces, in an order that owes nothing to the pieces that they came in.
     pub(super) fn faces_in(&self, tile: Cell) -> Vec<&Face> {
         let pieces = self.tiles.get(&tile).into_iter().flatten();
-        let mut faces: Vec<&Face> = pieces.flat_map(|key| self.pieces[key].faces_in(tile)).collect();
+        // Its key is beside each, which saves looking at the faces for most comparisons.
+        let mut faces: Vec<_> =
+            pieces.flat_map(|key| self.pieces[key].faces_in(tile)).map(|face| (face.corners[0].x, face)).collect();
         let bits = |face: &Face| face.corners.map(|corner| corner.to_array().map(f64::to_bits));
-        faces.sort_unstable_by(|a, b| a.corners[0].x.total_cmp(&b.corners[0].x).then_with(|| bits(a).cmp(&bits(b))));
-        faces
+        faces.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then_with(|| bits(a.1).cmp(&bits(b.1))));
+        faces.into_iter().map(|(_, face)| face).collect()
     }
 
     /// Takes up the pending changes, and notes the tiles that they touch. If they are refused, nothing changes.
@@ -106,8 +110,14 @@ impl Pieces {
         let cell = self.lattice.cell_size();
         let demands = self.pending.values().map(|triangles| self.demand(triangles));
         let demands: Vec<Demand> = demands.collect::<Result<_, _>>()?;
-        let staying = self.pieces.iter().filter(|(key, _)| !self.pending.contains_key(key));
-        Demand::sum(staying.map(|(_, piece)| piece.demand).chain(demands.iter().copied())).check(cell)?;
+        let mut most = Demand::sum(demands.iter().copied().chain([self.most_demand]));
+        if most.check(cell).is_err() {
+            let staying = self.pieces.iter().filter(|(key, _)| !self.pending.contains_key(key));
+            most = Demand::sum(staying.map(|(_, piece)| piece.demand).chain(demands.iter().copied()));
+            most.check(cell)?;
+        }
+        self.most_demand = most;
+        let is_first = self.pieces.is_empty();
 
         let mut replaced = Vec::new();
         let mut may_change_skins = false;
@@ -126,7 +136,10 @@ impl Pieces {
             for &tile in versions.into_iter().flatten().flat_map(|piece| piece.members.keys()) {
                 let [old, new] =
                     versions.map(|piece| move || piece.into_iter().flat_map(move |piece| piece.faces_in(tile)));
-                let changed = || old().chain(new()).map(Face::cells).reduce(CellBounds::union);
+                let changed = || match is_first {
+                    true => Some(self.cut.cells(tile)),
+                    false => old().chain(new()).map(Face::cells).reduce(CellBounds::union),
+                };
                 old().ne(new()).then(changed).flatten().inspect(|&cells| dirty.add(tile, cells));
             }
         }

@@ -9,7 +9,7 @@ use super::{Columns, Marks, NavGrid, Node, NodeId, Side};
 use crate::area::AreaTypes;
 use crate::ids::Slot;
 use crate::plan::{Cell, CellBounds};
-use crate::tiling::{BESIDE, Part, Tile, with_neighbours};
+use crate::tiling::{BESIDE, Part, Tile, thin_out, with_neighbours};
 
 /// A link from a tile's node into the next tile.
 #[derive(Clone, Copy, Debug)]
@@ -169,9 +169,10 @@ impl NavGrid {
                 .expect("tiles agree on the cells along their borders");
             tile.tallest_exit = tile.tallest_exit.max((self.nodes[to].height - node.height).abs());
             let (join, link) = ((node.region, self.region(to)), to.0.wrapping_sub(from.0));
-            tile.joins.extend((tile.joins.last() != Some(&join)).then_some(join));
+            tile.joins.push(join);
             stale.extend((node.links[exit.side as usize] != link).then_some((exit, link)));
         }
+        thin_out(&mut tile.joins, slot);
         if !stale.is_empty() {
             self.nodes.edit(tile.nodes.clone(), |nodes| {
                 stale.iter().for_each(|&(exit, link)| nodes[exit.node as usize].links[exit.side as usize] = link);

@@ -7,7 +7,7 @@ use super::{Edge, EdgeId, MeshPolygon, NavMesh, PolygonId, Vertex};
 use crate::area::AreaType;
 use crate::ids::Groups;
 use crate::plan::{Cell, Point, cross, ring_pairs, turn};
-use crate::tiling::{BESIDE, DIAGONAL, Part, Tile, with_neighbours};
+use crate::tiling::{BESIDE, DIAGONAL, Part, Tile, thin_out, with_neighbours};
 
 /// A polygon, by its tile's key and its place in that tile.
 pub(crate) type Beyond = (Cell, u32);
@@ -171,7 +171,7 @@ impl NavMesh {
         let portals = self.edges.slice(tile.edges.clone()).iter().filter_map(|edge| Some((edge.polygon, edge.beyond?)));
         let outward = portals.filter(|(_, beyond)| !tile.polygons.contains(&beyond.0));
         let mut joins: Vec<_> = outward.map(|(own, beyond)| (self.polygons[own].part, self.part(beyond))).collect();
-        joins.dedup();
+        thin_out(&mut joins, self.polygons.owner(tile.polygons.start));
         self.tiles.insert(key, |_| MeshTile { joins, ..tile });
     }
 }

@@ -90,7 +90,7 @@ pub fn at_scale(data: &Path) {
             })
         };
         let rounds: Vec<[f64; 3]> =
-            (0..4 * ROUNDS).map(|_| [bake(&level), two.install(|| bake(&level)), timed(apart).1 / 2.0]).collect();
+            (0..2 * ROUNDS).map(|_| [bake(&level), two.install(|| bake(&level)), timed(apart).1 / 2.0]).collect();
         let [one, together, apart] = [0, 1, 2].map(|way| least(rounds.iter().map(|round| round[way])));
         [one / together, one / apart]
     });

@@ -6,7 +6,7 @@ use crate::recast::heap_bytes;
 
 /// Both sides take turns for this many rounds, and each query keeps its quickest time. That leaves out most of what
 /// else the machine is doing.
-pub const ROUNDS: usize = 3;
+pub const ROUNDS: usize = 5;
 
 pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     let began = Instant::now();
