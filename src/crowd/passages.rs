@@ -193,7 +193,7 @@ pub(super) fn direct_traffic<'a>(agents: impl Iterator<Item = &'a mut Agent>, te
 }
 
 /// How far an agent is from the next narrow place, if that is near enough to ask for.
-fn scout(agent: &mut Agent, terrain: &mut Terrain) -> Option<f64> {
+pub(super) fn scout(agent: &mut Agent, terrain: &mut Terrain) -> Option<f64> {
     let takes_part =
         agent.spec.is_solid && agent.spec.speed > 0.0 && agent.spec.control != Control::Free && agent.drive.is_none();
     let (Some(spot), true) = (agent.spot, takes_part && agent.is_under_way()) else {

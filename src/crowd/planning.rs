@@ -115,6 +115,8 @@ impl Crowd {
             agent.state = AgentState::Moving;
         }
         agent.wants_path |= revision.is_some_and(|revision| revision.affects(agent, now.world()));
+        // The first look along a path is the long one. Here the budget spreads those out, as the next step would not.
+        super::passages::scout(agent, &mut self.terrain);
     }
 
     fn fail(&mut self, id: AgentId, status: PathStatus) {
