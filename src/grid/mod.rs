@@ -25,7 +25,7 @@ use crate::area::AreaTypes;
 use crate::ids::Island;
 use crate::pages::Pages;
 use crate::plan::{Cell, CellBounds, Lattice, Point, UNITS_PER_CELL, cell_centre};
-use crate::tiling::{Part, Tiling};
+use crate::tiling::{Part, Tile, Tiling};
 
 /// Connected nodes of one tile. In a baked grid they do not overlap in plan, so a region and a cell name one node.
 pub(crate) type Region = Part;
@@ -109,6 +109,23 @@ impl NavGrid {
         keys.filter_map(|key| self.tiles.at(key))
             .chain(listed.into_iter().flatten().map(|(_, tile)| tile))
             .flat_map(move |tile| tile.contents.columns.within(min, max).map(|local| NodeId(tile.nodes.start + local)))
+    }
+
+    /// Like [`within`](Self::within), but only in the tiles that have part of an island that `counts`.
+    pub(crate) fn in_tiles_with(
+        &self,
+        counts: impl Fn(Island) -> bool,
+        cells: CellBounds,
+    ) -> impl Iterator<Item = NodeId> {
+        let has_part = move |tile: &GridTile| {
+            let slot = self.nodes.owner(tile.nodes.start);
+            (0..tile.part_count()).any(|local| counts(self.tiles.island(Region { tile: slot, local })))
+        };
+        let keys = CellBounds { min: self.tile_key(cells.min), max: self.tile_key(cells.max) };
+        let tiles = self.tiles.iter().filter(move |&(key, tile)| keys.contains(key) && has_part(tile));
+        tiles.flat_map(move |(_, tile)| {
+            tile.contents.columns.within(cells.min, cells.max).map(|local| NodeId(tile.nodes.start + local))
+        })
     }
 
     /// The moves that lead from this node to another.

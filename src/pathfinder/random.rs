@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 
 use super::Pathfinder;
 use crate::grid::GridSpot;
-use crate::plan::{Cell, MAX_CELLS_ACROSS, length};
+use crate::plan::{Cell, CellBounds, MAX_CELLS_ACROSS, length};
 use crate::world::{Spot, Surface};
 
 impl Pathfinder {
@@ -16,7 +16,7 @@ impl Pathfinder {
     ///
     /// The same seed gives the same point. It is `None` if `from` is off the mesh, or no cell's centre is near enough.
     pub fn random_reachable_point(&self, from: Vec3, radius: f32, seed: u64) -> Option<Vec3> {
-        /// Blind draws are quick when the island fills much of the circle. After this many, every node is considered.
+        /// Blind draws are quick when the island fills much of the circle. After this many, every node of its tiles is considered.
         const DRAWS: usize = 64;
 
         let (world, grid) = (self.world(), &self.world().grid);
@@ -36,7 +36,8 @@ impl Pathfinder {
             let cell = Cell::new(random.random_range(min.x..=max.x), random.random_range(min.y..=max.y));
             grid.column(cell).map(|node| grid.centre(node)).filter(qualifies).choose(&mut random)
         });
-        let all = || grid.nodes_near(cell, reach).map(|node| grid.centre(node)).filter(qualifies).choose(&mut random);
+        let on_islands = grid.in_tiles_with(|island| islands.contains(&island), CellBounds { min, max });
+        let all = || on_islands.map(|node| grid.centre(node)).filter(qualifies).choose(&mut random);
         world.onto_mesh(drawn.or_else(all)?).map(|spot| world.position(Spot::Mesh(spot)))
     }
 }
