@@ -76,6 +76,11 @@ fn size(text: &str) -> Result<UVec2, String> {
         .ok_or(format!("it must be from {}x{} to {}x{}", SMALLEST.x, SMALLEST.y, LARGEST.x, LARGEST.y))
 }
 
+/// Only X11 can be known to be missing before a window is tried.
+fn may_have_display() -> bool {
+    !cfg!(target_os = "linux") || std::env::var_os("DISPLAY").is_some()
+}
+
 impl Launch {
     /// The file that the window is to be saved in.
     pub(super) fn picture(&self) -> Option<&Path> {
@@ -100,7 +105,7 @@ impl Launch {
         match stage.level.bake_with_progress(&cancelled) {
             Ok(_) | Err(BakeError::Cancelled) => {}
             // The window offers a fix for this.
-            Err(BakeError::TooLarge { .. }) if self.is_attended() => {}
+            Err(BakeError::TooLarge { .. }) if self.is_attended() && may_have_display() => {}
             Err(error) => return Err(on_refusal(&error, &stage.level, options)),
         }
         Ok(Stage {
