@@ -183,19 +183,12 @@ impl Baker {
         let whole = self.cut.cells(key);
         let changed = self.dirty.0.get(&key)?.grown(self.cut.margin).overlap(whole);
         let has_rest = self.quilts.iter().all(|quilt| quilt.grid.tiles.at(key).is_some());
-        (has_rest && changed != whole && !changed.is_empty() && !self.rules[0].makes_links())
-            .then(|| {
-                bake_tile(
-                    key,
-                    self.cut.window_round(changed),
-                    faces,
-                    &self.stencils,
-                    &self.rules,
-                    Some(&self.quilts),
-                    |_| {},
-                )
-            })
-            .filter(|sizes| sizes.iter().all(|tile| tile.nodes.is_some()))
+        if !has_rest || changed == whole || changed.is_empty() || self.rules[0].makes_links() {
+            return None;
+        }
+        let window = self.cut.window_round(changed);
+        let sizes = bake_tile(key, window, faces, &self.stencils, &self.rules, Some(&self.quilts), |_| {});
+        sizes.iter().all(|tile| tile.nodes.is_some()).then_some(sizes)
     }
 
     pub(super) fn faces_in(&self, key: Cell) -> Vec<&Face> {

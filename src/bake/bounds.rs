@@ -30,8 +30,8 @@ impl Bounds {
     }
 
     pub(super) fn contains(&self, cell: Cell, height: f32) -> bool {
-        let (CellBounds { min, max }, [low, high]) = (self.cells, self.heights);
-        cell.cmpge(min).all() && cell.cmple(max).all() && (low..=high).contains(&height)
+        let [low, high] = self.heights;
+        self.cells.contains(cell) && (low..=high).contains(&height)
     }
 
     pub(super) fn confine(&self, spans: &Spans, clear: &mut Clear) {

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use super::faces::Face;
 use super::spans::touching_stack;
-use super::stages::{add_box, own_cells, own_spans};
+use super::stages::add_box;
 use super::voxelise::Voxels;
 use super::{BakeError, Baker, HEIGHT_TOLERANCE, Rules, Stage};
 use crate::plan::{Cell, cell_corner};
@@ -60,7 +60,7 @@ fn in_tile(baker: &Baker, key: Cell, rules: &Rules) -> Vec<([Vec3; 2], Rejection
                 spans.column(cell).map(|id| &spans.all[id]).any(|span| span.top == top && span.floor.is_some())
             };
             cells.retain(|&(cell, top, _)| !has_floor(cell, top));
-            let eroded = own_spans(spans).filter(|&id| !clear.has(id)).map(|id| &spans.all[id]);
+            let eroded = spans.within(spans.window.own).filter(|&id| !clear.has(id)).map(|id| &spans.all[id]);
             cells.extend(eroded.filter_map(|span| Some((span.cell, span.floor?.centre, Rejection::TooNarrow))));
         }
         _ => {}
@@ -77,7 +77,7 @@ fn in_tile(baker: &Baker, key: Cell, rules: &Rules) -> Vec<([Vec3; 2], Rejection
 
 fn steep_or_low(voxels: &Voxels, faces: &[&Face], rules: &Rules) -> Vec<(Cell, f32, Rejection)> {
     let mut found = Vec::new();
-    for cell in own_cells(voxels.window) {
+    for cell in voxels.window.own.cells() {
         let (mut rest, mut ceiling) = (voxels.column(cell), f32::INFINITY);
         while let Some(top) = rest.first().map(|highest| highest.high) {
             let (stack, bottom) = touching_stack(rest, LEAST_GAP, |_| true);

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use glam::{DVec2, Vec3};
 
 use super::spans::{SpanId, Spans};
-use super::tiles::Window;
+
 use super::{BakeError, Baker, Stage};
 use crate::grid::Side;
 use crate::plan::{Cell, Lattice, Point, ring_pairs};
@@ -124,7 +124,7 @@ impl Artist {
     }
 
     fn floors(&mut self, spans: &Spans, meaning: impl Fn(SpanId) -> Option<Meaning>) {
-        for id in own_spans(spans) {
+        for id in spans.within(spans.window.own) {
             let span = &spans.all[id];
             meaning(id).into_iter().for_each(|meaning| self.cell(span.cell, [span.top; 2], meaning));
         }
@@ -149,7 +149,7 @@ impl Artist {
         let verdict = |passes: bool| if passes { Meaning::Floor } else { Meaning::Rejected };
         match stage {
             Stage::Voxels(voxels) => self.draw(1, |artist| {
-                for cell in own_cells(voxels.window) {
+                for cell in voxels.window.own.cells() {
                     let mut rest = voxels.column(cell);
                     while let Some(highest) = rest.first() {
                         let (stack, bottom) = super::spans::touching_stack(rest, super::HEIGHT_TOLERANCE, |_| true);
@@ -163,7 +163,7 @@ impl Artist {
             }
             Stage::Links(spans, links) => self.draw(3, |artist| {
                 artist.floors(spans, |id| has_floor(spans, id).then_some(Meaning::Floor));
-                for id in own_spans(spans).filter(|&id| has_floor(spans, id)) {
+                for id in spans.within(spans.window.own).filter(|&id| has_floor(spans, id)) {
                     let span = &spans.all[id];
                     for side in Side::ALL.into_iter().filter(|&side| links.get(id, side).is_none()) {
                         artist.line(
@@ -208,12 +208,4 @@ pub(super) fn add_box<Tag: PartialEq>(boxes: &mut Vec<([Vec3; 2], Tag)>, [min, m
         Some(([_, end], _)) => *end = max,
         None => boxes.push(([min, max], tag)),
     }
-}
-
-pub(super) fn own_cells(window: Window) -> impl Iterator<Item = Cell> {
-    window.own.cells()
-}
-
-pub(super) fn own_spans(spans: &Spans) -> impl Iterator<Item = SpanId> {
-    own_cells(spans.window).flat_map(|cell| spans.column(cell))
 }

@@ -60,17 +60,19 @@ impl NavGrid {
         }
     }
 
-    /// The node of a region that a point is in, or on the outline of.
+    /// The node of a region in the cell that a point is in.
     #[inline]
-    pub(crate) fn node_of_region(&self, region: Region, point: DVec2) -> Option<NodeId> {
-        const NUDGES: [DVec2; 4] =
-            [DVec2::new(0.5, 0.5), DVec2::new(-0.5, -0.5), DVec2::new(-0.5, 0.5), DVec2::new(0.5, -0.5)];
+    pub(crate) fn region_node_at(&self, region: Region, point: DVec2) -> Option<NodeId> {
         let tile = &self.tiles[region.tile];
         let nodes = self.nodes.near(tile.nodes.start);
-        [DVec2::ZERO]
-            .iter()
-            .chain(&NUDGES)
-            .find_map(|nudge| tile.column(cell_at(point + nudge)).find(|id| nodes(id.0).region == region.local))
+        tile.column(cell_at(point)).find(|id| nodes(id.0).region == region.local)
+    }
+
+    /// The same, or else one whose cell has the point on its outline.
+    #[inline]
+    pub(crate) fn node_of_region(&self, region: Region, point: DVec2) -> Option<NodeId> {
+        const NUDGES: [[f64; 2]; 5] = [[0.0, 0.0], [0.5, 0.5], [-0.5, -0.5], [-0.5, 0.5], [0.5, -0.5]];
+        NUDGES.iter().find_map(|&nudge| self.region_node_at(region, point + DVec2::from(nudge)))
     }
 
     /// The point of a node's cell that is nearest to `point`.

@@ -100,15 +100,7 @@ impl NavGrid {
 
     /// The nodes in a rectangle of cells, both corners included.
     pub(crate) fn within(&self, min: Cell, max: Cell) -> impl Iterator<Item = NodeId> {
-        let (first, last) = (self.tile_key(min), self.tile_key(max));
-        // A wide rectangle over scattered floors is mostly void.
-        let is_void = (last.as_i64vec2() - first.as_i64vec2()).abs().element_product() > self.tiles.item_count as i64;
-        let keys = CellBounds { min: first, max: if is_void { first - 1 } else { last } }.cells();
-        let listed =
-            is_void.then(|| self.tiles.iter().filter(move |&(key, _)| key.cmpge(first).all() && key.cmple(last).all()));
-        keys.filter_map(|key| self.tiles.at(key))
-            .chain(listed.into_iter().flatten().map(|(_, tile)| tile))
-            .flat_map(move |tile| tile.contents.columns.within(min, max).map(|local| NodeId(tile.nodes.start + local)))
+        self.within_tiles(CellBounds { min, max }, |_| true)
     }
 
     /// Like [`within`](Self::within), but only in the tiles that have part of an island that `counts`.
@@ -117,15 +109,28 @@ impl NavGrid {
         counts: impl Fn(Island) -> bool,
         cells: CellBounds,
     ) -> impl Iterator<Item = NodeId> {
-        let has_part = move |tile: &GridTile| {
+        self.within_tiles(cells, move |tile| {
             let slot = self.nodes.owner(tile.nodes.start);
             (0..tile.part_count()).any(|local| counts(self.tiles.island(Region { tile: slot, local })))
-        };
-        let keys = CellBounds { min: self.tile_key(cells.min), max: self.tile_key(cells.max) };
-        let tiles = self.tiles.iter().filter(move |&(key, tile)| keys.contains(key) && has_part(tile));
-        tiles.flat_map(move |(_, tile)| {
-            tile.contents.columns.within(cells.min, cells.max).map(|local| NodeId(tile.nodes.start + local))
         })
+    }
+
+    fn within_tiles(
+        &self,
+        CellBounds { min, max }: CellBounds,
+        is_wanted: impl Fn(&GridTile) -> bool,
+    ) -> impl Iterator<Item = NodeId> {
+        let keys = CellBounds { min: self.tile_key(min), max: self.tile_key(max) };
+        // A wide rectangle over scattered floors is mostly void.
+        let is_void =
+            (keys.max.as_i64vec2() - keys.min.as_i64vec2()).abs().element_product() > self.tiles.item_count as i64;
+        let looked_up = (!is_void).then(|| keys.cells().filter_map(|key| self.tiles.at(key)));
+        let listed =
+            is_void.then(|| self.tiles.iter().filter(move |&(key, _)| keys.contains(key)).map(|(_, tile)| tile));
+        let tiles = looked_up.into_iter().flatten().chain(listed.into_iter().flatten());
+        tiles
+            .filter(move |tile| is_wanted(tile))
+            .flat_map(move |tile| tile.contents.columns.within(min, max).map(|local| NodeId(tile.nodes.start + local)))
     }
 
     /// The moves that lead from this node to another.

@@ -16,7 +16,8 @@ impl Pathfinder {
     ///
     /// The same seed gives the same point. It is `None` if `from` is off the mesh, or no cell's centre is near enough.
     pub fn random_reachable_point(&self, from: Vec3, radius: f32, seed: u64) -> Option<Vec3> {
-        /// Blind draws are quick when the island fills much of the circle. After this many, every node of its tiles is considered.
+        /// Blind draws are quick when the island fills much of the circle. After this many, every node of its
+        /// tiles is considered.
         const DRAWS: usize = 64;
 
         let (world, grid) = (self.world(), &self.world().grid);

@@ -31,9 +31,8 @@ pub(super) struct Storey {
 
 impl Storey {
     pub(super) fn of(grid: &NavGrid, id: NodeId, place: usize) -> Self {
-        let Node { cell, height, region, area, moves, marks, .. } = grid.nodes[id];
-        let beneath = |side: Side, next| grid.column(cell + side.offset()).take_while(|&other| other != next).count();
-        let beyond = Side::ALL.map(|side| grid.link(id, side).map_or(place, |next| beneath(side, next)) as u32);
+        let Node { height, region, area, moves, marks, .. } = grid.nodes[id];
+        let beyond = Side::ALL.map(|side| grid.link(id, side).map_or(place as u32, |next| grid.storey(next)));
         Self { height, region, area, moves, marks: marks.without(Marks::UNEVEN), beyond }
     }
 

@@ -7,7 +7,6 @@ use glam::{DVec2, Vec3};
 use super::NavWorld;
 use crate::grid::{FloorSample, GridSpot, NodeId, Region, shared_height};
 use crate::mesh::{Buckets, NavMesh, PolygonId};
-use crate::plan::cell_at;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Relief {
@@ -55,12 +54,10 @@ impl NavWorld {
     /// The node under a point of a baked polygon.
     pub(super) fn node_under(&self, polygon: PolygonId, point: DVec2) -> NodeId {
         let region = self.region_under(polygon);
-        let tile = &self.grid.tiles[region.tile];
-        let nodes = self.grid.nodes.near(tile.nodes.start);
-        let node_at = |point: DVec2| tile.column(cell_at(point)).find(|id| nodes(id.0).region == region.local);
         // A point on the polygon's outline also touches cells that are not the polygon's, so look just inside.
         let centre = self.mesh.centre(polygon);
-        let node = [1e-6, 1e-3, 1.0].into_iter().find_map(|share| node_at(point.lerp(centre, share)));
+        let node =
+            [1e-6, 1e-3, 1.0].into_iter().find_map(|share| self.grid.region_node_at(region, point.lerp(centre, share)));
         node.expect("a polygon lies within its region's cells")
     }
 
