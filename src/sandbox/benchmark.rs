@@ -62,7 +62,7 @@ fn table(heading: String, timings: &Timings, with_new_goals: &[usize]) -> String
         format!("{heading}\n{:<16}{:>8}{:>8}{:>8}{:>12}", "ms a frame", "mean", "p99", "worst", "new goals");
     for row in &timings.rows {
         let [mean, p99, worst] = row.summary();
-        let new_goals = with_new_goals.iter().filter_map(|&frame| row.frames.get(frame)).copied().fold(0.0, f32::max);
+        let new_goals = with_new_goals.iter().filter_map(|&frame| row.frames.get(frame)).copied().fold(0.0, f64::max);
         table += &format!("\n{:<16}{mean:8.2}{p99:8.2}{worst:8.2}{new_goals:12.2}", row.name);
     }
     table

@@ -88,14 +88,16 @@ fn sync_marks(
     let level = &stage.level;
     if known.zones != level.zones {
         zones.iter().for_each(|old| commands.entity(old).despawn());
-        (0..)
-            .zip(&level.zones)
-            .for_each(|(layer, zone)| _ = commands.spawn((OfStage, NavArea::new(zone.clone()).with_layer(layer))));
+        for (layer, zone) in (0..).zip(&level.zones) {
+            commands.spawn((OfStage, NavArea::new(zone.clone()).with_layer(layer)));
+        }
         known.zones.clone_from(&level.zones);
     }
     if known.links != level.links {
         links.iter().for_each(|old| commands.entity(old).despawn());
-        level.links.iter().for_each(|&link| _ = commands.spawn((OfStage, NavLink(link))));
+        for &link in &level.links {
+            commands.spawn((OfStage, NavLink(link)));
+        }
         known.links.clone_from(&level.links);
     }
 }

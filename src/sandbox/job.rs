@@ -39,6 +39,8 @@ impl<T: Send + 'static> Job<T> {
 
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
-        self.0.iter().for_each(|(_, progress)| progress.cancel());
+        if let Some((_, progress)) = &self.0 {
+            progress.cancel();
+        }
     }
 }

@@ -11,7 +11,7 @@ use super::layers::Layer;
 use super::quality::Quality;
 use super::stage::Stage;
 use super::window::SMALLEST;
-use crate::cli::{Failure, Options, algorithm_parser, on_refusal};
+use crate::cli::{Failure, Options, algorithm_parser, has_extension, on_refusal};
 
 #[derive(clap::Args, Resource)]
 pub struct Launch {
@@ -119,7 +119,7 @@ impl Launch {
 }
 
 fn check_output(path: &Path, what: &str, extension: &str) -> Result<(), Failure> {
-    if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
+    if !has_extension(path, extension) {
         return Err(format!("{}: {what}'s name must end in .{extension}", path.display()).into());
     }
     if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {

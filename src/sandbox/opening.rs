@@ -13,6 +13,7 @@ use super::notice::Notice;
 use super::stage::{OfStage, Revision};
 use super::watching::{Stamps, Watch};
 use super::{Phase, Stage};
+use crate::cli::has_extension;
 
 pub fn plugin(app: &mut App) {
     app.add_message::<OpenLevel>().add_message::<Reloaded>().init_resource::<Opening>().add_systems(
@@ -28,7 +29,7 @@ pub fn plugin(app: &mut App) {
 const EXTENSIONS: [&str; 8] = ["ron", "obj", "gltf", "glb", "map", "mesh", "nav", "wgnav"];
 
 pub fn is_level_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    EXTENSIONS.iter().any(|extension| has_extension(path, extension))
 }
 
 /// Opens a built-in scene or a file, whatever has not been saved.

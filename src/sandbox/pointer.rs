@@ -21,7 +21,7 @@ pub struct InputOwner {
     /// The part of the window that no panel covers, in egui's points.
     pub free_area: Option<egui::Rect>,
     pub world_has_pointer: bool,
-    world_has_keys: bool,
+    pub world_has_keys: bool,
 }
 
 /// What the left button does on the world. Positions are in logical pixels.

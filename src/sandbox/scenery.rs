@@ -97,8 +97,9 @@ impl<'a> Painter<'a> {
         visible.iter().for_each(|&triangle| self.plain.add(triangle, colours(triangle)[0].darker(0.12)));
         match model.filter(|_| part.colour.is_none()).and_then(|model| Some((model, stage.models.get(&model.path)?))) {
             Some((model, own)) => {
-                std::iter::zip(&part.triangles, &own.faces)
-                    .for_each(|(&whole, face)| self.paint_face(whole, face, model, &mut visible));
+                for (&whole, face) in std::iter::zip(&part.triangles, &own.faces) {
+                    self.paint_face(whole, face, model, &mut visible);
+                }
             }
             None => cut.kept.iter().for_each(|&triangle| self.plain.add_shaded(triangle, colours(triangle))),
         }

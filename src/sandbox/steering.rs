@@ -58,7 +58,7 @@ fn drive(
     mut steered: Query<(&NavAgent, &mut Drive)>,
 ) {
     for (agent, mut drive) in &mut steered {
-        let way = if world_has_keys(Res::clone(&owner)) { way_by_keys(&keys, &orbit) } else { Vec3::ZERO };
+        let way = if owner.world_has_keys { way_by_keys(&keys, &orbit) } else { Vec3::ZERO };
         drive.0 = way.normalize_or_zero() * agent.speed;
     }
 }

@@ -9,6 +9,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use wayglass::plugin::{NavSystems, NavTimes};
 
 use super::Phase;
+use crate::cli::times::mean_p99_and_worst;
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Timings>().init_resource::<OwnTimes>().add_systems(Last, end_frame);
@@ -54,17 +55,13 @@ pub struct Row {
     /// Since the app began, as of the last frame.
     total: Duration,
     /// In milliseconds, the oldest first.
-    pub frames: VecDeque<f32>,
+    pub frames: VecDeque<f64>,
 }
 
 impl Row {
     /// The mean, the 99th percentile and the worst, in milliseconds.
-    pub fn summary(&self) -> [f32; 3] {
-        let mut sorted = Vec::from(self.frames.clone());
-        sorted.sort_unstable_by(f32::total_cmp);
-        let percentile = |percent: usize| sorted.get((sorted.len() * percent).div_ceil(100).saturating_sub(1));
-        let [p99, worst] = [99, 100].map(|percent| percentile(percent).copied().unwrap_or(0.0));
-        [sorted.iter().sum::<f32>() / sorted.len().max(1) as f32, p99, worst]
+    pub fn summary(&self) -> [f64; 3] {
+        mean_p99_and_worst(self.frames.clone().into())
     }
 }
 
@@ -109,7 +106,7 @@ fn end_frame(mut timings: ResMut<Timings>, plugin: Res<NavTimes>, own: Res<OwnTi
             Source::Frame => began.elapsed(),
         };
         sum += total;
-        row.frames.push_back((total - std::mem::replace(&mut row.total, total)).as_secs_f32() * 1e3);
+        row.frames.push_back((total - std::mem::replace(&mut row.total, total)).as_secs_f64() * 1e3);
         row.frames.drain(..row.frames.len().saturating_sub(*frames_kept));
     }
 }

@@ -125,6 +125,22 @@ fn each_tool_makes_its_edit_and_each_edit_is_one_step_to_undo() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn paint_that_begins_on_a_hedge_reaches_the_ground_and_a_drag_that_does_nothing_says_why() {
+    let hedge = "objects: [Box(at: (0, 0, -5), size: (8, 2, 3)), ";
+    let mut sandbox = Sandbox::open("hedge", &SCENE.replace("objects: [", hedge));
+    sandbox.click_on("/controls/Edit");
+    sandbox.drag("/places/west", "/places/east");
+    assert!(sandbox.state()["notice"].as_str().unwrap().starts_with("There is nothing to move there"));
+
+    sandbox.click_on("/controls/Paint");
+    sandbox.drag("/places/north", "/places/south");
+    sandbox.act("key ctrl+s");
+    let saved = wayglass::Level::load(sandbox.desktop.folder.join("level.ron")).unwrap();
+    assert!(saved.zones[0].covers(saved.places["south"]), "{:?}", saved.zones);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn a_box_selects_many_who_march_together_and_one_can_be_steered() {
     let scene =
         SCENE.replace("npcs: [", r#"npcs: [(name: "Idler", count: 4, speed: 4, at: (-7, 0, -4), route: Stand), "#);

@@ -2,6 +2,7 @@
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
+use wayglass::Pathfinder;
 use wayglass::level::{Item, Part};
 
 use crate::sandbox::Stage;
@@ -19,6 +20,7 @@ const GROUND: f32 = 0.2;
 pub struct Items<'w, 's> {
     pub picker: Picker<'w, 's>,
     pub stage: Res<'w, Stage>,
+    pub pathfinder: Res<'w, Pathfinder>,
     runtime: Res<'w, Runtime>,
     npcs: Query<'w, 's, (&'static Npc, &'static GlobalTransform)>,
 }

@@ -30,18 +30,19 @@ fn draw(
         marks.cube(Transform::from_translation(min.midpoint(max)).with_scale(max - min), colour);
     };
     let outline = |marks: &mut Gizmos<Marks>, item: Option<Item>, colour: Color| {
-        item.and_then(|item| items.bounds(item)).into_iter().for_each(|bounds| frame(marks, bounds, colour));
+        if let Some(bounds) = item.and_then(|item| items.bounds(item)) {
+            frame(marks, bounds, colour);
+        }
     };
     outline(&mut marks, toolbox.held, HELD);
     for link in &items.stage.level.links {
-        [link.from, link.to].into_iter().for_each(|end| _ = marks.circle(flat(end), 0.2, Color::WHITE).resolution(12));
+        for end in [link.from, link.to] {
+            marks.circle(flat(end), 0.2, Color::WHITE).resolution(12);
+        }
     }
-    items
-        .stage
-        .level
-        .movers
-        .iter()
-        .for_each(|mover| marks.linestrip(mover.track.iter().copied(), Color::WHITE.with_alpha(0.35)));
+    for mover in &items.stage.level.movers {
+        marks.linestrip(mover.track.iter().copied(), Color::WHITE.with_alpha(0.35));
+    }
 
     let Some(cursor) = window.cursor_position().filter(|_| owner.world_has_pointer && editor.refusal().is_none())
     else {

@@ -1,5 +1,7 @@
 //! Editing the level: its draft, the history of that, and the tools.
 
+mod brush;
+mod drags;
 mod items;
 mod leaving;
 mod marks;
@@ -87,7 +89,11 @@ impl Editor {
     fn serve(&mut self, request: Request) -> Result<Option<wayglass::Level>, String> {
         let draft = self.draft.as_mut().map_err(|refusal| refusal.clone())?;
         let level = match request {
-            Request::Do(edit) => return self.serve(Request::Preview(edit)).inspect(|_| _ = self.serve(Request::Keep)),
+            Request::Do(edit) => {
+                let level = self.serve(Request::Preview(edit))?;
+                self.serve(Request::Keep)?;
+                return Ok(level);
+            }
             Request::Preview(edit) => {
                 let mut edited = draft.clone();
                 edited.apply(edit).inspect(|_| self.preview = Some(edited))

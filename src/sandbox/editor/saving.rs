@@ -7,7 +7,7 @@ use wayglass::BakeSettings;
 use wayglass::level::Edit;
 
 use super::Editor;
-use crate::cli::{Failure, write_atomically};
+use crate::cli::{Failure, has_extension, write_atomically};
 use crate::sandbox::notice::Notice;
 use crate::sandbox::pointer::{is_control_down, world_has_keys};
 use crate::sandbox::watching::Watch;
@@ -32,12 +32,9 @@ pub struct Saving {
     written: Option<String>,
 }
 
-fn is_scene_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron"))
-}
-
 fn choose_file(stage: Res<Stage>, mut saving: ResMut<Saving>) {
-    let file = if is_scene_file(&stage.source) { stage.source.clone() } else { stage.source.with_extension("ron") };
+    let file =
+        if has_extension(&stage.source, "ron") { stage.source.clone() } else { stage.source.with_extension("ron") };
     *saving = Saving { file: file.to_string_lossy().into_owned(), ..default() };
 }
 
@@ -79,7 +76,7 @@ fn folder(path: &Path) -> &Path {
 
 fn text(editor: &Editor, settings: &BakeSettings, path: &Path) -> Result<String, Failure> {
     let mut draft = editor.draft.clone()?;
-    if !is_scene_file(path) {
+    if !has_extension(path, "ron") {
         return Err(format!("{}: a scene's name must end in .ron", path.display()).into());
     }
     draft.apply(Edit::SetSettings(*settings))?;

@@ -1,10 +1,12 @@
-//! The tools, each of which turns clicks and drags into edits.
+//! The tools and their settings, and what each makes of a click or a key.
 
 use bevy::prelude::*;
 use wayglass::AreaType;
-use wayglass::level::{Edit, Item, Link, LinkKind, Obstacle, Route, Zone};
+use wayglass::level::{Edit, Item, LinkKind, Obstacle, Route};
 
 use super::Request;
+use super::brush::{NO_FLOOR_TO_PAINT, Stroke};
+use super::drags::Drag;
 use super::items::Items;
 use crate::sandbox::Phase;
 use crate::sandbox::lab::Tab;
@@ -46,7 +48,7 @@ pub struct Toolbox {
     pub is_two_way: bool,
     /// What the keys turn and delete.
     pub held: Option<Item>,
-    grip: Option<Grip>,
+    drag: Option<Drag>,
 }
 
 impl Default for Toolbox {
@@ -60,20 +62,9 @@ impl Default for Toolbox {
             link: LinkKind::Jump,
             is_two_way: false,
             held: None,
-            grip: None,
+            drag: None,
         }
     }
-}
-
-/// What a drag took hold of when it began.
-enum Grip {
-    Nothing,
-    /// With the point at which it is held, its base, and the height of the ground under that.
-    Item(Item, Vec3, Vec3, Option<f32>),
-    /// The points that the pointer has passed over.
-    Stroke(Vec<Vec3>),
-    /// One of an NPC's stops.
-    Stop(usize, usize),
 }
 
 /// The degrees that a key turns something by.
@@ -96,7 +87,10 @@ fn let_go(
         || items.stage.is_changed()
         || keys.just_pressed(KeyCode::Escape)
     {
-        (toolbox.held, toolbox.grip) = (None, toolbox.grip.take().map(|_| Grip::Nothing));
+        toolbox.held = None;
+        if let Some(drag) = &mut toolbox.drag {
+            drag.let_go();
+        }
     }
 }
 
@@ -109,21 +103,28 @@ fn use_tool(
     mut requests: MessageWriter<Request>,
 ) {
     for &gesture in gestures.read() {
-        let request = match gesture.stage {
-            GestureStage::Click => toolbox
-                .click(gesture, &items, &mut selection)
-                .map_err(|hint| notice.say(hint.to_owned()))
-                .ok()
-                .flatten()
-                .map(Request::Do),
-            GestureStage::Drag => toolbox.drag(gesture, &items, &selection).map(Request::Preview),
-            GestureStage::Drop => toolbox.grip.take().map(|_| Request::Keep),
+        let outcome = match gesture.stage {
+            GestureStage::Click => toolbox.click(gesture, &items, &mut selection).map(|edit| edit.map(Request::Do)),
+            GestureStage::Drag => Ok(toolbox.drag(gesture, &items, &selection).map(Request::Preview)),
+            GestureStage::Drop => {
+                toolbox.drag.take().and_then(|drag| drag.hint(toolbox.tool)).map_or(Ok(Some(Request::Keep)), Err)
+            }
         };
-        requests.write_batch(request);
+        match outcome {
+            Ok(request) => _ = requests.write_batch(request),
+            Err(hint) => notice.say(hint.to_owned()),
+        }
     }
 }
 
 impl Toolbox {
+    fn drag(&mut self, gesture: Gesture, items: &Items, selection: &Selection) -> Option<Edit> {
+        let mut drag = self.drag.take().unwrap_or_else(|| Drag::begin(self, gesture, items, selection));
+        let edit = drag.go_on(self, gesture.to, items);
+        self.drag = Some(drag);
+        edit
+    }
+
     fn obstacle(&mut self, at: Vec3, objects: usize) -> Edit {
         self.held = Some(Item::Object(objects));
         let shape = match self.tool {
@@ -161,7 +162,11 @@ impl Toolbox {
                     .ok_or("Drag across a doorway to hang a door, or click one to open or shut it.")?;
                 Some(Edit::SetDoor(door, !level.doors[door].is_open))
             }
-            Tool::Paint => point.map(|point| Edit::AddZone(Zone::stroke(self.area, [point], self.brush))),
+            Tool::Paint => {
+                let mut disc = Stroke::new(self.area, self.brush);
+                disc.pass_over(point, items.pathfinder.world());
+                Some(Edit::AddZone(disc.take_news().ok_or(NO_FLOOR_TO_PAINT)?))
+            }
             Tool::Link => return Err("Drag from where the link takes off to where it lands."),
             Tool::Npc => point.map(|around| Edit::AddNpc(around, Route::Wander { around, radius: WANDERING })),
             Tool::Route if npc.is_some() => {
@@ -183,67 +188,6 @@ impl Toolbox {
             }
         })
     }
-
-    fn take_hold(&mut self, gesture: Gesture, items: &Items, selection: &Selection) -> Option<Grip> {
-        match self.tool {
-            Tool::Move => {
-                let (item, point) = items.at(gesture.from, gesture.with_shift)?;
-                // An NPC is put down where it is dropped, wherever it had walked to.
-                let base =
-                    if let Item::Npc(npc) = item { items.stage.level.npcs[npc].start } else { items.base(item)? };
-                self.held = Some(item);
-                Some(Grip::Item(item, point, base, items.ground_under(base, item)))
-            }
-            Tool::Route => {
-                let (npc, _) = items.resident(selection.only()?)?;
-                Some(Grip::Stop(npc, items.point_at(gesture.from, items.stage.level.npcs[npc].route.points())?))
-            }
-            Tool::Door | Tool::Paint | Tool::Link => Some(Grip::Stroke(vec![items.picker.point(gesture.from)?])),
-            Tool::Crate | Tool::Pillar | Tool::Npc | Tool::Erase => None,
-        }
-    }
-
-    fn drag(&mut self, gesture: Gesture, items: &Items, selection: &Selection) -> Option<Edit> {
-        if self.grip.is_none() {
-            self.grip = Some(self.take_hold(gesture, items, selection).unwrap_or(Grip::Nothing));
-        }
-        let (ray, point) = (items.picker.ray(gesture.to)?, items.picker.point(gesture.to));
-        let level_with = |held: Vec3| {
-            ray.plane_intersection_point(held, InfinitePlane3d::default())
-                .filter(|point| point.distance(held) < 4.0 * items.stage.radius())
-        };
-        match self.grip.as_mut()? {
-            Grip::Nothing => None,
-            &mut Grip::Item(item @ Item::Npc(_), _, start, _) => {
-                Some(Edit::Move { item, pivot: start, turn: 0.0, shift: point? - start })
-            }
-            &mut Grip::Item(item, held, base, ground) => {
-                let shift = level_with(held)? - held;
-                let rise = ground
-                    .zip(items.ground_under((base + shift).with_y(items.base(item)?.y), item))
-                    .map_or(0.0, |(old, new)| new - old);
-                Some(Edit::Move { item, pivot: base, turn: 0.0, shift: shift.with_y(rise) })
-            }
-            &mut Grip::Stop(npc, stop) => {
-                let mut route = items.stage.level.npcs.get(npc)?.route.clone();
-                **route.points_mut().get_mut(stop)? = point?;
-                Some(Edit::SetRoute(npc, route))
-            }
-            Grip::Stroke(points) if self.tool == Tool::Door => Some(Edit::AddDoor([points[0], level_with(points[0])?])),
-            Grip::Stroke(points) if self.tool == Tool::Link => {
-                let link = if self.is_two_way { Link::two_way } else { Link::one_way };
-                Some(Edit::AddLink(link(self.link, points[0], point?)))
-            }
-            Grip::Stroke(points) => {
-                // A stroke that brushes past a house should not climb its roof.
-                let next = point
-                    .zip(points.last())
-                    .filter(|(next, last)| next.distance(**last) > self.brush / 4.0 && (next.y - last.y).abs() < 1.0);
-                points.push(next?.0);
-                Some(Edit::AddZone(Zone::stroke(self.area, points.clone(), self.brush)))
-            }
-        }
-    }
 }
 
 fn edit_by_keys(
@@ -253,7 +197,7 @@ fn edit_by_keys(
     mut requests: MessageWriter<Request>,
 ) {
     let Some((item, pivot)) =
-        toolbox.held.filter(|_| toolbox.grip.is_none()).and_then(|item| Some((item, items.base(item)?)))
+        toolbox.held.filter(|_| toolbox.drag.is_none()).and_then(|item| Some((item, items.base(item)?)))
     else {
         return;
     };

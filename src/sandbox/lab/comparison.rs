@@ -57,7 +57,9 @@ fn refresh(
 
 /// The quickest of a few runs, since one alone is mostly noise. Slow searches need fewer.
 fn timed(pathfinder: &Pathfinder, request: PathRequest) -> Option<Path> {
-    request.algorithm.inspect(|&algorithm| pathfinder.prepare(algorithm));
+    if let Some(algorithm) = request.algorithm {
+        pathfinder.prepare(algorithm);
+    }
     let first = pathfinder.find(&request);
     let repeats = if first.elapsed.as_millis() < 25 { 3 } else { 0 };
     (0..repeats).map(|_| pathfinder.find(&request)).chain([first]).min_by_key(|path| path.elapsed)

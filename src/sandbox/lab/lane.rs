@@ -46,14 +46,19 @@ impl Lane {
                         // Theta* may give a node another parent as it closes it.
                         Some(closed) if closed.open[1] != usize::MAX => *closed = Node { open: closed.open, ..new },
                         old => {
-                            old.into_iter().for_each(|old| old.open[1] = step);
+                            if let Some(old) = old {
+                                old.open[1] = step;
+                            }
                             latest.insert(node, lane.nodes.len());
                             lane.nodes.push(new);
                         }
                     }
                 }
                 TraceEvent::Closed { node, .. } => {
-                    lane.closed.extend(latest.get(&node).inspect(|&&index| lane.nodes[index].open[1] = step + 1));
+                    if let Some(&index) = latest.get(&node) {
+                        lane.nodes[index].open[1] = step + 1;
+                        lane.closed.push(index);
+                    }
                 }
                 TraceEvent::Jump { line, .. } => lane.jumps.push((step, line)),
                 TraceEvent::Sight { line, is_clear, .. } => lane.sights.push((step, (line, is_clear))),

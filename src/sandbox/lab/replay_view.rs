@@ -70,9 +70,9 @@ impl Painter<'_, '_> {
         let lift = 0.08 + 0.02 * index as f32 + 0.04 * f32::from(is_open);
         let colour =
             LANE_COLOURS[index][usize::from(is_open)].with_alpha(if is_open || !fills_cells { 1.0 } else { 0.6 });
-        nodes.for_each(|node| {
-            model.add_patch(node.position - half, node.position + Vec3::new(half, lift, half), colour)
-        });
+        for node in nodes {
+            model.add_patch(node.position - half, node.position + Vec3::new(half, lift, half), colour);
+        }
     }
 
     fn spawn(&mut self, model: LowPoly, patches: Patches, visibility: Visibility) {
@@ -138,26 +138,23 @@ fn draw_lines(replay: Res<Replay>, overlays: Res<NavOverlays>, mut threads: Gizm
         {
             thread([node.parent, node.position], dark.with_alpha(0.6));
         }
-        lane.closed_at(step)
-            .rev()
-            .take(MOST_LINES)
-            .filter_map(|node| node.interval)
-            .for_each(|interval| thread(interval, dark));
+        for interval in lane.closed_at(step).rev().take(MOST_LINES).filter_map(|node| node.interval) {
+            thread(interval, dark);
+        }
         for node in lane.open_at(step).take(MOST_LINES) {
             let Some([right, left]) = node.interval else { continue };
             marks.line(right + lift, left + lift, bright);
-            [right, left]
-                .into_iter()
-                .filter(|_| replay.shows_parents)
-                .for_each(|end| thread([node.parent, end], bright.with_alpha(0.3)));
+            for end in [right, left].into_iter().filter(|_| replay.shows_parents) {
+                thread([node.parent, end], bright.with_alpha(0.3));
+            }
         }
         if step >= lane.steps() {
             marks.linestrip(lane.path.waypoints.iter().map(|&point| point + lift), bright);
             continue;
         }
-        lane.sights_at(step)
-            .take(MOST_SIGHTS)
-            .for_each(|(line, is_clear)| thread(line, if is_clear { CLEAR } else { BLOCKED }));
+        for (line, is_clear) in lane.sights_at(step).take(MOST_SIGHTS) {
+            thread(line, if is_clear { CLEAR } else { BLOCKED });
+        }
         marks.linestrip(lane.trail_at(step).into_iter().map(|point| point + lift), bright.lighter(0.15));
         if let Some(&Node { parent, interval: Some([right, left]), .. }) = lane.closed_at(step).next_back() {
             marks.lineloop([parent, right, left].map(|point| point + lift), CLEAR);

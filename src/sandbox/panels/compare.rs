@@ -74,9 +74,9 @@ pub fn figures(ui: &mut egui::Ui, report: &Report) -> Option<Algorithm> {
         grid.show(ui, |ui| {
             ui.label("");
             ui.weak("algorithm");
-            columns.iter().for_each(|column| {
-                _ = cell(ui, egui::RichText::new(column.title).weak()).inner.on_hover_text(column.meaning)
-            });
+            for column in &columns {
+                cell(ui, egui::RichText::new(column.title).weak()).inner.on_hover_text(column.meaning);
+            }
             ui.end_row();
             for row in &report.algorithms {
                 theme::swatch(ui, colour(row.algorithm));

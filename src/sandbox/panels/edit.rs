@@ -68,7 +68,9 @@ impl Section<'_, '_> {
                 if ui.add(button).on_hover_text(format!("{}: {}", uses[0].0, uses[0].1)).landmark(name).clicked() {
                     self.toolbox.tool = tool;
                 }
-                (place % 3 == 2).then(|| ui.end_row());
+                if place % 3 == 2 {
+                    ui.end_row();
+                }
             }
         });
         ui.add_space(4.0);
@@ -132,9 +134,9 @@ impl Section<'_, '_> {
             Tool::Paint => {
                 ui.horizontal_wrapped(|ui| {
                     for (area, name) in level.area_types() {
-                        area.name()
-                            .is_none_or(|name| name != "ground")
-                            .then(|| theme::swatch(ui, Overlay::area_colour(area)));
+                        if area != wayglass::AreaType::GROUND {
+                            theme::swatch(ui, Overlay::area_colour(area));
+                        }
                         ui.selectable_value(&mut toolbox.area, area, name).on_hover_text("The kind of floor to paint");
                     }
                 });
@@ -206,7 +208,9 @@ impl Section<'_, '_> {
             if ui.button("Open").on_hover_text("Open this file").landmark("Open").clicked() {
                 self.leaving.to = Some(Departure::Open(OpenLevel::new(self.saving.file.trim())));
             }
-            self.editor.has_unsaved_edits().then(|| ui.weak("There are unsaved edits."));
+            if self.editor.has_unsaved_edits() {
+                ui.weak("There are unsaved edits.");
+            }
         });
     }
 }

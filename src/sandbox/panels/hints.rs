@@ -109,19 +109,6 @@ fn lay_out(lines: &[&[(&str, &str)]]) -> egui::text::LayoutJob {
     text
 }
 
-/// The box that is being dragged round NPCs.
-pub fn show_box(mut contexts: EguiContexts, selection: Res<Selection>) {
-    let (Ok(context), Some(Rect { min, max })) = (contexts.ctx_mut(), selection.dragged) else { return };
-    let rect = egui::Rect::from_min_max(egui::pos2(min.x, min.y), egui::pos2(max.x, max.y));
-    context.layer_painter(egui::LayerId::background()).rect(
-        rect,
-        2,
-        theme::ACCENT.gamma_multiply(0.15),
-        (1.5, theme::ACCENT),
-        egui::StrokeKind::Middle,
-    );
-}
-
 /// Shows a card near the bottom of the part of the window that the panel leaves free. Returns where the next can go.
 fn float(context: &egui::Context, id: &'static str, above_bottom: f32, contents: impl FnOnce(&mut egui::Ui)) -> f32 {
     let area = egui::Area::new(id.into()).anchor(egui::Align2::CENTER_BOTTOM, [PANEL_WIDTH / 2.0, -above_bottom]);

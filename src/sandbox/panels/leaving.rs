@@ -21,7 +21,9 @@ pub fn ask(
         ui.label(egui::RichText::new("Save your edits first?").size(17.0).strong());
         ui.add(egui::TextEdit::singleline(&mut saving.file).desired_width(f32::INFINITY))
             .on_hover_text("The file to save them in");
-        (notice.is_showing() && notice.is_trouble).then(|| ui.colored_label(theme::TROUBLE, &notice.text));
+        if notice.is_showing() && notice.is_trouble {
+            ui.colored_label(theme::TROUBLE, &notice.text);
+        }
         ui.add_space(6.0);
         ui.horizontal(|ui| {
             saving.is_asked_for |=

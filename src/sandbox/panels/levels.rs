@@ -45,7 +45,8 @@ impl Title<'_> {
         let menu = egui::ComboBox::from_id_salt("scene").width(ui.available_width()).truncate().selected_text(name);
         let menu = menu.height(400.0).show_ui(ui, |ui| {
             for name in Level::built_in_names() {
-                if ui.selectable_label(self.stage.source.as_os_str() == name, name).landmark(name).clicked() {
+                let entry = ui.selectable_label(self.stage.source.as_os_str() == name, name);
+                if entry.on_hover_text("Open this built-in scene").landmark(name).clicked() {
                     self.leaving.to = Some(Departure::Open(OpenLevel::new(name)));
                 }
             }

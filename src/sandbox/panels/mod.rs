@@ -8,11 +8,13 @@ mod conversion;
 mod edit;
 mod hints;
 mod landmarks;
+mod lasso;
 mod leaving;
 mod levels;
 mod npc;
 mod options;
 mod overlays;
+mod plots;
 mod replay;
 mod search;
 mod stages;
@@ -49,7 +51,7 @@ pub fn plugin(app: &mut App) {
                 panels,
                 npc::card,
                 hints::show,
-                hints::show_box,
+                lasso::show,
                 banners::show,
                 levels::show_dialog,
                 leaving::ask,

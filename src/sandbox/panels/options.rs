@@ -29,9 +29,10 @@ impl Section<'_> {
             egui::ComboBox::from_id_salt("heuristic")
                 .selected_text(options.heuristic.name())
                 .show_ui(ui, |ui| {
-                    Heuristic::built_in().for_each(|heuristic| {
-                        _ = ui.selectable_value(&mut options.heuristic, heuristic.clone(), heuristic.name())
-                    });
+                    for heuristic in Heuristic::built_in() {
+                        ui.selectable_value(&mut options.heuristic, heuristic.clone(), heuristic.name())
+                            .on_hover_text(meaning(&heuristic));
+                    }
                 })
                 .response
                 .on_hover_text(tip);
@@ -71,6 +72,16 @@ impl Section<'_> {
         {
             ui.colored_label(theme::TROUBLE, error.to_string());
         }
+    }
+}
+
+fn meaning(heuristic: &Heuristic) -> &'static str {
+    match heuristic {
+        Heuristic::Automatic => "The closest of these that never overestimates",
+        Heuristic::Octile => "The distance in eight directions",
+        Heuristic::Euclidean => "The distance in a straight line",
+        Heuristic::Manhattan => "The distance in four directions",
+        _ => "No estimate, so the search spreads evenly",
     }
 }
 

@@ -77,7 +77,9 @@ impl Section<'_> {
                 false => path.status.explanation().to_owned(),
             };
             theme::legend(ui, [(open, &*format!("{}: {progress}", path.algorithm))]);
-            path.handover.inspect(|handover| _ = ui.colored_label(theme::ACCENT, format!("{handover}.")));
+            if let Some(handover) = path.handover {
+                ui.colored_label(theme::ACCENT, format!("{handover}."));
+            }
         }
         if let Some((lane, node)) = replay.hovered {
             let tooltip =

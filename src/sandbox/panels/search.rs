@@ -35,10 +35,9 @@ impl Section<'_, '_> {
         egui::Grid::new("simple").show(ui, |ui| {
             for (surface, algorithms) in SIMPLE {
                 ui.label(surface);
-                algorithms
-                    .into_iter()
-                    .zip(["A*", "Theta*", "JPS"])
-                    .for_each(|(algorithm, title)| button(ui, algorithm, title, 66.0));
+                for (algorithm, title) in algorithms.into_iter().zip(["A*", "Theta*", "JPS"]) {
+                    button(ui, algorithm, title, 66.0);
+                }
                 ui.end_row();
             }
         });
@@ -123,7 +122,9 @@ pub fn algorithm_menu(ui: &mut egui::Ui, name: &'static str, nothing: Option<&st
         .height(400.0)
         .selected_text(text)
         .show_ui(ui, |ui| {
-            nothing.inspect(|&nothing| _ = ui.selectable_value(chosen, None, nothing));
+            if let Some(nothing) = nothing {
+                ui.selectable_value(chosen, None, nothing).on_hover_text("None of those below");
+            }
             for &algorithm in Algorithm::ALL {
                 ui.selectable_value(chosen, Some(algorithm), algorithm.name())
                     .on_hover_text(algorithm.summary())

@@ -1,18 +1,15 @@
-//! The study's controls, and its table and plots.
+//! The study's controls, and the page of its results.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui;
-use egui_plot::{BoxElem, BoxPlot, BoxSpread, GridMark, Plot, Points};
 use wayglass::Pathfinder;
 use wayglass::study::{Figures, Report};
 
+use super::Landmark;
 use super::compare::figures;
-use super::{Landmark, theme};
-use crate::sandbox::lab::{Chosen, StudyBench, colour};
-
-/// Without it, the darker algorithms' marks would be lost on a plot.
-const OUTLINE: egui::Color32 = egui::Color32::from_gray(190);
+use super::plots::{spread_of_times, time_against_excess};
+use crate::sandbox::lab::{Chosen, StudyBench};
 
 #[derive(SystemParam)]
 pub struct Section<'w> {
@@ -111,94 +108,4 @@ fn verdict(report: &Report) -> Option<String> {
     let shortest = quickest(|row| row.mean_excess.is_some_and(|excess| excess < SHORTEST));
     let shortest = shortest.map(|algorithm| format!(" The quickest of those with the shortest paths is {algorithm}."));
     Some(format!("By median time, the quickest here is {}.{}", quickest(|_| true)?, shortest.unwrap_or_default()))
-}
-
-/// Times differ by factors of a thousand, so they are plotted as powers of ten.
-fn log_time(microseconds: f64) -> f64 {
-    microseconds.max(0.01).log10()
-}
-
-fn time_label(power: f64) -> String {
-    match 10f64.powf(power) {
-        time if time >= 999.5 => format!("{:.0} ms", time / 1e3),
-        time => format!("{time:.0$} µs", usize::from(time < 0.95)),
-    }
-}
-
-fn plot<'a>(ui: &mut egui::Ui, title: &'static str, height: f32) -> Plot<'a> {
-    ui.strong(title);
-    let fixed =
-        Plot::new(title).height(height).allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
-    let marks = |input: egui_plot::GridInput| {
-        let (least, most) = (input.bounds.0.max(-2.0), input.bounds.1.min(9.0));
-        // A narrow range has room, and need, for marks between the powers of ten.
-        let parts: &[f64] = if most - least < 2.5 { &[1.0, 3.0] } else { &[1.0] };
-        let values = (-2..=9).flat_map(|power| parts.iter().map(move |part| f64::from(power) + part.log10()));
-        values.filter(|value| (least..=most).contains(value)).map(|value| GridMark { value, step_size: 1.0 }).collect()
-    };
-    fixed.x_grid_spacer(marks).x_axis_formatter(|mark, _| time_label(mark.value)).show_x(false).show_y(false)
-}
-
-fn time_against_excess(ui: &mut egui::Ui, report: &Report, height: f32) {
-    let points: Vec<_> = report
-        .algorithms
-        .iter()
-        .filter_map(|row| Some((row.algorithm, [log_time(row.mean_us?), row.mean_excess? * 100.0])))
-        .collect();
-    let plot = plot(ui, "Mean time against excess length (lower left is best)", height)
-        .include_y(0.5)
-        .y_axis_min_width(44.0)
-        .set_margin_fraction(egui::vec2(0.2, 0.1));
-    let shown = plot.y_axis_formatter(|mark, _| format!("{}%", mark.value as f32)).show(ui, |plot| {
-        for &(algorithm, point) in &points {
-            for (radius, fill) in [(7.0, OUTLINE), (6.0, theme::colour(colour(algorithm)))] {
-                plot.points(Points::new(algorithm.name(), vec![point]).radius(radius).color(fill));
-            }
-        }
-    });
-    // Each name goes above its point, or as much higher as it takes to clear the others, or else below.
-    let mut taken: Vec<egui::Rect> = Vec::new();
-    for (algorithm, point) in points {
-        let at = shown.transform.position_from_point(&point.into());
-        let text = ui.painter().layout_no_wrap(
-            algorithm.to_string(),
-            egui::FontId::proportional(11.5),
-            ui.visuals().text_color(),
-        );
-        let frame = *shown.transform.frame();
-        let middle = at.x.min(frame.right() - text.size().x / 2.0).max(frame.left() + text.size().x / 2.0);
-        let mut places = (1..12_i8)
-            .chain((-11..0).rev())
-            .map(|row| egui::Rect::from_center_size(egui::pos2(middle, at.y - 14.0 * f32::from(row)), text.size()));
-        let is_free = |rect: &egui::Rect| {
-            frame.expand(1.0).contains_rect(*rect) && taken.iter().all(|other| !other.intersects(*rect))
-        };
-        let Some(rect) = places.find(is_free) else {
-            continue;
-        };
-        ui.painter().line_segment([rect.clamp(at), at], (1.0, OUTLINE));
-        ui.painter().galley(rect.min, text, egui::Color32::WHITE);
-        taken.push(rect.shrink(0.5));
-    }
-}
-
-fn spread_of_times(ui: &mut egui::Ui, report: &Report, height: f32) {
-    let rows = &report.algorithms;
-    let plot =
-        plot(ui, "Spread of times: least, quartiles and most", height).y_axis_min_width(84.0).show_grid([true, false]);
-    let plot = plot
-        .y_grid_spacer(|_| (0..rows.len()).map(|place| GridMark { value: -(place as f64), step_size: 4.0 }).collect());
-    plot.y_axis_formatter(|mark, _| {
-        rows.get(-mark.value as usize).map(|row| row.algorithm.to_string()).unwrap_or_default()
-    })
-    .show(ui, |plot| {
-        for (place, row) in rows.iter().enumerate().filter(|(_, row)| !row.sorted_us.is_empty()) {
-            let [least, lower, median, upper, most] =
-                [0, 1, 2, 3, 4].map(|quarter| log_time(row.sorted_us[(row.sorted_us.len() - 1) * quarter / 4]));
-            let spread =
-                BoxElem::new(-(place as f64), BoxSpread::new(least, lower, median, upper, most)).box_width(0.55);
-            let spread = spread.fill(theme::colour(colour(row.algorithm))).stroke((1.0, OUTLINE));
-            plot.box_plot(BoxPlot::new(row.algorithm.name(), vec![spread]).horizontal().color(OUTLINE));
-        }
-    });
 }

@@ -99,5 +99,9 @@ pub fn legend<'a>(ui: &mut egui::Ui, entries: impl IntoIterator<Item = (bevy::co
 
 /// A row of colours, each of which says what it means when it is pointed at.
 pub fn swatches<'a>(ui: &mut egui::Ui, entries: impl IntoIterator<Item = (bevy::color::Color, &'a str)>) {
-    ui.horizontal(|ui| entries.into_iter().for_each(|(colour, meaning)| _ = swatch(ui, colour).on_hover_text(meaning)));
+    ui.horizontal(|ui| {
+        for (colour, meaning) in entries {
+            swatch(ui, colour).on_hover_text(meaning);
+        }
+    });
 }

@@ -1,0 +1,81 @@
+//! A stroke of paint. It keeps to the floor, whatever walls and roofs the pointer passes over on the way.
+
+use bevy::prelude::*;
+use wayglass::level::Zone;
+use wayglass::{AreaType, NavWorld};
+
+pub(super) const NO_FLOOR_TO_PAINT: &str = "Paint goes only on floor that can be walked on.";
+
+pub(super) struct Stroke {
+    area: AreaType,
+    width: f32,
+    points: Vec<Vec3>,
+    has_grown: bool,
+}
+
+/// Floors that differ in height by less than this many metres are on one storey.
+const STOREY: f32 = 1.0;
+
+impl Stroke {
+    pub(super) fn new(area: AreaType, width: f32) -> Self {
+        Self { area, width, points: Vec::new(), has_grown: false }
+    }
+
+    /// `point` is where the pointer meets the scenery, if it does.
+    pub(super) fn pass_over(&mut self, point: Option<Vec3>, world: &NavWorld) {
+        let Some(next) = point.and_then(|point| Some(point.with_y(world.nearest_point(point)?.y))) else { return };
+        let leads_on = |last: Vec3| {
+            let rise = (next.y - last.y).abs();
+            rise < STOREY || (rise < next.xz().distance(last.xz()) && world.island_at(last) == world.island_at(next))
+        };
+        match self.points[..] {
+            [.., last] if last.distance(next) < self.width / 4.0 => return,
+            [.., last] if leads_on(last) => self.points.push(next),
+            // One that began on top of a hedge was meant for the ground.
+            [first, ..] if next.y < first.y && self.is_short() => self.points = vec![next],
+            [] => self.points.push(next),
+            _ => return,
+        }
+        self.has_grown = true;
+    }
+
+    fn is_short(&self) -> bool {
+        self.points.iter().all(|point| point.distance(self.points[0]) < self.width)
+    }
+
+    /// The zone so far, if that has changed since this was last asked.
+    pub(super) fn take_news(&mut self) -> Option<Zone> {
+        std::mem::take(&mut self.has_grown).then(|| Zone::stroke(self.area, self.points.clone(), self.width))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The heights of a stroke, when the pointer meets the scenery at each X and Y in turn. A NaN is the sky.
+    fn heights(pointer: &[(f32, f32)]) -> Vec<f32> {
+        let scene = "(version: 1, objects: [
+            Ground(size: (40, 10)),
+            Box(at: (-10, 0, 0), size: (3, 3, 10)),
+            Ramp(from: (5, 0, 0), to: (15, 5, 0), width: 10),
+        ])";
+        let world = wayglass::Level::from_scene(scene).unwrap().bake().unwrap();
+        let mut stroke = Stroke::new(AreaType::MUD, 2.0);
+        for &(x, y) in pointer {
+            stroke.pass_over(Some(Vec3::new(x, y, 0.0)).filter(|point| point.is_finite()), &world);
+        }
+        stroke.take_news().unwrap().points.iter().map(|point| point.y.round()).collect()
+    }
+
+    #[test]
+    fn a_stroke_that_begins_in_the_sky_or_on_a_hedge_paints_the_ground() {
+        assert_eq!(heights(&[(f32::NAN, 0.0), (-5.0, 0.0), (0.0, 0.0)]), [0.0; 2]);
+        assert_eq!(heights(&[(-10.0, 3.0), (-9.4, 3.0), (-5.0, 0.0), (0.0, 0.0)]), [0.0; 2]);
+    }
+
+    #[test]
+    fn a_quick_stroke_climbs_a_hill_but_not_a_roof() {
+        assert_eq!(heights(&[(-16.0, 0.0), (-10.0, 3.0), (0.0, 0.0), (13.0, 4.0)]), [0.0, 0.0, 4.0]);
+    }
+}
