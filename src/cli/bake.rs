@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 use super::export::mesh_as_obj;
+use super::files::{self, has_extension};
 use super::{Failure, Options, advice, output};
 
 #[derive(clap::Args)]
@@ -46,8 +47,8 @@ impl Bake {
         let bake_ms = began.elapsed().as_micros() as f64 / 1e3;
         advice::warn_about(&world, &level, options);
         match &self.output {
-            Some(path) if has_extension(path, "obj") => output::write_atomically(path, mesh_as_obj(&world).as_bytes())?,
-            Some(path) => world.save(path).map_err(|error| output::unwritable(path, &error))?,
+            Some(path) if has_extension(path, "obj") => files::write_atomically(path, mesh_as_obj(&world).as_bytes())?,
+            Some(path) => world.save(path).map_err(|error| files::unwritable(path, &error))?,
             None => {}
         }
         let report = Report {
@@ -69,12 +70,8 @@ impl Bake {
         if !has_extension(output, "wgnav") && !has_extension(output, "obj") {
             return Err(format!("{}: a bake can only be written as a .wgnav or an .obj file", output.display()).into());
         }
-        output::refuse_to_replace(output, &self.level)
+        files::refuse_to_replace(output, &self.level)
     }
-}
-
-fn has_extension(path: &Path, wanted: &str) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }
 
 impl fmt::Display for Report {

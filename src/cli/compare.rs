@@ -62,9 +62,9 @@ impl Compare {
         let mut report = run_with_progress_bar(&study, &pathfinder)?;
 
         for figures in &mut report.algorithms {
-            figures
-                .ran_as
-                .inspect(|other| output::warn(format_args!("{} was not prepared, so {other} ran", figures.algorithm)));
+            if let Some(other) = figures.ran_as {
+                output::warn(format_args!("{} was not prepared, so {other} ran", figures.algorithm));
+            }
             figures.lengths.retain(|_| self.each);
         }
         let text = if self.csv { report.to_csv() } else { table::text(&report) };

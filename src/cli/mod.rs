@@ -6,19 +6,21 @@ mod atomic;
 mod bake;
 mod compare;
 mod export;
+mod files;
 mod options;
 mod output;
 mod path;
 mod search_options;
 mod simulate;
 pub mod table;
+pub mod times;
 
 #[cfg(feature = "sandbox")]
 pub use advice::on_refusal;
+#[cfg(feature = "sandbox")]
+pub use files::{has_extension, write_atomically};
 pub use options::{Options, algorithm_parser};
 pub use output::report;
-#[cfg(feature = "sandbox")]
-pub use output::write_atomically;
 
 /// A wrong call or an unusable file. It is printed once, and the exit code is 2.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use wayglass::crowd::{AgentSpec, Event};
+use wayglass::crowd::{AgentId, AgentSpec, Event};
 use wayglass::glam::Vec3;
 use wayglass::{Algorithm, Level, Simulation};
 
+use super::files;
+use super::times::mean_p99_and_worst;
 use super::{Failure, Options, advice, algorithm_parser, output};
 
 #[derive(clap::Args)]
@@ -63,11 +65,11 @@ impl Simulate {
             [&self.level]
                 .into_iter()
                 .chain(&self.agents)
-                .try_for_each(|input| output::refuse_to_replace(trace, input))?;
+                .try_for_each(|input| files::refuse_to_replace(trace, input))?;
         }
         let mut simulation = self.set_up(options.load(&self.level)?, options)?;
         let report = match &self.trace {
-            Some(path) => output::write_atomically_by(path, |file| {
+            Some(path) => files::write_atomically_by(path, |file| {
                 writeln!(file, "tick,agent,x,y,z")?;
                 self.watch(&mut simulation, |tick, agent, Vec3 { x, y, z }| {
                     writeln!(file, "{tick},{agent},{x},{y},{z}")
@@ -135,17 +137,18 @@ impl Simulate {
                 }
             }
         }
-        times.sort_by(f64::total_cmp);
-        report.mean_tick_ms = times.iter().sum::<f64>() / times.len().max(1) as f64;
-        report.p99_tick_ms = times.get((times.len() * 99).div_ceil(100).saturating_sub(1)).copied().unwrap_or(0.0);
+        [report.mean_tick_ms, report.p99_tick_ms, _] = mean_p99_and_worst(times);
         Ok(report)
     }
 
     /// A scene's NPCs shrug off a goal that is out of reach, and choose another.
-    fn warn_of_failures(&self, simulation: &Simulation, events: &[(wayglass::crowd::AgentId, Event)]) {
-        for &(id, event) in events.iter().filter(|_| self.agents.is_some()) {
-            if let Event::Failed(status) = event {
-                let number = simulation.crowd.agents().take_while(|&(other, _)| other != id).count();
+    fn warn_of_failures(&self, simulation: &Simulation, events: &[(AgentId, Event)]) {
+        if self.agents.is_none() || events.is_empty() {
+            return;
+        }
+        let ids: Vec<AgentId> = simulation.crowd.agents().map(|(id, _)| id).collect();
+        for (id, event) in events {
+            if let (Event::Failed(status), Ok(number)) = (event, ids.binary_search(id)) {
                 output::warn(format_args!("agent {number} has no path: {}", status.explanation()));
             }
         }
