@@ -6,6 +6,7 @@ mod bake;
 pub mod behaviour;
 pub mod crowd;
 mod grid;
+mod groups;
 mod ids;
 pub mod level;
 mod load;

@@ -18,7 +18,7 @@ impl Level {
         let path = source.as_ref();
         let mut level = match extension(path).as_str() {
             "wgnav" => Self::of_baked(NavWorld::load(path)?, options),
-            _ => Self::read(path, options).map_err(|fault| fault.in_file(path))?,
+            _ => crate::level::read(path, options).map_err(|fault| fault.in_file(path))?,
         };
         level.name_after(path);
         Ok(level)

@@ -6,7 +6,9 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::ids::Slot;
+/// Where a tile is kept. It stays the same for as long as the tile exists, and says nothing of where the tile lies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Slot(pub(crate) u32);
 
 /// Blocks begin at whole pages of numbers, so the high bits of a number say which block holds it.
 #[derive(Clone, Debug)]

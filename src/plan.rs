@@ -132,6 +132,11 @@ pub(crate) fn length(offset: Point) -> f64 {
     offset.as_dvec2().length()
 }
 
+/// The length of an offset in eight directions.
+pub(crate) fn octile_length(offset: DVec2) -> f64 {
+    offset.abs().max_element() + (std::f64::consts::SQRT_2 - 1.0) * offset.abs().min_element()
+}
+
 pub(crate) fn segment_contains(a: Point, b: Point, point: Point) -> bool {
     turn(a, b, point) == 0 && (a - point).dot(b - point) <= 0
 }

@@ -28,6 +28,11 @@ impl Progress {
 
     /// Does one part of the work, unless it has been cancelled.
     pub(crate) fn part<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
-        (!self.cancelled.load(Relaxed)).then(work).inspect(|_| _ = self.done.fetch_add(1, Relaxed))
+        if self.cancelled.load(Relaxed) {
+            return None;
+        }
+        let result = work();
+        self.done.fetch_add(1, Relaxed);
+        Some(result)
     }
 }

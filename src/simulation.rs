@@ -74,7 +74,9 @@ impl Simulation {
     /// Adds an agent that walks to a goal and stays there.
     pub fn send(&mut self, start: Vec3, goal: Vec3, spec: AgentSpec) -> AgentId {
         let id = self.crowd.add(start, spec);
-        self.crowd.agent_mut(id).into_iter().for_each(|agent| agent.set_goal(Some(goal)));
+        if let Some(agent) = self.crowd.agent_mut(id) {
+            agent.set_goal(Some(goal));
+        }
         id
     }
 

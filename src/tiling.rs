@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::ids::{Groups, Island, Slot};
+use crate::groups::Groups;
+use crate::ids::Island;
+use crate::pages::Slot;
 use crate::plan::Cell;
 
 /// Something that is connected within one tile.

@@ -8,10 +8,11 @@ use rayon::prelude::*;
 use super::areas::Stencil;
 use super::faces::Face;
 use super::pieces::{Dirty, Pieces};
+use super::pipeline::{Stage, bake_tile};
 use super::stitch::{BakedTile, Quilt};
 use super::tiles::Cut;
-use super::{BakeError, Rules, Stage, bake_tile, ready_made};
-use crate::level::{Baked, Filter, Layout, Link, ReadyMade, Zone};
+use super::{BakeError, Rules, ready_made};
+use crate::level::{Baked, Filter, GivenOutline, Layout, Link, ReadyMade, Zone};
 use crate::plan::{Cell, CellBounds};
 use crate::progress::Progress;
 use crate::settings::BakeSettings;
@@ -53,7 +54,7 @@ pub struct Baker {
 /// What a ready-made file gave.
 enum Given {
     Cells,
-    Polygons(ReadyMade),
+    Polygons(Vec<GivenOutline>),
     World(Box<NavWorld>),
 }
 
@@ -77,14 +78,20 @@ impl Baker {
     /// that is sampled from it at the settings' cell size. A world that is baked already ignores the settings. It keeps
     /// its own links and costs, and those that are set here are laid over them.
     pub fn ready_made(ready_made: &ReadyMade, settings: &BakeSettings) -> Result<Self, BakeError> {
-        if let Layout::Baked(baked) = &ready_made.0 {
-            let world = baked.world.downcast_ref::<NavWorld>().cloned().unwrap_or_default();
-            return Ok(Self { ready_made: Some(Given::World(world.into())), ..Self::new(&BakeSettings::default())? });
-        }
         let mut settings = settings.for_only(settings.agent);
         settings.bounds = None;
-        let Layout::Cells { size, triangles } = &ready_made.0 else {
-            return Ok(Self { ready_made: Some(Given::Polygons(ready_made.clone())), ..Self::new(&settings)? });
+        let (size, triangles) = match &ready_made.0 {
+            Layout::Cells { size, triangles } => (size, triangles),
+            Layout::Polygons(outlines) => {
+                return Ok(Self { ready_made: Some(Given::Polygons(outlines.clone())), ..Self::new(&settings)? });
+            }
+            Layout::Baked(baked) => {
+                let world = baked.world.downcast_ref::<NavWorld>().cloned().unwrap_or_default();
+                return Ok(Self {
+                    ready_made: Some(Given::World(world.into())),
+                    ..Self::new(&BakeSettings::default())?
+                });
+            }
         };
         (settings.cell, settings.tile) = (Some(*size), Some(settings.tile.unwrap_or(0.0).max(*size * 4.0)));
         (settings.drop, settings.jump) = (0.0, 0.0);
@@ -145,8 +152,8 @@ impl Baker {
     ///
     /// A bake that is refused or cancelled loses nothing: the next one takes up the same changes.
     pub fn bake(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
-        if let Some(Given::Polygons(ready_made)) = &self.ready_made {
-            self.ready_made = Some(Given::World(ready_made::bake(ready_made, &self.settings, progress)?.into()));
+        if let Some(Given::Polygons(outlines)) = &self.ready_made {
+            self.ready_made = Some(Given::World(ready_made::bake(outlines, &self.settings, progress)?.into()));
         }
         if let Some(Given::World(given)) = &self.ready_made {
             let world = NavWorld::clone(given).with_costs(given.costs.under(self.costs));

@@ -89,7 +89,10 @@ impl Level {
         if self.ready_made.is_some() || settings.validate().is_err() {
             return Vec::new();
         }
-        let mut trial = Trial { triangles: self.triangles(), settings };
+        // A level that is too large is mostly one model or one terrain, which need not be copied.
+        let mut pieces: Vec<_> = self.pieces().collect();
+        let triangles = if pieces.len() == 1 { pieces.remove(0) } else { pieces.concat().into() };
+        let mut trial = Trial { triangles, settings };
         let is_finite = trial.triangles.as_flattened().iter().all(|corner| corner.is_finite());
         if trial.triangles.is_empty() || !is_finite {
             return Vec::new();

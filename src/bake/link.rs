@@ -30,8 +30,12 @@ pub(super) fn link(spans: &Spans, rules: &Rules) -> Links {
                 (links[from][side as usize], links[to as usize][back]) = (to, from as u32);
             }
         };
-        (span.cell.x < last.x).then(|| link(Side::East, column + 1));
-        (span.cell.y < last.y).then(|| link(Side::North, column + window.size.x as usize));
+        if span.cell.x < last.x {
+            link(Side::East, column + 1);
+        }
+        if span.cell.y < last.y {
+            link(Side::North, column + window.size.x as usize);
+        }
     }
     Links(links)
 }

@@ -1,9 +1,9 @@
 //! Triangles to walkable space.
 //!
-//! Each stage is one file with one result type. After `faces`, `solids`, `tiles` and `pieces` have prepared the level,
-//! every tile goes through `raster` and `voxelise` by itself, on any thread. For each agent size it then goes through `spans`,
-//! `link`, `erode`, `areas`, `nodes`, `regions`, `leaps`, `contours`, `borders` and `polygons`. `stitch` joins the
-//! tiles.
+//! Each stage is one file with one result type. `demand` checks the level against the limits, and `faces`, `solids`,
+//! `tiles` and `pieces` prepare it. Then `pipeline` takes every tile through `raster` and `voxelise` by itself, on any
+//! thread, and for each agent size through `spans`, `link`, `erode`, `areas`, `nodes`, `regions`, `leaps`, `contours`,
+//! `borders` and `polygons`. `stitch` joins the tiles.
 //!
 //! A tile also looks at a margin of cells around it, and computes exactly the same values there as its neighbour does.
 //! That is why tile borders leave no mark on what is walkable, and why one tile can be baked again alone.
@@ -14,6 +14,7 @@ mod borders;
 mod bounds;
 mod clip;
 mod contours;
+mod demand;
 mod diagnosis;
 mod erode;
 mod error;
@@ -23,6 +24,7 @@ mod link;
 mod nodes;
 mod obstacles;
 mod pieces;
+mod pipeline;
 mod polygons;
 mod raster;
 mod ready_made;
@@ -46,13 +48,11 @@ pub use rejected::{Rejection, rejected_floor};
 pub use stages::{BakeStage, Meaning, bake_stages};
 
 use crate::level::{Level, ReadyMade};
-use crate::plan::Cell;
 use crate::progress::Progress;
 use crate::settings::BakeSettings;
 use crate::world::NavWorld;
-use faces::Face;
+use demand::Demand;
 use rules::Rules;
-use stitch::{BakedTile, Pattern, Quilt};
 
 /// Heights closer than this are the same height, in metres. A step exactly as high as the limit must pass.
 const HEIGHT_TOLERANCE: f32 = 0.002;
@@ -96,6 +96,16 @@ impl Level {
         self.baker()?.bake(progress)
     }
 
+    /// The baker checks this too, but only once it has a copy of every triangle.
+    fn check_size(&self) -> Result<(), BakeError> {
+        if self.settings.bounds.is_some() {
+            return Ok(());
+        }
+        let cell = crate::plan::Lattice::new(self.settings.cell_size()).cell_size();
+        let demands: Vec<Demand> = self.pieces().map(|piece| Demand::of(&piece, cell)).collect::<Result<_, _>>()?;
+        Demand::sum(demands.into_iter()).check(cell)
+    }
+
     /// Its doors and then its movers have the first keys.
     pub(crate) fn baker(&self) -> Result<Baker, BakeError> {
         let mut baker = match &self.ready_made {
@@ -103,6 +113,7 @@ impl Level {
             None => Baker::new(&self.settings)?,
         };
         if self.ready_made.is_none() {
+            self.check_size()?;
             (0..).zip(self.pieces()).for_each(|(key, triangles)| baker.set_piece(key, triangles));
         }
         baker.set_zones(&self.zones);
@@ -110,57 +121,4 @@ impl Level {
         baker.set_costs(self.costs);
         Ok(baker)
     }
-}
-
-/// The result of one of a tile's stages, with the earlier ones that it refers to.
-enum Stage<'a> {
-    Voxels(&'a voxelise::Voxels),
-    Spans(&'a spans::Spans),
-    Links(&'a spans::Spans, &'a link::Links),
-    Eroded(&'a spans::Spans, &'a erode::Clear),
-    Regions(&'a regions::Regions),
-    Contours(&'a regions::Regions, &'a [contours::Drawing]),
-    Polygons(&'a regions::Regions, &'a [polygons::TilePolygon]),
-}
-
-/// Bakes one tile for each agent size. `watch` sees the stages of the first. If the window's own cells are only part of
-/// the tile, the nodes of the `rest` are taken from the last bake.
-fn bake_tile(
-    key: Cell,
-    window: tiles::Window,
-    faces: &[&Face],
-    stencils: &[areas::Stencil],
-    sizes: &[Rules],
-    rest: Option<&[Quilt]>,
-    mut watch: impl FnMut(Stage),
-) -> Vec<BakedTile> {
-    let voxels = voxelise::voxelise(window, faces);
-    watch(Stage::Voxels(&voxels));
-    let for_size = |(size, rules): (usize, &Rules)| {
-        let mut watch = |stage: Stage| _ = (size == 0).then(|| watch(stage));
-        let spans = spans::find_spans(&voxels, faces, rules);
-        watch(Stage::Spans(&spans));
-        let links = link::link(&spans, rules);
-        watch(Stage::Links(&spans, &links));
-        let surroundings = obstacles::Surroundings { faces, voxels: &voxels, spans: &spans, links: &links, rules };
-        let mut clear = erode::erode(&surroundings);
-        rules.bounds.inspect(|bounds| bounds.confine(&spans, &mut clear));
-        watch(Stage::Eroded(&spans, &clear));
-        let areas = areas::paint(&spans, stencils);
-        let mut nodes = nodes::from_spans(&surroundings, &clear, &areas);
-        if let Some(quilts) = rest {
-            nodes = nodes::splice(&quilts[size].grid, key, window.own, nodes);
-        }
-        let regions = regions::partition(key, rules.tile_cells, nodes);
-        let nodes = nodes::finish(key, rules.tile_cells, &regions);
-        let leaps = leaps::find(&surroundings, &clear);
-        watch(Stage::Regions(&regions));
-        let drawings = contours::trace(&regions, rules);
-        watch(Stage::Contours(&regions, &drawings));
-        let polygons = polygons::cover(&drawings);
-        watch(Stage::Polygons(&regions, &polygons));
-        let has_floor = nodes.is_some() || spans.all.iter().any(|span| span.floor.is_some());
-        BakedTile { nodes, pattern: Pattern::new(&regions, polygons, leaps, has_floor) }
-    };
-    sizes.iter().enumerate().map(for_size).collect()
 }

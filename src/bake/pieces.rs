@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::BakeError;
 use super::bounds::Bounds;
-use super::faces::{Demand, Face};
+use super::demand::Demand;
+use super::faces::Face;
 use super::solids::{Shell, find_shells, may_be_closed};
 use super::tiles::Cut;
 use crate::plan::{Cell, CellBounds, Lattice};
@@ -140,7 +141,11 @@ impl Pieces {
                     true => Some(self.cut.cells(tile)),
                     false => old().chain(new()).map(Face::cells).reduce(CellBounds::union),
                 };
-                old().ne(new()).then(changed).flatten().inspect(|&cells| dirty.add(tile, cells));
+                if old().ne(new())
+                    && let Some(cells) = changed()
+                {
+                    dirty.add(tile, cells);
+                }
             }
         }
         Ok(())

@@ -6,11 +6,11 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::BakeError;
-use super::faces::Demand;
+use super::demand::Demand;
 use crate::area::AreaType;
 use crate::grid::{Columns, Exit, LooseTile, Marks, NavGrid, Node, Side, legal_moves};
-use crate::ids::Groups;
-use crate::level::{Layout, ReadyMade, fan};
+use crate::groups::Groups;
+use crate::level::{GivenOutline, fan};
 use crate::mesh::{MeshSpot, NavMesh, Outline, PolygonId};
 use crate::plan::{Cell, Lattice, cell_at, cell_centre};
 use crate::progress::Progress;
@@ -19,18 +19,17 @@ use crate::tiling::row_by_row;
 use crate::world::{Emptiness, NavWorld, Relief};
 
 pub(super) fn bake(
-    ready_made: &ReadyMade,
+    outlines: &[GivenOutline],
     settings: &BakeSettings,
     progress: &Progress,
 ) -> Result<NavWorld, BakeError> {
-    let outlines = if let Layout::Polygons(outlines) = &ready_made.0 { &outlines[..] } else { &[] };
     let lattice = Lattice::new(settings.cell_size());
     Demand::of(&outlines.iter().flat_map(fan).collect::<Vec<_>>(), lattice.cell_size())?.check(lattice.cell_size())?;
     progress.begin(1);
     progress.part(|| from_polygons(outlines, settings, lattice)).ok_or(BakeError::Cancelled)
 }
 
-fn from_polygons(outlines: &[Vec<(Vec3, Option<u32>)>], settings: &BakeSettings, lattice: Lattice) -> NavWorld {
+fn from_polygons(outlines: &[GivenOutline], settings: &BakeSettings, lattice: Lattice) -> NavWorld {
     let corner = |&(position, beyond): &(Vec3, Option<u32>)| {
         (lattice.units(position).round().as_i64vec2(), beyond.map(|place| (Cell::ZERO, place)))
     };

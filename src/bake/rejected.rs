@@ -4,10 +4,11 @@ use glam::Vec3;
 use rayon::prelude::*;
 
 use super::faces::Face;
+use super::pipeline::Stage;
 use super::spans::touching_stack;
 use super::stages::add_box;
 use super::voxelise::Voxels;
-use super::{BakeError, Baker, HEIGHT_TOLERANCE, Rules, Stage};
+use super::{BakeError, Baker, HEIGHT_TOLERANCE, Rules};
 use crate::plan::{Cell, cell_corner};
 use crate::progress::Progress;
 use crate::settings::BakeSettings;

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::faces::{Face, GRAIN, lattice_point};
-use crate::ids::Groups;
+use crate::groups::Groups;
 use crate::plan::Lattice;
 
 /// The closed shells among some faces.
@@ -188,6 +188,11 @@ impl Shell {
         self.volume += (a - self.anchor).dot((b - self.anchor).cross(c - self.anchor));
         self.min = self.min.min(a).min(b).min(c);
         self.max = self.max.max(a).max(b).max(c);
+    }
+
+    /// In cells along X and Z, and in metres along Y.
+    pub(super) fn size(&self) -> DVec3 {
+        self.max - self.min
     }
 
     pub(super) fn surrounds(&self, other: &Self) -> bool {

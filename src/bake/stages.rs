@@ -6,7 +6,8 @@ use glam::{DVec2, Vec3};
 
 use super::spans::{SpanId, Spans};
 
-use super::{BakeError, Baker, Stage};
+use super::pipeline::Stage;
+use super::{BakeError, Baker};
 use crate::grid::Side;
 use crate::plan::{Cell, Lattice, Point, ring_pairs};
 use crate::progress::Progress;
@@ -126,7 +127,9 @@ impl Artist {
     fn floors(&mut self, spans: &Spans, meaning: impl Fn(SpanId) -> Option<Meaning>) {
         for id in spans.within(spans.window.own) {
             let span = &spans.all[id];
-            meaning(id).into_iter().for_each(|meaning| self.cell(span.cell, [span.top; 2], meaning));
+            if let Some(meaning) = meaning(id) {
+                self.cell(span.cell, [span.top; 2], meaning);
+            }
         }
     }
 
@@ -178,10 +181,9 @@ impl Artist {
             }
             Stage::Regions(regions) => self.draw(5, |artist| {
                 let first = artist.stages[5].boxes.len() as u32;
-                regions
-                    .nodes
-                    .iter()
-                    .for_each(|node| artist.cell(node.cell, [node.height; 2], Meaning::Group(first + node.region)));
+                for node in &regions.nodes {
+                    artist.cell(node.cell, [node.height; 2], Meaning::Group(first + node.region));
+                }
             }),
             Stage::Contours(regions, contours) => self.draw(6, |artist| {
                 let loops = (0..).zip(contours).flat_map(|(region, loops)| {

@@ -3,11 +3,14 @@
 //! A bare suspicion would raise false alarms: every wall is a floor if Z is up, and every ceiling if the faces are
 //! flipped. So each remedy is tried in a coarse bake, and is named only if it opens up several times as much floor.
 
+use std::borrow::Cow;
+
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 
 use super::Diagnosis;
-use super::faces::{Demand, Face};
-use super::solids::find_shells;
+use super::demand::Demand;
+use super::faces::Face;
+use super::solids::{Shells, find_shells};
 use crate::level::{LoadOptions, UpAxis};
 use crate::plan::Lattice;
 use crate::settings::{AgentSize, BakeSettings};
@@ -18,6 +21,9 @@ const LITTLE: f64 = 0.15;
 
 /// A remedy must open up this many times as much floor.
 const GAIN: f64 = 3.0;
+
+/// A level is inside out if it has more than this many props that face inwards, for each that does not.
+const PROPS_FOR_EACH_SOLID: usize = 3;
 
 /// About the most cells in a trial bake.
 const TRIAL_CELLS: f64 = 200e3;
@@ -34,12 +40,12 @@ pub(super) const SAMPLE: usize = 50_000;
 
 /// A level as it is, or as a remedy would leave it.
 #[derive(Clone)]
-pub(super) struct Trial {
-    pub(super) triangles: Vec<[Vec3; 3]>,
+pub(super) struct Trial<'a> {
+    pub(super) triangles: Cow<'a, [[Vec3; 3]]>,
     pub(super) settings: BakeSettings,
 }
 
-impl Trial {
+impl Trial<'_> {
     pub(super) fn mended(&self, diagnosis: Diagnosis) -> Self {
         let (mut options, mut trial) = (LoadOptions::default(), self.clone());
         diagnosis.apply(&mut options, &mut trial.settings);
@@ -47,8 +53,12 @@ impl Trial {
             Diagnosis::Up(UpAxis::Y) => options.with_up(UpAxis::Z).transform().inverse(),
             _ => options.transform(),
         };
-        trial.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner = transform.transform_point3(*corner));
-        trial.triangles.iter_mut().filter(|_| options.flip).for_each(|triangle| triangle.reverse());
+        for triangle in trial.triangles.to_mut() {
+            *triangle = triangle.map(|corner| transform.transform_point3(corner));
+            if options.flip {
+                triangle.reverse();
+            }
+        }
         trial
     }
 
@@ -145,6 +155,9 @@ impl Trial {
 
     /// `area` is what is walkable now.
     pub(super) fn wrong_faces_or_agent(&self, area: f64) -> Option<Diagnosis> {
+        if self.has_props_inside_out() {
+            return Some(Diagnosis::FlippedFaces);
+        }
         let [up, down] = self.level_areas();
         if area >= LITTLE * up.max(down) {
             return None;
@@ -172,13 +185,35 @@ impl Trial {
         smaller.find(|&(_, mended)| helps(mended) && mended > flipped / 2.0).map(|(diagnosis, _)| diagnosis).or(flip)
     }
 
-    /// Whether it has closed shells, and they all face inwards.
-    fn is_inside_out(&self) -> bool {
+    fn shells(&self) -> Shells {
         let lattice = Lattice::new(self.settings.cell_size());
         let faces = self.triangles.iter().map(|&triangle| Face::new(triangle, lattice));
         let faces: Vec<Face> = if self.fits(1.0) { faces.collect() } else { Vec::new() };
-        let shells = find_shells(&faces.iter().collect::<Vec<_>>(), lattice);
+        find_shells(&faces.iter().collect::<Vec<_>>(), lattice)
+    }
+
+    /// Whether it has closed shells, and they all face inwards.
+    fn is_inside_out(&self) -> bool {
+        let shells = self.shells();
         shells.hollows().next().is_some() && shells.solids().next().is_none()
+    }
+
+    /// Whether nearly all its crates and walls face inwards. Such a level may have much floor, on their undersides.
+    fn has_props_inside_out(&self) -> bool {
+        // This sum is quick, and is positive for most sound levels.
+        let origin = self.triangles[0][0].as_dvec3();
+        let volume = |triangle: &[Vec3; 3]| {
+            let [a, b, c] = triangle.map(|corner| corner.as_dvec3() - origin);
+            a.dot(b.cross(c))
+        };
+        if self.triangles.iter().map(volume).sum::<f64>() >= 0.0 {
+            return false;
+        }
+        let (shells, AgentSize { radius, height, .. }) = (self.shells(), AgentSize::default());
+        let width = 4.0 * radius / self.settings.cell_size();
+        let least_room = Vec3::new(width, height, width).as_dvec3();
+        let props = shells.hollows().filter(|shell| shell.size().cmplt(least_room).any());
+        props.count() > PROPS_FOR_EACH_SOLID * shells.solids().count().max(1)
     }
 }
 

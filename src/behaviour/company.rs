@@ -67,7 +67,9 @@ pub(super) fn lead(minds: &BTreeMap<AgentId, Mind>, trails: &mut BTreeMap<AgentI
         }
     }
     for id in trails.extract_if(.., |id, _| !needs.contains_key(id)).map(|(id, _)| id) {
-        crowd.agent_mut(id).into_iter().for_each(|leader| leader.set_pace(1.0));
+        if let Some(leader) = crowd.agent_mut(id) {
+            leader.set_pace(1.0);
+        }
     }
     for (id, (length, speed)) in needs {
         if let Some(leader) = crowd.agent_mut(id) {

@@ -104,7 +104,9 @@ impl Director {
                 Scene { crowd, id, agent, hour: self.clock.hour, trails: &self.trails, random: &mut self.random };
             if let Order::Goal(goal) = mind.decide(&mut scene) {
                 mind.has_set_off = goal.is_some();
-                crowd.agent_mut(id).into_iter().for_each(|agent| agent.set_goal(goal));
+                if let Some(agent) = crowd.agent_mut(id) {
+                    agent.set_goal(goal);
+                }
             }
         }
     }

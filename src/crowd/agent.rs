@@ -117,7 +117,9 @@ impl Agent {
     /// speed, and the others make way. `None` gives it back to its goal.
     pub fn drive(&mut self, velocity: Option<Vec3>) {
         self.drive = velocity.filter(|velocity| velocity.is_finite()).map(plan_view);
-        self.follower.iter_mut().for_each(|follower| follower.is_astray |= velocity.is_some());
+        if let Some(follower) = &mut self.follower {
+            follower.is_astray |= velocity.is_some();
+        }
     }
 
     /// Sets the share of its speed that it walks at, from 0 to 1.
@@ -211,7 +213,9 @@ impl Agent {
 
     /// Ends its crossing of a link. It goes on from the landing, in the next step.
     pub fn finish_crossing(&mut self) {
-        self.flight.iter_mut().for_each(|flight| flight.crossing.share = 1.0);
+        if let Some(flight) = &mut self.flight {
+            flight.crossing.share = 1.0;
+        }
     }
 
     pub(super) fn is_carried(&self) -> bool {

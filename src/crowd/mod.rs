@@ -3,6 +3,7 @@
 mod agent;
 mod avoidance;
 mod bodies;
+mod claims;
 mod contacts;
 mod follower;
 mod giving_way;

@@ -5,9 +5,9 @@
 //! waiting cannot go round in a circle, in a maze either. Those who come the same way join in, until the other side has
 //! waited for long enough.
 
-use glam::{DVec2, IVec2, Vec3};
-use rustc_hash::FxHashMap;
+use glam::{DVec2, Vec3};
 
+use super::claims::Claims;
 use super::narrows::{NARROW, Neck, Scout};
 use super::terrain::{Ground, Terrain};
 use super::{Agent, Control, plan_view};
@@ -19,9 +19,6 @@ const WAITING_DISTANCE: f64 = 6.0;
 
 /// How many seconds before it would have to stop there it asks.
 const NOTICE: f64 = 0.9;
-
-/// A wide door becomes one-way when this many ask for it for each that can pass abreast.
-const THRONG: f64 = 3.0;
 
 /// Once one side has kept the other waiting for this many seconds, and twice as long as the way through takes, nobody
 /// more may join it.
@@ -113,56 +110,6 @@ impl Passage {
     }
 }
 
-/// The necks that some agents are to go through.
-#[derive(Default)]
-struct Claims {
-    /// Each with how many are to go through it.
-    by_square: FxHashMap<IVec2, Vec<(Neck, u32)>>,
-    /// The side of a square. Necks farther apart than this are never the same place.
-    side: f64,
-}
-
-impl Claims {
-    fn add(&mut self, necks: &[Neck]) {
-        for neck in necks {
-            let known = self.by_square.entry((neck.at / self.side).floor().as_ivec2()).or_default();
-            let is_alike = |other: &Neck| {
-                other.at.distance(neck.at) < self.side / 20.0
-                    && other.heading.dot(neck.heading) > 0.9
-                    && other.height == neck.height
-            };
-            match known.iter_mut().find(|(other, _)| is_alike(other)) {
-                Some((_, count)) => *count += 1,
-                None => known.push((*neck, 1)),
-            }
-        }
-    }
-
-    /// The claims on the same place as a neck.
-    fn at(&self, neck: &Neck, agent: &Agent) -> impl Iterator<Item = &(Neck, u32)> {
-        // A wide door has only one neck, which may be at either end of it.
-        let reach = if neck.width < NARROW * agent.radius { 2.0 } else { 5.0 } * agent.radius;
-        let home = (neck.at / self.side).floor().as_ivec2();
-        let squares = (-1..=1).flat_map(move |z| (-1..=1).map(move |x| home.wrapping_add(IVec2::new(x, z))));
-        squares.filter_map(|square| self.by_square.get(&square)).flatten().filter(move |(other, _)| {
-            other.at.distance(neck.at) < reach && (other.height - neck.height).abs() < agent.height / 2.0
-        })
-    }
-
-    /// `asked` are everyone's claims, which say how busy a wide door is.
-    fn oppose(&self, agent: &Agent, asked: &Self) -> bool {
-        let is_one_way = |neck: &Neck| {
-            let abreast = 1.0 + neck.width / (2.0 * agent.radius);
-            neck.width < NARROW * agent.radius
-                || f64::from(asked.at(neck, agent).map(|&(_, count)| count).sum::<u32>()) > THRONG * abreast
-        };
-        let opposes = |neck: &Neck| {
-            self.at(neck, agent).any(|(other, _)| other.heading.dot(neck.heading) < -0.5) && is_one_way(neck)
-        };
-        !self.by_square.is_empty() && agent.passage.scout.necks.iter().any(opposes)
-    }
-}
-
 /// Decides who may go. `seconds` have passed since it last did.
 pub(super) fn direct_traffic<'a>(agents: impl Iterator<Item = &'a mut Agent>, terrain: &mut Terrain, seconds: f64) {
     let mut asking: Vec<(f64, &mut Agent)> = agents.filter_map(|agent| Some((scout(agent, terrain)?, agent))).collect();
@@ -173,7 +120,7 @@ pub(super) fn direct_traffic<'a>(agents: impl Iterator<Item = &'a mut Agent>, te
         place(a, *a_distance).cmp(&place(b, *b_distance)).then(by_waiting).then(a_distance.total_cmp(b_distance))
     });
     let side = asking.iter().map(|(_, agent)| 5.0 * agent.radius).fold(1e-3, f64::max);
-    let [mut asked, mut granted, mut promised] = [(); 3].map(|()| Claims { side, ..Claims::default() });
+    let [mut asked, mut granted, mut promised] = [(); 3].map(|()| Claims::new(side));
     asking.iter().for_each(|(_, agent)| asked.add(&agent.passage.scout.necks));
     for (distance, agent) in asking {
         let (is_opposed, was_let_in) = (granted.oppose(agent, &asked), agent.passage.has_way());

@@ -53,7 +53,9 @@ impl Agent {
             if floor.distance(self.position) > 1e-3 {
                 self.position = floor;
                 self.lag = if old_spot.is_some() { seen - floor } else { Vec3::ZERO };
-                self.follower.iter_mut().for_each(|follower| follower.is_astray = true);
+                if let Some(follower) = &mut self.follower {
+                    follower.is_astray = true;
+                }
             }
             self.at = ground.plan(spot);
         }
@@ -93,7 +95,9 @@ impl Agent {
         if self.flight.is_none() && island(std::mem::replace(&mut self.spot, spot)) != island(spot) {
             self.reconsider();
         }
-        self.follower.iter_mut().for_each(|follower| follower.is_astray = true);
+        if let Some(follower) = &mut self.follower {
+            follower.is_astray = true;
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::follower::Follower;
 use super::revision::Revision;
-use super::{Agent, AgentId, AgentState, Crowd, Event};
+use super::{AgentId, AgentState, Crowd, Event};
 use crate::pathfinder::{Handover, Path, PathRequest, PathStatus, Pathfinder, PendingPath};
 
 #[derive(Default)]
@@ -29,7 +29,9 @@ impl Crowd {
     pub fn plan(&mut self, mut budget: u64) {
         if !self.planner.holds_failures {
             for id in std::mem::take(&mut self.planner.held) {
-                self.agent_mut(id).into_iter().for_each(Agent::reconsider);
+                if let Some(agent) = self.agent_mut(id) {
+                    agent.reconsider();
+                }
             }
         }
         for (id, agent) in super::members(&mut self.slots) {

@@ -228,6 +228,8 @@ impl NavGrid {
 
     /// Makes now the bits of every tile that has none yet.
     pub(crate) fn fill_sheets(&self) {
-        self.tiles.iter().for_each(|(_, tile)| _ = self.sheets(tile));
+        for (_, tile) in self.tiles.iter() {
+            self.sheets(tile);
+        }
     }
 }

@@ -7,7 +7,7 @@ use super::patches::Patches;
 use super::stretches::Sheets;
 use super::{Columns, Marks, NavGrid, Node, NodeId, Side};
 use crate::area::AreaTypes;
-use crate::ids::Slot;
+use crate::pages::Slot;
 use crate::plan::{Cell, CellBounds};
 use crate::tiling::{BESIDE, Part, Tile, thin_out, with_neighbours};
 

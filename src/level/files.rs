@@ -29,7 +29,8 @@ pub(super) const BUILT_IN: &[(&str, &str)] = embedded!(
 const UNKNOWN_KIND: &str =
     "this kind of file cannot be read; a level is a .ron, .obj, .gltf, .glb, .map, .mesh, .nav or .wgnav file";
 
-pub(super) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
+/// Reads any kind of level but a baked world.
+pub(crate) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
     let scale = options.scale;
     SettingError::check("scale", scale, scale > 0.0 && scale.is_finite(), "more than 0").map_err(Fault::new)?;
     let mut level = match scene_text(path)? {

@@ -25,6 +25,7 @@ mod triangulate;
 mod words;
 mod zone;
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::path::Path;
@@ -36,6 +37,7 @@ pub use conversion::{LoadOptions, UpAxis};
 pub(crate) use disk::{extension, read_file};
 pub(crate) use error::Fault;
 pub use error::LoadError;
+pub(crate) use files::read;
 pub use filter::Filter;
 #[cfg(feature = "sandbox")]
 #[doc(hidden)]
@@ -47,7 +49,7 @@ pub use moving::{Door, Mover};
 pub use npc::{Behaviour, Clock, Npc, Route};
 pub use pairs::Pairs;
 pub use ready_made::{Area, ReadyMade};
-pub(crate) use ready_made::{Baked, Layout, fan};
+pub(crate) use ready_made::{Baked, GivenOutline, Layout, fan};
 pub use scene::{Draft, Edit, Item, Obstacle};
 pub use suggestions::Suggestions;
 pub use zone::Zone;
@@ -125,11 +127,6 @@ impl Part {
 }
 
 impl Level {
-    /// Reads any kind of level but a baked world.
-    pub(crate) fn read(path: &Path, options: &LoadOptions) -> Result<Self, Fault> {
-        files::read(path, options)
-    }
-
     /// Reads a scene from its text. Paths to models are taken from the working directory.
     pub fn from_scene(text: &str) -> Result<Self, LoadError> {
         scene::read(text, Path::new("")).and_then(Self::checked).map_err(|fault| fault.in_file(Path::new("scene")))
@@ -143,14 +140,15 @@ impl Level {
     /// The triangles to [`bake`](crate::bake()): those of every solid part, and of the doors and movers as they
     /// are at first.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
-        self.pieces().flatten().collect()
+        self.pieces().collect::<Vec<_>>().concat()
     }
 
     /// One for each door, then for each mover, and then for each solid part.
-    pub(crate) fn pieces(&self) -> impl Iterator<Item = Vec<[Vec3; 3]>> {
-        let doors = self.doors.iter().map(|door| if door.is_open { Vec::new() } else { door.leaf.triangles.clone() });
-        let parts = self.parts.iter().filter(|part| part.solid).map(|part| part.triangles.clone());
-        doors.chain(self.movers.iter().map(|mover| mover.obstacle_at(0.0))).chain(parts)
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = Cow<'_, [[Vec3; 3]]>> {
+        let doors = self.doors.iter().map(|door| if door.is_open { &[] } else { &door.leaf.triangles[..] });
+        let movers = self.movers.iter().map(|mover| mover.obstacle_at(0.0).into());
+        let parts = self.parts.iter().filter(|part| part.solid).map(|part| part.triangles[..].into());
+        doors.map(Cow::Borrowed).chain(movers).chain(parts)
     }
 
     /// The area types that have names here: the built-in ones, and then the scene's own.

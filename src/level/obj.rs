@@ -21,6 +21,7 @@ pub(super) fn read(path: &Path) -> Result<Level, Fault> {
         let line = text::without_comment(line).trim_end();
         match line.strip_suffix('\\') {
             Some(start) => statement.extend([start, " "]),
+            None if statement.is_empty() => reader.statement(line).map_err(|fault| fault.on_line(number))?,
             None => {
                 statement.push_str(line);
                 reader.statement(&statement).map_err(|fault| fault.on_line(number))?;
@@ -69,6 +70,8 @@ struct Reader {
     vertices: Vec<Vec3>,
     triangles: Vec<[Vec3; 3]>,
     skipped: usize,
+    /// Those of the face in hand.
+    corners: Vec<Vec3>,
 }
 
 impl Reader {
@@ -80,16 +83,7 @@ impl Reader {
                     || words.next().ok_or_else(|| Fault::new("a vertex needs three coordinates")).and_then(coordinate);
                 self.vertices.push(Vec3::new(next()?, next()?, next()?));
             }
-            Some("f") => {
-                let corners: Vec<Vec3> =
-                    words.take(MAX_CORNERS + 1).map(|word| self.corner(word)).collect::<Result<_, _>>()?;
-                limits::check(corners.len(), MAX_CORNERS, "corners in this face")?;
-                if corners.len() < 3 {
-                    return Err(Fault::new(format!("a face needs three corners, but this one has {}", corners.len())));
-                }
-                self.triangles.extend(triangulate(&corners));
-                limits::check_triangles(self.triangles.len())?;
-            }
+            Some("f") => self.face(words)?,
             Some("l" | "p" | "curv" | "surf") => self.skipped += 1,
             Some(word) if !is_keyword(word) => {
                 return Err(Fault::new(format!(
@@ -100,6 +94,22 @@ impl Reader {
             _ => {}
         }
         Ok(())
+    }
+
+    fn face<'a>(&mut self, words: impl Iterator<Item = &'a str>) -> Result<(), Fault> {
+        self.corners.clear();
+        for word in words.take(MAX_CORNERS + 1) {
+            self.corners.push(self.corner(word)?);
+        }
+        limits::check(self.corners.len(), MAX_CORNERS, "corners in this face")?;
+        match self.corners[..] {
+            [a, b, c] => self.triangles.push([a, b, c]),
+            [_, _, _, ..] => self.triangles.extend(triangulate(&self.corners)),
+            _ => {
+                return Err(Fault::new(format!("a face needs three corners, but this one has {}", self.corners.len())));
+            }
+        }
+        limits::check_triangles(self.triangles.len())
     }
 
     /// A corner is `v`, `v/vt`, `v//vn` or `v/vt/vn`, and a negative `v` counts back from the latest vertex.

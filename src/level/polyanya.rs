@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::error::Fault;
 use super::limits::{self, MAX_NEIGHBOURS};
 use super::map::WALL_HEIGHT;
-use super::ready_made::{Layout, Outline, ReadyMade, fan};
+use super::ready_made::{GivenOutline, Layout, ReadyMade, fan};
 use super::words::Words;
 use super::{Level, Part};
 use crate::plan::ring_pairs;
@@ -55,7 +55,7 @@ struct Tally {
 }
 
 impl Tally {
-    fn add(&mut self, outline: &Outline) -> Result<(), Fault> {
+    fn add(&mut self, outline: &GivenOutline) -> Result<(), Fault> {
         self.triangles += outline.len() - 2 + 4 * outline.iter().filter(|(_, beyond)| beyond.is_none()).count();
         for (corner, _) in outline {
             let fan = self.fans.entry(corner.xz().to_array().map(f32::to_bits)).or_default();
@@ -83,7 +83,7 @@ fn read_face(
     is_third: bool,
     vertices: &[Vec3],
     face_count: usize,
-) -> Result<Option<Outline>, Fault> {
+) -> Result<Option<GivenOutline>, Fault> {
     let first = i64::from(is_third);
     let is_walkable =
         !is_third || words.value("1 for a walkable face or 0 for a blocked one", |&flag: &u8| flag <= 1)? == 1;
@@ -101,7 +101,8 @@ fn read_face(
     if !is_walkable {
         return Ok(None);
     }
-    let mut outline: Outline = (0..count).map(|corner| (corners[corner], arriving[(corner + 1) % count])).collect();
+    let mut outline: GivenOutline =
+        (0..count).map(|corner| (corners[corner], arriving[(corner + 1) % count])).collect();
     if count >= 3 && signed_area(&outline) < 0.0 {
         outline = corners.into_iter().zip(arriving).rev().collect();
     }
@@ -111,16 +112,16 @@ fn read_face(
     Ok(Some(outline))
 }
 
-fn sides(outline: &Outline) -> Vec<DVec2> {
+fn sides(outline: &GivenOutline) -> Vec<DVec2> {
     ring_pairs(outline).map(|(from, to)| to.0.xz().as_dvec2() - from.0.xz().as_dvec2()).collect()
 }
 
-fn signed_area(outline: &Outline) -> f64 {
+fn signed_area(outline: &GivenOutline) -> f64 {
     fan(outline).map(|[a, b, c]| (c - a).xz().as_dvec2().perp_dot((b - a).xz().as_dvec2()) / 2.0).sum()
 }
 
 /// Straight corners may be bent a little the wrong way by the rounding in the file.
-fn is_convex(outline: &Outline) -> bool {
+fn is_convex(outline: &GivenOutline) -> bool {
     let sides = sides(outline);
     let rounding = f64::from(outline[0].0.abs().max_element()).max(1.0) * 1e-5;
     let turning: f64 = ring_pairs(&sides).map(|(a, b)| a.perp_dot(*b).abs().atan2(a.dot(*b))).sum();
@@ -129,7 +130,7 @@ fn is_convex(outline: &Outline) -> bool {
 }
 
 /// Drops the blocked faces, and checks that neighbours agree.
-fn join(faces: &[Option<Outline>], lines: &[usize], first: usize) -> Result<Vec<Outline>, Fault> {
+fn join(faces: &[Option<GivenOutline>], lines: &[usize], first: usize) -> Result<Vec<GivenOutline>, Fault> {
     let numbers: Vec<u32> =
         faces.iter().scan(0, |next, face| Some(std::mem::replace(next, *next + u32::from(face.is_some())))).collect();
     let walkable = faces.iter().enumerate().filter_map(|(index, face)| Some((index, face.as_ref()?)));

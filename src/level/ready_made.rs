@@ -18,7 +18,7 @@ pub(crate) enum Layout {
         size: f32,
         triangles: Vec<[Vec3; 3]>,
     },
-    Polygons(Vec<Outline>),
+    Polygons(Vec<GivenOutline>),
     Baked(Baked),
 }
 
@@ -38,7 +38,7 @@ impl PartialEq for Baked {
 }
 
 /// A convex polygon that turns from +X towards +Z: each corner, with the polygon beyond the side that starts there.
-pub(crate) type Outline = Vec<(Vec3, Option<u32>)>;
+pub(crate) type GivenOutline = Vec<(Vec3, Option<u32>)>;
 
 impl ReadyMade {
     pub(super) fn scale(&mut self, factor: f32) {
@@ -68,7 +68,7 @@ impl ReadyMade {
 }
 
 /// Triangles that cover an outline and face up.
-pub(crate) fn fan(outline: &Outline) -> impl Iterator<Item = [Vec3; 3]> {
+pub(crate) fn fan(outline: &GivenOutline) -> impl Iterator<Item = [Vec3; 3]> {
     outline[1..].windows(2).map(|pair| [outline[0].0, pair[1].0, pair[0].0])
 }
 

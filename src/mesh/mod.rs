@@ -7,6 +7,7 @@ mod buckets;
 mod build;
 mod glide;
 mod locate;
+mod outline;
 mod sight;
 mod view;
 
@@ -14,8 +15,8 @@ use std::iter::successors;
 use std::ops::Range;
 
 pub(crate) use buckets::Buckets;
-pub(crate) use build::Outline;
 pub(crate) use glide::Glider;
+pub(crate) use outline::Outline;
 pub(crate) use view::{Cone, Eye, Ray, Ring, Sighting, Vertex, Walls, leftness};
 
 use crate::area::AreaType;

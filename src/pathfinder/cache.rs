@@ -95,8 +95,7 @@ impl Cache {
         let mut path = contents.get((terms, [start, goal]), self.capacity);
         // With a one-way link anywhere, the way back may be shorter than the way there, even if that did not use it.
         if path.is_none() && world.links.are_all_two_way() {
-            path = contents.get((terms, [goal, start]), self.capacity);
-            path.iter_mut().for_each(Path::reverse);
+            path = contents.get((terms, [goal, start]), self.capacity).map(Path::reversed);
         }
         *if path.is_some() { &mut contents.hits } else { &mut contents.misses } += 1;
         path

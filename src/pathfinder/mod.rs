@@ -4,14 +4,16 @@ mod cache;
 mod path;
 mod pending;
 mod random;
+mod request;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use glam::Vec3;
 
 pub use cache::CacheStats;
-pub use path::{Handover, LinkCrossing, Path, PathRequest, PathStatus};
+pub use path::{Handover, LinkCrossing, Path, PathStatus};
 pub use pending::PendingPath;
+pub use request::PathRequest;
 
 use crate::search::{Algorithm, Context, Jam, Search, SearchOptions, TraceEvent, Unobserved};
 use crate::settings::{AgentSize, SettingError};

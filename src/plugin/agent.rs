@@ -1,15 +1,14 @@
-//! The components and messages of an agent.
+//! The component that makes an entity an agent.
 
-use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
 
-use crate::behaviour::Behaviour;
-use crate::crowd::{AgentId, AgentSpec, AgentState, Control, Crossing, Follower};
-use crate::{AgentSize, Algorithm, Filter, Path, PathStatus};
+use super::AgentProgress;
+use crate::crowd::{AgentSpec, Control};
+use crate::{AgentSize, Algorithm, Filter};
 
-/// An entity that goes to its [`Goal`]. It keeps to the floor, and out of other agents' way.
+/// An entity that goes to its [`Goal`](super::Goal). It keeps to the floor, and out of other agents' way.
 ///
-/// The plugin moves and turns its `Transform`, with −Z forward, unless it is [`SteerOnly`]. Move the transform yourself
+/// The plugin moves and turns its `Transform`, with −Z forward, unless it is [`SteerOnly`](super::SteerOnly). Move the transform yourself
 /// to teleport it.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default)]
@@ -35,7 +34,7 @@ pub struct NavAgent {
     pub filter: Filter,
     /// Whether it has a body. One that has none passes through the others, and they through it.
     pub is_solid: bool,
-    /// Whether your own systems take it across links: see [`OnLink`].
+    /// Whether your own systems take it across links: see [`OnLink`](super::OnLink).
     pub hands_over_links: bool,
 }
 
@@ -146,164 +145,4 @@ impl NavAgent {
             control,
         }
     }
-}
-
-/// Where an agent should be, in world space. Insert or change it to send the agent off, and remove it to stop the
-/// agent.
-///
-/// The plugin never removes it. An agent that is moved away returns, and one that failed tries again when a bake adds
-/// floor or links.
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
-#[reflect(Component)]
-pub struct Goal(pub Vec3);
-
-/// What an agent does while it has no [`Goal`]. Schedules go by the [`Clock`](crate::behaviour::Clock) resource.
-#[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
-#[reflect(Component, Default)]
-#[require(NavAgent)]
-pub struct NavBehaviour(#[entities] pub Behaviour<Entity>);
-
-/// So that a chaser that is spawned from a saved scene chases that scene's quarry.
-impl MapEntities for Behaviour<Entity> {
-    fn map_entities<Mapper: EntityMapper>(&mut self, mapper: &mut Mapper) {
-        *self = std::mem::take(self).renamed(|other| Some(mapper.get_mapped(other)));
-    }
-}
-
-/// Walks an agent at this velocity, as a stick on a pad would, whatever its goal. The others make way.
-#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
-#[reflect(Component, Default)]
-#[require(NavAgent)]
-pub struct Drive(pub Vec3);
-
-/// A player, or anything else that your game moves as it pleases. Agents avoid it, and expect nothing of it.
-///
-/// Its [`NavAgent`] gives its size and the height of its origin. The plugin only reads its `Transform`.
-#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
-#[reflect(Component, Default)]
-#[require(NavAgent)]
-pub struct Avoided;
-
-/// The plugin puts this on an agent for as long as it is on a link, with the state of the crossing.
-///
-/// If the agent [hands links over](NavAgent::hands_over_links), move its `Transform` yourself, and remove this when it
-/// has landed.
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
-#[reflect(Component)]
-pub struct OnLink(pub Crossing);
-
-/// An agent that your own controller moves. The plugin reads its `Transform` and writes only its [`DesiredVelocity`].
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
-#[reflect(Component, Default)]
-#[require(NavAgent, DesiredVelocity)]
-#[non_exhaustive]
-pub struct SteerOnly {
-    /// How near the end of its path it must come to rest, in metres. Corners have no tolerance of their own.
-    pub arrival_tolerance: f32,
-    /// How many seconds ahead it slows down for bends and for the end. About twice the controller's lag is right.
-    pub braking_time: f32,
-}
-
-impl Default for SteerOnly {
-    fn default() -> Self {
-        Self { arrival_tolerance: 0.1, braking_time: 0.5 }
-    }
-}
-
-impl SteerOnly {
-    /// Sets [`arrival_tolerance`](Self::arrival_tolerance).
-    pub fn with_arrival_tolerance(mut self, metres: f32) -> Self {
-        self.arrival_tolerance = metres;
-        self
-    }
-
-    /// Sets [`braking_time`](Self::braking_time).
-    pub fn with_braking_time(mut self, seconds: f32) -> Self {
-        self.braking_time = seconds;
-        self
-    }
-}
-
-/// The horizontal velocity that a [`SteerOnly`] agent's controller should aim for, in world space.
-#[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
-#[reflect(Component, Default)]
-pub struct DesiredVelocity(pub Vec3);
-
-/// How an agent is getting on, for animation and for game logic. The plugin keeps it up to date.
-#[derive(Component, Reflect, Clone, Debug, Default)]
-#[reflect(Component, Default)]
-pub struct AgentProgress {
-    #[reflect(ignore)]
-    pub(super) id: Option<AgentId>,
-    pub(super) state: AgentState,
-    pub(super) velocity: Vec3,
-    pub(super) facing: Vec3,
-    pub(super) remaining_distance: f32,
-    pub(super) is_waiting: bool,
-    pub(super) searches: u32,
-    #[reflect(ignore)]
-    pub(super) follower: Option<Follower>,
-    /// Whether it has been given an [`OnLink`] for the link that it is on.
-    pub(super) is_on_link: bool,
-    /// Whether a goal or a drive has suspended its behaviour.
-    pub(super) had_orders: bool,
-    /// Where its feet were after the last but one fixed step, and after the last.
-    pub(super) steps: [Vec3; 2],
-    /// Where its feet were when the plugin last placed it, or first saw it.
-    pub(super) last_seen: Option<Vec3>,
-}
-
-impl AgentProgress {
-    /// What it is doing.
-    pub fn state(&self) -> AgentState {
-        self.state
-    }
-
-    /// How it really moved in the last fixed step, in metres a second. It is level.
-    pub fn velocity(&self) -> Vec3 {
-        self.velocity
-    }
-
-    /// How much of its path is left, in metres in plan view.
-    pub fn remaining_distance(&self) -> f32 {
-        self.remaining_distance
-    }
-
-    /// The path that it is following or has just finished.
-    pub fn path(&self) -> Option<&Path> {
-        self.follower.as_ref().map(Follower::path)
-    }
-
-    /// The waypoints that it has yet to pass.
-    pub fn waypoints_ahead(&self) -> &[Vec3] {
-        self.follower.as_ref().map_or(&[], Follower::waypoints_ahead)
-    }
-
-    /// Whether it is waiting for its turn at a narrow place or a link.
-    pub fn is_waiting(&self) -> bool {
-        self.is_waiting
-    }
-
-    /// How many paths it has searched for, in all.
-    pub fn searches(&self) -> u32 {
-        self.searches
-    }
-}
-
-/// Sent when an agent reaches its goal, or a gathering round it.
-#[derive(Message, Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Arrived {
-    /// The agent.
-    pub entity: Entity,
-}
-
-/// Sent when an agent cannot reach its goal. If it takes partial paths, that is once it has come as near as it can.
-#[derive(Message, Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct PathFailed {
-    /// The agent.
-    pub entity: Entity,
-    /// Why it failed.
-    pub status: PathStatus,
 }

@@ -139,7 +139,9 @@ fn receive_bake(
     (bakery.running, bakery.baker) = (None, baker);
     *state = match result {
         Ok(world) => {
-            world.emptiness().inspect(|reason| warn!("nothing is walkable: {reason}"));
+            if let Some(reason) = world.emptiness() {
+                warn!("nothing is walkable: {reason}");
+            }
             pathfinder.set_world(world);
             baked.write(message);
             BakeState::Ready

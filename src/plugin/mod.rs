@@ -4,10 +4,12 @@ mod agent;
 mod asset;
 mod baking;
 mod changes;
+mod feedback;
 mod gathering;
 mod geometry;
 mod gizmos;
 mod movement;
+mod orders;
 mod planning;
 mod reflection;
 mod roster;
@@ -16,13 +18,12 @@ mod times;
 
 use bevy::prelude::*;
 
-pub use agent::{
-    AgentProgress, Arrived, Avoided, DesiredVelocity, Drive, Goal, NavAgent, NavBehaviour, OnLink, PathFailed,
-    SteerOnly,
-};
+pub use agent::NavAgent;
 pub use baking::{BakeState, Baked, Rebake};
+pub use feedback::{AgentProgress, Arrived, DesiredVelocity, OnLink, PathFailed};
 pub use geometry::{AreaCosts, NavArea, NavBaked, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape};
 pub use gizmos::{NavGizmosPlugin, NavOverlays, Overlay};
+pub use orders::{Avoided, Drive, Goal, NavBehaviour, SteerOnly};
 pub use planning::PathBudget;
 pub use roster::CrowdSeed;
 pub use times::NavTimes;

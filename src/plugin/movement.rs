@@ -52,7 +52,9 @@ fn write_steps(
 ) {
     for (entity, mut progress, desired, on_link) in &mut members {
         let Some(member) = progress.id.and_then(|id| roster.crowd.agent(id)) else { continue };
-        desired.into_iter().for_each(|mut desired| desired.0 = member.desired_velocity());
+        if let Some(mut desired) = desired {
+            desired.0 = member.desired_velocity();
+        }
         let (to, crossing) = (member.position(), member.crossing());
         let is_teleporting = crossing.is_some_and(|crossing| crossing.kind == LinkKind::Teleport);
         progress.steps = [if is_teleporting { to } else { progress.steps[1] }, to];

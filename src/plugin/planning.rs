@@ -72,7 +72,9 @@ fn prepare(roster: Res<Roster>, mut preparation: Local<Preparation>) {
         preparation.sent.push((algorithm, size));
         // Bevy's own pool may have one thread only, and the bakes need that.
         rayon::spawn(move || {
-            sized.inspect(|pathfinder| pathfinder.prepare(algorithm));
+            if let Some(pathfinder) = sized {
+                pathfinder.prepare(algorithm);
+            }
             drop(token);
         });
     }

@@ -124,8 +124,14 @@ pub(super) fn give_orders(
     let Roster { crowd, director, ids, .. } = &mut *roster;
     for entity in lost_goals.read().chain(lost_behaviours.read()) {
         let (Some(&id), Ok((_, goal, behaviour, ..))) = (ids.get(&entity), members.get(entity)) else { continue };
-        behaviour.is_none().then(|| director.dismiss(id));
-        crowd.agent_mut(id).into_iter().filter(|_| goal.is_none()).for_each(|member| member.set_goal(None));
+        if behaviour.is_none() {
+            director.dismiss(id);
+        }
+        if goal.is_none()
+            && let Some(member) = crowd.agent_mut(id)
+        {
+            member.set_goal(None);
+        }
     }
     // A behaviour may name an agent that has only just come.
     let has_newcomers = members.iter().any(|(.., progress)| progress.id.is_none());

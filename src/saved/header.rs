@@ -44,7 +44,9 @@ pub(super) fn write(world: &NavWorld, sink: &mut Sink) {
     sink.optional(settings.tile);
     sink.floats(&[settings.drop, settings.jump]);
     sink.number(settings.bounds.is_some().into());
-    settings.bounds.inspect(|&bounds| sink.points(bounds));
+    if let Some(bounds) = settings.bounds {
+        sink.points(bounds);
+    }
     sink.floats(&[settings.cell_size()]);
     sink.number(settings.tile_cells() as usize);
 

@@ -36,7 +36,9 @@ pub(super) fn write(mesh: &NavMesh, key: Cell, origin: Point, heights: Option<&[
         for (id, edge) in mesh.edge_ids(polygon).zip(mesh.sides(polygon)) {
             (edge.from - origin).to_array().into_iter().for_each(|units| sink.signed(units));
             sink.number(edge.beyond.and_then(number).unwrap_or(0));
-            heights.inspect(|heights| sink.floats(&[heights[id.0 as usize]]));
+            if let Some(heights) = heights {
+                sink.floats(&[heights[id.0 as usize]]);
+            }
         }
     }
 }

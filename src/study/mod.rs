@@ -69,7 +69,9 @@ impl Study {
             Sample::new(&Path { elapsed: began.elapsed(), ..path })
         };
         // A query that goes nowhere allocates the scratch space, which a game does only once.
-        self.pairs.first().inspect(|&&[start, _]| _ = timed(&pathfinder, [start; 2]));
+        if let Some(&[start, _]) = self.pairs.first() {
+            timed(&pathfinder, [start; 2]);
+        }
         pathfinder.set_cache_capacity(if self.return_trips { 64 } else { 0 });
 
         let mut trial = Trial { algorithm, preparation, outward: Vec::new(), back: Vec::new() };

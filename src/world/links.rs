@@ -7,10 +7,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{NavWorld, Spot, Surface};
 use crate::area::AreaTypes;
 use crate::grid::{NavGrid, NodeId, Side};
-use crate::ids::{Island, Slot, index_type};
+use crate::ids::{Island, index_type};
 use crate::level::{Link, LinkKind};
 use crate::mesh::{MeshSpot, PolygonId};
-use crate::plan::Cell;
+use crate::pages::Slot;
+use crate::plan::{Cell, octile_length};
 
 index_type!(pub(crate) HopId for Hop);
 
@@ -83,7 +84,9 @@ impl Links {
             self.from_node.entry(from).or_default().push(id);
             nodes.into_iter().for_each(|node| self.mark_end(grid, node));
             self.join(Surface::Grid, nodes.map(|node| grid.island(node)));
-            link.cost.is_none().then(|| self.note_undercut(grid.nodes[to].cell - grid.nodes[from].cell));
+            if link.cost.is_none() {
+                self.note_undercut(grid.nodes[to].cell - grid.nodes[from].cell);
+            }
         }
         self.hops.push(Hop { link, spots, nodes });
     }
@@ -99,8 +102,8 @@ impl Links {
 
     fn note_undercut(&mut self, offset: Cell) {
         let offset = offset.abs().as_dvec2();
-        let octile = offset.max_element() + (std::f64::consts::SQRT_2 - 1.0) * offset.min_element();
-        for (undercut, distance) in self.undercuts.iter_mut().zip([octile, offset.element_sum()]) {
+
+        for (undercut, distance) in self.undercuts.iter_mut().zip([octile_length(offset), offset.element_sum()]) {
             *undercut = undercut.max(1.0 - offset.length() / distance);
         }
     }

@@ -1,5 +1,7 @@
 //! When little is walkable: the likely cause, the floor that was rejected, and bounds.
 
+use std::path::Path;
+
 use wayglass::glam::Vec3;
 use wayglass::level::{Draft, Edit, LoadOptions, UpAxis};
 use wayglass::{BakeError, BakeSettings, Diagnosis, Emptiness, Level, Progress, Rejection, bake, rejected_floor};
@@ -49,6 +51,16 @@ fn a_file_in_the_wrong_units_or_axes_or_inside_out_gets_the_remedy_that_restores
     assert_eq!(diagnose(&slab.unwrap()), [Diagnosis::FlippedFaces]);
     let turned = Level::load_with(yard("y.obj", |triangle| triangle), &LoadOptions::default().with_up(UpAxis::Z));
     assert_eq!(diagnose(&turned.unwrap()), [Diagnosis::Up(UpAxis::Y)]);
+}
+
+#[test]
+fn flipped_props_are_noticed_however_much_floor_their_undersides_give_but_closed_rooms_are_sound() {
+    let flipped = |level: &Path| diagnose(&Level::load_with(level, &LoadOptions::default().with_flip(true)).unwrap());
+    for name in ["village", "harbour", "maze"] {
+        assert_eq!(flipped(Path::new(name)), [Diagnosis::FlippedFaces], "{name}");
+    }
+    let rooms: String = (0..6).map(|room| format!("Box(at: ({}, 0, 0), size: (5, 3, 5)),", 6 * room)).collect();
+    assert_eq!(flipped(&scratch_file("rooms.ron", format!("(version: 1, objects: [{rooms}])"))), []);
 }
 
 #[test]

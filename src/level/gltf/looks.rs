@@ -146,7 +146,9 @@ impl Face {
     /// With its last two corners swapped, as a mirror or a flip swaps them.
     pub fn reversed(mut self) -> Self {
         self.uvs.swap(1, 2);
-        self.colours.iter_mut().for_each(|colours| colours.swap(1, 2));
+        if let Some(colours) = &mut self.colours {
+            colours.swap(1, 2);
+        }
         self
     }
 }

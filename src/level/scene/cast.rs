@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3};
 
+use super::builder::{Builder, named};
 use super::format::{self, Scene};
 use super::values::{Hour, Number, Positive, Stop, rounded, triple, vec2, vec3};
-use super::{Builder, named};
 use crate::level::error::Fault;
 use crate::level::limits::{self, MAX_NAME};
 use crate::level::{Filter, Npc, Route};

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::builder::named;
 use super::format::{Object, Scene};
 use super::models::Shelf;
-use super::{named, shapes};
+use super::shapes;
 use crate::level::error::Fault;
 use crate::level::limits;
 

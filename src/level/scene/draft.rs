@@ -69,7 +69,9 @@ impl Draft {
         // Reading it back makes every check that opening the saved file will.
         let scene = scene.apply(edit, &before).and_then(|()| parse(&text_of(&scene)).map_err(Fault::without_line));
         let mut edited = Self { scene: Arc::new(scene.map_err(|fault| fault.in_file(&self.source))?), ..self.clone() };
-        edited.level().inspect(|_| *self = edited)
+        let level = edited.level()?;
+        *self = edited;
+        Ok(level)
     }
 
     /// The text of a scene file that is to be saved in `folder`, from where its models must be found. It has none of

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
-use crate::level::ready_made::Outline;
+use crate::level::ready_made::GivenOutline;
 use crate::level::{Area, Link, LinkKind};
 
 /// Links end this far inside their areas, in metres, so that there is no doubt which area that is.
@@ -47,7 +47,7 @@ impl Area {
 /// For each side of an area, the stretches that are portals, and the areas beyond them.
 type Portals = [Vec<(Range<f32>, u32)>; 4];
 
-pub(super) fn join(areas: &[Area], step: f32) -> (Vec<Outline>, Vec<Link>) {
+pub(super) fn join(areas: &[Area], step: f32) -> (Vec<GivenOutline>, Vec<Link>) {
     let mut portals = vec![Portals::default(); areas.len()];
     let mut links = Vec::new();
     for (from, area) in areas.iter().enumerate() {
@@ -100,8 +100,8 @@ fn link(a: &Area, b: &Area, two_way: bool, step: f32) -> Link {
 }
 
 /// Splits each side where a portal begins or ends.
-fn outline(area: &Area, portals: Portals) -> Outline {
-    let mut outline = Outline::new();
+fn outline(area: &Area, portals: Portals) -> GivenOutline {
+    let mut outline = GivenOutline::new();
     for (side, mut stretches) in portals.into_iter().enumerate() {
         let [start, end] = [side, (side + 1) % 4].map(|corner| area.corners[corner].xz()[side % 2]);
         stretches.sort_by(|a, b| (a.0.start - start).abs().total_cmp(&(b.0.start - start).abs()));

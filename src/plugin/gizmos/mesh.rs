@@ -16,8 +16,9 @@ fn draw_sides(
     for polygon in world.polygons() {
         for side in polygon.sides() {
             if let Some(colour) = colour(polygon, side.neighbour()) {
-                visible_segments(side.along_floor(), view.max_height)
-                    .for_each(|(from, to)| lines.line(from, to, colour));
+                for (from, to) in visible_segments(side.along_floor(), view.max_height) {
+                    lines.line(from, to, colour);
+                }
             }
         }
     }

@@ -47,7 +47,9 @@ impl Clusters {
 
     pub(in crate::search) fn fill(&self, world: &NavWorld) {
         let mut local = LocalSearch::default();
-        self.0.keys().for_each(|&cluster| _ = self.gates(world, cluster, &mut local));
+        for &cluster in self.0.keys() {
+            self.gates(world, cluster, &mut local);
+        }
     }
 
     fn gates(&self, world: &NavWorld, cluster: Cell, local: &mut LocalSearch) -> &Gates {

@@ -39,7 +39,9 @@ impl<O: Observer> Hybrid<O> {
         let Runs::Grid(runs) = self.routing.route(context).runs else { return };
         for run in runs {
             join(&mut self.members, run[0].node);
-            run.windows(2).for_each(|pair| _ = grid.walk_line(pair[0], pair[1], |node| join(&mut self.members, node)));
+            for pair in run.windows(2) {
+                grid.walk_line(pair[0], pair[1], |node| join(&mut self.members, node));
+            }
         }
         let mut ring = 0..0;
         for _ in 0..CORRIDOR_CELLS {

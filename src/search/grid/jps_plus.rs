@@ -146,7 +146,9 @@ impl GridRule for JumpTables {
                 see_jump(query, context, || [bend, landing.0]);
                 ((bend, at), bends_left) = (landing, bends_left - 1);
                 for hand in [1, -1] {
-                    jump(bend, at, heading.turned(hand)).inspect(|&landing| land(query, bend, landing));
+                    if let Some(landing) = jump(bend, at, heading.turned(hand)) {
+                        land(query, bend, landing);
+                    }
                 }
             }
         }

@@ -8,6 +8,7 @@ mod hpa;
 mod hybrid;
 mod jps;
 mod jps_plus;
+mod scan;
 
 mod theta;
 
@@ -192,7 +193,9 @@ impl<Rule: GridRule, O: Observer> Search for GridSearch<Rule, O> {
         });
         let mut runs: Vec<Vec<GridSpot>> = if start.node == goal.node { vec![Vec::new()] } else { runs.collect() };
         runs[0].insert(0, *start);
-        runs.last_mut().into_iter().for_each(|run| run.push(*goal));
+        if let Some(run) = runs.last_mut() {
+            run.push(*goal);
+        }
         runs.iter_mut().for_each(|run| self.rule.polish(context, run));
         Route { runs: Runs::Grid(runs), hops, surcharge: surcharge * grid.lattice.cell_size() }
     }

@@ -6,10 +6,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::hop_cost;
-use crate::mesh::{Cone, Eye, MeshSpot, PolygonId, Ray, Ring, Sighting, Vertex, Walls, leftness};
+use super::lookout::{End, Lookout};
+use crate::mesh::{MeshSpot, Ray, Walls, leftness};
 use crate::search::landmarks::Landmarks;
 use crate::search::open_list::OpenList;
-use crate::search::stamped::Stamped;
 use crate::world::{HopId, NavWorld};
 
 /// The most jumps that are remembered. They take 12 bytes each.
@@ -70,9 +70,9 @@ impl Jumps {
 
 pub(in crate::search) struct CornerGraph {
     pub(super) sites: Vec<Site>,
-    corner_count: u32,
+    pub(super) corner_count: u32,
     /// The site of each wall that names a corner.
-    corner_sites: Vec<u32>,
+    pub(super) corner_sites: Vec<u32>,
     remembered: AtomicUsize,
     /// They take every jump to work out, so only a graph that has been filled has them.
     pub(super) landmarks: OnceLock<Landmarks>,
@@ -96,7 +96,9 @@ impl CornerGraph {
     pub(in crate::search) fn fill(&self, world: &NavWorld) {
         let mut lookout = Lookout::default();
         let sites = (0..self.sites.len() as u32).take_while(|_| self.remembered.load(Relaxed) < MAX_JUMPS);
-        sites.for_each(|site| _ = self.jumps(world, site, &mut lookout));
+        for site in sites {
+            self.jumps(world, site, &mut lookout);
+        }
         if self.remembered.load(Relaxed) < MAX_JUMPS_FOR_LANDMARKS {
             self.landmarks.get_or_init(|| self.place_landmarks(world, &mut lookout));
         }
@@ -156,71 +158,5 @@ impl CornerGraph {
 
     pub(super) fn takeoff_at(&self, site: u32) -> Option<HopId> {
         site.checked_sub(self.corner_count).filter(|end| end % 2 == 0).map(|end| HopId(end / 2))
-    }
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum End {
-    Takeoff,
-    Landing,
-}
-
-/// Scratch space for looking round from a point.
-#[derive(Default)]
-pub(super) struct Lookout {
-    pub(super) touching: Vec<PolygonId>,
-    views: Vec<(Ring, Cone)>,
-    pub(super) seen: Vec<Jump>,
-    is_seen: Stamped<()>,
-    /// Polygons looked across since this was last taken.
-    pub(super) scanned: u64,
-}
-
-impl Lookout {
-    /// Lists the corners that a line from a spot just grazes, and the ends of hops, of one kind, that it can see
-    /// through the portals that it `passes`.
-    pub(super) fn look_round(
-        &mut self,
-        world: &NavWorld,
-        graph: &CornerGraph,
-        from: MeshSpot,
-        end: End,
-        passes: impl Fn(&Vertex) -> bool,
-    ) {
-        let (mesh, links, eye) = (&world.mesh, &world.links, Eye::at(from.point));
-        mesh.touching(from, &mut self.touching);
-        self.views.extend(self.touching.iter().map(|&polygon| (mesh.ring(polygon), Cone::default())));
-        self.seen.clear();
-        self.is_seen.reset(graph.sites.len());
-        let mut note = |to: u32, ray: Ray| {
-            if self.is_seen.get(to).is_none() {
-                self.is_seen.set(to, ());
-                self.seen.push(Jump { to, ray });
-            }
-        };
-        // Breadth first, so that the processor can fetch one polygon while it looks across another.
-        let mut next = 0;
-        while let Some(&(ring, cone)) = self.views.get(next) {
-            next += 1;
-            mesh.look_across(
-                ring,
-                eye,
-                cone,
-                #[inline(always)]
-                |sighting| match sighting {
-                    Sighting::Corner(_, [_, vertex], ray) => note(graph.corner_sites[vertex.corner.0 as usize], ray),
-                    Sighting::Portal([portal, _], cone) if passes(portal) => self.views.push((portal.beyond, cone)),
-                    Sighting::Portal(..) => {}
-                },
-            );
-            if !links.hops.is_empty() {
-                let polygon = mesh.polygon_of(ring);
-                for &hop in if end == End::Takeoff { links.leaving(polygon) } else { links.landing_in(polygon) } {
-                    let ray = eye.to(Eye::at(links.hops[hop].spots[end as usize].point));
-                    cone.contains(ray).then(|| note(graph.corner_count + 2 * hop.0 + end as u32, ray));
-                }
-            }
-        }
-        self.scanned += self.views.drain(..).len() as u64;
     }
 }

@@ -9,7 +9,8 @@
 //! Paths are exactly as short as Polyanya's. In a field of pillars every corner sees very many others, so the memory is
 //! bounded: past the bound, jumps are found afresh each time.
 
-use super::corner_graph::{CornerGraph, End, Jump, Lookout};
+use super::corner_graph::{CornerGraph, Jump};
+use super::lookout::{End, Lookout};
 use super::{MeshQuery, Move, hop_cost, opened, place};
 use crate::mesh::{MeshSpot, Vertex};
 use crate::plan::length;
@@ -32,18 +33,17 @@ pub(in crate::search) struct CornerJumps<O> {
     observer: O,
 }
 
-impl<O: Observer> CornerJumps<O> {
-    #[inline]
-    fn spot(&self, graph: &CornerGraph, node: u32) -> MeshSpot {
-        let end = if node as usize == graph.sites.len() { self.query.start } else { self.query.goal };
-        graph.sites.get(node as usize).map_or(end, |site| site.spot)
-    }
+#[inline]
+fn spot(query: &MeshQuery, graph: &CornerGraph, node: u32) -> MeshSpot {
+    let end = if node as usize == graph.sites.len() { query.start } else { query.goal };
+    graph.sites.get(node as usize).map_or(end, |site| site.spot)
+}
 
+impl<O: Observer> CornerJumps<O> {
     #[inline(always)]
     fn offer(&mut self, context: &Context, graph: &CornerGraph, [from, to]: [u32; 2], g: f64) {
         let estimate = || {
-            let end = if to as usize == graph.sites.len() { &self.query.start } else { &self.query.goal };
-            let point = graph.sites.get(to as usize).map_or(end, |site| &site.spot).point;
+            let point = spot(&self.query, graph, to).point;
             let landmarks =
                 graph.landmarks.get().zip(self.bearings.as_ref()).filter(|_| (to as usize) < graph.sites.len());
             let by_landmarks = landmarks.map_or(0.0, |(landmarks, bearings)| landmarks.least_cost(to, bearings));
@@ -52,7 +52,7 @@ impl<O: Observer> CornerJumps<O> {
         if let Some(h) = self.frontier.offer(to, from, g, estimate)
             && O::IS_WATCHING
         {
-            let (world, spots) = (&context.world, [to, from].map(|node| self.spot(graph, node)));
+            let (world, spots) = (&context.world, [to, from].map(|node| spot(&self.query, graph, node)));
             self.observer.see(|| TraceEvent::Jump { line: [1, 0].map(|end| world.position(Spot::Mesh(spots[end]))) });
             self.observer.see(|| opened(world, to, spots.map(place), [g, h], None));
         }
@@ -68,7 +68,7 @@ impl<O: Observer> CornerJumps<O> {
     /// Says whether that is sure to be the best way on.
     fn jump_to_goal(&mut self, context: &Context, graph: &CornerGraph, from: u32) -> bool {
         let goal = self.query.goal.point;
-        let g = self.frontier.g(from) + length(goal - self.spot(graph, from).point);
+        let g = self.frontier.g(from) + length(goal - spot(&self.query, graph, from).point);
         self.offer(context, graph, [from, graph.sites.len() as u32 + 1], g);
         self.query.shortcuts.are_none()
     }
@@ -97,7 +97,7 @@ impl<O: Observer> CornerJumps<O> {
             return;
         }
         let site = &graph.sites[node as usize];
-        let arrival = (site.spot.point - self.spot(graph, parent).point).as_ivec2();
+        let arrival = (site.spot.point - spot(&self.query, graph, parent).point).as_ivec2();
         let jumps = graph.jumps(&context.world, node, &mut self.lookout);
         self.jump(context, graph, node, jumps.taut(site, arrival));
     }

@@ -3,6 +3,8 @@
 //! Costs are in lattice units.
 
 mod astar;
+mod interval;
+mod lookout;
 
 mod corner_graph;
 mod funnel;

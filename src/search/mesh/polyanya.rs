@@ -19,9 +19,10 @@ use std::iter::successors;
 
 use glam::DVec2;
 
+use super::interval::Interval;
 use super::{MeshQuery, Move, hop_cost, hops_leaving, opened, place};
-use crate::mesh::{Cone, EdgeId, Eye, MeshSpot, Ray, Ring, Sighting, Vertex, leftness};
-use crate::plan::{Point, best_crossing, length};
+use crate::mesh::{Cone, EdgeId, Eye, MeshSpot, Ray, Ring, Sighting, Vertex};
+use crate::plan::{Point, length};
 use crate::search::open_list::OpenList;
 use crate::search::stamped::Stamped;
 use crate::search::trace::Observer;
@@ -321,24 +322,4 @@ fn corner_spot(world: &NavWorld, edge: EdgeId) -> MeshSpot {
 
 fn landing_number(world: &NavWorld, hop: HopId) -> u32 {
     world.mesh.edges.limit() as u32 + hop.0
-}
-
-/// The part of a portal that a cone takes in.
-struct Interval {
-    /// Right and left. They are relative to the root, so that precision does not depend on where in the world this is.
-    ends: [DVec2; 2],
-}
-
-impl Interval {
-    #[inline(always)]
-    fn new(eye: Eye, [right, left]: [&Vertex; 2], cone: Cone) -> Self {
-        let along = right.at.to(left.at);
-        let reach = leftness(eye.to(right.at), along) as f64;
-        Self { ends: [cone.right, cone.left].map(|ray| ray.as_dvec2() * (reach / leftness(ray, along) as f64)) }
-    }
-
-    #[inline(always)]
-    fn best_crossing(&self, to: DVec2) -> DVec2 {
-        best_crossing(self.ends[0], self.ends[1], DVec2::ZERO, to)
-    }
 }

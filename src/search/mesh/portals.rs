@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::{MeshQuery, Move, Place, hop_cost, hops_leaving, opened, place};
 use crate::mesh::{EdgeId, MeshSpot, PolygonId};
-use crate::plan::UNITS_PER_CELL;
+use crate::plan::{UNITS_PER_CELL, octile_length};
 use crate::search::frontier::Frontier;
 use crate::search::stamped::Stamped;
 use crate::search::trace::Observer;
@@ -208,7 +208,7 @@ fn estimate_in_general(context: &Context, ends: &MeshQuery, from: Place) -> f64 
     let (world, offset) = (&context.world, (goal.1 - from.1).abs());
     let plain = match &context.options.heuristic {
         Heuristic::Automatic | Heuristic::Euclidean => offset.length(),
-        Heuristic::Octile => offset.max_element() + (std::f64::consts::SQRT_2 - 1.0) * offset.min_element(),
+        Heuristic::Octile => octile_length(offset),
         Heuristic::Manhattan => offset.element_sum(),
         Heuristic::None => 0.0,
         Heuristic::Custom(custom) => {

@@ -1,0 +1,81 @@
+//! Checks what some triangles would ask of a bake against its limits, before any of it is done.
+
+use glam::{DVec2, Vec3, Vec3Swizzles};
+
+use super::BakeError;
+use crate::plan::{MAX_CELLS, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_HEIGHT};
+
+/// The most cells that triangles' edges may run through, which bounds the work on walls and slivers.
+const MAX_EDGE_CELLS: f64 = 500e6;
+
+/// What some triangles ask of a bake, in cells.
+#[derive(Clone, Copy)]
+pub(super) struct Demand {
+    min: DVec2,
+    max: DVec2,
+    /// The least and the greatest corner of all that must be within exact arithmetic, whether it is baked or not.
+    reach: [DVec2; 2],
+    /// In metres from the origin.
+    height: f64,
+    upward: f64,
+    downward: f64,
+    edges: f64,
+}
+
+impl Demand {
+    const NONE: Self = Self {
+        min: DVec2::MAX,
+        max: DVec2::MIN,
+        reach: [DVec2::MAX, DVec2::MIN],
+        height: 0.0,
+        upward: 0.0,
+        downward: 0.0,
+        edges: 0.0,
+    };
+
+    pub(super) fn of(triangles: &[[Vec3; 3]], cell: f64) -> Result<Self, BakeError> {
+        if let Some(triangle) = triangles.iter().position(|corners| !corners.iter().all(|corner| corner.is_finite())) {
+            return Err(BakeError::NotFinite { triangle });
+        }
+        Ok(Self::sum(triangles.iter().map(|triangle| {
+            let [a, b, c] = triangle.map(|corner| corner.xz().as_dvec2() / cell);
+            let area = (b - a).perp_dot(c - a) / 2.0;
+            let edges = a.distance(b) + b.distance(c) + c.distance(a);
+            let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+            let height = triangle.iter().fold(0.0, |height, corner| corner.y.abs().max(height)).into();
+            Self { min, max, reach: [min, max], height, upward: -area.min(0.0), downward: area.max(0.0), edges }
+        })))
+    }
+
+    pub(super) fn reaching_as_far_as(self, other: Self) -> Self {
+        Self { reach: other.reach, height: other.height, ..self }
+    }
+
+    pub(super) fn sum(demands: impl Iterator<Item = Self>) -> Self {
+        demands.fold(Self::NONE, |a, b| Self {
+            min: a.min.min(b.min),
+            max: a.max.max(b.max),
+            reach: [a.reach[0].min(b.reach[0]), a.reach[1].max(b.reach[1])],
+            height: a.height.max(b.height),
+            upward: a.upward + b.upward,
+            downward: a.downward + b.downward,
+            edges: a.edges + b.edges,
+        })
+    }
+
+    pub(super) fn check(self, cell: f64) -> Result<(), BakeError> {
+        let size = (self.max - self.min).max(DVec2::ZERO);
+        let [min, max] = self.reach;
+        let demands = [
+            ("cells", self.upward.max(self.downward), MAX_CELLS),
+            ("cells along the triangles' edges", self.edges, MAX_EDGE_CELLS),
+            ("cells across", (max - min).max_element(), MAX_CELLS_ACROSS),
+            ("cells from the origin", max.max(-min).max_element(), MAX_CELLS_FROM_ORIGIN),
+            ("metres above or below the origin", self.height, MAX_HEIGHT),
+        ];
+        let Some((what, needed, limit)) = demands.into_iter().find(|(_, needed, limit)| needed > limit) else {
+            return Ok(());
+        };
+        Err(BakeError::TooLarge { width: size.x * cell, depth: size.y * cell, cell: cell as f32, what, needed, limit })
+    }
+}

@@ -1,0 +1,26 @@
+//! The part of a portal that Polyanya sees from a root.
+
+use glam::DVec2;
+
+use crate::mesh::{Cone, Eye, Vertex, leftness};
+use crate::plan::best_crossing;
+
+/// The part of a portal that a cone takes in.
+pub(super) struct Interval {
+    /// Right and left. They are relative to the root, so that precision does not depend on where in the world this is.
+    pub(super) ends: [DVec2; 2],
+}
+
+impl Interval {
+    #[inline(always)]
+    pub(super) fn new(eye: Eye, [right, left]: [&Vertex; 2], cone: Cone) -> Self {
+        let along = right.at.to(left.at);
+        let reach = leftness(eye.to(right.at), along) as f64;
+        Self { ends: [cone.right, cone.left].map(|ray| ray.as_dvec2() * (reach / leftness(ray, along) as f64)) }
+    }
+
+    #[inline(always)]
+    pub(super) fn best_crossing(&self, to: DVec2) -> DVec2 {
+        best_crossing(self.ends[0], self.ends[1], DVec2::ZERO, to)
+    }
+}
