@@ -3,7 +3,7 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-use wayglass::{Algorithm, Level, PathRequest, Pathfinder, Simulation};
+use wayglass::{Algorithm, Level, NavWorld, PathRequest, Pathfinder, Simulation};
 
 /// Prints the quickest of as many runs as fit in half a second, divided among the operations of a run.
 fn measure<T>(name: &str, operations: usize, mut run: impl FnMut() -> T) {
@@ -22,6 +22,9 @@ fn measure<T>(name: &str, operations: usize, mut run: impl FnMut() -> T) {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let level = Level::load("dust")?;
     measure("bake", 1, || level.bake());
+
+    let saved = level.bake()?.to_bytes();
+    measure("load", 1, || NavWorld::from_bytes(&saved));
 
     let pathfinder = Pathfinder::new(level.bake()?);
     let (world, pairs) = (pathfinder.world(), wayglass::study::random_pairs(&pathfinder, 50, 0));

@@ -1,4 +1,4 @@
-//! The bake: against Recast, on more threads, on larger levels, and after an edit.
+//! The bake: against Recast and against loading, on more threads, on larger levels, and after an edit.
 
 use std::path::Path;
 
@@ -31,6 +31,19 @@ pub fn against_recast(data: &Path) {
     header("The bake", "Recast");
     let ratios = LEVELS.map(|source| race_recast(source.0, &load_level(data, source)));
     summary("levels", "grid and mesh", ratios.into_iter());
+}
+
+pub fn against_loading(data: &Path) {
+    println!("\n### Loading a baked world\n\n| on | bake | load | file | ratio |\n|---|--:|--:|--:|--:|");
+    let public = LEVELS.map(|source| (source.0, load_level(data, source)));
+    let built_in = ["village", "harbour"].map(|name| (name, Level::load(name).unwrap()));
+    for (name, level) in public.into_iter().chain(built_in) {
+        let file = level.bake().unwrap().to_bytes();
+        let bake = least((0..ROUNDS).map(|_| timed(|| level.bake().unwrap()).1));
+        let load = least((0..ROUNDS).map(|_| timed(|| NavWorld::from_bytes(&file).unwrap()).1));
+        let megabytes = file.len() as f64 / 1e6;
+        println!("| `{name}` | {} | {} | {megabytes:.2} MB | {} |", duration(bake), duration(load), times(bake / load));
+    }
 }
 
 /// A square of streets with about this many metres a side, and a turned house with a door on each plot.

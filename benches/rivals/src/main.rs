@@ -12,12 +12,13 @@ use std::process::ExitCode;
 
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 8] = [
+const PARTS: [Part; 9] = [
     ("grids", searches::grids),
     ("clutter", searches::cluttered_grids),
     ("meshes", searches::meshes),
     ("levels", searches::levels),
     ("bake", baking::against_recast),
+    ("load", baking::against_loading),
     ("crowd", |_| crowds::against_detour()),
     ("other", other_maps::race),
     ("scale", |data| {
