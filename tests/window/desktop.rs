@@ -20,7 +20,7 @@ impl Drop for Owned {
 
 pub struct Desktop {
     pub folder: PathBuf,
-    display: String,
+    pub display: String,
     _server: Owned,
 }
 

@@ -5,6 +5,7 @@
 
 mod advice;
 mod desktop;
+mod dropping;
 mod editing;
 mod lab;
 mod levels;
