@@ -62,6 +62,21 @@ impl LowPoly {
         self.add([min, max, min.with_x(max.x)], colour);
     }
 
+    /// Adds a patch with a skirt, so that patches on a slope leave no gaps for the ground to flicker through.
+    pub fn add_terrace(&mut self, min: Vec3, max: Vec3, depth: f32, colour: Color) {
+        let min = min.with_y(max.y);
+        let rim = [min, min.with_z(max.z), max, min.with_x(max.x)];
+        // It flares a little, so that it never lies in the plane of a wall.
+        let hem = rim.map(|corner| corner + (corner - min.midpoint(max)).signum().with_y(-20.0) * depth / 20.0);
+        let first = self.normals.len();
+        self.add_patch(min, max, colour);
+        for (from, to) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            self.add([rim[from], hem[from], hem[to]], colour);
+            self.add([rim[from], hem[to], rim[to]], colour);
+        }
+        self.normals[first..].fill(Vec3::Y);
+    }
+
     pub fn add(&mut self, triangle: Triangle, colour: Color) {
         self.add_shaded(triangle, [colour; 3]);
     }

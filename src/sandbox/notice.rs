@@ -3,9 +3,10 @@
 use bevy::prelude::*;
 
 use super::Phase;
+use super::lab::Tab;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Notice>().add_systems(Update, expire.in_set(Phase::Act));
+    app.init_resource::<Notice>().add_systems(Update, (dismiss.in_set(Phase::Share), expire.in_set(Phase::Act)));
 }
 
 /// The answer to the last thing that the user did. It is shown for a few seconds.
@@ -29,6 +30,13 @@ impl Notice {
 
     pub fn is_showing(&self) -> bool {
         self.seconds_left > 0.0
+    }
+}
+
+/// An answer from one tab makes no sense in the next.
+fn dismiss(tab: Res<Tab>, mut notice: ResMut<Notice>) {
+    if tab.is_changed() && !tab.is_added() {
+        *notice = default();
     }
 }
 

@@ -131,6 +131,9 @@ fn paint_that_begins_on_a_hedge_reaches_the_ground_and_a_drag_that_does_nothing_
     sandbox.click_on("/controls/Edit");
     sandbox.drag("/places/west", "/places/east");
     assert!(sandbox.state()["notice"].as_str().unwrap().starts_with("There is nothing to move there"));
+    sandbox.click_on("/controls/NPCs");
+    assert_eq!(sandbox.state()["notice"], "", "the answer followed to another tab");
+    sandbox.click_on("/controls/Edit");
 
     sandbox.click_on("/controls/Paint");
     sandbox.drag("/places/north", "/places/south");

@@ -108,7 +108,8 @@ fn show(
             true => cube
                 .iter()
                 .for_each(|face| model.add(face.map(|corner| min + (corner + 0.5) * (max - min)), colour(meaning))),
-            false => model.add_patch(min, max + LIFT, colour(meaning)),
+            // A run of floor is one cell wide in Z, which is the most that a slope of 45° rises.
+            false => model.add_terrace(min, max + LIFT, max.z - min.z, colour(meaning)),
         }
     }
     let mut picture = commands.spawn((

@@ -3,7 +3,7 @@
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_egui::egui;
-use wayglass::study::Report;
+use wayglass::study::{Figures, Report};
 use wayglass::{Algorithm, Pathfinder};
 
 use super::options::caveats;
@@ -60,7 +60,10 @@ impl Section<'_> {
 /// Shows a report's table, and returns the algorithm whose row the pointer is on.
 pub fn figures(ui: &mut egui::Ui, report: &Report) -> Option<Algorithm> {
     let columns = table::columns(report);
-    let width = ((ui.available_width() - 130.0) / columns.len() as f32 - 6.0).clamp(58.0, 90.0);
+    let font = egui::TextStyle::Body.resolve(ui.style());
+    let width_of = |text| ui.painter().layout_no_wrap(text, font.clone(), egui::Color32::WHITE).size().x;
+    let names_width = report.algorithms.iter().map(name).map(width_of).fold(0.0, f32::max);
+    let width = ((ui.available_width() - names_width - 24.0) / columns.len() as f32 - 6.0).clamp(52.0, 90.0);
     let cell = |ui: &mut egui::Ui, text: egui::RichText| {
         ui.allocate_ui_with_layout(egui::vec2(width, 15.0), egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.set_min_width(width);
@@ -80,16 +83,20 @@ pub fn figures(ui: &mut egui::Ui, report: &Report) -> Option<Algorithm> {
             ui.end_row();
             for row in &report.algorithms {
                 theme::swatch(ui, colour(row.algorithm));
-                let name =
-                    row.ran_as.map_or(row.algorithm.to_string(), |other| format!("{} (as {other})", row.algorithm));
-                let name = ui.label(name).on_hover_text(row.algorithm.summary()).rect;
+                let name = ui.label(name(row)).on_hover_text(row.algorithm.summary()).rect;
                 let whole_row = columns
                     .iter()
                     .fold(name, |rect, column| rect.union(cell(ui, (column.cell)(row).into()).response.rect));
                 pointed_at = ui.rect_contains_pointer(whole_row.expand(1.0)).then_some(row.algorithm).or(pointed_at);
                 ui.end_row();
             }
-        })
+        });
+        // The scroll bar floats, and would cover the last row.
+        ui.add_space(4.0);
     });
     pointed_at
+}
+
+fn name(row: &Figures) -> String {
+    row.ran_as.map_or(row.algorithm.to_string(), |other| format!("{} (as {other})", row.algorithm))
 }

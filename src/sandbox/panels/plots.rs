@@ -2,7 +2,8 @@
 
 use bevy::prelude::*;
 use bevy_egui::egui;
-use egui_plot::{BoxElem, BoxPlot, BoxSpread, GridMark, Plot, Points};
+use egui_plot::{BoxElem, BoxPlot, BoxSpread, GridMark, Line, Plot, Points};
+use wayglass::Algorithm;
 use wayglass::study::Report;
 
 use super::theme;
@@ -54,29 +55,38 @@ pub(super) fn time_against_excess(ui: &mut egui::Ui, report: &Report, height: f3
             }
         }
     });
-    // Each name goes above its point, or as much higher as it takes to clear the others, or else below.
-    let mut taken: Vec<egui::Rect> = Vec::new();
-    for (algorithm, point) in points {
-        let at = shown.transform.position_from_point(&point.into());
-        let text = ui.painter().layout_no_wrap(
-            algorithm.to_string(),
-            egui::FontId::proportional(11.5),
-            ui.visuals().text_color(),
-        );
-        let frame = *shown.transform.frame();
-        let middle = at.x.min(frame.right() - text.size().x / 2.0).max(frame.left() + text.size().x / 2.0);
-        let mut places = (1..12_i8)
-            .chain((-11..0).rev())
-            .map(|row| egui::Rect::from_center_size(egui::pos2(middle, at.y - 14.0 * f32::from(row)), text.size()));
-        let is_free = |rect: &egui::Rect| {
-            frame.expand(1.0).contains_rect(*rect) && taken.iter().all(|other| !other.intersects(*rect))
-        };
-        let Some(rect) = places.find(is_free) else {
-            continue;
-        };
-        ui.painter().line_segment([rect.clamp(at), at], (1.0, OUTLINE));
+    let dots: Vec<_> = points
+        .iter()
+        .map(|&(algorithm, point)| (algorithm, shown.transform.position_from_point(&point.into())))
+        .collect();
+    name_dots(ui, *shown.transform.frame(), &dots);
+}
+
+/// Each name goes as near to its dot as it can without covering a dot or another name.
+fn name_dots(ui: &egui::Ui, frame: egui::Rect, dots: &[(Algorithm, egui::Pos2)]) {
+    let mut taken: Vec<_> =
+        dots.iter().map(|&(_, at)| egui::Rect::from_center_size(at, egui::Vec2::splat(13.0))).collect();
+    let mut names = Vec::new();
+    for &(algorithm, at) in dots {
+        let font = egui::FontId::proportional(11.5);
+        let text = ui.painter().layout_no_wrap(algorithm.to_string(), font, ui.visuals().text_color());
+        let aside = text.size().x / 2.0 + 10.0;
+        let rows = (0..12_i8).flat_map(|row| [-row, row]).map(|row| 15.0 * f32::from(row));
+        let mut places = rows
+            .flat_map(|down| [0.0, aside, -aside].map(|across| at + egui::vec2(across, down)))
+            .map(|middle| egui::Rect::from_center_size(middle, text.size()));
+        let is_free =
+            |rect: &egui::Rect| frame.contains_rect(*rect) && taken.iter().all(|other| !other.intersects(*rect));
+        let Some(rect) = places.find(is_free) else { continue };
+        let end = rect.clamp(at);
+        ui.painter().line_segment([at + (end - at).normalized() * 7.0, end], (1.0, OUTLINE));
+        taken.push(rect.expand2(egui::vec2(3.0, 0.0)));
+        names.push((rect, text));
+    }
+    // Drawn last and on a backing, so that no line runs through a name.
+    for (rect, text) in names {
+        ui.painter().rect_filled(rect, 2, ui.visuals().extreme_bg_color);
         ui.painter().galley(rect.min, text, egui::Color32::WHITE);
-        taken.push(rect.shrink(0.5));
     }
 }
 
@@ -97,6 +107,11 @@ pub(super) fn spread_of_times(ui: &mut egui::Ui, report: &Report, height: f32) {
                 BoxElem::new(-(place as f64), BoxSpread::new(least, lower, median, upper, most)).box_width(0.55);
             let spread = spread.fill(theme::colour(colour(row.algorithm))).stroke((1.0, OUTLINE));
             plot.box_plot(BoxPlot::new(row.algorithm.name(), vec![spread]).horizontal().color(OUTLINE));
+            // The box's own line for the median is as pale as its outline.
+            if colour(row.algorithm).luminance() > 0.3 {
+                let ends = [-0.27, 0.27].map(|offset| [median, offset - place as f64]);
+                plot.line(Line::new("median", ends.to_vec()).stroke((1.5, egui::Color32::BLACK)));
+            }
         }
     });
 }
