@@ -262,6 +262,16 @@ fn path_says_when_costs_made_another_algorithm_answer() {
         (run("--cost mud=1").json()["algorithm"].as_str(), run("--forbid mud").code),
         (Some("mesh-polyanya"), 1)
     );
+
+    write("mud.pairs", "-10 0 0 10 0 0\n-10 0 0 -5 0 5\n");
+    let warnings = |more: &str| wayglass(&format!("compare mud.ron --queries mud.pairs {more}")).error;
+    let (by_costs, cold) = (warnings("--cost mud=5"), warnings("--cost mud=1 --cold"));
+    assert!(
+        by_costs.contains("mesh-polyanya cannot weigh the costs of areas, so mesh-astar ran for 1 of 2"),
+        "{by_costs}"
+    );
+    assert!(!by_costs.contains("not prepared"), "{by_costs}");
+    assert!(cold.contains("grid-jps-plus was not prepared, so grid-jps ran for 2 of 2"), "{cold}");
 }
 
 #[test]

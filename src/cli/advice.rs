@@ -3,7 +3,7 @@
 use wayglass::level::Link;
 use wayglass::{BakeError, Diagnosis, Level, NavWorld};
 
-use super::output::warn;
+use super::output::{counted, warn};
 use super::{Failure, Options};
 
 pub fn warn_about(world: &NavWorld, level: &Level, options: &Options) {
@@ -15,7 +15,7 @@ pub fn warn_about(world: &NavWorld, level: &Level, options: &Options) {
     }
     let is_loose = |link: &&Link| [link.from, link.to].into_iter().any(|end| world.nearest_point(end).is_none());
     if let loose @ 1.. = level.links.iter().filter(is_loose).count() {
-        warn(format_args!("{loose} links have an end with no floor near it, and are left out"));
+        warn(format_args!("left out {} with an end that has no floor near it", counted(loose, "link")));
     }
     if world.settings().cell_size() != level.settings.cell_size() {
         warn(format_args!("a .map keeps its own cells, of {} m", world.settings().cell_size()));

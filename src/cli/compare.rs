@@ -62,8 +62,8 @@ impl Compare {
         let mut report = run_with_progress_bar(&study, &pathfinder)?;
 
         for figures in &mut report.algorithms {
-            if let Some(other) = figures.ran_as {
-                output::warn(format_args!("{} was not prepared, so {other} ran", figures.algorithm));
+            if let Some(handover) = table::handover(figures) {
+                output::warn(handover);
             }
             figures.lengths.retain(|_| self.each);
         }

@@ -20,6 +20,8 @@ pub use advice::on_refusal;
 #[cfg(feature = "sandbox")]
 pub use files::{has_extension, write_atomically};
 pub use options::{Options, algorithm_parser};
+#[cfg(feature = "sandbox")]
+pub use output::counted;
 pub use output::report;
 
 /// A wrong call or an unusable file. It is printed once, and the exit code is 2.

@@ -31,3 +31,8 @@ fn inert(message: impl Display) -> String {
         |symbol: char| if symbol.is_control() { symbol.escape_default().collect() } else { String::from(symbol) };
     message.to_string().chars().map(escape).collect()
 }
+
+/// A number with a noun that takes an "s" in the plural.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

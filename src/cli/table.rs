@@ -1,5 +1,6 @@
 //! A study's figures as a table for people. The terminal and the lab show the same columns.
 
+use wayglass::Handover;
 use wayglass::study::{Figures, Report};
 
 pub struct Column {
@@ -80,4 +81,14 @@ fn aligned(rows: Vec<Vec<String>>) -> String {
         format!("{:width$}{others}\n", row[0], width = widths[0])
     };
     rows.iter().map(line).collect()
+}
+
+/// Says which algorithm answered in this one's place, how often and why.
+pub fn handover(figures: &Figures) -> Option<String> {
+    let reason = match figures.handover? {
+        // In a study, nothing is being prepared meanwhile.
+        Handover::Preparing(asked) => format!("{asked} was not prepared"),
+        handover => handover.to_string(),
+    };
+    Some(format!("{reason}, so {} ran for {} of {} queries", figures.ran_as?, figures.handed_over, figures.queries))
 }

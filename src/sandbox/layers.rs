@@ -14,6 +14,7 @@ pub fn plugin(app: &mut App) {
             choose.in_set(Phase::Populate),
             toggle_by_keys.run_if(world_has_keys).in_set(Phase::Input),
             toggle.in_set(Phase::Act),
+            reveal_new_links.in_set(Phase::Sync),
         ),
     );
 }
@@ -80,6 +81,15 @@ fn choose(stage: Res<Stage>, preferences: Res<Preferences>, mut shown: ResMut<Sh
         preferences.overlays.get(layer.name()).copied().unwrap_or(stage.suggested_layers.contains(layer))
     };
     shown.0 = stage.exact_layers.clone().unwrap_or_else(|| Layer::all().filter(is_wanted).collect());
+}
+
+/// Without their overlay, a link that was just drawn would not show.
+fn reveal_new_links(stage: Res<Stage>, mut shown: ResMut<Shown>, mut known: Local<usize>) {
+    let (links, count) = (Layer::Plugin(Overlay::Links), stage.level.links.len());
+    if count > *known && !stage.is_changed() && !shown.has(links) {
+        shown.0.push(links);
+    }
+    *known = count;
 }
 
 fn toggle_by_keys(keys: Res<ButtonInput<KeyCode>>, mut toggles: MessageWriter<Toggle>) {

@@ -12,6 +12,7 @@ use super::low_poly::srgb;
 use super::picking::nearest_floor;
 use super::stage::OfStage;
 use super::{Phase, Stage};
+use crate::cli::counted;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -46,10 +47,10 @@ impl Npc {
 
     pub fn description<'a>(&self, name_of: impl Fn(Entity) -> &'a str) -> String {
         match &self.routine {
-            Behaviour::Patrol(stops) => format!("Patrols {} points, there and back", stops.len()),
-            Behaviour::Loop(stops) => format!("Patrols {} points in a loop", stops.len()),
+            Behaviour::Patrol(stops) => format!("Patrols {}, there and back", counted(stops.len(), "point")),
+            Behaviour::Loop(stops) => format!("Patrols {} in a loop", counted(stops.len(), "point")),
             Behaviour::Wander { .. } => "Wanders".to_owned(),
-            Behaviour::Schedule(times) => format!("Goes to {} places by the clock", times.len()),
+            Behaviour::Schedule(times) => format!("Goes to {} by the clock", counted(times.len(), "place")),
             Behaviour::Chase(other) => format!("Chases {}", name_of(*other)),
             Behaviour::Escort(other) => format!("Escorts {}", name_of(*other)),
             Behaviour::Formation { leader, .. } => format!("Marches behind {}", name_of(*leader)),

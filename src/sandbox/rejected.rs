@@ -31,6 +31,12 @@ pub const REASONS: [(Rejection, Color, &str); 3] = [
 /// How far the patches float, in metres: over the areas' tint, but under the navmesh's.
 const LIFT: f32 = 0.045;
 
+/// How far a patch on a steep face hangs down towards the next, in metres.
+const SKIRT: f32 = 0.35;
+
+/// Skirts take five times the memory, so a level with more patches than this does without.
+const MOST_SKIRTS: usize = 200_000;
+
 #[derive(Resource, Default)]
 pub struct Rejected {
     pub patches: Vec<([Vec3; 2], Rejection)>,
@@ -68,7 +74,11 @@ fn draw(shown: Res<Shown>, rejected: Res<Rejected>, cutaway: Res<Cutaway>, mut w
     let mut model = LowPoly::default();
     for (reason, colour, _) in REASONS.into_iter().filter(|_| shown.has(Layer::Rejected)) {
         let patches = rejected.patches.iter().filter(|([min, _], own)| *own == reason && min.y <= cutaway.height());
-        patches.for_each(|&([min, max], _)| model.add_patch(min, max + Vec3::Y * LIFT, colour.with_alpha(0.92)));
+        let has_skirts = reason == Rejection::TooSteep && rejected.patches.len() <= MOST_SKIRTS;
+        for &([min, max], _) in patches {
+            let (max, colour) = (max + Vec3::Y * LIFT, colour.with_alpha(0.92));
+            if has_skirts { model.add_terrace(min, max, SKIRT, colour) } else { model.add_patch(min, max, colour) }
+        }
     }
     wash.show(model);
 }

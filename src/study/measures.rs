@@ -5,10 +5,11 @@ use std::f64::consts::PI;
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use crate::plan::nearest_on_segment;
-use crate::{Algorithm, Counters, Path};
+use crate::{Algorithm, Counters, Handover, Path};
 
 pub(super) struct Sample {
     pub(super) algorithm: Algorithm,
+    pub(super) handover: Option<Handover>,
     pub(super) microseconds: f64,
     pub(super) counters: Counters,
     pub(super) is_cached: bool,
@@ -21,6 +22,7 @@ impl Sample {
     pub(super) fn new(path: &Path) -> Self {
         Self {
             algorithm: path.algorithm,
+            handover: path.handover,
             microseconds: path.elapsed.as_nanos() as f64 / 1e3,
             counters: path.counters,
             is_cached: path.is_cached,

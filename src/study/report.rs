@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::measures::Sample;
-use crate::{Algorithm, Path, SearchOptions};
+use crate::{Algorithm, Handover, Path, SearchOptions};
 
 /// One algorithm's answers.
 pub(super) struct Trial {
@@ -33,6 +33,12 @@ pub struct Figures {
     /// The one that answered in its place, if another did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ran_as: Option<Algorithm>,
+    /// Why the other answered.
+    #[serde(skip)]
+    pub handover: Option<Handover>,
+    /// How many of the queries the other answered.
+    #[serde(skip)]
+    pub handed_over: usize,
     /// How many queries it was asked.
     pub queries: usize,
     /// How many got a complete path.
@@ -121,9 +127,12 @@ impl Report {
                 }
             });
             let sorted_us = sorted_times(outward);
+            let handed_over: Vec<&Sample> = outward.iter().filter(|sample| sample.algorithm != *algorithm).collect();
             Figures {
                 algorithm: *algorithm,
-                ran_as: outward.iter().map(|sample| sample.algorithm).find(|ran| ran != algorithm),
+                ran_as: handed_over.first().map(|sample| sample.algorithm),
+                handover: handed_over.first().and_then(|sample| sample.handover),
+                handed_over: handed_over.len(),
                 queries: outward.len(),
                 found: lengths.iter().flatten().count(),
                 prepare_ms: preparation.as_nanos() as f64 / 1e6,

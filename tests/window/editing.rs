@@ -107,6 +107,7 @@ fn each_tool_makes_its_edit_and_each_edit_is_one_step_to_undo() {
         json!([edits["doors"], edits["zones"], edits["links"], edits["objects"], state["npcs"]["Newcomer 1"]["stops"]]),
         json!([[false], 1, 1, 2, 2])
     );
+    assert_eq!(state["overlays"], json!(["paths", "links"]));
     sandbox.act("key ctrl+s");
     let saved = wayglass::Level::load(sandbox.desktop.folder.join("level.ron")).unwrap();
     let reach = saved.parts[1].triangles.as_flattened().iter().map(|corner| corner.x).fold(f32::MIN, f32::max);

@@ -89,6 +89,8 @@ fn show(
 ) {
     /// How far floor and lines float above the scenery, in metres.
     const LIFT: Vec3 = Vec3::new(0.0, 0.06, 0.0);
+    /// What a slope of 45° rises in a cell of the usual size, in metres.
+    const SKIRT: f32 = 0.2;
 
     let Some((chosen, cut)) = change else { return };
     old.iter().for_each(|entity| commands.entity(entity).despawn());
@@ -108,8 +110,7 @@ fn show(
             true => cube
                 .iter()
                 .for_each(|face| model.add(face.map(|corner| min + (corner + 0.5) * (max - min)), colour(meaning))),
-            // A run of floor is one cell wide in Z, which is the most that a slope of 45° rises.
-            false => model.add_terrace(min, max + LIFT, max.z - min.z, colour(meaning)),
+            false => model.add_terrace(min, max + LIFT, SKIRT, colour(meaning)),
         }
     }
     let mut picture = commands.spawn((

@@ -7,6 +7,7 @@ use wayglass::plugin::{BakeState, Baked, NavOverlays, Rebake};
 use wayglass::{BakeSettings, Pathfinder};
 
 use super::{Landmark, bounds, theme};
+use crate::cli::counted;
 use crate::sandbox::Stage;
 
 #[derive(SystemParam)]
@@ -79,12 +80,9 @@ impl Section<'_> {
         if let Some(trouble) = trouble {
             ui.colored_label(theme::TROUBLE, trouble);
         }
-        ui.weak(format!(
-            "{} cells, {} polygons, {} islands",
-            world.nodes().len(),
-            world.polygons().len(),
-            world.island_count()
-        ));
+        let counts =
+            [(world.nodes().len(), "cell"), (world.polygons().len(), "polygon"), (world.island_count(), "island")];
+        ui.weak(counts.map(|(count, noun)| counted(count, noun)).join(", "));
     }
 }
 

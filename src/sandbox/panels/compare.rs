@@ -83,7 +83,8 @@ pub fn figures(ui: &mut egui::Ui, report: &Report) -> Option<Algorithm> {
             ui.end_row();
             for row in &report.algorithms {
                 theme::swatch(ui, colour(row.algorithm));
-                let name = ui.label(name(row)).on_hover_text(row.algorithm.summary()).rect;
+                let tip = table::handover(row).unwrap_or_else(|| row.algorithm.summary().to_owned());
+                let name = ui.label(name(row)).on_hover_text(tip).rect;
                 let whole_row = columns
                     .iter()
                     .fold(name, |rect, column| rect.union(cell(ui, (column.cell)(row).into()).response.rect));
@@ -97,6 +98,10 @@ pub fn figures(ui: &mut egui::Ui, report: &Report) -> Option<Algorithm> {
     pointed_at
 }
 
-fn name(row: &Figures) -> String {
-    row.ran_as.map_or(row.algorithm.to_string(), |other| format!("{} (as {other})", row.algorithm))
+pub fn name(row: &Figures) -> String {
+    match row.ran_as {
+        None => row.algorithm.to_string(),
+        Some(other) if row.handed_over == row.queries => format!("{} (as {other})", row.algorithm),
+        Some(other) => format!("{} ({} as {other})", row.algorithm, row.handed_over),
+    }
 }

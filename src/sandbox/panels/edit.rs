@@ -7,6 +7,7 @@ use wayglass::level::{Edit, LinkKind, Route};
 use wayglass::plugin::Overlay;
 
 use super::{Landmark, theme};
+use crate::cli::counted;
 use crate::sandbox::Stage;
 use crate::sandbox::editor::{Departure, Editor, Leaving, Request, Saving, Tool, Toolbox, WANDERING};
 use crate::sandbox::flashes::Flashes;
@@ -93,12 +94,8 @@ impl Section<'_, '_> {
                 }
             }
             if let Some(baked) = self.last_bake.last_bake.as_ref().filter(|_| self.flashes.latest > 0) {
-                let tiles = if self.flashes.latest == 1 { "tile" } else { "tiles" };
-                ui.weak(format!(
-                    "baked {} {tiles} in {:.0} ms",
-                    self.flashes.latest,
-                    baked.elapsed.as_secs_f32() * 1e3
-                ));
+                let tiles = counted(self.flashes.latest, "tile");
+                ui.weak(format!("baked {tiles} in {:.0} ms", baked.elapsed.as_secs_f32() * 1e3));
             }
         });
     }

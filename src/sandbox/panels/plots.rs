@@ -31,7 +31,11 @@ fn plot<'a>(ui: &mut egui::Ui, title: &'static str, height: f32) -> Plot<'a> {
     let marks = |input: egui_plot::GridInput| {
         let (least, most) = (input.bounds.0.max(-2.0), input.bounds.1.min(9.0));
         // A narrow range has room, and need, for marks between the powers of ten.
-        let parts: &[f64] = if most - least < 2.5 { &[1.0, 3.0] } else { &[1.0] };
+        let parts: &[f64] = match most - least {
+            ..1.5 => &[1.0, 2.0, 5.0],
+            ..2.5 => &[1.0, 3.0],
+            _ => &[1.0],
+        };
         let values = (-2..=9).flat_map(|power| parts.iter().map(move |part| f64::from(power) + part.log10()));
         values.filter(|value| (least..=most).contains(value)).map(|value| GridMark { value, step_size: 1.0 }).collect()
     };

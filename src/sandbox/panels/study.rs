@@ -7,7 +7,7 @@ use wayglass::Pathfinder;
 use wayglass::study::{Figures, Report};
 
 use super::Landmark;
-use super::compare::figures;
+use super::compare::{figures, name};
 use super::plots::{spread_of_times, time_against_excess};
 use crate::sandbox::lab::{Chosen, StudyBench};
 
@@ -102,10 +102,14 @@ fn verdict(report: &Report) -> Option<String> {
             .algorithms
             .iter()
             .filter(|row| is_eligible(row))
-            .filter_map(|row| Some((*row.sorted_us.get(row.sorted_us.len() / 2)?, row.algorithm)));
-        timed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, algorithm)| algorithm)
+            .filter_map(|row| Some((*row.sorted_us.get(row.sorted_us.len() / 2)?, row)));
+        timed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, row)| name(row))
     };
-    let shortest = quickest(|row| row.mean_excess.is_some_and(|excess| excess < SHORTEST));
-    let shortest = shortest.map(|algorithm| format!(" The quickest of those with the shortest paths is {algorithm}."));
-    Some(format!("By median time, the quickest here is {}.{}", quickest(|_| true)?, shortest.unwrap_or_default()))
+    let of_all = quickest(|_| true)?;
+    let of_shortest = match quickest(|row| row.mean_excess.is_some_and(|excess| excess < SHORTEST)) {
+        None => String::new(),
+        Some(same) if same == of_all => " Its paths are the shortest too.".to_owned(),
+        Some(other) => format!(" The quickest of those with the shortest paths is {other}."),
+    };
+    Some(format!("By median time, the quickest here is {of_all}.{of_shortest}"))
 }
