@@ -11,6 +11,10 @@ use super::{Landmark, theme};
 use crate::cli::table;
 use crate::sandbox::lab::{Chosen, Comparison, colour};
 
+/// What a column of figures may need, and the gap between two.
+const WIDEST_TITLE: f32 = 58.0;
+const GAP: f32 = 6.0;
+
 #[derive(SystemParam)]
 pub struct Section<'w> {
     chosen: ResMut<'w, Chosen>,
@@ -59,11 +63,12 @@ impl Section<'_> {
 
 /// Shows a report's table, and returns the algorithm whose row the pointer is on.
 pub fn figures(ui: &mut egui::Ui, report: &Report) -> Option<Algorithm> {
-    let columns = table::columns(report);
     let font = egui::TextStyle::Body.resolve(ui.style());
     let width_of = |text| ui.painter().layout_no_wrap(text, font.clone(), egui::Color32::WHITE).size().x;
     let names_width = report.algorithms.iter().map(name).map(width_of).fold(0.0, f32::max);
-    let width = ((ui.available_width() - names_width - 24.0) / columns.len() as f32 - 6.0).clamp(52.0, 90.0);
+    let room = ui.available_width() - names_width - 24.0;
+    let columns = columns_that_fit(report, (room / (WIDEST_TITLE + GAP)) as usize);
+    let width = (room / columns.len() as f32 - GAP).clamp(44.0, 90.0);
     let cell = |ui: &mut egui::Ui, text: egui::RichText| {
         ui.allocate_ui_with_layout(egui::vec2(width, 15.0), egui::Layout::right_to_left(egui::Align::Center), |ui| {
             ui.set_min_width(width);
@@ -72,11 +77,11 @@ pub fn figures(ui: &mut egui::Ui, report: &Report) -> Option<Algorithm> {
     };
     let mut pointed_at = None;
     ui.spacing_mut().interact_size.y = 15.0;
-    let grid = egui::Grid::new("figures").striped(true).min_col_width(8.0).spacing([6.0, 2.0]);
+    let grid = egui::Grid::new("figures").striped(true).min_col_width(8.0).spacing([GAP, 2.0]);
     egui::ScrollArea::horizontal().show(ui, |ui| {
         grid.show(ui, |ui| {
             ui.label("");
-            ui.weak("algorithm");
+            ui.weak("algorithm").on_hover_text("A narrow window leaves some columns out");
             for column in &columns {
                 cell(ui, egui::RichText::new(column.title).weak()).inner.on_hover_text(column.meaning);
             }
@@ -96,6 +101,17 @@ pub fn figures(ui: &mut egui::Ui, report: &Report) -> Option<Algorithm> {
         ui.add_space(4.0);
     });
     pointed_at
+}
+
+/// Time and excess always stay, since they are what algorithms are chosen by.
+fn columns_that_fit(report: &Report, most: usize) -> Vec<table::Column> {
+    let mut columns = table::columns(report);
+    for spare in ["closed", "open", "smooth", "p99 µs", "prep ms", "cached", "expanded", "found", "length"] {
+        if columns.len() > most {
+            columns.retain(|column| column.title != spare);
+        }
+    }
+    columns
 }
 
 pub fn name(row: &Figures) -> String {
