@@ -2,6 +2,8 @@
 
 use glam::Vec3;
 
+#[cfg(doc)]
+use crate::level::Level;
 use crate::level::{Link, Route, Zone};
 use crate::settings::BakeSettings;
 
