@@ -117,8 +117,8 @@ impl Agent {
     /// speed, and the others make way. `None` gives it back to its goal.
     pub fn drive(&mut self, velocity: Option<Vec3>) {
         self.drive = velocity.filter(|velocity| velocity.is_finite()).map(plan_view);
-        if let Some(follower) = &mut self.follower {
-            follower.is_astray |= velocity.is_some();
+        if velocity.is_some() {
+            self.go_astray();
         }
     }
 
@@ -215,6 +215,13 @@ impl Agent {
     pub fn finish_crossing(&mut self) {
         if let Some(flight) = &mut self.flight {
             flight.crossing.share = 1.0;
+        }
+    }
+
+    /// It has been put off its line, so it must make sure again that it can see its waypoint.
+    pub(super) fn go_astray(&mut self) {
+        if let Some(follower) = &mut self.follower {
+            follower.is_astray = true;
         }
     }
 

@@ -58,8 +58,8 @@ impl Agent {
         if patience.headway.1 > RELENTING[0] + (RELENTING[1] - RELENTING[0]) * chance {
             (patience.headway.1, patience.relenting) = (0.0, (RELENTING[2], (chance * 1e3).fract() * 2.0 - 1.0));
         }
-        if let Some(follower) = &mut self.follower {
-            follower.is_astray |= was_hindered;
+        if was_hindered {
+            self.go_astray();
         }
     }
 }

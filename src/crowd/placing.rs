@@ -53,9 +53,7 @@ impl Agent {
             if floor.distance(self.position) > 1e-3 {
                 self.position = floor;
                 self.lag = if old_spot.is_some() { seen - floor } else { Vec3::ZERO };
-                if let Some(follower) = &mut self.follower {
-                    follower.is_astray = true;
-                }
+                self.go_astray();
             }
             self.at = ground.plan(spot);
         }
@@ -95,9 +93,7 @@ impl Agent {
         if self.flight.is_none() && island(std::mem::replace(&mut self.spot, spot)) != island(spot) {
             self.reconsider();
         }
-        if let Some(follower) = &mut self.follower {
-            follower.is_astray = true;
-        }
+        self.go_astray();
     }
 }
 
