@@ -1,9 +1,11 @@
-//! Opens a file of any kind as a level. It stands apart from `level` because one kind, `.wgnav`, holds a baked world.
+//! Opens a file of any kind as a level. It stands apart from `level` because it knows of bakes and baked worlds.
 
 use std::path::Path;
 
-use crate::level::{Level, LoadError, LoadOptions, extension};
+use crate::bake::Screening;
+use crate::level::{Intake, Level, LoadError, LoadOptions, ReadyMade, extension};
 use crate::plan::MAX_CELLS_ACROSS;
+use crate::settings::BakeSettings;
 use crate::world::NavWorld;
 
 impl Level {
@@ -15,10 +17,42 @@ impl Level {
 
     /// Like [`load`](Self::load), for a file that is not in metres with Y up. A `.wgnav` always is.
     pub fn load_with(source: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
-        let path = source.as_ref();
+        Self::read(source.as_ref(), options, &mut Intake::unlimited())
+    }
+
+    /// Like [`load_with`](Self::load_with), for a level that is of no use unless it bakes. `adjust` turns its own
+    /// settings into those that it gets. A baked world keeps its own.
+    ///
+    /// A level of more than a million triangles is refused as soon as those that have been read are past a bake's
+    /// limits, before it fills the memory. It is read twice if it is within them. Any other is left to
+    /// [`bake`](Self::bake) to refuse, and to [`diagnose`](Self::diagnose) to explain.
+    ///
+    /// ```
+    /// use wayglass::Level;
+    ///
+    /// let level = Level::load_to_bake("dust", &Default::default(), |settings| settings.with_cell(0.25))?;
+    /// assert_eq!(level.bake()?.settings().cell_size(), 0.25);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn load_to_bake(
+        source: impl AsRef<Path>,
+        options: &LoadOptions,
+        adjust: impl Fn(BakeSettings) -> BakeSettings,
+    ) -> Result<Self, LoadError> {
+        let mut screening = Screening::new(&adjust);
+        let mut intake = Intake::inspected(Screening::LIGHT, &mut screening, options);
+        let whole = Some(Self::read(source.as_ref(), options, &mut intake)?).filter(|_| !intake.has_overflowed());
+        let mut level = whole.map_or_else(|| Self::load_with(source, options), Ok)?;
+        if !level.ready_made.as_ref().is_some_and(ReadyMade::is_baked) {
+            level.settings = adjust(level.settings);
+        }
+        Ok(level)
+    }
+
+    fn read(path: &Path, options: &LoadOptions, intake: &mut Intake) -> Result<Self, LoadError> {
         let mut level = match extension(path).as_str() {
             "wgnav" => Self::of_baked(NavWorld::load(path)?, options),
-            _ => crate::level::read(path, options).map_err(|fault| fault.in_file(path))?,
+            _ => crate::level::read(path, options, intake).map_err(|fault| fault.in_file(path))?,
         };
         level.name_after(path);
         Ok(level)
@@ -32,7 +66,8 @@ impl Level {
         let floor = world.polygons().flat_map(|polygon| {
             polygon.surface_in_patches(if world.is_ready_made { 2.0 * MAX_CELLS_ACROSS } else { patch })
         });
-        let mut level = Self::from_triangles(floor.collect(), warning.into_iter().collect());
+        let mut level = Self::from_triangles(floor.collect());
+        level.warnings.extend(warning);
         level.settings = world.settings;
         level.ready_made = Some(world.into());
         level

@@ -43,7 +43,7 @@ pub struct Baker {
     rules: Vec<Rules>,
     quilts: Vec<Quilt>,
     cut: Cut,
-    pieces: Pieces,
+    pub(super) pieces: Pieces,
     stencils: Vec<Stencil>,
     links: Vec<Link>,
     costs: Filter,

@@ -23,7 +23,7 @@ pub(super) struct Demand {
 }
 
 impl Demand {
-    const NONE: Self = Self {
+    pub(super) const NONE: Self = Self {
         min: DVec2::MAX,
         max: DVec2::MIN,
         reach: [DVec2::MAX, DVec2::MIN],

@@ -31,6 +31,7 @@ mod ready_made;
 mod regions;
 mod rejected;
 mod rules;
+mod screening;
 mod solids;
 mod spans;
 mod stages;
@@ -45,6 +46,7 @@ pub use baker::Baker;
 pub use diagnosis::Diagnosis;
 pub use error::BakeError;
 pub use rejected::{Rejection, rejected_floor};
+pub(crate) use screening::Screening;
 pub use stages::{BakeStage, Meaning, bake_stages};
 
 use crate::level::{Level, ReadyMade};

@@ -77,7 +77,7 @@ pub(super) struct Pieces {
 impl Pieces {
     pub(super) fn new(lattice: Lattice, cut: Cut, bounds: Option<Bounds>) -> Self {
         let (pending, pieces, tiles, hollows) = Default::default();
-        Self { lattice, cut, bounds, pending, pieces, tiles, hollows, most_demand: Demand::sum(std::iter::empty()) }
+        Self { lattice, cut, bounds, pending, pieces, tiles, hollows, most_demand: Demand::NONE }
     }
 
     pub(super) fn set(&mut self, key: u64, triangles: Vec<[Vec3; 3]>) {
@@ -151,7 +151,7 @@ impl Pieces {
         Ok(())
     }
 
-    fn demand(&self, triangles: &[[Vec3; 3]]) -> Result<Demand, BakeError> {
+    pub(super) fn demand(&self, triangles: &[[Vec3; 3]]) -> Result<Demand, BakeError> {
         let cell = self.lattice.cell_size();
         let whole = Demand::of(triangles, cell)?;
         let Some(bounds) = self.bounds else { return Ok(whole) };

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use wayglass::glam::Vec3;
-use wayglass::level::{LoadOptions, ReadyMade, UpAxis};
+use wayglass::level::{LoadError, LoadOptions, ReadyMade, UpAxis};
 use wayglass::{Algorithm, BakeSettings, Filter, Level, Pathfinder};
 
 use super::search_options::SearchArguments;
@@ -109,11 +109,16 @@ impl Options {
 
     /// Reads a level, lays these options over its settings, and prints its warnings.
     pub fn load(&self, source: &Path) -> Result<Level, Failure> {
-        let mut level = Level::load_with(source, &self.load_options())?;
+        let mut level = self.load_to_bake(source)?;
         self.lay_over(&mut level, source).map(|()| level)
     }
 
-    /// The same for a level that has been read.
+    /// Only reads it, unless it is far too large for these options.
+    pub fn load_to_bake(&self, source: &Path) -> Result<Level, LoadError> {
+        Level::load_to_bake(source, &self.load_options(), |settings| self.laid_over(settings))
+    }
+
+    /// Lays these options over a level that has been read, and prints its warnings.
     pub fn lay_over(&self, level: &mut Level, source: &Path) -> Result<(), Failure> {
         for (name, cost) in self
             .cost

@@ -55,6 +55,23 @@ impl LoadOptions {
     pub(crate) fn transform(&self) -> Affine3A {
         Affine3A::from_scale(Vec3::splat(self.scale)) * self.up.to_y_up()
     }
+
+    pub(super) fn convert_triangles(&self, triangles: &mut [[Vec3; 3]]) {
+        let transform = self.transform();
+        for triangle in triangles {
+            triangle.iter_mut().for_each(|corner| *corner = transform.transform_point3(*corner));
+            if self.flip {
+                triangle.swap(1, 2);
+            }
+        }
+    }
+
+    /// Only the bounds are in the file's coordinates.
+    pub(super) fn converted_settings(&self, settings: BakeSettings) -> BakeSettings {
+        let Some(corners) = settings.bounds else { return settings };
+        let [corner, opposite] = corners.map(|corner| self.transform().transform_point3(corner));
+        settings.with_bounds(corner, opposite)
+    }
 }
 
 impl UpAxis {
@@ -74,17 +91,9 @@ impl Level {
         let leaves = self.doors.iter_mut().map(|door| &mut door.leaf);
         let parts =
             self.parts.iter_mut().chain(leaves).chain(self.movers.iter_mut().flat_map(|mover| &mut mover.parts));
-        for triangle in parts.flat_map(|part| &mut part.triangles) {
-            triangle.iter_mut().for_each(convert);
-            if options.flip {
-                triangle.swap(1, 2);
-            }
-        }
+        parts.for_each(|part| options.convert_triangles(&mut part.triangles));
         self.models.iter_mut().for_each(|model| model.is_reversed ^= options.flip);
-        if let Some(corners) = self.settings.bounds {
-            let [corner, opposite] = corners.map(|corner| transform.transform_point3(corner));
-            self.settings = self.settings.with_bounds(corner, opposite);
-        }
+        self.settings = options.converted_settings(self.settings);
         self.doors.iter_mut().for_each(|door| convert(&mut door.hinge));
         self.movers.iter_mut().flat_map(|mover| &mut mover.track).for_each(convert);
         for zone in &mut self.zones {

@@ -9,19 +9,20 @@ use super::limits::{check_bytes, max_bytes};
 
 /// The whole of a file, within the limit for its extension.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
-    read_at_most(path, max_bytes(&extension(path)))
+    let (mut file, length) = open(path, max_bytes(&extension(path)))?;
+    let bytes = read_next(&mut file, length)?;
+    check_beginning(&bytes).map(|()| bytes)
 }
 
-pub(super) fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Fault> {
-    let (mut file, length) = open(path, limit)?;
-    let bytes = read_next(&mut file, length)?;
+/// Refuses a file whose contents never arrived.
+pub(super) fn check_beginning(bytes: &[u8]) -> Result<(), Fault> {
     if bytes.is_empty() {
         return Err(Fault::new("the file is empty"));
     }
     if bytes.starts_with(b"version https://git-lfs") {
         return Err(Fault::new("this is only a Git LFS pointer; fetch the file itself with `git lfs pull`"));
     }
-    Ok(bytes)
+    Ok(())
 }
 
 /// A file and its length.

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::disk::{extension, folder, read_file};
 use super::error::Fault;
+use super::intake::{Intake, Sink};
 use super::{Level, LoadOptions, ModelUse, UpAxis, gltf, map, obj, polyanya, scene, source_nav, text};
-use crate::settings::SettingError;
+use crate::settings::{BakeSettings, SettingError};
 
 macro_rules! embedded {
     ($($name:literal),*) => { &[$(($name, include_str!(concat!("../../assets/", $name, ".ron")))),*] };
@@ -30,11 +31,11 @@ const UNKNOWN_KIND: &str =
     "this kind of file cannot be read; a level is a .ron, .obj, .gltf, .glb, .map, .mesh, .nav or .wgnav file";
 
 /// Reads any kind of level but a baked world.
-pub(crate) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
+pub(crate) fn read(path: &Path, options: &LoadOptions, intake: &mut Intake) -> Result<Level, Fault> {
     let scale = options.scale;
     SettingError::check("scale", scale, scale > 0.0 && scale.is_finite(), "more than 0").map_err(Fault::new)?;
     let mut level = match scene_text(path)? {
-        Some(text) => scene::read(&text, folder(path))?,
+        Some(text) => scene::read(&text, folder(path), intake)?,
         None if extension(path).is_empty() && !path.exists() => {
             let names = Level::built_in_names().collect::<Vec<_>>().join(", ");
             return Err(Fault::new(format!(
@@ -43,7 +44,8 @@ pub(crate) fn read(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
         }
         None => {
             let models = vec![ModelUse { part: 0, path: path.into(), is_reversed: false }];
-            Level { models, ..read_model(path)? }
+            intake.begin(BakeSettings::default());
+            Level { models, ..read_model(path, intake)? }
         }
     };
     if level.ready_made.is_some() && (options.up != UpAxis::Y || options.flip) {
@@ -62,10 +64,18 @@ pub(super) fn scene_text(path: &Path) -> Result<Option<String>, Fault> {
     })
 }
 
-pub(super) fn read_model(path: &Path) -> Result<Level, Fault> {
+/// Hands over the triangles of an OBJ or glTF file, and returns warnings.
+pub(super) fn stream_model(path: &Path, sink: Sink) -> Result<Vec<String>, Fault> {
+    if extension(path) == "obj" { obj::read(path, sink) } else { gltf::read(path, sink) }
+}
+
+pub(super) fn read_model(path: &Path, intake: &mut Intake) -> Result<Level, Fault> {
     let level = match extension(path).as_str() {
-        "obj" => obj::read(path)?,
-        "gltf" | "glb" => gltf::read(path)?,
+        "obj" | "gltf" | "glb" => {
+            let mut level = Level::from_triangles(Vec::new());
+            level.warnings = stream_model(path, &mut |triangles| intake.add(&mut level.parts[0], triangles))?;
+            level
+        }
         "map" => map::read(&text::read(path)?)?,
         "mesh" => polyanya::read(&text::read(path)?)?,
         "nav" => source_nav::read(&read_file(path)?)?,
@@ -76,7 +86,7 @@ pub(super) fn read_model(path: &Path) -> Result<Level, Fault> {
         "wgnav" => return Err(Fault::new("a baked world cannot be edited, or used as a model")),
         _ => return Err(Fault::new(UNKNOWN_KIND)),
     };
-    if level.parts.iter().all(|part| part.triangles.is_empty()) {
+    if !intake.has_overflowed() && level.parts.iter().all(|part| part.triangles.is_empty()) {
         let reasons: String = level.warnings.iter().map(|warning| format!("; {warning}")).collect();
         return Err(Fault::new(format!("the file holds no triangles{reasons}")));
     }

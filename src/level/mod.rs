@@ -7,6 +7,7 @@ mod error;
 mod files;
 mod filter;
 mod gltf;
+mod intake;
 pub(crate) mod limits;
 mod link;
 mod map;
@@ -42,6 +43,7 @@ pub use filter::Filter;
 #[cfg(feature = "sandbox")]
 #[doc(hidden)]
 pub use gltf::looks;
+pub(crate) use intake::{Inspector, Intake};
 pub use link::{Link, LinkKind};
 #[doc(hidden)]
 pub use model_use::ModelUse;
@@ -129,7 +131,8 @@ impl Part {
 impl Level {
     /// Reads a scene from its text. Paths to models are taken from the working directory.
     pub fn from_scene(text: &str) -> Result<Self, LoadError> {
-        scene::read(text, Path::new("")).and_then(Self::checked).map_err(|fault| fault.in_file(Path::new("scene")))
+        let level = scene::read(text, Path::new(""), &mut Intake::unlimited());
+        level.and_then(Self::checked).map_err(|fault| fault.in_file(Path::new("scene")))
     }
 
     /// The names that [`load`](Self::load) takes in place of a path.
@@ -164,8 +167,8 @@ impl Level {
         }
     }
 
-    pub(crate) fn from_triangles(triangles: Vec<[Vec3; 3]>, warnings: Vec<String>) -> Self {
-        Self { parts: vec![Part { triangles, colour: None, solid: true }], warnings, ..Self::default() }
+    pub(crate) fn from_triangles(triangles: Vec<[Vec3; 3]>) -> Self {
+        Self { parts: vec![Part { triangles, colour: None, solid: true }], ..Self::default() }
     }
 
     fn checked(mut self) -> Result<Self, Fault> {

@@ -9,6 +9,10 @@ pub(super) fn read(path: &Path) -> Result<String, Fault> {
     read_file(path).map(decode)
 }
 
+pub(super) fn is_utf16(bytes: &[u8]) -> bool {
+    matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+}
+
 /// Reads UTF-8, UTF-16 with a byte-order mark, or failing those Latin-1. Every kind of line end becomes `\n`.
 pub(super) fn decode(mut bytes: Vec<u8>) -> String {
     let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {

@@ -96,7 +96,12 @@ impl Launch {
     pub(super) fn stage(&self, options: &Options) -> Result<Stage, Failure> {
         self.screenshot.iter().try_for_each(|path| check_output(path, "a screenshot", "png"))?;
         self.record.iter().try_for_each(|path| check_output(path, "an animation", "gif"))?;
-        let level = Level::load_with(&self.level, &options.load_options())?;
+        // The window offers a fix for a level that is too large to bake.
+        let offers_fixes = self.is_attended() && may_have_display();
+        let level = match offers_fixes {
+            true => Level::load_with(&self.level, &options.load_options())?,
+            false => options.load_to_bake(&self.level)?,
+        };
         let mut stage = Stage::new(level, &self.level, options.load_options(), options.seed)?;
         options.lay_over(&mut stage.level, &self.level)?;
         // A bake that is cancelled from the start makes all its checks and nothing else.
@@ -104,8 +109,7 @@ impl Launch {
         cancelled.cancel();
         match stage.level.bake_with_progress(&cancelled) {
             Ok(_) | Err(BakeError::Cancelled) => {}
-            // The window offers a fix for this.
-            Err(BakeError::TooLarge { .. }) if self.is_attended() && may_have_display() => {}
+            Err(BakeError::TooLarge { .. }) if offers_fixes => {}
             Err(error) => return Err(on_refusal(&error, &stage.level, options)),
         }
         Ok(Stage {

@@ -1,13 +1,19 @@
 //! Reads numbers out of a glTF file's buffers.
 
-use std::collections::hash_map::Entry;
+use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
+use super::buffers::Buffers;
 use super::container::Container;
 use super::document::{Document, Flaw, Item};
-use super::extensions::refuse_compression;
-use crate::level::limits::{MAX_MODEL_BYTES, MAX_TRIANGLES};
+use crate::level::limits::MAX_TRIANGLES;
+
+/// A window that takes in every element.
+pub(super) const ALL: Range<usize> = 0..usize::MAX;
+
+/// The most bytes from one element to the next that glTF allows.
+const MAX_STRIDE: usize = 252;
+
+const ELEMENTS_AT_ONCE: usize = 1 << 14;
 
 /// The most elements that are read in all. Any number of accessors can share the same bytes.
 const MAX_ELEMENTS: usize = 6 * MAX_TRIANGLES;
@@ -17,10 +23,7 @@ const MAX_ZEROS: usize = 2_000_000;
 
 pub(super) struct Accessors<'a> {
     document: &'a Document,
-    container: &'a Container<'a>,
-    /// Each is loaded when it is first needed, so one that holds only textures may be missing.
-    buffers: FxHashMap<usize, Vec<u8>>,
-    bytes_loaded: u64,
+    pub(super) buffers: Buffers<'a>,
     elements_read: usize,
     zeros_made: usize,
 }
@@ -79,12 +82,12 @@ struct Layout {
 
 impl<'a> Accessors<'a> {
     pub(super) fn new(document: &'a Document, container: &'a Container) -> Self {
-        Self { document, container, buffers: FxHashMap::default(), bytes_loaded: 0, elements_read: 0, zeros_made: 0 }
+        Self { document, buffers: Buffers::new(document, container), elements_read: 0, zeros_made: 0 }
     }
 
     /// `user` is the item that refers to the accessor.
     pub(super) fn vectors<const WIDTH: usize>(&mut self, index: usize, user: Item) -> Result<Vec<[f32; WIDTH]>, Flaw> {
-        let (elements, component) = self.elements(index, user)?;
+        let (elements, component) = self.elements(index, ALL, user)?;
         let is_normalised = self.document.accessors[index].normalized;
         let vectors: Vec<[f32; WIDTH]> =
             elements.into_iter().map(|element| element.map(|bits| component.float(bits, is_normalised))).collect();
@@ -95,17 +98,18 @@ impl<'a> Accessors<'a> {
         }
     }
 
-    pub(super) fn indices(&mut self, index: usize, user: Item) -> Result<Vec<u32>, Flaw> {
-        match self.elements::<1>(index, user)? {
+    pub(super) fn indices(&mut self, index: usize, window: Range<usize>, user: Item) -> Result<Vec<u32>, Flaw> {
+        match self.elements::<1>(index, window, user)? {
             (_, Component::F32) => Err(Item::Accessor(index).flaw("has indices that are not whole numbers")),
             (elements, _) => Ok(elements.into_flattened()),
         }
     }
 
-    /// The bits of each component.
+    /// The bits of each component, for the elements within a window.
     fn elements<const WIDTH: usize>(
         &mut self,
         index: usize,
+        window: Range<usize>,
         user: Item,
     ) -> Result<(Vec<[u32; WIDTH]>, Component), Flaw> {
         let item = Item::Accessor(index);
@@ -114,11 +118,14 @@ impl<'a> Accessors<'a> {
         let Some(component) = Component::of(accessor.component_type).filter(|_| accessor.shape == shape) else {
             return Err(item.flaw(format_args!("does not hold numbers of the type {shape}")));
         };
+        let window = window.start..window.end.min(count);
         let mut elements = match accessor.buffer_view {
-            Some(view) => self.read(Layout { view, offset: accessor.byte_offset, count, component }, item)?,
-            None if count <= MAX_ZEROS - self.zeros_made => {
-                self.zeros_made += count;
-                vec![[0; WIDTH]; count]
+            Some(view) => {
+                self.read(Layout { view, offset: accessor.byte_offset, count, component }, window.clone(), item)?
+            }
+            None if window.len() <= MAX_ZEROS - self.zeros_made => {
+                self.zeros_made += window.len();
+                vec![[0; WIDTH]; window.len()]
             }
             None => return Err(item.flaw(format_args!("claims {count} elements but has no data"))),
         };
@@ -132,54 +139,51 @@ impl<'a> Accessors<'a> {
                     count: sparse.count,
                     component,
                 });
-            for ([place], value) in self.read(places, item)?.into_iter().zip(self.read(values, item)?) {
-                *elements.get_mut(place as usize).ok_or_else(|| item.flaw("has a sparse index past its end"))? = value;
+            let places = self.read(places, 0..sparse.count, item)?;
+            for ([place], value) in places.into_iter().zip(self.read(values, 0..sparse.count, item)?) {
+                match place as usize {
+                    place if place >= count => return Err(item.flaw("has a sparse index past its end")),
+                    place if window.contains(&place) => elements[place - window.start] = value,
+                    _ => {}
+                }
             }
         }
         Ok((elements, component))
     }
 
-    /// The bytes of a buffer view.
-    pub(super) fn view(&mut self, index: usize, user: Item) -> Result<&[u8], Flaw> {
-        let view = Item::View(index).among(&self.document.buffer_views, user)?;
-        let buffer = Item::Buffer(view.buffer).among(&self.document.buffers, Item::View(index))?;
-        let buffer = match self.buffers.entry(view.buffer) {
-            Entry::Occupied(loaded) => loaded.into_mut(),
-            Entry::Vacant(entry) => {
-                let loaded =
-                    self.container.buffer(view.buffer, buffer, MAX_MODEL_BYTES.saturating_sub(self.bytes_loaded));
-                // A compressed view may point at a plain copy that is not really there.
-                let loaded = loaded
-                    .or_else(|flaw| refuse_compression(view.extensions.keys(), Item::View(index)).and(Err(flaw)))?;
-                self.bytes_loaded += loaded.len() as u64;
-                entry.insert(loaded)
-            }
-        };
-        slice(buffer, view.byte_offset, view.byte_length).ok_or_else(|| {
-            Item::View(index).flaw(format_args!("runs past the end of its buffer, which has {} bytes", buffer.len()))
-        })
-    }
-
-    fn read<const WIDTH: usize>(&mut self, layout: Layout, accessor: Item) -> Result<Vec<[u32; WIDTH]>, Flaw> {
-        let Layout { view: index, offset, count, component } = layout;
-        let view = Item::View(index).among(&self.document.buffer_views, accessor)?;
-        self.elements_read = self.elements_read.saturating_add(count);
-        let is_past_limit = self.elements_read > MAX_ELEMENTS;
-        let bytes = self.view(index, accessor)?;
+    fn read<const WIDTH: usize>(
+        &mut self,
+        Layout { view: index, offset, count, component }: Layout,
+        window: Range<usize>,
+        accessor: Item,
+    ) -> Result<Vec<[u32; WIDTH]>, Flaw> {
         let size = component.size();
-        let stride = view.byte_stride.max(size * WIDTH);
-        let extent = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size * WIDTH));
-        let bytes = slice(bytes, offset, extent).ok_or_else(|| {
-            accessor.flaw(format_args!("has {count} elements, which do not fit in buffer view {index}"))
-        })?;
-        if is_past_limit {
+        let stride = Item::View(index).among(&self.document.buffer_views, accessor)?.byte_stride.max(size * WIDTH);
+        if stride > MAX_STRIDE {
+            return Err(Item::View(index).flaw(format_args!("has a stride of {stride}, but glTF allows {MAX_STRIDE}")));
+        }
+        let view = self.buffers.view(index, accessor)?;
+        let end_of = |count: usize| {
+            let extent =
+                count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size * WIDTH));
+            extent.saturating_add(offset)
+        };
+        if end_of(count) > view.length {
+            return Err(accessor.flaw(format_args!("has {count} elements, which do not fit in buffer view {index}")));
+        }
+        self.elements_read += window.len();
+        if self.elements_read > MAX_ELEMENTS {
             return Err(accessor.flaw(format_args!("takes the file past {MAX_ELEMENTS} elements, which is the limit")));
         }
-        let bits = |bytes: &[u8]| bytes[..size].iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte));
-        Ok(bytes.chunks(stride).map(|element| std::array::from_fn(|place| bits(&element[place * size..]))).collect())
+        let bits = |bytes: &[u8]| match bytes[..size] {
+            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]),
+            ref short => short.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte)),
+        };
+        let mut elements = Vec::with_capacity(window.len());
+        for first in window.clone().step_by(ELEMENTS_AT_ONCE) {
+            let bytes = view.read(offset + first * stride..end_of(window.end.min(first + ELEMENTS_AT_ONCE)))?;
+            elements.extend(bytes.chunks(stride).map(|own| std::array::from_fn(|place| bits(&own[place * size..]))));
+        }
+        Ok(elements)
     }
-}
-
-fn slice(bytes: &[u8], start: usize, length: usize) -> Option<&[u8]> {
-    bytes.get(start..)?.get(..length)
 }

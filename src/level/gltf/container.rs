@@ -1,12 +1,12 @@
 //! A `.gltf` or `.glb` file: its JSON, and the buffers that it has or names.
 
-use std::io::{Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 
+use super::buffers::Data;
 use super::document::{Buffer, Document, Flaw, Header, Item};
 use crate::level::limits::{self, MAX_MODEL_BYTES};
 use crate::level::{Bytes, Fault, disk, text};
@@ -86,32 +86,27 @@ impl<'a> Container<'a> {
     }
 
     /// `room` is how many bytes the buffers may still take.
-    pub(super) fn buffer(&self, index: usize, buffer: &Buffer, room: u64) -> Result<Vec<u8>, Flaw> {
+    pub(super) fn buffer(&self, index: usize, buffer: &Buffer, room: u64) -> Result<Data, Flaw> {
         let item = Item::Buffer(index);
         let in_file = |path: &Path, fault: Fault| item.flaw(format_args!("is in {}", fault.in_file(path)));
         match (buffer.uri.as_deref(), &self.blob) {
             (None, Some(blob)) if index == 0 && !blob.is_empty() => {
-                self.read_blob(blob).map_err(|fault| in_file(self.path, fault))
+                Data::open(self.path, Some(blob.clone()), MAX_MODEL_BYTES).map_err(|fault| in_file(self.path, fault))
             }
             (None, _) => Err(item.flaw("has no data")),
             (Some(uri), _) if uri.starts_with("data:") => STANDARD_NO_PAD
                 .decode(uri.split_once(',').unwrap_or_default().1.trim_end_matches('='))
+                .map(Data::InMemory)
                 .map_err(|error| item.flaw(format_args!("is not valid base64: {error}"))),
             (Some(uri), _) => {
                 let path = self.file(uri);
-                disk::read_at_most(&path, room).map_err(|fault| in_file(&path, fault))
+                Data::open(&path, None, room).map_err(|fault| in_file(&path, fault))
             }
         }
     }
 
     pub(super) fn file(&self, uri: &str) -> PathBuf {
         disk::folder(self.path).join(percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/"))
-    }
-
-    fn read_blob(&self, blob: &Range<u64>) -> Result<Vec<u8>, Fault> {
-        let (mut file, _) = disk::open(self.path, MAX_MODEL_BYTES)?;
-        file.seek(SeekFrom::Start(blob.start)).map_err(disk::unreadable)?;
-        disk::read_next(&mut file, blob.end - blob.start)
     }
 }
 

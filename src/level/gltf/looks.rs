@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use glam::{Vec2, Vec3, Vec4};
 use serde_json::Value;
 
-use super::Topology;
-use super::accessors::Accessors;
+use super::accessors::{ALL, Accessors};
 use super::container::Container;
 use super::document::{Buffer, Document, Item, Primitive};
 use super::nodes::placed_meshes;
+use super::primitives::Topology;
 use crate::level::extension;
 
 /// Images past this many bytes in all are left out.
@@ -97,7 +97,7 @@ impl Reader<'_> {
     fn primitive(&mut self, primitive: &Primitive, json: &Value, mesh: Item) -> Option<Vec<Face>> {
         let (topology, positions) = Topology::of(primitive, mesh).ok()??;
         let order = match primitive.indices {
-            Some(indices) => self.accessors.indices(indices, mesh).ok()?,
+            Some(indices) => self.accessors.indices(indices, ALL, mesh).ok()?,
             None => (0..self.accessors.vectors::<3>(positions, mesh).ok()?.len() as u32).collect(),
         };
         let material = index(&json["material"]);
@@ -130,15 +130,13 @@ impl Reader<'_> {
     }
 
     fn image(&mut self, image: &Value, room: usize) -> Option<Vec<u8>> {
-        let bytes = match image["uri"].as_str() {
-            // It is found just as a buffer is.
-            Some(uri) => self.container.buffer(0, &Buffer { uri: Some(uri.to_owned()) }, room as u64).ok()?,
-            None => {
-                let view = self.accessors.view(index(&image["bufferView"])?, Item::Scene(0)).ok()?;
-                (view.len() <= room).then(|| view.to_vec())?
-            }
+        let Some(uri) = image["uri"].as_str() else {
+            let view = self.accessors.buffers.view(index(&image["bufferView"])?, Item::Scene(0)).ok()?;
+            return Some((view.length <= room).then(|| view.read(0..view.length))?.ok()?.into_owned());
         };
-        (bytes.len() <= room).then_some(bytes)
+        // It is found just as a buffer is.
+        let data = self.container.buffer(0, &Buffer { uri: Some(uri.to_owned()) }, room as u64).ok()?;
+        Some((data.len() <= room).then(|| data.read(0..data.len()))?.ok()?.into_owned())
     }
 }
 

@@ -72,14 +72,21 @@ impl Placed<'_> {
     }
 
     /// One for each copy.
-    pub(super) fn transforms(&self, document: &Document, accessors: &mut Accessors) -> Result<Vec<Affine3A>, Flaw> {
-        let Some(own) = self.instances else { return Ok(vec![self.transform]) };
+    pub(super) fn transforms(
+        &self,
+        document: &Document,
+        accessors: &mut Accessors,
+    ) -> Result<impl Iterator<Item = Affine3A> + use<>, Flaw> {
+        let (transform, own) = (self.transform, self.instances);
         let mut triples =
             |index: Option<usize>| index.map_or(Ok(Vec::new()), |index| accessors.vectors(index, self.item));
-        let (scales, translations) = (triples(own.scale)?, triples(own.translation)?);
-        let rotations = own.rotation.map_or(Ok(Vec::new()), |index| accessors.vectors(index, self.item))?;
-        let of_copy =
-            |copy| compose(scales.get(copy).copied(), rotations.get(copy).copied(), translations.get(copy).copied());
-        Ok((0..self.copies(document)?).map(|copy| self.transform * of_copy(copy)).collect())
+        let scales = triples(own.and_then(|own| own.scale))?;
+        let translations = triples(own.and_then(|own| own.translation))?;
+        let rotations =
+            own.and_then(|own| own.rotation).map_or(Ok(Vec::new()), |index| accessors.vectors(index, self.item))?;
+        Ok((0..self.copies(document)?).map(move |copy| {
+            transform
+                * compose(scales.get(copy).copied(), rotations.get(copy).copied(), translations.get(copy).copied())
+        }))
     }
 }

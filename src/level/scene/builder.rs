@@ -7,7 +7,7 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 use super::super::error::Fault;
 use super::super::limits::{self, MAX_CORNERS};
-use super::super::{Clock, Door, Filter, Level, Link, Mover, Part, Zone, transformed};
+use super::super::{Clock, Door, Filter, Intake, Level, Link, ModelUse, Mover, Part, Zone, transformed};
 use super::format::{Object, Placement, Scene};
 use super::models::{Models, Shelf};
 use super::shapes::{Run, Triangles};
@@ -16,7 +16,7 @@ use super::{census, format, shapes, terrain};
 use crate::area::AreaType;
 use crate::settings::{AgentSize, BakeSettings};
 
-pub(super) fn build(scene: &Scene, folder: &Path, models: &mut Models) -> Result<Level, Fault> {
+pub(super) fn build(scene: &Scene, folder: &Path, models: &mut Models, intake: &mut Intake) -> Result<Level, Fault> {
     let link = |&format::Link { kind, from, to, two_way, cost }| Link {
         from: vec3(from),
         to: vec3(to),
@@ -46,9 +46,10 @@ pub(super) fn build(scene: &Scene, folder: &Path, models: &mut Models) -> Result
         return Err(Fault::new("the costs name more than 12 area types of the scene's own, which is the limit")
             .about_field("costs"));
     }
-    let mut shelf = Shelf::new(folder, models);
+    let mut shelf = Shelf::new(folder, models, intake.room);
     census::check(scene, &mut shelf)?;
-    let mut builder = Builder { scene, level: Level { warnings: shelf.warnings(), ..level }, shelf };
+    intake.begin(level.settings);
+    let mut builder = Builder { scene, level: Level { warnings: shelf.warnings(), ..level }, shelf, intake };
     for object in &scene.objects {
         let first = builder.level.parts.len();
         builder.add(object, Frame::OUTERMOST)?;
@@ -94,19 +95,36 @@ struct Frame {
     transform: Affine3A,
     colour: Option<[u8; 3]>,
     solid: bool,
+    /// Whether it runs along a track, and so is not where it is made.
+    moves: bool,
 }
 
 impl Frame {
-    const OUTERMOST: Self = Self { transform: Affine3A::IDENTITY, colour: None, solid: true };
+    const OUTERMOST: Self = Self { transform: Affine3A::IDENTITY, colour: None, solid: true, moves: false };
+
+    fn empty_part(self) -> Part {
+        Part { triangles: Vec::new(), colour: self.colour, solid: self.solid }
+    }
+
+    fn place(
+        self,
+        triangles: impl IntoIterator<Item = [Vec3; 3]>,
+        part: &mut Part,
+        intake: &mut Intake,
+    ) -> Result<(), Fault> {
+        let placed: Triangles = transformed(triangles, self.transform).collect();
+        if self.moves { intake.add_unseen(part, &placed) } else { intake.add(part, &placed) }
+    }
 }
 
-pub(super) struct Builder<'a> {
+pub(super) struct Builder<'a, 'b> {
     pub(super) scene: &'a Scene,
     shelf: Shelf<'a>,
+    intake: &'a mut Intake<'b>,
     pub(super) level: Level,
 }
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     fn add_all(&mut self, objects: &[Object], frame: Frame) -> Result<(), Fault> {
         objects.iter().try_for_each(|object| self.add(object, frame))
     }
@@ -114,7 +132,6 @@ impl Builder<'_> {
     fn add(&mut self, object: &Object, frame: Frame) -> Result<(), Fault> {
         let (placement, solids) = match object {
             Object::Ground(ground) => (ground.placement(), vec![shapes::ground(ground)]),
-            Object::Terrain(terrain) => (terrain.placement(), vec![terrain::triangles(terrain)?]),
             Object::Box(block) => (block.placement(), vec![shapes::block(block)]),
             Object::Roof(block) => (block.placement(), vec![shapes::roof(block)]),
             Object::Cylinder(cylinder) => (cylinder.placement(), vec![shapes::cylinder(cylinder)?]),
@@ -122,21 +139,23 @@ impl Builder<'_> {
             Object::Stairs(stairs) => (stairs.placement(), shapes::stairs(stairs)?),
             Object::Prism(prism) => (prism.placement(), vec![shapes::prism(prism)?]),
             Object::Wall(wall) => (wall.placement(), shapes::wall(wall)?),
-            Object::Model(model) => (model.placement(), vec![self.model(model)?]),
+            Object::Terrain(terrain) => {
+                return self.add_part(terrain::batches(terrain)?, self.enter(frame, terrain.placement())?);
+            }
+            Object::Model(model) => return self.add_model(model, self.enter(frame, model.placement())?),
             Object::Group(group) => return self.add_all(&group.objects, self.enter(frame, group.placement())?),
             Object::Prefab(prefab) => return self.add_prefab(&prefab.name, self.enter(frame, prefab.placement())?),
             Object::Row(row) => return self.add_row(row, self.enter(frame, row.placement())?),
             Object::Decor(objects) => return self.add_all(objects, Frame { solid: false, ..frame }),
         };
-        let Frame { transform, colour, solid } = self.enter(frame, placement)?;
-        if let Object::Model(model) = object {
-            let (part, path) = (self.level.parts.len(), self.shelf.path(model));
-            let is_reversed = model.flip != (transform.matrix3.determinant() < 0.0);
-            self.level.models.push(crate::level::ModelUse { part, path, is_reversed });
-        }
-        for triangles in solids {
-            self.level.parts.push(Part { triangles: transformed(triangles, transform).collect(), colour, solid });
-        }
+        let frame = self.enter(frame, placement)?;
+        solids.into_iter().try_for_each(|solid| self.add_part([solid], frame))
+    }
+
+    fn add_part(&mut self, batches: impl IntoIterator<Item = Triangles>, frame: Frame) -> Result<(), Fault> {
+        let mut part = frame.empty_part();
+        batches.into_iter().try_for_each(|triangles| frame.place(triangles, &mut part, self.intake))?;
+        self.level.parts.push(part);
         Ok(())
     }
 
@@ -161,9 +180,16 @@ impl Builder<'_> {
         })
     }
 
-    fn model(&mut self, model: &format::Model) -> Result<Triangles, Fault> {
-        let triangles = transformed(self.shelf.triangles(model)?.iter().copied(), model.up.to_y_up());
-        Ok(triangles.map(|[a, b, c]| if model.flip { [a, c, b] } else { [a, b, c] }).collect())
+    fn add_model(&mut self, model: &format::Model, frame: Frame) -> Result<(), Fault> {
+        let mut part = frame.empty_part();
+        self.shelf.stream(model, &mut |triangles| {
+            let upright = transformed(triangles.iter().copied(), model.up.to_y_up());
+            frame.place(upright.map(|[a, b, c]| if model.flip { [a, c, b] } else { [a, b, c] }), &mut part, self.intake)
+        })?;
+        let is_reversed = model.flip != (frame.transform.matrix3.determinant() < 0.0);
+        self.level.models.push(ModelUse { part: self.level.parts.len(), path: self.shelf.path(model), is_reversed });
+        self.level.parts.push(part);
+        Ok(())
     }
 
     pub(super) fn colour(&self, name: Option<&str>) -> Result<Option<[u8; 3]>, Fault> {
@@ -227,7 +253,7 @@ impl Builder<'_> {
     fn mover(&mut self, mover: &format::Mover) -> Result<Mover, Fault> {
         let track = self.points(&mover.track, 2, "a mover's track").map_err(|fault| fault.about_field("movers"))?;
         let first = self.level.parts.len();
-        self.add_all(&mover.objects, Frame::OUTERMOST)?;
+        self.add_all(&mover.objects, Frame { moves: true, ..Frame::OUTERMOST })?;
         let parts = self.level.parts.split_off(first);
         Ok(Mover { name: mover.name.clone(), parts, track, speed: mover.speed.0, pause: mover.pause.0 })
     }

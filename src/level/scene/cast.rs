@@ -39,7 +39,7 @@ impl format::Npc {
     }
 }
 
-impl Builder<'_> {
+impl Builder<'_, '_> {
     pub(super) fn npcs(&self) -> Result<Vec<Npc>, Fault> {
         let entries = &self.scene.npcs;
         let count = entries.iter().map(format::Npc::head_count).sum();

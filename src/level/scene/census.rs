@@ -87,7 +87,7 @@ impl<'a> Census<'a, '_> {
             Object::Stairs(stairs) => Size::of_shape(BOX * shapes::step_count(stairs) as usize),
             Object::Prism(prism) => Size::of_shape(4 * prism.outline.len()),
             Object::Wall(wall) => Size::of_shape(BOX * (1 + 3 * wall.openings.len())),
-            Object::Model(model) => Size::of_shape(self.shelf.triangles(model)?.len()),
+            Object::Model(model) => Size::of_shape(self.shelf.find(model)?.count),
             Object::Terrain(terrain) => {
                 let quads = super::terrain::quads(terrain)?.as_usizevec2();
                 let skirt = terrain.depth.map_or(0, |_| 6 * quads.element_sum());

@@ -8,7 +8,7 @@ use super::parse::{parse, text_of};
 use super::values::{Number, Scale};
 use super::{Edit, Models, build};
 use crate::level::error::Fault;
-use crate::level::{Level, LoadError, LoadOptions, disk, files};
+use crate::level::{Intake, Level, LoadError, LoadOptions, disk, files};
 
 /// A scene as its file has it, with prefabs, places and palette, so that it can be edited and saved again.
 ///
@@ -55,8 +55,8 @@ impl Draft {
 
     /// The level as it now is.
     pub fn level(&mut self) -> Result<Level, LoadError> {
-        let level = build(&self.scene, disk::folder(&self.source), &mut self.models).and_then(Level::checked);
-        let mut level = level.map_err(|fault| fault.in_file(&self.source))?;
+        let level = build(&self.scene, disk::folder(&self.source), &mut self.models, &mut Intake::unlimited());
+        let mut level = level.and_then(Level::checked).map_err(|fault| fault.in_file(&self.source))?;
         level.name_after(&self.source);
         Ok(level)
     }
@@ -100,7 +100,7 @@ impl Draft {
 }
 
 fn around_model(path: &Path, options: &LoadOptions, models: &mut Models) -> Result<Scene, Fault> {
-    let level = files::read_model(path)?;
+    let level = files::read_model(path, &mut Intake::unlimited())?;
     if level.ready_made.is_some() {
         return Err(Fault::new("a ready-made grid or mesh cannot be edited, since it is not baked from geometry"));
     }

@@ -18,12 +18,13 @@ use std::path::Path;
 pub use draft::Draft;
 pub use edits::{Edit, Item, Obstacle};
 
-use super::Level;
 use super::error::Fault;
+use super::{Intake, Level};
 use builder::build;
 use models::Models;
 use parse::parse;
 
-pub(super) fn read(text: &str, folder: &Path) -> Result<Level, Fault> {
-    parse(text).and_then(|scene| build(&scene, folder, &mut Models::default())).map_err(|fault| fault.found_in(text))
+pub(super) fn read(text: &str, folder: &Path, intake: &mut Intake) -> Result<Level, Fault> {
+    let level = parse(text).and_then(|scene| build(&scene, folder, &mut Models::default(), intake));
+    level.map_err(|fault| fault.found_in(text))
 }

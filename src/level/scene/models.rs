@@ -1,4 +1,4 @@
-//! The models that a scene places. Each is read once, however often it is used.
+//! The models that a scene places. Each is read once, however often it is used, if there is room to hold it.
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -9,6 +9,7 @@ use glam::Vec3;
 
 use super::format::Model;
 use crate::level::error::Fault;
+use crate::level::intake::{BATCH, Intake, Sink};
 use crate::level::{Level, files};
 
 /// By path: each one's triangles, and what was skipped in reading it.
@@ -16,14 +17,17 @@ use crate::level::{Level, files};
 pub(super) struct Models(BTreeMap<PathBuf, Arc<Loaded>>);
 
 #[derive(Debug)]
-struct Loaded {
-    triangles: Vec<[Vec3; 3]>,
+pub(super) struct Loaded {
+    pub(super) count: usize,
+    /// As its file has them, or `None` if there was no room.
+    triangles: Option<Vec<[Vec3; 3]>>,
     warnings: Vec<String>,
 }
 
 impl From<Level> for Loaded {
     fn from(level: Level) -> Self {
-        Self { triangles: level.triangles(), warnings: level.warnings }
+        let triangles = level.triangles();
+        Self { count: triangles.len(), triangles: Some(triangles), warnings: level.warnings }
     }
 }
 
@@ -37,27 +41,44 @@ impl Models {
 pub(super) struct Shelf<'a> {
     folder: &'a Path,
     models: &'a mut Models,
+    /// How many more triangles it may hold.
+    room: usize,
     /// By the path that the scene gives.
     used: BTreeMap<String, Arc<Loaded>>,
     paths: BTreeMap<String, Arc<Path>>,
 }
 
 impl<'a> Shelf<'a> {
-    pub(super) fn new(folder: &'a Path, models: &'a mut Models) -> Self {
-        Self { folder, models, used: BTreeMap::new(), paths: BTreeMap::new() }
+    pub(super) fn new(folder: &'a Path, models: &'a mut Models, room: usize) -> Self {
+        Self { folder, models, room, used: BTreeMap::new(), paths: BTreeMap::new() }
     }
 
-    /// As its file has them.
-    pub(super) fn triangles(&mut self, model: &Model) -> Result<&[[Vec3; 3]], Fault> {
+    pub(super) fn find(&mut self, model: &Model) -> Result<&Loaded, Fault> {
         let loaded = match self.models.0.entry(self.folder.join(&model.path)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(entry) => {
                 let unreadable = |fault: Fault| Fault::new(format!("its model {}", fault.in_file(entry.key())));
-                let level = files::read_model(entry.key()).map_err(|fault| unreadable(fault).about(&model.path))?;
-                entry.insert(Arc::new(level.into()))
+                let mut intake = Intake::with_room(self.room);
+                let level = files::read_model(entry.key(), &mut intake)
+                    .map_err(|fault| unreadable(fault).about(&model.path))?;
+                let loaded = if intake.has_overflowed() {
+                    Loaded { count: intake.count, triangles: None, warnings: level.warnings }
+                } else {
+                    self.room -= intake.count;
+                    level.into()
+                };
+                entry.insert(Arc::new(loaded))
             }
         };
-        Ok(&self.used.entry(model.path.clone()).or_insert_with(|| loaded.clone()).triangles)
+        Ok(self.used.entry(model.path.clone()).or_insert_with(|| loaded.clone()))
+    }
+
+    /// Hands over a model's triangles as its file has them.
+    pub(super) fn stream(&mut self, model: &Model, sink: Sink) -> Result<(), Fault> {
+        match &self.find(model)?.triangles {
+            Some(triangles) => triangles.chunks(BATCH).try_for_each(sink),
+            None => files::stream_model(&self.path(model), sink).map(drop),
+        }
     }
 
     /// All copies of a model share it.

@@ -1,13 +1,15 @@
 //! The triangles of a terrain: a grid of heights with hills added.
 
 use std::f32::consts::PI;
+use std::ops::Range;
 
 use glam::{UVec2, Vec2, Vec3};
 
-use super::format::Terrain;
+use super::format::{Hill, Terrain};
 use super::shapes::{Triangles, cup, lift};
 use super::values::vec2;
 use crate::level::error::Fault;
+use crate::level::intake::BATCH;
 use crate::level::limits;
 
 /// How many there are along X and along Z.
@@ -32,29 +34,61 @@ pub(super) fn quads(terrain: &Terrain) -> Result<UVec2, Fault> {
     limits::check_triangles((quads.x as usize).saturating_mul(quads.y as usize).saturating_mul(2)).map(|()| quads)
 }
 
-pub(super) fn triangles(terrain: &Terrain) -> Result<Triangles, Fault> {
-    let (size, rows, quads) = (Vec2::new(terrain.size.0.0, terrain.size.1.0), &terrain.heights, quads(terrain)?);
-    let vertex = |x: u32, z: u32| {
-        let plan = (Vec2::new(x as f32, z as f32) / quads.as_vec2() - 0.5) * size;
-        let hills = terrain.hills.iter().map(|hill| {
-            let slope_width = (hill.radius.0 - hill.plateau.0).max(f32::EPSILON);
-            let descent = ((plan.distance(vec2(hill.at)) - hill.plateau.0) / slope_width).clamp(0.0, 1.0);
-            hill.height.0 * (1.0 + (descent * PI).cos()) / 2.0
+/// Its triangles, some at a time.
+pub(super) fn batches(terrain: &Terrain) -> Result<impl Iterator<Item = Triangles>, Fault> {
+    let (grid, stretch) = (Grid { terrain, quads: quads(terrain)? }, BATCH as u32 / 2);
+    let UVec2 { x: width, y: length } = grid.quads;
+    let row = move |z| (0..width).step_by(stretch as usize).map(move |x| grid.strip(x..width.min(x + stretch), z));
+    Ok((0..length).flat_map(row).chain(terrain.depth.into_iter().map(move |depth| grid.skirt(depth.0))))
+}
+
+#[derive(Clone, Copy)]
+struct Grid<'a> {
+    terrain: &'a Terrain,
+    quads: UVec2,
+}
+
+impl<'a> Grid<'a> {
+    fn plan(self, x: u32, z: u32) -> Vec2 {
+        let (width, length) = self.terrain.size;
+        (Vec2::new(x as f32, z as f32) / self.quads.as_vec2() - 0.5) * Vec2::new(width.0, length.0)
+    }
+
+    /// `hills` has at least those that reach it.
+    fn vertex(self, x: u32, z: u32, hills: impl Iterator<Item = &'a Hill>) -> Vec3 {
+        let plan = self.plan(x, z);
+        let rises = hills.map(|hill| match descent(hill, plan.distance(vec2(hill.at))) {
+            1.0 => 0.0,
+            descent => hill.height.0 * (1.0 + (descent * PI).cos()) / 2.0,
         });
-        lift(plan, rows.get(z as usize).map_or(0.0, |row| row[x as usize].0) + hills.sum::<f32>())
-    };
-    let quad = |x: u32, z: u32| {
-        let [a, b, c, d] = [vertex(x, z), vertex(x, z + 1), vertex(x + 1, z + 1), vertex(x + 1, z)];
-        // Alternating diagonals give the slopes no grain.
-        if (x + z).is_multiple_of(2) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
-    };
-    let mut triangles: Triangles = (0..quads.y).flat_map(|z| (0..quads.x).flat_map(move |x| quad(x, z))).collect();
-    if let Some(depth) = terrain.depth {
-        let (width, length) = (quads.x, quads.y);
+        lift(plan, self.terrain.heights.get(z as usize).map_or(0.0, |row| row[x as usize].0) + rises.sum::<f32>())
+    }
+
+    /// Some quads of one row.
+    fn strip(self, columns: Range<u32>, z: u32) -> Triangles {
+        let [near, far] = [z, z + 1].map(|z| -> Vec<Vec3> {
+            let reaches = |hill: &&Hill| descent(hill, (self.plan(0, z).y - vec2(hill.at).y).abs()) < 1.0;
+            let hills: Vec<&Hill> = self.terrain.hills.iter().filter(reaches).collect();
+            (columns.start..columns.end + 1).map(|x| self.vertex(x, z, hills.iter().copied())).collect()
+        });
+        let quads = columns.zip(near.array_windows().zip(far.array_windows())).map(|(x, (&[a, d], &[b, c]))| {
+            // Alternating diagonals give the slopes no grain.
+            if (x + z).is_multiple_of(2) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
+        });
+        quads.collect::<Vec<_>>().into_flattened()
+    }
+
+    /// The sides and the underside.
+    fn skirt(self, depth: f32) -> Triangles {
+        let UVec2 { x: width, y: length } = self.quads;
         let near_half = (0..length).map(|z| (0, z)).chain((0..width).map(|x| (x, length)));
         let rim = near_half.clone().chain(near_half.map(|(x, z)| (width - x, length - z)));
-        let rim: Vec<Vec3> = rim.map(|(x, z)| vertex(x, z)).collect();
-        triangles.extend(cup(&rim.iter().map(|corner| corner.with_y(-depth.0)).collect::<Vec<_>>(), &rim));
+        let rim: Vec<Vec3> = rim.map(|(x, z)| self.vertex(x, z, self.terrain.hills.iter())).collect();
+        cup(&rim.iter().map(|corner| corner.with_y(-depth)).collect::<Vec<_>>(), &rim)
     }
-    Ok(triangles)
+}
+
+/// From 0 on a hill's top to 1 at its foot.
+fn descent(hill: &Hill, distance: f32) -> f32 {
+    ((distance - hill.plateau.0) / (hill.radius.0 - hill.plateau.0).max(f32::EPSILON)).clamp(0.0, 1.0)
 }
