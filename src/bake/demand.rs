@@ -1,6 +1,6 @@
 //! Checks what some triangles would ask of a bake against its limits, before any of it is done.
 
-use glam::{DVec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::BakeError;
 use crate::plan::{MAX_CELLS, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_HEIGHT};
@@ -37,14 +37,20 @@ impl Demand {
         if let Some(triangle) = triangles.iter().position(|corners| !corners.iter().all(|corner| corner.is_finite())) {
             return Err(BakeError::NotFinite { triangle });
         }
-        Ok(Self::sum(triangles.iter().map(|triangle| {
-            let [a, b, c] = triangle.map(|corner| corner.xz().as_dvec2() / cell);
-            let area = (b - a).perp_dot(c - a) / 2.0;
-            let edges = a.distance(b) + b.distance(c) + c.distance(a);
-            let (min, max) = (a.min(b).min(c), a.max(b).max(c));
-            let height = triangle.iter().fold(0.0, |height, corner| corner.y.abs().max(height)).into();
-            Self { min, max, reach: [min, max], height, upward: -area.min(0.0), downward: area.max(0.0), edges }
-        })))
+        // This runs on every triangle of a level that may yet be refused, so it sums in metres and divides once.
+        let (mut min, mut max, mut height) = (Vec2::MAX, Vec2::MIN, 0.0f32);
+        let (mut upward, mut downward, mut edges) = (0.0, 0.0, 0.0);
+        for [a, b, c] in triangles {
+            let (ab, ac) = (b.xz().as_dvec2() - a.xz().as_dvec2(), c.xz().as_dvec2() - a.xz().as_dvec2());
+            let area = ab.perp_dot(ac) / 2.0;
+            (upward, downward) = (upward - area.min(0.0), downward + area.max(0.0));
+            edges += ab.length() + ac.length() + ab.distance(ac);
+            let (low, high) = (a.min(*b).min(*c), a.max(*b).max(*c));
+            (min, max, height) = (min.min(low.xz()), max.max(high.xz()), height.max(high.y.max(-low.y)));
+        }
+        let [min, max] = [min, max].map(|corner| corner.as_dvec2() / cell);
+        let [upward, downward] = [upward, downward].map(|area| area / (cell * cell));
+        Ok(Self { min, max, reach: [min, max], height: height.into(), upward, downward, edges: edges / cell })
     }
 
     pub(super) fn reaching_as_far_as(self, other: Self) -> Self {

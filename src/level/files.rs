@@ -64,6 +64,15 @@ pub(super) fn scene_text(path: &Path) -> Result<Option<String>, Fault> {
     })
 }
 
+/// About how many triangles an OBJ or glTF file has, without making any. It is 0 for other files.
+pub(super) fn count_model(path: &Path) -> Result<usize, Fault> {
+    match extension(path).as_str() {
+        "obj" => obj::census::count(path),
+        "gltf" | "glb" => gltf::count(path),
+        _ => Ok(0),
+    }
+}
+
 /// Hands over the triangles of an OBJ or glTF file, and returns warnings.
 pub(super) fn stream_model(path: &Path, sink: Sink) -> Result<Vec<String>, Fault> {
     if extension(path) == "obj" { obj::read(path, sink) } else { gltf::read(path, sink) }

@@ -1,13 +1,15 @@
 //! Takes triangles from the readers a few at a time, so that a level can be refused before it fills the memory.
 
+use std::borrow::Cow;
+
 use glam::Vec3;
 
 use super::error::Fault;
 use super::{LoadOptions, Part};
 use crate::settings::BakeSettings;
 
-/// About how many triangles a reader hands over at once.
-pub(super) const BATCH: usize = 8192;
+/// About how many triangles a reader hands over at once. They should fit in the processor's cache.
+pub(super) const BATCH: usize = 1024;
 
 /// Where a model's reader hands them. A fault ends the reading.
 pub(super) type Sink<'a> = &'a mut dyn FnMut(&[[Vec3; 3]]) -> Result<(), Fault>;
@@ -25,23 +27,24 @@ pub(crate) trait Inspector {
 
 /// Keeps triangles while it has room for them, and from then on only counts them.
 pub(crate) struct Intake<'a> {
-    pub(super) room: usize,
-    pub(super) count: usize,
+    room: usize,
+    count: usize,
     inspector: Option<(&'a mut dyn Inspector, LoadOptions)>,
 }
 
 impl<'a> Intake<'a> {
     pub(crate) fn unlimited() -> Self {
-        Self::with_room(usize::MAX)
-    }
-
-    pub(super) fn with_room(room: usize) -> Self {
-        Self { room, count: 0, inspector: None }
+        Self { room: usize::MAX, count: 0, inspector: None }
     }
 
     /// The inspector is heeded only once there is no more room.
     pub(crate) fn inspected(room: usize, inspector: &'a mut dyn Inspector, options: &LoadOptions) -> Self {
-        Self { inspector: Some((inspector, *options)), ..Self::with_room(room) }
+        Self { room, count: 0, inspector: Some((inspector, *options)) }
+    }
+
+    /// How many triangles it keeps, unless it keeps all.
+    pub(super) fn room(&self) -> Option<usize> {
+        self.inspector.as_ref().map(|_| self.room)
     }
 
     /// Whether some triangles were not kept.
@@ -58,8 +61,10 @@ impl<'a> Intake<'a> {
     /// Takes triangles that are where a bake will find them, if their part is solid.
     pub(super) fn add(&mut self, part: &mut Part, triangles: &[[Vec3; 3]]) -> Result<(), Fault> {
         if let Some((inspector, options)) = self.inspector.as_mut().filter(|_| part.solid) {
-            let mut converted = triangles.to_vec();
-            options.convert_triangles(&mut converted);
+            let mut converted = Cow::from(triangles);
+            if *options != LoadOptions::default() {
+                options.convert_triangles(converted.to_mut());
+            }
             inspector.inspect(&converted);
         }
         self.add_unseen(part, triangles)
@@ -73,5 +78,44 @@ impl<'a> Intake<'a> {
         }
         part.triangles.extend_from_slice(triangles);
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::level::{Level, UpAxis};
+
+    #[derive(Default)]
+    struct Witness(BakeSettings, Vec<[Vec3; 3]>);
+
+    impl Inspector for Witness {
+        fn begin(&mut self, settings: BakeSettings) {
+            self.0 = settings;
+        }
+
+        fn inspect(&mut self, triangles: &[[Vec3; 3]]) {
+            self.1.extend(triangles);
+        }
+
+        fn verdict(&self) -> Result<(), Fault> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn an_inspector_sees_the_fixed_solid_parts_however_few_are_kept() {
+        let options = LoadOptions::default().with_scale(2.0).with_up(UpAxis::Z).with_flip(true);
+        for name in ["version-1.ron", "deck.obj", "quads.glb"] {
+            let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
+            let whole = Level::load_with(&path, &options).unwrap();
+            let solid = whole.parts.iter().filter(|part| part.solid).flat_map(|part| &part.triangles);
+            for room in [0, 1, 100] {
+                let mut witness = Witness::default();
+                let level = crate::level::read(&path, &options, &mut Intake::inspected(room, &mut witness, &options));
+                assert!(level.unwrap().parts.iter().map(|part| part.triangles.len()).sum::<usize>() <= room);
+                assert!(witness.0 == whole.settings && witness.1.iter().eq(solid.clone()), "{name} with room {room}");
+            }
+        }
     }
 }

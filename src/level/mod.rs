@@ -186,8 +186,8 @@ pub(crate) fn transformed(
     transform: Affine3A,
 ) -> impl Iterator<Item = [Vec3; 3]> {
     let mirrors = transform.matrix3.determinant() < 0.0;
-    triangles.into_iter().map(move |triangle| {
-        let [a, b, c] = triangle.map(|corner| transform.transform_point3(corner));
-        if mirrors { [a, c, b] } else { [a, b, c] }
+    triangles.into_iter().map(move |[a, b, c]| {
+        let (b, c) = if mirrors { (c, b) } else { (b, c) };
+        [transform.transform_point3(a), transform.transform_point3(b), transform.transform_point3(c)]
     })
 }

@@ -1,6 +1,8 @@
 //! Small files that ask for too much. Were one not refused before it was built, it would take gigabytes.
 
-use wayglass::{Level, NavWorld};
+use wayglass::glam::Vec3;
+use wayglass::level::{LoadOptions, UpAxis};
+use wayglass::{BakeError, BakeSettings, Level, NavWorld};
 
 use crate::support::*;
 
@@ -58,6 +60,42 @@ fn models_and_maps_are_counted_before_they_are_built() {
         "50000000 cells",
     );
     assert_refused("round.mesh", format!("mesh 2 1 1 0 0 0 1001{}", " 0".repeat(2002)), "1000 corners");
+}
+
+/// 1,280,000 triangles on 64 million cells.
+const WIDE_TERRAIN: &str = "Terrain(size: (1600, 1600), spacing: 2)";
+
+#[test]
+fn a_heavy_level_is_refused_by_its_first_triangles_just_when_its_bake_would_be() {
+    let (usual, terrain) = (LoadOptions::default(), format!("objects: [{WIDE_TERRAIN}]"));
+    let [own, coarse, bounded]: [fn(BakeSettings) -> BakeSettings; 3] = [
+        |settings| settings,
+        |settings| settings.with_cell(0.25),
+        |settings| settings.with_bounds(Vec3::splat(-9.0), Vec3::splat(9.0)),
+    ];
+    let cancelled = wayglass::Progress::default();
+    cancelled.cancel();
+    for (fields, options, adjust, is_refused) in [
+        (terrain.clone(), usual, own, true),
+        (terrain.clone(), usual, coarse, false),
+        (terrain.clone(), usual, bounded, false),
+        (terrain.clone(), usual.with_scale(0.5), own, false),
+        (terrain.clone(), usual.with_up(UpAxis::Z), own, false),
+        (format!("settings: (cell: 0.25), {terrain}"), usual, own, false),
+        (format!("settings: (cell: 0.25), {terrain}"), usual.with_scale(2.0), own, true),
+        (format!("objects: [Ground(size: (9, 9)), Decor([{WIDE_TERRAIN}])]"), usual, own, false),
+    ] {
+        let path = scratch_file("limits/heavy.ron", format!("(version: 1, {fields})"));
+        let mut whole = Level::load_with(&path, &options).unwrap();
+        whole.settings = adjust(whole.settings);
+        match Level::load_to_bake(&path, &options, adjust) {
+            Ok(level) => assert!(!is_refused && level == whole, "{fields}"),
+            Err(error) => {
+                assert!(is_refused && error.to_string().contains("heavy.ron: with only its first 1"), "{error}");
+                assert!(matches!(whole.bake_with_progress(&cancelled), Err(BakeError::TooLarge { .. })));
+            }
+        }
+    }
 }
 
 #[test]

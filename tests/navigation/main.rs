@@ -7,6 +7,7 @@ mod benchmarks;
 mod diagnosing;
 mod drafts;
 mod edits;
+mod large_files;
 mod limits;
 mod links;
 mod mutations;

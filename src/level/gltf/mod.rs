@@ -29,11 +29,7 @@ use primitives::{Mesh, Vertices};
 pub(super) fn read(path: &Path, sink: Sink) -> Result<Vec<String>, Fault> {
     let container = Container::open(path)?;
     let (document, blame) = (container.document()?, |flaw| container.fault(flaw));
-    if let Some(problem) = extensions::compression(document.extensions_required.iter()) {
-        return Err(Fault::new(format!("the geometry {problem}")));
-    }
-    let placed = nodes::placed_meshes(&document).map_err(blame)?;
-    let meshes = counted_meshes(&document, &placed).map_err(blame)?;
+    let Contents { placed, meshes, .. } = Contents::of(&document, &container)?;
     let (mut accessors, mut vertices) = (Accessors::new(&document, &container), Vertices::default());
     for node in placed.iter().filter(|node| meshes[&node.mesh].triangle_count > 0) {
         let surfaces = &meshes[&node.mesh].surfaces;
@@ -53,20 +49,41 @@ pub(super) fn read(path: &Path, sink: Sink) -> Result<Vec<String>, Fault> {
     Ok(skipped.into_iter().chain(extensions::doubts(&document.extensions_required)).collect())
 }
 
-/// Those that are placed. It holds their triangles to the limit before any is read.
-fn counted_meshes(document: &Document, placed: &[Placed]) -> Result<BTreeMap<usize, Mesh>, Flaw> {
-    let (mut meshes, mut total) = (BTreeMap::new(), 0usize);
-    for node in placed {
-        let mesh = match meshes.entry(node.mesh) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(entry) => entry.insert(Mesh::of(document, node.mesh)?),
-        };
-        total = total.saturating_add(mesh.triangle_count.saturating_mul(node.copies(document)?));
-        if total > MAX_TRIANGLES {
-            return Err(node
-                .item
-                .flaw(format_args!("takes the file past {MAX_TRIANGLES} triangles, which is the limit")));
+/// How many triangles it has.
+pub(super) fn count(path: &Path) -> Result<usize, Fault> {
+    let container = Container::open(path)?;
+    Ok(Contents::of(&container.document()?, &container)?.triangle_count)
+}
+
+/// What a file's scene holds, as far as the JSON says.
+struct Contents<'a> {
+    placed: Vec<Placed<'a>>,
+    meshes: BTreeMap<usize, Mesh>,
+    triangle_count: usize,
+}
+
+impl<'a> Contents<'a> {
+    fn of(document: &'a Document, container: &Container) -> Result<Self, Fault> {
+        match extensions::compression(document.extensions_required.iter()) {
+            Some(problem) => Err(Fault::new(format!("the geometry {problem}"))),
+            None => Self::within_limit(document).map_err(|flaw| container.fault(flaw)),
         }
     }
-    Ok(meshes)
+
+    fn within_limit(document: &'a Document) -> Result<Self, Flaw> {
+        let (placed, mut meshes, mut total) = (nodes::placed_meshes(document)?, BTreeMap::new(), 0usize);
+        for node in &placed {
+            let mesh = match meshes.entry(node.mesh) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(entry) => entry.insert(Mesh::of(document, node.mesh)?),
+            };
+            total = total.saturating_add(mesh.triangle_count.saturating_mul(node.copies(document)?));
+            if total > MAX_TRIANGLES {
+                return Err(node
+                    .item
+                    .flaw(format_args!("takes the file past {MAX_TRIANGLES} triangles, which is the limit")));
+            }
+        }
+        Ok(Self { placed, meshes, triangle_count: total })
+    }
 }

@@ -13,7 +13,7 @@ const BLOCK_BYTES: u64 = 1 << 18;
 
 /// Some whole statements, or nothing at the end of the file.
 pub(super) fn read_statements(file: &mut impl BufRead) -> Result<Vec<u8>, Fault> {
-    let mut bytes = Vec::new();
+    let mut bytes = Vec::with_capacity(2 * BLOCK_BYTES as usize);
     file.by_ref().take(BLOCK_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
     if text::is_utf16(&bytes) {
         return file.read_to_end(&mut bytes).map_err(unreadable).map(|_| bytes);
@@ -59,10 +59,10 @@ impl Block {
     }
 
     fn add_lines(&mut self, text: &str) -> Result<(), Fault> {
-        let mut statement = String::new();
+        let (mut statement, has_comments) = (String::new(), text.contains('#'));
         for line in text.lines() {
             self.lines += 1;
-            let line = text::without_comment(line).trim_ascii_end();
+            let line = if has_comments { text::without_comment(line) } else { line }.trim_ascii_end();
             match line.strip_suffix('\\') {
                 Some(start) => statement.extend([start, " "]),
                 None if statement.is_empty() => self.add_statement(line)?,

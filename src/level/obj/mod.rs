@@ -1,7 +1,7 @@
 //! Reads the geometry of a Wavefront OBJ file. Materials, normals and texture coordinates are ignored.
 
 mod block;
-mod census;
+pub(super) mod census;
 
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;

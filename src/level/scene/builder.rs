@@ -46,7 +46,7 @@ pub(super) fn build(scene: &Scene, folder: &Path, models: &mut Models, intake: &
         return Err(Fault::new("the costs name more than 12 area types of the scene's own, which is the limit")
             .about_field("costs"));
     }
-    let mut shelf = Shelf::new(folder, models, intake.room);
+    let mut shelf = Shelf::new(folder, models, intake.room());
     census::check(scene, &mut shelf)?;
     intake.begin(level.settings);
     let mut builder = Builder { scene, level: Level { warnings: shelf.warnings(), ..level }, shelf, intake };

@@ -31,6 +31,22 @@ impl From<Level> for Loaded {
     }
 }
 
+impl Loaded {
+    fn read(path: &Path, room: &mut Option<usize>) -> Result<Self, Fault> {
+        if let Some(room) = room {
+            match files::count_model(path)? {
+                count if count > *room => return Ok(Self { count, triangles: None, warnings: Vec::new() }),
+                count => *room -= count,
+            }
+        }
+        files::read_model(path, &mut Intake::unlimited()).map(Self::from)
+    }
+}
+
+fn blame(model: &Model, path: &Path) -> impl Fn(Fault) -> Fault {
+    move |fault| Fault::new(format!("its model {}", fault.in_file(path))).about(&model.path)
+}
+
 impl Models {
     pub(super) fn insert(&mut self, path: PathBuf, level: Level) {
         self.0.insert(path, Arc::new(level.into()));
@@ -41,15 +57,15 @@ impl Models {
 pub(super) struct Shelf<'a> {
     folder: &'a Path,
     models: &'a mut Models,
-    /// How many more triangles it may hold.
-    room: usize,
+    /// How many more triangles it may hold, if there is a limit.
+    room: Option<usize>,
     /// By the path that the scene gives.
     used: BTreeMap<String, Arc<Loaded>>,
     paths: BTreeMap<String, Arc<Path>>,
 }
 
 impl<'a> Shelf<'a> {
-    pub(super) fn new(folder: &'a Path, models: &'a mut Models, room: usize) -> Self {
+    pub(super) fn new(folder: &'a Path, models: &'a mut Models, room: Option<usize>) -> Self {
         Self { folder, models, room, used: BTreeMap::new(), paths: BTreeMap::new() }
     }
 
@@ -57,16 +73,7 @@ impl<'a> Shelf<'a> {
         let loaded = match self.models.0.entry(self.folder.join(&model.path)) {
             Entry::Occupied(known) => known.into_mut(),
             Entry::Vacant(entry) => {
-                let unreadable = |fault: Fault| Fault::new(format!("its model {}", fault.in_file(entry.key())));
-                let mut intake = Intake::with_room(self.room);
-                let level = files::read_model(entry.key(), &mut intake)
-                    .map_err(|fault| unreadable(fault).about(&model.path))?;
-                let loaded = if intake.has_overflowed() {
-                    Loaded { count: intake.count, triangles: None, warnings: level.warnings }
-                } else {
-                    self.room -= intake.count;
-                    level.into()
-                };
+                let loaded = Loaded::read(entry.key(), &mut self.room).map_err(blame(model, entry.key()))?;
                 entry.insert(Arc::new(loaded))
             }
         };
@@ -77,7 +84,10 @@ impl<'a> Shelf<'a> {
     pub(super) fn stream(&mut self, model: &Model, sink: Sink) -> Result<(), Fault> {
         match &self.find(model)?.triangles {
             Some(triangles) => triangles.chunks(BATCH).try_for_each(sink),
-            None => files::stream_model(&self.path(model), sink).map(drop),
+            None => {
+                let path = self.path(model);
+                files::stream_model(&path, sink).map(drop).map_err(blame(model, &path))
+            }
         }
     }
 

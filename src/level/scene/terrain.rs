@@ -1,5 +1,6 @@
 //! The triangles of a terrain: a grid of heights with hills added.
 
+use std::collections::VecDeque;
 use std::f32::consts::PI;
 use std::ops::Range;
 
@@ -36,10 +37,29 @@ pub(super) fn quads(terrain: &Terrain) -> Result<UVec2, Fault> {
 
 /// Its triangles, some at a time.
 pub(super) fn batches(terrain: &Terrain) -> Result<impl Iterator<Item = Triangles>, Fault> {
-    let (grid, stretch) = (Grid { terrain, quads: quads(terrain)? }, BATCH as u32 / 2);
-    let UVec2 { x: width, y: length } = grid.quads;
-    let row = move |z| (0..width).step_by(stretch as usize).map(move |x| grid.strip(x..width.min(x + stretch), z));
-    Ok((0..length).flat_map(row).chain(terrain.depth.into_iter().map(move |depth| grid.skirt(depth.0))))
+    const STRETCH: u32 = BATCH as u32 / 2;
+    let grid = Grid { terrain, quads: quads(terrain)? };
+    let stretches =
+        (0..grid.quads.y).flat_map(move |z| (0..grid.quads.x).step_by(STRETCH as usize).map(move |x| (x, z)));
+    // The far sides of the latest row's stretches are the near sides of the next.
+    let mut sides = VecDeque::new();
+    let strips = stretches.map(move |(x, z)| {
+        let columns = x..grid.quads.x.min(x + STRETCH) + 1;
+        let near = sides.pop_front_if(|_| z > 0).unwrap_or_else(|| grid.row(columns.clone(), z));
+        let far = grid.row(columns, z + 1);
+        let triangles = strip(&near, &far, x + z);
+        sides.push_back(far);
+        triangles
+    });
+    Ok(strips.chain(terrain.depth.into_iter().map(move |depth| grid.skirt(depth.0))))
+}
+
+/// The quads between two rows of vertices. Their diagonals alternate, which gives the slopes no grain.
+fn strip(near: &[Vec3], far: &[Vec3], parity: u32) -> Triangles {
+    let quads = near.array_windows().zip(far.array_windows()).zip(parity..).map(|((&[a, d], &[b, c]), parity)| {
+        if parity.is_multiple_of(2) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
+    });
+    quads.collect::<Vec<_>>().into_flattened()
 }
 
 #[derive(Clone, Copy)]
@@ -64,18 +84,10 @@ impl<'a> Grid<'a> {
         lift(plan, self.terrain.heights.get(z as usize).map_or(0.0, |row| row[x as usize].0) + rises.sum::<f32>())
     }
 
-    /// Some quads of one row.
-    fn strip(self, columns: Range<u32>, z: u32) -> Triangles {
-        let [near, far] = [z, z + 1].map(|z| -> Vec<Vec3> {
-            let reaches = |hill: &&Hill| descent(hill, (self.plan(0, z).y - vec2(hill.at).y).abs()) < 1.0;
-            let hills: Vec<&Hill> = self.terrain.hills.iter().filter(reaches).collect();
-            (columns.start..columns.end + 1).map(|x| self.vertex(x, z, hills.iter().copied())).collect()
-        });
-        let quads = columns.zip(near.array_windows().zip(far.array_windows())).map(|(x, (&[a, d], &[b, c]))| {
-            // Alternating diagonals give the slopes no grain.
-            if (x + z).is_multiple_of(2) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] }
-        });
-        quads.collect::<Vec<_>>().into_flattened()
+    fn row(self, columns: Range<u32>, z: u32) -> Vec<Vec3> {
+        let reaches = |hill: &&Hill| descent(hill, (self.plan(0, z).y - vec2(hill.at).y).abs()) < 1.0;
+        let hills: Vec<&Hill> = self.terrain.hills.iter().filter(reaches).collect();
+        columns.map(|x| self.vertex(x, z, hills.iter().copied())).collect()
     }
 
     /// The sides and the underside.
