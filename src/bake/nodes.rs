@@ -92,5 +92,5 @@ pub(super) fn finish(key: Cell, tile_cells: i32, regions: &Regions) -> Option<Lo
         Node { cell, height, region, links, moves, area, marks }
     });
     let nodes = nodes.collect();
-    LooseTile::new(key, tile_cells, nodes, exits, level_heights)
+    LooseTile::new(key, tile_cells, nodes, exits, level_heights).map(|tile| tile.with_patches(key, tile_cells))
 }

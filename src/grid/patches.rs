@@ -5,7 +5,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::{NavGrid, Node, Region};
+use super::{GridTile, NavGrid, Node, Region};
 use crate::plan::{Cell, UNITS_PER_CELL, cell_at, cell_corner};
 
 /// The side of the smallest squares, in cells.
@@ -145,13 +145,25 @@ impl Patch {
 }
 
 impl NavGrid {
+    #[inline]
+    fn patches<'a>(&self, tile: &'a GridTile) -> &'a Patches {
+        let nodes = || self.nodes.slice(tile.nodes.clone());
+        let fit = || Patches::new(tile.origin, self.tile_cells, nodes(), &tile.contents.level_heights);
+        tile.contents.patches.get_or_init(fit)
+    }
+
+    /// Fits now the patches of every tile that has none yet.
+    pub(crate) fn fill_patches(&self) {
+        self.tiles.iter().for_each(|(_, tile)| _ = self.patches(tile));
+    }
+
     /// The largest patch round a point that is within `tolerance` metres of a region's floor, or else the smallest.
     /// The region must not be level.
     #[inline]
     pub(crate) fn patch(&self, region: Region, point: DVec2, tolerance: f32) -> Patch {
         let tile = &self.tiles[region.tile];
         let place = (cell_at(point) - tile.origin).clamp(Cell::ZERO, Cell::splat(self.tile_cells - 1));
-        let squares = &tile.contents.patches.0;
+        let squares = &self.patches(tile).0;
         let (mut square, mut side) = (&squares[region.local as usize], root_side(self.tile_cells));
         while square.error > tolerance && square.quarters != 0 {
             side /= 2;

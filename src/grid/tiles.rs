@@ -34,7 +34,8 @@ pub(crate) struct Contents {
     flat_height: Option<f32>,
     pub(crate) borders_areas: bool,
     pub(super) sheets: OnceLock<Sheets>,
-    pub(super) patches: Patches,
+    /// A bake fits them at once. A loaded world does so when a path first crosses the tile, or when it is prepared.
+    pub(super) patches: OnceLock<Patches>,
 }
 
 /// A tile that is not yet part of a grid.
@@ -63,7 +64,7 @@ impl LooseTile {
         seams.dedup();
         let (flat_height, sheets) = (shared_height(level_heights.iter().copied()), OnceLock::new());
         let borders_areas = nodes.iter().any(|node| node.marks.has(Marks::BORDERS_AREA));
-        let patches = Patches::new(key * tile_cells, tile_cells, &nodes, &level_heights);
+        let patches = OnceLock::new();
         Some(Self {
             nodes,
             contents: Contents {
@@ -79,6 +80,12 @@ impl LooseTile {
                 patches,
             },
         })
+    }
+
+    pub(crate) fn with_patches(mut self, key: Cell, tile_cells: i32) -> Self {
+        let Contents { patches, level_heights, .. } = &mut self.contents;
+        *patches = Patches::new(key * tile_cells, tile_cells, &self.nodes, level_heights).into();
+        self
     }
 }
 

@@ -29,7 +29,8 @@ use values::Sink;
 
 /// The line end shows up a transfer that took the file for text.
 const MAGIC: &[u8; 8] = b"WGNAV\0\r\n";
-const VERSION: u32 = 1;
+/// Each version so far only adds to the one before, so one reader does for all.
+const VERSION: u32 = 2;
 
 impl NavWorld {
     /// The world as the contents of a `.wgnav` file, with all its sizes, areas, links and costs.
@@ -102,9 +103,9 @@ fn checked_body(bytes: &[u8]) -> Result<Bytes<'_>, Fault> {
         return Err(file.fault("this is not a baked world: it does not begin with WGNAV"));
     }
     let version = file.u32()?;
-    if version != VERSION {
+    if !(1..=VERSION).contains(&version) {
         return Err(file.fault(format_args!(
-            "the file has version {version}, but this release of wayglass reads version {VERSION}; update wayglass, or \
+            "the file has version {version}, but this release of wayglass reads 1 to {VERSION}; update wayglass, or \
              bake the level again"
         )));
     }

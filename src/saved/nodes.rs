@@ -1,10 +1,10 @@
-//! One tile of the grid, as runs of columns that are all alike.
+//! One tile of the grid, as runs of columns that are alike but for their heights.
 
 use std::ops::Range;
 
 use super::storey::{MAX_STOREYS, Storey};
 use super::values::Sink;
-use crate::grid::{Exit, GridTile, Heading, LooseTile, NavGrid, Node, NodeId, Region, Side};
+use crate::grid::{Exit, GridTile, Heading, LooseTile, Marks, NavGrid, Node, NodeId, Region, Side};
 use crate::level::{Bytes, Fault};
 use crate::plan::Cell;
 
@@ -15,18 +15,22 @@ pub(super) fn write(grid: &NavGrid, key: Cell, tile: &GridTile, sink: &mut Sink)
     sink.number(regions as usize);
     (0..regions).for_each(|local| sink.optional(grid.level_height(Region { tile: slot, local })));
 
-    let (side, mut storeys) = (grid.tile_cells, Vec::new());
+    // Level floor of one height needs only that height, so a run ends at a step.
+    let likeness = |(id, place): (NodeId, usize)| {
+        let node = &grid.nodes[id];
+        (Storey::of(grid, id, place), node.marks.has(Marks::LEVEL).then_some(node.height))
+    };
+    let (side, mut column) = (grid.tile_cells, Vec::new());
     for z in 0..side {
-        let mut runs: Vec<(Range<i32>, Vec<Storey>)> = Vec::new();
+        let nodes_at = |x: i32| tile.column(key * side + Cell::new(x, z));
+        let mut runs: Vec<(Range<i32>, Vec<_>)> = Vec::new();
         for x in 0..side {
-            storeys.clear();
-            storeys.extend(
-                tile.column(key * side + Cell::new(x, z)).zip(0..).map(|(id, place)| Storey::of(grid, id, place)),
-            );
+            column.clear();
+            column.extend(nodes_at(x).zip(0..).map(likeness));
             match runs.last_mut() {
-                Some((columns, like)) if columns.end == x && *like == storeys => columns.end += 1,
-                _ if storeys.is_empty() => {}
-                _ => runs.push((x..x + 1, storeys.clone())),
+                Some((columns, like)) if columns.end == x && *like == column => columns.end += 1,
+                _ if column.is_empty() => {}
+                _ => runs.push((x..x + 1, column.clone())),
             }
         }
         sink.number(runs.len());
@@ -35,7 +39,10 @@ pub(super) fn write(grid: &NavGrid, key: Cell, tile: &GridTile, sink: &mut Sink)
             sink.number((columns.start - reached) as usize);
             sink.number(columns.len() - 1);
             sink.number(storeys.len() - 1);
-            storeys.iter().enumerate().for_each(|(place, storey)| storey.write(place, sink));
+            for ((place, (storey, _)), first) in storeys.iter().enumerate().zip(nodes_at(columns.start)) {
+                let ids = (first.0..).step_by(storeys.len()).take(columns.len());
+                storey.write(place, &ids.map(|id| grid.nodes[NodeId(id)].height).collect::<Vec<_>>(), sink);
+            }
             reached = columns.end;
         }
     }
@@ -53,7 +60,9 @@ pub(super) struct Runs {
     side: i32,
     level_heights: Vec<Option<f32>>,
     runs: Vec<Run>,
-    storeys: Vec<Storey>,
+    /// Each with the place of its heights, of which there is one, or else one for each column.
+    storeys: Vec<(Storey, Range<usize>)>,
+    heights: Vec<f32>,
     pub(super) node_count: usize,
 }
 
@@ -63,7 +72,7 @@ pub(super) struct Starts(Vec<u32>);
 impl Runs {
     pub(super) fn read(file: &mut Bytes, side: i32) -> Result<Self, Fault> {
         let level_heights = file.list("regions", |file| file.optional(Bytes::height))?;
-        let (mut runs, mut storeys, mut node_count) = (Vec::new(), Vec::new(), 0usize);
+        let (mut runs, mut storeys, mut heights, mut node_count) = (Vec::new(), Vec::new(), Vec::new(), 0usize);
         for z in 0..side {
             let mut x = 0;
             for _ in 0..file.number(side as usize + 1, "the number of runs in a row")? {
@@ -71,18 +80,20 @@ impl Runs {
                 let length = file.number((side - x) as usize, "the length of a run")? as i32 + 1;
                 let (first, count) = (storeys.len(), file.number(MAX_STOREYS, "the number of storeys")? + 1);
                 for place in 0..count {
-                    storeys.push(Storey::read(file, place, level_heights.len())?);
+                    let first_height = heights.len();
+                    let storey = Storey::read(file, place, level_heights.len(), length, &mut heights)?;
+                    storeys.push((storey, first_height..heights.len()));
                 }
                 runs.push(Run { cell: Cell::new(x, z), length, storeys: first..first + count });
                 (x, node_count) = (x + length, node_count.saturating_add(length as usize * count));
             }
         }
         let mut is_used = vec![false; level_heights.len()];
-        storeys.iter().for_each(|storey| is_used[storey.region as usize] = true);
+        storeys.iter().for_each(|(storey, _)| is_used[storey.region as usize] = true);
         if runs.is_empty() || is_used.contains(&false) {
             return Err(file.fault("the tile that ends here has no nodes, or a region with none"));
         }
-        Ok(Self { side, level_heights, runs, storeys, node_count })
+        Ok(Self { side, level_heights, runs, storeys, heights, node_count })
     }
 
     pub(super) fn region_count(&self) -> usize {
@@ -120,7 +131,8 @@ impl Runs {
             for x in run.cell.x..run.cell.x + run.length {
                 let (column, cell) = (z * width + x, key * width + Cell::new(x, z));
                 let is_border = [x == width - 1, z == width - 1, x == 0, z == 0];
-                for &Storey { height, region, area, moves, marks, beyond } in storeys {
+                for &(Storey { region, area, moves, marks, beyond }, ref heights) in storeys {
+                    let height = self.heights[(heights.start + (x - run.cell.x) as usize).min(heights.end - 1)];
                     let (node, mut links) = (nodes.len() as u32, [0; 4]);
                     for number in 0..4 {
                         let (side, storey) = (Side::ALL[number], beyond[number]);
@@ -142,7 +154,7 @@ impl Runs {
     pub(super) fn covers(&self, region: u32, row: i32, mut columns: Range<i32>) -> bool {
         let first = self.runs.partition_point(|run| (run.cell.y, run.cell.x + run.length) <= (row, columns.start));
         for run in &self.runs[first..] {
-            let has_region = self.storeys[run.storeys.clone()].iter().any(|storey| storey.region == region);
+            let has_region = self.storeys[run.storeys.clone()].iter().any(|(storey, _)| storey.region == region);
             if columns.is_empty() || run.cell.y != row || run.cell.x > columns.start || !has_region {
                 break;
             }

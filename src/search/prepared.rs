@@ -6,7 +6,7 @@ use super::grid::{Clusters, Tables, place_landmarks, wall_nearness};
 use super::landmarks::Landmarks;
 use super::mesh::CornerGraph;
 use super::{Algorithm, Context};
-use crate::world::NavWorld;
+use crate::world::{NavWorld, Surface};
 
 #[derive(Default)]
 pub(super) struct Prepared {
@@ -26,6 +26,9 @@ impl Prepared {
 impl Context {
     /// Works out now all that an algorithm would otherwise work out as it goes.
     pub(crate) fn prepare(&self, algorithm: Algorithm) {
+        if self.world.source() == Surface::Grid {
+            self.world.grid.fill_patches();
+        }
         match algorithm {
             Algorithm::GridJpsPlus => _ = self.jump_tables(),
             Algorithm::GridJps | Algorithm::Hybrid => self.world.grid.fill_sheets(),

@@ -78,7 +78,7 @@ fn damaged_files_of_points() {
 
 #[test]
 fn damaged_worlds_with_a_right_checksum() {
-    for name in ["version-1.wgnav", "version-1-map.wgnav", "version-1-mesh.wgnav"] {
+    for name in ["version-1.wgnav", "version-1-map.wgnav", "version-1-mesh.wgnav", "version-2.wgnav"] {
         survives(&read_fixture(name), |mut bytes| {
             exercise::seal(&mut bytes);
             NavWorld::from_bytes(&bytes).map(exercise::world)

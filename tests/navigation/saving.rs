@@ -44,6 +44,15 @@ fn a_saved_world_gives_the_same_paths_for_every_size_and_algorithm() {
 }
 
 #[test]
+fn uneven_floor_keeps_every_height_and_takes_little_more_room_than_they_do() {
+    let hill = "size: (24, 24), hills: [(at: (1, 2), radius: 20, height: 4)]";
+    let storeys = objects(&format!("Terrain({hill}), Terrain(at: (3, 5, 0), {hill})"));
+    let world = wayglass::bake(&storeys, &BakeSettings::default()).unwrap();
+    assert!(world.to_bytes().len() < 5 * world.nodes().len());
+    assert_same_once_saved(world, 8);
+}
+
+#[test]
 fn a_world_saves_the_same_whatever_edits_led_to_it() {
     let pieces = ["Ground(size: (20, 20))", "Ground(at: (-20, 0, -20), size: (30, 30))"].map(objects);
     let settings = wide_agent().with_tile(4.0);
@@ -99,7 +108,8 @@ fn a_world_that_cannot_be_read_names_its_file_byte_and_cause() {
     };
     for (bytes, message) in [
         (with(0, b'X', false), "bad.wgnav, byte 0: this is not a baked world"),
-        (with(8, 2, false), "byte 8: the file has version 2"),
+        (with(8, 3, false), "byte 8: the file has version 3"),
+        (with(8, 0, false), "byte 8: the file has version 0"),
         (with(40, 7, false), "byte 12: the file is corrupt: its checksum"),
         (good[..100].to_vec(), "byte 16: the file is cut short"),
         (with(24, 9, true), "byte 24: the kind of world is 9"),
@@ -130,6 +140,13 @@ fn worlds_saved_in_version_1_still_open() {
     assert_eq!(summary("version-1-map.wgnav", at(0.5, 0.5), at(6.5, 5.5)), (1, 34, 16, 0, 1041.0));
     assert_eq!(summary("version-1-mesh.wgnav", at(0.5, 0.5), at(7.5, 7.5)), (1, 48, 3, 0, 1049.0));
     assert_eq!(NavWorld::load(fixture("version-1.wgnav")).unwrap().cost(AreaType::custom(0).unwrap()), 50.0);
+}
+
+#[test]
+fn a_world_saved_in_version_2_still_opens() {
+    let world = NavWorld::load(fixture("version-2.wgnav")).unwrap();
+    let heights: f32 = world.nodes().map(|node| node.position().y).sum();
+    assert_eq!((world.nodes().len(), world.polygons().len(), heights.round()), (180, 8, 287.0));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use wayglass::glam::Vec3;
-use wayglass::{BakeSettings, Baker, Level, NavWorld, Progress};
+use wayglass::{Algorithm, BakeSettings, Baker, Level, NavWorld, Pathfinder, Progress};
 
 use crate::measure::*;
 use crate::recast::Detour;
@@ -34,7 +34,9 @@ pub fn against_recast(data: &Path) {
 }
 
 pub fn against_loading(data: &Path) {
-    println!("\n### Loading a baked world\n\n| on | bake | load | file | ratio |\n|---|--:|--:|--:|--:|");
+    println!(
+        "\n### Loading a baked world\n\n| on | bake | load | load and prepare | file | ratio |\n|---|--:|--:|--:|--:|--:|"
+    );
     let public = LEVELS.map(|source| (source.0, load_level(data, source)));
     let built_in = ["village", "harbour"].map(|name| (name, Level::load(name).unwrap()));
     for (name, level) in public.into_iter().chain(built_in) {
@@ -42,7 +44,13 @@ pub fn against_loading(data: &Path) {
         let bake = least((0..ROUNDS).map(|_| timed(|| level.bake().unwrap()).1));
         let load = least((0..ROUNDS).map(|_| timed(|| NavWorld::from_bytes(&file).unwrap()).1));
         let megabytes = file.len() as f64 / 1e6;
-        println!("| `{name}` | {} | {} | {megabytes:.2} MB | {} |", duration(bake), duration(load), times(bake / load));
+        let ready = || {
+            let pathfinder = Pathfinder::new(NavWorld::from_bytes(&file).unwrap());
+            pathfinder.prepare(Algorithm::MeshPolyanya);
+            pathfinder
+        };
+        let durations = [bake, load, least((0..ROUNDS).map(|_| timed(ready).1))].map(duration).join(" | ");
+        println!("| `{name}` | {durations} | {megabytes:.2} MB | {} |", times(bake / load));
     }
 }
 
