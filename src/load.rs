@@ -10,7 +10,7 @@ use crate::world::NavWorld;
 
 impl Level {
     /// Reads a `.ron`, `.obj`, `.gltf`, `.glb`, `.map`, `.mesh`, `.nav` or `.wgnav` file, or takes the built-in scene
-    /// of that name.
+    /// of that name. An `.obj` is parsed on rayon's current thread pool.
     pub fn load(source: impl AsRef<Path>) -> Result<Self, LoadError> {
         Self::load_with(source, &LoadOptions::default())
     }
@@ -39,10 +39,13 @@ impl Level {
         options: &LoadOptions,
         adjust: impl Fn(BakeSettings) -> BakeSettings,
     ) -> Result<Self, LoadError> {
-        let mut screening = Screening::new(&adjust);
+        let mut screening = Screening::new(&adjust, options.scale);
         let mut intake = Intake::inspected(Screening::LIGHT, &mut screening, options);
-        let whole = Some(Self::read(source.as_ref(), options, &mut intake)?).filter(|_| !intake.has_overflowed());
-        let mut level = whole.map_or_else(|| Self::load_with(source, options), Ok)?;
+        let mut level = Self::read(source.as_ref(), options, &mut intake)?;
+        if intake.has_overflowed() {
+            drop(level);
+            level = Self::load_with(source, options)?;
+        }
         if !level.ready_made.as_ref().is_some_and(ReadyMade::is_baked) {
             level.settings = adjust(level.settings);
         }

@@ -321,7 +321,7 @@ fn bounds_are_applied_before_the_limit_on_size() {
 fn a_heavy_level_that_is_too_large_is_not_read_to_its_end() {
     write("heavy.ron", "(version: 1, objects: [Terrain(size: (30000, 30000), spacing: 10)])");
     let Outcome { code, error, .. } = wayglass("bake heavy.ron");
-    let parts = ["heavy.ron: with only its first 100", "the limit is 50000000", "centimetres, so scale by 0.01"];
+    let parts = ["heavy.ron: with only its first 100", "the limit is 50000000", "try --scale 0.01 or --scale 0.001"];
     assert!(code == 2 && parts.iter().all(|part| error.contains(part)), "{error}");
 }
 

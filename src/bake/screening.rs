@@ -11,6 +11,8 @@ use crate::settings::BakeSettings;
 
 pub(crate) struct Screening<'a> {
     adjust: &'a dyn Fn(BakeSettings) -> BakeSettings,
+    /// What the level is being scaled by.
+    scale: f32,
     settings: BakeSettings,
     /// There is none if the settings make no sense, which the bake will say.
     baker: Option<Baker>,
@@ -26,17 +28,17 @@ impl<'a> Screening<'a> {
     pub(crate) const LIGHT: usize = 1_000_000;
 
     /// `adjust` turns the level's own settings into those of the bake.
-    pub(crate) fn new(adjust: &'a dyn Fn(BakeSettings) -> BakeSettings) -> Self {
-        let (settings, baker, count, sample, refusal) = Default::default();
-        Self { adjust, settings, baker, demand: Demand::NONE, count, sample, refusal }
+    pub(crate) fn new(adjust: &'a dyn Fn(BakeSettings) -> BakeSettings, scale: f32) -> Self {
+        let settings = BakeSettings::default();
+        Self { adjust, scale, settings, baker: None, demand: Demand::NONE, count: 0, sample: Vec::new(), refusal: None }
     }
 
-    /// A part of a level shows its units, but not where the rest of its detail is.
+    /// A part of a level can show that it is not in metres, but not which unit would fit, or where its detail is.
     fn advice(&self) -> String {
-        match (Trial { triangles: (&self.sample).into(), settings: self.settings }).wrong_size(true) {
-            Some(units @ Diagnosis::Units(_)) => format!("; {units}, so {}", units.remedy().to_lowercase()),
-            _ => String::new(),
-        }
+        let trial = Trial { triangles: (&self.sample).into(), settings: self.settings };
+        let Some(Diagnosis::Units(_)) = trial.wrong_size(true) else { return String::new() };
+        let [first, second] = [100.0, 1000.0].map(|units| self.scale / units);
+        format!("; it may be in centimetres or millimetres; try --scale {first} or --scale {second}")
     }
 }
 

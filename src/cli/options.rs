@@ -1,5 +1,6 @@
 //! The options that every command takes, and loading a level with them.
 
+use std::cell::Cell;
 use std::path::Path;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -113,9 +114,15 @@ impl Options {
         self.lay_over(&mut level, source).map(|()| level)
     }
 
-    /// Only reads it, unless it is far too large for these options.
+    /// Reads it with its own settings, unless it is far too large for these options.
     pub fn load_to_bake(&self, source: &Path) -> Result<Level, LoadError> {
-        Level::load_to_bake(source, &self.load_options(), |settings| self.laid_over(settings))
+        let own = Cell::new(None);
+        let mut level = Level::load_to_bake(source, &self.load_options(), |settings| {
+            own.set(Some(settings));
+            self.laid_over(settings)
+        })?;
+        level.settings = own.get().unwrap_or(level.settings);
+        Ok(level)
     }
 
     /// Lays these options over a level that has been read, and prints its warnings.

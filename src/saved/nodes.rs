@@ -132,7 +132,8 @@ impl Runs {
                 let (column, cell) = (z * width + x, key * width + Cell::new(x, z));
                 let is_border = [x == width - 1, z == width - 1, x == 0, z == 0];
                 for &(Storey { region, area, moves, marks, beyond }, ref heights) in storeys {
-                    let height = self.heights[(heights.start + (x - run.cell.x) as usize).min(heights.end - 1)];
+                    let height =
+                        self.heights[heights.start + if heights.len() > 1 { (x - run.cell.x) as usize } else { 0 }];
                     let (node, mut links) = (nodes.len() as u32, [0; 4]);
                     for number in 0..4 {
                         let (side, storey) = (Side::ALL[number], beyond[number]);

@@ -48,13 +48,15 @@ fn a_long_gltf_buffer_reads_alike_by_index_and_in_order() {
             "indices": {"bufferView": 1, "byteOffset": 4 * length, "componentType": 5125},
             "values": {"bufferView": 1, "byteOffset": 4 * length + 4},
         });
+        let indexed = |accessor: usize| json!({"attributes": {"POSITION": 0}, "indices": accessor});
         let document = json!({
             "asset": {"version": "2.0"},
             "nodes": [{"mesh": 0}],
-            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}, {"attributes": {"POSITION": 0}, "indices": 1}]}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}, indexed(1), indexed(2)]}],
             "accessors": [
                 {"bufferView": 0, "componentType": 5126, "count": length, "type": "VEC3"},
                 {"bufferView": 1, "componentType": 5125, "count": length, "type": "SCALAR", "sparse": sparse},
+                {"bufferView": 1, "componentType": 5125, "count": length - 3, "type": "SCALAR"},
             ],
             "bufferViews": [
                 {"buffer": 0, "byteLength": 36 * length, "byteStride": stride},
@@ -65,6 +67,29 @@ fn a_long_gltf_buffer_reads_alike_by_index_and_in_order() {
         Level::load(scratch_file("long.gltf", document.to_string()))
     };
     let backwards = triangles.iter().rev().map(|&[a, b, c]| [c, b, a]);
-    assert!(load(36).unwrap().triangles().into_iter().eq(triangles.iter().copied().chain(backwards)));
+    let expected = triangles.iter().copied().chain(backwards.clone()).chain(backwards.take(COUNT - 1));
+    assert!(load(36).unwrap().triangles().into_iter().eq(expected));
     assert!(load(256).unwrap_err().to_string().contains("a stride of 256"));
+}
+
+#[test]
+fn any_kind_of_space_parts_the_words_of_an_obj() {
+    let text = "o\u{3000}floor\nv 0 0 0\u{2009}\n\u{b}\nv 0\u{b}0 1\nv 1 0 0\nf 1 2 3";
+    assert_eq!(Level::load(scratch_file("spaces.obj", text)).unwrap().triangles(), [triangle(0)]);
+}
+
+#[test]
+fn a_heavy_model_keeps_its_warning_and_is_not_blamed_for_the_ground_under_it() {
+    let text = format!("v 0 0 0\nv 0 0 0.01\nv 0.01 0 0\nl 1 2\n{}", "f 0000001 0000002 0000003\n".repeat(200_000));
+    let utf16: Vec<u8> = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    scratch_file("heavy/wide.obj", utf16);
+    scratch_file("heavy/many.obj", text + &"f 1 2 3\n".repeat(900_000));
+    let load = |objects: &str| {
+        let path = scratch_file("heavy/scene.ron", format!("(version: 1, objects: [{objects}])"));
+        Level::load_to_bake(path, &Default::default(), |settings| settings)
+    };
+    let level = load(&format!(r#"Model(path: "many.obj"), {}"#, r#"Model(path: "wide.obj"),"#.repeat(6))).unwrap();
+    assert_eq!((level.triangles().len(), level.warnings.len()), (2_300_000, 2));
+    let error = load(r#"Ground(size: (9000, 9000)), Model(path: "many.obj")"#).unwrap_err().to_string();
+    assert!(error.contains("9000 by 9000 m") && !error.contains("many.obj"), "{error}");
 }

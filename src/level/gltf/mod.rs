@@ -28,14 +28,15 @@ use primitives::{Mesh, Vertices};
 /// Returns warnings.
 pub(super) fn read(path: &Path, sink: Sink) -> Result<Vec<String>, Fault> {
     let container = Container::open(path)?;
-    let (document, blame) = (container.document()?, |flaw| container.fault(flaw));
+    let document = container.document()?;
+    let blame = |flaw| container.fault(flaw);
     let Contents { placed, meshes, .. } = Contents::of(&document, &container)?;
     let (mut accessors, mut vertices) = (Accessors::new(&document, &container), Vertices::default());
     for node in placed.iter().filter(|node| meshes[&node.mesh].triangle_count > 0) {
         let surfaces = &meshes[&node.mesh].surfaces;
         for transform in node.transforms(&document, &mut accessors).map_err(blame)? {
-            for (surface, window) in surfaces.iter().flat_map(|surface| repeat(surface).zip(surface.windows())) {
-                let own = vertices.triangles(surface, window, &mut accessors).map_err(blame)?;
+            for (surface, batch) in surfaces.iter().flat_map(|surface| repeat(surface).zip(surface.batches())) {
+                let own = vertices.triangles(surface, batch, &mut accessors).map_err(blame)?;
                 let triangles: Vec<_> = transformed(own, transform).collect();
                 if !triangles.as_flattened().iter().all(|corner| corner.is_finite()) {
                     return Err(blame(node.item.flaw("moves a vertex to where it is not a finite number")));

@@ -6,10 +6,13 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::accessors::Accessors;
+use super::accessors::{ALL, Accessors};
 use super::document::{Document, Flaw, Item, Primitive};
 use super::extensions::refuse_compression;
 use crate::level::intake::BATCH;
+
+/// The indices of so few triangles are not worth going back to the file for, copy after copy.
+const FEW: usize = 256;
 
 /// How a primitive's vertices make triangles.
 #[derive(Clone, Copy)]
@@ -51,15 +54,15 @@ pub(super) struct Surface {
     topology: Topology,
     positions: usize,
     indices: Option<usize>,
-    /// How many indices it has, or else vertices.
-    length: usize,
+    /// Whether its indices are read anew for each batch, and not held.
+    is_streamed: bool,
+    triangle_count: usize,
 }
 
 impl Surface {
-    /// Stretches of its length that can each be read alone.
-    pub(super) fn windows(&self) -> impl Iterator<Item = Range<usize>> {
-        let most = if let Topology::List = self.topology { 3 * BATCH } else { self.length };
-        (0..self.length).step_by(most).map(move |start| start..self.length.min(start + most))
+    /// The numbers of its triangles, some at a time.
+    pub(super) fn batches(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.triangle_count).step_by(BATCH).map(|first| first..self.triangle_count.min(first + BATCH))
     }
 }
 
@@ -85,45 +88,63 @@ impl Mesh {
             if counted.buffer_view.is_none() {
                 refuse_compression(primitive.extensions.keys(), item)?;
             }
-            if let triangles @ 1.. = topology.triangle_count(counted.count) {
-                mesh.triangle_count = mesh.triangle_count.saturating_add(triangles);
-                mesh.surfaces.push(Surface { mesh: item, topology, positions, indices, length: counted.count });
+            if let triangle_count @ 1.. = topology.triangle_count(counted.count) {
+                let is_plain = counted.buffer_view.is_some() && counted.sparse.is_none();
+                let is_streamed = is_plain && matches!(topology, Topology::List) && triangle_count > FEW;
+                mesh.triangle_count = mesh.triangle_count.saturating_add(triangle_count);
+                mesh.surfaces.push(Surface { mesh: item, topology, positions, indices, is_streamed, triangle_count });
             }
         }
         Ok(mesh)
     }
 }
 
-/// The positions that have been read, by accessor, since primitives often share one.
+/// What has been read, by accessor, since primitives and their copies share them.
 #[derive(Default)]
-pub(super) struct Vertices(BTreeMap<usize, Vec<[f32; 3]>>);
+pub(super) struct Vertices {
+    positions: BTreeMap<usize, Vec<[f32; 3]>>,
+    indices: BTreeMap<usize, Vec<u32>>,
+}
 
 impl Vertices {
-    /// Those of one of a surface's windows.
+    /// Those of one of a surface's batches.
     pub(super) fn triangles(
         &mut self,
-        &Surface { mesh, topology, positions, indices, .. }: &Surface,
-        window: Range<usize>,
+        &Surface { mesh, topology, positions, indices, is_streamed, .. }: &Surface,
+        batch: Range<usize>,
         accessors: &mut Accessors,
-    ) -> Result<impl Iterator<Item = [Vec3; 3]> + use<'_>, Flaw> {
-        let vertices = match self.0.entry(positions) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(entry) => entry.insert(accessors.vectors(positions, mesh)?),
+    ) -> Result<Vec<[Vec3; 3]>, Flaw> {
+        let vertices = held(&mut self.positions, positions, || accessors.vectors(positions, mesh))?;
+        let Some(accessor) = indices else {
+            return Ok(batch.map(|n| topology.corners(n).map(|corner| vertices[corner].into())).collect());
         };
-        let count = vertices.len();
-        let order = match indices {
-            Some(accessor) => {
-                let indices = accessors.indices(accessor, window, mesh)?;
-                if let Some(vertex) = indices.iter().find(|&&vertex| vertex as usize >= count) {
-                    return Err(
-                        Item::Accessor(accessor).flaw(format_args!("uses vertex {vertex}, but there are only {count}"))
-                    );
-                }
-                indices
+        let (order, numbers): (&[u32], _) = if is_streamed {
+            (&accessors.indices(accessor, 3 * batch.start..3 * batch.end, mesh)?, 0..batch.len())
+        } else {
+            (held(&mut self.indices, accessor, || accessors.indices(accessor, ALL, mesh))?, batch)
+        };
+        let mut triangles = Vec::with_capacity(numbers.len());
+        for number in numbers {
+            let [a, b, c] = topology.corners(number).map(|corner| order[corner] as usize);
+            let (last, count) = (a.max(b).max(c), vertices.len());
+            if last >= count {
+                return Err(
+                    Item::Accessor(accessor).flaw(format_args!("uses vertex {last}, but there are only {count}"))
+                );
             }
-            None => window.map(|vertex| vertex as u32).collect(),
-        };
-        let numbers = 0..topology.triangle_count(order.len());
-        Ok(numbers.map(move |n| topology.corners(n).map(|corner| Vec3::from(vertices[order[corner] as usize]))))
+            triangles.push([vertices[a].into(), vertices[b].into(), vertices[c].into()]);
+        }
+        Ok(triangles)
     }
+}
+
+fn held<T>(
+    known: &mut BTreeMap<usize, Vec<T>>,
+    accessor: usize,
+    read: impl FnOnce() -> Result<Vec<T>, Flaw>,
+) -> Result<&[T], Flaw> {
+    Ok(match known.entry(accessor) {
+        Entry::Occupied(known) => known.into_mut(),
+        Entry::Vacant(entry) => entry.insert(read()?),
+    })
 }

@@ -18,11 +18,12 @@ pub(super) fn read_statements(file: &mut impl BufRead) -> Result<Vec<u8>, Fault>
     if text::is_utf16(&bytes) {
         return file.read_to_end(&mut bytes).map_err(unreadable).map(|_| bytes);
     }
+    let line_end = if bytes.contains(&b'\r') && !bytes.contains(&b'\n') { b'\r' } else { b'\n' };
     // The rest of a line does not show whether it is continued, so at least one whole line follows.
-    file.read_until(b'\n', &mut bytes).map_err(unreadable)?;
+    file.read_until(line_end, &mut bytes).map_err(unreadable)?;
     loop {
         let line = bytes.len();
-        file.read_until(b'\n', &mut bytes).map_err(unreadable)?;
+        file.read_until(line_end, &mut bytes).map_err(unreadable)?;
         if !bytes[line..].contains(&b'\\') {
             return Ok(bytes);
         }
@@ -53,8 +54,13 @@ pub(super) struct Block {
 
 impl Block {
     pub(super) fn parse(bytes: Vec<u8>) -> Self {
+        let mut text = text::decode(bytes);
+        // Lines are split at ASCII spaces alone, which is much quicker.
+        if !text.is_ascii() || text.contains('\u{b}') {
+            text = text.replace(|symbol: char| symbol.is_whitespace() && symbol != '\n', " ");
+        }
         let mut block = Self::default();
-        block.fault = block.add_lines(&text::decode(bytes)).err();
+        block.fault = block.add_lines(&text).err();
         block
     }
 

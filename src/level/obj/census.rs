@@ -30,14 +30,15 @@ pub(super) fn check(path: &Path) -> Result<(), Fault> {
     Ok(())
 }
 
-/// It misses those on continued lines, and refuses a file with too many.
+/// How many triangles there are, but for those on continued lines. A file with too many is refused.
 pub(in crate::level) fn count(path: &Path) -> Result<usize, Fault> {
     let (mut file, _) = open(path)?;
     let checked = |count, line| limits::check_triangles(count).map(|()| count).map_err(|fault| fault.on_line(line));
     let (mut triangles, mut line, mut words, mut is_face, mut last) = (0, 1, 0, false, b'\n');
     loop {
         let bytes = file.fill_buf().map_err(disk::unreadable)?;
-        for &byte in bytes {
+        // In UTF-16, every other byte is 0.
+        for &byte in bytes.iter().filter(|&&byte| byte != 0) {
             if byte == b'\n' || byte == b'\r' {
                 if triangles > MAX_TRIANGLES {
                     return checked(triangles, line);

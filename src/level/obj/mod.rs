@@ -51,8 +51,8 @@ impl Model {
         self.vertices.extend(block.vertices);
         let (mut numbers, mut corners, mut triangles) = (block.corners.into_iter(), Vec::new(), Vec::new());
         for face in block.faces {
-            let (known, blame) =
-                (&self.vertices[..first + face.vertices_before], |fault: Fault| fault.on_line(self.lines + face.line));
+            let known = &self.vertices[..first + face.vertices_before];
+            let blame = |fault: Fault| fault.on_line(self.lines + face.line);
             corners.clear();
             for number in numbers.by_ref().take(face.corner_count) {
                 corners.push(vertex(known, number).map_err(blame)?);

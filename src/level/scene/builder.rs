@@ -49,7 +49,7 @@ pub(super) fn build(scene: &Scene, folder: &Path, models: &mut Models, intake: &
     let mut shelf = Shelf::new(folder, models, intake.room());
     census::check(scene, &mut shelf)?;
     intake.begin(level.settings);
-    let mut builder = Builder { scene, level: Level { warnings: shelf.warnings(), ..level }, shelf, intake };
+    let mut builder = Builder { scene, level, shelf, intake };
     for object in &scene.objects {
         let first = builder.level.parts.len();
         builder.add(object, Frame::OUTERMOST)?;
@@ -60,6 +60,7 @@ pub(super) fn build(scene: &Scene, folder: &Path, models: &mut Models, intake: &
     builder.level.doors = scene.doors.iter().map(|door| builder.door(door)).collect::<Result<_, _>>()?;
     builder.level.movers = scene.movers.iter().map(|mover| builder.mover(mover)).collect::<Result<_, _>>()?;
     builder.level.npcs = builder.npcs()?;
+    builder.level.warnings = builder.shelf.warnings();
     Ok(builder.level)
 }
 

@@ -12,6 +12,9 @@ use crate::level::error::Fault;
 use crate::level::intake::{BATCH, Intake, Sink};
 use crate::level::{Level, files};
 
+/// A model with no more triangles is held even if there is no room, since it may have very many copies.
+const PROP: usize = 100_000;
+
 /// By path: each one's triangles, and what was skipped in reading it.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Models(BTreeMap<PathBuf, Arc<Loaded>>);
@@ -35,8 +38,8 @@ impl Loaded {
     fn read(path: &Path, room: &mut Option<usize>) -> Result<Self, Fault> {
         if let Some(room) = room {
             match files::count_model(path)? {
-                count if count > *room => return Ok(Self { count, triangles: None, warnings: Vec::new() }),
-                count => *room -= count,
+                count if count > PROP.max(*room) => return Ok(Self { count, triangles: None, warnings: Vec::new() }),
+                count => *room = room.saturating_sub(count),
             }
         }
         files::read_model(path, &mut Intake::unlimited()).map(Self::from)
@@ -82,13 +85,17 @@ impl<'a> Shelf<'a> {
 
     /// Hands over a model's triangles as its file has them.
     pub(super) fn stream(&mut self, model: &Model, sink: Sink) -> Result<(), Fault> {
-        match &self.find(model)?.triangles {
-            Some(triangles) => triangles.chunks(BATCH).try_for_each(sink),
-            None => {
-                let path = self.path(model);
-                files::stream_model(&path, sink).map(drop).map_err(blame(model, &path))
-            }
+        let Loaded { count, ref triangles, .. } = *self.find(model)?;
+        if let Some(triangles) = triangles {
+            return triangles.chunks(BATCH).try_for_each(sink);
         }
+        // What the sink refuses is not this model's fault.
+        let (path, mut refusal) = (self.path(model), None);
+        let read =
+            files::stream_model(&path, &mut |batch| sink(batch).inspect_err(|fault| refusal = Some(fault.clone())));
+        let warnings = read.map_err(|fault| refusal.unwrap_or_else(|| blame(model, &path)(fault)))?;
+        self.used.insert(model.path.clone(), Arc::new(Loaded { count, triangles: None, warnings }));
+        Ok(())
     }
 
     /// All copies of a model share it.

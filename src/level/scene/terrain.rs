@@ -45,7 +45,7 @@ pub(super) fn batches(terrain: &Terrain) -> Result<impl Iterator<Item = Triangle
     let mut sides = VecDeque::new();
     let strips = stretches.map(move |(x, z)| {
         let columns = x..grid.quads.x.min(x + STRETCH) + 1;
-        let near = sides.pop_front_if(|_| z > 0).unwrap_or_else(|| grid.row(columns.clone(), z));
+        let near = if z == 0 { grid.row(columns.clone(), z) } else { sides.pop_front().unwrap_or_default() };
         let far = grid.row(columns, z + 1);
         let triangles = strip(&near, &far, x + z);
         sides.push_back(far);
