@@ -1,5 +1,6 @@
 //! Files that are long enough to be read in several pieces.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::json;
 use wayglass::Level;
 use wayglass::glam::Vec3;
@@ -42,7 +43,7 @@ fn a_long_gltf_buffer_reads_alike_by_index_and_in_order() {
     let (length, last) = (3 * COUNT, 3 * COUNT as u32 - 1);
     bytes.extend((1..=last).rev().chain([u32::MAX, last, 0]).flat_map(u32::to_le_bytes));
     scratch_file("long.bin", &bytes);
-    let load = |stride: usize| {
+    let load = |uri: &str, stride: usize| {
         let sparse = json!({
             "count": 1,
             "indices": {"bufferView": 1, "byteOffset": 4 * length, "componentType": 5125},
@@ -62,14 +63,18 @@ fn a_long_gltf_buffer_reads_alike_by_index_and_in_order() {
                 {"buffer": 0, "byteLength": 36 * length, "byteStride": stride},
                 {"buffer": 0, "byteOffset": 36 * length, "byteLength": 4 * length + 8},
             ],
-            "buffers": [{"uri": "long.bin", "byteLength": bytes.len()}],
+            "buffers": [{"uri": uri, "byteLength": bytes.len()}],
         });
         Level::load(scratch_file("long.gltf", document.to_string()))
     };
     let backwards = triangles.iter().rev().map(|&[a, b, c]| [c, b, a]);
     let expected = triangles.iter().copied().chain(backwards.clone()).chain(backwards.take(COUNT - 1));
-    assert!(load(36).unwrap().triangles().into_iter().eq(expected));
-    assert!(load(256).unwrap_err().to_string().contains("a stride of 256"));
+    let embedded = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(&bytes));
+    for uri in ["long.bin", &embedded] {
+        assert!(load(uri, 36).unwrap().triangles().into_iter().eq(expected.clone()));
+    }
+    assert!(load(&embedded.replacen("AAAA", "AA?A", 1), 36).unwrap_err().to_string().contains("not valid base64"));
+    assert!(load("long.bin", 256).unwrap_err().to_string().contains("a stride of 256"));
 }
 
 #[test]

@@ -22,7 +22,7 @@ const MAX_ELEMENTS: usize = 6 * MAX_TRIANGLES;
 const MAX_ZEROS: usize = 2_000_000;
 
 pub(super) struct Accessors<'a> {
-    document: &'a Document,
+    document: &'a Document<'a>,
     pub(super) buffers: Buffers<'a>,
     elements_read: usize,
     zeros_made: usize,

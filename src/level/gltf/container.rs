@@ -3,11 +3,8 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
-
 use super::buffers::Data;
-use super::document::{Buffer, Document, Flaw, Header, Item};
+use super::document::{Document, Flaw, Header, Item};
 use crate::level::limits::{self, MAX_MODEL_BYTES};
 use crate::level::{Bytes, Fault, disk, text};
 
@@ -49,7 +46,7 @@ impl<'a> Container<'a> {
         Ok(Self { path, json: text.trim_end_matches('\0').to_owned(), blob: Some(blob) })
     }
 
-    pub(super) fn document(&self) -> Result<Document, Fault> {
+    pub(super) fn document(&self) -> Result<Document<'_>, Fault> {
         limits::check(
             self.json.bytes().filter(|byte| b"{[".contains(byte)).count() / 2,
             MAX_OBJECTS,
@@ -86,18 +83,17 @@ impl<'a> Container<'a> {
     }
 
     /// `room` is how many bytes the buffers may still take.
-    pub(super) fn buffer(&self, index: usize, buffer: &Buffer, room: u64) -> Result<Data, Flaw> {
+    pub(super) fn buffer<'b>(&self, index: usize, uri: Option<&'b str>, room: u64) -> Result<Data<'b>, Flaw> {
         let item = Item::Buffer(index);
         let in_file = |path: &Path, fault: Fault| item.flaw(format_args!("is in {}", fault.in_file(path)));
-        match (buffer.uri.as_deref(), &self.blob) {
+        match (uri, &self.blob) {
             (None, Some(blob)) if index == 0 && !blob.is_empty() => {
                 Data::open(self.path, Some(blob.clone()), MAX_MODEL_BYTES).map_err(|fault| in_file(self.path, fault))
             }
             (None, _) => Err(item.flaw("has no data")),
-            (Some(uri), _) if uri.starts_with("data:") => STANDARD_NO_PAD
-                .decode(uri.split_once(',').unwrap_or_default().1.trim_end_matches('='))
-                .map(Data::InMemory)
-                .map_err(|error| item.flaw(format_args!("is not valid base64: {error}"))),
+            (Some(uri), _) if uri.starts_with("data:") => {
+                Data::embedded(uri.split_once(',').unwrap_or_default().1).map_err(|fault| item.flaw(fault.cause()))
+            }
             (Some(uri), _) => {
                 let path = self.file(uri);
                 Data::open(&path, None, room).map_err(|fault| in_file(&path, fault))

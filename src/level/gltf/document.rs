@@ -1,5 +1,6 @@
 //! The parts of a glTF file's JSON that bear on geometry. Nothing else is looked at, so nothing else can be wrong.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::de::IgnoredAny;
@@ -8,10 +9,10 @@ use serde_json::value::RawValue;
 
 /// Declares an object of which every field may be left out.
 macro_rules! object {
-    ($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty $(as $reader:literal)?),* $(,)? }) => {
+    ($name:ident $(<$json:lifetime>)? { $($(#[$meta:meta])* $field:ident: $type:ty $(as $reader:literal)?),* $(,)? }) => {
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
-        pub(super) struct $name {
+        pub(super) struct $name$(<$json>)? {
             $($(#[$meta])* $(#[serde(deserialize_with = $reader)])? pub(super) $field: $type,)*
         }
     };
@@ -20,7 +21,7 @@ macro_rules! object {
 object!(Header { asset: Asset });
 object!(Asset { version: String, min_version: Option<String> });
 
-object!(Document {
+object!(Document<'a> {
     asset: Asset,
     extensions_required: Vec<String>,
     scene: Option<usize> as "optional_whole",
@@ -29,7 +30,8 @@ object!(Document {
     meshes: Vec<Mesh>,
     accessors: Vec<Accessor>,
     buffer_views: Vec<View>,
-    buffers: Vec<Buffer>,
+    #[serde(borrow)]
+    buffers: Vec<Buffer<'a>>,
 });
 
 object!(Scene { nodes: Vec<usize> as "wholes" });
@@ -78,7 +80,15 @@ object!(Accessor {
 object!(Sparse { count: usize as "whole", indices: SparsePart, values: SparsePart });
 object!(SparsePart { buffer_view: usize as "whole", byte_offset: usize as "whole", component_type: usize as "whole" });
 object!(View { buffer: usize as "whole", byte_offset: usize as "whole", byte_length: usize as "whole", byte_stride: usize as "whole", extensions: Extensions });
-object!(Buffer { uri: Option<String> });
+object!(Buffer<'a> {
+    #[serde(borrow)]
+    uri: Option<Uri<'a>>,
+});
+
+/// It may hold a whole buffer, so it is borrowed from the JSON unless it has escapes.
+#[derive(Deserialize)]
+#[serde(transparent)]
+pub(super) struct Uri<'a>(#[serde(borrow)] pub(super) Cow<'a, str>);
 
 /// Only their names matter.
 pub(super) type Extensions = BTreeMap<String, IgnoredAny>;

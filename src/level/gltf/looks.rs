@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::accessors::{ALL, Accessors};
 use super::container::Container;
-use super::document::{Buffer, Document, Item, Primitive};
+use super::document::{Document, Item, Primitive};
 use super::nodes::placed_meshes;
 use super::primitives::Topology;
 use crate::level::extension;
@@ -61,7 +61,7 @@ impl Looks {
 
 struct Reader<'a> {
     container: &'a Container<'a>,
-    document: &'a Document,
+    document: &'a Document<'a>,
     json: &'a Value,
     accessors: Accessors<'a>,
 }
@@ -135,7 +135,7 @@ impl Reader<'_> {
             return Some((view.length <= room).then(|| view.read(0..view.length))?.ok()?.into_owned());
         };
         // It is found just as a buffer is.
-        let data = self.container.buffer(0, &Buffer { uri: Some(uri.to_owned()) }, room as u64).ok()?;
+        let data = self.container.buffer(0, Some(uri), room as u64).ok()?;
         Some((data.len() <= room).then(|| data.read(0..data.len()))?.ok()?.into_owned())
     }
 }
