@@ -20,7 +20,6 @@ pub(crate) struct Screening<'a> {
     count: usize,
     /// Some of the first triangles, and those that took the level past a limit.
     sample: Vec<[Vec3; 3]>,
-    refusal: Option<BakeError>,
 }
 
 impl<'a> Screening<'a> {
@@ -30,7 +29,11 @@ impl<'a> Screening<'a> {
     /// `adjust` turns the level's own settings into those of the bake.
     pub(crate) fn new(adjust: &'a dyn Fn(BakeSettings) -> BakeSettings, scale: f32) -> Self {
         let settings = BakeSettings::default();
-        Self { adjust, scale, settings, baker: None, demand: Demand::NONE, count: 0, sample: Vec::new(), refusal: None }
+        Self { adjust, scale, settings, baker: None, demand: Demand::NONE, count: 0, sample: Vec::new() }
+    }
+
+    fn check(&self) -> Result<(), BakeError> {
+        self.demand.check(Lattice::new(self.settings.cell_size()).cell_size())
     }
 
     /// A part of a level can show that it is not in metres, but not which unit would fit, or where its detail is.
@@ -52,18 +55,18 @@ impl Inspector for Screening<'_> {
         let Some(baker) = &self.baker else { return };
         // What is not finite is the reader's to report.
         let Ok(demand) = baker.pieces.demand(triangles) else { return };
+        let was_within_limits = self.check().is_ok();
         self.demand = Demand::sum([self.demand, demand].into_iter());
-        let refusal = self.demand.check(Lattice::new(self.settings.cell_size()).cell_size()).err();
-        if refusal.is_some() && self.refusal.is_none() {
+        if was_within_limits && self.check().is_err() {
             self.sample.extend(triangles);
         } else if self.count < Self::LIGHT {
             self.sample.extend(triangles.iter().step_by(Self::LIGHT / SAMPLE));
         }
-        (self.count, self.refusal) = (self.count + triangles.len(), refusal);
+        self.count += triangles.len();
     }
 
     fn verdict(&self) -> Result<(), Fault> {
-        let Some(refusal) = &self.refusal else { return Ok(()) };
+        let Err(refusal) = self.check() else { return Ok(()) };
         Err(Fault::new(format!("with only its first {} triangles, {refusal}{}", self.count, self.advice())))
     }
 }

@@ -20,8 +20,6 @@ fn a_long_obj_reads_alike_wherever_it_is_cut_and_a_fault_keeps_its_line() {
         format!("{vertices}f -3 \\\n{}/1 \\\n-1\n", 3 * number + 2)
     };
     let text: String = triangles.iter().enumerate().map(statements).collect();
-    let utf16 =
-        |text: &str| ("\u{feff}".encode_utf16().chain(text.encode_utf16())).flat_map(u16::to_le_bytes).collect();
     let encodings: [fn(&str) -> Vec<u8>; 4] =
         [|text| text.into(), |text| text.replace('\n', "\r\n").into(), |text| text.replace('\n', "\r").into(), utf16];
     for encode in encodings {
@@ -86,8 +84,7 @@ fn any_kind_of_space_parts_the_words_of_an_obj() {
 #[test]
 fn a_heavy_model_keeps_its_warning_and_is_not_blamed_for_the_ground_under_it() {
     let text = format!("v 0 0 0\nv 0 0 0.01\nv 0.01 0 0\nl 1 2\n{}", "f 0000001 0000002 0000003\n".repeat(200_000));
-    let utf16: Vec<u8> = "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect();
-    scratch_file("heavy/wide.obj", utf16);
+    scratch_file("heavy/wide.obj", utf16(&text));
     scratch_file("heavy/many.obj", text + &"f 1 2 3\n".repeat(900_000));
     let load = |objects: &str| {
         let path = scratch_file("heavy/scene.ron", format!("(version: 1, objects: [{objects}])"));

@@ -136,14 +136,13 @@ fn scale_and_up_apply_to_places_as_well_as_geometry() {
 #[test]
 fn obj_files_as_people_save_them_read_alike() {
     let expected = Level::load(scratch_file("quad.obj", QUAD)).unwrap().triangles();
-    let utf16: Vec<u8> = format!("\u{feff}{QUAD}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let variants = [
         format!("\u{feff}{}", QUAD.replace('\n', " \r\n").replace(' ', "\t")).into_bytes(),
         QUAD.replace('\n', "\r").trim_end().as_bytes().to_vec(),
         QUAD.replace("f 1 2 3 4", "mtllib absent.mtl\nvt 0 0\nf -4/1/1 -3//1 \\\n -2/1 -1 # a quad").into_bytes(),
         QUAD.replace(" 10\n", " 10 0.5 0.5 0.5\n").into_bytes(),
         [b"# caf\xe9\n", QUAD.as_bytes()].concat(),
-        utf16,
+        utf16(QUAD),
     ];
     for variant in variants {
         assert_eq!(Level::load(scratch_file("Variant é.OBJ", variant)).unwrap().triangles(), expected);

@@ -4,11 +4,8 @@ use std::ops::Range;
 
 use super::buffers::Buffers;
 use super::container::Container;
-use super::document::{Document, Flaw, Item};
+use super::document::{Accessor, Document, Flaw, Item};
 use crate::level::limits::MAX_TRIANGLES;
-
-/// A window that takes in every element.
-pub(super) const ALL: Range<usize> = 0..usize::MAX;
 
 /// The most bytes from one element to the next that glTF allows.
 const MAX_STRIDE: usize = 252;
@@ -87,7 +84,7 @@ impl<'a> Accessors<'a> {
 
     /// `user` is the item that refers to the accessor.
     pub(super) fn vectors<const WIDTH: usize>(&mut self, index: usize, user: Item) -> Result<Vec<[f32; WIDTH]>, Flaw> {
-        let (elements, component) = self.elements(index, ALL, user)?;
+        let (elements, component) = self.elements(index, user)?;
         let is_normalised = self.document.accessors[index].normalized;
         let vectors: Vec<[f32; WIDTH]> =
             elements.into_iter().map(|element| element.map(|bits| component.float(bits, is_normalised))).collect();
@@ -98,34 +95,45 @@ impl<'a> Accessors<'a> {
         }
     }
 
-    pub(super) fn indices(&mut self, index: usize, window: Range<usize>, user: Item) -> Result<Vec<u32>, Flaw> {
-        match self.elements::<1>(index, window, user)? {
-            (_, Component::F32) => Err(Item::Accessor(index).flaw("has indices that are not whole numbers")),
-            (elements, _) => Ok(elements.into_flattened()),
+    pub(super) fn indices(&mut self, index: usize, user: Item) -> Result<Vec<u32>, Flaw> {
+        whole_numbers(self.elements(index, user)?, index)
+    }
+
+    /// Some of the indices of an accessor that lies in this view, and is not sparse.
+    pub(super) fn some_indices(
+        &mut self,
+        index: usize,
+        view: usize,
+        window: Range<usize>,
+        user: Item,
+    ) -> Result<Vec<u32>, Flaw> {
+        let (&Accessor { byte_offset: offset, count, .. }, component) = self.find::<1>(index, user)?;
+        let elements = self.read(Layout { view, offset, count, component }, window, Item::Accessor(index))?;
+        whole_numbers((elements, component), index)
+    }
+
+    fn find<const WIDTH: usize>(&self, index: usize, user: Item) -> Result<(&'a Accessor, Component), Flaw> {
+        let (item, shape) = (Item::Accessor(index), ["SCALAR", "VEC2", "VEC3", "VEC4"][WIDTH - 1]);
+        let accessor = item.among(&self.document.accessors, user)?;
+        match Component::of(accessor.component_type).filter(|_| accessor.shape == shape) {
+            Some(component) => Ok((accessor, component)),
+            None => Err(item.flaw(format_args!("does not hold numbers of the type {shape}"))),
         }
     }
 
-    /// The bits of each component, for the elements within a window.
+    /// The bits of each component.
     fn elements<const WIDTH: usize>(
         &mut self,
         index: usize,
-        window: Range<usize>,
         user: Item,
     ) -> Result<(Vec<[u32; WIDTH]>, Component), Flaw> {
-        let item = Item::Accessor(index);
-        let accessor = item.among(&self.document.accessors, user)?;
-        let (shape, count) = (["SCALAR", "VEC2", "VEC3", "VEC4"][WIDTH - 1], accessor.count);
-        let Some(component) = Component::of(accessor.component_type).filter(|_| accessor.shape == shape) else {
-            return Err(item.flaw(format_args!("does not hold numbers of the type {shape}")));
-        };
-        let window = window.start..window.end.min(count);
+        let (accessor, component) = self.find::<WIDTH>(index, user)?;
+        let (item, count) = (Item::Accessor(index), accessor.count);
         let mut elements = match accessor.buffer_view {
-            Some(view) => {
-                self.read(Layout { view, offset: accessor.byte_offset, count, component }, window.clone(), item)?
-            }
-            None if window.len() <= MAX_ZEROS - self.zeros_made => {
-                self.zeros_made += window.len();
-                vec![[0; WIDTH]; window.len()]
+            Some(view) => self.read(Layout { view, offset: accessor.byte_offset, count, component }, 0..count, item)?,
+            None if count <= MAX_ZEROS - self.zeros_made => {
+                self.zeros_made += count;
+                vec![[0; WIDTH]; count]
             }
             None => return Err(item.flaw(format_args!("claims {count} elements but has no data"))),
         };
@@ -141,11 +149,7 @@ impl<'a> Accessors<'a> {
                 });
             let places = self.read(places, 0..sparse.count, item)?;
             for ([place], value) in places.into_iter().zip(self.read(values, 0..sparse.count, item)?) {
-                match place as usize {
-                    place if place >= count => return Err(item.flaw("has a sparse index past its end")),
-                    place if window.contains(&place) => elements[place - window.start] = value,
-                    _ => {}
-                }
+                *elements.get_mut(place as usize).ok_or_else(|| item.flaw("has a sparse index past its end"))? = value;
             }
         }
         Ok((elements, component))
@@ -185,5 +189,12 @@ impl<'a> Accessors<'a> {
             elements.extend(bytes.chunks(stride).map(|own| std::array::from_fn(|place| bits(&own[place * size..]))));
         }
         Ok(elements)
+    }
+}
+
+fn whole_numbers((elements, component): (Vec<[u32; 1]>, Component), accessor: usize) -> Result<Vec<u32>, Flaw> {
+    match component {
+        Component::F32 => Err(Item::Accessor(accessor).flaw("has indices that are not whole numbers")),
+        _ => Ok(elements.into_flattened()),
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use glam::{Vec2, Vec3, Vec4};
 use serde_json::Value;
 
-use super::accessors::{ALL, Accessors};
+use super::accessors::Accessors;
 use super::container::Container;
 use super::document::{Document, Item, Primitive};
 use super::nodes::placed_meshes;
@@ -97,7 +97,7 @@ impl Reader<'_> {
     fn primitive(&mut self, primitive: &Primitive, json: &Value, mesh: Item) -> Option<Vec<Face>> {
         let (topology, positions) = Topology::of(primitive, mesh).ok()??;
         let order = match primitive.indices {
-            Some(indices) => self.accessors.indices(indices, ALL, mesh).ok()?,
+            Some(indices) => self.accessors.indices(indices, mesh).ok()?,
             None => (0..self.accessors.vectors::<3>(positions, mesh).ok()?.len() as u32).collect(),
         };
         let material = index(&json["material"]);

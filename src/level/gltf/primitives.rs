@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::accessors::{ALL, Accessors};
+use super::accessors::Accessors;
 use super::document::{Document, Flaw, Item, Primitive};
 use super::extensions::refuse_compression;
 use crate::level::intake::BATCH;
@@ -54,8 +54,8 @@ pub(super) struct Surface {
     topology: Topology,
     positions: usize,
     indices: Option<usize>,
-    /// Whether its indices are read anew for each batch, and not held.
-    is_streamed: bool,
+    /// The buffer view of its indices, if they are read anew for each batch and not held.
+    streamed_view: Option<usize>,
     triangle_count: usize,
 }
 
@@ -89,10 +89,10 @@ impl Mesh {
                 refuse_compression(primitive.extensions.keys(), item)?;
             }
             if let triangle_count @ 1.. = topology.triangle_count(counted.count) {
-                let is_plain = counted.buffer_view.is_some() && counted.sparse.is_none();
-                let is_streamed = is_plain && matches!(topology, Topology::List) && triangle_count > FEW;
+                let is_long_list = matches!(topology, Topology::List) && triangle_count > FEW;
+                let streamed_view = counted.buffer_view.filter(|_| is_long_list && counted.sparse.is_none());
                 mesh.triangle_count = mesh.triangle_count.saturating_add(triangle_count);
-                mesh.surfaces.push(Surface { mesh: item, topology, positions, indices, is_streamed, triangle_count });
+                mesh.surfaces.push(Surface { mesh: item, topology, positions, indices, streamed_view, triangle_count });
             }
         }
         Ok(mesh)
@@ -110,7 +110,7 @@ impl Vertices {
     /// Those of one of a surface's batches.
     pub(super) fn triangles(
         &mut self,
-        &Surface { mesh, topology, positions, indices, is_streamed, .. }: &Surface,
+        &Surface { mesh, topology, positions, indices, streamed_view, .. }: &Surface,
         batch: Range<usize>,
         accessors: &mut Accessors,
     ) -> Result<Vec<[Vec3; 3]>, Flaw> {
@@ -118,10 +118,11 @@ impl Vertices {
         let Some(accessor) = indices else {
             return Ok(batch.map(|n| topology.corners(n).map(|corner| vertices[corner].into())).collect());
         };
-        let (order, numbers): (&[u32], _) = if is_streamed {
-            (&accessors.indices(accessor, 3 * batch.start..3 * batch.end, mesh)?, 0..batch.len())
-        } else {
-            (held(&mut self.indices, accessor, || accessors.indices(accessor, ALL, mesh))?, batch)
+        let (order, numbers): (&[u32], _) = match streamed_view {
+            Some(view) => {
+                (&accessors.some_indices(accessor, view, 3 * batch.start..3 * batch.end, mesh)?, 0..batch.len())
+            }
+            None => (held(&mut self.indices, accessor, || accessors.indices(accessor, mesh))?, batch),
         };
         let mut triangles = Vec::with_capacity(numbers.len());
         for number in numbers {

@@ -11,12 +11,15 @@ use crate::level::text::{self, coordinate, shortened};
 
 const BLOCK_BYTES: u64 = 1 << 18;
 
-/// Some whole statements, or nothing at the end of the file.
-pub(super) fn read_statements(file: &mut impl BufRead) -> Result<Vec<u8>, Fault> {
+/// Some whole statements, or `None` at the end of the file.
+pub(super) fn read_statements(file: &mut impl BufRead) -> Result<Option<Vec<u8>>, Fault> {
+    if file.fill_buf().map_err(unreadable)?.is_empty() {
+        return Ok(None);
+    }
     let mut bytes = Vec::with_capacity(2 * BLOCK_BYTES as usize);
     file.by_ref().take(BLOCK_BYTES).read_to_end(&mut bytes).map_err(unreadable)?;
     if text::is_utf16(&bytes) {
-        return file.read_to_end(&mut bytes).map_err(unreadable).map(|_| bytes);
+        return file.read_to_end(&mut bytes).map_err(unreadable).map(|_| Some(bytes));
     }
     let line_end = if bytes.contains(&b'\r') && !bytes.contains(&b'\n') { b'\r' } else { b'\n' };
     // The rest of a line does not show whether it is continued, so at least one whole line follows.
@@ -25,7 +28,7 @@ pub(super) fn read_statements(file: &mut impl BufRead) -> Result<Vec<u8>, Fault>
         let line = bytes.len();
         file.read_until(line_end, &mut bytes).map_err(unreadable)?;
         if !bytes[line..].contains(&b'\\') {
-            return Ok(bytes);
+            return Ok(Some(bytes));
         }
     }
 }

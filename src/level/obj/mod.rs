@@ -25,11 +25,10 @@ pub(super) fn read(path: &Path, sink: Sink) -> Result<Vec<String>, Fault> {
     let mut file = BufReader::new(file.take(length));
     disk::check_beginning(file.fill_buf().map_err(disk::unreadable)?)?;
     let mut model = Model::default();
-    while !file.fill_buf().map_err(disk::unreadable)?.is_empty() {
-        let texts = (0..BLOCKS_AT_ONCE).map(|_| read_statements(&mut file));
-        let texts: Vec<Vec<u8>> =
-            texts.filter(|text| !text.as_ref().is_ok_and(Vec::is_empty)).collect::<Result<_, _>>()?;
-        let blocks: Vec<Block> = texts.into_par_iter().map(Block::parse).collect();
+    let mut texts = std::iter::from_fn(|| read_statements(&mut file).transpose()).peekable();
+    while texts.peek().is_some() {
+        let some: Vec<Vec<u8>> = texts.by_ref().take(BLOCKS_AT_ONCE).collect::<Result<_, _>>()?;
+        let blocks: Vec<Block> = some.into_par_iter().map(Block::parse).collect();
         blocks.into_iter().try_for_each(|block| model.add(block, sink))?;
     }
     let skipped = model.skipped;

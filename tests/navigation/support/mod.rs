@@ -69,6 +69,11 @@ pub fn scratch_file(name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
     path
 }
 
+/// Little-endian, with a byte-order mark.
+pub fn utf16(text: &str) -> Vec<u8> {
+    "\u{feff}".encode_utf16().chain(text.encode_utf16()).flat_map(u16::to_le_bytes).collect()
+}
+
 pub fn fixture(name: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
 }
