@@ -11,21 +11,23 @@ use crate::world::NavWorld;
 impl Level {
     /// Reads a `.ron`, `.obj`, `.gltf`, `.glb`, `.map`, `.mesh`, `.nav` or `.wgnav` file, or takes the built-in scene
     /// of that name. An `.obj` is parsed on rayon's current thread pool.
+    ///
+    /// A level of more than a million triangles is read twice: first to see that it is within the limits.
     pub fn load(source: impl AsRef<Path>) -> Result<Self, LoadError> {
         Self::load_with(source, &LoadOptions::default())
     }
 
     /// Like [`load`](Self::load), for a file that is not in metres with Y up. A `.wgnav` always is.
     pub fn load_with(source: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
-        Self::read(source.as_ref(), options, &mut Intake::unlimited())
+        Intake::screened(None, |intake| Self::read(source.as_ref(), options, intake))
     }
 
     /// Like [`load_with`](Self::load_with), for a level that is of no use unless it bakes. `adjust` turns its own
     /// settings into those that it gets. A baked world keeps its own.
     ///
     /// A level of more than a million triangles is refused as soon as those that have been read are past a bake's
-    /// limits, before it fills the memory. It is read twice if it is within them. Any other is left to
-    /// [`bake`](Self::bake) to refuse, and to [`diagnose`](Self::diagnose) to explain.
+    /// limits, before it fills the memory. Any other is left to [`bake`](Self::bake) to refuse, and to
+    /// [`diagnose`](Self::diagnose) to explain.
     ///
     /// ```
     /// use wayglass::Level;
@@ -40,12 +42,8 @@ impl Level {
         adjust: impl Fn(BakeSettings) -> BakeSettings,
     ) -> Result<Self, LoadError> {
         let mut screening = Screening::new(&adjust, options.scale);
-        let mut intake = Intake::inspected(Screening::LIGHT, &mut screening, options);
-        let mut level = Self::read(source.as_ref(), options, &mut intake)?;
-        if intake.has_overflowed() {
-            drop(level);
-            level = Self::load_with(source, options)?;
-        }
+        let inspector = Some((&mut screening as _, *options));
+        let mut level = Intake::screened(inspector, |intake| Self::read(source.as_ref(), options, intake))?;
         if !level.ready_made.as_ref().is_some_and(ReadyMade::is_baked) {
             level.settings = adjust(level.settings);
         }

@@ -319,10 +319,35 @@ fn bounds_are_applied_before_the_limit_on_size() {
 
 #[test]
 fn a_heavy_level_that_is_too_large_is_not_read_to_its_end() {
-    write("heavy.ron", "(version: 1, objects: [Terrain(size: (30000, 30000), spacing: 10)])");
+    write("heavy.ron", "(version: 1, objects: [Terrain(size: (20000, 20000), spacing: 10)])");
     let Outcome { code, error, .. } = wayglass("bake heavy.ron");
     let parts = ["heavy.ron: with only its first 100", "the limit is 50000000", "try --scale 0.01 or --scale 0.001"];
     assert!(code == 2 && parts.iter().all(|part| error.contains(part)), "{error}");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn refusals_fit_in_200_megabytes() {
+    let gltf = include_str!("fixtures/quads.gltf").trim_end().strip_suffix('}').unwrap();
+    let image = format!(r#"{gltf}, "extras": "data:image/png;base64,{}"}}"#, "A".repeat(210 << 20));
+    let faces = format!("v 0 0 0\n{}", format!("f{}\n", " 1".repeat(10_000)).repeat(1001));
+    let terrain = "(version: 1, objects: [Terrain(size: (1415, 1415), spacing: 0.64)])".to_owned();
+    for (name, contents, cause) in [
+        ("memory.gltf --scale 9000", image, "the limit is 50000000"),
+        ("memory.ron", terrain, "the limit is 50000000"),
+        ("memory.obj", faces, "10000000 triangles"),
+        ("memory.obj", "\0".repeat(210 << 20), "more than 1 MB"),
+    ] {
+        let file = name.split(' ').next().unwrap();
+        write(file, &contents);
+        // An allocation past the limit ends the process.
+        let script = format!(r#"ulimit -d 195000; "$0" bake {name} --threads 2; code=$?; rm {file}; exit $code"#);
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_wayglass")]).current_dir(env!("CARGO_TARGET_TMPDIR"));
+        let output = shell.output().unwrap();
+        let error = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && error.contains(cause), "{name}: {error}");
+    }
 }
 
 #[test]

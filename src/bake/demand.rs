@@ -1,8 +1,9 @@
 //! Checks what some triangles would ask of a bake against its limits, before any of it is done.
 
-use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
+use glam::{DVec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::BakeError;
+use crate::level::are_finite;
 use crate::plan::{MAX_CELLS, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_HEIGHT};
 
 /// The most cells that triangles' edges may run through, which bounds the work on walls and slivers.
@@ -34,21 +35,23 @@ impl Demand {
     };
 
     pub(super) fn of(triangles: &[[Vec3; 3]], cell: f64) -> Result<Self, BakeError> {
-        if let Some(triangle) = triangles.iter().position(|corners| !corners.iter().all(|corner| corner.is_finite())) {
+        if !are_finite(triangles) {
+            let triangle = triangles.iter().take_while(|&&corners| are_finite(&[corners])).count();
             return Err(BakeError::NotFinite { triangle });
         }
         // This runs on every triangle of a level that may yet be refused, so it sums in metres and divides once.
-        let (mut min, mut max, mut height) = (Vec2::MAX, Vec2::MIN, 0.0f32);
+        let (mut min, mut max) = (Vec3A::MAX, Vec3A::MIN);
         let (mut upward, mut downward, mut edges) = (0.0, 0.0, 0.0);
-        for [a, b, c] in triangles {
-            let (ab, ac) = (b.xz().as_dvec2() - a.xz().as_dvec2(), c.xz().as_dvec2() - a.xz().as_dvec2());
-            let area = ab.perp_dot(ac) / 2.0;
-            (upward, downward) = (upward - area.min(0.0), downward + area.max(0.0));
-            edges += ab.length() + ac.length() + ab.distance(ac);
-            let (low, high) = (a.min(*b).min(*c), a.max(*b).max(*c));
-            (min, max, height) = (min.min(low.xz()), max.max(high.xz()), height.max(high.y.max(-low.y)));
+        for corners in triangles {
+            let [a, b, c] = corners.map(Vec3A::from);
+            (min, max) = (min.min(a.min(b).min(c)), max.max(a.max(b).max(c)));
+            let [xs, zs] = [Vec3A::new(a.x, b.x, c.x), Vec3A::new(a.z, b.z, c.z)].map(|own| own.yzx() - own);
+            edges += f64::from((xs * xs + zs * zs).sqrt().element_sum());
+            let area = xs.xy().as_dvec2().perp_dot(zs.xy().as_dvec2()) / 2.0;
+            (upward, downward) = (upward + (area.abs() - area) / 2.0, downward + (area.abs() + area) / 2.0);
         }
-        let [min, max] = [min, max].map(|corner| corner.as_dvec2() / cell);
+        let height = max.y.max(-min.y).max(0.0);
+        let [min, max] = [min, max].map(|corner| corner.xz().as_dvec2() / cell);
         let [upward, downward] = [upward, downward].map(|area| area / (cell * cell));
         Ok(Self { min, max, reach: [min, max], height: height.into(), upward, downward, edges: edges / cell })
     }

@@ -5,7 +5,7 @@ use glam::Vec3;
 use super::demand::Demand;
 use super::trial::{SAMPLE, Trial};
 use super::{BakeError, Baker, Diagnosis};
-use crate::level::{Fault, Inspector};
+use crate::level::{Fault, Inspector, Intake};
 use crate::plan::Lattice;
 use crate::settings::BakeSettings;
 
@@ -23,9 +23,6 @@ pub(crate) struct Screening<'a> {
 }
 
 impl<'a> Screening<'a> {
-    /// A level with no more triangles is quick to read whole, and the bake can then say more about what is wrong.
-    pub(crate) const LIGHT: usize = 1_000_000;
-
     /// `adjust` turns the level's own settings into those of the bake.
     pub(crate) fn new(adjust: &'a dyn Fn(BakeSettings) -> BakeSettings, scale: f32) -> Self {
         let settings = BakeSettings::default();
@@ -59,8 +56,8 @@ impl Inspector for Screening<'_> {
         self.demand = Demand::sum([self.demand, demand].into_iter());
         if was_within_limits && self.check().is_err() {
             self.sample.extend(triangles);
-        } else if self.count < Self::LIGHT {
-            self.sample.extend(triangles.iter().step_by(Self::LIGHT / SAMPLE));
+        } else if self.count < Intake::LIGHT {
+            self.sample.extend(triangles.iter().step_by(Intake::LIGHT / SAMPLE));
         }
         self.count += triangles.len();
     }

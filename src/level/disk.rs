@@ -1,7 +1,8 @@
 //! Opens files, unless they are too large or are not really there.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::path::Path;
 
 use super::error::Fault;
@@ -14,8 +15,20 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
     check_beginning(&bytes).map(|()| bytes)
 }
 
+/// Enough of a file to know what it is.
+pub(super) fn read_beginning(file: &mut impl Read) -> Result<Vec<u8>, Fault> {
+    let bytes = read_next(file, 32)?;
+    check_beginning(&bytes).map(|()| bytes)
+}
+
+pub(super) fn read_part(mut file: &File, part: Range<u64>) -> Result<Vec<u8>, Fault> {
+    let mut bytes = vec![0; (part.end - part.start) as usize];
+    file.seek(SeekFrom::Start(part.start)).and_then(|_| file.read_exact(&mut bytes)).map_err(unreadable)?;
+    Ok(bytes)
+}
+
 /// Refuses a file whose contents never arrived.
-pub(super) fn check_beginning(bytes: &[u8]) -> Result<(), Fault> {
+fn check_beginning(bytes: &[u8]) -> Result<(), Fault> {
     if bytes.is_empty() {
         return Err(Fault::new("the file is empty"));
     }
@@ -37,7 +50,7 @@ pub(super) fn open(path: &Path, limit: u64) -> Result<(File, u64), Fault> {
 }
 
 /// So many bytes, or fewer if the file ends first.
-pub(super) fn read_next(file: &mut File, length: u64) -> Result<Vec<u8>, Fault> {
+fn read_next(file: &mut impl Read, length: u64) -> Result<Vec<u8>, Fault> {
     let mut bytes = Vec::with_capacity(length as usize);
     file.take(length).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(bytes)

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::disk::{extension, folder, read_file};
 use super::error::Fault;
-use super::intake::{Intake, Sink};
+use super::intake::{BATCH, Intake, Sink};
 use super::{Level, LoadOptions, ModelUse, UpAxis, gltf, map, obj, polyanya, scene, source_nav, text};
 use crate::settings::{BakeSettings, SettingError};
 
@@ -64,27 +64,35 @@ pub(super) fn scene_text(path: &Path) -> Result<Option<String>, Fault> {
     })
 }
 
-/// About how many triangles an OBJ or glTF file has, without making any. It is 0 for other files.
-pub(super) fn count_model(path: &Path) -> Result<usize, Fault> {
-    match extension(path).as_str() {
-        "obj" => obj::census::count(path),
-        "gltf" | "glb" => gltf::count(path),
-        _ => Ok(0),
-    }
-}
-
-/// Hands over the triangles of an OBJ or glTF file, and returns warnings.
+/// Hands over a model's triangles, and returns warnings.
 pub(super) fn stream_model(path: &Path, sink: Sink) -> Result<Vec<String>, Fault> {
-    if extension(path) == "obj" { obj::read(path, sink) } else { gltf::read(path, sink) }
+    let mut count = 0;
+    let mut counted = |triangles: &[_]| {
+        count += triangles.len();
+        sink(triangles)
+    };
+    let warnings = match extension(path).as_str() {
+        "obj" => obj::read(path, &mut counted)?,
+        "gltf" | "glb" => gltf::read(path, &mut counted)?,
+        _ => {
+            let level = read_ready_made(path)?;
+            return level.triangles().chunks(BATCH).try_for_each(sink).map(|()| level.warnings);
+        }
+    };
+    if count == 0 { Err(no_triangles(&warnings)) } else { Ok(warnings) }
 }
 
 pub(super) fn read_model(path: &Path, intake: &mut Intake) -> Result<Level, Fault> {
+    if !matches!(extension(path).as_str(), "obj" | "gltf" | "glb") {
+        return read_ready_made(path);
+    }
+    let mut level = Level::from_triangles(Vec::new());
+    level.warnings = stream_model(path, &mut |triangles| intake.add(&mut level.parts[0], triangles))?;
+    Ok(level)
+}
+
+fn read_ready_made(path: &Path) -> Result<Level, Fault> {
     let level = match extension(path).as_str() {
-        "obj" | "gltf" | "glb" => {
-            let mut level = Level::from_triangles(Vec::new());
-            level.warnings = stream_model(path, &mut |triangles| intake.add(&mut level.parts[0], triangles))?;
-            level
-        }
         "map" => map::read(&text::read(path)?)?,
         "mesh" => polyanya::read(&text::read(path)?)?,
         "nav" => source_nav::read(&read_file(path)?)?,
@@ -95,9 +103,14 @@ pub(super) fn read_model(path: &Path, intake: &mut Intake) -> Result<Level, Faul
         "wgnav" => return Err(Fault::new("a baked world cannot be edited, or used as a model")),
         _ => return Err(Fault::new(UNKNOWN_KIND)),
     };
-    if !intake.has_overflowed() && level.parts.iter().all(|part| part.triangles.is_empty()) {
-        let reasons: String = level.warnings.iter().map(|warning| format!("; {warning}")).collect();
-        return Err(Fault::new(format!("the file holds no triangles{reasons}")));
+    if level.parts.iter().all(|part| part.triangles.is_empty()) {
+        Err(no_triangles(&level.warnings))
+    } else {
+        Ok(level)
     }
-    Ok(level)
+}
+
+fn no_triangles(warnings: &[String]) -> Fault {
+    let reasons: String = warnings.iter().map(|warning| format!("; {warning}")).collect();
+    Fault::new(format!("the file holds no triangles{reasons}"))
 }

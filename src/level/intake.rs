@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use glam::Vec3;
 
 use super::error::Fault;
-use super::{LoadOptions, Part};
+use super::{LoadOptions, Part, limits};
 use crate::settings::BakeSettings;
 
 /// About how many triangles a reader hands over at once. They should fit in the processor's cache.
@@ -27,29 +27,41 @@ pub(crate) trait Inspector {
 
 /// Keeps triangles while it has room for them, and from then on only counts them.
 pub(crate) struct Intake<'a> {
-    room: usize,
+    room: Option<usize>,
     count: usize,
+    is_whole: bool,
     inspector: Option<(&'a mut dyn Inspector, LoadOptions)>,
 }
 
 impl<'a> Intake<'a> {
-    pub(crate) fn unlimited() -> Self {
-        Self { room: usize::MAX, count: 0, inspector: None }
+    /// A level with no more triangles is quick to read whole, and the bake can then say more about what is wrong.
+    pub(crate) const LIGHT: usize = 1_000_000;
+
+    fn new(room: Option<usize>, inspector: Option<(&'a mut dyn Inspector, LoadOptions)>) -> Self {
+        Self { room, count: 0, is_whole: true, inspector }
     }
 
-    /// The inspector is heeded only once there is no more room.
-    pub(crate) fn inspected(room: usize, inspector: &'a mut dyn Inspector, options: &LoadOptions) -> Self {
-        Self { room, count: 0, inspector: Some((inspector, *options)) }
+    /// Reads a light level once. A heavy one is first held to the limits and the inspector's verdict, without being
+    /// kept, and then read again.
+    pub(crate) fn screened<T, E>(
+        inspector: Option<(&'a mut dyn Inspector, LoadOptions)>,
+        mut read: impl FnMut(&mut Intake) -> Result<T, E>,
+    ) -> Result<T, E> {
+        let mut intake = Self::new(Some(Self::LIGHT), inspector);
+        if let (level, true) = (read(&mut intake)?, intake.is_whole) {
+            return Ok(level);
+        }
+        read(&mut Self::new(None, None))
     }
 
     /// How many triangles it keeps, unless it keeps all.
     pub(super) fn room(&self) -> Option<usize> {
-        self.inspector.as_ref().map(|_| self.room)
+        self.room
     }
 
-    /// Whether some triangles were not kept.
-    pub(crate) fn has_overflowed(&self) -> bool {
-        self.count > self.room
+    /// Treats the level as heavy from here on.
+    pub(super) fn stop_keeping(&mut self) {
+        self.is_whole = false;
     }
 
     pub(super) fn begin(&mut self, settings: BakeSettings) {
@@ -73,11 +85,13 @@ impl<'a> Intake<'a> {
     /// Takes triangles that have yet to be put in their place.
     pub(super) fn add_unseen(&mut self, part: &mut Part, triangles: &[[Vec3; 3]]) -> Result<(), Fault> {
         self.count += triangles.len();
-        if self.has_overflowed() {
-            return self.inspector.as_ref().map_or(Ok(()), |(inspector, _)| inspector.verdict());
+        self.is_whole &= self.room.is_none_or(|room| self.count <= room);
+        if self.is_whole {
+            part.triangles.extend_from_slice(triangles);
+            return Ok(());
         }
-        part.triangles.extend_from_slice(triangles);
-        Ok(())
+        limits::check_triangles(self.count)?;
+        self.inspector.as_ref().map_or(Ok(()), |(inspector, _)| inspector.verdict())
     }
 }
 
@@ -112,7 +126,8 @@ mod tests {
             let solid = whole.parts.iter().filter(|part| part.solid).flat_map(|part| &part.triangles);
             for room in [0, 1, 100] {
                 let mut witness = Witness::default();
-                let level = crate::level::read(&path, &options, &mut Intake::inspected(room, &mut witness, &options));
+                let level =
+                    crate::level::read(&path, &options, &mut Intake::new(Some(room), Some((&mut witness, options))));
                 assert!(level.unwrap().parts.iter().map(|part| part.triangles.len()).sum::<usize>() <= room);
                 assert!(witness.0 == whole.settings && witness.1.iter().eq(solid.clone()), "{name} with room {room}");
             }

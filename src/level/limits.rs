@@ -2,7 +2,10 @@
 
 use super::error::Fault;
 
-pub(super) const MAX_TRIANGLES: usize = 20_000_000;
+pub(super) const MAX_TRIANGLES: usize = 10_000_000;
+
+/// The most in an OBJ file or in one glTF accessor. They are all held at once, at 12 bytes each.
+pub(super) const MAX_VERTICES: usize = 8_000_000;
 
 /// The most corners of one face or outline. Splitting a concave one can take the square of this.
 pub(super) const MAX_CORNERS: usize = 10_000;
@@ -13,10 +16,13 @@ pub(super) const MAX_NEIGHBOURS: usize = 1000;
 /// The longest name of which a file can ask for many copies, in bytes.
 pub(super) const MAX_NAME: usize = 256;
 
-const MEGABYTE: u64 = 1 << 20;
+pub(super) const MEGABYTE: u64 = 1 << 20;
 
-/// Also the most that a glTF file's buffers may come to.
-pub(super) const MAX_MODEL_BYTES: u64 = 512 * MEGABYTE;
+/// It must all be parsed, and soon enough to refuse it within a second.
+pub(super) const MAX_OBJ_BYTES: u64 = 256 * MEGABYTE;
+
+/// Also the most that its buffers may come to.
+pub(super) const MAX_GLTF_BYTES: u64 = 512 * MEGABYTE;
 
 pub(crate) const MAX_BAKED_BYTES: u64 = 1024 * MEGABYTE;
 
@@ -24,9 +30,10 @@ pub(crate) const MAX_BAKED_BYTES: u64 = 1024 * MEGABYTE;
 pub(super) fn max_bytes(extension: &str) -> u64 {
     match extension {
         "wgnav" => MAX_BAKED_BYTES,
-        "obj" | "gltf" | "glb" => MAX_MODEL_BYTES,
+        "gltf" | "glb" => MAX_GLTF_BYTES,
+        "obj" => MAX_OBJ_BYTES,
         "map" => 64 * MEGABYTE,
-        "ron" => 12 * MEGABYTE,
+        "ron" => 6 * MEGABYTE,
         _ => 32 * MEGABYTE,
     }
 }
@@ -36,14 +43,17 @@ pub(crate) fn check_bytes(bytes: u64, limit: u64) -> Result<(), Fault> {
     if bytes <= limit { Ok(()) } else { Err(Fault::new(format!("it takes {size} MB, and the limit is {most} MB"))) }
 }
 
+#[inline]
 pub(super) fn check(count: usize, limit: usize, what: &str) -> Result<(), Fault> {
-    if count <= limit {
-        Ok(())
-    } else {
-        Err(Fault::new(format!("there are more than {limit} {what}, which is the limit")))
-    }
+    if count <= limit { Ok(()) } else { Err(too_many(limit, what)) }
 }
 
+#[cold]
+fn too_many(limit: usize, what: &str) -> Fault {
+    Fault::new(format!("there are more than {limit} {what}, which is the limit"))
+}
+
+#[inline]
 pub(super) fn check_triangles(count: usize) -> Result<(), Fault> {
     check(count, MAX_TRIANGLES, "triangles")
 }

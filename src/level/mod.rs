@@ -131,7 +131,7 @@ impl Part {
 impl Level {
     /// Reads a scene from its text. Paths to models are taken from the working directory.
     pub fn from_scene(text: &str) -> Result<Self, LoadError> {
-        let level = scene::read(text, Path::new(""), &mut Intake::unlimited());
+        let level = Intake::screened(None, |intake| scene::read(text, Path::new(""), intake));
         level.and_then(Self::checked).map_err(|fault| fault.in_file(Path::new("scene")))
     }
 
@@ -173,11 +173,17 @@ impl Level {
 
     fn checked(mut self) -> Result<Self, Fault> {
         self.warnings.iter_mut().for_each(|warning| *warning = error::printable(warning));
-        if self.parts.iter().flat_map(|part| part.triangles.as_flattened()).all(|corner| corner.is_finite()) {
+        if self.parts.iter().all(|part| are_finite(&part.triangles)) {
             return Ok(self);
         }
         Err(Fault::new("a coordinate is not a finite number once it has been moved and scaled"))
     }
+}
+
+pub(crate) fn are_finite(triangles: &[[Vec3; 3]]) -> bool {
+    // It does not stop at the first that is not, so that the compiler can test several at once.
+    let corners = triangles.as_flattened().iter();
+    corners.flat_map(|corner| corner.to_array()).fold(true, |all, coordinate| all & coordinate.is_finite())
 }
 
 /// Moves triangles, and keeps their fronts outside if the transform mirrors them.

@@ -9,19 +9,35 @@ pub(super) fn read(path: &Path) -> Result<String, Fault> {
     read_file(path).map(decode)
 }
 
-pub(super) fn is_utf16(bytes: &[u8]) -> bool {
-    matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..])
+/// UTF-16 in one of its orders of bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Utf16 {
+    is_big_endian: bool,
+}
+
+impl Utf16 {
+    /// If a file begins with its mark.
+    pub(super) fn marked_in(bytes: &[u8]) -> Option<Self> {
+        matches!(bytes, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]).then(|| Self { is_big_endian: bytes[0] == 0xFE })
+    }
+
+    pub(super) fn decode(self, bytes: &[u8]) -> String {
+        let unit =
+            |&pair: &[u8; 2]| if self.is_big_endian { u16::from_be_bytes(pair) } else { u16::from_le_bytes(pair) };
+        let units = bytes.as_chunks().0.iter().map(unit);
+        // This is many times quicker, and does for most files.
+        if units.clone().fold(0, |all, unit| all | unit) < 0x80 {
+            return String::from_utf8(units.map(|unit| unit as u8).collect()).unwrap_or_default();
+        }
+        char::decode_utf16(units).map(|symbol| symbol.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+    }
 }
 
 /// Reads UTF-8, UTF-16 with a byte-order mark, or failing those Latin-1. Every kind of line end becomes `\n`.
 pub(super) fn decode(mut bytes: Vec<u8>) -> String {
-    let utf16 = |bytes: &[u8], unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().map(|&pair| unit(pair)).collect::<Vec<_>>())
-    };
-    let mut text = match &bytes[..] {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        _ => {
+    let mut text = match Utf16::marked_in(&bytes) {
+        Some(order) => order.decode(&bytes[2..]),
+        None => {
             bytes.drain(..if bytes.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 });
             String::from_utf8(bytes).unwrap_or_else(|error| error.as_bytes().iter().copied().map(char::from).collect())
         }
@@ -37,15 +53,25 @@ pub(super) fn decode(mut bytes: Vec<u8>) -> String {
     text
 }
 
-/// A line up to its comment. The `#` in what Windows prints for a NaN, or a spreadsheet for an error, begins none.
-pub(super) fn without_comment(line: &str) -> &str {
+/// As UTF-8 or else as Latin-1, with how many bytes it takes.
+pub(super) fn first_symbol(bytes: &[u8]) -> (char, usize) {
+    let whole = bytes[..bytes.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
+    whole.map_or((bytes.first().map_or('\n', |&byte| byte.into()), 1), |symbol| (symbol, symbol.len_utf8()))
+}
+
+/// Whether the `#` that `rest` begins with does. The one in what Windows prints for a NaN, or a spreadsheet for an
+/// error, does not.
+pub(super) fn begins_comment(before: &[u8], rest: &[u8]) -> bool {
     const NANS: [&str; 3] = ["#IN", "#QNAN", "#SNAN"];
     const ERRORS: [&str; 6] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"];
-    let is_value = |at: usize| {
-        let values = if line[..at].ends_with('.') { &NANS[..] } else { &ERRORS };
-        values.iter().any(|value| line[at..].starts_with(value))
-    };
-    line.match_indices('#').find(|&(at, _)| !is_value(at)).map_or(line, |(at, _)| &line[..at])
+    let values = if before.ends_with(b".") { &NANS[..] } else { &ERRORS };
+    !values.iter().any(|value| rest.starts_with(value.as_bytes()))
+}
+
+/// A line up to its comment.
+pub(super) fn without_comment(line: &str) -> &str {
+    let mut splits = line.match_indices('#').map(|(at, _)| line.split_at(at));
+    splits.find(|(before, rest)| begins_comment(before.as_bytes(), rest.as_bytes())).map_or(line, |(before, _)| before)
 }
 
 pub(super) fn coordinate(word: &str) -> Result<f32, Fault> {

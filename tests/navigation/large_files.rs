@@ -1,7 +1,8 @@
 //! Files that are long enough to be read in several pieces.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde_json::json;
+use rand::prelude::*;
+use serde_json::{Value, json};
 use wayglass::Level;
 use wayglass::glam::Vec3;
 
@@ -67,12 +68,107 @@ fn a_long_gltf_buffer_reads_alike_by_index_and_in_order() {
     };
     let backwards = triangles.iter().rev().map(|&[a, b, c]| [c, b, a]);
     let expected = triangles.iter().copied().chain(backwards.clone()).chain(backwards.take(COUNT - 1));
-    let embedded = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(&bytes));
+    let embedded = data_uri(&bytes);
     for uri in ["long.bin", &embedded] {
         assert!(load(uri, 36).unwrap().triangles().into_iter().eq(expected.clone()));
     }
     assert!(load(&embedded.replacen("AAAA", "AA?A", 1), 36).unwrap_err().to_string().contains("not valid base64"));
     assert!(load("long.bin", 256).unwrap_err().to_string().contains("a stride of 256"));
+}
+
+fn data_uri(bytes: &[u8]) -> String {
+    format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(bytes))
+}
+
+fn bytes_of(triangles: &[Triangle]) -> Vec<u8> {
+    triangles.as_flattened().iter().flat_map(Vec3::to_array).flat_map(f32::to_le_bytes).collect()
+}
+
+/// A mesh for each buffer, which is given with its number of triangles. Each mesh is placed in turn, and then again.
+fn gltf_of(buffers: &[(String, usize)]) -> Value {
+    let each = |item: &dyn Fn(usize, usize) -> Value| -> Vec<Value> {
+        buffers.iter().enumerate().map(|(index, &(_, count))| item(index, count)).collect()
+    };
+    let nodes = each(&|index, _| json!({"mesh": index}));
+    json!({
+        "asset": {"version": "2.0"},
+        "nodes": ([&nodes[..], &nodes].concat()),
+        "meshes": each(&|index, _| json!({"primitives": [{"attributes": {"POSITION": index}}]})),
+        "accessors": each(&|view, count| json!({"bufferView": view, "componentType": 5126, "count": 3 * count, "type": "VEC3"})),
+        "bufferViews": each(&|index, count| json!({"buffer": index, "byteLength": 36 * count})),
+        "buffers": each(&|index, _| json!({"uri": buffers[index].0})),
+    })
+}
+
+#[test]
+fn many_embedded_buffers_read_alike_whatever_their_lengths_and_escapes() {
+    let meshes: Vec<Vec<Triangle>> = (1..90).map(|count| (count..2 * count).map(triangle).collect()).collect();
+    // The extra bytes give the base64 each kind of padding.
+    let buffer = |own: &Vec<Triangle>| (data_uri(&[bytes_of(own), vec![0; own.len() % 3]].concat()), own.len());
+    let text = gltf_of(&meshes.iter().map(buffer).collect::<Vec<_>>()).to_string();
+    for text in [text.clone(), text.replace('/', "\\/"), text.replace('=', "\\u003d"), text.replace('=', "")] {
+        for bytes in [utf16(&text), text.into_bytes()] {
+            assert!(Level::load(scratch_file("many.gltf", bytes)).unwrap().triangles() == meshes.concat().repeat(2));
+        }
+    }
+}
+
+#[test]
+fn meshes_are_read_again_when_there_are_too_many_vertices_to_keep() {
+    let triangles: Vec<Triangle> = (0..700_000).map(triangle).collect();
+    let buffer = |(number, own): (usize, &[Triangle])| {
+        scratch_file(&format!("kept/{number}.bin"), bytes_of(own));
+        (format!("{number}.bin"), own.len())
+    };
+    let document = gltf_of(&triangles.chunks(300_000).enumerate().map(buffer).collect::<Vec<_>>());
+    assert!(
+        Level::load(scratch_file("kept/all.gltf", document.to_string())).unwrap().triangles() == triangles.repeat(2)
+    );
+}
+
+#[test]
+fn a_fault_after_an_embedded_buffer_keeps_its_place() {
+    let text = gltf_of(&[(data_uri(&[0; 3600]), 100)]).to_string().replace(r#""nodes":["#, r#""nodes":[?"#);
+    let offset = text.find('?').unwrap();
+    assert!(offset > 4800);
+    let error = Level::load(scratch_file("place.gltf", format!("\n{text}"))).unwrap_err();
+    assert!(error.line() == Some(2) && error.to_string().ends_with(&format!("column {}", offset + 1)), "{error}");
+    let [version, whole, own] = [2, 20 + text.len(), text.len()].map(|number| (number as u32).to_le_bytes());
+    let glb = [b"glTF", &version, &whole, &own, b"JSON", text.as_bytes()].concat();
+    assert_eq!(Level::load(scratch_file("place.glb", glb)).unwrap_err().byte(), Some(20 + offset));
+}
+
+#[test]
+fn any_spelling_of_an_objs_numbers_reads_as_the_standard_library_reads_it() {
+    let mut random = StdRng::seed_from_u64(1);
+    let (mut text, mut expected) = (String::new(), Vec::new());
+    for number in 0..20_000 {
+        let mut pick = |choices: &[&'static str]| *choices.choose(&mut random).unwrap();
+        let gaps = [(); 4].map(|()| pick(&[" ", "\t", "  ", "\u{a0}", "\\\n", " \\ # why\r\n"]));
+        let end = pick(&["\n", "\r\n", "\r", " \n", "#C:\\\n", " 1 0 0\n\no Tür\\1\n", "\nvt 0 \\\n0\n"]);
+        let value = f64::from_bits(random.random::<u64>() >> 12 | 1 << 62) * 10f64.powi(random.random_range(-46..37));
+        let words =
+            [format!("{value:.0$}", number % 30), format!("{:e}", -value), format!("{value:+.0$E}", number % 12)];
+        text += &format!("v{}{}{}{}{}{}{end}", gaps[0], words[0], gaps[1], words[1], gaps[2], words[2]);
+        text += &format!("f -1//1{}+{1} {1:022}/1/1{end}", gaps[3], number + 1).replace(" 1 0 0", "");
+        expected.push([Vec3::from(words.map(|word| word.parse().unwrap())); 3]);
+    }
+    assert!(Level::load(scratch_file("spellings.obj", text)).unwrap().triangles() == expected);
+}
+
+#[test]
+fn every_point_of_a_wide_terrain_has_the_height_of_all_its_hills() {
+    let hills = [(-600.0, 0.0, 90.0, 0.0), (-88.0, 3.0, 7.5, 2.0), (420.0, -30.0, 25.0, 40.0), (0.0, 0.0, 2e3, 0.0)];
+    let list =
+        hills.map(|(x, z, radius, top)| format!("(at: ({x}, {z}), radius: {radius}, plateau: {top}, height: 2)"));
+    for corner in objects(&format!("Terrain(size: (1200, 30), hills: [{}])", list.join(","))).into_flattened() {
+        let rises = hills.map(|(x, z, radius, top): (f32, f32, f32, f32)| match (corner.x - x).hypot(corner.z - z) {
+            distance if distance <= top => 2.0,
+            distance if distance < radius => 1.0 + ((distance - top) / (radius - top) * std::f32::consts::PI).cos(),
+            _ => 0.0,
+        });
+        assert_near(corner.y, rises.iter().sum::<f32>(), 1e-4);
+    }
 }
 
 #[test]

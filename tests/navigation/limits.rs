@@ -1,5 +1,8 @@
 //! Small files that ask for too much. Were one not refused before it was built, it would take gigabytes.
 
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
 use wayglass::glam::Vec3;
 use wayglass::level::{LoadOptions, UpAxis};
 use wayglass::{BakeError, BakeSettings, Level, NavWorld};
@@ -10,6 +13,13 @@ use crate::support::*;
 fn assert_refused(name: &str, contents: impl AsRef<[u8]>, cause: &str) {
     let error = Level::load(scratch_file(&format!("limits/{name}"), contents)).unwrap_err();
     assert!(error.to_string().contains(cause) && error.line().or(error.byte()).is_some(), "{error}");
+}
+
+/// It takes no room on the disk.
+fn zeros(name: &str, length: u64) -> PathBuf {
+    let path = scratch_file(&format!("limits/{name}"), "");
+    std::fs::File::create(&path).unwrap().set_len(length).unwrap();
+    path
 }
 
 fn nested(depth: usize) -> String {
@@ -35,13 +45,13 @@ fn a_scene_is_counted_before_it_is_built() {
     let row = |prefab: &str| format!(r#"Row(prefab: "{prefab}", from: (0, 0, 0), to: (9, 0, 0), count: 10000)"#);
     let rows_of =
         |object: &str| format!(r#"prefabs: {{"a": [{object}], "b": [{}]}}, objects: [{}]"#, row("a"), row("b"));
-    let hills = "(at: (0, 0), radius: 1, height: 1),".repeat(100);
+    let hills = "(at: (0, 0), radius: 300, height: 1),".repeat(100);
     let stops = "(0, 0, 0),".repeat(1000);
     for (fields, cause) in [
         (rows_of("Ground(size: (1, 1))"), "200000 objects"),
-        (rows_of("Cylinder(radius: 1, height: 1, sides: 10000)"), "20000000 triangles"),
+        (rows_of("Cylinder(radius: 1, height: 1, sides: 10000)"), "10000000 triangles"),
         (rows_of(r#"Prefab(name: "b")"#), "use itself"),
-        (format!("objects: [Terrain(size: (3000, 3000), hills: [{hills}])]"), "hills times points"),
+        (format!("objects: [Terrain(size: (2000, 2000), hills: [{hills}])]"), "terrain under hills"),
         (format!(r#"objects: [], npcs: [(name: "Ant", count: 10000, route: Loop([{stops}]))]"#), "stops"),
         (r#"objects: [Model(path: "much.ron")]"#.to_owned(), "cannot be a model, in itself"),
     ] {
@@ -52,7 +62,7 @@ fn a_scene_is_counted_before_it_is_built() {
 #[test]
 fn models_and_maps_are_counted_before_they_are_built() {
     let gltf = String::from_utf8(read_fixture("quads.gltf")).unwrap();
-    assert_refused("copies.gltf", gltf.replace(r#""count": 2}"#, r#""count": 20000000}"#), "20000000 triangles");
+    assert_refused("copies.gltf", gltf.replace(r#""count": 2}"#, r#""count": 20000000}"#), "10000000 triangles");
     assert_refused("face.obj", format!("v 0 0 0\nf{}", " 1".repeat(10_001)), "10000 corners");
     assert_refused(
         "wide.map",
@@ -60,6 +70,57 @@ fn models_and_maps_are_counted_before_they_are_built() {
         "50000000 cells",
     );
     assert_refused("round.mesh", format!("mesh 2 1 1 0 0 0 1001{}", " 0".repeat(2002)), "1000 corners");
+}
+
+#[test]
+fn an_obj_has_limits_on_its_triangles_its_vertices_and_its_lines() {
+    let faces = |count| format!("v 0 0 0\n{}", format!("f{}\n", " 1".repeat(10_000)).repeat(count));
+    assert_refused("faces.obj", faces(1001), "line 1002: there are more than 10000000 triangles");
+    assert_refused("cloud.obj", "v 0 0 0\n".repeat(8_000_001), "line 8000001: there are more than 8000000 vertices");
+    for long in [" ".repeat(2 << 20), "\\\n".repeat(1 << 20)] {
+        assert_refused("line.obj", faces(1) + &long, "line 3: this line takes more than 1 MB");
+    }
+    scratch_file("limits/copied.obj", faces(101));
+    let copies = r#"Model(path: "copied.obj"),"#.repeat(10);
+    assert_refused("copied.ron", format!("(version: 1, objects: [{copies}])"), "10000000 triangles");
+}
+
+#[test]
+fn a_scenes_obj_files_share_the_limit_on_size() {
+    zeros("first.obj", 200 << 20);
+    zeros("second.obj", 100 << 20);
+    let scene =
+        r#"(version: 1, objects: [Model(path: "first.obj"), Model(path: "first.obj"), Model(path: "second.obj")])"#;
+    assert_refused("shared.ron", scene, "second.obj: with the scene's other .obj files, it takes 300 MB");
+}
+
+#[test]
+fn a_gltf_has_limits_on_its_json_its_primitives_and_its_copies() {
+    zeros("much.bin", 100 << 20);
+    let accessor = |count: usize| json!({"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": count});
+    let document = |vertices, copies, extras: Value| {
+        let copied = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1}}});
+        json!({
+            "asset": {"version": "2.0"},
+            "nodes": [{"mesh": 0, "extensions": copied}],
+            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+            "accessors": [accessor(vertices), accessor(copies)],
+            "bufferViews": [{"buffer": 0, "byteLength": 100 << 20}],
+            "buffers": [{"uri": "much.bin"}],
+            "extras": extras,
+        })
+    };
+    for (document, cause) in [
+        (document(8_000_001, 1, Value::Null), "accessor 0 has more than 8000000 elements"),
+        (document(3, 1_000_001, Value::Null), "node 0 has more than 1000000 copies"),
+        (document(3, 1, vec![json!({}); 300_000].into()), "300000 objects"),
+        (document(3, 1, "x".repeat(48 << 20).into()), "the limit is 48 MB"),
+    ] {
+        let error = Level::load(scratch_file("limits/much.gltf", document.to_string())).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+    let textured = document(3, 1, format!("data:image/png;base64,{}", "A".repeat(48 << 20)).into());
+    assert!(Level::load(scratch_file("limits/much.gltf", textured.to_string())).is_ok());
 }
 
 /// 1,280,000 triangles on 64 million cells.
@@ -100,11 +161,8 @@ fn a_heavy_level_is_refused_by_its_first_triangles_just_when_its_bake_would_be()
 
 #[test]
 fn a_file_that_is_too_large_is_not_read() {
-    for (name, megabytes) in [("obj", 512), ("glb", 512), ("ron", 12), ("map", 64), ("nav", 32), ("wgnav", 1024)] {
-        let path = scratch_file(&format!("limits/large.{name}"), "");
-        std::fs::File::create(&path).unwrap().set_len((megabytes << 20) + 1).unwrap();
-        let error = Level::load(&path).unwrap_err().to_string();
-        std::fs::remove_file(path).unwrap();
+    for (name, megabytes) in [("obj", 256), ("glb", 512), ("ron", 6), ("map", 64), ("nav", 32), ("wgnav", 1024)] {
+        let error = Level::load(zeros(&format!("large.{name}"), (megabytes << 20) + 1)).unwrap_err().to_string();
         assert!(error.contains(&format!("the limit is {megabytes} MB")), "{error}");
     }
 }

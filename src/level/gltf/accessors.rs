@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::buffers::Buffers;
 use super::container::Container;
 use super::document::{Accessor, Document, Flaw, Item};
-use crate::level::limits::MAX_TRIANGLES;
+use crate::level::limits::{MAX_TRIANGLES, MAX_VERTICES};
 
 /// The most bytes from one element to the next that glTF allows.
 const MAX_STRIDE: usize = 252;
@@ -19,7 +19,7 @@ const MAX_ELEMENTS: usize = 6 * MAX_TRIANGLES;
 const MAX_ZEROS: usize = 2_000_000;
 
 pub(super) struct Accessors<'a> {
-    document: &'a Document<'a>,
+    document: &'a Document,
     pub(super) buffers: Buffers<'a>,
     elements_read: usize,
     zeros_made: usize,
@@ -82,12 +82,20 @@ impl<'a> Accessors<'a> {
         Self { document, buffers: Buffers::new(document, container), elements_read: 0, zeros_made: 0 }
     }
 
+    /// How many elements it claims to have.
+    pub(super) fn count(&self, index: usize) -> usize {
+        self.document.accessors.get(index).map_or(0, |accessor| accessor.count)
+    }
+
     /// `user` is the item that refers to the accessor.
     pub(super) fn vectors<const WIDTH: usize>(&mut self, index: usize, user: Item) -> Result<Vec<[f32; WIDTH]>, Flaw> {
         let (elements, component) = self.elements(index, user)?;
         let is_normalised = self.document.accessors[index].normalized;
-        let vectors: Vec<[f32; WIDTH]> =
-            elements.into_iter().map(|element| element.map(|bits| component.float(bits, is_normalised))).collect();
+        let vectors: Vec<[f32; WIDTH]> = match component {
+            // By far the commonest kind, and nothing has to be done to it.
+            Component::F32 => elements.into_iter().map(|element| element.map(f32::from_bits)).collect(),
+            _ => elements.into_iter().map(|element| element.map(|bits| component.float(bits, is_normalised))).collect(),
+        };
         match vectors.as_flattened().iter().position(|number| !number.is_finite()) {
             Some(place) => Err(Item::Accessor(index)
                 .flaw(format_args!("has an element, {}, that is not a finite number", place / WIDTH))),
@@ -175,20 +183,40 @@ impl<'a> Accessors<'a> {
         if end_of(count) > view.length {
             return Err(accessor.flaw(format_args!("has {count} elements, which do not fit in buffer view {index}")));
         }
+        let most = 3 * MAX_VERTICES / WIDTH;
+        if window.len() > most {
+            return Err(
+                accessor.flaw(format_args!("has more than {most} elements, which is the limit; split its mesh"))
+            );
+        }
         self.elements_read += window.len();
         if self.elements_read > MAX_ELEMENTS {
             return Err(accessor.flaw(format_args!("takes the file past {MAX_ELEMENTS} elements, which is the limit")));
         }
-        let bits = |bytes: &[u8]| match bytes[..size] {
-            [a, b, c, d] => u32::from_le_bytes([a, b, c, d]),
-            ref short => short.iter().rev().fold(0, |bits, &byte| bits << 8 | u32::from(byte)),
-        };
         let mut elements = Vec::with_capacity(window.len());
         for first in window.clone().step_by(ELEMENTS_AT_ONCE) {
             let bytes = view.read(offset + first * stride..end_of(window.end.min(first + ELEMENTS_AT_ONCE)))?;
-            elements.extend(bytes.chunks(stride).map(|own| std::array::from_fn(|place| bits(&own[place * size..]))));
+            match size {
+                1 => unpack(&bytes, stride, |[byte]| byte.into(), &mut elements),
+                2 => unpack(&bytes, stride, |pair| u16::from_le_bytes(pair).into(), &mut elements),
+                _ => unpack(&bytes, stride, u32::from_le_bytes, &mut elements),
+            }
         }
         Ok(elements)
+    }
+}
+
+fn unpack<const SIZE: usize, const WIDTH: usize>(
+    bytes: &[u8],
+    stride: usize,
+    bits: impl Fn([u8; SIZE]) -> u32 + Copy,
+    elements: &mut Vec<[u32; WIDTH]>,
+) {
+    // Without gaps, the compiler makes a plain copy of it.
+    if stride == SIZE * WIDTH {
+        elements.extend(bytes.as_chunks().0.as_chunks().0.iter().map(|element| element.map(bits)));
+    } else {
+        elements.extend(bytes.chunks(stride).map(|own| std::array::from_fn(|place| bits(own.as_chunks().0[place]))));
     }
 }
 

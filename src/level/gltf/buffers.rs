@@ -1,69 +1,67 @@
 //! The bytes of a glTF file's buffers. Most of a large one may be textures, so only what is asked for is read.
 
 use std::borrow::Cow;
-use std::collections::hash_map::Entry;
+use std::collections::VecDeque;
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::container::Container;
 use super::document::{Document, Flaw, Item};
 use super::extensions::refuse_compression;
-use crate::level::limits::MAX_MODEL_BYTES;
+use crate::level::limits::MAX_GLTF_BYTES;
 use crate::level::{Fault, disk};
 
-/// A buffer up to this size is read whole, so that few files are open at once.
-const SMALL: u64 = 4 << 20;
+/// A system lets a process have only some hundreds.
+const MOST_OPEN_FILES: usize = 32;
 
-pub(super) enum Data<'a> {
+pub(super) enum Data {
     InMemory(Vec<u8>),
     InFile(File, Range<u64>),
     /// Without its padding.
-    Base64(&'a [u8]),
+    Base64InFile(File, Range<u64>),
 }
 
-impl<'a> Data<'a> {
-    pub(super) fn embedded(base64: &'a str) -> Result<Self, Fault> {
-        let text = base64.trim_end_matches('=').as_bytes();
-        if text.len() as u64 > SMALL { Ok(Self::Base64(text)) } else { decode(text).map(Self::InMemory) }
+impl Data {
+    pub(super) fn of_base64(text: &str) -> Result<Self, Fault> {
+        decode(text.trim_end_matches('=').as_bytes()).map(Self::InMemory)
     }
 
-    /// A part of a file, or all of it. The file may take `limit` bytes.
-    pub(super) fn open(path: &Path, part: Option<Range<u64>>, limit: u64) -> Result<Self, Fault> {
-        let (file, length) = disk::open(path, limit)?;
-        let data = Self::InFile(file, part.unwrap_or(0..length));
-        if data.len() as u64 > SMALL {
-            return Ok(data);
-        }
-        let bytes = data.read(0..data.len())?.into_owned();
-        disk::check_beginning(&bytes).map(|()| Self::InMemory(bytes))
+    /// There must be at least four letters.
+    pub(super) fn base64_in_file(file: File, letters: Range<u64>) -> Result<Self, Fault> {
+        let last = disk::read_part(&file, letters.end - 4..letters.end)?;
+        let padding = last.iter().rev().take_while(|&&letter| letter == b'=').count();
+        Ok(Self::Base64InFile(file, letters.start..letters.end - padding as u64))
+    }
+
+    /// The file may take `limit` bytes.
+    pub(super) fn open(path: &Path, limit: u64) -> Result<Self, Fault> {
+        let (mut file, length) = disk::open(path, limit)?;
+        disk::read_beginning(&mut file).map(|_| Self::InFile(file, 0..length))
     }
 
     pub(super) fn len(&self) -> usize {
         match self {
             Self::InMemory(bytes) => bytes.len(),
             Self::InFile(_, bytes) => (bytes.end - bytes.start) as usize,
-            Self::Base64(text) => text.len() * 3 / 4,
+            Self::Base64InFile(_, letters) => (letters.end - letters.start) as usize * 3 / 4,
         }
     }
 
     /// The range must be within its length.
     pub(super) fn read(&self, range: Range<usize>) -> Result<Cow<'_, [u8]>, Fault> {
-        match *self {
-            Self::InMemory(ref bytes) => Ok(bytes[range].into()),
-            Self::InFile(ref file, Range { start, .. }) => {
-                let (mut file, mut bytes) = (file, vec![0; range.len()]);
-                file.seek(SeekFrom::Start(start + range.start as u64)).map_err(disk::unreadable)?;
-                file.read_exact(&mut bytes).map_err(disk::unreadable).map(|()| bytes.into())
-            }
-            Self::Base64(text) => {
+        let [first, end] = [range.start, range.end].map(|place| place as u64);
+        match self {
+            Self::InMemory(bytes) => Ok(bytes[range].into()),
+            Self::InFile(file, bytes) => disk::read_part(file, bytes.start + first..bytes.start + end).map(Cow::from),
+            Self::Base64InFile(file, letters) => {
                 // Every four letters hold three bytes.
-                let bytes = decode(&text[range.start / 3 * 4..text.len().min(range.end.div_ceil(3) * 4)])?;
+                let needed = letters.start + first / 3 * 4..letters.end.min(letters.start + end.div_ceil(3) * 4);
+                let bytes = decode(&disk::read_part(file, needed)?)?;
                 Ok(bytes[range.start % 3..][..range.len()].to_vec().into())
             }
         }
@@ -77,7 +75,7 @@ fn decode(base64: &[u8]) -> Result<Vec<u8>, Fault> {
 /// A buffer view that is known to lie within its buffer.
 pub(super) struct View<'a> {
     item: Item,
-    data: &'a Data<'a>,
+    data: &'a Data,
     start: usize,
     pub(super) length: usize,
 }
@@ -90,17 +88,38 @@ impl<'a> View<'a> {
 }
 
 pub(super) struct Buffers<'a> {
-    document: &'a Document<'a>,
+    document: &'a Document,
     container: &'a Container<'a>,
     /// Each is opened when it is first needed, so one that holds only textures may be missing.
-    opened: FxHashMap<usize, Data<'a>>,
+    opened: FxHashMap<usize, Data>,
+    /// Those of them that keep a file open, the oldest first.
+    in_files: VecDeque<usize>,
+    /// Those that have ever been opened.
+    counted: FxHashSet<usize>,
     /// How many bytes the others may come to.
     room: u64,
 }
 
 impl<'a> Buffers<'a> {
     pub(super) fn new(document: &'a Document, container: &'a Container) -> Self {
-        Self { document, container, opened: FxHashMap::default(), room: MAX_MODEL_BYTES }
+        let (opened, in_files, counted) = Default::default();
+        Self { document, container, opened, in_files, counted, room: MAX_GLTF_BYTES }
+    }
+
+    fn open(&mut self, index: usize, uri: Option<&str>) -> Result<(), Flaw> {
+        let is_new = !self.counted.contains(&index);
+        let data = self.container.buffer(index, uri, if is_new { self.room } else { MAX_GLTF_BYTES })?;
+        if self.counted.insert(index) {
+            self.room = self.room.saturating_sub(data.len() as u64);
+        }
+        if !matches!(data, Data::InMemory(_)) {
+            self.in_files.push_back(index);
+        }
+        for oldest in self.in_files.drain(..self.in_files.len().saturating_sub(MOST_OPEN_FILES)) {
+            self.opened.remove(&oldest);
+        }
+        self.opened.insert(index, data);
+        Ok(())
     }
 
     /// `user` is the item that refers to it.
@@ -108,16 +127,12 @@ impl<'a> Buffers<'a> {
         let item = Item::View(index);
         let view = item.among(&self.document.buffer_views, user)?;
         let buffer = Item::Buffer(view.buffer).among(&self.document.buffers, item)?;
-        let data = match self.opened.entry(view.buffer) {
-            Entry::Occupied(opened) => opened.into_mut(),
-            Entry::Vacant(entry) => {
-                let data = self.container.buffer(view.buffer, buffer.uri.as_ref().map(|uri| &*uri.0), self.room);
-                // A compressed view may point at a plain copy that is not really there.
-                let data = data.or_else(|flaw| refuse_compression(view.extensions.keys(), item).and(Err(flaw)))?;
-                self.room = self.room.saturating_sub(data.len() as u64);
-                entry.insert(data)
-            }
-        };
+        if !self.opened.contains_key(&view.buffer) {
+            // A compressed view may point at a plain copy that is not really there.
+            self.open(view.buffer, buffer.uri.as_deref())
+                .or_else(|flaw| refuse_compression(view.extensions.keys(), item).and(Err(flaw)))?;
+        }
+        let data = &self.opened[&view.buffer];
         if view.byte_offset.saturating_add(view.byte_length) > data.len() {
             return Err(item.flaw(format_args!("runs past the end of its buffer, which has {} bytes", data.len())));
         }

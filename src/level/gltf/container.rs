@@ -1,33 +1,36 @@
 //! A `.gltf` or `.glb` file: its JSON, and the buffers that it has or names.
 
+use std::fs::File;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use super::buffers::Data;
 use super::document::{Document, Flaw, Header, Item};
-use crate::level::limits::{self, MAX_MODEL_BYTES};
-use crate::level::{Bytes, Fault, disk, text};
+use super::embedded::JsonInFile;
+use crate::level::limits::{self, MAX_GLTF_BYTES};
+use crate::level::{Bytes, Fault, disk};
 
 /// Each takes a hundred bytes or so of memory, however few it has in the file.
-const MAX_OBJECTS: usize = 2_000_000;
+const MAX_OBJECTS: usize = 300_000;
 
 /// Where a GLB file's JSON begins.
 const GLB_JSON: u64 = 20;
 
 pub(super) struct Container<'a> {
     path: &'a Path,
-    pub(super) json: String,
-    /// In a GLB file, the bytes of its own buffer. They are read only once the JSON is known to be within the limits.
+    file: File,
+    json: JsonInFile,
+    /// In a GLB file, the bytes of its own buffer.
     blob: Option<Range<u64>>,
 }
 
 impl<'a> Container<'a> {
     pub(super) fn open(path: &'a Path) -> Result<Self, Fault> {
-        let (mut file, length) = disk::open(path, MAX_MODEL_BYTES)?;
-        let header = disk::read_next(&mut file, GLB_JSON)?;
+        let (mut file, length) = disk::open(path, MAX_GLTF_BYTES)?;
+        let header = disk::read_beginning(&mut file)?;
         let mut header = Bytes::new(&header);
         if header.take(4).ok() != Some(b"glTF") {
-            return Ok(Self { path, json: text::read(path)?, blob: None });
+            return Ok(Self { path, json: JsonInFile::survey(&file, 0..length)?, file, blob: None });
         }
         let version = header.u32()?;
         if version != 2 {
@@ -39,66 +42,79 @@ impl<'a> Container<'a> {
                 "the file is cut short or corrupt: it has {length} bytes, but its header says {stated}"
             )));
         }
-        let json = chunk(header.rest(), b"JSON", GLB_JSON, stated)?;
-        let text = text::decode(disk::read_next(&mut file, json.end - json.start)?);
-        let next = disk::read_next(&mut file, (stated - json.end).min(8))?;
+        let json = chunk(header.take(8)?, b"JSON", GLB_JSON, stated)?;
+        let next = disk::read_part(&file, json.end..stated.min(json.end + 8))?;
         let blob = if next.ends_with(b"BIN\0") { chunk(&next, b"BIN\0", json.end + 8, stated)? } else { 0..0 };
-        Ok(Self { path, json: text.trim_end_matches('\0').to_owned(), blob: Some(blob) })
+        Ok(Self { path, json: JsonInFile::survey(&file, json)?, file, blob: Some(blob) })
     }
 
-    pub(super) fn document(&self) -> Result<Document<'_>, Fault> {
-        limits::check(
-            self.json.bytes().filter(|byte| b"{[".contains(byte)).count() / 2,
-            MAX_OBJECTS,
-            "objects in the JSON",
-        )?;
-        let document = serde_json::from_str::<Document>(&self.json);
+    /// It is read anew each time, to leave the memory to the vertices.
+    pub(super) fn json(&self) -> Result<String, Fault> {
+        self.json.text(&self.file)
+    }
+
+    pub(super) fn document(&self) -> Result<Document, Fault> {
+        let json = self.json()?;
+        limits::check(memchr::memchr_iter(b'{', json.as_bytes()).count(), MAX_OBJECTS, "objects in the JSON")?;
+        let document = serde_json::from_str::<Document>(&json);
         // Another version may not parse at all, and then its number explains more than the first odd field does.
-        let header = document.is_err().then(|| serde_json::from_str::<Header>(&self.json).ok()).flatten();
+        let header = document.is_err().then(|| serde_json::from_str::<Header>(&json).ok()).flatten();
         if let Some(asset) =
             document.as_ref().ok().map(|document| &document.asset).or(header.as_ref().map(|header| &header.asset))
         {
             let needed = asset.min_version.as_ref().filter(|&version| version != "2.0");
             if let Some(version) = Some(&asset.version).filter(|version| !version.starts_with("2.")).or(needed) {
                 let cause = format!("this is glTF {version:?}, but only version 2.0 can be read");
-                return Err(self.place(Fault::new(cause), self.json.find("\"asset\"")));
+                return Err(self.place(Fault::new(cause), &json, json.find("\"asset\"")));
             }
         }
-        document.map_err(|error| {
-            let line: usize = self.json.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-            self.place(Fault::new(format!("not valid glTF: {error}")), Some(line + error.column().saturating_sub(1)))
-        })
+        document.map_err(|error| self.invalid(&json, &error))
+    }
+
+    fn invalid(&self, json: &str, error: &serde_json::Error) -> Fault {
+        let (line, column) = (error.line(), error.column());
+        let start: usize = json.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
+        let column_in_file = self.json.length_in_file(&json[start..json.floor_char_boundary(start + column)]);
+        let cause = format!("not valid glTF: {error}")
+            .replace(&format!("line {line} column {column}"), &format!("line {line} column {column_in_file}"));
+        self.place(Fault::new(cause), json, Some(start + column.saturating_sub(1)))
     }
 
     pub(super) fn fault(&self, flaw: Flaw) -> Fault {
-        self.place(Fault::new(flaw.cause), flaw.item.offset_in(&self.json))
+        let json = self.json().unwrap_or_default();
+        self.place(Fault::new(flaw.cause), &json, flaw.item.offset_in(&json))
     }
 
-    fn place(&self, fault: Fault, offset: Option<usize>) -> Fault {
-        match offset {
-            Some(offset) if self.blob.is_some() => fault.at_byte(GLB_JSON as usize + offset),
-            Some(offset) => fault.on_line(1 + self.json.bytes().take(offset).filter(|&byte| byte == b'\n').count()),
+    fn place(&self, fault: Fault, json: &str, offset: Option<usize>) -> Fault {
+        match offset.map(|offset| &json[..json.floor_char_boundary(offset)]) {
+            Some(before) if self.blob.is_some() => fault.at_byte(GLB_JSON as usize + self.json.length_in_file(before)),
+            Some(before) => fault.on_line(1 + before.matches('\n').count()),
             None => fault,
         }
     }
 
     /// `room` is how many bytes the buffers may still take.
-    pub(super) fn buffer<'b>(&self, index: usize, uri: Option<&'b str>, room: u64) -> Result<Data<'b>, Flaw> {
+    pub(super) fn buffer(&self, index: usize, uri: Option<&str>, room: u64) -> Result<Data, Flaw> {
         let item = Item::Buffer(index);
-        let in_file = |path: &Path, fault: Fault| item.flaw(format_args!("is in {}", fault.in_file(path)));
-        match (uri, &self.blob) {
+        let own_file = || self.file.try_clone().map_err(disk::unreadable);
+        let data = match (uri, &self.blob) {
             (None, Some(blob)) if index == 0 && !blob.is_empty() => {
-                Data::open(self.path, Some(blob.clone()), MAX_MODEL_BYTES).map_err(|fault| in_file(self.path, fault))
+                own_file().map(|file| Data::InFile(file, blob.clone()))
             }
-            (None, _) => Err(item.flaw("has no data")),
+            (None, _) => Err(Fault::new("has no data")),
             (Some(uri), _) if uri.starts_with("data:") => {
-                Data::embedded(uri.split_once(',').unwrap_or_default().1).map_err(|fault| item.flaw(fault.cause()))
+                let base64 = uri.split_once(',').unwrap_or_default().1;
+                match self.json.behind_stub(base64) {
+                    Some(letters) => own_file().and_then(|file| Data::base64_in_file(file, letters.clone())),
+                    None => Data::of_base64(base64),
+                }
             }
             (Some(uri), _) => {
                 let path = self.file(uri);
-                Data::open(&path, None, room).map_err(|fault| in_file(&path, fault))
+                Data::open(&path, room).map_err(|fault| Fault::new(format!("is in {}", fault.in_file(&path))))
             }
-        }
+        };
+        data.map_err(|fault| item.flaw(fault.cause()))
     }
 
     pub(super) fn file(&self, uri: &str) -> PathBuf {

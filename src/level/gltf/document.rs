@@ -1,6 +1,5 @@
 //! The parts of a glTF file's JSON that bear on geometry. Nothing else is looked at, so nothing else can be wrong.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use serde::de::IgnoredAny;
@@ -9,10 +8,10 @@ use serde_json::value::RawValue;
 
 /// Declares an object of which every field may be left out.
 macro_rules! object {
-    ($name:ident $(<$json:lifetime>)? { $($(#[$meta:meta])* $field:ident: $type:ty $(as $reader:literal)?),* $(,)? }) => {
+    ($name:ident { $($(#[$meta:meta])* $field:ident: $type:ty $(as $reader:literal)?),* $(,)? }) => {
         #[derive(Default, Deserialize)]
         #[serde(default, rename_all = "camelCase")]
-        pub(super) struct $name$(<$json>)? {
+        pub(super) struct $name {
             $($(#[$meta])* $(#[serde(deserialize_with = $reader)])? pub(super) $field: $type,)*
         }
     };
@@ -21,7 +20,7 @@ macro_rules! object {
 object!(Header { asset: Asset });
 object!(Asset { version: String, min_version: Option<String> });
 
-object!(Document<'a> {
+object!(Document {
     asset: Asset,
     extensions_required: Vec<String>,
     scene: Option<usize> as "optional_whole",
@@ -30,8 +29,7 @@ object!(Document<'a> {
     meshes: Vec<Mesh>,
     accessors: Vec<Accessor>,
     buffer_views: Vec<View>,
-    #[serde(borrow)]
-    buffers: Vec<Buffer<'a>>,
+    buffers: Vec<Buffer>,
 });
 
 object!(Scene { nodes: Vec<usize> as "wholes" });
@@ -80,15 +78,7 @@ object!(Accessor {
 object!(Sparse { count: usize as "whole", indices: SparsePart, values: SparsePart });
 object!(SparsePart { buffer_view: usize as "whole", byte_offset: usize as "whole", component_type: usize as "whole" });
 object!(View { buffer: usize as "whole", byte_offset: usize as "whole", byte_length: usize as "whole", byte_stride: usize as "whole", extensions: Extensions });
-object!(Buffer<'a> {
-    #[serde(borrow)]
-    uri: Option<Uri<'a>>,
-});
-
-/// It may hold a whole buffer, so it is borrowed from the JSON unless it has escapes.
-#[derive(Deserialize)]
-#[serde(transparent)]
-pub(super) struct Uri<'a>(#[serde(borrow)] pub(super) Cow<'a, str>);
+object!(Buffer { uri: Option<String> });
 
 /// Only their names matter.
 pub(super) type Extensions = BTreeMap<String, IgnoredAny>;

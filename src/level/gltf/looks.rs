@@ -45,7 +45,7 @@ impl Looks {
     pub fn load(path: &Path, triangles: usize) -> Option<Self> {
         ["gltf", "glb"].contains(&&*extension(path)).then_some(())?;
         let container = Container::open(path).ok()?;
-        let (document, json) = (container.document().ok()?, serde_json::from_str(&container.json).ok()?);
+        let (document, json) = (container.document().ok()?, serde_json::from_str(&container.json().ok()?).ok()?);
         let accessors = Accessors::new(&document, &container);
         let mut reader = Reader { container: &container, document: &document, json: &json, accessors };
         let faces = reader.faces(triangles)?;
@@ -61,7 +61,7 @@ impl Looks {
 
 struct Reader<'a> {
     container: &'a Container<'a>,
-    document: &'a Document<'a>,
+    document: &'a Document,
     json: &'a Value,
     accessors: Accessors<'a>,
 }

@@ -4,6 +4,7 @@ mod accessors;
 mod buffers;
 mod container;
 mod document;
+mod embedded;
 mod extensions;
 #[cfg(feature = "sandbox")]
 pub mod looks;
@@ -18,7 +19,7 @@ use std::path::Path;
 use super::error::Fault;
 use super::intake::Sink;
 use super::limits::MAX_TRIANGLES;
-use super::transformed;
+use super::{are_finite, transformed};
 use accessors::Accessors;
 use container::Container;
 use document::{Document, Flaw};
@@ -29,49 +30,39 @@ use primitives::{Mesh, Vertices};
 pub(super) fn read(path: &Path, sink: Sink) -> Result<Vec<String>, Fault> {
     let container = Container::open(path)?;
     let document = container.document()?;
-    let blame = |flaw| container.fault(flaw);
-    let Contents { placed, meshes, .. } = Contents::of(&document, &container)?;
-    let (mut accessors, mut vertices) = (Accessors::new(&document, &container), Vertices::default());
-    for node in placed.iter().filter(|node| meshes[&node.mesh].triangle_count > 0) {
-        let surfaces = &meshes[&node.mesh].surfaces;
-        for transform in node.transforms(&document, &mut accessors).map_err(blame)? {
-            for (surface, batch) in surfaces.iter().flat_map(|surface| repeat(surface).zip(surface.batches())) {
-                let own = vertices.triangles(surface, batch, &mut accessors).map_err(blame)?;
-                let triangles: Vec<_> = transformed(own, transform).collect();
-                if !triangles.as_flattened().iter().all(|corner| corner.is_finite()) {
-                    return Err(blame(node.item.flaw("moves a vertex to where it is not a finite number")));
-                }
-                sink(&triangles)?;
-            }
-        }
+    if let Some(problem) = extensions::compression(document.extensions_required.iter()) {
+        return Err(Fault::new(format!("the geometry {problem}")));
     }
-    let skipped: usize = placed.iter().map(|node| meshes[&node.mesh].skipped).sum();
-    let skipped = (skipped > 0).then(|| format!("skipped {skipped} primitives of lines or points, which have no area"));
-    Ok(skipped.into_iter().chain(extensions::doubts(&document.extensions_required)).collect())
+    let outcome = Contents::within_limits(&document)
+        .map_err(Stop::from)
+        .and_then(|contents| contents.hand_over(&container, sink).map(|()| contents.warnings()));
+    outcome.map_err(|stop| match stop {
+        Stop::Flaw(flaw) => container.fault(flaw),
+        Stop::Refusal(fault) => fault,
+    })
 }
 
-/// How many triangles it has.
-pub(super) fn count(path: &Path) -> Result<usize, Fault> {
-    let container = Container::open(path)?;
-    Ok(Contents::of(&container.document()?, &container)?.triangle_count)
+/// Why the reading ended early. A flaw's place in the file is looked up only once the vertices are freed.
+enum Stop {
+    Flaw(Flaw),
+    Refusal(Fault),
+}
+
+impl From<Flaw> for Stop {
+    fn from(flaw: Flaw) -> Self {
+        Self::Flaw(flaw)
+    }
 }
 
 /// What a file's scene holds, as far as the JSON says.
 struct Contents<'a> {
+    document: &'a Document,
     placed: Vec<Placed<'a>>,
     meshes: BTreeMap<usize, Mesh>,
-    triangle_count: usize,
 }
 
 impl<'a> Contents<'a> {
-    fn of(document: &'a Document, container: &Container) -> Result<Self, Fault> {
-        match extensions::compression(document.extensions_required.iter()) {
-            Some(problem) => Err(Fault::new(format!("the geometry {problem}"))),
-            None => Self::within_limit(document).map_err(|flaw| container.fault(flaw)),
-        }
-    }
-
-    fn within_limit(document: &'a Document) -> Result<Self, Flaw> {
+    fn within_limits(document: &'a Document) -> Result<Self, Flaw> {
         let (placed, mut meshes, mut total) = (nodes::placed_meshes(document)?, BTreeMap::new(), 0usize);
         for node in &placed {
             let mesh = match meshes.entry(node.mesh) {
@@ -85,6 +76,31 @@ impl<'a> Contents<'a> {
                     .flaw(format_args!("takes the file past {MAX_TRIANGLES} triangles, which is the limit")));
             }
         }
-        Ok(Self { placed, meshes, triangle_count: total })
+        Ok(Self { document, placed, meshes })
+    }
+
+    fn hand_over(&self, container: &Container, sink: Sink) -> Result<(), Stop> {
+        let (mut accessors, mut vertices) = (Accessors::new(self.document, container), Vertices::default());
+        for node in self.placed.iter().filter(|node| self.meshes[&node.mesh].triangle_count > 0) {
+            let surfaces = &self.meshes[&node.mesh].surfaces;
+            for transform in node.transforms(self.document, &mut accessors)? {
+                for (surface, batch) in surfaces.iter().flat_map(|surface| repeat(surface).zip(surface.batches())) {
+                    let own = vertices.triangles(surface, batch, &mut accessors)?;
+                    let triangles: Vec<_> = transformed(own, transform).collect();
+                    if !are_finite(&triangles) {
+                        return Err(node.item.flaw("moves a vertex to where it is not a finite number").into());
+                    }
+                    sink(&triangles).map_err(Stop::Refusal)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn warnings(&self) -> Vec<String> {
+        let skipped: usize = self.placed.iter().map(|node| self.meshes[&node.mesh].skipped).sum();
+        let skipped =
+            (skipped > 0).then(|| format!("skipped {skipped} primitives of lines or points, which have no area"));
+        skipped.into_iter().chain(extensions::doubts(&self.document.extensions_required)).collect()
     }
 }

@@ -6,6 +6,9 @@ use rustc_hash::FxHashSet;
 use super::accessors::Accessors;
 use super::document::{Attributes, Document, Flaw, Item, Node};
 
+/// The most copies that one node may place. Their transforms are all read at once.
+const MAX_COPIES: usize = 1_000_000;
+
 /// A node that has a mesh.
 pub(super) struct Placed<'a> {
     pub(super) item: Item,
@@ -78,6 +81,10 @@ impl Placed<'_> {
         accessors: &mut Accessors,
     ) -> Result<impl Iterator<Item = Affine3A> + use<>, Flaw> {
         let (transform, own) = (self.transform, self.instances);
+        let mut attributes = own.into_iter().flat_map(|own| [own.scale, own.translation, own.rotation]).flatten();
+        if attributes.any(|index| accessors.count(index) > MAX_COPIES) {
+            return Err(self.item.flaw(format_args!("has more than {MAX_COPIES} copies, which is the limit")));
+        }
         let mut triples =
             |index: Option<usize>| index.map_or(Ok(Vec::new()), |index| accessors.vectors(index, self.item));
         let scales = triples(own.and_then(|own| own.scale))?;

@@ -1,7 +1,6 @@
 //! The triangles of a glTF file's meshes, each in its own frame.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::ops::Range;
 
 use glam::Vec3;
@@ -13,6 +12,9 @@ use crate::level::intake::BATCH;
 
 /// The indices of so few triangles are not worth going back to the file for, copy after copy.
 const FEW: usize = 256;
+
+/// How many positions are kept for later primitives and copies, and how many indices.
+const KEPT: usize = 2_000_000;
 
 /// How a primitive's vertices make triangles.
 #[derive(Clone, Copy)]
@@ -99,11 +101,11 @@ impl Mesh {
     }
 }
 
-/// What has been read, by accessor, since primitives and their copies share them.
+/// What has been read lately, since primitives and their copies share accessors.
 #[derive(Default)]
 pub(super) struct Vertices {
-    positions: BTreeMap<usize, Vec<[f32; 3]>>,
-    indices: BTreeMap<usize, Vec<u32>>,
+    positions: Kept<[f32; 3]>,
+    indices: Kept<u32>,
 }
 
 impl Vertices {
@@ -114,7 +116,7 @@ impl Vertices {
         batch: Range<usize>,
         accessors: &mut Accessors,
     ) -> Result<Vec<[Vec3; 3]>, Flaw> {
-        let vertices = held(&mut self.positions, positions, || accessors.vectors(positions, mesh))?;
+        let vertices = self.positions.get(positions, accessors, |accessors| accessors.vectors(positions, mesh))?;
         let Some(accessor) = indices else {
             return Ok(batch.map(|n| topology.corners(n).map(|corner| vertices[corner].into())).collect());
         };
@@ -122,30 +124,38 @@ impl Vertices {
             Some(view) => {
                 (&accessors.some_indices(accessor, view, 3 * batch.start..3 * batch.end, mesh)?, 0..batch.len())
             }
-            None => (held(&mut self.indices, accessor, || accessors.indices(accessor, mesh))?, batch),
+            None => (self.indices.get(accessor, accessors, |accessors| accessors.indices(accessor, mesh))?, batch),
         };
-        let mut triangles = Vec::with_capacity(numbers.len());
-        for number in numbers {
-            let [a, b, c] = topology.corners(number).map(|corner| order[corner] as usize);
-            let (last, count) = (a.max(b).max(c), vertices.len());
-            if last >= count {
-                return Err(
-                    Item::Accessor(accessor).flaw(format_args!("uses vertex {last}, but there are only {count}"))
-                );
-            }
-            triangles.push([vertices[a].into(), vertices[b].into(), vertices[c].into()]);
+        let corners = numbers.map(|number| topology.corners(number).map(|corner| order[corner] as usize));
+        let count = vertices.len();
+        if let Some(last) = corners.clone().flatten().max().filter(|&last| last >= count) {
+            return Err(Item::Accessor(accessor).flaw(format_args!("uses vertex {last}, but there are only {count}")));
         }
-        Ok(triangles)
+        Ok(corners.map(|[a, b, c]| [vertices[a].into(), vertices[b].into(), vertices[c].into()]).collect())
     }
 }
 
-fn held<T>(
-    known: &mut BTreeMap<usize, Vec<T>>,
-    accessor: usize,
-    read: impl FnOnce() -> Result<Vec<T>, Flaw>,
-) -> Result<&[T], Flaw> {
-    Ok(match known.entry(accessor) {
-        Entry::Occupied(known) => known.into_mut(),
-        Entry::Vacant(entry) => entry.insert(read()?),
-    })
+/// The elements of some accessors: no more than [`KEPT`], unless they are all of one.
+#[derive(Default)]
+struct Kept<T> {
+    by_accessor: BTreeMap<usize, Vec<T>>,
+    count: usize,
+}
+
+impl<T: Default> Kept<T> {
+    fn get(
+        &mut self,
+        accessor: usize,
+        accessors: &mut Accessors,
+        read: impl FnOnce(&mut Accessors) -> Result<Vec<T>, Flaw>,
+    ) -> Result<&[T], Flaw> {
+        if !self.by_accessor.contains_key(&accessor) {
+            if self.count.saturating_add(accessors.count(accessor)) > KEPT {
+                *self = Self::default();
+            }
+            self.by_accessor.insert(accessor, read(accessors)?);
+            self.count += accessors.count(accessor);
+        }
+        Ok(&self.by_accessor[&accessor])
+    }
 }

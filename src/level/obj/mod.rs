@@ -1,35 +1,38 @@
 //! Reads the geometry of a Wavefront OBJ file. Materials, normals and texture coordinates are ignored.
 
 mod block;
-pub(super) mod census;
+mod cursor;
+mod stretches;
 
-use std::io::{BufRead, BufReader, Read};
+use std::iter::once_with;
+use std::mem::take;
 use std::path::Path;
 
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::disk;
 use super::error::Fault;
 use super::intake::{BATCH, Sink};
-use super::limits::{self, MAX_MODEL_BYTES};
-use super::triangulate::triangulate;
-use block::{Block, read_statements};
+use super::limits::{self, MAX_VERTICES};
+use super::triangulate::Triangulator;
+use block::Block;
+use stretches::Stretches;
 
-const BLOCKS_AT_ONCE: usize = 16;
+const STRETCHES_AT_ONCE: usize = 8;
 
 /// Returns warnings.
 pub(super) fn read(path: &Path, sink: Sink) -> Result<Vec<String>, Fault> {
-    census::check(path)?;
-    let (file, length) = disk::open(path, MAX_MODEL_BYTES)?;
-    let mut file = BufReader::new(file.take(length));
-    disk::check_beginning(file.fill_buf().map_err(disk::unreadable)?)?;
-    let mut model = Model::default();
-    let mut texts = std::iter::from_fn(|| read_statements(&mut file).transpose()).peekable();
-    while texts.peek().is_some() {
-        let some: Vec<Vec<u8>> = texts.by_ref().take(BLOCKS_AT_ONCE).collect::<Result<_, _>>()?;
-        let blocks: Vec<Block> = some.into_par_iter().map(Block::parse).collect();
-        blocks.into_iter().try_for_each(|block| model.add(block, sink))?;
+    let (mut file, mut model) = (Stretches::open(path)?, Model::default());
+    let mut read_some = || -> Vec<_> { file.by_ref().take(STRETCHES_AT_ONCE).collect() };
+    let (mut stretches, mut blocks) = (read_some(), Vec::new());
+    // While the pool parses some stretches, this thread reads the next and makes the triangles of the last.
+    while !(stretches.is_empty() && blocks.is_empty()) {
+        let (unparsed, parsed) = (take(&mut stretches), take(&mut blocks));
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| blocks = unparsed.into_par_iter().map(Block::parse).collect());
+            stretches = read_some();
+            parsed.into_iter().try_for_each(|block| model.add(block, sink))
+        })?;
     }
     let skipped = model.skipped;
     Ok(Vec::from_iter((skipped > 0).then(|| format!("skipped {skipped} lines, points or curves, which have no area"))))
@@ -42,23 +45,33 @@ struct Model {
     triangle_count: usize,
     lines: usize,
     skipped: usize,
+    triangulator: Triangulator,
 }
 
 impl Model {
     fn add(&mut self, block: Block, sink: Sink) -> Result<(), Fault> {
         let first = self.vertices.len();
+        limits::check(first + block.vertices.len(), MAX_VERTICES, "vertices")
+            .map_err(|fault| fault.on_line(self.lines + block.lines.max(1)))?;
         self.vertices.extend(block.vertices);
-        let (mut numbers, mut corners, mut triangles) = (block.corners.into_iter(), Vec::new(), Vec::new());
+        let (mut numbers, mut corners, mut triangles) = (&block.corners[..], Vec::new(), Vec::with_capacity(BATCH));
         for face in block.faces {
-            let known = &self.vertices[..first + face.vertices_before];
-            let blame = |fault: Fault| fault.on_line(self.lines + face.line);
-            corners.clear();
-            for number in numbers.by_ref().take(face.corner_count) {
-                corners.push(vertex(known, number).map_err(blame)?);
-            }
-            match corners[..] {
-                [a, b, c] => triangles.push([a, b, c]),
-                _ => triangles.extend(triangulate(&corners)),
+            let known = &self.vertices[..first + face.vertices_before as usize];
+            let blame = |fault: Fault| fault.on_line(self.lines + face.line as usize);
+            let own;
+            (own, numbers) = numbers.split_at(face.corner_count as usize);
+            if let [a, b, c] = *own
+                && let (Some(a), Some(b), Some(c)) = (vertex(known, a), vertex(known, b), vertex(known, c))
+            {
+                // Unlike `push`, this makes room first, and so needs no copy on the stack.
+                triangles.extend(once_with(|| [*a, *b, *c]));
+            } else {
+                corners.clear();
+                corners.extend(own.iter().map_while(|&number| vertex(known, number)));
+                if let Some(&number) = own.get(corners.len()) {
+                    return Err(blame(unknown_vertex(known, number)));
+                }
+                self.triangulator.split(&corners, &mut triangles);
             }
             limits::check_triangles(self.triangle_count + triangles.len()).map_err(blame)?;
             if triangles.len() >= BATCH {
@@ -69,16 +82,18 @@ impl Model {
         }
         self.triangle_count += triangles.len();
         (self.lines, self.skipped) = (self.lines + block.lines, self.skipped + block.skipped);
-        block.fault.map_or_else(|| sink(&triangles), |fault| Err(fault.on_line(self.lines)))
+        block.fault.map_or_else(|| sink(&triangles), |fault| Err(fault.on_line(self.lines + 1)))
     }
 }
 
 /// A negative number counts back from the latest vertex.
-fn vertex(vertices: &[Vec3], number: i64) -> Result<Vec3, Fault> {
-    let count = vertices.len();
-    let index = if number < 0 { count as i64 + number } else { number - 1 };
-    let vertex = usize::try_from(index).ok().and_then(|index| vertices.get(index));
-    vertex.copied().ok_or_else(|| {
-        Fault::new(format!("the face uses vertex {number}, but only {count} come before it, numbered from 1"))
-    })
+#[inline]
+fn vertex(known: &[Vec3], number: i64) -> Option<&Vec3> {
+    let index = if number < 0 { known.len() as i64 + number } else { number - 1 };
+    known.get(usize::try_from(index).ok()?)
+}
+
+#[cold]
+fn unknown_vertex(known: &[Vec3], number: i64) -> Fault {
+    Fault::new(format!("the face uses vertex {number}, but only {} come before it, numbered from 1", known.len()))
 }

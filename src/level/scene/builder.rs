@@ -6,10 +6,11 @@ use std::path::Path;
 use glam::{Affine3A, EulerRot, Quat, Vec3};
 
 use super::super::error::Fault;
+use super::super::intake::BATCH;
 use super::super::limits::{self, MAX_CORNERS};
-use super::super::{Clock, Door, Filter, Intake, Level, Link, ModelUse, Mover, Part, Zone, transformed};
+use super::super::{Clock, Door, Filter, Intake, Level, Link, ModelUse, Mover, Part, UpAxis, Zone, transformed};
 use super::format::{Object, Placement, Scene};
-use super::models::{Models, Shelf};
+use super::models::{Models, Shelf, Shelved};
 use super::shapes::{Run, Triangles};
 use super::values::{Cost, Stop, hex_colour, vec3};
 use super::{census, format, shapes, terrain};
@@ -49,7 +50,10 @@ pub(super) fn build(scene: &Scene, folder: &Path, models: &mut Models, intake: &
     let mut shelf = Shelf::new(folder, models, intake.room());
     census::check(scene, &mut shelf)?;
     intake.begin(level.settings);
-    let mut builder = Builder { scene, level, shelf, intake };
+    if !shelf.holds_all() {
+        intake.stop_keeping();
+    }
+    let mut builder = Builder { scene, level, shelf, intake, postponed: BTreeMap::new() };
     for object in &scene.objects {
         let first = builder.level.parts.len();
         builder.add(object, Frame::OUTERMOST)?;
@@ -60,6 +64,7 @@ pub(super) fn build(scene: &Scene, folder: &Path, models: &mut Models, intake: &
     builder.level.doors = scene.doors.iter().map(|door| builder.door(door)).collect::<Result<_, _>>()?;
     builder.level.movers = scene.movers.iter().map(|mover| builder.mover(mover)).collect::<Result<_, _>>()?;
     builder.level.npcs = builder.npcs()?;
+    builder.place_postponed()?;
     builder.level.warnings = builder.shelf.warnings();
     Ok(builder.level)
 }
@@ -118,11 +123,28 @@ impl Frame {
     }
 }
 
+/// Where a model stands, and how its file is to be taken.
+#[derive(Clone, Copy)]
+struct ModelCopy {
+    frame: Frame,
+    up: UpAxis,
+    flip: bool,
+}
+
+impl ModelCopy {
+    fn place(self, triangles: &[[Vec3; 3]], part: &mut Part, intake: &mut Intake) -> Result<(), Fault> {
+        let upright = transformed(triangles.iter().copied(), self.up.to_y_up());
+        self.frame.place(upright.map(|[a, b, c]| if self.flip { [a, c, b] } else { [a, b, c] }), part, intake)
+    }
+}
+
 pub(super) struct Builder<'a, 'b> {
     pub(super) scene: &'a Scene,
     shelf: Shelf<'a>,
     intake: &'a mut Intake<'b>,
     pub(super) level: Level,
+    /// The copies of each model that there is no room for, by the path that the scene gives.
+    postponed: BTreeMap<String, Vec<ModelCopy>>,
 }
 
 impl Builder<'_, '_> {
@@ -182,15 +204,28 @@ impl Builder<'_, '_> {
     }
 
     fn add_model(&mut self, model: &format::Model, frame: Frame) -> Result<(), Fault> {
-        let mut part = frame.empty_part();
-        self.shelf.stream(model, &mut |triangles| {
-            let upright = transformed(triangles.iter().copied(), model.up.to_y_up());
-            frame.place(upright.map(|[a, b, c]| if model.flip { [a, c, b] } else { [a, b, c] }), &mut part, self.intake)
-        })?;
+        let (copy, mut part) = (ModelCopy { frame, up: model.up, flip: model.flip }, frame.empty_part());
+        let Shelved { path, loaded } = self.shelf.find(model)?;
+        match loaded {
+            Some(loaded) => {
+                loaded.triangles.chunks(BATCH).try_for_each(|batch| copy.place(batch, &mut part, self.intake))?
+            }
+            None => self.postponed.entry(model.path.clone()).or_default().push(copy),
+        }
         let is_reversed = model.flip != (frame.transform.matrix3.determinant() < 0.0);
-        self.level.models.push(ModelUse { part: self.level.parts.len(), path: self.shelf.path(model), is_reversed });
+        self.level.models.push(ModelUse { part: self.level.parts.len(), path, is_reversed });
         self.level.parts.push(part);
         Ok(())
+    }
+
+    /// Reads each file once for all its copies. The intake keeps none of them, so their order does not matter.
+    fn place_postponed(&mut self) -> Result<(), Fault> {
+        self.postponed.iter().try_for_each(|(name, copies)| {
+            let mut place = |batch: &[_]| {
+                copies.iter().try_for_each(|copy| copy.place(batch, &mut copy.frame.empty_part(), self.intake))
+            };
+            self.shelf.stream(name, &mut place).map_err(|fault| fault.about(name))
+        })
     }
 
     pub(super) fn colour(&self, name: Option<&str>) -> Result<Option<[u8; 3]>, Fault> {

@@ -15,8 +15,8 @@ pub(super) const MAX_DEPTH: usize = 32;
 /// How many objects there may be once every prefab has been copied.
 const MAX_OBJECTS: usize = 200_000;
 
-/// Every hill is measured at every point of its terrain.
-const MAX_HILL_SAMPLES: usize = 200_000_000;
+/// Each takes a square root and a cosine.
+const MAX_HILL_SAMPLES: usize = 20_000_000;
 
 #[derive(Clone, Copy, Default)]
 struct Size {
@@ -42,7 +42,7 @@ impl Size {
         };
         limits::check(total.objects, MAX_OBJECTS, "objects")?;
         limits::check_triangles(total.triangles)?;
-        limits::check(total.hill_samples, MAX_HILL_SAMPLES, "hills times points of terrain").map(|()| total)
+        limits::check(total.hill_samples, MAX_HILL_SAMPLES, "points of terrain under hills").map(|()| total)
     }
 }
 
@@ -87,11 +87,12 @@ impl<'a> Census<'a, '_> {
             Object::Stairs(stairs) => Size::of_shape(BOX * shapes::step_count(stairs) as usize),
             Object::Prism(prism) => Size::of_shape(4 * prism.outline.len()),
             Object::Wall(wall) => Size::of_shape(BOX * (1 + 3 * wall.openings.len())),
-            Object::Model(model) => Size::of_shape(self.shelf.find(model)?.count),
+            // One that there is no room for is counted as it is placed.
+            Object::Model(model) => Size::of_shape(self.shelf.find(model)?.loaded.map_or(0, |own| own.triangles.len())),
             Object::Terrain(terrain) => {
-                let quads = super::terrain::quads(terrain)?.as_usizevec2();
+                let quads = super::terrain::quads(terrain)?;
+                let (hill_samples, quads) = (super::terrain::hill_samples(terrain, quads), quads.as_usizevec2());
                 let skirt = terrain.depth.map_or(0, |_| 6 * quads.element_sum());
-                let hill_samples = quads.element_product().saturating_mul(terrain.hills.len());
                 Size { hill_samples, ..Size::of_shape(2 * quads.element_product() + skirt) }
             }
             Object::Group(group) => self.list(&group.objects, depth)?,

@@ -55,7 +55,8 @@ impl Draft {
 
     /// The level as it now is.
     pub fn level(&mut self) -> Result<Level, LoadError> {
-        let level = build(&self.scene, disk::folder(&self.source), &mut self.models, &mut Intake::unlimited());
+        let folder = disk::folder(&self.source);
+        let level = Intake::screened(None, |intake| build(&self.scene, folder, &mut self.models, intake));
         let mut level = level.and_then(Level::checked).map_err(|fault| fault.in_file(&self.source))?;
         level.name_after(&self.source);
         Ok(level)
@@ -100,7 +101,7 @@ impl Draft {
 }
 
 fn around_model(path: &Path, options: &LoadOptions, models: &mut Models) -> Result<Scene, Fault> {
-    let level = files::read_model(path, &mut Intake::unlimited())?;
+    let level = Intake::screened(None, |intake| files::read_model(path, intake))?;
     if level.ready_made.is_some() {
         return Err(Fault::new("a ready-made grid or mesh cannot be edited, since it is not baked from geometry"));
     }

@@ -1,7 +1,6 @@
-//! The models that a scene places. Each is read once, however often it is used, if there is room to hold it.
+//! The models that a scene places. Each is read once, however often it is used.
 
 use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,50 +8,39 @@ use glam::Vec3;
 
 use super::format::Model;
 use crate::level::error::Fault;
-use crate::level::intake::{BATCH, Intake, Sink};
-use crate::level::{Level, files};
+use crate::level::intake::Sink;
+use crate::level::limits::{self, MEGABYTE};
+use crate::level::{Level, extension, files};
 
-/// A model with no more triangles is held even if there is no room, since it may have very many copies.
-const PROP: usize = 100_000;
+/// It would take too long to find out whether there is room for the triangles of a longer file.
+const LONG_FILE: u64 = 64 * MEGABYTE;
 
-/// By path: each one's triangles, and what was skipped in reading it.
+/// By path.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Models(BTreeMap<PathBuf, Arc<Loaded>>);
 
+impl Models {
+    pub(super) fn insert(&mut self, path: PathBuf, level: Level) {
+        self.0.insert(path, Arc::new(Loaded { triangles: level.triangles(), warnings: level.warnings }));
+    }
+}
+
 #[derive(Debug)]
 pub(super) struct Loaded {
-    pub(super) count: usize,
-    /// As its file has them, or `None` if there was no room.
-    triangles: Option<Vec<[Vec3; 3]>>,
+    /// As its file has them.
+    pub(super) triangles: Vec<[Vec3; 3]>,
     warnings: Vec<String>,
 }
 
-impl From<Level> for Loaded {
-    fn from(level: Level) -> Self {
-        let triangles = level.triangles();
-        Self { count: triangles.len(), triangles: Some(triangles), warnings: level.warnings }
-    }
-}
-
 impl Loaded {
-    fn read(path: &Path, room: &mut Option<usize>) -> Result<Self, Fault> {
-        if let Some(room) = room {
-            match files::count_model(path)? {
-                count if count > PROP.max(*room) => return Ok(Self { count, triangles: None, warnings: Vec::new() }),
-                count => *room = room.saturating_sub(count),
-            }
-        }
-        files::read_model(path, &mut Intake::unlimited()).map(Self::from)
-    }
-}
-
-fn blame(model: &Model, path: &Path) -> impl Fn(Fault) -> Fault {
-    move |fault| Fault::new(format!("its model {}", fault.in_file(path))).about(&model.path)
-}
-
-impl Models {
-    pub(super) fn insert(&mut self, path: PathBuf, level: Level) {
-        self.0.insert(path, Arc::new(level.into()));
+    /// `None` if it has more triangles than there is room for.
+    fn read(path: &Path, room: usize) -> Result<Option<Self>, Fault> {
+        let mut triangles = Vec::new();
+        let warnings = files::stream_model(path, &mut |batch| {
+            triangles.extend_from_slice(batch);
+            limits::check(triangles.len(), room, "triangles")
+        });
+        if triangles.len() > room { Ok(None) } else { Ok(Some(Self { triangles, warnings: warnings? })) }
     }
 }
 
@@ -62,50 +50,84 @@ pub(super) struct Shelf<'a> {
     models: &'a mut Models,
     /// How many more triangles it may hold, if there is a limit.
     room: Option<usize>,
+    /// By extension, for the kinds of file that must be read from end to end.
+    bytes: BTreeMap<String, u64>,
     /// By the path that the scene gives.
-    used: BTreeMap<String, Arc<Loaded>>,
-    paths: BTreeMap<String, Arc<Path>>,
+    used: BTreeMap<String, Shelved>,
+}
+
+#[derive(Clone)]
+pub(super) struct Shelved {
+    pub(super) path: Arc<Path>,
+    /// `None` if there was no room.
+    pub(super) loaded: Option<Arc<Loaded>>,
 }
 
 impl<'a> Shelf<'a> {
     pub(super) fn new(folder: &'a Path, models: &'a mut Models, room: Option<usize>) -> Self {
-        Self { folder, models, room, used: BTreeMap::new(), paths: BTreeMap::new() }
+        Self { folder, models, room, bytes: BTreeMap::new(), used: BTreeMap::new() }
     }
 
-    pub(super) fn find(&mut self, model: &Model) -> Result<&Loaded, Fault> {
-        let loaded = match self.models.0.entry(self.folder.join(&model.path)) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(entry) => {
-                let loaded = Loaded::read(entry.key(), &mut self.room).map_err(blame(model, entry.key()))?;
-                entry.insert(Arc::new(loaded))
-            }
-        };
-        Ok(self.used.entry(model.path.clone()).or_insert_with(|| loaded.clone()))
-    }
-
-    /// Hands over a model's triangles as its file has them.
-    pub(super) fn stream(&mut self, model: &Model, sink: Sink) -> Result<(), Fault> {
-        let Loaded { count, ref triangles, .. } = *self.find(model)?;
-        if let Some(triangles) = triangles {
-            return triangles.chunks(BATCH).try_for_each(sink);
+    pub(super) fn find(&mut self, model: &Model) -> Result<Shelved, Fault> {
+        if !self.used.contains_key(&model.path) {
+            let path = self.folder.join(&model.path);
+            let loaded = self.load(&path).map_err(|fault| blame(&model.path, &path, fault))?;
+            self.used.insert(model.path.clone(), Shelved { path: path.into(), loaded });
         }
+        Ok(self.used[&model.path].clone())
+    }
+
+    fn load(&mut self, path: &Path) -> Result<Option<Arc<Loaded>>, Fault> {
+        if let Some(known) = self.models.0.get(path) {
+            return Ok(Some(known.clone()));
+        }
+        let length = path.metadata().map_or(0, |metadata| metadata.len());
+        self.count_bytes(extension(path), length)?;
+        let loaded = match self.room {
+            Some(room) if room == 0 || length > LONG_FILE => None,
+            room => Loaded::read(path, room.unwrap_or(usize::MAX))?.map(Arc::new),
+        };
+        // Once one has found no room, the scene will be read again anyway.
+        self.room = self.room.map(|room| loaded.as_ref().map_or(0, |loaded| room - loaded.triangles.len()));
+        self.models.0.extend(loaded.clone().map(|loaded| (path.to_owned(), loaded)));
+        Ok(loaded)
+    }
+
+    fn count_bytes(&mut self, kind: String, length: u64) -> Result<(), Fault> {
+        let limit = limits::max_bytes(&kind);
+        // One that is too long by itself is for its reader to refuse.
+        if !matches!(kind.as_str(), "obj" | "gltf") || length > limit {
+            return Ok(());
+        }
+        let total = self.bytes.entry(kind.clone()).or_default();
+        *total += length;
+        limits::check_bytes(*total, limit).map_err(|fault| {
+            Fault::new(format!("with the scene's other .{kind} files, {}; export them as .glb", fault.cause()))
+        })
+    }
+
+    /// Whether there was room for every model so far.
+    pub(super) fn holds_all(&self) -> bool {
+        self.used.values().all(|shelved| shelved.loaded.is_some())
+    }
+
+    /// Hands over the triangles of a model that it does not hold, by the path that the scene gives.
+    pub(super) fn stream(&self, name: &str, sink: Sink) -> Result<(), Fault> {
         // What the sink refuses is not this model's fault.
-        let (path, mut refusal) = (self.path(model), None);
+        let (path, mut refusal) = (self.folder.join(name), None);
         let read =
             files::stream_model(&path, &mut |batch| sink(batch).inspect_err(|fault| refusal = Some(fault.clone())));
-        let warnings = read.map_err(|fault| refusal.unwrap_or_else(|| blame(model, &path)(fault)))?;
-        self.used.insert(model.path.clone(), Arc::new(Loaded { count, triangles: None, warnings }));
-        Ok(())
-    }
-
-    /// All copies of a model share it.
-    pub(super) fn path(&mut self, model: &Model) -> Arc<Path> {
-        self.paths.entry(model.path.clone()).or_insert_with(|| self.folder.join(&model.path).into()).clone()
+        read.map(drop).map_err(|fault| refusal.unwrap_or_else(|| blame(name, &path, fault)))
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {
-        let each =
-            self.used.iter().flat_map(|(path, loaded)| loaded.warnings.iter().map(move |warning| (path, warning)));
-        each.map(|(path, warning)| format!("{path}: {warning}")).collect()
+        let loaded = self.used.iter().filter_map(|(name, shelved)| Some((name, shelved.loaded.as_ref()?)));
+        loaded
+            .flat_map(|(name, loaded)| loaded.warnings.iter().map(move |warning| format!("{name}: {warning}")))
+            .collect()
     }
+}
+
+fn blame(name: &str, path: &Path, fault: Fault) -> Fault {
+    Fault::new(format!("its model {}", fault.in_file(path))).about(name)
 }
