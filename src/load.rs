@@ -12,7 +12,7 @@ impl Level {
     /// Reads a `.ron`, `.obj`, `.gltf`, `.glb`, `.map`, `.mesh`, `.nav` or `.wgnav` file, or takes the built-in scene
     /// of that name. An `.obj` is parsed on rayon's current thread pool.
     ///
-    /// A level of more than a million triangles is read twice: first to see that it is within the limits.
+    /// A heavy level, such as one of more than a million triangles, is read twice: first to see that it is within the limits.
     pub fn load(source: impl AsRef<Path>) -> Result<Self, LoadError> {
         Self::load_with(source, &LoadOptions::default())
     }

@@ -6,6 +6,7 @@
 mod gltf;
 mod grid;
 mod obj;
+mod ready_made;
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
@@ -13,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
-use grid::SIDE;
+use grid::{Grid, SIDE};
 
 const MOST_SECONDS: f64 = 1.0;
 const MOST_MEGABYTES: f64 = 200.0;
@@ -29,7 +30,7 @@ const CASES: &[Case] = &[
     ("groups nested 100,000 deep", "32 deep", || scene(&"Group(objects: [".repeat(100_000))),
     ("an `.obj` of over 10 million triangles", "10000000 triangles", obj::too_many_triangles),
     ("an `.obj` of 9 million vertices", "8000000 vertices", obj::too_many_vertices),
-    ("a `.map` of 7000 × 7000 alternating cells", "10000000 triangles", chessboard),
+    ("a `.map` of 7000 × 7000 alternating cells", "10000000 triangles", ready_made::chessboard),
     ("cells: a `Terrain` of 10 million triangles", CELLS, || terrain(2230, 0)),
     ("cells: a `Terrain` under four hills as wide", CELLS, || terrain(2230, 4)),
     ("cells: a scene of 96,000 boxes", CELLS, boxes),
@@ -40,6 +41,9 @@ const CASES: &[Case] = &[
     ("cells: an `.obj` in UTF-16", CELLS, obj::utf16),
     ("cells: an `.obj` with 8 million vertices", CELLS, obj::most_vertices),
     ("cells: a scene with two copies of an `.obj`", CELLS, two_copies),
+    ("cells: a scene of 600 `.obj` files", CELLS, many_files),
+    ("cells: a `.mesh` of 125,000 polygons", CELLS, ready_made::mesh),
+    ("cells: a `.nav` of 125,000 areas", CELLS, ready_made::nav),
     ("cells: a `.glb` with one mesh", CELLS, || gltf::binary(1, 2230)),
     ("cells: a `.glb` of 36,000 meshes", CELLS, || gltf::binary(190, 11)),
     ("cells: a `.gltf` with its buffer embedded", CELLS, || gltf::embedded(1, 2230)),
@@ -117,7 +121,12 @@ fn two_copies() -> io::Result<PathBuf> {
     scene(&format!(r#"Model(path: "{model}", scale: 0.7072), Model(path: "{model}", scale: 0.7072, at: (0, 9, 0))"#))
 }
 
-fn chessboard() -> io::Result<PathBuf> {
-    let rows = format!("{}\r\n{}\r\n", ".@".repeat(3500), "@.".repeat(3500));
-    save("board.map", |file| write!(file, "type octile\r\nheight 7000\r\nwidth 7000\r\nmap\r\n{}", rows.repeat(3500)))
+fn many_files() -> io::Result<PathBuf> {
+    const COUNT: u32 = 600;
+    let (grid, mut objects) = (Grid { quads: 78, side: SIDE / (COUNT as f32).sqrt() }, String::new());
+    for number in 0..COUNT {
+        save(&format!("{number}.obj"), |file| obj::plain(file, grid))?;
+        objects += &format!(r#"Model(path: "{number}.obj", at: (0, {number}, 0)),"#);
+    }
+    scene(&objects)
 }

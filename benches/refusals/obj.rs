@@ -15,7 +15,7 @@ fn faces(file: &mut impl Write, grid: Grid, first: u32) -> io::Result<()> {
     grid.triangles().try_for_each(|[a, b, c]| writeln!(file, "f {} {} {}", first + a, first + b, first + c))
 }
 
-fn plain(file: &mut impl Write, grid: Grid) -> io::Result<()> {
+pub fn plain(file: &mut impl Write, grid: Grid) -> io::Result<()> {
     vertices(file, grid, 6).and_then(|()| faces(file, grid, 1))
 }
 

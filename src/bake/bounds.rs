@@ -16,7 +16,7 @@ const KEPT_CELLS: i32 = 1 << 14;
 #[derive(Clone, Copy)]
 pub(super) struct Bounds {
     /// Those whose centres are in the box.
-    cells: CellBounds,
+    pub(super) cells: CellBounds,
     heights: [f32; 2],
     cell_size: f64,
 }

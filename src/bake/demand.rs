@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3, Vec3A, Vec3Swizzles};
 
 use super::BakeError;
 use crate::level::are_finite;
-use crate::plan::{MAX_CELLS, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_HEIGHT};
+use crate::plan::{CellBounds, MAX_CELLS, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_HEIGHT};
 
 /// The most cells that triangles' edges may run through, which bounds the work on walls and slivers.
 const MAX_EDGE_CELLS: f64 = 500e6;
@@ -54,6 +54,10 @@ impl Demand {
         let [min, max] = [min, max].map(|corner| corner.xz().as_dvec2() / cell);
         let [upward, downward] = [upward, downward].map(|area| area / (cell * cell));
         Ok(Self { min, max, reach: [min, max], height: height.into(), upward, downward, edges: edges / cell })
+    }
+
+    pub(super) fn is_within(self, cells: CellBounds) -> bool {
+        self.min.cmpge(cells.min.as_dvec2()).all() && self.max.cmple(cells.max.as_dvec2()).all()
     }
 
     pub(super) fn reaching_as_far_as(self, other: Self) -> Self {

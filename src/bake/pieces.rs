@@ -154,7 +154,7 @@ impl Pieces {
     pub(super) fn demand(&self, triangles: &[[Vec3; 3]]) -> Result<Demand, BakeError> {
         let cell = self.lattice.cell_size();
         let whole = Demand::of(triangles, cell)?;
-        let Some(bounds) = self.bounds else { return Ok(whole) };
+        let Some(bounds) = self.bounds.filter(|bounds| !whole.is_within(bounds.cells)) else { return Ok(whole) };
         let baked = bounds.cut(triangles, self.cut.tile_cells + self.cut.margin);
         Ok(Demand::of(&baked, cell)?.reaching_as_far_as(Demand::of(&bounds.trim(triangles), cell)?))
     }

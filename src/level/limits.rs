@@ -13,6 +13,9 @@ pub(super) const MAX_CORNERS: usize = 10_000;
 /// The most corners or neighbours of a ready-made polygon, and the most polygons round one of its corners.
 pub(super) const MAX_NEIGHBOURS: usize = 1000;
 
+/// Over all of a file's walkable polygons. With its share of the walls that are drawn, each takes some 250 bytes.
+pub(super) const MAX_READY_MADE_CORNERS: usize = 500_000;
+
 /// The longest name of which a file can ask for many copies, in bytes.
 pub(super) const MAX_NAME: usize = 256;
 
@@ -33,6 +36,7 @@ pub(super) fn max_bytes(extension: &str) -> u64 {
         "gltf" | "glb" => MAX_GLTF_BYTES,
         "obj" => MAX_OBJ_BYTES,
         "map" => 64 * MEGABYTE,
+        "mesh" => 16 * MEGABYTE,
         "ron" => 6 * MEGABYTE,
         _ => 32 * MEGABYTE,
     }

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
 use super::error::Fault;
-use super::limits::{self, MAX_NEIGHBOURS};
+use super::limits::{self, MAX_NEIGHBOURS, MAX_READY_MADE_CORNERS};
 use super::map::WALL_HEIGHT;
 use super::ready_made::{GivenOutline, Layout, ReadyMade, fan};
 use super::words::Words;
@@ -49,20 +49,20 @@ pub(super) fn read(text: &str) -> Result<Level, Fault> {
 /// Holds the walkable faces to the limits as they come.
 #[derive(Default)]
 struct Tally {
-    triangles: usize,
+    corners: usize,
     /// How many meet at each point.
     fans: FxHashMap<[u32; 2], usize>,
 }
 
 impl Tally {
     fn add(&mut self, outline: &GivenOutline) -> Result<(), Fault> {
-        self.triangles += outline.len() - 2 + 4 * outline.iter().filter(|(_, beyond)| beyond.is_none()).count();
+        self.corners += outline.len();
         for (corner, _) in outline {
             let fan = self.fans.entry(corner.xz().to_array().map(f32::to_bits)).or_default();
             *fan += 1;
             limits::check(*fan, MAX_NEIGHBOURS, "polygons round one point")?;
         }
-        limits::check_triangles(self.triangles)
+        limits::check(self.corners, MAX_READY_MADE_CORNERS, "corners of walkable polygons")
     }
 }
 

@@ -73,6 +73,18 @@ fn models_and_maps_are_counted_before_they_are_built() {
 }
 
 #[test]
+fn ready_made_meshes_have_a_limit_on_their_corners() {
+    const COUNT: u32 = 125_001;
+    let points: String = (0..=COUNT).map(|x| format!("{x} 0\n{x} 1\n")).collect();
+    let square = |x: u32| format!("1 4 {} {} {} {} 0 0 0 0\n", 2 * x + 1, 2 * x + 3, 2 * x + 4, 2 * x + 2);
+    let squares: String = (0..COUNT).map(square).collect();
+    assert_refused("long.mesh", format!("mesh 3 {} {COUNT}\n{points}{squares}", 2 * COUNT + 2), "500000 corners");
+    // In version 1, an area with nothing in it takes 59 bytes.
+    let header = [0xFEED_FACE, 1, COUNT].map(u32::to_le_bytes).concat();
+    assert_refused("long.nav", [header, vec![0; 59 * COUNT as usize]].concat(), "125000 areas");
+}
+
+#[test]
 fn an_obj_has_limits_on_its_triangles_its_vertices_and_its_lines() {
     let faces = |count| format!("v 0 0 0\n{}", format!("f{}\n", " 1".repeat(10_000)).repeat(count));
     assert_refused("faces.obj", faces(1001), "line 1002: there are more than 10000000 triangles");
@@ -161,7 +173,9 @@ fn a_heavy_level_is_refused_by_its_first_triangles_just_when_its_bake_would_be()
 
 #[test]
 fn a_file_that_is_too_large_is_not_read() {
-    for (name, megabytes) in [("obj", 256), ("glb", 512), ("ron", 6), ("map", 64), ("nav", 32), ("wgnav", 1024)] {
+    for (name, megabytes) in
+        [("obj", 256), ("glb", 512), ("ron", 6), ("map", 64), ("mesh", 16), ("nav", 32), ("wgnav", 1024)]
+    {
         let error = Level::load(zeros(&format!("large.{name}"), (megabytes << 20) + 1)).unwrap_err().to_string();
         assert!(error.contains(&format!("the limit is {megabytes} MB")), "{error}");
     }

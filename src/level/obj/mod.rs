@@ -18,7 +18,7 @@ use super::triangulate::Triangulator;
 use block::Block;
 use stretches::Stretches;
 
-const STRETCHES_AT_ONCE: usize = 8;
+const STRETCHES_AT_ONCE: usize = 32;
 
 /// Returns warnings.
 pub(super) fn read(path: &Path, sink: Sink) -> Result<Vec<String>, Fault> {

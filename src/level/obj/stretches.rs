@@ -10,7 +10,7 @@ use crate::level::error::Fault;
 use crate::level::limits::{MAX_OBJ_BYTES, MEGABYTE};
 use crate::level::text::Utf16;
 
-const STRETCH_BYTES: u64 = 1 << 18;
+const STRETCH_BYTES: u64 = 1 << 16;
 
 /// Each is in UTF-8 or Latin-1. A fault is the last item.
 pub(super) struct Stretches {

@@ -2,11 +2,12 @@
 
 use glam::Vec3;
 
-use crate::level::limits::{self, MAX_NAME, MAX_NEIGHBOURS};
+use crate::level::limits::{self, MAX_NAME, MAX_NEIGHBOURS, MAX_READY_MADE_CORNERS};
 use crate::level::{Bytes, Fault, text};
 
 const MAGIC: u32 = 0xFEED_FACE;
 const LATEST_VERSION: u32 = 16;
+const MAX_AREAS: usize = MAX_READY_MADE_CORNERS / 4;
 
 pub(super) struct NavFile {
     pub(super) places: Vec<String>,
@@ -68,7 +69,9 @@ pub(super) fn parse(bytes: &[u8]) -> Result<NavFile, Fault> {
     })?;
     file.skip_since(12, 1)?; // whether any area has no place
     let area_count = file.u32()?;
-    let areas = file.list(area_count, Reader::area)?;
+    // A wild count is to be found out by the end of the file, which says more than the limit would.
+    let areas = file.list(area_count.min(MAX_AREAS as u32), Reader::area)?;
+    file.check(area_count as usize, MAX_AREAS, "areas")?;
     let ladder_count = file.since(6, Reader::u32)?;
     Ok(NavFile { places, areas, ladders: file.list(ladder_count, Reader::ladder)? })
 }
@@ -81,7 +84,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Holds the number that was last read to a limit.
+    /// Holds a number to a limit, and blames what was last read.
     fn check(&self, count: usize, limit: usize, what: &str) -> Result<(), Fault> {
         limits::check(count, limit, what).map_err(|fault| self.bytes.fault(fault.cause()))
     }
