@@ -48,8 +48,9 @@ pub struct Launch {
     /// How long the animation is
     #[arg(long, value_name = "SECONDS", requires = "record", default_value = "5", allow_hyphen_values = true, value_parser = length)]
     pub(super) length: f32,
-    /// Run this many frames of 1/60 s with no window, print what each group of systems cost, then exit
-    #[arg(long, value_name = "FRAMES", conflicts_with = "picture", value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    /// Run this many frames of 1/60 s with no window, print what each group of systems cost, then exit. With
+    /// --screenshot, every frame is drawn too, and the last is saved
+    #[arg(long, value_name = "FRAMES", conflicts_with_all = ["record", "after"], value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub(super) time_frames: Option<u32>,
 }
 

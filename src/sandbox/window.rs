@@ -38,16 +38,19 @@ pub fn plugin(app: &mut App) {
             filter: "wgpu=error,bevy_render=error,bevy_egui=error,winit=error".into(),
             ..default()
         });
-    if launch.time_frames.is_some() {
-        let render_creation = WgpuSettings { backends: None, ..default() }.into();
-        // Several of Bevy's plugins would complain that there is no renderer.
-        let log = LogPlugin { filter: "off,wayglass=warn".into(), ..default() };
-        app.add_plugins(bevy.set(log).set(RenderPlugin { render_creation, ..default() }).disable::<WinitPlugin>());
-    } else {
+    let (has_window, draws) =
+        (launch.time_frames.is_none(), launch.time_frames.is_none() || launch.picture().is_some());
+    let bevy = if has_window { bevy } else { bevy.disable::<WinitPlugin>() };
+    if draws {
         // Otherwise the level would be missing from the first frames, and perhaps from a screenshot.
         let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
         explain_failure_to_start(app);
         app.add_plugins(bevy.set(renderer));
+    } else {
+        let render_creation = WgpuSettings { backends: None, ..default() }.into();
+        // Several of Bevy's plugins would complain that there is no renderer.
+        let log = LogPlugin { filter: "off,wayglass=warn".into(), ..default() };
+        app.add_plugins(bevy.set(log).set(RenderPlugin { render_creation, ..default() }));
     }
 }
 

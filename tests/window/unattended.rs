@@ -43,3 +43,17 @@ fn frames_are_timed_with_no_display() {
         assert_eq!(row.split_whitespace().filter(|number| number.parse::<f32>().is_ok()).count(), 4);
     }
 }
+
+#[test]
+#[ignore = "needs a graphics driver"]
+fn timed_frames_are_drawn_with_no_display_if_a_screenshot_is_wanted() {
+    let picture = format!("{}/timed.png", env!("CARGO_TARGET_TMPDIR"));
+    let _ = std::fs::remove_file(&picture);
+    let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_wayglass"));
+    command.args(["open", "--size", "640x400", "--time-frames", "3", "--screenshot", &picture]);
+    let output = command.env_remove("DISPLAY").output().unwrap();
+    assert!(output.status.success() && String::from_utf8_lossy(&output.stdout).contains("drawn by"), "{output:?}");
+    let picture = image::open(picture).unwrap().to_rgb8();
+    let grass = picture.pixels().filter(|&&image::Rgb([red, green, blue])| green > red.max(blue).saturating_add(20));
+    assert!(picture.dimensions() == (640, 400) && grass.count() > 10_000);
+}

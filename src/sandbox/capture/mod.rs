@@ -21,9 +21,11 @@ use animation::{Animation, CENTISECONDS};
 pub fn plugin(app: &mut App) {
     let launch = app.world().resource::<Launch>();
     let (records, has_picture) = (launch.record.is_some(), launch.picture().is_some());
-    if has_picture {
-        app.init_resource::<Capture>().add_systems(Update, take.in_set(Phase::Show));
+    // Timed frames end with a picture of their own.
+    if has_picture && launch.time_frames.is_none() {
+        app.add_systems(Update, take.in_set(Phase::Show));
     }
+    app.init_resource::<Capture>();
     // The animation then plays at the true speed, however slowly it was drawn.
     if records {
         app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_millis(10) * CENTISECONDS.into()));
@@ -63,8 +65,13 @@ fn take(
     let is_due = capture.frames_waited >= SETTLING_FRAMES && capture.seconds_waited >= launch.after.unwrap_or(0.0);
     if is_due && capture.asked_for < pictures_wanted(&launch) {
         capture.asked_for += 1;
-        commands.spawn(Screenshot::primary_window()).observe(receive);
+        save(Screenshot::primary_window(), &mut commands);
     }
+}
+
+/// The app exits once the last one is saved.
+pub fn save(screenshot: Screenshot, commands: &mut Commands) {
+    commands.spawn(screenshot).observe(receive);
 }
 
 fn receive(
