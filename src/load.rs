@@ -12,7 +12,8 @@ impl Level {
     /// Reads a `.ron`, `.obj`, `.gltf`, `.glb`, `.map`, `.mesh`, `.nav` or `.wgnav` file, or takes the built-in scene
     /// of that name. An `.obj` is parsed on rayon's current thread pool.
     ///
-    /// A heavy level, such as one of more than a million triangles, is read twice: first to see that it is within the limits.
+    /// A heavy level, such as one of more than a million triangles, is read twice: first to see that it is within
+    /// the limits.
     pub fn load(source: impl AsRef<Path>) -> Result<Self, LoadError> {
         Self::load_with(source, &LoadOptions::default())
     }
@@ -25,9 +26,8 @@ impl Level {
     /// Like [`load_with`](Self::load_with), for a level that is of no use unless it bakes. `adjust` turns its own
     /// settings into those that it gets. A baked world keeps its own.
     ///
-    /// A level of more than a million triangles is refused as soon as those that have been read are past a bake's
-    /// limits, before it fills the memory. Any other is left to [`bake`](Self::bake) to refuse, and to
-    /// [`diagnose`](Self::diagnose) to explain.
+    /// A heavy level is refused as soon as the triangles that have been read are past a bake's limits, before it fills
+    /// the memory. Any other is left to [`bake`](Self::bake) to refuse, and to [`diagnose`](Self::diagnose) to explain.
     ///
     /// ```
     /// use wayglass::Level;

@@ -5,6 +5,9 @@ use glam::Vec3;
 
 use crate::plan::ring_pairs;
 
+/// With more corners, the time to split a concave outline shows that it goes with their square.
+pub(super) const INTRICATE: usize = 64;
+
 /// Triangles that cover a roughly flat outline, convex or not, and face the way that it does.
 pub(super) fn triangulate(outline: &[Vec3]) -> Vec<[Vec3; 3]> {
     let mut triangles = Vec::new();
@@ -17,6 +20,8 @@ pub(super) fn triangulate(outline: &[Vec3]) -> Vec<[Vec3; 3]> {
 pub(super) struct Triangulator {
     earcut: Earcut<f64>,
     indices: Vec<usize>,
+    /// Of the concave outlines so far that had more than [`INTRICATE`] corners.
+    pub(super) intricate_corners: usize,
 }
 
 impl Triangulator {
@@ -30,6 +35,7 @@ impl Triangulator {
         let unit_normal = if fan.clone().all(faces_front) { None } else { normal.try_normalize() };
         let Some(unit_normal) = unit_normal else { return triangles.extend(fan) };
 
+        self.intricate_corners += if outline.len() > INTRICATE { outline.len() } else { 0 };
         let (u, v) = unit_normal.any_orthonormal_pair();
         let flat = outline.iter().map(|corner| [(corner - first).dot(u), (corner - first).dot(v)].map(f64::from));
         self.earcut.earcut(flat, &[], &mut self.indices);

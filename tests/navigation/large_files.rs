@@ -114,16 +114,13 @@ fn many_embedded_buffers_read_alike_whatever_their_lengths_and_escapes() {
 }
 
 #[test]
-fn meshes_are_read_again_when_there_are_too_many_vertices_to_keep() {
-    let triangles: Vec<Triangle> = (0..700_000).map(triangle).collect();
-    let buffer = |(number, own): (usize, &[Triangle])| {
-        scratch_file(&format!("kept/{number}.bin"), bytes_of(own));
-        (format!("{number}.bin"), own.len())
-    };
-    let document = gltf_of(&triangles.chunks(300_000).enumerate().map(buffer).collect::<Vec<_>>());
-    assert!(
-        Level::load(scratch_file("kept/all.gltf", document.to_string())).unwrap().triangles() == triangles.repeat(2)
-    );
+fn damage_to_base64_is_found_where_no_accessor_reads() {
+    let uri = data_uri(&[0; 3600]);
+    for damage in ["!", "    ", "=", "\0"] {
+        let damaged = format!("{}{damage}{}", &uri[..2037], &uri[2037..]);
+        let error = Level::load(scratch_file("damaged.gltf", gltf_of(&[(damaged, 1)]).to_string())).unwrap_err();
+        assert!(error.to_string().contains("buffer 0 is not valid base64"), "{error}");
+    }
 }
 
 #[test]
@@ -133,9 +130,11 @@ fn a_fault_after_an_embedded_buffer_keeps_its_place() {
     assert!(offset > 4800);
     let error = Level::load(scratch_file("place.gltf", format!("\n{text}"))).unwrap_err();
     assert!(error.line() == Some(2) && error.to_string().ends_with(&format!("column {}", offset + 1)), "{error}");
-    let [version, whole, own] = [2, 20 + text.len(), text.len()].map(|number| (number as u32).to_le_bytes());
-    let glb = [b"glTF", &version, &whole, &own, b"JSON", text.as_bytes()].concat();
-    assert_eq!(Level::load(scratch_file("place.glb", glb)).unwrap_err().byte(), Some(20 + offset));
+    for (text, offset) in [(&text[..], offset), (&text[..3000], 2999)] {
+        let [version, whole, own] = [2, 20 + text.len(), text.len()].map(|number| (number as u32).to_le_bytes());
+        let glb = [b"glTF", &version, &whole, &own, b"JSON", text.as_bytes()].concat();
+        assert_eq!(Level::load(scratch_file("place.glb", glb)).unwrap_err().byte(), Some(20 + offset));
+    }
 }
 
 #[test]
@@ -175,6 +174,16 @@ fn every_point_of_a_wide_terrain_has_the_height_of_all_its_hills() {
 fn any_kind_of_space_parts_the_words_of_an_obj() {
     let text = "o\u{3000}floor\nv 0 0 0\u{2009}\n\u{b}\nv 0\u{b}0 1\nv 1 0 0\nf 1 2 3";
     assert_eq!(Level::load(scratch_file("spaces.obj", text)).unwrap().triangles(), [triangle(0)]);
+}
+
+#[test]
+fn a_stray_mark_does_not_cut_an_objs_number_in_two() {
+    let load =
+        |mark: char| Level::load(scratch_file("marks.obj", format!("v 0 0 0\nv 0 0 0{mark}1\nv 1 0 0\nf 1 2 3")));
+    assert_eq!(load('\u{feff}').unwrap().triangles(), [triangle(0)]);
+    assert_eq!(load('\u{1a}').unwrap_err().line(), Some(2));
+    let joined = "v 0 0 0\u{feff}# more\n\u{feff}v 0 0 1\nv 1 0 0\nf 1 2 3\u{1a}\u{1a}";
+    assert_eq!(Level::load(scratch_file("marks.obj", joined)).unwrap().triangles(), [triangle(0)]);
 }
 
 #[test]

@@ -31,13 +31,6 @@ impl Data {
         decode(text.trim_end_matches('=').as_bytes()).map(Self::InMemory)
     }
 
-    /// There must be at least four letters.
-    pub(super) fn base64_in_file(file: File, letters: Range<u64>) -> Result<Self, Fault> {
-        let last = disk::read_part(&file, letters.end - 4..letters.end)?;
-        let padding = last.iter().rev().take_while(|&&letter| letter == b'=').count();
-        Ok(Self::Base64InFile(file, letters.start..letters.end - padding as u64))
-    }
-
     /// The file may take `limit` bytes.
     pub(super) fn open(path: &Path, limit: u64) -> Result<Self, Fault> {
         let (mut file, length) = disk::open(path, limit)?;

@@ -55,7 +55,7 @@ impl<'a> Container<'a> {
 
     pub(super) fn document(&self) -> Result<Document, Fault> {
         let json = self.json()?;
-        limits::check(memchr::memchr_iter(b'{', json.as_bytes()).count(), MAX_OBJECTS, "objects in the JSON")?;
+        limits::check(object_count(json.as_bytes()), MAX_OBJECTS, "objects in the JSON")?;
         let document = serde_json::from_str::<Document>(&json);
         // Another version may not parse at all, and then its number explains more than the first odd field does.
         let header = document.is_err().then(|| serde_json::from_str::<Header>(&json).ok()).flatten();
@@ -74,7 +74,7 @@ impl<'a> Container<'a> {
     fn invalid(&self, json: &str, error: &serde_json::Error) -> Fault {
         let (line, column) = (error.line(), error.column());
         let start: usize = json.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-        let column_in_file = self.json.length_in_file(&json[start..json.floor_char_boundary(start + column)]);
+        let column_in_file = self.json.length_in_file(json, start..start + column);
         let cause = format!("not valid glTF: {error}")
             .replace(&format!("line {line} column {column}"), &format!("line {line} column {column_in_file}"));
         self.place(Fault::new(cause), json, Some(start + column.saturating_sub(1)))
@@ -86,9 +86,11 @@ impl<'a> Container<'a> {
     }
 
     fn place(&self, fault: Fault, json: &str, offset: Option<usize>) -> Fault {
-        match offset.map(|offset| &json[..json.floor_char_boundary(offset)]) {
-            Some(before) if self.blob.is_some() => fault.at_byte(GLB_JSON as usize + self.json.length_in_file(before)),
-            Some(before) => fault.on_line(1 + before.matches('\n').count()),
+        match offset {
+            Some(offset) if self.blob.is_some() => {
+                fault.at_byte(GLB_JSON as usize + self.json.length_in_file(json, 0..offset))
+            }
+            Some(offset) => fault.on_line(1 + json.bytes().take(offset).filter(|&byte| byte == b'\n').count()),
             None => fault,
         }
     }
@@ -104,8 +106,8 @@ impl<'a> Container<'a> {
             (None, _) => Err(Fault::new("has no data")),
             (Some(uri), _) if uri.starts_with("data:") => {
                 let base64 = uri.split_once(',').unwrap_or_default().1;
-                match self.json.behind_stub(base64) {
-                    Some(letters) => own_file().and_then(|file| Data::base64_in_file(file, letters.clone())),
+                match self.json.letters(base64) {
+                    Some(letters) => own_file().map(|file| Data::Base64InFile(file, letters)),
                     None => Data::of_base64(base64),
                 }
             }
@@ -120,6 +122,12 @@ impl<'a> Container<'a> {
     pub(super) fn file(&self, uri: &str) -> PathBuf {
         disk::folder(self.path).join(percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/"))
     }
+}
+
+/// The parser takes a list within a list for an object too.
+fn object_count(json: &[u8]) -> usize {
+    let is_object = |&at: &usize| json[at] == b'{' || matches!(json[..at].trim_ascii_end(), [.., b'[' | b',']);
+    memchr::memchr2_iter(b'{', b'[', json).filter(is_object).count()
 }
 
 /// The bytes of the chunk that has this header, and whose data begins at `start`.

@@ -38,10 +38,7 @@ impl JsonInFile {
         let embedded = long_base64(reader, whole.start).map_err(unreadable)?;
         let json = Self { whole, embedded };
         check_bytes(json.text_length(), MAX_JSON_BYTES).map_err(|fault| {
-            Fault::new(format!(
-                "its JSON is too long: {}; only base64 with no escapes in it is left out",
-                fault.cause()
-            ))
+            Fault::new(format!("its JSON is too long: {}; base64 counts if it is escaped or corrupt", fault.cause()))
         })?;
         Ok(json)
     }
@@ -67,15 +64,19 @@ impl JsonInFile {
         Ok(text)
     }
 
-    /// The bytes of the file that this stands for, if it begins with a stub.
-    pub(super) fn behind_stub(&self, text: &str) -> Option<&Range<u64>> {
-        self.embedded.get(text.strip_prefix(STUB)?.get(..STUB_DIGITS)?.parse::<usize>().ok()?)
+    /// The letters that a data URI's base64 stands for, if it is a stub with nothing but padding after it.
+    pub(super) fn letters(&self, base64: &str) -> Option<Range<u64>> {
+        self.behind_stub(base64).filter(|_| base64.trim_end_matches('=').len() as u64 == STUB_BYTES).cloned()
     }
 
     /// How long a part of the text is in the file.
-    pub(super) fn length_in_file(&self, part: &str) -> usize {
-        let stubs = part.match_indices(STUB).filter_map(|(at, _)| self.behind_stub(&part[at..]));
-        part.len() + stubs.map(left_out).sum::<u64>() as usize
+    pub(super) fn length_in_file(&self, text: &str, part: Range<usize>) -> usize {
+        let stubs = text.match_indices(STUB).filter(|(at, _)| part.contains(at));
+        part.len() + stubs.filter_map(|(at, _)| self.behind_stub(&text[at..])).map(left_out).sum::<u64>() as usize
+    }
+
+    fn behind_stub(&self, text: &str) -> Option<&Range<u64>> {
+        self.embedded.get(text.strip_prefix(STUB)?.get(..STUB_DIGITS)?.parse::<usize>().ok()?)
     }
 }
 
@@ -83,7 +84,7 @@ fn left_out(base64: &Range<u64>) -> u64 {
     base64.end - base64.start - STUB_BYTES
 }
 
-/// Those that run to the end of a string or of the file, with no escapes. The reader is at `offset` in the file.
+/// Runs of letters that reach the padding or the end. The reader is at `offset` in the file.
 fn long_base64(mut reader: impl BufRead, mut offset: u64) -> std::io::Result<Vec<Range<u64>>> {
     let (finder, mut found, mut start) = (Finder::new(BEFORE_BASE64), Vec::new(), None);
     let is_long = |base64: &Range<u64>| base64.end - base64.start >= LONG;
@@ -96,9 +97,9 @@ fn long_base64(mut reader: impl BufRead, mut offset: u64) -> std::io::Result<Vec
         let mut at = 0;
         let finished = loop {
             if let Some(first) = start {
-                let Some(length) = memchr::memchr3(b'"', b'\\', b'\n', &window[at..]) else { break window.len() };
+                let Some(length) = end_of_letters(&window[at..]) else { break window.len() };
                 (at, start) = (at + length, None);
-                found.extend((window[at] == b'"').then_some(first..offset + at as u64).filter(is_long));
+                found.extend(matches!(window[at], b'"' | b'=').then_some(first..offset + at as u64).filter(is_long));
             } else {
                 let tail = at.max(window.len().saturating_sub(BEFORE_BASE64.len()));
                 let Some(length) = finder.find(&window[at..]) else { break tail };
@@ -114,6 +115,15 @@ fn long_base64(mut reader: impl BufRead, mut offset: u64) -> std::io::Result<Vec
     Ok(found)
 }
 
+fn end_of_letters(text: &[u8]) -> Option<usize> {
+    let is_letter = |&byte: &u8| matches!(byte | 0x20, b'a'..=b'z') | matches!(byte, b'/'..=b'9') | (byte == b'+');
+    // The compiler tests a whole run at once.
+    let runs =
+        text.as_chunks::<64>().0.iter().take_while(|run| run.iter().fold(true, |all, byte| all & is_letter(byte)));
+    let known = 64 * runs.count();
+    text[known..].iter().position(|byte| !is_letter(byte)).map(|place| known + place)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -126,7 +136,7 @@ mod tests {
         let starts: Vec<u64> = text.match_indices(',').step_by(2).map(|(at, _)| at as u64 + 1).collect();
         for capacity in 1..40 {
             let found = long_base64(BufReader::with_capacity(capacity, text.as_bytes()), 0).unwrap();
-            assert_eq!(found, [starts[0]..starts[0] + 1024, starts[3]..starts[3] + 1025, starts[4]..starts[4] + 1024]);
+            assert_eq!(found, [starts[0]..starts[0] + 1024, starts[3]..starts[3] + 1024, starts[4]..starts[4] + 1024]);
         }
     }
 }

@@ -6,6 +6,7 @@ mod container;
 mod document;
 mod embedded;
 mod extensions;
+mod held;
 #[cfg(feature = "sandbox")]
 pub mod looks;
 mod nodes;
@@ -81,10 +82,17 @@ impl<'a> Contents<'a> {
 
     fn hand_over(&self, container: &Container, sink: Sink) -> Result<(), Stop> {
         let (mut accessors, mut vertices) = (Accessors::new(self.document, container), Vertices::default());
-        for node in self.placed.iter().filter(|node| self.meshes[&node.mesh].triangle_count > 0) {
-            let surfaces = &self.meshes[&node.mesh].surfaces;
-            for transform in node.transforms(self.document, &mut accessors)? {
-                for (surface, batch) in surfaces.iter().flat_map(|surface| repeat(surface).zip(surface.batches())) {
+        let nodes = self.placed.iter().map(|node| (node, &self.meshes[&node.mesh].surfaces));
+        let nodes = nodes.filter(|(_, surfaces)| !surfaces.is_empty());
+        for (node, surfaces) in nodes.clone() {
+            if let copies @ 1.. = node.copies(self.document)? {
+                surfaces.iter().for_each(|surface| vertices.expect(surface, copies));
+            }
+        }
+        for (node, surfaces) in nodes {
+            let transforms = node.transforms(self.document, &mut accessors)?;
+            for (transform, surface) in transforms.flat_map(|transform| repeat(transform).zip(surfaces)) {
+                for batch in surface.batches() {
                     let own = vertices.triangles(surface, batch, &mut accessors)?;
                     let triangles: Vec<_> = transformed(own, transform).collect();
                     if !are_finite(&triangles) {
@@ -92,6 +100,7 @@ impl<'a> Contents<'a> {
                     }
                     sink(&triangles).map_err(Stop::Refusal)?;
                 }
+                vertices.release(surface);
             }
         }
         Ok(())

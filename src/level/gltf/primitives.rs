@@ -1,6 +1,5 @@
 //! The triangles of a glTF file's meshes, each in its own frame.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use glam::Vec3;
@@ -8,13 +7,11 @@ use glam::Vec3;
 use super::accessors::Accessors;
 use super::document::{Document, Flaw, Item, Primitive};
 use super::extensions::refuse_compression;
+use super::held::Held;
 use crate::level::intake::BATCH;
 
 /// The indices of so few triangles are not worth going back to the file for, copy after copy.
 const FEW: usize = 256;
-
-/// How many positions are kept for later primitives and copies, and how many indices.
-const KEPT: usize = 2_000_000;
 
 /// How a primitive's vertices make triangles.
 #[derive(Clone, Copy)]
@@ -101,14 +98,26 @@ impl Mesh {
     }
 }
 
-/// What has been read lately, since primitives and their copies share accessors.
+/// The elements of accessors, each from its first use to its last, since primitives and their copies share them.
 #[derive(Default)]
 pub(super) struct Vertices {
-    positions: Kept<[f32; 3]>,
-    indices: Kept<u32>,
+    positions: Held<[f32; 3]>,
+    indices: Held<u32>,
 }
 
 impl Vertices {
+    /// Every use must be announced before any triangles are made.
+    pub(super) fn expect(&mut self, surface: &Surface, copies: usize) {
+        self.positions.expect(surface.positions, copies);
+        surface.indices.into_iter().for_each(|indices| self.indices.expect(indices, copies));
+    }
+
+    /// After one copy of a surface.
+    pub(super) fn release(&mut self, surface: &Surface) {
+        self.positions.release(surface.positions);
+        surface.indices.into_iter().for_each(|indices| self.indices.release(indices));
+    }
+
     /// Those of one of a surface's batches.
     pub(super) fn triangles(
         &mut self,
@@ -132,30 +141,5 @@ impl Vertices {
             return Err(Item::Accessor(accessor).flaw(format_args!("uses vertex {last}, but there are only {count}")));
         }
         Ok(corners.map(|[a, b, c]| [vertices[a].into(), vertices[b].into(), vertices[c].into()]).collect())
-    }
-}
-
-/// The elements of some accessors: no more than [`KEPT`], unless they are all of one.
-#[derive(Default)]
-struct Kept<T> {
-    by_accessor: BTreeMap<usize, Vec<T>>,
-    count: usize,
-}
-
-impl<T: Default> Kept<T> {
-    fn get(
-        &mut self,
-        accessor: usize,
-        accessors: &mut Accessors,
-        read: impl FnOnce(&mut Accessors) -> Result<Vec<T>, Flaw>,
-    ) -> Result<&[T], Flaw> {
-        if !self.by_accessor.contains_key(&accessor) {
-            if self.count.saturating_add(accessors.count(accessor)) > KEPT {
-                *self = Self::default();
-            }
-            self.by_accessor.insert(accessor, read(accessors)?);
-            self.count += accessors.count(accessor);
-        }
-        Ok(&self.by_accessor[&accessor])
     }
 }

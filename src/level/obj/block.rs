@@ -18,6 +18,8 @@ pub(super) struct Face {
 #[derive(Default)]
 pub(super) struct Block {
     pub(super) vertices: Vec<Vec3>,
+    /// Counted as a face's is.
+    pub(super) vertex_lines: Vec<u32>,
     pub(super) faces: Vec<Face>,
     /// Those of all its faces in turn, as the file numbers them.
     pub(super) corners: Vec<i64>,
@@ -59,6 +61,7 @@ impl Block {
                     *coordinate = cursor.coordinate()?;
                 }
                 self.vertices.push(vertex.into());
+                self.vertex_lines.push(cursor.lines as u32 + 1);
             }
             b"f" => self.add_face(cursor)?,
             b"l" | b"p" | b"curv" | b"surf" => self.skipped += 1,

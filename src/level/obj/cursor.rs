@@ -147,11 +147,15 @@ impl<'a> Cursor<'a> {
 
     fn skip_space_or_comment(&mut self) -> bool {
         let (before, rest) = self.text.split_at(self.at);
+        let is_in_word = |byte: Option<&u8>| byte.copied().is_some_and(is_plain);
         self.at += match text::first_symbol(rest) {
             ('#', _) if text::begins_comment(before, rest) => memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len()),
             ('\n' | '\r', _) => return false,
-            // Marks come in the middle of files that were joined, and DOS ended its files with the last.
-            (symbol, length) if symbol.is_whitespace() || matches!(symbol, '\u{feff}' | '\u{1a}') => length,
+            // Marks come in the middle of files that were joined, but must not cut a word in two.
+            ('\u{feff}', length) if !(is_in_word(before.last()) && is_in_word(rest.get(length))) => length,
+            // DOS ended its files with this.
+            ('\u{1a}', _) if rest.iter().rev().all(|&byte| byte == 0x1A) => rest.len(),
+            (symbol, length) if symbol.is_whitespace() => length,
             _ => return false,
         };
         true

@@ -14,11 +14,13 @@ use rayon::prelude::*;
 use super::error::Fault;
 use super::intake::{BATCH, Sink};
 use super::limits::{self, MAX_VERTICES};
-use super::triangulate::Triangulator;
+use super::triangulate::{INTRICATE, Triangulator};
 use block::Block;
 use stretches::Stretches;
 
 const STRETCHES_AT_ONCE: usize = 32;
+
+const MAX_INTRICATE_CORNERS: usize = 200_000;
 
 /// Returns warnings.
 pub(super) fn read(path: &Path, sink: Sink) -> Result<Vec<String>, Fault> {
@@ -52,7 +54,7 @@ impl Model {
     fn add(&mut self, block: Block, sink: Sink) -> Result<(), Fault> {
         let first = self.vertices.len();
         limits::check(first + block.vertices.len(), MAX_VERTICES, "vertices")
-            .map_err(|fault| fault.on_line(self.lines + block.lines.max(1)))?;
+            .map_err(|fault| fault.on_line(self.lines + block.vertex_lines[MAX_VERTICES - first] as usize))?;
         self.vertices.extend(block.vertices);
         let (mut numbers, mut corners, mut triangles) = (&block.corners[..], Vec::new(), Vec::with_capacity(BATCH));
         for face in block.faces {
@@ -72,6 +74,7 @@ impl Model {
                     return Err(blame(unknown_vertex(known, number)));
                 }
                 self.triangulator.split(&corners, &mut triangles);
+                check_intricacy(self.triangulator.intricate_corners).map_err(blame)?;
             }
             limits::check_triangles(self.triangle_count + triangles.len()).map_err(blame)?;
             if triangles.len() >= BATCH {
@@ -84,6 +87,16 @@ impl Model {
         (self.lines, self.skipped) = (self.lines + block.lines, self.skipped + block.skipped);
         block.fault.map_or_else(|| sink(&triangles), |fault| Err(fault.on_line(self.lines + 1)))
     }
+}
+
+fn check_intricacy(corners: usize) -> Result<(), Fault> {
+    if corners <= MAX_INTRICATE_CORNERS {
+        return Ok(());
+    }
+    Err(Fault::new(format!(
+        "the concave faces of over {INTRICATE} corners have more than {MAX_INTRICATE_CORNERS} in all, which is the limit; \
+         export it with its faces triangulated"
+    )))
 }
 
 /// A negative number counts back from the latest vertex.

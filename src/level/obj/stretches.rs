@@ -33,7 +33,9 @@ impl Stretches {
         let mut bytes = std::mem::take(&mut self.ahead);
         while self.file.limit() > 0 {
             if bytes.len() as u64 > MEGABYTE {
-                return Err(Fault::new("this line takes more than 1 MB, which is the limit; the file may be corrupt"));
+                return Err(Fault::new(
+                    "the statement that begins here takes more than 1 MB, which is the limit; the file may be corrupt",
+                ));
             }
             let old = bytes.len();
             bytes.resize(old + STRETCH_BYTES.min(self.file.limit()) as usize, 0);
@@ -42,7 +44,7 @@ impl Stretches {
                 bytes.truncate(old);
                 bytes.extend(text.as_bytes());
             }
-            if let Some(length) = whole_statements(&bytes) {
+            if let Some(length) = whole_statements(&bytes, old) {
                 self.ahead = bytes.split_off(length);
                 break;
             }
@@ -62,8 +64,8 @@ impl Iterator for Stretches {
     }
 }
 
-/// How many bytes they take, if there are any.
-fn whole_statements(text: &[u8]) -> Option<usize> {
+/// How many bytes they take, if the last ends within the new part of the text.
+fn whole_statements(text: &[u8], old: usize) -> Option<usize> {
     let line_start = |before: usize| memchr::memrchr2(b'\n', b'\r', &text[..before]).map(|end| end + 1);
     // A carriage return at the very end may yet be followed by a line feed.
     let mut end = line_start(text.len().checked_sub(1)?)?;
@@ -73,6 +75,6 @@ fn whole_statements(text: &[u8]) -> Option<usize> {
         if !Cursor::is_continued(&text[start.unwrap_or(0)..end]) {
             return Some(end);
         }
-        end = start?;
+        end = start.filter(|&start| start >= old)?;
     }
 }

@@ -205,7 +205,7 @@ impl Builder<'_, '_> {
 
     fn add_model(&mut self, model: &format::Model, frame: Frame) -> Result<(), Fault> {
         let (copy, mut part) = (ModelCopy { frame, up: model.up, flip: model.flip }, frame.empty_part());
-        let Shelved { path, loaded } = self.shelf.find(model)?;
+        let Shelved { path, loaded, .. } = self.shelf.find(model)?;
         match loaded {
             Some(loaded) => {
                 loaded.triangles.chunks(BATCH).try_for_each(|batch| copy.place(batch, &mut part, self.intake))?
@@ -220,12 +220,14 @@ impl Builder<'_, '_> {
 
     /// Reads each file once for all its copies. The intake keeps none of them, so their order does not matter.
     fn place_postponed(&mut self) -> Result<(), Fault> {
-        self.postponed.iter().try_for_each(|(name, copies)| {
+        for (name, copies) in &self.postponed {
             let mut place = |batch: &[_]| {
                 copies.iter().try_for_each(|copy| copy.place(batch, &mut copy.frame.empty_part(), self.intake))
             };
-            self.shelf.stream(name, &mut place).map_err(|fault| fault.about(name))
-        })
+            self.shelf.stream(name, &mut place).map_err(|fault| fault.about(name))?;
+        }
+        // Only now is it known how many triangles they have.
+        if self.postponed.is_empty() { Ok(()) } else { census::check(self.scene, &mut self.shelf) }
     }
 
     pub(super) fn colour(&self, name: Option<&str>) -> Result<Option<[u8; 3]>, Fault> {

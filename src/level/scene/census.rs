@@ -87,8 +87,7 @@ impl<'a> Census<'a, '_> {
             Object::Stairs(stairs) => Size::of_shape(BOX * shapes::step_count(stairs) as usize),
             Object::Prism(prism) => Size::of_shape(4 * prism.outline.len()),
             Object::Wall(wall) => Size::of_shape(BOX * (1 + 3 * wall.openings.len())),
-            // One that there is no room for is counted as it is placed.
-            Object::Model(model) => Size::of_shape(self.shelf.find(model)?.loaded.map_or(0, |own| own.triangles.len())),
+            Object::Model(model) => Size::of_shape(self.shelf.find(model)?.triangle_count),
             Object::Terrain(terrain) => {
                 let quads = super::terrain::quads(terrain)?;
                 let (hill_samples, quads) = (super::terrain::hill_samples(terrain, quads), quads.as_usizevec2());

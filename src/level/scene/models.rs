@@ -1,6 +1,6 @@
-//! The models that a scene places. Each is read once, however often it is used.
+//! The models that a scene places. Using one again does not read it again.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -52,6 +52,8 @@ pub(super) struct Shelf<'a> {
     room: Option<usize>,
     /// By extension, for the kinds of file that must be read from end to end.
     bytes: BTreeMap<String, u64>,
+    /// The files that those are of.
+    counted: BTreeSet<PathBuf>,
     /// By the path that the scene gives.
     used: BTreeMap<String, Shelved>,
 }
@@ -61,18 +63,21 @@ pub(super) struct Shelved {
     pub(super) path: Arc<Path>,
     /// `None` if there was no room.
     pub(super) loaded: Option<Arc<Loaded>>,
+    /// If there was no room, it is 0 until the model has been streamed.
+    pub(super) triangle_count: usize,
 }
 
 impl<'a> Shelf<'a> {
     pub(super) fn new(folder: &'a Path, models: &'a mut Models, room: Option<usize>) -> Self {
-        Self { folder, models, room, bytes: BTreeMap::new(), used: BTreeMap::new() }
+        Self { folder, models, room, bytes: BTreeMap::new(), counted: BTreeSet::new(), used: BTreeMap::new() }
     }
 
     pub(super) fn find(&mut self, model: &Model) -> Result<Shelved, Fault> {
         if !self.used.contains_key(&model.path) {
             let path = self.folder.join(&model.path);
             let loaded = self.load(&path).map_err(|fault| blame(&model.path, &path, fault))?;
-            self.used.insert(model.path.clone(), Shelved { path: path.into(), loaded });
+            let triangle_count = loaded.as_ref().map_or(0, |loaded| loaded.triangles.len());
+            self.used.insert(model.path.clone(), Shelved { path: path.into(), loaded, triangle_count });
         }
         Ok(self.used[&model.path].clone())
     }
@@ -82,7 +87,7 @@ impl<'a> Shelf<'a> {
             return Ok(Some(known.clone()));
         }
         let length = path.metadata().map_or(0, |metadata| metadata.len());
-        self.count_bytes(extension(path), length)?;
+        self.count_bytes(path, length)?;
         let loaded = match self.room {
             Some(room) if room == 0 || length > LONG_FILE => None,
             room => Loaded::read(path, room.unwrap_or(usize::MAX))?.map(Arc::new),
@@ -93,10 +98,11 @@ impl<'a> Shelf<'a> {
         Ok(loaded)
     }
 
-    fn count_bytes(&mut self, kind: String, length: u64) -> Result<(), Fault> {
+    fn count_bytes(&mut self, path: &Path, length: u64) -> Result<(), Fault> {
+        let (kind, is_new) = (extension(path), path.canonicalize().is_ok_and(|path| self.counted.insert(path)));
         let limit = limits::max_bytes(&kind);
         // One that is too long by itself is for its reader to refuse.
-        if !matches!(kind.as_str(), "obj" | "gltf") || length > limit {
+        if !is_new || !matches!(kind.as_str(), "obj" | "gltf") || length > limit {
             return Ok(());
         }
         let total = self.bytes.entry(kind.clone()).or_default();
@@ -112,12 +118,15 @@ impl<'a> Shelf<'a> {
     }
 
     /// Hands over the triangles of a model that it does not hold, by the path that the scene gives.
-    pub(super) fn stream(&self, name: &str, sink: Sink) -> Result<(), Fault> {
+    pub(super) fn stream(&mut self, name: &str, sink: Sink) -> Result<(), Fault> {
+        let Some(Shelved { path, triangle_count, .. }) = self.used.get_mut(name) else { return Ok(()) };
         // What the sink refuses is not this model's fault.
-        let (path, mut refusal) = (self.folder.join(name), None);
-        let read =
-            files::stream_model(&path, &mut |batch| sink(batch).inspect_err(|fault| refusal = Some(fault.clone())));
-        read.map(drop).map_err(|fault| refusal.unwrap_or_else(|| blame(name, &path, fault)))
+        let mut refusal = None;
+        let read = files::stream_model(path, &mut |batch| {
+            *triangle_count += batch.len();
+            sink(batch).inspect_err(|fault| refusal = Some(fault.clone()))
+        });
+        read.map(drop).map_err(|fault| refusal.unwrap_or_else(|| blame(name, path, fault)))
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {
