@@ -29,6 +29,7 @@ pub(crate) trait Inspector {
 pub(crate) struct Intake<'a> {
     room: Option<usize>,
     count: usize,
+    /// Whether it has kept them all.
     is_whole: bool,
     inspector: Option<(&'a mut dyn Inspector, LoadOptions)>,
 }

@@ -116,7 +116,7 @@ fn long_base64(mut reader: impl BufRead, mut offset: u64) -> std::io::Result<Vec
 }
 
 fn end_of_letters(text: &[u8]) -> Option<usize> {
-    let is_letter = |&byte: &u8| matches!(byte | 0x20, b'a'..=b'z') | matches!(byte, b'/'..=b'9') | (byte == b'+');
+    let is_letter = |&byte: &u8| (byte | 0x20).is_ascii_lowercase() | matches!(byte, b'/'..=b'9') | (byte == b'+');
     // The compiler tests a whole run at once.
     let runs =
         text.as_chunks::<64>().0.iter().take_while(|run| run.iter().fold(true, |all, byte| all & is_letter(byte)));

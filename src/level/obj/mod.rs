@@ -94,8 +94,8 @@ fn check_intricacy(corners: usize) -> Result<(), Fault> {
         return Ok(());
     }
     Err(Fault::new(format!(
-        "the concave faces of over {INTRICATE} corners have more than {MAX_INTRICATE_CORNERS} in all, which is the limit; \
-         export it with its faces triangulated"
+        "the concave faces of over {INTRICATE} corners have more than {MAX_INTRICATE_CORNERS} in all, which is the \
+         limit; export it with its faces triangulated"
     )))
 }
 

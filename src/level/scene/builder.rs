@@ -8,8 +8,9 @@ use glam::{Affine3A, EulerRot, Quat, Vec3};
 use super::super::error::Fault;
 use super::super::intake::BATCH;
 use super::super::limits::{self, MAX_CORNERS};
-use super::super::{Clock, Door, Filter, Intake, Level, Link, ModelUse, Mover, Part, UpAxis, Zone, transformed};
+use super::super::{Clock, Door, Filter, Intake, Level, Link, ModelUse, Mover, Part, Zone};
 use super::format::{Object, Placement, Scene};
+use super::frame::{Frame, ModelCopy};
 use super::models::{Models, Shelf, Shelved};
 use super::shapes::{Run, Triangles};
 use super::values::{Cost, Stop, hex_colour, vec3};
@@ -93,49 +94,6 @@ fn settings(own: &format::Settings) -> Result<BakeSettings, Fault> {
         .validate()
         .map(|()| settings)
         .map_err(|error| Fault::new(format!("in the settings, {error}")).about_field("settings"))
-}
-
-/// What an object inherits from the groups around it.
-#[derive(Clone, Copy)]
-struct Frame {
-    transform: Affine3A,
-    colour: Option<[u8; 3]>,
-    solid: bool,
-    /// Whether it runs along a track, and so is not where it is made.
-    moves: bool,
-}
-
-impl Frame {
-    const OUTERMOST: Self = Self { transform: Affine3A::IDENTITY, colour: None, solid: true, moves: false };
-
-    fn empty_part(self) -> Part {
-        Part { triangles: Vec::new(), colour: self.colour, solid: self.solid }
-    }
-
-    fn place(
-        self,
-        triangles: impl IntoIterator<Item = [Vec3; 3]>,
-        part: &mut Part,
-        intake: &mut Intake,
-    ) -> Result<(), Fault> {
-        let placed: Triangles = transformed(triangles, self.transform).collect();
-        if self.moves { intake.add_unseen(part, &placed) } else { intake.add(part, &placed) }
-    }
-}
-
-/// Where a model stands, and how its file is to be taken.
-#[derive(Clone, Copy)]
-struct ModelCopy {
-    frame: Frame,
-    up: UpAxis,
-    flip: bool,
-}
-
-impl ModelCopy {
-    fn place(self, triangles: &[[Vec3; 3]], part: &mut Part, intake: &mut Intake) -> Result<(), Fault> {
-        let upright = transformed(triangles.iter().copied(), self.up.to_y_up());
-        self.frame.place(upright.map(|[a, b, c]| if self.flip { [a, c, b] } else { [a, b, c] }), part, intake)
-    }
 }
 
 pub(super) struct Builder<'a, 'b> {

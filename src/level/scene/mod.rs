@@ -7,6 +7,7 @@ mod draft;
 mod editing;
 mod edits;
 mod format;
+mod frame;
 mod models;
 mod parse;
 pub(super) mod shapes;
