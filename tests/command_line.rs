@@ -336,7 +336,6 @@ fn refusals_fit_in_200_megabytes() {
         ("memory.gltf --scale 9000", image, "the limit is 50000000"),
         ("memory.ron", terrain, "the limit is 50000000"),
         ("memory.obj", faces, "10000000 triangles"),
-        ("memory.obj", "\0".repeat(210 << 20), "more than 1 MB"),
     ] {
         let file = name.split(' ').next().unwrap();
         write(file, &contents);

@@ -51,7 +51,7 @@ pub fn binary(tiles: usize, quads: u32) -> io::Result<PathBuf> {
 /// The buffer is filled up, as if with textures.
 pub fn embedded(tiles: usize, quads: u32) -> io::Result<PathBuf> {
     let (mut document, mut buffer) = contents(tiles, quads);
-    buffer.resize(380 << 20, 0);
+    buffer.resize(191 << 20, 0);
     let uri = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(&buffer));
     document["buffers"][0] = json!({"uri": uri, "byteLength": buffer.len()});
     save("tiles.gltf", |file| write!(file, "{document}"))

@@ -32,7 +32,7 @@ const CASES: &[Case] = &[
     ("an `.obj` of 9 million vertices", "8000000 vertices", obj::too_many_vertices),
     ("a `.map` of 7000 × 7000 alternating cells", "10000000 triangles", ready_made::chessboard),
     ("cells: a `Terrain` of 10 million triangles", CELLS, || terrain(2230, 0)),
-    ("cells: a `Terrain` under four hills as wide", CELLS, || terrain(2230, 4)),
+    ("cells: a `Terrain` under two hills as wide", CELLS, || terrain(2230, 2)),
     ("cells: a scene of 96,000 boxes", CELLS, boxes),
     ("cells: a `Terrain` with a table of heights", CELLS, heights),
     ("cells: an `.obj` of triangles", CELLS, obj::triangles),
@@ -123,7 +123,7 @@ fn two_copies() -> io::Result<PathBuf> {
 
 fn many_files() -> io::Result<PathBuf> {
     const COUNT: u32 = 600;
-    let (grid, mut objects) = (Grid { quads: 78, side: SIDE / (COUNT as f32).sqrt() }, String::new());
+    let (grid, mut objects) = (Grid { quads: 58, side: SIDE / (COUNT as f32).sqrt() }, String::new());
     for number in 0..COUNT {
         save(&format!("{number}.obj"), |file| obj::plain(file, grid))?;
         objects += &format!(r#"Model(path: "{number}.obj", at: (0, {number}, 0)),"#);

@@ -20,12 +20,12 @@ pub fn plain(file: &mut impl Write, grid: Grid) -> io::Result<()> {
 }
 
 pub fn triangles() -> io::Result<PathBuf> {
-    save("triangles.obj", |file| plain(file, Grid::whole(1780)))
+    save("triangles.obj", |file| plain(file, Grid::whole(1270)))
 }
 
 /// Its faces use only the later ones.
 pub fn most_vertices() -> io::Result<PathBuf> {
-    let (grid, unused) = (Grid::whole(1600), 5_400_000);
+    let (grid, unused) = (Grid::whole(1000), 6_990_000);
     save("vertices.obj", |file| {
         file.write_all("v 0 0 0\n".repeat(unused as usize).as_bytes())?;
         vertices(file, grid, 3)?;
@@ -35,13 +35,13 @@ pub fn most_vertices() -> io::Result<PathBuf> {
 
 pub fn utf16() -> io::Result<PathBuf> {
     let mut text = Vec::new();
-    plain(&mut text, Grid::whole(1270))?;
+    plain(&mut text, Grid::whole(910))?;
     let mut units = [[0xFF, 0xFE]].into_iter().chain(text.into_iter().map(|byte| [byte, 0]));
     save("utf16.obj", |file| units.try_for_each(|unit| file.write_all(&unit)))
 }
 
 pub fn quads() -> io::Result<PathBuf> {
-    let grid = Grid::whole(1230);
+    let grid = Grid::whole(880);
     save("quads.obj", |file| {
         for [x, y, z] in grid.vertices() {
             write!(file, "v {x:.6} {y:.6} {z:.6}\r\nvn 0.0000 1.0000 0.0000\r\nvt {y:.6} {y:.6}\r\n")?;
@@ -55,7 +55,7 @@ pub fn quads() -> io::Result<PathBuf> {
 
 /// Each block of four quads is an L and a square.
 pub fn concave() -> io::Result<PathBuf> {
-    let grid = Grid::whole(2220);
+    let grid = Grid::whole(1570);
     let row = grid.quads + 1;
     save("concave.obj", |file| {
         vertices(file, grid, 6)?;
@@ -71,10 +71,10 @@ pub fn concave() -> io::Result<PathBuf> {
 }
 
 pub fn too_many_vertices() -> io::Result<PathBuf> {
-    save("cloud.obj", |file| vertices(file, Grid::whole(3000), 4))
+    save("cloud.obj", |file| vertices(file, Grid::whole(3000), 0))
 }
 
 pub fn too_many_triangles() -> io::Result<PathBuf> {
-    let faces = "f 0000001 0000002 0000003\n".repeat(10_100_000);
+    let faces = "f 01 002 003\n".repeat(10_100_000);
     save("many.obj", |file| write!(file, "v 0 0 0\nv 0 0 0.1\nv 0.1 0 0\n{faces}"))
 }

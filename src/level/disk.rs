@@ -10,7 +10,7 @@ use super::limits::{check_bytes, max_bytes};
 
 /// The whole of a file, within the limit for its extension.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
-    let (mut file, length) = open(path, max_bytes(&extension(path)))?;
+    let (mut file, length) = open(path)?;
     let bytes = read_next(&mut file, length)?;
     check_beginning(&bytes).map(|()| bytes)
 }
@@ -38,14 +38,19 @@ fn check_beginning(bytes: &[u8]) -> Result<(), Fault> {
     Ok(())
 }
 
-/// A file and its length.
-pub(super) fn open(path: &Path, limit: u64) -> Result<(File, u64), Fault> {
+/// A file that is within the limit for its extension, and its length.
+pub(super) fn open(path: &Path) -> Result<(File, u64), Fault> {
+    open_within(path, max_bytes(&extension(path)))
+}
+
+pub(super) fn open_within(path: &Path, limit: u64) -> Result<(File, u64), Fault> {
     let metadata = path.metadata().map_err(unreadable)?;
     // A device or a pipe might never end.
     if !metadata.is_file() {
         return Err(Fault::new("cannot be read: it is not a file"));
     }
-    check_bytes(metadata.len(), limit)?;
+    let advice = if is_text_model(path) { "; export it as .glb, which may be larger" } else { "" };
+    check_bytes(metadata.len(), limit).map_err(|fault| Fault::new(format!("{}{advice}", fault.cause())))?;
     Ok((File::open(path).map_err(unreadable)?, metadata.len()))
 }
 
@@ -63,6 +68,10 @@ pub(super) fn unreadable(error: std::io::Error) -> Fault {
 /// In lower case.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(super) fn is_text_model(path: &Path) -> bool {
+    matches!(extension(path).as_str(), "obj" | "gltf")
 }
 
 pub(super) fn folder(path: &Path) -> &Path {

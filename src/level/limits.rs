@@ -21,20 +21,20 @@ pub(super) const MAX_NAME: usize = 256;
 
 pub(super) const MEGABYTE: u64 = 1 << 20;
 
-/// It must all be parsed, and soon enough to refuse it within a second.
-pub(super) const MAX_OBJ_BYTES: u64 = 256 * MEGABYTE;
-
-/// Also the most that its buffers may come to.
-pub(super) const MAX_GLTF_BYTES: u64 = 512 * MEGABYTE;
+/// Also the most that any glTF file's buffers may come to.
+pub(super) const MAX_GLB_BYTES: u64 = 512 * MEGABYTE;
 
 pub(crate) const MAX_BAKED_BYTES: u64 = 1024 * MEGABYTE;
 
 /// The largest file with this extension. Any that is not a level's is a file of points.
+///
+/// Text must be read to its end before it can be refused, so each kind has what takes about half a second.
 pub(super) fn max_bytes(extension: &str) -> u64 {
     match extension {
         "wgnav" => MAX_BAKED_BYTES,
-        "gltf" | "glb" => MAX_GLTF_BYTES,
-        "obj" => MAX_OBJ_BYTES,
+        "glb" => MAX_GLB_BYTES,
+        "gltf" => 256 * MEGABYTE,
+        "obj" => 128 * MEGABYTE,
         "map" => 64 * MEGABYTE,
         "mesh" => 16 * MEGABYTE,
         "ron" => 6 * MEGABYTE,

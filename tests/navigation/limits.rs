@@ -102,11 +102,11 @@ fn an_obj_has_limits_on_its_triangles_its_vertices_and_its_lines() {
 
 #[test]
 fn a_scenes_obj_files_share_the_limit_on_size() {
-    zeros("first.obj", 200 << 20);
-    zeros("second.obj", 100 << 20);
+    zeros("first.obj", 100 << 20);
+    zeros("second.obj", 50 << 20);
     let scene =
         r#"(version: 1, objects: [Model(path: "first.obj"), Model(path: "./first.obj"), Model(path: "second.obj")])"#;
-    assert_refused("shared.ron", scene, "second.obj: with the scene's other .obj files, it takes 300 MB");
+    assert_refused("shared.ron", scene, "second.obj: with the scene's other .obj files, it takes 150 MB");
 }
 
 #[test]
@@ -198,10 +198,11 @@ fn a_heavy_level_is_refused_by_its_first_triangles_just_when_its_bake_would_be()
 #[test]
 fn a_file_that_is_too_large_is_not_read() {
     for (name, megabytes) in
-        [("obj", 256), ("glb", 512), ("ron", 6), ("map", 64), ("mesh", 16), ("nav", 32), ("wgnav", 1024)]
+        [("obj", 128), ("gltf", 256), ("glb", 512), ("ron", 6), ("map", 64), ("mesh", 16), ("nav", 32), ("wgnav", 1024)]
     {
         let error = Level::load(zeros(&format!("large.{name}"), (megabytes << 20) + 1)).unwrap_err().to_string();
         assert!(error.contains(&format!("the limit is {megabytes} MB")), "{error}");
+        assert_eq!(error.contains("export it as .glb"), ["obj", "gltf"].contains(&name), "{error}");
     }
 }
 

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::container::Container;
 use super::document::{Document, Flaw, Item};
 use super::extensions::refuse_compression;
-use crate::level::limits::MAX_GLTF_BYTES;
+use crate::level::limits::MAX_GLB_BYTES;
 use crate::level::{Fault, disk};
 
 /// A system lets a process have only some hundreds.
@@ -33,7 +33,7 @@ impl Data {
 
     /// The file may take `limit` bytes.
     pub(super) fn open(path: &Path, limit: u64) -> Result<Self, Fault> {
-        let (mut file, length) = disk::open(path, limit)?;
+        let (mut file, length) = disk::open_within(path, limit)?;
         disk::read_beginning(&mut file).map(|_| Self::InFile(file, 0..length))
     }
 
@@ -96,12 +96,12 @@ pub(super) struct Buffers<'a> {
 impl<'a> Buffers<'a> {
     pub(super) fn new(document: &'a Document, container: &'a Container) -> Self {
         let (opened, in_files, counted) = Default::default();
-        Self { document, container, opened, in_files, counted, room: MAX_GLTF_BYTES }
+        Self { document, container, opened, in_files, counted, room: MAX_GLB_BYTES }
     }
 
     fn open(&mut self, index: usize, uri: Option<&str>) -> Result<(), Flaw> {
         let is_new = !self.counted.contains(&index);
-        let data = self.container.buffer(index, uri, if is_new { self.room } else { MAX_GLTF_BYTES })?;
+        let data = self.container.buffer(index, uri, if is_new { self.room } else { MAX_GLB_BYTES })?;
         if self.counted.insert(index) {
             self.room = self.room.saturating_sub(data.len() as u64);
         }

@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use super::buffers::Data;
 use super::document::{Document, Flaw, Header, Item};
 use super::embedded::JsonInFile;
-use crate::level::limits::{self, MAX_GLTF_BYTES};
-use crate::level::{Bytes, Fault, disk};
+use crate::level::{Bytes, Fault, disk, limits};
 
 /// Each takes a hundred bytes or so of memory, however few it has in the file.
 const MAX_OBJECTS: usize = 300_000;
@@ -26,7 +25,7 @@ pub(super) struct Container<'a> {
 
 impl<'a> Container<'a> {
     pub(super) fn open(path: &'a Path) -> Result<Self, Fault> {
-        let (mut file, length) = disk::open(path, MAX_GLTF_BYTES)?;
+        let (mut file, length) = disk::open(path)?;
         let header = disk::read_beginning(&mut file)?;
         let mut header = Bytes::new(&header);
         if header.take(4).ok() != Some(b"glTF") {

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::cursor::Cursor;
 use crate::level::disk;
 use crate::level::error::Fault;
-use crate::level::limits::{MAX_OBJ_BYTES, MEGABYTE};
+use crate::level::limits::MEGABYTE;
 use crate::level::text::Utf16;
 
 const STRETCH_BYTES: u64 = 1 << 16;
@@ -22,7 +22,7 @@ pub(super) struct Stretches {
 
 impl Stretches {
     pub(super) fn open(path: &Path) -> Result<Self, Fault> {
-        let (file, length) = disk::open(path, MAX_OBJ_BYTES)?;
+        let (file, length) = disk::open(path)?;
         let mut file = file.take(length);
         let first = disk::read_beginning(&mut file)?;
         let utf16 = Utf16::marked_in(&first);

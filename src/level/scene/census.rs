@@ -16,7 +16,7 @@ pub(super) const MAX_DEPTH: usize = 32;
 const MAX_OBJECTS: usize = 200_000;
 
 /// Each takes a square root and a cosine.
-const MAX_HILL_SAMPLES: usize = 20_000_000;
+const MAX_HILL_SAMPLES: usize = 10_000_000;
 
 #[derive(Clone, Copy, Default)]
 struct Size {

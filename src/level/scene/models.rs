@@ -10,7 +10,7 @@ use super::format::Model;
 use crate::level::error::Fault;
 use crate::level::intake::Sink;
 use crate::level::limits::{self, MEGABYTE};
-use crate::level::{Level, extension, files};
+use crate::level::{Level, disk, extension, files};
 
 /// It would take too long to find out whether there is room for the triangles of a longer file.
 const LONG_FILE: u64 = 64 * MEGABYTE;
@@ -102,7 +102,7 @@ impl<'a> Shelf<'a> {
         let (kind, is_new) = (extension(path), path.canonicalize().is_ok_and(|path| self.counted.insert(path)));
         let limit = limits::max_bytes(&kind);
         // One that is too long by itself is for its reader to refuse.
-        if !is_new || !matches!(kind.as_str(), "obj" | "gltf") || length > limit {
+        if !is_new || !disk::is_text_model(path) || length > limit {
             return Ok(());
         }
         let total = self.bytes.entry(kind.clone()).or_default();
