@@ -1,4 +1,4 @@
-//! How much a file may ask for. Each limit is checked before the memory is taken. `docs/scenes.md` lists them.
+//! How much a file may ask for. `docs/scenes.md` lists them.
 
 use super::error::Fault;
 

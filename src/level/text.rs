@@ -59,8 +59,8 @@ pub(super) fn first_symbol(bytes: &[u8]) -> (char, usize) {
     whole.map_or((bytes.first().map_or('\n', |&byte| byte.into()), 1), |symbol| (symbol, symbol.len_utf8()))
 }
 
-/// Whether the `#` that `rest` begins with does. The one in what Windows prints for a NaN, or a spreadsheet for an
-/// error, does not.
+/// Whether a `#`, the first byte of `rest`, begins a comment. It does not in what Windows prints for a NaN, or a
+/// spreadsheet for an error.
 pub(super) fn begins_comment(before: &[u8], rest: &[u8]) -> bool {
     const NANS: [&str; 3] = ["#IN", "#QNAN", "#SNAN"];
     const ERRORS: [&str; 6] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"];

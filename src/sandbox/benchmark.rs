@@ -24,7 +24,7 @@ use super::{Launch, Stage, capture};
 
 pub fn plugin(app: &mut App) {
     let launch = app.world().resource::<Launch>();
-    let (Some(frames), draws) = (launch.time_frames, launch.screenshot.is_some()) else { return };
+    let (Some(frames), draws) = (launch.time_frames, launch.draws()) else { return };
     app.world_mut().resource_mut::<Timings>().frames_kept = frames as usize;
     app.add_plugins(ScheduleRunnerPlugin::default())
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60))

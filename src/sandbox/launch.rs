@@ -88,6 +88,11 @@ impl Launch {
         self.screenshot.as_deref().or(self.record.as_deref())
     }
 
+    /// Whether frames are drawn, in a window or off screen.
+    pub(super) fn draws(&self) -> bool {
+        self.time_frames.is_none() || self.screenshot.is_some()
+    }
+
     /// Whether somebody will use the window, as opposed to a script.
     pub(super) fn is_attended(&self) -> bool {
         self.picture().is_none() && self.time_frames.is_none()

@@ -38,10 +38,8 @@ pub fn plugin(app: &mut App) {
             filter: "wgpu=error,bevy_render=error,bevy_egui=error,winit=error".into(),
             ..default()
         });
-    let (has_window, draws) =
-        (launch.time_frames.is_none(), launch.time_frames.is_none() || launch.picture().is_some());
-    let bevy = if has_window { bevy } else { bevy.disable::<WinitPlugin>() };
-    if draws {
+    let bevy = if launch.time_frames.is_some() { bevy.disable::<WinitPlugin>() } else { bevy };
+    if launch.draws() {
         // Otherwise the level would be missing from the first frames, and perhaps from a screenshot.
         let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
         explain_failure_to_start(app);

@@ -18,6 +18,11 @@ const MAX_ELEMENTS: usize = 6 * MAX_TRIANGLES;
 /// The most elements that are made up for accessors with no data, which are all zeros.
 const MAX_ZEROS: usize = 2_000_000;
 
+/// How many elements of this type take as much memory as the most vertices do.
+pub(super) const fn most_at_once<T>() -> usize {
+    MAX_VERTICES * size_of::<[f32; 3]>() / size_of::<T>()
+}
+
 pub(super) struct Accessors<'a> {
     document: &'a Document,
     pub(super) buffers: Buffers<'a>,
@@ -183,7 +188,7 @@ impl<'a> Accessors<'a> {
         if end_of(count) > view.length {
             return Err(accessor.flaw(format_args!("has {count} elements, which do not fit in buffer view {index}")));
         }
-        let most = 3 * MAX_VERTICES / WIDTH;
+        let most = most_at_once::<[u32; WIDTH]>();
         if window.len() > most {
             return Err(
                 accessor.flaw(format_args!("has more than {most} elements, which is the limit; split its mesh"))

@@ -102,7 +102,8 @@ impl<'a> Buffers<'a> {
     fn open(&mut self, index: usize, uri: Option<&str>) -> Result<(), Flaw> {
         let is_new = !self.counted.contains(&index);
         let data = self.container.buffer(index, uri, if is_new { self.room } else { MAX_GLB_BYTES })?;
-        if self.counted.insert(index) {
+        if is_new {
+            self.counted.insert(index);
             self.room = self.room.saturating_sub(data.len() as u64);
         }
         if !matches!(data, Data::InMemory(_)) {

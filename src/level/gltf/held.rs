@@ -2,9 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::accessors::Accessors;
+use super::accessors::{Accessors, most_at_once};
 use super::document::{Flaw, Item};
-use crate::level::limits::MAX_VERTICES;
 
 /// By accessor.
 #[derive(Default)]
@@ -16,8 +15,6 @@ pub(super) struct Held<T> {
 }
 
 impl<T> Held<T> {
-    const MOST: usize = MAX_VERTICES * size_of::<[f32; 3]>() / size_of::<T>();
-
     pub(super) fn expect(&mut self, accessor: usize, uses: usize) {
         *self.uses_left.entry(accessor).or_default() += uses;
     }
@@ -29,7 +26,7 @@ impl<T> Held<T> {
         read: impl FnOnce(&mut Accessors) -> Result<Vec<T>, Flaw>,
     ) -> Result<&[T], Flaw> {
         if !self.elements.contains_key(&accessor) {
-            let (count, most) = (accessors.count(accessor), Self::MOST);
+            let (count, most) = (accessors.count(accessor), most_at_once::<T>());
             // One that is too long by itself is for the reader to refuse, which knows whether the file is corrupt.
             if count <= most && self.count + count > most {
                 let problem = format!("takes the elements that are in use at once past {most}, which is the limit");

@@ -19,7 +19,7 @@ pub(super) struct Placed<'a> {
 }
 
 /// Those of the default scene, or of the first. In a file with no scenes, all of them.
-pub(super) fn placed_meshes<'a>(document: &'a Document) -> Result<Vec<Placed<'a>>, Flaw> {
+pub(super) fn placed_meshes(document: &Document) -> Result<Vec<Placed<'_>>, Flaw> {
     let (nodes, has_scenes) = (&document.nodes, document.scene.is_some() || !document.scenes.is_empty());
     let scene = Item::Scene(document.scene.unwrap_or(0));
     let tops: Vec<usize> = if has_scenes {
