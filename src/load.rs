@@ -55,6 +55,7 @@ impl Level {
             "wgnav" => Self::of_baked(NavWorld::load(path)?, options),
             _ => crate::level::read(path, options, intake).map_err(|fault| fault.in_file(path))?,
         };
+        intake.finish(&level).map_err(|fault| fault.in_file(path))?;
         level.name_after(path);
         Ok(level)
     }

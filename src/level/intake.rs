@@ -1,11 +1,12 @@
 //! Takes triangles from the readers a few at a time, so that a level can be refused before it fills the memory.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use glam::Vec3;
 
 use super::error::Fault;
-use super::{LoadOptions, Part, limits};
+use super::{Level, LoadOptions, Mover, Part, limits};
 use crate::settings::BakeSettings;
 
 /// About how many triangles a reader hands over at once. They should fit in the processor's cache.
@@ -31,6 +32,8 @@ pub(crate) struct Intake<'a> {
     count: usize,
     /// Whether it has kept them all.
     is_whole: bool,
+    /// By number, the least and the greatest corner of what is solid in each mover.
+    movers: BTreeMap<usize, [Vec3; 2]>,
     inspector: Option<(&'a mut dyn Inspector, LoadOptions)>,
 }
 
@@ -39,7 +42,7 @@ impl<'a> Intake<'a> {
     pub(crate) const LIGHT: usize = 1_000_000;
 
     fn new(room: Option<usize>, inspector: Option<(&'a mut dyn Inspector, LoadOptions)>) -> Self {
-        Self { room, count: 0, is_whole: true, inspector }
+        Self { room, count: 0, is_whole: true, movers: BTreeMap::new(), inspector }
     }
 
     /// Reads a light level once. A heavy one is first held to the limits and the inspector's verdict, without being
@@ -80,11 +83,32 @@ impl<'a> Intake<'a> {
             }
             inspector.inspect(&converted);
         }
-        self.add_unseen(part, triangles)
+        self.keep(part, triangles)
     }
 
-    /// Takes triangles that have yet to be put in their place.
-    pub(super) fn add_unseen(&mut self, part: &mut Part, triangles: &[[Vec3; 3]]) -> Result<(), Fault> {
+    /// Takes triangles of a mover, about its own origin.
+    pub(super) fn add_moving(&mut self, mover: usize, part: &mut Part, triangles: &[[Vec3; 3]]) -> Result<(), Fault> {
+        if part.solid && !triangles.is_empty() {
+            let [min, max] = self.movers.entry(mover).or_insert([Vec3::MAX, Vec3::MIN]);
+            triangles.as_flattened().iter().for_each(|&corner| (*min, *max) = (min.min(corner), max.max(corner)));
+        }
+        self.keep(part, triangles)
+    }
+
+    /// Shows the inspector a heavy level's doors and movers, once it has all been read.
+    pub(crate) fn finish(&mut self, level: &Level) -> Result<(), Fault> {
+        let Some((inspector, options)) = self.inspector.as_mut().filter(|_| !self.is_whole) else { return Ok(()) };
+        level.pieces().take(level.doors.len()).for_each(|leaf| inspector.inspect(&leaf));
+        for (&number, &[min, max]) in &self.movers {
+            // A mover is baked as its box, so two corners stand for the triangles that were not kept.
+            let mut corners = Part { triangles: vec![[min, max, max]], colour: None, solid: true };
+            options.convert_triangles(&mut corners.triangles);
+            inspector.inspect(&Mover { parts: vec![corners], ..level.movers[number].clone() }.obstacle_at(0.0));
+        }
+        inspector.verdict()
+    }
+
+    fn keep(&mut self, part: &mut Part, triangles: &[[Vec3; 3]]) -> Result<(), Fault> {
         self.count += triangles.len();
         self.is_whole &= self.room.is_none_or(|room| self.count <= room);
         if self.is_whole {
@@ -99,7 +123,7 @@ impl<'a> Intake<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::level::{Level, UpAxis};
+    use crate::level::UpAxis;
 
     #[derive(Default)]
     struct Witness(BakeSettings, Vec<[Vec3; 3]>);

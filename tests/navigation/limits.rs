@@ -110,6 +110,16 @@ fn a_scenes_obj_files_share_the_limit_on_size() {
 }
 
 #[test]
+fn a_scenes_gltf_files_share_a_limit_on_their_json() {
+    let padded = |megabytes: usize| [read_fixture("quads.gltf"), vec![b' '; megabytes << 20]].concat();
+    scratch_file("limits/wordy.gltf", padded(17));
+    scratch_file("limits/terse.gltf", padded(0));
+    let scene = |other: &str| format!(r#"(version: 1, objects: [Model(path: "wordy.gltf"), Model(path: "{other}")])"#);
+    assert!(Level::load(scratch_file("limits/json.ron", scene("wordy.gltf"))).is_ok());
+    assert_refused("json.ron", scene("terse.gltf"), "its JSON is too long: it takes 18 MB, and the limit is 16 MB");
+}
+
+#[test]
 fn a_gltf_has_limits_on_its_json_its_primitives_and_its_copies() {
     zeros("much.bin", 100 << 20);
     let accessor = |count: usize| json!({"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": count});
@@ -170,6 +180,8 @@ fn a_heavy_level_is_refused_by_its_first_triangles_just_when_its_bake_would_be()
         |settings| settings.with_cell(0.25),
         |settings| settings.with_bounds(Vec3::splat(-9.0), Vec3::splat(9.0)),
     ];
+    let moving =
+        |size| format!("{terrain}, movers: [(track: [(0, 0, 0), (9, 0, 0)], speed: 1, objects: [Box(size: {size})])]");
     let cancelled = wayglass::Progress::default();
     cancelled.cancel();
     for (fields, options, adjust, is_refused) in [
@@ -180,6 +192,9 @@ fn a_heavy_level_is_refused_by_its_first_triangles_just_when_its_bake_would_be()
         (terrain.clone(), usual.with_up(UpAxis::Z), own, false),
         (format!("settings: (cell: 0.25), {terrain}"), usual, own, false),
         (format!("settings: (cell: 0.25), {terrain}"), usual.with_scale(2.0), own, true),
+        (moving("(9, 1, 9)"), usual, coarse, false),
+        (moving("(900, 1, 900)"), usual, coarse, true),
+        (format!("{terrain}, doors: [(name: \"gate\", from: (0, 0, 0), to: (9e4, 0, 0))]"), usual, coarse, true),
         (format!("objects: [Ground(size: (9, 9)), Decor([{WIDE_TERRAIN}])]"), usual, own, false),
     ] {
         let path = scratch_file("limits/heavy.ron", format!("(version: 1, {fields})"));

@@ -43,7 +43,7 @@ impl JsonInFile {
         Ok(json)
     }
 
-    fn text_length(&self) -> u64 {
+    pub(super) fn text_length(&self) -> u64 {
         self.whole.end - self.whole.start - self.embedded.iter().map(left_out).sum::<u64>()
     }
 

@@ -63,7 +63,8 @@ pub(super) fn build(scene: &Scene, folder: &Path, models: &mut Models, intake: &
     builder.level.costs = builder.filter(&scene.costs)?;
     builder.level.zones = scene.areas.iter().map(|zone| builder.zone(zone)).collect::<Result<_, _>>()?;
     builder.level.doors = scene.doors.iter().map(|door| builder.door(door)).collect::<Result<_, _>>()?;
-    builder.level.movers = scene.movers.iter().map(|mover| builder.mover(mover)).collect::<Result<_, _>>()?;
+    builder.level.movers =
+        (0..).zip(&scene.movers).map(|(number, mover)| builder.mover(number, mover)).collect::<Result<_, _>>()?;
     builder.level.npcs = builder.npcs()?;
     builder.place_postponed()?;
     builder.level.warnings = builder.shelf.warnings();
@@ -246,10 +247,10 @@ impl Builder<'_, '_> {
         })
     }
 
-    fn mover(&mut self, mover: &format::Mover) -> Result<Mover, Fault> {
+    fn mover(&mut self, number: usize, mover: &format::Mover) -> Result<Mover, Fault> {
         let track = self.points(&mover.track, 2, "a mover's track").map_err(|fault| fault.about_field("movers"))?;
         let first = self.level.parts.len();
-        self.add_all(&mover.objects, Frame { moves: true, ..Frame::OUTERMOST })?;
+        self.add_all(&mover.objects, Frame { mover: Some(number), ..Frame::OUTERMOST })?;
         let parts = self.level.parts.split_off(first);
         Ok(Mover { name: mover.name.clone(), parts, track, speed: mover.speed.0, pause: mover.pause.0 })
     }

@@ -11,12 +11,12 @@ pub(super) struct Frame {
     pub(super) transform: Affine3A,
     pub(super) colour: Option<[u8; 3]>,
     pub(super) solid: bool,
-    /// Whether it runs along a track, and so is not where it is made.
-    pub(super) moves: bool,
+    /// The number of the mover that it is part of. It is then not where it is made.
+    pub(super) mover: Option<usize>,
 }
 
 impl Frame {
-    pub(super) const OUTERMOST: Self = Self { transform: Affine3A::IDENTITY, colour: None, solid: true, moves: false };
+    pub(super) const OUTERMOST: Self = Self { transform: Affine3A::IDENTITY, colour: None, solid: true, mover: None };
 
     pub(super) fn empty_part(self) -> Part {
         Part { triangles: Vec::new(), colour: self.colour, solid: self.solid }
@@ -29,7 +29,10 @@ impl Frame {
         intake: &mut Intake,
     ) -> Result<(), Fault> {
         let placed: Triangles = transformed(triangles, self.transform).collect();
-        if self.moves { intake.add_unseen(part, &placed) } else { intake.add(part, &placed) }
+        match self.mover {
+            Some(mover) => intake.add_moving(mover, part, &placed),
+            None => intake.add(part, &placed),
+        }
     }
 }
 

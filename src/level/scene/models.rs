@@ -10,10 +10,13 @@ use super::format::Model;
 use crate::level::error::Fault;
 use crate::level::intake::Sink;
 use crate::level::limits::{self, MEGABYTE};
-use crate::level::{Level, disk, extension, files};
+use crate::level::{Level, disk, extension, files, gltf};
 
 /// It would take too long to find out whether there is room for the triangles of a longer file.
 const LONG_FILE: u64 = 64 * MEGABYTE;
+
+/// Of all of a scene's glTF files, if it has several. The time to read them goes with this, and not with their size.
+const MAX_JSON_BYTES: u64 = 16 * MEGABYTE;
 
 /// By path.
 #[derive(Clone, Debug, Default)]
@@ -52,6 +55,7 @@ pub(super) struct Shelf<'a> {
     room: Option<usize>,
     /// By extension, for the kinds of file that must be read from end to end.
     bytes: BTreeMap<String, u64>,
+    json_bytes: u64,
     /// The files that those are of.
     counted: BTreeSet<PathBuf>,
     /// By the path that the scene gives.
@@ -69,7 +73,15 @@ pub(super) struct Shelved {
 
 impl<'a> Shelf<'a> {
     pub(super) fn new(folder: &'a Path, models: &'a mut Models, room: Option<usize>) -> Self {
-        Self { folder, models, room, bytes: BTreeMap::new(), counted: BTreeSet::new(), used: BTreeMap::new() }
+        Self {
+            folder,
+            models,
+            room,
+            bytes: BTreeMap::new(),
+            json_bytes: 0,
+            counted: BTreeSet::new(),
+            used: BTreeMap::new(),
+        }
     }
 
     pub(super) fn find(&mut self, model: &Model) -> Result<Shelved, Fault> {
@@ -87,7 +99,10 @@ impl<'a> Shelf<'a> {
             return Ok(Some(known.clone()));
         }
         let length = path.metadata().map_or(0, |metadata| metadata.len());
-        self.count_bytes(path, length)?;
+        if path.canonicalize().is_ok_and(|path| self.counted.insert(path)) {
+            self.count_bytes(path, length)?;
+            self.count_json(path)?;
+        }
         let loaded = match self.room {
             Some(room) if room == 0 || length > LONG_FILE => None,
             room => Loaded::read(path, room.unwrap_or(usize::MAX))?.map(Arc::new),
@@ -99,16 +114,27 @@ impl<'a> Shelf<'a> {
     }
 
     fn count_bytes(&mut self, path: &Path, length: u64) -> Result<(), Fault> {
-        let (kind, is_new) = (extension(path), path.canonicalize().is_ok_and(|path| self.counted.insert(path)));
+        let kind = extension(path);
         let limit = limits::max_bytes(&kind);
         // One that is too long by itself is for its reader to refuse.
-        if !is_new || !disk::is_text_model(path) || length > limit {
+        if !disk::is_text_model(path) || length > limit {
             return Ok(());
         }
         let total = self.bytes.entry(kind.clone()).or_default();
         *total += length;
         limits::check_bytes(*total, limit).map_err(|fault| {
             Fault::new(format!("with the scene's other .{kind} files, {}; export them as .glb", fault.cause()))
+        })
+    }
+
+    fn count_json(&mut self, path: &Path) -> Result<(), Fault> {
+        if !matches!(extension(path).as_str(), "gltf" | "glb") {
+            return Ok(());
+        }
+        let limit = if self.json_bytes == 0 { u64::MAX } else { MAX_JSON_BYTES };
+        self.json_bytes += gltf::json_bytes(path)?;
+        limits::check_bytes(self.json_bytes, limit).map_err(|fault| {
+            Fault::new(format!("with that of the scene's other glTF files, its JSON is too long: {}", fault.cause()))
         })
     }
 
