@@ -1,44 +1,66 @@
 #![doc = include_str!("../docs/library.md")]
 
-mod area;
-mod atomic;
-mod bake;
-pub mod behaviour;
-pub mod crowd;
+// Each module uses only those that come before it here.
+mod common;
+
 mod grid;
-mod groups;
-mod ids;
-pub mod level;
-mod load;
 mod mesh;
-mod pages;
+
+mod world;
+
+#[path = "level/mod.rs"]
+mod level_types;
+
+mod formats;
+
+mod scene;
+
+mod load;
+
+mod bake;
+
+mod search;
+
 mod pathfinder;
-mod plan;
+
+pub mod crowd;
+
+pub mod behaviour;
+pub mod study;
+
+mod simulation;
+
 #[cfg(feature = "bevy")]
 pub mod plugin;
-mod progress;
-mod saved;
-mod search;
-mod settings;
-mod simulation;
-pub mod study;
-mod tiling;
-mod world;
+
+/// What a level is, and how one is read from a file, edited and saved.
+pub mod level {
+    pub use crate::common::files::LoadError;
+    pub use crate::common::filter::Filter;
+    pub use crate::common::link::{Link, LinkKind};
+    pub use crate::common::zone::Zone;
+    #[cfg(feature = "sandbox")]
+    #[doc(hidden)]
+    pub use crate::formats::gltf::looks;
+    pub use crate::formats::points::Pairs;
+    pub use crate::level_types::*;
+    pub use crate::scene::{Draft, Edit, Item, Obstacle};
+}
 
 pub use glam;
 
-pub use area::AreaType;
 pub use bake::{
     BakeError, BakeStage, Baker, Diagnosis, Meaning, Rejection, bake, bake_stages, bake_with_progress, rejected_floor,
 };
-pub use ids::Island;
+pub use common::area::AreaType;
+pub use common::ids::Island;
+pub use common::progress::Progress;
+pub use common::settings::{AgentSize, BakeSettings, SettingError};
 pub use level::{Filter, Level};
 pub use pathfinder::{CacheStats, Handover, LinkCrossing, Path, PathRequest, PathStatus, Pathfinder, PendingPath};
-pub use progress::Progress;
 pub use search::{
     Algorithm, Caveat, Counters, Heuristic, Neighbours, SearchOptions, TraceEvent, UnknownAlgorithm, graph,
 };
-pub use settings::{AgentSize, BakeSettings, SettingError};
 pub use simulation::Simulation;
 pub use world::{Emptiness, GridNode, NavWorld, Polygon, PolygonSide, TileChange, Wall};
 

@@ -4,9 +4,9 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::spans::{SpanId, Spans};
 use super::tiles::Window;
-use crate::area::AreaType;
-use crate::level::Zone;
-use crate::plan::{CellBounds, Lattice, nearest_on_segment, surrounds};
+use crate::common::area::AreaType;
+use crate::common::geometry::{CellBounds, Lattice, nearest_on_segment, surrounds};
+use crate::common::zone::Zone;
 
 /// A zone, in cells.
 #[derive(PartialEq)]

@@ -12,11 +12,14 @@ use super::pipeline::{Stage, bake_tile};
 use super::stitch::{BakedTile, Quilt};
 use super::tiles::Cut;
 use super::{BakeError, Rules, ready_made};
-use crate::level::{Baked, Filter, GivenOutline, Layout, Link, ReadyMade, Zone};
-use crate::plan::{Cell, CellBounds};
-use crate::progress::Progress;
-use crate::settings::BakeSettings;
-use crate::tiling::row_by_row;
+use crate::common::filter::Filter;
+use crate::common::geometry::{Cell, CellBounds};
+use crate::common::link::Link;
+use crate::common::progress::Progress;
+use crate::common::settings::BakeSettings;
+use crate::common::tiling::row_by_row;
+use crate::common::zone::Zone;
+use crate::level::{Baked, GivenOutline, Layout, ReadyMade};
 use crate::world::{Emptiness, NavWorld, Relief, Surface};
 
 /// Keeps a world up to date as its level changes.

@@ -6,9 +6,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::contours::{Drawing, is_tooth};
 use super::regions::Regions;
-use crate::area::AreaType;
+use crate::common::area::AreaType;
+use crate::common::geometry::{Point, ring_pairs, turn};
 use crate::grid::Side;
-use crate::plan::{Point, ring_pairs, turn};
 
 /// A line from one junction to another, or round to where it began.
 #[derive(Clone)]

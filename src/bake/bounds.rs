@@ -8,7 +8,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 use super::clip::{Piece, X, Z};
 use super::erode::Clear;
 use super::spans::{SpanId, Spans};
-use crate::plan::{Cell, CellBounds, Lattice, MAX_CELLS_FROM_ORIGIN};
+use crate::common::geometry::{Cell, CellBounds, Lattice, MAX_CELLS_FROM_ORIGIN};
 
 /// Geometry is cut off this many cells outside the box, so that a ground plane of any size is within exact arithmetic.
 const KEPT_CELLS: i32 = 1 << 14;

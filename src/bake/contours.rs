@@ -4,12 +4,12 @@
 //! cross another contour, and a shortest path never enters such a pocket. So paths on the mesh are exactly the shortest
 //! over whole cells, wherever the tile borders fall.
 
-use super::Rules;
-use super::borders::{self, Border};
+use super::borders::Border;
 use super::regions::{Link, Regions};
-use crate::area::AreaType;
+use super::{Rules, borders};
+use crate::common::area::AreaType;
+use crate::common::geometry::{Point, cross, turn};
 use crate::grid::Side;
-use crate::plan::{Point, cross, turn};
 
 /// What lies beyond a stretch of contour.
 #[derive(Clone, Copy, PartialEq)]

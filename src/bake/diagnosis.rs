@@ -5,8 +5,8 @@ use std::fmt;
 use glam::Vec3;
 
 use super::trial::{SAMPLE, Trial};
+use crate::common::settings::{AgentSize, BakeSettings};
 use crate::level::{Level, LoadOptions, UpAxis};
-use crate::settings::{AgentSize, BakeSettings};
 use crate::world::NavWorld;
 
 /// A likely reason why little or nothing of a level is walkable, with what mends it. It prints as the reason.

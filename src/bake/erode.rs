@@ -7,8 +7,8 @@ use glam::DVec2;
 
 use super::obstacles::{Segment, Surroundings};
 use super::spans::SpanId;
+use crate::common::geometry::{Cell, nearest_on_segment};
 use crate::grid::Side;
-use crate::plan::{Cell, nearest_on_segment};
 
 /// Which spans an agent may stand on. It is right for the tile's own cells and as far around them as it looks out.
 pub(super) struct Clear(Vec<bool>);

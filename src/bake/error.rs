@@ -1,6 +1,6 @@
 //! Why a bake is refused.
 
-use crate::settings::SettingError;
+use crate::common::settings::SettingError;
 
 /// Why a bake gave no result. A level with nothing walkable is not an error: see [`NavWorld::emptiness`].
 ///

@@ -3,7 +3,7 @@
 use glam::{BVec4A, DVec2, DVec3, DVec4, Vec3, Vec3Swizzles, Vec4};
 
 use super::Rules;
-use crate::plan::{CellBounds, Lattice, Point, UNITS_PER_CELL, cell_at, turn};
+use crate::common::geometry::{CellBounds, Lattice, Point, UNITS_PER_CELL, cell_at, turn};
 
 /// Corners are rounded to this many lattice units, which is more than the error of a float in a large level.
 pub(super) const GRAIN: f64 = 4.0;

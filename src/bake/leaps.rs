@@ -7,11 +7,10 @@ use glam::Vec3;
 
 use super::erode::Clear;
 use super::obstacles::Surroundings;
-
 use super::spans::SpanId;
+use crate::common::geometry::{Cell, cell_centre};
+use crate::common::link::{Link, LinkKind};
 use crate::grid::Side;
-use crate::level::{Link, LinkKind};
-use crate::plan::{Cell, cell_centre};
 
 /// The least distance between two links that go the same way, in the agent's heights.
 const SPACING: f32 = 1.2;

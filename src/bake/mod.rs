@@ -49,9 +49,9 @@ pub use rejected::{Rejection, rejected_floor};
 pub(crate) use screening::Screening;
 pub use stages::{BakeStage, Meaning, bake_stages};
 
+use crate::common::progress::Progress;
+use crate::common::settings::BakeSettings;
 use crate::level::{Level, ReadyMade};
-use crate::progress::Progress;
-use crate::settings::BakeSettings;
 use crate::world::NavWorld;
 use demand::Demand;
 use rules::Rules;
@@ -103,7 +103,7 @@ impl Level {
         if self.settings.bounds.is_some() {
             return Ok(());
         }
-        let cell = crate::plan::Lattice::new(self.settings.cell_size()).cell_size();
+        let cell = crate::common::geometry::Lattice::new(self.settings.cell_size()).cell_size();
         let demands: Vec<Demand> = self.pieces().map(|piece| Demand::of(&piece, cell)).collect::<Result<_, _>>()?;
         Demand::sum(demands.into_iter()).check(cell)
     }

@@ -10,9 +10,9 @@ use super::erode::Clear;
 use super::obstacles::Surroundings;
 use super::regions::{Link, Regions, TileNode, UNASSIGNED};
 use super::spans::SpanId;
+use crate::common::geometry::{Cell, CellBounds};
+use crate::common::tiling::row_by_row;
 use crate::grid::{Exit, Heading, Headings, LooseTile, Marks, NavGrid, Node, NodeId, Side, legal_moves};
-use crate::plan::{Cell, CellBounds};
-use crate::tiling::row_by_row;
 
 /// The share of an agent's height that something must cover for the agent to crouch behind it.
 const SHELTER_HEIGHT: f32 = 0.55;

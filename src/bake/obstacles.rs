@@ -11,8 +11,8 @@ use super::faces::Face;
 use super::link::Links;
 use super::spans::{Floor, SpanId, Spans};
 use super::voxelise::Voxels;
+use crate::common::geometry::{Cell, UNITS_PER_CELL, cell_at, ring_pairs};
 use crate::grid::Side;
-use crate::plan::{Cell, UNITS_PER_CELL, cell_at, ring_pairs};
 
 /// A line in plan view that lies within one cell, in cells.
 pub(super) type Segment = [DVec2; 2];

@@ -12,7 +12,7 @@ use super::demand::Demand;
 use super::faces::Face;
 use super::solids::{Shell, find_shells, may_be_closed};
 use super::tiles::Cut;
-use crate::plan::{Cell, CellBounds, Lattice};
+use crate::common::geometry::{Cell, CellBounds, Lattice};
 
 /// Fewer are not worth handing to another thread.
 const FACES_FOR_A_THREAD: usize = 1_000;

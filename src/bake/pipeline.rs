@@ -4,7 +4,7 @@ use super::faces::Face;
 use super::rules::Rules;
 use super::stitch::{BakedTile, Pattern, Quilt};
 use super::{areas, contours, erode, leaps, link, nodes, obstacles, polygons, regions, spans, tiles, voxelise};
-use crate::plan::Cell;
+use crate::common::geometry::Cell;
 
 /// The result of one of a tile's stages, with the earlier ones that it refers to.
 pub(super) enum Stage<'a> {

@@ -8,8 +8,8 @@ use spade::handles::{FixedDirectedEdgeHandle, FixedVertexHandle};
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use super::contours::{Beyond, Drawing};
-use crate::area::AreaType;
-use crate::plan::{Point, ring_pairs, turn};
+use crate::common::area::AreaType;
+use crate::common::geometry::{Point, ring_pairs, turn};
 
 #[derive(Clone, Copy)]
 pub(super) enum Across {

@@ -9,7 +9,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use super::clip::{NO_EXTENT, widen};
 use super::faces::Face;
 use super::tiles::Window;
-use crate::plan::Cell;
+use crate::common::geometry::Cell;
 
 /// Calls `emit` with each cell and its column, the face's lowest and highest point there, and whether the face covers
 /// all of the cell.

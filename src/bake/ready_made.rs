@@ -7,15 +7,15 @@ use rustc_hash::FxHashMap;
 
 use super::BakeError;
 use super::demand::Demand;
-use crate::area::AreaType;
+use crate::common::area::AreaType;
+use crate::common::geometry::{Cell, Lattice, cell_at, cell_centre};
+use crate::common::progress::Progress;
+use crate::common::settings::BakeSettings;
+use crate::common::tiling::row_by_row;
+use crate::common::union_find::Groups;
 use crate::grid::{Columns, Exit, LooseTile, Marks, NavGrid, Node, Side, legal_moves};
-use crate::groups::Groups;
 use crate::level::{GivenOutline, fan};
 use crate::mesh::{MeshSpot, NavMesh, Outline, PolygonId};
-use crate::plan::{Cell, Lattice, cell_at, cell_centre};
-use crate::progress::Progress;
-use crate::settings::BakeSettings;
-use crate::tiling::row_by_row;
 use crate::world::{Emptiness, NavWorld, Relief};
 
 pub(super) fn bake(

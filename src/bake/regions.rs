@@ -5,9 +5,9 @@
 
 use std::collections::VecDeque;
 
-use crate::area::AreaType;
+use crate::common::area::AreaType;
+use crate::common::geometry::Cell;
 use crate::grid::{Columns, Headings, Marks, Side};
-use crate::plan::Cell;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Link {

@@ -9,9 +9,9 @@ use super::spans::touching_stack;
 use super::stages::add_box;
 use super::voxelise::Voxels;
 use super::{BakeError, Baker, HEIGHT_TOLERANCE, Rules};
-use crate::plan::{Cell, cell_corner};
-use crate::progress::Progress;
-use crate::settings::BakeSettings;
+use crate::common::geometry::{Cell, cell_corner};
+use crate::common::progress::Progress;
+use crate::common::settings::BakeSettings;
 
 /// Why an agent cannot stand on a surface that faces up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

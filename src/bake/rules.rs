@@ -2,8 +2,8 @@
 
 use super::HEIGHT_TOLERANCE;
 use super::bounds::Bounds;
-use crate::plan::Lattice;
-use crate::settings::{AgentSize, BakeSettings};
+use crate::common::geometry::Lattice;
+use crate::common::settings::{AgentSize, BakeSettings};
 
 pub(super) struct Rules {
     pub(super) lattice: Lattice,

@@ -5,9 +5,10 @@ use glam::Vec3;
 use super::demand::Demand;
 use super::trial::{SAMPLE, Trial};
 use super::{BakeError, Baker, Diagnosis};
-use crate::level::{Fault, Inspector, Intake};
-use crate::plan::Lattice;
-use crate::settings::BakeSettings;
+use crate::common::files::Fault;
+use crate::common::geometry::Lattice;
+use crate::common::settings::BakeSettings;
+use crate::formats::intake::{Inspector, Intake};
 
 pub(crate) struct Screening<'a> {
     adjust: &'a dyn Fn(BakeSettings) -> BakeSettings,

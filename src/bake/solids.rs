@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::faces::{Face, GRAIN, lattice_point};
-use crate::groups::Groups;
-use crate::plan::Lattice;
+use crate::common::geometry::Lattice;
+use crate::common::union_find::Groups;
 
 /// The closed shells among some faces.
 pub(super) struct Shells {

@@ -10,9 +10,9 @@ use super::faces::Face;
 use super::tiles::Window;
 use super::voxelise::{Fragment, Voxels};
 use super::{HEIGHT_TOLERANCE, Rules};
+use crate::common::geometry::{Cell, CellBounds};
+use crate::common::ids::index_type;
 use crate::grid::Side;
-use crate::ids::index_type;
-use crate::plan::{Cell, CellBounds};
 
 index_type!(pub(super) SpanId for Span);
 

@@ -4,14 +4,13 @@ use std::time::{Duration, Instant};
 
 use glam::{DVec2, Vec3};
 
-use super::spans::{SpanId, Spans};
-
 use super::pipeline::Stage;
+use super::spans::{SpanId, Spans};
 use super::{BakeError, Baker};
+use crate::common::geometry::{Cell, Lattice, Point, ring_pairs};
+use crate::common::progress::Progress;
+use crate::common::settings::BakeSettings;
 use crate::grid::Side;
-use crate::plan::{Cell, Lattice, Point, ring_pairs};
-use crate::progress::Progress;
-use crate::settings::BakeSettings;
 
 /// What one stage of a bake made.
 #[derive(Clone, Debug)]

@@ -11,11 +11,11 @@ use super::Rules;
 use super::contours::Beyond;
 use super::polygons::{Across, TilePolygon};
 use super::regions::Regions;
+use crate::common::geometry::{Cell, Point, UNITS_PER_CELL, cell_corner, ring_pairs};
+use crate::common::link::Link;
+use crate::common::tiling::{BESIDE, row_by_row, with_neighbours};
 use crate::grid::{LooseTile, NavGrid, NodeId, Side};
-use crate::level::Link;
 use crate::mesh::{NavMesh, Outline};
-use crate::plan::{Cell, Point, UNITS_PER_CELL, cell_corner, ring_pairs};
-use crate::tiling::{BESIDE, row_by_row, with_neighbours};
 
 /// What the stages made of one tile, for one agent size. It is the default if there is no floor.
 #[derive(Default)]

@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::clip::{Piece, X, Z};
 use super::faces::Face;
-use crate::plan::{Cell, CellBounds};
+use crate::common::geometry::{Cell, CellBounds};
 
 /// How the world is cut into tiles.
 #[derive(Clone, Copy)]

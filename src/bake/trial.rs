@@ -11,9 +11,9 @@ use super::Diagnosis;
 use super::demand::Demand;
 use super::faces::Face;
 use super::solids::{Shells, find_shells};
+use crate::common::geometry::Lattice;
+use crate::common::settings::{AgentSize, BakeSettings};
 use crate::level::{LoadOptions, UpAxis};
-use crate::plan::Lattice;
-use crate::settings::{AgentSize, BakeSettings};
 use crate::world::NavWorld;
 
 /// Little is walkable if it is less than this share of the surfaces that could be floor.

@@ -6,7 +6,7 @@
 use super::faces::{Face, lattice_point};
 use super::raster::rasterise;
 use super::tiles::Window;
-use crate::plan::{Cell, Point, cell_centre, cross};
+use crate::common::geometry::{Cell, Point, cell_centre, cross};
 
 /// What one face, or the inside of a solid, takes up in one column.
 #[derive(Clone, Copy, Default)]

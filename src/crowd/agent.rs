@@ -8,7 +8,7 @@ use super::passages::Passage;
 use super::patience::Patience;
 use super::resting::Rest;
 use super::{AgentSpec, Control, level_vector, plan_view};
-use crate::area::AreaTypes;
+use crate::common::area::AreaTypes;
 use crate::mesh::MeshSpot;
 use crate::pathfinder::{Path, PathStatus};
 

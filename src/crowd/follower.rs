@@ -9,7 +9,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::plan_view;
 use super::terrain::Ground;
-use crate::level::LinkKind;
+use crate::common::link::LinkKind;
 use crate::mesh::MeshSpot;
 use crate::pathfinder::{Path, Pathfinder};
 

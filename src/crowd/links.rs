@@ -5,7 +5,7 @@ use glam::{DVec2, Vec3};
 use super::bodies::Body;
 use super::terrain::Terrain;
 use super::{Agent, Control, plan_view};
-use crate::level::LinkKind;
+use crate::common::link::LinkKind;
 
 /// A link that an agent is on.
 #[derive(Clone, Copy, Debug, PartialEq)]

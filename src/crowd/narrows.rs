@@ -5,8 +5,8 @@ use glam::{DVec2, Vec3};
 use super::follower::Follower;
 use super::plan_view;
 use super::terrain::Ground;
+use crate::common::geometry::nearest_on_segment;
 use crate::mesh::MeshSpot;
-use crate::plan::nearest_on_segment;
 
 /// Floor is narrow if the agent's centre has less than this many radii of room from side to side.
 pub(super) const NARROW: f64 = 3.4;

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use super::bodies::Body;
-use crate::plan::{UNITS_PER_CELL, cell_at};
+use crate::common::geometry::{UNITS_PER_CELL, cell_at};
 
 /// The most others that a body heeds. They are the nearest.
 const MOST_NEIGHBOURS: usize = 8;

@@ -11,7 +11,7 @@ use super::claims::Claims;
 use super::narrows::{NARROW, Neck, Scout};
 use super::terrain::{Ground, Terrain};
 use super::{Agent, Control, plan_view};
-use crate::plan::nearest_on_segment;
+use crate::common::geometry::nearest_on_segment;
 use crate::search::Jam;
 
 /// How far before a narrow place an agent waits, in radii.

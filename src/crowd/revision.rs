@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use super::{Agent, AgentState};
-use crate::level::Link;
+use crate::common::link::Link;
 use crate::pathfinder::PathStatus;
 use crate::world::{Costs, NavWorld};
 

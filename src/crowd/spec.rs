@@ -1,8 +1,8 @@
 //! What kind of agent one is.
 
-use crate::level::Filter;
+use crate::common::filter::Filter;
+use crate::common::settings::AgentSize;
 use crate::search::Algorithm;
-use crate::settings::AgentSize;
 
 /// How an agent moves and plans. A number that is negative or NaN counts as 0.
 #[derive(Clone, Copy, Debug, PartialEq)]

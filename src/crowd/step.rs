@@ -3,11 +3,11 @@
 use glam::{DVec2, Vec3};
 
 use super::bodies::{Body, Standing};
-use super::contacts::{self, Move};
+use super::contacts::Move;
 use super::neighbourhood::Neighbourhood;
 use super::orca::HalfPlane;
 use super::resting::Gathering;
-use super::{AgentId, Control, Crowd, Event, avoidance, giving_way, links, members, passages, plan_view};
+use super::{AgentId, Control, Crowd, Event, avoidance, contacts, giving_way, links, members, passages, plan_view};
 use crate::pathfinder::PathStatus;
 
 /// How often agents ask for narrow places, and make sure that they can see their waypoints, in seconds.

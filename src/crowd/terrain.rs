@@ -3,9 +3,9 @@
 use glam::{DVec2, Vec3};
 
 use super::Agent;
+use crate::common::geometry::{UNITS_PER_CELL, rounded};
 use crate::mesh::{Edge, Glider, MeshSpot, PolygonId};
 use crate::pathfinder::Pathfinder;
-use crate::plan::{UNITS_PER_CELL, rounded};
 use crate::world::NavWorld;
 
 pub(super) struct Terrain {

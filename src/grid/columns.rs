@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::plan::Cell;
+use crate::common::geometry::Cell;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Columns {

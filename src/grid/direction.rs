@@ -1,6 +1,6 @@
 //! The ways out of a cell. East is +X and north is +Z.
 
-use crate::plan::Cell;
+use crate::common::geometry::Cell;
 
 /// One of a cell's four sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -3,9 +3,9 @@
 use glam::{DVec2, Vec3};
 
 use super::{GridSpot, NavGrid, NodeId, Region};
-use crate::area::AreaTypes;
-use crate::plan::{Cell, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_at, cell_corner, rounded};
-use crate::settings::AgentSize;
+use crate::common::area::AreaTypes;
+use crate::common::geometry::{Cell, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_at, cell_corner, rounded};
+use crate::common::settings::AgentSize;
 
 /// How far a floor is from a position, for choosing between floors. `rise` is the floor's height above the position.
 ///

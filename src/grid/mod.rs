@@ -21,11 +21,11 @@ pub(crate) use node::{Marks, Node, NodeId, legal_moves};
 pub(crate) use stretches::{Runner, Stop};
 pub(crate) use tiles::{Exit, GridTile, LooseTile, shared_height};
 
-use crate::area::AreaTypes;
-use crate::ids::Island;
-use crate::pages::Pages;
-use crate::plan::{Cell, CellBounds, Lattice, Point, UNITS_PER_CELL, cell_centre};
-use crate::tiling::{Part, Tile, Tiling};
+use crate::common::area::AreaTypes;
+use crate::common::geometry::{Cell, CellBounds, Lattice, Point, UNITS_PER_CELL, cell_centre};
+use crate::common::ids::Island;
+use crate::common::pages::Pages;
+use crate::common::tiling::{Part, Tile, Tiling};
 
 /// Connected nodes of one tile. In a baked grid they do not overlap in plan, so a region and a cell name one node.
 pub(crate) type Region = Part;

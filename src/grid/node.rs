@@ -1,9 +1,9 @@
 //! One cell of walkable floor on one storey.
 
 use super::{Heading, Headings, Side};
-use crate::area::AreaType;
-use crate::ids::index_type;
-use crate::plan::Cell;
+use crate::common::area::AreaType;
+use crate::common::geometry::Cell;
+use crate::common::ids::index_type;
 
 index_type!(pub(crate) NodeId in pages of Node);
 

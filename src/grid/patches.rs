@@ -6,7 +6,7 @@
 use glam::{DVec2, Vec2};
 
 use super::{GridTile, NavGrid, Node, Region};
-use crate::plan::{Cell, UNITS_PER_CELL, cell_at, cell_corner};
+use crate::common::geometry::{Cell, UNITS_PER_CELL, cell_at, cell_corner};
 
 /// The side of the smallest squares, in cells.
 const SMALLEST: i32 = 4;

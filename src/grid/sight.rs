@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::{GridSpot, Heading, NavGrid, NodeId};
-use crate::plan::{Cell, UNITS_PER_CELL, cell_corner};
+use crate::common::geometry::{Cell, UNITS_PER_CELL, cell_corner};
 
 impl NavGrid {
     /// Whether there is a straight line between two spots. `passed` counts the cells that it took to find out.

@@ -7,7 +7,7 @@
 //! again.
 
 use super::{GridTile, Heading, NavGrid, NodeId, Side};
-use crate::plan::Cell;
+use crate::common::geometry::Cell;
 
 /// 64 cells of one row, in the order in which a run towards one side meets them.
 #[derive(Clone, Copy, Debug, Default)]

@@ -6,10 +6,10 @@ use std::sync::{Arc, OnceLock};
 use super::patches::Patches;
 use super::stretches::Sheets;
 use super::{Columns, Marks, NavGrid, Node, NodeId, Side};
-use crate::area::AreaTypes;
-use crate::pages::Slot;
-use crate::plan::{Cell, CellBounds};
-use crate::tiling::{BESIDE, Part, Tile, thin_out, with_neighbours};
+use crate::common::area::AreaTypes;
+use crate::common::geometry::{Cell, CellBounds};
+use crate::common::pages::Slot;
+use crate::common::tiling::{BESIDE, Part, Tile, thin_out, with_neighbours};
 
 /// A link from a tile's node into the next tile.
 #[derive(Clone, Copy, Debug)]

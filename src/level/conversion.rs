@@ -3,7 +3,7 @@
 use glam::{Affine3A, Mat3, Vec3};
 
 use super::{Level, Route};
-use crate::settings::BakeSettings;
+use crate::common::settings::BakeSettings;
 
 /// Which axis is up in a file.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
@@ -56,7 +56,7 @@ impl LoadOptions {
         Affine3A::from_scale(Vec3::splat(self.scale)) * self.up.to_y_up()
     }
 
-    pub(super) fn convert_triangles(&self, triangles: &mut [[Vec3; 3]]) {
+    pub(crate) fn convert_triangles(&self, triangles: &mut [[Vec3; 3]]) {
         let transform = self.transform();
         for triangle in triangles {
             triangle.iter_mut().for_each(|corner| *corner = transform.transform_point3(*corner));
@@ -67,7 +67,7 @@ impl LoadOptions {
     }
 
     /// Only the bounds are in the file's coordinates.
-    pub(super) fn converted_settings(&self, settings: BakeSettings) -> BakeSettings {
+    pub(crate) fn converted_settings(&self, settings: BakeSettings) -> BakeSettings {
         let Some(corners) = settings.bounds else { return settings };
         let [corner, opposite] = corners.map(|corner| self.transform().transform_point3(corner));
         settings.with_bounds(corner, opposite)
@@ -75,7 +75,7 @@ impl LoadOptions {
 }
 
 impl UpAxis {
-    pub(super) fn to_y_up(self) -> Affine3A {
+    pub(crate) fn to_y_up(self) -> Affine3A {
         match self {
             Self::Y => Affine3A::IDENTITY,
             Self::Z => Affine3A::from_mat3(Mat3::from_cols(Vec3::X, Vec3::NEG_Z, Vec3::Y)),
@@ -84,7 +84,7 @@ impl UpAxis {
 }
 
 impl Level {
-    pub(super) fn convert(&mut self, options: &LoadOptions) {
+    pub(crate) fn convert(&mut self, options: &LoadOptions) {
         self.load_options = *options;
         let transform = options.transform();
         let convert = |point: &mut Vec3| *point = transform.transform_point3(*point);

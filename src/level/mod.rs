@@ -1,30 +1,11 @@
-//! What a level is, and how one is read from a file.
+//! What a level is, in memory: its geometry, its annotations and its NPCs.
 
-mod bytes;
 mod conversion;
-mod disk;
-mod error;
-mod files;
-mod filter;
-mod gltf;
-mod intake;
-pub(crate) mod limits;
-mod link;
-mod map;
 mod model_use;
 mod moving;
 mod npc;
-mod obj;
-mod pairs;
-mod polyanya;
 mod ready_made;
-mod scene;
-mod source_nav;
 mod suggestions;
-mod text;
-mod triangulate;
-mod words;
-mod zone;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -33,31 +14,21 @@ use std::path::Path;
 
 use glam::{Affine3A, Vec3};
 
-pub(crate) use bytes::Bytes;
 pub use conversion::{LoadOptions, UpAxis};
-pub(crate) use disk::{extension, read_file};
-pub(crate) use error::Fault;
-pub use error::LoadError;
-pub(crate) use files::read;
-pub use filter::Filter;
-#[cfg(feature = "sandbox")]
-#[doc(hidden)]
-pub use gltf::looks;
-pub(crate) use intake::{Inspector, Intake};
-pub use link::{Link, LinkKind};
 #[doc(hidden)]
 pub use model_use::ModelUse;
 pub use moving::{Door, Mover};
 pub use npc::{Behaviour, Clock, Npc, Route};
-pub use pairs::Pairs;
 pub use ready_made::{Area, ReadyMade};
 pub(crate) use ready_made::{Baked, GivenOutline, Layout, fan};
-pub use scene::{Draft, Edit, Item, Obstacle};
 pub use suggestions::Suggestions;
-pub use zone::Zone;
 
-use crate::area::AreaType;
-use crate::settings::BakeSettings;
+use crate::common::area::AreaType;
+use crate::common::files::{Fault, error};
+use crate::common::filter::Filter;
+use crate::common::link::Link;
+use crate::common::settings::BakeSettings;
+use crate::common::zone::Zone;
 
 /// Geometry in metres with Y up, and whatever else its file had to say.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -103,7 +74,7 @@ pub struct Level {
     /// What it was read with.
     pub(crate) load_options: LoadOptions,
     /// The names that the scene gives to custom area types, in order.
-    custom_areas: Vec<String>,
+    pub(crate) custom_areas: Vec<String>,
 }
 
 /// Triangles of one colour.
@@ -120,7 +91,7 @@ pub struct Part {
 
 impl Part {
     /// What a flat map looks like. Its walls are only for show.
-    fn floor_and_walls(floor: Vec<[Vec3; 3]>, walls: Vec<[Vec3; 3]>) -> Vec<Self> {
+    pub(crate) fn floor_and_walls(floor: Vec<[Vec3; 3]>, walls: Vec<[Vec3; 3]>) -> Vec<Self> {
         vec![
             Self { triangles: floor, colour: Some([150, 184, 104]), solid: true },
             Self { triangles: walls, colour: Some([126, 122, 128]), solid: false },
@@ -129,17 +100,6 @@ impl Part {
 }
 
 impl Level {
-    /// Reads a scene from its text. Paths to models are taken from the working directory.
-    pub fn from_scene(text: &str) -> Result<Self, LoadError> {
-        let level = Intake::screened(None, |intake| scene::read(text, Path::new(""), intake));
-        level.and_then(Self::checked).map_err(|fault| fault.in_file(Path::new("scene")))
-    }
-
-    /// The names that [`load`](Self::load) takes in place of a path.
-    pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        files::BUILT_IN.iter().map(|&(name, _)| name)
-    }
-
     /// The triangles to [`bake`](crate::bake()): those of every solid part, and of the doors and movers as they
     /// are at first.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
@@ -171,7 +131,7 @@ impl Level {
         Self { parts: vec![Part { triangles, colour: None, solid: true }], ..Self::default() }
     }
 
-    fn checked(mut self) -> Result<Self, Fault> {
+    pub(crate) fn checked(mut self) -> Result<Self, Fault> {
         self.warnings.iter_mut().for_each(|warning| *warning = error::printable(warning));
         if self.parts.iter().all(|part| are_finite(&part.triangles)) {
             return Ok(self);

@@ -2,8 +2,8 @@
 
 use glam::{Affine3A, Quat, Vec3};
 
-use super::scene::shapes::cuboid;
 use super::{Part, transformed};
+use crate::common::solids::cuboid;
 
 /// An obstacle that is there only while it is shut.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,8 +2,8 @@
 
 use glam::{Vec2, Vec3};
 
-use super::Filter;
-use crate::settings::AgentSize;
+use crate::common::filter::Filter;
+use crate::common::settings::AgentSize;
 
 /// A character in a scene.
 #[derive(Clone, Debug, PartialEq)]

@@ -41,7 +41,7 @@ impl PartialEq for Baked {
 pub(crate) type GivenOutline = Vec<(Vec3, Option<u32>)>;
 
 impl ReadyMade {
-    pub(super) fn scale(&mut self, factor: f32) {
+    pub(crate) fn scale(&mut self, factor: f32) {
         match &mut self.0 {
             Layout::Cells { size, triangles } => {
                 *size *= factor;
@@ -58,7 +58,7 @@ impl ReadyMade {
     }
 
     /// The side of a cell, if it is a `.map`'s.
-    pub(super) fn map_cell(&self) -> Option<f32> {
+    pub(crate) fn map_cell(&self) -> Option<f32> {
         match &self.0 {
             Layout::Cells { size, .. } => Some(*size),
             Layout::Polygons(_) => None,

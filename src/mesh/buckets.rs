@@ -1,7 +1,7 @@
 //! Finds the polygons near a point, for a mesh that has no baked grid to ask.
 
 use super::{NavMesh, PolygonId};
-use crate::plan::Point;
+use crate::common::geometry::Point;
 
 /// A coarse grid over the mesh, with about as many squares as there are polygons.
 #[derive(Clone, Debug)]

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::outline::{Beyond, Outline, is_dented, only_exits, parts};
 use super::{Edge, EdgeId, MeshPolygon, NavMesh, PolygonId, Vertex};
-use crate::plan::{Cell, Point, cross, ring_pairs};
-use crate::tiling::{BESIDE, DIAGONAL, Part, Tile, thin_out, with_neighbours};
+use crate::common::geometry::{Cell, Point, cross, ring_pairs};
+use crate::common::tiling::{BESIDE, DIAGONAL, Part, Tile, thin_out, with_neighbours};
 
 #[derive(Clone, Debug)]
 pub(crate) struct MeshTile {

@@ -6,8 +6,8 @@
 use glam::DVec2;
 
 use super::{Edge, EdgeId, MeshSpot, NavMesh, PolygonId};
-use crate::area::AreaTypes;
-use crate::plan::{Point, cross, nearest_on_segment};
+use crate::common::area::AreaTypes;
+use crate::common::geometry::{Point, cross, nearest_on_segment};
 
 /// The mesh as one kind of agent sees it, with scratch space. The border of a forbidden area is a wall like any other.
 pub(crate) struct Glider<'a> {

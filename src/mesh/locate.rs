@@ -3,8 +3,7 @@
 use glam::DVec2;
 
 use super::{MeshSpot, NavMesh, PolygonId};
-
-use crate::plan::{Cell, Point, nearest_on_segment, segment_contains, turn};
+use crate::common::geometry::{Cell, Point, nearest_on_segment, segment_contains, turn};
 
 impl NavMesh {
     #[inline]
@@ -17,7 +16,7 @@ impl NavMesh {
     /// A quick lower bound on the distance to a polygon, in lattice units.
     pub(crate) fn distance_to_bounds(&self, polygon: PolygonId, point: Point) -> f64 {
         let [min, max] = self.polygons[polygon].bounds;
-        crate::plan::length(point - point.clamp(min, max))
+        crate::common::geometry::length(point - point.clamp(min, max))
     }
 
     /// The point of a polygon that is nearest to `target`. It is never outside, not even by rounding.

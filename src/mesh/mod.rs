@@ -19,11 +19,11 @@ pub(crate) use glide::Glider;
 pub(crate) use outline::Outline;
 pub(crate) use view::{Cone, Eye, Ray, Ring, Sighting, Vertex, Walls, leftness};
 
-use crate::area::AreaType;
-use crate::ids::{Island, index_type};
-use crate::pages::Pages;
-use crate::plan::Point;
-use crate::tiling::{Part, Tiling};
+use crate::common::area::AreaType;
+use crate::common::geometry::Point;
+use crate::common::ids::{Island, index_type};
+use crate::common::pages::Pages;
+use crate::common::tiling::{Part, Tiling};
 use build::MeshTile;
 
 index_type!(pub(crate) PolygonId in pages of MeshPolygon);
@@ -163,7 +163,7 @@ impl NavMesh {
     /// A polygon's area, in square lattice units.
     pub(crate) fn area(&self, polygon: PolygonId) -> f64 {
         let sides = self.sides(polygon);
-        sides.iter().map(|edge| crate::plan::turn(sides[0].from, edge.from, edge.to) as f64 / 2.0).sum()
+        sides.iter().map(|edge| crate::common::geometry::turn(sides[0].from, edge.from, edge.to) as f64 / 2.0).sum()
     }
 
     /// The mean of a polygon's corners, which is always strictly inside it.

@@ -1,8 +1,8 @@
 //! A tile's polygons before they are part of a mesh, and what can be told of them alone: islands and dead ends.
 
-use crate::area::AreaType;
-use crate::groups::Groups;
-use crate::plan::{Cell, Point, ring_pairs, turn};
+use crate::common::area::AreaType;
+use crate::common::geometry::{Cell, Point, ring_pairs, turn};
+use crate::common::union_find::Groups;
 
 /// A polygon, by its tile's key and its place in that tile.
 pub(crate) type Beyond = (Cell, u32);

@@ -1,7 +1,7 @@
 //! Straight lines over the mesh.
 
 use super::{Edge, EdgeId, MeshSpot, NavMesh, PolygonId};
-use crate::plan::{Point, cross, segment_contains, turn};
+use crate::common::geometry::{Point, cross, segment_contains, turn};
 
 impl NavMesh {
     /// Lists the polygons under the straight line between two spots, and says whether there is such a line. It may run
@@ -118,7 +118,9 @@ mod tests {
             region: 0,
             area: crate::AreaType::GROUND,
             corners: corners
-                .map(|(x, z, beyond)| (Point::new(x, z), beyond.map(|place| (crate::plan::Cell::ZERO, place))))
+                .map(|(x, z, beyond)| {
+                    (Point::new(x, z), beyond.map(|place| (crate::common::geometry::Cell::ZERO, place)))
+                })
                 .into(),
         };
         NavMesh::of_one_tile(vec![

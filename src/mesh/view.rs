@@ -6,8 +6,8 @@
 use glam::IVec2;
 
 use super::{EdgeId, NavMesh, PolygonId};
-use crate::ids::index_type;
-use crate::plan::Point;
+use crate::common::geometry::Point;
+use crate::common::ids::index_type;
 
 /// An offset in lattice units. None within a world is too long for it.
 pub(crate) type Ray = IVec2;

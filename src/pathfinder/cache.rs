@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::Path;
-use crate::area::AreaType;
+use crate::common::area::AreaType;
 use crate::search::Algorithm;
 use crate::world::{NavWorld, Spot};
 

@@ -15,8 +15,8 @@ pub use path::{Handover, LinkCrossing, Path, PathStatus};
 pub use pending::PendingPath;
 pub use request::PathRequest;
 
+use crate::common::settings::{AgentSize, SettingError};
 use crate::search::{Algorithm, Context, Jam, Search, SearchOptions, TraceEvent, Unobserved};
-use crate::settings::{AgentSize, SettingError};
 use crate::world::{Costs, NavWorld};
 use cache::Cache;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use glam::Vec3;
 
-use crate::level::LinkKind;
+use crate::common::link::LinkKind;
 use crate::search::{Algorithm, Counters};
 
 /// How a request turned out.

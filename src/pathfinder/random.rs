@@ -6,8 +6,8 @@ use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::Pathfinder;
+use crate::common::geometry::{Cell, CellBounds, MAX_CELLS_ACROSS, length};
 use crate::grid::GridSpot;
-use crate::plan::{Cell, CellBounds, MAX_CELLS_ACROSS, length};
 use crate::world::{Spot, Surface};
 
 impl Pathfinder {

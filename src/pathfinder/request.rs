@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use crate::level::Filter;
+use crate::common::filter::Filter;
 use crate::search::Algorithm;
 
 /// A request for a path.

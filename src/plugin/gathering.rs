@@ -15,7 +15,8 @@ use super::geometry::{
     AreaCosts, NavArea, NavBaked, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape, mesh_triangles,
 };
 use super::snapshot::{Instance, Snapshot};
-use crate::level::{Link, Zone};
+use crate::common::link::Link;
+use crate::common::zone::Zone;
 use crate::{AreaType, NavWorld};
 
 /// What the last look at the level came across.

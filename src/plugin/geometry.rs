@@ -6,7 +6,10 @@ use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 
 use crate::NavWorld;
-use crate::level::{Filter, Link, ReadyMade, Zone};
+use crate::common::filter::Filter;
+use crate::common::link::Link;
+use crate::common::zone::Zone;
+use crate::level::ReadyMade;
 
 /// Bakes this entity and all its descendants: their `Mesh3d`s and [`NavShape`]s, wherever their transforms put them.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]

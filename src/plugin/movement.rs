@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 
-use super::roster::{self, Frames, Roster, UNMOVED, feet, is_walked};
+use super::roster::{Frames, Roster, UNMOVED, feet, is_walked};
 use super::times::Stopwatch;
-use super::{AgentProgress, Arrived, DesiredVelocity, NavAgent, NavSystems, OnLink};
+use super::{AgentProgress, Arrived, DesiredVelocity, NavAgent, NavSystems, OnLink, roster};
 use crate::behaviour::Clock;
-use crate::level::LinkKind;
+use crate::common::link::LinkKind;
 
 pub(super) fn plugin(app: &mut App) {
     let [walk, interpolate] = [NavSystems::Move, NavSystems::Interpolate].map(|set| Stopwatch::new(app, set));

@@ -4,9 +4,9 @@ use std::sync::{Arc, Weak};
 
 use bevy::prelude::*;
 
-use super::roster::{self, CrowdSeed, Roster};
+use super::roster::{CrowdSeed, Roster};
 use super::times::Stopwatch;
-use super::{BakeState, NavSystems, PathFailed};
+use super::{BakeState, NavSystems, PathFailed, roster};
 use crate::{Algorithm, Pathfinder};
 
 pub(super) fn plugin(app: &mut App) {

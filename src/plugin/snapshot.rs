@@ -8,7 +8,10 @@ use bevy::math::Affine3A;
 use bevy::prelude::*;
 
 use super::NavReadyMade;
-use crate::level::{Filter, Link, Zone, transformed};
+use crate::common::filter::Filter;
+use crate::common::link::Link;
+use crate::common::zone::Zone;
+use crate::level::transformed;
 use crate::{BakeError, BakeSettings, Baker};
 
 /// Something that has moved by less than this share of a cell since it was baked has only jittered.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::Algorithm;
-use crate::settings::SettingError;
+use crate::common::settings::SettingError;
 
 /// Which moves a search on the grid may make.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
-use crate::plan::nearest_on_segment;
+use crate::common::geometry::nearest_on_segment;
 use crate::{Algorithm, Counters, Handover, Path};
 
 pub(super) struct Sample {

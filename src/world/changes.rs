@@ -5,8 +5,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::NavWorld;
+use crate::common::geometry::{Cell, CellBounds, cell_corner};
 use crate::grid::{GridTile, NavGrid, Node};
-use crate::plan::{Cell, CellBounds, cell_corner};
 
 /// A tile that was baked again, added or removed.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,11 +1,11 @@
 //! What floor costs to one query, and what a line over it comes to.
 
 use super::{Hop, NavWorld, Route, Runs};
-use crate::area::{AreaType, AreaTypes};
+use crate::common::area::{AreaType, AreaTypes};
+use crate::common::filter::Filter;
+use crate::common::geometry::{Point, length, turn};
 use crate::grid::{GridSpot, Heading, NavGrid, NodeId};
-use crate::level::Filter;
 use crate::mesh::{Edge, MeshSpot, NavMesh, PolygonId};
-use crate::plan::{Point, length, turn};
 
 /// A filter laid over a world's own costs. Areas that the world has none of cost 1.
 #[derive(Clone, Copy, Debug, PartialEq)]

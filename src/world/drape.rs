@@ -4,9 +4,9 @@ use glam::Vec3;
 
 use super::profile::{Leg, Profile};
 use super::{HopId, NavWorld, Surface};
+use crate::common::geometry::{Point, cell_corner, length};
 use crate::grid::{GridSpot, Region};
 use crate::mesh::{MeshSpot, PolygonId};
-use crate::plan::{Point, cell_corner, length};
 
 /// What a search found: runs over the floor, with a hop from the end of each to the start of the next.
 pub(crate) struct Route {
@@ -70,7 +70,11 @@ impl NavWorld {
             if self.grid.flat_height.is_none() {
                 self.grid.walk_line(pair[0], pair[1], |node| {
                     if node != pair[1].node {
-                        let point = crate::plan::nearest_on_segment(from, to, self.grid.centre(node).point.as_dvec2());
+                        let point = crate::common::geometry::nearest_on_segment(
+                            from,
+                            to,
+                            self.grid.centre(node).point.as_dvec2(),
+                        );
                         profile.add(point, self.grid.floor(node, point));
                     }
                 });

@@ -5,13 +5,13 @@ use std::iter::successors;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{NavWorld, Spot, Surface};
-use crate::area::AreaTypes;
+use crate::common::area::AreaTypes;
+use crate::common::geometry::{Cell, octile_length};
+use crate::common::ids::{Island, index_type};
+use crate::common::link::{Link, LinkKind};
+use crate::common::pages::Slot;
 use crate::grid::{NavGrid, NodeId, Side};
-use crate::ids::{Island, index_type};
-use crate::level::{Link, LinkKind};
 use crate::mesh::{MeshSpot, PolygonId};
-use crate::pages::Slot;
-use crate::plan::{Cell, octile_length};
 
 index_type!(pub(crate) HopId for Hop);
 

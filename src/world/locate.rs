@@ -8,11 +8,11 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 
 use super::{Costs, NavWorld, Relief};
-use crate::area::AreaTypes;
+use crate::common::area::AreaTypes;
+use crate::common::geometry::{Cell, MAX_CELLS_ACROSS, Point, UNITS_PER_CELL, cell_at, cell_corner, length};
+use crate::common::ids::Island;
 use crate::grid::{GridSpot, snap_distance};
-use crate::ids::Island;
 use crate::mesh::{Buckets, Glider, MeshSpot, PolygonId};
-use crate::plan::{Cell, MAX_CELLS_ACROSS, Point, UNITS_PER_CELL, cell_at, cell_corner, length};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Surface {

@@ -9,6 +9,7 @@ mod profile;
 mod queries;
 mod relief;
 mod views;
+mod wgnav;
 
 use std::sync::Arc;
 
@@ -23,13 +24,14 @@ pub use queries::Wall;
 pub(crate) use relief::Relief;
 pub use views::{GridNode, Polygon, PolygonSide};
 
-use crate::area::{AreaType, AreaTypes};
+use crate::common::area::{AreaType, AreaTypes};
+use crate::common::filter::Filter;
+use crate::common::geometry::Lattice;
+use crate::common::ids::Island;
+use crate::common::link::Link;
+use crate::common::settings::BakeSettings;
 use crate::grid::NavGrid;
-use crate::ids::Island;
-use crate::level::{Filter, Link};
 use crate::mesh::NavMesh;
-use crate::plan::Lattice;
-use crate::settings::BakeSettings;
 
 /// The walkable space of a level, as a navgrid and as a navmesh. [`bake`](crate::bake()) makes one, and a
 /// [`Pathfinder`](crate::Pathfinder) searches it.

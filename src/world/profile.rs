@@ -3,8 +3,8 @@
 use glam::{DVec2, Vec3};
 
 use super::NavWorld;
+use crate::common::geometry::{Point, UNITS_PER_CELL, cross, length};
 use crate::grid::FloorSample;
-use crate::plan::{Point, UNITS_PER_CELL, cross, length};
 
 /// A straight line in plan view. Places on it are shares of its length.
 #[derive(Clone, Copy)]

@@ -6,10 +6,10 @@
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::{NavWorld, Spot};
-use crate::area::AreaTypes;
+use crate::common::area::AreaTypes;
+use crate::common::geometry::{MAX_CELLS_ACROSS, UNITS_PER_CELL, cell_at};
 use crate::grid::{Marks, Node, Side};
 use crate::mesh::{Edge, Glider, MeshSpot, PolygonId};
-use crate::plan::{MAX_CELLS_ACROSS, UNITS_PER_CELL, cell_at};
 
 /// A place on the border of the walkable floor. It may be a wall, or a ledge.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -3,11 +3,11 @@
 use glam::{DVec2, Vec3};
 
 use super::{NavWorld, Runs};
-use crate::area::AreaType;
+use crate::common::area::AreaType;
+use crate::common::geometry::{Point, UNITS_PER_CELL, ring_pairs};
+use crate::common::ids::Island;
 use crate::grid::NodeId;
-use crate::ids::Island;
 use crate::mesh::{Edge, PolygonId};
-use crate::plan::{Point, UNITS_PER_CELL, ring_pairs};
 
 /// One cell of walkable floor on one storey.
 #[derive(Clone, Copy)]

@@ -5,8 +5,8 @@ use bevy::prelude::*;
 
 use super::overlay::{EDGE, NODE};
 use super::{LIFT, View};
+use crate::common::geometry::{Cell, MAX_CELLS_FROM_ORIGIN, cell_at};
 use crate::grid::{Heading, NodeId, Side};
-use crate::plan::{Cell, MAX_CELLS_FROM_ORIGIN, cell_at};
 use crate::{NavWorld, Neighbours};
 
 /// A ring's outer radius, counted in its own strides.

@@ -1,8 +1,8 @@
 //! The heuristic for one query on the grid, in cells.
 
 use super::hop_cost;
+use crate::common::geometry::Cell;
 use crate::grid::NodeId;
-use crate::plan::Cell;
 use crate::search::landmarks::Bearings;
 use crate::search::shortcuts::Shortcuts;
 use crate::search::{Context, Heuristic};

@@ -16,8 +16,8 @@ use rustc_hash::FxHashMap;
 
 use super::estimate::{Estimate, Metric};
 use super::{GridQuery, GridRule, move_cost};
+use crate::common::geometry::{Cell, CellBounds};
 use crate::grid::{Heading, NavGrid, NodeId, Side};
-use crate::plan::{Cell, CellBounds};
 use crate::search::Context;
 use crate::search::frontier::{Frontier, Record};
 use crate::search::trace::Observer;

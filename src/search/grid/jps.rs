@@ -20,8 +20,8 @@
 use super::estimate::{Estimate, Metric, octile};
 use super::scan::{Scan, is_border};
 use super::{GridQuery, GridRule};
+use crate::common::geometry::Cell;
 use crate::grid::{Heading, Headings, NavGrid, NodeId, Runner, Side};
-use crate::plan::Cell;
 use crate::search::frontier::Record;
 use crate::search::trace::Observer;
 use crate::search::{Context, TraceEvent};

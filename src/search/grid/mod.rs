@@ -23,8 +23,8 @@ pub(super) use theta::Theta;
 use super::frontier::{Frontier, Record};
 use super::trace::Observer;
 use super::{Context, Counters, Neighbours, Search, SearchState, TraceEvent};
+use crate::common::geometry::Cell;
 use crate::grid::{GridSpot, Heading, Headings, NodeId};
-use crate::plan::Cell;
 use crate::world::{HopId, NavWorld, Route, Runs, Spot};
 use estimate::{DIAGONAL, Estimate, euclidean};
 

@@ -1,7 +1,7 @@
 //! The straight jumps of JPS. They stop at turnings, and at targets: the goal, the ends of links, and borders of areas.
 
+use crate::common::geometry::Cell;
 use crate::grid::{Marks, NavGrid, NodeId, Runner, Side, Stop};
-use crate::plan::Cell;
 use crate::search::Context;
 
 #[inline]

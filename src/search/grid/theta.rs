@@ -14,8 +14,8 @@
 
 use super::estimate::{Estimate, Metric, euclidean};
 use super::{GridQuery, GridRule, allowed_moves, opened};
+use crate::common::geometry::UNITS_PER_CELL;
 use crate::grid::{GridSpot, Heading, Headings, NodeId};
-use crate::plan::UNITS_PER_CELL;
 use crate::search::frontier::Record;
 use crate::search::smoothing::pull_on_grid;
 use crate::search::stamped::Stamped;

@@ -10,12 +10,11 @@
 
 use glam::DVec2;
 
-use super::Move;
 use super::funnel::pull_taut;
 use super::portals::{Crossing, Node, PortalQuery, PortalRule};
-use super::refraction::{self, refract};
+use super::refraction::refract;
+use super::{Move, refraction};
 use crate::mesh::{Edge, MeshSpot, NavMesh, PolygonId};
-
 use crate::search::Context;
 use crate::search::trace::Observer;
 

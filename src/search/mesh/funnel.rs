@@ -6,8 +6,8 @@
 //!
 //! Lee and Preparata, 1984, in the form that starts again from each new apex.
 
+use crate::common::geometry::{Point, segment_contains, turn};
 use crate::mesh::{Edge, MeshSpot};
-use crate::plan::{Point, segment_contains, turn};
 
 /// The end of a portal, with how many portals have been passed on reaching it.
 type Bound = (Point, usize);

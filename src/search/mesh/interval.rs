@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
+use crate::common::geometry::best_crossing;
 use crate::mesh::{Cone, Eye, Vertex, leftness};
-use crate::plan::best_crossing;
 
 /// The part of a portal that a cone takes in.
 pub(super) struct Interval {

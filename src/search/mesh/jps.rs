@@ -12,8 +12,8 @@
 use super::corner_graph::{CornerGraph, Jump};
 use super::lookout::{End, Lookout};
 use super::{MeshQuery, Move, hop_cost, opened, place};
+use crate::common::geometry::length;
 use crate::mesh::{MeshSpot, Vertex};
-use crate::plan::length;
 use crate::search::frontier::Frontier;
 use crate::search::landmarks::Bearings;
 use crate::search::stamped::Stamped;

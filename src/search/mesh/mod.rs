@@ -26,8 +26,8 @@ pub(super) use theta::SightLines;
 use super::shortcuts::Shortcuts;
 use super::stamped::Stamped;
 use super::{Context, TraceEvent};
+use crate::common::geometry::{Point, length};
 use crate::mesh::{MeshSpot, NavMesh, PolygonId, Ring, Vertex};
-use crate::plan::{Point, length};
 use crate::world::{HopId, NavWorld, Route, Runs, Spot};
 
 /// A point of a polygon that need not be on the lattice.

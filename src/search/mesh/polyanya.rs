@@ -21,8 +21,8 @@ use glam::DVec2;
 
 use super::interval::Interval;
 use super::{MeshQuery, Move, hop_cost, hops_leaving, opened, place};
+use crate::common::geometry::{Point, length};
 use crate::mesh::{Cone, EdgeId, Eye, MeshSpot, Ray, Ring, Sighting, Vertex};
-use crate::plan::{Point, length};
 use crate::search::open_list::OpenList;
 use crate::search::stamped::Stamped;
 use crate::search::trace::Observer;

@@ -6,8 +6,8 @@
 use glam::DVec2;
 
 use super::{MeshQuery, Move, Place, hop_cost, hops_leaving, opened, place};
+use crate::common::geometry::{UNITS_PER_CELL, octile_length};
 use crate::mesh::{EdgeId, MeshSpot, PolygonId};
-use crate::plan::{UNITS_PER_CELL, octile_length};
 use crate::search::frontier::Frontier;
 use crate::search::stamped::Stamped;
 use crate::search::trace::Observer;

@@ -6,8 +6,8 @@
 use glam::DVec2;
 
 use super::{funnel, onto_portal};
+use crate::common::geometry::{Point, best_crossing};
 use crate::mesh::{Edge, MeshSpot};
-use crate::plan::{Point, best_crossing};
 use crate::search::Context;
 
 const MOST_ROUNDS: usize = 24;

@@ -13,8 +13,8 @@ use glam::DVec2;
 
 use super::portals::{Crossing, Node, PortalQuery, PortalRule};
 use super::{Move, Place, onto_portal, place};
+use crate::common::geometry::best_crossing;
 use crate::mesh::{MeshSpot, PolygonId};
-use crate::plan::best_crossing;
 use crate::search::trace::Observer;
 use crate::search::{Context, TraceEvent};
 

@@ -1,0 +1,40 @@
+//! The command line. Scripts depend on its names, JSON keys and exit codes: see `docs/command-line.md`.
+
+mod advice;
+#[path = "../../../common/files/atomic.rs"]
+mod atomic;
+mod bake;
+mod compare;
+mod export;
+mod files;
+mod options;
+mod output;
+mod path;
+mod search_options;
+mod simulate;
+pub mod table;
+pub mod times;
+
+#[cfg(feature = "sandbox")]
+pub use advice::on_refusal;
+#[cfg(feature = "sandbox")]
+pub use files::{has_extension, write_atomically};
+pub use options::{Options, algorithm_parser};
+#[cfg(feature = "sandbox")]
+pub use output::counted;
+pub use output::report;
+
+/// A wrong call or an unusable file. It is printed once, and the exit code is 2.
+pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Bake a level and report what is walkable
+    Bake(bake::Bake),
+    /// Find one path. The exit code is 1 if there is no complete one
+    Path(path::FindPath),
+    /// Measure algorithms against each other on one level
+    Compare(compare::Compare),
+    /// Run a crowd, and report who arrived and what it took
+    Simulate(simulate::Simulate),
+}

@@ -1,0 +1,80 @@
+//! Kinds of floor, and what they cost to cross.
+
+use std::fmt;
+
+/// A kind of floor. All floor is [`GROUND`](Self::GROUND) until a [`Zone`](super::zone::Zone) says otherwise.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
+pub struct AreaType(pub(crate) u8);
+
+/// The name and the usual cost of each built-in type.
+const BUILT_IN: [(&str, f32); 4] = [("ground", 1.0), ("road", 0.7), ("mud", 3.0), ("water", 6.0)];
+
+impl AreaType {
+    /// Plain floor. A metre of it costs 1.
+    pub const GROUND: Self = Self(0);
+    /// A metre of it costs 0.7.
+    pub const ROAD: Self = Self(1);
+    /// A metre of it costs 3.
+    pub const MUD: Self = Self(2);
+    /// A metre of it costs 6.
+    pub const WATER: Self = Self(3);
+
+    pub(crate) const COUNT: usize = 16;
+
+    /// One of twelve types for a game's own use, numbered from 0. A metre of each costs 1.
+    pub const fn custom(number: usize) -> Option<Self> {
+        if number < Self::COUNT - BUILT_IN.len() { Some(Self((BUILT_IN.len() + number) as u8)) } else { None }
+    }
+
+    /// The built-in types, and then the custom ones.
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT as u8).map(Self)
+    }
+
+    /// The name of a built-in type, such as `mud`.
+    pub fn name(self) -> Option<&'static str> {
+        BUILT_IN.get(self.index()).map(|&(name, _)| name)
+    }
+
+    /// Its place in [`all`](Self::all).
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+
+    pub(crate) fn usual_cost(self) -> f32 {
+        BUILT_IN.get(self.index()).map_or(1.0, |&(_, cost)| cost)
+    }
+}
+
+impl fmt::Debug for AreaType {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.name() {
+            Some(name) => formatter.pad(name),
+            None => write!(formatter, "custom {}", self.index() - BUILT_IN.len()),
+        }
+    }
+}
+
+/// A set of area types.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct AreaTypes(u16);
+
+impl AreaTypes {
+    pub(crate) fn with(self, area: AreaType) -> Self {
+        Self(self.0 | 1 << area.0)
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
+    pub(crate) fn has(self, area: AreaType) -> bool {
+        self.0 >> area.0 & 1 == 1
+    }
+
+    pub(crate) fn iter(self) -> impl Iterator<Item = AreaType> {
+        (0..(u16::BITS - self.0.leading_zeros()) as u8).map(AreaType).filter(move |&area| self.has(area))
+    }
+}

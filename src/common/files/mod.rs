@@ -1,0 +1,11 @@
+//! What every file format needs: reading within limits, saving safely, and saying what is wrong with a file.
+
+pub(crate) mod atomic;
+mod bytes;
+pub(crate) mod disk;
+pub(crate) mod error;
+pub(crate) mod limits;
+
+pub(crate) use bytes::Bytes;
+pub(crate) use error::Fault;
+pub use error::LoadError;

@@ -1,0 +1,53 @@
+//! Typed indices, so that a node's number cannot be mistaken for a polygon's.
+
+/// Declares an index type, and lets it index a `Vec` of the items that it numbers.
+macro_rules! index_type {
+    ($(#[$meta:meta])* $visibility:vis $name:ident for $item:ty) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        $visibility struct $name(pub(crate) u32);
+
+        impl std::ops::Index<$name> for Vec<$item> {
+            type Output = $item;
+
+            fn index(&self, id: $name) -> &$item {
+                &self[id.0 as usize]
+            }
+        }
+
+        impl std::ops::IndexMut<$name> for Vec<$item> {
+            fn index_mut(&mut self, id: $name) -> &mut $item {
+                &mut self[id.0 as usize]
+            }
+        }
+    };
+    ($(#[$meta:meta])* $visibility:vis $name:ident in pages of $item:ty) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        $visibility struct $name(pub(crate) u32);
+
+        index_type!($name also in pages of $item);
+    };
+    ($name:ident also in pages of $item:ty) => {
+        impl std::ops::Index<$name> for $crate::common::pages::Pages<$item> {
+            type Output = $item;
+
+            #[inline]
+            fn index(&self, id: $name) -> &$item {
+                self.get(id.0)
+            }
+        }
+    };
+}
+pub(crate) use index_type;
+
+/// A part of walkable space that is connected within itself and to nothing else.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Island(pub(crate) u32);
+
+impl Island {
+    /// The island's number, counted from 0. Numbers hold for one bake only.
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}

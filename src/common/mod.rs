@@ -1,0 +1,16 @@
+//! The small types and helpers that every other module uses.
+
+pub(crate) mod area;
+pub(crate) mod files;
+pub(crate) mod filter;
+pub(crate) mod geometry;
+pub(crate) mod ids;
+pub(crate) mod link;
+pub(crate) mod pages;
+pub(crate) mod progress;
+pub(crate) mod settings;
+pub(crate) mod solids;
+pub(crate) mod tiling;
+pub(crate) mod triangulate;
+pub(crate) mod union_find;
+pub(crate) mod zone;

@@ -1,0 +1,118 @@
+//! Sorts a `.nav` file's connections into portals and links.
+//!
+//! Its rectangles do not share whole sides, and many that are connected do not touch. A connection is a portal only if
+//! it runs both ways, along a stretch where the two are flush and within a step. Every other one is a link.
+
+use std::ops::Range;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+
+use crate::common::link::{Link, LinkKind};
+use crate::level::{Area, GivenOutline};
+
+/// Links end this far inside their areas, in metres, so that there is no doubt which area that is.
+const INSET: f32 = 0.12;
+
+/// A gap wider than this is jumped, in metres.
+const STRIDE: f32 = 0.9;
+
+/// The corners of an area are in the order: least x and z, greatest x, both greatest, greatest z.
+impl Area {
+    fn bounds(&self) -> [Vec2; 2] {
+        [self.corners[0].xz(), self.corners[2].xz()]
+    }
+
+    /// The floor over a point: the blend of the four corners' heights.
+    fn floor(&self, point: Vec2) -> Vec3 {
+        let [min, max] = self.bounds();
+        let (share, [a, b, c, d]) = ((point - min) / (max - min), self.corners.map(|corner| corner.y));
+        let (near, far) = (a + (b - a) * share.x, d + (c - d) * share.x);
+        Vec3::new(point.x, near + (far - near) * share.y, point.y)
+    }
+
+    /// The point well inside it that is nearest to another.
+    pub(super) fn inside(&self, point: Vec2) -> Vec3 {
+        let [min, max] = self.bounds();
+        let inset = ((max - min) / 2.0).min(Vec2::splat(INSET));
+        self.floor(point.max(min + inset).min(max - inset))
+    }
+
+    /// The point of a side at a coordinate along it. Sides 0 and 2 run along X.
+    fn on_side(&self, side: usize, along: f32) -> Vec3 {
+        let corner = self.corners[side].xz();
+        self.floor(if side.is_multiple_of(2) { corner.with_x(along) } else { corner.with_y(along) })
+    }
+}
+
+/// For each side of an area, the stretches that are portals, and the areas beyond them.
+type Portals = [Vec<(Range<f32>, u32)>; 4];
+
+pub(super) fn join(areas: &[Area], step: f32) -> (Vec<GivenOutline>, Vec<Link>) {
+    let mut portals = vec![Portals::default(); areas.len()];
+    let mut links = Vec::new();
+    for (from, area) in areas.iter().enumerate() {
+        for (place, &to) in area.connections.iter().enumerate() {
+            let two_way = areas[to].connections.contains(&from);
+            if (two_way && to <= from) || area.connections[..place].contains(&to) {
+                continue;
+            }
+            let is_free = |area: usize, side: usize, stretch: &Range<f32>| {
+                portals[area][side].iter().all(|(taken, _)| taken.end <= stretch.start || stretch.end <= taken.start)
+            };
+            match shared_stretch(area, &areas[to], step).filter(|_| two_way) {
+                Some((side, stretch)) if is_free(from, side, &stretch) && is_free(to, (side + 2) % 4, &stretch) => {
+                    portals[from][side].push((stretch.clone(), to as u32));
+                    portals[to][(side + 2) % 4].push((stretch, from as u32));
+                }
+                _ => links.push(link(area, &areas[to], two_way, step)),
+            }
+        }
+    }
+    (std::iter::zip(areas, portals).map(|(area, portals)| outline(area, portals)).collect(), links)
+}
+
+/// Where the two overlap along each axis. If they do not, it is the gap, the wrong way round.
+fn overlap(a: &Area, b: &Area) -> [Vec2; 2] {
+    [a.bounds()[0].max(b.bounds()[0]), a.bounds()[1].min(b.bounds()[1])]
+}
+
+/// The side of `a` along which `b` is flush with it and within a step, and the stretch of that side.
+fn shared_stretch(a: &Area, b: &Area, step: f32) -> Option<(usize, Range<f32>)> {
+    let [min, max] = overlap(a, b);
+    let (side, stretch) = match (min.x == max.x, min.y == max.y) {
+        (false, true) => (if min.y == a.corners[0].z { 0 } else { 2 }, min.x..max.x),
+        (true, false) => (if min.x == a.corners[0].x { 3 } else { 1 }, min.y..max.y),
+        _ => return None,
+    };
+    let middle = min.midpoint(max);
+    (!stretch.is_empty() && (a.floor(middle).y - b.floor(middle).y).abs() <= step).then_some((side, stretch))
+}
+
+fn link(a: &Area, b: &Area, two_way: bool, step: f32) -> Link {
+    let [min, max] = overlap(a, b);
+    let (from, to) = (a.inside(min.midpoint(max)), b.inside(min.midpoint(max)));
+    let kind = match to.y - from.y {
+        rise if rise < -step && !two_way => LinkKind::Drop,
+        rise if rise.abs() > step || from.xz().distance(to.xz()) > STRIDE => LinkKind::Jump,
+        _ => LinkKind::Walk,
+    };
+    Link { from, to, kind, two_way, cost: None }
+}
+
+/// Splits each side where a portal begins or ends.
+fn outline(area: &Area, portals: Portals) -> GivenOutline {
+    let mut outline = GivenOutline::new();
+    for (side, mut stretches) in portals.into_iter().enumerate() {
+        let [start, end] = [side, (side + 1) % 4].map(|corner| area.corners[corner].xz()[side % 2]);
+        stretches.sort_by(|a, b| (a.0.start - start).abs().total_cmp(&(b.0.start - start).abs()));
+        let mut reached = start;
+        for (stretch, beyond) in stretches {
+            let (near, far) = if start < end { (stretch.start, stretch.end) } else { (stretch.end, stretch.start) };
+            outline.extend((near != reached).then(|| (area.on_side(side, reached), None)));
+            outline.push((area.on_side(side, near), Some(beyond)));
+            reached = far;
+        }
+        outline.extend((reached != end).then(|| (area.on_side(side, reached), None)));
+    }
+    outline
+}

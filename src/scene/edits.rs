@@ -1,0 +1,78 @@
+//! The changes that can be made to a scene.
+
+use glam::Vec3;
+
+use crate::common::link::Link;
+use crate::common::settings::BakeSettings;
+use crate::common::zone::Zone;
+#[cfg(doc)]
+use crate::level::Level;
+use crate::level::Route;
+
+/// Something in a scene, by its place in the [`Level`]'s list of such things.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Item {
+    /// One of [`Level::objects`].
+    Object(usize),
+    /// One of [`Level::doors`].
+    Door(usize),
+    /// One of [`Level::movers`].
+    Mover(usize),
+    /// One of [`Level::zones`].
+    Zone(usize),
+    /// One of [`Level::links`].
+    Link(usize),
+    /// One of [`Level::npcs`].
+    Npc(usize),
+}
+
+/// A simple shape that stands on its base. Sizes are in metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Obstacle {
+    /// Its width, height and depth.
+    Box(Vec3),
+    /// Its radius and its height.
+    Cylinder(f32, f32),
+}
+
+/// A change to a [`Draft`](super::Draft). Whatever is added comes last in its list. Points are rounded to millimetres.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Adds an object.
+    AddObstacle {
+        /// What it is.
+        shape: Obstacle,
+        /// The middle of its base.
+        at: Vec3,
+    },
+    /// Adds a shut door, from its hinge to its far edge.
+    AddDoor([Vec3; 2]),
+    /// Adds a zone.
+    AddZone(Zone),
+    /// Adds a link.
+    AddLink(Link),
+    /// Adds an NPC that starts at a point.
+    AddNpc(Vec3, Route),
+    /// Turns something about an upright axis, and then shifts it.
+    Move {
+        /// What is moved.
+        item: Item,
+        /// A point on the axis.
+        pivot: Vec3,
+        /// In degrees, anticlockwise seen from above.
+        turn: f32,
+        /// In metres.
+        shift: Vec3,
+    },
+    /// Removes something. NPCs that had to do with a removed NPC stand still.
+    Remove(Item),
+    /// Makes one of the doors open at first, or shut.
+    SetDoor(usize, bool),
+    /// Gives one of the NPCs something else to do.
+    SetRoute(usize, Route),
+    /// Replaces the settings, all but the other sizes.
+    SetSettings(BakeSettings),
+}

@@ -1,0 +1,179 @@
+//! The triangles of each shape, in its own frame. All but the ground and a terrain with no depth are closed solids.
+
+use std::f32::consts::TAU;
+
+use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+
+use super::format::{Block, Cylinder, Door, Ground, Prism, Ramp, Stairs, Wall};
+use super::values::{Triple, vec2, vec3};
+use crate::common::files::limits::MAX_CORNERS;
+use crate::common::files::{Fault, limits};
+use crate::common::geometry::ring_pairs;
+use crate::common::solids::{cuboid, lift, loft, rectangle};
+use crate::common::triangulate::triangulate;
+use crate::level::transformed;
+
+pub(super) type Triangles = Vec<[Vec3; 3]>;
+
+const DEFAULT_SIDES: u32 = 16;
+const DEFAULT_RISER: f32 = 0.2;
+const DEFAULT_WALL_THICKNESS: f32 = 0.2;
+const DEFAULT_DOOR_HEIGHT: f32 = 2.1;
+const DOOR_THICKNESS: f32 = 0.12;
+
+pub(super) fn ground(ground: &Ground) -> Triangles {
+    let half = Vec2::new(ground.size.0.0, ground.size.1.0) / 2.0;
+    triangulate(&rectangle(-half, half).map(|corner| lift(corner, 0.0)))
+}
+
+pub(super) fn block(block: &Block) -> Triangles {
+    let (half, height) = footprint(block);
+    cuboid(lift(-half, 0.0), lift(half, height))
+}
+
+/// A gabled roof whose ridge runs along X.
+pub(super) fn roof(block: &Block) -> Triangles {
+    let (half, height) = footprint(block);
+    let gable = |x: f32| [Vec3::new(x, 0.0, -half.y), Vec3::new(x, height, 0.0), Vec3::new(x, 0.0, half.y)];
+    loft(&gable(-half.x), &gable(half.x))
+}
+
+fn footprint(block: &Block) -> (Vec2, f32) {
+    let (width, height, depth) = block.size;
+    (Vec2::new(width.0, depth.0) / 2.0, height.0)
+}
+
+pub(super) fn door(door: &Door) -> Result<Triangles, Fault> {
+    let (run, half) = (Run::new("Door", door.from, door.to)?, DOOR_THICKNESS / 2.0);
+    let height = door.height.map_or(DEFAULT_DOOR_HEIGHT, |height| height.0);
+    Ok(run.place(cuboid(Vec3::new(0.0, 0.0, -half), Vec3::new(run.length, height, half))))
+}
+
+pub(super) fn side_count(cylinder: &Cylinder) -> Result<u32, Fault> {
+    let sides = cylinder.sides.map_or(DEFAULT_SIDES, |sides| sides.0);
+    if sides < 3 || cylinder.radius.0 + cylinder.top_radius.unwrap_or_default().0 == 0.0 {
+        return Err(Fault::new("a Cylinder needs at least 3 sides, and a radius of more than 0 at one end"));
+    }
+    Ok(sides)
+}
+
+pub(super) fn cylinder(cylinder: &Cylinder) -> Result<Triangles, Fault> {
+    let sides = side_count(cylinder)?;
+    let (bottom, top) = (cylinder.radius.0, cylinder.top_radius.unwrap_or(cylinder.radius).0);
+    let ring = |radius: f32, height: f32| -> Vec<Vec3> {
+        (0..sides).map(|side| lift(Vec2::from_angle(-TAU * side as f32 / sides as f32) * radius, height)).collect()
+    };
+    Ok(loft(&ring(bottom, 0.0), &ring(top, cylinder.height.0)))
+}
+
+/// Anticlockwise seen from above.
+pub(super) fn prism_outline(prism: &Prism) -> Result<Vec<Vec2>, Fault> {
+    limits::check(prism.outline.len(), MAX_CORNERS, "corners in a Prism's outline")?;
+    let mut outline: Vec<Vec2> = prism.outline.iter().map(|&corner| vec2(corner)).collect();
+    outline.dedup();
+    if outline.first() == outline.last() {
+        outline.pop();
+    }
+    let area: f32 = ring_pairs(&outline).map(|(&a, &b)| (a - outline[0]).perp_dot(b - outline[0])).sum();
+    if area == 0.0 {
+        return Err(Fault::new("a Prism's outline needs at least 3 corners that enclose an area"));
+    }
+    if area > 0.0 {
+        outline.reverse();
+    }
+    Ok(outline)
+}
+
+pub(super) fn prism(prism: &Prism) -> Result<Triangles, Fault> {
+    let outline = prism_outline(prism)?;
+    let at_height = |height: f32| -> Vec<Vec3> { outline.iter().map(|&corner| lift(corner, height)).collect() };
+    Ok(loft(&at_height(0.0), &at_height(prism.height.0)))
+}
+
+/// A straight line from one point to another, with a frame whose X runs along it in plan.
+pub(super) struct Run {
+    pub(super) frame: Affine3A,
+    pub(super) length: f32,
+    pub(super) rise: f32,
+}
+
+impl Run {
+    pub(super) fn new(kind: &str, from: Triple, to: Triple) -> Result<Self, Fault> {
+        let (from, to) = (vec3(from), vec3(to));
+        let Some(along) = (to - from).with_y(0.0).try_normalize() else {
+            return Err(Fault::new(format!("the {kind} from {from} to {to} has no length in plan view")));
+        };
+        let frame = Affine3A::from_cols(along.into(), glam::Vec3A::Y, along.cross(Vec3::Y).into(), from.into());
+        Ok(Self { frame, length: from.xz().distance(to.xz()), rise: to.y - from.y })
+    }
+
+    fn uphill(kind: &str, from: Triple, to: Triple) -> Result<Self, Fault> {
+        if from.1.0 <= to.1.0 { Self::new(kind, from, to) } else { Self::new(kind, to, from) }
+    }
+
+    fn place(&self, triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Triangles {
+        transformed(triangles, self.frame).collect()
+    }
+}
+
+/// A wedge that is solid down to its lower end, or a sloping slab if it has a thickness.
+pub(super) fn ramp(ramp: &Ramp) -> Result<Triangles, Fault> {
+    let run = Run::uphill("Ramp", ramp.from, ramp.to)?;
+    let half = ramp.width.0 / 2.0;
+    let top = rectangle(Vec2::new(0.0, -half), Vec2::new(run.length, half))
+        .map(|corner| lift(corner, run.rise * (corner.x / run.length)));
+    let bottom = top.map(|corner| corner.with_y(ramp.thickness.map_or(0.0, |thickness| corner.y - thickness.0)));
+    Ok(run.place(loft(&bottom, &top)))
+}
+
+pub(super) fn step_count(stairs: &Stairs) -> u32 {
+    let rise = (stairs.to.1.0 - stairs.from.1.0).abs();
+    stairs.steps.map_or_else(|| (rise / DEFAULT_RISER - 0.01).ceil().clamp(1.0, 10_000.0) as u32, |steps| steps.0)
+}
+
+/// One solid for each step. The first riser stands at the lower end, and the last tread is level with the upper end.
+pub(super) fn stairs(stairs: &Stairs) -> Result<Vec<Triangles>, Fault> {
+    let run = Run::uphill("Stairs", stairs.from, stairs.to)?;
+    let steps = step_count(stairs);
+    let half = stairs.width.0 / 2.0;
+    let step = |step: u32| {
+        let [near, far] = [step, step + 1].map(|edge| edge as f32 / steps as f32);
+        cuboid(Vec3::new(run.length * near, 0.0, -half), Vec3::new(run.length * far, run.rise * far, half))
+    };
+    Ok((0..steps).map(|index| run.place(step(index))).collect())
+}
+
+/// One solid for each stretch between, above and below the openings.
+pub(super) fn wall(wall: &Wall) -> Result<Vec<Triangles>, Fault> {
+    let run = Run::new("Wall", wall.from, wall.to)?;
+    let (half, top) = (wall.thickness.map_or(DEFAULT_WALL_THICKNESS, |thickness| thickness.0) / 2.0, wall.height.0);
+    let mut openings: Vec<_> = wall.openings.iter().collect();
+    openings.sort_by(|a, b| a.at.0.total_cmp(&b.at.0));
+
+    let mut stretches = Vec::new();
+    let mut built = 0.0;
+    for opening in openings {
+        let (near, far) = (opening.at.0 - opening.width.0 / 2.0, opening.at.0 + opening.width.0 / 2.0);
+        if near < built - 1e-4 || far > run.length + 1e-4 {
+            let (at, length) = (opening.at.0, run.length);
+            return Err(Fault::new(format!(
+                "the opening at {at} overlaps another, or an end of its Wall, which is {length} long"
+            )));
+        }
+        let lintel = opening.height.map_or(top, |height| opening.sill.0 + height.0);
+        stretches.extend([
+            (built..near, 0.0..top),
+            (near..far, 0.0..opening.sill.0.min(top)),
+            (near..far, lintel..top),
+        ]);
+        built = far;
+    }
+    stretches.push((built..run.length, 0.0..top));
+
+    let follow_ground = |corner: Vec3| corner + Vec3::Y * run.rise * (corner.x / run.length);
+    let solids = stretches.into_iter().filter(|(along, up)| !along.is_empty() && !up.is_empty()).map(|(along, up)| {
+        let solid = cuboid(Vec3::new(along.start, up.start, -half), Vec3::new(along.end, up.end, half));
+        run.place(solid.into_iter().map(|triangle| triangle.map(follow_ground)))
+    });
+    Ok(solids.collect())
+}

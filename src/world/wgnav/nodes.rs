@@ -1,0 +1,198 @@
+//! One tile of the grid, as runs of columns that are alike but for their heights.
+
+use std::ops::Range;
+
+use super::storey::{MAX_STOREYS, Storey};
+use super::values::Sink;
+use crate::common::files::{Bytes, Fault};
+use crate::common::geometry::Cell;
+use crate::grid::{Exit, GridTile, Heading, LooseTile, Marks, NavGrid, Node, NodeId, Region, Side};
+
+pub(super) fn write(grid: &NavGrid, key: Cell, tile: &GridTile, sink: &mut Sink) {
+    let ids = || tile.nodes.clone().map(NodeId);
+    let regions = ids().map(|id| grid.nodes[id].region + 1).max().unwrap_or(0);
+    let slot = grid.nodes.owner(tile.nodes.start);
+    sink.number(regions as usize);
+    (0..regions).for_each(|local| sink.optional(grid.level_height(Region { tile: slot, local })));
+
+    // Level floor of one height needs only that height, so a run ends at a step.
+    let likeness = |(id, place): (NodeId, usize)| {
+        let node = &grid.nodes[id];
+        (Storey::of(grid, id, place), node.marks.has(Marks::LEVEL).then_some(node.height))
+    };
+    let (side, mut column) = (grid.tile_cells, Vec::new());
+    for z in 0..side {
+        let nodes_at = |x: i32| tile.column(key * side + Cell::new(x, z));
+        let mut runs: Vec<(Range<i32>, Vec<_>)> = Vec::new();
+        for x in 0..side {
+            column.clear();
+            column.extend(nodes_at(x).zip(0..).map(likeness));
+            match runs.last_mut() {
+                Some((columns, like)) if columns.end == x && *like == column => columns.end += 1,
+                _ if column.is_empty() => {}
+                _ => runs.push((x..x + 1, column.clone())),
+            }
+        }
+        sink.number(runs.len());
+        let mut reached = 0;
+        for (columns, storeys) in runs {
+            sink.number((columns.start - reached) as usize);
+            sink.number(columns.len() - 1);
+            sink.number(storeys.len() - 1);
+            for ((place, (storey, _)), first) in storeys.iter().enumerate().zip(nodes_at(columns.start)) {
+                let ids = (first.0..).step_by(storeys.len()).take(columns.len());
+                storey.write(place, &ids.map(|id| grid.nodes[NodeId(id)].height).collect::<Vec<_>>(), sink);
+            }
+            reached = columns.end;
+        }
+    }
+}
+
+struct Run {
+    /// Its first cell, within the tile.
+    cell: Cell,
+    length: i32,
+    storeys: Range<usize>,
+}
+
+/// A tile's nodes as the file has them. They take no more room than the file warrants until they are spread out.
+pub(super) struct Runs {
+    side: i32,
+    level_heights: Vec<Option<f32>>,
+    runs: Vec<Run>,
+    /// Each with the place of its heights, of which there is one, or else one for each column.
+    storeys: Vec<(Storey, Range<usize>)>,
+    heights: Vec<f32>,
+    pub(super) node_count: usize,
+}
+
+/// For each of a tile's columns, row by row, its first node. One past the last node comes last.
+pub(super) struct Starts(Vec<u32>);
+
+impl Runs {
+    pub(super) fn read(file: &mut Bytes, side: i32) -> Result<Self, Fault> {
+        let level_heights = file.list("regions", |file| file.optional(Bytes::height))?;
+        let (mut runs, mut storeys, mut heights, mut node_count) = (Vec::new(), Vec::new(), Vec::new(), 0usize);
+        for z in 0..side {
+            let mut x = 0;
+            for _ in 0..file.number(side as usize + 1, "the number of runs in a row")? {
+                x += file.number((side - x) as usize, "the gap before a run")? as i32;
+                let length = file.number((side - x) as usize, "the length of a run")? as i32 + 1;
+                let (first, count) = (storeys.len(), file.number(MAX_STOREYS, "the number of storeys")? + 1);
+                for place in 0..count {
+                    let first_height = heights.len();
+                    let storey = Storey::read(file, place, level_heights.len(), length, &mut heights)?;
+                    storeys.push((storey, first_height..heights.len()));
+                }
+                runs.push(Run { cell: Cell::new(x, z), length, storeys: first..first + count });
+                (x, node_count) = (x + length, node_count.saturating_add(length as usize * count));
+            }
+        }
+        let mut is_used = vec![false; level_heights.len()];
+        storeys.iter().for_each(|(storey, _)| is_used[storey.region as usize] = true);
+        if runs.is_empty() || is_used.contains(&false) {
+            return Err(file.fault("the tile that ends here has no nodes, or a region with none"));
+        }
+        Ok(Self { side, level_heights, runs, storeys, heights, node_count })
+    }
+
+    pub(super) fn region_count(&self) -> usize {
+        self.level_heights.len()
+    }
+
+    pub(super) fn starts(&self) -> Starts {
+        let (mut starts, mut next) = (Vec::with_capacity((self.side * self.side + 1) as usize), 0);
+        for run in &self.runs {
+            starts.resize((run.cell.y * self.side + run.cell.x) as usize, next);
+            let storeys = run.storeys.len() as u32;
+            starts.extend((0..run.length as u32).map(|column| next + column * storeys));
+            next += run.length as u32 * storeys;
+        }
+        starts.resize((self.side * self.side + 1) as usize, next);
+        Starts(starts)
+    }
+
+    /// Makes the nodes. `beside` has the starts of the tiles across each side.
+    pub(super) fn spread(
+        &self,
+        key: Cell,
+        own: &Starts,
+        beside: [Option<&Starts>; 4],
+    ) -> Result<Option<LooseTile>, &'static str> {
+        const NOWHERE: &str = "a node leads to one that is not there";
+        let width = self.side;
+        let node_at = |Starts(starts): &Starts, column: i32, storey: u32| {
+            let node = starts[column as usize] + storey;
+            if node < starts[column as usize + 1] { Ok(node) } else { Err(NOWHERE) }
+        };
+        let (mut nodes, mut exits, steps) = (Vec::with_capacity(self.node_count), Vec::new(), [1, width, -1, -width]);
+        for run in &self.runs {
+            let (z, storeys) = (run.cell.y, &self.storeys[run.storeys.clone()]);
+            for x in run.cell.x..run.cell.x + run.length {
+                let (column, cell) = (z * width + x, key * width + Cell::new(x, z));
+                let is_border = [x == width - 1, z == width - 1, x == 0, z == 0];
+                for &(Storey { region, area, moves, marks, beyond }, ref heights) in storeys {
+                    let height =
+                        self.heights[heights.start + if heights.len() > 1 { (x - run.cell.x) as usize } else { 0 }];
+                    let (node, mut links) = (nodes.len() as u32, [0; 4]);
+                    for number in 0..4 {
+                        let (side, storey) = (Side::ALL[number], beyond[number]);
+                        if moves.has(side.into()) && is_border[number] {
+                            node_at(beside[number].ok_or(NOWHERE)?, column - steps[number] * (width - 1), storey)?;
+                            exits.push(Exit { node, side, storey });
+                        } else if moves.has(side.into()) {
+                            links[number] = node_at(own, column + steps[number], storey)?.wrapping_sub(node);
+                        }
+                    }
+                    nodes.push(Node { cell, height, region, links, moves, area, marks });
+                }
+            }
+        }
+        Ok(LooseTile::new(key, width, nodes.into(), exits, self.level_heights.clone()))
+    }
+
+    /// Whether a region has a node in each of some cells of one row.
+    pub(super) fn covers(&self, region: u32, row: i32, mut columns: Range<i32>) -> bool {
+        let first = self.runs.partition_point(|run| (run.cell.y, run.cell.x + run.length) <= (row, columns.start));
+        for run in &self.runs[first..] {
+            let has_region = self.storeys[run.storeys.clone()].iter().any(|(storey, _)| storey.region == region);
+            if columns.is_empty() || run.cell.y != row || run.cell.x > columns.start || !has_region {
+                break;
+            }
+            columns.start = run.cell.x + run.length;
+        }
+        columns.is_empty()
+    }
+}
+
+/// Checks what the searches rely on, once a tile has been linked to its neighbours.
+pub(super) fn check(grid: &NavGrid, tile: &GridTile) -> Result<(), &'static str> {
+    let (first, own) = (tile.nodes.start, grid.nodes.slice(tile.nodes.clone()));
+    let inside = |id: u32| own.get(id.wrapping_sub(first) as usize);
+    for (id, here) in tile.nodes.clone().zip(own) {
+        // A side with no link leads to the node itself.
+        let beside = |side: usize| {
+            let next = id.wrapping_add(here.links[side]);
+            &inside(next).unwrap_or_else(|| grid.nodes.get(next)).links
+        };
+        let (links, beside) = (&here.links, [beside(0), beside(1), beside(2), beside(3)]);
+        let (mut leads_back, mut has_its_diagonals) = (true, true);
+        for (side, left) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            leads_back &= (links[side] == 0) | (links[side].wrapping_add(beside[side][side ^ 2]) == 0);
+            // This is `legal_moves`, without the branches that would double the time to load.
+            let [a, b, c, d] = [links[side], beside[side][left], links[left], beside[left][side]];
+            let is_legal = (a != 0) & (b != 0) & (c != 0) & (d != 0) & (a.wrapping_add(b) == c.wrapping_add(d));
+            has_its_diagonals &= is_legal == here.moves.has(Heading::from(Side::ALL[side]).turned(1));
+        }
+        if !leads_back {
+            return Err("a node leads to one that does not lead back");
+        }
+        if !has_its_diagonals {
+            return Err("a node's diagonal moves do not agree with its neighbours");
+        }
+        if inside(id.wrapping_add(links[Side::East as usize])).is_some_and(|next| next.region != here.region) {
+            return Err("a region ends within a row of linked nodes");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,186 @@
+//! The walkable space for one agent size: its tiles, and putting them together again.
+
+use rayon::prelude::*;
+
+use super::extent::{Allowance, Span};
+use super::header::Kind;
+use super::nodes::Runs;
+use super::values::Sink;
+use super::{nodes, polygons};
+use crate::common::files::{Bytes, Fault};
+use crate::common::geometry::{Cell, Lattice, MAX_CELLS_FROM_ORIGIN, Point, cell_corner};
+use crate::common::link::Link;
+use crate::common::settings::BakeSettings;
+use crate::common::tiling::{BESIDE, row_by_row};
+use crate::grid::NavGrid;
+use crate::mesh::{NavMesh, Outline};
+use crate::world::{Emptiness, NavWorld, Relief};
+
+/// In the order of their numbers in the file.
+const EMPTINESS: [Option<Emptiness>; 6] = [
+    None,
+    Some(Emptiness::NoTriangles),
+    Some(Emptiness::NoLevelGround),
+    Some(Emptiness::NoHeadroom),
+    Some(Emptiness::NoRoom),
+    Some(Emptiness::NoneInBounds),
+];
+
+pub(super) fn write(world: &NavWorld, sink: &mut Sink) {
+    let NavWorld { grid, mesh, relief, .. } = world;
+    sink.choice(&EMPTINESS, world.emptiness);
+    sink.links(&world.leaps);
+    let tiles: Vec<_> = grid.tiles.iter().collect();
+    let written = tiles.par_iter().map(|&(key, tile)| {
+        let mut sink = Sink::default();
+        nodes::write(grid, key, tile, &mut sink);
+        if let Relief::Grid = relief {
+            polygons::write(mesh, key, cell_corner(key * grid.tile_cells), None, &mut sink);
+        }
+        (key, sink.0)
+    });
+    sink.number(tiles.len());
+    for (key, bytes) in written.collect::<Vec<_>>() {
+        key.to_array().into_iter().for_each(|index| sink.signed(index.into()));
+        sink.number(bytes.len());
+        sink.0.extend(bytes);
+    }
+    if let Relief::Corners { heights, .. } = relief {
+        polygons::write(mesh, Cell::ZERO, Point::ZERO, Some(heights), sink);
+    }
+}
+
+struct Tile {
+    key: Cell,
+    /// Where it begins in the file.
+    byte: usize,
+    nodes: Runs,
+    outlines: Vec<Outline>,
+}
+
+impl Tile {
+    fn fault(&self, cause: &str) -> Fault {
+        Fault::new(format!("in the tile that begins here, {cause}")).at_byte(self.byte)
+    }
+}
+
+/// One size as the file has it, before anything large has been allocated.
+pub(super) struct Packed {
+    kind: Kind,
+    settings: BakeSettings,
+    emptiness: Option<Emptiness>,
+    leaps: Vec<Link>,
+    /// Row by row.
+    tiles: Vec<Tile>,
+    /// The polygons of a ready-made mesh, and their corners' heights.
+    given: Option<(Vec<Outline>, Vec<f32>)>,
+}
+
+impl Packed {
+    pub(super) fn read(
+        file: &mut Bytes,
+        kind: Kind,
+        settings: BakeSettings,
+        allowance: &mut Allowance,
+    ) -> Result<Self, Fault> {
+        let (emptiness, leaps) = (file.choice(&EMPTINESS, "the reason for emptiness")?, file.links()?);
+        let (side, mut span, mut last) = (settings.tile_cells(), Span::default(), None);
+        let parts = file.list("tiles", |file| {
+            let farthest = MAX_CELLS_FROM_ORIGIN as i64 / i64::from(side) + 1;
+            let key = Point::new(file.signed(farthest, "a tile's X")?, file.signed(farthest, "a tile's Z")?).as_ivec2();
+            if last.replace(row_by_row(key)) >= Some(row_by_row(key)) {
+                return Err(file.fault("the tiles are not in order"));
+            }
+            span.include(cell_corner(key * side))
+                .and(allowance.spend(0, 1, side))
+                .map_err(|cause| file.fault(cause))?;
+            let length = file.number(usize::MAX, "a tile's length")?;
+            Ok((key, file.part(length)?))
+        })?;
+        let tiles = in_parallel(&parts, |&(key, ref part)| {
+            let (byte, mut part) = (part.position(), part.clone());
+            let nodes = Runs::read(&mut part, side)?;
+            let outlines = if kind == Kind::ReadyMadeMesh {
+                Vec::new()
+            } else {
+                polygons::read_baked(&mut part, key, side, &nodes)?
+            };
+            part.end().map(|()| Tile { key, byte, nodes, outlines })
+        })?;
+        tiles
+            .iter()
+            .try_for_each(|tile| allowance.spend(tile.nodes.node_count, 0, side).map_err(|cause| tile.fault(&cause)))?;
+
+        let start = file.position();
+        let given = (kind == Kind::ReadyMadeMesh).then(|| polygons::read_ready_made(file)).transpose()?;
+        if let Some((outlines, _)) = &given {
+            let refuse = |cause: &str| Fault::new(format!("in the mesh that begins here, {cause}")).at_byte(start);
+            let mut corners = outlines.iter().flat_map(|outline| &outline.corners);
+            corners.try_for_each(|corner| span.include(corner.0)).map_err(|cause| refuse(&cause))?;
+            polygons::check_portals(Cell::ZERO, outlines, |key| (key == Cell::ZERO).then_some(outlines))
+                .map_err(refuse)?;
+        }
+        if emptiness.is_some() != given.as_ref().map_or(tiles.is_empty(), |(outlines, _)| outlines.is_empty()) {
+            return Err(file.fault("the world that ends here says wrongly whether it is empty"));
+        }
+        Ok(Self { kind, settings, emptiness, leaps, tiles, given })
+    }
+
+    fn place_of(&self, key: Cell) -> Option<usize> {
+        self.tiles.binary_search_by_key(&row_by_row(key), |tile| row_by_row(tile.key)).ok()
+    }
+
+    fn grid(&self) -> Result<NavGrid, Fault> {
+        let starts: Vec<_> = self.tiles.par_iter().map(|tile| tile.nodes.starts()).collect();
+        let loose = in_parallel(&self.tiles, |tile| {
+            let starts_of = |key: Cell| self.place_of(key).map(|place| &starts[place]);
+            let beside = BESIDE.map(|offset| starts_of(tile.key + offset));
+            let nodes = starts_of(tile.key).map_or(Ok(None), |own| tile.nodes.spread(tile.key, own, beside));
+            Ok((tile.key, nodes.map_err(|cause| tile.fault(cause))?))
+        })?;
+        let mut grid = NavGrid::empty(Lattice::new(self.settings.cell_size()), self.settings.tile_cells());
+        grid.replace_tiles(loose);
+        in_parallel(&self.tiles, |tile| {
+            grid.tiles.at(tile.key).map_or(Ok(()), |own| nodes::check(&grid, own)).map_err(|cause| tile.fault(cause))
+        })?;
+        Ok(grid)
+    }
+
+    pub(super) fn into_world(self) -> Result<NavWorld, Fault> {
+        in_parallel(&self.tiles, |tile| {
+            let outlines = |key: Cell| self.place_of(key).map(|place| &self.tiles[place].outlines[..]);
+            polygons::check_portals(tile.key, &tile.outlines, outlines).map_err(|cause| tile.fault(cause))
+        })?;
+        let grid = self.grid()?;
+        let (mesh, relief) = match self.given {
+            Some((outlines, heights)) => {
+                let mesh = NavMesh::of_one_tile(outlines);
+                let relief = Relief::of_corners(&mesh, heights);
+                (mesh, relief)
+            }
+            None => {
+                let (first, mut mesh) =
+                    (self.tiles.first().map_or(0, |tile| tile.byte), NavMesh::for_tiles(grid.tile_cells));
+                mesh.replace_tiles(&self.tiles.into_iter().map(|tile| (tile.key, tile.outlines)).collect::<Vec<_>>());
+                if mesh.tiles.island_count != grid.tiles.island_count {
+                    return Err(
+                        Fault::new("the grid and the mesh that begin here have different islands").at_byte(first)
+                    );
+                }
+                (mesh, Relief::Grid)
+            }
+        };
+        Ok(NavWorld {
+            emptiness: self.emptiness,
+            leaps: self.leaps.into(),
+            is_ready_made: self.kind != Kind::Triangles,
+            ..NavWorld::new(self.settings, grid, mesh, relief)
+        })
+    }
+}
+
+/// Of several faults it gives the first in the file, on any number of threads.
+fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> Result<U, Fault> + Sync) -> Result<Vec<U>, Fault> {
+    let results: Result<Vec<U>, Fault> = items.par_iter().map(&work).collect();
+    results.map_err(|any| items.iter().find_map(|item| work(item).err()).unwrap_or(any))
+}
