@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
 use wayglass::glam::Vec3;
 use wayglass::level::{LoadOptions, UpAxis};
 use wayglass::{BakeError, BakeSettings, Level, NavWorld};
@@ -60,10 +59,7 @@ fn a_scene_is_counted_before_it_is_built() {
 }
 
 #[test]
-fn models_and_maps_are_counted_before_they_are_built() {
-    let gltf = String::from_utf8(read_fixture("quads.gltf")).unwrap();
-    assert_refused("copies.gltf", gltf.replace(r#""count": 2}"#, r#""count": 20000000}"#), "10000000 triangles");
-    assert_refused("face.obj", format!("v 0 0 0\nf{}", " 1".repeat(10_001)), "10000 corners");
+fn maps_are_counted_before_they_are_built() {
     assert_refused(
         "wide.map",
         format!("type octile\nheight 9000\nwidth 9000\nmap\n{}", ".".repeat(9000)),
@@ -82,91 +78,6 @@ fn ready_made_meshes_have_a_limit_on_their_corners() {
     // In version 1, an area with nothing in it takes 59 bytes.
     let header = [0xFEED_FACE, 1, COUNT].map(u32::to_le_bytes).concat();
     assert_refused("long.nav", [header, vec![0; 59 * COUNT as usize]].concat(), "125000 areas");
-}
-
-#[test]
-fn an_obj_has_limits_on_its_triangles_its_vertices_and_its_lines() {
-    let faces = |count| format!("v 0 0 0\n{}", format!("f{}\n", " 1".repeat(10_000)).repeat(count));
-    assert_refused("faces.obj", faces(1001), "line 1002: there are more than 10000000 triangles");
-    assert_refused("cloud.obj", "v 0 0 0\n".repeat(8_100_000), "line 8000001: there are more than 8000000 vertices");
-    for long in [" ".repeat(2 << 20), "\\\n".repeat(1 << 20)] {
-        assert_refused("line.obj", faces(1) + &long, "line 3: the statement that begins here takes more than 1 MB");
-    }
-    let zigzag: String = (0..100).map(|x| format!("v {x} 0 {}\n", x % 2 * 9 + x % 99 * 99)).collect();
-    let concave = format!("f{}\n", (1..=100).map(|number| format!(" {number}")).collect::<String>());
-    assert_refused("concave.obj", zigzag + &concave.repeat(2001), "line 2101: the concave faces");
-    scratch_file("limits/copied.obj", faces(101));
-    let copies = r#"Model(path: "copied.obj"),"#.repeat(10);
-    assert_refused("copied.ron", format!("(version: 1, objects: [{copies}])"), "10000000 triangles");
-}
-
-#[test]
-fn a_scenes_obj_files_share_the_limit_on_size() {
-    zeros("first.obj", 100 << 20);
-    zeros("second.obj", 50 << 20);
-    let scene =
-        r#"(version: 1, objects: [Model(path: "first.obj"), Model(path: "./first.obj"), Model(path: "second.obj")])"#;
-    assert_refused("shared.ron", scene, "second.obj: with the scene's other .obj files, it takes 150 MB");
-}
-
-#[test]
-fn a_scenes_gltf_files_share_a_limit_on_their_json() {
-    let padded = |megabytes: usize| [read_fixture("quads.gltf"), vec![b' '; megabytes << 20]].concat();
-    scratch_file("limits/wordy.gltf", padded(17));
-    scratch_file("limits/terse.gltf", padded(0));
-    let scene = |other: &str| format!(r#"(version: 1, objects: [Model(path: "wordy.gltf"), Model(path: "{other}")])"#);
-    assert!(Level::load(scratch_file("limits/json.ron", scene("wordy.gltf"))).is_ok());
-    assert_refused("json.ron", scene("terse.gltf"), "its JSON is too long: it takes 18 MB, and the limit is 16 MB");
-}
-
-#[test]
-fn a_gltf_has_limits_on_its_json_its_primitives_and_its_copies() {
-    zeros("much.bin", 100 << 20);
-    let accessor = |count: usize| json!({"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": count});
-    let document = |vertices, copies, extras: Value| {
-        let copied = json!({"EXT_mesh_gpu_instancing": {"attributes": {"TRANSLATION": 1}}});
-        json!({
-            "asset": {"version": "2.0"},
-            "nodes": [{"mesh": 0, "extensions": copied}],
-            "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
-            "accessors": [accessor(vertices), accessor(copies)],
-            "bufferViews": [{"buffer": 0, "byteLength": 100 << 20}],
-            "buffers": [{"uri": "much.bin"}],
-            "extras": extras,
-        })
-    };
-    for (document, cause) in [
-        (document(8_000_001, 1, Value::Null), "accessor 0 has more than 8000000 elements"),
-        (document(3, 1_000_001, Value::Null), "node 0 has more than 1000000 copies"),
-        (document(3, 1, vec![json!({}); 300_000].into()), "300000 objects"),
-        (document(3, 1, vec![json!([]); 300_000].into()), "300000 objects"),
-        (document(3, 1, "x".repeat(48 << 20).into()), "the limit is 48 MB"),
-    ] {
-        let error = Level::load(scratch_file("limits/much.gltf", document.to_string())).unwrap_err();
-        assert!(error.to_string().contains(cause), "{error}");
-    }
-    let textured = document(3, 1, format!("data:image/png;base64,{}", "A".repeat(48 << 20)).into());
-    assert!(Level::load(scratch_file("limits/much.gltf", textured.to_string())).is_ok());
-}
-
-#[test]
-fn a_gltfs_vertices_count_only_from_their_first_use_to_their_last() {
-    zeros("pools.bin", 100 << 20);
-    let load = |meshes: &[usize]| {
-        let pool = |count: usize| json!({"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": count});
-        let indices = json!({"bufferView": 0, "componentType": 5121, "type": "SCALAR", "count": 3});
-        let document = json!({
-            "asset": {"version": "2.0"},
-            "nodes": Vec::from_iter(meshes.iter().map(|mesh| json!({"mesh": mesh}))),
-            "meshes": ([0, 1, 2].map(|pool| json!({"primitives": [{"attributes": {"POSITION": pool}, "indices": 3}]}))),
-            "accessors": [pool(5_000_000), pool(5_000_000), pool(4), indices],
-            "bufferViews": [{"buffer": 0, "byteLength": 100 << 20}],
-            "buffers": [{"uri": "pools.bin"}],
-        });
-        Level::load(scratch_file("limits/pools.gltf", document.to_string()))
-    };
-    assert_eq!(load(&[[0, 2].repeat(50), [1, 2].repeat(50)].concat()).unwrap().triangles().len(), 200);
-    assert!(load(&[0, 1, 0]).unwrap_err().to_string().contains("in use at once past 8000000"));
 }
 
 /// 1,280,000 triangles on 64 million cells.

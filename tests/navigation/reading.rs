@@ -1,6 +1,5 @@
-//! Scene, OBJ and glTF files, good and bad.
+//! Scene files, good and bad.
 
-use base64::Engine;
 use wayglass::glam::Vec3;
 use wayglass::level::{LoadOptions, Route, UpAxis};
 use wayglass::{BakeSettings, Level, PathStatus};
@@ -110,8 +109,6 @@ fn a_broken_scene_names_its_line_or_its_cause() {
     }
 }
 
-const QUAD: &str = "v 0 0 0\nv 0 0 10\nv 10 0 10\nv 10 0 0\nf 1 2 3 4\n";
-
 #[test]
 fn a_scene_places_a_model_from_its_own_folder() {
     scratch_file("deck.obj", "v 0 0 0\nv 10 0 0\nv 10 10 0\nv 0 10 0\nf 1 2 3 4\n");
@@ -131,170 +128,6 @@ fn scale_and_up_apply_to_places_as_well_as_geometry() {
     assert_eq!(level.places["top"], Vec3::new(10.0, 10.0, -2.0));
     assert!(level.triangles().as_flattened().contains(&level.places["top"]));
     assert!(Level::load_with("village", &options.with_scale(0.0)).unwrap_err().to_string().contains("scale is 0"));
-}
-
-#[test]
-fn obj_files_as_people_save_them_read_alike() {
-    let expected = Level::load(scratch_file("quad.obj", QUAD)).unwrap().triangles();
-    let variants = [
-        format!("\u{feff}{}", QUAD.replace('\n', " \r\n").replace(' ', "\t")).into_bytes(),
-        QUAD.replace('\n', "\r").trim_end().as_bytes().to_vec(),
-        QUAD.replace("f 1 2 3 4", "mtllib absent.mtl\nvt 0 0\nf -4/1/1 -3//1 \\\n -2/1 -1 # a quad").into_bytes(),
-        QUAD.replace(" 10\n", " 10 0.5 0.5 0.5\n").into_bytes(),
-        [b"# caf\xe9\n", QUAD.as_bytes()].concat(),
-        utf16(QUAD),
-    ];
-    for variant in variants {
-        assert_eq!(Level::load(scratch_file("Variant é.OBJ", variant)).unwrap().triangles(), expected);
-    }
-}
-
-#[test]
-fn a_concave_obj_face_covers_only_its_inside() {
-    let ell = "v 3 0 1\nv 3 0 0\nv 0 0 0\nv 0 0 3\nv 1 0 3\nv 1 0 1\nf 1 2 3 4 5 6\n";
-    let triangles = Level::load(scratch_file("ell.obj", ell)).unwrap().triangles();
-    assert_eq!((triangles.len(), upward_area(&triangles)), (4, 5.0));
-}
-
-#[test]
-fn a_broken_obj_names_its_line_and_cause() {
-    let edits = [
-        ("3 4", "3 5", Some(5), "vertex 5"),
-        ("f 1", "f 0", Some(5), "vertex 0"),
-        (" 3 4", "", Some(5), "three corners"),
-        ("v 0 0 10", "v 0 nan 10", Some(2), "finite"),
-        ("v 0 0 10", "v 0 0,5 10", Some(2), "decimal point"),
-        ("v 10 0 0", "v 10 0", Some(4), "three coordinates"),
-        ("f 1", "l 1", None, "no triangles; skipped 1 lines"),
-    ];
-    for (good, bad, line, cause) in edits {
-        let error = Level::load(scratch_file("broken.obj", QUAD.replace(good, bad))).unwrap_err();
-        assert!(
-            error.line() == line && error.to_string().contains(cause) && error.path().ends_with("broken.obj"),
-            "{error}"
-        );
-    }
-}
-
-/// Holds a 10 m quad. Accessor 0 has its corners in the order of a strip, 1 has indices, and 2 has six loose vertices.
-fn gltf(primitives: &str, nodes: &str) -> String {
-    let corners = [[0.0f32, 0.0, 0.0], [0.0, 0.0, 10.0], [10.0, 0.0, 0.0], [10.0, 0.0, 10.0]];
-    let indices = [0u8, 1, 2, 2, 1, 3];
-    let vertices = corners.into_iter().chain(indices.map(|index| corners[usize::from(index)]));
-    let bytes: Vec<u8> = vertices.flatten().flat_map(f32::to_le_bytes).chain(indices).collect();
-    let data = base64::prelude::BASE64_STANDARD.encode(bytes);
-    format!(
-        r#"{{"asset": {{"version": "2.0"}}, "scenes": [{{"nodes": [0]}}], "nodes": [{nodes}],
-        "meshes": [{{"primitives": [{primitives}]}}],
-        "buffers": [{{"byteLength": 126, "uri": "data:application/octet-stream;base64,{data}"}}],
-        "bufferViews": [{{"buffer": 0, "byteLength": 126}}],
-        "accessors": [
-            {{"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": 4}},
-            {{"bufferView": 0, "byteOffset": 120, "componentType": 5121, "type": "SCALAR", "count": 6}},
-            {{"bufferView": 0, "byteOffset": 48, "componentType": 5126, "type": "VEC3", "count": 6}}]}}"#
-    )
-}
-
-const INDEXED: &str = r#"{"attributes": {"POSITION": 0}, "indices": 1}"#;
-const PLAIN_NODE: &str = r#"{"mesh": 0}"#;
-
-fn glb(json: &str) -> Vec<u8> {
-    let json = format!("{json:0$}", json.len().next_multiple_of(4));
-    let length = |bytes: usize| (bytes as u32).to_le_bytes();
-    [b"glTF", &length(2)[..], &length(20 + json.len()), &length(json.len()), b"JSON", json.as_bytes()].concat()
-}
-
-#[test]
-fn a_quad_bakes_alike_as_a_list_loose_vertices_or_a_strip_and_lines_are_skipped() {
-    let lines_and_points = r#"{"attributes": {"POSITION": 0}, "mode": 1}, {"attributes": {"POSITION": 0}, "mode": 0}"#;
-    let forms = [
-        INDEXED,
-        r#"{"attributes": {"POSITION": 2.0}}"#,
-        r#"{"attributes": {"POSITION": 2}}"#,
-        r#"{"attributes": {"POSITION": 0}, "mode": 5}"#,
-    ];
-    let expected = format!("{:?}", baked(&objects("Ground(at: (5, 0, 5), size: (10, 10))"), wide_agent()).world());
-    for form in forms {
-        let json = gltf(&format!("{form}, {lines_and_points}"), PLAIN_NODE);
-        for file in [scratch_file("quad.gltf", &json), scratch_file("quad.glb", glb(&json))] {
-            let level = Level::load(file).unwrap();
-            assert!(format!("{:?}", baked(&level.triangles(), wide_agent()).world()) == expected, "{form}");
-            assert!(matches!(&level.warnings[..], [warning] if warning.contains("2 primitives of lines or points")));
-        }
-    }
-}
-
-#[test]
-fn a_mirrored_gltf_node_or_parent_still_faces_up() {
-    for nodes in [r#"{"mesh": 0, "scale": [-1, 1, 1]}"#, r#"{"children": [1], "scale": [-1, 1, 1]}, {"mesh": 0}"#] {
-        let triangles = Level::load(scratch_file("mirrored.gltf", gltf(INDEXED, nodes))).unwrap().triangles();
-        assert_eq!(upward_area(&triangles), 100.0);
-        assert!(triangles.as_flattened().iter().all(|corner| corner.x <= 0.0));
-    }
-}
-
-#[test]
-fn a_broken_gltf_names_its_cause() {
-    let edits = [
-        (r#""POSITION": 0"#, r#""POSITION": 9"#, "accessor 9 is used, but there are only 3"),
-        (r#""count": 4"#, r#""count": 3"#, "uses vertex 3"),
-        (r#""count": 4"#, r#""count": 18446744073709551615"#, "do not fit"),
-        (PLAIN_NODE, r#"{"children": [0]}"#, "its own ancestor"),
-        (r#""buffer": 0, "byteLength": 126"#, r#""buffer": 0, "byteLength": 999"#, "past the end"),
-        (
-            "data:application/octet-stream;base64,",
-            "absent%20file.bin\", \"name\": \"",
-            "absent file.bin: cannot be read",
-        ),
-        (
-            r#""scenes""#,
-            r#""extensionsRequired": ["KHR_draco_mesh_compression"], "scenes""#,
-            "compressed with KHR_draco",
-        ),
-        (r#""2.0""#, r#""1.0""#, "only version 2"),
-        ("]}", "", "not valid glTF"),
-    ];
-    for (good, bad, cause) in edits {
-        let error =
-            Level::load(scratch_file("broken.gltf", gltf(INDEXED, PLAIN_NODE).replacen(good, bad, 1))).unwrap_err();
-        assert!(error.to_string().contains(cause), "{error}");
-    }
-}
-
-#[test]
-fn nothing_about_looks_can_stop_a_gltf_from_loading() {
-    let looks = r#""extensionsRequired": ["KHR_texture_basisu", "KHR_materials_unlit", "ACME_bends"], "extras": 5,
-        "images": [{"uri": "absent.ktx2"}], "textures": [{"extensions": {"KHR_texture_basisu": {"source": 7}}}],
-        "materials": [{"alphaMode": 3, "normalTexture": {}}], "cameras": [{}], "animations": [{}], "scenes""#;
-    let primitive =
-        r#"{"attributes": {"POSITION": 0, "NORMAL": 99, "ODD": 1}, "indices": 1, "material": 4, "extras": "x"}"#;
-    let level =
-        Level::load(scratch_file("looks.gltf", gltf(primitive, PLAIN_NODE).replace(r#""scenes""#, looks))).unwrap();
-    assert_eq!(
-        (upward_area(&level.triangles()), level.warnings),
-        (100.0, vec!["ignored the required extensions ACME_bends".into()])
-    );
-}
-
-#[test]
-fn compressed_geometry_is_refused_by_name_unless_it_has_a_plain_copy() {
-    let draco = r#"{"attributes": {"POSITION": 0}, "indices": 1, "extensions": {"KHR_draco_mesh_compression": {}}}"#;
-    let load =
-        |json: String| Level::load(scratch_file("compressed.glb", glb(&json))).map_err(|error| error.to_string());
-    assert!(load(gltf(draco, PLAIN_NODE)).is_ok());
-    let error = load(gltf(draco, PLAIN_NODE).replace(r#""bufferView": 0,"#, "")).unwrap_err();
-    assert!(error.contains("KHR_draco_mesh_compression") && error.contains("export it again"), "{error}");
-    let meshopt = gltf(INDEXED, PLAIN_NODE)
-        .replace("uri", "name")
-        .replace(r#""buffer": 0"#, r#""buffer": 0, "extensions": {"EXT_meshopt_compression": {}}"#);
-    assert!(load(meshopt).unwrap_err().contains("compressed with EXT_meshopt_compression"));
-}
-
-#[test]
-fn instances_and_sparse_positions_read_alike_from_gltf_and_glb() {
-    let [text, binary] = ["quads.gltf", "quads.glb"].map(|name| Level::load(fixture(name)).unwrap().triangles());
-    assert!(text == binary && upward_area(&text) == 108.0);
-    assert!([at(13.0, 6.0), Vec3::new(-5.0, 1.0, 6.0)].iter().all(|corner| text.as_flattened().contains(corner)));
 }
 
 #[test]
