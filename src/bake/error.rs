@@ -8,7 +8,7 @@ use crate::common::settings::SettingError;
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum BakeError {
-    /// A setting makes no sense.
+    /// A setting is out of range.
     #[error(transparent)]
     Setting(#[from] SettingError),
 
@@ -16,7 +16,7 @@ pub enum BakeError {
     #[error("triangle {triangle} has a corner that is not a finite number")]
     #[non_exhaustive]
     NotFinite {
-        /// Its index among the triangles given.
+        /// The triangle's index among those that were given.
         triangle: usize,
     },
 
@@ -34,11 +34,11 @@ pub enum BakeError {
         depth: f64,
         /// The cell size that was asked for, in metres.
         cell: f32,
-        /// What there is too much of.
+        /// The quantity that is over its limit, such as "cells".
         what: &'static str,
-        /// How much of it the level needs.
+        /// How much the level needs.
         needed: f64,
-        /// How much of it is allowed.
+        /// How much is allowed.
         limit: f64,
     },
 

@@ -1,43 +1,47 @@
 //! Walkable space that a file gives as it is: a grid, a mesh, or a world that is baked already.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use glam::Vec3;
 
-/// Walkable space that a file gives as it is. It is not eroded, so the agent's size does not change it.
+use crate::world::{NavWorld, Surface};
+
+/// Walkable space that a file gives as it is: a grid, a mesh or a baked world. It is not eroded, so the agent's size
+/// does not change it.
 ///
-/// A [`NavWorld`](crate::NavWorld) converts into one, and keeps its own settings, links and costs.
+/// A [`NavWorld`] converts into one, and keeps its own settings, links and costs.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReadyMade(pub(crate) Layout);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Layout {
-    /// Level triangles that cover exactly the free cells of a grid.
+    /// A grid, as horizontal triangles that cover exactly its free cells.
     Cells {
         size: f32,
         triangles: Vec<[Vec3; 3]>,
     },
     Polygons(Vec<GivenOutline>),
-    Baked(Baked),
+    Baked(BakedWorld),
 }
 
-/// A world that is baked already.
+/// A world from an earlier bake. Two are equal only if one is a clone of the other.
 #[derive(Clone, Debug)]
-pub(crate) struct Baked {
-    /// A `NavWorld`, which levels know nothing of.
-    pub(crate) world: Arc<dyn Any + Send + Sync>,
-    /// The side of a cell, if it was baked from a `.map`.
-    pub(crate) map_cell: Option<f32>,
-}
+pub(crate) struct BakedWorld(pub(crate) Arc<NavWorld>);
 
-impl PartialEq for Baked {
+impl PartialEq for BakedWorld {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.world, &other.world)
+        Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
-/// A convex polygon that turns from +X towards +Z: each corner, with the polygon beyond the side that starts there.
+impl From<NavWorld> for ReadyMade {
+    fn from(world: NavWorld) -> Self {
+        Self(Layout::Baked(BakedWorld(Arc::new(world))))
+    }
+}
+
+/// A convex polygon that winds from +X towards +Z. Each corner has the index of the polygon across the side that starts
+/// there.
 pub(crate) type GivenOutline = Vec<(Vec3, Option<u32>)>;
 
 impl ReadyMade {
@@ -52,17 +56,19 @@ impl ReadyMade {
         }
     }
 
-    /// Whether it is a world that was baked before, which no setting changes.
+    /// Whether this is an already baked world, which no setting changes.
     pub fn is_baked(&self) -> bool {
         matches!(self.0, Layout::Baked(_))
     }
 
-    /// The side of a cell, if it is a `.map`'s.
+    /// The cell size in metres, if this came from a `.map` file.
     pub(crate) fn map_cell(&self) -> Option<f32> {
         match &self.0 {
             Layout::Cells { size, .. } => Some(*size),
             Layout::Polygons(_) => None,
-            Layout::Baked(baked) => baked.map_cell,
+            Layout::Baked(BakedWorld(world)) => {
+                (world.is_ready_made && world.source() == Surface::Grid).then(|| world.settings.cell_size())
+            }
         }
     }
 }
@@ -76,14 +82,14 @@ pub(crate) fn fan(outline: &GivenOutline) -> impl Iterator<Item = [Vec3; 3]> {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Area {
-    /// In order round it.
+    /// The corners, in order round the area.
     pub corners: [Vec3; 4],
-    /// The name of the place that it is part of.
+    /// The name of the place that the area is part of.
     pub place: Option<String>,
     /// Whether players must crouch here.
     pub crouch: bool,
     /// Whether players must jump here.
     pub jump: bool,
-    /// The areas that the file says it leads to, by their index.
+    /// The indices of the areas that this one leads to.
     pub connections: Vec<usize>,
 }

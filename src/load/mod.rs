@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use crate::bake::Screening;
 use crate::common::files::LoadError;
 use crate::common::files::disk::extension;
 use crate::common::geometry::MAX_CELLS_ACROSS;
@@ -46,9 +45,7 @@ impl Level {
         options: &LoadOptions,
         adjust: impl Fn(BakeSettings) -> BakeSettings,
     ) -> Result<Self, LoadError> {
-        let mut screening = Screening::new(&adjust, options.scale);
-        let inspector = Some((&mut screening as _, *options));
-        let mut level = Intake::screened(inspector, |intake| Self::read(source.as_ref(), options, intake))?;
+        let mut level = Self::load_with(source, options)?;
         if !level.ready_made.as_ref().is_some_and(ReadyMade::is_baked) {
             level.settings = adjust(level.settings);
         }

@@ -12,10 +12,10 @@ use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::changes::level_changed;
 use super::gathering::{Gatherer, Sources};
-use super::snapshot::Snapshot;
+use super::snapshot::{LevelBaker, Snapshot};
 use super::times::Stopwatch;
 use super::{AreaCosts, NavSystems};
-use crate::{BakeError, BakeSettings, Baker, NavWorld, Pathfinder, Progress};
+use crate::{BakeError, BakeSettings, NavWorld, Pathfinder, Progress};
 
 pub(super) fn plugin(app: &mut App) {
     let [receive, gather] = [NavSystems::Receive, NavSystems::Gather].map(|set| Stopwatch::new(app, set));
@@ -62,7 +62,7 @@ pub struct Rebake;
 struct Bakery {
     running: Option<RunningBake>,
     /// It is lent to each bake.
-    baker: Option<Baker>,
+    baker: Option<LevelBaker>,
     /// The level and the settings of the latest bake that was started.
     snapshot: Snapshot,
     settings: Option<BakeSettings>,
@@ -71,7 +71,7 @@ struct Bakery {
 }
 
 struct RunningBake {
-    task: Task<(Option<Baker>, Result<NavWorld, BakeError>, Baked)>,
+    task: Task<(Option<LevelBaker>, Result<NavWorld, BakeError>, Baked)>,
     progress: Arc<Progress>,
 }
 
@@ -117,8 +117,8 @@ fn start_bake(
     let shared = progress.clone();
     let task = AsyncComputeTaskPool::get().spawn(async move {
         let began = Instant::now();
-        let mut baker = update.apply(baker, ready_made, &settings);
-        let world = baker.as_mut().map_err(|error| error.clone()).and_then(|baker| baker.bake(&shared));
+        let mut baker = baker.map_or_else(|| LevelBaker::new(ready_made, &settings), Ok);
+        let world = baker.as_mut().map_err(|error| error.clone()).and_then(|baker| baker.bake(update, &shared));
         (baker.ok(), world, Baked { triangles, elapsed: began.elapsed() })
     });
     *bakery = Bakery { running: Some(RunningBake { task, progress }), snapshot, settings: Some(settings), ..default() };

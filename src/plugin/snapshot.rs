@@ -8,11 +8,12 @@ use bevy::math::Affine3A;
 use bevy::prelude::*;
 
 use super::NavReadyMade;
+use crate::bake::ReadyMadeBaker;
 use crate::common::filter::Filter;
 use crate::common::link::Link;
 use crate::common::zone::Zone;
 use crate::level::transformed;
-use crate::{BakeError, BakeSettings, Baker};
+use crate::{BakeError, BakeSettings, Baker, NavWorld, Progress};
 
 /// Something that has moved by less than this share of a cell since it was baked has only jittered.
 const JITTER: f32 = 0.125;
@@ -111,28 +112,35 @@ impl Snapshot {
     }
 }
 
-impl Update {
-    /// Tells a baker, or a new one if there is none.
-    pub(super) fn apply(
-        self,
-        baker: Option<Baker>,
-        ready_made: Option<NavReadyMade>,
-        settings: &BakeSettings,
-    ) -> Result<Baker, BakeError> {
-        let mut baker = match (baker, ready_made) {
-            (Some(baker), _) => baker,
-            (None, Some(ready_made)) => Baker::ready_made(&ready_made.0, settings)?,
-            (None, None) => Baker::new(settings)?,
-        };
-        for (entity, instance) in self.pieces {
-            let placed = instance
-                .iter()
-                .flat_map(|instance| transformed(instance.triangles.iter().copied(), instance.transform));
-            baker.set_piece(entity.to_bits(), placed.collect::<Vec<_>>());
+/// Bakes a level from its geometry, or from its ready-made grid or mesh.
+pub(super) enum LevelBaker {
+    Geometry(Box<Baker>),
+    ReadyMade(ReadyMadeBaker),
+}
+
+impl LevelBaker {
+    pub(super) fn new(ready_made: Option<NavReadyMade>, settings: &BakeSettings) -> Result<Self, BakeError> {
+        Ok(match ready_made {
+            Some(ready_made) => Self::ReadyMade(ReadyMadeBaker::new(&ready_made.0, settings)?),
+            None => Self::Geometry(Baker::new(settings)?.into()),
+        })
+    }
+
+    pub(super) fn bake(&mut self, update: Update, progress: &Progress) -> Result<NavWorld, BakeError> {
+        match self {
+            Self::ReadyMade(baker) => baker.bake(&update.links, update.costs, progress),
+            Self::Geometry(baker) => {
+                for (entity, instance) in update.pieces {
+                    let placed = instance
+                        .iter()
+                        .flat_map(|instance| transformed(instance.triangles.iter().copied(), instance.transform));
+                    baker.set_piece(entity.to_bits(), placed.collect::<Vec<_>>());
+                }
+                baker.set_zones(&update.zones);
+                baker.set_links(&update.links);
+                baker.set_costs(update.costs);
+                baker.bake(progress)
+            }
         }
-        baker.set_zones(&self.zones);
-        baker.set_links(&self.links);
-        baker.set_costs(self.costs);
-        Ok(baker)
     }
 }

@@ -2,7 +2,8 @@
 
 use glam::Vec3;
 
-use crate::bake::{BakeError, Baker};
+use crate::bake::BakeError;
+use crate::bake::Baker;
 use crate::behaviour::Director;
 use crate::common::progress::Progress;
 use crate::crowd::{AgentId, AgentSpec, Crowd, Event};
@@ -29,7 +30,8 @@ pub struct Simulation {
     pub crowd: Crowd,
     /// What they do, and the time of day.
     pub director: Director,
-    baker: Baker,
+    /// `None` for a ready-made level, which has no triangles to bake again.
+    baker: Option<Baker>,
     doors: Vec<Door>,
     movers: Vec<Mover>,
     /// The time for which the doors and movers were last baked.
@@ -46,9 +48,12 @@ impl Simulation {
 
     /// Bakes a level, and puts its NPCs in it.
     pub fn new(level: &Level, seed: u64) -> Result<Self, BakeError> {
-        let mut baker = level.baker()?;
-        let (mut crowd, mut director) =
-            (Crowd::new(&Pathfinder::new(baker.bake(&Progress::default())?), seed), Director::new(seed));
+        let mut baker = level.ready_made.is_none().then(|| level.baker()).transpose()?;
+        let world = match &mut baker {
+            Some(baker) => baker.bake(&Progress::default())?,
+            None => level.bake()?,
+        };
+        let (mut crowd, mut director) = (Crowd::new(&Pathfinder::new(world), seed), Director::new(seed));
         director.clock = level.clock.unwrap_or_default();
         let spec = |npc: &crate::level::Npc| AgentSpec {
             size: npc.size,
@@ -100,6 +105,7 @@ impl Simulation {
 
     fn rebake(&mut self) -> Result<(), BakeError> {
         let now = self.seconds();
+        let Some(baker) = &mut self.baker else { return Ok(()) };
         let before = std::mem::replace(&mut self.baked_at, now);
         let doors = self.doors.iter().map(|door| {
             let leaf = || if door.is_open_at(now) { Vec::new() } else { door.leaf.triangles.clone() };
@@ -111,9 +117,9 @@ impl Simulation {
             .map(|mover| (mover.transform_at(before) != mover.transform_at(now)).then(|| mover.obstacle_at(now)));
         let changed: Vec<_> = (0..).zip(doors.chain(movers)).filter_map(|(key, piece)| Some((key, piece?))).collect();
         if !changed.is_empty() {
-            changed.into_iter().for_each(|(key, triangles)| self.baker.set_piece(key, triangles));
+            changed.into_iter().for_each(|(key, triangles)| baker.set_piece(key, triangles));
             let mut pathfinder = self.crowd.pathfinder().clone();
-            pathfinder.set_world(self.baker.bake(&Progress::default())?);
+            pathfinder.set_world(baker.bake(&Progress::default())?);
             self.crowd.set_pathfinder(&pathfinder);
         }
         Ok(())

@@ -1,0 +1,94 @@
+//! The settings for one agent size, converted to the units that the stages use.
+
+use super::bounds::Bounds;
+use crate::common::geometry::Lattice;
+use crate::common::settings::{AgentSize, BakeSettings};
+
+/// Heights closer than this count as equal, in metres. It lets a step that is exactly as high as the limit pass.
+pub(super) const HEIGHT_TOLERANCE: f32 = 0.002;
+
+/// Lets a slope that is exactly as steep as the limit pass, in degrees.
+const SLOPE_TOLERANCE: f64 = 0.01;
+
+/// Lets a length that is meant to be a whole number of cells round to that number, in cells.
+const CELL_TOLERANCE: f64 = 1e-5;
+
+/// The least Y of a floor's unit normal at any slope limit, so that a vertical face is never floor.
+const VERTICAL_NORMAL_Y: f64 = 1e-6;
+
+/// The widest bevel that is stepped over, in cells. It keeps a tile's margin small when the cells are very fine.
+const MAX_BEVEL_CELLS: i32 = 16;
+
+pub(crate) struct Config {
+    pub(super) lattice: Lattice,
+    pub(super) tile_cells: i32,
+    /// The slope limit, as the least Y of a floor's unit normal.
+    pub(super) min_normal_y: f64,
+    /// The tallest step that the agent can take, in metres.
+    pub(super) step: f32,
+    /// The least headroom that the agent needs, in metres.
+    pub(super) headroom: f32,
+    /// How far every point of a node's cell must be from walls and drops, in cells. It is half a cell less than the
+    /// radius, so that whole cells keep the radius on average.
+    pub(super) clearance: f64,
+    /// The widest bevel that is stepped over, in cells.
+    pub(super) bevel_cells: i32,
+    /// If this is false, contours follow the cells exactly.
+    pub(super) simplifies_contours: bool,
+    /// The highest drop that gets a link, in metres.
+    pub(super) drop: f32,
+    /// The widest gap that gets a link, in cells.
+    pub(super) jump_cells: i32,
+    pub(super) bounds: Option<Bounds>,
+}
+
+impl Config {
+    pub(super) fn new(settings: &BakeSettings, size: AgentSize) -> Self {
+        let AgentSize { radius, height, step, slope } = size;
+        let lattice = Lattice::new(settings.cell_size());
+        let in_cells = |metres: f32| f64::from(metres) / lattice.cell_size();
+        Self {
+            lattice,
+            tile_cells: settings.tile_cells(),
+            min_normal_y: (f64::from(slope) + SLOPE_TOLERANCE).to_radians().cos().max(VERTICAL_NORMAL_Y),
+            step: step + HEIGHT_TOLERANCE,
+            headroom: height - HEIGHT_TOLERANCE,
+            clearance: in_cells(radius) - 0.5 - CELL_TOLERANCE,
+            bevel_cells: ((in_cells(step) - CELL_TOLERANCE).ceil() as i32).min(MAX_BEVEL_CELLS),
+            simplifies_contours: true,
+            drop: settings.drop,
+            jump_cells: (in_cells(settings.jump) + CELL_TOLERANCE) as i32,
+            bounds: settings.bounds.map(|corners| Bounds::new(corners, lattice, HEIGHT_TOLERANCE)),
+        }
+    }
+
+    /// For a file's own grid, whose cells are neither eroded nor simplified.
+    pub(super) fn for_exact_cells(settings: &BakeSettings) -> Self {
+        Self { clearance: 0.0, simplifies_contours: false, ..Self::new(settings, settings.agent) }
+    }
+
+    /// How many cells away an obstacle can erode the floor.
+    pub(super) fn erosion_cells(&self) -> i32 {
+        self.clearance.ceil().max(0.0) as i32
+    }
+
+    /// The most eroded cells that can lie between a node and a ledge, along an axis. A diagonal ledge is the worst.
+    pub(super) fn eroded_band_cells(&self) -> i32 {
+        self.erosion_cells() * 3 / 2 + 2
+    }
+
+    pub(super) fn makes_auto_links(&self) -> bool {
+        self.drop > 0.0 || self.jump_cells > 0
+    }
+
+    /// How far outside a tile its nodes can lead: to a neighbour, or across a jump.
+    pub(super) fn reach_cells(&self) -> i32 {
+        if self.makes_auto_links() { 2 * self.eroded_band_cells() + self.jump_cells } else { 1 }
+    }
+
+    /// How far outside a tile geometry can affect it. A cell within reach may be eroded by a ledge, a ledge is found by
+    /// looking two cells past it, and those cells may be part of a bevel.
+    pub(super) fn margin_cells(&self) -> i32 {
+        self.reach_cells() + self.erosion_cells() + 2 + self.bevel_cells
+    }
+}

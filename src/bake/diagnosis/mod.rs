@@ -1,0 +1,52 @@
+//! Explains a bake: why little is walkable, which floor was rejected, and what each stage made.
+
+mod cause;
+mod rejected;
+mod stages;
+mod trial;
+
+pub use cause::Diagnosis;
+pub use rejected::{Rejection, rejected_floor};
+pub use stages::{BakeStage, Meaning, bake_stages};
+use trial::{SAMPLE_SIZE, Trial};
+
+use crate::level::{Level, UpAxis};
+use crate::world::NavWorld;
+
+impl Level {
+    /// The likely reasons why little or nothing is walkable, or why the level is too large to bake. The list is empty
+    /// for a sound level, and for a ready-made one.
+    ///
+    /// `world` is the level's bake, or `None` if the bake was refused. A sound level costs only a few passes over its
+    /// triangles. A level that looks wrong also costs a few coarse bakes.
+    pub fn diagnose(&self, world: Option<&NavWorld>) -> Vec<Diagnosis> {
+        let settings = world.map_or(self.settings, |world| *world.settings());
+        if self.ready_made.is_some() || settings.validate().is_err() {
+            return Vec::new();
+        }
+        // A very large level is usually one model or one terrain, which need not be copied.
+        let mut pieces: Vec<_> = self.pieces().collect();
+        let triangles = if pieces.len() == 1 { pieces.remove(0) } else { pieces.concat().into() };
+        let mut trial = Trial { triangles, settings };
+        let is_finite = trial.triangles.as_flattened().iter().all(|corner| corner.is_finite());
+        if trial.triangles.is_empty() || !is_finite {
+            return Vec::new();
+        }
+        let is_refused = world.is_none() && !trial.fits(1.0);
+        let size = trial.wrong_size(is_refused);
+        // Trial bakes of a huge level would be slow. Its other faults will show once it can be baked.
+        if is_refused && trial.triangles.len() > SAMPLE_SIZE {
+            return size.into_iter().collect();
+        }
+        if let Some(size) = size {
+            trial = trial.fixed(size);
+        }
+        let other_up = if self.load_options.up == UpAxis::Y { UpAxis::Z } else { UpAxis::Y };
+        if let Some((up, upright)) = trial.wrong_up(other_up) {
+            // Turned upright, the level covers more ground, so its size must be checked again.
+            return size.or_else(|| upright.wrong_size(!upright.fits(1.0))).into_iter().chain([up]).collect();
+        }
+        let area = world.filter(|_| size.is_none()).map(NavWorld::area);
+        size.into_iter().chain(area.and_then(|area| trial.wrong_faces_or_agent(area))).collect()
+    }
+}

@@ -1,0 +1,235 @@
+//! Records a picture and a time for each stage of a bake.
+
+use std::time::{Duration, Instant};
+
+use glam::{DVec2, Vec3};
+
+use crate::bake::config::HEIGHT_TOLERANCE;
+use crate::bake::contours::regions::Regions;
+use crate::bake::error::BakeError;
+use crate::bake::tiles::TileBaker;
+use crate::bake::tiles::pipeline::Stage;
+use crate::bake::walkable::spans::{SpanId, Spans, touching_stack};
+use crate::common::geometry::{Cell, Lattice, Point, ring_pairs};
+use crate::common::progress::Progress;
+use crate::common::settings::BakeSettings;
+use crate::grid::Side;
+
+/// What one stage of a bake made.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct BakeStage {
+    /// The stage's name.
+    pub name: &'static str,
+    /// One line on what the stage does, and what its picture shows.
+    pub summary: &'static str,
+    /// The stage's time over all tiles, on one thread.
+    pub elapsed: Duration,
+    /// Boxes to draw, each as its least and greatest corners. Boxes for floor are flat.
+    pub boxes: Vec<([Vec3; 2], Meaning)>,
+    /// Lines to draw, each as its two ends.
+    pub lines: Vec<([Vec3; 2], Meaning)>,
+}
+
+/// What a box or a line of a [`BakeStage`] stands for. The colours are yours to choose.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Meaning {
+    /// Something in the way.
+    Solid,
+    /// Floor that has passed so far.
+    Floor,
+    /// Floor that this stage rejected.
+    Rejected,
+    /// A member of this group, such as a region or an island. Give each group its own colour.
+    Group(u32),
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    Prepare,
+    Voxelise,
+    Floors,
+    Link,
+    Erode,
+    Regions,
+    Contours,
+    Polygons,
+    Stitch,
+}
+
+/// The name and the summary of each [`Step`], in the same order.
+const STAGES: [(&str, &str); 9] = [
+    ("Prepare", "Finds the closed solids, and assigns the triangles to tiles. The lines are the tiles."),
+    ("Voxelise", "Rasterises the triangles into a heightfield, and fills the solids. The boxes are what is solid."),
+    ("Floors", "Finds the floor under each gap with enough headroom. Red is too steep."),
+    ("Link", "Links each floor to its neighbours. Red lines are sides that cannot be crossed."),
+    ("Erode", "Removes cells too near a wall or a drop, shown in red. The rest is the navgrid."),
+    ("Regions", "Splits each tile into layers that do not overlap, each in its own colour."),
+    ("Contours", "Traces each region, and simplifies its outline."),
+    ("Polygons", "Triangulates each region, and merges the triangles into convex polygons."),
+    ("Stitch", "Joins the tiles, and finds the islands, each in its own colour."),
+];
+
+/// Bakes on one thread, and keeps a picture and a time of each stage.
+pub fn bake_stages(
+    triangles: &[[Vec3; 3]],
+    settings: &BakeSettings,
+    progress: &Progress,
+) -> Result<Vec<BakeStage>, BakeError> {
+    let mut baker = TileBaker::new(settings)?;
+    let stages = STAGES.map(|(name, summary)| BakeStage {
+        name,
+        summary,
+        elapsed: Duration::ZERO,
+        boxes: Vec::new(),
+        lines: Vec::new(),
+    });
+    let mut recorder = Recorder {
+        stages,
+        current: 0,
+        since: Instant::now(),
+        cell_size: Lattice::new(settings.cell_size()).cell_size(),
+    };
+
+    baker.set_piece(0, triangles.to_vec());
+    let keys = baker.dirty_tiles()?;
+    recorder.draw(Step::Prepare, |_| {});
+    progress.begin(keys.len());
+    let baked = keys.iter().map(|&key| progress.part(|| baker.bake_tile(key, |stage| recorder.draw_tile_stage(stage))));
+    let baked = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
+    let grid = baker.stitch(&keys, baked).grid;
+    recorder.draw(Step::Stitch, |recorder| {
+        for id in grid.node_ids() {
+            recorder.cell(grid.nodes[id].cell, [grid.nodes[id].height; 2], Meaning::Group(grid.island(id).0));
+        }
+    });
+    recorder.draw(Step::Prepare, |recorder| {
+        for (key, tile) in grid.tiles.iter() {
+            let height = grid.nodes.slice(tile.nodes.clone()).iter().map(|node| node.height).fold(f32::MAX, f32::min);
+            let corners = Side::ALL.map(|side| ((key + side.first_corner()) * grid.tile_cells).as_dvec2());
+            ring_pairs(&corners).for_each(|(&from, &to)| recorder.line([(from, height), (to, height)], Meaning::Solid));
+        }
+    });
+    Ok(recorder.stages.into())
+}
+
+struct Recorder {
+    stages: [BakeStage; STAGES.len()],
+    current: usize,
+    /// When the last drawing ended. Drawing does not count towards any stage.
+    since: Instant,
+    cell_size: f64,
+}
+
+impl Recorder {
+    fn draw(&mut self, step: Step, draw: impl FnOnce(&mut Self)) {
+        self.current = step as usize;
+        self.stages[self.current].elapsed += self.since.elapsed();
+        draw(self);
+        self.since = Instant::now();
+    }
+
+    fn position(&self, cells: DVec2, height: f32) -> Vec3 {
+        Vec3::new((cells.x * self.cell_size) as f32, height, (cells.y * self.cell_size) as f32)
+    }
+
+    fn cell(&mut self, cell: Cell, [low, high]: [f32; 2], meaning: Meaning) {
+        let corners = [self.position(cell.as_dvec2(), low), self.position(cell.as_dvec2() + 1.0, high)];
+        add_box(&mut self.stages[self.current].boxes, corners, meaning);
+    }
+
+    fn line(&mut self, ends: [(DVec2, f32); 2], meaning: Meaning) {
+        let ends = ends.map(|(cells, height)| self.position(cells, height));
+        self.stages[self.current].lines.push((ends, meaning));
+    }
+
+    fn floors(&mut self, spans: &Spans, meaning: impl Fn(SpanId) -> Option<Meaning>) {
+        for id in spans.within(spans.window.own) {
+            let span = &spans.all[id];
+            if let Some(meaning) = meaning(id) {
+                self.cell(span.cell, [span.top; 2], meaning);
+            }
+        }
+    }
+
+    /// Draws closed loops for each region, at the heights of its nodes.
+    fn loops(&mut self, regions: &Regions, loops: impl Iterator<Item = (u32, Vec<Point>)>) {
+        let heights: rustc_hash::FxHashMap<(u32, Cell), f32> =
+            regions.nodes.iter().map(|node| ((node.region, node.cell), node.height)).collect();
+        for (region, corners) in loops {
+            let height = |corner: Point| {
+                Side::ALL.iter().find_map(|side| heights.get(&(region, corner.as_ivec2() - side.first_corner())))
+            };
+            let corners: Vec<(DVec2, f32)> =
+                corners.into_iter().filter_map(|corner| Some((corner.as_dvec2(), *height(corner)?))).collect();
+            ring_pairs(&corners).for_each(|(&from, &to)| self.line([from, to], Meaning::Solid));
+        }
+    }
+
+    fn draw_tile_stage(&mut self, stage: Stage) {
+        let has_floor = |spans: &Spans, id: SpanId| spans.all[id].floor.is_some();
+        let verdict = |passes: bool| if passes { Meaning::Floor } else { Meaning::Rejected };
+        match stage {
+            Stage::Heightfield(heightfield) => self.draw(Step::Voxelise, |recorder| {
+                for cell in heightfield.window.own.cells() {
+                    let mut rest = heightfield.column(cell);
+                    while let Some(highest) = rest.first() {
+                        let (stack, bottom) = touching_stack(rest, HEIGHT_TOLERANCE, |_| true);
+                        recorder.cell(cell, [bottom, highest.high], Meaning::Solid);
+                        rest = &rest[stack.len()..];
+                    }
+                }
+            }),
+            Stage::Spans(spans) => {
+                self.draw(Step::Floors, |recorder| recorder.floors(spans, |id| Some(verdict(has_floor(spans, id)))))
+            }
+            Stage::Connections(spans, connections) => self.draw(Step::Link, |recorder| {
+                recorder.floors(spans, |id| has_floor(spans, id).then_some(Meaning::Floor));
+                for id in spans.within(spans.window.own).filter(|&id| has_floor(spans, id)) {
+                    let span = &spans.all[id];
+                    for side in Side::ALL.into_iter().filter(|&side| connections.get(id, side).is_none()) {
+                        recorder.line(
+                            [side, side.left()].map(|end| ((span.cell + end.first_corner()).as_dvec2(), span.top)),
+                            Meaning::Rejected,
+                        );
+                    }
+                }
+            }),
+            Stage::Eroded(spans, walkable) => self.draw(Step::Erode, |recorder| {
+                recorder.floors(spans, |id| has_floor(spans, id).then(|| verdict(walkable.has(id))))
+            }),
+            Stage::Regions(regions) => self.draw(Step::Regions, |recorder| {
+                let first = recorder.stages[Step::Regions as usize].boxes.len() as u32;
+                for node in &regions.nodes {
+                    recorder.cell(node.cell, [node.height; 2], Meaning::Group(first + node.region));
+                }
+            }),
+            Stage::Contours(regions, contours) => self.draw(Step::Contours, |recorder| {
+                let loops = (0..).zip(contours).flat_map(|(region, loops)| {
+                    loops.contours.iter().map(move |contour| (region, contour.iter().map(|vertex| vertex.at).collect()))
+                });
+                recorder.loops(regions, loops);
+            }),
+            Stage::Polygons(regions, polygons) => self.draw(Step::Polygons, |recorder| {
+                let loops = polygons
+                    .iter()
+                    .map(|polygon| (polygon.region, polygon.corners.iter().map(|corner| corner.0).collect()));
+                recorder.loops(regions, loops);
+            }),
+        }
+    }
+}
+
+/// Adds a box, or extends a recent box that adjoins it to the west and has the same tag and height.
+pub(crate) fn add_box<Tag: PartialEq>(boxes: &mut Vec<([Vec3; 2], Tag)>, [min, max]: [Vec3; 2], tag: Tag) {
+    /// How many boxes to look back. A column adds one box for each storey, and few levels have more.
+    const LOOK_BACK: usize = 4;
+    let continues = |([start, end], other): &&mut ([Vec3; 2], Tag)| {
+        *other == tag && start.with_x(min.x) == min && *end == max.with_x(min.x)
+    };
+    match boxes.iter_mut().rev().take(LOOK_BACK).find(continues) {
+        Some(([_, end], _)) => *end = max,
+        None => boxes.push(([min, max], tag)),
+    }
+}

@@ -1,0 +1,86 @@
+//! Clips a triangle to a row, a cell or a band of heights.
+
+use glam::DVec3;
+
+pub(crate) const X: usize = 0;
+pub(crate) const Y: usize = 1;
+pub(crate) const Z: usize = 2;
+
+/// Each of the six planes of a box can add one corner to a triangle. The rest is room for rounding.
+const CAPACITY: usize = 12;
+
+/// What is left of a triangle or a segment after clipping. It is convex.
+#[derive(Clone, Copy)]
+pub(crate) struct ClipPolygon {
+    corners: [DVec3; CAPACITY],
+    count: usize,
+}
+
+impl ClipPolygon {
+    const EMPTY: Self = Self { corners: [DVec3::ZERO; CAPACITY], count: 0 };
+
+    pub(crate) fn new(corners: &[DVec3]) -> Self {
+        let mut polygon = Self::EMPTY;
+        corners.iter().for_each(|&corner| polygon.push(corner));
+        polygon
+    }
+
+    pub(crate) fn corners(&self) -> &[DVec3] {
+        &self.corners[..self.count]
+    }
+
+    fn push(&mut self, corner: DVec3) {
+        if let Some(slot) = self.corners.get_mut(self.count) {
+            *slot = corner;
+            self.count += 1;
+        }
+    }
+
+    /// The part from `min` to `max` along an axis, both included.
+    #[inline]
+    pub(crate) fn between<const AXIS: usize>(&self, min: f64, max: f64) -> Self {
+        let mut result = Self::EMPTY;
+        self.corners_between::<AXIS>(min, max, |corner| result.push(corner));
+        result
+    }
+
+    /// The extent along the axis `OF` of what [`between`](Self::between) would return, without building it.
+    #[inline]
+    pub(crate) fn extent_between<const AXIS: usize, const OF: usize>(&self, min: f64, max: f64) -> (f64, f64) {
+        let mut extent = NO_EXTENT;
+        self.corners_between::<AXIS>(min, max, |corner| extent = widen(extent, corner[OF]));
+        extent
+    }
+
+    #[inline]
+    fn corners_between<const AXIS: usize>(&self, min: f64, max: f64, mut visit: impl FnMut(DVec3)) {
+        let Some(mut from) = self.corners().last().copied() else { return };
+        for &to in self.corners() {
+            let (start, end) = (from[AXIS], to[AXIS]);
+            for plane in if start < end { [min, max] } else { [max, min] } {
+                if (start < plane && plane < end) || (end < plane && plane < start) {
+                    let mut crossing = from + (to - from) * ((plane - start) / (end - start));
+                    crossing[AXIS] = plane;
+                    visit(crossing);
+                }
+            }
+            if min <= end && end <= max {
+                visit(to);
+            }
+            from = to;
+        }
+    }
+
+    /// The least and the greatest coordinate along an axis. An empty polygon gives [`NO_EXTENT`].
+    pub(crate) fn extent<const AXIS: usize>(&self) -> (f64, f64) {
+        self.corners().iter().fold(NO_EXTENT, |extent, corner| widen(extent, corner[AXIS]))
+    }
+}
+
+pub(crate) const NO_EXTENT: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
+
+/// Extends a range to include a value. `f64::min` and `f64::max` are slower, because they handle NaN.
+#[inline]
+pub(crate) fn widen((min, max): (f64, f64), value: f64) -> (f64, f64) {
+    (if value < min { value } else { min }, if value > max { value } else { max })
+}

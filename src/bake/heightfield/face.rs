@@ -1,0 +1,106 @@
+//! An input triangle, converted to the bake's units.
+
+use glam::{BVec4A, DVec2, DVec3, DVec4, Vec3, Vec3Swizzles, Vec4};
+
+use crate::bake::config::Config;
+use crate::common::geometry::{CellBounds, Lattice, Point, UNITS_PER_CELL, cell_at, turn};
+
+/// Corners snap to multiples of this many lattice units. That is more than a float's error in a large level.
+pub(crate) const SNAP_UNITS: f64 = 4.0;
+
+/// A triangle with X and Z in cells, and Y in metres.
+///
+/// Corners are snapped, so that a wall that was meant to stand on a cell border is exactly on it.
+#[derive(PartialEq)]
+pub(crate) struct Face {
+    pub(crate) corners: [DVec3; 3],
+    /// The unit normal in the world. It is zero if the triangle has no area.
+    pub(crate) normal: Vec3,
+    /// The normal's Y, or -1 if the face is vertical or faces down.
+    normal_y: f64,
+    /// Whether the face is part of the surface of a closed solid.
+    pub(crate) bounds_solid: bool,
+    /// Twice the signed area in plan, in square lattice units. It is negative when the face looks up.
+    pub(crate) plan_area: i64,
+    /// Metres of rise for each cell travelled.
+    gradient: DVec2,
+}
+
+impl Face {
+    pub(crate) fn new(triangle: [Vec3; 3], lattice: Lattice) -> Self {
+        let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        let corners = triangle.map(|corner| {
+            let plan = (lattice.units(corner) / SNAP_UNITS).round() * SNAP_UNITS / UNITS_PER_CELL as f64;
+            DVec3::new(plan.x, corner.y.into(), plan.y)
+        });
+        let plan_area = turn(lattice_point(corners[0]), lattice_point(corners[1]), lattice_point(corners[2]));
+        let plane = (corners[1] - corners[0]).cross(corners[2] - corners[0]);
+        Self {
+            corners,
+            normal: normal.as_vec3(),
+            normal_y: if plan_area < 0 { normal.y } else { -1.0 },
+            bounds_solid: false,
+            plan_area,
+            gradient: if plan_area == 0 { DVec2::ZERO } else { -plane.xz() / plane.y },
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_walkable(&self, config: &Config) -> bool {
+        self.normal_y >= config.min_normal_y
+    }
+
+    /// The height of the face's plane over a point, in or outside the face.
+    pub(crate) fn plane_height(&self, point: DVec2) -> f32 {
+        (self.corners[0].y + self.gradient.dot(point - self.corners[0].xz())) as f32
+    }
+
+    /// The height of the face's plane at a cell's centre (in all four lanes), and at the middle of each of its sides.
+    #[inline]
+    pub(crate) fn heights_in_cell(&self, centre: DVec2) -> [Vec4; 2] {
+        let (height, half) =
+            (self.corners[0].y + self.gradient.dot(centre - self.corners[0].xz()), self.gradient / 2.0);
+        [Vec4::splat(height as f32), (height + DVec4::new(half.x, half.y, -half.x, -half.y)).as_vec4()]
+    }
+
+    /// Whether the face covers each point of [`heights_in_cell`](Self::heights_in_cell). The face must not be vertical.
+    #[inline]
+    pub(crate) fn covers_in_cell(&self, centre: DVec2) -> [BVec4A; 2] {
+        let inward = self.plan_area.signum() as f64;
+        self.edges().into_iter().fold([BVec4A::TRUE; 2], |[at_centre, at_sides], [a, b]| {
+            let normal = (b - a).xz().perp() * inward;
+            let (depth, half) = (normal.dot(centre - a.xz()), normal / 2.0);
+            let depths = (depth + DVec4::new(half.x, half.y, -half.x, -half.y)).as_vec4();
+            [at_centre & BVec4A::splat(depth >= 0.0), at_sides & depths.cmpge(Vec4::ZERO)]
+        })
+    }
+
+    /// The cells that the face may touch.
+    pub(crate) fn cells(&self) -> CellBounds {
+        let cells = self.corners.map(|corner| CellBounds::of(cell_at(corner.xz() * UNITS_PER_CELL as f64)));
+        cells[0].union(cells[1]).union(cells[2]).grown(1)
+    }
+
+    /// Half the difference in height across one whole cell.
+    pub(crate) fn half_rise(&self) -> f32 {
+        (self.gradient.abs().element_sum() / 2.0) as f32
+    }
+
+    /// Whether the face lies over a point, its edges included.
+    pub(crate) fn covers(&self, point: DVec2) -> bool {
+        let inward = self.plan_area.signum() as f64;
+        let inside = |[a, b]: [DVec3; 2]| (b - a).xz().perp_dot(point - a.xz()) * inward >= 0.0;
+        self.plan_area != 0 && self.edges().into_iter().all(inside)
+    }
+
+    pub(crate) fn edges(&self) -> [[DVec3; 2]; 3] {
+        let [a, b, c] = self.corners;
+        [[a, b], [b, c], [c, a]]
+    }
+}
+
+/// A face corner's plan position, in lattice units.
+pub(crate) fn lattice_point(corner: DVec3) -> Point {
+    (corner.xz() * UNITS_PER_CELL as f64).as_i64vec2()
+}

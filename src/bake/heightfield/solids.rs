@@ -1,0 +1,202 @@
+//! Finds the triangles that enclose a solid, so that no floor appears inside a crate.
+//!
+//! A shell is a connected set of faces, and is closed if its edges all pair up. Only a closed shell has an inside:
+//! guessing at the inside of open geometry would fill rooms. A closed shell that faces inwards is a room, unless it
+//! lies within a solid, where it is a cavity.
+
+use std::hash::BuildHasher;
+
+use glam::{DVec3, I64Vec3};
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::face::{Face, SNAP_UNITS, lattice_point};
+use crate::common::geometry::Lattice;
+use crate::common::union_find::Groups;
+
+/// The closed shells among some faces.
+pub(crate) struct Shells {
+    /// For each face, the index of its shell in `all`.
+    labels: Vec<u32>,
+    /// `None` for a group of faces that is not closed.
+    all: Vec<Option<Shell>>,
+}
+
+impl Shells {
+    /// The closed shells that face outwards.
+    pub(crate) fn solids(&self) -> impl Iterator<Item = &Shell> {
+        self.all.iter().flatten().filter(|shell| shell.volume > 0.0)
+    }
+
+    /// The closed shells that face inwards.
+    pub(crate) fn inward_shells(&self) -> impl Iterator<Item = &Shell> {
+        self.all.iter().flatten().filter(|shell| shell.volume < 0.0)
+    }
+
+    /// Whether every face is part of a solid. If so, no other geometry can change the result.
+    pub(crate) fn is_all_solids(&self) -> bool {
+        self.solids().count() == self.all.len()
+    }
+
+    /// For each face, whether it bounds a solid or a cavity. A cavity may also lie in one of `other_solids`.
+    pub(crate) fn solid_faces(&self, other_solids: &[&Shell]) -> impl Iterator<Item = bool> {
+        let solids: Vec<&Shell> = self.solids().chain(other_solids.iter().copied()).collect();
+        let is_cavity = |shell: &Shell| shell.volume < 0.0 && solids.iter().any(|solid| solid.surrounds(shell));
+        let bounds_solid =
+            |shell: &Option<Shell>| shell.as_ref().is_some_and(|shell| shell.volume > 0.0 || is_cavity(shell));
+        let solid_faces: Vec<bool> = self.all.iter().map(bounds_solid).collect();
+        self.labels.iter().map(move |&label| solid_faces[label as usize])
+    }
+}
+
+/// A quick test by hashing: in a closed shell, each edge is used equally often in both directions. Open surfaces nearly
+/// always fail it.
+pub(crate) fn may_be_closed(faces: &[Face], lattice: Lattice) -> bool {
+    let hash = |from: DVec3, to: DVec3| {
+        let [from, to] = [from, to].map(|end| FxBuildHasher.hash_one(welded(end, lattice)));
+        from.wrapping_mul(to.rotate_left(32))
+    };
+    let edges = faces.iter().flat_map(Face::edges);
+    edges.fold(0u64, |sum, [from, to]| sum.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from))) == 0
+}
+
+pub(crate) fn find_shells(faces: &[&Face], lattice: Lattice) -> Shells {
+    let edges = SharedEdges::new(&weld(faces, lattice));
+    let kept = edges.remove_open_surfaces();
+
+    let mut groups = Groups::new(faces.len());
+    let mut unpaired = Vec::new();
+    for uses in edges.all() {
+        let mut uses = uses.iter().filter(|usage| kept[usage.face as usize]).peekable();
+        let Some(first) = uses.peek().map(|usage| usage.face) else { continue };
+        let balance: i32 = uses.inspect(|usage| groups.join(first, usage.face)).map(EdgeUse::sign).sum();
+        if balance != 0 {
+            unpaired.push(first);
+        }
+    }
+    let (labels, count) = groups.into_labels();
+
+    let mut all: Vec<Option<Shell>> = vec![None; count];
+    for (index, face) in faces.iter().enumerate().filter(|&(index, _)| kept[index]) {
+        all[labels[index] as usize].get_or_insert_with(|| Shell::at(face.corners[0])).add(face.corners);
+    }
+    unpaired.into_iter().for_each(|face| all[labels[face as usize] as usize] = None);
+    Shells { labels, all }
+}
+
+fn welded(corner: DVec3, lattice: Lattice) -> I64Vec3 {
+    lattice_point(corner).extend((corner.y / lattice.metres(SNAP_UNITS)).round() as i64)
+}
+
+/// Numbers the corners by position, since files often repeat a vertex for each face.
+fn weld(faces: &[&Face], lattice: Lattice) -> Vec<[u32; 3]> {
+    let mut numbers: FxHashMap<I64Vec3, u32> = FxHashMap::default();
+    let mut number = |corner: DVec3| {
+        let next = numbers.len() as u32;
+        *numbers.entry(welded(corner, lattice)).or_insert(next)
+    };
+    faces.iter().map(|face| face.corners.map(&mut number)).collect()
+}
+
+#[derive(Clone, Copy)]
+struct EdgeUse {
+    /// The two vertices, lower number first.
+    ends: (u32, u32),
+    reversed: bool,
+    face: u32,
+}
+
+impl EdgeUse {
+    fn sign(&self) -> i32 {
+        if self.reversed { -1 } else { 1 }
+    }
+}
+
+/// Every use of an edge by a face, grouped by edge.
+struct SharedEdges {
+    uses: Vec<EdgeUse>,
+    face_count: usize,
+}
+
+impl SharedEdges {
+    fn new(faces: &[[u32; 3]]) -> Self {
+        let proper = (0..).zip(faces).filter(|&(_, &[a, b, c])| a != b && b != c && c != a);
+        let mut uses: Vec<EdgeUse> = proper
+            .flat_map(|(face, &[a, b, c])| {
+                [(a, b), (b, c), (c, a)].map(|(a, b)| EdgeUse { ends: (a.min(b), a.max(b)), reversed: a > b, face })
+            })
+            .collect();
+        uses.par_sort_unstable_by_key(|usage| (u64::from(usage.ends.0) << 32 | u64::from(usage.ends.1), usage.face));
+        Self { uses, face_count: faces.len() }
+    }
+
+    fn all(&self) -> impl Iterator<Item = &[EdgeUse]> {
+        self.uses.chunk_by(|a, b| a.ends == b.ends)
+    }
+
+    /// Repeatedly removes faces that have an unpaired edge, and returns which faces are left. This separates a crate
+    /// from the ground that shares an edge with it.
+    fn remove_open_surfaces(&self) -> Vec<bool> {
+        let edges: Vec<&[EdgeUse]> = self.all().collect();
+        // For each edge, how many faces run along it forwards and backwards.
+        let mut counts = vec![[0u32; 2]; edges.len()];
+        // A face has three edges, or none if it has no area.
+        let mut sides = vec![([(0, false); 3], 0); self.face_count];
+        for (edge, uses) in edges.iter().enumerate() {
+            for usage in *uses {
+                counts[edge][usize::from(usage.reversed)] += 1;
+                let (all, count) = &mut sides[usage.face as usize];
+                all[*count] = (edge, usage.reversed);
+                *count += 1;
+            }
+        }
+        let mut kept: Vec<bool> = sides.iter().map(|&(_, count)| count > 0).collect();
+        let mut open: Vec<usize> = (0..edges.len()).filter(|&edge| counts[edge].contains(&0)).collect();
+        while let Some(edge) = open.pop() {
+            for usage in edges[edge] {
+                if !std::mem::take(&mut kept[usage.face as usize]) {
+                    continue;
+                }
+                for &(edge, reversed) in &sides[usage.face as usize].0 {
+                    counts[edge][usize::from(reversed)] -= 1;
+                    if counts[edge][usize::from(reversed)] == 0 {
+                        open.push(edge);
+                    }
+                }
+            }
+        }
+        kept
+    }
+}
+
+/// The volume and the bounding box of a closed shell.
+#[derive(Clone)]
+pub(crate) struct Shell {
+    /// A point on the shell. Measuring the volume from here keeps precision far from the origin.
+    anchor: DVec3,
+    /// Positive if the shell faces outwards.
+    volume: f64,
+    min: DVec3,
+    max: DVec3,
+}
+
+impl Shell {
+    fn at(anchor: DVec3) -> Self {
+        Self { anchor, volume: 0.0, min: anchor, max: anchor }
+    }
+
+    fn add(&mut self, [a, b, c]: [DVec3; 3]) {
+        self.volume += (a - self.anchor).dot((b - self.anchor).cross(c - self.anchor));
+        self.min = self.min.min(a).min(b).min(c);
+        self.max = self.max.max(a).max(b).max(c);
+    }
+
+    /// In cells along X and Z, and in metres along Y.
+    pub(crate) fn size(&self) -> DVec3 {
+        self.max - self.min
+    }
+
+    pub(crate) fn surrounds(&self, other: &Self) -> bool {
+        self.min.cmple(other.min).all() && self.max.cmpge(other.max).all()
+    }
+}

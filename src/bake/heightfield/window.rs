@@ -1,0 +1,34 @@
+//! The rectangle of cells that a heightfield covers.
+
+use crate::common::geometry::{Cell, CellBounds};
+
+/// The cells that are being baked, and a margin around them.
+#[derive(Clone, Copy)]
+pub(crate) struct Window {
+    /// The cells that are being baked: all or part of a tile.
+    pub(crate) own: CellBounds,
+    pub(crate) min: Cell,
+    pub(crate) size: Cell,
+}
+
+impl Window {
+    pub(crate) fn max(self) -> Cell {
+        self.min + self.size - 1
+    }
+
+    pub(crate) fn column_count(self) -> usize {
+        self.size.element_product() as usize
+    }
+
+    /// A cell's number within the window, row by row.
+    #[inline]
+    pub(crate) fn column(self, cell: Cell) -> Option<usize> {
+        let (local, size) = ((cell - self.min).as_uvec2(), self.size.as_uvec2());
+        (local.x < size.x && local.y < size.y).then(|| (local.y * size.x + local.x) as usize)
+    }
+
+    /// The cells that are being baked, and those within `reach` of them. `reach` must not exceed the margin.
+    pub(crate) fn within(self, reach: i32) -> CellBounds {
+        self.own.grown(reach)
+    }
+}

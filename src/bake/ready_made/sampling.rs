@@ -1,0 +1,177 @@
+//! Makes a world from a file's own navmesh, with a navgrid that is sampled from it.
+
+use std::ops::Range;
+
+use glam::Vec3;
+use rustc_hash::FxHashMap;
+
+use crate::bake::error::BakeError;
+use crate::bake::tiles::workload::Workload;
+use crate::common::area::AreaType;
+use crate::common::geometry::{Cell, Lattice, cell_at, cell_centre};
+use crate::common::progress::Progress;
+use crate::common::settings::BakeSettings;
+use crate::common::tiling::row_by_row;
+use crate::common::union_find::Groups;
+use crate::grid::{Columns, Exit, LooseTile, Marks, NavGrid, Node, Side, legal_moves};
+use crate::level::{GivenOutline, fan};
+use crate::mesh::{MeshSpot, NavMesh, Outline, PolygonId};
+use crate::world::{Emptiness, NavWorld, Relief};
+
+pub(crate) fn bake(
+    outlines: &[GivenOutline],
+    settings: &BakeSettings,
+    progress: &Progress,
+) -> Result<NavWorld, BakeError> {
+    let lattice = Lattice::new(settings.cell_size());
+    Workload::of(&outlines.iter().flat_map(fan).collect::<Vec<_>>(), lattice.cell_size())?
+        .check(lattice.cell_size())?;
+    progress.begin(1);
+    progress.part(|| from_polygons(outlines, settings, lattice)).ok_or(BakeError::Cancelled)
+}
+
+fn from_polygons(outlines: &[GivenOutline], settings: &BakeSettings, lattice: Lattice) -> NavWorld {
+    let corner = |&(position, beyond): &(Vec3, Option<u32>)| {
+        (lattice.units(position).round().as_i64vec2(), beyond.map(|place| (Cell::ZERO, place)))
+    };
+    let exact =
+        |outline: &Vec<_>| Outline { region: 0, area: AreaType::GROUND, corners: outline.iter().map(corner).collect() };
+    let mesh = NavMesh::of_one_tile(outlines.iter().map(exact).collect());
+    let heights: Vec<f32> = outlines.iter().flatten().map(|(position, _)| position.y).collect();
+    let mut grid = NavGrid::empty(lattice, settings.tile_cells());
+    grid.replace_tiles(Samples::new(&mesh, &heights, &grid).into_tiles(grid.tile_cells));
+    let relief = Relief::of_corners(&mesh, heights);
+    NavWorld {
+        emptiness: outlines.is_empty().then_some(Emptiness::NoTriangles),
+        is_ready_made: true,
+        ..NavWorld::new(*settings, grid, mesh, relief)
+    }
+}
+
+/// The centre of a cell, on the mesh.
+struct Sample {
+    cell: Cell,
+    height: f32,
+    polygon: PolygonId,
+    /// For each side, the visible neighbour's index among the samples, and its storey.
+    links: [Option<(u32, u32)>; 4],
+}
+
+/// One sample for each cell centre that is on the mesh. Each becomes a node.
+struct Samples {
+    /// In the grid's order.
+    all: Vec<Sample>,
+    tiles: Vec<(Cell, Range<u32>)>,
+}
+
+impl Samples {
+    fn new(mesh: &NavMesh, heights: &[f32], grid: &NavGrid) -> Self {
+        let (mut all, mut touching) = (Vec::new(), Vec::new());
+        for polygon in mesh.polygon_ids() {
+            for cell in cells_near(mesh, polygon).filter(|&cell| mesh.contains(polygon, cell_centre(cell))) {
+                // A centre on a portal is sampled once.
+                mesh.touching(MeshSpot { polygon, point: cell_centre(cell) }, &mut touching);
+                if touching.iter().all(|other| other.0 >= polygon.0) {
+                    let height = Relief::blend(mesh, heights, polygon, cell_centre(cell).as_dvec2());
+                    all.push(Sample { cell, height, polygon, links: [None; 4] });
+                }
+            }
+        }
+        let order = |sample: &Sample| (row_by_row(grid.tile_key(sample.cell)), row_by_row(sample.cell));
+        all.sort_by(|a, b| order(a).cmp(&order(b)).then(a.height.total_cmp(&b.height)));
+        let tiles = all.chunk_by(|a, b| order(a).0 == order(b).0).scan(0, |next, tile| {
+            let first = std::mem::replace(next, *next + tile.len() as u32);
+            Some((grid.tile_key(tile[0].cell), first..*next))
+        });
+        let mut samples = Self { tiles: tiles.collect(), all };
+        samples.link(mesh, grid);
+        samples
+    }
+
+    fn of_tile(&self, numbers: &Range<u32>) -> &[Sample] {
+        &self.all[numbers.start as usize..numbers.end as usize]
+    }
+
+    fn link(&mut self, mesh: &NavMesh, grid: &NavGrid) {
+        let index = |(key, numbers): &(Cell, Range<u32>)| {
+            let cells = self.of_tile(numbers).iter().map(|sample| sample.cell);
+            (*key, (numbers.start, Columns::new(*key, grid.tile_cells, cells)))
+        };
+        let columns: FxHashMap<Cell, (u32, Columns)> = self.tiles.iter().map(index).collect();
+        let column = |cell: Cell| {
+            let (first, local) =
+                columns.get(&grid.tile_key(cell)).map_or((0, 0..0), |(first, all)| (*first, all.at(cell)));
+            first + local.start..first + local.end
+        };
+        let spot = |sample: &Sample| MeshSpot { polygon: sample.polygon, point: cell_centre(sample.cell) };
+        let mut crossed = Vec::new();
+        for from in 0..self.all.len() as u32 {
+            for side in [Side::East, Side::North] {
+                let here = &self.all[from as usize];
+                let is_free_and_seen = |&(to, _): &(u32, u32)| {
+                    let there = &self.all[to as usize];
+                    there.links[side.opposite() as usize].is_none()
+                        && (here.polygon == there.polygon || mesh.walk_line(spot(here), spot(there), &mut crossed))
+                };
+                if let Some((to, storey)) = column(here.cell + side.offset()).zip(0..).find(is_free_and_seen) {
+                    self.all[to as usize].links[side.opposite() as usize] =
+                        Some((from, from - column(here.cell).start));
+                    self.all[from as usize].links[side as usize] = Some((to, storey));
+                }
+            }
+        }
+    }
+
+    fn into_tiles(self, tile_cells: i32) -> Vec<(Cell, Option<LooseTile>)> {
+        self.tiles.iter().map(|(key, numbers)| (*key, self.tile(*key, numbers, tile_cells))).collect()
+    }
+
+    fn tile(&self, key: Cell, numbers: &Range<u32>, tile_cells: i32) -> Option<LooseTile> {
+        let link = |from: u32, side: Side| Some(self.all[from as usize].links[side as usize]?.0);
+        let mut connected = Groups::new(numbers.len());
+        let mut exits = Vec::new();
+        let node = |((local, number), sample): ((u32, u32), &Sample)| {
+            let mut links = [0; 4];
+            let mut marks = Marks::default();
+            for side in Side::ALL {
+                match sample.links[side as usize] {
+                    Some((to, _)) if numbers.contains(&to) => {
+                        links[side as usize] = to.wrapping_sub(number);
+                        connected.join(local, to - numbers.start);
+                    }
+                    Some((_, storey)) => exits.push(Exit { node: local, side, storey }),
+                    None => marks = marks.with(Marks::shelter(side), true),
+                }
+            }
+            let Sample { cell, height, .. } = *sample;
+            Node { cell, height, region: 0, links, moves: legal_moves(number, link), area: AreaType::GROUND, marks }
+        };
+        let mut nodes: Vec<Node> = (0..).zip(numbers.clone()).zip(self.of_tile(numbers)).map(node).collect();
+        // A region may overlap itself here, because only a baked mesh looks up nodes by region.
+        let (regions, count) = connected.into_labels();
+        nodes.iter_mut().zip(regions).for_each(|(node, region)| node.region = region);
+        LooseTile::new(key, tile_cells, nodes.into(), exits, vec![None; count])
+    }
+}
+
+/// The cells whose centres may be in a polygon, row by row.
+fn cells_near(mesh: &NavMesh, polygon: PolygonId) -> impl Iterator<Item = Cell> {
+    let [min, max] = mesh.polygons[polygon].bounds.map(|corner| cell_at(corner.as_dvec2()));
+    (min.y..=max.y).flat_map(move |z| {
+        let row = cell_centre(Cell::new(0, z)).y;
+        let crossing = mesh
+            .sides(polygon)
+            .iter()
+            .filter(|edge| edge.from.y != edge.to.y && (edge.from.y - row).signum() != (edge.to.y - row).signum());
+        let columns = crossing.map(|edge| {
+            cell_at(
+                edge.from
+                    .as_dvec2()
+                    .lerp(edge.to.as_dvec2(), (row - edge.from.y) as f64 / (edge.to.y - edge.from.y) as f64),
+            )
+            .x
+        });
+        let (first, last) = columns.fold((i32::MAX, i32::MIN), |(first, last), x| (first.min(x), last.max(x)));
+        (first..=last).map(move |x| Cell::new(x, z))
+    })
+}

@@ -1,0 +1,15 @@
+//! Bakes a level tile by tile, and rebakes only the tiles that a change touches.
+//!
+//! Each tile also looks at a margin of cells around it, and computes the same values there as its neighbour does. So
+//! tile borders do not affect what is walkable, and any tile can be baked again alone.
+
+mod crop;
+mod grid_tile;
+mod layout;
+mod pieces;
+pub(super) mod pipeline;
+mod stitch;
+mod tile_baker;
+pub(super) mod workload;
+
+pub(crate) use tile_baker::TileBaker;

@@ -1,0 +1,214 @@
+//! Holds a level's geometry as pieces that can be added and removed, and finds the tiles that each change touches.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::crop::{KEPT_CELLS, crop};
+use super::layout::TileLayout;
+use super::workload::Workload;
+use crate::bake::bounds::Bounds;
+use crate::bake::error::BakeError;
+use crate::bake::heightfield::face::Face;
+use crate::bake::heightfield::solids::{Shell, find_shells, may_be_closed};
+use crate::common::geometry::{Cell, CellBounds, Lattice};
+
+/// Fewer faces are quicker to process than to hand to another thread.
+const MIN_FACES_PER_THREAD: usize = 1_000;
+
+/// For each tile that has to be baked again, the cells whose geometry has changed.
+#[derive(Default)]
+pub(crate) struct DirtyTiles(pub(crate) FxHashMap<Cell, CellBounds>);
+
+impl DirtyTiles {
+    pub(crate) fn add(&mut self, tile: Cell, cells: CellBounds) {
+        self.0.entry(tile).and_modify(|known| *known = known.union(cells)).or_insert(cells);
+    }
+}
+
+struct Piece {
+    faces: Vec<Face>,
+    workload: Workload,
+    faces_by_tile: FxHashMap<Cell, Vec<u32>>,
+    /// The piece's solids, if it consists of nothing else. Any other piece may form solids together with other pieces.
+    closed_solids: Option<Vec<Shell>>,
+}
+
+impl Piece {
+    fn new(triangles: &[[Vec3; 3]], workload: Workload, lattice: Lattice, layout: TileLayout) -> Self {
+        let mut faces: Vec<Face> = triangles
+            .par_iter()
+            .with_min_len(MIN_FACES_PER_THREAD)
+            .map(|&triangle| Face::new(triangle, lattice))
+            .collect();
+        let shells = || may_be_closed(&faces, lattice).then(|| find_shells(&faces.iter().collect::<Vec<_>>(), lattice));
+        let (shells, faces_by_tile) = if faces.len() < MIN_FACES_PER_THREAD {
+            (shells(), layout.assign_faces(&faces))
+        } else {
+            rayon::join(shells, || layout.assign_faces(&faces))
+        };
+        let closed_solids =
+            shells.filter(|shells| shells.is_all_solids()).map(|shells| shells.solids().cloned().collect());
+        faces.iter_mut().for_each(|face| face.bounds_solid = closed_solids.is_some());
+        Self { faces_by_tile, faces, workload, closed_solids }
+    }
+
+    fn faces_in(&self, tile: Cell) -> impl Iterator<Item = &Face> {
+        self.faces_by_tile.get(&tile).into_iter().flatten().map(|&index| &self.faces[index as usize])
+    }
+}
+
+pub(crate) struct Pieces {
+    lattice: Lattice,
+    layout: TileLayout,
+    bounds: Option<Bounds>,
+    /// Changes that have not been applied yet. A piece with no triangles is to be removed.
+    pending: BTreeMap<u64, Vec<[Vec3; 3]>>,
+    pieces: BTreeMap<u64, Piece>,
+    /// For each tile, the keys of the pieces that overlap it.
+    tiles: FxHashMap<Cell, Vec<u64>>,
+    /// Closed shells that face inwards. Such a shell becomes a cavity if a solid is added around it.
+    inward_shells: Vec<Shell>,
+    /// An upper bound on the workload of all pieces. Removed pieces still count, so that an edit need not add up the
+    /// whole level.
+    workload_bound: Workload,
+}
+
+impl Pieces {
+    pub(crate) fn new(lattice: Lattice, layout: TileLayout, bounds: Option<Bounds>) -> Self {
+        Self {
+            lattice,
+            layout,
+            bounds,
+            pending: BTreeMap::new(),
+            pieces: BTreeMap::new(),
+            tiles: FxHashMap::default(),
+            inward_shells: Vec::new(),
+            workload_bound: Workload::NONE,
+        }
+    }
+
+    pub(crate) fn set(&mut self, key: u64, triangles: Vec<[Vec3; 3]>) {
+        self.pending.insert(key, triangles);
+    }
+
+    pub(crate) fn all_faces(&self) -> impl Iterator<Item = &Face> {
+        self.pieces.values().flat_map(|piece| &piece.faces)
+    }
+
+    pub(crate) fn tile_keys(&self) -> impl Iterator<Item = Cell> {
+        self.tiles.keys().copied()
+    }
+
+    /// A tile's faces, sorted so that the result does not depend on how the level was split into pieces.
+    pub(crate) fn faces_in(&self, tile: Cell) -> Vec<&Face> {
+        let pieces = self.tiles.get(&tile).into_iter().flatten();
+        // The first sort key is stored beside each face, which saves following the pointer in most comparisons.
+        let mut faces: Vec<_> =
+            pieces.flat_map(|key| self.pieces[key].faces_in(tile)).map(|face| (face.corners[0].x, face)).collect();
+        let bits = |face: &Face| face.corners.map(|corner| corner.to_array().map(f64::to_bits));
+        faces.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then_with(|| bits(a.1).cmp(&bits(b.1))));
+        faces.into_iter().map(|(_, face)| face).collect()
+    }
+
+    /// Applies the pending changes, and marks the tiles that they touch. If they exceed a limit, nothing changes.
+    pub(crate) fn apply_pending(&mut self, dirty: &mut DirtyTiles) -> Result<(), BakeError> {
+        if self.pending.is_empty() {
+            return Ok(());
+        }
+        let cell = self.lattice.cell_size();
+        let workloads = self.pending.values().map(|triangles| self.workload(triangles));
+        let workloads: Vec<Workload> = workloads.collect::<Result<_, _>>()?;
+        let mut most = Workload::sum(workloads.iter().copied().chain([self.workload_bound]));
+        if most.check(cell).is_err() {
+            let staying = self.pieces.iter().filter(|(key, _)| !self.pending.contains_key(key));
+            most = Workload::sum(staying.map(|(_, piece)| piece.workload).chain(workloads.iter().copied()));
+            most.check(cell)?;
+        }
+        self.workload_bound = most;
+        let is_first = self.pieces.is_empty();
+
+        let mut replaced = Vec::new();
+        let mut may_change_solids = false;
+        for ((key, triangles), workload) in std::mem::take(&mut self.pending).into_iter().zip(workloads) {
+            let triangles = self.bounds.map(|bounds| crop(&triangles, bounds, KEPT_CELLS)).unwrap_or(triangles);
+            let new = (!triangles.is_empty()).then(|| Piece::new(&triangles, workload, self.lattice, self.layout));
+            let old = self.replace(key, new);
+            may_change_solids |=
+                old.iter().chain(self.pieces.get(&key)).any(|piece| self.may_affect_other_pieces(piece));
+            replaced.push((key, old));
+        }
+        if may_change_solids {
+            self.mark_solid_faces(dirty, |key| replaced.binary_search_by_key(&key, |&(key, _)| key).is_ok());
+        }
+        for (key, old) in &replaced {
+            let versions = [old.as_ref(), self.pieces.get(key)];
+            for &tile in versions.into_iter().flatten().flat_map(|piece| piece.faces_by_tile.keys()) {
+                let [old, new] =
+                    versions.map(|piece| move || piece.into_iter().flat_map(move |piece| piece.faces_in(tile)));
+                let changed = || match is_first {
+                    true => Some(self.layout.cells(tile)),
+                    false => old().chain(new()).map(Face::cells).reduce(CellBounds::union),
+                };
+                if old().ne(new())
+                    && let Some(cells) = changed()
+                {
+                    dirty.add(tile, cells);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Only geometry near the bounds is work, but all that is kept must be in range.
+    fn workload(&self, triangles: &[[Vec3; 3]]) -> Result<Workload, BakeError> {
+        let cell = self.lattice.cell_size();
+        let whole = Workload::of(triangles, cell)?;
+        let Some(bounds) = self.bounds.filter(|bounds| !whole.is_within(bounds.cells)) else { return Ok(whole) };
+        let baked = crop(triangles, bounds, self.layout.tile_cells + self.layout.margin);
+        Ok(Workload::of(&baked, cell)?.with_range_of(Workload::of(&crop(triangles, bounds, KEPT_CELLS), cell)?))
+    }
+
+    fn replace(&mut self, key: u64, new: Option<Piece>) -> Option<Piece> {
+        let old = self.pieces.remove(&key);
+        for tile in old.iter().flat_map(|old| old.faces_by_tile.keys()) {
+            let pieces = self.tiles.entry(*tile).or_default();
+            pieces.retain(|&other| other != key);
+            if pieces.is_empty() {
+                self.tiles.remove(tile);
+            }
+        }
+        if let Some(new) = new {
+            new.faces_by_tile.keys().for_each(|&tile| self.tiles.entry(tile).or_default().push(key));
+            self.pieces.insert(key, new);
+        }
+        old
+    }
+
+    fn may_affect_other_pieces(&self, piece: &Piece) -> bool {
+        let holds_a_room = |solid: &Shell| self.inward_shells.iter().any(|room| solid.surrounds(room));
+        piece.closed_solids.as_ref().is_none_or(|solids| solids.iter().any(holds_a_room))
+    }
+
+    /// Looks for solids among all the open pieces together, since a model is often split by material.
+    fn mark_solid_faces(&mut self, dirty: &mut DirtyTiles, is_new: impl Fn(u64) -> bool) {
+        let open = self.pieces.values().filter(|piece| piece.closed_solids.is_none());
+        let shells = find_shells(&open.flat_map(|piece| &piece.faces).collect::<Vec<_>>(), self.lattice);
+        let solids: Vec<&Shell> =
+            self.pieces.values().filter_map(|piece| piece.closed_solids.as_ref()).flatten().collect();
+        let mut solid_faces = shells.solid_faces(&solids).collect::<Vec<_>>().into_iter();
+        self.inward_shells = shells.inward_shells().cloned().collect();
+        for (&key, piece) in self.pieces.iter_mut().filter(|(_, piece)| piece.closed_solids.is_none()) {
+            let marks = piece.faces.iter_mut().zip(&mut solid_faces);
+            let flipped: Vec<bool> =
+                marks.map(|(face, is_solid)| std::mem::replace(&mut face.bounds_solid, is_solid) != is_solid).collect();
+            if !is_new(key) && flipped.contains(&true) {
+                let touched =
+                    piece.faces_by_tile.iter().filter(|(_, faces)| faces.iter().any(|&face| flipped[face as usize]));
+                touched.for_each(|(&tile, _)| dirty.add(tile, self.layout.cells(tile)));
+            }
+        }
+    }
+}

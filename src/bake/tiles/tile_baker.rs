@@ -1,0 +1,161 @@
+//! Holds a level's triangles and its baked tiles, and brings the tiles up to date.
+
+use std::sync::Arc;
+
+use glam::Vec3;
+use rayon::prelude::*;
+
+use super::layout::TileLayout;
+use super::pieces::{DirtyTiles, Pieces};
+use super::pipeline::{Stage, bake_tile};
+use super::stitch::{BakedTile, StitchedTiles};
+use crate::bake::config::Config;
+use crate::bake::error::BakeError;
+use crate::bake::heightfield::face::Face;
+use crate::bake::walkable::areas::AreaVolume;
+use crate::common::geometry::Cell;
+use crate::common::progress::Progress;
+use crate::common::settings::BakeSettings;
+use crate::common::tiling::row_by_row;
+use crate::common::zone::Zone;
+use crate::world::{Emptiness, NavWorld, Relief};
+
+pub(crate) struct TileBaker {
+    settings: BakeSettings,
+    layout: TileLayout,
+    pieces: Pieces,
+    volumes: Vec<AreaVolume>,
+    dirty: DirtyTiles,
+    /// One for each agent size.
+    configs: Vec<Config>,
+    /// One for each agent size.
+    stitched: Vec<StitchedTiles>,
+}
+
+impl TileBaker {
+    pub(crate) fn new(settings: &BakeSettings) -> Result<Self, BakeError> {
+        settings.validate()?;
+        Ok(Self::with_configs(*settings, settings.sizes().map(|size| Config::new(settings, size)).collect()))
+    }
+
+    pub(crate) fn with_configs(settings: BakeSettings, configs: Vec<Config>) -> Self {
+        let layout = TileLayout::new(&configs);
+        Self {
+            settings,
+            layout,
+            pieces: Pieces::new(configs[0].lattice, layout, configs[0].bounds),
+            volumes: Vec::new(),
+            dirty: DirtyTiles::default(),
+            stitched: configs.iter().map(StitchedTiles::new).collect(),
+            configs,
+        }
+    }
+
+    pub(crate) fn settings(&self) -> &BakeSettings {
+        &self.settings
+    }
+
+    pub(crate) fn set_piece(&mut self, key: u64, triangles: Vec<[Vec3; 3]>) {
+        self.pieces.set(key, triangles);
+    }
+
+    pub(crate) fn set_zones(&mut self, zones: &[Zone]) {
+        let new: Vec<_> = zones.iter().filter_map(|zone| AreaVolume::new(zone, self.configs[0].lattice)).collect();
+        let old = &self.volumes;
+        // Volumes that the two lists share at their start and at their end have not changed.
+        let head = std::iter::zip(old, &new).take_while(|(a, b)| a == b).count();
+        let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(a, b)| a == b).count();
+        for changed in old[head..old.len() - tail].iter().chain(&new[head..new.len() - tail]) {
+            for key in self.pieces.tile_keys().filter(|&key| changed.reaches(self.layout.window(key))) {
+                self.dirty.add(key, self.layout.cells(key));
+            }
+        }
+        self.volumes = new;
+    }
+
+    /// Bakes the dirty tiles in parallel. The world has no links or costs yet.
+    pub(crate) fn bake(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
+        let keys = self.dirty_tiles()?;
+        progress.begin(keys.len());
+        let baked = keys.par_iter().with_max_len(1).map(|&key| progress.part(|| self.bake_tile(key, |_| {})));
+        let baked = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
+        Ok(self.stitch(&keys, baked))
+    }
+
+    /// Applies the changed pieces, and returns the keys of the tiles to bake, row by row.
+    pub(crate) fn dirty_tiles(&mut self) -> Result<Vec<Cell>, BakeError> {
+        self.pieces.apply_pending(&mut self.dirty)?;
+        let mut keys: Vec<Cell> = self.dirty.0.keys().copied().collect();
+        keys.sort_unstable_by_key(|&key| row_by_row(key));
+        Ok(keys)
+    }
+
+    /// Bakes one tile for each agent size. `observe` sees the stages of the first size.
+    pub(crate) fn bake_tile(&self, key: Cell, observe: impl FnMut(Stage)) -> Vec<BakedTile> {
+        let faces = self.faces_in(key);
+        if !self.configs.iter().any(|config| faces.iter().any(|face| face.is_walkable(config))) {
+            return self.configs.iter().map(|_| BakedTile::default()).collect();
+        }
+        self.bake_changed_cells(key, &faces).unwrap_or_else(|| self.bake_whole_tile(key, &faces, observe))
+    }
+
+    /// Rebakes only the cells near a change, or returns `None` if the whole tile must be baked.
+    fn bake_changed_cells(&self, key: Cell, faces: &[&Face]) -> Option<Vec<BakedTile>> {
+        let whole = self.layout.cells(key);
+        let changed = self.dirty.0.get(&key)?.grown(self.layout.margin).overlap(whole);
+        let was_baked = self.stitched.iter().all(|size| size.grid.tiles.at(key).is_some());
+        // Drops and jumps are spaced out over a whole tile.
+        if !was_baked || changed == whole || changed.is_empty() || self.configs[0].makes_auto_links() {
+            return None;
+        }
+        let window = self.layout.window_around(changed);
+        let sizes = bake_tile(key, window, faces, &self.volumes, &self.configs, Some(&self.stitched), |_| {});
+        // Only a bake of the whole tile can tell why the tile has no nodes.
+        sizes.iter().all(|tile| tile.nodes.is_some()).then_some(sizes)
+    }
+
+    pub(crate) fn faces_in(&self, key: Cell) -> Vec<&Face> {
+        self.pieces.faces_in(key)
+    }
+
+    pub(crate) fn bake_whole_tile(&self, key: Cell, faces: &[&Face], observe: impl FnMut(Stage)) -> Vec<BakedTile> {
+        bake_tile(key, self.layout.window(key), faces, &self.volumes, &self.configs, None, observe)
+    }
+
+    /// Puts freshly baked tiles in place of the old ones. `baked` has, for each key, a tile for each agent size.
+    pub(crate) fn stitch(&mut self, keys: &[Cell], mut baked: Vec<Vec<BakedTile>>) -> NavWorld {
+        if !keys.is_empty() {
+            for (size, stitched) in self.stitched.iter_mut().enumerate() {
+                let tiles = baked.iter_mut().map(|sizes| std::mem::take(&mut sizes[size]));
+                stitched.replace(keys.iter().copied().zip(tiles));
+            }
+        }
+        self.dirty = DirtyTiles::default();
+        let others = self.settings.sizes().enumerate().skip(1);
+        let others = others.map(|(size, agent)| Arc::new(self.world(size, self.settings.for_only(agent))));
+        NavWorld { other_sizes: others.collect(), ..self.world(0, self.settings) }
+    }
+
+    fn world(&self, size: usize, settings: BakeSettings) -> NavWorld {
+        let stitched = &self.stitched[size];
+        NavWorld {
+            emptiness: (stitched.grid.tiles.item_count == 0).then(|| self.explain_emptiness(size)),
+            leaps: stitched.auto_links().copied().collect(),
+            ..NavWorld::new(settings, stitched.grid.clone(), stitched.mesh.clone(), Relief::Grid)
+        }
+    }
+
+    fn explain_emptiness(&self, size: usize) -> Emptiness {
+        if self.settings.bounds.is_some() {
+            Emptiness::NoneInBounds
+        } else if self.pieces.all_faces().next().is_none() {
+            Emptiness::NoTriangles
+        } else if !self.pieces.all_faces().any(|face| face.is_walkable(&self.configs[size])) {
+            Emptiness::NoLevelGround
+        } else if !self.stitched[size].has_floor() {
+            Emptiness::NoHeadroom
+        } else {
+            Emptiness::NoRoom
+        }
+    }
+}

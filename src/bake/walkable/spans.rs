@@ -1,0 +1,199 @@
+//! Turns the solid heightfield into open spans, and finds the floor at the bottom of each.
+//!
+//! A gap too low for the agent is as good as solid, so only a gap with enough headroom becomes a span.
+
+use std::ops::Range;
+
+use glam::Vec4;
+
+use crate::bake::config::{Config, HEIGHT_TOLERANCE};
+use crate::bake::heightfield::face::Face;
+use crate::bake::heightfield::window::Window;
+use crate::bake::heightfield::{Fragment, Heightfield};
+use crate::common::geometry::{Cell, CellBounds};
+use crate::common::ids::index_type;
+use crate::grid::Side;
+
+index_type!(pub(crate) SpanId for Span);
+
+/// The open space above a stack of solid fragments.
+pub(crate) struct Span {
+    pub(crate) cell: Cell,
+    /// The highest solid point beneath the space.
+    pub(crate) top: f32,
+    /// The lowest solid point above the space.
+    pub(crate) ceiling: f32,
+    /// `None` if the surface is too steep to stand on.
+    pub(crate) floor: Option<Floor>,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Floor {
+    pub(crate) centre: f32,
+    /// The height in the middle of each side. Steps are measured there, so a ramp has none however coarse the cell.
+    pub(crate) sides: [f32; 4],
+    /// The top of a low, steep obstacle on the floor, or minus infinity if there is none. The agent must step over it
+    /// but cannot stand on it. Otherwise a cliff that straddled two cells would become two steps.
+    pub(crate) step_top: f32,
+    /// Whether the floor is known to cover the whole cell.
+    pub(crate) whole: bool,
+    /// Whether the cell has other floor more than a step lower, either buried or exposed beside this floor.
+    pub(crate) has_lower: bool,
+}
+
+impl Floor {
+    pub(crate) fn is_level(&self) -> bool {
+        self.sides == [self.centre; 4]
+    }
+}
+
+pub(crate) struct Spans {
+    pub(crate) window: Window,
+    /// Row by row, and in each column from the lowest up.
+    pub(crate) all: Vec<Span>,
+    starts: Vec<u32>,
+}
+
+impl Spans {
+    pub(crate) fn new(heightfield: &Heightfield, faces: &[&Face], config: &Config) -> Self {
+        let window = heightfield.window;
+        let mut all = Vec::with_capacity(window.column_count() * 3 / 2);
+        let mut starts = Vec::with_capacity(window.column_count() + 1);
+        let cells = CellBounds { min: window.min, max: window.max() }.cells();
+        for (cell, mut rest) in cells.zip(heightfield.columns()) {
+            let first = all.len();
+            starts.push(first as u32);
+
+            let mut ceiling = f32::INFINITY;
+            while let Some(highest) = rest.first() {
+                let (stack, bottom) = touching_stack(rest, config.headroom, |_| true);
+                all.push(Span { cell, top: highest.high, ceiling, floor: floor_on(stack, cell, faces, config) });
+                (rest, ceiling) = (&rest[stack.len()..], bottom);
+            }
+            if all.len() > first + 1 {
+                all[first..].reverse();
+            }
+        }
+        starts.push(all.len() as u32);
+        let mut spans = Self { window, all, starts };
+        step_over_bevels(&mut spans, config);
+        spans
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = SpanId> + use<> {
+        (0..self.all.len() as u32).map(SpanId)
+    }
+
+    /// The spans in a rectangle of cells, row by row.
+    pub(crate) fn within(&self, CellBounds { min, max }: CellBounds) -> impl Iterator<Item = SpanId> {
+        let start = |x: i32, z: i32, after: usize| {
+            self.window.column(Cell::new(x, z)).map_or(0, |column| self.starts[column + after])
+        };
+        (min.y..max.y + 1).flat_map(move |z| start(min.x, z, 0)..start(max.x, z, 1)).map(SpanId)
+    }
+
+    /// The spans of the column that has this number in the window.
+    #[inline]
+    pub(crate) fn numbered(&self, column: usize) -> Range<u32> {
+        self.starts[column]..self.starts[column + 1]
+    }
+
+    #[inline]
+    pub(crate) fn column(&self, cell: Cell) -> impl Iterator<Item = SpanId> + use<> {
+        self.window.column(cell).map_or(0..0, |column| self.numbered(column)).map(SpanId)
+    }
+}
+
+/// Takes fragments from the top of a column until there is a gap of at least `gap`. Returns them, and their lowest
+/// point. Fragments that fail `is_solid` are taken, but do not close a gap.
+#[inline]
+pub(crate) fn touching_stack(
+    fragments: &[Fragment],
+    gap: f32,
+    is_solid: impl Fn(&Fragment) -> bool,
+) -> (&[Fragment], f32) {
+    let mut bottom = fragments[0].low;
+    let mut length = 1;
+    while let Some(next) = fragments.get(length).filter(|next| bottom - next.high < gap) {
+        if is_solid(next) {
+            bottom = if next.low < bottom { next.low } else { bottom };
+        }
+        length += 1;
+    }
+    (&fragments[..length], bottom)
+}
+
+#[inline]
+fn floor_on(stack: &[Fragment], cell: Cell, faces: &[&Face], config: &Config) -> Option<Floor> {
+    let walkable_face = |fragment: &Fragment| fragment.face(faces).filter(|face| face.is_walkable(config));
+    let top = stack[0].high;
+    let mut within_step = stack.iter().take_while(|fragment| top - fragment.high <= config.step).enumerate();
+    let (first, highest_face) = within_step.find_map(|(index, fragment)| Some((index, walkable_face(fragment)?)))?;
+    let highest = stack[first];
+    // One surface may be several triangles, as where a ramp meets its landing.
+    let (surface, _) = touching_stack(&stack[first..], HEIGHT_TOLERANCE, |fragment| walkable_face(fragment).is_some());
+
+    let is_level = surface.iter().all(|fragment| fragment.low == highest.high || walkable_face(fragment).is_none());
+    let (mut centre, mut sides) = (highest.high, Vec4::splat(highest.high));
+    if !is_level {
+        let middle = cell.as_dvec2() + 0.5;
+        let on = |face: &Face, fragment: &Fragment| {
+            face.heights_in_cell(middle)
+                .map(|heights| heights.max(Vec4::splat(fragment.low)).min(Vec4::splat(fragment.high)))
+        };
+        // The first vector is the height at the centre, and the second has the heights at the four sides.
+        let mut heights = on(highest_face, &highest);
+        if !highest.whole && surface.len() > 1 {
+            let mut beneath = [Vec4::NEG_INFINITY; 2];
+            for (face, fragment) in surface.iter().filter_map(|fragment| Some((walkable_face(fragment)?, fragment))) {
+                let (covered, own) = (face.covers_in_cell(middle), on(face, fragment));
+                beneath = [0, 1].map(|part| Vec4::select(covered[part], beneath[part].max(own[part]), beneath[part]));
+            }
+            heights =
+                [0, 1].map(|part| Vec4::select(beneath[part].cmpgt(Vec4::NEG_INFINITY), beneath[part], heights[part]));
+        }
+        (centre, sides) = (heights[0].x, heights[1]);
+    }
+    let step_top = if top > highest.high + HEIGHT_TOLERANCE { top } else { f32::NEG_INFINITY };
+    let mut beneath = stack[first + surface.len()..].iter();
+    let has_lower =
+        beneath.any(|fragment| highest.high - fragment.low > config.step && walkable_face(fragment).is_some());
+    Some(Floor { centre, sides: sides.into(), step_top, whole: highest.whole, has_lower })
+}
+
+/// Gives a floor to steep spans that are part of one low step, such as a bevelled kerb or a sloped riser.
+fn step_over_bevels(spans: &mut Spans, config: &Config) {
+    let steep = spans.ids().filter(|&id| spans.all[id].floor.is_none());
+    let bridged: Vec<(SpanId, Floor)> = steep
+        .filter_map(|id| {
+            let floor =
+                [Side::East, Side::North].into_iter().find_map(|side| bridge(spans, &spans.all[id], side, config))?;
+            Some((id, floor))
+        })
+        .collect();
+    bridged.into_iter().for_each(|(id, floor)| spans.all[id].floor = Some(floor));
+}
+
+/// Makes a floor for a steep span, if real floor lies near it on both sides and all the heights are within one step.
+fn bridge(spans: &Spans, steep: &Span, axis: Side, config: &Config) -> Option<Floor> {
+    let (mut low, mut high) = (steep.top, steep.top);
+    for side in [axis, axis.opposite()] {
+        let mut distance = 0;
+        loop {
+            distance += 1;
+            if distance > config.bevel_cells {
+                return None;
+            }
+            let mut column = spans.column(steep.cell + side.offset() * distance).map(|id| &spans.all[id]);
+            let next = column.find(|span| (span.top - steep.top).abs() <= config.step)?;
+            let height = next.floor.map_or(next.top, |floor| floor.sides[side.opposite() as usize]);
+            (low, high) = (low.min(height), high.max(height));
+            if high - low > config.step {
+                return None;
+            } else if next.floor.is_some() {
+                break;
+            }
+        }
+    }
+    Some(Floor { centre: steep.top, sides: [low; 4], step_top: high, whole: true, has_lower: false })
+}
