@@ -68,3 +68,8 @@ pub use world::{Emptiness, GridNode, NavWorld, Polygon, PolygonSide, TileChange,
 #[cfg(all(doctest, feature = "sandbox"))]
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+/// Compiles the tutorial's code as a test.
+#[cfg(all(doctest, feature = "sandbox"))]
+#[doc = include_str!("../docs/tutorial.md")]
+struct Tutorial;
