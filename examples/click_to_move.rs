@@ -27,6 +27,7 @@ fn set_up(mut commands: Commands, mut meshes: ResMut<Assets<Mesh>>, mut material
     commands.spawn((DirectionalLight::default(), Transform::from_xyz(1.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y)));
 }
 
+/// Makes the point under the cursor the NPC's goal.
 fn send(
     window: Single<&Window>,
     camera: Single<(&Camera, &GlobalTransform)>,

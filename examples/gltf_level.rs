@@ -1,4 +1,4 @@
-//! A glTF level with a moving obstacle. A block slides from one gateway to the other, and the guard takes the free one.
+//! A glTF level with a moving obstacle. A block slides between two gateways, and a guard uses whichever is free.
 //!
 //! `cargo run --example gltf_level`
 
@@ -24,7 +24,7 @@ fn set_up(
     mut materials: ResMut<Assets<StandardMaterial>>,
     mut commands: Commands,
 ) {
-    // The bake waits for the scene, and takes every mesh in it.
+    // The plugin waits for the scene to load, and then bakes every mesh in it.
     commands.spawn((NavGeometry, WorldAssetRoot(server.load(GltfAssetLabel::Scene(0).from_asset("courtyard.gltf")))));
 
     let mut model = |mesh: Mesh, colour: Color| (Mesh3d(meshes.add(mesh)), MeshMaterial3d(materials.add(colour)));
@@ -39,13 +39,14 @@ fn set_up(
     commands.spawn((DirectionalLight::default(), Transform::from_xyz(-1.0, 3.0, 2.0).looking_at(Vec3::ZERO, Vec3::Y)));
 }
 
-/// Moving it is all that it takes: the tiles that it touches are baked again, off the frame.
+/// Moves the block. The plugin notices, and rebakes the tiles under the block in the background.
 fn slide(mut block: Single<&mut Transform, With<Sliding>>, time: Res<Time>) {
     let along = (12.0 * (0.4 * time.elapsed_secs()).sin()).clamp(-4.0, 4.0);
     block.translation = Vec3::new(-1.0, 1.0, along);
 }
 
-/// Your game needs none of this: Bevy does it with its default feature `reflect_auto_register`, which is off here.
+/// Registers the types in a glTF scene. Your game does not need this: Bevy's default feature `reflect_auto_register`
+/// does it, but this package builds Bevy without that feature.
 fn register_scene_types(app: &mut App) {
     use bevy::camera::{primitives::Aabb, visibility::VisibilityClass};
     use bevy::gltf::{GltfMaterialName, GltfMeshName, GltfSceneName};

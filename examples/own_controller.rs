@@ -1,4 +1,4 @@
-//! An agent that the game's own controller moves. The plugin only says which way it should go.
+//! An agent moved by the game's own character controller. The plugin only supplies a desired velocity.
 //!
 //! `cargo run --no-default-features --features bevy --example own_controller`
 
@@ -8,13 +8,13 @@ use bevy::app::ScheduleRunnerPlugin;
 use bevy::prelude::*;
 use wayglass::plugin::{Arrived, DesiredVelocity, Goal, NavShape, NavSystems, SteerOnly, WayglassPlugin};
 
-/// Stands in for your physics: a body that takes a moment to reach the velocity that it is asked for.
+/// A stand-in for your physics body. It takes a moment to reach the desired velocity.
 #[derive(Component, Default)]
 struct Body {
     velocity: Vec3,
 }
 
-/// In seconds.
+/// How long the body takes to respond to a new desired velocity, in seconds.
 const LAG: f32 = 0.2;
 
 fn main() -> AppExit {

@@ -1,11 +1,11 @@
-//! A path with no engine: load a level, bake it, and ask.
+//! A path with no engine: load a level, bake it, and ask for the path.
 //!
 //! `cargo run --no-default-features --example path`
 
 use wayglass::{Level, Pathfinder};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    // A file's name works too, such as "castle.glb".
+    // "village" is a built-in scene. A file's path, such as "castle.glb", works too.
     let level = Level::load("village")?;
     let pathfinder = Pathfinder::new(level.bake()?);
     let path = pathfinder.find_path(level.places["market"], level.places["balcony"]);

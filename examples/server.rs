@@ -2,7 +2,7 @@
 //!
 //! `cargo run --no-default-features --features bevy --example server`
 //!
-//! Its world was made by `wayglass bake assets/courtyard.gltf -o assets/courtyard.wgnav`.
+//! The world was baked with `wayglass bake assets/courtyard.gltf -o assets/courtyard.wgnav`.
 
 use std::time::Duration;
 
@@ -30,7 +30,7 @@ fn set_up(server: Res<AssetServer>, mut commands: Commands) {
     }
 }
 
-/// A real server would send each `Transform` to its clients here.
+/// Prints each arrival, and exits when all have arrived. A real server would send the transforms to its clients here.
 fn report(
     npcs: Query<&Transform, With<NavAgent>>,
     mut arrivals: MessageReader<Arrived>,
