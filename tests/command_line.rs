@@ -318,34 +318,39 @@ fn bounds_are_applied_before_the_limit_on_size() {
 }
 
 #[test]
-fn a_heavy_level_that_is_too_large_is_not_read_to_its_end() {
-    write("heavy.ron", "(version: 1, objects: [Terrain(size: (20000, 20000), spacing: 10)])");
-    let Outcome { code, error, .. } = wayglass("bake heavy.ron");
-    let parts = ["heavy.ron: with only its first 100", "the limit is 50000000", "try --scale 0.01 or --scale 0.001"];
-    assert!(code == 2 && parts.iter().all(|part| error.contains(part)), "{error}");
-}
-
-#[test]
 #[cfg(target_os = "linux")]
-fn refusals_fit_in_200_megabytes() {
-    let gltf = include_str!("fixtures/quads.gltf").trim_end().strip_suffix('}').unwrap();
-    let image = format!(r#"{gltf}, "extras": "data:image/png;base64,{}"}}"#, "A".repeat(210 << 20));
-    let faces = format!("v 0 0 0\n{}", format!("f{}\n", " 1".repeat(10_000)).repeat(1001));
-    let terrain = "(version: 1, objects: [Terrain(size: (1415, 1415), spacing: 0.64)])".to_owned();
-    for (name, contents, cause) in [
-        ("memory.gltf --scale 9000", image, "the limit is 50000000"),
-        ("memory.ron", terrain, "the limit is 50000000"),
-        ("memory.obj", faces, "10000000 triangles"),
+fn a_small_file_that_expands_hugely_is_refused_under_a_memory_cap() {
+    let scene = |fields: &str| format!("(version: 1, {fields})").into_bytes();
+    let row_of = |object: &str| {
+        let row = r#"Row(prefab: "a", from: (0, 0, 0), to: (9, 0, 0), count: 10000)"#;
+        scene(&format!(r#"prefabs: {{"a": [{object}]}}, objects: [{row}]"#))
+    };
+    let tenfold =
+        |level: usize| format!(r#""{}": [{}],"#, level + 1, format!(r#"Prefab(name: "{level}"),"#).repeat(10));
+    let prefabs: String = (0..12).map(tenfold).collect();
+    write("capped.obj", &format!("v 0 0 0\nv 0 0 1\nv 1 0 0\n{}", "f 1 2 3\n".repeat(6000)));
+    for (extension, contents, cause) in [
+        (
+            "ron",
+            scene(&format!(r#"prefabs: {{"0": [], {prefabs}}}, objects: [Prefab(name: "12")]"#)),
+            "5000000 objects",
+        ),
+        ("ron", row_of("Cylinder(radius: 1, height: 1, sides: 10000)"), "50000000 triangles"),
+        ("ron", row_of(r#"Model(path: "capped.obj")"#), "50000000 triangles"),
+        ("ron", scene("objects: [Terrain(size: (1e5, 1e5))]"), "50000000 triangles"),
+        // This is within the limit on triangles, but not within the cap.
+        ("ron", scene("objects: [Terrain(size: (4900, 4900))]"), "not enough memory for 48020000 triangles"),
+        ("map", "type octile\nheight 2000000000\nwidth 2000000000\nmap\n.".into(), "more than the file has room for"),
+        ("mesh", "mesh 2 4000000000 4000000000 0 0 0".into(), "more than the file has room for"),
+        ("nav", [0xFEED_FACE, 1, u32::MAX].map(u32::to_le_bytes).concat(), "cut short"),
     ] {
-        let file = name.split(' ').next().unwrap();
-        write(file, &contents);
-        // An allocation past the limit ends the process.
-        let script = format!(r#"ulimit -d 195000; "$0" bake {name} --threads 2; code=$?; rm {file}; exit $code"#);
+        let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR"));
+        std::fs::write(folder.join("capped").with_extension(extension), contents).unwrap();
+        let script = format!(r#"ulimit -v 1000000; "$0" bake capped.{extension} --threads 1"#);
         let mut shell = Command::new("sh");
-        shell.args(["-c", &script, env!("CARGO_BIN_EXE_wayglass")]).current_dir(env!("CARGO_TARGET_TMPDIR"));
-        let output = shell.output().unwrap();
+        let output = shell.args(["-c", &script, env!("CARGO_BIN_EXE_wayglass")]).current_dir(folder).output().unwrap();
         let error = String::from_utf8_lossy(&output.stderr);
-        assert!(output.status.code() == Some(2) && error.contains(cause), "{name}: {error}");
+        assert!(output.status.code() == Some(2) && error.contains(cause), "{cause}: {error}");
     }
 }
 

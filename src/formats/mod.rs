@@ -1,12 +1,66 @@
-//! Readers for other programs' file formats.
+//! Readers for other programs' file formats: one file or folder each.
 
-pub(crate) mod files;
 pub(crate) mod gltf;
-pub(crate) mod intake;
+mod intake;
 mod moving_ai;
 mod obj;
 pub(crate) mod points;
 mod polyanya;
 mod source_nav;
 pub(crate) mod text;
-mod words;
+mod tokens;
+
+use std::path::Path;
+
+use glam::Vec3;
+
+use crate::common::files::{Fault, disk};
+use crate::level::Level;
+
+const UNKNOWN_KIND: &str =
+    "this kind of file cannot be read; a level is a .ron, .obj, .gltf, .glb, .map, .mesh, .nav or .wgnav file";
+
+/// The geometry of a model file, in the file's own coordinates.
+#[derive(Debug, Default)]
+pub(crate) struct Model {
+    pub(crate) triangles: Vec<[Vec3; 3]>,
+    /// What the reader skipped.
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Model {
+    fn into_level(self) -> Level {
+        Level { warnings: self.warnings, ..Level::from_triangles(self.triangles) }
+    }
+}
+
+/// Reads a model or a ready-made grid or mesh, choosing the reader by the file's extension.
+pub(crate) fn read(path: &Path) -> Result<Level, Fault> {
+    let level = match disk::extension(path).as_str() {
+        "obj" => collect(path, obj::read)?.into_level(),
+        "gltf" | "glb" => collect(path, gltf::read)?.into_level(),
+        "map" => moving_ai::read(&text::read(path)?)?,
+        "mesh" => polyanya::read(&text::read(path)?)?,
+        "nav" => source_nav::read(&disk::read_file(path)?)?,
+        "ron" => return Err(Fault::new("a scene cannot be a model, in itself or in another scene")),
+        "wgnav" => return Err(Fault::new("a baked world cannot be edited, or used as a model")),
+        "fbx" | "blend" | "dae" | "usd" | "usdz" | "stl" | "ply" | "3ds" => {
+            return Err(Fault::new(format!("{UNKNOWN_KIND}, so export it as .glb")));
+        }
+        _ => return Err(Fault::new(UNKNOWN_KIND)),
+    };
+    if level.parts.iter().all(|part| part.triangles.is_empty()) {
+        let reasons: String = level.warnings.iter().map(|warning| format!("; {warning}")).collect();
+        return Err(Fault::new(format!("the file holds no triangles{reasons}")));
+    }
+    Ok(level)
+}
+
+fn collect(path: &Path, read: fn(&Path, intake::Sink) -> Result<Vec<String>, Fault>) -> Result<Model, Fault> {
+    let mut triangles = Vec::new();
+    let warnings = read(path, &mut |batch| {
+        triangles.extend_from_slice(batch);
+        Ok(())
+    })?;
+    Ok(Model { triangles, warnings })
+}

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::Vec3;
 
-use super::words::Words;
+use super::tokens::Tokens;
 use crate::common::files::{Fault, limits};
 use crate::common::geometry::{MAX_CELLS, MAX_CELLS_ACROSS};
 use crate::common::settings::BakeSettings;
@@ -15,23 +15,23 @@ use crate::level::{Layout, Level, Part, ReadyMade};
 pub(crate) const WALL_HEIGHT: f32 = 1.2;
 
 pub(crate) fn read(text: &str) -> Result<Level, Fault> {
-    let mut words = Words::new(text);
-    words.keyword("type")?;
-    words.keyword("octile")?;
-    words.keyword("height")?;
-    let height = words.count("the height")?;
-    words.keyword("width")?;
-    let width = words.count("the width")?;
+    let mut tokens = Tokens::new(text);
+    tokens.keyword("type")?;
+    tokens.keyword("octile")?;
+    tokens.keyword("height")?;
+    let height = tokens.count("the height")?;
+    tokens.keyword("width")?;
+    let width = tokens.count("the width")?;
     limits::check(height.max(width), MAX_CELLS_ACROSS as usize, "cells along a side")
         .and(limits::check(height.saturating_mul(width), MAX_CELLS as usize, "cells"))
-        .map_err(|fault| fault.on_line(words.line()))?;
-    words.keyword("map")?;
+        .map_err(|fault| fault.on_line(tokens.line()))?;
+    tokens.keyword("map")?;
     let mut rectangles = Rectangles { all: Vec::new(), latest: vec![usize::MAX; width], triangles: 0 };
     for z in 0..height as u32 {
-        rectangles.add_row(z, &read_row(&mut words, width)?);
-        limits::check_triangles(rectangles.triangles).map_err(|fault| fault.on_line(words.line()))?;
+        rectangles.add_row(z, &read_row(&mut tokens, width)?);
+        limits::check_triangles(rectangles.triangles).map_err(|fault| fault.on_line(tokens.line()))?;
     }
-    words.finish()?;
+    tokens.finish()?;
 
     let (mut floor, mut walls) = (Vec::new(), Vec::new());
     for (is_free, x, z) in rectangles.all {
@@ -48,17 +48,17 @@ pub(crate) fn read(text: &str) -> Result<Level, Fault> {
 }
 
 /// Whether each cell is free.
-fn read_row(words: &mut Words, width: usize) -> Result<Vec<bool>, Fault> {
-    let row = words.word("another row")?;
+fn read_row(tokens: &mut Tokens, width: usize) -> Result<Vec<bool>, Fault> {
+    let row = tokens.next("another row")?;
     let is_free = |symbol: char| match symbol {
         '.' | 'G' | 'S' => Ok(true),
         '@' | 'O' | 'T' | 'W' => Ok(false),
-        _ => Err(words.fault(format!("{symbol:?} is neither free (. G S) nor blocked (@ O T W)"))),
+        _ => Err(tokens.fault(format!("{symbol:?} is neither free (. G S) nor blocked (@ O T W)"))),
     };
     let cells: Vec<bool> = row.chars().map(is_free).collect::<Result<_, _>>()?;
     match cells.len() {
         length if length == width => Ok(cells),
-        length => Err(words.fault(format!("this row has {length} cells, but the width is {width}"))),
+        length => Err(tokens.fault(format!("this row has {length} cells, but the width is {width}"))),
     }
 }
 

@@ -1,37 +1,44 @@
-//! Opens a file of any kind as a level. It stands apart from `level` because it knows of bakes and baked worlds.
+//! Opens a level of any kind: a built-in scene, a scene file, another program's format, or a baked world.
 
 use std::path::Path;
 
-use crate::common::files::LoadError;
-use crate::common::files::disk::extension;
+use crate::common::files::{Fault, LoadError, disk};
 use crate::common::geometry::MAX_CELLS_ACROSS;
-use crate::common::settings::BakeSettings;
-use crate::formats::files;
-use crate::formats::intake::Intake;
-use crate::level::{Level, LoadOptions, ReadyMade};
-use crate::scene;
+use crate::common::settings::{BakeSettings, SettingError};
+use crate::level::{Level, LoadOptions, ModelUse, ReadyMade, UpAxis};
 use crate::world::NavWorld;
+use crate::{formats, scene};
+
+/// A baked world's floor is drawn in patches, about this many along a tile. Finer ones would take longer to make than
+/// the world takes to load.
+const PATCHES_PER_TILE: i32 = 8;
+
+/// The smallest side of such a patch, in cells.
+const MIN_PATCH_CELLS: f64 = 8.0;
 
 impl Level {
     /// Reads a `.ron`, `.obj`, `.gltf`, `.glb`, `.map`, `.mesh`, `.nav` or `.wgnav` file, or takes the built-in scene
-    /// of that name. An `.obj` is parsed on rayon's current thread pool.
-    ///
-    /// A heavy level, such as one of more than a million triangles, is read twice: first to see that it is within
-    /// the limits.
+    /// of that name.
     pub fn load(source: impl AsRef<Path>) -> Result<Self, LoadError> {
         Self::load_with(source, &LoadOptions::default())
     }
 
-    /// Like [`load`](Self::load), for a file that is not in metres with Y up. A `.wgnav` always is.
+    /// Like [`load`](Self::load), for a file that is not in metres with Y up. The options do not apply to a `.wgnav`.
     pub fn load_with(source: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
-        Intake::screened(None, |intake| Self::read(source.as_ref(), options, intake))
+        let path = source.as_ref();
+        let mut level = match disk::extension(path).as_str() {
+            "wgnav" => from_baked(NavWorld::load(path)?, options),
+            _ => read_unbaked(path, options).map_err(|fault| fault.in_file(path))?,
+        };
+        level.name_after(path);
+        Ok(level)
     }
 
-    /// Like [`load_with`](Self::load_with), for a level that is of no use unless it bakes. `adjust` turns its own
-    /// settings into those that it gets. A baked world keeps its own.
+    /// Like [`load_with`](Self::load_with), and then passes the level's settings through `adjust`. A baked world keeps
+    /// the settings that it was baked with.
     ///
-    /// A heavy level is refused as soon as the triangles that have been read are past a bake's limits, before it fills
-    /// the memory. Any other is left to [`bake`](Self::bake) to refuse, and to [`diagnose`](Self::diagnose) to explain.
+    /// A level that is too large to bake still loads. [`bake`](Self::bake) refuses it, and
+    /// [`diagnose`](Self::diagnose) explains why.
     ///
     /// ```
     /// use wayglass::Level;
@@ -52,39 +59,52 @@ impl Level {
         Ok(level)
     }
 
-    /// Reads a scene from its text. Paths to models are taken from the working directory.
+    /// Reads a scene from its text. Paths to models are relative to the working directory.
     pub fn from_scene(text: &str) -> Result<Self, LoadError> {
-        let level = Intake::screened(None, |intake| scene::read(text, Path::new(""), intake));
-        level.and_then(Self::checked).map_err(|fault| fault.in_file(Path::new("scene")))
+        scene::read(text, Path::new("")).and_then(Self::checked).map_err(|fault| fault.in_file(Path::new("scene")))
     }
 
     /// The names that [`load`](Self::load) takes in place of a path.
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
-        files::BUILT_IN.iter().map(|&(name, _)| name)
+        scene::BUILT_IN.iter().map(|&(name, _)| name)
     }
+}
 
-    fn read(path: &Path, options: &LoadOptions, intake: &mut Intake) -> Result<Self, LoadError> {
-        let mut level = match extension(path).as_str() {
-            "wgnav" => Self::of_baked(NavWorld::load(path)?, options),
-            _ => crate::formats::files::read(path, options, intake).map_err(|fault| fault.in_file(path))?,
-        };
-        intake.finish(&level).map_err(|fault| fault.in_file(path))?;
-        level.name_after(path);
-        Ok(level)
+fn read_unbaked(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
+    let scale = options.scale;
+    SettingError::check("scale", scale, scale > 0.0 && scale.is_finite(), "more than 0").map_err(Fault::new)?;
+    let mut level = match scene::text_of(path)? {
+        Some(text) => scene::read(&text, disk::folder(path))?,
+        None if disk::extension(path).is_empty() && !path.exists() => {
+            let names = Level::built_in_names().collect::<Vec<_>>().join(", ");
+            let cause = format!("there is no such file or built-in scene; the built-in scenes are: {names}");
+            return Err(Fault::new(cause));
+        }
+        None => {
+            let models = vec![ModelUse { part: 0, path: path.into(), is_reversed: false }];
+            Level { models, ..formats::read(path)? }
+        }
+    };
+    if level.ready_made.is_some() && (options.up != UpAxis::Y || options.flip) {
+        return Err(Fault::new("this kind of file has an up axis of its own, which cannot be changed or flipped"));
     }
+    level.convert(options);
+    level.checked()
+}
 
-    fn of_baked(world: NavWorld, options: &LoadOptions) -> Self {
-        let is_converted = *options != LoadOptions::default();
-        let warning = is_converted.then(|| "a baked world is not scaled, turned or flipped again".to_owned());
-        // The geometry is gone, so the floor stands in for it. Finer patches would take longer than the loading.
-        let patch = f64::from(world.grid.tile_cells / 8).max(8.0);
-        let floor = world.polygons().flat_map(|polygon| {
-            polygon.surface_in_patches(if world.is_ready_made { 2.0 * MAX_CELLS_ACROSS } else { patch })
-        });
-        let mut level = Self::from_triangles(floor.collect());
-        level.warnings.extend(warning);
-        level.settings = world.settings;
-        level.ready_made = Some(world.into());
-        level
+/// A baked world has no source geometry, so its walkable floor stands in for that.
+fn from_baked(world: NavWorld, options: &LoadOptions) -> Level {
+    // A ready-made polygon needs no patches to follow the floor, so its patch is wider than any world.
+    let patch = match world.is_ready_made {
+        true => 2.0 * MAX_CELLS_ACROSS,
+        false => f64::from(world.grid.tile_cells / PATCHES_PER_TILE).max(MIN_PATCH_CELLS),
+    };
+    let mut level =
+        Level::from_triangles(world.polygons().flat_map(|polygon| polygon.surface_in_patches(patch)).collect());
+    if *options != LoadOptions::default() {
+        level.warnings.push("a baked world is not scaled, turned or flipped again".to_owned());
     }
+    level.settings = world.settings;
+    level.ready_made = Some(world.into());
+    level
 }

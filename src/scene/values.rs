@@ -44,7 +44,7 @@ pub(super) fn vec3((x, y, z): Triple) -> Vec3 {
     Vec3::new(x.0, y.0, z.0)
 }
 
-/// To the nearest millimetre, which keeps a saved file readable.
+/// Rounds to the nearest millimetre, which keeps a saved file readable.
 pub(super) fn rounded(value: f32) -> f32 {
     (value * 1000.0).round() / 1000.0 + 0.0
 }
@@ -79,7 +79,7 @@ impl From<Scale> for Vec3 {
     }
 }
 
-/// A point on a route.
+/// A point on a route, a track or an area's outline.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[serde(untagged, expecting = "a stop is a place's name in quotes, or a point as (x, y, z)")]
 pub(super) enum Stop {

@@ -1,7 +1,11 @@
-//! Other programs' file formats, good and bad.
+//! Reading files of every format, good and bad.
 
+mod drafts;
 mod gltf;
+mod limits;
+mod mutations;
 mod obj;
+mod scene;
 #[allow(dead_code)]
 #[path = "../navigation/support/mod.rs"]
 mod support;

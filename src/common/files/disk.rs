@@ -49,8 +49,7 @@ pub(crate) fn open_within(path: &Path, limit: u64) -> Result<(File, u64), Fault>
     if !metadata.is_file() {
         return Err(Fault::new("cannot be read: it is not a file"));
     }
-    let advice = if is_text_model(path) { "; export it as .glb, which may be larger" } else { "" };
-    check_bytes(metadata.len(), limit).map_err(|fault| Fault::new(format!("{}{advice}", fault.cause())))?;
+    check_bytes(metadata.len(), limit)?;
     Ok((File::open(path).map_err(unreadable)?, metadata.len()))
 }
 
@@ -68,10 +67,6 @@ pub(crate) fn unreadable(error: std::io::Error) -> Fault {
 /// In lower case.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-pub(crate) fn is_text_model(path: &Path) -> bool {
-    matches!(extension(path).as_str(), "obj" | "gltf")
 }
 
 pub(crate) fn folder(path: &Path) -> &Path {

@@ -18,90 +18,97 @@ impl LoadError {
 
     /// The line at fault, counted from 1, if the cause is on one line of a text file.
     pub fn line(&self) -> Option<usize> {
-        if let Place::Line(line) = self.fault.place { Some(line) } else { None }
+        if let Location::Line(line) = self.fault.location { Some(line) } else { None }
     }
 
     /// The byte at fault, counted from 0, if the cause is in one part of a binary file.
     pub fn byte(&self) -> Option<usize> {
-        if let Place::Byte(byte) = self.fault.place { Some(byte) } else { None }
+        if let Location::Byte(byte) = self.fault.location { Some(byte) } else { None }
     }
 }
 
 impl fmt::Display for LoadError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = match self.fault.place {
-            Place::Line(line) => format!(", line {line}"),
-            Place::Byte(byte) => format!(", byte {byte}"),
-            Place::Nowhere | Place::Wherever(_) => String::new(),
+        let location = match self.fault.location {
+            Location::Line(line) => format!(", line {line}"),
+            Location::Byte(byte) => format!(", byte {byte}"),
+            Location::Unknown | Location::Text(_) => String::new(),
         };
         let path = self.path.to_string_lossy();
-        write!(formatter, "{}{place}: {}", printable(&path), printable(&self.fault.cause))
+        write!(formatter, "{}{location}: {}", printable(&path), printable(&self.fault.cause))
     }
 }
 
 impl std::error::Error for LoadError {}
 
-/// Text from a file as one line that cannot command a terminal, with the middle left out if it is very long.
+/// How much of each end of a long message is kept, in bytes. A message may quote a name of any length.
+const KEPT_BYTES: usize = 400;
+
+/// Makes text from a file safe to print: one line, with control characters escaped and a very long middle left out.
 pub(crate) fn printable(text: &str) -> String {
-    const KEPT: usize = 400;
-    let (head, tail) = (text.floor_char_boundary(KEPT), text.ceil_char_boundary(text.len().saturating_sub(KEPT)));
+    let head = text.floor_char_boundary(KEPT_BYTES);
+    let tail = text.ceil_char_boundary(text.len().saturating_sub(KEPT_BYTES));
     let parts = if head < tail { [&text[..head], " … ", &text[tail..]] } else { [text, "", ""] };
     let mut line = String::new();
     for symbol in parts.into_iter().flat_map(str::chars) {
-        let reverses = matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if symbol.is_control() || reverses { line.extend(symbol.escape_default()) } else { line.push(symbol) }
+        let changes_direction = matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if symbol.is_control() || changes_direction { line.extend(symbol.escape_default()) } else { line.push(symbol) }
     }
     line
 }
 
-/// What a reader reports. It does not know the file's name.
+/// A reader's error: a cause, and perhaps a location. [`in_file`](Self::in_file) adds the file's name.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Fault {
-    place: Place,
+    location: Location,
     cause: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Place {
-    Nowhere,
+enum Location {
+    Unknown,
     Line(usize),
     Byte(usize),
-    /// On the line that has this text, which has yet to be found.
-    Wherever(String),
+    /// The line that holds this text. A parsed scene has no line numbers, so [`Fault::locate_in`] searches for it.
+    Text(String),
 }
 
 impl Fault {
     pub(crate) fn new(cause: impl fmt::Display) -> Self {
-        Self { place: Place::Nowhere, cause: cause.to_string() }
+        Self { location: Location::Unknown, cause: cause.to_string() }
     }
 
     pub(crate) fn on_line(self, line: usize) -> Self {
-        Self { place: Place::Line(line), ..self }
+        Self { location: Location::Line(line), ..self }
     }
 
     pub(crate) fn at_byte(self, byte: usize) -> Self {
-        Self { place: Place::Byte(byte), ..self }
+        Self { location: Location::Byte(byte), ..self }
     }
 
-    /// Blames the line that uses this name in quotes, unless it is known already what to blame.
-    pub(crate) fn about(self, name: &str) -> Self {
-        self.about_field(&format!("{name:?}"))
+    /// Points at the line that uses this name in quotes, unless the fault has a location already.
+    pub(crate) fn at_name(self, name: &str) -> Self {
+        self.at_field(&format!("{name:?}"))
     }
 
-    /// The same, for a word without quotes.
-    pub(crate) fn about_field(self, field: &str) -> Self {
-        if self.place == Place::Nowhere { Self { place: Place::Wherever(field.to_owned()), ..self } } else { self }
+    /// Points at the line that sets this field, unless the fault has a location already.
+    pub(crate) fn at_field(self, field: &str) -> Self {
+        match self.location {
+            Location::Unknown => Self { location: Location::Text(field.to_owned()), ..self },
+            _ => self,
+        }
     }
 
-    /// Finds the line that it is [`about`](Self::about). A name before a colon is being defined, and not used.
-    pub(crate) fn found_in(self, text: &str) -> Self {
-        let Place::Wherever(sought) = &self.place else { return self };
+    /// Turns a name or a field into a line number, by searching the scene's text.
+    pub(crate) fn locate_in(self, text: &str) -> Self {
+        let Location::Text(sought) = &self.location else { return self };
         let lines = || (1..).zip(text.lines()).filter(|(_, line)| !line.trim_start().starts_with("//"));
-        let is_name = sought.starts_with('"');
-        let uses =
-            |line: &str| line.split(sought.as_str()).skip(1).any(|rest| rest.trim_start().starts_with(':') != is_name);
-        let found =
-            lines().find(|(_, line)| uses(line)).or_else(|| lines().find(|(_, line)| line.contains(sought.as_str())));
+        // A colon follows a field where it is set, but follows a name only where it is defined, not where it is used.
+        let wants_colon = !sought.starts_with('"');
+        let is_use = |after: &str| after.trim_start().starts_with(':') == wants_colon;
+        let found = lines()
+            .find(|(_, line)| line.split(sought.as_str()).skip(1).any(is_use))
+            .or_else(|| lines().find(|(_, line)| line.contains(sought.as_str())));
         match found {
             Some((line, _)) => self.on_line(line),
             None => self,
@@ -113,7 +120,7 @@ impl Fault {
     }
 
     pub(crate) fn without_line(self) -> Self {
-        Self { place: Place::Nowhere, ..self }
+        Self { location: Location::Unknown, ..self }
     }
 
     pub(crate) fn in_file(self, path: &Path) -> LoadError {

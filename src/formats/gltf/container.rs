@@ -47,10 +47,6 @@ impl<'a> Container<'a> {
         Ok(Self { path, json: JsonInFile::survey(&file, json)?, file, blob: Some(blob) })
     }
 
-    pub(super) fn json_bytes(&self) -> u64 {
-        self.json.text_length()
-    }
-
     /// It is read anew each time, to leave the memory to the vertices.
     pub(super) fn json(&self) -> Result<String, Fault> {
         self.json.text(&self.file)

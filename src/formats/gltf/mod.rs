@@ -43,11 +43,6 @@ pub(crate) fn read(path: &Path, sink: Sink) -> Result<Vec<String>, Fault> {
     })
 }
 
-/// How long its JSON is, without what is embedded in it.
-pub(crate) fn json_bytes(path: &Path) -> Result<u64, Fault> {
-    Container::open(path).map(|container| container.json_bytes())
-}
-
 /// Why the reading ended early. A flaw's place in the file is looked up only once the vertices are freed.
 enum Stop {
     Flaw(Flaw),

@@ -2,13 +2,12 @@
 
 use glam::Vec3;
 
-use crate::common::files::limits::{MAX_NAME, MAX_NEIGHBOURS, MAX_READY_MADE_CORNERS};
+use crate::common::files::limits::{MAX_NAME_BYTES, MAX_NEIGHBOURS};
 use crate::common::files::{Bytes, Fault, limits};
 use crate::formats::text;
 
 const MAGIC: u32 = 0xFEED_FACE;
 const LATEST_VERSION: u32 = 16;
-const MAX_AREAS: usize = MAX_READY_MADE_CORNERS / 4;
 
 pub(super) struct NavFile {
     pub(super) places: Vec<String>,
@@ -65,14 +64,12 @@ pub(super) fn parse(bytes: &[u8]) -> Result<NavFile, Fault> {
     let place_count = file.since(5, Reader::u16)?;
     let places = file.list(place_count, |file| {
         let length = file.u16()?;
-        file.check(length as usize, MAX_NAME, "bytes in a place's name")?;
+        file.check(length as usize, MAX_NAME_BYTES, "bytes in a place's name")?;
         Ok(text::decode(file.bytes.take(length as usize)?.to_vec()).trim_end_matches('\0').to_owned())
     })?;
     file.skip_since(12, 1)?; // whether any area has no place
     let area_count = file.u32()?;
-    // A wild count is to be found out by the end of the file, which says more than the limit would.
-    let areas = file.list(area_count.min(MAX_AREAS as u32), Reader::area)?;
-    file.check(area_count as usize, MAX_AREAS, "areas")?;
+    let areas = file.list(area_count, Reader::area)?;
     let ladder_count = file.since(6, Reader::u32)?;
     Ok(NavFile { places, areas, ladders: file.list(ladder_count, Reader::ladder)? })
 }

@@ -6,13 +6,10 @@ use wayglass::{BakeSettings, Level, PathStatus};
 
 use crate::support::clearance::assert_walkable;
 use crate::support::*;
+use crate::upward_area;
 
 fn volume(triangles: &[Triangle]) -> f32 {
     triangles.iter().map(|&[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
-}
-
-fn upward_area(triangles: &[Triangle]) -> f32 {
-    triangles.iter().map(|&[a, b, c]| (b - a).cross(c - a).y.max(0.0) / 2.0).sum()
 }
 
 #[test]
@@ -38,6 +35,21 @@ fn every_solid_is_closed_faces_outwards_and_has_its_volume() {
         for place in ["", "at: (3, 5, -7), scale: (-1, 1, 1),"] {
             assert_near(volume(&objects(&format!("Group({place} objects: [{solid}])"))), expected, 1e-3);
         }
+    }
+}
+
+#[test]
+fn every_point_of_a_wide_terrain_has_the_height_of_all_its_hills() {
+    let hills = [(-600.0, 0.0, 90.0, 0.0), (-88.0, 3.0, 7.5, 2.0), (420.0, -30.0, 25.0, 40.0), (0.0, 0.0, 2e3, 0.0)];
+    let list =
+        hills.map(|(x, z, radius, top)| format!("(at: ({x}, {z}), radius: {radius}, plateau: {top}, height: 2)"));
+    for corner in objects(&format!("Terrain(size: (1200, 30), hills: [{}])", list.join(","))).into_flattened() {
+        let rises = hills.map(|(x, z, radius, top): (f32, f32, f32, f32)| match (corner.x - x).hypot(corner.z - z) {
+            distance if distance <= top => 2.0,
+            distance if distance < radius => 1.0 + ((distance - top) / (radius - top) * std::f32::consts::PI).cos(),
+            _ => 0.0,
+        });
+        assert_near(corner.y, rises.iter().sum::<f32>(), 1e-4);
     }
 }
 
@@ -119,6 +131,15 @@ fn a_scene_places_a_model_from_its_own_folder() {
     let triangles = Level::load(scene).unwrap().triangles();
     assert_near(upward_area(&triangles), 25.0, 1e-4);
     assert!(triangles.as_flattened().contains(&Vec3::new(5.0, 3.0, -5.0)));
+}
+
+#[test]
+fn a_model_that_is_placed_many_times_gives_its_warnings_once() {
+    scratch_file("warned/wire.obj", "v 0 0 0\nv 0 0 1\nv 1 0 0\nl 1 2\nf 1 2 3\n");
+    let copies = r#"Model(path: "wire.obj"),"#.repeat(6);
+    let level = Level::load(scratch_file("warned/scene.ron", format!("(version: 1, objects: [{copies}])"))).unwrap();
+    assert_eq!(level.triangles().len(), 6);
+    assert!(matches!(&level.warnings[..], [warning] if warning.starts_with("wire.obj: skipped 1")));
 }
 
 #[test]

@@ -12,6 +12,7 @@ use super::values::{Cost, Count, Hour, NotNegative, Number, Pair, Positive, Scal
 use crate::common::link::LinkKind;
 use crate::level::{Suggestions, UpAxis};
 
+/// The version of the format that this release reads and writes.
 pub(super) const VERSION: u32 = 1;
 
 /// A name from the palette, or `#rrggbb`.
@@ -122,7 +123,7 @@ placed_object!(Terrain {
     spacing: Option<Positive>,
     heights: Vec<Vec<Number>>,
     hills: Vec<Hill>,
-    /// How far below its origin it is solid. Without this it is only a surface.
+    /// How far below its origin the terrain is solid. Without a depth it is only a surface.
     depth: Option<Positive>,
 });
 
@@ -146,7 +147,7 @@ record!(Hill {
 });
 
 record!(Opening {
-    /// How far along the wall its middle is.
+    /// The distance along the wall to the opening's middle.
     at: Number,
     width: Positive;
     height: Option<Positive>,

@@ -1,10 +1,10 @@
-//! Makes an edit to a scene as its file has it.
+//! Applies an edit to a parsed scene.
 
 use glam::{Quat, Vec3};
 
-use super::edits::{Edit, Item, Obstacle};
-use super::format;
-use super::format::{Object, Scene};
+use super::edit::{Edit, Item, Obstacle};
+use super::schema;
+use super::schema::{Object, Scene};
 use super::values::{NotNegative, Number, Positive, Stop, Triple, rounded, triple, vec3};
 use crate::common::files::Fault;
 use crate::common::link::Link;
@@ -12,30 +12,31 @@ use crate::common::settings::{AgentSize, BakeSettings};
 use crate::common::zone::Zone;
 use crate::level::Level;
 
+/// Added obstacles look like wooden crates.
 const OBSTACLE_COLOUR: &str = "#c98f4e";
 
-fn nth<T>(items: &mut [T], place: usize) -> Result<&mut T, Fault> {
+fn nth<T>(items: &mut [T], index: usize) -> Result<&mut T, Fault> {
     let count = items.len();
-    items.get_mut(place).ok_or_else(|| Fault::new(format!("an edit names number {place} of only {count}")))
+    items.get_mut(index).ok_or_else(|| Fault::new(format!("an edit names number {index} of only {count}")))
 }
 
-fn remove<T>(items: &mut Vec<T>, place: usize) -> Result<(), Fault> {
-    nth(items, place)?;
-    items.remove(place);
+fn remove<T>(items: &mut Vec<T>, index: usize) -> Result<(), Fault> {
+    nth(items, index)?;
+    items.remove(index);
     Ok(())
 }
 
 impl Scene {
-    /// `level` is what the scene has made so far.
+    /// `level` is what the scene built before this edit.
     pub(super) fn apply(&mut self, edit: Edit, level: &Level) -> Result<(), Fault> {
         match edit {
             Edit::AddObstacle { shape, at } => self.objects.push(shape.object(triple(at))),
             Edit::AddDoor([from, to]) => {
-                self.doors.push(format::Door { from: triple(from), to: triple(to), ..Default::default() })
+                self.doors.push(schema::Door { from: triple(from), to: triple(to), ..Default::default() })
             }
             Edit::AddZone(zone) => self.areas.push(self.zone(&zone, level)?),
             Edit::AddLink(Link { from, to, kind, two_way, cost }) => {
-                self.links.push(format::Link {
+                self.links.push(schema::Link {
                     kind,
                     from: triple(from),
                     to: triple(to),
@@ -46,7 +47,7 @@ impl Scene {
             Edit::AddNpc(at, route) => {
                 let mut names = (1..).map(|number| format!("Newcomer {number}"));
                 let name = names.find(|name| level.npcs.iter().all(|npc| npc.name != *name)).unwrap_or_default();
-                self.npcs.push(format::Npc {
+                self.npcs.push(schema::Npc {
                     name,
                     route: self.route(route, &level.npcs),
                     at: Some(self.stop(at)),
@@ -60,7 +61,7 @@ impl Scene {
             Edit::Remove(item) => self.remove_item(item, level)?,
             Edit::SetDoor(door, is_open) => nth(&mut self.doors, door)?.open = is_open,
             Edit::SetRoute(npc, route) => {
-                let (entry, route) = (self.single_out(npc, level)?, self.route(route, &level.npcs));
+                let (entry, route) = (self.split_group(npc, level)?, self.route(route, &level.npcs));
                 self.npcs[entry].route = route;
             }
             Edit::SetSettings(settings) => self.set_settings(&settings),
@@ -68,9 +69,9 @@ impl Scene {
         Ok(())
     }
 
-    fn zone(&self, zone: &Zone, level: &Level) -> Result<format::Zone, Fault> {
+    fn zone(&self, zone: &Zone, level: &Level) -> Result<schema::Zone, Fault> {
         let kind = level.area_types().find(|&(area, _)| area == zone.area);
-        Ok(format::Zone {
+        Ok(schema::Zone {
             kind: kind
                 .ok_or_else(|| Fault::new(format!("the scene has no name for the area type {:?}", zone.area)))?
                 .1
@@ -82,29 +83,36 @@ impl Scene {
     }
 
     fn set_settings(&mut self, settings: &BakeSettings) {
-        let (own, agent, usual) = (&mut self.settings, settings.agent, AgentSize::default());
-        let unusual = |value: f32, usual: f32| Some(value).filter(|&value| value != usual);
-        (own.radius, own.height) = (unusual(agent.radius, usual.radius), unusual(agent.height, usual.height));
-        (own.step, own.slope) = (unusual(agent.step, usual.step), unusual(agent.slope, usual.slope));
+        let (own, agent, default) = (&mut self.settings, settings.agent, AgentSize::default());
+        let if_changed = |value: f32, default: f32| Some(value).filter(|&value| value != default);
+        (own.radius, own.height) = (if_changed(agent.radius, default.radius), if_changed(agent.height, default.height));
+        (own.step, own.slope) = (if_changed(agent.step, default.step), if_changed(agent.slope, default.slope));
         (own.cell, own.tile, own.drop, own.jump) = (settings.cell, settings.tile, settings.drop, settings.jump);
         own.bounds = settings.bounds.map(|corners| corners.map(triple).into());
     }
 
-    fn move_item(&mut self, item: Item, level: &Level, turn: f32, carry: &dyn Fn(Vec3) -> Vec3) -> Result<(), Fault> {
-        let carry_all =
-            |points: [&mut Triple; 2]| points.into_iter().for_each(|point| *point = triple(carry(vec3(*point))));
-        let stops = |points: &[Vec3]| points.iter().map(|&point| Stop::Point(triple(carry(point)))).collect();
+    /// `transform` moves a point, and `turn` is its rotation in degrees.
+    fn move_item(
+        &mut self,
+        item: Item,
+        level: &Level,
+        turn: f32,
+        transform: &dyn Fn(Vec3) -> Vec3,
+    ) -> Result<(), Fault> {
+        let move_all =
+            |points: [&mut Triple; 2]| points.into_iter().for_each(|point| *point = triple(transform(vec3(*point))));
+        let stops = |points: &[Vec3]| points.iter().map(|&point| Stop::Point(triple(transform(point)))).collect();
         match item {
-            Item::Object(object) => nth(&mut self.objects, object)?.move_by(turn, carry),
-            Item::Door(door) => nth(&mut self.doors, door).map(|door| carry_all([&mut door.from, &mut door.to]))?,
-            Item::Link(link) => nth(&mut self.links, link).map(|link| carry_all([&mut link.from, &mut link.to]))?,
+            Item::Object(object) => nth(&mut self.objects, object)?.move_by(turn, transform),
+            Item::Door(door) => nth(&mut self.doors, door).map(|door| move_all([&mut door.from, &mut door.to]))?,
+            Item::Link(link) => nth(&mut self.links, link).map(|link| move_all([&mut link.from, &mut link.to]))?,
             Item::Mover(mover) => {
                 nth(&mut self.movers, mover).map(|own| own.track = stops(&level.movers[mover].track))?
             }
             Item::Zone(zone) => nth(&mut self.areas, zone).map(|own| own.points = stops(&level.zones[zone].points))?,
             Item::Npc(npc) => {
-                let entry = self.single_out(npc, level)?;
-                self.npcs[entry].at = Some(Stop::Point(triple(carry(level.npcs[npc].start))));
+                let entry = self.split_group(npc, level)?;
+                self.npcs[entry].at = Some(Stop::Point(triple(transform(level.npcs[npc].start))));
             }
         }
         Ok(())
@@ -118,11 +126,11 @@ impl Scene {
             Item::Zone(zone) => remove(&mut self.areas, zone),
             Item::Link(link) => remove(&mut self.links, link),
             Item::Npc(npc) => {
-                let entry = self.single_out(npc, level)?;
-                let gone = self.npcs.remove(entry).name;
+                let entry = self.split_group(npc, level)?;
+                let removed = self.npcs.remove(entry).name;
                 for other in &mut self.npcs {
-                    use format::Route::*;
-                    if matches!(&other.route, Chase(name) | Escort(name) | Formation { leader: name, .. } | Cover { from: name, .. } if *name == gone)
+                    use schema::Route::*;
+                    if matches!(&other.route, Chase(name) | Escort(name) | Formation { leader: name, .. } | Cover { from: name, .. } if *name == removed)
                     {
                         other.route = Stand;
                     }
@@ -132,24 +140,26 @@ impl Scene {
         }
     }
 
-    /// Gives an NPC an entry of its own that says where it starts, and returns that entry's place.
-    fn single_out(&mut self, npc: usize, level: &Level) -> Result<usize, Fault> {
+    /// Splits an NPC's group into one entry for each member, each with its own start. Returns the index of the NPC's
+    /// entry.
+    fn split_group(&mut self, npc: usize, level: &Level) -> Result<usize, Fault> {
         let mut first = 0;
         for entry in 0..self.npcs.len() {
-            let shared = self.npcs[entry].clone();
-            if npc < first + shared.head_count() {
-                let alone = |member: &crate::level::Npc| format::Npc {
+            let group = self.npcs[entry].clone();
+            if npc < first + group.member_count() {
+                let entry_for = |member: &crate::level::Npc| schema::Npc {
                     name: member.name.clone(),
                     at: Some(self.stop(member.start)),
                     count: None,
                     spread: None,
-                    ..shared.clone()
+                    ..group.clone()
                 };
-                let members: Vec<format::Npc> = level.npcs[first..][..shared.head_count()].iter().map(alone).collect();
+                let members: Vec<schema::Npc> =
+                    level.npcs[first..][..group.member_count()].iter().map(entry_for).collect();
                 self.npcs.splice(entry..=entry, members);
                 return Ok(entry + npc - first);
             }
-            first += shared.head_count();
+            first += group.member_count();
         }
         Err(Fault::new(format!("an edit names NPC {npc} of only {first}")))
     }
@@ -159,13 +169,13 @@ impl Obstacle {
     fn object(self, at: Triple) -> Object {
         let colour = Some(OBSTACLE_COLOUR.to_owned());
         match self {
-            Self::Box(size) => Object::Box(format::Block {
+            Self::Box(size) => Object::Box(schema::Block {
                 size: size.to_array().map(Positive).into(),
                 at,
                 colour,
                 ..Default::default()
             }),
-            Self::Cylinder(radius, height) => Object::Cylinder(format::Cylinder {
+            Self::Cylinder(radius, height) => Object::Cylinder(schema::Cylinder {
                 radius: NotNegative(radius),
                 height: Positive(height),
                 at,
@@ -177,23 +187,23 @@ impl Obstacle {
 }
 
 impl Object {
-    fn move_by(&mut self, degrees: f32, carry: &dyn Fn(Vec3) -> Vec3) {
+    fn move_by(&mut self, degrees: f32, transform: &dyn Fn(Vec3) -> Vec3) {
         let (at, turn) = match self {
-            Self::Ground(format::Ground { at, turn, .. })
-            | Self::Terrain(format::Terrain { at, turn, .. })
-            | Self::Box(format::Block { at, turn, .. })
-            | Self::Roof(format::Block { at, turn, .. })
-            | Self::Cylinder(format::Cylinder { at, turn, .. })
-            | Self::Ramp(format::Ramp { at, turn, .. })
-            | Self::Stairs(format::Stairs { at, turn, .. })
-            | Self::Prism(format::Prism { at, turn, .. })
-            | Self::Wall(format::Wall { at, turn, .. })
-            | Self::Model(format::Model { at, turn, .. })
-            | Self::Group(format::Group { at, turn, .. })
-            | Self::Prefab(format::Prefab { at, turn, .. })
-            | Self::Row(format::Row { at, turn, .. }) => (at, turn),
-            Self::Decor(objects) => return objects.iter_mut().for_each(|object| object.move_by(degrees, carry)),
+            Self::Ground(schema::Ground { at, turn, .. })
+            | Self::Terrain(schema::Terrain { at, turn, .. })
+            | Self::Box(schema::Block { at, turn, .. })
+            | Self::Roof(schema::Block { at, turn, .. })
+            | Self::Cylinder(schema::Cylinder { at, turn, .. })
+            | Self::Ramp(schema::Ramp { at, turn, .. })
+            | Self::Stairs(schema::Stairs { at, turn, .. })
+            | Self::Prism(schema::Prism { at, turn, .. })
+            | Self::Wall(schema::Wall { at, turn, .. })
+            | Self::Model(schema::Model { at, turn, .. })
+            | Self::Group(schema::Group { at, turn, .. })
+            | Self::Prefab(schema::Prefab { at, turn, .. })
+            | Self::Row(schema::Row { at, turn, .. }) => (at, turn),
+            Self::Decor(objects) => return objects.iter_mut().for_each(|object| object.move_by(degrees, transform)),
         };
-        (*at, *turn) = (triple(carry(vec3(*at))), Number(rounded((turn.0 + degrees) % 360.0)));
+        (*at, *turn) = (triple(transform(vec3(*at))), Number(rounded((turn.0 + degrees) % 360.0)));
     }
 }

@@ -9,7 +9,7 @@ use crate::common::zone::Zone;
 use crate::level::Level;
 use crate::level::Route;
 
-/// Something in a scene, by its place in the [`Level`]'s list of such things.
+/// Something in a scene, by its index in the [`Level`]'s list of such things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Item {
@@ -37,13 +37,13 @@ pub enum Obstacle {
     Cylinder(f32, f32),
 }
 
-/// A change to a [`Draft`](super::Draft). Whatever is added comes last in its list. Points are rounded to millimetres.
+/// A change to a [`Draft`](super::Draft). An added item comes last in its list. Points are rounded to millimetres.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Edit {
     /// Adds an object.
     AddObstacle {
-        /// What it is.
+        /// Its shape and size.
         shape: Obstacle,
         /// The middle of its base.
         at: Vec3,
@@ -67,12 +67,12 @@ pub enum Edit {
         /// In metres.
         shift: Vec3,
     },
-    /// Removes something. NPCs that had to do with a removed NPC stand still.
+    /// Removes something. NPCs whose routes name a removed NPC then stand still.
     Remove(Item),
-    /// Makes one of the doors open at first, or shut.
+    /// Sets whether the door with this index starts open.
     SetDoor(usize, bool),
-    /// Gives one of the NPCs something else to do.
+    /// Replaces the route of the NPC with this index.
     SetRoute(usize, Route),
-    /// Replaces the settings, all but the other sizes.
+    /// Replaces the settings, except for the other agent sizes.
     SetSettings(BakeSettings),
 }
