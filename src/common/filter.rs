@@ -45,7 +45,7 @@ impl Filter {
     }
 
     /// This, with whatever another sets or forbids laid over it.
-    pub(crate) fn under(self, other: Self) -> Self {
+    pub(crate) fn overridden_by(self, other: Self) -> Self {
         let costs =
             std::array::from_fn(|area| if other.costs[area] > 0.0 { other.costs[area] } else { self.costs[area] });
         Self { costs, links: self.links | other.links }

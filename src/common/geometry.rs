@@ -164,7 +164,7 @@ pub(crate) fn best_crossing(a: DVec2, b: DVec2, from: DVec2, to: DVec2) -> DVec2
 }
 
 /// Whether a point is within an outline of any shape.
-pub(crate) fn surrounds(outline: &[DVec2], point: DVec2) -> bool {
+pub(crate) fn outline_contains(outline: &[DVec2], point: DVec2) -> bool {
     let is_crossed = |(a, b): &(&DVec2, &DVec2)| {
         (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
     };

@@ -29,7 +29,7 @@ macro_rules! index_type {
         index_type!($name also in pages of $item);
     };
     ($name:ident also in pages of $item:ty) => {
-        impl std::ops::Index<$name> for $crate::common::pages::Pages<$item> {
+        impl std::ops::Index<$name> for $crate::common::paged_arena::PagedArena<$item> {
             type Output = $item;
 
             #[inline]

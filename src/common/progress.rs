@@ -27,7 +27,7 @@ impl Progress {
     }
 
     /// Does one part of the work, unless it has been cancelled.
-    pub(crate) fn part<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+    pub(crate) fn run_step<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
         if self.cancelled.load(Relaxed) {
             return None;
         }

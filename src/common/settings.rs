@@ -32,7 +32,7 @@ impl AgentSize {
     }
 
     /// Whether an agent of another size can go wherever this one can.
-    pub(crate) fn makes_way_for(&self, other: &Self) -> bool {
+    pub(crate) fn can_stand_in_for(&self, other: &Self) -> bool {
         self.radius >= other.radius
             && self.height >= other.height
             && self.step <= other.step
@@ -176,7 +176,7 @@ impl BakeSettings {
     }
 
     /// The same cells and links, for one size alone.
-    pub(crate) fn for_only(&self, agent: AgentSize) -> Self {
+    pub(crate) fn for_single_size(&self, agent: AgentSize) -> Self {
         Self { agent, cell: Some(self.cell_size()), other_sizes: Default::default(), other_size_count: 0, ..*self }
     }
 

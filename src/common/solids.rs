@@ -21,12 +21,12 @@ pub(crate) fn cuboid(min: Vec3, max: Vec3) -> Vec<[Vec3; 3]> {
 
 /// The solid between two outlines with the same number of corners, which are anticlockwise seen from beyond `top`.
 pub(crate) fn loft(bottom: &[Vec3], top: &[Vec3]) -> Vec<[Vec3; 3]> {
-    let all = triangulate(top).into_iter().chain(cup(bottom, top));
+    let all = triangulate(top).into_iter().chain(loft_without_top(bottom, top));
     all.filter(|&[a, b, c]| a != b && b != c && c != a).collect()
 }
 
 /// A [`loft`] without its top.
-pub(crate) fn cup(bottom: &[Vec3], top: &[Vec3]) -> Vec<[Vec3; 3]> {
+pub(crate) fn loft_without_top(bottom: &[Vec3], top: &[Vec3]) -> Vec<[Vec3; 3]> {
     let underside = triangulate(bottom).into_iter().map(|[a, b, c]| [a, c, b]);
     let sides = ring_pairs(bottom).zip(ring_pairs(top)).flat_map(|((&a, &b), (&d, &c))| [[a, b, c], [a, c, d]]);
     underside.chain(sides).collect()

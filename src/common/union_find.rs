@@ -1,10 +1,10 @@
 //! Sorts numbered items into the groups that have been joined (union-find).
 
-pub(crate) struct Groups {
+pub(crate) struct UnionFind {
     parents: Vec<u32>,
 }
 
-impl Groups {
+impl UnionFind {
     pub(crate) fn new(items: usize) -> Self {
         Self { parents: (0..items as u32).collect() }
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::area::AreaType;
-use super::geometry::{nearest_on_segment, surrounds};
+use super::geometry::{nearest_on_segment, outline_contains};
 
 /// Gives an area type to the floor within an outline, or along a stroke. It is as exact as the cells are.
 #[derive(Clone, Debug, PartialEq)]
@@ -43,7 +43,7 @@ impl Zone {
                 Some(width) => {
                     legs.any(|(&from, &to)| nearest_on_segment(from, to, plan).distance(plan) <= f64::from(width) / 2.0)
                 }
-                None => surrounds(&points, plan),
+                None => outline_contains(&points, plan),
             }
     }
 

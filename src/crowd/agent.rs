@@ -3,13 +3,13 @@
 use glam::{DVec2, Vec3};
 
 use super::follower::Follower;
-use super::links::{Crossing, Flight};
+use super::links::{Crossing, LinkTraversal};
 use super::passages::Passage;
 use super::patience::Patience;
 use super::resting::Rest;
 use super::{AgentSpec, Control, level_vector, plan_view};
 use crate::common::area::AreaTypes;
-use crate::mesh::MeshSpot;
+use crate::mesh::MeshLocation;
 use crate::pathfinder::{Path, PathStatus};
 
 /// What an agent is doing.
@@ -51,7 +51,7 @@ pub struct Agent {
     pub(super) position: Vec3,
     /// The same in plan view, where precision matters. For one that the game moves, where it was in the last step.
     pub(super) at: DVec2,
-    pub(super) spot: Option<MeshSpot>,
+    pub(super) spot: Option<MeshLocation>,
     /// From its spot to where it is seen, while it steps out of something that has been put on it.
     pub(super) lag: Vec3,
     pub(super) velocity: DVec2,
@@ -63,14 +63,14 @@ pub struct Agent {
     pub(super) is_queued: bool,
     pub(super) searches: u32,
     pub(super) passage: Passage,
-    pub(super) flight: Option<Flight>,
+    pub(super) traversal: Option<LinkTraversal>,
     pub(super) rest: Rest,
     pub(super) patience: Patience,
 }
 
 impl Agent {
     pub(super) fn new(position: Vec3, spec: AgentSpec) -> Self {
-        let mut agent = Self { spec: spec.tamed(), pace: 1.0, ..Self::default() };
+        let mut agent = Self { spec: spec.clamped(), pace: 1.0, ..Self::default() };
         agent.teleport(position);
         agent
     }
@@ -82,7 +82,7 @@ impl Agent {
 
     /// Changes how it moves and plans. It plans again if it has to.
     pub fn set_spec(&mut self, spec: AgentSpec) {
-        let (old, new) = (self.spec, spec.tamed());
+        let (old, new) = (self.spec, spec.clamped());
         let is_another_body = (old.size, old.filter, old.control == Control::Crowd)
             != (new.size, new.filter, new.control == Control::Crowd);
         self.needs_placing |= is_another_body;
@@ -143,7 +143,7 @@ impl Agent {
 
     fn teleport(&mut self, position: Vec3) {
         (self.position, self.at, self.lag, self.velocity) = (position, plan_view(position), Vec3::ZERO, DVec2::ZERO);
-        (self.needs_placing, self.spot, self.flight, self.follower) = (true, None, None, None);
+        (self.needs_placing, self.spot, self.traversal, self.follower) = (true, None, None, None);
         self.passage = Passage::default();
         self.set_goal(self.goal);
     }
@@ -208,13 +208,13 @@ impl Agent {
     /// If it [hands links over](AgentSpec::hands_over_links), it stays where [`set_position`](Self::set_position) puts
     /// it until you call [`finish_crossing`](Self::finish_crossing). The landing is kept clear meanwhile.
     pub fn crossing(&self) -> Option<Crossing> {
-        self.flight.as_ref().map(|flight| flight.crossing)
+        self.traversal.as_ref().map(|traversal| traversal.crossing)
     }
 
     /// Ends its crossing of a link. It goes on from the landing, in the next step.
     pub fn finish_crossing(&mut self) {
-        if let Some(flight) = &mut self.flight {
-            flight.crossing.share = 1.0;
+        if let Some(traversal) = &mut self.traversal {
+            traversal.crossing.share = 1.0;
         }
     }
 
@@ -226,7 +226,7 @@ impl Agent {
     }
 
     pub(super) fn is_carried(&self) -> bool {
-        self.flight.is_some() && self.spec.hands_over_links
+        self.traversal.is_some() && self.spec.hands_over_links
     }
 
     pub(super) fn top_speed(&self) -> f64 {

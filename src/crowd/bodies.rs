@@ -48,12 +48,12 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub(super) fn of(agent: &Agent, number: u32, preferred: DVec2, seconds: f64, whim: f32) -> Self {
+    pub(super) fn of(agent: &Agent, number: u32, preferred: DVec2, seconds: f64, tie_breaker: f32) -> Self {
         /// It looks as far as it goes in this many seconds, within a limit in radii.
         const FORESIGHT: (f64, f64) = (1.1, 12.0);
         const STUCK: f64 = 0.3;
 
-        let is_moved_by_game = agent.spec.control == Control::Free || agent.flight.is_some();
+        let is_moved_by_game = agent.spec.control == Control::Free || agent.traversal.is_some();
         let standing = match agent.state {
             _ if is_moved_by_game || agent.spec.speed == 0.0 => Standing::Immovable,
             _ if agent.drive.is_some() => Standing::Driven,
@@ -77,7 +77,7 @@ impl Body {
             radius: agent.radius,
             heights: [agent.position.y, agent.position.y + agent.height],
             standing,
-            rank: (standing, priority as f32 + 0.01 * whim),
+            rank: (standing, priority as f32 + 0.01 * tie_breaker),
             is_stuck: agent.patience.stalled_for > STUCK,
             is_making_way: false,
             is_pushing: agent.patience.impatience > 0.5 || (standing == Standing::Driven && preferred != DVec2::ZERO),

@@ -58,6 +58,6 @@ impl Claims {
         let opposes = |neck: &Neck| {
             self.at(neck, agent).any(|(other, _)| other.heading.dot(neck.heading) < -0.5) && is_one_way(neck)
         };
-        !self.by_square.is_empty() && agent.passage.scout.necks.iter().any(opposes)
+        !self.by_square.is_empty() && agent.passage.lookahead.necks.iter().any(opposes)
     }
 }

@@ -6,7 +6,7 @@
 use glam::DVec2;
 
 use super::bodies::{Body, Standing};
-use crate::mesh::MeshSpot;
+use crate::mesh::MeshLocation;
 
 const ROUNDS: usize = 8;
 
@@ -22,7 +22,7 @@ const DEEPEST: f64 = 0.06;
 pub(super) struct Move {
     pub(super) to: DVec2,
     /// `None` for one that stays as it is.
-    pub(super) spot: Option<MeshSpot>,
+    pub(super) spot: Option<MeshLocation>,
     pub(super) is_movable: bool,
     pub(super) was_pushed: bool,
 }
@@ -32,7 +32,7 @@ pub(super) fn resolve(
     bodies: &[Body],
     pairs: &[[u32; 2]],
     moves: &mut [Move],
-    mut slide: impl FnMut(&Body, DVec2) -> Option<(MeshSpot, DVec2)>,
+    mut slide: impl FnMut(&Body, DVec2) -> Option<(MeshLocation, DVec2)>,
 ) {
     let pairs = || pairs.iter().map(|pair| pair.map(|body| body as usize));
     let mut pushed = Vec::new();

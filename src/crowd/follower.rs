@@ -10,7 +10,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 use super::plan_view;
 use super::terrain::Ground;
 use crate::common::link::LinkKind;
-use crate::mesh::MeshSpot;
+use crate::mesh::MeshLocation;
 use crate::pathfinder::{Path, Pathfinder};
 
 /// A clone shares the path.
@@ -130,7 +130,7 @@ impl Follower {
     }
 
     /// Chooses a waypoint that can be seen from a spot. Returns whether there is one.
-    pub(super) fn find_way(&mut self, spot: MeshSpot, ground: &mut Ground) -> bool {
+    pub(super) fn find_way(&mut self, spot: MeshLocation, ground: &mut Ground) -> bool {
         let at = ground.plan(spot);
         let is_near = |waypoint: Vec3| at.distance(plan_view(waypoint)) < SKIPPING_RANGE;
         self.is_astray = false;

@@ -23,7 +23,7 @@ pub struct Crossing {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Flight {
+pub(super) struct LinkTraversal {
     pub(super) crossing: Crossing,
     /// In seconds.
     duration: f32,
@@ -38,8 +38,8 @@ const LEAPING: f32 = 2.0;
 impl Agent {
     /// The landing that it needs kept clear: of the link that it is on, or that it stands ready to take.
     pub(super) fn landing(&self) -> Option<Vec3> {
-        if let Some(flight) = &self.flight {
-            return Some(flight.crossing.to);
+        if let Some(traversal) = &self.traversal {
+            return Some(traversal.crossing.to);
         }
         let (_, [takeoff, landing]) = self.follower.as_ref()?.link_ahead()?;
         let is_precise = self.spec.control == Control::Crowd && self.patience.stalled_for == 0.0;
@@ -50,7 +50,7 @@ impl Agent {
 
     /// Takes off, if it stands ready and nobody is where it will land. Returns whether it did.
     pub(super) fn take_off(&mut self, landing_is_clear: impl FnOnce() -> bool) -> bool {
-        let is_ready = self.flight.is_none() && self.landing().is_some();
+        let is_ready = self.traversal.is_none() && self.landing().is_some();
         let Some(follower) = self.follower.as_mut().filter(|_| is_ready && landing_is_clear()) else { return false };
         let Some((kind, [_, to])) = follower.link_ahead() else { return false };
         follower.take_off();
@@ -61,13 +61,14 @@ impl Agent {
             LinkKind::Drop | LinkKind::Jump => walking_time / LEAPING,
             LinkKind::Walk | LinkKind::Ladder => walking_time,
         };
-        self.flight = Some(Flight { crossing: Crossing { kind, from: self.position, to, share: 0.0 }, duration });
+        self.traversal =
+            Some(LinkTraversal { crossing: Crossing { kind, from: self.position, to, share: 0.0 }, duration });
         true
     }
 
     pub(super) fn fly(&mut self, terrain: &mut Terrain, seconds: f64) {
         let (is_carried, speed) = (self.is_carried(), self.top_speed());
-        let Some(Flight { crossing, duration }) = &mut self.flight else { return };
+        let Some(LinkTraversal { crossing, duration }) = &mut self.traversal else { return };
         let to_landing = plan_view(crossing.to) - self.at;
         match self.spec.control {
             _ if is_carried => self.desired = DVec2::ZERO,
@@ -93,7 +94,7 @@ impl Agent {
             if self.spec.control == Control::Crowd {
                 (self.position, self.at) = (crossing.to, plan_view(crossing.to));
             }
-            self.flight = None;
+            self.traversal = None;
             self.place(terrain, None);
         }
     }

@@ -31,7 +31,7 @@ pub use links::Crossing;
 pub use spec::{AgentSpec, Control};
 
 use crate::pathfinder::{PathStatus, Pathfinder};
-use placing::Upheaval;
+use placing::WorldChange;
 use revision::Revision;
 use terrain::Terrain;
 
@@ -123,7 +123,7 @@ impl Crowd {
         let mut taken = Vec::new();
         for (_, agent) in members(&mut self.slots) {
             let (size, was_on_floor) = (agent.size, agent.spot.is_some());
-            agent.place(&mut self.terrain, Some(Upheaval { old: &old, taken: &mut taken }));
+            agent.place(&mut self.terrain, Some(WorldChange { old: &old, taken: &mut taken }));
             let revision = size
                 .filter(|_| size == agent.size && was_on_floor == agent.spot.is_some())
                 .and_then(|size| revisions.get(size));

@@ -6,7 +6,7 @@ use super::follower::Follower;
 use super::plan_view;
 use super::terrain::Ground;
 use crate::common::geometry::nearest_on_segment;
-use crate::mesh::MeshSpot;
+use crate::mesh::MeshLocation;
 
 /// Floor is narrow if the agent's centre has less than this many radii of room from side to side.
 pub(super) const NARROW: f64 = 3.4;
@@ -35,22 +35,22 @@ pub(super) struct Neck {
     pub(super) width: f64,
     /// How far it is from the end of the path.
     pub(super) remaining: f64,
-    pub(super) spot: MeshSpot,
+    pub(super) spot: MeshLocation,
 }
 
-/// A look ahead along one path.
+/// Searches ahead along one path for the next narrow place.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Scout {
+pub(super) struct NarrowsLookahead {
     /// The next narrow place, in order.
     pub(super) necks: Vec<Neck>,
     /// Where it has got to, how far that is from the end, and how many waypoints are still to come.
-    place: Option<(MeshSpot, f64, usize)>,
+    place: Option<(MeshLocation, f64, usize)>,
     /// If it has come from open floor into what may be a wide door: where, and the tightest part so far.
     door: Option<(f64, Neck)>,
     was_in_the_open: bool,
 }
 
-impl Scout {
+impl NarrowsLookahead {
     pub(super) fn drop_passed(&mut self, remaining: f64, radius: f64) {
         self.necks.retain(|neck| neck.remaining < remaining + APRON * radius);
     }
@@ -59,7 +59,7 @@ impl Scout {
     pub(super) fn look_ahead(
         &mut self,
         follower: &Follower,
-        own: MeshSpot,
+        own: MeshLocation,
         radius: f64,
         range: f64,
         ground: &mut Ground,
@@ -68,7 +68,8 @@ impl Scout {
         let remaining = follower.remaining(ground.plan(own));
         let radius = radius.max(ground.world.grid.lattice.cell_size() / 4.0);
 
-        let is_ahead = |&(_, left, to_come): &(MeshSpot, f64, usize)| left <= remaining && to_come <= waypoints.len();
+        let is_ahead =
+            |&(_, left, to_come): &(MeshLocation, f64, usize)| left <= remaining && to_come <= waypoints.len();
         let (mut spot, mut left, mut to_come) =
             self.place.filter(is_ahead).unwrap_or((own, remaining, waypoints.len()));
         let mut walls = Vec::new();
@@ -132,7 +133,7 @@ impl Scout {
         self.necks.extend(self.door.take_if(|_| is_open).map(|(_, tightest)| tightest));
     }
 
-    fn add_link(&mut self, ends: [Vec3; 2], remaining: [f64; 2], spots: [MeshSpot; 2]) {
+    fn add_link(&mut self, ends: [Vec3; 2], remaining: [f64; 2], spots: [MeshLocation; 2]) {
         // A ladder may have no direction in plan view. Up and down only need to be opposites.
         let heading = plan_view(ends[1] - ends[0]).normalize_or(DVec2::X * f64::from(ends[1].y - ends[0].y).signum());
         let neck = |end: usize| Neck {
@@ -150,7 +151,7 @@ impl Scout {
 /// The middle of the narrowest gap that a spot lies in, the way through it and its width, unless it is wider than a
 /// door.
 fn neck_at(
-    spot: MeshSpot,
+    spot: MeshLocation,
     travel: DVec2,
     radius: f64,
     ground: &mut Ground,

@@ -8,7 +8,7 @@
 use glam::{DVec2, Vec3};
 
 use super::claims::Claims;
-use super::narrows::{NARROW, Neck, Scout};
+use super::narrows::{NARROW, NarrowsLookahead, Neck};
 use super::terrain::{Ground, Terrain};
 use super::{Agent, Control, plan_view};
 use crate::common::geometry::nearest_on_segment;
@@ -41,7 +41,7 @@ enum Answer {
 /// One agent's dealings with the next narrow place on its path.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Passage {
-    pub(super) scout: Scout,
+    pub(super) lookahead: NarrowsLookahead,
     answer: Answer,
     waiting_distance: f64,
     /// For how many seconds it has been waiting or stuck here, and for how many of them others have had the way.
@@ -61,45 +61,46 @@ impl Passage {
     }
 
     pub(super) fn distance_to_exit(&self, remaining: f64) -> f64 {
-        self.scout.necks.last().map_or(0.0, |last| remaining - last.remaining)
+        self.lookahead.necks.last().map_or(0.0, |last| remaining - last.remaining)
     }
 
     /// How much farther it may go, if it must wait. It is negative if it should back off.
     pub(super) fn room_to_wait(&self, remaining: f64) -> Option<f64> {
-        let first = self.scout.necks.first().filter(|_| self.is_refused())?;
+        let first = self.lookahead.necks.first().filter(|_| self.is_refused())?;
         Some(remaining - first.remaining - self.waiting_distance)
     }
 
     /// The way out of the lane that those who come through will want, if it is waiting in that.
     pub(super) fn way_aside(&self, at: DVec2, radius: f64) -> DVec2 {
-        let Some(first) = self.scout.necks.first() else { return DVec2::ZERO };
+        let Some(first) = self.lookahead.necks.first() else { return DVec2::ZERO };
         let (aside, lane) = (first.heading.perp_dot(at - first.at), first.width / 2.0 + 1.5 * radius);
         first.heading.perp() * aside.signum() * ((lane - aside.abs()) / radius).clamp(0.0, 1.0)
     }
 
     /// Whether it has been held up for long enough to look for another way.
     pub(super) fn wants_detour(&self) -> bool {
-        self.held_up > FIRST_DETOUR.max(2.0 * self.last_detour) && !self.scout.necks.is_empty()
+        self.held_up > FIRST_DETOUR.max(2.0 * self.last_detour) && !self.lookahead.necks.is_empty()
     }
 
     pub(super) fn is_avoided_by(&self, waypoints: &[Vec3], radius: f64) -> bool {
         let passes = |neck: &Neck, [from, to]: [Vec3; 2]| {
             nearest_on_segment(plan_view(from), plan_view(to), neck.at).distance(neck.at) < neck.width / 2.0 + radius
         };
-        let middle = self.scout.necks.get(self.scout.necks.len() / 2);
+        let middle = self.lookahead.necks.get(self.lookahead.necks.len() / 2);
         middle.is_some_and(|neck| !waypoints.array_windows().any(|&leg| passes(neck, leg)))
     }
 
-    /// The narrow place's portals, at the cost of as long a wait again as it has had.
+    /// The portals of the narrow place, for the next search to avoid. A detour may cost up to the time already spent
+    /// waiting.
     pub(super) fn jam(&mut self, radius: f64, speed: f64, ground: &mut Ground) -> Jam {
         self.last_detour = self.held_up;
         let mesh = &ground.world.mesh;
         let mut portals = Vec::new();
-        for neck in self.scout.necks.iter().take(32) {
+        for neck in self.lookahead.necks.iter().take(32) {
             let width = neck.width.max(NARROW * radius) / ground.unit;
-            ground.glider.walls_near(neck.spot, width, |_, _| {});
+            ground.surface_query.walls_near(neck.spot, width, |_, _| {});
             for (id, edge) in
-                ground.glider.reached.iter().flat_map(|&polygon| mesh.edge_ids(polygon).zip(mesh.sides(polygon)))
+                ground.surface_query.reached.iter().flat_map(|&polygon| mesh.edge_ids(polygon).zip(mesh.sides(polygon)))
             {
                 let is_within =
                     [edge.from, edge.to].iter().all(|end| end.as_dvec2().distance(neck.at / ground.unit) < 1.5 * width);
@@ -112,7 +113,8 @@ impl Passage {
 
 /// Decides who may go. `seconds` have passed since it last did.
 pub(super) fn direct_traffic<'a>(agents: impl Iterator<Item = &'a mut Agent>, terrain: &mut Terrain, seconds: f64) {
-    let mut asking: Vec<(f64, &mut Agent)> = agents.filter_map(|agent| Some((scout(agent, terrain)?, agent))).collect();
+    let mut asking: Vec<(f64, &mut Agent)> =
+        agents.filter_map(|agent| Some((look_for_narrows(agent, terrain)?, agent))).collect();
     // Those who have the way keep it. Then come those who are inside already, and then those who have waited longest.
     asking.sort_by(|(a_distance, a), (b_distance, b)| {
         let place = |agent: &Agent, distance: f64| (!agent.passage.has_way(), distance > 2.0 * agent.radius);
@@ -121,7 +123,7 @@ pub(super) fn direct_traffic<'a>(agents: impl Iterator<Item = &'a mut Agent>, te
     });
     let side = asking.iter().map(|(_, agent)| 5.0 * agent.radius).fold(1e-3, f64::max);
     let [mut asked, mut granted, mut promised] = [(); 3].map(|()| Claims::new(side));
-    asking.iter().for_each(|(_, agent)| asked.add(&agent.passage.scout.necks));
+    asking.iter().for_each(|(_, agent)| asked.add(&agent.passage.lookahead.necks));
     for (distance, agent) in asking {
         let (is_opposed, was_let_in) = (granted.oppose(agent, &asked), agent.passage.has_way());
         let is_next_turn = !was_let_in && distance > 2.0 * agent.radius && promised.oppose(agent, &asked);
@@ -132,15 +134,15 @@ pub(super) fn direct_traffic<'a>(agents: impl Iterator<Item = &'a mut Agent>, te
         passage.kept_out = if is_opposed { passage.kept_out + seconds } else { 0.0 };
         passage.held_up += if !may_go || agent.patience.stalled_for > 0.0 { seconds } else { 0.0 };
         if may_go {
-            granted.add(&passage.scout.necks);
+            granted.add(&passage.lookahead.necks);
         } else if passage.kept_out > TURN + 2.0 * passing_time {
-            promised.add(&passage.scout.necks);
+            promised.add(&passage.lookahead.necks);
         }
     }
 }
 
 /// How far an agent is from the next narrow place, if that is near enough to ask for.
-pub(super) fn scout(agent: &mut Agent, terrain: &mut Terrain) -> Option<f64> {
+pub(super) fn look_for_narrows(agent: &mut Agent, terrain: &mut Terrain) -> Option<f64> {
     let takes_part =
         agent.spec.is_solid && agent.spec.speed > 0.0 && agent.spec.control != Control::Free && agent.drive.is_none();
     let (Some(spot), true) = (agent.spot, takes_part && agent.is_under_way()) else {
@@ -154,19 +156,19 @@ pub(super) fn scout(agent: &mut Agent, terrain: &mut Terrain) -> Option<f64> {
         passage.waiting_distance + (speed * NOTICE).max(speed * speed / f64::from(agent.spec.acceleration).max(1.0));
     // One that has been answered keeps its place, even if it is pushed back.
     let range = if passage.answer == Answer::NotAsked { range } else { 2.0 * range };
-    if agent.flight.is_none() {
-        let had_necks = !passage.scout.necks.is_empty();
-        passage.scout.drop_passed(follower.remaining(agent.at), agent.radius);
-        if had_necks && passage.scout.necks.is_empty() {
+    if agent.traversal.is_none() {
+        let had_necks = !passage.lookahead.necks.is_empty();
+        passage.lookahead.drop_passed(follower.remaining(agent.at), agent.radius);
+        if had_necks && passage.lookahead.necks.is_empty() {
             *passage = Passage {
-                scout: std::mem::take(&mut passage.scout),
+                lookahead: std::mem::take(&mut passage.lookahead),
                 waiting_distance: passage.waiting_distance,
                 ..Passage::default()
             };
         }
-        passage.scout.look_ahead(follower, spot, agent.radius, range, &mut ground);
+        passage.lookahead.look_ahead(follower, spot, agent.radius, range, &mut ground);
     }
-    let distance = passage.scout.necks.first().map(|first| follower.remaining(agent.at) - first.remaining);
+    let distance = passage.lookahead.necks.first().map(|first| follower.remaining(agent.at) - first.remaining);
     let distance = distance.filter(|&distance| distance <= range);
     if distance.is_none() {
         passage.answer = Answer::NotAsked;

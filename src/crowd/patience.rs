@@ -1,6 +1,6 @@
-//! How an agent is getting on, and what that does to its manners.
+//! Detects an agent that is stuck, and lets it push its way out.
 //!
-//! Held up, it first pushes. If that gets it nowhere either, it may be what wedges the others in, so it relents.
+//! If pushing does not help either, the agent may be the one that wedges the others in, so it backs off.
 
 use glam::DVec2;
 
@@ -10,11 +10,18 @@ use super::bodies::{Body, Standing};
 /// An agent is held up while it makes less than this share of the progress that it would like to.
 const HELD_UP: f64 = 0.5;
 
-/// How much impatience comes in each second of being held up, and how much goes in each other.
-const IMPATIENCE: [f64; 2] = [2.0, 0.6];
+/// The impatience gained per second of being held up. An agent starts to push after a quarter of a second.
+const IMPATIENCE_GAIN: f64 = 2.0;
 
-/// After some seconds in this range with no headway, it backs off for the third.
-const RELENTING: [f64; 3] = [2.5, 5.0, 1.0];
+/// The impatience lost per second of moving freely. It fades slowly, so that one free step does not end the pushing.
+const IMPATIENCE_DECAY: f64 = 0.6;
+
+/// The seconds without progress before an agent backs off. Each picks a time in this range, so that two that block each
+/// other do not back off together.
+const BACK_OFF_DELAY: std::ops::Range<f64> = 2.5..5.0;
+
+/// How long an agent backs off, in seconds.
+const BACK_OFF_SECONDS: f64 = 1.0;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Patience {
@@ -45,8 +52,9 @@ impl Agent {
         let is_starting = !was_hindered && self.velocity.length_squared() > body.velocity.length_squared();
         let is_held_up =
             is_trying && !is_starting && (body.is_making_way || self.velocity.dot(body.preferred) < HELD_UP * wanted);
-        patience.impatience =
-            (patience.impatience + seconds * if is_held_up { IMPATIENCE[0] } else { -IMPATIENCE[1] }).clamp(0.0, 1.0);
+        patience.impatience = (patience.impatience
+            + seconds * if is_held_up { IMPATIENCE_GAIN } else { -IMPATIENCE_DECAY })
+        .clamp(0.0, 1.0);
         patience.stalled_for = if is_held_up { patience.stalled_for + seconds } else { 0.0 };
         patience.delay += if is_held_up { seconds } else { 0.0 };
 
@@ -55,8 +63,8 @@ impl Agent {
             || patience.impatience == 0.0
             || self.at.distance_squared(patience.headway.0) > self.radius * self.radius;
         patience.headway = if has_got_on { (self.at, 0.0) } else { (patience.headway.0, patience.headway.1 + seconds) };
-        if patience.headway.1 > RELENTING[0] + (RELENTING[1] - RELENTING[0]) * chance {
-            (patience.headway.1, patience.relenting) = (0.0, (RELENTING[2], (chance * 1e3).fract() * 2.0 - 1.0));
+        if patience.headway.1 > BACK_OFF_DELAY.start + (BACK_OFF_DELAY.end - BACK_OFF_DELAY.start) * chance {
+            (patience.headway.1, patience.relenting) = (0.0, (BACK_OFF_SECONDS, (chance * 1e3).fract() * 2.0 - 1.0));
         }
         if was_hindered {
             self.go_astray();

@@ -9,20 +9,20 @@ use rustc_hash::FxHashSet;
 use super::terrain::{Ground, Terrain};
 use super::{Agent, Control, plan_view};
 use crate::grid::NodeId;
-use crate::mesh::MeshSpot;
+use crate::mesh::MeshLocation;
 use crate::world::{Costs, NavWorld};
 
 /// How many cells of the old floor are tried for a way out from under something.
 const MOST_TRIED: usize = 40_000;
 
 /// The world that an agent stood in before, and who has already stepped out to where.
-pub(super) struct Upheaval<'a> {
+pub(super) struct WorldChange<'a> {
     pub(super) old: &'a Terrain,
     pub(super) taken: &'a mut Vec<Vec3>,
 }
 
 impl Agent {
-    pub(super) fn place(&mut self, terrain: &mut Terrain, upheaval: Option<Upheaval>) {
+    pub(super) fn place(&mut self, terrain: &mut Terrain, world_change: Option<WorldChange>) {
         let old_size = self.size;
         let main = &terrain.pathfinders[0];
         let size = self.spec.size.unwrap_or(main.world().settings.agent);
@@ -30,15 +30,15 @@ impl Agent {
         self.size = fitting.or((self.spec.control == Control::Free).then_some(0));
         (self.radius, self.height, self.needs_placing) = (size.radius.into(), size.height, false);
         self.forbidden = Costs::new(terrain.pathfinders[self.size.unwrap_or(0)].world(), &self.spec.filter).forbidden;
-        self.passage.scout = Default::default();
+        self.passage.lookahead = Default::default();
 
         let ground = terrain.under(self);
-        let old_spot = self.spot.take().filter(|_| self.spec.control == Control::Crowd && self.flight.is_none());
+        let old_spot = self.spot.take().filter(|_| self.spec.control == Control::Crowd && self.traversal.is_none());
         if self.size.is_none() {
             return;
         }
-        self.spot = match upheaval.zip(old_spot) {
-            Some((Upheaval { old, taken }, old_spot)) => {
+        self.spot = match world_change.zip(old_spot) {
+            Some((WorldChange { old, taken }, old_spot)) => {
                 let step_out = || {
                     let way_out = self.way_out(old.pathfinders[old_size?].world(), old_spot, &ground, taken);
                     way_out.inspect(|&spot| taken.push(ground.position(spot)))
@@ -47,7 +47,7 @@ impl Agent {
             }
             None => ground.locate(self.position, None),
         };
-        if let Some(spot) = self.spot.filter(|_| self.spec.control == Control::Crowd && self.flight.is_none()) {
+        if let Some(spot) = self.spot.filter(|_| self.spec.control == Control::Crowd && self.traversal.is_none()) {
             let (floor, seen) = (ground.position(spot), self.position());
             // Rounding is no reason to move it.
             if floor.distance(self.position) > 1e-3 {
@@ -61,8 +61,8 @@ impl Agent {
 
     /// The nearest floor that is left, by way of the floor that there was. So it is on the agent's own storey, and on
     /// its own side of any wall.
-    fn way_out(&self, old: &NavWorld, from: MeshSpot, ground: &Ground, taken: &[Vec3]) -> Option<MeshSpot> {
-        let (grid, first) = (&old.grid, old.onto_grid(from)?.node);
+    fn way_out(&self, old: &NavWorld, from: MeshLocation, ground: &Ground, taken: &[Vec3]) -> Option<MeshLocation> {
+        let (grid, first) = (&old.grid, old.mesh_to_grid(from)?.node);
         let (mut open, mut seen) = (BinaryHeap::from([Reverse((0, 0, first.0))]), FxHashSet::from_iter([first]));
         while let Some(Reverse((.., node))) = open.pop().filter(|_| seen.len() < MOST_TRIED) {
             let position = old.node_position(NodeId(node));
@@ -88,9 +88,9 @@ impl Agent {
             Some((at - self.at) / seconds).filter(|velocity| velocity.length() < fastest).unwrap_or_default();
         self.at = at;
         let ground = terrain.under(self);
-        let island = |spot: Option<MeshSpot>| spot.map(|spot| ground.world.mesh.island(spot.polygon));
+        let island = |spot: Option<MeshLocation>| spot.map(|spot| ground.world.mesh.island(spot.polygon));
         let spot = ground.locate(self.position, None).filter(|_| self.size.is_some());
-        if self.flight.is_none() && island(std::mem::replace(&mut self.spot, spot)) != island(spot) {
+        if self.traversal.is_none() && island(std::mem::replace(&mut self.spot, spot)) != island(spot) {
             self.reconsider();
         }
         self.go_astray();
@@ -98,7 +98,7 @@ impl Agent {
 }
 
 /// The floor that is at a position, give or take a cell and a step.
-fn floor_at(position: Vec3, ground: &Ground) -> Option<MeshSpot> {
+fn floor_at(position: Vec3, ground: &Ground) -> Option<MeshLocation> {
     let settings = &ground.world.settings;
     let spot = ground.locate(position, Some(settings.cell_size()))?;
     Some(spot).filter(|&spot| ground.position(spot).y - position.y <= settings.agent.step + 0.01)

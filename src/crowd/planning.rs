@@ -40,7 +40,7 @@ impl Crowd {
             }
             let needs_path = agent.wants_path || (agent.passage.wants_detour() && agent.is_under_way());
             // A path from the middle of a link would start on the wrong floor.
-            if needs_path && agent.flight.is_none() && !std::mem::replace(&mut agent.is_queued, true) {
+            if needs_path && agent.traversal.is_none() && !std::mem::replace(&mut agent.is_queued, true) {
                 self.planner.queue.push_back(id);
             }
         }
@@ -61,7 +61,7 @@ impl Crowd {
     fn begin(&mut self, id: AgentId) -> Option<Running> {
         let agent = super::member(&mut self.slots, id)?;
         agent.is_queued = false;
-        let goal = agent.rest.home.or(agent.goal).filter(|_| agent.flight.is_none())?;
+        let goal = agent.rest.home.or(agent.goal).filter(|_| agent.traversal.is_none())?;
         let is_detour = !std::mem::take(&mut agent.wants_path);
         let Some(size) = agent.size else {
             self.fail(id, PathStatus::SizeNotBaked);
@@ -91,7 +91,7 @@ impl Crowd {
         let revision = (!searched.shares_world_with(now)).then(|| Revision::between(searched.world(), now.world()));
         let is_detour = matches!(path.handover, Some(Handover::Congestion(_)));
         let is_another_way = is_detour && agent.passage.is_avoided_by(&path.waypoints, agent.radius);
-        if agent.flight.is_some() || (!path.is_complete() && revision.is_some()) {
+        if agent.traversal.is_some() || (!path.is_complete() && revision.is_some()) {
             return agent.reconsider();
         }
         // With a newer goal by now, this answer is only good to be going on with.
@@ -109,7 +109,7 @@ impl Crowd {
         }
         follower.is_astray = has_moved;
         agent.follower = Some(follower);
-        agent.passage.scout = Default::default();
+        agent.passage.lookahead = Default::default();
         if is_detour {
             agent.passage = Default::default();
         }
@@ -118,7 +118,7 @@ impl Crowd {
         }
         agent.wants_path |= revision.is_some_and(|revision| revision.affects(agent, now.world()));
         // The first look along a path is the long one. Here the budget spreads those out, as the next step would not.
-        super::passages::scout(agent, &mut self.terrain);
+        super::passages::look_for_narrows(agent, &mut self.terrain);
     }
 
     fn fail(&mut self, id: AgentId, status: PathStatus) {

@@ -70,13 +70,13 @@ impl Agent {
     pub(super) fn as_resident(&self) -> Option<Resident> {
         let is_immovable = self.spec.control == Control::Free || self.spec.speed == 0.0;
         let end = self.follower.as_ref().map(|follower| plan_view(follower.end()));
-        let is_resting = !self.is_under_way() && self.flight.is_none() && self.spec.is_solid;
+        let is_resting = !self.is_under_way() && self.traversal.is_none() && self.spec.is_solid;
         is_resting.then_some(Resident { at: self.at, radius: self.radius, end, is_immovable })
     }
 
     /// The end of its path, if no link comes before that.
     pub(super) fn end_ahead(&self) -> Option<Vec3> {
-        let follower = self.follower.as_ref().filter(|follower| !follower.is_finished() && self.flight.is_none())?;
+        let follower = self.follower.as_ref().filter(|follower| !follower.is_finished() && self.traversal.is_none())?;
         let is_near = follower.legs_ahead()[0].0 < 100.0 * self.radius.max(0.1);
         (is_near && follower.legs_ahead().iter().all(|leg| leg.1.is_none())).then(|| follower.end())
     }
@@ -131,8 +131,8 @@ impl Agent {
         })
     }
 
-    /// Sets off for home or gives up on it, as the moment calls for.
-    pub(super) fn keep_house(&mut self, seconds: f64, home_is_taken: bool) {
+    /// Sends a displaced agent back to its resting place, or ends that trip if the agent is stuck.
+    pub(super) fn update_return_home(&mut self, seconds: f64, home_is_taken: bool) {
         let Some(home) = self.rest.home.filter(|_| self.state == AgentState::Arrived && self.drive.is_none()) else {
             return;
         };

@@ -23,8 +23,14 @@ impl Revision {
             (link.kind, link.cost.map(f32::to_bits), [link.from, link.to].map(|end| end.to_array().map(f32::to_bits)))
         };
         let only_in = |own: &NavWorld, other: &NavWorld| {
-            let others: rustc_hash::FxHashSet<_> = other.links.hops.iter().map(|hop| key(&hop.link)).collect();
-            own.links.hops.iter().map(|hop| hop.link).filter(|link| !others.contains(&key(link))).collect::<Vec<Link>>()
+            let others: rustc_hash::FxHashSet<_> =
+                other.links.connections.iter().map(|connection| key(&connection.link)).collect();
+            own.links
+                .connections
+                .iter()
+                .map(|connection| connection.link)
+                .filter(|link| !others.contains(&key(link)))
+                .collect::<Vec<Link>>()
         };
         let new_floor = changes.iter().filter_map(|change| change.gained).map(|bounds| [bounds; 2]);
         Self {

@@ -91,20 +91,23 @@ impl AgentSpec {
         self
     }
 
-    /// With every number fit for arithmetic.
-    pub(super) fn tamed(self) -> Self {
-        let tame = |value: f32, most: f32| if value > 0.0 { value.min(most) } else { 0.0 };
+    /// The same spec with every number clamped to a safe range. NaN and negative numbers become 0.
+    pub(super) fn clamped(self) -> Self {
+        let clamp = |value: f32, most: f32| if value > 0.0 { value.min(most) } else { 0.0 };
         let control = match self.control {
             Control::Steered { arrival_tolerance, braking_time } => Control::Steered {
-                arrival_tolerance: tame(arrival_tolerance, 1e4),
-                braking_time: tame(braking_time, 1e2),
+                arrival_tolerance: clamp(arrival_tolerance, 1e4),
+                braking_time: clamp(braking_time, 1e2),
             },
             other => other,
         };
-        let size =
-            self.size.map(|size| AgentSize { radius: tame(size.radius, 1e4), height: tame(size.height, 1e4), ..size });
+        let size = self.size.map(|size| AgentSize {
+            radius: clamp(size.radius, 1e4),
+            height: clamp(size.height, 1e4),
+            ..size
+        });
         let (speed, acceleration, turn_speed) =
-            (tame(self.speed, 1e3), tame(self.acceleration, 1e6), tame(self.turn_speed, 1e6));
+            (clamp(self.speed, 1e3), clamp(self.acceleration, 1e6), clamp(self.turn_speed, 1e6));
         Self { speed, acceleration, turn_speed, size, control, ..self }
     }
 }

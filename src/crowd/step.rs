@@ -64,7 +64,9 @@ impl Crowd {
                 agent.lag = agent.lag.move_towards(Vec3::ZERO, 2.0 * agent.spec.speed.max(1.0) * seconds as f32);
             }
             let (swing, mut ground) = (agent.swing(), self.terrain.under(agent));
-            let (Some(follower), Some(spot), None) = (&mut agent.follower, agent.spot, &agent.flight) else { continue };
+            let (Some(follower), Some(spot), None) = (&mut agent.follower, agent.spot, &agent.traversal) else {
+                continue;
+            };
             let is_steered = agent.spec.control != Control::Crowd;
             let reach = if is_steered { swing } else { 1e-3 } + agent.velocity.length() * seconds;
             follower.advance(agent.at, reach, if follower.is_astray { 0.0 } else { 3.0 * swing });
@@ -84,7 +86,7 @@ impl Crowd {
         phantoms.clear();
         for (id, agent) in members(&mut self.slots).filter(|(_, agent)| agent.at.is_finite()) {
             let mut body =
-                Body::of(agent, id.slot, agent.preferred_velocity(seconds), seconds, whim(self.seed, id.slot));
+                Body::of(agent, id.slot, agent.preferred_velocity(seconds), seconds, tie_breaker(self.seed, id.slot));
             if agent.spot.is_none() {
                 (body.standing, body.preferred) = (Standing::Immovable, DVec2::ZERO);
             }
@@ -103,7 +105,7 @@ impl Crowd {
         for number in reservations {
             let others = neighbourhood.of(number).iter().map(|&other| &bodies[other as usize]);
             let is_clear = links::is_clear(&bodies[number], others, |other| {
-                self.slots[other.agent as usize].agent.flight.is_some()
+                self.slots[other.agent as usize].agent.traversal.is_some()
             });
             let slot = &mut self.slots[bodies[number].agent as usize];
             if slot.agent.take_off(|| is_clear) {
@@ -138,7 +140,7 @@ impl Crowd {
                     .filter(|_| own.is_movable && velocity != DVec2::ZERO)
                     .map(|spot| ground.slide(spot, body.at + velocity * seconds));
                 own.to = own.spot.map_or(body.at, |spot| ground.plan(spot));
-            } else if agent.flight.is_none() {
+            } else if agent.traversal.is_none() {
                 agent.desired = DVec2::ZERO;
             }
             moves.push(own);
@@ -157,7 +159,7 @@ impl Crowd {
         for (number, (body, own)) in all.filter(|(_, (body, _))| !body.is_reservation) {
             let slot = &mut self.slots[body.agent as usize];
             let (id, agent) = (slot.id, &mut slot.agent);
-            if agent.spec.control == Control::Crowd && agent.flight.is_none() {
+            if agent.spec.control == Control::Crowd && agent.traversal.is_none() {
                 (agent.velocity, agent.at) = ((own.to - body.at) / seconds, own.to);
                 if let Some(spot) = own.spot {
                     (agent.position, agent.spot) = (self.terrain.under(agent).position(spot), Some(spot));
@@ -166,7 +168,12 @@ impl Crowd {
             agent.turn(body.preferred, seconds);
             if body.standing != Standing::Immovable {
                 let was_hindered = own.was_pushed || body.is_making_way || agent.desired != body.preferred;
-                agent.note_progress(body, was_hindered, seconds, whim(self.seed ^ self.steps >> 8, id.slot).into());
+                agent.note_progress(
+                    body,
+                    was_hindered,
+                    seconds,
+                    tie_breaker(self.seed ^ self.steps >> 8, id.slot).into(),
+                );
                 let near = if number < work.bodies.len() { work.neighbourhood.of(number) } else { &[] };
                 self.come_to_rest(
                     id,
@@ -208,12 +215,12 @@ impl Crowd {
             let event = |status| if status == PathStatus::Complete { Event::Arrived } else { Event::Failed(status) };
             self.events.extend(agent.end_trip(is_there).map(|status| (id, event(status))));
         }
-        agent.keep_house(seconds, home_is_taken);
+        agent.update_return_home(seconds, home_is_taken);
     }
 }
 
-/// A number from 0 to 1 that is an agent's own, and settles ties.
-fn whim(seed: u64, agent: u32) -> f32 {
+/// A repeatable pseudo-random number from 0 to 1 for an agent, which breaks ties.
+fn tie_breaker(seed: u64, agent: u32) -> f32 {
     let mixed = (seed ^ u64::from(agent).wrapping_mul(0x9E37_79B9_7F4A_7C15)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     (mixed >> 40) as f32 / (1 << 24) as f32
 }

@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3};
 
 use super::Agent;
 use crate::common::geometry::{UNITS_PER_CELL, rounded};
-use crate::mesh::{Edge, Glider, MeshSpot, PolygonId};
+use crate::mesh::{Edge, MeshLocation, PolygonId, SurfaceQuery};
 use crate::pathfinder::Pathfinder;
 use crate::world::NavWorld;
 
@@ -23,60 +23,63 @@ impl Terrain {
     #[inline]
     pub(super) fn under(&mut self, agent: &Agent) -> Ground<'_> {
         let world = self.pathfinders[agent.size.unwrap_or(0)].world();
-        let glider = Glider { mesh: &world.mesh, forbidden: agent.forbidden, reached: &mut self.scratch };
-        Ground { world, glider, unit: world.grid.lattice.metres(1.0) }
+        let surface_query = SurfaceQuery { mesh: &world.mesh, forbidden: agent.forbidden, reached: &mut self.scratch };
+        Ground { world, surface_query, unit: world.grid.lattice.metres(1.0) }
     }
 }
 
 pub(super) struct Ground<'a> {
     pub(super) world: &'a NavWorld,
-    pub(super) glider: Glider<'a>,
+    pub(super) surface_query: SurfaceQuery<'a>,
     /// A lattice unit, in metres.
     pub(super) unit: f64,
 }
 
 impl Ground<'_> {
     #[inline]
-    pub(super) fn plan(&self, spot: MeshSpot) -> DVec2 {
+    pub(super) fn plan(&self, spot: MeshLocation) -> DVec2 {
         spot.point.as_dvec2() * self.unit
     }
 
-    pub(super) fn position(&self, spot: MeshSpot) -> Vec3 {
+    pub(super) fn position(&self, spot: MeshLocation) -> Vec3 {
         self.world.mesh_position(spot.polygon, spot.point.as_dvec2())
     }
 
-    pub(super) fn locate(&self, position: Vec3, range: Option<f32>) -> Option<MeshSpot> {
-        self.world.locate_on_mesh(position, range, self.glider.forbidden)
+    pub(super) fn locate(&self, position: Vec3, range: Option<f32>) -> Option<MeshLocation> {
+        self.world.locate_on_mesh(position, range, self.surface_query.forbidden)
     }
 
     /// Like [`sees`](Self::sees), but a far position counts as seen if the way towards it is clear for a good stretch.
-    pub(super) fn can_head_for(&mut self, from: MeshSpot, to: Vec3) -> bool {
+    pub(super) fn can_head_for(&mut self, from: MeshLocation, to: Vec3) -> bool {
         /// In cells. A longer look would make a step cost more in a larger world. Whatever lies beyond will hinder the
         /// agent when it gets there, and it then looks again.
         const FARTHEST: f64 = 64.0;
         let (way, most) = ((super::plan_view(to) - self.plan(from)) / self.unit, FARTHEST * UNITS_PER_CELL as f64);
-        (way.length() > most && self.glider.cast(from, from.point + way.clamp_length_max(most).as_i64vec2()).is_ok())
+        (way.length() > most
+            && self.surface_query.raycast(from, from.point + way.clamp_length_max(most).as_i64vec2()).is_ok())
             || self.sees(from, to)
     }
 
-    pub(super) fn sees(&mut self, from: MeshSpot, to: Vec3) -> bool {
-        self.locate(to, None).is_some_and(|to| self.glider.sees(from, to))
+    pub(super) fn sees(&mut self, from: MeshLocation, to: Vec3) -> bool {
+        self.locate(to, None).is_some_and(|to| self.surface_query.has_line_of_sight(from, to))
     }
 
     /// Moves towards a point, along any wall in the way.
     #[inline]
-    pub(super) fn slide(&mut self, from: MeshSpot, to: DVec2) -> MeshSpot {
+    pub(super) fn slide(&mut self, from: MeshLocation, to: DVec2) -> MeshLocation {
         // Any farther, and squared distances would overflow.
         let to = rounded(to / self.unit).clamp(from.point - (1 << 29), from.point + (1 << 29));
         // A long move could cut round the end of a wall, so it goes by parts.
         let parts = ((to - from.point).abs().max_element() / (2 * UNITS_PER_CELL) + 1).min(64);
-        (1..=parts).fold(from, |spot, part| self.glider.slide(spot, from.point + (to - from.point) * part / parts))
+        (1..=parts)
+            .fold(from, |spot, part| self.surface_query.slide(spot, from.point + (to - from.point) * part / parts))
     }
 
     /// Shows `wall` each wall within `reach` of a spot, with its nearest point.
     #[inline]
-    pub(super) fn walls_near(&mut self, spot: MeshSpot, reach: f64, mut wall: impl FnMut(DVec2, &Edge)) {
+    pub(super) fn walls_near(&mut self, spot: MeshLocation, reach: f64, mut wall: impl FnMut(DVec2, &Edge)) {
         let unit = self.unit;
-        self.glider.walls_near(spot, reach / unit, |_, edge| wall(edge.nearest_to(spot.point.as_dvec2()) * unit, edge));
+        self.surface_query
+            .walls_near(spot, reach / unit, |_, edge| wall(edge.nearest_to(spot.point.as_dvec2()) * unit, edge));
     }
 }

@@ -95,7 +95,7 @@ impl Headings {
     pub(crate) const STRAIGHT: Self = Self(0x55);
 
     #[inline]
-    pub(crate) fn those(has: impl Fn(Heading) -> bool) -> Self {
+    pub(crate) fn from_fn(has: impl Fn(Heading) -> bool) -> Self {
         Self((0..8).fold(0, |set, number| set | u8::from(has(Heading(number))) << number))
     }
 

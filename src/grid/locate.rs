@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3};
 
-use super::{GridSpot, NavGrid, NodeId, Region};
+use super::{GridLocation, NavGrid, NodeId, Region};
 use crate::common::area::AreaTypes;
 use crate::common::geometry::{Cell, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_at, cell_corner, rounded};
 use crate::common::settings::AgentSize;
@@ -23,19 +23,22 @@ impl NavGrid {
         agent: &AgentSize,
         range: f32,
         forbidden: AreaTypes,
-    ) -> Option<GridSpot> {
+    ) -> Option<GridLocation> {
         let units = self.lattice.units(position);
         if !position.is_finite() || units.abs().max_element() > MAX_CELLS_FROM_ORIGIN * UNITS_PER_CELL as f64 {
             return None;
         }
         let cell = cell_at(units);
-        let spot_in = |node: NodeId| self.spot_in(node, rounded(units));
-        let rise = |spot: &GridSpot| self.floor(spot.node, spot.point.as_dvec2()).height - position.y;
+        let clamp_to_node = |node: NodeId| self.clamp_to_node(node, rounded(units));
+        let rise = |location: &GridLocation| self.floor(location.node, location.point.as_dvec2()).height - position.y;
 
         let is_allowed = |&node: &NodeId| !forbidden.has(self.nodes[node].area);
-        let underfoot = self.column(cell).map(spot_in).rfind(|spot| (-agent.height..=agent.step).contains(&rise(spot)));
-        if let Some(spot) = underfoot.filter(|spot| is_allowed(&spot.node)) {
-            return Some(spot);
+        let underfoot = self
+            .column(cell)
+            .map(clamp_to_node)
+            .rfind(|location| (-agent.height..=agent.step).contains(&rise(location)));
+        if let Some(location) = underfoot.filter(|location| is_allowed(&location.node)) {
+            return Some(location);
         }
 
         let cell_size = self.lattice.cell_size();
@@ -44,11 +47,11 @@ impl NavGrid {
         // Widen the search only while the window could still hide something nearer than the best so far.
         let mut reach = 2;
         loop {
-            for spot in self.nodes_near(cell, reach).filter(is_allowed).map(spot_in) {
-                let plan = self.lattice.metres(units.distance(spot.point.as_dvec2()));
-                let distance = if plan < limit { snap_distance(plan, rise(&spot)) } else { plan };
+            for location in self.nodes_near(cell, reach).filter(is_allowed).map(clamp_to_node) {
+                let plan = self.lattice.metres(units.distance(location.point.as_dvec2()));
+                let distance = if plan < limit { snap_distance(plan, rise(&location)) } else { plan };
                 if distance < limit {
-                    (best, limit) = (Some(spot), distance);
+                    (best, limit) = (Some(location), distance);
                 }
             }
             let covers_world =
@@ -76,9 +79,9 @@ impl NavGrid {
     }
 
     /// The point of a node's cell that is nearest to `point`.
-    pub(crate) fn spot_in(&self, node: NodeId, point: Point) -> GridSpot {
+    pub(crate) fn clamp_to_node(&self, node: NodeId, point: Point) -> GridLocation {
         let corner = cell_corner(self.nodes[node].cell);
-        GridSpot { node, point: point.clamp(corner, corner + UNITS_PER_CELL) }
+        GridLocation { node, point: point.clamp(corner, corner + UNITS_PER_CELL) }
     }
 
     /// The nodes whose cells lie within a square of `reach` cells round a cell.

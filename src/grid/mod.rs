@@ -5,11 +5,11 @@
 
 mod columns;
 mod direction;
+mod line_of_sight;
 mod locate;
 mod node;
-mod patches;
-mod sight;
-mod stretches;
+mod plane_tree;
+mod scan_bits;
 mod tiles;
 
 use glam::{BVec4A, DVec2, Vec4};
@@ -17,22 +17,22 @@ use glam::{BVec4A, DVec2, Vec4};
 pub(crate) use columns::Columns;
 pub(crate) use direction::{Heading, Headings, Side};
 pub(crate) use locate::snap_distance;
-pub(crate) use node::{Marks, Node, NodeId, legal_moves};
-pub(crate) use stretches::{Runner, Stop};
-pub(crate) use tiles::{Exit, GridTile, LooseTile, shared_height};
+pub(crate) use node::{Node, NodeFlags, NodeId, legal_moves};
+pub(crate) use scan_bits::{ScanStop, Scanner};
+pub(crate) use tiles::{GridTile, GridTileData, TileExit, shared_height};
 
 use crate::common::area::AreaTypes;
 use crate::common::geometry::{Cell, CellBounds, Lattice, Point, UNITS_PER_CELL, cell_centre};
 use crate::common::ids::Island;
-use crate::common::pages::Pages;
-use crate::common::tiling::{Part, Tile, Tiling};
+use crate::common::paged_arena::PagedArena;
+use crate::common::tile_map::{Tile, TileComponent, TileMap};
 
 /// Connected nodes of one tile. In a baked grid they do not overlap in plan, so a region and a cell name one node.
-pub(crate) type Region = Part;
+pub(crate) type Region = TileComponent;
 
 /// A point within a node's cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct GridSpot {
+pub(crate) struct GridLocation {
     pub(crate) node: NodeId,
     pub(crate) point: Point,
 }
@@ -49,8 +49,8 @@ pub(crate) struct FloorSample {
 pub(crate) struct NavGrid {
     pub(crate) lattice: Lattice,
     pub(crate) tile_cells: i32,
-    pub(crate) nodes: Pages<Node>,
-    pub(crate) tiles: Tiling<GridTile>,
+    pub(crate) nodes: PagedArena<Node>,
+    pub(crate) tiles: TileMap<GridTile>,
     /// Of all its nodes.
     pub(crate) bounds: CellBounds,
     /// The types that it has any floor of.
@@ -61,7 +61,7 @@ pub(crate) struct NavGrid {
 
 impl NavGrid {
     pub(crate) fn empty(lattice: Lattice, tile_cells: i32) -> Self {
-        let nodes = Pages::new(tile_cells.min(64).pow(2) as usize);
+        let nodes = PagedArena::new(tile_cells.min(64).pow(2) as usize);
         let (tiles, bounds, areas) = Default::default();
         Self { lattice, tile_cells, nodes, tiles, bounds, areas, flat_height: None }
     }
@@ -111,7 +111,7 @@ impl NavGrid {
     ) -> impl Iterator<Item = NodeId> {
         self.within_tiles(cells, move |tile| {
             let slot = self.nodes.owner(tile.nodes.start);
-            (0..tile.part_count()).any(|local| counts(self.tiles.island(Region { tile: slot, local })))
+            (0..tile.component_count()).any(|local| counts(self.tiles.island(Region { tile: slot, local })))
         })
     }
 
@@ -194,8 +194,8 @@ impl NavGrid {
         self.tiles.island(self.region(node))
     }
 
-    pub(crate) fn centre(&self, node: NodeId) -> GridSpot {
-        GridSpot { node, point: cell_centre(self.nodes[node].cell) }
+    pub(crate) fn centre(&self, node: NodeId) -> GridLocation {
+        GridLocation { node, point: cell_centre(self.nodes[node].cell) }
     }
 
     /// The floor at a point of a node's cell. It leans towards the neighbours, so that ramps and stairs are smooth.
@@ -210,7 +210,7 @@ impl NavGrid {
         // Which neighbours are higher is hard to predict, so all four are worked out alike.
         let (own, neighbours) = (Vec4::splat(node.height), node.links.map(|link| near(id.0.wrapping_add(link))));
         let heights = Vec4::from(neighbours.map(|neighbour| neighbour.height));
-        let is_level = |node: &Node| node.marks.has(Marks::LEVEL);
+        let is_level = |node: &Node| node.flags.has(NodeFlags::LEVEL);
         let is_lower = heights.cmplt(own);
         let lower_is_level =
             (is_lower & BVec4A::from(neighbours.map(is_level))) | (!is_lower & BVec4A::splat(is_level(node)));

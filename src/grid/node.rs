@@ -19,14 +19,14 @@ pub(crate) struct Node {
     pub(crate) links: [u32; 4],
     pub(crate) moves: Headings,
     pub(crate) area: AreaType,
-    pub(crate) marks: Marks,
+    pub(crate) flags: NodeFlags,
 }
 
 /// What else the bake found out about a node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Marks(u8);
+pub(crate) struct NodeFlags(u8);
 
-impl Marks {
+impl NodeFlags {
     /// The floor rises nowhere in the cell above the node's height.
     pub(crate) const LEVEL: Self = Self(1 << 4);
     /// One of its eight neighbours has another area type.
@@ -34,10 +34,10 @@ impl Marks {
 
     /// A neighbour has another height. Only the bake asks, and a saved world leaves it out.
     pub(crate) const UNEVEN: Self = Self(1 << 6);
-    pub(crate) const ANY_SHELTER: Self = Self(0b1111);
+    pub(crate) const ANY_COVER: Self = Self(0b1111);
 
     /// Something tall enough to hide behind stands just beyond this side.
-    pub(crate) fn shelter(side: Side) -> Self {
+    pub(crate) fn cover(side: Side) -> Self {
         Self(1 << side as u8)
     }
 

@@ -3,17 +3,17 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::patches::Patches;
-use super::stretches::Sheets;
-use super::{Columns, Marks, NavGrid, Node, NodeId, Side};
+use super::plane_tree::PlaneTree;
+use super::scan_bits::ScanBits;
+use super::{Columns, NavGrid, Node, NodeFlags, NodeId, Side};
 use crate::common::area::AreaTypes;
 use crate::common::geometry::{Cell, CellBounds};
-use crate::common::pages::Slot;
-use crate::common::tiling::{BESIDE, Part, Tile, thin_out, with_neighbours};
+use crate::common::paged_arena::TileSlot;
+use crate::common::tile_map::{SIDE_OFFSETS, Tile, TileComponent, dedup_joins, with_neighbours};
 
 /// A link from a tile's node into the next tile.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Exit {
+pub(crate) struct TileExit {
     pub(crate) node: u32,
     pub(crate) side: Side,
     /// How many nodes lie beneath the one that it leads to.
@@ -22,9 +22,9 @@ pub(crate) struct Exit {
 
 /// What is known of a tile whatever lies beside it. A rebake makes a new one, so its address tells if there was one.
 #[derive(Debug)]
-pub(crate) struct Contents {
+pub(crate) struct TileContents {
     pub(super) columns: Columns,
-    exits: Vec<Exit>,
+    exits: Vec<TileExit>,
     /// Its regions that meet. Regions grow by whole east-west runs, so they meet only to the north and the south.
     seams: Vec<[u32; 2]>,
     /// For each region, the height that all its nodes and their neighbours share, if they do.
@@ -33,24 +33,24 @@ pub(crate) struct Contents {
     areas: AreaTypes,
     flat_height: Option<f32>,
     pub(crate) borders_areas: bool,
-    pub(super) sheets: OnceLock<Sheets>,
+    pub(super) scan_bits: OnceLock<ScanBits>,
     /// A bake fits them at once. A loaded world does so when a path first crosses the tile, or when it is prepared.
-    pub(super) patches: OnceLock<Patches>,
+    pub(super) plane_tree: OnceLock<PlaneTree>,
 }
 
 /// A tile that is not yet part of a grid.
-pub(crate) struct LooseTile {
+pub(crate) struct GridTileData {
     nodes: Arc<[Node]>,
-    contents: Contents,
+    contents: TileContents,
 }
 
-impl LooseTile {
+impl GridTileData {
     /// The nodes are ordered row by row, and in each column from the lowest up. It is `None` if there are none.
     pub(crate) fn new(
         key: Cell,
         tile_cells: i32,
         nodes: Arc<[Node]>,
-        exits: Vec<Exit>,
+        exits: Vec<TileExit>,
         level_heights: Vec<Option<f32>>,
     ) -> Option<Self> {
         let cells = || nodes.iter().map(|node| node.cell);
@@ -62,12 +62,12 @@ impl LooseTile {
         });
         let mut seams: Vec<[u32; 2]> = northwards.filter(|[south, north]| south != north).collect();
         seams.dedup();
-        let (flat_height, sheets) = (shared_height(level_heights.iter().copied()), OnceLock::new());
-        let borders_areas = nodes.iter().any(|node| node.marks.has(Marks::BORDERS_AREA));
-        let patches = OnceLock::new();
+        let (flat_height, scan_bits) = (shared_height(level_heights.iter().copied()), OnceLock::new());
+        let borders_areas = nodes.iter().any(|node| node.flags.has(NodeFlags::BORDERS_AREA));
+        let plane_tree = OnceLock::new();
         Some(Self {
             nodes,
-            contents: Contents {
+            contents: TileContents {
                 columns,
                 exits,
                 seams,
@@ -76,15 +76,15 @@ impl LooseTile {
                 areas,
                 flat_height,
                 borders_areas,
-                sheets,
-                patches,
+                scan_bits,
+                plane_tree,
             },
         })
     }
 
-    pub(crate) fn with_patches(mut self, key: Cell, tile_cells: i32) -> Self {
-        let Contents { patches, level_heights, .. } = &mut self.contents;
-        *patches = Patches::new(key * tile_cells, tile_cells, &self.nodes, level_heights).into();
+    pub(crate) fn with_plane_tree(mut self, key: Cell, tile_cells: i32) -> Self {
+        let TileContents { plane_tree, level_heights, .. } = &mut self.contents;
+        *plane_tree = PlaneTree::new(key * tile_cells, tile_cells, &self.nodes, level_heights).into();
         self
     }
 }
@@ -96,14 +96,14 @@ pub(crate) fn shared_height(mut heights: impl Iterator<Item = Option<f32>>) -> O
 #[derive(Clone, Debug)]
 pub(crate) struct GridTile {
     pub(crate) nodes: Range<u32>,
-    pub(crate) contents: Arc<Contents>,
+    pub(crate) contents: Arc<TileContents>,
     /// Its cell with the least coordinates.
     pub(super) origin: Cell,
     /// The tile beyond each side that it has exits through.
-    pub(super) beside: [Slot; 4],
+    pub(super) beside: [TileSlot; 4],
     /// The greatest rise or fall through any of those exits.
     pub(super) tallest_exit: f32,
-    joins: Vec<(u32, Part)>,
+    joins: Vec<(u32, TileComponent)>,
 }
 
 impl Tile for GridTile {
@@ -111,11 +111,11 @@ impl Tile for GridTile {
         self.nodes.len() as u32
     }
 
-    fn part_count(&self) -> u32 {
+    fn component_count(&self) -> u32 {
         self.contents.level_heights.len() as u32
     }
 
-    fn joins(&self) -> &[(u32, Part)] {
+    fn joins(&self) -> &[(u32, TileComponent)] {
         &self.joins
     }
 }
@@ -135,12 +135,12 @@ impl GridTile {
 
 impl NavGrid {
     /// Replaces some tiles, row by row. Each must agree with its neighbours on the links between them.
-    pub(crate) fn replace_tiles(&mut self, tiles: Vec<(Cell, Option<LooseTile>)>) {
+    pub(crate) fn replace_tiles(&mut self, tiles: Vec<(Cell, Option<GridTileData>)>) {
         let keys: Vec<Cell> = tiles.iter().map(|&(key, _)| key).collect();
         keys.iter().filter_map(|&key| self.tiles.at(key)).for_each(|old| self.nodes.remove(old.nodes.clone()));
         for (key, tile) in tiles {
             match tile {
-                Some(LooseTile { nodes, contents }) => self.tiles.insert(key, |slot| GridTile {
+                Some(GridTileData { nodes, contents }) => self.tiles.insert(key, |slot| GridTile {
                     nodes: self.nodes.insert(slot, nodes),
                     contents: Arc::new(contents),
                     origin: key * self.tile_cells,
@@ -151,8 +151,8 @@ impl NavGrid {
                 None => self.tiles.remove(key),
             }
         }
-        with_neighbours(&keys, &BESIDE).into_iter().for_each(|key| self.link_exits(key));
-        self.tiles.survey();
+        with_neighbours(&keys, &SIDE_OFFSETS).into_iter().for_each(|key| self.link_exits(key));
+        self.tiles.label_islands();
         let contents = || self.tiles.iter().map(|(_, tile)| &tile.contents);
         self.bounds = contents().map(|contents| contents.bounds).reduce(CellBounds::union).unwrap_or_default();
         self.areas = contents().fold(AreaTypes::default(), |areas, contents| areas.union(contents.areas));
@@ -161,13 +161,17 @@ impl NavGrid {
 
     fn link_exits(&mut self, key: Cell) {
         let Some(mut tile) = self.tiles.at(key).cloned() else { return };
-        let beside = BESIDE.map(|offset| self.tiles.at(key + offset));
-        tile.beside = BESIDE.map(|offset| self.tiles.slot(key + offset).unwrap_or_default());
+        let beside = SIDE_OFFSETS.map(|offset| self.tiles.at(key + offset));
+        tile.beside = SIDE_OFFSETS.map(|offset| self.tiles.slot(key + offset).unwrap_or_default());
         tile.tallest_exit = 0.0;
         let mut stale = Vec::new();
         let slot = self.nodes.owner(tile.nodes.start);
-        tile.joins =
-            tile.contents.seams.iter().map(|&[south, north]| (south, Part { tile: slot, local: north })).collect();
+        tile.joins = tile
+            .contents
+            .seams
+            .iter()
+            .map(|&[south, north]| (south, TileComponent { tile: slot, local: north }))
+            .collect();
         for &exit in &tile.contents.exits {
             let from = NodeId(tile.nodes.start + exit.node);
             let node = &self.nodes[from];
@@ -179,7 +183,7 @@ impl NavGrid {
             tile.joins.push(join);
             stale.extend((node.links[exit.side as usize] != link).then_some((exit, link)));
         }
-        thin_out(&mut tile.joins, slot);
+        dedup_joins(&mut tile.joins, slot);
         if !stale.is_empty() {
             self.nodes.edit(tile.nodes.clone(), |nodes| {
                 stale.iter().for_each(|&(exit, link)| nodes[exit.node as usize].links[exit.side as usize] = link);

@@ -3,17 +3,17 @@
 use std::iter::successors;
 use std::ops::Range;
 
-use super::outline::{Beyond, Outline, is_dented, only_exits, parts};
-use super::{Edge, EdgeId, MeshPolygon, NavMesh, PolygonId, Vertex};
+use super::outline::{Outline, PolygonAddress, is_concave, only_exits, parts};
+use super::{Edge, EdgeId, MeshPolygon, NavMesh, PackedVertex, PolygonId};
 use crate::common::geometry::{Cell, Point, cross, ring_pairs};
-use crate::common::tiling::{BESIDE, DIAGONAL, Part, Tile, thin_out, with_neighbours};
+use crate::common::tile_map::{DIAGONAL_OFFSETS, SIDE_OFFSETS, Tile, TileComponent, dedup_joins, with_neighbours};
 
 #[derive(Clone, Debug)]
 pub(crate) struct MeshTile {
     pub(crate) polygons: Range<u32>,
     edges: Range<u32>,
-    part_count: u32,
-    joins: Vec<(u32, Part)>,
+    component_count: u32,
+    joins: Vec<(u32, TileComponent)>,
 }
 
 impl Tile for MeshTile {
@@ -21,11 +21,11 @@ impl Tile for MeshTile {
         self.polygons.len() as u32
     }
 
-    fn part_count(&self) -> u32 {
-        self.part_count
+    fn component_count(&self) -> u32 {
+        self.component_count
     }
 
-    fn joins(&self) -> &[(u32, Part)] {
+    fn joins(&self) -> &[(u32, TileComponent)] {
         &self.joins
     }
 }
@@ -45,12 +45,12 @@ impl NavMesh {
         tiles.iter().for_each(|(key, outlines)| self.fill(*key, outlines));
         let keys: Vec<Cell> = tiles.iter().map(|&(key, _)| key).collect();
         // The ids of these tiles' edges have changed, and every tile that shares a side or a corner refers to them.
-        let touched = with_neighbours(&keys, [BESIDE, DIAGONAL].as_flattened());
+        let touched = with_neighbours(&keys, [SIDE_OFFSETS, DIAGONAL_OFFSETS].as_flattened());
         touched.iter().for_each(|&key| self.revise_edges(key, Self::twin_of, |edge, twin| edge.twin = twin));
         touched.iter().for_each(|&key| self.revise_edges(key, Self::corner_of, |edge, corner| edge.corner = corner));
         touched.iter().for_each(|&key| self.pack_vertices(key));
         touched.iter().for_each(|&key| self.list_joins(key));
-        self.tiles.survey();
+        self.tiles.label_islands();
     }
 
     /// Gives a tile ids for its polygons and edges.
@@ -72,27 +72,27 @@ impl NavMesh {
             polygons: kept
                 .unwrap_or_else(|| self.polygons.insert(slot, vec![MeshPolygon::default(); outlines.len()].into())),
             edges: {
-                self.vertices.insert(slot, vec![Vertex::default(); edge_count].into());
+                self.vertices.insert(slot, vec![PackedVertex::default(); edge_count].into());
                 self.edges.insert(slot, vec![Edge::default(); edge_count].into())
             },
-            part_count: 0,
+            component_count: 0,
             joins: Vec::new(),
         });
     }
 
     fn fill(&mut self, key: Cell, outlines: &[Outline]) {
         let Some(tile) = self.tiles.at(key).cloned() else { return };
-        let id = |(key, place): Beyond| Some(PolygonId(self.tiles.at(key)?.polygons.start + place));
+        let id = |(key, place): PolygonAddress| Some(PolygonId(self.tiles.at(key)?.polygons.start + place));
         self.edges.edit(tile.edges.clone(), |edges| {
             let sides = tile.polygons.clone().map(PolygonId).zip(outlines).flat_map(|(polygon, outline)| {
-                ring_pairs(&outline.corners).map(move |(&(from, beyond), &(to, _))| (polygon, from, to, beyond))
+                ring_pairs(&outline.corners).map(move |(&(from, neighbour), &(to, _))| (polygon, from, to, neighbour))
             });
-            for (edge, (polygon, from, to, beyond)) in edges.iter_mut().zip(sides) {
-                *edge = Edge { from, to, polygon, beyond: beyond.and_then(id), twin: None, corner: None };
+            for (edge, (polygon, from, to, neighbour)) in edges.iter_mut().zip(sides) {
+                *edge = Edge { from, to, polygon, neighbour: neighbour.and_then(id), twin: None, corner: None };
             }
         });
 
-        let (parts, part_count) = parts(key, outlines);
+        let (parts, component_count) = parts(key, outlines);
         let mut next_edge = tile.edges.start;
         self.polygons.edit(tile.polygons.clone(), |polygons| {
             let exits = only_exits(key, outlines);
@@ -106,12 +106,12 @@ impl NavMesh {
                     region: outline.region,
                     part: parts[place],
                     area: outline.area,
-                    is_dented: is_dented(&outline.corners),
+                    is_concave: is_concave(&outline.corners),
                     only_exit: exits[place].and_then(id),
                 };
             }
         });
-        self.tiles.insert(key, |_| MeshTile { part_count: part_count as u32, ..tile });
+        self.tiles.insert(key, |_| MeshTile { component_count: component_count as u32, ..tile });
     }
 
     /// Works something out for each of a tile's edges, and then stores it.
@@ -126,15 +126,15 @@ impl NavMesh {
         self.edges.edit(ids, |edges| {
             for (edge, value) in edges.iter_mut().zip(found) {
                 store(edge, value);
-                edge.beyond = edge.beyond.filter(|_| edge.twin.is_some());
+                edge.neighbour = edge.neighbour.filter(|_| edge.twin.is_some());
             }
         });
     }
 
     fn twin_of(&self, edge: EdgeId) -> Option<EdgeId> {
         let reverse = |edge: EdgeId| {
-            let Edge { from, to, beyond, .. } = self.edges[edge];
-            self.edge_ids(beyond?).find(|&twin| self.edges[twin].from == to && self.edges[twin].to == from)
+            let Edge { from, to, neighbour, .. } = self.edges[edge];
+            self.edge_ids(neighbour?).find(|&twin| self.edges[twin].from == to && self.edges[twin].to == from)
         };
         // Rounding can make two sides alike. A portal that does not lead back would send walks round a vertex astray.
         reverse(edge).filter(|&twin| reverse(twin) == Some(edge))
@@ -152,16 +152,18 @@ impl NavMesh {
 
     fn pack_vertices(&mut self, key: Cell) {
         let Some(ids) = self.tiles.at(key).map(|tile| tile.edges.clone()) else { return };
-        let packed: Vec<Vertex> = ids.clone().map(|edge| self.pack(EdgeId(edge))).collect();
+        let packed: Vec<PackedVertex> = ids.clone().map(|edge| self.pack(EdgeId(edge))).collect();
         self.vertices.edit(ids, |vertices| vertices.copy_from_slice(&packed));
     }
 
     fn list_joins(&mut self, key: Cell) {
         let Some(tile) = self.tiles.at(key).cloned() else { return };
-        let portals = self.edges.slice(tile.edges.clone()).iter().filter_map(|edge| Some((edge.polygon, edge.beyond?)));
-        let outward = portals.filter(|(_, beyond)| !tile.polygons.contains(&beyond.0));
-        let mut joins: Vec<_> = outward.map(|(own, beyond)| (self.polygons[own].part, self.part(beyond))).collect();
-        thin_out(&mut joins, self.polygons.owner(tile.polygons.start));
+        let portals =
+            self.edges.slice(tile.edges.clone()).iter().filter_map(|edge| Some((edge.polygon, edge.neighbour?)));
+        let outward = portals.filter(|(_, neighbour)| !tile.polygons.contains(&neighbour.0));
+        let mut joins: Vec<_> =
+            outward.map(|(own, neighbour)| (self.polygons[own].part, self.part(neighbour))).collect();
+        dedup_joins(&mut joins, self.polygons.owner(tile.polygons.start));
         self.tiles.insert(key, |_| MeshTile { joins, ..tile });
     }
 }

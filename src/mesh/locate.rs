@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::{MeshSpot, NavMesh, PolygonId};
+use super::{MeshLocation, NavMesh, PolygonId};
 use crate::common::geometry::{Cell, Point, nearest_on_segment, segment_contains, turn};
 
 impl NavMesh {
@@ -20,9 +20,9 @@ impl NavMesh {
     }
 
     /// The point of a polygon that is nearest to `target`. It is never outside, not even by rounding.
-    pub(crate) fn nearest_in(&self, polygon: PolygonId, target: Point) -> MeshSpot {
+    pub(crate) fn nearest_in(&self, polygon: PolygonId, target: Point) -> MeshLocation {
         if self.contains(polygon, target) {
-            return MeshSpot { polygon, point: target };
+            return MeshLocation { polygon, point: target };
         }
         let target = target.as_dvec2();
         let by_distance = |a: &DVec2, b: &DVec2| a.distance_squared(target).total_cmp(&b.distance_squared(target));
@@ -34,14 +34,20 @@ impl NavMesh {
         let inside = rounded.into_iter().filter(|point| self.contains(polygon, point.as_i64vec2()));
         // At the tip of a sliver no rounding is inside, but the tip itself is.
         let nearest = inside.chain(sides.iter().map(|edge| edge.from.as_dvec2())).min_by(by_distance);
-        MeshSpot { polygon, point: nearest.unwrap_or(exact).as_i64vec2() }
+        MeshLocation { polygon, point: nearest.unwrap_or(exact).as_i64vec2() }
     }
 
     /// The point of a region's polygons that stands for a point of one of its cells.
     ///
     /// The cell's centre settles doubts. At a pinch, the nearest polygon may belong to the other side or another
     /// storey.
-    pub(crate) fn nearest_in_region(&self, key: Cell, region: u32, target: Point, centre: Point) -> Option<MeshSpot> {
+    pub(crate) fn nearest_in_region(
+        &self,
+        key: Cell,
+        region: u32,
+        target: Point,
+        centre: Point,
+    ) -> Option<MeshLocation> {
         let tile = &self.tiles.at(key)?.polygons;
         let all = self.polygons.slice(tile.clone());
         let [first, end] = [region, region + 1].map(|region| all.partition_point(|polygon| polygon.region < region));
@@ -52,24 +58,25 @@ impl NavMesh {
         let is_strictly_in =
             |&polygon: &PolygonId| self.sides(polygon).iter().all(|edge| turn(edge.from, edge.to, target) > 0);
         if let Some(polygon) = holding.next_if(is_strictly_in) {
-            return Some(MeshSpot { polygon, point: target });
+            return Some(MeshLocation { polygon, point: target });
         }
         let polygon =
             holding.min_by(|a, b| to_centre(a).cmp(&to_centre(b))).or_else(|| polygons.min_by_key(to_centre))?;
         Some(self.nearest_in(polygon, target))
     }
 
-    /// Lists every polygon that a spot is in: two on a portal, and a whole fan on a vertex.
-    pub(crate) fn touching(&self, spot: MeshSpot, found: &mut Vec<PolygonId>) {
+    /// Lists every polygon that a location is in: two on a portal, and a whole fan on a vertex.
+    pub(crate) fn touching(&self, location: MeshLocation, found: &mut Vec<PolygonId>) {
         found.clear();
-        found.push(spot.polygon);
+        found.push(location.polygon);
         let mut next = 0;
         while let Some(&polygon) = found.get(next) {
             next += 1;
-            let under_spot = self.sides(polygon).iter().filter(|edge| segment_contains(edge.from, edge.to, spot.point));
-            for beyond in under_spot.filter_map(|edge| edge.beyond) {
-                if !found.contains(&beyond) {
-                    found.push(beyond);
+            let under_location =
+                self.sides(polygon).iter().filter(|edge| segment_contains(edge.from, edge.to, location.point));
+            for neighbour in under_location.filter_map(|edge| edge.neighbour) {
+                if !found.contains(&neighbour) {
+                    found.push(neighbour);
                 }
             }
         }

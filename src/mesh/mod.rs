@@ -5,25 +5,25 @@
 
 mod buckets;
 mod build;
-mod glide;
+mod line_of_sight;
 mod locate;
 mod outline;
-mod sight;
-mod view;
+mod surface_query;
+mod visibility;
 
 use std::iter::successors;
 use std::ops::Range;
 
 pub(crate) use buckets::Buckets;
-pub(crate) use glide::Glider;
 pub(crate) use outline::Outline;
-pub(crate) use view::{Cone, Eye, Ray, Ring, Sighting, Vertex, Walls, leftness};
+pub(crate) use surface_query::SurfaceQuery;
+pub(crate) use visibility::{Cone, CornerWalls, EdgeRing, PackedPoint, PackedVertex, Ray, Visible, ray_cross};
 
 use crate::common::area::AreaType;
 use crate::common::geometry::Point;
 use crate::common::ids::{Island, index_type};
-use crate::common::pages::Pages;
-use crate::common::tiling::{Part, Tiling};
+use crate::common::paged_arena::PagedArena;
+use crate::common::tile_map::{TileComponent, TileMap};
 use build::MeshTile;
 
 index_type!(pub(crate) PolygonId in pages of MeshPolygon);
@@ -38,7 +38,7 @@ pub(crate) struct Edge {
     /// The same side, as the polygon beyond it has it. An edge with a twin is a portal, and one without is a wall.
     pub(crate) twin: Option<EdgeId>,
     /// The polygon that has the twin.
-    pub(crate) beyond: Option<PolygonId>,
+    pub(crate) neighbour: Option<PolygonId>,
     /// If an obstacle juts out at `from`, the wall that starts there, which names that corner. Shortest paths turn
     /// nowhere else. Where the outline pinches, the same position is a different corner on each side.
     pub(crate) corner: Option<EdgeId>,
@@ -55,14 +55,14 @@ pub(crate) struct MeshPolygon {
     part: u32,
     pub(crate) area: AreaType,
     /// Whether rounding has dented it, as it may a polygon of a ready-made mesh that has a straight corner.
-    is_dented: bool,
+    is_concave: bool,
     /// If it is part of a dead end within its tile, the neighbour through which every way out leads.
     pub(crate) only_exit: Option<PolygonId>,
 }
 
 /// A point inside a polygon or on its outline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct MeshSpot {
+pub(crate) struct MeshLocation {
     pub(crate) polygon: PolygonId,
     pub(crate) point: Point,
 }
@@ -70,21 +70,21 @@ pub(crate) struct MeshSpot {
 #[derive(Clone, Debug)]
 pub(crate) struct NavMesh {
     /// Each tile's are ordered by region.
-    pub(crate) polygons: Pages<MeshPolygon>,
-    pub(crate) edges: Pages<Edge>,
+    pub(crate) polygons: PagedArena<MeshPolygon>,
+    pub(crate) edges: PagedArena<Edge>,
     /// They come and go with the edges, and so have the same ids.
-    pub(crate) vertices: Pages<Vertex>,
-    pub(crate) tiles: Tiling<MeshTile>,
+    pub(crate) vertices: PagedArena<PackedVertex>,
+    pub(crate) tiles: TileMap<MeshTile>,
 }
 
 impl NavMesh {
     /// A mesh whose tiles will have about this many polygons each.
     pub(crate) fn empty(polygons_each: usize) -> Self {
         Self {
-            polygons: Pages::new(polygons_each),
-            edges: Pages::new(4 * polygons_each),
-            vertices: Pages::new(4 * polygons_each),
-            tiles: Tiling::default(),
+            polygons: PagedArena::new(polygons_each),
+            edges: PagedArena::new(4 * polygons_each),
+            vertices: PagedArena::new(4 * polygons_each),
+            tiles: TileMap::default(),
         }
     }
 
@@ -108,8 +108,8 @@ impl NavMesh {
         self.tiles.island(self.part(polygon))
     }
 
-    fn part(&self, polygon: PolygonId) -> Part {
-        Part { tile: self.polygons.owner(polygon.0), local: self.polygons[polygon].part }
+    fn part(&self, polygon: PolygonId) -> TileComponent {
+        TileComponent { tile: self.polygons.owner(polygon.0), local: self.polygons[polygon].part }
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::Path;
 use crate::common::area::AreaType;
 use crate::search::Algorithm;
-use crate::world::{NavWorld, Spot};
+use crate::world::{Location, NavWorld};
 
 /// How a pathfinder's cache has done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,7 +39,7 @@ pub(super) struct Terms {
     pub(super) costs: ([u32; AreaType::COUNT], u8),
 }
 
-type Key = (Terms, [Spot; 2]);
+type Key = (Terms, [Location; 2]);
 
 #[derive(Default)]
 pub(super) struct Cache {
@@ -89,7 +89,7 @@ impl Cache {
         &self,
         world: &NavWorld,
         terms: impl FnOnce() -> Terms,
-        [start, goal]: [Spot; 2],
+        [start, goal]: [Location; 2],
     ) -> Option<Path> {
         let (mut contents, terms) = (self.contents()?, terms());
         let mut path = contents.get((terms, [start, goal]), self.capacity);
@@ -101,7 +101,7 @@ impl Cache {
         path
     }
 
-    pub(super) fn put(&self, terms: impl FnOnce() -> Terms, ends: [Spot; 2], path: &Path) {
+    pub(super) fn put(&self, terms: impl FnOnce() -> Terms, ends: [Location; 2], path: &Path) {
         if let Some(mut contents) = self.contents() {
             contents.insert((terms(), ends), path.clone(), self.capacity);
         }

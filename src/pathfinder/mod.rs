@@ -71,7 +71,7 @@ impl Pathfinder {
             .settings
             .sizes()
             .enumerate()
-            .filter(|(_, baked)| self.world().is_ready_made || baked.makes_way_for(&size));
+            .filter(|(_, baked)| self.world().is_ready_made || baked.can_stand_in_for(&size));
         let rank = |baked: &AgentSize| {
             [baked.radius, baked.height, size.step - baked.step, size.slope - baked.slope].map(f32::to_bits)
         };

@@ -7,7 +7,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::cache::Terms;
 use super::{Handover, LinkCrossing, Path, PathRequest, PathStatus, Pathfinder};
 use crate::search::{Algorithm, Counters, Recorder, Search, SearchState, TraceEvent, smooth};
-use crate::world::{Costs, NavWorld, Route, Spot, Surface};
+use crate::world::{Costs, Location, NavWorld, RawPath, Surface};
 
 /// A search that has begun. It goes on with the world that it began on, even if the pathfinder has a newer one.
 ///
@@ -30,7 +30,7 @@ pub struct PendingPath {
     /// The true costs. The search in hand may be blind to them.
     costs: Costs,
     /// The search and its ends, until `path` is final.
-    running: Option<(Box<dyn Search>, [Spot; 2])>,
+    running: Option<(Box<dyn Search>, [Location; 2])>,
     /// The work of any search before that one.
     earlier: Counters,
     /// Whether the goal has been moved within reach of a filter.
@@ -98,7 +98,7 @@ impl PendingPath {
     }
 
     /// Takes the answer from the cache, and says whether it was there.
-    fn recall(&mut self, ends: [Spot; 2]) -> bool {
+    fn recall(&mut self, ends: [Location; 2]) -> bool {
         let known =
             self.trace.is_none().then(|| self.pathfinder.cache.get(self.pathfinder.world(), || self.terms(), ends));
         let Some(known) = known.flatten() else { return false };
@@ -107,9 +107,9 @@ impl PendingPath {
         true
     }
 
-    fn begin(&mut self, ends: [Spot; 2]) {
+    fn begin(&mut self, ends: [Location; 2]) {
         let (Pathfinder { context, idle, .. }, algorithm) = (&mut self.pathfinder, self.path.algorithm);
-        context.costs = if algorithm.for_costs() == algorithm { self.costs } else { self.costs.flattened() };
+        context.costs = if algorithm.for_costs() == algorithm { self.costs } else { self.costs.with_uniform_floor() };
         let mut search = if self.trace.is_some() { algorithm.new_search::<Recorder>() } else { idle.take(algorithm) };
         search.begin(context, ends);
         (self.running, self.earlier) = (Some((search, ends)), self.path.counters);
@@ -161,32 +161,38 @@ impl PendingPath {
     }
 
     /// Makes the path from a route, unless the search was blind to costs that turn out to matter.
-    fn take_route(&mut self, mut route: Route, ends: [Spot; 2]) {
+    fn take_route(&mut self, mut route: RawPath, ends: [Location; 2]) {
         let (context, path) = (&self.pathfinder.context, &mut self.path);
         let world = &*context.world;
         if context.options.smooth {
-            smooth(context, &mut route.runs);
+            smooth(context, &mut route.sections);
         }
-        let for_areas = self.costs.beyond_length(world, &route);
+        let for_areas = self.costs.extra_cost(world, &route);
         if context.costs != self.costs && for_areas > SAME_COST {
             (path.algorithm, path.handover) = (path.algorithm.for_costs(), Some(Handover::Costs(self.algorithms[0])));
             return self.begin(ends);
         }
-        let draped = world.drape(&route.runs);
-        let links = || route.hops.iter().map(|&hop| world.links.hops[hop].link).zip(draped.takeoffs.iter().copied());
-        let span = |takeoff: usize| draped.waypoints[takeoff].xz().distance(draped.waypoints[takeoff + 1].xz());
+        let floor_path = world.follow_floor(&route.sections);
+        let links = || {
+            route
+                .connections
+                .iter()
+                .map(|&connection| world.links.connections[connection].link)
+                .zip(floor_path.takeoffs.iter().copied())
+        };
+        let span = |takeoff: usize| floor_path.waypoints[takeoff].xz().distance(floor_path.waypoints[takeoff + 1].xz());
         let for_links: f32 = links().filter_map(|(link, takeoff)| Some(link.cost? - span(takeoff))).sum();
         path.links = links().map(|(link, takeoff)| LinkCrossing { takeoff, kind: link.kind }).collect();
-        path.length = draped.length as f32;
-        path.cost = ((draped.length + route.surcharge + for_areas) as f32 + for_links).max(0.0);
+        path.length = floor_path.length as f32;
+        path.cost = ((floor_path.length + route.surcharge + for_areas) as f32 + for_links).max(0.0);
         path.is_cheapest = context.options.keeps_exact(path.algorithm);
-        path.waypoints = draped.waypoints;
+        path.waypoints = floor_path.waypoints;
         self.pathfinder.cache.put(|| self.terms(), ends, &self.path);
         self.restore_ends();
     }
 
     /// The islands said that there was a way, but the filter forbids it.
-    fn fall_short(&mut self, start: Spot) {
+    fn fall_short(&mut self, start: Location) {
         let tries_nearer = self.request.partial && !std::mem::replace(&mut self.has_fallen_short, true);
         let nearest =
             tries_nearer.then(|| self.pathfinder.world().nearest_reachable(start, &self.costs, self.request.goal));
@@ -236,7 +242,7 @@ fn choose_ends(
     surface: Surface,
     request: &PathRequest,
     costs: &Costs,
-) -> (PathStatus, Option<[Spot; 2]>) {
+) -> (PathStatus, Option<[Location; 2]>) {
     let locate = |position| world.locate(surface, position, request.snap_range, costs.forbidden);
     let Some(start) = locate(request.start) else { return (PathStatus::StartOffMesh, None) };
     let island = world.island(start);

@@ -7,8 +7,8 @@ use rand::{RngExt, SeedableRng};
 
 use super::Pathfinder;
 use crate::common::geometry::{Cell, CellBounds, MAX_CELLS_ACROSS, length};
-use crate::grid::GridSpot;
-use crate::world::{Spot, Surface};
+use crate::grid::GridLocation;
+use crate::world::{Location, Surface};
 
 impl Pathfinder {
     /// A random point at most `radius` metres from `from` in plan view, on any storey, that can be reached from there
@@ -21,13 +21,13 @@ impl Pathfinder {
         const DRAWS: usize = 64;
 
         let (world, grid) = (self.world(), &self.world().grid);
-        let Spot::Grid(origin) = world.locate(Surface::Grid, from, None, Default::default())? else { return None };
+        let Location::Grid(origin) = world.locate(Surface::Grid, from, None, Default::default())? else { return None };
         let home = grid.island(origin.node);
         let mut islands = world.links.reachable(Surface::Grid, home);
         islands.retain(|&island| world.links.reaches(Surface::Grid, island, home));
-        let qualifies = |spot: &GridSpot| {
-            islands.contains(&grid.island(spot.node))
-                && grid.lattice.metres(length(spot.point - origin.point)) <= f64::from(radius)
+        let qualifies = |location: &GridLocation| {
+            islands.contains(&grid.island(location.node))
+                && grid.lattice.metres(length(location.point - origin.point)) <= f64::from(radius)
         };
         let mut random = StdRng::seed_from_u64(seed);
         let cell = grid.nodes[origin.node].cell;
@@ -39,6 +39,6 @@ impl Pathfinder {
         });
         let on_islands = grid.in_tiles_with(|island| islands.contains(&island), CellBounds { min, max });
         let all = || on_islands.map(|node| grid.centre(node)).filter(qualifies).choose(&mut random);
-        world.onto_mesh(drawn.or_else(all)?).map(|spot| world.position(Spot::Mesh(spot)))
+        world.grid_to_mesh(drawn.or_else(all)?).map(|location| world.position(Location::Mesh(location)))
     }
 }

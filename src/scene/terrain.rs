@@ -9,7 +9,7 @@ use super::schema::{Hill, Terrain};
 use super::shapes::Triangles;
 use super::values::vec2;
 use crate::common::files::{Fault, limits};
-use crate::common::solids::{cup, lift};
+use crate::common::solids::{lift, loft_without_top};
 
 /// The distance between vertices if the scene gives none, in metres.
 const DEFAULT_SPACING: f32 = 1.0;
@@ -82,7 +82,7 @@ impl<'a> TerrainGrid<'a> {
             let far_half = near_half.clone().map(|(x, z)| (width - x, length - z));
             let rim: Vec<Vec3> = near_half.chain(far_half).map(vertex).collect();
             let underside: Vec<Vec3> = rim.iter().map(|corner| corner.with_y(-depth.0)).collect();
-            triangles.extend(cup(&underside, &rim));
+            triangles.extend(loft_without_top(&underside, &rim));
         }
         triangles
     }

@@ -27,7 +27,7 @@ pub use trace::TraceEvent;
 pub(crate) use trace::{Recorder, Unobserved};
 
 use crate::mesh::EdgeId;
-use crate::world::{Costs, NavWorld, Route, Spot};
+use crate::world::{Costs, Location, NavWorld, RawPath};
 use prepared::Prepared;
 
 /// How much work a search did. A node is a cell on the grid, a portal for A* and Theta* on the mesh, an interval or a
@@ -112,7 +112,7 @@ pub(crate) enum SearchState {
 
 pub(crate) trait Search: Send + Sync {
     /// The start and the goal are on the algorithm's own surface.
-    fn begin(&mut self, context: &Context, ends: [Spot; 2]);
+    fn begin(&mut self, context: &Context, ends: [Location; 2]);
 
     /// Expands one node.
     fn step(&mut self, context: &Context) -> SearchState;
@@ -120,7 +120,7 @@ pub(crate) trait Search: Send + Sync {
     fn counters(&self) -> Counters;
 
     /// The result, once [`SearchState::Found`] has been returned.
-    fn route(&mut self, context: &Context) -> Route;
+    fn route(&mut self, context: &Context) -> RawPath;
 
     /// What the observer has seen.
     fn take_trace(&mut self) -> Vec<TraceEvent>;

@@ -27,11 +27,11 @@ impl Context {
     /// Works out now all that an algorithm would otherwise work out as it goes.
     pub(crate) fn prepare(&self, algorithm: Algorithm) {
         if self.world.source() == Surface::Grid {
-            self.world.grid.fill_patches();
+            self.world.grid.prepare_plane_trees();
         }
         match algorithm {
             Algorithm::GridJpsPlus => _ = self.jump_tables(),
-            Algorithm::GridJps | Algorithm::Hybrid => self.world.grid.fill_sheets(),
+            Algorithm::GridJps | Algorithm::Hybrid => self.world.grid.prepare_scan_bits(),
             Algorithm::GridHpa => self.clusters().fill(&self.world),
             Algorithm::MeshJps => self.corner_graph().fill(&self.world),
             Algorithm::GridDijkstra | Algorithm::GridAStar if self.options.wall_cost != 0.0 => _ = self.wall_nearness(),

@@ -8,7 +8,7 @@ use glam::DVec2;
 /// With more than this many, one bound stands for all of them: it would take too long to try each for every node.
 const MOST_TRIED: usize = 24;
 
-/// A hop's take-off and landing, and its cost.
+/// A connection's take-off and landing, and its cost.
 pub(super) type Priced = ([DVec2; 2], f64);
 
 #[derive(Clone, Default)]
@@ -21,9 +21,14 @@ pub(super) struct Shortcuts {
 
 impl Shortcuts {
     /// `least` is the least that the floor between two points can cost.
-    pub(super) fn new(goal: DVec2, hops: impl Iterator<Item = Priced>, least: impl Fn(DVec2, DVec2) -> f64) -> Self {
-        let cheap = hops.filter(|&([takeoff, landing], cost)| cost < least(takeoff, landing));
-        let mut open: Vec<(Priced, f64)> = cheap.map(|hop| (hop, hop.1 + least(hop.0[1], goal))).collect();
+    pub(super) fn new(
+        goal: DVec2,
+        connections: impl Iterator<Item = Priced>,
+        least: impl Fn(DVec2, DVec2) -> f64,
+    ) -> Self {
+        let cheap = connections.filter(|&([takeoff, landing], cost)| cost < least(takeoff, landing));
+        let mut open: Vec<(Priced, f64)> =
+            cheap.map(|connection| (connection, connection.1 + least(connection.0[1], goal))).collect();
         if open.len() > MOST_TRIED {
             return Self { takeoffs: Vec::new(), ceiling: open.iter().map(|&(_, rest)| rest).reduce(f64::min) };
         }

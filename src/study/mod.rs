@@ -76,7 +76,7 @@ impl Study {
 
         let mut trial = Trial { algorithm, preparation, outward: Vec::new(), back: Vec::new() };
         for &[start, goal] in &self.pairs {
-            progress.part(|| {
+            progress.run_step(|| {
                 trial.outward.push(timed(&pathfinder, [start, goal]));
                 trial.back.extend(self.return_trips.then(|| timed(&pathfinder, [goal, start])));
             })?;

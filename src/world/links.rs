@@ -4,23 +4,23 @@ use std::iter::successors;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{NavWorld, Spot, Surface};
+use super::{Location, NavWorld, Surface};
 use crate::common::area::AreaTypes;
 use crate::common::geometry::{Cell, octile_length};
 use crate::common::ids::{Island, index_type};
 use crate::common::link::{Link, LinkKind};
-use crate::common::pages::Slot;
+use crate::common::paged_arena::TileSlot;
 use crate::grid::{NavGrid, NodeId, Side};
-use crate::mesh::{MeshSpot, PolygonId};
+use crate::mesh::{MeshLocation, PolygonId};
 
-index_type!(pub(crate) HopId for Hop);
+index_type!(pub(crate) ConnectionId for Connection);
 
 /// One direction of a link. Each pair is the take-off and the landing.
 #[derive(Clone, Debug)]
-pub(crate) struct Hop {
+pub(crate) struct Connection {
     /// It leads this way, and has its cost filled in unless that is its length.
     pub(crate) link: Link,
-    pub(crate) spots: [MeshSpot; 2],
+    pub(crate) locations: [MeshLocation; 2],
     /// On the grid it runs from centre to centre. A sampled grid may have no node for an end.
     pub(crate) nodes: Option<[NodeId; 2]>,
 }
@@ -28,21 +28,21 @@ pub(crate) struct Hop {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Links {
     pub(super) attached: Vec<Link>,
-    pub(crate) hops: Vec<Hop>,
+    pub(crate) connections: Vec<Connection>,
     /// Those with a cost of their own, which may be less than any straight line's.
-    pub(crate) priced: Vec<HopId>,
+    pub(crate) priced: Vec<ConnectionId>,
     /// How much shorter than the octile and the Manhattan distance any other can be, if it runs at an angle.
     pub(crate) undercuts: [f64; 2],
-    from_node: FxHashMap<NodeId, Vec<HopId>>,
-    /// A bit for each node where a hop begins or ends, in blocks that exist only if they have one.
+    from_node: FxHashMap<NodeId, Vec<ConnectionId>>,
+    /// A bit for each node where a connection begins or ends, in blocks that exist only if they have one.
     ends: Vec<Option<Box<[u64; 64]>>>,
     /// The lines through those nodes: each tile's rows, and then its columns.
-    lines_with_ends: [FxHashSet<(Slot, i32)>; 2],
-    /// The hops that take off from each polygon, and those that land in it.
-    in_polygon: FxHashMap<PolygonId, [Vec<HopId>; 2]>,
+    lines_with_ends: [FxHashSet<(TileSlot, i32)>; 2],
+    /// The connections that take off from each polygon, and those that land in it.
+    in_polygon: FxHashMap<PolygonId, [Vec<ConnectionId>; 2]>,
     /// The polygons of dead ends that lead to a take-off.
     approaches: FxHashSet<PolygonId>,
-    /// Where hops lead from each island: of the grid, and of the mesh.
+    /// Where connections lead from each island: of the grid, and of the mesh.
     onward: [FxHashMap<Island, Vec<Island>>; 2],
     has_one_way: bool,
 }
@@ -52,8 +52,8 @@ impl Links {
         let mut attached = Self::default();
         for link in links.filter(|link| link.cost.is_none_or(f32::is_finite)) {
             let ends = [link.from, link.to].map(|end| world.locate(Surface::Mesh, end, None, AreaTypes::default()));
-            let [Some(Spot::Mesh(takeoff)), Some(Spot::Mesh(landing))] = ends else { continue };
-            let [from, to] = [takeoff, landing].map(|spot| world.position(Spot::Mesh(spot)));
+            let [Some(Location::Mesh(takeoff)), Some(Location::Mesh(landing))] = ends else { continue };
+            let [from, to] = [takeoff, landing].map(|location| world.position(Location::Mesh(location)));
             attached.attached.push(Link { from, to, ..*link });
             let cost = link.cost.map(|cost| cost.max(0.0)).or((link.kind == LinkKind::Teleport).then_some(0.0));
             attached.add(world, Link { from, to, cost, ..*link }, [takeoff, landing]);
@@ -65,21 +65,24 @@ impl Links {
         attached
     }
 
-    fn add(&mut self, world: &NavWorld, link: Link, spots: [MeshSpot; 2]) {
-        let (id, mesh, grid) = (HopId(self.hops.len() as u32), &world.mesh, &world.grid);
+    fn add(&mut self, world: &NavWorld, link: Link, locations: [MeshLocation; 2]) {
+        let (id, mesh, grid) = (ConnectionId(self.connections.len() as u32), &world.mesh, &world.grid);
         let mut touching = Vec::new();
-        for (end, spot) in spots.into_iter().enumerate() {
-            mesh.touching(spot, &mut touching);
+        for (end, location) in locations.into_iter().enumerate() {
+            mesh.touching(location, &mut touching);
             for &polygon in &touching {
                 self.in_polygon.entry(polygon).or_default()[end].push(id);
                 let way_out = successors(Some(polygon), |&polygon| mesh.polygons[polygon].only_exit);
                 self.approaches.extend(way_out.filter(|_| end == 0));
             }
         }
-        self.join(Surface::Mesh, spots.map(|spot| world.island(Spot::Mesh(spot))));
+        self.join(Surface::Mesh, locations.map(|location| world.island(Location::Mesh(location))));
         self.priced.extend(link.cost.map(|_| id));
 
-        let nodes = world.onto_grid(spots[0]).zip(world.onto_grid(spots[1])).map(|(from, to)| [from.node, to.node]);
+        let nodes = world
+            .mesh_to_grid(locations[0])
+            .zip(world.mesh_to_grid(locations[1]))
+            .map(|(from, to)| [from.node, to.node]);
         if let Some(nodes @ [from, to]) = nodes {
             self.from_node.entry(from).or_default().push(id);
             nodes.into_iter().for_each(|node| self.mark_end(grid, node));
@@ -88,7 +91,7 @@ impl Links {
                 self.note_undercut(grid.nodes[to].cell - grid.nodes[from].cell);
             }
         }
-        self.hops.push(Hop { link, spots, nodes });
+        self.connections.push(Connection { link, locations, nodes });
     }
 
     fn mark_end(&mut self, grid: &NavGrid, node: NodeId) {
@@ -125,32 +128,35 @@ impl Links {
         block.is_some_and(|bits| bits[node.0 as usize >> 6 & 63] >> (node.0 & 63) & 1 == 1)
     }
 
-    /// Whether a hop begins or ends in a tile, on any storey of the line that runs from a cell through a side.
+    /// Whether a connection begins or ends in a tile, on any storey of the line that runs from a cell through a side.
     #[inline]
-    pub(crate) fn has_end_in_line(&self, tile: Slot, cell: Cell, side: Side) -> bool {
+    pub(crate) fn has_end_in_line(&self, tile: TileSlot, cell: Cell, side: Side) -> bool {
         let axis = side as usize % 2;
         let lines = &self.lines_with_ends[axis];
         !lines.is_empty() && lines.contains(&(tile, cell[1 - axis]))
     }
 
-    /// The hops that take off from a node, each with the node that it lands on.
+    /// The connections that take off from a node, each with the node that it lands on.
     #[inline]
-    pub(crate) fn leaving_node(&self, node: NodeId) -> impl Iterator<Item = (HopId, NodeId)> {
-        let hops = if self.is_end(node) { self.from_node.get(&node) } else { None };
-        hops.into_iter().flatten().filter_map(|&hop| Some((hop, self.hops[hop].nodes?[1])))
+    pub(crate) fn leaving_node(&self, node: NodeId) -> impl Iterator<Item = (ConnectionId, NodeId)> {
+        let connections = if self.is_end(node) { self.from_node.get(&node) } else { None };
+        connections
+            .into_iter()
+            .flatten()
+            .filter_map(|&connection| Some((connection, self.connections[connection].nodes?[1])))
     }
 
     #[inline]
-    pub(crate) fn leaving(&self, polygon: PolygonId) -> &[HopId] {
-        self.in_polygon.get(&polygon).map_or(&[], |hops| &hops[0])
+    pub(crate) fn leaving(&self, polygon: PolygonId) -> &[ConnectionId] {
+        self.in_polygon.get(&polygon).map_or(&[], |connections| &connections[0])
     }
 
-    pub(crate) fn landing_in(&self, polygon: PolygonId) -> &[HopId] {
-        self.in_polygon.get(&polygon).map_or(&[], |hops| &hops[1])
+    pub(crate) fn landing_in(&self, polygon: PolygonId) -> &[ConnectionId] {
+        self.in_polygon.get(&polygon).map_or(&[], |connections| &connections[1])
     }
 
     #[inline]
-    pub(crate) fn is_approach(&self, polygon: PolygonId) -> bool {
+    pub(crate) fn leads_to_takeoff(&self, polygon: PolygonId) -> bool {
         self.approaches.contains(&polygon)
     }
 

@@ -2,12 +2,12 @@
 
 mod changes;
 mod costs;
-mod drape;
+mod follow_floor;
+mod height_detail;
+mod height_profile;
 mod links;
 mod locate;
-mod profile;
 mod queries;
-mod relief;
 mod views;
 mod wgnav;
 
@@ -17,11 +17,11 @@ use glam::Vec3;
 
 pub use changes::TileChange;
 pub(crate) use costs::Costs;
-pub(crate) use drape::{Route, Runs};
-pub(crate) use links::{Hop, HopId, Links};
-pub(crate) use locate::{Spot, Surface};
+pub(crate) use follow_floor::{PathSections, RawPath};
+pub(crate) use height_detail::HeightDetail;
+pub(crate) use links::{Connection, ConnectionId, Links};
+pub(crate) use locate::{Location, Surface};
 pub use queries::Wall;
-pub(crate) use relief::Relief;
 pub use views::{GridNode, Polygon, PolygonSide};
 
 use crate::common::area::{AreaType, AreaTypes};
@@ -42,12 +42,12 @@ pub struct NavWorld {
     pub(crate) settings: BakeSettings,
     pub(crate) grid: NavGrid,
     pub(crate) mesh: NavMesh,
-    pub(crate) relief: Relief,
+    pub(crate) height_detail: HeightDetail,
     pub(crate) links: Arc<Links>,
     /// The links that it was given, before their ends were snapped.
     pub(crate) given_links: Arc<[Link]>,
     /// The links that the bake found in the geometry.
-    pub(crate) leaps: Arc<[Link]>,
+    pub(crate) auto_links: Arc<[Link]>,
     pub(crate) costs: Filter,
     pub(crate) emptiness: Option<Emptiness>,
     /// The same level, for each of the settings' other sizes.
@@ -82,21 +82,24 @@ impl Default for NavWorld {
     fn default() -> Self {
         let settings = BakeSettings::default();
         let grid = NavGrid::empty(Lattice::new(settings.cell_size()), settings.tile_cells());
-        Self { emptiness: Some(Emptiness::NoTriangles), ..Self::new(settings, grid, NavMesh::empty(1), Relief::Grid) }
+        Self {
+            emptiness: Some(Emptiness::NoTriangles),
+            ..Self::new(settings, grid, NavMesh::empty(1), HeightDetail::Grid)
+        }
     }
 }
 
 impl NavWorld {
-    pub(crate) fn new(settings: BakeSettings, grid: NavGrid, mesh: NavMesh, relief: Relief) -> Self {
-        let (links, given_links, leaps, costs, other_sizes) = Default::default();
+    pub(crate) fn new(settings: BakeSettings, grid: NavGrid, mesh: NavMesh, height_detail: HeightDetail) -> Self {
+        let (links, given_links, auto_links, costs, other_sizes) = Default::default();
         Self {
             settings,
             grid,
             mesh,
-            relief,
+            height_detail,
             links,
             given_links,
-            leaps,
+            auto_links,
             costs,
             emptiness: None,
             other_sizes,
@@ -109,7 +112,7 @@ impl NavWorld {
     /// Their ends snap as a path's do. A link with an end that has no floor near it is left out.
     pub fn with_links(mut self, links: &[Link]) -> Self {
         self.given_links = links.into();
-        self.links = Arc::new(Links::attach(&self, links.iter().chain(&*self.leaps)));
+        self.links = Arc::new(Links::attach(&self, links.iter().chain(&*self.auto_links)));
         self.other_sizes.iter_mut().for_each(|other| *other = Arc::new(NavWorld::clone(other).with_links(links)));
         self
     }
@@ -170,12 +173,12 @@ impl NavWorld {
     /// That is the floor under it, if an agent standing there would reach up to it. Otherwise it is the nearest floor
     /// within [`snap_range`](Self::snap_range), with floor below counted as nearer than floor above.
     pub fn nearest_point(&self, position: Vec3) -> Option<Vec3> {
-        self.locate(self.source(), position, None, AreaTypes::default()).map(|spot| self.position(spot))
+        self.locate(self.source(), position, None, AreaTypes::default()).map(|location| self.position(location))
     }
 
     /// The island of [`nearest_point`](Self::nearest_point).
     pub fn island_at(&self, position: Vec3) -> Option<Island> {
-        self.locate(self.source(), position, None, AreaTypes::default()).map(|spot| self.island(spot))
+        self.locate(self.source(), position, None, AreaTypes::default()).map(|location| self.island(location))
     }
 
     /// A point on the main island, which is the one with the most polygons. Counting polygons, not area, passes over
@@ -202,9 +205,9 @@ impl NavWorld {
 
     /// The one of the two that the other was made from.
     pub(crate) fn source(&self) -> Surface {
-        match self.relief {
-            Relief::Grid => Surface::Grid,
-            Relief::Corners { .. } => Surface::Mesh,
+        match self.height_detail {
+            HeightDetail::Grid => Surface::Grid,
+            HeightDetail::Corners { .. } => Surface::Mesh,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3};
 
-use super::{NavWorld, Runs};
+use super::{NavWorld, PathSections};
 use crate::common::area::AreaType;
 use crate::common::geometry::{Point, UNITS_PER_CELL, ring_pairs};
 use crate::common::ids::Island;
@@ -153,22 +153,22 @@ impl<'a> PolygonSide<'a> {
 
     /// Its ends, and as many points between them as it takes to follow the floor.
     pub fn along_floor(self) -> Vec<Vec3> {
-        self.drape(self.edge.from, self.edge.to)
+        self.follow_floor(self.edge.from, self.edge.to)
     }
 
     /// The line over the floor from its polygon's centre to its middle.
     #[cfg(feature = "bevy")]
-    pub(crate) fn spoke(self) -> Vec<Vec3> {
-        self.drape(self.world.mesh.centre(self.edge.polygon).as_i64vec2(), (self.edge.from + self.edge.to) / 2)
+    pub(crate) fn line_from_centre(self) -> Vec<Vec3> {
+        self.follow_floor(self.world.mesh.centre(self.edge.polygon).as_i64vec2(), (self.edge.from + self.edge.to) / 2)
     }
 
-    fn drape(self, from: Point, to: Point) -> Vec<Vec3> {
-        let spots = [from, to].map(|point| self.world.mesh.nearest_in(self.edge.polygon, point));
-        self.world.drape(&Runs::Mesh(vec![spots.into()])).waypoints
+    fn follow_floor(self, from: Point, to: Point) -> Vec<Vec3> {
+        let locations = [from, to].map(|point| self.world.mesh.nearest_in(self.edge.polygon, point));
+        self.world.follow_floor(&PathSections::Mesh(vec![locations.into()])).waypoints
     }
 
     /// The polygon beyond it.
     pub fn neighbour(self) -> Option<Polygon<'a>> {
-        self.edge.beyond.map(|id| Polygon::new(self.world, id))
+        self.edge.neighbour.map(|id| Polygon::new(self.world, id))
     }
 }

@@ -43,12 +43,12 @@ pub fn rejected_floor(
     progress: &Progress,
 ) -> Result<Vec<([Vec3; 2], Rejection)>, BakeError> {
     settings.validate()?;
-    let settings = settings.for_only(settings.agent).with_drop(0.0).with_jump(0.0);
+    let settings = settings.for_single_size(settings.agent).with_drop(0.0).with_jump(0.0);
     let (mut baker, config) = (TileBaker::new(&settings)?, Config::new(&settings, settings.agent));
     baker.set_piece(0, triangles.to_vec());
     let keys = baker.dirty_tiles()?;
     progress.begin(keys.len());
-    let tiles = keys.par_iter().map(|&key| progress.part(|| in_tile(&baker, key, &config)));
+    let tiles = keys.par_iter().map(|&key| progress.run_step(|| in_tile(&baker, key, &config)));
     Ok(tiles.collect::<Option<Vec<_>>>().ok_or(BakeError::Cancelled)?.concat())
 }
 

@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::face::{Face, SNAP_UNITS, lattice_point};
 use crate::common::geometry::Lattice;
-use crate::common::union_find::Groups;
+use crate::common::union_find::UnionFind;
 
 /// The closed shells among some faces.
 pub(crate) struct Shells {
@@ -64,7 +64,7 @@ pub(crate) fn find_shells(faces: &[&Face], lattice: Lattice) -> Shells {
     let edges = SharedEdges::new(&weld(faces, lattice));
     let kept = edges.remove_open_surfaces();
 
-    let mut groups = Groups::new(faces.len());
+    let mut groups = UnionFind::new(faces.len());
     let mut unpaired = Vec::new();
     for uses in edges.all() {
         let mut uses = uses.iter().filter(|usage| kept[usage.face as usize]).peekable();

@@ -36,7 +36,7 @@ pub(crate) enum ReadyMadeBaker {
 
 impl ReadyMadeBaker {
     pub(crate) fn new(ready_made: &ReadyMade, settings: &BakeSettings) -> Result<Self, BakeError> {
-        let mut settings = settings.for_only(settings.agent);
+        let mut settings = settings.for_single_size(settings.agent);
         settings.bounds = None;
         Ok(match &ready_made.0 {
             Layout::Cells { size, triangles } => Self::Grid(grid_baker(*size, triangles, settings)?.into()),
@@ -56,7 +56,7 @@ impl ReadyMadeBaker {
             Self::Finished(world) => NavWorld::clone(world),
         };
         *self = Self::Finished(world.clone().into());
-        let costs = world.costs.under(costs);
+        let costs = world.costs.overridden_by(costs);
         let all_links = [&world.given_links, links].concat();
         Ok(if links.is_empty() { world } else { world.with_links(&all_links) }.with_costs(costs))
     }

@@ -11,12 +11,12 @@ use crate::common::area::AreaType;
 use crate::common::geometry::{Cell, Lattice, cell_at, cell_centre};
 use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
-use crate::common::tiling::row_by_row;
-use crate::common::union_find::Groups;
-use crate::grid::{Columns, Exit, LooseTile, Marks, NavGrid, Node, Side, legal_moves};
+use crate::common::tile_map::row_major;
+use crate::common::union_find::UnionFind;
+use crate::grid::{Columns, GridTileData, NavGrid, Node, NodeFlags, Side, TileExit, legal_moves};
 use crate::level::{GivenOutline, fan};
-use crate::mesh::{MeshSpot, NavMesh, Outline, PolygonId};
-use crate::world::{Emptiness, NavWorld, Relief};
+use crate::mesh::{MeshLocation, NavMesh, Outline, PolygonId};
+use crate::world::{Emptiness, HeightDetail, NavWorld};
 
 pub(crate) fn bake(
     outlines: &[GivenOutline],
@@ -27,7 +27,7 @@ pub(crate) fn bake(
     Workload::of(&outlines.iter().flat_map(fan).collect::<Vec<_>>(), lattice.cell_size())?
         .check(lattice.cell_size())?;
     progress.begin(1);
-    progress.part(|| from_polygons(outlines, settings, lattice)).ok_or(BakeError::Cancelled)
+    progress.run_step(|| from_polygons(outlines, settings, lattice)).ok_or(BakeError::Cancelled)
 }
 
 fn from_polygons(outlines: &[GivenOutline], settings: &BakeSettings, lattice: Lattice) -> NavWorld {
@@ -40,11 +40,11 @@ fn from_polygons(outlines: &[GivenOutline], settings: &BakeSettings, lattice: La
     let heights: Vec<f32> = outlines.iter().flatten().map(|(position, _)| position.y).collect();
     let mut grid = NavGrid::empty(lattice, settings.tile_cells());
     grid.replace_tiles(Samples::new(&mesh, &heights, &grid).into_tiles(grid.tile_cells));
-    let relief = Relief::of_corners(&mesh, heights);
+    let height_detail = HeightDetail::of_corners(&mesh, heights);
     NavWorld {
         emptiness: outlines.is_empty().then_some(Emptiness::NoTriangles),
         is_ready_made: true,
-        ..NavWorld::new(*settings, grid, mesh, relief)
+        ..NavWorld::new(*settings, grid, mesh, height_detail)
     }
 }
 
@@ -70,14 +70,14 @@ impl Samples {
         for polygon in mesh.polygon_ids() {
             for cell in cells_near(mesh, polygon).filter(|&cell| mesh.contains(polygon, cell_centre(cell))) {
                 // A centre on a portal is sampled once.
-                mesh.touching(MeshSpot { polygon, point: cell_centre(cell) }, &mut touching);
+                mesh.touching(MeshLocation { polygon, point: cell_centre(cell) }, &mut touching);
                 if touching.iter().all(|other| other.0 >= polygon.0) {
-                    let height = Relief::blend(mesh, heights, polygon, cell_centre(cell).as_dvec2());
+                    let height = HeightDetail::blend(mesh, heights, polygon, cell_centre(cell).as_dvec2());
                     all.push(Sample { cell, height, polygon, links: [None; 4] });
                 }
             }
         }
-        let order = |sample: &Sample| (row_by_row(grid.tile_key(sample.cell)), row_by_row(sample.cell));
+        let order = |sample: &Sample| (row_major(grid.tile_key(sample.cell)), row_major(sample.cell));
         all.sort_by(|a, b| order(a).cmp(&order(b)).then(a.height.total_cmp(&b.height)));
         let tiles = all.chunk_by(|a, b| order(a).0 == order(b).0).scan(0, |next, tile| {
             let first = std::mem::replace(next, *next + tile.len() as u32);
@@ -103,7 +103,7 @@ impl Samples {
                 columns.get(&grid.tile_key(cell)).map_or((0, 0..0), |(first, all)| (*first, all.at(cell)));
             first + local.start..first + local.end
         };
-        let spot = |sample: &Sample| MeshSpot { polygon: sample.polygon, point: cell_centre(sample.cell) };
+        let location = |sample: &Sample| MeshLocation { polygon: sample.polygon, point: cell_centre(sample.cell) };
         let mut crossed = Vec::new();
         for from in 0..self.all.len() as u32 {
             for side in [Side::East, Side::North] {
@@ -111,7 +111,8 @@ impl Samples {
                 let is_free_and_seen = |&(to, _): &(u32, u32)| {
                     let there = &self.all[to as usize];
                     there.links[side.opposite() as usize].is_none()
-                        && (here.polygon == there.polygon || mesh.walk_line(spot(here), spot(there), &mut crossed))
+                        && (here.polygon == there.polygon
+                            || mesh.walk_line(location(here), location(there), &mut crossed))
                 };
                 if let Some((to, storey)) = column(here.cell + side.offset()).zip(0..).find(is_free_and_seen) {
                     self.all[to as usize].links[side.opposite() as usize] =
@@ -122,35 +123,35 @@ impl Samples {
         }
     }
 
-    fn into_tiles(self, tile_cells: i32) -> Vec<(Cell, Option<LooseTile>)> {
+    fn into_tiles(self, tile_cells: i32) -> Vec<(Cell, Option<GridTileData>)> {
         self.tiles.iter().map(|(key, numbers)| (*key, self.tile(*key, numbers, tile_cells))).collect()
     }
 
-    fn tile(&self, key: Cell, numbers: &Range<u32>, tile_cells: i32) -> Option<LooseTile> {
+    fn tile(&self, key: Cell, numbers: &Range<u32>, tile_cells: i32) -> Option<GridTileData> {
         let link = |from: u32, side: Side| Some(self.all[from as usize].links[side as usize]?.0);
-        let mut connected = Groups::new(numbers.len());
+        let mut connected = UnionFind::new(numbers.len());
         let mut exits = Vec::new();
         let node = |((local, number), sample): ((u32, u32), &Sample)| {
             let mut links = [0; 4];
-            let mut marks = Marks::default();
+            let mut flags = NodeFlags::default();
             for side in Side::ALL {
                 match sample.links[side as usize] {
                     Some((to, _)) if numbers.contains(&to) => {
                         links[side as usize] = to.wrapping_sub(number);
                         connected.join(local, to - numbers.start);
                     }
-                    Some((_, storey)) => exits.push(Exit { node: local, side, storey }),
-                    None => marks = marks.with(Marks::shelter(side), true),
+                    Some((_, storey)) => exits.push(TileExit { node: local, side, storey }),
+                    None => flags = flags.with(NodeFlags::cover(side), true),
                 }
             }
             let Sample { cell, height, .. } = *sample;
-            Node { cell, height, region: 0, links, moves: legal_moves(number, link), area: AreaType::GROUND, marks }
+            Node { cell, height, region: 0, links, moves: legal_moves(number, link), area: AreaType::GROUND, flags }
         };
         let mut nodes: Vec<Node> = (0..).zip(numbers.clone()).zip(self.of_tile(numbers)).map(node).collect();
         // A region may overlap itself here, because only a baked mesh looks up nodes by region.
         let (regions, count) = connected.into_labels();
         nodes.iter_mut().zip(regions).for_each(|(node, region)| node.region = region);
-        LooseTile::new(key, tile_cells, nodes.into(), exits, vec![None; count])
+        GridTileData::new(key, tile_cells, nodes.into(), exits, vec![None; count])
     }
 }
 

@@ -201,9 +201,9 @@ impl Pieces {
         let mut solid_faces = shells.solid_faces(&solids).collect::<Vec<_>>().into_iter();
         self.inward_shells = shells.inward_shells().cloned().collect();
         for (&key, piece) in self.pieces.iter_mut().filter(|(_, piece)| piece.closed_solids.is_none()) {
-            let marks = piece.faces.iter_mut().zip(&mut solid_faces);
+            let flags = piece.faces.iter_mut().zip(&mut solid_faces);
             let flipped: Vec<bool> =
-                marks.map(|(face, is_solid)| std::mem::replace(&mut face.bounds_solid, is_solid) != is_solid).collect();
+                flags.map(|(face, is_solid)| std::mem::replace(&mut face.bounds_solid, is_solid) != is_solid).collect();
             if !is_new(key) && flipped.contains(&true) {
                 let touched =
                     piece.faces_by_tile.iter().filter(|(_, faces)| faces.iter().any(|&face| flipped[face as usize]));

@@ -14,8 +14,8 @@ use crate::bake::contours::regions::Regions;
 use crate::bake::polygons::{Across, TilePolygon};
 use crate::common::geometry::{Cell, Point, UNITS_PER_CELL, cell_corner, ring_pairs};
 use crate::common::link::Link;
-use crate::common::tiling::{BESIDE, row_by_row, with_neighbours};
-use crate::grid::{LooseTile, NavGrid, NodeId, Side};
+use crate::common::tile_map::{SIDE_OFFSETS, row_major, with_neighbours};
+use crate::grid::{GridTileData, NavGrid, NodeId, Side};
 use crate::mesh::{NavMesh, Outline};
 
 /// Fewer tiles are quicker to stitch than to hand to another thread.
@@ -24,7 +24,7 @@ const MIN_TILES_PER_THREAD: usize = 8;
 /// The result of baking one tile for one agent size. The default is a tile with no floor.
 #[derive(Default)]
 pub(crate) struct BakedTile {
-    pub(crate) nodes: Option<LooseTile>,
+    pub(crate) nodes: Option<GridTileData>,
     pub(crate) mesh: TileMesh,
 }
 
@@ -83,7 +83,7 @@ impl StitchedTiles {
             };
         }
         self.grid.replace_tiles(nodes);
-        let outlines = with_neighbours(&keys, &BESIDE)
+        let outlines = with_neighbours(&keys, &SIDE_OFFSETS)
             .into_par_iter()
             .with_min_len(MIN_TILES_PER_THREAD)
             .map(|key| (key, self.outlines(key)));
@@ -98,7 +98,7 @@ impl StitchedTiles {
     pub(crate) fn auto_links(&self) -> impl Iterator<Item = &Link> {
         let mut tile_meshes: Vec<_> =
             self.tile_meshes.iter().filter(|(_, tile_mesh)| !tile_mesh.auto_links.is_empty()).collect();
-        tile_meshes.sort_unstable_by_key(|&(&key, _)| row_by_row(key));
+        tile_meshes.sort_unstable_by_key(|&(&key, _)| row_major(key));
         tile_meshes.into_iter().flat_map(|(_, tile_mesh)| &tile_mesh.auto_links)
     }
 

@@ -16,9 +16,9 @@ use crate::bake::walkable::areas::AreaVolume;
 use crate::common::geometry::Cell;
 use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
-use crate::common::tiling::row_by_row;
+use crate::common::tile_map::row_major;
 use crate::common::zone::Zone;
-use crate::world::{Emptiness, NavWorld, Relief};
+use crate::world::{Emptiness, HeightDetail, NavWorld};
 
 pub(crate) struct TileBaker {
     settings: BakeSettings,
@@ -77,7 +77,7 @@ impl TileBaker {
     pub(crate) fn bake(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
         let keys = self.dirty_tiles()?;
         progress.begin(keys.len());
-        let baked = keys.par_iter().with_max_len(1).map(|&key| progress.part(|| self.bake_tile(key, |_| {})));
+        let baked = keys.par_iter().with_max_len(1).map(|&key| progress.run_step(|| self.bake_tile(key, |_| {})));
         let baked = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
         Ok(self.stitch(&keys, baked))
     }
@@ -86,7 +86,7 @@ impl TileBaker {
     pub(crate) fn dirty_tiles(&mut self) -> Result<Vec<Cell>, BakeError> {
         self.pieces.apply_pending(&mut self.dirty)?;
         let mut keys: Vec<Cell> = self.dirty.0.keys().copied().collect();
-        keys.sort_unstable_by_key(|&key| row_by_row(key));
+        keys.sort_unstable_by_key(|&key| row_major(key));
         Ok(keys)
     }
 
@@ -132,7 +132,7 @@ impl TileBaker {
         }
         self.dirty = DirtyTiles::default();
         let others = self.settings.sizes().enumerate().skip(1);
-        let others = others.map(|(size, agent)| Arc::new(self.world(size, self.settings.for_only(agent))));
+        let others = others.map(|(size, agent)| Arc::new(self.world(size, self.settings.for_single_size(agent))));
         NavWorld { other_sizes: others.collect(), ..self.world(0, self.settings) }
     }
 
@@ -140,8 +140,8 @@ impl TileBaker {
         let stitched = &self.stitched[size];
         NavWorld {
             emptiness: (stitched.grid.tiles.item_count == 0).then(|| self.explain_emptiness(size)),
-            leaps: stitched.auto_links().copied().collect(),
-            ..NavWorld::new(settings, stitched.grid.clone(), stitched.mesh.clone(), Relief::Grid)
+            auto_links: stitched.auto_links().copied().collect(),
+            ..NavWorld::new(settings, stitched.grid.clone(), stitched.mesh.clone(), HeightDetail::Grid)
         }
     }
 

@@ -5,7 +5,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 use super::spans::{SpanId, Spans};
 use crate::bake::heightfield::window::Window;
 use crate::common::area::AreaType;
-use crate::common::geometry::{CellBounds, Lattice, nearest_on_segment, surrounds};
+use crate::common::geometry::{CellBounds, Lattice, nearest_on_segment, outline_contains};
 use crate::common::zone::Zone;
 
 /// A zone, converted to cells.
@@ -73,7 +73,7 @@ pub(crate) fn paint(spans: &Spans, volumes: &[AreaVolume]) -> Areas {
             }
         };
         let Some(half_width) = volume.half_width else {
-            fill(volume.bounds, &|centre| surrounds(&volume.points, centre));
+            fill(volume.bounds, &|centre| outline_contains(&volume.points, centre));
             continue;
         };
         let before = volume.points.iter().take(1).chain(&volume.points);

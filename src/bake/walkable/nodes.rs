@@ -11,7 +11,7 @@ use super::spans::SpanId;
 use super::tile_data::TileData;
 use crate::common::area::AreaType;
 use crate::common::geometry::Cell;
-use crate::grid::{Heading, Headings, Marks, Side, legal_moves};
+use crate::grid::{Heading, Headings, NodeFlags, Side, legal_moves};
 
 /// An obstacle gives cover if it is solid at this fraction of the agent's height, which hides a crouching agent.
 const COVER_HEIGHT: f32 = 0.55;
@@ -34,7 +34,7 @@ pub(crate) struct TileNode {
     pub(crate) height: f32,
     pub(crate) area: AreaType,
     pub(crate) moves: Headings,
-    pub(crate) marks: Marks,
+    pub(crate) flags: NodeFlags,
     pub(crate) neighbours: [Neighbour; 4],
     pub(crate) region: u32,
 }
@@ -60,15 +60,15 @@ pub(crate) fn from_spans(tile: &TileData, walkable: &Walkable, areas: &Areas) ->
             if heading.is_diagonal() { connected(next, heading.side().left()) } else { Some(next) }
         };
         let borders_area = !areas.is_all_ground() && moves.filter_map(step).any(|next| areas.of(next) != area);
-        let mut marks = Marks::default()
-            .with(Marks::LEVEL, spans.all[span].floor.is_some_and(|floor| floor.is_level()))
-            .with(Marks::UNEVEN, heights != Vec4::splat(height))
-            .with(Marks::BORDERS_AREA, borders_area);
+        let mut flags = NodeFlags::default()
+            .with(NodeFlags::LEVEL, spans.all[span].floor.is_some_and(|floor| floor.is_level()))
+            .with(NodeFlags::UNEVEN, heights != Vec4::splat(height))
+            .with(NodeFlags::BORDERS_AREA, borders_area);
         for side in Side::ALL.into_iter().filter(|&side| moves != Headings::ALL && beside[side as usize].is_none()) {
-            marks = marks.with(Marks::shelter(side), has_cover(tile, cell, height, side));
+            flags = flags.with(NodeFlags::cover(side), has_cover(tile, cell, height, side));
         }
         let neighbours = beside.map(|to| to.map_or(Neighbour::None, |to| Neighbour::Storey(standing[to.0 as usize].0)));
-        TileNode { cell, height, area, moves, marks, neighbours, region: UNASSIGNED }
+        TileNode { cell, height, area, moves, flags, neighbours, region: UNASSIGNED }
     };
     let mut nodes = Vec::with_capacity(spans.all.len());
     spans.within(spans.window.own).filter(|&span| walkable.has(span)).for_each(|span| nodes.push(node(span)));

@@ -54,7 +54,8 @@ pub(super) fn draw_centres(lines: &mut GizmoAsset, world: &NavWorld, view: View)
         }
         // By way of the portal, since a straight line between two centres may pass through a wall.
         for side in polygon.sides().filter(|side| side.neighbour().is_some()) {
-            visible_segments(side.spoke(), view.max_height).for_each(|(from, to)| lines.line(from, to, CENTRE));
+            visible_segments(side.line_from_centre(), view.max_height)
+                .for_each(|(from, to)| lines.line(from, to, CENTRE));
         }
     }
 }

@@ -38,14 +38,14 @@ impl<const GUIDED: bool> GridRule for AStar<GUIDED> {
     fn expand<O: Observer>(&mut self, query: &mut GridQuery<O>, context: &Context, node: NodeId, record: Record) {
         let grid = &context.world.grid;
         let (around, cheapest) = (grid.around(node), context.costs.cheapest);
-        let hopeful = Headings::those(|heading| {
+        let hopeful = Headings::from_fn(|heading| {
             query.frontier.would_open(around[heading.index()].0, record.g + move_cost(heading) * cheapest)
         });
-        let (&Node { cell, moves, .. }, is_plain) =
-            (&grid.nodes[node], context.costs.is_plain && !context.options.has_costs());
+        let (&Node { cell, moves, .. }, is_uniform) =
+            (&grid.nodes[node], context.costs.is_uniform && !context.options.has_costs());
         for heading in hopeful.among(moves).among(allowed_moves(context)) {
             let next = around[heading.index()];
-            let g = match is_plain {
+            let g = match is_uniform {
                 true => record.g + move_cost(heading),
                 false => {
                     record.g

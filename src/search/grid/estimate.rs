@@ -1,6 +1,6 @@
 //! The heuristic for one query on the grid, in cells.
 
-use super::hop_cost;
+use super::connection_cost;
 use crate::common::geometry::Cell;
 use crate::grid::NodeId;
 use crate::search::landmarks::Bearings;
@@ -68,9 +68,15 @@ impl Estimate {
             _ => 0.0,
         };
         let (scale, goal_cell) = (context.costs.cheapest * (1.0 - undercut), grid.nodes[goal].cell);
-        let priced = links.priced.iter().filter(|&&hop| context.costs.takes(&links.hops[hop])).filter_map(|&hop| {
-            Some((links.hops[hop].nodes?.map(|end| grid.nodes[end].cell.as_dvec2()), hop_cost(&context.world, hop)))
-        });
+        let priced =
+            links.priced.iter().filter(|&&connection| context.costs.allows(&links.connections[connection])).filter_map(
+                |&connection| {
+                    Some((
+                        links.connections[connection].nodes?.map(|end| grid.nodes[end].cell.as_dvec2()),
+                        connection_cost(&context.world, connection),
+                    ))
+                },
+            );
         let shortcuts =
             Shortcuts::new(goal_cell.as_dvec2(), priced, |from, to| scale * metric.of((to - from).as_ivec2()));
         let bearings = (metric == Metric::Landmarks).then(|| context.jump_tables().1.bearings([(goal.0, 0.0)]));

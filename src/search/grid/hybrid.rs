@@ -10,7 +10,7 @@ use super::{GridSearch, JumpPoints, Theta};
 use crate::grid::NodeId;
 use crate::search::trace::Observer;
 use crate::search::{Context, Counters, Search, SearchState, TraceEvent};
-use crate::world::{Route, Runs, Spot};
+use crate::world::{Location, PathSections, RawPath};
 
 /// How far the corridor reaches on each side of the route, in cells.
 const CORRIDOR_CELLS: usize = 2;
@@ -36,10 +36,10 @@ impl<O: Observer> Hybrid<O> {
             }
         };
         self.members.clear();
-        let Runs::Grid(runs) = self.routing.route(context).runs else { return };
-        for run in runs {
-            join(&mut self.members, run[0].node);
-            for pair in run.windows(2) {
+        let PathSections::Grid(sections) = self.routing.route(context).sections else { return };
+        for section in sections {
+            join(&mut self.members, section[0].node);
+            for pair in section.windows(2) {
                 grid.walk_line(pair[0], pair[1], |node| join(&mut self.members, node));
             }
         }
@@ -52,12 +52,12 @@ impl<O: Observer> Hybrid<O> {
             }
         }
         self.routing.query.observer.see(|| TraceEvent::NextPhase);
-        self.refining.begin(context, [self.routing.query.start, self.routing.query.goal].map(Spot::Grid));
+        self.refining.begin(context, [self.routing.query.start, self.routing.query.goal].map(Location::Grid));
     }
 }
 
 impl<O: Observer> Search for Hybrid<O> {
-    fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
+    fn begin(&mut self, context: &Context, ends: [Location; 2]) {
         self.has_route = false;
         self.routing.begin(context, ends);
     }
@@ -80,7 +80,7 @@ impl<O: Observer> Search for Hybrid<O> {
         self.routing.counters().then(if self.has_route { self.refining.counters() } else { Counters::default() })
     }
 
-    fn route(&mut self, context: &Context) -> Route {
+    fn route(&mut self, context: &Context) -> RawPath {
         self.refining.route(context)
     }
 

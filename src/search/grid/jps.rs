@@ -21,7 +21,7 @@ use super::estimate::{Estimate, Metric, octile};
 use super::scan::{Scan, is_border};
 use super::{GridQuery, GridRule};
 use crate::common::geometry::Cell;
-use crate::grid::{Heading, Headings, NavGrid, NodeId, Runner, Side};
+use crate::grid::{Heading, Headings, NavGrid, NodeId, Scanner, Side};
 use crate::search::frontier::Record;
 use crate::search::trace::Observer;
 use crate::search::{Context, TraceEvent};
@@ -36,50 +36,50 @@ impl GridRule for JumpPoints {
 
     fn expand<O: Observer>(&mut self, query: &mut GridQuery<O>, context: &Context, node: NodeId, record: Record) {
         let (grid, mut scan) = (&context.world.grid, Scan::new(context, query.goal.node));
-        let (cell, origin) = (grid.nodes[node].cell, Runner::new(grid, node, Side::East));
+        let (cell, origin) = (grid.nodes[node].cell, Scanner::new(grid, node, Side::East));
         for heading in worth_a_jump(query, context, node, record) {
             let cost = context.costs.of_move(grid, node, heading);
-            let land = |query: &mut GridQuery<_>, from: &Runner, landing: &Runner| {
+            let land = |query: &mut GridQuery<_>, from: &Scanner, landing: &Scanner| {
                 let to = landing.node();
                 see_jump(query, context, || [from.node(), to]);
                 query.offer(context, to, node, record.g + cost * octile(landing.cell() - cell));
             };
-            let mut runner = origin.facing(heading.side());
-            let mut to_goal = runner.offset_to(scan.goal_cell);
+            let mut scanner = origin.facing(heading.side());
+            let mut to_goal = scanner.offset_to(scan.goal_cell);
             if cost.is_infinite() {
                 continue;
             } else if !heading.is_diagonal() {
-                if let Some(landing) = scan.straight(runner, to_goal.y == 0) {
-                    land(query, &runner, &landing);
+                if let Some(landing) = scan.straight(scanner, to_goal.y == 0) {
+                    land(query, &scanner, &landing);
                 }
                 continue;
             }
             // A diagonal forces nothing itself. It only finds where the straight jumps from it land.
-            let mut bend = runner;
+            let mut bend = scanner;
             loop {
                 // The goal's row and column must not be passed over.
                 let most =
                     if scan.has_other_targets { 1 } else { (to_goal - 1).as_uvec2().min_element().saturating_add(1) };
-                let Some(moves) = runner.run_diagonally(grid, most) else { break };
+                let Some(moves) = scanner.run_diagonally(grid, most) else { break };
                 (scan.looks, to_goal) = (scan.looks + u64::from(moves), to_goal - moves as i32);
                 if (to_goal == Cell::ZERO || scan.has_other_targets)
-                    && scan.may_hold_targets(runner)
-                    && scan.is_target(runner.node())
+                    && scan.may_hold_targets(scanner)
+                    && scan.is_target(scanner.node())
                 {
-                    land(query, &bend, &runner);
+                    land(query, &bend, &scanner);
                     break;
                 }
-                let mut branch = |landing: Runner| {
-                    if O::IS_WATCHING && bend.cell() != runner.cell() {
-                        see_jump(query, context, || [bend.node(), runner.node()]);
-                        bend = runner;
+                let mut branch = |landing: Scanner| {
+                    if O::IS_WATCHING && bend.cell() != scanner.cell() {
+                        see_jump(query, context, || [bend.node(), scanner.node()]);
+                        bend = scanner;
                     }
-                    land(query, &runner, &landing);
+                    land(query, &scanner, &landing);
                 };
-                if let Some(landing) = scan.straight(runner.turned_left(), to_goal.x == 0) {
+                if let Some(landing) = scan.straight(scanner.turned_left(), to_goal.x == 0) {
                     branch(landing);
                 }
-                if let Some(landing) = scan.straight(runner, to_goal.y == 0) {
+                if let Some(landing) = scan.straight(scanner, to_goal.y == 0) {
                     branch(landing);
                 }
             }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::estimate::{Estimate, Metric, octile};
 use super::jps::{see_jump, with_bends, worth_a_jump};
-use super::{GridQuery, GridRule, hop_cost, move_cost};
+use super::{GridQuery, GridRule, connection_cost, move_cost};
 use crate::common::geometry::Cell;
 use crate::grid::{Heading, Headings, NavGrid, NodeId};
 use crate::search::Context;
@@ -20,7 +20,7 @@ use crate::search::frontier::Record;
 use crate::search::landmarks::{Aligned, Landmarks};
 use crate::search::open_list::OpenList;
 use crate::search::trace::Observer;
-use crate::world::{HopId, NavWorld};
+use crate::world::{ConnectionId, NavWorld};
 
 #[derive(Clone, Copy)]
 struct Jump {
@@ -98,15 +98,15 @@ pub(in crate::search) fn place_landmarks(world: &NavWorld) -> Landmarks {
     let seed = grid.node_ids().max_by_key(|&node| sizes[grid.island(node).index()]);
 
     let mut linked: FxHashMap<NodeId, Vec<(u32, f64)>> = FxHashMap::default();
-    for (id, hop) in (0..).map(HopId).zip(&world.links.hops) {
-        let Some([from, to]) = hop.nodes else { continue };
-        linked.entry(from).or_default().push((to.0, hop_cost(world, id)));
-        linked.entry(to).or_default().push((from.0, hop_cost(world, id)));
+    for (id, connection) in (0..).map(ConnectionId).zip(&world.links.connections) {
+        let Some([from, to]) = connection.nodes else { continue };
+        linked.entry(from).or_default().push((to.0, connection_cost(world, id)));
+        linked.entry(to).or_default().push((from.0, connection_cost(world, id)));
     }
     let edges = |number: u32| {
         let (node, around) = (NodeId(number), grid.around(NodeId(number)));
-        let hops = world.links.is_end(node).then(|| &linked[&node]).into_iter().flatten();
-        grid.moves(node).map(move |heading| (around[heading.index()].0, move_cost(heading))).chain(hops.copied())
+        let connections = world.links.is_end(node).then(|| &linked[&node]).into_iter().flatten();
+        grid.moves(node).map(move |heading| (around[heading.index()].0, move_cost(heading))).chain(connections.copied())
     };
     let nodes: Vec<u32> = grid.node_ids().map(|node| node.0).collect();
     Landmarks::new(LANDMARKS, grid.nodes.limit(), &nodes, seed.map(|seed| seed.0), edges, OpenList::for_cells())

@@ -1,6 +1,6 @@
 //! The searches on the grid, and what they share: the loop, links, and the route at the end.
 //!
-//! Costs are in cells. After the grid's own nodes there is one more node for each hop, so a route shows its links.
+//! Costs are in cells. After the grid's own nodes there is one more node for each connection, so a route shows its links.
 
 mod astar;
 mod estimate;
@@ -24,8 +24,8 @@ use super::frontier::{Frontier, Record};
 use super::trace::Observer;
 use super::{Context, Counters, Neighbours, Search, SearchState, TraceEvent};
 use crate::common::geometry::Cell;
-use crate::grid::{GridSpot, Heading, Headings, NodeId};
-use crate::world::{HopId, NavWorld, Route, Runs, Spot};
+use crate::grid::{GridLocation, Heading, Headings, NodeId};
+use crate::world::{ConnectionId, Location, NavWorld, PathSections, RawPath};
 use estimate::{DIAGONAL, Estimate, euclidean};
 
 #[inline]
@@ -33,11 +33,11 @@ fn move_cost(heading: Heading) -> f64 {
     [1.0, DIAGONAL][heading.index() % 2]
 }
 
-/// What a hop that has both its nodes costs.
-fn hop_cost(world: &NavWorld, hop: HopId) -> f64 {
-    let (grid, hop) = (&world.grid, &world.links.hops[hop]);
-    let length = || hop.nodes.map_or(0.0, |[from, to]| euclidean(grid.nodes[to].cell - grid.nodes[from].cell));
-    hop.link.cost.map_or_else(length, |metres| f64::from(metres) / grid.lattice.cell_size())
+/// What a connection that has both its nodes costs.
+fn connection_cost(world: &NavWorld, connection: ConnectionId) -> f64 {
+    let (grid, connection) = (&world.grid, &world.links.connections[connection]);
+    let length = || connection.nodes.map_or(0.0, |[from, to]| euclidean(grid.nodes[to].cell - grid.nodes[from].cell));
+    connection.link.cost.map_or_else(length, |metres| f64::from(metres) / grid.lattice.cell_size())
 }
 
 fn allowed_moves(context: &Context) -> Headings {
@@ -71,7 +71,7 @@ pub(super) trait GridRule: Default + Send + Sync {
     }
 
     /// A chance to improve a run, which has its true ends by now.
-    fn polish(&self, _context: &Context, _run: &mut Vec<GridSpot>) {}
+    fn polish(&self, _context: &Context, _run: &mut Vec<GridLocation>) {}
 
     /// What a move between neighbours costs for climbing and for walls.
     fn surcharge(&self, _context: &Context, _from: NodeId, _to: NodeId) -> f64 {
@@ -82,8 +82,8 @@ pub(super) trait GridRule: Default + Send + Sync {
 pub(super) struct GridQuery<O> {
     frontier: Frontier,
     observer: O,
-    start: GridSpot,
-    goal: GridSpot,
+    start: GridLocation,
+    goal: GridLocation,
     estimate: Estimate,
 }
 
@@ -95,7 +95,7 @@ impl<O: Default> Default for GridQuery<O> {
 }
 
 impl<O: Observer> GridQuery<O> {
-    /// The node that a closed node was reached from over the floor: not the start's, nor a hop's landing's.
+    /// The node that a closed node was reached from over the floor: not the start's, nor a connection's landing's.
     #[inline]
     fn parent_of(&self, context: &Context, node: NodeId, record: Record) -> Option<NodeId> {
         (record.parent != node.0 && (record.parent as usize) < context.world.grid.nodes.limit())
@@ -138,10 +138,10 @@ pub(super) struct GridSearch<Rule, O> {
 }
 
 impl<Rule: GridRule, O: Observer> Search for GridSearch<Rule, O> {
-    fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
+    fn begin(&mut self, context: &Context, ends: [Location; 2]) {
         let query = &mut self.query;
-        query.frontier.reset(context.world.grid.nodes.limit() + context.world.links.hops.len());
-        let [Spot::Grid(start), Spot::Grid(goal)] = ends else { return };
+        query.frontier.reset(context.world.grid.nodes.limit() + context.world.links.connections.len());
+        let [Location::Grid(start), Location::Grid(goal)] = ends else { return };
         (query.start, query.goal, query.estimate) = (start, goal, self.rule.begin(context, [start.node, goal.node]));
         query.offer(context, start.node, start.node, 0.0);
     }
@@ -151,9 +151,9 @@ impl<Rule: GridRule, O: Observer> Search for GridSearch<Rule, O> {
         let (query, grid, links) = (&mut self.query, &context.world.grid, &context.world.links);
         let Some((number, record)) = query.frontier.close_best() else { return SearchState::Exhausted };
         query.observer.see(|| TraceEvent::Closed { node: number });
-        let first_hop = grid.nodes.limit() as u32;
-        if let Some(hop) = number.checked_sub(first_hop) {
-            if let Some([takeoff, landing]) = links.hops[HopId(hop)].nodes {
+        let first_connection = grid.nodes.limit() as u32;
+        if let Some(connection) = number.checked_sub(first_connection) {
+            if let Some([takeoff, landing]) = links.connections[ConnectionId(connection)].nodes {
                 query.offer_as(context, [landing.0, number], [landing, takeoff], grid.nodes[landing].cell, record.g);
             }
             return SearchState::Searching;
@@ -165,10 +165,17 @@ impl<Rule: GridRule, O: Observer> Search for GridSearch<Rule, O> {
         }
         query.frontier.counters.expanded += 1;
         self.rule.expand(query, context, node, record);
-        for (hop, landing) in links.leaving_node(node) {
-            if context.costs.takes(&links.hops[hop]) && context.costs.of_node(grid, landing).is_finite() {
-                let g = record.g + hop_cost(&context.world, hop);
-                query.offer_as(context, [first_hop + hop.0, number], [landing, node], grid.nodes[landing].cell, g);
+        for (connection, landing) in links.leaving_node(node) {
+            if context.costs.allows(&links.connections[connection]) && context.costs.of_node(grid, landing).is_finite()
+            {
+                let g = record.g + connection_cost(&context.world, connection);
+                query.offer_as(
+                    context,
+                    [first_connection + connection.0, number],
+                    [landing, node],
+                    grid.nodes[landing].cell,
+                    g,
+                );
             }
         }
         SearchState::Searching
@@ -178,26 +185,28 @@ impl<Rule: GridRule, O: Observer> Search for GridSearch<Rule, O> {
         self.query.frontier.counters
     }
 
-    fn route(&mut self, context: &Context) -> Route {
+    fn route(&mut self, context: &Context) -> RawPath {
         let (grid, GridQuery { start, goal, .. }) = (&context.world.grid, &self.query);
-        let first_hop = grid.nodes.limit() as u32;
+        let first_connection = grid.nodes.limit() as u32;
         let trail = self.query.frontier.trail(goal.node.0);
-        let hops = trail.iter().filter_map(|number| number.checked_sub(first_hop).map(HopId)).collect();
+        let connections =
+            trail.iter().filter_map(|number| number.checked_sub(first_connection).map(ConnectionId)).collect();
         let mut surcharge = 0.0;
-        let runs = trail.split(|&number| number >= first_hop).map(|numbers| {
+        let sections = trail.split(|&number| number >= first_connection).map(|numbers| {
             let nodes = self.rule.refine(context, numbers.iter().copied().map(NodeId).collect());
             surcharge += nodes.windows(2).map(|pair| self.rule.surcharge(context, pair[0], pair[1])).sum::<f64>();
-            let mut run = Vec::with_capacity(nodes.len() + 2);
-            run.extend(nodes.into_iter().map(|node| grid.centre(node)));
-            run
+            let mut section = Vec::with_capacity(nodes.len() + 2);
+            section.extend(nodes.into_iter().map(|node| grid.centre(node)));
+            section
         });
-        let mut runs: Vec<Vec<GridSpot>> = if start.node == goal.node { vec![Vec::new()] } else { runs.collect() };
-        runs[0].insert(0, *start);
-        if let Some(run) = runs.last_mut() {
-            run.push(*goal);
+        let mut sections: Vec<Vec<GridLocation>> =
+            if start.node == goal.node { vec![Vec::new()] } else { sections.collect() };
+        sections[0].insert(0, *start);
+        if let Some(section) = sections.last_mut() {
+            section.push(*goal);
         }
-        runs.iter_mut().for_each(|run| self.rule.polish(context, run));
-        Route { runs: Runs::Grid(runs), hops, surcharge: surcharge * grid.lattice.cell_size() }
+        sections.iter_mut().for_each(|section| self.rule.polish(context, section));
+        RawPath { sections: PathSections::Grid(sections), connections, surcharge: surcharge * grid.lattice.cell_size() }
     }
 
     fn take_trace(&mut self) -> Vec<TraceEvent> {

@@ -1,12 +1,12 @@
 //! The straight jumps of JPS. They stop at turnings, and at targets: the goal, the ends of links, and borders of areas.
 
 use crate::common::geometry::Cell;
-use crate::grid::{Marks, NavGrid, NodeId, Runner, Side, Stop};
+use crate::grid::{NavGrid, NodeFlags, NodeId, ScanStop, Scanner, Side};
 use crate::search::Context;
 
 #[inline]
 pub(super) fn is_border(context: &Context, node: NodeId) -> bool {
-    !context.costs.is_plain && context.world.grid.nodes[node].marks.has(Marks::BORDERS_AREA)
+    !context.costs.is_uniform && context.world.grid.nodes[node].flags.has(NodeFlags::BORDERS_AREA)
 }
 
 pub(super) struct Scan<'a> {
@@ -22,7 +22,7 @@ impl<'a> Scan<'a> {
     #[inline]
     pub(super) fn new(context: &'a Context, goal: NodeId) -> Self {
         let grid = &context.world.grid;
-        let has_other_targets = !context.costs.is_plain || !context.world.links.hops.is_empty();
+        let has_other_targets = !context.costs.is_uniform || !context.world.links.connections.is_empty();
         Self { context, grid, goal, goal_cell: grid.nodes[goal].cell, has_other_targets, looks: 0 }
     }
 
@@ -31,51 +31,51 @@ impl<'a> Scan<'a> {
         node == self.goal || is_border(self.context, node) || self.context.world.links.is_end(node)
     }
 
-    /// Whether any may lie ahead of a runner, within its tile.
-    pub(super) fn may_hold_targets(&self, runner: Runner) -> bool {
-        let (Context { world, costs, .. }, cell, side) = (self.context, runner.cell(), runner.side());
+    /// Whether any may lie ahead of a scanner, within its tile.
+    pub(super) fn may_hold_targets(&self, scanner: Scanner) -> bool {
+        let (Context { world, costs, .. }, cell, side) = (self.context, scanner.cell(), scanner.side());
         let to_goal = self.goal_cell - cell;
         (to_goal.perp_dot(side.offset()) == 0
             && to_goal.dot(side.offset()) >= 0
-            && runner.tile.nodes.contains(&self.goal.0))
-            || (runner.tile.contents.borders_areas && !costs.is_plain)
-            || world.links.has_end_in_line(self.grid.nodes.owner(runner.tile.nodes.start), cell, side)
+            && scanner.tile.nodes.contains(&self.goal.0))
+            || (scanner.tile.contents.borders_areas && !costs.is_uniform)
+            || world.links.has_end_in_line(self.grid.nodes.owner(scanner.tile.nodes.start), cell, side)
     }
 
     #[inline(always)]
-    pub(super) fn straight(&mut self, mut runner: Runner<'a>, is_on_goals_line: bool) -> Option<Runner<'a>> {
+    pub(super) fn straight(&mut self, mut scanner: Scanner<'a>, is_on_goals_line: bool) -> Option<Scanner<'a>> {
         if is_on_goals_line | self.has_other_targets {
-            return self.warily(runner);
+            return self.warily(scanner);
         }
         self.looks += 1;
-        let mut stop = runner.run(self.grid, false);
-        while stop == Stop::NextTile {
-            (self.looks, stop) = (self.looks + 1, runner.run(self.grid, true));
+        let mut stop = scanner.run(self.grid, false);
+        while stop == ScanStop::NextTile {
+            (self.looks, stop) = (self.looks + 1, scanner.run(self.grid, true));
         }
         match stop {
-            Stop::Wall => None,
-            Stop::Turning => Some(runner),
-            _ => self.warily(runner),
+            ScanStop::Wall => None,
+            ScanStop::ForcedNeighbour => Some(scanner),
+            _ => self.warily(scanner),
         }
     }
 
     /// The same, where there may be targets or links to other storeys on the way.
     #[inline(never)]
-    fn warily(&mut self, mut runner: Runner<'a>) -> Option<Runner<'a>> {
+    fn warily(&mut self, mut scanner: Scanner<'a>) -> Option<Scanner<'a>> {
         let mut has_just_come = false;
         loop {
             self.looks += 1;
-            let is_careful = self.may_hold_targets(runner);
-            match if is_careful { Stop::Irregular } else { runner.run(self.grid, has_just_come) } {
-                Stop::Wall => return None,
-                Stop::Turning => return Some(runner),
-                Stop::NextTile => {}
-                Stop::Irregular => {
+            let is_careful = self.may_hold_targets(scanner);
+            match if is_careful { ScanStop::Irregular } else { scanner.run(self.grid, has_just_come) } {
+                ScanStop::Wall => return None,
+                ScanStop::ForcedNeighbour => return Some(scanner),
+                ScanStop::NextTile => {}
+                ScanStop::Irregular => {
                     let (node, has_landed) =
-                        self.walk(runner.node(), runner.side(), is_careful, has_just_come && is_careful)?;
-                    runner = Runner::new(self.grid, node, runner.side());
+                        self.walk(scanner.node(), scanner.side(), is_careful, has_just_come && is_careful)?;
+                    scanner = Scanner::new(self.grid, node, scanner.side());
                     if has_landed {
-                        return Some(runner);
+                        return Some(scanner);
                     }
                 }
             }

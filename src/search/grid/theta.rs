@@ -15,7 +15,7 @@
 use super::estimate::{Estimate, Metric, euclidean};
 use super::{GridQuery, GridRule, allowed_moves, opened};
 use crate::common::geometry::UNITS_PER_CELL;
-use crate::grid::{GridSpot, Heading, Headings, NodeId};
+use crate::grid::{GridLocation, Heading, Headings, NodeId};
 use crate::search::frontier::Record;
 use crate::search::smoothing::pull_on_grid;
 use crate::search::stamped::Stamped;
@@ -70,8 +70,8 @@ impl GridRule for Theta {
         let [from, to] = [parent, node].map(|end| grid.centre(end));
         let costs_as_trusted =
             |parent_g: f64| parent_g + costs.of_grid_line(grid, from, to) / UNITS_PER_CELL as f64 <= record.g + 1e-6;
-        let is_clear = grid.sees(from, to, context.options.cautious, &mut query.frontier.counters.scanned)
-            && (costs.is_plain || costs_as_trusted(query.frontier.g(parent.0)));
+        let is_clear = grid.has_line_of_sight(from, to, context.options.cautious, &mut query.frontier.counters.scanned)
+            && (costs.is_uniform || costs_as_trusted(query.frontier.g(parent.0)));
         query.observer.see(|| TraceEvent::Sight { line: [parent, node].map(|end| world.node_position(end)), is_clear });
         if is_clear {
             return record;
@@ -97,8 +97,8 @@ impl GridRule for Theta {
         best
     }
 
-    /// Skips every spot whose neighbours see each other, such as the centres of the first and the last cell.
-    fn polish(&self, context: &Context, run: &mut Vec<GridSpot>) {
+    /// Skips every location whose neighbours see each other, such as the centres of the first and the last cell.
+    fn polish(&self, context: &Context, run: &mut Vec<GridLocation>) {
         *run = pull_on_grid(context, run);
     }
 }

@@ -14,7 +14,7 @@ use super::funnel::pull_taut;
 use super::portals::{Crossing, Node, PortalQuery, PortalRule};
 use super::refraction::refract;
 use super::{Move, refraction};
-use crate::mesh::{Edge, MeshSpot, NavMesh, PolygonId};
+use crate::mesh::{Edge, MeshLocation, NavMesh, PolygonId};
 use crate::search::Context;
 use crate::search::trace::Observer;
 
@@ -43,21 +43,21 @@ impl PortalRule for Corridor {
         let (mut moves, mut portals, mut guesses, mut from) =
             (Vec::with_capacity(16), Vec::with_capacity(64), Vec::new(), query.ends.start);
         for node in query.frontier.trail(goal) {
-            let (hop, [to, next]) = match Node::numbered(context, node) {
+            let (connection, [to, next]) = match Node::numbered(context, node) {
                 Node::Portal(edge, _) => {
                     portals.push(&world.mesh.edges[edge]);
-                    guesses.extend((!context.costs.is_plain).then(|| query.crossing(Some(node)).place.1));
+                    guesses.extend((!context.costs.is_uniform).then(|| query.crossing(Some(node)).place.1));
                     continue;
                 }
-                Node::Hop(hop) => (Some(hop), world.links.hops[hop].spots),
+                Node::Connection(connection) => (Some(connection), world.links.connections[connection].locations),
                 Node::Goal => (None, [query.ends.goal; 2]),
             };
             let turns = match context.options.funnel {
-                true if context.costs.is_plain => pull_taut(from.point, &portals, to.point),
+                true if context.costs.is_uniform => pull_taut(from.point, &portals, to.point),
                 true => refraction::pull_taut(context, from.point, &portals, &guesses, to.point),
                 false => through_centres(&world.mesh, &portals),
             };
-            moves.extend(turns.into_iter().map(Move::Turn).chain(hop.map(Move::Hop)));
+            moves.extend(turns.into_iter().map(Move::Turn).chain(connection.map(Move::Connection)));
             portals.clear();
             guesses.clear();
             from = next;
@@ -67,16 +67,17 @@ impl PortalRule for Corridor {
 }
 
 /// The centre of each polygon. Where two centres cannot see each other, the route goes by the middle of their portal.
-fn through_centres(mesh: &NavMesh, portals: &[&Edge]) -> Vec<MeshSpot> {
+fn through_centres(mesh: &NavMesh, portals: &[&Edge]) -> Vec<MeshLocation> {
     let centre = |polygon: PolygonId| mesh.nearest_in(polygon, mesh.centre(polygon).as_i64vec2());
-    let mut spots: Vec<MeshSpot> = portals.first().and_then(|portal| portal.beyond).map(centre).into_iter().collect();
+    let mut locations: Vec<MeshLocation> =
+        portals.first().and_then(|portal| portal.neighbour).map(centre).into_iter().collect();
     let mut crossed = Vec::new();
     for portal in portals {
         let next = centre(portal.polygon);
-        if !spots.last().is_some_and(|&last| mesh.walk_line(last, next, &mut crossed)) {
-            spots.push(mesh.nearest_in(portal.polygon, (portal.from + portal.to) / 2));
+        if !locations.last().is_some_and(|&last| mesh.walk_line(last, next, &mut crossed)) {
+            locations.push(mesh.nearest_in(portal.polygon, (portal.from + portal.to) / 2));
         }
-        spots.push(next);
+        locations.push(next);
     }
-    spots
+    locations
 }

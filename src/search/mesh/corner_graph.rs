@@ -5,22 +5,22 @@ use std::ops::Range;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use super::hop_cost;
+use super::connection_cost;
 use super::lookout::{End, Lookout};
-use crate::mesh::{MeshSpot, Ray, Walls, leftness};
+use crate::mesh::{CornerWalls, MeshLocation, Ray, ray_cross};
 use crate::search::landmarks::Landmarks;
 use crate::search::open_list::OpenList;
-use crate::world::{HopId, NavWorld};
+use crate::world::{ConnectionId, NavWorld};
 
 /// The most jumps that are remembered. They take 12 bytes each.
 const MAX_JUMPS: usize = 8 << 20;
 /// With more, landmarks would take too long to place, and so open a floor has little use for them.
 const MAX_JUMPS_FOR_LANDMARKS: usize = 2 << 20;
 
-/// A place where a path may turn. Sites are numbered: the corners, and then each hop's take-off and landing.
+/// A place where a path may turn. Sites are numbered: the corners, and then each connection's take-off and landing.
 pub(super) struct Site {
-    pub(super) spot: MeshSpot,
-    walls: Walls,
+    pub(super) location: MeshLocation,
+    walls: CornerWalls,
     jumps: OnceLock<Jumps>,
 }
 
@@ -39,12 +39,12 @@ pub(super) struct Jumps {
 }
 
 impl Jumps {
-    fn new(walls: Walls, seen: &[Jump]) -> Self {
-        let leaves = |jump: &&Jump| walls.are_grazed_by(jump.ray);
+    fn new(walls: CornerWalls, seen: &[Jump]) -> Self {
+        let leaves = |jump: &&Jump| walls.is_tangent(jump.ray);
         let mut sided: Vec<(i64, Jump)> =
             seen.iter().filter(leaves).map(|&jump| (walls.side_of(jump.ray), jump)).collect();
         // Each side spans less than half a turn, so this is a true order.
-        sided.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| (a.0.abs() * leftness(a.1.ray, b.1.ray)).cmp(&0)));
+        sided.sort_by(|a, b| a.0.cmp(&b.0).then_with(|| (a.0.abs() * ray_cross(a.1.ray, b.1.ray)).cmp(&0)));
         let [start, end] = [0, 1].map(|side| sided.partition_point(|jump| jump.0 < side) as u32);
         Self { all: sided.into_iter().map(|(_, jump)| jump).collect(), middle: start..end }
     }
@@ -57,11 +57,11 @@ impl Jumps {
             0 => &self.all,
             1 => {
                 &self.all
-                    [start..end + self.all[end..].iter().take_while(|jump| leftness(arrival, jump.ray) >= 0).count()]
+                    [start..end + self.all[end..].iter().take_while(|jump| ray_cross(arrival, jump.ray) >= 0).count()]
             }
             _ => {
                 &self.all[start
-                    - self.all[..start].iter().rev().take_while(|jump| leftness(arrival, jump.ray) <= 0).count()
+                    - self.all[..start].iter().rev().take_while(|jump| ray_cross(arrival, jump.ray) <= 0).count()
                     ..end]
             }
         }
@@ -81,15 +81,22 @@ pub(in crate::search) struct CornerGraph {
 impl CornerGraph {
     pub(in crate::search) fn new(world: &NavWorld) -> Self {
         let mesh = &world.mesh;
-        let site = |spot: MeshSpot, walls: Walls| Site { spot, walls, jumps: OnceLock::new() };
+        let site = |location: MeshLocation, walls: CornerWalls| Site { location, walls, jumps: OnceLock::new() };
         let (mut sites, mut corner_sites) = (Vec::new(), vec![0; mesh.edges.limit()]);
         let edges = mesh.polygon_ids().flat_map(|polygon| mesh.edge_ids(polygon).zip(mesh.sides(polygon)));
         for (id, edge) in edges.filter(|&(id, edge)| edge.corner == Some(id)) {
             corner_sites[id.0 as usize] = sites.len() as u32;
-            sites.push(site(MeshSpot { polygon: edge.polygon, point: edge.from }, mesh.vertices[id].walls));
+            sites.push(site(MeshLocation { polygon: edge.polygon, point: edge.from }, mesh.vertices[id].walls));
         }
         let corner_count = sites.len() as u32;
-        sites.extend(world.links.hops.iter().flat_map(|hop| hop.spots).map(|spot| site(spot, Walls::default())));
+        sites.extend(
+            world
+                .links
+                .connections
+                .iter()
+                .flat_map(|connection| connection.locations)
+                .map(|location| site(location, CornerWalls::default())),
+        );
         Self { sites, corner_count, corner_sites, remembered: AtomicUsize::new(0), landmarks: OnceLock::new() }
     }
 
@@ -106,7 +113,7 @@ impl CornerGraph {
 
     /// Puts them on the island with the most sites, and what is linked to it.
     fn place_landmarks(&self, world: &NavWorld, lookout: &mut Lookout) -> Landmarks {
-        let island = |site: u32| world.mesh.island(self.sites[site as usize].spot.polygon).index();
+        let island = |site: u32| world.mesh.island(self.sites[site as usize].location.polygon).index();
         let sites: Vec<u32> = (0..self.sites.len() as u32).collect();
         let mut edges: Vec<Vec<(u32, f64)>> = vec![Vec::new(); sites.len()];
         let mut sizes = vec![0; world.mesh.tiles.island_count];
@@ -114,7 +121,9 @@ impl CornerGraph {
             sizes[island(from)] += 1;
             let jumps = self.jumps(world, from, lookout);
             let by_foot = jumps.all.iter().map(|jump| (jump.to, jump.ray.as_dvec2().length()));
-            for (to, cost) in by_foot.chain(self.takeoff_at(from).map(|hop| (from + 1, hop_cost(world, hop)))) {
+            for (to, cost) in
+                by_foot.chain(self.takeoff_at(from).map(|connection| (from + 1, connection_cost(world, connection))))
+            {
                 edges[from as usize].push((to, cost));
                 edges[to as usize].push((from, cost));
             }
@@ -142,7 +151,7 @@ impl CornerGraph {
         if let Some(jumps) = site.jumps.get() {
             return Cow::Borrowed(jumps);
         }
-        lookout.look_round(world, self, site.spot, End::Takeoff, |_| true);
+        lookout.look_round(world, self, site.location, End::Takeoff, |_| true);
         lookout.seen.retain(|jump| jump.to != from);
         let jumps = Jumps::new(site.walls, &lookout.seen);
         if self.remembered.load(Relaxed) >= MAX_JUMPS {
@@ -156,7 +165,7 @@ impl CornerGraph {
         site < self.corner_count
     }
 
-    pub(super) fn takeoff_at(&self, site: u32) -> Option<HopId> {
-        site.checked_sub(self.corner_count).filter(|end| end % 2 == 0).map(|end| HopId(end / 2))
+    pub(super) fn takeoff_at(&self, site: u32) -> Option<ConnectionId> {
+        site.checked_sub(self.corner_count).filter(|end| end % 2 == 0).map(|end| ConnectionId(end / 2))
     }
 }

@@ -7,16 +7,16 @@
 //! Lee and Preparata, 1984, in the form that starts again from each new apex.
 
 use crate::common::geometry::{Point, segment_contains, turn};
-use crate::mesh::{Edge, MeshSpot};
+use crate::mesh::{Edge, MeshLocation};
 
 /// The end of a portal, with how many portals have been passed on reaching it.
 type Bound = (Point, usize);
 
 /// The corners at which the path turns. `portals` are the edges by which each polygon after the first is entered, so
 /// each runs from left to right.
-pub(super) fn pull_taut(start: Point, portals: &[&Edge], goal: Point) -> Vec<MeshSpot> {
+pub(super) fn pull_taut(start: Point, portals: &[&Edge], goal: Point) -> Vec<MeshLocation> {
     let corners = std::iter::successors(Some((start, 0)), |&apex| next_corner(apex, portals, goal)).skip(1);
-    corners.map(|(point, passed)| MeshSpot { polygon: portals[passed - 1].polygon, point }).collect()
+    corners.map(|(point, passed)| MeshLocation { polygon: portals[passed - 1].polygon, point }).collect()
 }
 
 fn next_corner((apex, passed): Bound, portals: &[&Edge], goal: Point) -> Option<Bound> {

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::common::geometry::best_crossing;
-use crate::mesh::{Cone, Eye, Vertex, leftness};
+use crate::mesh::{Cone, PackedPoint, PackedVertex, ray_cross};
 
 /// The part of a portal that a cone takes in.
 pub(super) struct Interval {
@@ -13,10 +13,10 @@ pub(super) struct Interval {
 
 impl Interval {
     #[inline(always)]
-    pub(super) fn new(eye: Eye, [right, left]: [&Vertex; 2], cone: Cone) -> Self {
-        let along = right.at.to(left.at);
-        let reach = leftness(eye.to(right.at), along) as f64;
-        Self { ends: [cone.right, cone.left].map(|ray| ray.as_dvec2() * (reach / leftness(ray, along) as f64)) }
+    pub(super) fn new(eye: PackedPoint, [right, left]: [&PackedVertex; 2], cone: Cone) -> Self {
+        let along = right.at.ray_to(left.at);
+        let reach = ray_cross(eye.ray_to(right.at), along) as f64;
+        Self { ends: [cone.right, cone.left].map(|ray| ray.as_dvec2() * (reach / ray_cross(ray, along) as f64)) }
     }
 
     #[inline(always)]

@@ -11,15 +11,15 @@
 
 use super::corner_graph::{CornerGraph, Jump};
 use super::lookout::{End, Lookout};
-use super::{MeshQuery, Move, hop_cost, opened, place};
+use super::{MeshQuery, Move, connection_cost, opened, place};
 use crate::common::geometry::length;
-use crate::mesh::{MeshSpot, Vertex};
+use crate::mesh::{MeshLocation, PackedVertex};
 use crate::search::frontier::Frontier;
 use crate::search::landmarks::Bearings;
 use crate::search::stamped::Stamped;
 use crate::search::trace::Observer;
 use crate::search::{Context, Counters, Search, SearchState, TraceEvent};
-use crate::world::{Route, Spot};
+use crate::world::{Location, RawPath};
 
 /// Its nodes are the sites, then the start, then the goal.
 #[derive(Default)]
@@ -34,16 +34,16 @@ pub(in crate::search) struct CornerJumps<O> {
 }
 
 #[inline]
-fn spot(query: &MeshQuery, graph: &CornerGraph, node: u32) -> MeshSpot {
+fn location(query: &MeshQuery, graph: &CornerGraph, node: u32) -> MeshLocation {
     let end = if node as usize == graph.sites.len() { query.start } else { query.goal };
-    graph.sites.get(node as usize).map_or(end, |site| site.spot)
+    graph.sites.get(node as usize).map_or(end, |site| site.location)
 }
 
 impl<O: Observer> CornerJumps<O> {
     #[inline(always)]
     fn offer(&mut self, context: &Context, graph: &CornerGraph, [from, to]: [u32; 2], g: f64) {
         let estimate = || {
-            let point = spot(&self.query, graph, to).point;
+            let point = location(&self.query, graph, to).point;
             let landmarks =
                 graph.landmarks.get().zip(self.bearings.as_ref()).filter(|_| (to as usize) < graph.sites.len());
             let by_landmarks = landmarks.map_or(0.0, |(landmarks, bearings)| landmarks.least_cost(to, bearings));
@@ -52,9 +52,10 @@ impl<O: Observer> CornerJumps<O> {
         if let Some(h) = self.frontier.offer(to, from, g, estimate)
             && O::IS_WATCHING
         {
-            let (world, spots) = (&context.world, [to, from].map(|node| spot(&self.query, graph, node)));
-            self.observer.see(|| TraceEvent::Jump { line: [1, 0].map(|end| world.position(Spot::Mesh(spots[end]))) });
-            self.observer.see(|| opened(world, to, spots.map(place), [g, h], None));
+            let (world, locations) = (&context.world, [to, from].map(|node| location(&self.query, graph, node)));
+            self.observer
+                .see(|| TraceEvent::Jump { line: [1, 0].map(|end| world.position(Location::Mesh(locations[end]))) });
+            self.observer.see(|| opened(world, to, locations.map(place), [g, h], None));
         }
     }
 
@@ -68,7 +69,7 @@ impl<O: Observer> CornerJumps<O> {
     /// Says whether that is sure to be the best way on.
     fn jump_to_goal(&mut self, context: &Context, graph: &CornerGraph, from: u32) -> bool {
         let goal = self.query.goal.point;
-        let g = self.frontier.g(from) + length(goal - spot(&self.query, graph, from).point);
+        let g = self.frontier.g(from) + length(goal - location(&self.query, graph, from).point);
         self.offer(context, graph, [from, graph.sites.len() as u32 + 1], g);
         self.query.shortcuts.are_none()
     }
@@ -81,7 +82,8 @@ impl<O: Observer> CornerJumps<O> {
         self.sees_goal.reset(graph.sites.len());
         self.query.open_way_to(&world.mesh, from);
         // A link may land in any dead end.
-        let passes = |portal: &Vertex| !world.links.hops.is_empty() || self.query.is_worth_passing(world, portal);
+        let passes =
+            |portal: &PackedVertex| !world.links.connections.is_empty() || self.query.is_worth_passing(world, portal);
         self.lookout.look_round(world, graph, to, End::Landing, passes);
         self.lookout.seen.iter().for_each(|last| self.sees_goal.set(last.to, ()));
         let last_legs = self.lookout.seen.iter().map(|last| (last.to, last.ray.as_dvec2().length()));
@@ -97,14 +99,14 @@ impl<O: Observer> CornerJumps<O> {
             return;
         }
         let site = &graph.sites[node as usize];
-        let arrival = (site.spot.point - spot(&self.query, graph, parent).point).as_ivec2();
+        let arrival = (site.location.point - location(&self.query, graph, parent).point).as_ivec2();
         let jumps = graph.jumps(&context.world, node, &mut self.lookout);
         self.jump(context, graph, node, jumps.taut(site, arrival));
     }
 }
 
 impl<O: Observer> Search for CornerJumps<O> {
-    fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
+    fn begin(&mut self, context: &Context, ends: [Location; 2]) {
         let graph = context.corner_graph();
         self.query.begin(context, ends);
         self.frontier.reset(graph.sites.len() + 2);
@@ -119,8 +121,13 @@ impl<O: Observer> Search for CornerJumps<O> {
             std::cmp::Ordering::Greater => return SearchState::Found,
             std::cmp::Ordering::Equal => self.leave_start(context, graph, node),
             std::cmp::Ordering::Less => match graph.takeoff_at(node) {
-                Some(hop) if context.costs.takes(&context.world.links.hops[hop]) => {
-                    self.offer(context, graph, [node, node + 1], record.g + hop_cost(&context.world, hop));
+                Some(connection) if context.costs.allows(&context.world.links.connections[connection]) => {
+                    self.offer(
+                        context,
+                        graph,
+                        [node, node + 1],
+                        record.g + connection_cost(&context.world, connection),
+                    );
                 }
                 Some(_) => {}
                 None => self.leave_site(context, graph, node, record.parent),
@@ -135,15 +142,15 @@ impl<O: Observer> Search for CornerJumps<O> {
         self.frontier.counters
     }
 
-    fn route(&mut self, context: &Context) -> Route {
+    fn route(&mut self, context: &Context) -> RawPath {
         let (world, graph) = (&context.world, context.corner_graph());
         let sites = &graph.sites;
         let trail = self.frontier.trail(sites.len() as u32 + 1);
         let moves = trail.into_iter().filter(|&node| (node as usize) < sites.len()).filter_map(|site| {
             if graph.is_corner(site) {
-                Some(Move::Turn(sites[site as usize].spot))
+                Some(Move::Turn(sites[site as usize].location))
             } else {
-                graph.takeoff_at(site).map(Move::Hop)
+                graph.takeoff_at(site).map(Move::Connection)
             }
         });
         self.query.route(world, moves)

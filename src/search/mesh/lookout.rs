@@ -1,7 +1,7 @@
 //! Finds the corners and the ends of links that can be seen from a point.
 
 use super::corner_graph::{CornerGraph, Jump};
-use crate::mesh::{Cone, Eye, MeshSpot, PolygonId, Ray, Ring, Sighting, Vertex};
+use crate::mesh::{Cone, EdgeRing, MeshLocation, PackedPoint, PackedVertex, PolygonId, Ray, Visible};
 use crate::search::stamped::Stamped;
 use crate::world::NavWorld;
 
@@ -15,7 +15,7 @@ pub(super) enum End {
 #[derive(Default)]
 pub(super) struct Lookout {
     pub(super) touching: Vec<PolygonId>,
-    views: Vec<(Ring, Cone)>,
+    views: Vec<(EdgeRing, Cone)>,
     pub(super) seen: Vec<Jump>,
     is_seen: Stamped<()>,
     /// Polygons looked across since this was last taken.
@@ -23,17 +23,17 @@ pub(super) struct Lookout {
 }
 
 impl Lookout {
-    /// Lists the corners that a line from a spot just grazes, and the ends of hops, of one kind, that it can see
+    /// Lists the corners that a line from a location just grazes, and the ends of connections, of one kind, that it can see
     /// through the portals that it `passes`.
     pub(super) fn look_round(
         &mut self,
         world: &NavWorld,
         graph: &CornerGraph,
-        from: MeshSpot,
+        from: MeshLocation,
         end: End,
-        passes: impl Fn(&Vertex) -> bool,
+        passes: impl Fn(&PackedVertex) -> bool,
     ) {
-        let (mesh, links, eye) = (&world.mesh, &world.links, Eye::at(from.point));
+        let (mesh, links, eye) = (&world.mesh, &world.links, PackedPoint::at(from.point));
         mesh.touching(from, &mut self.touching);
         self.views.extend(self.touching.iter().map(|&polygon| (mesh.ring(polygon), Cone::default())));
         self.seen.clear();
@@ -48,23 +48,24 @@ impl Lookout {
         let mut next = 0;
         while let Some(&(ring, cone)) = self.views.get(next) {
             next += 1;
-            mesh.look_across(
+            mesh.for_each_visible(
                 ring,
                 eye,
                 cone,
                 #[inline(always)]
                 |sighting| match sighting {
-                    Sighting::Corner(_, [_, vertex], ray) => note(graph.corner_sites[vertex.corner.0 as usize], ray),
-                    Sighting::Portal([portal, _], cone) if passes(portal) => self.views.push((portal.beyond, cone)),
-                    Sighting::Portal(..) => {}
+                    Visible::Corner(_, [_, vertex], ray) => note(graph.corner_sites[vertex.corner.0 as usize], ray),
+                    Visible::Portal([portal, _], cone) if passes(portal) => self.views.push((portal.neighbour, cone)),
+                    Visible::Portal(..) => {}
                 },
             );
-            if !links.hops.is_empty() {
+            if !links.connections.is_empty() {
                 let polygon = mesh.polygon_of(ring);
-                for &hop in if end == End::Takeoff { links.leaving(polygon) } else { links.landing_in(polygon) } {
-                    let ray = eye.to(Eye::at(links.hops[hop].spots[end as usize].point));
+                for &connection in if end == End::Takeoff { links.leaving(polygon) } else { links.landing_in(polygon) }
+                {
+                    let ray = eye.ray_to(PackedPoint::at(links.connections[connection].locations[end as usize].point));
                     if cone.contains(ray) {
-                        note(graph.corner_count + 2 * hop.0 + end as u32, ray);
+                        note(graph.corner_count + 2 * connection.0 + end as u32, ray);
                     }
                 }
             }

@@ -27,14 +27,14 @@ use super::shortcuts::Shortcuts;
 use super::stamped::Stamped;
 use super::{Context, TraceEvent};
 use crate::common::geometry::{Point, length};
-use crate::mesh::{MeshSpot, NavMesh, PolygonId, Ring, Vertex};
-use crate::world::{HopId, NavWorld, Route, Runs, Spot};
+use crate::mesh::{EdgeRing, MeshLocation, NavMesh, PackedVertex, PolygonId};
+use crate::world::{ConnectionId, Location, NavWorld, PathSections, RawPath};
 
 /// A point of a polygon that need not be on the lattice.
 type Place = (PolygonId, DVec2);
 
-fn place(spot: MeshSpot) -> Place {
-    (spot.polygon, spot.point.as_dvec2())
+fn place(location: MeshLocation) -> Place {
+    (location.polygon, location.point.as_dvec2())
 }
 
 fn opened(
@@ -50,18 +50,19 @@ fn opened(
     TraceEvent::Opened { node, position, parent, g, h, interval }
 }
 
-fn hop_cost(world: &NavWorld, hop: HopId) -> f64 {
-    let hop = &world.links.hops[hop];
+fn connection_cost(world: &NavWorld, connection: ConnectionId) -> f64 {
+    let connection = &world.links.connections[connection];
     let in_units = |metres: f32| f64::from(metres) / world.grid.lattice.metres(1.0);
-    hop.link.cost.map_or_else(|| length(hop.spots[1].point - hop.spots[0].point), in_units)
+    connection.link.cost.map_or_else(|| length(connection.locations[1].point - connection.locations[0].point), in_units)
 }
 
-/// The hops that take off from a polygon, and that this query may take.
+/// The connections that take off from a polygon, and that this query may take.
 #[inline]
-fn hops_leaving(context: &Context, ring: Ring) -> impl Iterator<Item = HopId> {
+fn connections_leaving(context: &Context, ring: EdgeRing) -> impl Iterator<Item = ConnectionId> {
     let links = &context.world.links;
-    let hops = if links.hops.is_empty() { &[] } else { links.leaving(context.world.mesh.polygon_of(ring)) };
-    hops.iter().copied().filter(|&hop| context.costs.takes(&links.hops[hop]))
+    let connections =
+        if links.connections.is_empty() { &[] } else { links.leaving(context.world.mesh.polygon_of(ring)) };
+    connections.iter().copied().filter(|&connection| context.costs.allows(&links.connections[connection]))
 }
 
 /// The nearest lattice point that is exactly on a portal, so that it lies in the polygons on both sides. A portal of a
@@ -81,16 +82,16 @@ fn onto_portal([a, b]: [Point; 2], point: DVec2) -> Point {
 
 /// Something that a route does between its start and its goal.
 pub(super) enum Move {
-    Turn(MeshSpot),
-    Hop(HopId),
+    Turn(MeshLocation),
+    Connection(ConnectionId),
 }
 
 #[derive(Default)]
 pub(super) struct MeshQuery {
-    start: MeshSpot,
-    goal: MeshSpot,
+    start: MeshLocation,
+    goal: MeshLocation,
     /// A goal on an edge or a vertex is in every polygon that meets there.
-    goal_rings: Vec<Ring>,
+    goal_rings: Vec<EdgeRing>,
     /// The first edge of each polygon of the dead ends that lead to the goal.
     towards_goal: Stamped<()>,
     shortcuts: Shortcuts,
@@ -99,23 +100,28 @@ pub(super) struct MeshQuery {
 }
 
 impl MeshQuery {
-    fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
+    fn begin(&mut self, context: &Context, ends: [Location; 2]) {
         let (world, mesh, costs) = (&*context.world, &context.world.mesh, &context.costs);
-        let [Spot::Mesh(start), Spot::Mesh(goal)] = ends else { return };
+        let [Location::Mesh(start), Location::Mesh(goal)] = ends else { return };
         (self.start, self.goal) = (start, goal);
         self.towards_goal.reset(mesh.edges.limit());
         self.open_way_to(mesh, goal);
         self.goal_rings.clear();
         self.goal_rings.extend(self.touching.iter().map(|&polygon| mesh.ring(polygon)));
-        let priced = world.links.priced.iter().filter(|&&hop| costs.takes(&world.links.hops[hop]));
         let priced =
-            priced.map(|&hop| (world.links.hops[hop].spots.map(|end| end.point.as_dvec2()), hop_cost(world, hop)));
+            world.links.priced.iter().filter(|&&connection| costs.allows(&world.links.connections[connection]));
+        let priced = priced.map(|&connection| {
+            (
+                world.links.connections[connection].locations.map(|end| end.point.as_dvec2()),
+                connection_cost(world, connection),
+            )
+        });
         self.shortcuts = Shortcuts::new(goal.point.as_dvec2(), priced, |from, to| costs.cheapest * from.distance(to));
     }
 
-    /// Makes the dead ends that lead to a spot worth entering, and leaves its polygons in `touching`.
-    fn open_way_to(&mut self, mesh: &NavMesh, spot: MeshSpot) {
-        mesh.touching(spot, &mut self.touching);
+    /// Makes the dead ends that lead to a location worth entering, and leaves its polygons in `touching`.
+    fn open_way_to(&mut self, mesh: &NavMesh, location: MeshLocation) {
+        mesh.touching(location, &mut self.touching);
         for &last in &self.touching {
             for polygon in std::iter::successors(Some(last), |&polygon| mesh.polygons[polygon].only_exit) {
                 self.towards_goal.set(mesh.ring(polygon).first, ());
@@ -131,34 +137,35 @@ impl MeshQuery {
 
     /// The goal is told by polygon, never by position, which it may share with other storeys.
     #[inline]
-    fn holds_goal(&self, ring: Ring) -> bool {
+    fn holds_goal(&self, ring: EdgeRing) -> bool {
         self.goal_rings.iter().any(|goal| goal.first == ring.first)
     }
 
     /// Whether a portal leads anywhere but into a dead end without the goal or a link.
     #[inline]
-    fn is_worth_passing(&self, world: &NavWorld, portal: &Vertex) -> bool {
+    fn is_worth_passing(&self, world: &NavWorld, portal: &PackedVertex) -> bool {
         !portal.leads_to_dead_end
-            || self.towards_goal.get(portal.beyond.first).is_some()
-            || (!world.links.hops.is_empty() && world.links.is_approach(world.mesh.polygon_of(portal.beyond)))
+            || self.towards_goal.get(portal.neighbour.first).is_some()
+            || (!world.links.connections.is_empty()
+                && world.links.leads_to_takeoff(world.mesh.polygon_of(portal.neighbour)))
     }
 
-    fn route(&self, world: &NavWorld, moves: impl IntoIterator<Item = Move>) -> Route {
-        let (mut runs, mut run, mut hops) = (Vec::new(), Vec::with_capacity(16), Vec::new());
-        run.push(self.start);
+    fn route(&self, world: &NavWorld, moves: impl IntoIterator<Item = Move>) -> RawPath {
+        let (mut sections, mut section, mut connections) = (Vec::new(), Vec::with_capacity(16), Vec::new());
+        section.push(self.start);
         for next in moves {
             match next {
-                Move::Turn(spot) => run.push(spot),
-                Move::Hop(hop) => {
-                    let [takeoff, landing] = world.links.hops[hop].spots;
-                    run.push(takeoff);
-                    runs.push(std::mem::replace(&mut run, vec![landing]));
-                    hops.push(hop);
+                Move::Turn(location) => section.push(location),
+                Move::Connection(connection) => {
+                    let [takeoff, landing] = world.links.connections[connection].locations;
+                    section.push(takeoff);
+                    sections.push(std::mem::replace(&mut section, vec![landing]));
+                    connections.push(connection);
                 }
             }
         }
-        run.push(self.goal);
-        runs.push(run);
-        Route { runs: Runs::Mesh(runs), hops, surcharge: 0.0 }
+        section.push(self.goal);
+        sections.push(section);
+        RawPath { sections: PathSections::Mesh(sections), connections, surcharge: 0.0 }
     }
 }

@@ -20,14 +20,14 @@ use std::iter::successors;
 use glam::DVec2;
 
 use super::interval::Interval;
-use super::{MeshQuery, Move, hop_cost, hops_leaving, opened, place};
+use super::{MeshQuery, Move, connection_cost, connections_leaving, opened, place};
 use crate::common::geometry::{Point, length};
-use crate::mesh::{Cone, EdgeId, Eye, MeshSpot, Ray, Ring, Sighting, Vertex};
+use crate::mesh::{Cone, EdgeId, EdgeRing, MeshLocation, PackedPoint, PackedVertex, Ray, Visible};
 use crate::search::open_list::OpenList;
 use crate::search::stamped::Stamped;
 use crate::search::trace::Observer;
 use crate::search::{Context, Counters, Search, SearchState, TraceEvent};
-use crate::world::{HopId, NavWorld, Route, Spot};
+use crate::world::{ConnectionId, Location, NavWorld, RawPath};
 
 /// A point at which a path begins, turns or lands.
 #[derive(Clone, Copy)]
@@ -41,11 +41,11 @@ struct Root {
 #[derive(Clone, Copy)]
 enum Kind {
     /// What can be seen of a polygon.
-    Interval(Ring, Cone),
+    Interval(EdgeRing, Cone),
     /// The corner at the start of this edge of this polygon.
-    Corner(Ring, EdgeId),
-    /// A hop, whose landing is a root at which any turn is allowed.
-    Hop(HopId),
+    Corner(EdgeRing, EdgeId),
+    /// A connection, whose landing is a root at which any turn is allowed.
+    Connection(ConnectionId),
     Goal,
 }
 
@@ -62,7 +62,7 @@ pub(in crate::search) struct Polyanya<O> {
     roots: Vec<Root>,
     nodes: Vec<Node>,
     open: OpenList,
-    /// The least g at which each root has been seen, and the node for that: the corners, and then the hops' landings.
+    /// The least g at which each root has been seen, and the node for that: the corners, and then the connections' landings.
     arrivals: Stamped<Arrival>,
     counters: Counters,
     observer: O,
@@ -80,13 +80,13 @@ struct Arrival {
 const SAME_COST: f64 = 1e-4;
 
 impl<O: Observer> Search for Polyanya<O> {
-    fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
+    fn begin(&mut self, context: &Context, ends: [Location; 2]) {
         let world = &context.world;
         self.query.begin(context, ends);
         self.roots.clear();
         self.nodes.clear();
         self.open.clear();
-        self.arrivals.reset(world.mesh.edges.limit() + world.links.hops.len());
+        self.arrivals.reset(world.mesh.edges.limit() + world.links.connections.len());
         self.counters = Counters::default();
         self.look_round(context, self.query.start, 0.0, None);
     }
@@ -106,19 +106,19 @@ impl<O: Observer> Search for Polyanya<O> {
                 return SearchState::Found;
             }
             Kind::Interval(ring, cone) => self.follow(context, root, ring, cone),
-            Kind::Hop(hop) => {
-                if let Some(Arrival { g, .. }) = arrival(landing_number(world, hop)) {
-                    self.look_round(context, world.links.hops[hop].spots[1], g, Some(index));
+            Kind::Connection(connection) => {
+                if let Some(Arrival { g, .. }) = arrival(landing_number(world, connection)) {
+                    self.look_round(context, world.links.connections[connection].locations[1], g, Some(index));
                 }
             }
             Kind::Corner(ring, edge) => {
                 let (vertex, from) = (&world.mesh.vertices[edge], self.roots[root as usize].point);
                 if let Some(Arrival { g, .. }) = arrival(vertex.corner.0) {
-                    let (ahead, root) = (Eye::at(from).to(vertex.at), self.roots.len() as u32);
+                    let (ahead, root) = (PackedPoint::at(from).ray_to(vertex.at), self.roots.len() as u32);
                     self.roots.push(Root { point: from + ahead.as_i64vec2(), g, node: Some(index) });
-                    world.mesh.shadow(ring, edge, ahead, |portal, cone| {
+                    world.mesh.for_each_in_shadow(ring, edge, ahead, |portal, cone| {
                         if self.query.is_worth_passing(world, portal) {
-                            self.follow(context, root, portal.beyond, cone)
+                            self.follow(context, root, portal.neighbour, cone)
                         }
                     });
                 }
@@ -131,12 +131,12 @@ impl<O: Observer> Search for Polyanya<O> {
         self.counters
     }
 
-    fn route(&mut self, context: &Context) -> Route {
+    fn route(&mut self, context: &Context) -> RawPath {
         let before = |node: &Node| Some(self.nodes[self.roots[node.root as usize].node? as usize]);
         let mut moves = Vec::with_capacity(16);
         moves.extend(successors(Some(self.nodes[self.last as usize]), before).filter_map(|node| match node.kind {
-            Kind::Hop(hop) => Some(Move::Hop(hop)),
-            Kind::Corner(_, edge) => Some(Move::Turn(corner_spot(&context.world, edge))),
+            Kind::Connection(connection) => Some(Move::Connection(connection)),
+            Kind::Corner(_, edge) => Some(Move::Turn(corner_location(&context.world, edge))),
             Kind::Interval(..) | Kind::Goal => None,
         }));
         self.query.route(&context.world, moves.into_iter().rev())
@@ -148,21 +148,21 @@ impl<O: Observer> Search for Polyanya<O> {
 }
 
 impl<O: Observer> Polyanya<O> {
-    /// Looks all round the start, or a hop's landing.
-    fn look_round(&mut self, context: &Context, spot: MeshSpot, g: f64, node: Option<u32>) {
+    /// Looks all round the start, or a connection's landing.
+    fn look_round(&mut self, context: &Context, location: MeshLocation, g: f64, node: Option<u32>) {
         let (mesh, root) = (&context.world.mesh, self.roots.len() as u32);
-        self.roots.push(Root { point: spot.point, g, node });
-        mesh.touching(spot, &mut self.query.touching);
+        self.roots.push(Root { point: location.point, g, node });
+        mesh.touching(location, &mut self.query.touching);
         for index in 0..self.query.touching.len() {
             self.follow(context, root, mesh.ring(self.query.touching[index]), Cone::default());
         }
     }
 
-    /// Opens everything in a view: the goal, corners, hops, and the intervals on its far portals. For as long as the
+    /// Opens everything in a view: the goal, corners, connections, and the intervals on its far portals. For as long as the
     /// view does not split, it is followed at once, without a trip through the open list.
-    fn follow(&mut self, context: &Context, root: u32, mut ring: Ring, mut cone: Cone) {
+    fn follow(&mut self, context: &Context, root: u32, mut ring: EdgeRing, mut cone: Cone) {
         let (world, Root { point, g, .. }) = (&*context.world, self.roots[root as usize]);
-        let (eye, to_goal) = (Eye::at(point), (self.query.goal.point - point).as_ivec2());
+        let (eye, to_goal) = (PackedPoint::at(point), (self.query.goal.point - point).as_ivec2());
         loop {
             self.counters.expanded += 1;
             if self.query.holds_goal(ring) && cone.contains(to_goal) {
@@ -172,24 +172,26 @@ impl<O: Observer> Polyanya<O> {
                     return;
                 }
             }
-            for hop in hops_leaving(context, ring) {
-                let [takeoff, landing] = world.links.hops[hop].spots.map(|end| end.point);
-                let g = g + length(takeoff - point) + hop_cost(world, hop);
-                if cone.contains((takeoff - point).as_ivec2()) && self.is_cheapest(landing_number(world, hop), g) {
-                    self.open_point(world, Node { kind: Kind::Hop(hop), root }, g, landing);
+            for connection in connections_leaving(context, ring) {
+                let [takeoff, landing] = world.links.connections[connection].locations.map(|end| end.point);
+                let g = g + length(takeoff - point) + connection_cost(world, connection);
+                if cone.contains((takeoff - point).as_ivec2()) && self.is_cheapest(landing_number(world, connection), g)
+                {
+                    self.open_point(world, Node { kind: Kind::Connection(connection), root }, g, landing);
                 }
             }
             let (mut first, mut splits) = (None, false);
-            world.mesh.look_across(
+            world.mesh.for_each_visible(
                 ring,
                 eye,
                 cone,
                 #[inline(always)]
                 |sighting| match sighting {
-                    Sighting::Corner(edge, [before, vertex], ray) => {
+                    Visible::Corner(edge, [before, vertex], ray) => {
                         // Its shadow begins beyond one of the two sides that meet there.
                         let side = vertex.walls.side_of(ray);
-                        let leads_on = |portal: &Vertex| portal.is_portal && self.query.is_worth_passing(world, portal);
+                        let leads_on =
+                            |portal: &PackedVertex| portal.is_portal && self.query.is_worth_passing(world, portal);
                         let casts_shadow = match side {
                             0 => leads_on(before) || leads_on(vertex),
                             _ => leads_on(if side > 0 { before } else { vertex }),
@@ -204,9 +206,9 @@ impl<O: Observer> Polyanya<O> {
                             );
                         }
                     }
-                    Sighting::Portal(ends, _) if !self.query.is_worth_passing(world, ends[0]) => {}
-                    Sighting::Portal(ends, cone) if first.is_none() => first = Some((ends, cone)),
-                    Sighting::Portal(ends, cone) => {
+                    Visible::Portal(ends, _) if !self.query.is_worth_passing(world, ends[0]) => {}
+                    Visible::Portal(ends, cone) if first.is_none() => first = Some((ends, cone)),
+                    Visible::Portal(ends, cone) => {
                         splits = true;
                         self.open_interval(world, root, ends, cone);
                     }
@@ -216,7 +218,7 @@ impl<O: Observer> Polyanya<O> {
             if splits {
                 return self.open_interval(world, root, ends, narrowed);
             }
-            (ring, cone) = (ends[0].beyond, narrowed);
+            (ring, cone) = (ends[0].neighbour, narrowed);
             if O::IS_WATCHING {
                 let index = self.store_interval(world, root, ends, cone, &Interval::new(eye, ends, cone));
                 self.observer.see(|| TraceEvent::Closed { node: index.0 });
@@ -238,15 +240,15 @@ impl<O: Observer> Polyanya<O> {
     fn open_point(&mut self, world: &NavWorld, node: Node, g: f64, point: Point) {
         let (index, h) = (self.nodes.len() as u32, self.query.least_from(point));
         self.nodes.push(node);
-        self.see_opened(world, index, |this| place(this.spot_of(world, Some(index))), [g, h], None);
+        self.see_opened(world, index, |this| place(this.location_of(world, Some(index))), [g, h], None);
         self.push(index, g, h);
     }
 
-    fn open_interval(&mut self, world: &NavWorld, root: u32, ends: [&Vertex; 2], cone: Cone) {
+    fn open_interval(&mut self, world: &NavWorld, root: u32, ends: [&PackedVertex; 2], cone: Cone) {
         let Root { point, g, .. } = self.roots[root as usize];
-        let interval = Interval::new(Eye::at(point), ends, cone);
+        let interval = Interval::new(PackedPoint::at(point), ends, cone);
         let is_beaten = |end: usize| {
-            let (corner, far) = (Eye::at(point).to(ends[end].at).as_dvec2(), interval.ends[1 - end]);
+            let (corner, far) = (PackedPoint::at(point).ray_to(ends[end].at).as_dvec2(), interval.ends[1 - end]);
             let arrival = ends[end].is_corner.then(|| self.arrivals.get(ends[end].corner.0)).flatten();
             arrival.is_some_and(|arrival| arrival.g + corner.distance(far) + 100.0 * SAME_COST < g + far.length())
         };
@@ -262,7 +264,7 @@ impl<O: Observer> Polyanya<O> {
         &mut self,
         world: &NavWorld,
         root: u32,
-        ends: [&Vertex; 2],
+        ends: [&PackedVertex; 2],
         cone: Cone,
         interval: &Interval,
     ) -> (u32, [f64; 2]) {
@@ -276,8 +278,8 @@ impl<O: Observer> Polyanya<O> {
             crossing.length() + crossing.distance(takeoff - origin)
         });
         let h = if whole > before { whole - before } else { 0.0 };
-        self.nodes.push(Node { kind: Kind::Interval(ends[0].beyond, cone), root });
-        let at = |_: &Self| (world.mesh.polygon_of(ends[0].beyond), origin + crossing);
+        self.nodes.push(Node { kind: Kind::Interval(ends[0].neighbour, cone), root });
+        let at = |_: &Self| (world.mesh.polygon_of(ends[0].neighbour), origin + crossing);
         self.see_opened(world, index, at, [g + whole - h, h], Some(interval.ends.map(|end| origin + end)));
         (index, [g + whole - h, h])
     }
@@ -299,27 +301,27 @@ impl<O: Observer> Polyanya<O> {
         interval: Option<[DVec2; 2]>,
     ) {
         if O::IS_WATCHING {
-            let root = self.spot_of(world, self.roots[self.nodes[node as usize].root as usize].node);
+            let root = self.location_of(world, self.roots[self.nodes[node as usize].root as usize].node);
             let event = opened(world, node, [at(self), place(root)], costs, interval);
             self.observer.see(|| event);
         }
     }
 
     /// Where a node that is no interval leads, or where the start is.
-    fn spot_of(&self, world: &NavWorld, node: Option<u32>) -> MeshSpot {
+    fn location_of(&self, world: &NavWorld, node: Option<u32>) -> MeshLocation {
         match node.map(|node| self.nodes[node as usize].kind) {
-            Some(Kind::Corner(_, edge)) => corner_spot(world, edge),
-            Some(Kind::Hop(hop)) => world.links.hops[hop].spots[1],
+            Some(Kind::Corner(_, edge)) => corner_location(world, edge),
+            Some(Kind::Connection(connection)) => world.links.connections[connection].locations[1],
             Some(_) => self.query.goal,
             None => self.query.start,
         }
     }
 }
 
-fn corner_spot(world: &NavWorld, edge: EdgeId) -> MeshSpot {
-    MeshSpot { polygon: world.mesh.edges[edge].polygon, point: world.mesh.edges[edge].from }
+fn corner_location(world: &NavWorld, edge: EdgeId) -> MeshLocation {
+    MeshLocation { polygon: world.mesh.edges[edge].polygon, point: world.mesh.edges[edge].from }
 }
 
-fn landing_number(world: &NavWorld, hop: HopId) -> u32 {
-    world.mesh.edges.limit() as u32 + hop.0
+fn landing_number(world: &NavWorld, connection: ConnectionId) -> u32 {
+    world.mesh.edges.limit() as u32 + connection.0
 }

@@ -1,18 +1,18 @@
 //! Best-first search over the mesh's portals, which A* and Theta* on the mesh share.
 //!
-//! A node is the edge by which a polygon is entered. After the edges there is a node for each hop, and one for the
+//! A node is the edge by which a polygon is entered. After the edges there is a node for each connection, and one for the
 //! goal.
 
 use glam::DVec2;
 
-use super::{MeshQuery, Move, Place, hop_cost, hops_leaving, opened, place};
+use super::{MeshQuery, Move, Place, connection_cost, connections_leaving, opened, place};
 use crate::common::geometry::{UNITS_PER_CELL, octile_length};
-use crate::mesh::{EdgeId, MeshSpot, PolygonId};
+use crate::mesh::{EdgeId, MeshLocation, PolygonId};
 use crate::search::frontier::Frontier;
 use crate::search::stamped::Stamped;
 use crate::search::trace::Observer;
 use crate::search::{Context, Counters, Heuristic, Search, SearchState, TraceEvent};
-use crate::world::{HopId, Route, Spot};
+use crate::world::{ConnectionId, Location, RawPath};
 
 /// How a node is reached.
 #[derive(Clone, Copy, Default)]
@@ -27,7 +27,7 @@ pub(in crate::search) struct Crossing {
 pub(super) enum Node {
     /// With which piece of it.
     Portal(EdgeId, u32),
-    Hop(HopId),
+    Connection(ConnectionId),
     Goal,
 }
 
@@ -37,7 +37,7 @@ const PIECE_BITS: u32 = 2;
 const LEAST_PIECE: f64 = 6.0;
 
 fn piece_bits(context: &Context) -> u32 {
-    if context.costs.is_plain { 0 } else { PIECE_BITS }
+    if context.costs.is_uniform { 0 } else { PIECE_BITS }
 }
 
 impl Node {
@@ -46,7 +46,9 @@ impl Node {
         let (world, bits) = (&context.world, piece_bits(context));
         match (number as usize).checked_sub(world.mesh.edges.limit() << bits) {
             None => Self::Portal(EdgeId(number >> bits), number & ((1 << bits) - 1)),
-            Some(hop) if hop < world.links.hops.len() => Self::Hop(HopId(hop as u32)),
+            Some(connection) if connection < world.links.connections.len() => {
+                Self::Connection(ConnectionId(connection as u32))
+            }
             Some(_) => Self::Goal,
         }
     }
@@ -56,8 +58,8 @@ impl Node {
         let (world, bits) = (&context.world, piece_bits(context));
         match self {
             Self::Portal(edge, piece) => edge.0 << bits | piece,
-            Self::Hop(hop) => (world.mesh.edges.limit() << bits) as u32 + hop.0,
-            Self::Goal => ((world.mesh.edges.limit() << bits) + world.links.hops.len()) as u32,
+            Self::Connection(connection) => (world.mesh.edges.limit() << bits) as u32 + connection.0,
+            Self::Goal => ((world.mesh.edges.limit() << bits) + world.links.connections.len()) as u32,
         }
     }
 }
@@ -101,9 +103,9 @@ pub(in crate::search) struct PortalSearch<Rule, O> {
 }
 
 impl<Rule: PortalRule, O: Observer> PortalSearch<Rule, O> {
-    /// Expands the start or a hop's landing, which may lie in several polygons.
-    fn set_out(&mut self, context: &Context, from: Option<u32>, spot: MeshSpot) {
-        context.world.mesh.touching(spot, &mut self.query.ends.touching);
+    /// Expands the start or a connection's landing, which may lie in several polygons.
+    fn set_out(&mut self, context: &Context, from: Option<u32>, location: MeshLocation) {
+        context.world.mesh.touching(location, &mut self.query.ends.touching);
         for index in 0..self.query.ends.touching.len() {
             self.expand(context, from, self.query.ends.touching[index]);
         }
@@ -124,22 +126,28 @@ impl<Rule: PortalRule, O: Observer> PortalSearch<Rule, O> {
         }
         for ((id, edge), vertex) in mesh.edge_ids(polygon).zip(mesh.sides(polygon)).zip(mesh.vertices_of(ring)) {
             // Where all floor costs the same, the way back through any portal that has been passed leads nowhere new.
-            let leads_back = match context.costs.is_plain {
+            let leads_back = match context.costs.is_uniform {
                 true => self.query.frontier.is_closed(id.0),
                 false => id.0 == entry,
             };
             if (vertex.is_portal & !leads_back) && self.query.ends.is_worth_passing(world, vertex) {
                 let (polygons, ends) =
-                    ([polygon, edge.beyond.unwrap_or(polygon)], [edge.from, edge.to].map(|end| end.as_dvec2()));
-                match context.costs.is_plain {
+                    ([polygon, edge.neighbour.unwrap_or(polygon)], [edge.from, edge.to].map(|end| end.as_dvec2()));
+                match context.costs.is_uniform {
                     true => self.offer(context, from, polygons, Node::Portal(vertex.twin, 0), ends),
                     false => self.offer_pieces(context, from, polygons, vertex.twin, ends),
                 }
             }
         }
-        for hop in hops_leaving(context, ring) {
-            let [takeoff, landing] = world.links.hops[hop].spots;
-            self.offer(context, from, [polygon, landing.polygon], Node::Hop(hop), [takeoff.point.as_dvec2(); 2]);
+        for connection in connections_leaving(context, ring) {
+            let [takeoff, landing] = world.links.connections[connection].locations;
+            self.offer(
+                context,
+                from,
+                [polygon, landing.polygon],
+                Node::Connection(connection),
+                [takeoff.point.as_dvec2(); 2],
+            );
         }
     }
 
@@ -179,8 +187,11 @@ impl<Rule: PortalRule, O: Observer> PortalSearch<Rule, O> {
         {
             crossing.g += jam.cost / world.grid.lattice.metres(1.0);
         }
-        if let Node::Hop(hop) = node {
-            (crossing.place, crossing.g) = (place(world.links.hops[hop].spots[1]), crossing.g + hop_cost(world, hop));
+        if let Node::Connection(connection) = node {
+            (crossing.place, crossing.g) = (
+                place(world.links.connections[connection].locations[1]),
+                crossing.g + connection_cost(world, connection),
+            );
         }
         let h = estimate(context, &query.ends, crossing.place);
         if query.frontier.offer(number, from.unwrap_or(number), crossing.g + h, || 0.0).is_some() {
@@ -221,7 +232,7 @@ fn estimate_in_general(context: &Context, ends: &MeshQuery, from: Place) -> f64 
 }
 
 impl<Rule: PortalRule, O: Observer> Search for PortalSearch<Rule, O> {
-    fn begin(&mut self, context: &Context, ends: [Spot; 2]) {
+    fn begin(&mut self, context: &Context, ends: [Location; 2]) {
         let count = Node::Goal.number(context) as usize + 1;
         self.query.ends.begin(context, ends);
         self.query.frontier.reset(count);
@@ -236,7 +247,9 @@ impl<Rule: PortalRule, O: Observer> Search for PortalSearch<Rule, O> {
         self.query.observer.see(|| TraceEvent::Closed { node: number });
         match Node::numbered(context, number) {
             Node::Portal(entry, _) => self.expand(context, Some(number), world.mesh.edges[entry].polygon),
-            Node::Hop(hop) => self.set_out(context, Some(number), world.links.hops[hop].spots[1]),
+            Node::Connection(connection) => {
+                self.set_out(context, Some(number), world.links.connections[connection].locations[1])
+            }
             Node::Goal => return SearchState::Found,
         }
         SearchState::Searching
@@ -246,7 +259,7 @@ impl<Rule: PortalRule, O: Observer> Search for PortalSearch<Rule, O> {
         self.query.frontier.counters
     }
 
-    fn route(&mut self, context: &Context) -> Route {
+    fn route(&mut self, context: &Context) -> RawPath {
         self.query.ends.route(&context.world, self.rule.moves(&self.query, context, Node::Goal.number(context)))
     }
 

@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::{funnel, onto_portal};
 use crate::common::geometry::{Point, best_crossing};
-use crate::mesh::{Edge, MeshSpot};
+use crate::mesh::{Edge, MeshLocation};
 use crate::search::Context;
 
 const MOST_ROUNDS: usize = 24;
@@ -40,9 +40,9 @@ pub(super) fn pull_taut(
     portals: &[&Edge],
     guesses: &[DVec2],
     goal: Point,
-) -> Vec<MeshSpot> {
+) -> Vec<MeshLocation> {
     let cost = |polygon| context.costs.of_polygon(&context.world.mesh, polygon);
-    let costs = |portal: &Edge| [portal.beyond.unwrap_or(portal.polygon), portal.polygon].map(cost);
+    let costs = |portal: &Edge| [portal.neighbour.unwrap_or(portal.polygon), portal.polygon].map(cost);
     let borders: Vec<usize> =
         (0..portals.len()).filter(|&place| costs(portals[place])[0] != costs(portals[place])[1]).collect();
     let on_border = |place: usize, point: DVec2| onto_portal([portals[place].from, portals[place].to], point);
@@ -69,7 +69,7 @@ pub(super) fn pull_taut(
         }
     }
     let crossing = |stretch: usize| {
-        Some(MeshSpot { polygon: portals[*borders.get(stretch)?].polygon, point: points[stretch + 1] })
+        Some(MeshLocation { polygon: portals[*borders.get(stretch)?].polygon, point: points[stretch + 1] })
     };
     (0..=borders.len()).flat_map(|stretch| turns_in(stretch, &points).into_iter().chain(crossing(stretch))).collect()
 }

@@ -14,7 +14,7 @@ use glam::DVec2;
 use super::portals::{Crossing, Node, PortalQuery, PortalRule};
 use super::{Move, Place, onto_portal, place};
 use crate::common::geometry::best_crossing;
-use crate::mesh::{MeshSpot, PolygonId};
+use crate::mesh::{MeshLocation, PolygonId};
 use crate::search::trace::Observer;
 use crate::search::{Context, TraceEvent};
 
@@ -24,8 +24,8 @@ pub(in crate::search) struct SightLines {
 }
 
 /// This search keeps its places on the lattice, so that its sight lines are exact.
-fn spot((polygon, point): Place) -> MeshSpot {
-    MeshSpot { polygon, point: point.as_i64vec2() }
+fn location((polygon, point): Place) -> MeshLocation {
+    MeshLocation { polygon, point: point.as_i64vec2() }
 }
 
 impl PortalRule for SightLines {
@@ -51,7 +51,7 @@ impl PortalRule for SightLines {
         let parent = query.crossing(from).line_from;
         let shortcut = straight_from(parent);
         let ends = [query.crossing(parent).place, shortcut.place];
-        let is_clear = world.mesh.walk_line(spot(ends[0]), spot(ends[1]), &mut self.crossed);
+        let is_clear = world.mesh.walk_line(location(ends[0]), location(ends[1]), &mut self.crossed);
         query.frontier.counters.scanned += self.crossed.len() as u64;
         query.observer.see(|| TraceEvent::Sight {
             line: ends.map(|(polygon, point)| world.mesh_position(polygon, point)),
@@ -64,8 +64,8 @@ impl PortalRule for SightLines {
         let turns =
             std::iter::successors(query.crossing(Some(goal)).line_from, |&node| query.crossing(Some(node)).line_from);
         let moves = turns.map(|node| match Node::numbered(context, node) {
-            Node::Hop(hop) => Move::Hop(hop),
-            _ => Move::Turn(spot(query.crossing(Some(node)).place)),
+            Node::Connection(connection) => Move::Connection(connection),
+            _ => Move::Turn(location(query.crossing(Some(node)).place)),
         });
         let mut moves: Vec<Move> = moves.collect();
         moves.reverse();

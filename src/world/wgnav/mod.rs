@@ -87,7 +87,7 @@ fn read(bytes: &[u8]) -> Result<NavWorld, Fault> {
     let mut body = checked_body(bytes)?;
     let Header { kind, settings, costs, links } = header::read(&mut body)?;
     let mut allowance = Allowance::default();
-    let others = settings.sizes().skip(1).map(|agent| settings.for_only(agent));
+    let others = settings.sizes().skip(1).map(|agent| settings.for_single_size(agent));
     let sizes = [settings].into_iter().chain(others).map(|own| Packed::read(&mut body, kind, own, &mut allowance));
     let sizes: Vec<Packed> = sizes.collect::<Result<_, _>>()?;
     body.end()?;

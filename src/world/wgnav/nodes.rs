@@ -6,7 +6,7 @@ use super::storey::{MAX_STOREYS, Storey};
 use super::values::Sink;
 use crate::common::files::{Bytes, Fault};
 use crate::common::geometry::Cell;
-use crate::grid::{Exit, GridTile, Heading, LooseTile, Marks, NavGrid, Node, NodeId, Region, Side};
+use crate::grid::{GridTile, GridTileData, Heading, NavGrid, Node, NodeFlags, NodeId, Region, Side, TileExit};
 
 pub(super) fn write(grid: &NavGrid, key: Cell, tile: &GridTile, sink: &mut Sink) {
     let ids = || tile.nodes.clone().map(NodeId);
@@ -18,7 +18,7 @@ pub(super) fn write(grid: &NavGrid, key: Cell, tile: &GridTile, sink: &mut Sink)
     // Level floor of one height needs only that height, so a run ends at a step.
     let likeness = |(id, place): (NodeId, usize)| {
         let node = &grid.nodes[id];
-        (Storey::of(grid, id, place), node.marks.has(Marks::LEVEL).then_some(node.height))
+        (Storey::of(grid, id, place), node.flags.has(NodeFlags::LEVEL).then_some(node.height))
     };
     let (side, mut column) = (grid.tile_cells, Vec::new());
     for z in 0..side {
@@ -118,7 +118,7 @@ impl Runs {
         key: Cell,
         own: &Starts,
         beside: [Option<&Starts>; 4],
-    ) -> Result<Option<LooseTile>, &'static str> {
+    ) -> Result<Option<GridTileData>, &'static str> {
         const NOWHERE: &str = "a node leads to one that is not there";
         let width = self.side;
         let node_at = |Starts(starts): &Starts, column: i32, storey: u32| {
@@ -131,7 +131,7 @@ impl Runs {
             for x in run.cell.x..run.cell.x + run.length {
                 let (column, cell) = (z * width + x, key * width + Cell::new(x, z));
                 let is_border = [x == width - 1, z == width - 1, x == 0, z == 0];
-                for &(Storey { region, area, moves, marks, beyond }, ref heights) in storeys {
+                for &(Storey { region, area, moves, flags, beyond }, ref heights) in storeys {
                     let height =
                         self.heights[heights.start + if heights.len() > 1 { (x - run.cell.x) as usize } else { 0 }];
                     let (node, mut links) = (nodes.len() as u32, [0; 4]);
@@ -139,16 +139,16 @@ impl Runs {
                         let (side, storey) = (Side::ALL[number], beyond[number]);
                         if moves.has(side.into()) && is_border[number] {
                             node_at(beside[number].ok_or(NOWHERE)?, column - steps[number] * (width - 1), storey)?;
-                            exits.push(Exit { node, side, storey });
+                            exits.push(TileExit { node, side, storey });
                         } else if moves.has(side.into()) {
                             links[number] = node_at(own, column + steps[number], storey)?.wrapping_sub(node);
                         }
                     }
-                    nodes.push(Node { cell, height, region, links, moves, area, marks });
+                    nodes.push(Node { cell, height, region, links, moves, area, flags });
                 }
             }
         }
-        Ok(LooseTile::new(key, width, nodes.into(), exits, self.level_heights.clone()))
+        Ok(GridTileData::new(key, width, nodes.into(), exits, self.level_heights.clone()))
     }
 
     /// Whether a region has a node in each of some cells of one row.

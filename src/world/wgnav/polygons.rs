@@ -37,7 +37,7 @@ pub(super) fn write(mesh: &NavMesh, key: Cell, origin: Point, heights: Option<&[
         sink.number(mesh.sides(polygon).len());
         for (id, edge) in mesh.edge_ids(polygon).zip(mesh.sides(polygon)) {
             (edge.from - origin).to_array().into_iter().for_each(|units| sink.signed(units));
-            sink.number(edge.beyond.and_then(number).unwrap_or(0));
+            sink.number(edge.neighbour.and_then(number).unwrap_or(0));
             if let Some(heights) = heights {
                 sink.floats(&[heights[id.0 as usize]]);
             }

@@ -3,12 +3,12 @@
 use super::values::Sink;
 use crate::common::area::AreaType;
 use crate::common::files::{Bytes, Fault};
-use crate::grid::{Headings, Marks, NavGrid, Node, NodeId, Side};
+use crate::grid::{Headings, NavGrid, Node, NodeFlags, NodeId, Side};
 
 /// The mark for each bit of the file's byte of marks.
-fn marks() -> [Marks; 6] {
-    let [east, north, west, south] = Side::ALL.map(Marks::shelter);
-    [east, north, west, south, Marks::LEVEL, Marks::BORDERS_AREA]
+fn flags() -> [NodeFlags; 6] {
+    let [east, north, west, south] = Side::ALL.map(NodeFlags::cover);
+    [east, north, west, south, NodeFlags::LEVEL, NodeFlags::BORDERS_AREA]
 }
 
 /// The next bit says that the storeys of a node's neighbours follow, since some differ from its own.
@@ -26,16 +26,16 @@ pub(super) struct Storey {
     pub(super) region: u32,
     pub(super) area: AreaType,
     pub(super) moves: Headings,
-    pub(super) marks: Marks,
+    pub(super) flags: NodeFlags,
     /// Across each side that it has a move through, how many nodes lie beneath its neighbour.
     pub(super) beyond: [u32; 4],
 }
 
 impl Storey {
     pub(super) fn of(grid: &NavGrid, id: NodeId, place: usize) -> Self {
-        let Node { region, area, moves, marks, .. } = grid.nodes[id];
+        let Node { region, area, moves, flags, .. } = grid.nodes[id];
         let beyond = Side::ALL.map(|side| grid.link(id, side).map_or(place as u32, |next| grid.storey(next)));
-        Self { region, area, moves, marks: marks.without(Marks::UNEVEN), beyond }
+        Self { region, area, moves, flags: flags.without(NodeFlags::UNEVEN), beyond }
     }
 
     /// `heights` has one for each column of its run.
@@ -45,7 +45,7 @@ impl Storey {
         sink.number(self.region as usize);
         sink.number(self.area.index());
         sink.0.push(self.moves.fold(0, |bits, heading| bits | 1 << heading.index()));
-        let bits = marks().iter().rev().fold(0, |bits, &mark| bits << 1 | usize::from(self.marks.has(mark)));
+        let bits = flags().iter().rev().fold(0, |bits, &mark| bits << 1 | usize::from(self.flags.has(mark)));
         let changes_storey = self.beyond != [place as u32; 4];
         let is_uneven = others.iter().any(|&height| height != first[0]);
         sink.number(bits | if changes_storey { CHANGES_STOREY } else { 0 } | if is_uneven { IS_UNEVEN } else { 0 });
@@ -72,9 +72,9 @@ impl Storey {
         if bits & IS_UNEVEN != 0 {
             (1..columns).try_for_each(|_| file.height().map(|height| heights.push(height)))?;
         }
-        let marks =
-            (0..).zip(marks()).fold(Marks::default(), |marks, (bit, mark)| marks.with(mark, bits >> bit & 1 == 1));
-        let moves = Headings::those(|heading| moves >> heading.index() & 1 == 1);
-        Ok(Self { region, area, moves, marks, beyond })
+        let flags =
+            (0..).zip(flags()).fold(NodeFlags::default(), |flags, (bit, mark)| flags.with(mark, bits >> bit & 1 == 1));
+        let moves = Headings::from_fn(|heading| moves >> heading.index() & 1 == 1);
+        Ok(Self { region, area, moves, flags, beyond })
     }
 }

@@ -11,10 +11,10 @@ use crate::common::files::{Bytes, Fault};
 use crate::common::geometry::{Cell, Lattice, MAX_CELLS_FROM_ORIGIN, Point, cell_corner};
 use crate::common::link::Link;
 use crate::common::settings::BakeSettings;
-use crate::common::tiling::{BESIDE, row_by_row};
+use crate::common::tile_map::{SIDE_OFFSETS, row_major};
 use crate::grid::NavGrid;
 use crate::mesh::{NavMesh, Outline};
-use crate::world::{Emptiness, NavWorld, Relief};
+use crate::world::{Emptiness, HeightDetail, NavWorld};
 
 /// In the order of their numbers in the file.
 const EMPTINESS: [Option<Emptiness>; 6] = [
@@ -27,14 +27,14 @@ const EMPTINESS: [Option<Emptiness>; 6] = [
 ];
 
 pub(super) fn write(world: &NavWorld, sink: &mut Sink) {
-    let NavWorld { grid, mesh, relief, .. } = world;
+    let NavWorld { grid, mesh, height_detail, .. } = world;
     sink.choice(&EMPTINESS, world.emptiness);
-    sink.links(&world.leaps);
+    sink.links(&world.auto_links);
     let tiles: Vec<_> = grid.tiles.iter().collect();
     let written = tiles.par_iter().map(|&(key, tile)| {
         let mut sink = Sink::default();
         nodes::write(grid, key, tile, &mut sink);
-        if let Relief::Grid = relief {
+        if let HeightDetail::Grid = height_detail {
             polygons::write(mesh, key, cell_corner(key * grid.tile_cells), None, &mut sink);
         }
         (key, sink.0)
@@ -45,7 +45,7 @@ pub(super) fn write(world: &NavWorld, sink: &mut Sink) {
         sink.number(bytes.len());
         sink.0.extend(bytes);
     }
-    if let Relief::Corners { heights, .. } = relief {
+    if let HeightDetail::Corners { heights, .. } = height_detail {
         polygons::write(mesh, Cell::ZERO, Point::ZERO, Some(heights), sink);
     }
 }
@@ -69,7 +69,7 @@ pub(super) struct Packed {
     kind: Kind,
     settings: BakeSettings,
     emptiness: Option<Emptiness>,
-    leaps: Vec<Link>,
+    auto_links: Vec<Link>,
     /// Row by row.
     tiles: Vec<Tile>,
     /// The polygons of a ready-made mesh, and their corners' heights.
@@ -83,12 +83,12 @@ impl Packed {
         settings: BakeSettings,
         allowance: &mut Allowance,
     ) -> Result<Self, Fault> {
-        let (emptiness, leaps) = (file.choice(&EMPTINESS, "the reason for emptiness")?, file.links()?);
+        let (emptiness, auto_links) = (file.choice(&EMPTINESS, "the reason for emptiness")?, file.links()?);
         let (side, mut span, mut last) = (settings.tile_cells(), Span::default(), None);
         let parts = file.list("tiles", |file| {
             let farthest = MAX_CELLS_FROM_ORIGIN as i64 / i64::from(side) + 1;
             let key = Point::new(file.signed(farthest, "a tile's X")?, file.signed(farthest, "a tile's Z")?).as_ivec2();
-            if last.replace(row_by_row(key)) >= Some(row_by_row(key)) {
+            if last.replace(row_major(key)) >= Some(row_major(key)) {
                 return Err(file.fault("the tiles are not in order"));
             }
             span.include(cell_corner(key * side))
@@ -123,18 +123,18 @@ impl Packed {
         if emptiness.is_some() != given.as_ref().map_or(tiles.is_empty(), |(outlines, _)| outlines.is_empty()) {
             return Err(file.fault("the world that ends here says wrongly whether it is empty"));
         }
-        Ok(Self { kind, settings, emptiness, leaps, tiles, given })
+        Ok(Self { kind, settings, emptiness, auto_links, tiles, given })
     }
 
     fn place_of(&self, key: Cell) -> Option<usize> {
-        self.tiles.binary_search_by_key(&row_by_row(key), |tile| row_by_row(tile.key)).ok()
+        self.tiles.binary_search_by_key(&row_major(key), |tile| row_major(tile.key)).ok()
     }
 
     fn grid(&self) -> Result<NavGrid, Fault> {
         let starts: Vec<_> = self.tiles.par_iter().map(|tile| tile.nodes.starts()).collect();
         let loose = in_parallel(&self.tiles, |tile| {
             let starts_of = |key: Cell| self.place_of(key).map(|place| &starts[place]);
-            let beside = BESIDE.map(|offset| starts_of(tile.key + offset));
+            let beside = SIDE_OFFSETS.map(|offset| starts_of(tile.key + offset));
             let nodes = starts_of(tile.key).map_or(Ok(None), |own| tile.nodes.spread(tile.key, own, beside));
             Ok((tile.key, nodes.map_err(|cause| tile.fault(cause))?))
         })?;
@@ -152,11 +152,11 @@ impl Packed {
             polygons::check_portals(tile.key, &tile.outlines, outlines).map_err(|cause| tile.fault(cause))
         })?;
         let grid = self.grid()?;
-        let (mesh, relief) = match self.given {
+        let (mesh, height_detail) = match self.given {
             Some((outlines, heights)) => {
                 let mesh = NavMesh::of_one_tile(outlines);
-                let relief = Relief::of_corners(&mesh, heights);
-                (mesh, relief)
+                let height_detail = HeightDetail::of_corners(&mesh, heights);
+                (mesh, height_detail)
             }
             None => {
                 let (first, mut mesh) =
@@ -167,14 +167,14 @@ impl Packed {
                         Fault::new("the grid and the mesh that begin here have different islands").at_byte(first)
                     );
                 }
-                (mesh, Relief::Grid)
+                (mesh, HeightDetail::Grid)
             }
         };
         Ok(NavWorld {
             emptiness: self.emptiness,
-            leaps: self.leaps.into(),
+            auto_links: self.auto_links.into(),
             is_ready_made: self.kind != Kind::Triangles,
-            ..NavWorld::new(self.settings, grid, mesh, relief)
+            ..NavWorld::new(self.settings, grid, mesh, height_detail)
         })
     }
 }

@@ -5,12 +5,12 @@
 
 use glam::DVec2;
 
-use super::{Edge, EdgeId, MeshSpot, NavMesh, PolygonId};
+use super::{Edge, EdgeId, MeshLocation, NavMesh, PolygonId};
 use crate::common::area::AreaTypes;
 use crate::common::geometry::{Point, cross, nearest_on_segment};
 
 /// The mesh as one kind of agent sees it, with scratch space. The border of a forbidden area is a wall like any other.
-pub(crate) struct Glider<'a> {
+pub(crate) struct SurfaceQuery<'a> {
     pub(crate) mesh: &'a NavMesh,
     pub(crate) forbidden: AreaTypes,
     pub(crate) reached: &'a mut Vec<PolygonId>,
@@ -18,7 +18,7 @@ pub(crate) struct Glider<'a> {
 
 /// Where a ray stops.
 #[derive(Clone, Copy)]
-pub(crate) struct Stop {
+pub(crate) struct RayHit {
     /// How much of its way it has covered.
     pub(crate) share: f64,
     pub(crate) wall: EdgeId,
@@ -44,11 +44,11 @@ impl Edge {
     }
 }
 
-impl Glider<'_> {
+impl SurfaceQuery<'_> {
     #[inline]
     fn way_through(&self, edge: &Edge) -> Option<PolygonId> {
-        edge.beyond.filter(|&beyond| {
-            self.forbidden == AreaTypes::default() || !self.forbidden.has(self.mesh.polygons[beyond].area)
+        edge.neighbour.filter(|&neighbour| {
+            self.forbidden == AreaTypes::default() || !self.forbidden.has(self.mesh.polygons[neighbour].area)
         })
     }
 
@@ -65,8 +65,8 @@ impl Glider<'_> {
             {
                 match self.way_through(edge) {
                     None => wall(id, edge),
-                    Some(beyond) if !self.reached.iter().rev().any(|&known| known == beyond) => {
-                        self.reached.push(beyond)
+                    Some(neighbour) if !self.reached.iter().rev().any(|&known| known == neighbour) => {
+                        self.reached.push(neighbour)
                     }
                     Some(_) => {}
                 }
@@ -74,31 +74,31 @@ impl Glider<'_> {
         }
     }
 
-    /// Shows `wall` each wall within `reach` of a spot, on its own storey.
+    /// Shows `wall` each wall within `reach` of a location, on its own storey.
     #[inline]
-    pub(crate) fn walls_near(&mut self, spot: MeshSpot, reach: f64, wall: impl FnMut(EdgeId, &Edge)) {
-        let point = spot.point.as_dvec2();
-        self.flood(spot.polygon, |edge| edge.nearest_to(point).distance_squared(point) <= reach * reach, wall);
+    pub(crate) fn walls_near(&mut self, location: MeshLocation, reach: f64, wall: impl FnMut(EdgeId, &Edge)) {
+        let point = location.point.as_dvec2();
+        self.flood(location.polygon, |edge| edge.nearest_to(point).distance_squared(point) <= reach * reach, wall);
     }
 
     /// A short move, which slides along any wall in its way. It may cut a corner that is nearer than its own length.
     #[inline]
-    pub(crate) fn slide(&mut self, from: MeshSpot, to: Point) -> MeshSpot {
+    pub(crate) fn slide(&mut self, from: MeshLocation, to: Point) -> MeshLocation {
         let mesh = self.mesh;
         if mesh.contains(from.polygon, to) {
-            return MeshSpot { point: to, ..from };
+            return MeshLocation { point: to, ..from };
         }
         let (start, end) = (from.point.as_dvec2(), to.as_dvec2());
         let (middle, reach) = (start.midpoint(end), start.distance(end) / 2.0 + 2.0);
         self.flood(from.polygon, |edge| edge.nearest_to(middle).distance_squared(middle) <= reach * reach, |_, _| {});
         let candidates = self.reached.iter().map(|&polygon| mesh.nearest_in(polygon, to));
-        let within_reach = candidates.filter(|spot| spot.point.as_dvec2().distance(middle) <= reach + 2.0);
-        within_reach.min_by_key(|spot| spot.point.distance_squared(to)).unwrap_or(from)
+        let within_reach = candidates.filter(|location| location.point.as_dvec2().distance(middle) <= reach + 2.0);
+        within_reach.min_by_key(|location| location.point.distance_squared(to)).unwrap_or(from)
     }
 
     /// Follows a straight line as far as the floor goes.
-    pub(crate) fn cast(&mut self, from: MeshSpot, to: Point) -> Result<MeshSpot, Stop> {
-        let mut stop = Stop { share: -1.0, wall: EdgeId(self.mesh.polygons[from.polygon].edges.start) };
+    pub(crate) fn raycast(&mut self, from: MeshLocation, to: Point) -> Result<MeshLocation, RayHit> {
+        let mut stop = RayHit { share: -1.0, wall: EdgeId(self.mesh.polygons[from.polygon].edges.start) };
         let direction = to - from.point;
         self.flood(
             from.polygon,
@@ -108,16 +108,16 @@ impl Glider<'_> {
                 let approach = cross(direction, side);
                 let share = cross(side, from.point - edge.from) as f64 / approach as f64;
                 if approach > 0 && share > stop.share {
-                    stop = Stop { share, wall };
+                    stop = RayHit { share, wall };
                 }
             },
         );
         let end = self.reached.iter().find(|&&polygon| self.mesh.contains(polygon, to));
-        end.map(|&polygon| MeshSpot { polygon, point: to }).ok_or(Stop { share: stop.share.max(0.0), ..stop })
+        end.map(|&polygon| MeshLocation { polygon, point: to }).ok_or(RayHit { share: stop.share.max(0.0), ..stop })
     }
 
-    /// Whether a straight line joins two spots, on the storeys that they are on.
-    pub(crate) fn sees(&mut self, from: MeshSpot, to: MeshSpot) -> bool {
+    /// Whether a straight line joins two locations, on the storeys that they are on.
+    pub(crate) fn has_line_of_sight(&mut self, from: MeshLocation, to: MeshLocation) -> bool {
         from.polygon == to.polygon || {
             self.flood(from.polygon, |edge| edge.meets(from.point, to.point), |_, _| {});
             self.reached.contains(&to.polygon)

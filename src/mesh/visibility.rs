@@ -1,7 +1,7 @@
 //! What can be seen from a point, one polygon after another.
 //!
 //! Searches that look across thousands of polygons mostly wait for memory. So all that they need is packed a second
-//! time, in a [`Vertex`] for each edge, and they never have to look at a polygon or follow a fan to judge a corner.
+//! time, in a [`PackedVertex`] for each edge, and they never have to look at a polygon or follow a fan to judge a corner.
 
 use glam::IVec2;
 
@@ -14,23 +14,23 @@ pub(crate) type Ray = IVec2;
 
 /// A point without its high bits, which cancel in every difference.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Eye(IVec2);
+pub(crate) struct PackedPoint(IVec2);
 
-impl Eye {
+impl PackedPoint {
     #[inline]
     pub(crate) fn at(point: Point) -> Self {
         Self(point.as_ivec2())
     }
 
     #[inline]
-    pub(crate) fn to(self, other: Self) -> Ray {
+    pub(crate) fn ray_to(self, other: Self) -> Ray {
         other.0.wrapping_sub(self.0)
     }
 }
 
 /// Positive when `b` points to the left of `a`.
 #[inline(always)]
-pub(crate) fn leftness(a: Ray, b: Ray) -> i64 {
+pub(crate) fn ray_cross(a: Ray, b: Ray) -> i64 {
     i64::from(a.x) * i64::from(b.y) - i64::from(a.y) * i64::from(b.x)
 }
 
@@ -44,7 +44,7 @@ pub(crate) struct Cone {
 impl Cone {
     #[inline(always)]
     pub(crate) fn contains(self, ray: Ray) -> bool {
-        (leftness(self.right, ray) >= 0) & (leftness(self.left, ray) <= 0)
+        (ray_cross(self.right, ray) >= 0) & (ray_cross(self.left, ray) <= 0)
     }
 
     /// What is left of it after it has passed between two points.
@@ -52,39 +52,39 @@ impl Cone {
     fn through(self, right: Ray, left: Ray) -> Self {
         use std::hint::select_unpredictable as select;
         Self {
-            right: select(leftness(self.right, right) >= 0, right, self.right),
-            left: select(leftness(self.left, left) <= 0, left, self.left),
+            right: select(ray_cross(self.right, right) >= 0, right, self.right),
+            left: select(ray_cross(self.left, left) <= 0, left, self.left),
         }
     }
 }
 
 /// The directions of the two walls that meet at a corner. They are zero where a path may turn any way.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Walls([Ray; 2]);
+pub(crate) struct CornerWalls([Ray; 2]);
 
-impl Walls {
+impl CornerWalls {
     /// Whether a line through the corner keeps out of its obstacle, as every shortest path does.
     #[inline(always)]
-    pub(crate) fn are_grazed_by(self, ray: Ray) -> bool {
-        let [a, b] = self.0.map(|wall| leftness(ray, wall));
+    pub(crate) fn is_tangent(self, ray: Ray) -> bool {
+        let [a, b] = self.0.map(|wall| ray_cross(ray, wall));
         ((a ^ b) >= 0) | (a == 0) | (b == 0)
     }
 
     /// Which side of such a line the obstacle is on: 1 for the left, -1 for the right, and 0 if either will do.
     #[inline]
     pub(crate) fn side_of(self, ray: Ray) -> i64 {
-        self.0.iter().map(|&wall| leftness(ray, wall).signum()).sum::<i64>().signum()
+        self.0.iter().map(|&wall| ray_cross(ray, wall).signum()).sum::<i64>().signum()
     }
 }
 
 /// A polygon, by its edges.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Ring {
+pub(crate) struct EdgeRing {
     pub(crate) first: u32,
     end: u32,
 }
 
-impl Ring {
+impl EdgeRing {
     #[inline]
     fn after(self, edge: EdgeId) -> EdgeId {
         EdgeId(if edge.0 + 1 == self.end { self.first } else { edge.0 + 1 })
@@ -98,112 +98,120 @@ impl Ring {
 
 /// The start of an edge, and what lies beyond that edge.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Vertex {
-    pub(crate) at: Eye,
-    pub(crate) walls: Walls,
+pub(crate) struct PackedVertex {
+    pub(crate) at: PackedPoint,
+    pub(crate) walls: CornerWalls,
     /// The edge's own `corner`, if it `is_corner`.
     pub(crate) corner: EdgeId,
     pub(crate) is_corner: bool,
-    /// The edge's `twin` and `beyond`, if it `is_portal`.
+    /// The edge's `twin` and `neighbour`, if it `is_portal`.
     pub(crate) twin: EdgeId,
-    pub(crate) beyond: Ring,
+    pub(crate) neighbour: EdgeRing,
     pub(crate) is_portal: bool,
     /// Whether this is the only way out of what lies beyond.
     pub(crate) leads_to_dead_end: bool,
 }
 
-index_type!(EdgeId also in pages of Vertex);
+index_type!(EdgeId also in pages of PackedVertex);
 
 /// Something that a view takes in.
-pub(crate) enum Sighting<'a> {
+pub(crate) enum Visible<'a> {
     /// A corner that the ray to it grazes: the edge that starts there, the vertex before it and its own, and the ray.
-    Corner(EdgeId, [&'a Vertex; 2], Ray),
+    Corner(EdgeId, [&'a PackedVertex; 2], Ray),
     /// A portal, by the vertices at its right and its left, and the part of the view that passes through it.
-    Portal([&'a Vertex; 2], Cone),
+    Portal([&'a PackedVertex; 2], Cone),
 }
 
 impl NavMesh {
     #[inline]
-    pub(crate) fn ring(&self, polygon: PolygonId) -> Ring {
+    pub(crate) fn ring(&self, polygon: PolygonId) -> EdgeRing {
         let edges = &self.polygons[polygon].edges;
-        Ring { first: edges.start, end: edges.end }
+        EdgeRing { first: edges.start, end: edges.end }
     }
 
     #[inline]
-    pub(crate) fn polygon_of(&self, ring: Ring) -> PolygonId {
+    pub(crate) fn polygon_of(&self, ring: EdgeRing) -> PolygonId {
         self.edges[EdgeId(ring.first)].polygon
     }
 
     #[inline]
-    pub(crate) fn vertices_of(&self, ring: Ring) -> &[Vertex] {
+    pub(crate) fn vertices_of(&self, ring: EdgeRing) -> &[PackedVertex] {
         self.vertices.slice(ring.first..ring.end)
     }
 
     /// The edge and all round it must have their twins and their corners.
-    pub(super) fn pack(&self, id: EdgeId) -> Vertex {
+    pub(super) fn pack(&self, id: EdgeId) -> PackedVertex {
         let edge = &self.edges[id];
-        Vertex {
-            at: Eye::at(edge.from),
+        PackedVertex {
+            at: PackedPoint::at(edge.from),
             walls: edge.corner.map(|corner| self.walls(corner)).unwrap_or_default(),
             corner: edge.corner.unwrap_or_default(),
             is_corner: edge.corner.is_some(),
             twin: edge.twin.unwrap_or_default(),
-            beyond: edge.beyond.map(|beyond| self.ring(beyond)).unwrap_or_default(),
-            is_portal: edge.beyond.is_some(),
-            leads_to_dead_end: edge.beyond.is_some_and(|beyond| self.polygons[beyond].only_exit == Some(edge.polygon)),
+            neighbour: edge.neighbour.map(|neighbour| self.ring(neighbour)).unwrap_or_default(),
+            is_portal: edge.neighbour.is_some(),
+            leads_to_dead_end: edge
+                .neighbour
+                .is_some_and(|neighbour| self.polygons[neighbour].only_exit == Some(edge.polygon)),
         }
     }
 
-    fn walls(&self, corner: EdgeId) -> Walls {
+    fn walls(&self, corner: EdgeId) -> CornerWalls {
         let fan = std::iter::successors(Some(corner), |&edge| self.swing_left(edge));
         // A line across a dent may seem to come out of the obstacle.
-        if fan.clone().any(|edge| self.polygons[self.edges[edge].polygon].is_dented) {
-            return Walls::default();
+        if fan.clone().any(|edge| self.polygons[self.edges[edge].polygon].is_concave) {
+            return CornerWalls::default();
         }
         let mut wedges = fan.map(|edge| self.wedge(edge).map(|side| side.as_ivec2()));
-        let Some([first, mut last]) = wedges.next() else { return Walls::default() };
+        let Some([first, mut last]) = wedges.next() else { return CornerWalls::default() };
         for [right, left] in wedges {
             // Floor that winds right round the vertex, onto another storey, has no side that the obstacle is on.
-            let is_back_at_first = leftness(first, right) == 0 && first.as_i64vec2().dot(right.as_i64vec2()) > 0;
-            if is_back_at_first || (leftness(first, right) < 0 && leftness(first, left) > 0) {
-                return Walls::default();
+            let is_back_at_first = ray_cross(first, right) == 0 && first.as_i64vec2().dot(right.as_i64vec2()) > 0;
+            if is_back_at_first || (ray_cross(first, right) < 0 && ray_cross(first, left) > 0) {
+                return CornerWalls::default();
             }
             last = left;
         }
-        Walls([first, last])
+        CornerWalls([first, last])
     }
 
     /// Shows `see` what a cone from an eye takes in, within one polygon.
     ///
     /// A view of no width is dropped. Nothing is lost by that: the same line goes on from the corner that narrowed it.
     #[inline(always)]
-    pub(crate) fn look_across<'a>(&'a self, ring: Ring, eye: Eye, cone: Cone, mut see: impl FnMut(Sighting<'a>)) {
+    pub(crate) fn for_each_visible<'a>(
+        &'a self,
+        ring: EdgeRing,
+        eye: PackedPoint,
+        cone: Cone,
+        mut see: impl FnMut(Visible<'a>),
+    ) {
         let vertices = self.vertices_of(ring);
         let after = |place: usize| vertices.get(place + 1).unwrap_or(&vertices[0]);
         for start in (0..vertices.len()).step_by(64) {
             // Which sides matter is hard to predict, so all are judged without a branch before any is followed up.
             let (mut corners, mut portals) = (0u64, 0u64);
             let end = vertices.len().min(start + 64);
-            let mut left = eye.to(after(end - 1).at);
-            let mut may_pass_left = (leftness(cone.right, left) > 0) | (cone.right == Ray::ZERO);
+            let mut left = eye.ray_to(after(end - 1).at);
+            let mut may_pass_left = (ray_cross(cone.right, left) > 0) | (cone.right == Ray::ZERO);
             for vertex in vertices[start..end].iter().rev() {
-                let right = eye.to(vertex.at);
-                let (from_right, from_left) = (leftness(cone.right, right), leftness(cone.left, right));
+                let right = eye.ray_to(vertex.at);
+                let (from_right, from_left) = (ray_cross(cone.right, right), ray_cross(cone.left, right));
                 let is_within = (from_right >= 0) & (from_left <= 0);
                 let overlaps = may_pass_left & ((from_left < 0) | (cone.left == Ray::ZERO));
-                corners = corners << 1 | u64::from(is_within & vertex.is_corner & vertex.walls.are_grazed_by(right));
-                portals = portals << 1 | u64::from(overlaps & vertex.is_portal & (leftness(right, left) > 0));
+                corners = corners << 1 | u64::from(is_within & vertex.is_corner & vertex.walls.is_tangent(right));
+                portals = portals << 1 | u64::from(overlaps & vertex.is_portal & (ray_cross(right, left) > 0));
                 (left, may_pass_left) = (right, (from_right > 0) | (cone.right == Ray::ZERO));
             }
             for place in set_bits(corners).map(|bit| start + bit) {
                 let (vertex, before) = (&vertices[place], &vertices[place.wrapping_sub(1).min(vertices.len() - 1)]);
-                see(Sighting::Corner(EdgeId(ring.first + place as u32), [before, vertex], eye.to(vertex.at)));
+                see(Visible::Corner(EdgeId(ring.first + place as u32), [before, vertex], eye.ray_to(vertex.at)));
             }
             for place in set_bits(portals).map(|bit| start + bit) {
                 let ends = [&vertices[place], after(place)];
-                let narrowed = cone.through(eye.to(ends[0].at), eye.to(ends[1].at));
-                if leftness(narrowed.right, narrowed.left) > 0 {
-                    see(Sighting::Portal(ends, narrowed));
+                let narrowed = cone.through(eye.ray_to(ends[0].at), eye.ray_to(ends[1].at));
+                if ray_cross(narrowed.right, narrowed.left) > 0 {
+                    see(Visible::Portal(ends, narrowed));
                 }
             }
         }
@@ -212,7 +220,13 @@ impl NavMesh {
     /// Shows `see` the portal into each polygon in a corner's shadow, and the part that is in it. `edge` starts at the
     /// corner, in the polygon through which the light comes.
     #[inline(always)]
-    pub(crate) fn shadow(&self, ring: Ring, edge: EdgeId, ahead: Ray, mut see: impl FnMut(&Vertex, Cone)) {
+    pub(crate) fn for_each_in_shadow(
+        &self,
+        ring: EdgeRing,
+        edge: EdgeId,
+        ahead: Ray,
+        mut see: impl FnMut(&PackedVertex, Cone),
+    ) {
         let corner = &self.vertices[edge];
         let side = corner.walls.side_of(ahead);
         for hand in [1, -1].into_iter().filter(|&hand| hand != -side) {
@@ -222,17 +236,17 @@ impl NavMesh {
                 if !portal.is_portal {
                     break;
                 }
-                ring = portal.beyond;
+                ring = portal.neighbour;
                 edge = if hand == 1 { portal.twin } else { ring.after(portal.twin) };
                 let [right, left] =
-                    [ring.after(edge), ring.before(edge)].map(|end| corner.at.to(self.vertices[end].at));
+                    [ring.after(edge), ring.before(edge)].map(|end| corner.at.ray_to(self.vertices[end].at));
                 let (near, far, part) = match hand {
                     1 => (right, left, Cone { right: ahead, left: Ray::ZERO }),
                     _ => (left, right, Cone { right: Ray::ZERO, left: ahead }),
                 };
                 let is_whole =
-                    in_shadow || (leftness(ahead, near) == 0 && ahead.as_i64vec2().dot(near.as_i64vec2()) > 0);
-                in_shadow = is_whole || leftness(ahead, far) * hand > 0;
+                    in_shadow || (ray_cross(ahead, near) == 0 && ahead.as_i64vec2().dot(near.as_i64vec2()) > 0);
+                in_shadow = is_whole || ray_cross(ahead, far) * hand > 0;
                 if in_shadow {
                     see(portal, if is_whole { Cone::default() } else { part });
                 }

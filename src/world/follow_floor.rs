@@ -2,32 +2,32 @@
 
 use glam::Vec3;
 
-use super::profile::{Leg, Profile};
-use super::{HopId, NavWorld, Surface};
+use super::height_profile::{HeightProfile, Leg};
+use super::{ConnectionId, NavWorld, Surface};
 use crate::common::geometry::{Point, cell_corner, length};
-use crate::grid::{GridSpot, Region};
-use crate::mesh::{MeshSpot, PolygonId};
+use crate::grid::{GridLocation, Region};
+use crate::mesh::{MeshLocation, PolygonId};
 
-/// What a search found: runs over the floor, with a hop from the end of each to the start of the next.
-pub(crate) struct Route {
-    pub(crate) runs: Runs,
-    pub(crate) hops: Vec<HopId>,
+/// What a search found: runs over the floor, with a connection from the end of each to the start of the next.
+pub(crate) struct RawPath {
+    pub(crate) sections: PathSections,
+    pub(crate) connections: Vec<ConnectionId>,
     /// What climbing and walls add to its cost, in metres.
     pub(crate) surcharge: f64,
 }
 
-/// In each run, each spot can see the next.
-pub(crate) enum Runs {
-    Grid(Vec<Vec<GridSpot>>),
-    Mesh(Vec<Vec<MeshSpot>>),
+/// In each run, each location can see the next.
+pub(crate) enum PathSections {
+    Grid(Vec<Vec<GridLocation>>),
+    Mesh(Vec<Vec<MeshLocation>>),
 }
 
 /// A route with heights.
 #[derive(Default)]
-pub(crate) struct Draped {
+pub(crate) struct FloorPath {
     /// One at each turn, and wherever else it takes one to keep the line close to the floor.
     pub(crate) waypoints: Vec<Vec3>,
-    /// The waypoint from which each hop takes off.
+    /// The waypoint from which each connection takes off.
     pub(crate) takeoffs: Vec<usize>,
     /// In plan view, in metres.
     pub(crate) length: f64,
@@ -37,32 +37,36 @@ pub(crate) struct Draped {
 const PLANES_SHARE: f32 = 0.7;
 
 impl NavWorld {
-    pub(crate) fn drape(&self, runs: &Runs) -> Draped {
-        let mut draped = Draped::default();
+    pub(crate) fn follow_floor(&self, sections: &PathSections) -> FloorPath {
+        let mut floor_path = FloorPath::default();
         let mut last_end: Option<Point> = None;
-        let mut add = |start: Point, mut profile: Profile| {
+        let mut add = |start: Point, mut profile: HeightProfile| {
             profile.end_straight();
             if let Some(takeoff) = last_end.replace(profile.end) {
-                draped.takeoffs.push(draped.waypoints.len() - 1);
+                floor_path.takeoffs.push(floor_path.waypoints.len() - 1);
                 profile.length += length(start - takeoff);
             }
-            match draped.waypoints.is_empty() {
-                true => draped.waypoints = profile.waypoints,
-                false => draped.waypoints.append(&mut profile.waypoints),
+            match floor_path.waypoints.is_empty() {
+                true => floor_path.waypoints = profile.waypoints,
+                false => floor_path.waypoints.append(&mut profile.waypoints),
             }
-            draped.length += self.grid.lattice.metres(profile.length);
+            floor_path.length += self.grid.lattice.metres(profile.length);
         };
-        match runs {
-            Runs::Grid(runs) => runs.iter().for_each(|run| add(run[0].point, self.grid_profile(run))),
-            Runs::Mesh(runs) => runs.iter().for_each(|run| add(run[0].point, self.mesh_profile(run))),
+        match sections {
+            PathSections::Grid(sections) => {
+                sections.iter().for_each(|section| add(section[0].point, self.grid_profile(section)))
+            }
+            PathSections::Mesh(sections) => {
+                sections.iter().for_each(|section| add(section[0].point, self.mesh_profile(section)))
+            }
         }
-        draped
+        floor_path
     }
 
-    fn grid_profile(&self, spots: &[GridSpot]) -> Profile<'_> {
-        let floor = |spot: GridSpot| self.grid.floor(spot.node, spot.point.as_dvec2());
-        let mut profile = Profile::new(self, spots[0].point, floor(spots[0]));
-        for pair in spots.windows(2) {
+    fn grid_profile(&self, locations: &[GridLocation]) -> HeightProfile<'_> {
+        let floor = |location: GridLocation| self.grid.floor(location.node, location.point.as_dvec2());
+        let mut profile = HeightProfile::new(self, locations[0].point, floor(locations[0]));
+        for pair in locations.windows(2) {
             let (from, to) = (pair[0].point.as_dvec2(), pair[1].point.as_dvec2());
             if !profile.begin_leg(pair[1].point) {
                 continue;
@@ -84,11 +88,11 @@ impl NavWorld {
         profile
     }
 
-    fn mesh_profile(&self, spots: &[MeshSpot]) -> Profile<'_> {
-        let floor = |spot: MeshSpot| self.mesh_floor(spot.polygon, spot.point.as_dvec2());
-        let mut profile = Profile::new(self, spots[0].point, floor(spots[0]));
+    fn mesh_profile(&self, locations: &[MeshLocation]) -> HeightProfile<'_> {
+        let floor = |location: MeshLocation| self.mesh_floor(location.polygon, location.point.as_dvec2());
+        let mut profile = HeightProfile::new(self, locations[0].point, floor(locations[0]));
         let mut crossed = Vec::new();
-        for &[from, to] in spots.array_windows() {
+        for &[from, to] in locations.array_windows() {
             if !profile.begin_leg(to.point) {
                 continue;
             }
@@ -100,7 +104,7 @@ impl NavWorld {
             let mut entry = 0.0;
             for polygons in crossed.chunk_by(|&a, &b| !leg.is_along_axis() && self.share_heights(a, b)) {
                 let last = polygons[polygons.len() - 1];
-                let exit = if last == to.polygon { 1.0 } else { self.mesh.exit_share(last, from.point, to.point) };
+                let exit = if last == to.polygon { 1.0 } else { self.mesh.exit_fraction(last, from.point, to.point) };
                 if exit > entry {
                     self.sample(&mut profile, &leg, last, [entry, exit]);
                     entry = exit;
@@ -112,7 +116,7 @@ impl NavWorld {
     }
 
     /// Samples part of a leg, over which the heights come from the same place as this polygon's.
-    fn sample(&self, profile: &mut Profile, leg: &Leg, polygon: PolygonId, [mut entry, exit]: [f64; 2]) {
+    fn sample(&self, profile: &mut HeightProfile, leg: &Leg, polygon: PolygonId, [mut entry, exit]: [f64; 2]) {
         if let Some(height) = self.level_height(polygon) {
             return profile.add_plane(leg, [entry, exit], 0.0, |_| height);
         }
@@ -132,8 +136,8 @@ impl NavWorld {
         let hair = 1e-3 * leg.cell;
         while entry + 2.0 * hair < exit {
             let just_inside = entry + hair;
-            let patch = self.grid.patch(region, leg.at(just_inside), tolerance);
-            let end = leg.exit_share(patch.bounds).max(just_inside).min(exit);
+            let patch = self.grid.floor_plane(region, leg.at(just_inside), tolerance);
+            let end = leg.exit_fraction(patch.bounds).max(just_inside).min(exit);
             if patch.error <= tolerance && !profile.is_tall(patch.tallest_step) {
                 profile.add_plane(leg, [entry, end], patch.error, |point| patch.height_at(point));
             } else {
@@ -144,7 +148,7 @@ impl NavWorld {
     }
 
     /// Samples about once a cell, and beside a tall step also where the leg enters and leaves the cell.
-    fn sample_cells(&self, profile: &mut Profile, leg: &Leg, region: Region, [entry, exit]: [f64; 2]) {
+    fn sample_cells(&self, profile: &mut HeightProfile, leg: &Leg, region: Region, [entry, exit]: [f64; 2]) {
         let count = ((exit - entry) / leg.cell) as u32 + 1;
         let stride = (exit - entry) / f64::from(count);
         for share in (0..count).map(|sample| entry + stride * (f64::from(sample) + 0.5)) {
@@ -155,7 +159,7 @@ impl NavWorld {
                 continue;
             }
             let [min, max] = [0, 1].map(|corner| cell_corner(self.grid.nodes[node].cell + corner).as_dvec2());
-            let (enters, leaves) = (leg.entry_share([min, max]), leg.exit_share([min, max]));
+            let (enters, leaves) = (leg.entry_share([min, max]), leg.exit_fraction([min, max]));
             let shares =
                 [enters.max(share - stride / 2.0).min(share), share, leaves.min(share + stride / 2.0).max(share)];
             for point in shares.into_iter().filter(|&share| share > 0.0 && share < 1.0).map(|share| leg.at(share)) {

@@ -5,18 +5,18 @@ use std::sync::Arc;
 use glam::{DVec2, Vec3};
 
 use super::NavWorld;
-use crate::grid::{FloorSample, GridSpot, NodeId, Region, shared_height};
+use crate::grid::{FloorSample, GridLocation, NodeId, Region, shared_height};
 use crate::mesh::{Buckets, NavMesh, PolygonId};
 
 #[derive(Clone, Debug)]
-pub(crate) enum Relief {
+pub(crate) enum HeightDetail {
     /// A baked mesh takes its heights from the grid, and is found through it.
     Grid,
     /// A ready-made mesh has a height at the start of each edge.
     Corners { heights: Arc<[f32]>, buckets: Arc<Buckets>, is_flat: bool },
 }
 
-impl Relief {
+impl HeightDetail {
     pub(crate) fn of_corners(mesh: &NavMesh, heights: Vec<f32>) -> Self {
         let is_flat = heights.iter().all(|&height| height == heights[0]);
         Self::Corners { is_flat, heights: heights.into(), buckets: Buckets::new(mesh).into() }
@@ -48,7 +48,7 @@ impl NavWorld {
     /// Whether the heights of two polygons come from the same place.
     #[inline]
     pub(super) fn share_heights(&self, a: PolygonId, b: PolygonId) -> bool {
-        matches!(self.relief, Relief::Grid) && self.region_under(a) == self.region_under(b)
+        matches!(self.height_detail, HeightDetail::Grid) && self.region_under(a) == self.region_under(b)
     }
 
     /// The node under a point of a baked polygon.
@@ -63,17 +63,17 @@ impl NavWorld {
 
     /// Whether the whole mesh is at one height.
     pub(super) fn is_mesh_flat(&self) -> bool {
-        match self.relief {
-            Relief::Grid => self.grid.flat_height.is_some(),
-            Relief::Corners { is_flat, .. } => is_flat,
+        match self.height_detail {
+            HeightDetail::Grid => self.grid.flat_height.is_some(),
+            HeightDetail::Corners { is_flat, .. } => is_flat,
         }
     }
 
     pub(crate) fn mesh_floor(&self, polygon: PolygonId, point: DVec2) -> FloorSample {
-        let height = match (self.level_height(polygon), &self.relief) {
+        let height = match (self.level_height(polygon), &self.height_detail) {
             (Some(height), _) => height,
-            (None, Relief::Grid) => return self.grid.floor(self.node_under(polygon, point), point),
-            (None, Relief::Corners { heights, .. }) => Relief::blend(&self.mesh, heights, polygon, point),
+            (None, HeightDetail::Grid) => return self.grid.floor(self.node_under(polygon, point), point),
+            (None, HeightDetail::Corners { heights, .. }) => HeightDetail::blend(&self.mesh, heights, polygon, point),
         };
         FloorSample { height, roughness: 0.0 }
     }
@@ -81,17 +81,17 @@ impl NavWorld {
     /// The height of a polygon that is known to be perfectly level.
     #[inline]
     pub(crate) fn level_height(&self, polygon: PolygonId) -> Option<f32> {
-        match &self.relief {
-            Relief::Grid => self.grid.flat_height.or_else(|| self.grid.level_height(self.region_under(polygon))),
-            Relief::Corners { heights, .. } => {
+        match &self.height_detail {
+            HeightDetail::Grid => self.grid.flat_height.or_else(|| self.grid.level_height(self.region_under(polygon))),
+            HeightDetail::Corners { heights, .. } => {
                 shared_height(self.mesh.edge_ids(polygon).map(|edge| Some(heights[edge.0 as usize])))
             }
         }
     }
 
-    pub(crate) fn grid_position(&self, spot: GridSpot) -> Vec3 {
-        let point = spot.point.as_dvec2();
-        self.grid.lattice.position(point, self.grid.floor(spot.node, point).height)
+    pub(crate) fn grid_position(&self, location: GridLocation) -> Vec3 {
+        let point = location.point.as_dvec2();
+        self.grid.lattice.position(point, self.grid.floor(location.node, point).height)
     }
 
     pub(crate) fn node_position(&self, node: NodeId) -> Vec3 {

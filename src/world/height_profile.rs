@@ -43,7 +43,7 @@ impl Leg {
     }
 
     /// Where it leaves a box.
-    pub(super) fn exit_share(&self, [min, max]: [DVec2; 2]) -> f64 {
+    pub(super) fn exit_fraction(&self, [min, max]: [DVec2; 2]) -> f64 {
         let shares = (DVec2::select(self.span.cmpgt(DVec2::ZERO), max, min) - self.start) * self.per_span;
         DVec2::select(self.span.cmpeq(DVec2::ZERO), DVec2::ONE, shares).min_element()
     }
@@ -58,7 +58,7 @@ struct Sample {
 }
 
 /// The floor under a route, sampled wherever it may bend.
-pub(super) struct Profile<'a> {
+pub(super) struct HeightProfile<'a> {
     world: &'a NavWorld,
     /// How far the line may be from the floor, in metres.
     pub(super) tolerance: f32,
@@ -72,7 +72,7 @@ pub(super) struct Profile<'a> {
     pub(super) length: f64,
 }
 
-impl<'a> Profile<'a> {
+impl<'a> HeightProfile<'a> {
     pub(super) fn new(world: &'a NavWorld, start: Point, floor: FloorSample) -> Self {
         let (mut waypoints, mut straight) = (Vec::with_capacity(64), Vec::with_capacity(40));
         waypoints.push(world.grid.lattice.position(start.as_dvec2(), floor.height));

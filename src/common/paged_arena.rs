@@ -8,11 +8,11 @@ use std::sync::Arc;
 
 /// Where a tile is kept. It stays the same for as long as the tile exists, and says nothing of where the tile lies.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Slot(pub(crate) u32);
+pub(crate) struct TileSlot(pub(crate) u32);
 
 /// Blocks begin at whole pages of numbers, so the high bits of a number say which block holds it.
 #[derive(Clone, Debug)]
-pub(crate) struct Pages<T> {
+pub(crate) struct PagedArena<T> {
     pages: Vec<Page<T>>,
     shift: u32,
     /// No page before this one is free.
@@ -24,12 +24,12 @@ struct Page<T> {
     /// The whole block that this page is part of.
     block: Arc<[T]>,
     first: u32,
-    owner: Slot,
+    owner: TileSlot,
 }
 
 const FREE: u32 = u32::MAX;
 
-impl<T: Clone> Pages<T> {
+impl<T: Clone> PagedArena<T> {
     /// A page holds at least this many items. Larger pages make clones quicker, and leave more numbers unused.
     pub(crate) fn new(page_length: usize) -> Self {
         Self { pages: Vec::new(), shift: page_length.next_power_of_two().ilog2().min(31), lowest_free: 0 }
@@ -69,7 +69,7 @@ impl<T: Clone> Pages<T> {
 
     /// The tile whose block holds an item.
     #[inline]
-    pub(crate) fn owner(&self, number: u32) -> Slot {
+    pub(crate) fn owner(&self, number: u32) -> TileSlot {
         self.page(number).owner
     }
 
@@ -78,7 +78,7 @@ impl<T: Clone> Pages<T> {
     }
 
     /// Gives a block, which must not be empty, the lowest numbers that are free.
-    pub(crate) fn insert(&mut self, owner: Slot, block: Arc<[T]>) -> Range<u32> {
+    pub(crate) fn insert(&mut self, owner: TileSlot, block: Arc<[T]>) -> Range<u32> {
         let count = block.len().div_ceil(1 << self.shift);
         let is_free = |pages: &[Page<T>], page: usize| pages.get(page).is_none_or(|page| page.first == FREE);
         while !is_free(&self.pages, self.lowest_free) {
@@ -97,7 +97,7 @@ impl<T: Clone> Pages<T> {
     pub(crate) fn remove(&mut self, numbers: Range<u32>) {
         let pages = self.pages_of(&numbers);
         self.lowest_free = self.lowest_free.min(pages.start);
-        self.pages[pages].fill(Page { block: Arc::default(), first: FREE, owner: Slot::default() });
+        self.pages[pages].fill(Page { block: Arc::default(), first: FREE, owner: TileSlot::default() });
         while self.pages.pop_if(|page| page.first == FREE).is_some() {}
         self.lowest_free = self.lowest_free.min(self.pages.len());
     }
@@ -121,13 +121,16 @@ mod tests {
 
     #[test]
     fn a_clone_keeps_what_is_edited_or_removed_and_freed_numbers_are_used_again() {
-        let mut pages = Pages::new(4);
-        let [long, short] = [6, 2].map(|length| pages.insert(Slot(0), (0..length).collect()));
+        let mut pages = PagedArena::new(4);
+        let [long, short] = [6, 2].map(|length| pages.insert(TileSlot(0), (0..length).collect()));
         let before = pages.clone();
         pages.edit(short.clone(), |block| block[1] = 9);
         pages.remove(long.clone());
-        assert_eq!((pages.insert(Slot(1), [7; 9].into()), pages.insert(Slot(2), [5; 8].into())), (12..21, 0..8));
-        assert_eq!((pages.slice(short.clone()), *pages.get(5), pages.owner(20)), (&[0, 9][..], 5, Slot(1)));
+        assert_eq!(
+            (pages.insert(TileSlot(1), [7; 9].into()), pages.insert(TileSlot(2), [5; 8].into())),
+            (12..21, 0..8)
+        );
+        assert_eq!((pages.slice(short.clone()), *pages.get(5), pages.owner(20)), (&[0, 9][..], 5, TileSlot(1)));
         assert_eq!((before.slice(short), before.slice(long)), (&[0, 1][..], &[0, 1, 2, 3, 4, 5][..]));
         pages.remove(12..21);
         assert_eq!(pages.limit(), 10);

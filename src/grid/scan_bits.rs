@@ -36,7 +36,7 @@ impl Word {
 
 /// Ordered by sheet, by side, by row from right to left, and along the row.
 #[derive(Debug)]
-pub(super) struct Sheets {
+pub(super) struct ScanBits {
     words: Box<[Word]>,
     has_storeys: bool,
 }
@@ -70,7 +70,7 @@ impl Frame {
     }
 }
 
-impl Sheets {
+impl ScanBits {
     fn new(grid: &NavGrid, tile: &GridTile) -> Self {
         let (nodes, last) = (grid.nodes.slice(tile.nodes.clone()), grid.tile_cells - 1);
         let storeys = nodes.chunk_by(|a, b| a.cell == b.cell).map(<[_]>::len).max().unwrap_or(0) as u32;
@@ -111,10 +111,10 @@ impl Sheets {
 
 /// Why a run has stopped.
 #[derive(PartialEq)]
-pub(crate) enum Stop {
+pub(crate) enum ScanStop {
     Wall,
     /// It has come to a node with a turning that the one behind could not take.
-    Turning,
+    ForcedNeighbour,
     /// It has come to the first node of the next tile, and has yet to look at it.
     NextTile,
     /// Its next move can only be made by the link.
@@ -123,7 +123,7 @@ pub(crate) enum Stop {
 
 /// A node, and a side that it faces, held so that runs from it need not look at nodes.
 #[derive(Clone, Copy)]
-pub(crate) struct Runner<'a> {
+pub(crate) struct Scanner<'a> {
     pub(crate) tile: &'a GridTile,
     words: &'a [Word],
     frame: Frame,
@@ -131,13 +131,13 @@ pub(crate) struct Runner<'a> {
     place: Cell,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> Scanner<'a> {
     #[inline]
     pub(crate) fn new(grid: &'a NavGrid, node: NodeId, side: Side) -> Self {
         let (tile, frame) = (&grid.tiles[grid.nodes.owner(node.0)], Frame { side, last: grid.tile_cells - 1 });
-        let sheets = grid.sheets(tile);
-        let storey = if sheets.has_storeys { grid.storey(node) } else { 0 };
-        Self { tile, words: &sheets.words, frame, storey, place: frame.turn(grid.nodes[node].cell - tile.origin) }
+        let scan_bits = grid.scan_bits(tile);
+        let storey = if scan_bits.has_storeys { grid.storey(node) } else { 0 };
+        Self { tile, words: &scan_bits.words, frame, storey, place: frame.turn(grid.nodes[node].cell - tile.origin) }
     }
 
     #[inline]
@@ -175,7 +175,7 @@ impl<'a> Runner<'a> {
 
     /// Runs straight on. A turning where it stands counts only if it `has_just_come`.
     #[inline(always)]
-    pub(crate) fn run(&mut self, grid: &'a NavGrid, mut has_just_come: bool) -> Stop {
+    pub(crate) fn run(&mut self, grid: &'a NavGrid, mut has_just_come: bool) -> ScanStop {
         while self.place.x <= self.frame.last {
             let word = &self.words[self.frame.word(self.storey, self.place)];
             let turnings = word.turnings >> (self.place.x & 63) & !u64::from(!has_just_come);
@@ -184,16 +184,16 @@ impl<'a> Runner<'a> {
                 let moves = stops.trailing_zeros();
                 self.place.x += moves as i32;
                 return match (turnings >> moves & 1, word.irregular >> (self.place.x & 63) & 1) {
-                    (1, _) => Stop::Turning,
-                    (_, 1) => Stop::Irregular,
-                    _ => Stop::Wall,
+                    (1, _) => ScanStop::ForcedNeighbour,
+                    (_, 1) => ScanStop::Irregular,
+                    _ => ScanStop::Wall,
                 };
             }
             (self.place.x, has_just_come) = ((self.place.x | 63) + 1, true);
         }
         self.tile = &grid.tiles[self.tile.beside[self.frame.side as usize]];
-        (self.words, self.place.x) = (&grid.sheets(self.tile).words, 0);
-        Stop::NextTile
+        (self.words, self.place.x) = (&grid.scan_bits(self.tile).words, 0);
+        ScanStop::NextTile
     }
 
     /// Moves diagonally, ahead and to the left, past the nodes from which both straight runs only meet a wall. It gives
@@ -222,14 +222,14 @@ impl<'a> Runner<'a> {
 
 impl NavGrid {
     #[inline]
-    fn sheets<'a>(&'a self, tile: &'a GridTile) -> &'a Sheets {
-        tile.contents.sheets.get_or_init(|| Sheets::new(self, tile))
+    fn scan_bits<'a>(&'a self, tile: &'a GridTile) -> &'a ScanBits {
+        tile.contents.scan_bits.get_or_init(|| ScanBits::new(self, tile))
     }
 
     /// Makes now the bits of every tile that has none yet.
-    pub(crate) fn fill_sheets(&self) {
+    pub(crate) fn prepare_scan_bits(&self) {
         for (_, tile) in self.tiles.iter() {
-            self.sheets(tile);
+            self.scan_bits(tile);
         }
     }
 }

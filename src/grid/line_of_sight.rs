@@ -2,15 +2,21 @@
 
 use std::cmp::Ordering;
 
-use super::{GridSpot, Heading, NavGrid, NodeId};
+use super::{GridLocation, Heading, NavGrid, NodeId};
 use crate::common::geometry::{Cell, UNITS_PER_CELL, cell_corner};
 
 impl NavGrid {
-    /// Whether there is a straight line between two spots. `passed` counts the cells that it took to find out.
+    /// Whether there is a straight line between two locations. `passed` counts the cells that it took to find out.
     ///
     /// A cautious line that is slanted also needs the whole 2×2 block ahead of it to be free at every step.
     #[inline]
-    pub(crate) fn sees(&self, from: GridSpot, to: GridSpot, cautious: bool, passed: &mut u64) -> bool {
+    pub(crate) fn has_line_of_sight(
+        &self,
+        from: GridLocation,
+        to: GridLocation,
+        cautious: bool,
+        passed: &mut u64,
+    ) -> bool {
         let slant = Heading::of(self.nodes[to.node].cell - self.nodes[from.node].cell);
         let (mut behind, mut has_room) = (from.node, true);
         let is_clear = self.walk_line(from, to, |node| {
@@ -25,7 +31,7 @@ impl NavGrid {
     ///
     /// Exactly through a cell corner the line takes the diagonal, which needs all four cells there to be linked.
     #[inline]
-    pub(crate) fn walk_line(&self, from: GridSpot, to: GridSpot, mut visit: impl FnMut(NodeId)) -> bool {
+    pub(crate) fn walk_line(&self, from: GridLocation, to: GridLocation, mut visit: impl FnMut(NodeId)) -> bool {
         let first = self.nodes[from.node].cell;
         let cells = self.nodes[to.node].cell - first;
         let sign = cells.signum();

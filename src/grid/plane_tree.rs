@@ -70,9 +70,9 @@ struct Sample {
 
 /// The roots come first, one for each region. There are none if every region is level.
 #[derive(Debug)]
-pub(super) struct Patches(Vec<Square>);
+pub(super) struct PlaneTree(Vec<Square>);
 
-impl Patches {
+impl PlaneTree {
     pub(super) fn new(origin: Cell, tile_cells: i32, nodes: &[Node], level_heights: &[Option<f32>]) -> Self {
         if level_heights.iter().all(Option::is_some) {
             return Self(Vec::new());
@@ -88,11 +88,11 @@ impl Patches {
                 steepness: Vec2::new(east, north).max(Vec2::new(west, south)),
             });
         }
-        let mut patches = Self(vec![Square::EMPTY; regions.len()]);
+        let mut plane_tree = Self(vec![Square::EMPTY; regions.len()]);
         for (root, samples) in regions.iter_mut().enumerate() {
-            patches.fit(root, root_side(tile_cells), samples);
+            plane_tree.fit(root, root_side(tile_cells), samples);
         }
-        patches
+        plane_tree
     }
 
     fn fit(&mut self, square: usize, side: i32, samples: &mut [Sample]) {
@@ -126,7 +126,7 @@ fn split(samples: &mut [Sample], is_first: impl Fn(&Sample) -> bool) -> [&mut [S
 }
 
 /// A square of one region's floor.
-pub(crate) struct Patch {
+pub(crate) struct FloorPlane {
     /// Its least and its greatest corner, in lattice units.
     pub(crate) bounds: [DVec2; 2],
     /// How far its nodes are from its plane at most, in metres.
@@ -137,7 +137,7 @@ pub(crate) struct Patch {
     square: Square,
 }
 
-impl Patch {
+impl FloorPlane {
     #[inline]
     pub(crate) fn height_at(&self, point: DVec2) -> f32 {
         self.square.height + self.square.gradient.dot(((point - self.origin) / UNITS_PER_CELL as f64).as_vec2())
@@ -146,24 +146,24 @@ impl Patch {
 
 impl NavGrid {
     #[inline]
-    fn patches<'a>(&self, tile: &'a GridTile) -> &'a Patches {
+    fn plane_tree<'a>(&self, tile: &'a GridTile) -> &'a PlaneTree {
         let nodes = || self.nodes.slice(tile.nodes.clone());
-        let fit = || Patches::new(tile.origin, self.tile_cells, nodes(), &tile.contents.level_heights);
-        tile.contents.patches.get_or_init(fit)
+        let fit = || PlaneTree::new(tile.origin, self.tile_cells, nodes(), &tile.contents.level_heights);
+        tile.contents.plane_tree.get_or_init(fit)
     }
 
     /// Fits now the patches of every tile that has none yet.
-    pub(crate) fn fill_patches(&self) {
-        self.tiles.iter().for_each(|(_, tile)| _ = self.patches(tile));
+    pub(crate) fn prepare_plane_trees(&self) {
+        self.tiles.iter().for_each(|(_, tile)| _ = self.plane_tree(tile));
     }
 
     /// The largest patch round a point that is within `tolerance` metres of a region's floor, or else the smallest.
     /// The region must not be level.
     #[inline]
-    pub(crate) fn patch(&self, region: Region, point: DVec2, tolerance: f32) -> Patch {
+    pub(crate) fn floor_plane(&self, region: Region, point: DVec2, tolerance: f32) -> FloorPlane {
         let tile = &self.tiles[region.tile];
         let place = (cell_at(point) - tile.origin).clamp(Cell::ZERO, Cell::splat(self.tile_cells - 1));
-        let squares = &self.patches(tile).0;
+        let squares = &self.plane_tree(tile).0;
         let (mut square, mut side) = (&squares[region.local as usize], root_side(self.tile_cells));
         while square.error > tolerance && square.quarters != 0 {
             side /= 2;
@@ -172,7 +172,7 @@ impl NavGrid {
         }
         let min = tile.origin + (place & -side);
         let [origin, min, max] = [tile.origin, min, min + side].map(|cell| cell_corner(cell).as_dvec2());
-        Patch {
+        FloorPlane {
             bounds: [min, max],
             error: square.error,
             tallest_step: if tile.tallest_exit > square.tallest_step { tile.tallest_exit } else { square.tallest_step },

@@ -1,12 +1,12 @@
 //! Straight lines over the mesh.
 
-use super::{Edge, EdgeId, MeshSpot, NavMesh, PolygonId};
+use super::{Edge, EdgeId, MeshLocation, NavMesh, PolygonId};
 use crate::common::geometry::{Point, cross, segment_contains, turn};
 
 impl NavMesh {
-    /// Lists the polygons under the straight line between two spots, and says whether there is such a line. It may run
+    /// Lists the polygons under the straight line between two locations, and says whether there is such a line. It may run
     /// along a wall, and it must end on the right storey.
-    pub(crate) fn walk_line(&self, from: MeshSpot, to: MeshSpot, crossed: &mut Vec<PolygonId>) -> bool {
+    pub(crate) fn walk_line(&self, from: MeshLocation, to: MeshLocation, crossed: &mut Vec<PolygonId>) -> bool {
         let direction = to.point - from.point;
         crossed.clear();
         // A line along an edge is on both sides of it, and a wall of no thickness may part those farther on. These are
@@ -35,7 +35,7 @@ impl NavMesh {
                     let is_on_line = |end: Point| cross(direction, end - from.point) == 0;
                     let vertex = is_on_line(self.edges[exit].from).then_some(exit);
                     match vertex.or_else(|| is_on_line(self.edges[exit].to).then(|| self.next(exit))) {
-                        None => self.edges[exit].beyond,
+                        None => self.edges[exit].neighbour,
                         Some(vertex) => {
                             let mut onward = self.leading_from(vertex, direction).filter(|&onward| onward != polygon);
                             let first = onward.next();
@@ -52,7 +52,7 @@ impl NavMesh {
     }
 
     /// How much of the way from `from` to `to` has been covered where the line leaves a polygon.
-    pub(crate) fn exit_share(&self, polygon: PolygonId, from: Point, to: Point) -> f64 {
+    pub(crate) fn exit_fraction(&self, polygon: PolygonId, from: Point, to: Point) -> f64 {
         let shares = self.sides(polygon).iter().filter_map(|edge| {
             let side = edge.to - edge.from;
             let approach = cross(to - from, side);
@@ -62,13 +62,13 @@ impl NavMesh {
     }
 
     /// The other polygons in which a line from a polygon's outline may begin.
-    fn other_starts(&self, from: MeshSpot, direction: Point) -> impl Iterator<Item = PolygonId> {
+    fn other_starts(&self, from: MeshLocation, direction: Point) -> impl Iterator<Item = PolygonId> {
         let vertex = self.edge_ids(from.polygon).find(|&edge| self.edges[edge].from == from.point);
         let along = self.sides(from.polygon).iter().filter(move |edge| {
             cross(edge.to - edge.from, direction) == 0 && segment_contains(edge.from, edge.to, from.point)
         });
         let round_vertex = vertex.into_iter().flat_map(move |vertex| self.leading_from(vertex, direction));
-        round_vertex.chain(along.filter_map(|edge| edge.beyond)).filter(move |&other| other != from.polygon)
+        round_vertex.chain(along.filter_map(|edge| edge.neighbour)).filter(move |&other| other != from.polygon)
     }
 
     /// The edge through which a line leaves a polygon.
@@ -95,12 +95,13 @@ impl NavMesh {
         self.fan(vertex).filter(leads).map(|edge| self.edges[edge].polygon)
     }
 
-    fn shares_point(&self, polygon: PolygonId, spot: MeshSpot) -> bool {
-        let is_on_outline = || self.sides(polygon).iter().any(|edge| segment_contains(edge.from, edge.to, spot.point));
-        polygon == spot.polygon
+    fn shares_point(&self, polygon: PolygonId, location: MeshLocation) -> bool {
+        let is_on_outline =
+            || self.sides(polygon).iter().any(|edge| segment_contains(edge.from, edge.to, location.point));
+        polygon == location.polygon
             || is_on_outline() && {
                 let mut touching = Vec::new();
-                self.touching(spot, &mut touching);
+                self.touching(location, &mut touching);
                 touching.contains(&polygon)
             }
     }
@@ -118,8 +119,8 @@ mod tests {
             region: 0,
             area: crate::AreaType::GROUND,
             corners: corners
-                .map(|(x, z, beyond)| {
-                    (Point::new(x, z), beyond.map(|place| (crate::common::geometry::Cell::ZERO, place)))
+                .map(|(x, z, neighbour)| {
+                    (Point::new(x, z), neighbour.map(|place| (crate::common::geometry::Cell::ZERO, place)))
                 })
                 .into(),
         };
@@ -130,8 +131,8 @@ mod tests {
     }
 
     fn sees(from: (u32, i64, i64), to: (u32, i64, i64)) -> bool {
-        let spot = |(polygon, x, z)| MeshSpot { polygon: PolygonId(polygon), point: Point::new(x, z) };
-        rooms().walk_line(spot(from), spot(to), &mut Vec::new())
+        let location = |(polygon, x, z)| MeshLocation { polygon: PolygonId(polygon), point: Point::new(x, z) };
+        rooms().walk_line(location(from), location(to), &mut Vec::new())
     }
 
     #[test]
