@@ -1,7 +1,6 @@
 //! Readers for other programs' file formats: one file or folder each.
 
 pub(crate) mod gltf;
-mod intake;
 mod moving_ai;
 mod obj;
 pub(crate) mod points;
@@ -37,8 +36,8 @@ impl Model {
 /// Reads a model or a ready-made grid or mesh, choosing the reader by the file's extension.
 pub(crate) fn read(path: &Path) -> Result<Level, Fault> {
     let level = match disk::extension(path).as_str() {
-        "obj" => collect(path, obj::read)?.into_level(),
-        "gltf" | "glb" => collect(path, gltf::read)?.into_level(),
+        "obj" => obj::read(path)?.into_level(),
+        "gltf" | "glb" => gltf::read(path)?.into_level(),
         "map" => moving_ai::read(&text::read(path)?)?,
         "mesh" => polyanya::read(&text::read(path)?)?,
         "nav" => source_nav::read(&disk::read_file(path)?)?,
@@ -54,13 +53,4 @@ pub(crate) fn read(path: &Path) -> Result<Level, Fault> {
         return Err(Fault::new(format!("the file holds no triangles{reasons}")));
     }
     Ok(level)
-}
-
-fn collect(path: &Path, read: fn(&Path, intake::Sink) -> Result<Vec<String>, Fault>) -> Result<Model, Fault> {
-    let mut triangles = Vec::new();
-    let warnings = read(path, &mut |batch| {
-        triangles.extend_from_slice(batch);
-        Ok(())
-    })?;
-    Ok(Model { triangles, warnings })
 }

@@ -53,12 +53,6 @@ pub(crate) fn decode(mut bytes: Vec<u8>) -> String {
     text
 }
 
-/// As UTF-8 or else as Latin-1, with how many bytes it takes.
-pub(crate) fn first_symbol(bytes: &[u8]) -> (char, usize) {
-    let whole = bytes[..bytes.len().min(4)].utf8_chunks().next().and_then(|chunk| chunk.valid().chars().next());
-    whole.map_or((bytes.first().map_or('\n', |&byte| byte.into()), 1), |symbol| (symbol, symbol.len_utf8()))
-}
-
 /// Whether a `#`, the first byte of `rest`, begins a comment. It does not in what Windows prints for a NaN, or a
 /// spreadsheet for an error.
 pub(crate) fn begins_comment(before: &[u8], rest: &[u8]) -> bool {

@@ -3,7 +3,7 @@
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde_json::{Value, json};
 use wayglass::Level;
-use wayglass::glam::Vec3;
+use wayglass::glam::{Mat4, Quat, Vec3};
 
 use crate::support::*;
 use crate::{triangle, upward_area};
@@ -78,11 +78,12 @@ fn a_broken_gltf_names_its_cause() {
             "absent%20file.bin\", \"name\": \"",
             "absent file.bin: cannot be read",
         ),
-        (
-            r#""scenes""#,
-            r#""extensionsRequired": ["KHR_draco_mesh_compression"], "scenes""#,
-            "compressed with KHR_draco",
-        ),
+        (r#""POSITION": 0"#, r#""POSITION": -1"#, "mesh 0 is not valid"),
+        (r#""POSITION": 0"#, r#""POSITION": 4294967296"#, "is used, but there are only 3"),
+        (r#""indices": 1"#, r#""mode": 7"#, "mesh 0 has a primitive of an unknown mode"),
+        (r#""VEC3""#, r#""MAT4""#, "accessor 0 does not hold numbers of the type VEC3"),
+        (r#""buffer": 0"#, r#""buffer": 1"#, "buffer view 0 uses buffer 1"),
+        (PLAIN_NODE, r#"{"mesh": 0, "scale": [3e38, 1, 1]}"#, "node 0 moves a vertex"),
         (r#""2.0""#, r#""1.0""#, "only version 2"),
         ("]}", "", "not valid glTF"),
     ];
@@ -109,20 +110,6 @@ fn nothing_about_looks_can_stop_a_gltf_from_loading() {
 }
 
 #[test]
-fn compressed_geometry_is_refused_by_name_unless_it_has_a_plain_copy() {
-    let draco = r#"{"attributes": {"POSITION": 0}, "indices": 1, "extensions": {"KHR_draco_mesh_compression": {}}}"#;
-    let load =
-        |json: String| Level::load(scratch_file("compressed.glb", glb(&json))).map_err(|error| error.to_string());
-    assert!(load(gltf(draco, PLAIN_NODE)).is_ok());
-    let error = load(gltf(draco, PLAIN_NODE).replace(r#""bufferView": 0,"#, "")).unwrap_err();
-    assert!(error.contains("KHR_draco_mesh_compression") && error.contains("export it again"), "{error}");
-    let meshopt = gltf(INDEXED, PLAIN_NODE)
-        .replace("uri", "name")
-        .replace(r#""buffer": 0"#, r#""buffer": 0, "extensions": {"EXT_meshopt_compression": {}}"#);
-    assert!(load(meshopt).unwrap_err().contains("compressed with EXT_meshopt_compression"));
-}
-
-#[test]
 fn instances_and_sparse_positions_read_alike_from_gltf_and_glb() {
     let [text, binary] = ["quads.gltf", "quads.glb"].map(|name| Level::load(fixture(name)).unwrap().triangles());
     assert!(text == binary && upward_area(&text) == 108.0);
@@ -130,8 +117,8 @@ fn instances_and_sparse_positions_read_alike_from_gltf_and_glb() {
 }
 
 #[test]
-fn a_long_gltf_buffer_reads_alike_by_index_and_in_order() {
-    const COUNT: usize = 50_000;
+fn an_interleaved_buffer_reads_alike_by_index_and_in_order() {
+    const COUNT: usize = 500;
     let triangles: Vec<Triangle> = (0..COUNT).map(triangle).collect();
     // The positions are interleaved with something else, the indices run backwards, and the last is mended by a sparse one.
     let vertex = |corner: &Vec3| [corner.to_array(), [f32::NAN; 3], [f32::NAN; 3]].concat();
@@ -170,10 +157,10 @@ fn a_long_gltf_buffer_reads_alike_by_index_and_in_order() {
         assert!(load(uri, 36).unwrap().triangles().into_iter().eq(expected.clone()));
     }
     assert!(load(&embedded.replacen("AAAA", "AA?A", 1), 36).unwrap_err().to_string().contains("not valid base64"));
-    assert!(load("long.bin", 256).unwrap_err().to_string().contains("a stride of 256"));
+    assert!(load("long.bin", 40).unwrap_err().to_string().contains("accessor 0 has 1500 elements, which do not fit"));
 }
 
-fn data_uri(bytes: &[u8]) -> String {
+pub fn data_uri(bytes: &[u8]) -> String {
     format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(bytes))
 }
 
@@ -232,4 +219,201 @@ fn a_fault_after_an_embedded_buffer_keeps_its_place() {
         let glb = [b"glTF", &version, &whole, &own, b"JSON", text.as_bytes()].concat();
         assert_eq!(Level::load(scratch_file("place.glb", glb)).unwrap_err().byte(), Some(20 + offset));
     }
+}
+
+/// The indexed quad, to be edited.
+pub fn quad() -> Value {
+    serde_json::from_str(&gltf(INDEXED, PLAIN_NODE)).unwrap()
+}
+
+fn push(list: &mut Value, item: Value) -> usize {
+    let list = list.as_array_mut().unwrap();
+    list.push(item);
+    list.len() - 1
+}
+
+/// Adds an accessor that has a buffer of its own, and returns its index.
+pub fn add_accessor(document: &mut Value, mut accessor: Value, bytes: impl IntoIterator<Item = u8>) -> usize {
+    let bytes = Vec::from_iter(bytes);
+    let buffer = push(&mut document["buffers"], json!({"uri": data_uri(&bytes), "byteLength": bytes.len()}));
+    accessor["bufferView"] =
+        push(&mut document["bufferViews"], json!({"buffer": buffer, "byteLength": bytes.len()})).into();
+    push(&mut document["accessors"], accessor)
+}
+
+#[track_caller]
+fn load(name: &str, document: &Value) -> Level {
+    Level::load(scratch_file(name, document.to_string())).unwrap()
+}
+
+#[track_caller]
+fn assert_is_quad_at(triangles: &[Triangle], transform: impl Fn(Vec3) -> Vec3, tolerance: f32) {
+    let corners = [(0.0, 0.0), (0.0, 10.0), (10.0, 0.0), (10.0, 0.0), (0.0, 10.0), (10.0, 10.0)];
+    let expected = corners.map(|(x, z)| transform(at(x, z)));
+    let is_near =
+        triangles.as_flattened().iter().zip(expected).all(|(corner, expected)| corner.distance(expected) <= tolerance);
+    assert!(triangles.len() == 2 && is_near, "{triangles:?} is not {expected:?}");
+}
+
+#[test]
+fn what_exporters_get_wrong_outside_the_geometry_does_not_matter() {
+    for (good, odd) in [
+        (r#""count": 4"#, r#""count": 4e0, "name": "\ud800", "max": [1e999], "sparse": null"#),
+        (r#""buffer": 0, "#, r#""target": "none", "byteStride": 0, "#),
+        (r#""nodes": [0]}"#, r#""nodes": [0.0]}, {}"#),
+        (r#""mesh": 0"#, r#""mesh": 0, "camera": -1, "skin": -1, "extensions": {"KHR_lights_punctual": 1}"#),
+        (r#""POSITION": 0"#, r#""POSITION": 0, "NORMAL": -1, "COLOR_x": null, "é": 1, "": 2"#),
+        (r#""indices": 1"#, r#""indices": 1, "mode": null, "material": -1, "targets": 7}, {"#),
+        (r#""count": 6}]"#, r#""count": 6}, {}], "skins": 7"#),
+        (r#"{"asset": "#, "\u{feff}{\"asset\":\u{a0}"),
+    ] {
+        let json = gltf(INDEXED, PLAIN_NODE);
+        assert!(json.contains(good));
+        let level = Level::load(scratch_file("odd.gltf", json.replacen(good, odd, 1) + "\0")).unwrap();
+        assert_is_quad_at(&level.triangles(), |corner| corner, 0.0);
+    }
+}
+
+#[test]
+fn a_glb_may_have_a_chunk_of_an_unknown_kind() {
+    let mut file = [&glb(&quad().to_string())[..], b"\x04\0\0\0ACMEdata"].concat();
+    let length = (file.len() as u32).to_le_bytes();
+    file[8..12].copy_from_slice(&length);
+    assert_is_quad_at(&Level::load(scratch_file("chunks.glb", file)).unwrap().triangles(), |corner| corner, 0.0);
+}
+
+#[test]
+fn only_the_default_scene_is_read() {
+    let mut document = quad();
+    document["nodes"] = json!([{"mesh": 0}, {"mesh": 0, "translation": [0, 3, 0]}]);
+    (document["scenes"], document["scene"]) = (json!([{"nodes": [0]}, {"nodes": [1]}]), json!(1));
+    assert_is_quad_at(&load("scenes.gltf", &document).triangles(), |corner| corner.with_y(3.0), 0.0);
+}
+
+#[test]
+fn a_hidden_node_is_left_out_with_all_that_is_under_it() {
+    let visibility = |is_visible: bool| json!({"KHR_node_visibility": {"visible": is_visible}});
+    let mut document = quad();
+    document["extensionsRequired"] = json!(["KHR_node_visibility"]);
+    document["nodes"] = json!([
+        {"mesh": 0, "children": [1], "extensions": visibility(true)},
+        {"mesh": 0, "children": [2], "extensions": visibility(false)},
+        {"mesh": 0, "extensions": visibility(true)},
+    ]);
+    let level = load("hidden.gltf", &document);
+    assert_is_quad_at(&level.triangles(), |corner| corner, 0.0);
+    assert_eq!(level.warnings, ["left out 2 meshes that KHR_node_visibility hides"]);
+}
+
+#[test]
+fn only_its_joints_move_a_skinned_mesh() {
+    let mut document = quad();
+    let fours = json!({"componentType": 5121, "type": "VEC4", "count": 4});
+    let joints = add_accessor(&mut document, fours.clone(), [0, 1, 0, 0].repeat(4));
+    let weights = add_accessor(&mut document, fours, [51, 204, 0, 0].repeat(4));
+    document["accessors"][weights]["normalized"] = true.into();
+    document["meshes"][0]["primitives"][0]["attributes"] =
+        json!({"POSITION": 0, "JOINTS_0": joints, "WEIGHTS_0": weights});
+    let inverse_binds = [Mat4::IDENTITY, Mat4::from_translation(-Vec3::Y)].map(|matrix| matrix.to_cols_array());
+    let bytes = inverse_binds.into_iter().flatten().flat_map(f32::to_le_bytes);
+    let inverse_binds = add_accessor(&mut document, json!({"componentType": 5126, "type": "MAT4", "count": 2}), bytes);
+    document["skins"] = json!([{"joints": [2, 3], "inverseBindMatrices": inverse_binds}]);
+    document["scenes"][0]["nodes"] = json!([0, 2, 3]);
+    document["nodes"] = json!([
+        {"children": [1], "translation": [50, 0, 0]},
+        {"mesh": 0, "skin": 0, "scale": [-2, 2, 2]},
+        {},
+        {"translation": [0, 1, 0]},
+    ]);
+    assert_is_quad_at(&load("skinned.gltf", &document).triangles(), |corner| corner, 1e-5);
+
+    // This joint has four fifths of the weight.
+    document["nodes"][3]["translation"][1] = 6.into();
+    assert_is_quad_at(&load("skinned.gltf", &document).triangles(), |corner| corner.with_y(4.0), 1e-5);
+
+    document["skins"][0]["joints"][0] = 9.into();
+    let level = load("skinned.gltf", &document);
+    assert_is_quad_at(&level.triangles(), |corner| corner, 0.0);
+    assert!(level.warnings[0].contains("skin 0 has a joint that is not in the scene"));
+}
+
+#[test]
+fn quantised_rotations_do_not_distort_instances() {
+    // Each is a quarter turn about Y.
+    let shorts = [0i16, 23170, 0, 23170].map(i16::to_le_bytes).concat();
+    for (component, bytes) in [(5120, vec![0, 90, 0, 90]), (5122, shorts)] {
+        for is_normalised in [true, false] {
+            let mut document = quad();
+            let accessor = json!({"componentType": component, "normalized": is_normalised, "type": "VEC4", "count": 1});
+            let rotations = add_accessor(&mut document, accessor, bytes.clone());
+            document["nodes"][0]["extensions"] =
+                json!({"EXT_mesh_gpu_instancing": {"attributes": {"ROTATION": rotations}}});
+            let turn = Quat::from_rotation_y(std::f32::consts::FRAC_PI_2);
+            assert_is_quad_at(&load("turned.gltf", &document).triangles(), |corner| turn * corner, 1e-5);
+        }
+    }
+}
+
+#[test]
+fn every_way_to_write_a_uri_opens() {
+    let expected = [triangle(1), triangle(63)];
+    let bytes = [bytes_of(&expected), vec![255]].concat();
+    let base64 = BASE64_STANDARD.encode(&bytes);
+    let escaped = |bytes: &[u8]| bytes.iter().map(|byte| format!("%{byte:02X}")).collect::<String>();
+    scratch_file("uris/sub/a\u{a0}é b.bin", &bytes);
+    for uri in [
+        "sub/a\u{a0}é b.bin".to_owned(),
+        "./sub\\a%C2%A0%c3%a9%20b.bin".to_owned(),
+        format!("DATA:application/gltf-buffer;BASE64,{base64}"),
+        format!("data:;base64,{}", escaped(base64.as_bytes())),
+        format!("data:application/octet-stream,{}", escaped(&bytes)),
+    ] {
+        let json = gltf_of(&[(uri, 2)]).to_string();
+        for file in [format!("\u{feff}{json}").into_bytes(), glb(&json)] {
+            assert_eq!(Level::load(scratch_file("uris/model.gltf", file)).unwrap().triangles(), expected.repeat(2));
+        }
+    }
+}
+
+/// Sets each value in a document, in turn, to things that it should not be.
+#[test]
+fn no_wrong_value_anywhere_in_the_json_causes_a_panic() {
+    fn pointers(value: &Value, pointer: String) -> Vec<String> {
+        let children: Vec<(String, &Value)> = match value {
+            Value::Array(items) => items.iter().enumerate().map(|(index, item)| (index.to_string(), item)).collect(),
+            Value::Object(fields) => fields.iter().map(|(key, field)| (key.clone(), field)).collect(),
+            _ => Vec::new(),
+        };
+        let mut all: Vec<_> =
+            children.into_iter().flat_map(|(key, child)| pointers(child, format!("{pointer}/{key}"))).collect();
+        all.push(pointer);
+        all
+    }
+    let wrong =
+        json!([null, true, "", "MAT3", "DATA:", [], [0], {}, -1, 0, 1, 2, 3, 0.5, 255, 5120, 5125, u32::MAX, 1e300]);
+    let compressed =
+        ["ground-draco-standard", "copies-meshopt", "skinned-meshopt"].map(|name| format!("compressed/{name}.glb"));
+    for name in compressed.iter().map(String::as_str).chain(["quads.glb"]) {
+        let (original, mut refused) = (unpack_glb(name), 0);
+        for pointer in pointers(&original, String::new()) {
+            for value in wrong.as_array().unwrap() {
+                let mut document = original.clone();
+                *document.pointer_mut(&pointer).unwrap() = value.clone();
+                match Level::load(scratch_file("wrong.gltf", document.to_string())) {
+                    Ok(level) => assert!(level.triangles().as_flattened().iter().all(|corner| corner.is_finite())),
+                    Err(_) => refused += 1,
+                }
+            }
+        }
+        assert!(refused > 0 && !load("wrong.gltf", &original).triangles().is_empty());
+    }
+}
+
+/// A GLB fixture's JSON, with its binary chunk embedded.
+pub fn unpack_glb(name: &str) -> Value {
+    let file = read_fixture(name);
+    let (json, rest) = file[20..].split_at(u32::from_le_bytes(file[12..16].try_into().unwrap()) as usize);
+    let mut document: Value = serde_json::from_slice(json).unwrap();
+    document["buffers"][0]["uri"] = data_uri(&rest[8..]).into();
+    document
 }

@@ -2,6 +2,7 @@
 
 mod drafts;
 mod gltf;
+mod gltf_compressed;
 mod limits;
 mod mutations;
 mod obj;

@@ -17,9 +17,6 @@ pub(crate) const MAX_SCENE_BYTES: u64 = 64 * MEGABYTE;
 /// The largest `.wgnav` file, in bytes.
 pub(crate) const MAX_BAKED_BYTES: u64 = 1024 * MEGABYTE;
 
-pub(crate) const MAX_GLB_BYTES: u64 = MAX_FILE_BYTES;
-pub(crate) const MAX_VERTICES: usize = MAX_TRIANGLES;
-
 /// The most triangles in a level, with every copy counted. They take 1.8 GB.
 pub(crate) const MAX_TRIANGLES: usize = 50_000_000;
 

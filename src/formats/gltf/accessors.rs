@@ -1,233 +1,163 @@
-//! Reads numbers out of a glTF file's buffers.
+//! Reads numbers out of a glTF file's buffers. They are read in place, since many primitives may share one accessor.
 
-use std::ops::Range;
+use std::borrow::Cow;
+
+use gltf::accessor::{DataType, Dimensions, Item as _};
+use gltf::json::accessor::{GenericComponentType, IndexComponentType};
+use gltf::json::buffer::View;
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Index};
+use rustc_hash::FxHashMap;
 
 use super::buffers::Buffers;
-use super::container::Container;
-use super::document::{Accessor, Document, Flaw, Item};
-use crate::common::files::limits::{MAX_TRIANGLES, MAX_VERTICES};
+use super::document::{Error, Item, Label};
+use super::draco::DracoMesh;
 
-/// The most bytes from one element to the next that glTF allows.
-const MAX_STRIDE: usize = 252;
+/// The most elements in an accessor with no buffer view. They are zeros, which cost the file nothing.
+const MAX_ZERO_ELEMENTS: usize = 2_000_000;
 
-const ELEMENTS_AT_ONCE: usize = 1 << 14;
+/// Enough for the largest element, a 4×4 matrix of floats.
+const ZEROS: &[u8] = &[0; 64];
 
-/// The most elements that are read in all. Any number of accessors can share the same bytes.
-const MAX_ELEMENTS: usize = 6 * MAX_TRIANGLES;
-
-/// The most elements that are made up for accessors with no data, which are all zeros.
-const MAX_ZEROS: usize = 2_000_000;
-
-/// How many elements of this type take as much memory as the most vertices do.
-pub(super) const fn most_at_once<T>() -> usize {
-    MAX_VERTICES * size_of::<[f32; 3]>() / size_of::<T>()
+/// The elements of an accessor, which are known to lie within their buffer.
+pub(super) struct Elements<'a> {
+    pub(super) label: Label,
+    pub(super) count: usize,
+    pub(super) component: DataType,
+    bytes: Cow<'a, [u8]>,
+    stride: usize,
+    /// The stored number that stands for 1, if the numbers are normalised integers.
+    unit: Option<f32>,
+    /// The elements that a sparse accessor replaces, by their index.
+    sparse: FxHashMap<usize, &'a [u8]>,
 }
 
-pub(super) struct Accessors<'a> {
-    document: &'a Document,
-    pub(super) buffers: Buffers<'a>,
-    elements_read: usize,
-    zeros_made: usize,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Component {
-    I8,
-    U8,
-    I16,
-    U16,
-    U32,
-    F32,
-}
-
-impl Component {
-    fn of(code: usize) -> Option<Self> {
-        let codes = [
-            (5120, Self::I8),
-            (5121, Self::U8),
-            (5122, Self::I16),
-            (5123, Self::U16),
-            (5125, Self::U32),
-            (5126, Self::F32),
-        ];
-        codes.into_iter().find(|&(own, _)| own == code).map(|(_, component)| component)
-    }
-
-    fn size(self) -> usize {
-        match self {
-            Self::I8 | Self::U8 => 1,
-            Self::I16 | Self::U16 => 2,
-            Self::U32 | Self::F32 => 4,
+impl<'a> Elements<'a> {
+    /// `user` is the item that refers to the accessor, and needs its elements to have this shape.
+    pub(super) fn new(
+        buffers: &'a Buffers,
+        index: Index<Accessor>,
+        shape: Dimensions,
+        user: Label,
+    ) -> Result<Self, Error> {
+        let accessor = buffers.document.get(index, user)?;
+        let Item { label, ref fields, .. } = accessor;
+        let mut elements = Self::zeros(&accessor, shape)?;
+        let (count, size) = (elements.count, elements.component.size() * shape.multiplicity());
+        if let Some(view) = fields.buffer_view {
+            let (bytes, stride) = slice(buffers, view, fields.byte_offset.unwrap_or_default().0, count, size, label)?;
+            (elements.bytes, elements.stride) = (bytes.into(), stride);
+        } else if count > MAX_ZERO_ELEMENTS {
+            return Err(label.error(format_args!("claims {count} elements but has no data")));
         }
-    }
+        let Some(sparse) = &fields.sparse else { return Ok(elements) };
 
-    fn float(self, bits: u32, is_normalised: bool) -> f32 {
-        let (number, greatest) = match self {
-            Self::I8 => (f32::from(bits as i8), 127.0),
-            Self::U8 => (bits as f32, 255.0),
-            Self::I16 => (f32::from(bits as i16), 32767.0),
-            Self::U16 => (bits as f32, 65535.0),
-            Self::U32 => return bits as f32,
-            Self::F32 => return f32::from_bits(bits),
+        let (indices, values, changes) = (&sparse.indices, &sparse.values, sparse.count.0 as usize);
+        let Valid(IndexComponentType(index_type)) = indices.component_type else {
+            return Err(label.error("has sparse indices of an unknown type"));
         };
-        if is_normalised { (number / greatest).max(-1.0) } else { number }
-    }
-}
-
-/// Where some elements lie in a buffer view, and what they are made of.
-struct Layout {
-    view: usize,
-    offset: usize,
-    count: usize,
-    component: Component,
-}
-
-impl<'a> Accessors<'a> {
-    pub(super) fn new(document: &'a Document, container: &'a Container) -> Self {
-        Self { document, buffers: Buffers::new(document, container), elements_read: 0, zeros_made: 0 }
-    }
-
-    /// How many elements it claims to have.
-    pub(super) fn count(&self, index: usize) -> usize {
-        self.document.accessors.get(index).map_or(0, |accessor| accessor.count)
-    }
-
-    /// `user` is the item that refers to the accessor.
-    pub(super) fn vectors<const WIDTH: usize>(&mut self, index: usize, user: Item) -> Result<Vec<[f32; WIDTH]>, Flaw> {
-        let (elements, component) = self.elements(index, user)?;
-        let is_normalised = self.document.accessors[index].normalized;
-        let vectors: Vec<[f32; WIDTH]> = match component {
-            // By far the commonest kind, and nothing has to be done to it.
-            Component::F32 => elements.into_iter().map(|element| element.map(f32::from_bits)).collect(),
-            _ => elements.into_iter().map(|element| element.map(|bits| component.float(bits, is_normalised))).collect(),
-        };
-        match vectors.as_flattened().iter().position(|number| !number.is_finite()) {
-            Some(place) => Err(Item::Accessor(index)
-                .flaw(format_args!("has an element, {}, that is not a finite number", place / WIDTH))),
-            None => Ok(vectors),
-        }
-    }
-
-    pub(super) fn indices(&mut self, index: usize, user: Item) -> Result<Vec<u32>, Flaw> {
-        whole_numbers(self.elements(index, user)?, index)
-    }
-
-    /// Some of the indices of an accessor that lies in this view, and is not sparse.
-    pub(super) fn some_indices(
-        &mut self,
-        index: usize,
-        view: usize,
-        window: Range<usize>,
-        user: Item,
-    ) -> Result<Vec<u32>, Flaw> {
-        let (&Accessor { byte_offset: offset, count, .. }, component) = self.find::<1>(index, user)?;
-        let elements = self.read(Layout { view, offset, count, component }, window, Item::Accessor(index))?;
-        whole_numbers((elements, component), index)
-    }
-
-    fn find<const WIDTH: usize>(&self, index: usize, user: Item) -> Result<(&'a Accessor, Component), Flaw> {
-        let (item, shape) = (Item::Accessor(index), ["SCALAR", "VEC2", "VEC3", "VEC4"][WIDTH - 1]);
-        let accessor = item.among(&self.document.accessors, user)?;
-        match Component::of(accessor.component_type).filter(|_| accessor.shape == shape) {
-            Some(component) => Ok((accessor, component)),
-            None => Err(item.flaw(format_args!("does not hold numbers of the type {shape}"))),
-        }
-    }
-
-    /// The bits of each component.
-    fn elements<const WIDTH: usize>(
-        &mut self,
-        index: usize,
-        user: Item,
-    ) -> Result<(Vec<[u32; WIDTH]>, Component), Flaw> {
-        let (accessor, component) = self.find::<WIDTH>(index, user)?;
-        let (item, count) = (Item::Accessor(index), accessor.count);
-        let mut elements = match accessor.buffer_view {
-            Some(view) => self.read(Layout { view, offset: accessor.byte_offset, count, component }, 0..count, item)?,
-            None if count <= MAX_ZEROS - self.zeros_made => {
-                self.zeros_made += count;
-                vec![[0; WIDTH]; count]
+        let (indices, index_stride) =
+            slice(buffers, indices.buffer_view, indices.byte_offset.0, changes, index_type.size(), label)?;
+        let (values, value_stride) = slice(buffers, values.buffer_view, values.byte_offset.0, changes, size, label)?;
+        buffers.document.spend(sparse.count.0 * size_of::<(usize, &[u8])>() as u64, label)?;
+        for (index, value) in indices.chunks(index_stride).zip(values.chunks(value_stride)) {
+            let index = unsigned(index, index_type);
+            if index >= count {
+                return Err(label.error("has a sparse index past its end"));
             }
-            None => return Err(item.flaw(format_args!("claims {count} elements but has no data"))),
-        };
-        if let Some(sparse) = &accessor.sparse {
-            let place_type =
-                Component::of(sparse.indices.component_type).ok_or_else(|| item.flaw("has unknown sparse indices"))?;
-            let [places, values] =
-                [(&sparse.indices, place_type), (&sparse.values, component)].map(|(part, component)| Layout {
-                    view: part.buffer_view,
-                    offset: part.byte_offset,
-                    count: sparse.count,
-                    component,
-                });
-            let places = self.read(places, 0..sparse.count, item)?;
-            for ([place], value) in places.into_iter().zip(self.read(values, 0..sparse.count, item)?) {
-                *elements.get_mut(place as usize).ok_or_else(|| item.flaw("has a sparse index past its end"))? = value;
-            }
-        }
-        Ok((elements, component))
-    }
-
-    fn read<const WIDTH: usize>(
-        &mut self,
-        Layout { view: index, offset, count, component }: Layout,
-        window: Range<usize>,
-        accessor: Item,
-    ) -> Result<Vec<[u32; WIDTH]>, Flaw> {
-        let size = component.size();
-        let stride = Item::View(index).among(&self.document.buffer_views, accessor)?.byte_stride.max(size * WIDTH);
-        if stride > MAX_STRIDE {
-            return Err(Item::View(index).flaw(format_args!("has a stride of {stride}, but glTF allows {MAX_STRIDE}")));
-        }
-        let view = self.buffers.view(index, accessor)?;
-        let end_of = |count: usize| {
-            let extent =
-                count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size * WIDTH));
-            extent.saturating_add(offset)
-        };
-        if end_of(count) > view.length {
-            return Err(accessor.flaw(format_args!("has {count} elements, which do not fit in buffer view {index}")));
-        }
-        let most = most_at_once::<[u32; WIDTH]>();
-        if window.len() > most {
-            return Err(
-                accessor.flaw(format_args!("has more than {most} elements, which is the limit; split its mesh"))
-            );
-        }
-        self.elements_read += window.len();
-        if self.elements_read > MAX_ELEMENTS {
-            return Err(accessor.flaw(format_args!("takes the file past {MAX_ELEMENTS} elements, which is the limit")));
-        }
-        let mut elements = Vec::with_capacity(window.len());
-        for first in window.clone().step_by(ELEMENTS_AT_ONCE) {
-            let bytes = view.read(offset + first * stride..end_of(window.end.min(first + ELEMENTS_AT_ONCE)))?;
-            match size {
-                1 => unpack(&bytes, stride, |[byte]| byte.into(), &mut elements),
-                2 => unpack(&bytes, stride, |pair| u16::from_le_bytes(pair).into(), &mut elements),
-                _ => unpack(&bytes, stride, u32::from_le_bytes, &mut elements),
-            }
+            elements.sparse.try_reserve(1).map_err(|_| label.error("needs more memory than there is"))?;
+            elements.sparse.insert(index, value);
         }
         Ok(elements)
     }
-}
 
-fn unpack<const SIZE: usize, const WIDTH: usize>(
-    bytes: &[u8],
-    stride: usize,
-    bits: impl Fn([u8; SIZE]) -> u32 + Copy,
-    elements: &mut Vec<[u32; WIDTH]>,
-) {
-    // Without gaps, the compiler makes a plain copy of it.
-    if stride == SIZE * WIDTH {
-        elements.extend(bytes.as_chunks().0.as_chunks().0.iter().map(|element| element.map(bits)));
-    } else {
-        elements.extend(bytes.chunks(stride).map(|own| std::array::from_fn(|place| bits(own.as_chunks().0[place]))));
+    /// The attribute of a Draco mesh that an accessor describes.
+    pub(super) fn from_draco(
+        mesh: &DracoMesh,
+        name: &str,
+        accessor: &Item<Accessor>,
+        shape: Dimensions,
+    ) -> Result<Self, Error> {
+        let (elements, width) = (Self::zeros(accessor, shape)?, shape.multiplicity());
+        let missing =
+            || accessor.label.error(format_args!("has no data, and the Draco mesh has no {name} to match it"));
+        let (numbers, is_integer) = mesh.attribute(name, width).ok_or_else(missing)?;
+        Ok(Self {
+            count: numbers.len() / width,
+            component: DataType::F32,
+            bytes: numbers.into_iter().map(f32::to_le_bytes).collect::<Vec<_>>().into_flattened().into(),
+            stride: width * size_of::<f32>(),
+            unit: elements.unit.filter(|_| is_integer),
+            ..elements
+        })
+    }
+
+    fn zeros(Item { label, fields, .. }: &Item<Accessor>, shape: Dimensions) -> Result<Self, Error> {
+        let component = match fields.component_type {
+            Valid(GenericComponentType(component)) if fields.type_ == Valid(shape) => component,
+            _ => {
+                return Err(
+                    label.error(format!("does not hold numbers of the type {}", format!("{shape:?}").to_uppercase()))
+                );
+            }
+        };
+        let unit = match component {
+            DataType::I8 => Some(i8::MAX.into()),
+            DataType::U8 => Some(u8::MAX.into()),
+            DataType::I16 => Some(i16::MAX.into()),
+            DataType::U16 => Some(u16::MAX.into()),
+            DataType::U32 | DataType::F32 => None,
+        };
+        let (count, unit) = (fields.count.0 as usize, unit.filter(|_| fields.normalized));
+        Ok(Self { label: *label, count, component, bytes: ZEROS.into(), stride: 0, unit, sparse: FxHashMap::default() })
+    }
+
+    fn element(&self, index: usize) -> &[u8] {
+        self.sparse.get(&index).copied().unwrap_or_else(|| &self.bytes[index * self.stride..])
+    }
+
+    /// An element of a scalar accessor. `index` must be less than the count.
+    pub(super) fn integer(&self, index: usize) -> usize {
+        unsigned(self.element(index), self.component)
+    }
+
+    /// `WIDTH` must match the accessor's shape. It is `None` past the end.
+    pub(super) fn vector<const WIDTH: usize>(&self, index: usize) -> Option<[f32; WIDTH]> {
+        let element = (index < self.count).then(|| self.element(index))?;
+        let numbers: [f32; WIDTH] = std::array::from_fn(|place| match self.component {
+            DataType::I8 => i8::from_slice(&element[place..]).into(),
+            DataType::U8 => element[place].into(),
+            DataType::I16 => i16::from_slice(&element[2 * place..]).into(),
+            DataType::U16 => u16::from_slice(&element[2 * place..]).into(),
+            DataType::U32 => u32::from_slice(&element[4 * place..]) as f32,
+            DataType::F32 => f32::from_slice(&element[4 * place..]),
+        });
+        Some(self.unit.map_or(numbers, |unit| numbers.map(|number| (number / unit).max(-1.0))))
     }
 }
 
-fn whole_numbers((elements, component): (Vec<[u32; 1]>, Component), accessor: usize) -> Result<Vec<u32>, Flaw> {
-    match component {
-        Component::F32 => Err(Item::Accessor(accessor).flaw("has indices that are not whole numbers")),
-        _ => Ok(elements.into_flattened()),
+fn unsigned(bytes: &[u8], component: DataType) -> usize {
+    match component.size() {
+        1 => bytes[0].into(),
+        2 => u16::from_slice(bytes).into(),
+        _ => u32::from_slice(bytes) as usize,
+    }
+}
+
+/// The bytes of `count` elements in a view, each of `size` bytes, and the stride from one to the next.
+fn slice<'a>(
+    buffers: &'a Buffers,
+    view: Index<View>,
+    offset: u64,
+    count: usize,
+    size: usize,
+    accessor: Label,
+) -> Result<(&'a [u8], usize), Error> {
+    let (bytes, stride) = buffers.view(view, accessor)?;
+    let stride = stride.max(size);
+    let length = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
+    match bytes.get(offset as usize..).and_then(|rest| rest.get(..length)) {
+        Some(bytes) => Ok((bytes, stride)),
+        None => Err(accessor.error(format_args!("has {count} elements, which do not fit in buffer view {view}"))),
     }
 }

@@ -1,135 +1,93 @@
-//! The bytes of a glTF file's buffers. Most of a large one may be textures, so only what is asked for is read.
+//! The bytes of a glTF file's buffers and buffer views.
 
 use std::borrow::Cow;
-use std::collections::VecDeque;
-use std::fs::File;
-use std::ops::Range;
-use std::path::Path;
+use std::cell::OnceCell;
+use std::path::{Path, PathBuf};
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD_NO_PAD;
-use rustc_hash::{FxHashMap, FxHashSet};
+use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
+use gltf::json::buffer::View;
+use gltf::json::{Buffer, Index};
+use percent_encoding::percent_decode_str;
 
-use super::container::Container;
-use super::document::{Document, Flaw, Item};
-use super::extensions::refuse_compression;
-use crate::common::files::limits::MAX_GLB_BYTES;
-use crate::common::files::{Fault, disk};
+use super::document::{Document, Error, Label};
+use super::meshopt;
 
-/// A system lets a process have only some hundreds.
-const MOST_OPEN_FILES: usize = 32;
-
-pub(super) enum Data {
-    InMemory(Vec<u8>),
-    InFile(File, Range<u64>),
-    /// Without its padding.
-    Base64InFile(File, Range<u64>),
-}
-
-impl Data {
-    pub(super) fn of_base64(text: &str) -> Result<Self, Fault> {
-        decode(text.trim_end_matches('=').as_bytes()).map(Self::InMemory)
-    }
-
-    /// The file may take `limit` bytes.
-    pub(super) fn open(path: &Path, limit: u64) -> Result<Self, Fault> {
-        let (mut file, length) = disk::open_within(path, limit)?;
-        disk::read_beginning(&mut file).map(|_| Self::InFile(file, 0..length))
-    }
-
-    pub(super) fn len(&self) -> usize {
-        match self {
-            Self::InMemory(bytes) => bytes.len(),
-            Self::InFile(_, bytes) => (bytes.end - bytes.start) as usize,
-            Self::Base64InFile(_, letters) => (letters.end - letters.start) as usize * 3 / 4,
-        }
-    }
-
-    /// The range must be within its length.
-    pub(super) fn read(&self, range: Range<usize>) -> Result<Cow<'_, [u8]>, Fault> {
-        let [first, end] = [range.start, range.end].map(|place| place as u64);
-        match self {
-            Self::InMemory(bytes) => Ok(bytes[range].into()),
-            Self::InFile(file, bytes) => disk::read_part(file, bytes.start + first..bytes.start + end).map(Cow::from),
-            Self::Base64InFile(file, letters) => {
-                // Every four letters hold three bytes.
-                let needed = letters.start + first / 3 * 4..letters.end.min(letters.start + end.div_ceil(3) * 4);
-                let bytes = decode(&disk::read_part(file, needed)?)?;
-                Ok(bytes[range.start % 3..][..range.len()].to_vec().into())
-            }
-        }
-    }
-}
-
-fn decode(base64: &[u8]) -> Result<Vec<u8>, Fault> {
-    STANDARD_NO_PAD.decode(base64).map_err(|error| Fault::new(format!("is not valid base64: {error}")))
-}
-
-/// A buffer view that is known to lie within its buffer.
-pub(super) struct View<'a> {
-    item: Item,
-    data: &'a Data,
-    start: usize,
-    pub(super) length: usize,
-}
-
-impl<'a> View<'a> {
-    /// The range must be within its length.
-    pub(super) fn read(&self, range: Range<usize>) -> Result<Cow<'a, [u8]>, Flaw> {
-        self.data.read(self.start + range.start..self.start + range.end).map_err(|fault| self.item.flaw(fault.cause()))
-    }
-}
+/// Reads a file that the model names, or says which file could not be read and why.
+pub(super) type ReadFile<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
 
 pub(super) struct Buffers<'a> {
-    document: &'a Document,
-    container: &'a Container<'a>,
-    /// Each is opened when it is first needed, so one that holds only textures may be missing.
-    opened: FxHashMap<usize, Data>,
-    /// Those of them that keep a file open, the oldest first.
-    in_files: VecDeque<usize>,
-    /// Those that have ever been opened.
-    counted: FxHashSet<usize>,
-    /// How many bytes the others may come to.
-    room: u64,
+    pub(super) document: &'a Document<'a>,
+    binary: Option<&'a [u8]>,
+    read_file: ReadFile<'a>,
+    /// Each buffer is loaded when it is first needed, so one that holds only textures may be missing.
+    loaded: Vec<OnceCell<Result<Cow<'a, [u8]>, Error>>>,
+    /// The contents of the compressed views, by view.
+    decompressed: Vec<OnceCell<Result<Vec<u8>, Error>>>,
 }
 
 impl<'a> Buffers<'a> {
-    pub(super) fn new(document: &'a Document, container: &'a Container) -> Self {
-        let (opened, in_files, counted) = Default::default();
-        Self { document, container, opened, in_files, counted, room: MAX_GLB_BYTES }
+    /// `binary` is a GLB file's own buffer.
+    pub(super) fn new(document: &'a Document, binary: Option<&'a [u8]>, read_file: ReadFile<'a>) -> Self {
+        let loaded = vec![OnceCell::new(); document.count::<Buffer>()];
+        Self { document, binary, read_file, loaded, decompressed: vec![OnceCell::new(); document.count::<View>()] }
     }
 
-    fn open(&mut self, index: usize, uri: Option<&str>) -> Result<(), Flaw> {
-        let is_new = !self.counted.contains(&index);
-        let data = self.container.buffer(index, uri, if is_new { self.room } else { MAX_GLB_BYTES })?;
-        if is_new {
-            self.counted.insert(index);
-            self.room = self.room.saturating_sub(data.len() as u64);
-        }
-        if !matches!(data, Data::InMemory(_)) {
-            self.in_files.push_back(index);
-        }
-        for oldest in self.in_files.drain(..self.in_files.len().saturating_sub(MOST_OPEN_FILES)) {
-            self.opened.remove(&oldest);
-        }
-        self.opened.insert(index, data);
-        Ok(())
+    /// A view's bytes, and its stride, which is 0 if it has none. `user` is the item that refers to the view.
+    pub(super) fn view(&self, index: Index<View>, user: Label) -> Result<(&[u8], usize), Error> {
+        let view = self.document.get(index, user)?;
+        let View { buffer, byte_offset, byte_length, byte_stride, .. } = view.fields;
+        let bytes =
+            self.slice(buffer, byte_offset.unwrap_or_default().0, byte_length.0, view.label).or_else(|error| {
+                // A compressed view points at a plain copy, which is usually left out of the file.
+                let extensions = view.other("extensions");
+                let compression = meshopt::EXTENSIONS.iter().find_map(|name| extensions.get(name)).ok_or(error)?;
+                let decode = || meshopt::decode(compression, self, view.label);
+                self.decompressed[index.value()].get_or_init(decode).as_deref().map_err(Error::clone)
+            })?;
+        Ok((bytes, byte_stride.unwrap_or_default().0))
     }
 
-    /// `user` is the item that refers to it.
-    pub(super) fn view(&mut self, index: usize, user: Item) -> Result<View<'_>, Flaw> {
-        let item = Item::View(index);
-        let view = item.among(&self.document.buffer_views, user)?;
-        let buffer = Item::Buffer(view.buffer).among(&self.document.buffers, item)?;
-        if !self.opened.contains_key(&view.buffer) {
-            // A compressed view may point at a plain copy that is not really there.
-            self.open(view.buffer, buffer.uri.as_deref())
-                .or_else(|flaw| refuse_compression(view.extensions.keys(), item).and(Err(flaw)))?;
-        }
-        let data = &self.opened[&view.buffer];
-        if view.byte_offset.saturating_add(view.byte_length) > data.len() {
-            return Err(item.flaw(format_args!("runs past the end of its buffer, which has {} bytes", data.len())));
-        }
-        Ok(View { item, data, start: view.byte_offset, length: view.byte_length })
+    /// The part of a buffer that a view covers.
+    pub(super) fn slice(&self, index: Index<Buffer>, offset: u64, length: u64, view: Label) -> Result<&[u8], Error> {
+        let Some(cell) = self.loaded.get(index.value()) else {
+            return Err(view.error(format_args!("uses buffer {index}, but there are only {}", self.loaded.len())));
+        };
+        let bytes = cell.get_or_init(|| self.load(index, view)).as_deref().map_err(Error::clone)?;
+        let slice = bytes.get(offset as usize..).and_then(|rest| rest.get(..length as usize));
+        slice
+            .ok_or_else(|| view.error(format_args!("runs past the end of its buffer, which has {} bytes", bytes.len())))
     }
+
+    fn load(&self, index: Index<Buffer>, view: Label) -> Result<Cow<'a, [u8]>, Error> {
+        let buffer = self.document.get(index, view)?;
+        let Some(uri) = &buffer.fields.uri else {
+            let binary = self.binary.filter(|_| index.value() == 0);
+            return binary.map(Cow::from).ok_or_else(|| buffer.label.error("has no data"));
+        };
+        let bytes = self.read_uri(uri).map_err(|problem| buffer.label.error(problem))?;
+        self.document.spend(bytes.len() as u64, buffer.label)?;
+        Ok(bytes.into())
+    }
+
+    /// The bytes that a URI holds or names. An error reads on from the name of the buffer.
+    pub(super) fn read_uri(&self, uri: &str) -> Result<Vec<u8>, String> {
+        if let Some(path) = file_path(uri) {
+            return (self.read_file)(&path).map_err(|error| format!("is in {error}"));
+        }
+        let (header, data) = uri.split_once(',').unwrap_or_default();
+        let data = Cow::from(percent_decode_str(data));
+        let padding = data.iter().rev().take_while(|&&byte| byte == b'=').count();
+        match BASE64_STANDARD_NO_PAD.decode(&data[..data.len() - padding]) {
+            Ok(bytes) => Ok(bytes),
+            // Unless it says "base64", a data URI holds the bytes themselves.
+            Err(_) if !header.to_ascii_lowercase().contains("base64") => Ok(data.into_owned()),
+            Err(error) => Err(format!("is not valid base64: {error}")),
+        }
+    }
+}
+
+/// The file that a URI names, unless it is a data URI.
+pub(super) fn file_path(uri: &str) -> Option<PathBuf> {
+    let is_data = uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"));
+    (!is_data).then(|| percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/").into())
 }

@@ -1,138 +1,75 @@
-//! A `.gltf` or `.glb` file: its JSON, and the buffers that it has or names.
+//! Finds the JSON and the binary chunk in a `.gltf` or `.glb` file.
 
-use std::fs::File;
-use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::borrow::Cow;
 
-use super::buffers::Data;
-use super::document::{Document, Flaw, Header, Item};
-use super::embedded::JsonInFile;
-use crate::common::files::{Bytes, Fault, disk, limits};
+use super::document::Error;
+use crate::common::files::{Bytes, Fault};
+use crate::formats::text;
 
-/// Each takes a hundred bytes or so of memory, however few it has in the file.
-const MAX_OBJECTS: usize = 300_000;
-
-/// Where a GLB file's JSON begins.
-const GLB_JSON: u64 = 20;
+/// The byte at which a GLB file's JSON begins, after the file's header and the chunk's.
+const GLB_JSON_START: usize = 20;
 
 pub(super) struct Container<'a> {
-    path: &'a Path,
-    file: File,
-    json: JsonInFile,
-    /// In a GLB file, the bytes of its own buffer.
-    blob: Option<Range<u64>>,
+    pub(super) json: Cow<'a, str>,
+    /// A GLB file's own buffer.
+    pub(super) binary: Option<&'a [u8]>,
+    is_glb: bool,
 }
 
 impl<'a> Container<'a> {
-    pub(super) fn open(path: &'a Path) -> Result<Self, Fault> {
-        let (mut file, length) = disk::open(path)?;
-        let header = disk::read_beginning(&mut file)?;
-        let mut header = Bytes::new(&header);
-        if header.take(4).ok() != Some(b"glTF") {
-            return Ok(Self { path, json: JsonInFile::survey(&file, 0..length)?, file, blob: None });
+    /// `gltf::Glb` is not used, since it refuses chunks of unknown kinds and does not say which byte is at fault.
+    pub(super) fn parse(file: &'a [u8]) -> Result<Self, Fault> {
+        if !file.starts_with(b"glTF") {
+            return Ok(Self { json: json_text(file), binary: None, is_glb: false });
         }
-        let version = header.u32()?;
+        let mut bytes = Bytes::new(file);
+        let (_magic, version) = (bytes.u32()?, bytes.u32()?);
         if version != 2 {
-            return Err(header.fault(format_args!("this is GLB version {version}, but only version 2 can be read")));
+            return Err(bytes.fault(format_args!("this is GLB version {version}, but only version 2 can be read")));
         }
-        let stated = u64::from(header.u32()?);
-        if !(GLB_JSON..=length).contains(&stated) {
-            return Err(header.fault(format_args!(
-                "the file is cut short or corrupt: it has {length} bytes, but its header says {stated}"
-            )));
+        let (stated, length) = (bytes.u32()? as usize, file.len());
+        if !(GLB_JSON_START..=length).contains(&stated) {
+            let cause =
+                format!("the file is cut short or corrupt: it has {length} bytes, but its header says {stated}");
+            return Err(bytes.fault(cause));
         }
-        let json = chunk(header.take(8)?, b"JSON", GLB_JSON, stated)?;
-        let next = disk::read_part(&file, json.end..stated.min(json.end + 8))?;
-        let blob = if next.ends_with(b"BIN\0") { chunk(&next, b"BIN\0", json.end + 8, stated)? } else { 0..0 };
-        Ok(Self { path, json: JsonInFile::survey(&file, json)?, file, blob: Some(blob) })
+        let json =
+            chunk(&mut bytes, b"JSON")?.ok_or_else(|| bytes.fault("the file is corrupt: it has no JSON chunk"))?;
+        let binary = if bytes.position() + 8 <= stated { chunk(&mut bytes, b"BIN\0")? } else { None };
+        Ok(Self { json: json_text(json), binary, is_glb: true })
     }
 
-    /// It is read anew each time, to leave the memory to the vertices.
-    pub(super) fn json(&self) -> Result<String, Fault> {
-        self.json.text(&self.file)
-    }
-
-    pub(super) fn document(&self) -> Result<Document, Fault> {
-        let json = self.json()?;
-        limits::check(object_count(json.as_bytes()), MAX_OBJECTS, "objects in the JSON")?;
-        let document = serde_json::from_str::<Document>(&json);
-        // Another version may not parse at all, and then its number explains more than the first odd field does.
-        let header = document.is_err().then(|| serde_json::from_str::<Header>(&json).ok()).flatten();
-        if let Some(asset) =
-            document.as_ref().ok().map(|document| &document.asset).or(header.as_ref().map(|header| &header.asset))
-        {
-            let needed = asset.min_version.as_ref().filter(|&version| version != "2.0");
-            if let Some(version) = Some(&asset.version).filter(|version| !version.starts_with("2.")).or(needed) {
-                let cause = format!("this is glTF {version:?}, but only version 2.0 can be read");
-                return Err(self.place(Fault::new(cause), &json, json.find("\"asset\"")));
-            }
+    /// Gives an error its line, or in a GLB file its byte.
+    pub(super) fn locate(&self, Error { offset, cause }: Error) -> Fault {
+        if self.is_glb {
+            return Fault::new(cause).at_byte(GLB_JSON_START + offset);
         }
-        document.map_err(|error| self.invalid(&json, &error))
-    }
-
-    fn invalid(&self, json: &str, error: &serde_json::Error) -> Fault {
-        let (line, column) = (error.line(), error.column());
-        let start: usize = json.split_inclusive('\n').take(line.saturating_sub(1)).map(str::len).sum();
-        let column_in_file = self.json.length_in_file(json, start..start + column);
-        let cause = format!("not valid glTF: {error}")
-            .replace(&format!("line {line} column {column}"), &format!("line {line} column {column_in_file}"));
-        self.place(Fault::new(cause), json, Some(start + column.saturating_sub(1)))
-    }
-
-    pub(super) fn fault(&self, flaw: Flaw) -> Fault {
-        let json = self.json().unwrap_or_default();
-        self.place(Fault::new(flaw.cause), &json, flaw.item.offset_in(&json))
-    }
-
-    fn place(&self, fault: Fault, json: &str, offset: Option<usize>) -> Fault {
-        match offset {
-            Some(offset) if self.blob.is_some() => {
-                fault.at_byte(GLB_JSON as usize + self.json.length_in_file(json, 0..offset))
-            }
-            Some(offset) => fault.on_line(1 + json.bytes().take(offset).filter(|&byte| byte == b'\n').count()),
-            None => fault,
-        }
-    }
-
-    /// `room` is how many bytes the buffers may still take.
-    pub(super) fn buffer(&self, index: usize, uri: Option<&str>, room: u64) -> Result<Data, Flaw> {
-        let item = Item::Buffer(index);
-        let own_file = || self.file.try_clone().map_err(disk::unreadable);
-        let data = match (uri, &self.blob) {
-            (None, Some(blob)) if index == 0 && !blob.is_empty() => {
-                own_file().map(|file| Data::InFile(file, blob.clone()))
-            }
-            (None, _) => Err(Fault::new("has no data")),
-            (Some(uri), _) if uri.starts_with("data:") => {
-                let base64 = uri.split_once(',').unwrap_or_default().1;
-                match self.json.letters(base64) {
-                    Some(letters) => own_file().map(|file| Data::Base64InFile(file, letters)),
-                    None => Data::of_base64(base64),
-                }
-            }
-            (Some(uri), _) => {
-                let path = self.file(uri);
-                Data::open(&path, room).map_err(|fault| Fault::new(format!("is in {}", fault.in_file(&path))))
-            }
-        };
-        data.map_err(|fault| item.flaw(fault.cause()))
-    }
-
-    pub(super) fn file(&self, uri: &str) -> PathBuf {
-        disk::folder(self.path).join(percent_encoding::percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/"))
+        Fault::new(cause).on_line(1 + self.json.bytes().take(offset).filter(|&byte| byte == b'\n').count())
     }
 }
 
-/// The parser takes a list within a list for an object too.
-fn object_count(json: &[u8]) -> usize {
-    let is_object = |&at: &usize| json[at] == b'{' || matches!(json[..at].trim_ascii_end(), [.., b'[' | b',']);
-    memchr::memchr2_iter(b'{', b'[', json).filter(is_object).count()
+/// The data of the next chunk, if it is of this kind.
+fn chunk<'a>(bytes: &mut Bytes<'a>, kind: &[u8]) -> Result<Option<&'a [u8]>, Fault> {
+    let length = bytes.u32()? as usize;
+    (bytes.take(4)? == kind).then(|| bytes.take(length)).transpose()
 }
 
-/// The bytes of the chunk that has this header, and whose data begins at `start`.
-fn chunk(header: &[u8], kind: &[u8; 4], start: u64, file_length: u64) -> Result<Range<u64>, Fault> {
-    let length = header.strip_suffix(kind).and_then(|length| length.try_into().ok()).map(u32::from_le_bytes);
-    let bytes = length.map(|length| start..start + u64::from(length)).filter(|bytes| bytes.end <= file_length);
-    let corrupt = || Fault::new("the file is cut short or corrupt: this chunk is of the wrong kind, or does not fit");
-    bytes.ok_or_else(|| corrupt().at_byte(start as usize - 8))
+/// Drops the padding, byte-order marks and no-break spaces that exporters and editors leave around JSON's values.
+/// Strings are left alone, since a file's name may have a no-break space.
+fn json_text(bytes: &[u8]) -> Cow<'_, str> {
+    let padding: [char; 2] = ['\0', '\u{1a}'];
+    let strays = ['\u{feff}', '\u{a0}'];
+    let Ok(json) = str::from_utf8(bytes).map(|json| json.trim_end_matches(padding)) else {
+        return text::decode(bytes.to_vec()).trim_end_matches(padding).to_owned().into();
+    };
+    if json.is_ascii() || !json.contains(strays) {
+        return json.into();
+    }
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    let is_kept = |symbol: &char| {
+        is_in_string ^= *symbol == '"' && !is_escaped;
+        is_escaped = *symbol == '\\' && !is_escaped;
+        is_in_string || !strays.contains(symbol)
+    };
+    json.chars().filter(is_kept).collect()
 }

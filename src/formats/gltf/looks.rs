@@ -1,21 +1,27 @@
 //! What a glTF file's triangles look like. This is for the sandbox alone, and is no part of the library's interface.
 //!
-//! It is read apart from the geometry, so a bake never pays for it, and nothing that is wrong here can stop one.
+//! The looks are read apart from the geometry, so a bake never pays for them, and no fault in them can stop a bake.
 
 use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3, Vec4};
+use gltf::accessor::Dimensions;
+use gltf::json::Index;
+use gltf::json::mesh::Semantic;
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
 use serde_json::Value;
 
-use super::accessors::Accessors;
+use super::accessors::Elements;
+use super::buffers::{Buffers, file_path};
 use super::container::Container;
-use super::document::{Document, Item, Primitive};
-use super::nodes::placed_meshes;
-use super::primitives::Topology;
-use crate::common::files::disk::extension;
+use super::document::{Document, Label};
+use super::primitives::Primitive;
+use super::{read_beside, triangles};
+use crate::common::files::disk;
 
-/// Images past this many bytes in all are left out.
-const MOST_IMAGE_BYTES: usize = 512 << 20;
+/// Once a file's encoded images take this many bytes, the rest are left out.
+const MAX_IMAGE_BYTES: usize = 512 << 20;
 
 /// The materials of a glTF file, and which triangles have each.
 pub struct Looks {
@@ -43,100 +49,64 @@ pub struct Face {
 impl Looks {
     /// `None` unless the file is glTF, and still has this many triangles.
     pub fn load(path: &Path, triangles: usize) -> Option<Self> {
-        ["gltf", "glb"].contains(&&*extension(path)).then_some(())?;
-        let container = Container::open(path).ok()?;
-        let (document, json) = (container.document().ok()?, serde_json::from_str(&container.json().ok()?).ok()?);
-        let accessors = Accessors::new(&document, &container);
-        let mut reader = Reader { container: &container, document: &document, json: &json, accessors };
-        let faces = reader.faces(triangles)?;
+        ["gltf", "glb"].contains(&&*disk::extension(path)).then_some(())?;
+        let (bytes, read_file) = (disk::read_file(path).ok()?, |name: &Path| read_beside(path, name));
+        let container = Container::parse(&bytes).ok()?;
+        let document = Document::parse(&container.json).ok()?;
+        let buffers = Buffers::new(&document, container.binary, &read_file);
+        let json: Value = serde_json::from_str(&container.json).ok()?;
+
+        let mut primitives = FxHashMap::default();
+        let face = |primitive: &_, vertices, _| {
+            let Primitive { item, .. } = primitive;
+            primitives.entry(item.label).or_insert_with(|| PrimitiveLooks::new(primitive, &json)).face(vertices)
+        };
+        let (faces, _) = triangles::collect(&buffers, face).ok().filter(|(faces, _)| faces.len() == triangles)?;
+
         let items = |list: &str| json[list].as_array().into_iter().flatten();
-        let mut room = MOST_IMAGE_BYTES;
-        let images =
-            items("images").map(|image| reader.image(image, room).inspect(|bytes| room -= bytes.len())).collect();
-        let uris = items("buffers").chain(items("images")).filter_map(|item| item["uri"].as_str());
-        let files = uris.filter(|uri| !uri.starts_with("data:")).map(|uri| container.file(uri)).collect();
+        let mut total_bytes = 0;
+        let read_image = |image: &Value| {
+            let bytes = match image["uri"].as_str() {
+                _ if total_bytes > MAX_IMAGE_BYTES => return None,
+                Some(uri) => buffers.read_uri(uri).ok()?,
+                None => buffers.view(Index::deserialize(&image["bufferView"]).ok()?, Label::default()).ok()?.0.to_vec(),
+            };
+            total_bytes += bytes.len();
+            Some(bytes)
+        };
+        let images = items("images").map(read_image).collect();
+        let files = items("buffers").chain(items("images")).filter_map(|item| file_path(item["uri"].as_str()?));
+        let files = files.map(|name| disk::folder(path).join(name)).collect();
         Some(Self { faces, json, images, files })
     }
 }
 
-struct Reader<'a> {
-    container: &'a Container<'a>,
-    document: &'a Document,
-    json: &'a Value,
-    accessors: Accessors<'a>,
+/// A primitive's material, and those of its attributes that can be read.
+struct PrimitiveLooks<'a> {
+    material: Option<usize>,
+    uvs: Option<Elements<'a>>,
+    rgba: Option<Elements<'a>>,
+    rgb: Option<Elements<'a>>,
 }
 
-fn index(value: &Value) -> Option<usize> {
-    value.as_u64()?.try_into().ok()
-}
-
-impl Reader<'_> {
-    /// In the order of the level's triangles.
-    fn faces(&mut self, count: usize) -> Option<Vec<Face>> {
-        let (mut faces, mut meshes) = (Vec::new(), vec![None; self.document.meshes.len()]);
-        for node in placed_meshes(self.document).ok()? {
-            let own: &Vec<Face> = meshes[node.mesh].get_or_insert_with(|| self.mesh(node.mesh));
-            if own.is_empty() {
-                continue;
-            }
-            for transform in node.transforms(self.document, &mut self.accessors).ok()? {
-                let is_mirrored = transform.matrix3.determinant() < 0.0;
-                faces.extend(own.iter().map(|&face| if is_mirrored { face.reversed() } else { face }));
-                (faces.len() <= count).then_some(())?;
-            }
-        }
-        (faces.len() == count).then_some(faces)
+impl<'a> PrimitiveLooks<'a> {
+    fn new(primitive: &Primitive<'a>, json: &Value) -> Self {
+        let material = usize::deserialize(primitive.item.other("material")).ok();
+        let texture = material.map(|index| &json["materials"][index]["pbrMetallicRoughness"]["baseColorTexture"]);
+        let uv_set = texture.and_then(|texture| u32::deserialize(&texture["texCoord"]).ok()).unwrap_or(0);
+        let read = |semantic, shape| primitive.attribute(semantic, shape).ok().flatten();
+        let [rgba, rgb] = [Dimensions::Vec4, Dimensions::Vec3].map(|shape| read(Semantic::Colors(0), shape));
+        Self { material, uvs: read(Semantic::TexCoords(uv_set), Dimensions::Vec2), rgba, rgb }
     }
 
-    fn mesh(&mut self, mesh: usize) -> Vec<Face> {
-        let (json, primitives) = (&self.json["meshes"][mesh]["primitives"], &self.document.meshes[mesh].primitives);
-        let faces = |(number, primitive)| self.primitive(primitive, &json[number], Item::Mesh(mesh));
-        primitives.iter().enumerate().filter_map(faces).flatten().collect()
-    }
-
-    fn primitive(&mut self, primitive: &Primitive, json: &Value, mesh: Item) -> Option<Vec<Face>> {
-        let (topology, positions) = Topology::of(primitive, mesh).ok()??;
-        let order = match primitive.indices {
-            Some(indices) => self.accessors.indices(indices, mesh).ok()?,
-            None => (0..self.accessors.vectors::<3>(positions, mesh).ok()?.len() as u32).collect(),
+    fn face(&self, vertices: [usize; 3]) -> Face {
+        let uv = |vertex| self.uvs.as_ref().and_then(|uvs| uvs.vector(vertex)).map_or(Vec2::ZERO, Vec2::from);
+        let colours = match (&self.rgba, &self.rgb) {
+            (Some(rgba), _) => Some(vertices.map(|vertex| rgba.vector(vertex).map_or(Vec4::ONE, Vec4::from))),
+            (_, Some(rgb)) => Some(vertices.map(|vertex| rgb.vector(vertex).map_or(Vec3::ONE, Vec3::from).extend(1.0))),
+            (None, None) => None,
         };
-        let material = index(&json["material"]);
-        let uv_set = material.and_then(|material| {
-            index(&self.json["materials"][material]["pbrMetallicRoughness"]["baseColorTexture"]["texCoord"])
-        });
-        let uvs =
-            self.attribute(json, &format!("TEXCOORD_{}", uv_set.unwrap_or(0)), mesh, Vec2::from).unwrap_or_default();
-        let colours = self.attribute(json, "COLOR_0", mesh, Vec4::from_array);
-        let colours =
-            colours.or_else(|| self.attribute(json, "COLOR_0", mesh, |rgb| Vec3::from_array(rgb).extend(1.0)));
-        let face = |number| {
-            let vertices = topology.corners(number).map(|corner| order[corner] as usize);
-            let colours =
-                colours.as_ref().map(|colours| vertices.map(|vertex| *colours.get(vertex).unwrap_or(&Vec4::ONE)));
-            Face { material, uvs: vertices.map(|vertex| *uvs.get(vertex).unwrap_or(&Vec2::ZERO)), colours }
-        };
-        Some((0..topology.triangle_count(order.len())).map(face).collect())
-    }
-
-    fn attribute<const WIDTH: usize, T>(
-        &mut self,
-        primitive: &Value,
-        name: &str,
-        mesh: Item,
-        convert: fn([f32; WIDTH]) -> T,
-    ) -> Option<Vec<T>> {
-        let vectors = self.accessors.vectors(index(&primitive["attributes"][name])?, mesh).ok()?;
-        Some(vectors.into_iter().map(convert).collect())
-    }
-
-    fn image(&mut self, image: &Value, room: usize) -> Option<Vec<u8>> {
-        let Some(uri) = image["uri"].as_str() else {
-            let view = self.accessors.buffers.view(index(&image["bufferView"])?, Item::Scene(0)).ok()?;
-            return Some((view.length <= room).then(|| view.read(0..view.length))?.ok()?.into_owned());
-        };
-        // It is found just as a buffer is.
-        let data = self.container.buffer(0, Some(uri), room as u64).ok()?;
-        Some((data.len() <= room).then(|| data.read(0..data.len()))?.ok()?.into_owned())
+        Face { material: self.material, uvs: vertices.map(uv), colours }
     }
 }
 

@@ -1,115 +1,69 @@
-//! Reads the geometry of a glTF or GLB file's scene. Textures and materials are not needed, and may be missing or broken.
+//! Reads the geometry of a glTF or GLB file's scene. Materials and textures are not needed, and may be missing or broken.
+//!
+//! The `gltf` crate gives the schema. Its `Document` is not used: validating one refuses a file for a bad material or an
+//! unknown extension, and one that is not validated panics on a bad index. Instead, [`document`] parses and checks each
+//! item when the geometry needs it.
 
 mod accessors;
 mod buffers;
 mod container;
 mod document;
-mod embedded;
-mod extensions;
-mod held;
+mod draco;
 #[cfg(feature = "sandbox")]
 pub mod looks;
+mod meshopt;
 mod nodes;
 mod primitives;
+mod skins;
+mod triangles;
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
-use std::iter::repeat;
 use std::path::Path;
 
-use crate::common::files::Fault;
-use crate::common::files::limits::MAX_TRIANGLES;
-use crate::formats::intake::Sink;
-use crate::level::{are_finite, transformed};
-use accessors::Accessors;
+use super::Model;
+use crate::common::files::{Fault, disk};
+use buffers::{Buffers, ReadFile};
 use container::Container;
-use document::{Document, Flaw};
-use nodes::Placed;
-use primitives::{Mesh, Vertices};
+use document::Document;
 
-/// Returns warnings.
-pub(crate) fn read(path: &Path, sink: Sink) -> Result<Vec<String>, Fault> {
-    let container = Container::open(path)?;
-    let document = container.document()?;
-    if let Some(problem) = extensions::compression(document.extensions_required.iter()) {
-        return Err(Fault::new(format!("the geometry {problem}")));
-    }
-    let outcome = Contents::within_limits(&document)
-        .map_err(Stop::from)
-        .and_then(|contents| contents.hand_over(&container, sink).map(|()| contents.warnings()));
-    outcome.map_err(|stop| match stop {
-        Stop::Flaw(flaw) => container.fault(flaw),
-        Stop::Refusal(fault) => fault,
-    })
+/// The extensions that bear on geometry, and are supported.
+const SUPPORTED_EXTENSIONS: [&str; 6] = [
+    "KHR_mesh_quantization",
+    nodes::INSTANCING,
+    nodes::VISIBILITY,
+    draco::EXTENSION,
+    meshopt::EXTENSIONS[0],
+    meshopt::EXTENSIONS[1],
+];
+
+/// An extension with one of these words in its name cannot change a triangle.
+const HARMLESS_WORDS: [&str; 8] = ["material", "texture", "light", "image", "technique", "animation", "audio", "xmp"];
+
+pub(crate) fn read(path: &Path) -> Result<Model, Fault> {
+    parse(&disk::read_file(path)?, &|name| read_beside(path, name))
 }
 
-/// Why the reading ended early. A flaw's place in the file is looked up only once the vertices are freed.
-enum Stop {
-    Flaw(Flaw),
-    Refusal(Fault),
+/// Reads a buffer or an image that a model names. Its path is relative to the model's folder.
+fn read_beside(model: &Path, name: &Path) -> Result<Vec<u8>, String> {
+    let path = disk::folder(model).join(name);
+    disk::read_file(&path).map_err(|fault| fault.in_file(&path).to_string())
 }
 
-impl From<Flaw> for Stop {
-    fn from(flaw: Flaw) -> Self {
-        Self::Flaw(flaw)
-    }
+fn parse(bytes: &[u8], read_file: ReadFile) -> Result<Model, Fault> {
+    let container = Container::parse(bytes)?;
+    let model = Document::parse(&container.json).and_then(|document| {
+        let buffers = Buffers::new(&document, container.binary, read_file);
+        let (triangles, mut warnings) = triangles::collect(&buffers, |_, _, corners| corners)?;
+        warnings.extend(unsupported_extensions(&document));
+        Ok(Model { triangles, warnings })
+    });
+    model.map_err(|error| container.locate(error))
 }
 
-/// What a file's scene holds, as far as the JSON says.
-struct Contents<'a> {
-    document: &'a Document,
-    placed: Vec<Placed<'a>>,
-    meshes: BTreeMap<usize, Mesh>,
-}
-
-impl<'a> Contents<'a> {
-    fn within_limits(document: &'a Document) -> Result<Self, Flaw> {
-        let (placed, mut meshes, mut total) = (nodes::placed_meshes(document)?, BTreeMap::new(), 0usize);
-        for node in &placed {
-            let mesh = match meshes.entry(node.mesh) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(entry) => entry.insert(Mesh::of(document, node.mesh)?),
-            };
-            total = total.saturating_add(mesh.triangle_count.saturating_mul(node.copies(document)?));
-            if total > MAX_TRIANGLES {
-                return Err(node
-                    .item
-                    .flaw(format_args!("takes the file past {MAX_TRIANGLES} triangles, which is the limit")));
-            }
-        }
-        Ok(Self { document, placed, meshes })
-    }
-
-    fn hand_over(&self, container: &Container, sink: Sink) -> Result<(), Stop> {
-        let (mut accessors, mut vertices) = (Accessors::new(self.document, container), Vertices::default());
-        let nodes = self.placed.iter().map(|node| (node, &self.meshes[&node.mesh].surfaces));
-        let nodes = nodes.filter(|(_, surfaces)| !surfaces.is_empty());
-        for (node, surfaces) in nodes.clone() {
-            if let copies @ 1.. = node.copies(self.document)? {
-                surfaces.iter().for_each(|surface| vertices.expect(surface, copies));
-            }
-        }
-        for (node, surfaces) in nodes {
-            let transforms = node.transforms(self.document, &mut accessors)?;
-            for (transform, surface) in transforms.flat_map(|transform| repeat(transform).zip(surfaces)) {
-                for batch in surface.batches() {
-                    let own = vertices.triangles(surface, batch, &mut accessors)?;
-                    let triangles: Vec<_> = transformed(own, transform).collect();
-                    if !are_finite(&triangles) {
-                        return Err(node.item.flaw("moves a vertex to where it is not a finite number").into());
-                    }
-                    sink(&triangles).map_err(Stop::Refusal)?;
-                }
-                vertices.release(surface);
-            }
-        }
-        Ok(())
-    }
-
-    fn warnings(&self) -> Vec<String> {
-        let skipped: usize = self.placed.iter().map(|node| self.meshes[&node.mesh].skipped).sum();
-        let skipped =
-            (skipped > 0).then(|| format!("skipped {skipped} primitives of lines or points, which have no area"));
-        skipped.into_iter().chain(extensions::doubts(&self.document.extensions_required)).collect()
-    }
+/// A warning about the required extensions that are ignored, but might bear on the geometry.
+fn unsupported_extensions(document: &Document) -> Option<String> {
+    let required: Vec<String> = serde_json::from_value(document.field("extensionsRequired")).ok()?;
+    let is_safe =
+        |name: &str| SUPPORTED_EXTENSIONS.contains(&name) || HARMLESS_WORDS.iter().any(|word| name.contains(word));
+    let unknown: Vec<&str> = required.iter().map(String::as_str).filter(|name| !is_safe(name)).collect();
+    (!unknown.is_empty()).then(|| format!("ignored the required extensions {}", unknown.join(", ")))
 }

@@ -1,62 +1,112 @@
 //! Walks a glTF scene's tree of nodes, and finds where each mesh stands.
 
-use glam::{Affine3A, Mat4, Quat, Vec3};
+use glam::{Affine3A, Mat4, Quat, Vec3, Vec4};
+use gltf::accessor::{DataType, Dimensions};
+use gltf::json::{Accessor, Index, Mesh, Node, Scene, Skin};
 use rustc_hash::FxHashSet;
+use serde::Deserialize;
 
-use super::accessors::Accessors;
-use super::document::{Attributes, Document, Flaw, Item, Node};
+use super::accessors::Elements;
+use super::buffers::Buffers;
+use super::document::{Document, Error, Label};
 
-/// The most copies that one node may place. Their transforms are all read at once.
-const MAX_COPIES: usize = 1_000_000;
+pub(super) const INSTANCING: &str = "EXT_mesh_gpu_instancing";
+pub(super) const VISIBILITY: &str = "KHR_node_visibility";
 
-/// A node that has a mesh.
-pub(super) struct Placed<'a> {
-    pub(super) item: Item,
-    pub(super) mesh: usize,
-    transform: Affine3A,
-    /// The accessors that place its copies, if it is instanced.
-    instances: Option<&'a Attributes>,
+/// The default scene, or else the first. In a file with no scenes, it has all the nodes.
+pub(super) struct SceneGraph {
+    /// The nodes that have meshes, in depth-first order.
+    pub(super) mesh_nodes: Vec<MeshNode>,
+    /// The world transform of each node that is in the scene, by node.
+    pub(super) transforms: Vec<Option<Affine3A>>,
+    pub(super) hidden_meshes: usize,
 }
 
-/// Those of the default scene, or of the first. In a file with no scenes, all of them.
-pub(super) fn placed_meshes(document: &Document) -> Result<Vec<Placed<'_>>, Flaw> {
-    let (nodes, has_scenes) = (&document.nodes, document.scene.is_some() || !document.scenes.is_empty());
-    let scene = Item::Scene(document.scene.unwrap_or(0));
-    let tops: Vec<usize> = if has_scenes {
-        scene.among(&document.scenes, Item::Scene(0))?.nodes.clone()
-    } else {
-        let children: FxHashSet<_> = nodes.iter().flat_map(|node| &node.children).collect();
-        (0..nodes.len()).filter(|node| !children.contains(node)).collect()
-    };
-    let (mut placed, mut visited) = (Vec::new(), vec![false; nodes.len()]);
-    let mut pending: Vec<_> = tops.into_iter().rev().map(|node| (node, scene, Affine3A::IDENTITY)).collect();
-    while let Some((index, parent, outer)) = pending.pop() {
-        let item = Item::Node(index);
-        let node = item.among(nodes, parent)?;
-        if std::mem::replace(&mut visited[index], true) {
-            return Err(item.flaw("is its own ancestor, or has two parents"));
+pub(super) struct MeshNode {
+    pub(super) label: Label,
+    pub(super) mesh: Index<Mesh>,
+    pub(super) skin: Option<Index<Skin>>,
+    transform: Affine3A,
+    instancing: Instancing,
+}
+
+/// The accessors that place a node's instances. A node that has none is a single instance.
+#[derive(Default, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+struct Instancing {
+    translation: Option<Index<Accessor>>,
+    rotation: Option<Index<Accessor>>,
+    scale: Option<Index<Accessor>>,
+}
+
+impl SceneGraph {
+    pub(super) fn new(document: &Document) -> Result<Self, Error> {
+        let has_scenes = document.count::<Scene>() > 0 || !document.field("scene").is_null();
+        let (roots, scene) =
+            if has_scenes { scene_roots(document)? } else { (parentless(document)?, Label::default()) };
+        let mut graph =
+            Self { mesh_nodes: Vec::new(), transforms: vec![None; document.count::<Node>()], hidden_meshes: 0 };
+        let mut pending: Vec<_> =
+            roots.into_iter().rev().map(|root| (root, scene, Affine3A::IDENTITY, false)).collect();
+        while let Some((index, parent, parent_transform, is_parent_hidden)) = pending.pop() {
+            let node = document.get(index, parent)?;
+            let (label, transform) = (node.label, parent_transform * local_transform(&node.fields));
+            // Nodes that shared children could double the scene at every level.
+            if graph.transforms[index.value()].replace(transform).is_some() {
+                return Err(label.error("is its own ancestor, or has two parents"));
+            }
+            let extensions = node.other("extensions");
+            let is_hidden = is_parent_hidden || extensions[VISIBILITY]["visible"] == false;
+            let children = node.fields.children.iter().flatten().rev();
+            pending.extend(children.map(|&child| (child, label, transform, is_hidden)));
+
+            let Some(mesh) = node.fields.mesh else { continue };
+            if is_hidden {
+                graph.hidden_meshes += 1;
+                continue;
+            }
+            let instancing = Option::<Instancing>::deserialize(&extensions[INSTANCING]["attributes"]);
+            let instancing = instancing.map_err(|error| label.error(format_args!("has bad instances: {error}")))?;
+            let skin = Index::deserialize(node.other("skin")).ok();
+            // Only its joints move a skinned mesh.
+            let transform = if skin.is_some() { Affine3A::IDENTITY } else { transform };
+            graph.mesh_nodes.push(MeshNode {
+                label,
+                mesh,
+                skin,
+                transform,
+                instancing: instancing.unwrap_or_default(),
+            });
         }
-        if node.children.len() + pending.len() > nodes.len() {
-            return Err(item.flaw("has more children than there are nodes"));
+        if !has_scenes && let Some(unreached) = graph.transforms.iter().position(Option::is_none) {
+            let node = document.get(Index::<Node>::new(unreached as u32), scene)?;
+            return Err(node.label.error("is its own ancestor, or descends from a node that is"));
         }
-        let transform = outer * local_transform(node);
-        pending.extend(node.children.iter().rev().map(|&child| (child, item, transform)));
-        if let Some(mesh) = node.mesh {
-            Item::Mesh(mesh).among(&document.meshes, item)?;
-            let instances = node.extensions.instancing.as_ref().map(|instancing| &instancing.attributes);
-            placed.push(Placed { item, mesh, transform, instances });
-        }
+        Ok(graph)
     }
-    match visited.iter().position(|&is_visited| !is_visited && !has_scenes) {
-        Some(node) => Err(Item::Node(node).flaw("is its own ancestor, or descends from one that is")),
-        None => Ok(placed),
+}
+
+fn scene_roots(document: &Document) -> Result<(Vec<Index<Node>>, Label), Error> {
+    let index = Option::<Index<Scene>>::deserialize(document.field("scene"));
+    let index =
+        index.map_err(|error| Error { offset: 0, cause: format!("the default scene is not valid: {error}") })?;
+    let scene = document.get(index.unwrap_or(Index::new(0)), Label::default())?;
+    Ok((scene.fields.nodes, scene.label))
+}
+
+fn parentless(document: &Document) -> Result<Vec<Index<Node>>, Error> {
+    let nodes = (0..document.count::<Node>() as u32).map(Index::<Node>::new);
+    let mut children = FxHashSet::default();
+    for node in nodes.clone() {
+        children.extend(document.get(node, Label::default())?.fields.children.into_iter().flatten());
     }
+    Ok(nodes.filter(|node| !children.contains(node)).collect())
 }
 
 fn local_transform(node: &Node) -> Affine3A {
     match &node.matrix {
         Some(matrix) => Affine3A::from_mat4(Mat4::from_cols_array(matrix)),
-        None => compose(node.scale, node.rotation, Some(node.translation)),
+        None => compose(node.scale, node.rotation.map(|rotation| rotation.0), node.translation),
     }
 }
 
@@ -68,32 +118,28 @@ fn compose(scale: Option<[f32; 3]>, rotation: Option<[f32; 4]>, translation: Opt
     )
 }
 
-impl Placed<'_> {
-    pub(super) fn copies(&self, document: &Document) -> Result<usize, Flaw> {
-        let first = self.instances.and_then(|own| own.translation.or(own.rotation).or(own.scale));
-        first.map_or(Ok(1), |index| Ok(Item::Accessor(index).among(&document.accessors, self.item)?.count))
+impl MeshNode {
+    pub(super) fn instance_count(&self, document: &Document) -> Result<usize, Error> {
+        let Instancing { translation, rotation, scale } = self.instancing;
+        let Some(accessor) = translation.or(rotation).or(scale) else { return Ok(1) };
+        Ok(document.get(accessor, self.label)?.fields.count.0 as usize)
     }
 
-    /// One for each copy.
-    pub(super) fn transforms(
-        &self,
-        document: &Document,
-        accessors: &mut Accessors,
-    ) -> Result<impl Iterator<Item = Affine3A> + use<>, Flaw> {
-        let (transform, own) = (self.transform, self.instances);
-        let mut attributes = own.into_iter().flat_map(|own| [own.scale, own.translation, own.rotation]).flatten();
-        if attributes.any(|index| accessors.count(index) > MAX_COPIES) {
-            return Err(self.item.flaw(format_args!("has more than {MAX_COPIES} copies, which is the limit")));
-        }
-        let mut triples =
-            |index: Option<usize>| index.map_or(Ok(Vec::new()), |index| accessors.vectors(index, self.item));
-        let scales = triples(own.and_then(|own| own.scale))?;
-        let translations = triples(own.and_then(|own| own.translation))?;
-        let rotations =
-            own.and_then(|own| own.rotation).map_or(Ok(Vec::new()), |index| accessors.vectors(index, self.item))?;
-        Ok((0..self.copies(document)?).map(move |copy| {
-            transform
-                * compose(scales.get(copy).copied(), rotations.get(copy).copied(), translations.get(copy).copied())
+    /// The world transform of each instance.
+    pub(super) fn instances(&self, buffers: &Buffers) -> Result<impl Iterator<Item = Affine3A>, Error> {
+        let read =
+            |index: Option<_>, shape| index.map(|index| Elements::new(buffers, index, shape, self.label)).transpose();
+        let scales = read(self.instancing.scale, Dimensions::Vec3)?;
+        let rotations = read(self.instancing.rotation, Dimensions::Vec4)?;
+        let translations = read(self.instancing.translation, Dimensions::Vec3)?;
+        Ok((0..self.instance_count(buffers.document)?).map(move |instance| {
+            let [scale, translation] = [&scales, &translations].map(|elements| elements.as_ref()?.vector(instance));
+            let rotation = rotations.as_ref().and_then(|rotations| match rotations.component {
+                DataType::F32 => rotations.vector(instance),
+                // Rounding to integers changes a quaternion's length, which would distort the instance.
+                _ => Vec4::from(rotations.vector(instance)?).try_normalize().map(Into::into),
+            });
+            self.transform * compose(scale, rotation, translation)
         }))
     }
 }

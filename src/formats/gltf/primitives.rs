@@ -1,145 +1,109 @@
-//! The triangles of a glTF file's meshes, each in its own frame.
-
-use std::ops::Range;
+//! The triangles of a glTF mesh's primitives, in the mesh's own frame.
 
 use glam::Vec3;
+use gltf::accessor::{DataType, Dimensions};
+use gltf::json::mesh::{self, Mode, Semantic};
+use gltf::json::validation::Checked::{Invalid, Valid};
 
-use super::accessors::Accessors;
-use super::document::{Document, Flaw, Item, Primitive};
-use super::extensions::refuse_compression;
-use super::held::Held;
-use crate::formats::intake::BATCH;
+use super::accessors::Elements;
+use super::buffers::Buffers;
+use super::document::{Document, Error, Item};
+use super::draco::{self, DracoMesh};
 
-/// The indices of so few triangles are not worth going back to the file for, copy after copy.
-const FEW: usize = 256;
-
-/// How a primitive's vertices make triangles.
-#[derive(Clone, Copy)]
-pub(super) enum Topology {
-    List,
-    Strip,
-    Fan,
-}
-
-impl Topology {
-    /// With the accessor of the positions. It is `None` for lines and points.
-    pub(super) fn of(primitive: &Primitive, mesh: Item) -> Result<Option<(Self, usize)>, Flaw> {
-        let topology = match primitive.mode.unwrap_or(4) {
-            0..=3 => None,
-            4 => Some(Self::List),
-            5 => Some(Self::Strip),
-            6 => Some(Self::Fan),
-            mode => return Err(mesh.flaw(format_args!("has a primitive of the unknown mode {mode}"))),
-        };
-        Ok(topology.zip(primitive.attributes.position))
-    }
-
-    pub(super) fn triangle_count(self, vertices: usize) -> usize {
-        if let Self::List = self { vertices / 3 } else { vertices.saturating_sub(2) }
-    }
-
-    pub(super) fn corners(self, n: usize) -> [usize; 3] {
-        match self {
-            Self::List => [3 * n, 3 * n + 1, 3 * n + 2],
-            Self::Strip => [n, n + 1 + n % 2, n + 2 - n % 2],
-            Self::Fan => [n + 1, n + 2, 0],
+/// How many triangles a primitive's accessors claim. It is `None` for lines and points.
+pub(super) fn triangle_count(document: &Document, item: &Item<mesh::Primitive>) -> Result<Option<usize>, Error> {
+    let positions = item.fields.attributes.get(&Valid(Semantic::Positions));
+    let (mode, &positions) = match (item.fields.mode, positions) {
+        (Invalid, _) => return Err(item.label.error("has a primitive of an unknown mode")),
+        (Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)), Some(positions)) => {
+            (mode, positions)
         }
-    }
+        _ => return Ok(None),
+    };
+    let corners = document.get(item.fields.indices.unwrap_or(positions), item.label)?.fields.count.0 as usize;
+    Ok(Some(if mode == Mode::Triangles { corners / 3 } else { corners.saturating_sub(2) }))
 }
 
-/// A primitive that has triangles.
-pub(super) struct Surface {
-    mesh: Item,
-    topology: Topology,
-    positions: usize,
-    indices: Option<usize>,
-    /// The buffer view of its indices, if they are read anew for each batch and not held.
-    streamed_view: Option<usize>,
-    triangle_count: usize,
-}
-
-impl Surface {
-    /// The numbers of its triangles, some at a time.
-    pub(super) fn batches(&self) -> impl Iterator<Item = Range<usize>> {
-        (0..self.triangle_count).step_by(BATCH).map(|first| first..self.triangle_count.min(first + BATCH))
-    }
-}
-
-/// What a mesh holds, as far as the JSON says.
-#[derive(Default)]
-pub(super) struct Mesh {
-    pub(super) surfaces: Vec<Surface>,
+/// A primitive that has triangles, with its data at hand.
+pub(super) struct Primitive<'a> {
+    pub(super) item: Item<'a, mesh::Primitive>,
     pub(super) triangle_count: usize,
-    /// Primitives of lines or points.
-    pub(super) skipped: usize,
+    buffers: &'a Buffers<'a>,
+    draco: Option<DracoMesh>,
+    indices: Option<Elements<'a>>,
+    positions: Option<Elements<'a>>,
 }
 
-impl Mesh {
-    pub(super) fn of(document: &Document, index: usize) -> Result<Self, Flaw> {
-        let (item, mut mesh) = (Item::Mesh(index), Self::default());
-        for primitive in &document.meshes[index].primitives {
-            let Some((topology, positions)) = Topology::of(primitive, item)? else {
-                mesh.skipped += 1;
-                continue;
-            };
-            let indices = primitive.indices;
-            let counted = Item::Accessor(indices.unwrap_or(positions)).among(&document.accessors, item)?;
-            if counted.buffer_view.is_none() {
-                refuse_compression(primitive.extensions.keys(), item)?;
+impl<'a> Primitive<'a> {
+    /// `triangle_count` is how many triangles its accessors claim.
+    pub(super) fn load(
+        item: Item<'a, mesh::Primitive>,
+        triangle_count: usize,
+        buffers: &'a Buffers<'a>,
+    ) -> Result<Self, Error> {
+        let (label, indices) = (item.label, item.fields.indices);
+        let mut primitive = Self { item, triangle_count, buffers, draco: None, indices: None, positions: None };
+        if let Some(extension) = primitive.item.other("extensions").get(draco::EXTENSION)
+            && !primitive.has_plain_copy()
+        {
+            let mesh = DracoMesh::decode(extension, triangle_count, buffers, label)?;
+            (primitive.triangle_count, primitive.draco) = (mesh.triangle_count(), Some(mesh));
+        } else if let Some(accessor) = indices {
+            let indices = Elements::new(buffers, accessor, Dimensions::Scalar, label)?;
+            if indices.component == DataType::F32 {
+                return Err(indices.label.error("has indices that are not whole numbers"));
             }
-            if let triangle_count @ 1.. = topology.triangle_count(counted.count) {
-                let is_long_list = matches!(topology, Topology::List) && triangle_count > FEW;
-                let streamed_view = counted.buffer_view.filter(|_| is_long_list && counted.sparse.is_none());
-                mesh.triangle_count = mesh.triangle_count.saturating_add(triangle_count);
-                mesh.surfaces.push(Surface { mesh: item, topology, positions, indices, streamed_view, triangle_count });
+            primitive.indices = Some(indices);
+        }
+        primitive.positions = primitive.attribute(Semantic::Positions, Dimensions::Vec3)?;
+        Ok(primitive)
+    }
+
+    /// A compressed primitive may come with a plain copy, which has not lost any precision.
+    fn has_plain_copy(&self) -> bool {
+        let Item { fields, label, .. } = &self.item;
+        let mut accessors = fields.indices.iter().chain(fields.attributes.get(&Valid(Semantic::Positions)));
+        accessors.all(|&index| {
+            self.buffers.document.get(index, *label).is_ok_and(|accessor| accessor.fields.buffer_view.is_some())
+        })
+    }
+
+    /// One of the attributes of its vertices, if it has that one.
+    pub(super) fn attribute(&self, semantic: Semantic, shape: Dimensions) -> Result<Option<Elements<'a>>, Error> {
+        let (name, label) = (semantic.to_string(), self.item.label);
+        let Some(&index) = self.item.fields.attributes.get(&Valid(semantic)) else { return Ok(None) };
+        if let Some(mesh) = &self.draco {
+            // An attribute may be left out of the compressed mesh, and have a buffer view of its own.
+            let accessor = self.buffers.document.get(index, label)?;
+            if mesh.holds(&name) || accessor.fields.buffer_view.is_none() {
+                return Elements::from_draco(mesh, &name, &accessor, shape).map(Some);
             }
         }
-        Ok(mesh)
-    }
-}
-
-/// The elements of accessors, each from its first use to its last, since primitives and their copies share them.
-#[derive(Default)]
-pub(super) struct Vertices {
-    positions: Held<[f32; 3]>,
-    indices: Held<u32>,
-}
-
-impl Vertices {
-    /// Every use must be announced before any triangles are made.
-    pub(super) fn expect(&mut self, surface: &Surface, copies: usize) {
-        self.positions.expect(surface.positions, copies);
-        surface.indices.into_iter().for_each(|indices| self.indices.expect(indices, copies));
+        Elements::new(self.buffers, index, shape, label).map(Some)
     }
 
-    /// After one copy of a surface.
-    pub(super) fn release(&mut self, surface: &Surface) {
-        self.positions.release(surface.positions);
-        surface.indices.into_iter().for_each(|indices| self.indices.release(indices));
-    }
-
-    /// Those of one of a surface's batches.
-    pub(super) fn triangles(
-        &mut self,
-        &Surface { mesh, topology, positions, indices, streamed_view, .. }: &Surface,
-        batch: Range<usize>,
-        accessors: &mut Accessors,
-    ) -> Result<Vec<[Vec3; 3]>, Flaw> {
-        let vertices = self.positions.get(positions, accessors, |accessors| accessors.vectors(positions, mesh))?;
-        let Some(accessor) = indices else {
-            return Ok(batch.map(|n| topology.corners(n).map(|corner| vertices[corner].into())).collect());
+    /// The vertices at the corners of a triangle. `n` must be less than the count of triangles.
+    pub(super) fn triangle(&self, n: usize) -> [usize; 3] {
+        let corners = match (&self.draco, self.item.fields.mode) {
+            (Some(mesh), _) => return mesh.triangle(n),
+            (None, Valid(Mode::TriangleStrip)) => [n, n + 1 + n % 2, n + 2 - n % 2],
+            (None, Valid(Mode::TriangleFan)) => [n + 1, n + 2, 0],
+            (None, _) => [3 * n, 3 * n + 1, 3 * n + 2],
         };
-        let (order, numbers): (&[u32], _) = match streamed_view {
-            Some(view) => {
-                (&accessors.some_indices(accessor, view, 3 * batch.start..3 * batch.end, mesh)?, 0..batch.len())
+        self.indices.as_ref().map_or(corners, |indices| corners.map(|corner| indices.integer(corner)))
+    }
+
+    pub(super) fn position(&self, vertex: usize) -> Result<Vec3, Error> {
+        let Some(positions) = &self.positions else { return Err(self.item.label.error("has no positions")) };
+        match positions.vector(vertex).map(Vec3::from) {
+            Some(position) if position.is_finite() => Ok(position),
+            Some(_) => {
+                Err(positions.label.error(format_args!("has an element, {vertex}, that is not a finite number")))
             }
-            None => (self.indices.get(accessor, accessors, |accessors| accessors.indices(accessor, mesh))?, batch),
-        };
-        let corners = numbers.map(|number| topology.corners(number).map(|corner| order[corner] as usize));
-        let count = vertices.len();
-        if let Some(last) = corners.clone().flatten().max().filter(|&last| last >= count) {
-            return Err(Item::Accessor(accessor).flaw(format_args!("uses vertex {last}, but there are only {count}")));
+            None => {
+                let user = self.indices.as_ref().map_or(self.item.label, |indices| indices.label);
+                Err(user.error(format_args!("uses vertex {vertex}, but there are only {}", positions.count)))
+            }
         }
-        Ok(corners.map(|[a, b, c]| [vertices[a].into(), vertices[b].into(), vertices[c].into()]).collect())
     }
 }
