@@ -66,7 +66,7 @@ impl LoadOptions {
         }
     }
 
-    /// Only the bounds are in the file's coordinates.
+    /// Converts the bounds, which are the only setting that is in the file's coordinates.
     pub(crate) fn converted_settings(&self, settings: BakeSettings) -> BakeSettings {
         let Some(corners) = settings.bounds else { return settings };
         let [corner, opposite] = corners.map(|corner| self.transform().transform_point3(corner));

@@ -30,48 +30,51 @@ use crate::common::link::Link;
 use crate::common::settings::BakeSettings;
 use crate::common::zone::Zone;
 
-/// Geometry in metres with Y up, and whatever else its file had to say.
+/// A level's geometry, in metres with Y up, and everything else that its file describes.
+///
+/// A model file fills in only the parts. A scene can add annotations and NPCs. A grid, a navmesh or a baked world sets
+/// [`ready_made`](Self::ready_made).
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Level {
     /// The scene's title, or else the file's name.
     pub name: String,
-    /// The geometry that stays where it is.
+    /// The static geometry.
     pub parts: Vec<Part>,
-    /// For each of a scene's outermost objects, its parts.
+    /// For each of a scene's top-level objects, the range of its parts.
     pub objects: Vec<Range<usize>>,
-    /// What opens and shuts.
+    /// Obstacles that open and shut.
     pub doors: Vec<Door>,
-    /// What runs along tracks.
+    /// Obstacles that move along tracks.
     pub movers: Vec<Mover>,
-    /// Where the floor is not plain ground. Where two overlap, the later one holds.
+    /// The parts of the floor that have an area type. Where two zones overlap, the later one wins.
     pub zones: Vec<Zone>,
-    /// What areas cost here, where that is not as usual.
+    /// The level's own costs for area types.
     pub costs: Filter,
-    /// The time of day at first, if the scene has a clock.
+    /// The starting time of day, if the scene has a clock.
     pub clock: Option<Clock>,
-    /// Points that have names.
+    /// Named points.
     pub places: BTreeMap<String, Vec3>,
-    /// Who lives here.
+    /// The scene's characters.
     pub npcs: Vec<Npc>,
-    /// Ways that are not over the floor.
+    /// Off-mesh links, such as ladders and jumps.
     pub links: Vec<Link>,
-    /// The walkable space, if the file gives it. The parts are then only for show.
+    /// The file's own walkable space, if it has one. The parts are then drawn, but not baked.
     pub ready_made: Option<ReadyMade>,
     /// The areas of a `.nav` file.
     pub areas: Vec<Area>,
     /// Where a `.nav` file says that players can hide.
     pub hiding_spots: Vec<Vec3>,
-    /// How the scene would like to be shown and searched.
+    /// The scene's default algorithm and overlays.
     pub suggestions: Suggestions,
     /// The scene's own settings, or else the defaults.
     pub settings: BakeSettings,
     /// The files that parts came from, so that a viewer can show their materials and watch them for changes.
     #[doc(hidden)]
     pub models: Vec<ModelUse>,
-    /// What was skipped while reading.
+    /// Messages about whatever was skipped while reading.
     pub warnings: Vec<String>,
-    /// What it was read with.
+    /// The options that the level was loaded with.
     pub(crate) load_options: LoadOptions,
     /// The names that the scene gives to custom area types, in order.
     pub(crate) custom_areas: Vec<String>,
@@ -81,16 +84,16 @@ pub struct Level {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Part {
-    /// Anticlockwise seen from the front.
+    /// Each triangle is anticlockwise when seen from its front.
     pub triangles: Vec<[Vec3; 3]>,
-    /// In sRGB, if the file gives one.
+    /// The colour in sRGB, if the file gives one.
     pub colour: Option<[u8; 3]>,
-    /// Whether it is baked. Water and leaves are only drawn.
+    /// Whether the part is baked. Decoration, such as water and leaves, is only drawn.
     pub solid: bool,
 }
 
 impl Part {
-    /// What a flat map looks like. Its walls are only for show.
+    /// The parts that show a flat map. The walls are drawn, but not baked.
     pub(crate) fn floor_and_walls(floor: Vec<[Vec3; 3]>, walls: Vec<[Vec3; 3]>) -> Vec<Self> {
         vec![
             Self { triangles: floor, colour: Some([150, 184, 104]), solid: true },
@@ -100,13 +103,13 @@ impl Part {
 }
 
 impl Level {
-    /// The triangles to [`bake`](crate::bake()): those of every solid part, and of the doors and movers as they
-    /// are at first.
+    /// The triangles to [`bake`](crate::bake()): those of every solid part, and of the doors and movers in their
+    /// starting positions.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
         self.pieces().collect::<Vec<_>>().concat()
     }
 
-    /// One for each door, then for each mover, and then for each solid part.
+    /// The same triangles in groups: one for each door, then one for each mover, and then one for each solid part.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = Cow<'_, [[Vec3; 3]]>> {
         let doors = self.doors.iter().map(|door| if door.is_open { &[] } else { &door.leaf.triangles[..] });
         let movers = self.movers.iter().map(|mover| mover.obstacle_at(0.0).into());
@@ -114,13 +117,13 @@ impl Level {
         doors.map(Cow::Borrowed).chain(movers).chain(parts)
     }
 
-    /// The area types that have names here: the built-in ones, and then the scene's own.
+    /// The area types that have names in this level: the built-in ones, and then the scene's own.
     pub fn area_types(&self) -> impl Iterator<Item = (AreaType, &str)> {
         AreaType::all()
             .zip(AreaType::all().map_while(|area| area.name()).chain(self.custom_areas.iter().map(String::as_str)))
     }
 
-    /// Takes its file's name, unless it has a title.
+    /// Names the level after its file, unless it has a title.
     pub(crate) fn name_after(&mut self, path: &Path) {
         if self.name.is_empty() {
             self.name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -141,12 +144,12 @@ impl Level {
 }
 
 pub(crate) fn are_finite(triangles: &[[Vec3; 3]]) -> bool {
-    // It does not stop at the first that is not, so that the compiler can test several at once.
+    // Unlike `all`, a fold has no early exit, so the compiler can vectorise it.
     let corners = triangles.as_flattened().iter();
     corners.flat_map(|corner| corner.to_array()).fold(true, |all, coordinate| all & coordinate.is_finite())
 }
 
-/// Moves triangles, and keeps their fronts outside if the transform mirrors them.
+/// Transforms triangles. If the transform is a mirror, their winding is reversed so that they still face outwards.
 pub(crate) fn transformed(
     triangles: impl IntoIterator<Item = [Vec3; 3]>,
     transform: Affine3A,

@@ -3,20 +3,20 @@
 use std::path::Path;
 use std::sync::Arc;
 
-/// A part that is a model file's triangles, in their own order.
+/// Says that a part holds a model file's triangles, in the file's order.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ModelUse {
-    /// Its place among the level's parts. A mover's is past their end.
+    /// The part's index in the level. It is past the end of the parts if the model belongs to a mover.
     pub part: usize,
     /// The model's file.
     pub path: Arc<Path>,
-    /// Whether the last two corners of each triangle have changed places, by a mirror or a flip.
+    /// Whether a mirror or a flip has swapped the last two corners of each triangle.
     pub is_reversed: bool,
 }
 
 impl PartialEq for ModelUse {
-    /// A level is the same wherever its files are kept.
+    /// Ignores the path, so that a level is equal to a copy of itself in another folder.
     fn eq(&self, other: &Self) -> bool {
         (self.part, self.is_reversed) == (other.part, other.is_reversed)
     }

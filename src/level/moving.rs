@@ -9,20 +9,20 @@ use crate::common::solids::cuboid;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Door {
-    /// What it is called.
+    /// The door's name.
     pub name: String,
-    /// Its shape when it is shut.
+    /// The door's geometry when it is shut.
     pub leaf: Part,
-    /// The foot of the edge that it swings about.
+    /// The bottom of the edge that the door swings about.
     pub hinge: Vec3,
-    /// Whether it is open at first.
+    /// Whether the door starts open.
     pub is_open: bool,
-    /// After how many seconds it opens or shuts by itself, again and again.
+    /// If this is set, the door opens or shuts by itself at this interval, in seconds.
     pub every: Option<f32>,
 }
 
 impl Door {
-    /// Whether it is open after this many seconds, if nobody has touched it.
+    /// Whether the door is open after this many seconds, if nobody has operated it.
     pub fn is_open_at(&self, seconds: f64) -> bool {
         self.is_open != self.every.is_some_and(|every| (seconds / f64::from(every)) as u64 % 2 == 1)
     }
@@ -32,27 +32,27 @@ impl Door {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Mover {
-    /// What it is called.
+    /// The mover's name.
     pub name: String,
-    /// Its shape about its own origin, with +X along the track.
+    /// The mover's geometry around its own origin, with +X along the track.
     pub parts: Vec<Part>,
-    /// The points that its origin runs through, to the last and back.
+    /// The points that the mover's origin travels through, to the last and back again.
     pub track: Vec<Vec3>,
-    /// In metres a second.
+    /// The speed, in metres a second.
     pub speed: f32,
-    /// How many seconds it waits at each end.
+    /// How many seconds the mover waits at each end.
     pub pause: f32,
 }
 
 impl Mover {
-    /// Where it is after this many seconds.
+    /// The mover's position and rotation after this many seconds.
     pub fn transform_at(&self, seconds: f64) -> Affine3A {
         let length: f32 = self.track.array_windows().map(|[from, to]| from.distance(*to)).sum();
         let (speed, pause) = (f64::from(self.speed), f64::from(self.pause));
         let one_way = pause + f64::from(length) / speed;
         let travelled = ((seconds % one_way - pause) * speed).max(0.0) as f32;
         let distance = if seconds % (2.0 * one_way) < one_way { travelled } else { length - travelled };
-        // Like a wagon on two axles, it takes bends gradually.
+        // Facing from a metre behind to a metre ahead makes it turn gradually, like a wagon on two axles.
         let along = self.point_at(distance + 1.0) - self.point_at(distance - 1.0);
         Affine3A::from_rotation_translation(Quat::from_rotation_y((-along.z).atan2(along.x)), self.point_at(distance))
     }
@@ -67,8 +67,8 @@ impl Mover {
         self.track.last().copied().unwrap_or_default()
     }
 
-    /// The box that is baked for it, about its own origin. It is longer than the mover by half a second's travel each
-    /// way, so that agents are clear of it until the next bake.
+    /// The box that is baked for the mover, around its own origin. The box is longer by half a second's travel at each
+    /// end, so that agents stay clear of the mover until the next bake.
     pub fn obstacle(&self) -> Vec<[Vec3; 3]> {
         let corners =
             || self.parts.iter().filter(|part| part.solid).flat_map(|part| part.triangles.as_flattened()).copied();

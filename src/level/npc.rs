@@ -1,4 +1,4 @@
-//! Who lives in a level, and what they do there.
+//! A level's NPCs, their behaviours, and the clock that their schedules follow.
 
 use glam::{Vec2, Vec3};
 
@@ -9,77 +9,80 @@ use crate::common::settings::AgentSize;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Npc {
-    /// What it is called.
+    /// The NPC's name.
     pub name: String,
-    /// In sRGB, if the scene gives one.
+    /// The colour in sRGB, if the scene gives one.
     pub colour: Option<[u8; 3]>,
-    /// In metres a second.
+    /// The top speed, in metres a second.
     pub speed: f32,
-    /// Where it is at first.
+    /// The starting position.
     pub start: Vec3,
-    /// What it does when left alone.
+    /// What the NPC does while it has no orders.
     pub route: Route,
-    /// Its size, if not the level's own.
+    /// The NPC's size, if it differs from the level's agent size.
     pub size: Option<AgentSize>,
-    /// What areas and links are worth to it.
+    /// The NPC's own costs, and the areas and links that it may not use.
     pub filter: Filter,
-    /// Whether it is the one that the user steers.
+    /// Whether the user steers this character.
     pub is_player: bool,
 }
 
-/// The behaviour of a level's NPC. It names others by their place in [`Level::npcs`](super::Level::npcs).
+/// The behaviour of a level's NPC. Other NPCs are named by their index in [`Level::npcs`](super::Level::npcs).
 pub type Route = Behaviour<usize>;
 
-/// What an agent does when left alone. `Other` is how it names another agent.
+/// What an agent does while it has no orders. `Other` is the type that identifies another agent.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum Behaviour<Other> {
-    /// Nothing.
+    /// Stands still.
     #[default]
     Stand,
-    /// Through the points to the last, and back the same way.
+    /// Walks through the points, and then back the same way.
     Patrol(Vec<Vec3>),
-    /// Through the points, and from the last on to the first.
+    /// Walks through the points, and from the last to the first again.
     Loop(Vec<Vec3>),
-    /// To one random point after another.
+    /// Walks to one random point after another.
     Wander {
-        /// The middle of the ground that it covers.
+        /// The centre of the area to wander in.
         around: Vec3,
-        /// How far from there it goes, in metres.
+        /// The radius of that area, in metres.
         radius: f32,
     },
-    /// From each hour of the day until the next that is listed, it keeps about a place.
+    /// Each entry is an hour of the day and a place. The agent stays near that place until the next entry begins.
     Schedule(Vec<(f32, Vec3)>),
-    /// After another, to where that is heading, until it is within arm's length.
+    /// Runs towards where another agent is heading, until it is within arm's length.
     Chase(Other),
-    /// At another's side, on whichever is nearer.
+    /// Walks beside another agent, on the nearer side.
     Escort(Other),
-    /// In a place of its own behind a leader, who slows down for it. Where there is no room, it falls into line.
+    /// Keeps a slot behind a leader, who slows down to wait for it. Followers fall into single file where there is no
+    /// room.
     Formation {
-        /// Whom it follows.
+        /// The agent to follow.
         leader: Other,
-        /// How far to the leader's right its place is, and how far behind, in metres.
+        /// The slot's distance to the right of the leader and behind the leader, in metres.
         slot: Vec2,
     },
-    /// Out of another's sight, whenever that comes near.
+    /// Hides from another agent whenever that agent comes near.
     Cover {
-        /// Whom it hides from.
+        /// The agent to hide from.
         threat: Other,
-        /// How near that may come, in metres.
+        /// How near the threat may come before the agent hides, in metres.
         radius: f32,
     },
 }
 
 impl<Other> Behaviour<Other> {
-    /// The place of one of a leader's followers, numbered from 0, in a block that is this many abreast.
+    /// A formation slot in a rectangular block that is `abreast` agents wide. Followers are numbered from 0, and
+    /// `spacing` is in metres.
     pub fn in_ranks(leader: Other, follower: usize, abreast: usize, spacing: f32) -> Self {
         let (rank, file) = (follower / abreast.max(1), follower % abreast.max(1));
         let slot = Vec2::new(file as f32 - (abreast.max(1) - 1) as f32 / 2.0, rank as f32 + 1.0) * spacing;
         Self::Formation { leader, slot }
     }
 
-    /// The same, naming the other agent another way. If there is no such agent, it stands.
+    /// Converts the other agent's identifier with `rename`. If that gives `None`, the behaviour becomes
+    /// [`Stand`](Self::Stand).
     pub fn renamed<New>(self, rename: impl FnOnce(Other) -> Option<New>) -> Behaviour<New> {
         let renamed = match self {
             Self::Stand => None,
@@ -95,7 +98,7 @@ impl<Other> Behaviour<Other> {
         renamed.unwrap_or(Behaviour::Stand)
     }
 
-    /// The points that it names.
+    /// The points that the behaviour refers to.
     pub fn points(&self) -> Vec<Vec3> {
         match self {
             Self::Patrol(stops) | Self::Loop(stops) => stops.clone(),
@@ -105,7 +108,7 @@ impl<Other> Behaviour<Other> {
         }
     }
 
-    /// The same points, to be moved.
+    /// Mutable references to the same points as [`points`](Self::points).
     pub fn points_mut(&mut self) -> Vec<&mut Vec3> {
         match self {
             Self::Patrol(stops) | Self::Loop(stops) => stops.iter_mut().collect(),
@@ -121,7 +124,7 @@ impl<Other> Behaviour<Other> {
 #[cfg_attr(feature = "bevy", derive(bevy::ecs::resource::Resource, bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub struct Clock {
-    /// From 0 to 24.
+    /// The hour, from 0 to 24.
     pub hour: f32,
     /// How many seconds a whole day takes.
     pub day_length: f32,
@@ -134,7 +137,7 @@ impl Default for Clock {
 }
 
 impl Clock {
-    /// Lets some seconds pass.
+    /// Moves the clock on by this many real seconds.
     pub fn advance(&mut self, seconds: f32) {
         let hour = (self.hour + 24.0 * seconds / self.day_length).rem_euclid(24.0);
         self.hour = if hour.is_finite() { hour } else { self.hour };
