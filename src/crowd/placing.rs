@@ -26,7 +26,7 @@ impl Agent {
         let old_size = self.size;
         let main = &terrain.pathfinders[0];
         let size = self.spec.size.unwrap_or(main.world().settings.agent);
-        let fitting = self.spec.size.map_or(Some(0), |size| main.size_number(size));
+        let fitting = self.spec.size.map_or(Some(0), |size| main.size_index(size));
         self.size = fitting.or((self.spec.control == Control::Free).then_some(0));
         (self.radius, self.height, self.needs_placing) = (size.radius.into(), size.height, false);
         self.forbidden = Costs::new(terrain.pathfinders[self.size.unwrap_or(0)].world(), &self.spec.filter).forbidden;

@@ -78,7 +78,7 @@ impl Crowd {
         agent.searches += 1;
         let search = if is_detour {
             let mut ground = self.terrain.under(agent);
-            pathfinder.begin_round(&request, agent.passage.jam(agent.radius, agent.spec.speed.into(), &mut ground))
+            pathfinder.begin_avoiding(&request, agent.passage.jam(agent.radius, agent.spec.speed.into(), &mut ground))
         } else {
             pathfinder.begin(&request)
         };

@@ -17,7 +17,7 @@ pub(super) struct Terrain {
 impl Terrain {
     pub(super) fn new(pathfinder: &Pathfinder) -> Self {
         let sizes = 0..=pathfinder.world().other_sizes.len();
-        Self { pathfinders: sizes.map(|size| pathfinder.for_size_number(size)).collect(), scratch: Vec::new() }
+        Self { pathfinders: sizes.map(|size| pathfinder.for_size_index(size)).collect(), scratch: Vec::new() }
     }
 
     #[inline]

@@ -1,45 +1,47 @@
-//! Remembers recent paths.
+//! A cache of recently used paths.
 
 use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::Path;
+use super::path::Path;
 use crate::common::area::AreaType;
 use crate::search::Algorithm;
 use crate::world::{Location, NavWorld};
 
-/// How a pathfinder's cache has done.
+/// Statistics for a pathfinder's cache.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CacheStats {
-    /// The most paths that it may hold.
+    /// The most paths that the cache may hold.
     pub capacity: usize,
-    /// How many it holds.
+    /// How many paths the cache holds.
     pub paths: usize,
-    /// Requests that it answered.
+    /// Requests that the cache answered.
     pub hits: u64,
     /// Requests that needed a search.
     pub misses: u64,
 }
 
 impl CacheStats {
-    /// The share of requests that it answered, from 0 to 1.
+    /// The fraction of requests that the cache answered, from 0 to 1.
     pub fn hit_rate(&self) -> f32 {
         self.hits as f32 / (self.hits + self.misses).max(1) as f32
     }
 }
 
-/// Everything but the ends that decides a path, given the world and the options.
+/// Everything that decides a path for a given world and options, apart from its start and goal.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Terms {
+pub(super) struct QueryKey {
+    /// The index of the agent size.
     pub(super) size: usize,
-    /// The one that was asked for, and the one that was ready.
-    pub(super) algorithms: [Algorithm; 2],
+    pub(super) requested: Algorithm,
+    /// The requested algorithm, or its substitute while it is being prepared.
+    pub(super) ready: Algorithm,
     pub(super) costs: ([u32; AreaType::COUNT], u8),
 }
 
-type Key = (Terms, [Location; 2]);
+type Key = (QueryKey, [Location; 2]);
 
 #[derive(Default)]
 pub(super) struct Cache {
@@ -47,8 +49,8 @@ pub(super) struct Cache {
     contents: Mutex<Contents>,
 }
 
-/// Two generations, which forget the least recently used paths without keeping them in order: a path that is used moves
-/// to `recent`, and when that has half the capacity it becomes `older`.
+/// Two generations approximate least-recently-used eviction without keeping the paths in order. A path that is used
+/// moves to `recent`, and when `recent` reaches half the capacity it replaces `older`.
 #[derive(Default)]
 struct Contents {
     recent: FxHashMap<Key, Path>,
@@ -81,6 +83,7 @@ impl Cache {
         Self { capacity, contents: Mutex::default() }
     }
 
+    /// Locks the cache. Returns `None` if the cache is turned off.
     fn contents(&self) -> Option<std::sync::MutexGuard<'_, Contents>> {
         (self.capacity > 0).then(|| self.contents.lock().unwrap_or_else(PoisonError::into_inner))
     }
@@ -88,22 +91,26 @@ impl Cache {
     pub(super) fn get(
         &self,
         world: &NavWorld,
-        terms: impl FnOnce() -> Terms,
+        query: impl FnOnce() -> QueryKey,
         [start, goal]: [Location; 2],
     ) -> Option<Path> {
-        let (mut contents, terms) = (self.contents()?, terms());
-        let mut path = contents.get((terms, [start, goal]), self.capacity);
-        // With a one-way link anywhere, the way back may be shorter than the way there, even if that did not use it.
+        let (mut contents, query) = (self.contents()?, query());
+        let mut path = contents.get((query, [start, goal]), self.capacity);
+        // A path is reversed only if all links are two-way. Otherwise the way back could be shorter, even if this path
+        // takes no link.
         if path.is_none() && world.links.are_all_two_way() {
-            path = contents.get((terms, [goal, start]), self.capacity).map(Path::reversed);
+            path = contents.get((query, [goal, start]), self.capacity).map(Path::reversed);
         }
-        *if path.is_some() { &mut contents.hits } else { &mut contents.misses } += 1;
+        match path {
+            Some(_) => contents.hits += 1,
+            None => contents.misses += 1,
+        }
         path
     }
 
-    pub(super) fn put(&self, terms: impl FnOnce() -> Terms, ends: [Location; 2], path: &Path) {
+    pub(super) fn put(&self, query: impl FnOnce() -> QueryKey, ends: [Location; 2], path: &Path) {
         if let Some(mut contents) = self.contents() {
-            contents.insert((terms(), ends), path.clone(), self.capacity);
+            contents.insert((query(), ends), path.clone(), self.capacity);
         }
     }
 

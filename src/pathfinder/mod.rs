@@ -1,4 +1,5 @@
-//! The front door: snaps the ends, checks that the goal can be reached, and runs the chosen search.
+//! The entry point for path queries. It snaps the start and the goal to the floor, checks that they are connected, and
+//! runs the chosen search.
 
 mod cache;
 mod path;
@@ -16,30 +17,30 @@ pub use pending::PendingPath;
 pub use request::PathRequest;
 
 use crate::common::settings::{AgentSize, SettingError};
-use crate::search::{Algorithm, Context, Jam, Search, SearchOptions, TraceEvent, Unobserved};
+use crate::search::{Algorithm, Context, Jam, Search, SearchOptions, TraceEvent, Unobserved, new_search};
 use crate::world::{Costs, NavWorld};
 use cache::Cache;
 
 /// Answers path requests on one baked world, with any [`Algorithm`].
 ///
-/// It may be asked from many threads at once. A clone shares the world, what has been prepared for it, and the cache.
-/// With the `bevy` feature it is a resource, which the plugin keeps up to date.
+/// Many threads may query it at once. Clones share the world, its prepared data and the cache. With the `bevy` feature
+/// it is a resource, which the plugin keeps up to date.
 #[derive(Clone, Default)]
 #[cfg_attr(feature = "bevy", derive(bevy::ecs::resource::Resource))]
 pub struct Pathfinder {
     context: Context,
     algorithm: Algorithm,
-    /// Which of the settings' sizes it is for.
+    /// The index of its agent size among the bake settings' sizes.
     size: usize,
     cache: Arc<Cache>,
-    idle: Arc<IdleSearches>,
+    pool: Arc<SearchPool>,
 }
 
 impl Pathfinder {
     /// A pathfinder with the default algorithm, `mesh-polyanya`, the default options and no cache.
     pub fn new(world: impl Into<Arc<NavWorld>>) -> Self {
         let context = Context::new(world.into(), SearchOptions::default());
-        Self { context, algorithm: Algorithm::default(), size: 0, cache: Arc::default(), idle: Arc::default() }
+        Self { context, algorithm: Algorithm::default(), size: 0, cache: Arc::default(), pool: Arc::default() }
     }
 
     /// The same world and options, with nothing prepared and no cache.
@@ -47,38 +48,39 @@ impl Pathfinder {
         Self { context: Context::new(self.context.world.clone(), self.options().clone()), ..Self::default() }
     }
 
-    /// The world that it searches.
+    /// The world that the pathfinder searches.
     pub fn world(&self) -> &NavWorld {
         &self.context.world
     }
 
-    /// Searches another world from now on. Searches that have begun finish on the old one.
+    /// Switches to another world. Searches that have already begun finish on the old world.
     pub fn set_world(&mut self, world: impl Into<Arc<NavWorld>>) {
         self.context = Context::new(world.into(), self.options().clone());
         self.set_cache_capacity(self.cache_stats().capacity);
     }
 
-    /// A pathfinder for the slimmest of the [baked sizes](crate::BakeSettings::with_other_size) that leaves room for an
-    /// agent of this size. It is `None` if none does. A ready-made world serves every size.
+    /// A pathfinder for the smallest of the [baked sizes](crate::BakeSettings::with_other_size) that fits an agent of
+    /// this size, or `None` if none fits. A ready-made world serves every size.
     pub fn for_size(&self, size: AgentSize) -> Option<Self> {
-        Some(self.for_size_number(self.size_number(size)?))
+        Some(self.for_size_index(self.size_index(size)?))
     }
 
-    /// The place among the settings' sizes of the one that serves an agent.
-    pub(crate) fn size_number(&self, size: AgentSize) -> Option<usize> {
+    /// The index of the baked size that serves an agent.
+    pub(crate) fn size_index(&self, size: AgentSize) -> Option<usize> {
         let fitting = self
             .world()
             .settings
             .sizes()
             .enumerate()
             .filter(|(_, baked)| self.world().is_ready_made || baked.can_stand_in_for(&size));
+        // Floats that are not negative sort like their bits.
         let rank = |baked: &AgentSize| {
             [baked.radius, baked.height, size.step - baked.step, size.slope - baked.slope].map(f32::to_bits)
         };
-        fitting.min_by_key(|(_, baked)| rank(baked)).map(|(number, _)| number)
+        fitting.min_by_key(|(_, baked)| rank(baked)).map(|(index, _)| index)
     }
 
-    pub(crate) fn for_size_number(&self, size: usize) -> Self {
+    pub(crate) fn for_size_index(&self, size: usize) -> Self {
         match size.checked_sub(1) {
             Some(other) => Self { context: self.context.for_other_size(other), size, ..self.clone() },
             None => self.clone(),
@@ -90,22 +92,22 @@ impl Pathfinder {
         Arc::ptr_eq(&self.context.world, &other.context.world)
     }
 
-    /// The algorithm for requests that name none.
+    /// The algorithm for requests that do not choose their own.
     pub fn algorithm(&self) -> Algorithm {
         self.algorithm
     }
 
-    /// Chooses the algorithm for requests that name none.
+    /// Sets the algorithm for requests that do not choose their own.
     pub fn set_algorithm(&mut self, algorithm: Algorithm) {
         self.algorithm = algorithm;
     }
 
-    /// The options for all its searches.
+    /// The options for all the pathfinder's searches.
     pub fn options(&self) -> &SearchOptions {
         &self.context.options
     }
 
-    /// Changes the options and empties the cache, unless one of them makes no sense.
+    /// Changes the options and empties the cache. If an option is out of range, this fails and changes nothing.
     pub fn set_options(&mut self, options: SearchOptions) -> Result<(), SettingError> {
         options.validate()?;
         self.context.options = options;
@@ -113,21 +115,22 @@ impl Pathfinder {
         Ok(())
     }
 
-    /// Starts an empty cache of at most this many paths. With 0, there is none.
+    /// Replaces the cache with an empty one that holds at most this many paths. A capacity of 0 turns the cache off.
     ///
-    /// A request is served from it if its ends snap to the very same points as an earlier one's, with the same
-    /// algorithm and costs. A new world empties it. If every link of the world is two-way, so is the return trip.
+    /// The cache answers a request whose start and goal snap to exactly the same points as an earlier request's, with
+    /// the same algorithm and costs. If all the world's links are two-way, it answers the return trip too. A new world
+    /// empties the cache.
     pub fn set_cache_capacity(&mut self, paths: usize) {
         self.cache = Arc::new(Cache::new(paths));
     }
 
-    /// How the cache has done since it was last emptied.
+    /// The cache's statistics since it was last emptied.
     pub fn cache_stats(&self) -> CacheStats {
         self.cache.stats()
     }
 
-    /// Works out now whatever an algorithm would otherwise work out when it is first needed. That takes up to a second
-    /// on a large world, so call it on a clone in another thread.
+    /// Builds the data that an algorithm would otherwise build on demand. That takes up to a second on a large world,
+    /// so call this on a clone in another thread.
     pub fn prepare(&self, algorithm: Algorithm) {
         self.context.prepare(algorithm);
     }
@@ -137,13 +140,14 @@ impl Pathfinder {
         self.find(&PathRequest::new(start, goal))
     }
 
-    /// Finds a path, with options. The first request for `grid-jps-plus` prepares it.
+    /// Finds a path for a request. The first request for `grid-jps-plus` waits while that algorithm is prepared.
     pub fn find(&self, request: &PathRequest) -> Path {
-        self.insist_on(request);
+        self.prepare_if_required(request);
         self.begin(request).finish()
     }
 
-    /// Whether a request has a complete path. Unless its filter forbids something, that takes no search.
+    /// Whether a request has a complete path. This needs no search, unless the request's filter forbids something or it
+    /// sets its own snap range.
     pub fn can_reach(&self, request: &PathRequest) -> bool {
         if !Costs::new(self.world(), &request.filter).forbids_anything() && request.snap_range.is_none() {
             return self.world().is_reachable(request.start, request.goal);
@@ -151,29 +155,29 @@ impl Pathfinder {
         self.find(&request.with_algorithm(Algorithm::MeshAStar).with_partial(false)).is_complete()
     }
 
-    /// Like [`begin`](Self::begin), but it goes round a jam if that costs less than waiting in it.
-    pub(crate) fn begin_round(&self, request: &PathRequest, jam: Jam) -> PendingPath {
+    /// Like [`begin`](Self::begin), but the path goes around a jam if that costs less than waiting in it.
+    pub(crate) fn begin_avoiding(&self, request: &PathRequest, jam: Jam) -> PendingPath {
         let mut pathfinder = Self { cache: Arc::default(), ..self.clone() };
         pathfinder.context.jam = Some(Arc::new(jam));
         PendingPath::new(pathfinder, request, false)
     }
 
-    /// Starts a search that can be spread over several frames. It never waits to prepare: until `grid-jps-plus` has
-    /// been prepared, `grid-jps` answers for it, and [`Path::algorithm`] says so.
+    /// Starts a search that can be spread over several frames. It never waits for preparation: until `grid-jps-plus` is
+    /// prepared, `grid-jps` runs in its place, and [`Path::algorithm`] says so.
     pub fn begin(&self, request: &PathRequest) -> PendingPath {
         PendingPath::new(self.clone(), request, false)
     }
 
     /// Finds a path without the cache, and records what the search did, up to four million events.
     pub fn trace(&self, request: &PathRequest) -> (Path, Vec<TraceEvent>) {
-        self.insist_on(request);
+        self.prepare_if_required(request);
         PendingPath::new(self.clone(), request, true).finish_with_trace()
     }
 
-    /// Makes sure that no other algorithm will stand in for the one requested.
-    fn insist_on(&self, request: &PathRequest) {
+    /// Prepares the requested algorithm if it cannot run unprepared, so that no other algorithm runs in its place.
+    fn prepare_if_required(&self, request: &PathRequest) {
         let algorithm = request.algorithm.unwrap_or(self.algorithm);
-        if self.context.ready_in_place_of(algorithm) != algorithm {
+        if self.context.ready_algorithm(algorithm) != algorithm {
             self.prepare(algorithm);
         }
     }
@@ -187,13 +191,13 @@ impl std::fmt::Debug for Pathfinder {
 
 /// Searches that are not running, kept for their scratch space.
 #[derive(Default)]
-struct IdleSearches(Mutex<Vec<(Algorithm, Box<dyn Search>)>>);
+struct SearchPool(Mutex<Vec<(Algorithm, Box<dyn Search>)>>);
 
-impl IdleSearches {
+impl SearchPool {
     fn take(&self, algorithm: Algorithm) -> Box<dyn Search> {
-        let mut idle = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let place = idle.iter().position(|&(kind, _)| kind == algorithm);
-        place.map_or_else(|| algorithm.new_search::<Unobserved>(), |place| idle.swap_remove(place).1)
+        let mut pool = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let index = pool.iter().position(|&(kind, _)| kind == algorithm);
+        index.map_or_else(|| new_search::<Unobserved>(algorithm), |index| pool.swap_remove(index).1)
     }
 
     fn put_back(&self, algorithm: Algorithm, search: Box<dyn Search>) {

@@ -1,4 +1,4 @@
-//! What a pathfinder answers.
+//! The result of a path query.
 
 use std::fmt;
 use std::time::Duration;
@@ -23,7 +23,7 @@ pub enum PathStatus {
     StartOffMesh,
     /// There is no walkable floor near the goal.
     GoalOffMesh,
-    /// The world was not baked for an agent of this size. Only agents report it.
+    /// The world was not baked for an agent of this size. Only agents report this status.
     SizeNotBaked,
 }
 
@@ -40,7 +40,7 @@ impl PathStatus {
         }
     }
 
-    /// What it means, in words for a player or a log.
+    /// What the status means, in words for a player or a log.
     pub fn explanation(self) -> &'static str {
         match self {
             Self::Complete => "the path reaches the goal",
@@ -67,40 +67,41 @@ pub struct Path {
     pub status: PathStatus,
     /// The algorithm that ran.
     pub algorithm: Algorithm,
-    /// Which was asked for and why it did not answer, if that was another.
+    /// If another algorithm ran than the one requested, this names the requested one and gives the reason.
     pub handover: Option<Handover>,
-    /// Whether it is guaranteed that nothing on the algorithm's grid or mesh costs less.
+    /// Whether the path is guaranteed to be the cheapest on the algorithm's grid or mesh.
     pub is_cheapest: bool,
-    /// The points from start to end, or none if there is no path. Between links, the line through them follows
-    /// the floor, and never strays more than a step from it.
+    /// The points from start to end. It is empty if there is no path. Except on links, the line through the points
+    /// stays within a step's height of the floor.
     pub waypoints: Vec<Vec3>,
-    /// The off-mesh links that it takes, in order.
+    /// The off-mesh links that the path takes, in order.
     pub links: Vec<LinkCrossing>,
     /// The length in plan view, in metres.
     pub length: f32,
-    /// Each metre at the cost of its area, each link at its own, and climbing and walls if the search weighed them.
+    /// The total cost: each metre at its area's cost, each link at its own, and climbing and walls if the search
+    /// counted them.
     pub cost: f32,
-    /// Whether the path starts beside the start that was asked for, not at, above or below it.
+    /// Whether the start had to be moved sideways to put it on the floor. A change of height alone does not count.
     pub start_moved: bool,
-    /// Whether the path ends beside the goal that was asked for, not at, above or below it.
+    /// Whether the path ends to one side of the requested goal. A change of height alone does not count.
     pub goal_moved: bool,
-    /// How much work the search did. All are zero if the answer needed no search.
+    /// How much work the search did. All the counters are zero if the answer needed no search.
     pub counters: Counters,
-    /// Whether it came from the cache.
+    /// Whether the path came from the cache.
     pub is_cached: bool,
     /// The time spent on the whole request.
     pub elapsed: Duration,
 }
 
-/// Why an algorithm, which each variant names, left a request to another.
+/// Why another algorithm ran in place of the requested one. Each variant holds the algorithm that was requested.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Handover {
-    /// Its prepared data was still being built for this world.
+    /// The algorithm's prepared data was still being built for this world.
     Preparing(Algorithm),
-    /// It cannot weigh the costs of areas, and they mattered.
+    /// The algorithm does not support the costs of areas, and they affected this path.
     Costs(Algorithm),
-    /// A crowd blocked its way, and the agent looked for another.
+    /// A crowd blocked the agent's way, and the algorithm cannot plan around a crowd.
     Congestion(Algorithm),
 }
 
@@ -114,11 +115,11 @@ impl fmt::Display for Handover {
     }
 }
 
-/// A place where a path leaves the floor.
+/// A place where a path takes an off-mesh link.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct LinkCrossing {
-    /// The index of the waypoint at which it takes off. It lands at the next.
+    /// The index of the waypoint at which the link starts. The link ends at the next waypoint.
     pub takeoff: usize,
     /// What kind of link it is.
     pub kind: LinkKind,
@@ -133,7 +134,7 @@ impl Path {
         self
     }
 
-    /// The algorithm that was asked for, whether or not that ran.
+    /// The algorithm that was requested, whether or not it ran.
     pub fn requested(&self) -> Algorithm {
         match self.handover {
             Some(Handover::Preparing(asked) | Handover::Costs(asked) | Handover::Congestion(asked)) => asked,

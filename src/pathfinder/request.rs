@@ -1,4 +1,4 @@
-//! What is asked of a pathfinder.
+//! The input of a path query.
 
 use glam::Vec3;
 
@@ -14,22 +14,25 @@ use crate::search::Algorithm;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PathRequest {
-    /// Where the path starts. It is snapped as by [`NavWorld::nearest_point`](crate::NavWorld::nearest_point).
+    /// Where the path starts. It is snapped to the floor, as in
+    /// [`NavWorld::nearest_point`](crate::NavWorld::nearest_point).
     pub start: Vec3,
-    /// Where it should end. It is snapped in the same way.
+    /// Where the path should end. It is snapped in the same way.
     pub goal: Vec3,
-    /// The algorithm, if not the pathfinder's own.
+    /// The algorithm, or `None` for the pathfinder's own.
     pub algorithm: Option<Algorithm>,
-    /// Whether a goal that cannot be reached gets a path to the nearest point that can.
+    /// Whether an unreachable goal gets a path to the nearest point that can be reached.
     pub partial: bool,
-    /// How far the ends may be snapped, in metres, if not [`NavWorld::snap_range`](crate::NavWorld::snap_range).
+    /// How far the start and the goal may be snapped, in metres, or `None` for
+    /// [`NavWorld::snap_range`](crate::NavWorld::snap_range).
     pub snap_range: Option<f32>,
-    /// What areas and links are worth to this traveller. The ends snap only to floor that it allows.
+    /// The costs of areas, and the kinds of link that may be used. The start and the goal snap only to floor that the
+    /// filter allows.
     pub filter: Filter,
 }
 
 impl PathRequest {
-    /// A request for a complete path, by the pathfinder's own algorithm.
+    /// A request for a complete path, using the pathfinder's own algorithm.
     pub fn new(start: Vec3, goal: Vec3) -> Self {
         Self { start, goal, algorithm: None, partial: false, snap_range: None, filter: Filter::default() }
     }

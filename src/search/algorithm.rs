@@ -3,13 +3,10 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::Search;
-use super::grid::{AStar, GridSearch, Hierarchy, Hybrid, JumpPoints, JumpTables, Theta};
-use super::mesh::{CornerJumps, Corridor, Polyanya, PortalSearch, SightLines};
-use super::trace::Observer;
 use crate::world::Surface;
 
-/// A way to find a path. Each finds one whenever its grid or mesh has one. "Shortest" is in plan view.
+/// A pathfinding algorithm. Each finds a path whenever its grid or mesh has one. "Shortest" refers to length in plan
+/// view, ignoring height.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
@@ -22,7 +19,7 @@ pub enum Algorithm {
     GridTheta,
     /// `grid-jps`: shortest on the grid, jumping over open floor.
     GridJps,
-    /// `grid-jps-plus`: shortest on the grid, from prepared jumps and landmarks.
+    /// `grid-jps-plus`: shortest on the grid, using a precomputed jump table and landmarks.
     GridJpsPlus,
     /// `grid-hpa`: nearly shortest on the grid, between clusters first and then within them.
     GridHpa,
@@ -35,7 +32,7 @@ pub enum Algorithm {
     /// `mesh-polyanya`: shortest at any angle, on the mesh.
     #[default]
     MeshPolyanya,
-    /// `mesh-jps`: shortest at any angle, by jumps between corners, which it remembers.
+    /// `mesh-jps`: shortest at any angle, by jumps between corners, which are cached.
     MeshJps,
 }
 
@@ -60,7 +57,7 @@ impl Algorithm {
         self.name_and_summary().0
     }
 
-    /// One line on what it is for.
+    /// A one-line description of the algorithm.
     pub fn summary(self) -> &'static str {
         self.name_and_summary().1
     }
@@ -85,21 +82,22 @@ impl Algorithm {
         }
     }
 
-    /// Whether it searches the navmesh, and not the navgrid.
+    /// Whether the algorithm searches the navmesh rather than the navgrid.
     pub fn is_on_mesh(self) -> bool {
         matches!(self, Self::MeshAStar | Self::MeshTheta | Self::MeshPolyanya | Self::MeshJps)
     }
 
-    /// The algorithm that answers for it where the costs of areas matter. That is itself if it can weigh them.
+    /// The algorithm that runs in place of this one when the costs of areas matter. An algorithm that supports area
+    /// costs returns itself.
     pub fn for_costs(self) -> Self {
         match self {
             Self::GridJpsPlus | Self::GridHpa => Self::GridJps,
             Self::MeshTheta | Self::MeshPolyanya | Self::MeshJps => Self::MeshAStar,
-            weighing => weighing,
+            supports_costs => supports_costs,
         }
     }
 
-    /// Whether nothing on its grid or mesh is cheaper than what it finds.
+    /// Whether the algorithm always finds the cheapest path on its grid or mesh.
     pub(crate) fn is_exact(self) -> bool {
         use Algorithm::*;
         matches!(self, GridDijkstra | GridAStar | GridJps | GridJpsPlus | MeshPolyanya | MeshJps)
@@ -109,25 +107,9 @@ impl Algorithm {
         if self.is_on_mesh() { Surface::Mesh } else { Surface::Grid }
     }
 
-    /// Whether its paths are chains of single moves between cell centres, unless they are smoothed.
+    /// Whether the algorithm's unsmoothed paths are chains of single moves between cell centres.
     pub(crate) fn moves_cell_by_cell(self) -> bool {
         !self.is_on_mesh() && !matches!(self, Self::GridTheta | Self::Hybrid)
-    }
-
-    pub(crate) fn new_search<O: Observer>(self) -> Box<dyn Search> {
-        match self {
-            Self::GridDijkstra => Box::new(GridSearch::<AStar<false>, O>::default()),
-            Self::GridAStar => Box::new(GridSearch::<AStar<true>, O>::default()),
-            Self::GridTheta => Box::new(GridSearch::<Theta, O>::default()),
-            Self::GridJps => Box::new(GridSearch::<JumpPoints, O>::default()),
-            Self::GridJpsPlus => Box::new(GridSearch::<JumpTables, O>::default()),
-            Self::GridHpa => Box::new(GridSearch::<Hierarchy, O>::default()),
-            Self::Hybrid => Box::new(Hybrid::<O>::default()),
-            Self::MeshAStar => Box::new(PortalSearch::<Corridor, O>::default()),
-            Self::MeshTheta => Box::new(PortalSearch::<SightLines, O>::default()),
-            Self::MeshPolyanya => Box::new(Polyanya::<O>::default()),
-            Self::MeshJps => Box::new(CornerJumps::<O>::default()),
-        }
     }
 }
 
@@ -137,7 +119,7 @@ impl fmt::Display for Algorithm {
     }
 }
 
-/// A name that is no algorithm's.
+/// The error for a name that does not belong to any [`Algorithm`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("there is no algorithm {0:?}; choose from {names}", names = all_names())]
 pub struct UnknownAlgorithm(String);

@@ -28,19 +28,20 @@
 //! # Ok::<(), wayglass::graph::GraphError>(())
 //! ```
 
-use super::Counters;
-use super::frontier::Frontier;
+use super::support::counters::Counters;
+use super::support::node_pool::NodePool;
 
 /// A directed graph whose nodes are numbered from 0.
 pub trait Graph {
     /// How many nodes there are.
     fn node_count(&self) -> usize;
 
-    /// Where each edge from a node leads, and what it costs. A cost must not be negative.
+    /// The edges that leave a node, each as its destination and its cost. A cost must not be negative.
     fn edges(&self, from: usize) -> impl Iterator<Item = (usize, f32)>;
 
-    /// A guess at the cost to the goal, for A*. The path is cheapest if the guess is 0 at the goal, and never falls by
-    /// more than an edge costs, as with any straight-line distance.
+    /// The heuristic for A*: an estimate of the cost to the goal. The path is cheapest if the estimate is 0 at the
+    /// goal, and never falls along an edge by more than that edge costs. A straight-line distance meets both
+    /// conditions.
     fn estimate(&self, _from: usize, _goal: usize) -> f32 {
         0.0
     }
@@ -50,9 +51,9 @@ pub trait Graph {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct GraphPath {
-    /// From the start to the goal.
+    /// The nodes from the start to the goal.
     pub nodes: Vec<usize>,
-    /// The sum of its edges' costs.
+    /// The sum of the edges' costs.
     pub cost: f32,
     /// How much work the search did.
     pub counters: Counters,
@@ -65,7 +66,7 @@ pub enum GraphError {
     /// No edges lead from the start to the goal.
     #[error("the goal cannot be reached from the start")]
     Unreachable,
-    /// An end or an edge names this node, which the graph does not have.
+    /// The start, the goal or an edge refers to this node, which the graph does not have.
     #[error("the graph has no node {0}")]
     NoSuchNode(usize),
     /// An edge from this node has a cost that is negative or NaN.
@@ -76,14 +77,15 @@ pub enum GraphError {
     TooLarge(usize),
 }
 
+/// A search needs 16 bytes for each node, so this limits it to 4 GiB.
 const MAX_NODES: usize = 1 << 28;
 
-/// The cheapest path, guided by the graph's [`estimate`](Graph::estimate).
+/// Finds the cheapest path with A*, using the graph's [`estimate`](Graph::estimate) as the heuristic.
 pub fn astar(graph: &impl Graph, start: usize, goal: usize) -> Result<GraphPath, GraphError> {
     search(graph, start, goal, |node| graph.estimate(node, goal))
 }
 
-/// The cheapest path, found with no guidance.
+/// Finds the cheapest path with Dijkstra's algorithm, which needs no heuristic.
 pub fn dijkstra(graph: &impl Graph, start: usize, goal: usize) -> Result<GraphPath, GraphError> {
     search(graph, start, goal, |_| 0.0)
 }
@@ -100,20 +102,20 @@ fn search(
     }
     let checked = |node: usize| if node < count { Ok(node as u32) } else { Err(GraphError::NoSuchNode(node)) };
     let (start, goal) = (checked(start)?, checked(goal)?);
-    let mut frontier = Frontier::default();
-    frontier.reset(count);
-    frontier.offer(start, start, 0.0, || 0.0);
-    while let Some((node, record)) = frontier.close_best() {
+    let mut pool = NodePool::default();
+    pool.reset(count);
+    pool.relax(start, start, 0.0, || 0.0);
+    while let Some((node, record)) = pool.close_best() {
         if node == goal {
-            let nodes = frontier.trail(goal).into_iter().map(|node| node as usize).collect();
-            return Ok(GraphPath { nodes, cost: record.g as f32, counters: frontier.counters });
+            let nodes = pool.path_to(goal).into_iter().map(|node| node as usize).collect();
+            return Ok(GraphPath { nodes, cost: record.g as f32, counters: pool.counters });
         }
-        frontier.counters.expanded += 1;
+        pool.counters.expanded += 1;
         for (to, cost) in graph.edges(node as usize) {
             if cost.is_nan() || cost < 0.0 {
                 return Err(GraphError::BadCost(node as usize));
             }
-            frontier.offer(checked(to)?, node, record.g + f64::from(cost), || estimate(to).max(0.0).into());
+            pool.relax(checked(to)?, node, record.g + f64::from(cost), || estimate(to).max(0.0).into());
         }
     }
     Err(GraphError::Unreachable)

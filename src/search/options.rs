@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::Algorithm;
+use super::algorithm::Algorithm;
 use crate::common::settings::SettingError;
 
 /// Which moves a search on the grid may make.
@@ -13,7 +13,7 @@ use crate::common::settings::SettingError;
 pub enum Neighbours {
     /// Across the sides of a cell.
     Four,
-    /// Diagonally too, where that cuts no corner.
+    /// Across the sides of a cell, and diagonally where that cuts no corner.
     #[default]
     Eight,
 }
@@ -22,7 +22,7 @@ pub enum Neighbours {
 #[derive(Clone, Default)]
 #[non_exhaustive]
 pub enum Heuristic {
-    /// The closest of the others that never overestimates for the algorithm and its moves.
+    /// The tightest built-in heuristic that never overestimates for the algorithm and its moves.
     #[default]
     Automatic,
     /// The distance in eight directions.
@@ -33,7 +33,7 @@ pub enum Heuristic {
     Manhattan,
     /// No estimate, so the search spreads evenly.
     None,
-    /// Your own estimate, in metres, from a position to the goal. One that is negative or NaN counts as 0.
+    /// Your own estimate, in metres, from a position to the goal. A negative or NaN result counts as 0.
     Custom(Arc<dyn Fn(Vec3, Vec3) -> f32 + Send + Sync>),
 }
 
@@ -50,7 +50,7 @@ impl Heuristic {
         }
     }
 
-    /// All but [`Custom`](Self::Custom).
+    /// Every heuristic except [`Custom`](Self::Custom).
     pub fn built_in() -> impl Iterator<Item = Self> {
         [Self::Automatic, Self::Octile, Self::Euclidean, Self::Manhattan, Self::None].into_iter()
     }
@@ -71,7 +71,8 @@ impl PartialEq for Heuristic {
     }
 }
 
-/// How a [`Pathfinder`](crate::Pathfinder) searches. [`caveats`](Self::caveats) says what they mean for an algorithm.
+/// How a [`Pathfinder`](crate::Pathfinder) searches. Not every algorithm supports every option: see
+/// [`caveats`](Self::caveats).
 ///
 /// ```
 /// let mut options = wayglass::SearchOptions::default();
@@ -81,23 +82,25 @@ impl PartialEq for Heuristic {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SearchOptions {
-    /// Four or eight.
+    /// Whether searches on the grid move in four directions or eight.
     pub neighbours: Neighbours,
     /// The estimate of the cost to the goal.
     pub heuristic: Heuristic,
-    /// A factor on the heuristic. Above 1 the search is quicker, and its path may cost up to that many times the least.
+    /// A multiplier on the heuristic. Above 1 the search is quicker, but its path may cost up to that many times as
+    /// much as the cheapest.
     pub weight: f32,
     /// The extra cost of each metre climbed or descended, so that paths prefer flat ground.
     pub climb_cost: f32,
-    /// Positive to avoid walls: the extra cost of each metre right beside one, fading to none 2 m away. Negative to hug
-    /// them: the extra cost of each metre in the open.
+    /// A positive value makes paths avoid walls. It is the extra cost of each metre right beside a wall, and fades to
+    /// nothing 2 m away. A negative value makes paths hug walls, and its size is the extra cost of each metre in the
+    /// open.
     pub wall_cost: f32,
-    /// Whether to skip every waypoint whose neighbours can see each other.
+    /// Whether to drop every waypoint whose neighbours can see each other.
     pub smooth: bool,
-    /// Whether `mesh-astar` pulls its path taut. Without that, the path runs from polygon centre to polygon centre.
+    /// Whether `mesh-astar` pulls its path taut. If not, the path runs from polygon centre to polygon centre.
     pub funnel: bool,
-    /// Whether a slanted sight line on the grid needs each 2×2 block along it to be free. Agents then square up to a
-    /// narrow door before they go through.
+    /// Whether a slanted sight line on the grid needs each 2×2 block along it to be free. Agents then line up with a
+    /// narrow door before they go through it.
     pub cautious: bool,
 }
 
@@ -116,13 +119,13 @@ impl Default for SearchOptions {
     }
 }
 
-/// Something that the user of an algorithm should know about an option. Each names the option.
+/// A warning about using an option with an algorithm. Each variant names the option.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Caveat {
-    /// The algorithm cannot use it, and runs as if it were not set.
+    /// The algorithm does not support the option, and runs as if it were not set.
     Ignored(&'static str),
-    /// The algorithm uses it, and no longer keeps to its usual guarantee.
+    /// The algorithm uses the option, but loses its usual guarantee about the path's length.
     LosesGuarantee(&'static str),
 }
 
@@ -136,19 +139,22 @@ impl fmt::Display for Caveat {
 }
 
 impl SearchOptions {
-    /// Names the first option that makes no sense.
+    /// Checks that every option is in range. The error names the first that is not.
     pub fn validate(&self) -> Result<(), SettingError> {
+        /// The limit on every factor. It is far above any useful value, and keeps a path's cost well within an `f32`.
+        const MAX: f32 = 1000.0;
+
         let Self { weight, climb_cost, wall_cost, .. } = *self;
-        SettingError::check("weight", weight, (0.0..=1e3).contains(&weight), "from 0 to 1000")?;
-        SettingError::check("climb cost", climb_cost, (0.0..=1e3).contains(&climb_cost), "from 0 to 1000")?;
-        SettingError::check("wall cost", wall_cost, (-1e3..=1e3).contains(&wall_cost), "from -1000 to 1000")
+        SettingError::check("weight", weight, (0.0..=MAX).contains(&weight), "from 0 to 1000")?;
+        SettingError::check("climb cost", climb_cost, (0.0..=MAX).contains(&climb_cost), "from 0 to 1000")?;
+        SettingError::check("wall cost", wall_cost, (-MAX..=MAX).contains(&wall_cost), "from -1000 to 1000")
     }
 
-    /// The options that an algorithm cannot use, and those that take away its guarantee.
+    /// Lists the options that an algorithm ignores, and those that take away its guarantee.
     pub fn caveats(&self, algorithm: Algorithm) -> Vec<Caveat> {
         use Algorithm::*;
         let is = |group: &[Algorithm]| group.contains(&algorithm);
-        let is_steerable = is(&[GridAStar, GridJps, GridTheta, Hybrid, MeshAStar, MeshTheta]);
+        let takes_heuristic = is(&[GridAStar, GridJps, GridTheta, Hybrid, MeshAStar, MeshTheta]);
         let is_any_angle = is(&[GridTheta, Hybrid]);
         let has_guarantee = !is(&[MeshAStar, MeshTheta]);
         let is_four = self.neighbours == Neighbours::Four;
@@ -159,19 +165,25 @@ impl SearchOptions {
             Heuristic::Automatic | Heuristic::Euclidean | Heuristic::None => false,
         };
         let heuristic = match self.heuristic {
-            _ if !is_steerable => "a heuristic of your choice",
+            _ if !takes_heuristic => "a heuristic of your choice",
             Heuristic::Custom(_) => "a custom heuristic, if that overestimates",
             _ => "a heuristic that overestimates",
         };
-        let weighs_costs = is(&[GridDijkstra, GridAStar]);
-        // Its name, whether it is set, whether the algorithm uses it, and whether it then breaks the guarantee.
+        let takes_surcharges = is(&[GridDijkstra, GridAStar]);
+        // Each row has an option's name, whether it is set, whether the algorithm uses it, and whether that breaks the
+        // guarantee.
         let options = [
             ("four neighbours", is_four, is(&[GridDijkstra, GridAStar, GridTheta]), false),
-            (heuristic, self.heuristic != Heuristic::Automatic, is_steerable, overestimates),
-            ("a weight on the heuristic", self.weight != 1.0, is_steerable, self.weight > 1.0),
-            ("the cost of climbing", self.climb_cost != 0.0, weighs_costs, false),
-            ("the cost of walls", self.wall_cost != 0.0, weighs_costs, false),
-            ("smoothing, which is blind to walls and climbs", self.smooth, true, weighs_costs && self.has_costs()),
+            (heuristic, self.heuristic != Heuristic::Automatic, takes_heuristic, overestimates),
+            ("a weight on the heuristic", self.weight != 1.0, takes_heuristic, self.weight > 1.0),
+            ("the cost of climbing", self.climb_cost != 0.0, takes_surcharges, false),
+            ("the cost of walls", self.wall_cost != 0.0, takes_surcharges, false),
+            (
+                "smoothing, which is blind to walls and climbs",
+                self.smooth,
+                true,
+                takes_surcharges && self.has_surcharges(),
+            ),
             ("the choice of funnel", !self.funnel, algorithm == MeshAStar, false),
             (
                 "cautious sight lines",
@@ -187,13 +199,14 @@ impl SearchOptions {
         options.into_iter().filter_map(caveat).collect()
     }
 
-    /// Whether an algorithm is exact, and stays so with these options.
+    /// Whether an algorithm still always finds the cheapest path with these options.
     pub(crate) fn keeps_exact(&self, algorithm: Algorithm) -> bool {
-        let takes_guarantee = |caveat: &Caveat| matches!(caveat, Caveat::LosesGuarantee(_));
-        algorithm.is_exact() && (*self == Self::default() || !self.caveats(algorithm).iter().any(takes_guarantee))
+        let loses_guarantee = |caveat: &Caveat| matches!(caveat, Caveat::LosesGuarantee(_));
+        algorithm.is_exact() && (*self == Self::default() || !self.caveats(algorithm).iter().any(loses_guarantee))
     }
 
-    pub(super) fn has_costs(&self) -> bool {
+    /// Whether climbing or walls cost extra.
+    pub(super) fn has_surcharges(&self) -> bool {
         self.climb_cost != 0.0 || self.wall_cost != 0.0
     }
 }

@@ -1,59 +1,68 @@
-//! Line-of-sight smoothing: skips every location of a route whose neighbours can see each other.
+//! Line-of-sight smoothing: drops each waypoint whose two neighbours can see each other.
+//!
+//! This greedy pass never makes a path cost more for its length and areas. It cannot move a path to the other side of
+//! an obstacle, so the result is not always shortest.
 
-use super::Context;
+use super::context::Context;
+use super::support::costs::COST_TOLERANCE;
 use crate::grid::{GridLocation, NavGrid};
 use crate::world::PathSections;
 
 pub(crate) fn smooth(context: &Context, sections: &mut PathSections) {
     let (grid, mesh) = (&context.world.grid, &context.world.mesh);
-    let mut crossed = Vec::new();
     match sections {
         PathSections::Grid(sections) => {
-            sections.iter_mut().for_each(|section| *section = pull_on_grid(context, &subdivide(grid, section)))
+            for section in sections {
+                *section = smooth_on_grid(context, &subdivide_jumps(grid, section));
+            }
         }
-        PathSections::Mesh(sections) => sections.iter_mut().for_each(|section| {
-            let cost = |from, to| context.costs.of_mesh_line(mesh, from, to);
-            *section = pull(context, section, |from, to| mesh.walk_line(from, to, &mut crossed), cost);
-        }),
+        PathSections::Mesh(sections) => {
+            let mut crossed = Vec::new();
+            for section in sections {
+                let cost = |from, to| context.costs.of_mesh_line(mesh, from, to);
+                *section = drop_needless(context, section, |from, to| mesh.walk_line(from, to, &mut crossed), cost);
+            }
+        }
     }
 }
 
-pub(super) fn pull_on_grid(context: &Context, locations: &[GridLocation]) -> Vec<GridLocation> {
+pub(super) fn smooth_on_grid(context: &Context, waypoints: &[GridLocation]) -> Vec<GridLocation> {
     let grid = &context.world.grid;
-    let sees = |from, to| grid.has_line_of_sight(from, to, context.options.cautious, &mut 0);
-    pull(context, locations, sees, |from, to| context.costs.of_grid_line(grid, from, to))
+    let is_clear = |from, to| grid.has_line_of_sight(from, to, context.options.cautious, &mut 0);
+    drop_needless(context, waypoints, is_clear, |from, to| context.costs.of_grid_line(grid, from, to))
 }
 
-/// No location is skipped if the straight line would cost more.
-fn pull<Location: Copy>(
+/// Drops a waypoint if the straight line past it is clear and costs no more.
+fn drop_needless<Waypoint: Copy>(
     context: &Context,
-    locations: &[Location],
-    mut sees: impl FnMut(Location, Location) -> bool,
-    cost: impl Fn(Location, Location) -> f64,
-) -> Vec<Location> {
-    let mut kept: Vec<Location> = Vec::new();
-    for &location in locations {
+    waypoints: &[Waypoint],
+    mut is_clear: impl FnMut(Waypoint, Waypoint) -> bool,
+    cost: impl Fn(Waypoint, Waypoint) -> f64,
+) -> Vec<Waypoint> {
+    let costs_no_more = |a, b, c| context.costs.is_uniform || cost(a, c) <= cost(a, b) + cost(b, c) + COST_TOLERANCE;
+    let mut kept: Vec<Waypoint> = Vec::new();
+    for &next in waypoints {
         while let [.., before, last] = kept[..]
-            && sees(before, location)
-            && (context.costs.is_uniform || cost(before, location) <= cost(before, last) + cost(last, location) + 1e-6)
+            && is_clear(before, next)
+            && costs_no_more(before, last, next)
         {
             kept.pop();
         }
-        kept.push(location);
+        kept.push(next);
     }
     kept
 }
 
-/// Adds the cells within each jump, so that a jumping search smooths as well as one that steps.
-fn subdivide(grid: &NavGrid, locations: &[GridLocation]) -> Vec<GridLocation> {
-    let mut all = vec![locations[0]];
-    for pair in locations.windows(2) {
-        let offset = (pair[1].point - pair[0].point).abs();
+/// Adds the cells along each jump, so that JPS's paths smooth as well as A*'s.
+fn subdivide_jumps(grid: &NavGrid, waypoints: &[GridLocation]) -> Vec<GridLocation> {
+    let mut all = vec![waypoints[0]];
+    for &[from, to] in waypoints.array_windows() {
+        let offset = (to.point - from.point).abs();
         let is_jump = offset.min_element() == 0 || offset.x == offset.y;
-        if is_jump && pair.iter().all(|&location| location == grid.centre(location.node)) {
-            grid.walk_line(pair[0], pair[1], |node| all.push(grid.centre(node)));
+        if is_jump && from == grid.centre(from.node) && to == grid.centre(to.node) {
+            grid.walk_line(from, to, |node| all.push(grid.centre(node)));
         } else {
-            all.push(pair[1]);
+            all.push(to);
         }
     }
     all

@@ -1,11 +1,15 @@
-//! What is measured of one path.
+//! The measurements of one path.
 
 use std::f64::consts::PI;
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use crate::common::geometry::nearest_on_segment;
-use crate::{Algorithm, Counters, Handover, Path};
+use crate::pathfinder::{Handover, Path};
+use crate::search::{Algorithm, Counters};
+
+/// A waypoint within this many metres of the line between its neighbours is not a turn. It is off only by rounding.
+const COLLINEAR_TOLERANCE: f64 = 1e-4;
 
 pub(super) struct Sample {
     pub(super) algorithm: Algorithm,
@@ -13,7 +17,7 @@ pub(super) struct Sample {
     pub(super) microseconds: f64,
     pub(super) counters: Counters,
     pub(super) is_cached: bool,
-    /// Both are `None` if there is no complete path.
+    /// The length and the smoothness are `None` if there is no complete path.
     pub(super) length: Option<f32>,
     pub(super) smoothness: Option<f64>,
 }
@@ -32,11 +36,14 @@ impl Sample {
     }
 }
 
-/// 1 − total turning / (π × segments), in plan view, after dropping the points that do not turn. A straight path has 1.
+/// How straight a path is in plan view, from 0 up to 1 for a straight line.
+///
+/// This is 1 − total turning / (π × segments), after dropping the waypoints at which the path does not turn.
 pub fn smoothness(waypoints: &[Vec3]) -> f64 {
     let mut turns: Vec<DVec2> = Vec::new();
     for point in waypoints.iter().map(|waypoint| waypoint.xz().as_dvec2()) {
-        let rounding = 1e-4 + point.abs().max_element() * f64::from(2.0 * f32::EPSILON);
+        // Far from the origin, an `f32` rounds more coarsely.
+        let rounding = COLLINEAR_TOLERANCE + point.abs().max_element() * f64::from(2.0 * f32::EPSILON);
         if let [.., before, last] = turns[..]
             && nearest_on_segment(before, point, last).distance(last) <= rounding
         {

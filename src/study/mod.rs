@@ -1,4 +1,4 @@
-//! Runs algorithms over a set of queries and measures them. The lab and `wayglass compare` both use this.
+//! Runs algorithms over a set of queries and measures them. The sandbox and `wayglass compare` both use this module.
 //!
 //! ```
 //! use wayglass::study::{Study, random_pairs};
@@ -23,24 +23,29 @@ use rand::{RngExt, SeedableRng};
 pub use measures::smoothness;
 pub use report::{Figures, Report};
 
-use crate::{Algorithm, Path, PathRequest, Pathfinder, Progress};
+use crate::common::progress::Progress;
+use crate::pathfinder::{Path, PathRequest, Pathfinder};
+use crate::search::Algorithm;
 use measures::Sample;
-use report::Trial;
+use report::AlgorithmRun;
 
-/// Some algorithms, and the queries to put to each.
+/// The cache's capacity, in paths. Each return trip directly follows its query, so a small cache is enough.
+const RETURN_TRIP_CACHE: usize = 64;
+
+/// A benchmark: some algorithms, and the queries to run with each.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Study {
-    /// Each start, with its goal.
+    /// Each query's start and goal.
     pub pairs: Vec<[Vec3; 2]>,
-    /// They run one after another, on one thread.
+    /// The algorithms to measure. They run one after another, on one thread.
     pub algorithms: Vec<Algorithm>,
-    /// Whether to prepare nothing. `grid-hpa` and `mesh-jps` then pay for their data as they go, and `grid-jps` answers
-    /// for `grid-jps-plus`.
+    /// Whether to skip preparation. `grid-hpa` and `mesh-jps` then build their data during the queries, and `grid-jps`
+    /// runs in place of `grid-jps-plus`.
     pub cold: bool,
     /// Whether to turn the cache on, and follow each query with its return trip.
     pub return_trips: bool,
-    /// How far the ends may be snapped, if not the usual distance.
+    /// How far each start and goal may be snapped, in metres, or `None` for the world's default.
     pub snap_range: Option<f32>,
 }
 
@@ -50,17 +55,21 @@ impl Study {
         Self { pairs, algorithms: algorithms.into_iter().collect(), cold: false, return_trips: false, snap_range: None }
     }
 
-    /// Runs it with a pathfinder's world and options, but none of its prepared data. It is `None` if it was cancelled.
+    /// Runs the study with a pathfinder's world and options, but none of its prepared data. Returns `None` if
+    /// `progress` is cancelled.
     pub fn run(&self, pathfinder: &Pathfinder, progress: &Progress) -> Option<Report> {
         progress.begin(self.algorithms.len() * self.pairs.len());
-        let trials = self.algorithms.iter().map(|&algorithm| self.trial(pathfinder.unprepared(), algorithm, progress));
-        Some(Report::new(&trials.collect::<Option<Vec<_>>>()?, pathfinder.options()))
+        let runs = self.algorithms.iter().map(|&algorithm| self.measure(pathfinder.unprepared(), algorithm, progress));
+        Some(Report::new(&runs.collect::<Option<Vec<_>>>()?, pathfinder.options()))
     }
 
-    fn trial(&self, mut pathfinder: Pathfinder, algorithm: Algorithm, progress: &Progress) -> Option<Trial> {
+    fn measure(&self, mut pathfinder: Pathfinder, algorithm: Algorithm, progress: &Progress) -> Option<AlgorithmRun> {
         let began = Instant::now();
-        let preparation =
-            (!self.cold).then(|| pathfinder.prepare(algorithm)).map_or(Duration::ZERO, |()| began.elapsed());
+        let mut preparation = Duration::ZERO;
+        if !self.cold {
+            pathfinder.prepare(algorithm);
+            preparation = began.elapsed();
+        }
         let timed = |pathfinder: &Pathfinder, [start, goal]: [Vec3; 2]| {
             let request =
                 PathRequest { snap_range: self.snap_range, ..PathRequest::new(start, goal).with_algorithm(algorithm) };
@@ -68,25 +77,25 @@ impl Study {
             let path = pathfinder.begin(&request).finish();
             Sample::new(&Path { elapsed: began.elapsed(), ..path })
         };
-        // A query that goes nowhere allocates the scratch space, which a game does only once.
+        // An untimed query allocates the scratch space, because a game pays for that only once.
         if let Some(&[start, _]) = self.pairs.first() {
             timed(&pathfinder, [start; 2]);
         }
-        pathfinder.set_cache_capacity(if self.return_trips { 64 } else { 0 });
+        pathfinder.set_cache_capacity(if self.return_trips { RETURN_TRIP_CACHE } else { 0 });
 
-        let mut trial = Trial { algorithm, preparation, outward: Vec::new(), back: Vec::new() };
+        let mut run = AlgorithmRun { algorithm, preparation, outward: Vec::new(), back: Vec::new() };
         for &[start, goal] in &self.pairs {
             progress.run_step(|| {
-                trial.outward.push(timed(&pathfinder, [start, goal]));
-                trial.back.extend(self.return_trips.then(|| timed(&pathfinder, [goal, start])));
+                run.outward.push(timed(&pathfinder, [start, goal]));
+                run.back.extend(self.return_trips.then(|| timed(&pathfinder, [goal, start])));
             })?;
         }
-        Some(trial)
+        Some(run)
     }
 }
 
-/// Pairs spread evenly over the [main island](crate::NavWorld::main_point) and what links join to it. Each has a path
-/// both ways, on both the grid and the mesh.
+/// Random start and goal pairs, spread evenly over the [main island](crate::NavWorld::main_point) and the islands
+/// linked to it. Each pair has a path in both directions, on both the grid and the mesh.
 ///
 /// The same seed gives the same pairs. There are none if nothing is walkable.
 pub fn random_pairs(pathfinder: &Pathfinder, count: usize, seed: u64) -> Vec<[Vec3; 2]> {

@@ -1,14 +1,15 @@
-//! The figures of a study.
+//! Summarises a study's measurements.
 
 use std::time::Duration;
 
 use serde::Serialize;
 
 use super::measures::Sample;
-use crate::{Algorithm, Handover, Path, SearchOptions};
+use crate::pathfinder::{Handover, Path};
+use crate::search::{Algorithm, SearchOptions};
 
-/// One algorithm's answers.
-pub(super) struct Trial {
+/// One algorithm's measurements, for each query and its return trip.
+pub(super) struct AlgorithmRun {
     pub(super) algorithm: Algorithm,
     pub(super) preparation: Duration,
     pub(super) outward: Vec<Sample>,
@@ -19,35 +20,36 @@ pub(super) struct Trial {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Report {
-    /// In the order that they were asked for.
+    /// Each algorithm's figures, in the order that the study lists them.
     pub algorithms: Vec<Figures>,
 }
 
-/// How one algorithm did. A mean of no values is `None`. Times are for whole queries, and lengths are in plan view.
+/// One algorithm's results. A mean is `None` if there are no values. Times are for whole queries, and lengths are in
+/// plan view.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Figures {
-    /// The algorithm that was asked for.
+    /// The algorithm that was requested.
     #[serde(rename = "name")]
     pub algorithm: Algorithm,
-    /// The one that answered in its place, if another did.
+    /// The algorithm that ran in its place, if another did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub ran_as: Option<Algorithm>,
-    /// Why the other answered.
+    /// Why the other algorithm ran.
     #[serde(skip)]
     pub handover: Option<Handover>,
-    /// How many of the queries the other answered.
+    /// How many of the queries the other algorithm answered.
     #[serde(skip)]
     pub handed_over: usize,
-    /// How many queries it was asked.
+    /// How many queries were run.
     pub queries: usize,
-    /// How many got a complete path.
+    /// How many queries got a complete path.
     pub found: usize,
-    /// The time to prepare it, in milliseconds.
+    /// The time to prepare the algorithm, in milliseconds.
     pub prepare_ms: f64,
     /// The mean time, in microseconds.
     pub mean_us: Option<f64>,
-    /// The time within which 99% of the queries were answered.
+    /// The 99th percentile of the times, in microseconds.
     pub p99_us: Option<f64>,
     /// The mean number of nodes expanded.
     pub mean_expanded: Option<f64>,
@@ -55,28 +57,28 @@ pub struct Figures {
     pub mean_open_peak: Option<f64>,
     /// The mean of the closed set's size.
     pub mean_closed: Option<f64>,
-    /// The mean length of its complete paths, in metres.
+    /// The mean length of the complete paths, in metres.
     pub mean_length: Option<f64>,
-    /// The mean of each length over the shortest that any of the algorithms found, minus 1.
+    /// How much longer a path is than the shortest that any of the algorithms found, on average. 0.01 means 1% longer.
     pub mean_excess: Option<f64>,
     /// The mean [`smoothness`](super::smoothness).
     pub smoothness: Option<f64>,
-    /// The mean time of the return trips.
+    /// The mean time of the return trips, in microseconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub return_mean_us: Option<f64>,
-    /// The time within which 99% of the return trips were answered.
+    /// The 99th percentile of the return trips' times, in microseconds.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub return_p99_us: Option<f64>,
-    /// The share of the return trips that came from the cache.
+    /// The fraction of the return trips that came from the cache.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub return_hit_rate: Option<f64>,
-    /// What the options did to it, as in [`SearchOptions::caveats`].
+    /// Warnings about the search options, from [`SearchOptions::caveats`].
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub caveats: Vec<String>,
     /// Each query's length in order, or `None` where there is no complete path.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lengths: Vec<Option<f32>>,
-    /// Each query's time, from the least to the greatest.
+    /// The queries' times in microseconds, sorted from the shortest to the longest.
     #[serde(skip)]
     pub sorted_us: Vec<f64>,
 }
@@ -105,19 +107,19 @@ fn p99(sorted: &[f64]) -> Option<f64> {
 impl Report {
     /// Compares several answers to one query.
     pub fn of_one_query(paths: &[Path], options: &SearchOptions) -> Self {
-        let trial = |path: &Path| Trial {
+        let run = |path: &Path| AlgorithmRun {
             algorithm: path.requested(),
             preparation: Duration::ZERO,
             outward: vec![Sample::new(path)],
             back: Vec::new(),
         };
-        Self::new(&paths.iter().map(trial).collect::<Vec<_>>(), options)
+        Self::new(&paths.iter().map(run).collect::<Vec<_>>(), options)
     }
 
-    pub(super) fn new(trials: &[Trial], options: &SearchOptions) -> Self {
+    pub(super) fn new(runs: &[AlgorithmRun], options: &SearchOptions) -> Self {
         let shortest =
-            |query: usize| trials.iter().filter_map(|trial| trial.outward[query].length).fold(f32::INFINITY, f32::min);
-        let figures = |Trial { algorithm, preparation, outward, back }: &Trial| {
+            |query: usize| runs.iter().filter_map(|run| run.outward[query].length).fold(f32::INFINITY, f32::min);
+        let figures = |AlgorithmRun { algorithm, preparation, outward, back }: &AlgorithmRun| {
             let mean_of = |measure: fn(&Sample) -> Option<f64>| mean(outward.iter().filter_map(measure));
             let lengths: Vec<Option<f32>> = outward.iter().map(|sample| sample.length).collect();
             let excesses = lengths.iter().enumerate().filter_map(|(query, length)| {
@@ -152,23 +154,29 @@ impl Report {
                 sorted_us,
             }
         };
-        Self { algorithms: trials.iter().map(figures).collect() }
+        Self { algorithms: runs.iter().map(figures).collect() }
     }
 
-    /// One row for each algorithm, under a header of the JSON keys. Return trips add columns, and so does each length
-    /// that has not been cleared.
+    /// The report as CSV: a header of the JSON keys, and one row for each algorithm. Return trips add columns, and so
+    /// does each entry of [`Figures::lengths`].
     pub fn to_csv(&self) -> String {
         let Some(first) = self.algorithms.first() else { return String::new() };
-        let keys: Vec<String> = first.columns().into_iter().map(|(key, _)| key).collect();
-        let rows = self.algorithms.iter().map(|figures| {
+        let keys = first.columns().into_iter().map(|(key, _)| key);
+        let mut csv = csv_row("name", keys);
+        for figures in &self.algorithms {
             let cells = figures
                 .columns()
                 .into_iter()
-                .map(|(_, value)| value.map(|value| format!(",{value}")).unwrap_or(",".into()));
-            format!("{}{}\n", figures.algorithm, cells.collect::<String>())
-        });
-        format!("name,{}\n{}", keys.join(","), rows.collect::<String>())
+                .map(|(_, value)| value.map_or_else(String::new, |value| value.to_string()));
+            csv += &csv_row(figures.algorithm.name(), cells);
+        }
+        csv
     }
+}
+
+/// Every cell is a plain name or a number, so none needs quoting.
+fn csv_row(first: &str, rest: impl Iterator<Item = String>) -> String {
+    format!("{first},{}\n", rest.collect::<Vec<_>>().join(","))
 }
 
 impl Figures {

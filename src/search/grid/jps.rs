@@ -1,107 +1,106 @@
-//! Jump Point Search, on storeys.
+//! Jump Point Search (JPS), for a grid with storeys.
 //!
-//! On open floor very many shortest paths differ only in the order of their moves. JPS follows just the one that takes
-//! its diagonals first. It runs straight on until an obstacle forces a turn that no earlier diagonal could have made,
-//! and opens only that node, the jump point. Its paths are exactly as short as A*'s.
+//! On open floor, many shortest paths differ only in the order of their moves. JPS follows just the canonical one,
+//! which takes its diagonals first. It runs straight on until an obstacle forces a turn that no earlier diagonal could
+//! have made, and opens only that node, the jump point. Its paths are exactly as short as A*'s.
 //!
-//! The usual rules ask which cells are blocked. These ask which moves exist, so they also hold where a link is missing
-//! between two walkable cells, or where two routes round a corner end on different storeys.
+//! The usual rules for forced neighbours ask which cells are blocked. These ask which moves exist, so they also hold
+//! where two adjacent walkable cells are not connected, or where two ways around a corner end on different storeys.
 //!
-//! Where areas differ in cost, every node on a border between two is a jump point, from which it jumps every way. So
-//! each jump is over floor of one cost, or is a single move, and it stays exact.
+//! Where areas differ in cost, every node on a border between two areas is a jump point, from which the search jumps in
+//! every direction. Each jump is then over floor of one cost, or is a single move, so the search stays exact.
 //!
-//! A diagonal opens no node where it bends, but only those that the straight jumps from there land on. And a straight
-//! jump passes 64 cells in one look at a row of bits. It still steps along every diagonal, so wide open floor is its
-//! slow case.
+//! Two improvements come from the later paper. A diagonal opens only the jump points of the straight jumps that branch
+//! from it, and a straight jump reads 64 cells at once (see `jps_scan.rs`). The search still steps along every
+//! diagonal, so wide open floor is its slow case.
 //!
 //! Harabor and Grastien, "Online Graph Pruning for Pathfinding on Grid Maps", 2011, and "Improving Jump Point Search",
 //! 2014.
 
-use super::estimate::{Estimate, Metric, octile};
-use super::scan::{Scan, is_border};
-use super::{GridQuery, GridRule};
+use super::best_first::{GridAlgorithm, GridQuery, floor_parent};
+use super::heuristic::{GridHeuristic, Metric};
+use super::jps_scan::{JumpScan, is_area_border};
 use crate::common::geometry::Cell;
 use crate::grid::{Heading, Headings, NavGrid, NodeId, Scanner, Side};
-use crate::search::frontier::Record;
-use crate::search::trace::Observer;
-use crate::search::{Context, TraceEvent};
+use crate::search::context::Context;
+use crate::search::support::costs::octile;
+use crate::search::support::node_pool::Record;
+use crate::search::trace::{Observer, TraceEvent};
 
 #[derive(Default)]
-pub(in crate::search) struct JumpPoints;
+pub(crate) struct Jps;
 
-impl GridRule for JumpPoints {
-    fn begin(&mut self, context: &Context, [_, goal]: [NodeId; 2]) -> Estimate {
-        Estimate::chosen(context, Metric::Octile, goal)
+impl GridAlgorithm for Jps {
+    fn begin(&mut self, context: &Context, [_, goal]: [NodeId; 2]) -> GridHeuristic {
+        GridHeuristic::from_options(context, Metric::Octile, goal)
     }
 
     fn expand<O: Observer>(&mut self, query: &mut GridQuery<O>, context: &Context, node: NodeId, record: Record) {
-        let (grid, mut scan) = (&context.world.grid, Scan::new(context, query.goal.node));
+        let (grid, mut scan) = (&context.world.grid, JumpScan::new(context, query.goal.node));
         let (cell, origin) = (grid.nodes[node].cell, Scanner::new(grid, node, Side::East));
-        for heading in worth_a_jump(query, context, node, record) {
+        for heading in canonical_directions(context, node, record) {
             let cost = context.costs.of_move(grid, node, heading);
-            let land = |query: &mut GridQuery<_>, from: &Scanner, landing: &Scanner| {
-                let to = landing.node();
-                see_jump(query, context, || [from.node(), to]);
-                query.offer(context, to, node, record.g + cost * octile(landing.cell() - cell));
-            };
-            let mut scanner = origin.facing(heading.side());
-            let mut to_goal = scanner.offset_to(scan.goal_cell);
             if cost.is_infinite() {
                 continue;
-            } else if !heading.is_diagonal() {
-                if let Some(landing) = scan.straight(scanner, to_goal.y == 0) {
-                    land(query, &scanner, &landing);
+            }
+            let open = |query: &mut GridQuery<_>, from: &Scanner, jump_point: &Scanner| {
+                let to = jump_point.node();
+                record_jump(query, context, || [from.node(), to]);
+                query.relax(context, to, node, record.g + cost * octile(jump_point.cell() - cell));
+            };
+            let mut scanner = origin.facing(heading.side());
+            // This offset is in the scanner's frame: x is ahead, and y is to the left.
+            let mut to_goal = scanner.offset_to(scan.goal_cell);
+            if !heading.is_diagonal() {
+                if let Some(jump_point) = scan.jump_straight(scanner, to_goal.y == 0) {
+                    open(query, &scanner, &jump_point);
                 }
                 continue;
             }
-            // A diagonal forces nothing itself. It only finds where the straight jumps from it land.
-            let mut bend = scanner;
+            // A diagonal has no forced neighbours itself. It only finds the jump points of the straight jumps from it.
+            let mut traced_to = scanner;
             loop {
-                // The goal's row and column must not be passed over.
-                let most =
-                    if scan.has_other_targets { 1 } else { (to_goal - 1).as_uvec2().min_element().saturating_add(1) };
-                let Some(moves) = scanner.run_diagonally(grid, most) else { break };
-                (scan.looks, to_goal) = (scan.looks + u64::from(moves), to_goal - moves as i32);
+                // The diagonal must stop at the goal's row and column. A negative offset wraps to a huge number.
+                let to_goal_line = (to_goal - 1).as_uvec2().min_element().saturating_add(1);
+                let max_moves = if scan.has_other_targets { 1 } else { to_goal_line };
+                let Some(moves) = scanner.run_diagonally(grid, max_moves) else { break };
+                scan.scanned += u64::from(moves);
+                to_goal -= moves as i32;
                 if (to_goal == Cell::ZERO || scan.has_other_targets)
-                    && scan.may_hold_targets(scanner)
+                    && scan.may_have_target_ahead(scanner)
                     && scan.is_target(scanner.node())
                 {
-                    land(query, &bend, &scanner);
+                    open(query, &traced_to, &scanner);
                     break;
                 }
-                let mut branch = |landing: Scanner| {
-                    if O::IS_WATCHING && bend.cell() != scanner.cell() {
-                        see_jump(query, context, || [bend.node(), scanner.node()]);
-                        bend = scanner;
+                let mut open_branch = |jump_point: Scanner| {
+                    if O::IS_RECORDING && traced_to.cell() != scanner.cell() {
+                        record_jump(query, context, || [traced_to.node(), scanner.node()]);
+                        traced_to = scanner;
                     }
-                    land(query, &scanner, &landing);
+                    open(query, &scanner, &jump_point);
                 };
-                if let Some(landing) = scan.straight(scanner.turned_left(), to_goal.x == 0) {
-                    branch(landing);
+                if let Some(jump_point) = scan.jump_straight(scanner.turned_left(), to_goal.x == 0) {
+                    open_branch(jump_point);
                 }
-                if let Some(landing) = scan.straight(scanner, to_goal.y == 0) {
-                    branch(landing);
+                if let Some(jump_point) = scan.jump_straight(scanner, to_goal.y == 0) {
+                    open_branch(jump_point);
                 }
             }
         }
-        query.frontier.counters.scanned += scan.looks;
+        query.nodes.counters.scanned += scan.scanned;
     }
 
     fn refine(&mut self, context: &Context, nodes: Vec<NodeId>) -> Vec<NodeId> {
-        with_bends(&context.world.grid, &nodes)
+        insert_bends(&context.world.grid, &nodes)
     }
 }
 
-/// The ways in which a path that takes its diagonals first can go on from a node.
+/// The directions in which a canonical path can continue from a node: its natural and its forced neighbours.
 #[inline]
-pub(super) fn worth_a_jump(
-    query: &GridQuery<impl Observer>,
-    context: &Context,
-    node: NodeId,
-    record: Record,
-) -> Headings {
+pub(super) fn canonical_directions(context: &Context, node: NodeId, record: Record) -> Headings {
     let (grid, moves) = (&context.world.grid, context.world.grid.moves(node));
-    let Some(parent) = query.parent_of(context, node, record).filter(|_| !is_border(context, node)) else {
+    let Some(parent) = floor_parent(context, node, record).filter(|_| !is_area_border(context, node)) else {
         return moves;
     };
     let heading = Heading::ending(grid.nodes[node].cell - grid.nodes[parent].cell);
@@ -109,17 +108,17 @@ pub(super) fn worth_a_jump(
     if heading.is_diagonal() {
         return ahead.with(heading.turned(1)).with(heading.turned(-1)).among(moves);
     }
-    let forced = [1, -1].into_iter().filter(|&hand| moves.opens_to(heading, hand));
-    forced.fold(ahead, |headings, hand| headings.with(heading.turned(hand)).with(heading.turned(2 * hand))).among(moves)
+    let forced = [1, -1].into_iter().filter(|&side| moves.opens_to(heading, side));
+    forced.fold(ahead, |headings, side| headings.with(heading.turned(side)).with(heading.turned(2 * side))).among(moves)
 }
 
 #[inline]
-pub(super) fn see_jump(query: &mut GridQuery<impl Observer>, context: &Context, ends: impl FnOnce() -> [NodeId; 2]) {
-    query.observer.see(|| TraceEvent::Jump { line: ends().map(|end| context.world.node_position(end)) });
+pub(super) fn record_jump(query: &mut GridQuery<impl Observer>, context: &Context, ends: impl FnOnce() -> [NodeId; 2]) {
+    query.observer.record(|| TraceEvent::Jump { line: ends().map(|end| context.world.node_position(end)) });
 }
 
-/// Puts in the node at which each jump bends from a diagonal to a straight line.
-pub(super) fn with_bends(grid: &NavGrid, nodes: &[NodeId]) -> Vec<NodeId> {
+/// Adds the node at which each jump bends from a diagonal to a straight line.
+pub(super) fn insert_bends(grid: &NavGrid, nodes: &[NodeId]) -> Vec<NodeId> {
     let mut all = Vec::with_capacity(2 * nodes.len());
     for &[from, to] in nodes.array_windows() {
         let offset = grid.nodes[to].cell - grid.nodes[from].cell;

@@ -1,104 +1,96 @@
-//! Theta* on the grid, in its lazy form.
+//! Lazy Theta* on the grid.
 //!
-//! It is A* in which a node's parent may be any node that it can see, so paths run at any angle. Each neighbour is
-//! offered the parent of the node being expanded, on trust. The sight line is walked only when the neighbour is closed
-//! in its turn, and if it is blocked, the neighbour falls back on the best closed node beside it.
+//! Theta* is A* in which a node's parent may be any node that it can see, so paths run at any angle. The lazy form
+//! gives each neighbour the parent of the node being expanded, and assumes that the line is clear. It tests the line
+//! only when it closes that neighbour. If the line is blocked, the neighbour takes the best adjacent closed node
+//! instead.
 //!
-//! Where areas differ in cost, a line is trusted only over floor of one cost, so paths bend at the borders as light
-//! does.
+//! Where areas differ in cost, a line is assumed only over floor of one cost, so paths may bend at areas' borders.
 //!
-//! Paths are nearly shortest, but turn only at cell centres. The sight lines make it the slowest of the guided
-//! searches on a fine grid.
+//! Paths are nearly shortest, but turn only at cell centres. On a fine grid, the line-of-sight tests make this the
+//! slowest of the searches that have a heuristic.
 //!
 //! Nash, Koenig and Tovey, "Lazy Theta*: Any-Angle Path Planning and Path Length Analysis in 3D", 2010.
 
-use super::estimate::{Estimate, Metric, euclidean};
-use super::{GridQuery, GridRule, allowed_moves, opened};
+use super::best_first::{GridAlgorithm, GridQuery, allowed_moves, floor_parent, opened_event};
+use super::heuristic::{GridHeuristic, Metric};
 use crate::common::geometry::UNITS_PER_CELL;
 use crate::grid::{GridLocation, Heading, Headings, NodeId};
-use crate::search::frontier::Record;
-use crate::search::smoothing::pull_on_grid;
-use crate::search::stamped::Stamped;
-use crate::search::trace::Observer;
-use crate::search::{Context, TraceEvent};
+use crate::search::context::Context;
+use crate::search::smoothing::smooth_on_grid;
+use crate::search::support::costs::{COST_TOLERANCE, euclidean};
+use crate::search::support::node_pool::Record;
+use crate::search::support::scratch_map::ScratchSet;
+use crate::search::trace::{Observer, TraceEvent};
 
 #[derive(Default)]
-pub(in crate::search) struct Theta {
-    /// For `hybrid`: the only nodes that it may turn at. Its sight lines may still pass anywhere.
-    pub(super) corridor: Option<Stamped<()>>,
+pub(crate) struct LazyTheta {
+    /// For `hybrid`: the only nodes that the search may open. Its sight lines may still pass anywhere.
+    pub(super) corridor: Option<ScratchSet>,
     moves: Headings,
 }
 
-impl Theta {
+impl LazyTheta {
     fn neighbours<'a>(&'a self, context: &'a Context, node: NodeId) -> impl Iterator<Item = (NodeId, Heading)> {
         let grid = &context.world.grid;
         let all = grid.moves(node).among(self.moves).map(move |heading| (grid.step(node, heading), heading));
-        all.filter(|(next, _)| self.corridor.as_ref().is_none_or(|corridor| corridor.get(next.0).is_some()))
+        all.filter(|(next, _)| self.corridor.as_ref().is_none_or(|corridor| corridor.contains(next.0)))
     }
 }
 
-impl GridRule for Theta {
-    fn begin(&mut self, context: &Context, [_, goal]: [NodeId; 2]) -> Estimate {
+impl GridAlgorithm for LazyTheta {
+    fn begin(&mut self, context: &Context, [_, goal]: [NodeId; 2]) -> GridHeuristic {
         self.moves = if self.corridor.is_some() { Headings::ALL } else { allowed_moves(context) };
-        Estimate::chosen(context, Metric::Euclidean, goal)
+        GridHeuristic::from_options(context, Metric::Euclidean, goal)
     }
 
     fn expand<O: Observer>(&mut self, query: &mut GridQuery<O>, context: &Context, node: NodeId, record: Record) {
         let (grid, costs) = (&context.world.grid, &context.costs);
-        let (parent, cost) = (query.parent_of(context, node, record).unwrap_or(node), costs.of_node(grid, node));
-        let parent_g = query.frontier.g(parent.0);
+        let parent = floor_parent(context, node, record).unwrap_or(node);
+        let (parent_g, node_cost) = (query.nodes.g(parent.0), costs.of_node(grid, node));
         for (next, heading) in self.neighbours(context, node) {
-            let move_cost = costs.of_move(grid, node, heading);
-            let (from, g) = if move_cost == cost && costs.of_node(grid, parent) == cost {
-                (parent, parent_g)
-            } else {
-                (node, record.g)
-            };
-            query.offer(context, next, from, g + move_cost * euclidean(grid.nodes[next].cell - grid.nodes[from].cell));
+            let cost = costs.of_move(grid, node, heading);
+            let has_one_cost = cost == node_cost && costs.of_node(grid, parent) == node_cost;
+            let (from, g) = if has_one_cost { (parent, parent_g) } else { (node, record.g) };
+            query.relax(context, next, from, g + cost * euclidean(grid.nodes[next].cell - grid.nodes[from].cell));
         }
     }
 
-    fn settle(
+    /// Tests the line that `expand` assumed. This is `SetVertex` in the paper.
+    fn on_close<O: Observer>(
         &mut self,
-        query: &mut GridQuery<impl Observer>,
+        query: &mut GridQuery<O>,
         context: &Context,
         node: NodeId,
         record: Record,
     ) -> Record {
         let (world, grid, costs) = (&context.world, &context.world.grid, &context.costs);
-        let Some(parent) = query.parent_of(context, node, record) else { return record };
-        let [from, to] = [parent, node].map(|end| grid.centre(end));
-        let costs_as_trusted =
-            |parent_g: f64| parent_g + costs.of_grid_line(grid, from, to) / UNITS_PER_CELL as f64 <= record.g + 1e-6;
-        let is_clear = grid.has_line_of_sight(from, to, context.options.cautious, &mut query.frontier.counters.scanned)
-            && (costs.is_uniform || costs_as_trusted(query.frontier.g(parent.0)));
-        query.observer.see(|| TraceEvent::Sight { line: [parent, node].map(|end| world.node_position(end)), is_clear });
+        let Some(parent) = floor_parent(context, node, record) else { return record };
+        let (from, to, cell) = (grid.centre(parent), grid.centre(node), grid.nodes[node].cell);
+        let line_cost = || costs.of_grid_line(grid, from, to) / UNITS_PER_CELL as f64;
+        let is_clear = grid.has_line_of_sight(from, to, context.options.cautious, &mut query.nodes.counters.scanned)
+            && (costs.is_uniform || query.nodes.g(parent.0) + line_cost() <= record.g + COST_TOLERANCE);
+        query
+            .observer
+            .record(|| TraceEvent::Sight { line: [parent, node].map(|end| world.node_position(end)), is_clear });
         if is_clear {
             return record;
         }
-        let fallbacks = self.neighbours(context, node).filter_map(|(neighbour, heading)| {
-            let g = query.frontier.get(neighbour.0).filter(|known| known.closed)?.g;
-            let step =
-                costs.of_move(grid, node, heading) * euclidean(grid.nodes[neighbour].cell - grid.nodes[node].cell);
-            Some(Record { g: g + step, parent: neighbour.0, closed: true })
+        let closed = self.neighbours(context, node).filter(|(neighbour, _)| query.nodes.is_closed(neighbour.0));
+        let fallbacks = closed.map(|(neighbour, heading)| {
+            let step = costs.of_move(grid, node, heading) * euclidean(grid.nodes[neighbour].cell - cell);
+            Record { g: query.nodes.g(neighbour.0) + step, parent: neighbour.0 }
         });
-        // The node that offered this one is among them.
+        // There is always a fallback, because the neighbour that opened this node is closed.
         let best = fallbacks.min_by(|a, b| a.g.total_cmp(&b.g)).unwrap_or(record);
-        query.frontier.correct(node.0, best.parent, best.g);
-        query.observer.see(|| {
-            opened(
-                context,
-                node.0,
-                [node, NodeId(best.parent)],
-                best.g,
-                query.estimate.from(context, node, grid.nodes[node].cell),
-            )
-        });
+        query.nodes.reparent(node.0, best);
+        let h = || query.heuristic.estimate(context, node, cell);
+        query.observer.record(|| opened_event(context, node.0, [node, NodeId(best.parent)], best.g, h()));
         best
     }
 
-    /// Skips every location whose neighbours see each other, such as the centres of the first and the last cell.
-    fn polish(&self, context: &Context, run: &mut Vec<GridLocation>) {
-        *run = pull_on_grid(context, run);
+    /// Drops needless waypoints, such as the centres of the first and the last cell.
+    fn post_process(&self, context: &Context, section: &mut Vec<GridLocation>) {
+        *section = smooth_on_grid(context, section);
     }
 }

@@ -1,162 +1,174 @@
-//! Jump Point Search's nearest relative on a mesh.
+//! `mesh-jps`: A* over a visibility graph that is built on demand. It is the mesh's analogue of Jump Point Search.
 //!
-//! An irregular mesh has no grid symmetry to remove, so this is an analogue and not the same algorithm. Shortest paths
-//! turn only at obstacles' corners, so corners are the jump points. From a corner, the search jumps straight across any
-//! number of portals to the corners that it can see, and keeps only the turns that wrap round an obstacle. It finds a
-//! corner's jumps when it first needs them and remembers them, so later queries are faster. Once it has been
-//! prepared, it also has landmarks for a heuristic.
+//! An irregular mesh has no grid symmetry to remove, so this is not the same algorithm. Shortest paths turn only at
+//! obstacles' corners, so corners are the jump points. From a corner, the search jumps straight across any number of
+//! portals to the corners that it can see, and keeps only the turns that wrap tautly around the obstacle. Each corner's
+//! edges are cached (see `prepared/visibility_graph.rs`), so later queries are faster. Once the algorithm has been
+//! prepared, it also uses landmarks as its heuristic.
 //!
-//! Paths are exactly as short as Polyanya's. In a field of pillars every corner sees very many others, so the memory is
-//! bounded: past the bound, jumps are found afresh each time.
+//! Paths are exactly as short as Polyanya's. A field of pillars is the slow case, because every corner sees very many
+//! others. The cache is bounded, and edges that do not fit are found again each time.
 
-use super::corner_graph::{CornerGraph, Jump};
-use super::lookout::{End, Lookout};
-use super::{MeshQuery, Move, connection_cost, opened, place};
+use super::query::{MeshQuery, PathStep, opened_event};
 use crate::common::geometry::length;
 use crate::mesh::{MeshLocation, PackedVertex};
-use crate::search::frontier::Frontier;
-use crate::search::landmarks::Bearings;
-use crate::search::stamped::Stamped;
-use crate::search::trace::Observer;
-use crate::search::{Context, Counters, Search, SearchState, TraceEvent};
+use crate::search::context::Context;
+use crate::search::interface::{Search, SearchState};
+use crate::search::prepared::{LinkEnd, VisibilityEdge, VisibilityGraph, VisibilityScan};
+use crate::search::support::costs::mesh_connection_cost;
+use crate::search::support::counters::Counters;
+use crate::search::support::landmarks::GoalDistances;
+use crate::search::support::node_pool::NodePool;
+use crate::search::support::scratch_map::ScratchSet;
+use crate::search::trace::{Observer, TraceEvent};
 use crate::world::{Location, RawPath};
 
-/// Its nodes are the sites, then the start, then the goal.
+/// The search's nodes are the graph's vertices, then the start, then the goal.
 #[derive(Default)]
-pub(in crate::search) struct CornerJumps<O> {
+pub(crate) struct Jps<O> {
     query: MeshQuery,
-    frontier: Frontier,
-    sees_goal: Stamped<()>,
-    /// The goal's, if there were landmarks when the search began.
-    bearings: Option<Bearings>,
-    lookout: Lookout,
+    nodes: NodePool,
+    /// The vertices that can see the goal.
+    sees_goal: ScratchSet,
+    /// This is `None` if the graph had no landmarks when the search left the start.
+    goal_distances: Option<GoalDistances>,
+    scan: VisibilityScan,
     observer: O,
 }
 
+fn start_node(graph: &VisibilityGraph) -> u32 {
+    graph.numbers.count
+}
+
+fn goal_node(graph: &VisibilityGraph) -> u32 {
+    graph.numbers.count + 1
+}
+
 #[inline]
-fn location(query: &MeshQuery, graph: &CornerGraph, node: u32) -> MeshLocation {
-    let end = if node as usize == graph.sites.len() { query.start } else { query.goal };
-    graph.sites.get(node as usize).map_or(end, |site| site.location)
+fn location(query: &MeshQuery, graph: &VisibilityGraph, node: u32) -> MeshLocation {
+    let end = if node == start_node(graph) { query.start } else { query.goal };
+    graph.vertices.get(node as usize).map_or(end, |vertex| vertex.location)
 }
 
-impl<O: Observer> CornerJumps<O> {
-    #[inline(always)]
-    fn offer(&mut self, context: &Context, graph: &CornerGraph, [from, to]: [u32; 2], g: f64) {
-        let estimate = || {
-            let point = location(&self.query, graph, to).point;
-            let landmarks =
-                graph.landmarks.get().zip(self.bearings.as_ref()).filter(|_| (to as usize) < graph.sites.len());
-            let by_landmarks = landmarks.map_or(0.0, |(landmarks, bearings)| landmarks.least_cost(to, bearings));
-            self.query.least_from(point).max(by_landmarks)
-        };
-        if let Some(h) = self.frontier.offer(to, from, g, estimate)
-            && O::IS_WATCHING
-        {
-            let (world, locations) = (&context.world, [to, from].map(|node| location(&self.query, graph, node)));
-            self.observer
-                .see(|| TraceEvent::Jump { line: [1, 0].map(|end| world.position(Location::Mesh(locations[end]))) });
-            self.observer.see(|| opened(world, to, locations.map(place), [g, h], None));
-        }
-    }
-
-    fn jump(&mut self, context: &Context, graph: &CornerGraph, from: u32, jumps: &[Jump]) {
-        let g = self.frontier.g(from);
-        for &Jump { to, ray } in jumps {
-            self.offer(context, graph, [from, to], g + ray.as_dvec2().length());
-        }
-    }
-
-    /// Says whether that is sure to be the best way on.
-    fn jump_to_goal(&mut self, context: &Context, graph: &CornerGraph, from: u32) -> bool {
-        let goal = self.query.goal.point;
-        let g = self.frontier.g(from) + length(goal - location(&self.query, graph, from).point);
-        self.offer(context, graph, [from, graph.sites.len() as u32 + 1], g);
-        self.query.shortcuts.are_none()
-    }
-
-    fn leave_start(&mut self, context: &Context, graph: &CornerGraph, start: u32) {
-        let (world, from, to) = (&context.world, self.query.start, self.query.goal);
-        if world.mesh.walk_line(from, to, &mut self.lookout.touching) && self.jump_to_goal(context, graph, start) {
-            return;
-        }
-        self.sees_goal.reset(graph.sites.len());
-        self.query.open_way_to(&world.mesh, from);
-        // A link may land in any dead end.
-        let passes =
-            |portal: &PackedVertex| !world.links.connections.is_empty() || self.query.is_worth_passing(world, portal);
-        self.lookout.look_round(world, graph, to, End::Landing, passes);
-        self.lookout.seen.iter().for_each(|last| self.sees_goal.set(last.to, ()));
-        let last_legs = self.lookout.seen.iter().map(|last| (last.to, last.ray.as_dvec2().length()));
-        self.bearings = graph.landmarks.get().map(|landmarks| landmarks.bearings(last_legs));
-        self.lookout.look_round(world, graph, from, End::Takeoff, passes);
-        let first_legs = std::mem::take(&mut self.lookout.seen);
-        self.jump(context, graph, start, &first_legs);
-        self.lookout.seen = first_legs;
-    }
-
-    fn leave_site(&mut self, context: &Context, graph: &CornerGraph, node: u32, parent: u32) {
-        if self.sees_goal.get(node).is_some() && self.jump_to_goal(context, graph, node) {
-            return;
-        }
-        let site = &graph.sites[node as usize];
-        let arrival = (site.location.point - location(&self.query, graph, parent).point).as_ivec2();
-        let jumps = graph.jumps(&context.world, node, &mut self.lookout);
-        self.jump(context, graph, node, jumps.taut(site, arrival));
-    }
-}
-
-impl<O: Observer> Search for CornerJumps<O> {
+impl<O: Observer> Search for Jps<O> {
     fn begin(&mut self, context: &Context, ends: [Location; 2]) {
-        let graph = context.corner_graph();
+        let graph = context.visibility_graph();
         self.query.begin(context, ends);
-        self.frontier.reset(graph.sites.len() + 2);
-        self.offer(context, graph, [graph.sites.len() as u32; 2], 0.0);
+        self.nodes.reset(goal_node(graph) as usize + 1);
+        self.relax(context, graph, [start_node(graph); 2], 0.0);
     }
 
     fn step(&mut self, context: &Context) -> SearchState {
-        let graph = context.corner_graph();
-        let Some((node, record)) = self.frontier.close_best() else { return SearchState::Exhausted };
-        self.observer.see(|| TraceEvent::Closed { node });
-        match (node as usize).cmp(&graph.sites.len()) {
-            std::cmp::Ordering::Greater => return SearchState::Found,
-            std::cmp::Ordering::Equal => self.leave_start(context, graph, node),
-            std::cmp::Ordering::Less => match graph.takeoff_at(node) {
-                Some(connection) if context.costs.allows(&context.world.links.connections[connection]) => {
-                    self.offer(
-                        context,
-                        graph,
-                        [node, node + 1],
-                        record.g + connection_cost(&context.world, connection),
-                    );
-                }
-                Some(_) => {}
-                None => self.leave_site(context, graph, node, record.parent),
-            },
+        let graph = context.visibility_graph();
+        let Some((node, record)) = self.nodes.close_best() else { return SearchState::Exhausted };
+        self.observer.record(|| TraceEvent::Closed { node });
+        if node == goal_node(graph) {
+            return SearchState::Found;
+        } else if node == start_node(graph) {
+            self.expand_start(context, graph);
+        } else if let Some(id) = graph.numbers.takeoff_at(node) {
+            if context.costs.allows(&context.world.links.connections[id]) {
+                self.relax(context, graph, [node, node + 1], record.g + mesh_connection_cost(&context.world, id));
+            }
+        } else {
+            self.expand_vertex(context, graph, node, record.parent);
         }
-        self.frontier.counters.expanded += 1;
-        self.frontier.counters.scanned += std::mem::take(&mut self.lookout.scanned);
+        self.nodes.counters.expanded += 1;
+        self.nodes.counters.scanned += std::mem::take(&mut self.scan.scanned);
         SearchState::Searching
     }
 
     fn counters(&self) -> Counters {
-        self.frontier.counters
+        self.nodes.counters
     }
 
-    fn route(&mut self, context: &Context) -> RawPath {
-        let (world, graph) = (&context.world, context.corner_graph());
-        let sites = &graph.sites;
-        let trail = self.frontier.trail(sites.len() as u32 + 1);
-        let moves = trail.into_iter().filter(|&node| (node as usize) < sites.len()).filter_map(|site| {
-            if graph.is_corner(site) {
-                Some(Move::Turn(sites[site as usize].location))
+    fn path(&mut self, context: &Context) -> RawPath {
+        let graph = context.visibility_graph();
+        let vertices = self.nodes.path_to(goal_node(graph)).into_iter().filter(|&node| node < graph.numbers.count);
+        let steps = vertices.filter_map(|vertex| {
+            if vertex < graph.numbers.corner_count {
+                Some(PathStep::Turn(graph.vertices[vertex as usize].location))
             } else {
-                graph.takeoff_at(site).map(Move::Connection)
+                graph.numbers.takeoff_at(vertex).map(PathStep::Connection)
             }
         });
-        self.query.route(world, moves)
+        self.query.build_path(&context.world, steps)
     }
 
     fn take_trace(&mut self) -> Vec<TraceEvent> {
         self.observer.take()
+    }
+}
+
+impl<O: Observer> Jps<O> {
+    /// Joins the start and the goal to the graph, unless the straight line between them is the answer.
+    fn expand_start(&mut self, context: &Context, graph: &VisibilityGraph) {
+        let (world, start, goal) = (&context.world, self.query.start, self.query.goal);
+        if world.mesh.walk_line(start, goal, &mut self.query.polygons)
+            && self.relax_goal(context, graph, start_node(graph))
+        {
+            return;
+        }
+        self.query.allow_dead_ends_to(&world.mesh, start);
+        // A link may land in any dead end, so nothing is pruned in a world with links.
+        let may_enter =
+            |portal: &PackedVertex| !world.links.connections.is_empty() || self.query.may_enter(world, portal);
+
+        self.scan.run(world, &graph.numbers, goal, LinkEnd::Landing, may_enter);
+        self.sees_goal.reset(graph.vertices.len());
+        for edge in &self.scan.edges {
+            self.sees_goal.insert(edge.to);
+        }
+        let last_edges = self.scan.edges.iter().map(|edge| (edge.to, edge.length()));
+        self.goal_distances = graph.landmarks.get().map(|landmarks| landmarks.goal_distances(last_edges));
+
+        self.scan.run(world, &graph.numbers, start, LinkEnd::Takeoff, may_enter);
+        let first_edges = std::mem::take(&mut self.scan.edges);
+        self.relax_edges(context, graph, start_node(graph), &first_edges);
+        self.scan.edges = first_edges;
+    }
+
+    /// Expands a corner or a link's landing.
+    fn expand_vertex(&mut self, context: &Context, graph: &VisibilityGraph, node: u32, parent: u32) {
+        if self.sees_goal.contains(node) && self.relax_goal(context, graph, node) {
+            return;
+        }
+        let vertex = &graph.vertices[node as usize];
+        let arrival = (vertex.location.point - location(&self.query, graph, parent).point).as_ivec2();
+        let edges = graph.edges(&context.world, node, &mut self.scan);
+        self.relax_edges(context, graph, node, edges.taut(vertex, arrival));
+    }
+
+    /// Relaxes the goal from a node that can see it. Returns whether no other way from that node can be cheaper.
+    fn relax_goal(&mut self, context: &Context, graph: &VisibilityGraph, from: u32) -> bool {
+        let g = self.nodes.g(from) + length(self.query.goal.point - location(&self.query, graph, from).point);
+        self.relax(context, graph, [from, goal_node(graph)], g);
+        self.query.cheap_links.is_empty()
+    }
+
+    fn relax_edges(&mut self, context: &Context, graph: &VisibilityGraph, from: u32, edges: &[VisibilityEdge]) {
+        let g = self.nodes.g(from);
+        for edge in edges {
+            self.relax(context, graph, [from, edge.to], g + edge.length());
+        }
+    }
+
+    #[inline(always)]
+    fn relax(&mut self, context: &Context, graph: &VisibilityGraph, [from, to]: [u32; 2], g: f64) {
+        let heuristic = || {
+            let by_landmarks = match (graph.landmarks.get(), &self.goal_distances) {
+                (Some(landmarks), Some(goal)) if to < graph.numbers.count => landmarks.lower_bound(to, goal),
+                _ => 0.0,
+            };
+            self.query.heuristic(location(&self.query, graph, to).point).max(by_landmarks)
+        };
+        if let Some(h) = self.nodes.relax(to, from, g, heuristic)
+            && O::IS_RECORDING
+        {
+            let (world, [parent, at]) = (&context.world, [from, to].map(|node| location(&self.query, graph, node)));
+            self.observer
+                .record(|| TraceEvent::Jump { line: [parent, at].map(|end| world.position(Location::Mesh(end))) });
+            self.observer.record(|| opened_event(world, to, [at.into(), parent.into()], [g, h], None));
+        }
     }
 }

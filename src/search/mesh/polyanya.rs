@@ -1,17 +1,17 @@
-//! Polyanya: shortest paths at any angle, straight on the mesh.
+//! Polyanya: shortest paths at any angle, directly on the mesh.
 //!
 //! A node is a root, the last point at which the path turned, and an interval: the part of a portal that can be seen
-//! from the root. Expanding it carries the view across the next polygon, like light through a door. The light never
-//! bends, except at an obstacle's corner, which becomes the root for the shadow behind it. A corner keeps only its
-//! cheapest arrival, which is what keeps the search small.
+//! from the root. Expanding a node projects that view across the next polygon, like light through a door. The light
+//! never bends, except at an obstacle's corner, which becomes the root for the shadow behind it. Root-level pruning
+//! keeps only the cheapest arrival at each corner, which keeps the search small.
 //!
-//! An interval is dropped when all of it can be reached more cheaply by way of a corner at one end of its portal, as in
-//! Xin and Wang's geodesics, 2009.
+//! An interval is also dropped when all of it can be reached more cheaply through a corner at one end of its portal, as
+//! in Xin and Wang's geodesics, 2009.
 //!
-//! An interval is held as the two rays that bound it, each through a vertex, so every test of sides is exact. Corners
-//! are told apart by their walls and the goal by polygon, so stacked floors cannot be mistaken for each other.
+//! An interval is stored as the two rays that bound it, each through a vertex, so every side-of-line test is exact.
+//! Corners are identified by their walls and the goal by its polygon, so stacked floors are never confused.
 //!
-//! A field of many small obstacles is its slow case, for each one splits every view.
+//! A field of many small obstacles is the slow case, because each obstacle splits every view.
 //!
 //! Cui, Harabor and Grastien, "Compromise-free Pathfinding on a Navigation Mesh", 2017.
 
@@ -19,56 +19,52 @@ use std::iter::successors;
 
 use glam::DVec2;
 
-use super::interval::Interval;
-use super::{MeshQuery, Move, connection_cost, connections_leaving, opened, place};
-use crate::common::geometry::{Point, length};
-use crate::mesh::{Cone, EdgeId, EdgeRing, MeshLocation, PackedPoint, PackedVertex, Ray, Visible};
-use crate::search::open_list::OpenList;
-use crate::search::stamped::Stamped;
-use crate::search::trace::Observer;
-use crate::search::{Context, Counters, Search, SearchState, TraceEvent};
+use super::query::{FloatLocation, MeshQuery, PathStep, TYPICAL_TURNS, connections_leaving, opened_event};
+use crate::common::geometry::{Point, best_crossing, length};
+use crate::mesh::{Cone, EdgeId, EdgeRing, MeshLocation, PackedPoint, PackedVertex, Ray, Visible, ray_cross};
+use crate::search::context::Context;
+use crate::search::interface::{Search, SearchState};
+use crate::search::support::costs::mesh_connection_cost;
+use crate::search::support::counters::Counters;
+use crate::search::support::open_list::OpenList;
+use crate::search::support::scratch_map::ScratchMap;
+use crate::search::trace::{Observer, TraceEvent};
 use crate::world::{ConnectionId, Location, NavWorld, RawPath};
 
-/// A point at which a path begins, turns or lands.
+/// A new way to a root must be cheaper by this many lattice units. A smaller difference is only rounding.
+const ROOT_TOLERANCE: f64 = 1e-4;
+/// An interval is dropped only if a corner beats it by this many lattice units. This is far more than `ROOT_TOLERANCE`,
+/// so that rounding cannot make two equally short ways prune each other.
+const INTERVAL_TOLERANCE: f64 = 100.0 * ROOT_TOLERANCE;
+
+/// A point at which a path starts, turns or lands from a link.
 #[derive(Clone, Copy)]
 struct Root {
     point: Point,
     g: f64,
-    /// The node that it was made from, unless it is the start.
+    /// The node that became this root, or `None` for the start.
     node: Option<u32>,
-}
-
-#[derive(Clone, Copy)]
-enum Kind {
-    /// What can be seen of a polygon.
-    Interval(EdgeRing, Cone),
-    /// The corner at the start of this edge of this polygon.
-    Corner(EdgeRing, EdgeId),
-    /// A connection, whose landing is a root at which any turn is allowed.
-    Connection(ConnectionId),
-    Goal,
 }
 
 /// Something that can be seen from a root.
 #[derive(Clone, Copy)]
 struct Node {
-    kind: Kind,
+    kind: NodeKind,
     root: u32,
 }
 
-#[derive(Default)]
-pub(in crate::search) struct Polyanya<O> {
-    query: MeshQuery,
-    roots: Vec<Root>,
-    nodes: Vec<Node>,
-    open: OpenList,
-    /// The least g at which each root has been seen, and the node for that: the corners, and then the connections' landings.
-    arrivals: Stamped<Arrival>,
-    counters: Counters,
-    observer: O,
-    last: u32,
+#[derive(Clone, Copy)]
+enum NodeKind {
+    /// The polygon behind an interval, and the cone from the root through that interval.
+    Interval(EdgeRing, Cone),
+    /// The corner at the start of this edge of this polygon.
+    Corner(EdgeRing, EdgeId),
+    /// An off-mesh connection. Its landing becomes a root at which any turn is allowed.
+    Connection(ConnectionId),
+    Goal,
 }
 
+/// The cheapest known way to a corner or a landing. It is packed so that an entry of `arrivals` takes 16 bytes.
 #[derive(Clone, Copy, Default)]
 #[repr(Rust, packed(4))]
 struct Arrival {
@@ -76,8 +72,40 @@ struct Arrival {
     node: u32,
 }
 
-/// Costs in lattice units that differ by less than this differ only by rounding.
-const SAME_COST: f64 = 1e-4;
+/// The part of a portal that lies within a cone.
+struct Interval {
+    /// The right and left ends. They are relative to the root, so that precision is the same anywhere in the world.
+    ends: [DVec2; 2],
+}
+
+impl Interval {
+    #[inline(always)]
+    fn new(root: PackedPoint, [right, left]: [&PackedVertex; 2], cone: Cone) -> Self {
+        let along = right.at.ray_to(left.at);
+        let to_portal = ray_cross(root.ray_to(right.at), along) as f64;
+        Self { ends: [cone.right, cone.left].map(|ray| ray.as_dvec2() * (to_portal / ray_cross(ray, along) as f64)) }
+    }
+
+    /// The point of the interval that makes the way from the root to `to` shortest. Both are relative to the root.
+    #[inline(always)]
+    fn best_crossing(&self, to: DVec2) -> DVec2 {
+        best_crossing(self.ends[0], self.ends[1], DVec2::ZERO, to)
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Polyanya<O> {
+    query: MeshQuery,
+    roots: Vec<Root>,
+    nodes: Vec<Node>,
+    open: OpenList,
+    /// The keys are the corners' edges, and after those the connections' landings.
+    arrivals: ScratchMap<Arrival>,
+    counters: Counters,
+    observer: O,
+    /// The node that reached the goal.
+    goal_node: u32,
+}
 
 impl<O: Observer> Search for Polyanya<O> {
     fn begin(&mut self, context: &Context, ends: [Location; 2]) {
@@ -88,7 +116,7 @@ impl<O: Observer> Search for Polyanya<O> {
         self.open.clear();
         self.arrivals.reset(world.mesh.edges.limit() + world.links.connections.len());
         self.counters = Counters::default();
-        self.look_round(context, self.query.start, 0.0, None);
+        self.expand_location(context, self.query.start, 0.0, None);
     }
 
     #[inline]
@@ -96,29 +124,29 @@ impl<O: Observer> Search for Polyanya<O> {
         let world = &context.world;
         let Some(index) = self.open.pop() else { return SearchState::Exhausted };
         self.counters.closed += 1;
-        self.observer.see(|| TraceEvent::Closed { node: index });
+        self.observer.record(|| TraceEvent::Closed { node: index });
         let Node { kind, root } = self.nodes[index as usize];
-        // A root that has been reached more cheaply since is left to the node that did so.
-        let arrival = |number: u32| Some(self.arrivals[number]).filter(|arrival| arrival.node == index);
+        // A corner or a landing is skipped if a later node has reached it more cheaply.
+        let if_still_best = |key: u32| Some(self.arrivals[key]).filter(|arrival| arrival.node == index);
         match kind {
-            Kind::Goal => {
-                self.last = index;
+            NodeKind::Goal => {
+                self.goal_node = index;
                 return SearchState::Found;
             }
-            Kind::Interval(ring, cone) => self.follow(context, root, ring, cone),
-            Kind::Connection(connection) => {
-                if let Some(Arrival { g, .. }) = arrival(landing_number(world, connection)) {
-                    self.look_round(context, world.links.connections[connection].locations[1], g, Some(index));
+            NodeKind::Interval(ring, cone) => self.expand_cone(context, root, ring, cone),
+            NodeKind::Connection(id) => {
+                if let Some(Arrival { g, .. }) = if_still_best(landing_key(world, id)) {
+                    self.expand_location(context, world.links.connections[id].locations[1], g, Some(index));
                 }
             }
-            Kind::Corner(ring, edge) => {
+            NodeKind::Corner(ring, edge) => {
                 let (vertex, from) = (&world.mesh.vertices[edge], self.roots[root as usize].point);
-                if let Some(Arrival { g, .. }) = arrival(vertex.corner.0) {
-                    let (ahead, root) = (PackedPoint::at(from).ray_to(vertex.at), self.roots.len() as u32);
+                if let Some(Arrival { g, .. }) = if_still_best(vertex.corner.0) {
+                    let (ahead, new_root) = (PackedPoint::at(from).ray_to(vertex.at), self.roots.len() as u32);
                     self.roots.push(Root { point: from + ahead.as_i64vec2(), g, node: Some(index) });
                     world.mesh.for_each_in_shadow(ring, edge, ahead, |portal, cone| {
-                        if self.query.is_worth_passing(world, portal) {
-                            self.follow(context, root, portal.neighbour, cone)
+                        if self.query.may_enter(world, portal) {
+                            self.expand_cone(context, new_root, portal.neighbour, cone)
                         }
                     });
                 }
@@ -131,15 +159,16 @@ impl<O: Observer> Search for Polyanya<O> {
         self.counters
     }
 
-    fn route(&mut self, context: &Context) -> RawPath {
-        let before = |node: &Node| Some(self.nodes[self.roots[node.root as usize].node? as usize]);
-        let mut moves = Vec::with_capacity(16);
-        moves.extend(successors(Some(self.nodes[self.last as usize]), before).filter_map(|node| match node.kind {
-            Kind::Connection(connection) => Some(Move::Connection(connection)),
-            Kind::Corner(_, edge) => Some(Move::Turn(corner_location(&context.world, edge))),
-            Kind::Interval(..) | Kind::Goal => None,
+    fn path(&mut self, context: &Context) -> RawPath {
+        let previous = |node: &Node| Some(self.nodes[self.roots[node.root as usize].node? as usize]);
+        let backwards = successors(Some(self.nodes[self.goal_node as usize]), previous);
+        let mut steps = Vec::with_capacity(TYPICAL_TURNS);
+        steps.extend(backwards.filter_map(|node| match node.kind {
+            NodeKind::Connection(id) => Some(PathStep::Connection(id)),
+            NodeKind::Corner(_, edge) => Some(PathStep::Turn(corner_location(&context.world, edge))),
+            NodeKind::Interval(..) | NodeKind::Goal => None,
         }));
-        self.query.route(&context.world, moves.into_iter().rev())
+        self.query.build_path(&context.world, steps.into_iter().rev())
     }
 
     fn take_trace(&mut self) -> Vec<TraceEvent> {
@@ -148,170 +177,176 @@ impl<O: Observer> Search for Polyanya<O> {
 }
 
 impl<O: Observer> Polyanya<O> {
-    /// Looks all round the start, or a connection's landing.
-    fn look_round(&mut self, context: &Context, location: MeshLocation, g: f64, node: Option<u32>) {
+    /// Makes the start or a connection's landing a root, and expands it in every direction.
+    fn expand_location(&mut self, context: &Context, location: MeshLocation, g: f64, node: Option<u32>) {
         let (mesh, root) = (&context.world.mesh, self.roots.len() as u32);
         self.roots.push(Root { point: location.point, g, node });
-        mesh.touching(location, &mut self.query.touching);
-        for index in 0..self.query.touching.len() {
-            self.follow(context, root, mesh.ring(self.query.touching[index]), Cone::default());
+        mesh.touching(location, &mut self.query.polygons);
+        for index in 0..self.query.polygons.len() {
+            self.expand_cone(context, root, mesh.ring(self.query.polygons[index]), Cone::default());
         }
     }
 
-    /// Opens everything in a view: the goal, corners, connections, and the intervals on its far portals. For as long as the
-    /// view does not split, it is followed at once, without a trip through the open list.
-    fn follow(&mut self, context: &Context, root: u32, mut ring: EdgeRing, mut cone: Cone) {
+    /// Opens everything in a polygon that lies within a cone from a root: the goal, take-offs, corners and intervals.
+    ///
+    /// A sole interval is expanded at once, without going through the open list. The paper calls this intermediate
+    /// pruning.
+    fn expand_cone(&mut self, context: &Context, root: u32, mut ring: EdgeRing, mut cone: Cone) {
         let (world, Root { point, g, .. }) = (&*context.world, self.roots[root as usize]);
-        let (eye, to_goal) = (PackedPoint::at(point), (self.query.goal.point - point).as_ivec2());
+        let (origin, goal) = (PackedPoint::at(point), self.query.goal.point);
+        let to_goal = (goal - point).as_ivec2();
         loop {
             self.counters.expanded += 1;
-            if self.query.holds_goal(ring) && cone.contains(to_goal) {
-                let goal = self.query.goal;
-                self.open_point(world, Node { kind: Kind::Goal, root }, g + length(goal.point - point), goal.point);
-                if self.query.shortcuts.are_none() {
+            if self.query.contains_goal(ring) && cone.contains(to_goal) {
+                self.open_point(world, Node { kind: NodeKind::Goal, root }, g + length(goal - point), goal);
+                if self.query.cheap_links.is_empty() {
                     return;
                 }
             }
-            for connection in connections_leaving(context, ring) {
-                let [takeoff, landing] = world.links.connections[connection].locations.map(|end| end.point);
-                let g = g + length(takeoff - point) + connection_cost(world, connection);
-                if cone.contains((takeoff - point).as_ivec2()) && self.is_cheapest(landing_number(world, connection), g)
-                {
-                    self.open_point(world, Node { kind: Kind::Connection(connection), root }, g, landing);
+            for id in connections_leaving(context, ring) {
+                let [takeoff, landing] = world.links.connections[id].locations.map(|end| end.point);
+                let g = g + length(takeoff - point) + mesh_connection_cost(world, id);
+                if cone.contains((takeoff - point).as_ivec2()) && self.improve_arrival(landing_key(world, id), g) {
+                    self.open_point(world, Node { kind: NodeKind::Connection(id), root }, g, landing);
                 }
             }
-            let (mut first, mut splits) = (None, false);
+            let (mut first_interval, mut has_split) = (None, false);
             world.mesh.for_each_visible(
                 ring,
-                eye,
+                origin,
                 cone,
                 #[inline(always)]
-                |sighting| match sighting {
-                    Visible::Corner(edge, [before, vertex], ray) => {
-                        // Its shadow begins beyond one of the two sides that meet there.
-                        let side = vertex.walls.side_of(ray);
-                        let leads_on =
-                            |portal: &PackedVertex| portal.is_portal && self.query.is_worth_passing(world, portal);
-                        let casts_shadow = match side {
-                            0 => leads_on(before) || leads_on(vertex),
-                            _ => leads_on(if side > 0 { before } else { vertex }),
-                        };
+                |visible| match visible {
+                    Visible::Corner(edge, sides, ray) => {
                         let g = g + ray.as_dvec2().length();
-                        if casts_shadow && ray != Ray::ZERO && self.is_cheapest(vertex.corner.0, g) {
-                            self.open_point(
-                                world,
-                                Node { kind: Kind::Corner(ring, edge), root },
-                                g,
-                                point + ray.as_i64vec2(),
-                            );
+                        if self.casts_shadow(world, sides, ray) && self.improve_arrival(sides[1].corner.0, g) {
+                            let node = Node { kind: NodeKind::Corner(ring, edge), root };
+                            self.open_point(world, node, g, point + ray.as_i64vec2());
                         }
                     }
-                    Visible::Portal(ends, _) if !self.query.is_worth_passing(world, ends[0]) => {}
-                    Visible::Portal(ends, cone) if first.is_none() => first = Some((ends, cone)),
-                    Visible::Portal(ends, cone) => {
-                        splits = true;
-                        self.open_interval(world, root, ends, cone);
+                    Visible::Portal(portal, _) if !self.query.may_enter(world, portal[0]) => {}
+                    Visible::Portal(portal, cone) if first_interval.is_none() => first_interval = Some((portal, cone)),
+                    Visible::Portal(portal, cone) => {
+                        has_split = true;
+                        self.open_interval(world, root, portal, cone);
                     }
                 },
             );
-            let Some((ends, narrowed)) = first else { return };
-            if splits {
-                return self.open_interval(world, root, ends, narrowed);
+            let Some((portal, narrowed)) = first_interval else { return };
+            if has_split {
+                return self.open_interval(world, root, portal, narrowed);
             }
-            (ring, cone) = (ends[0].neighbour, narrowed);
-            if O::IS_WATCHING {
-                let index = self.store_interval(world, root, ends, cone, &Interval::new(eye, ends, cone));
-                self.observer.see(|| TraceEvent::Closed { node: index.0 });
+            (ring, cone) = (portal[0].neighbour, narrowed);
+            if O::IS_RECORDING {
+                let (node, _) = self.add_interval(world, root, portal, cone, &Interval::new(origin, portal, cone));
+                self.observer.record(|| TraceEvent::Closed { node });
             }
         }
     }
 
-    /// Whether `g` is the cheapest way so far to a root. If it is, the next node to be opened must be for that root.
+    /// Whether a corner that `ray` reaches hides any floor worth searching. Its shadow begins past one of the two sides
+    /// of the polygon that meet at it.
     #[inline(always)]
-    fn is_cheapest(&mut self, number: u32, g: f64) -> bool {
-        let is_cheapest = self.arrivals.get(number).is_none_or(|best| g + SAME_COST <= best.g);
+    fn casts_shadow(&self, world: &NavWorld, [before, after]: [&PackedVertex; 2], ray: Ray) -> bool {
+        let leads_on = |side: &PackedVertex| side.is_portal && self.query.may_enter(world, side);
+        let has_shadow = match after.walls.side_of(ray) {
+            0 => leads_on(before) || leads_on(after),
+            side => leads_on(if side > 0 { before } else { after }),
+        };
+        has_shadow && ray != Ray::ZERO
+    }
+
+    /// Records `g` and returns `true` if it is the cheapest way to a root so far. The caller must then open that root's
+    /// node next, because the arrival refers to it by index.
+    #[inline(always)]
+    fn improve_arrival(&mut self, key: u32, g: f64) -> bool {
+        let is_cheapest = self.arrivals.get(key).is_none_or(|best| g + ROOT_TOLERANCE <= best.g);
         if is_cheapest {
-            self.arrivals.set(number, Arrival { g, node: self.nodes.len() as u32 });
+            self.arrivals.set(key, Arrival { g, node: self.nodes.len() as u32 });
         }
         is_cheapest
     }
 
+    /// Opens a corner, a connection or the goal. `point` is where the path goes on from.
     #[inline(always)]
     fn open_point(&mut self, world: &NavWorld, node: Node, g: f64, point: Point) {
-        let (index, h) = (self.nodes.len() as u32, self.query.least_from(point));
+        let (index, h) = (self.nodes.len() as u32, self.query.heuristic(point));
         self.nodes.push(node);
-        self.see_opened(world, index, |this| place(this.location_of(world, Some(index))), [g, h], None);
-        self.push(index, g, h);
+        if O::IS_RECORDING {
+            self.record_opened(world, index, self.location_of(world, Some(index)).into(), [g, h], None);
+        }
+        self.push_open(index, g, h);
     }
 
-    fn open_interval(&mut self, world: &NavWorld, root: u32, ends: [&PackedVertex; 2], cone: Cone) {
+    /// Opens an interval, unless a corner at one end of its portal is a cheaper way even to the interval's far end.
+    fn open_interval(&mut self, world: &NavWorld, root: u32, portal: [&PackedVertex; 2], cone: Cone) {
         let Root { point, g, .. } = self.roots[root as usize];
-        let interval = Interval::new(PackedPoint::at(point), ends, cone);
-        let is_beaten = |end: usize| {
-            let (corner, far) = (PackedPoint::at(point).ray_to(ends[end].at).as_dvec2(), interval.ends[1 - end]);
-            let arrival = ends[end].is_corner.then(|| self.arrivals.get(ends[end].corner.0)).flatten();
-            arrival.is_some_and(|arrival| arrival.g + corner.distance(far) + 100.0 * SAME_COST < g + far.length())
+        let origin = PackedPoint::at(point);
+        let interval = Interval::new(origin, portal, cone);
+        let is_dominated_by = |end: usize| {
+            let (corner, far) = (origin.ray_to(portal[end].at).as_dvec2(), interval.ends[1 - end]);
+            let arrival = portal[end].is_corner.then(|| self.arrivals.get(portal[end].corner.0)).flatten();
+            arrival.is_some_and(|arrival| arrival.g + corner.distance(far) + INTERVAL_TOLERANCE < g + far.length())
         };
-        if !is_beaten(0) && !is_beaten(1) {
-            let (index, [g, h]) = self.store_interval(world, root, ends, cone, &interval);
-            self.push(index, g, h);
+        if !is_dominated_by(0) && !is_dominated_by(1) {
+            let (index, [g, h]) = self.add_interval(world, root, portal, cone, &interval);
+            self.push_open(index, g, h);
         }
     }
 
-    /// Gives its number, and the cost of the best conceivable path up to it and from it.
+    /// Adds a node for an interval. Returns its index, and the g and h of the best possible path through the interval.
     #[inline(always)]
-    fn store_interval(
+    fn add_interval(
         &mut self,
         world: &NavWorld,
         root: u32,
-        ends: [&PackedVertex; 2],
+        portal: [&PackedVertex; 2],
         cone: Cone,
         interval: &Interval,
     ) -> (u32, [f64; 2]) {
-        let (Root { point, g, .. }, index) = (self.roots[root as usize], self.nodes.len() as u32);
+        let (Root { point, g: root_g, .. }, index) = (self.roots[root as usize], self.nodes.len() as u32);
         let (origin, goal) = (point.as_dvec2(), (self.query.goal.point - point).as_dvec2());
         let crossing = interval.best_crossing(goal);
-        let (before, after) = (crossing.length(), crossing.distance(goal));
-        // A shortcut's take-off has another best crossing, so it is the whole way from the root that is compared.
-        let whole = self.query.shortcuts.bound(before + after, |takeoff| {
+        let to_crossing = crossing.length();
+        // The way to a cheap link crosses the interval at another point, so whole ways from the root are compared.
+        let from_root = self.query.cheap_links.lower_bound(to_crossing + crossing.distance(goal), |takeoff| {
             let crossing = interval.best_crossing(takeoff - origin);
             crossing.length() + crossing.distance(takeoff - origin)
         });
-        let h = if whole > before { whole - before } else { 0.0 };
-        self.nodes.push(Node { kind: Kind::Interval(ends[0].neighbour, cone), root });
-        let at = |_: &Self| (world.mesh.polygon_of(ends[0].neighbour), origin + crossing);
-        self.see_opened(world, index, at, [g + whole - h, h], Some(interval.ends.map(|end| origin + end)));
-        (index, [g + whole - h, h])
+        let h = if from_root > to_crossing { from_root - to_crossing } else { 0.0 };
+        let g = root_g + from_root - h;
+        self.nodes.push(Node { kind: NodeKind::Interval(portal[0].neighbour, cone), root });
+        if O::IS_RECORDING {
+            let at = FloatLocation { polygon: world.mesh.polygon_of(portal[0].neighbour), point: origin + crossing };
+            self.record_opened(world, index, at, [g, h], Some(interval.ends.map(|end| origin + end)));
+        }
+        (index, [g, h])
     }
 
     #[inline(always)]
-    fn push(&mut self, node: u32, g: f64, h: f64) {
+    fn push_open(&mut self, node: u32, g: f64, h: f64) {
         self.open.push(node, g + h, h);
         self.counters.generated += 1;
         self.counters.open_peak = self.counters.open_peak.max(self.counters.generated - self.counters.closed);
     }
 
-    #[inline(always)]
-    fn see_opened(
+    fn record_opened(
         &mut self,
         world: &NavWorld,
         node: u32,
-        at: impl FnOnce(&Self) -> super::Place,
-        costs: [f64; 2],
+        at: FloatLocation,
+        g_and_h: [f64; 2],
         interval: Option<[DVec2; 2]>,
     ) {
-        if O::IS_WATCHING {
-            let root = self.location_of(world, self.roots[self.nodes[node as usize].root as usize].node);
-            let event = opened(world, node, [at(self), place(root)], costs, interval);
-            self.observer.see(|| event);
-        }
+        let root = self.location_of(world, self.roots[self.nodes[node as usize].root as usize].node);
+        self.observer.record(|| opened_event(world, node, [at, root.into()], g_and_h, interval));
     }
 
-    /// Where a node that is no interval leads, or where the start is.
+    /// The location of a corner, a landing or the goal, or of the start for `None`.
     fn location_of(&self, world: &NavWorld, node: Option<u32>) -> MeshLocation {
         match node.map(|node| self.nodes[node as usize].kind) {
-            Some(Kind::Corner(_, edge)) => corner_location(world, edge),
-            Some(Kind::Connection(connection)) => world.links.connections[connection].locations[1],
+            Some(NodeKind::Corner(_, edge)) => corner_location(world, edge),
+            Some(NodeKind::Connection(id)) => world.links.connections[id].locations[1],
             Some(_) => self.query.goal,
             None => self.query.start,
         }
@@ -322,6 +357,7 @@ fn corner_location(world: &NavWorld, edge: EdgeId) -> MeshLocation {
     MeshLocation { polygon: world.mesh.edges[edge].polygon, point: world.mesh.edges[edge].from }
 }
 
-fn landing_number(world: &NavWorld, connection: ConnectionId) -> u32 {
-    world.mesh.edges.limit() as u32 + connection.0
+/// The key of a connection's landing in `Polyanya::arrivals`.
+fn landing_key(world: &NavWorld, id: ConnectionId) -> u32 {
+    world.mesh.edges.limit() as u32 + id.0
 }

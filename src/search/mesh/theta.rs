@@ -1,74 +1,70 @@
 //! Theta* over the mesh's portals.
 //!
-//! It is A* over portals in which a node's parent may be any earlier node that it can see. For each portal it first
-//! tries a line straight from the parent of the node being expanded, and turns at that node only if the line is
-//! blocked. So the path comes out straight by itself, with no funnel.
+//! This is A* over portals in which a node's parent may be any earlier node that it can see. For each portal it first
+//! tries a straight line from the parent of the node being expanded, and turns at that node only if the line is
+//! blocked. The path therefore comes out straight without a funnel.
 //!
-//! It turns where it guessed that it would cross a portal, which is not always at a corner. Paths are therefore not
-//! always shortest, even within their own corridor.
+//! The path turns where the search guessed that it would cross a portal, which is not always at a corner. So paths are
+//! not always shortest, even within their own corridor.
 //!
 //! After Nash, Daniel, Koenig and Felner, "Theta*: Any-Angle Path Planning on Grids", 2007.
 
-use glam::DVec2;
-
-use super::portals::{Crossing, Node, PortalQuery, PortalRule};
-use super::{Move, Place, onto_portal, place};
+use super::portal_search::{Crossing, Node, PortalAlgorithm, PortalQuery, Target};
+use super::query::{FloatLocation, PathStep, snap_to_portal};
 use crate::common::geometry::best_crossing;
 use crate::mesh::{MeshLocation, PolygonId};
-use crate::search::trace::Observer;
-use crate::search::{Context, TraceEvent};
+use crate::search::context::Context;
+use crate::search::trace::{Observer, TraceEvent};
 
 #[derive(Default)]
-pub(in crate::search) struct SightLines {
+pub(crate) struct Theta {
+    /// Scratch space for the polygons that a sight line crosses.
     crossed: Vec<PolygonId>,
 }
 
-/// This search keeps its places on the lattice, so that its sight lines are exact.
-fn location((polygon, point): Place) -> MeshLocation {
-    MeshLocation { polygon, point: point.as_i64vec2() }
+/// This loses nothing, because Theta* keeps its crossings on the lattice so that its sight lines are exact.
+fn on_lattice(at: FloatLocation) -> MeshLocation {
+    MeshLocation { polygon: at.polygon, point: at.point.as_i64vec2() }
 }
 
-impl PortalRule for SightLines {
-    fn approach(
+impl PortalAlgorithm for Theta {
+    fn cross<O: Observer>(
         &mut self,
-        query: &mut PortalQuery<impl Observer>,
+        query: &mut PortalQuery<O>,
         context: &Context,
         from: Option<u32>,
-        [polygon, _]: [PolygonId; 2],
-        [a, b]: [DVec2; 2],
+        to: Target,
     ) -> Crossing {
-        let world = &context.world;
+        let (world, [a, b]) = (&context.world, to.segment);
         let straight_from = |line_from: Option<u32>| {
             let origin = query.crossing(line_from);
-            let point = best_crossing(a, b, origin.place.1, query.ends.goal.point.as_dvec2());
-            let place = place(world.mesh.nearest_in(polygon, onto_portal([a, b].map(|end| end.as_i64vec2()), point)));
-            Crossing { place, g: origin.g + origin.place.1.distance(place.1), line_from }
+            let best = best_crossing(a, b, origin.at.point, query.ends.goal.point.as_dvec2());
+            let snapped = snap_to_portal([a.as_i64vec2(), b.as_i64vec2()], best);
+            let at = FloatLocation::from(world.mesh.nearest_in(to.polygon, snapped));
+            Crossing { at, g: origin.g + origin.at.point.distance(at.point), line_from }
         };
-        let turning_here = straight_from(from);
-        if !from.is_some_and(|from| matches!(Node::numbered(context, from), Node::Portal(..))) {
-            return turning_here;
+        let via_node = straight_from(from);
+        // A line cannot skip the start or a link.
+        if !from.is_some_and(|from| matches!(Node::from_number(context, from), Node::Portal(..))) {
+            return via_node;
         }
         let parent = query.crossing(from).line_from;
-        let shortcut = straight_from(parent);
-        let ends = [query.crossing(parent).place, shortcut.place];
-        let is_clear = world.mesh.walk_line(location(ends[0]), location(ends[1]), &mut self.crossed);
-        query.frontier.counters.scanned += self.crossed.len() as u64;
-        query.observer.see(|| TraceEvent::Sight {
-            line: ends.map(|(polygon, point)| world.mesh_position(polygon, point)),
-            is_clear,
-        });
-        if is_clear { shortcut } else { turning_here }
+        let from_parent = straight_from(parent);
+        let line = [query.crossing(parent).at, from_parent.at];
+        let is_clear = world.mesh.walk_line(on_lattice(line[0]), on_lattice(line[1]), &mut self.crossed);
+        query.nodes.counters.scanned += self.crossed.len() as u64;
+        query.observer.record(|| TraceEvent::Sight { line: line.map(|end| end.position(world)), is_clear });
+        if is_clear { from_parent } else { via_node }
     }
 
-    fn moves(&self, query: &PortalQuery<impl Observer>, context: &Context, goal: u32) -> Vec<Move> {
-        let turns =
-            std::iter::successors(query.crossing(Some(goal)).line_from, |&node| query.crossing(Some(node)).line_from);
-        let moves = turns.map(|node| match Node::numbered(context, node) {
-            Node::Connection(connection) => Move::Connection(connection),
-            _ => Move::Turn(location(query.crossing(Some(node)).place)),
-        });
-        let mut moves: Vec<Move> = moves.collect();
-        moves.reverse();
-        moves
+    fn path_steps<O>(&self, query: &PortalQuery<O>, context: &Context, goal: u32) -> Vec<PathStep> {
+        let previous = |&node: &u32| query.crossing(Some(node)).line_from;
+        let step = |node| match Node::from_number(context, node) {
+            Node::Connection(id) => PathStep::Connection(id),
+            _ => PathStep::Turn(on_lattice(query.crossing(Some(node)).at)),
+        };
+        let mut steps: Vec<PathStep> = std::iter::successors(previous(&goal), previous).map(step).collect();
+        steps.reverse();
+        steps
     }
 }

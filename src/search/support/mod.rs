@@ -1,0 +1,9 @@
+//! The data structures, costs and heuristics that several searches use.
+
+pub(super) mod cheap_links;
+pub(super) mod costs;
+pub(super) mod counters;
+pub(super) mod landmarks;
+pub(super) mod node_pool;
+pub(super) mod open_list;
+pub(super) mod scratch_map;
