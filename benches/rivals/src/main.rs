@@ -1,4 +1,4 @@
-//! Measures wayglass beside its rivals, and prints the tables of `docs/performance.md`.
+//! Measures wayglass beside its rivals, and prints the figures for `docs/performance.md`.
 
 mod baking;
 mod crowds;
