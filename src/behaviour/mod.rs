@@ -1,10 +1,10 @@
-//! What agents decide to do: each [`Behaviour`] gives its agent one goal after another.
+//! Simple NPC behaviours. A [`Director`] runs each agent's [`Behaviour`], which gives the agent one goal after another.
 //!
-//! It uses only the crowd's public interface, so a game's own decisions can stand beside it.
+//! This module uses only the crowd's public interface, so a game can set the goals of other agents itself.
 
-mod company;
 mod cover;
-mod rounds;
+mod following;
+mod patrol;
 
 use std::collections::BTreeMap;
 
@@ -12,12 +12,19 @@ use glam::Vec3;
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
-pub use crate::level::{Behaviour, Clock};
+pub use crate::level_types::{Behaviour, Clock};
 
 use crate::crowd::{Agent, AgentId, AgentState, Crowd};
-use company::Trail;
+use crate::pathfinder::Pathfinder;
+use following::Trail;
 
-/// Gives the agents of one [`Crowd`] their goals, by their behaviours and the time of day.
+/// The seconds between decisions that depend on another agent's position. Each decision may start a new search.
+const REACTION_TIME: f32 = 0.2;
+
+/// The seconds between decisions about cover, which take longer to make.
+const COVER_REACTION_TIME: f32 = 3.0 * REACTION_TIME;
+
+/// Sets the goals of the agents in one [`Crowd`], according to their behaviours and the time of day.
 ///
 /// ```
 /// use wayglass::behaviour::{Behaviour, Director};
@@ -40,80 +47,86 @@ use company::Trail;
 /// ```
 #[derive(Debug)]
 pub struct Director {
-    /// [`update`](Self::update) moves it on.
+    /// The time of day, which schedules follow. [`update`](Self::update) advances it.
     pub clock: Clock,
-    minds: BTreeMap<AgentId, Mind>,
-    /// Of those who lead or are escorted.
+    states: BTreeMap<AgentId, BehaviourState>,
+    /// The trail of each agent that leads a formation or is escorted.
     trails: BTreeMap<AgentId, Trail>,
     random: StdRng,
 }
 
+/// One agent's behaviour, and its progress through it.
 #[derive(Debug, Default)]
-struct Mind {
+struct BehaviourState {
     behaviour: Behaviour<AgentId>,
     is_suspended: bool,
-    /// Whether the agent's goal is one that this gave it.
-    has_set_off: bool,
-    /// The seconds until it next decides.
+    /// Whether the agent's current goal came from this behaviour.
+    has_goal: bool,
+    /// The seconds until the next decision.
     pause: f32,
-    /// How many stops of a patrol it has got to or given up on, or which entry of a schedule it is keeping to.
+    /// For a patrol, the number of stops reached or given up on. For a schedule, the index of the current entry.
     stop: usize,
 }
 
 impl Director {
-    /// A director with nobody to direct. The seed decides where agents wander, and how long they rest.
+    /// A director with no agents. The seed decides where agents wander, and how long they rest.
     pub fn new(seed: u64) -> Self {
         Self {
             clock: Clock::default(),
-            minds: BTreeMap::new(),
+            states: BTreeMap::new(),
             trails: BTreeMap::new(),
             random: StdRng::seed_from_u64(seed),
         }
     }
 
-    /// Gives an agent a behaviour. If it only adds stops to a patrol, the agent carries on from where it had got to.
+    /// Gives an agent a behaviour. If a patrol or a loop replaces another of its kind, the agent keeps its next stop.
     pub fn assign(&mut self, agent: AgentId, behaviour: Behaviour<AgentId>) {
-        let mind = self.minds.entry(agent).or_default();
-        if mind.behaviour != behaviour {
-            let stop = rounds::carried_over(&mind.behaviour, mind.stop, &behaviour);
-            *mind = Mind { behaviour, stop, is_suspended: mind.is_suspended, ..Mind::default() };
+        let state = self.states.entry(agent).or_default();
+        if state.behaviour != behaviour {
+            let stop = patrol::carry_over_progress(&state.behaviour, state.stop, &behaviour);
+            *state = BehaviourState { behaviour, stop, is_suspended: state.is_suspended, ..BehaviourState::default() };
         }
     }
 
-    /// Takes an agent's behaviour away, and leaves it with the goal that it has.
+    /// Removes an agent's behaviour. The agent keeps its current goal.
     pub fn dismiss(&mut self, agent: AgentId) {
-        self.minds.remove(&agent);
+        self.states.remove(&agent);
     }
 
-    /// Leaves an agent's goal alone for a while, or takes its behaviour up again where it left off.
+    /// Suspends an agent's behaviour, so that the game can set its goal, or resumes the behaviour where it left off.
     pub fn suspend(&mut self, agent: AgentId, is_suspended: bool) {
-        if let Some(mind) = self.minds.get_mut(&agent).filter(|mind| mind.is_suspended != is_suspended) {
-            (mind.is_suspended, mind.has_set_off, mind.pause) = (is_suspended, false, 0.0);
+        if let Some(state) = self.states.get_mut(&agent).filter(|state| state.is_suspended != is_suspended) {
+            state.is_suspended = is_suspended;
+            state.has_goal = false;
+            state.pause = 0.0;
         }
     }
 
-    /// Lets some seconds pass, and gives new goals to those who need them. Call it before [`Crowd::plan`].
+    /// Advances time by `seconds`, and gives new goals to the agents that need them. Call it before [`Crowd::plan`].
     pub fn update(&mut self, crowd: &mut Crowd, seconds: f32) {
         self.clock.advance(seconds);
-        self.minds.retain(|&id, _| crowd.agent(id).is_some());
-        company::lead(&self.minds, &mut self.trails, crowd);
-        for (&id, mind) in self.minds.iter_mut().filter(|(_, mind)| !mind.is_suspended) {
-            mind.pause -= seconds;
-            let Some(agent) = crowd.agent(id).filter(|_| mind.pause <= 0.0) else { continue };
-            let mut scene =
-                Scene { crowd, id, agent, hour: self.clock.hour, trails: &self.trails, random: &mut self.random };
-            if let Order::Goal(goal) = mind.decide(&mut scene) {
-                mind.has_set_off = goal.is_some();
-                if let Some(agent) = crowd.agent_mut(id) {
-                    agent.set_goal(goal);
+        self.states.retain(|&id, _| crowd.agent(id).is_some());
+        following::update_leaders(&self.states, &mut self.trails, crowd);
+        for (&id, state) in self.states.iter_mut().filter(|(_, state)| !state.is_suspended) {
+            state.pause -= seconds;
+            if state.pause <= 0.0
+                && let Some(agent) = crowd.agent(id)
+            {
+                let mut context =
+                    Context { crowd, id, agent, hour: self.clock.hour, trails: &self.trails, random: &mut self.random };
+                if let Decision::SetGoal(goal) = state.decide(&mut context) {
+                    state.has_goal = goal.is_some();
+                    if let Some(agent) = crowd.agent_mut(id) {
+                        agent.set_goal(goal);
+                    }
                 }
             }
         }
     }
 }
 
-/// What an agent goes by when it decides.
-struct Scene<'a> {
+/// What a behaviour can see when it decides for one agent.
+struct Context<'a> {
     crowd: &'a Crowd,
     id: AgentId,
     agent: &'a Agent,
@@ -122,46 +135,44 @@ struct Scene<'a> {
     random: &'a mut StdRng,
 }
 
-enum Order {
-    CarryOn,
-    Goal(Option<Vec3>),
+/// What a behaviour does with its agent's goal.
+enum Decision {
+    KeepGoal,
+    SetGoal(Option<Vec3>),
 }
 
-impl Scene<'_> {
-    fn is_on_its_way(&self) -> bool {
+impl Context<'_> {
+    fn is_travelling(&self) -> bool {
         matches!(self.agent.state(), AgentState::Planning | AgentState::Moving)
     }
 
-    fn stop(&self) -> Order {
-        if self.agent.goal().is_some() { Order::Goal(None) } else { Order::CarryOn }
+    fn stop(&self) -> Decision {
+        if self.agent.goal().is_some() { Decision::SetGoal(None) } else { Decision::KeepGoal }
     }
 
     /// The pathfinder for the agent's own size.
-    fn pathfinder(&self) -> crate::Pathfinder {
+    fn pathfinder(&self) -> Pathfinder {
         let pathfinder = self.crowd.pathfinder();
         self.agent.spec().size.and_then(|size| pathfinder.for_size(size)).unwrap_or_else(|| pathfinder.clone())
     }
 }
 
-/// How many seconds pass between decisions that depend on where another agent is.
-const REACTION: f32 = 0.2;
-
-impl Mind {
-    fn decide(&mut self, scene: &mut Scene) -> Order {
-        let order = match self.behaviour {
+impl BehaviourState {
+    fn decide(&mut self, context: &mut Context) -> Decision {
+        let decision = match self.behaviour {
             Behaviour::Stand => None,
             Behaviour::Patrol(_) | Behaviour::Loop(_) | Behaviour::Wander { .. } | Behaviour::Schedule(_) => {
-                return self.make_rounds(scene);
+                return self.visit_next_stop(context);
             }
-            Behaviour::Chase(quarry) => company::chase(scene, quarry),
-            Behaviour::Escort(ward) => company::escort(scene, ward),
-            Behaviour::Formation { leader, slot } => company::keep_slot(scene, leader, slot),
+            Behaviour::Chase(target) => following::chase(context, target),
+            Behaviour::Escort(leader) => following::escort(context, leader),
+            Behaviour::Formation { leader, slot } => following::keep_slot(context, leader, slot),
             Behaviour::Cover { threat, radius } => {
-                self.pause = 3.0 * REACTION;
-                return cover::hide(scene, threat, radius).unwrap_or_else(|| scene.stop());
+                self.pause = COVER_REACTION_TIME;
+                return cover::hide(context, threat, radius).unwrap_or_else(|| context.stop());
             }
         };
-        self.pause = REACTION;
-        order.unwrap_or_else(|| scene.stop())
+        self.pause = REACTION_TIME;
+        decision.unwrap_or_else(|| context.stop())
     }
 }

@@ -1,48 +1,52 @@
-//! Kinds of floor, and what they cost to cross.
+//! Area types: the kinds of floor, and their default costs.
 
 use std::fmt;
 
-/// A kind of floor. All floor is [`GROUND`](Self::GROUND) until a [`Zone`](super::zone::Zone) says otherwise.
+/// A kind of floor, like an area in Detour or Unity.
+///
+/// Floor is [`GROUND`](Self::GROUND) unless a [`Zone`](super::zone::Zone) gives it another type.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 pub struct AreaType(pub(crate) u8);
 
-/// The name and the usual cost of each built-in type.
+/// The name and the default cost per metre of each built-in type.
 const BUILT_IN: [(&str, f32); 4] = [("ground", 1.0), ("road", 0.7), ("mud", 3.0), ("water", 6.0)];
 
 impl AreaType {
-    /// Plain floor. A metre of it costs 1.
+    /// Plain floor, which costs 1 per metre by default.
     pub const GROUND: Self = Self(0);
-    /// A metre of it costs 0.7.
+    /// Floor that agents prefer, which costs 0.7 per metre by default.
     pub const ROAD: Self = Self(1);
-    /// A metre of it costs 3.
+    /// Floor that agents avoid, which costs 3 per metre by default.
     pub const MUD: Self = Self(2);
-    /// A metre of it costs 6.
+    /// Floor that agents strongly avoid, which costs 6 per metre by default.
     pub const WATER: Self = Self(3);
 
+    /// The number of area types. Each has one bit in [`AreaTypes`].
     pub(crate) const COUNT: usize = 16;
 
-    /// One of twelve types for a game's own use, numbered from 0. A metre of each costs 1.
+    /// One of the twelve types for a game's own use, or `None` if `number` is above 11. Each costs 1 per metre by
+    /// default.
     pub const fn custom(number: usize) -> Option<Self> {
         if number < Self::COUNT - BUILT_IN.len() { Some(Self((BUILT_IN.len() + number) as u8)) } else { None }
     }
 
-    /// The built-in types, and then the custom ones.
+    /// Every area type: the built-in ones, then the custom ones.
     pub fn all() -> impl Iterator<Item = Self> {
         (0..Self::COUNT as u8).map(Self)
     }
 
-    /// The name of a built-in type, such as `mud`.
+    /// The name of a built-in type, such as `mud`. Custom types have no name.
     pub fn name(self) -> Option<&'static str> {
         BUILT_IN.get(self.index()).map(|&(name, _)| name)
     }
 
-    /// Its place in [`all`](Self::all).
+    /// The type's index in [`all`](Self::all).
     pub fn index(self) -> usize {
         self.0.into()
     }
 
-    pub(crate) fn usual_cost(self) -> f32 {
+    pub(crate) fn default_cost(self) -> f32 {
         BUILT_IN.get(self.index()).map_or(1.0, |&(_, cost)| cost)
     }
 }

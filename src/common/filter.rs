@@ -1,9 +1,9 @@
-//! What floor and links are worth to one kind of traveller.
+//! The query filter: area costs, and the areas and kinds of link that an agent may not use.
 
 use super::area::AreaType;
 use super::link::LinkKind;
 
-/// Changes what areas cost, and forbids areas or kinds of link. The default changes nothing.
+/// Overrides area costs, and forbids areas or kinds of link, like Detour's query filter. The default changes nothing.
 ///
 /// ```
 /// use wayglass::level::LinkKind;
@@ -16,47 +16,48 @@ use super::link::LinkKind;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 pub struct Filter {
-    /// 0 where the cost is left as it is.
+    /// The cost per metre of each area type, or 0 where the filter does not override it.
     costs: [f32; AreaType::COUNT],
-    /// A bit for each forbidden kind.
+    /// One bit for each forbidden [`LinkKind`].
     pub(crate) links: u8,
 }
 
 impl Filter {
-    /// The least and the greatest cost of a metre.
+    /// The range of allowed costs per metre.
     pub const COSTS: std::ops::RangeInclusive<f32> = 0.01..=10_000.0;
 
-    /// Sets what a metre of an area costs, within [`COSTS`](Self::COSTS). Infinity and NaN forbid it.
+    /// Sets an area's cost per metre, clamped to [`COSTS`](Self::COSTS). A cost of infinity or NaN forbids the area.
     pub fn with_cost(mut self, area: AreaType, cost: f32) -> Self {
-        let (least, most) = Self::COSTS.into_inner();
-        self.costs[area.index()] = if cost < f32::INFINITY { cost.clamp(least, most) } else { f32::INFINITY };
+        let (min, max) = Self::COSTS.into_inner();
+        self.costs[area.index()] = if cost < f32::INFINITY { cost.clamp(min, max) } else { f32::INFINITY };
         self
     }
 
-    /// Keeps out of an area altogether.
+    /// Forbids an area, so that paths never enter it.
     pub fn forbidding(self, area: AreaType) -> Self {
         self.with_cost(area, f32::INFINITY)
     }
 
-    /// Takes no link of a kind.
+    /// Forbids every link of one kind.
     pub fn without_links(mut self, kind: LinkKind) -> Self {
         self.links |= 1 << kind as u8;
         self
     }
 
-    /// This, with whatever another sets or forbids laid over it.
+    /// Combines two filters. The costs of `other` win, and a kind of link that either forbids stays forbidden.
     pub(crate) fn overridden_by(self, other: Self) -> Self {
         let costs =
             std::array::from_fn(|area| if other.costs[area] > 0.0 { other.costs[area] } else { self.costs[area] });
         Self { costs, links: self.links | other.links }
     }
 
-    /// The cost that it sets for an area, which is infinite if it forbids it.
+    /// The cost per metre that the filter sets for an area: infinity if the area is forbidden, and `None` if the filter
+    /// leaves it alone.
     pub fn cost(&self, area: AreaType) -> Option<f32> {
         Some(self.costs[area.index()]).filter(|&cost| cost > 0.0)
     }
 
-    /// Whether it takes links of a kind.
+    /// Whether the filter allows links of this kind.
     pub fn takes_links(&self, kind: LinkKind) -> bool {
         self.links >> kind as u8 & 1 == 0
     }

@@ -1,29 +1,30 @@
-//! Geometry in plan view. A plan vector's `x` is the world's X and its `y` is the world's Z.
+//! Exact geometry in plan view, that is, seen from above. A 2D vector's `x` is the world's X and its `y` is the
+//! world's Z.
 //!
-//! Walkable space is held in integers, so every side-of-line decision is exact and a level far from the origin behaves
-//! like one at the origin.
+//! Positions are stored as integers on a fine lattice: fixed point, with [`UNITS_PER_CELL`] steps to a cell. So every
+//! side-of-line test is exact, and a level far from the origin behaves like one at the origin.
 
 use glam::{DVec2, I64Vec2, IVec2, Vec3};
 
-/// A cell's place in the world, counted in cells from the origin.
+/// A cell's coordinates, counted in cells from the origin. A tile's key has the same type, and counts tiles.
 pub(crate) type Cell = IVec2;
 
 /// A position or an offset in lattice units.
 pub(crate) type Point = I64Vec2;
 
-/// Lattice units along one side of a cell.
+/// Lattice units along one side of a cell. With the default cell size, a unit is 0.05 mm.
 pub(crate) const UNITS_PER_CELL: i64 = 4096;
 
-/// The most cells of floor that a bake takes on. They need about 4 GB.
+/// The most cells of floor that a bake accepts. That many need about 4 GB.
 pub(crate) const MAX_CELLS: f64 = 50e6;
 
-/// The widest world, in cells. It keeps the cross product of any two offsets within an `i64`.
+/// The width of the widest world, in cells. The limit keeps the cross product of any two offsets within an `i64`.
 pub(crate) const MAX_CELLS_ACROSS: f64 = (1 << 18) as f64;
 
-/// The farthest that a cell may lie from the origin. It keeps sums of cell coordinates within an `i32`.
+/// The largest cell coordinate. The limit keeps sums of cell coordinates within an `i32`.
 pub(crate) const MAX_CELLS_FROM_ORIGIN: f64 = (1 << 28) as f64;
 
-/// The farthest that floor may lie above or below the origin, in metres. It keeps sums of heights finite.
+/// The largest height of floor above or below the origin, in metres. The limit keeps sums of heights finite.
 pub(crate) const MAX_HEIGHT: f64 = 1e8;
 
 /// Converts between metres, cells and lattice units.
@@ -34,7 +35,7 @@ pub(crate) struct Lattice {
 
 impl Lattice {
     pub(crate) fn new(cell_size: f32) -> Self {
-        // 0.2f32 is not 0.2, and 5 km from the origin the difference shows. Take the number that the user wrote.
+        // 0.2f32 is not 0.2, and the error shows 5 km from the origin. Rounding to micrometres recovers the decimal.
         Self { cell_size: (f64::from(cell_size) * 1e6).round() / 1e6 }
     }
 
@@ -43,7 +44,7 @@ impl Lattice {
         self.cell_size
     }
 
-    /// A world position's plan view, in lattice units but not rounded to them.
+    /// Converts a world position to lattice units in plan view, without rounding.
     pub(crate) fn units(self, position: Vec3) -> DVec2 {
         DVec2::new(position.x.into(), position.z.into()) / self.metres(1.0)
     }
@@ -73,7 +74,7 @@ impl CellBounds {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    /// Its least corner may be greater than its greatest, if they share no cell.
+    /// The cells that are in both rectangles. The result may be [empty](Self::is_empty).
     pub(crate) fn overlap(self, other: Self) -> Self {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
@@ -96,7 +97,7 @@ impl CellBounds {
     }
 }
 
-/// The corner of a cell with the least coordinates.
+/// A cell's minimum corner.
 pub(crate) fn cell_corner(cell: Cell) -> Point {
     cell.as_i64vec2() * UNITS_PER_CELL
 }
@@ -105,25 +106,26 @@ pub(crate) fn cell_centre(cell: Cell) -> Point {
     cell_corner(cell) + UNITS_PER_CELL / 2
 }
 
+/// The cell that contains a point.
 pub(crate) fn cell_at(units: DVec2) -> Cell {
-    // Most processors have an instruction for `floor`, but a portable build calls a function.
+    // This is `floor`, written out because a portable build would make a slow function call for it.
     let cells = units / UNITS_PER_CELL as f64;
     let whole = cells.as_ivec2();
     whole.saturating_sub(Cell::from(cells.cmplt(whole.as_dvec2())))
 }
 
-/// As for [`cell_at`], this is quicker than `round`.
+/// The nearest lattice point. This avoids the function call that `round` makes in a portable build.
 #[inline]
 pub(crate) fn rounded(units: DVec2) -> Point {
     (units + DVec2::splat(0.5).copysign(units)).as_i64vec2()
 }
 
-/// Positive when `b` points to the left of `a`, zero when they are parallel.
+/// The 2D cross product: positive when `b` points to the left of `a`, and zero when they are parallel.
 pub(crate) fn cross(a: Point, b: Point) -> i64 {
     a.x * b.y - a.y * b.x
 }
 
-/// Positive when the route `a`, `b`, `c` turns left at `b`.
+/// Twice the signed area of a triangle: positive when the path `a`, `b`, `c` turns left at `b`.
 pub(crate) fn turn(a: Point, b: Point, c: Point) -> i64 {
     cross(b - a, c - a)
 }
@@ -132,7 +134,7 @@ pub(crate) fn length(offset: Point) -> f64 {
     offset.as_dvec2().length()
 }
 
-/// The length of an offset in eight directions.
+/// The length of an offset when only straight and diagonal moves are allowed.
 pub(crate) fn octile_length(offset: DVec2) -> f64 {
     offset.abs().max_element() + (std::f64::consts::SQRT_2 - 1.0) * offset.abs().min_element()
 }
@@ -150,20 +152,20 @@ pub(crate) fn nearest_on_segment(a: DVec2, b: DVec2, point: DVec2) -> DVec2 {
     a + along * ((point - a).dot(along) / length_squared).clamp(0.0, 1.0)
 }
 
-/// The point of the segment `a`..`b` that makes the trip `from`, point, `to` shortest.
+/// The point on the segment from `a` to `b` that gives the shortest path from `from`, through that point, to `to`.
 #[inline]
 pub(crate) fn best_crossing(a: DVec2, b: DVec2, from: DVec2, to: DVec2) -> DVec2 {
     let (along, from, to) = (b - a, from - a, to - a);
     // Taking both distances from the line as positive mirrors `to` to the far side, if it is not there already.
     let (before, after) = (along.perp_dot(from).abs(), along.perp_dot(to).abs());
     let after = if before > 0.0 { after } else { 1.0 };
-    let share = (along.dot(from) * after + along.dot(to) * before) / ((before + after) * along.length_squared());
-    // In this order, the NaN of a segment with no length becomes 0.
-    let share = if share > 0.0 { share } else { 0.0 };
-    a + along * if share < 1.0 { share } else { 1.0 }
+    let fraction = (along.dot(from) * after + along.dot(to) * before) / ((before + after) * along.length_squared());
+    // Unlike `clamp`, these comparisons turn the NaN from a zero-length segment into 0.
+    let fraction = if fraction > 0.0 { fraction } else { 0.0 };
+    a + along * if fraction < 1.0 { fraction } else { 1.0 }
 }
 
-/// Whether a point is within an outline of any shape.
+/// Whether a point is inside an outline, which may be concave (the even-odd rule).
 pub(crate) fn outline_contains(outline: &[DVec2], point: DVec2) -> bool {
     let is_crossed = |(a, b): &(&DVec2, &DVec2)| {
         (a.y > point.y) != (b.y > point.y) && point.x < a.x + (b.x - a.x) * (point.y - a.y) / (b.y - a.y)
@@ -171,7 +173,7 @@ pub(crate) fn outline_contains(outline: &[DVec2], point: DVec2) -> bool {
     ring_pairs(outline).filter(is_crossed).count() % 2 == 1
 }
 
-/// Each item with the one after it, the last with the first.
+/// Pairs each item with the next, and the last with the first. For an outline, the pairs are its edges.
 pub(crate) fn ring_pairs<T>(ring: &[T]) -> impl Iterator<Item = (&T, &T)> {
     ring.iter().zip(ring.iter().skip(1).chain(ring.first()))
 }

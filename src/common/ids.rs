@@ -1,6 +1,6 @@
-//! Typed indices, so that a node's number cannot be mistaken for a polygon's.
+//! Typed indices, so that a node's id cannot be mistaken for a polygon's.
 
-/// Declares an index type, and lets it index a `Vec` of the items that it numbers.
+/// Declares an id type that indexes a `Vec` (`Id for Item`) or a `PagedArena` (`Id in pages of Item`).
 macro_rules! index_type {
     ($(#[$meta:meta])* $visibility:vis $name:ident for $item:ty) => {
         $(#[$meta])*
@@ -41,12 +41,12 @@ macro_rules! index_type {
 }
 pub(crate) use index_type;
 
-/// A part of walkable space that is connected within itself and to nothing else.
+/// A connected part of the walkable space. Only off-mesh links lead from one island to another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Island(pub(crate) u32);
 
 impl Island {
-    /// The island's number, counted from 0. Numbers hold for one bake only.
+    /// The island's index, counted from 0. Indices may change with every bake.
     pub fn index(self) -> usize {
         self.0 as usize
     }

@@ -11,22 +11,22 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// The share of the work that is finished, from 0 to 1.
+    /// The fraction of the work that is finished, from 0 to 1.
     pub fn fraction(&self) -> f32 {
         self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32
     }
 
-    /// Makes the work stop instead of starting another tile or query.
+    /// Cancels the work. Tiles or queries that have already started still finish.
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }
 
-    pub(crate) fn begin(&self, parts: usize) {
+    pub(crate) fn begin(&self, steps: usize) {
         self.done.store(0, Relaxed);
-        self.total.store(parts, Relaxed);
+        self.total.store(steps, Relaxed);
     }
 
-    /// Does one part of the work, unless it has been cancelled.
+    /// Runs one step of the work and counts it. Returns `None` without running it if the work has been cancelled.
     pub(crate) fn run_step<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
         if self.cancelled.load(Relaxed) {
             return None;

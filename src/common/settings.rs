@@ -1,8 +1,30 @@
-//! What a bake is told: the agent's size and the resolution.
+//! The bake's settings, and their validation.
 
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
+
+/// The most agent sizes in one bake. A fixed array holds them, so that the settings stay `Copy`.
+const MAX_SIZES: usize = 8;
+
+/// The largest radius, height or drop, in metres. Anything larger is surely a mistake.
+const MAX_LENGTH: f32 = 10_000.0;
+
+/// The height of the shortest agent, in metres.
+const MIN_HEIGHT: f32 = 0.01;
+
+/// The allowed sides of a cell, in metres.
+const CELL_SIZES: RangeInclusive<f32> = 0.001..=1000.0;
+
+/// The default side of a tile, in cells. A row of the tile then fits in one 64-bit word.
+const DEFAULT_TILE_CELLS: i32 = 64;
+
+/// The allowed sides of a tile, in cells. A smaller tile is nearly all border, and a larger one is slow to rebake.
+const TILE_CELLS: RangeInclusive<i32> = 4..=512;
+
+/// The largest radius or jump, in cells. Each tile is baked with a border this wide, and the time for erosion grows
+/// with the square of the radius.
+const MAX_RADIUS_CELLS: f32 = 64.0;
 
 /// The body that walkable space is baked for: an upright cylinder.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,12 +48,12 @@ impl Default for AgentSize {
 }
 
 impl AgentSize {
-    /// The default size, with this radius and this height in metres.
+    /// A size with this radius and height in metres, and the default step and slope.
     pub fn new(radius: f32, height: f32) -> Self {
         Self { radius, height, ..Self::default() }
     }
 
-    /// Whether an agent of another size can go wherever this one can.
+    /// Whether an agent of size `other` can go everywhere that this size can, and so can use its world.
     pub(crate) fn can_stand_in_for(&self, other: &Self) -> bool {
         self.radius >= other.radius
             && self.height >= other.height
@@ -42,8 +64,9 @@ impl AgentSize {
     fn validate(&self) -> Result<(), SettingError> {
         let Self { radius, height, step, slope } = *self;
         let check = SettingError::check;
-        check("radius", radius, (0.0..=1e4).contains(&radius), "from 0 to 10000 metres")?;
-        check("height", height, (0.01..=1e4).contains(&height), "from 0.01 to 10000 metres")?;
+        check("radius", radius, (0.0..=MAX_LENGTH).contains(&radius), &format!("from 0 to {MAX_LENGTH} metres"))?;
+        let requirement = format!("from {MIN_HEIGHT} to {MAX_LENGTH} metres");
+        check("height", height, (MIN_HEIGHT..=MAX_LENGTH).contains(&height), &requirement)?;
         check("step", step, (0.0..height).contains(&step), &format!("0 or more, and less than the height ({height})"))?;
         check("slope", slope, (0.0..90.0).contains(&slope), "0 or more, and less than 90 degrees")
     }
@@ -59,33 +82,31 @@ impl AgentSize {
 #[cfg_attr(feature = "bevy", derive(bevy::ecs::resource::Resource, bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub struct BakeSettings {
-    /// Who will walk here.
+    /// The size of the agents that will walk on the result.
     pub agent: AgentSize,
-    /// The side of a cell, in metres; `None` is half the least radius. Halving it makes four times the work.
+    /// The side of a cell, in metres; `None` is half the smallest radius. Halving it makes four times the work.
     pub cell: Option<f32>,
     /// The side of a tile, in metres; `None` is 64 cells. It is rounded to a whole number of cells from 4 to 512.
     /// Tiles are the unit of work for threads, and do not change what is walkable.
     pub tile: Option<f32>,
-    /// The highest ledge that gets links to drop from it, in metres. With 0, none does.
+    /// The highest ledge that gets automatic drop links, in metres. 0 turns them off.
     pub drop: f32,
-    /// The widest gap that gets links to jump across it, in metres. With 0, none does.
+    /// The widest gap that gets automatic jump links, in metres. 0 turns them off.
     pub jump: f32,
-    /// The least and the greatest corner of a box, outside which no floor is walkable; `None` is the whole level. Only
-    /// what is inside counts towards a bake's limits, so a level on a huge ground plane can have fine cells.
+    /// The minimum and maximum corners of the box to bake; `None` bakes the whole level. Only what is inside the box
+    /// counts towards a bake's limits, so a level on a huge ground plane can still have fine cells.
     pub bounds: Option<[Vec3; 2]>,
     other_sizes: [AgentSize; MAX_SIZES - 1],
-    /// It may be more than there is room for, which [`validate`](Self::validate) refuses.
+    /// How many other sizes were added. [`validate`](Self::validate) refuses more than the array holds.
     other_size_count: usize,
 }
 
-const MAX_SIZES: usize = 8;
-
-/// A setting that makes no sense.
+/// A setting that is out of range.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{name} is {value}, but it must be {requirement}")]
 #[non_exhaustive]
 pub struct SettingError {
-    /// The setting at fault.
+    /// The name of the setting.
     pub name: &'static str,
     value: f32,
     requirement: String,
@@ -96,13 +117,6 @@ impl SettingError {
         if valid { Ok(()) } else { Err(Self { name, value, requirement: requirement.to_owned() }) }
     }
 }
-
-const DEFAULT_TILE_CELLS: i32 = 64;
-const TILE_CELLS: RangeInclusive<i32> = 4..=512;
-const CELL_SIZES: RangeInclusive<f32> = 0.001..=1000.0;
-
-/// The work of erosion grows with the square of the radius in cells, and every tile looks as far as a jump.
-const MAX_RADIUS_CELLS: f32 = 64.0;
 
 impl BakeSettings {
     /// Sets [`AgentSize::radius`].
@@ -160,7 +174,7 @@ impl BakeSettings {
         self
     }
 
-    /// Bakes for one more size, up to eight in all, from the same voxels. See
+    /// Adds another agent size to bake from the same voxels, up to eight sizes in all. See
     /// [`Pathfinder::for_size`](crate::Pathfinder::for_size).
     pub fn with_other_size(mut self, size: AgentSize) -> Self {
         if let Some(slot) = self.other_sizes.get_mut(self.other_size_count) {
@@ -170,12 +184,12 @@ impl BakeSettings {
         self
     }
 
-    /// [`agent`](Self::agent), and then the other sizes.
+    /// Every size to bake: [`agent`](Self::agent), then the other sizes.
     pub fn sizes(&self) -> impl Iterator<Item = AgentSize> + use<> {
         std::iter::once(self.agent).chain(self.other_sizes.into_iter().take(self.other_size_count))
     }
 
-    /// The same cells and links, for one size alone.
+    /// These settings for one size only. The cell size is kept, even if it was a default.
     pub(crate) fn for_single_size(&self, agent: AgentSize) -> Self {
         Self { agent, cell: Some(self.cell_size()), other_sizes: Default::default(), other_size_count: 0, ..*self }
     }
@@ -185,7 +199,7 @@ impl BakeSettings {
         self.cell.unwrap_or_else(|| self.sizes().map(|size| size.radius).fold(f32::INFINITY, f32::min) / 2.0)
     }
 
-    /// The side of a tile, in metres, as the bake will round it.
+    /// The side of a tile, in metres, after rounding to whole cells.
     pub fn tile_size(&self) -> f32 {
         self.tile_cells() as f32 * self.cell_size()
     }
@@ -195,12 +209,13 @@ impl BakeSettings {
         cells.clamp(*TILE_CELLS.start(), *TILE_CELLS.end())
     }
 
-    /// The same check for a grid that a file gives as it is, whose cells may be as fine as they like beside the agent.
+    /// Validates the settings of a ready-made grid. It is never eroded, so its cells may be tiny compared to the
+    /// radius.
     pub(crate) fn validate_without_erosion(&self) -> Result<(), SettingError> {
         self.agent.validate().and(self.with_radius(0.0).validate())
     }
 
-    /// Names the first setting that makes no sense. Every bake begins with this check.
+    /// Returns an error for the first setting that is out of range. Every bake begins with this check.
     pub fn validate(&self) -> Result<(), SettingError> {
         let cell = self.cell_size();
         let check = SettingError::check;
@@ -214,14 +229,10 @@ impl BakeSettings {
         check("cell", cell, CELL_SIZES.contains(&cell), "from 0.001 to 1000 metres")?;
         let finest = self.sizes().map(|size| size.radius).fold(0.0, f32::max) / MAX_RADIUS_CELLS;
         check("cell", cell, cell >= finest, &format!("at least 1/{MAX_RADIUS_CELLS} of the radius ({finest})"))?;
-        check("drop", self.drop, (0.0..=1e4).contains(&self.drop), "from 0 to 10000 metres")?;
+        check("drop", self.drop, (0.0..=MAX_LENGTH).contains(&self.drop), &format!("from 0 to {MAX_LENGTH} metres"))?;
         let widest = cell * MAX_RADIUS_CELLS;
-        check(
-            "jump",
-            self.jump,
-            (0.0..=widest).contains(&self.jump),
-            &format!("from 0 to {MAX_RADIUS_CELLS} cells ({widest})"),
-        )?;
+        let requirement = format!("from 0 to {MAX_RADIUS_CELLS} cells ({widest})");
+        check("jump", self.jump, (0.0..=widest).contains(&self.jump), &requirement)?;
         for size in self.bounds.iter().flat_map(|&[min, max]| (max - min).to_array()) {
             check("the size of the bounds", size, size.is_finite() && size >= 0.0, "finite, and 0 or more")?;
         }

@@ -1,4 +1,4 @@
-//! A world's tiles, and the islands that their parts add up to.
+//! Stores the tiles of a grid or a mesh by key, and labels the islands that span them.
 
 use std::sync::Arc;
 
@@ -9,38 +9,47 @@ use super::ids::Island;
 use super::paged_arena::TileSlot;
 use super::union_find::UnionFind;
 
-/// Something that is connected within one tile.
+/// A connected component of one tile. An island is a set of components that are joined to each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct TileComponent {
     pub(crate) tile: TileSlot,
-    /// Its number within the tile.
+    /// The component's index within its tile.
     pub(crate) local: u32,
 }
 
-/// What a tile adds to the whole.
+/// What a [`TileMap`] needs to know about a tile, to count its items and to label islands.
 pub(crate) trait Tile {
-    /// How many nodes or polygons it has.
+    /// The number of nodes or polygons in the tile.
     fn item_count(&self) -> u32;
 
     fn component_count(&self) -> u32;
 
-    /// Its parts that lead into another part, of any tile. One of the two tiles need say so.
+    /// Pairs of one of this tile's components and a component that it touches, in any tile. A join between two tiles
+    /// only has to be listed by one of them.
     fn joins(&self) -> &[(u32, TileComponent)];
 }
 
-/// Slots and ids depend on the order of a world's edits. Whatever a user can see goes by the order of the keys.
+/// Tiles by key. Slots and ids depend on the order in which a world was edited, so everything that a user can see is
+/// ordered by key instead.
 #[derive(Debug)]
 pub(crate) struct TileMap<T> {
     slots: Vec<Option<Arc<T>>>,
     by_key: FxHashMap<Cell, TileSlot>,
-    /// Row by row.
+    /// The tiles in row-major order of their keys.
     order: Vec<(Cell, TileSlot)>,
     free: Vec<TileSlot>,
-    /// For each slot, how many items and how many parts the tiles before it have.
-    before: Vec<[u32; 2]>,
+    /// For each slot, the totals over all the tiles that come before it in `order`.
+    before: Vec<Counts>,
+    /// The island of each component, by [`component_index`](Self::component_index).
     islands: Vec<u32>,
     pub(crate) item_count: usize,
     pub(crate) island_count: usize,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Counts {
+    items: u32,
+    components: u32,
 }
 
 impl<T> Default for TileMap<T> {
@@ -69,7 +78,7 @@ impl<T> std::ops::Index<TileSlot> for TileMap<T> {
 
     #[inline]
     fn index(&self, slot: TileSlot) -> &T {
-        self.slots[slot.0 as usize].as_deref().expect("nothing refers to a tile that has gone")
+        self.slots[slot.0 as usize].as_deref().expect("nothing refers to a removed tile")
     }
 }
 
@@ -89,16 +98,16 @@ impl<T: Tile> TileMap<T> {
         self.order.iter().map(|&(key, slot)| (key, &self[slot]))
     }
 
-    /// Adds or replaces a tile, which is made once its slot is known.
-    pub(crate) fn insert(&mut self, key: Cell, tile: impl FnOnce(TileSlot) -> T) {
+    /// Adds or replaces a tile. `make_tile` is told which slot the tile will have.
+    pub(crate) fn insert(&mut self, key: Cell, make_tile: impl FnOnce(TileSlot) -> T) {
         let slot = *self.by_key.entry(key).or_insert_with(|| {
             let slot = self.free.pop().unwrap_or(TileSlot(self.slots.len() as u32));
             self.slots.resize(self.slots.len().max(slot.0 as usize + 1), None);
-            let place = self.order.partition_point(|(other, _)| row_major(*other) < row_major(key));
-            self.order.insert(place, (key, slot));
+            let index = self.order.partition_point(|(other, _)| row_major(*other) < row_major(key));
+            self.order.insert(index, (key, slot));
             slot
         });
-        self.slots[slot.0 as usize] = Some(Arc::new(tile(slot)));
+        self.slots[slot.0 as usize] = Some(Arc::new(make_tile(slot)));
     }
 
     pub(crate) fn remove(&mut self, key: Cell) {
@@ -108,51 +117,54 @@ impl<T: Tile> TileMap<T> {
         }
     }
 
-    /// Counts the items and labels the islands. It must follow any change.
+    /// Counts the items and labels the islands. Call this after inserting or removing tiles.
     pub(crate) fn label_islands(&mut self) {
         self.order.retain(|(key, slot)| self.by_key.get(key) == Some(slot));
 
-        let mut before = vec![[0; 2]; self.slots.len()];
-        let mut total = [0; 2];
+        let mut before = vec![Counts::default(); self.slots.len()];
+        let mut total = Counts::default();
         for &(_, slot) in &self.order {
             before[slot.0 as usize] = total;
-            total = [total[0] + self[slot].item_count(), total[1] + self[slot].component_count()];
+            total.items += self[slot].item_count();
+            total.components += self[slot].component_count();
         }
         self.before = before;
-        let mut connected = UnionFind::new(total[1] as usize);
+        let mut connected = UnionFind::new(total.components as usize);
         for &(_, tile) in &self.order {
             for &(local, other) in self[tile].joins() {
-                connected.join(self.number(TileComponent { tile, local }), self.number(other));
+                connected.join(self.component_index(TileComponent { tile, local }), self.component_index(other));
             }
         }
         (self.islands, self.island_count) = connected.into_labels();
-        self.item_count = total[0] as usize;
+        self.item_count = total.items as usize;
+    }
+
+    /// A component's index among those of all tiles.
+    #[inline]
+    fn component_index(&self, component: TileComponent) -> u32 {
+        self.before[component.tile.0 as usize].components + component.local
     }
 
     #[inline]
-    fn number(&self, part: TileComponent) -> u32 {
-        self.before[part.tile.0 as usize][1] + part.local
+    pub(crate) fn island(&self, component: TileComponent) -> Island {
+        Island(self.islands[self.component_index(component) as usize])
     }
 
-    #[inline]
-    pub(crate) fn island(&self, part: TileComponent) -> Island {
-        Island(self.islands[self.number(part) as usize])
-    }
-
-    /// How many items the tiles before this one have.
+    /// The number of items in all the tiles before this one, in row-major order.
     pub(crate) fn items_before(&self, slot: TileSlot) -> usize {
-        self.before[slot.0 as usize][0] as usize
+        self.before[slot.0 as usize].items as usize
     }
 
-    /// Every item's number, tile by tile, given the numbers of one tile's.
-    pub(crate) fn items(&self, numbers: fn(&T) -> std::ops::Range<u32>) -> impl ExactSizeIterator<Item = u32> {
-        let mut all = self.iter().flat_map(move |(_, tile)| numbers(tile));
+    /// The id of every item, tile by tile. `ids_of` gives the ids of one tile.
+    pub(crate) fn items(&self, ids_of: fn(&T) -> std::ops::Range<u32>) -> impl ExactSizeIterator<Item = u32> {
+        let mut all = self.iter().flat_map(move |(_, tile)| ids_of(tile));
+        // `flat_map` does not know its length, but a range does.
         (0..self.item_count).map(move |_| all.next().unwrap_or_default())
     }
 }
 
-/// Leaves each of a tile's joins once, and only in the one of its two tiles that has the lower slot. Every edit
-/// goes through the joins of the whole world.
+/// Removes duplicate joins, and those that a tile with a lower slot lists too. Every edit visits all the joins of the
+/// world, so fewer joins make edits quicker.
 pub(crate) fn dedup_joins(joins: &mut Vec<(u32, TileComponent)>, own: TileSlot) {
     joins.retain(|(_, other)| other.tile.0 >= own.0);
     joins.sort_unstable_by_key(|&(local, other)| (local, other.tile.0, other.local));
@@ -160,11 +172,12 @@ pub(crate) fn dedup_joins(joins: &mut Vec<(u32, TileComponent)>, own: TileSlot) 
     joins.shrink_to_fit();
 }
 
+/// The sort key that orders tiles row by row.
 pub(crate) fn row_major(key: Cell) -> (i32, i32) {
     (key.y, key.x)
 }
 
-/// Some tiles and those at these offsets from them, each once, row by row.
+/// The given tile keys and their neighbours at `offsets`, in row-major order and without duplicates.
 pub(crate) fn with_neighbours(keys: &[Cell], offsets: &[Cell]) -> Vec<Cell> {
     let beside = keys.iter().flat_map(|&key| offsets.iter().map(move |&offset| key + offset));
     let mut all: Vec<Cell> = beside.chain(keys.iter().copied()).collect();
@@ -173,5 +186,7 @@ pub(crate) fn with_neighbours(keys: &[Cell], offsets: &[Cell]) -> Vec<Cell> {
     all
 }
 
+/// The offsets of the four tiles that share a side with a tile: east, north, west and south.
 pub(crate) const SIDE_OFFSETS: [Cell; 4] = [Cell::X, Cell::Y, Cell::NEG_X, Cell::NEG_Y];
+/// The offsets of the four tiles that share only a corner with a tile.
 pub(crate) const DIAGONAL_OFFSETS: [Cell; 4] = [Cell::ONE, Cell::NEG_ONE, Cell::new(1, -1), Cell::new(-1, 1)];

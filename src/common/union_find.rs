@@ -1,4 +1,4 @@
-//! Sorts numbered items into the groups that have been joined (union-find).
+//! Union-find: tracks which numbered items have been joined into one group.
 
 pub(crate) struct UnionFind {
     parents: Vec<u32>,
@@ -9,7 +9,7 @@ impl UnionFind {
         Self { parents: (0..items as u32).collect() }
     }
 
-    /// The lowest item of this item's group.
+    /// The representative of an item's group, which is the group's lowest item.
     pub(crate) fn leader(&mut self, mut item: u32) -> u32 {
         while self.parents[item as usize] != item {
             let grandparent = self.parents[self.parents[item as usize] as usize];
@@ -24,7 +24,7 @@ impl UnionFind {
         self.parents[a.max(b) as usize] = a.min(b);
     }
 
-    /// Each item's group, numbered from 0 in order of first appearance, and how many groups there are.
+    /// Returns a label for each item, and the number of groups. Labels count from 0 in order of first appearance.
     pub(crate) fn into_labels(mut self) -> (Vec<u32>, usize) {
         let mut labels = Vec::with_capacity(self.parents.len());
         let mut count = 0;

@@ -1,4 +1,4 @@
-//! Patches of floor that have an area type.
+//! Zones, which give an area type to part of the floor.
 
 use std::ops::RangeInclusive;
 
@@ -7,46 +7,51 @@ use glam::{Vec3, Vec3Swizzles};
 use super::area::AreaType;
 use super::geometry::{nearest_on_segment, outline_contains};
 
-/// Gives an area type to the floor within an outline, or along a stroke. It is as exact as the cells are.
+/// Gives an area type to the floor inside an outline or along a stroke, like a convex volume in Recast. The outline may
+/// be concave. The baked border is accurate to about a cell.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub struct Zone {
-    /// What the floor becomes.
+    /// The area type that the floor gets.
     pub area: AreaType,
     /// The corners of the outline, or the points that the stroke runs through.
     pub points: Vec<Vec3>,
-    /// How wide the stroke is, in metres. Without this, the points are an outline.
+    /// The width of the stroke, in metres. With `None`, the points are an outline.
     pub width: Option<f32>,
-    /// How far it reaches below its lowest point and above its highest, in metres. Other storeys are left alone.
+    /// How far the zone extends below its lowest point and above its highest, in metres. Floor outside that range keeps
+    /// its type.
     pub depth: f32,
 }
 
+/// The default [`Zone::depth`], in metres. It allows for uneven floor, but does not reach the next storey.
+const DEFAULT_DEPTH: f32 = 1.0;
+
 impl Zone {
-    /// The floor within an outline of any shape.
+    /// A zone that covers the floor inside an outline.
     pub fn outline(area: AreaType, corners: impl IntoIterator<Item = Vec3>) -> Self {
-        Self { area, points: corners.into_iter().collect(), width: None, depth: 1.0 }
+        Self { area, points: corners.into_iter().collect(), width: None, depth: DEFAULT_DEPTH }
     }
 
-    /// The floor along a line, such as a road. With one point it is a disc.
+    /// A zone that covers the floor along a line, such as a road. A single point gives a disc.
     pub fn stroke(area: AreaType, points: impl IntoIterator<Item = Vec3>, width: f32) -> Self {
         Self { width: Some(width), ..Self::outline(area, points) }
     }
 
-    /// Whether a point of the floor is in it.
+    /// Whether a point on the floor is inside the zone.
     pub fn covers(&self, point: Vec3) -> bool {
-        let (plan, points): (_, Vec<_>) =
-            (point.xz().as_dvec2(), self.points.iter().map(|own| own.xz().as_dvec2()).collect());
-        let mut legs = points.iter().take(1).chain(&points).zip(&points);
-        self.heights().is_some_and(|heights| heights.contains(&point.y))
-            && match self.width {
-                Some(width) => {
-                    legs.any(|(&from, &to)| nearest_on_segment(from, to, plan).distance(plan) <= f64::from(width) / 2.0)
-                }
-                None => outline_contains(&points, plan),
-            }
+        if !self.heights().is_some_and(|heights| heights.contains(&point.y)) {
+            return false;
+        }
+        let point = point.xz().as_dvec2();
+        let corners: Vec<_> = self.points.iter().map(|corner| corner.xz().as_dvec2()).collect();
+        let Some(width) = self.width else { return outline_contains(&corners, point) };
+        // The first segment has no length, so that a single point gives a disc.
+        let mut segments = corners.iter().take(1).chain(&corners).zip(&corners);
+        segments.any(|(&from, &to)| nearest_on_segment(from, to, point).distance(point) <= f64::from(width) / 2.0)
     }
 
+    /// The range of heights that the zone covers, or `None` if it has no points.
     pub(crate) fn heights(&self) -> Option<RangeInclusive<f32>> {
         let heights = || self.points.iter().map(|point| point.y);
         Some(heights().reduce(f32::min)? - self.depth..=heights().reduce(f32::max)? + self.depth)

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::common::geometry::Cell;
 
+/// An index from each cell of a tile to the range of nodes in its column.
 #[derive(Clone, Debug)]
 pub(crate) struct Columns {
     origin: Cell,
@@ -13,27 +14,29 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
-    /// Indexes the cells of a tile's nodes, which are ordered row by row.
+    /// Builds the index from the cell of each node. The nodes must be ordered row by row.
     pub(crate) fn new(key: Cell, side: i32, cells: impl Iterator<Item = Cell>) -> Self {
         let mut columns = Self { origin: key * side, side, starts: vec![0; (side * side + 1) as usize] };
         for cell in cells {
-            let column = columns.number(cell);
+            let column = columns.column_index(cell);
             columns.starts[column + 1] += 1;
         }
-        (1..columns.starts.len()).for_each(|column| columns.starts[column] += columns.starts[column - 1]);
+        for column in 1..columns.starts.len() {
+            columns.starts[column] += columns.starts[column - 1];
+        }
         columns
     }
 
     #[inline]
-    fn number(&self, cell: Cell) -> usize {
+    fn column_index(&self, cell: Cell) -> usize {
         let local = (cell - self.origin).clamp(Cell::ZERO, Cell::splat(self.side - 1));
         (local.y * self.side + local.x) as usize
     }
 
-    /// The nodes of one cell, from the lowest up. A cell outside the tile is taken for the nearest one inside.
+    /// The nodes of one cell, from the lowest up. A cell outside the tile is clamped to the tile.
     #[inline]
     pub(crate) fn at(&self, cell: Cell) -> Range<u32> {
-        let column = self.number(cell);
+        let column = self.column_index(cell);
         self.starts[column]..self.starts[column + 1]
     }
 

@@ -1,4 +1,4 @@
-//! The ways out of a cell. East is +X and north is +Z.
+//! The four sides of a cell and the eight headings of a move. East is +X and north is +Z.
 
 use crate::common::geometry::Cell;
 
@@ -38,7 +38,7 @@ impl Side {
     }
 }
 
-/// One of the eight moves, numbered leftwards from east.
+/// One of the eight directions of movement. East is 0, and each next heading is 45 degrees to the left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Heading(u8);
 
@@ -49,18 +49,19 @@ impl Heading {
         Self([[5, 4, 3], [6, 0, 2], [7, 0, 1]][sign.x as usize][sign.y as usize])
     }
 
-    /// The last heading of a route that covers an offset with its diagonal moves first.
+    /// The last heading of the path that covers an offset with its diagonal moves first.
     pub(crate) fn ending(offset: Cell) -> Self {
         Self::of(Cell::select(offset.abs().cmpeq(Cell::splat(offset.abs().max_element())), offset, Cell::ZERO))
     }
 
     #[inline]
     pub(crate) fn offset(self) -> Cell {
-        const EASTWARDS: [i32; 8] = [1, 1, 0, -1, -1, -1, 0, 1];
-        Cell::new(EASTWARDS[self.index() % 8], EASTWARDS[self.turned(-2).index()])
+        const X_OFFSETS: [i32; 8] = [1, 1, 0, -1, -1, -1, 0, 1];
+        // A heading's Z offset is the X offset of the heading a quarter turn to its right.
+        Cell::new(X_OFFSETS[self.index() % 8], X_OFFSETS[self.turned(-2).index()])
     }
 
-    /// From 0 to 7.
+    /// The heading's number, from 0 to 7.
     pub(crate) fn index(self) -> usize {
         self.0.into()
     }
@@ -69,12 +70,12 @@ impl Heading {
         self.0 % 2 == 1
     }
 
-    /// This heading turned left by some eighths of a circle, or right if they are negative.
+    /// This heading turned by eighths of a circle: left if `eighths` is positive, and right if it is negative.
     pub(crate) fn turned(self, eighths: i8) -> Self {
         Self(self.0.wrapping_add_signed(eighths) % 8)
     }
 
-    /// The side that a straight move crosses, or the right-hand one of the two that a diagonal passes between.
+    /// The side that a straight move crosses. For a diagonal, it is the side to the right of the move.
     pub(crate) fn side(self) -> Side {
         Side::ALL[usize::from(self.0 / 2 % 4)]
     }
@@ -92,6 +93,7 @@ pub(crate) struct Headings(u8);
 
 impl Headings {
     pub(crate) const ALL: Self = Self(0xFF);
+    /// East, north, west and south.
     pub(crate) const STRAIGHT: Self = Self(0x55);
 
     #[inline]
@@ -107,14 +109,15 @@ impl Headings {
         Self(self.0 | 1 << heading.0)
     }
 
-    /// Whether a straight move has come, at a node with these moves, to a side turning that the node behind could not
-    /// reach by a diagonal. `hand` is 1 for the left and -1 for the right.
+    /// Whether a node with these moves has a forced neighbour on one side, when it is entered by a straight move. That
+    /// is a side neighbour that the previous node could not reach diagonally. `hand` is 1 for left and -1 for right.
     #[inline]
     pub(crate) fn opens_to(self, heading: Heading, hand: i8) -> bool {
-        // That diagonal would cross the same block of four cells as the one that leads backwards from here.
+        // The previous node's diagonal crosses the same 2×2 block as this node's backward diagonal.
         self.has(heading.turned(2 * hand)) & !self.has(heading.turned(3 * hand))
     }
 
+    /// Whether a straight move into a node with these moves finds a forced neighbour on either side.
     #[inline]
     pub(crate) fn forces_turn(self, heading: Heading) -> bool {
         self.opens_to(heading, 1) | self.opens_to(heading, -1)

@@ -1,4 +1,4 @@
-//! Straight lines over the grid.
+//! Tests and walks straight lines over the grid.
 
 use std::cmp::Ordering;
 
@@ -6,30 +6,32 @@ use super::{GridLocation, Heading, NavGrid, NodeId};
 use crate::common::geometry::{Cell, UNITS_PER_CELL, cell_corner};
 
 impl NavGrid {
-    /// Whether there is a straight line between two locations. `passed` counts the cells that it took to find out.
+    /// Whether an agent can walk straight between two locations. The cells visited are added to `cells_visited`.
     ///
-    /// A cautious line that is slanted also needs the whole 2×2 block ahead of it to be free at every step.
+    /// With `cautious`, a slanted line also needs the whole 2×2 block ahead of it to be free at every step.
     #[inline]
     pub(crate) fn has_line_of_sight(
         &self,
         from: GridLocation,
         to: GridLocation,
         cautious: bool,
-        passed: &mut u64,
+        cells_visited: &mut u64,
     ) -> bool {
         let slant = Heading::of(self.nodes[to.node].cell - self.nodes[from.node].cell);
-        let (mut behind, mut has_room) = (from.node, true);
+        let mut previous = from.node;
+        let mut has_room = true;
         let is_clear = self.walk_line(from, to, |node| {
-            *passed += 1;
-            has_room &= !cautious || !slant.is_diagonal() || self.moves(behind).has(slant);
-            behind = node;
+            *cells_visited += 1;
+            has_room &= !cautious || !slant.is_diagonal() || self.moves(previous).has(slant);
+            previous = node;
         });
         is_clear && has_room
     }
-    /// Follows the links under a straight line, shows `visit` each node that it enters, and says whether it ended on
-    /// the right node. A line that ends at the right place on another storey has not.
+
+    /// Follows the links under a straight line, and calls `visit` for each node entered. Returns whether the walk
+    /// reached `to`. It fails at a wall, and also if it ends in the right cell on the wrong storey.
     ///
-    /// Exactly through a cell corner the line takes the diagonal, which needs all four cells there to be linked.
+    /// A line that passes exactly through a cell's corner takes the diagonal, which needs all four cells to be linked.
     #[inline]
     pub(crate) fn walk_line(&self, from: GridLocation, to: GridLocation, mut visit: impl FnMut(NodeId)) -> bool {
         let first = self.nodes[from.node].cell;
@@ -39,15 +41,15 @@ impl NavGrid {
 
         let span = (to.point - from.point).abs();
         let to_border = (cell_corner(first + sign.max(Cell::ZERO)) - from.point).abs();
-        // Negative while the line meets the next border in X before the next in Z.
-        let mut lead = to_border.x * span.y - to_border.y * span.x;
-        let mut left = cells.abs();
+        // As in Bresenham's algorithm, this is negative while the next X border comes before the next Z border.
+        let mut error = to_border.x * span.y - to_border.y * span.x;
+        let mut remaining = cells.abs();
         let mut node = from.node;
-        while left != Cell::ZERO {
-            let order = match (left.x, left.y) {
+        while remaining != Cell::ZERO {
+            let order = match (remaining.x, remaining.y) {
                 (_, 0) => Ordering::Less,
                 (0, _) => Ordering::Greater,
-                _ => lead.cmp(&0),
+                _ => error.cmp(&0),
             };
             let (heading, crossed) = match order {
                 Ordering::Less => (along_x, Cell::X),
@@ -57,8 +59,8 @@ impl NavGrid {
             let Some(next) = self.try_step(node, heading) else { return false };
             node = next;
             visit(node);
-            left -= crossed;
-            lead += UNITS_PER_CELL * (i64::from(crossed.x) * span.y - i64::from(crossed.y) * span.x);
+            remaining -= crossed;
+            error += UNITS_PER_CELL * (i64::from(crossed.x) * span.y - i64::from(crossed.y) * span.x);
         }
         node == to.node
     }

@@ -1,4 +1,4 @@
-//! Finds the node that a position means.
+//! Snaps a position to a node of the grid.
 
 use glam::{DVec2, Vec3};
 
@@ -7,16 +7,20 @@ use crate::common::area::AreaTypes;
 use crate::common::geometry::{Cell, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_at, cell_corner, rounded};
 use crate::common::settings::AgentSize;
 
-/// How far a floor is from a position, for choosing between floors. `rise` is the floor's height above the position.
+/// The distance by which floors are ranked for snapping, in metres. `rise` is the floor's height above the position.
 ///
-/// A position is usually somewhere on a body that stands on the floor it means, so depth counts half.
+/// A position is usually a point on a body that stands on the intended floor, so the distance downwards counts half.
 pub(crate) fn snap_distance(plan_metres: f64, rise: f32) -> f64 {
     let vertical = f64::from(if rise < 0.0 { rise / 2.0 } else { rise });
     (plan_metres * plan_metres + vertical * vertical).sqrt()
 }
 
+/// The half-width of the first window that is searched for the nearest floor, in cells. Most positions that miss the
+/// grid are within an agent's radius of it, which is two cells by default.
+const FIRST_REACH: i32 = 2;
+
 impl NavGrid {
-    /// The floor that an agent at `position` stands on, or else the nearest within `range` metres.
+    /// The floor that an agent at `position` stands on, or else the nearest floor within `range` metres.
     pub(crate) fn locate(
         &self,
         position: Vec3,
@@ -44,14 +48,15 @@ impl NavGrid {
         let cell_size = self.lattice.cell_size();
         let mut best = None;
         let mut limit = f64::from(range);
-        // Widen the search only while the window could still hide something nearer than the best so far.
-        let mut reach = 2;
+        // Widen the window only while something outside it could be nearer than the best so far.
+        let mut reach = FIRST_REACH;
         loop {
             for location in self.nodes_near(cell, reach).filter(is_allowed).map(clamp_to_node) {
                 let plan = self.lattice.metres(units.distance(location.point.as_dvec2()));
                 let distance = if plan < limit { snap_distance(plan, rise(&location)) } else { plan };
                 if distance < limit {
-                    (best, limit) = (Some(location), distance);
+                    best = Some(location);
+                    limit = distance;
                 }
             }
             let covers_world =
@@ -63,17 +68,18 @@ impl NavGrid {
         }
     }
 
-    /// The node of a region in the cell that a point is in.
+    /// A region's node in the cell that contains a point.
     #[inline]
     pub(crate) fn region_node_at(&self, region: Region, point: DVec2) -> Option<NodeId> {
         let tile = &self.tiles[region.tile];
-        let nodes = self.nodes.near(tile.nodes.start);
-        tile.column(cell_at(point)).find(|id| nodes(id.0).region == region.local)
+        let node_at = self.nodes.getter_near(tile.nodes.start);
+        tile.column(cell_at(point)).find(|id| node_at(id.0).region == region.local)
     }
 
-    /// The same, or else one whose cell has the point on its outline.
+    /// Like [`region_node_at`](Self::region_node_at), but also accepts a cell that has the point on its border.
     #[inline]
-    pub(crate) fn node_of_region(&self, region: Region, point: DVec2) -> Option<NodeId> {
+    pub(crate) fn region_node_touching(&self, region: Region, point: DVec2) -> Option<NodeId> {
+        /// Offsets in lattice units, which reach all four cells round a corner.
         const NUDGES: [[f64; 2]; 5] = [[0.0, 0.0], [0.5, 0.5], [-0.5, -0.5], [-0.5, 0.5], [0.5, -0.5]];
         NUDGES.iter().find_map(|&nudge| self.region_node_at(region, point + DVec2::from(nudge)))
     }
@@ -84,7 +90,7 @@ impl NavGrid {
         GridLocation { node, point: point.clamp(corner, corner + UNITS_PER_CELL) }
     }
 
-    /// The nodes whose cells lie within a square of `reach` cells round a cell.
+    /// The nodes that are at most `reach` cells from a cell, along each axis.
     pub(crate) fn nodes_near(&self, cell: Cell, reach: i32) -> impl Iterator<Item = NodeId> {
         let reach = Cell::splat(reach);
         self.within(cell.saturating_sub(reach).max(self.bounds.min), cell.saturating_add(reach).min(self.bounds.max))

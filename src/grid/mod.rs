@@ -1,7 +1,8 @@
 //! The navgrid: one node for each cell of walkable floor, on any number of storeys.
 //!
-//! A node is linked to at most one neighbour across each side, and links are symmetric. Searches follow links and never
-//! look at coordinates to find a neighbour, which is what makes them correct on stacked floors.
+//! A node is like a span of Recast's compact heightfield. It has a link to at most one neighbour across each side, and
+//! links are symmetric. Searches find neighbours by link and never by coordinates, so they are correct on stacked
+//! floors. These links are not off-mesh links, which `world` keeps.
 
 mod columns;
 mod direction;
@@ -27,7 +28,8 @@ use crate::common::ids::Island;
 use crate::common::paged_arena::PagedArena;
 use crate::common::tile_map::{Tile, TileComponent, TileMap};
 
-/// Connected nodes of one tile. In a baked grid they do not overlap in plan, so a region and a cell name one node.
+/// A connected group of nodes in one tile. A baked region never overlaps itself in plan view, so a region and a cell
+/// identify one node.
 pub(crate) type Region = TileComponent;
 
 /// A point within a node's cell.
@@ -51,27 +53,30 @@ pub(crate) struct NavGrid {
     pub(crate) tile_cells: i32,
     pub(crate) nodes: PagedArena<Node>,
     pub(crate) tiles: TileMap<GridTile>,
-    /// Of all its nodes.
+    /// The bounds of all the nodes.
     pub(crate) bounds: CellBounds,
-    /// The types that it has any floor of.
+    /// The area types that occur in the grid.
     pub(crate) areas: AreaTypes,
-    /// The height that all its nodes share, if they do.
+    /// The height of every node, if the whole grid is at one height.
     pub(crate) flat_height: Option<f32>,
 }
 
+/// A page of node ids covers a square this many cells wide at most, so that large tiles waste few ids.
+const MAX_PAGE_SIDE: i32 = 64;
+
 impl NavGrid {
     pub(crate) fn empty(lattice: Lattice, tile_cells: i32) -> Self {
-        let nodes = PagedArena::new(tile_cells.min(64).pow(2) as usize);
+        let nodes = PagedArena::new(tile_cells.min(MAX_PAGE_SIDE).pow(2) as usize);
         let (tiles, bounds, areas) = Default::default();
         Self { lattice, tile_cells, nodes, tiles, bounds, areas, flat_height: None }
     }
 
-    /// Tile by tile, and in each tile row by row.
+    /// Every node, tile by tile, and within a tile row by row.
     pub(crate) fn node_ids(&self) -> impl ExactSizeIterator<Item = NodeId> {
         self.tiles.items(|tile| tile.nodes.clone()).map(NodeId)
     }
 
-    /// A node's place in [`node_ids`](Self::node_ids).
+    /// A node's index in [`node_ids`](Self::node_ids).
     pub(crate) fn index_of(&self, node: NodeId) -> usize {
         let slot = self.nodes.owner(node.0);
         self.tiles.items_before(slot) + (node.0 - self.tiles[slot].nodes.start) as usize
@@ -89,13 +94,13 @@ impl NavGrid {
     /// The nodes of one cell, from the lowest up.
     #[inline]
     pub(crate) fn column(&self, cell: Cell) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
-        self.tiles.at(self.tile_key(cell)).map_or(0..0, |tile| tile.numbers_in(cell)).map(NodeId)
+        self.tiles.at(self.tile_key(cell)).map_or(0..0, |tile| tile.ids_in(cell)).map(NodeId)
     }
 
-    /// How many nodes lie beneath one.
+    /// A node's index in its column, counted from the lowest node.
     #[inline]
     pub(crate) fn storey(&self, node: NodeId) -> u32 {
-        node.0 - self.tiles[self.nodes.owner(node.0)].numbers_in(self.nodes[node].cell).start
+        node.0 - self.tiles[self.nodes.owner(node.0)].ids_in(self.nodes[node].cell).start
     }
 
     /// The nodes in a rectangle of cells, both corners included.
@@ -103,15 +108,15 @@ impl NavGrid {
         self.within_tiles(CellBounds { min, max }, |_| true)
     }
 
-    /// Like [`within`](Self::within), but only in the tiles that have part of an island that `counts`.
+    /// Like [`within`](Self::within), but skips the tiles that contain no wanted island.
     pub(crate) fn in_tiles_with(
         &self,
-        counts: impl Fn(Island) -> bool,
+        is_wanted: impl Fn(Island) -> bool,
         cells: CellBounds,
     ) -> impl Iterator<Item = NodeId> {
         self.within_tiles(cells, move |tile| {
             let slot = self.nodes.owner(tile.nodes.start);
-            (0..tile.component_count()).any(|local| counts(self.tiles.island(Region { tile: slot, local })))
+            (0..tile.component_count()).any(|local| is_wanted(self.tiles.island(Region { tile: slot, local })))
         })
     }
 
@@ -121,19 +126,20 @@ impl NavGrid {
         is_wanted: impl Fn(&GridTile) -> bool,
     ) -> impl Iterator<Item = NodeId> {
         let keys = CellBounds { min: self.tile_key(min), max: self.tile_key(max) };
-        // A wide rectangle over scattered floors is mostly void.
-        let is_void =
-            (keys.max.as_i64vec2() - keys.min.as_i64vec2()).abs().element_product() > self.tiles.item_count as i64;
-        let looked_up = (!is_void).then(|| keys.cells().filter_map(|key| self.tiles.at(key)));
+        // A wide rectangle over scattered floors is mostly empty. Filtering all tiles is then quicker than trying each
+        // key.
+        let key_count = (keys.max.as_i64vec2() - keys.min.as_i64vec2()).abs().element_product();
+        let is_sparse = key_count > self.tiles.item_count as i64;
+        let looked_up = (!is_sparse).then(|| keys.cells().filter_map(|key| self.tiles.at(key)));
         let listed =
-            is_void.then(|| self.tiles.iter().filter(move |&(key, _)| keys.contains(key)).map(|(_, tile)| tile));
+            is_sparse.then(|| self.tiles.iter().filter(move |&(key, _)| keys.contains(key)).map(|(_, tile)| tile));
         let tiles = looked_up.into_iter().flatten().chain(listed.into_iter().flatten());
         tiles
             .filter(move |tile| is_wanted(tile))
             .flat_map(move |tile| tile.contents.columns.within(min, max).map(|local| NodeId(tile.nodes.start + local)))
     }
 
-    /// The moves that lead from this node to another.
+    /// The headings in which a node has a neighbour.
     #[inline]
     pub(crate) fn moves(&self, node: NodeId) -> Headings {
         self.nodes[node].moves
@@ -144,7 +150,7 @@ impl NavGrid {
         self.try_step(node, side.into())
     }
 
-    /// Where a move leads. It must be one of the node's [`moves`](Self::moves).
+    /// The neighbour in a heading, which must be one of the node's [`moves`](Self::moves).
     #[inline]
     pub(crate) fn step(&self, node: NodeId, heading: Heading) -> NodeId {
         let across = |node: NodeId, side: Side| NodeId(node.0.wrapping_add(self.nodes[node].links[side as usize]));
@@ -152,22 +158,24 @@ impl NavGrid {
         if heading.is_diagonal() { across(next, heading.side().left()) } else { next }
     }
 
-    /// Where each heading leads, in their order. Those that are not among the node's moves lead to some node nearby.
+    /// The neighbour in each of the eight headings. The entry for a heading that is not a legal move is meaningless.
     #[inline]
     pub(crate) fn around(&self, node: NodeId) -> [NodeId; 8] {
-        let near = self.nodes.near(node.0);
-        let beside = near(node.0).links.map(|link| node.0.wrapping_add(link));
-        let corner = |side: usize| beside[side].wrapping_add(near(beside[side]).links[(side + 1) % 4]);
+        let node_at = self.nodes.getter_near(node.0);
+        let beside = node_at(node.0).links.map(|link| node.0.wrapping_add(link));
+        let corner = |side: usize| beside[side].wrapping_add(node_at(beside[side]).links[(side + 1) % 4]);
         [beside[0], corner(0), beside[1], corner(1), beside[2], corner(2), beside[3], corner(3)].map(NodeId)
     }
 
-    /// Where some moves with one heading lead. They must all exist.
+    /// The node reached by several moves in one heading. All the moves must be legal.
     #[inline]
     pub(crate) fn ahead(&self, node: NodeId, heading: Heading, moves: i32) -> NodeId {
-        let (own, cell) = (&self.tiles[self.nodes.owner(node.0)], self.nodes[node].cell + heading.offset() * moves);
-        let is_in_own = (cell - own.origin).as_uvec2().max_element() < self.tile_cells as u32;
-        let tile = if is_in_own { Some(own) } else { self.tiles.at(self.tile_key(cell)) };
-        let mut column = tile.map_or(0..0, |tile| tile.numbers_in(cell)).map(NodeId);
+        let home = &self.tiles[self.nodes.owner(node.0)];
+        let cell = self.nodes[node].cell + heading.offset() * moves;
+        let is_same_tile = (cell - home.origin).as_uvec2().max_element() < self.tile_cells as u32;
+        let tile = if is_same_tile { Some(home) } else { self.tiles.at(self.tile_key(cell)) };
+        let mut column = tile.map_or(0..0, |tile| tile.ids_in(cell)).map(NodeId);
+        // Only a column with several storeys needs the links to be followed.
         match (column.next(), column.next()) {
             (Some(only), None) => only,
             _ => (0..moves).fold(node, |node, _| self.step(node, heading)),
@@ -184,7 +192,7 @@ impl NavGrid {
         Region { tile: self.nodes.owner(node.0), local: self.nodes[node].region }
     }
 
-    /// The height that all of a region's nodes and their neighbours share, if they do.
+    /// The height of a region, if all its nodes and their neighbours are at one height.
     #[inline]
     pub(crate) fn level_height(&self, region: Region) -> Option<f32> {
         self.tiles[region.tile].contents.level_heights[region.local as usize]
@@ -198,17 +206,19 @@ impl NavGrid {
         GridLocation { node, point: cell_centre(self.nodes[node].cell) }
     }
 
-    /// The floor at a point of a node's cell. It leans towards the neighbours, so that ramps and stairs are smooth.
+    /// The floor at a point in a node's cell. The height is interpolated towards the neighbours, to smooth ramps and
+    /// stairs.
     #[inline]
     pub(crate) fn floor(&self, id: NodeId, point: DVec2) -> FloorSample {
         if let Some(height) = self.flat_height {
             return FloorSample { height, roughness: 0.0 };
         }
-        let near = self.nodes.near(id.0);
-        let node = near(id.0);
+        let node_at = self.nodes.getter_near(id.0);
+        let node = node_at(id.0);
         let offset = ((point - cell_centre(node.cell).as_dvec2()) / UNITS_PER_CELL as f64).as_vec2();
-        // Which neighbours are higher is hard to predict, so all four are worked out alike.
-        let (own, neighbours) = (Vec4::splat(node.height), node.links.map(|link| near(id.0.wrapping_add(link))));
+        // Branches on which neighbours are higher would be mispredicted, so all four sides are computed alike.
+        let own = Vec4::splat(node.height);
+        let neighbours = node.links.map(|link| node_at(id.0.wrapping_add(link)));
         let heights = Vec4::from(neighbours.map(|neighbour| neighbour.height));
         let is_level = |node: &Node| node.flags.has(NodeFlags::LEVEL);
         let is_lower = heights.cmplt(own);

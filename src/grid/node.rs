@@ -1,4 +1,4 @@
-//! One cell of walkable floor on one storey.
+//! A grid node, which is one cell of walkable floor on one storey, and the rule for its diagonal moves.
 
 use super::{Heading, Headings, Side};
 use crate::common::area::AreaType;
@@ -12,28 +12,28 @@ pub(crate) struct Node {
     pub(crate) cell: Cell,
     /// The floor's height at the cell's centre, in metres.
     pub(crate) height: f32,
-    /// Its region's number within the tile.
+    /// The index of the node's region within its tile.
     pub(crate) region: u32,
-    /// What to add to its id for each neighbour's. That way a tile's own links hold whatever ids it gets. It is 0
-    /// where there is no neighbour.
+    /// For each side, the neighbour's id minus this node's id (wrapping), or 0 if there is no neighbour. Relative ids
+    /// keep the links within a tile valid wherever the tile is stored.
     pub(crate) links: [u32; 4],
     pub(crate) moves: Headings,
     pub(crate) area: AreaType,
     pub(crate) flags: NodeFlags,
 }
 
-/// What else the bake found out about a node.
+/// Facts that the bake found out about a node. Bits 0 to 3 are the [`cover`](Self::cover) on each side.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct NodeFlags(u8);
 
 impl NodeFlags {
-    /// The floor rises nowhere in the cell above the node's height.
+    /// No part of the cell's floor is higher than the node.
     pub(crate) const LEVEL: Self = Self(1 << 4);
-    /// One of its eight neighbours has another area type.
+    /// One of the node's eight neighbours has a different area type.
     pub(crate) const BORDERS_AREA: Self = Self(1 << 5);
-
-    /// A neighbour has another height. Only the bake asks, and a saved world leaves it out.
+    /// A neighbour has a different height. Only the bake uses this flag, so it is not saved.
     pub(crate) const UNEVEN: Self = Self(1 << 6);
+    /// The cover flags of all four sides.
     pub(crate) const ANY_COVER: Self = Self(0b1111);
 
     /// Something tall enough to hide behind stands just beyond this side.
@@ -41,21 +41,22 @@ impl NodeFlags {
         Self(1 << side as u8)
     }
 
-    pub(crate) fn without(self, mark: Self) -> Self {
-        Self(self.0 & !mark.0)
+    pub(crate) fn without(self, flag: Self) -> Self {
+        Self(self.0 & !flag.0)
     }
 
-    pub(crate) fn with(self, mark: Self, applies: bool) -> Self {
-        Self(self.0 | if applies { mark.0 } else { 0 })
+    pub(crate) fn with(self, flag: Self, applies: bool) -> Self {
+        Self(self.0 | if applies { flag.0 } else { 0 })
     }
 
     #[inline]
-    pub(crate) fn has(self, mark: Self) -> bool {
-        self.0 & mark.0 != 0
+    pub(crate) fn has(self, flag: Self) -> bool {
+        self.0 & flag.0 != 0
     }
 }
 
-/// A diagonal exists only where both L-shaped routes exist and end on the same node, so none cuts a corner.
+/// Works out a node's moves from the links across sides. A diagonal is legal only if both L-shaped routes exist and
+/// end on the same node, so no move cuts a corner.
 #[inline]
 pub(crate) fn legal_moves<Id: Copy + PartialEq>(node: Id, link: impl Fn(Id, Side) -> Option<Id>) -> Headings {
     let beside = Side::ALL.map(|side| link(node, side));

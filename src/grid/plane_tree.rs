@@ -1,29 +1,37 @@
-//! Planes that fit a tile's floor, so that a line can be laid over it without looking at every cell.
+//! A quadtree of planes that approximate a tile's floor, so that a path gets heights without visiting every cell.
 //!
-//! Each region that is not level has a tree of squares. Each square has the plane that fits the region's nodes in it
-//! best, and knows how far off that is. A square that fits badly is cut into four.
+//! Each region that is not level has a tree of squares. A square holds the best-fitting plane through the region's
+//! nodes inside it, and that plane's error. A square whose plane fits badly is split into four.
 
 use glam::{DVec2, Vec2};
 
 use super::{GridTile, NavGrid, Node, Region};
 use crate::common::geometry::{Cell, UNITS_PER_CELL, cell_at, cell_corner};
 
-/// The side of the smallest squares, in cells.
-const SMALLEST: i32 = 4;
-/// A plane that is nowhere farther off than this many metres is not worth cutting up.
+/// The side of the smallest squares, in cells. Below this, sampling the cells is as quick.
+const MIN_SIDE: i32 = 4;
+
+/// The error below which a square is not split, in metres. It is well within a path's default height tolerance.
 const CLOSE_FIT: f32 = 0.02;
+
+/// Added to the variance of the positions, in square cells. It keeps nodes that lie in one line from tilting the plane
+/// across that line.
+const REGULARISATION: f32 = 1e-3;
+
+/// The smallest determinant that the fit divides by, in case rounding has cancelled the regularisation.
+const MIN_DETERMINANT: f32 = 1e-6;
 
 #[derive(Clone, Copy, Debug)]
 struct Square {
-    /// At the tile's origin, in metres.
+    /// The plane's height at the tile's origin, in metres.
     height: f32,
     /// Metres of rise for each cell.
     gradient: Vec2,
-    /// In metres. It is infinite if the square has no nodes.
+    /// The farthest that the floor is from the plane, in metres. It is infinite if the square has no nodes.
     error: f32,
-    /// The greatest rise or fall from one of its nodes to a neighbour in the tile.
+    /// The largest height difference between a node of the square and a neighbour in the tile, in metres.
     tallest_step: f32,
-    /// The first of its four quarters, or 0 if it has none.
+    /// The index of the first of the square's four children, or 0 for a leaf.
     quarters: u32,
 }
 
@@ -31,29 +39,36 @@ impl Square {
     const EMPTY: Self =
         Self { height: 0.0, gradient: Vec2::ZERO, error: f32::INFINITY, tallest_step: 0.0, quarters: 0 };
 
-    /// By least squares.
+    /// Fits a plane by least squares. There must be at least one sample.
     fn fitted_to(samples: &[Sample]) -> Self {
         let count = samples.len() as f32;
-        let (first, base) = (samples[0].place.as_vec2(), samples[0].height);
-        let (mut middle, mut mean, mut spread, mut skew, mut trend) = (Vec2::ZERO, 0.0, Vec2::ZERO, 0.0, Vec2::ZERO);
+        // Measuring from the first sample keeps the sums small, and so precise.
+        let (first, base) = (samples[0].cell.as_vec2(), samples[0].height);
+        let [mut sum_offset, mut sum_squares, mut sum_offset_rise] = [Vec2::ZERO; 3];
+        let [mut sum_rise, mut sum_xz] = [0.0; 2];
         for sample in samples {
-            let (offset, rise) = (sample.place.as_vec2() - first, sample.height - base);
-            (middle, mean, trend) = (middle + offset, mean + rise, trend + offset * rise);
-            (spread, skew) = (spread + offset * offset, skew + offset.x * offset.y);
+            let (offset, rise) = (sample.cell.as_vec2() - first, sample.height - base);
+            sum_offset += offset;
+            sum_rise += rise;
+            sum_offset_rise += offset * rise;
+            sum_squares += offset * offset;
+            sum_xz += offset.x * offset.y;
         }
-        (middle, mean) = (middle / count, mean / count);
-        // The small addition keeps nodes that are all in one line from tilting the plane across that line.
-        let spread = spread / count - middle * middle + 1e-3;
-        let (skew, trend) = (skew / count - middle.x * middle.y, trend / count - middle * mean);
-        let gradient = Vec2::new(spread.y * trend.x - skew * trend.y, spread.x * trend.y - skew * trend.x)
-            / (spread.x * spread.y - skew * skew).max(1e-6);
-        let height = base + mean - gradient.dot(first + middle + 0.5);
-        // Separate bits of floor can happen to lie on a steep plane, which is then far off at the sides of their cells.
-        let miss = |sample: &Sample| {
-            let at_centre = (height + gradient.dot(sample.place.as_vec2() + 0.5) - sample.height).abs();
+        let (mean_offset, mean_rise) = (sum_offset / count, sum_rise / count);
+        let variance = sum_squares / count - mean_offset * mean_offset + REGULARISATION;
+        let covariance = sum_xz / count - mean_offset.x * mean_offset.y;
+        let trend = sum_offset_rise / count - mean_offset * mean_rise;
+        let determinant = (variance.x * variance.y - covariance * covariance).max(MIN_DETERMINANT);
+        let gradient =
+            Vec2::new(variance.y * trend.x - covariance * trend.y, variance.x * trend.y - covariance * trend.x)
+                / determinant;
+        let height = base + mean_rise - gradient.dot(first + mean_offset + 0.5);
+        // Separate pieces of floor can happen to lie on a steep plane, which is then wrong at the edges of their cells.
+        let error_at = |sample: &Sample| {
+            let at_centre = (height + gradient.dot(sample.cell.as_vec2() + 0.5) - sample.height).abs();
             at_centre + ((gradient.abs() - sample.steepness) / 2.0 - CLOSE_FIT).max(Vec2::ZERO).element_sum()
         };
-        let error = samples.iter().map(miss).fold(0.0, |most, miss| if miss > most { miss } else { most });
+        let error = samples.iter().map(error_at).fold(0.0, |worst, error| if error > worst { error } else { worst });
         let tallest_step = samples.iter().fold(Vec2::ZERO, |most, sample| most.max(sample.steepness)).max_element();
         Self { height, gradient, error, tallest_step, quarters: 0 }
     }
@@ -61,14 +76,14 @@ impl Square {
 
 #[derive(Clone, Copy)]
 struct Sample {
-    /// Within the tile.
-    place: Cell,
+    /// The node's cell, relative to the tile's origin.
+    cell: Cell,
     height: f32,
-    /// The greatest rise or fall to a neighbour in the tile, along each axis.
+    /// The largest height difference to a neighbour in the tile along each axis, in metres.
     steepness: Vec2,
 }
 
-/// The roots come first, one for each region. There are none if every region is level.
+/// The squares of one tile. The roots come first, one for each region. The list is empty if every region is level.
 #[derive(Debug)]
 pub(super) struct PlaneTree(Vec<Square>);
 
@@ -78,12 +93,12 @@ impl PlaneTree {
             return Self(Vec::new());
         }
         let mut regions = vec![Vec::new(); level_heights.len()];
-        for (number, node) in (0u32..).zip(nodes).filter(|(_, node)| level_heights[node.region as usize].is_none()) {
+        for (index, node) in (0u32..).zip(nodes).filter(|(_, node)| level_heights[node.region as usize].is_none()) {
             let [east, north, west, south] = node.links.map(|link| {
-                nodes.get(number.wrapping_add(link) as usize).map_or(0.0, |next| (next.height - node.height).abs())
+                nodes.get(index.wrapping_add(link) as usize).map_or(0.0, |next| (next.height - node.height).abs())
             });
             regions[node.region as usize].push(Sample {
-                place: node.cell - origin,
+                cell: node.cell - origin,
                 height: node.height,
                 steepness: Vec2::new(east, north).max(Vec2::new(west, south)),
             });
@@ -100,12 +115,12 @@ impl PlaneTree {
             return;
         }
         self.0[square] = Square::fitted_to(samples);
-        if side > SMALLEST && self.0[square].error > CLOSE_FIT {
+        if side > MIN_SIDE && self.0[square].error > CLOSE_FIT {
             let (first, half) = (self.0.len(), side / 2);
             self.0[square].quarters = first as u32;
             self.0.extend([Square::EMPTY; 4]);
-            let rows = split(samples, |sample| sample.place.y & half == 0);
-            let quarters = rows.into_iter().flat_map(|row| split(row, |sample| sample.place.x & half == 0));
+            let rows = partition(samples, |sample| sample.cell.y & half == 0);
+            let quarters = rows.into_iter().flat_map(|row| partition(row, |sample| sample.cell.x & half == 0));
             (first..).zip(quarters).for_each(|(quarter, samples)| self.fit(quarter, half, samples));
         }
     }
@@ -115,23 +130,24 @@ fn root_side(tile_cells: i32) -> i32 {
     (tile_cells as u32).next_power_of_two() as i32
 }
 
-fn split(samples: &mut [Sample], is_first: impl Fn(&Sample) -> bool) -> [&mut [Sample]; 2] {
+/// Moves the samples that satisfy `is_first` to the front, without branching, and returns both groups.
+fn partition(samples: &mut [Sample], is_first: impl Fn(&Sample) -> bool) -> [&mut [Sample]; 2] {
     let mut count = 0;
-    for place in 0..samples.len() {
-        let goes_first = is_first(&samples[place]);
-        samples.swap(count, place);
+    for index in 0..samples.len() {
+        let goes_first = is_first(&samples[index]);
+        samples.swap(count, index);
         count += usize::from(goes_first);
     }
     samples.split_at_mut(count).into()
 }
 
-/// A square of one region's floor.
+/// The plane that approximates one square of a region's floor.
 pub(crate) struct FloorPlane {
-    /// Its least and its greatest corner, in lattice units.
+    /// The square's minimum and maximum corners, in lattice units.
     pub(crate) bounds: [DVec2; 2],
-    /// How far its nodes are from its plane at most, in metres.
+    /// The farthest that the floor is from the plane, in metres.
     pub(crate) error: f32,
-    /// No step from one of its nodes is taller.
+    /// An upper bound on the height of any step from a node in the square, in metres.
     pub(crate) tallest_step: f32,
     origin: DVec2,
     square: Square,
@@ -152,25 +168,27 @@ impl NavGrid {
         tile.contents.plane_tree.get_or_init(fit)
     }
 
-    /// Fits now the patches of every tile that has none yet.
+    /// Builds every plane tree that is still missing, so that no query has to.
     pub(crate) fn prepare_plane_trees(&self) {
-        self.tiles.iter().for_each(|(_, tile)| _ = self.plane_tree(tile));
+        for (_, tile) in self.tiles.iter() {
+            self.plane_tree(tile);
+        }
     }
 
-    /// The largest patch round a point that is within `tolerance` metres of a region's floor, or else the smallest.
-    /// The region must not be level.
+    /// The plane of the largest square round a point whose error is within `tolerance` metres, or else that of the
+    /// leaf. The region must not be level.
     #[inline]
     pub(crate) fn floor_plane(&self, region: Region, point: DVec2, tolerance: f32) -> FloorPlane {
         let tile = &self.tiles[region.tile];
-        let place = (cell_at(point) - tile.origin).clamp(Cell::ZERO, Cell::splat(self.tile_cells - 1));
+        let cell = (cell_at(point) - tile.origin).clamp(Cell::ZERO, Cell::splat(self.tile_cells - 1));
         let squares = &self.plane_tree(tile).0;
         let (mut square, mut side) = (&squares[region.local as usize], root_side(self.tile_cells));
         while square.error > tolerance && square.quarters != 0 {
             side /= 2;
-            let quarter = u32::from(place.x & side != 0) + 2 * u32::from(place.y & side != 0);
+            let quarter = u32::from(cell.x & side != 0) + 2 * u32::from(cell.y & side != 0);
             square = &squares[(square.quarters + quarter) as usize];
         }
-        let min = tile.origin + (place & -side);
+        let min = tile.origin + (cell & -side);
         let [origin, min, max] = [tile.origin, min, min + side].map(|cell| cell_corner(cell).as_dvec2());
         FloorPlane {
             bounds: [min, max],

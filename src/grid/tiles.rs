@@ -1,4 +1,4 @@
-//! Puts tiles into the grid, takes them out, and links them to their neighbours.
+//! Adds tiles to the grid, removes them, and links them to their neighbours.
 
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
@@ -16,36 +16,39 @@ use crate::common::tile_map::{SIDE_OFFSETS, Tile, TileComponent, dedup_joins, wi
 pub(crate) struct TileExit {
     pub(crate) node: u32,
     pub(crate) side: Side,
-    /// How many nodes lie beneath the one that it leads to.
+    /// The storey of the node that the link leads to, which is its index in its column.
     pub(crate) storey: u32,
 }
 
-/// What is known of a tile whatever lies beside it. A rebake makes a new one, so its address tells if there was one.
+/// The data of a tile that does not depend on its neighbours. Worlds share it until the tile is rebaked, so comparing
+/// addresses detects a rebake.
 #[derive(Debug)]
 pub(crate) struct TileContents {
     pub(super) columns: Columns,
     exits: Vec<TileExit>,
-    /// Its regions that meet. Regions grow by whole east-west runs, so they meet only to the north and the south.
-    seams: Vec<[u32; 2]>,
-    /// For each region, the height that all its nodes and their neighbours share, if they do.
+    /// The pairs of regions that touch, as south and north. Regions grow by whole rows, so they never touch sideways.
+    region_joins: Vec<[u32; 2]>,
+    /// For each region, its height if all its nodes and their neighbours are at one height.
     pub(super) level_heights: Vec<Option<f32>>,
     pub(crate) bounds: CellBounds,
     areas: AreaTypes,
     flat_height: Option<f32>,
+    /// Whether any node borders a different area type.
     pub(crate) borders_areas: bool,
     pub(super) scan_bits: OnceLock<ScanBits>,
-    /// A bake fits them at once. A loaded world does so when a path first crosses the tile, or when it is prepared.
+    /// A bake builds this at once. A loaded world builds it when it is prepared, or when a path first crosses the tile.
     pub(super) plane_tree: OnceLock<PlaneTree>,
 }
 
-/// A tile that is not yet part of a grid.
+/// A baked or loaded tile that has not yet been added to a grid.
 pub(crate) struct GridTileData {
     nodes: Arc<[Node]>,
     contents: TileContents,
 }
 
 impl GridTileData {
-    /// The nodes are ordered row by row, and in each column from the lowest up. It is `None` if there are none.
+    /// The nodes must be ordered row by row, and in each column from the lowest up. Returns `None` if there are no
+    /// nodes.
     pub(crate) fn new(
         key: Cell,
         tile_cells: i32,
@@ -57,29 +60,29 @@ impl GridTileData {
         let bounds = cells().map(CellBounds::of).reduce(CellBounds::union)?;
         let areas = nodes.iter().fold(AreaTypes::default(), |areas, node| areas.with(node.area));
         let columns = Columns::new(key, tile_cells, cells());
-        let northwards = nodes.iter().zip(0u32..).filter(|_| level_heights.len() > 1).map(|(node, number)| {
-            [node.region, nodes[number.wrapping_add(node.links[Side::North as usize]) as usize].region]
-        });
-        let mut seams: Vec<[u32; 2]> = northwards.filter(|[south, north]| south != north).collect();
-        seams.dedup();
-        let (flat_height, scan_bits) = (shared_height(level_heights.iter().copied()), OnceLock::new());
-        let borders_areas = nodes.iter().any(|node| node.flags.has(NodeFlags::BORDERS_AREA));
-        let plane_tree = OnceLock::new();
-        Some(Self {
-            nodes,
-            contents: TileContents {
-                columns,
-                exits,
-                seams,
-                level_heights,
-                bounds,
-                areas,
-                flat_height,
-                borders_areas,
-                scan_bits,
-                plane_tree,
-            },
-        })
+        let mut region_joins = Vec::new();
+        if level_heights.len() > 1 {
+            for (index, node) in (0u32..).zip(nodes.iter()) {
+                let north = &nodes[index.wrapping_add(node.links[Side::North as usize]) as usize];
+                if north.region != node.region {
+                    region_joins.push([node.region, north.region]);
+                }
+            }
+            region_joins.dedup();
+        }
+        let contents = TileContents {
+            columns,
+            exits,
+            region_joins,
+            bounds,
+            areas,
+            flat_height: shared_height(level_heights.iter().copied()),
+            level_heights,
+            borders_areas: nodes.iter().any(|node| node.flags.has(NodeFlags::BORDERS_AREA)),
+            scan_bits: OnceLock::new(),
+            plane_tree: OnceLock::new(),
+        };
+        Some(Self { nodes, contents })
     }
 
     pub(crate) fn with_plane_tree(mut self, key: Cell, tile_cells: i32) -> Self {
@@ -89,6 +92,7 @@ impl GridTileData {
     }
 }
 
+/// The common height, if all the heights are known and equal.
 pub(crate) fn shared_height(mut heights: impl Iterator<Item = Option<f32>>) -> Option<f32> {
     heights.next()?.filter(|&first| heights.all(|height| height == Some(first)))
 }
@@ -97,11 +101,11 @@ pub(crate) fn shared_height(mut heights: impl Iterator<Item = Option<f32>>) -> O
 pub(crate) struct GridTile {
     pub(crate) nodes: Range<u32>,
     pub(crate) contents: Arc<TileContents>,
-    /// Its cell with the least coordinates.
+    /// The tile's minimum cell.
     pub(super) origin: Cell,
-    /// The tile beyond each side that it has exits through.
+    /// The neighbouring tile across each side. An entry is valid only if that side has exits.
     pub(super) beside: [TileSlot; 4],
-    /// The greatest rise or fall through any of those exits.
+    /// The largest height difference across any exit, in metres.
     pub(super) tallest_exit: f32,
     joins: Vec<(u32, TileComponent)>,
 }
@@ -123,18 +127,19 @@ impl Tile for GridTile {
 impl GridTile {
     #[inline]
     pub(crate) fn column(&self, cell: Cell) -> impl DoubleEndedIterator<Item = NodeId> + use<> {
-        self.numbers_in(cell).map(NodeId)
+        self.ids_in(cell).map(NodeId)
     }
 
     #[inline]
-    pub(super) fn numbers_in(&self, cell: Cell) -> Range<u32> {
+    pub(super) fn ids_in(&self, cell: Cell) -> Range<u32> {
         let (local, first) = (self.contents.columns.at(cell), self.nodes.start);
         first + local.start..first + local.end
     }
 }
 
 impl NavGrid {
-    /// Replaces some tiles, row by row. Each must agree with its neighbours on the links between them.
+    /// Replaces some tiles, or removes those given as `None`. They must be in row-major order, and each must agree with
+    /// its neighbours about the links between them.
     pub(crate) fn replace_tiles(&mut self, tiles: Vec<(Cell, Option<GridTileData>)>) {
         let keys: Vec<Cell> = tiles.iter().map(|&(key, _)| key).collect();
         keys.iter().filter_map(|&key| self.tiles.at(key)).for_each(|old| self.nodes.remove(old.nodes.clone()));
@@ -159,19 +164,16 @@ impl NavGrid {
         self.flat_height = shared_height(contents().map(|contents| contents.flat_height));
     }
 
+    /// Points a tile's exits at the current ids of its neighbours' nodes, and lists its joins.
     fn link_exits(&mut self, key: Cell) {
         let Some(mut tile) = self.tiles.at(key).cloned() else { return };
         let beside = SIDE_OFFSETS.map(|offset| self.tiles.at(key + offset));
         tile.beside = SIDE_OFFSETS.map(|offset| self.tiles.slot(key + offset).unwrap_or_default());
         tile.tallest_exit = 0.0;
-        let mut stale = Vec::new();
         let slot = self.nodes.owner(tile.nodes.start);
-        tile.joins = tile
-            .contents
-            .seams
-            .iter()
-            .map(|&[south, north]| (south, TileComponent { tile: slot, local: north }))
-            .collect();
+        let inner_joins = tile.contents.region_joins.iter();
+        tile.joins = inner_joins.map(|&[south, north]| (south, TileComponent { tile: slot, local: north })).collect();
+        let mut stale = Vec::new();
         for &exit in &tile.contents.exits {
             let from = NodeId(tile.nodes.start + exit.node);
             let node = &self.nodes[from];
@@ -179,11 +181,14 @@ impl NavGrid {
                 .and_then(|next| next.column(node.cell + exit.side.offset()).nth(exit.storey as usize))
                 .expect("tiles agree on the cells along their borders");
             tile.tallest_exit = tile.tallest_exit.max((self.nodes[to].height - node.height).abs());
-            let (join, link) = ((node.region, self.region(to)), to.0.wrapping_sub(from.0));
-            tile.joins.push(join);
-            stale.extend((node.links[exit.side as usize] != link).then_some((exit, link)));
+            tile.joins.push((node.region, self.region(to)));
+            let link = to.0.wrapping_sub(from.0);
+            if node.links[exit.side as usize] != link {
+                stale.push((exit, link));
+            }
         }
         dedup_joins(&mut tile.joins, slot);
+        // Editing copies a block that another world shares, so it is done only if a link has changed.
         if !stale.is_empty() {
             self.nodes.edit(tile.nodes.clone(), |nodes| {
                 stale.iter().for_each(|&(exit, link)| nodes[exit.node as usize].links[exit.side as usize] = link);

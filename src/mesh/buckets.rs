@@ -1,13 +1,19 @@
-//! Finds the polygons near a point, for a mesh that has no baked grid to ask.
+//! A spatial index of polygons, for a ready-made mesh. A baked mesh is searched through its grid instead.
 
 use super::{NavMesh, PolygonId};
 use crate::common::geometry::Point;
+
+/// Squares are enlarged until a polygon's bounding box covers about this many on average. Otherwise long thin
+/// polygons would each be listed in very many squares.
+const SQUARES_PER_POLYGON: f64 = 8.0;
 
 /// A coarse grid over the mesh, with about as many squares as there are polygons.
 #[derive(Clone, Debug)]
 pub(crate) struct Buckets {
     origin: Point,
+    /// The side of a square, in lattice units.
     size: i64,
+    /// The number of squares along each axis.
     counts: Point,
     polygons: Vec<Vec<PolygonId>>,
 }
@@ -18,9 +24,8 @@ impl Buckets {
         let corners = || all_bounds().flatten();
         let origin = corners().reduce(Point::min).unwrap_or_default();
         let extent = corners().reduce(Point::max).unwrap_or_default() - origin + 1;
-        // Long thin polygons have large boxes, and each would be listed in very many small squares.
         let boxes = all_bounds().map(|[min, max]| (max - min).as_dvec2().element_product());
-        let area = (boxes.sum::<f64>() / 8.0).max(extent.as_dvec2().element_product());
+        let area = (boxes.sum::<f64>() / SQUARES_PER_POLYGON).max(extent.as_dvec2().element_product());
         let count = mesh.tiles.item_count.max(1) as f64;
         let size = (area / count).sqrt().max(extent.max_element() as f64 / count) as i64 + 1;
         let counts = extent / size + 1;
@@ -39,7 +44,7 @@ impl Buckets {
         (min.y..=max.y).flat_map(move |z| (min.x..=max.x).map(move |x| (z * counts.x + x) as usize))
     }
 
-    /// Every polygon within `reach` of a point, some more than once, and some that are farther off.
+    /// Every polygon within `reach` lattice units of a point. The result may have duplicates and farther polygons too.
     pub(crate) fn near(&self, point: Point, reach: i64) -> impl Iterator<Item = PolygonId> {
         self.squares([point - reach, point + reach]).flat_map(|square| self.polygons[square].iter().copied())
     }

@@ -1,25 +1,29 @@
-//! Straight lines over the mesh.
+//! Walks an exact straight line over the mesh, polygon by polygon.
 
 use super::{Edge, EdgeId, MeshLocation, NavMesh, PolygonId};
 use crate::common::geometry::{Point, cross, segment_contains, turn};
 
+/// A walk gives up after this many steps per polygon of the mesh, since slivers that rounding has flattened could
+/// otherwise send it round in circles.
+const MAX_STEPS_PER_POLYGON: usize = 4;
+
 impl NavMesh {
-    /// Lists the polygons under the straight line between two locations, and says whether there is such a line. It may run
-    /// along a wall, and it must end on the right storey.
+    /// Returns whether an agent can walk straight between two locations, and lists the polygons on the way in
+    /// `crossed`. The line may run along a wall, but it must end on the right storey.
     pub(crate) fn walk_line(&self, from: MeshLocation, to: MeshLocation, crossed: &mut Vec<PolygonId>) -> bool {
         let direction = to.point - from.point;
         crossed.clear();
-        // A line along an edge is on both sides of it, and a wall of no thickness may part those farther on. These are
-        // the sides not yet tried, each with the length of the walk up to it, and the polygons that led nowhere.
+        // A line along an edge lies in the polygons on both sides, and a wall of zero thickness may separate them
+        // farther on. So the walk backtracks: `untried` holds the other sides, each with the length of `crossed` there.
         let mut untried: Vec<(usize, PolygonId)> = Vec::new();
-        let mut other_starts = Some(|| self.other_starts(from, direction).map(|other| (0, other)));
+        let mut has_tried_other_starts = false;
         let mut failed: Vec<PolygonId> = Vec::new();
         let mut next = Some(from.polygon);
-        // Slivers that rounding has flattened could send the walk round in circles.
-        for _ in 0..4 * self.tiles.item_count {
+        for _ in 0..MAX_STEPS_PER_POLYGON * self.tiles.item_count {
             let Some(polygon) = next.filter(|polygon| !failed.contains(polygon)) else {
-                if untried.is_empty() {
-                    untried.extend(other_starts.take().into_iter().flat_map(|starts| starts()));
+                if untried.is_empty() && !has_tried_other_starts {
+                    untried.extend(self.other_starts(from, direction).map(|other| (0, other)));
+                    has_tried_other_starts = true;
                 }
                 let Some((length, other)) = untried.pop() else { return false };
                 failed.extend(crossed.drain(length..));
@@ -51,17 +55,17 @@ impl NavMesh {
         false
     }
 
-    /// How much of the way from `from` to `to` has been covered where the line leaves a polygon.
+    /// The fraction of the way from `from` to `to` at which the line leaves a polygon, and at most 1.
     pub(crate) fn exit_fraction(&self, polygon: PolygonId, from: Point, to: Point) -> f64 {
-        let shares = self.sides(polygon).iter().filter_map(|edge| {
+        let fractions = self.sides(polygon).iter().filter_map(|edge| {
             let side = edge.to - edge.from;
             let approach = cross(to - from, side);
             (approach > 0).then(|| cross(side, from - edge.from) as f64 / approach as f64)
         });
-        shares.fold(1.0, f64::min)
+        fractions.fold(1.0, f64::min)
     }
 
-    /// The other polygons in which a line from a polygon's outline may begin.
+    /// The other polygons in which a line may begin, if it starts on an edge or a vertex.
     fn other_starts(&self, from: MeshLocation, direction: Point) -> impl Iterator<Item = PolygonId> {
         let vertex = self.edge_ids(from.polygon).find(|&edge| self.edges[edge].from == from.point);
         let along = self.sides(from.polygon).iter().filter(move |edge| {
@@ -84,44 +88,44 @@ impl NavMesh {
         self.edge_ids(polygon).zip(sides).find(|(_, edge)| leaves_by(edge)).map(|(id, _)| id)
     }
 
-    /// The polygons round a vertex that a line from it runs into, or along.
+    /// The polygons round a vertex that a line from the vertex enters or runs along.
     fn leading_from(&self, vertex: EdgeId, direction: Point) -> impl Iterator<Item = PolygonId> {
         let leads = move |&edge: &EdgeId| {
             let [right, left] = self.wedge(edge);
             let is_along = |side: Point| cross(side, direction) == 0 && side.dot(direction) > 0;
-
             (cross(right, direction) > 0 && cross(direction, left) > 0) || is_along(right) || is_along(left)
         };
         self.fan(vertex).filter(leads).map(|edge| self.edges[edge].polygon)
     }
 
+    /// Whether a location is also in another polygon, because it is on an edge or a vertex that they share.
     fn shares_point(&self, polygon: PolygonId, location: MeshLocation) -> bool {
-        let is_on_outline =
-            || self.sides(polygon).iter().any(|edge| segment_contains(edge.from, edge.to, location.point));
-        polygon == location.polygon
-            || is_on_outline() && {
-                let mut touching = Vec::new();
-                self.touching(location, &mut touching);
-                touching.contains(&polygon)
-            }
+        if polygon == location.polygon {
+            return true;
+        }
+        if !self.sides(polygon).iter().any(|edge| segment_contains(edge.from, edge.to, location.point)) {
+            return false;
+        }
+        let mut touching = Vec::new();
+        self.touching(location, &mut touching);
+        touching.contains(&polygon)
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-
+    use crate::common::area::AreaType;
+    use crate::common::geometry::Cell;
     use crate::mesh::Outline;
 
-    /// Two rooms that meet along z = 0, by a portal up to x = 20 and a wall of no thickness from there on.
+    /// Two rooms that meet along z = 0, with a portal up to x = 20 and a wall of zero thickness after that.
     fn rooms() -> NavMesh {
         let outline = |corners: [(i64, i64, Option<u32>); 5]| Outline {
             region: 0,
-            area: crate::AreaType::GROUND,
+            area: AreaType::GROUND,
             corners: corners
-                .map(|(x, z, neighbour)| {
-                    (Point::new(x, z), neighbour.map(|place| (crate::common::geometry::Cell::ZERO, place)))
-                })
+                .map(|(x, z, neighbour)| (Point::new(x, z), neighbour.map(|index| (Cell::ZERO, index))))
                 .into(),
         };
         NavMesh::of_one_tile(vec![

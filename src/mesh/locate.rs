@@ -1,9 +1,9 @@
-//! Finds the polygon that a point lies in, or next to.
+//! Point queries on the mesh: which polygon contains a point, and the nearest point of a polygon.
 
 use glam::DVec2;
 
 use super::{MeshLocation, NavMesh, PolygonId};
-use crate::common::geometry::{Cell, Point, nearest_on_segment, segment_contains, turn};
+use crate::common::geometry::{Cell, Point, length, nearest_on_segment, segment_contains, turn};
 
 impl NavMesh {
     #[inline]
@@ -16,10 +16,10 @@ impl NavMesh {
     /// A quick lower bound on the distance to a polygon, in lattice units.
     pub(crate) fn distance_to_bounds(&self, polygon: PolygonId, point: Point) -> f64 {
         let [min, max] = self.polygons[polygon].bounds;
-        crate::common::geometry::length(point - point.clamp(min, max))
+        length(point - point.clamp(min, max))
     }
 
-    /// The point of a polygon that is nearest to `target`. It is never outside, not even by rounding.
+    /// The point of a polygon that is nearest to `target`. Rounding never puts the result outside the polygon.
     pub(crate) fn nearest_in(&self, polygon: PolygonId, target: Point) -> MeshLocation {
         if self.contains(polygon, target) {
             return MeshLocation { polygon, point: target };
@@ -32,15 +32,15 @@ impl NavMesh {
         let (low, high) = (exact.floor(), exact.ceil());
         let rounded = [low, high, low.with_x(high.x), high.with_x(low.x)];
         let inside = rounded.into_iter().filter(|point| self.contains(polygon, point.as_i64vec2()));
-        // At the tip of a sliver no rounding is inside, but the tip itself is.
+        // Near the tip of a sliver, none of the rounded points may be inside, so the vertices are candidates too.
         let nearest = inside.chain(sides.iter().map(|edge| edge.from.as_dvec2())).min_by(by_distance);
         MeshLocation { polygon, point: nearest.unwrap_or(exact).as_i64vec2() }
     }
 
-    /// The point of a region's polygons that stands for a point of one of its cells.
+    /// Snaps a point in one of a region's cells to that region's polygons. `centre` is the centre of the cell.
     ///
-    /// The cell's centre settles doubts. At a pinch, the nearest polygon may belong to the other side or another
-    /// storey.
+    /// A point on an outline may touch a polygon on the other side of a pinch, or on another storey. So when no polygon
+    /// strictly contains the point, the polygon nearest to the cell's centre wins.
     pub(crate) fn nearest_in_region(
         &self,
         key: Cell,
@@ -53,19 +53,19 @@ impl NavMesh {
         let [first, end] = [region, region + 1].map(|region| all.partition_point(|polygon| polygon.region < region));
         let polygons = (tile.start + first as u32..tile.start + end as u32).map(PolygonId);
         let to_centre = |polygon: &PolygonId| self.nearest_in(*polygon, centre).point.distance_squared(centre);
-        let mut holding = polygons.clone().filter(|&polygon| self.contains(polygon, target)).peekable();
+        let mut containing = polygons.clone().filter(|&polygon| self.contains(polygon, target)).peekable();
         // Only a point on an outline can be in a second polygon.
         let is_strictly_in =
             |&polygon: &PolygonId| self.sides(polygon).iter().all(|edge| turn(edge.from, edge.to, target) > 0);
-        if let Some(polygon) = holding.next_if(is_strictly_in) {
+        if let Some(polygon) = containing.next_if(is_strictly_in) {
             return Some(MeshLocation { polygon, point: target });
         }
         let polygon =
-            holding.min_by(|a, b| to_centre(a).cmp(&to_centre(b))).or_else(|| polygons.min_by_key(to_centre))?;
+            containing.min_by(|a, b| to_centre(a).cmp(&to_centre(b))).or_else(|| polygons.min_by_key(to_centre))?;
         Some(self.nearest_in(polygon, target))
     }
 
-    /// Lists every polygon that a location is in: two on a portal, and a whole fan on a vertex.
+    /// Lists every polygon that contains a location. There are two on a portal, and a whole fan on a vertex.
     pub(crate) fn touching(&self, location: MeshLocation, found: &mut Vec<PolygonId>) {
         found.clear();
         found.push(location.polygon);

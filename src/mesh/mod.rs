@@ -1,7 +1,8 @@
 //! The navmesh: convex polygons in plan view, joined by portals.
 //!
-//! Polygons run anticlockwise, with their inside on the left of every edge, and may have straight corners. The mesh
-//! knows only what is connected, so storeys need no special care: two polygons at the same place are simply different.
+//! It is a half-edge mesh. Polygons run anticlockwise, with their inside on the left of every edge, and may have
+//! collinear vertices. The mesh stores adjacency and no heights, so storeys need no special care: two polygons that
+//! overlap in plan view are simply not neighbours.
 
 mod buckets;
 mod build;
@@ -14,13 +15,15 @@ mod visibility;
 use std::iter::successors;
 use std::ops::Range;
 
+use glam::DVec2;
+
 pub(crate) use buckets::Buckets;
-pub(crate) use outline::Outline;
+pub(crate) use outline::{Outline, PolygonAddress};
 pub(crate) use surface_query::SurfaceQuery;
 pub(crate) use visibility::{Cone, CornerWalls, EdgeRing, PackedPoint, PackedVertex, Ray, Visible, ray_cross};
 
 use crate::common::area::AreaType;
-use crate::common::geometry::Point;
+use crate::common::geometry::{Point, turn};
 use crate::common::ids::{Island, index_type};
 use crate::common::paged_arena::PagedArena;
 use crate::common::tile_map::{TileComponent, TileMap};
@@ -29,34 +32,34 @@ use build::MeshTile;
 index_type!(pub(crate) PolygonId in pages of MeshPolygon);
 index_type!(pub(crate) EdgeId in pages of Edge);
 
-/// One side of one polygon.
+/// A half-edge: one side of one polygon.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Edge {
     pub(crate) from: Point,
     pub(crate) to: Point,
     pub(crate) polygon: PolygonId,
-    /// The same side, as the polygon beyond it has it. An edge with a twin is a portal, and one without is a wall.
+    /// The opposite half-edge, in the neighbouring polygon. An edge with a twin is a portal, and one without is a wall.
     pub(crate) twin: Option<EdgeId>,
     /// The polygon that has the twin.
     pub(crate) neighbour: Option<PolygonId>,
-    /// If an obstacle juts out at `from`, the wall that starts there, which names that corner. Shortest paths turn
-    /// nowhere else. Where the outline pinches, the same position is a different corner on each side.
+    /// If `from` is a convex corner of an obstacle, the wall edge that starts there, which identifies the corner.
+    /// Shortest paths turn only at corners. Where two obstacles touch at a point, each side has its own corner.
     pub(crate) corner: Option<EdgeId>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MeshPolygon {
     edges: Range<u32>,
-    /// The least and the greatest coordinates.
+    /// The minimum and maximum corners of the bounding box.
     pub(crate) bounds: [Point; 2],
-    /// The region of its tile that it covers part of, and takes its heights from.
+    /// The index of the grid region that the polygon was made from, and takes its heights from.
     pub(crate) region: u32,
-    /// Polygons of one tile have the same part if portals within the tile join them.
-    part: u32,
+    /// The index of the polygon's connected component within its tile.
+    component: u32,
     pub(crate) area: AreaType,
-    /// Whether rounding has dented it, as it may a polygon of a ready-made mesh that has a straight corner.
+    /// Whether rounding has made the polygon slightly concave, as it can at a collinear vertex of a ready-made mesh.
     is_concave: bool,
-    /// If it is part of a dead end within its tile, the neighbour through which every way out leads.
+    /// If the polygon is in a dead end within its tile, the neighbour that every way out leads through.
     pub(crate) only_exit: Option<PolygonId>,
 }
 
@@ -69,47 +72,53 @@ pub(crate) struct MeshLocation {
 
 #[derive(Clone, Debug)]
 pub(crate) struct NavMesh {
-    /// Each tile's are ordered by region.
+    /// Within a tile, the polygons are ordered by region.
     pub(crate) polygons: PagedArena<MeshPolygon>,
     pub(crate) edges: PagedArena<Edge>,
-    /// They come and go with the edges, and so have the same ids.
+    /// The start of each edge, packed for visibility tests. They have the same ids as the edges.
     pub(crate) vertices: PagedArena<PackedVertex>,
     pub(crate) tiles: TileMap<MeshTile>,
 }
 
+/// The typical number of edges in a polygon. It only sizes the pages of ids.
+const EDGES_PER_POLYGON: usize = 4;
+
+/// The most polygon ids in a page of a baked mesh, so that large tiles with few polygons waste few ids.
+const MAX_PAGE_POLYGONS: usize = 32;
+
 impl NavMesh {
-    /// A mesh whose tiles will have about this many polygons each.
-    pub(crate) fn empty(polygons_each: usize) -> Self {
+    /// An empty mesh, tuned for tiles with about this many polygons.
+    pub(crate) fn empty(polygons_per_tile: usize) -> Self {
         Self {
-            polygons: PagedArena::new(polygons_each),
-            edges: PagedArena::new(4 * polygons_each),
-            vertices: PagedArena::new(4 * polygons_each),
+            polygons: PagedArena::new(polygons_per_tile),
+            edges: PagedArena::new(EDGES_PER_POLYGON * polygons_per_tile),
+            vertices: PagedArena::new(EDGES_PER_POLYGON * polygons_per_tile),
             tiles: TileMap::default(),
         }
     }
 
-    /// A mesh that will be baked in tiles this many cells wide.
+    /// An empty mesh, tuned for baked tiles that are `tile_cells` wide.
     pub(crate) fn for_tiles(tile_cells: i32) -> Self {
-        Self::empty(tile_cells.min(64) as usize / 2)
+        Self::empty((tile_cells as usize / 2).min(MAX_PAGE_POLYGONS))
     }
 
-    /// Tile by tile.
+    /// Every polygon, tile by tile.
     pub(crate) fn polygon_ids(&self) -> impl ExactSizeIterator<Item = PolygonId> {
         self.tiles.items(|tile| tile.polygons.clone()).map(PolygonId)
     }
 
-    /// A polygon's place in [`polygon_ids`](Self::polygon_ids).
+    /// A polygon's index in [`polygon_ids`](Self::polygon_ids).
     pub(crate) fn index_of(&self, polygon: PolygonId) -> usize {
         let slot = self.polygons.owner(polygon.0);
         self.tiles.items_before(slot) + (polygon.0 - self.tiles[slot].polygons.start) as usize
     }
 
     pub(crate) fn island(&self, polygon: PolygonId) -> Island {
-        self.tiles.island(self.part(polygon))
+        self.tiles.island(self.component(polygon))
     }
 
-    fn part(&self, polygon: PolygonId) -> TileComponent {
-        TileComponent { tile: self.polygons.owner(polygon.0), local: self.polygons[polygon].part }
+    fn component(&self, polygon: PolygonId) -> TileComponent {
+        TileComponent { tile: self.polygons.owner(polygon.0), local: self.polygons[polygon].component }
     }
 
     #[inline]
@@ -134,26 +143,27 @@ impl NavMesh {
         EdgeId(if edge.0 == start { end - 1 } else { edge.0 - 1 })
     }
 
-    /// The edge that leaves the same vertex in the next polygon to the left, unless a wall comes first.
+    /// The edge that starts at the same vertex in the next polygon to the left, or `None` at a wall.
     #[inline]
     pub(crate) fn swing_left(&self, edge: EdgeId) -> Option<EdgeId> {
         self.edges[self.previous(edge)].twin
     }
 
-    /// The edge that leaves the same vertex in the next polygon to the right, unless a wall comes first.
+    /// The edge that starts at the same vertex in the next polygon to the right, or `None` at a wall.
     #[inline]
     pub(crate) fn swing_right(&self, edge: EdgeId) -> Option<EdgeId> {
         self.edges[edge].twin.map(|twin| self.next(twin))
     }
 
-    /// The edges that leave the same vertex as this one, itself first.
+    /// All the edges that start at the same vertex as `edge`, beginning with `edge` itself.
     pub(crate) fn fan(&self, edge: EdgeId) -> impl Iterator<Item = EdgeId> {
         let leftwards = successors(Some(edge), move |&last| self.swing_left(last).filter(|&next| next != edge));
         let is_closed = leftwards.clone().last().and_then(|last| self.swing_left(last)).is_some();
-        leftwards.chain(successors(self.swing_right(edge).filter(|_| !is_closed), |&last| self.swing_right(last)))
+        let first_right = if is_closed { None } else { self.swing_right(edge) };
+        leftwards.chain(successors(first_right, |&last| self.swing_right(last)))
     }
 
-    /// The directions between which an edge's polygon lies, seen from where the edge starts: right, then left.
+    /// The directions of the polygon's two sides at the start of an edge: the right one, then the left.
     #[inline]
     pub(crate) fn wedge(&self, edge: EdgeId) -> [Point; 2] {
         let Edge { from, to, .. } = self.edges[edge];
@@ -163,12 +173,12 @@ impl NavMesh {
     /// A polygon's area, in square lattice units.
     pub(crate) fn area(&self, polygon: PolygonId) -> f64 {
         let sides = self.sides(polygon);
-        sides.iter().map(|edge| crate::common::geometry::turn(sides[0].from, edge.from, edge.to) as f64 / 2.0).sum()
+        sides.iter().map(|edge| turn(sides[0].from, edge.from, edge.to) as f64 / 2.0).sum()
     }
 
     /// The mean of a polygon's corners, which is always strictly inside it.
-    pub(crate) fn centre(&self, polygon: PolygonId) -> glam::DVec2 {
+    pub(crate) fn centre(&self, polygon: PolygonId) -> DVec2 {
         let sides = self.sides(polygon);
-        sides.iter().map(|edge| edge.from.as_dvec2()).sum::<glam::DVec2>() / sides.len() as f64
+        sides.iter().map(|edge| edge.from.as_dvec2()).sum::<DVec2>() / sides.len() as f64
     }
 }

@@ -1,7 +1,7 @@
-//! What can be seen from a point, one polygon after another.
+//! Finds the corners and portals that are visible from a point, one polygon at a time, for the any-angle searches.
 //!
-//! Searches that look across thousands of polygons mostly wait for memory. So all that they need is packed a second
-//! time, in a [`PackedVertex`] for each edge, and they never have to look at a polygon or follow a fan to judge a corner.
+//! A search that crosses thousands of polygons spends most of its time waiting for memory. So everything that it needs
+//! is copied into one [`PackedVertex`] per edge, and it never has to read a polygon or walk round a vertex.
 
 use glam::IVec2;
 
@@ -9,10 +9,10 @@ use super::{EdgeId, NavMesh, PolygonId};
 use crate::common::geometry::Point;
 use crate::common::ids::index_type;
 
-/// An offset in lattice units. None within a world is too long for it.
+/// An offset in lattice units. Any offset within a world fits in 32 bits.
 pub(crate) type Ray = IVec2;
 
-/// A point without its high bits, which cancel in every difference.
+/// The low 32 bits of a [`Point`]. The high bits are not needed, because only differences are ever used.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct PackedPoint(IVec2);
 
@@ -28,7 +28,7 @@ impl PackedPoint {
     }
 }
 
-/// Positive when `b` points to the left of `a`.
+/// The 2D cross product: positive when `b` points to the left of `a`.
 #[inline(always)]
 pub(crate) fn ray_cross(a: Ray, b: Ray) -> i64 {
     i64::from(a.x) * i64::from(b.y) - i64::from(a.y) * i64::from(b.x)
@@ -47,7 +47,7 @@ impl Cone {
         (ray_cross(self.right, ray) >= 0) & (ray_cross(self.left, ray) <= 0)
     }
 
-    /// What is left of it after it has passed between two points.
+    /// The part of the cone that passes through a portal, given the rays to the portal's ends.
     #[inline(always)]
     fn through(self, right: Ray, left: Ray) -> Self {
         use std::hint::select_unpredictable as select;
@@ -58,26 +58,26 @@ impl Cone {
     }
 }
 
-/// The directions of the two walls that meet at a corner. They are zero where a path may turn any way.
+/// The directions of the two walls that meet at a corner. Both are zero if a path may turn either way there.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct CornerWalls([Ray; 2]);
 
 impl CornerWalls {
-    /// Whether a line through the corner keeps out of its obstacle, as every shortest path does.
+    /// Whether a line through the corner stays outside the obstacle, as every shortest path does.
     #[inline(always)]
     pub(crate) fn is_tangent(self, ray: Ray) -> bool {
         let [a, b] = self.0.map(|wall| ray_cross(ray, wall));
         ((a ^ b) >= 0) | (a == 0) | (b == 0)
     }
 
-    /// Which side of such a line the obstacle is on: 1 for the left, -1 for the right, and 0 if either will do.
+    /// Which side of a tangent line the obstacle is on: 1 for the left, -1 for the right, and 0 for either.
     #[inline]
     pub(crate) fn side_of(self, ray: Ray) -> i64 {
         self.0.iter().map(|&wall| ray_cross(ray, wall).signum()).sum::<i64>().signum()
     }
 }
 
-/// A polygon, by its edges.
+/// A polygon, identified by the range of its edge ids. This saves a search from looking the polygon up.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct EdgeRing {
     pub(crate) first: u32,
@@ -96,29 +96,30 @@ impl EdgeRing {
     }
 }
 
-/// The start of an edge, and what lies beyond that edge.
+/// The start of an edge, with the data that a search needs about its corner and its neighbour.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct PackedVertex {
     pub(crate) at: PackedPoint,
     pub(crate) walls: CornerWalls,
-    /// The edge's own `corner`, if it `is_corner`.
+    /// The edge's `corner`. It is valid only if `is_corner` is set.
     pub(crate) corner: EdgeId,
     pub(crate) is_corner: bool,
-    /// The edge's `twin` and `neighbour`, if it `is_portal`.
+    /// The edge's `twin` and `neighbour`. They are valid only if `is_portal` is set.
     pub(crate) twin: EdgeId,
     pub(crate) neighbour: EdgeRing,
     pub(crate) is_portal: bool,
-    /// Whether this is the only way out of what lies beyond.
+    /// Whether the portal leads into a dead end, which has no other way out.
     pub(crate) leads_to_dead_end: bool,
 }
 
 index_type!(EdgeId also in pages of PackedVertex);
 
-/// Something that a view takes in.
+/// Something that is visible inside a cone.
 pub(crate) enum Visible<'a> {
-    /// A corner that the ray to it grazes: the edge that starts there, the vertex before it and its own, and the ray.
+    /// A corner whose ray is tangent to it. Holds the edge that starts there, the previous vertex and the corner's
+    /// vertex, and the ray.
     Corner(EdgeId, [&'a PackedVertex; 2], Ray),
-    /// A portal, by the vertices at its right and its left, and the part of the view that passes through it.
+    /// A portal. Holds the vertices at its right and left ends, and the part of the cone that passes through it.
     Portal([&'a PackedVertex; 2], Cone),
 }
 
@@ -139,9 +140,10 @@ impl NavMesh {
         self.vertices.slice(ring.first..ring.end)
     }
 
-    /// The edge and all round it must have their twins and their corners.
+    /// Builds an edge's packed vertex. The edge and all edges round its start must have their twins and corners.
     pub(super) fn pack(&self, id: EdgeId) -> PackedVertex {
         let edge = &self.edges[id];
+        let is_dead_end = |neighbour: PolygonId| self.polygons[neighbour].only_exit == Some(edge.polygon);
         PackedVertex {
             at: PackedPoint::at(edge.from),
             walls: edge.corner.map(|corner| self.walls(corner)).unwrap_or_default(),
@@ -150,22 +152,20 @@ impl NavMesh {
             twin: edge.twin.unwrap_or_default(),
             neighbour: edge.neighbour.map(|neighbour| self.ring(neighbour)).unwrap_or_default(),
             is_portal: edge.neighbour.is_some(),
-            leads_to_dead_end: edge
-                .neighbour
-                .is_some_and(|neighbour| self.polygons[neighbour].only_exit == Some(edge.polygon)),
+            leads_to_dead_end: edge.neighbour.is_some_and(is_dead_end),
         }
     }
 
     fn walls(&self, corner: EdgeId) -> CornerWalls {
         let fan = std::iter::successors(Some(corner), |&edge| self.swing_left(edge));
-        // A line across a dent may seem to come out of the obstacle.
+        // In a slightly concave polygon, a valid line may seem to come out of the obstacle.
         if fan.clone().any(|edge| self.polygons[self.edges[edge].polygon].is_concave) {
             return CornerWalls::default();
         }
         let mut wedges = fan.map(|edge| self.wedge(edge).map(|side| side.as_ivec2()));
         let Some([first, mut last]) = wedges.next() else { return CornerWalls::default() };
         for [right, left] in wedges {
-            // Floor that winds right round the vertex, onto another storey, has no side that the obstacle is on.
+            // Floor that winds a full turn round the vertex, like a spiral stair, has the obstacle on neither side.
             let is_back_at_first = ray_cross(first, right) == 0 && first.as_i64vec2().dot(right.as_i64vec2()) > 0;
             if is_back_at_first || (ray_cross(first, right) < 0 && ray_cross(first, left) > 0) {
                 return CornerWalls::default();
@@ -175,21 +175,22 @@ impl NavMesh {
         CornerWalls([first, last])
     }
 
-    /// Shows `see` what a cone from an eye takes in, within one polygon.
+    /// Calls `visit` for each corner and portal of one polygon that is inside a cone from `eye`.
     ///
-    /// A view of no width is dropped. Nothing is lost by that: the same line goes on from the corner that narrowed it.
+    /// A portal seen through a cone of zero width is skipped. No path is lost, because the same line continues from the
+    /// corner that narrowed the cone.
     #[inline(always)]
     pub(crate) fn for_each_visible<'a>(
         &'a self,
         ring: EdgeRing,
         eye: PackedPoint,
         cone: Cone,
-        mut see: impl FnMut(Visible<'a>),
+        mut visit: impl FnMut(Visible<'a>),
     ) {
         let vertices = self.vertices_of(ring);
-        let after = |place: usize| vertices.get(place + 1).unwrap_or(&vertices[0]);
+        let after = |index: usize| vertices.get(index + 1).unwrap_or(&vertices[0]);
         for start in (0..vertices.len()).step_by(64) {
-            // Which sides matter is hard to predict, so all are judged without a branch before any is followed up.
+            // Branches on each edge would be mispredicted, so 64 edges at a time are first tested into bit masks.
             let (mut corners, mut portals) = (0u64, 0u64);
             let end = vertices.len().min(start + 64);
             let mut left = eye.ray_to(after(end - 1).at);
@@ -201,34 +202,37 @@ impl NavMesh {
                 let overlaps = may_pass_left & ((from_left < 0) | (cone.left == Ray::ZERO));
                 corners = corners << 1 | u64::from(is_within & vertex.is_corner & vertex.walls.is_tangent(right));
                 portals = portals << 1 | u64::from(overlaps & vertex.is_portal & (ray_cross(right, left) > 0));
-                (left, may_pass_left) = (right, (from_right > 0) | (cone.right == Ray::ZERO));
+                left = right;
+                may_pass_left = (from_right > 0) | (cone.right == Ray::ZERO);
             }
-            for place in set_bits(corners).map(|bit| start + bit) {
-                let (vertex, before) = (&vertices[place], &vertices[place.wrapping_sub(1).min(vertices.len() - 1)]);
-                see(Visible::Corner(EdgeId(ring.first + place as u32), [before, vertex], eye.ray_to(vertex.at)));
+            for index in set_bits(corners).map(|bit| start + bit) {
+                let (vertex, before) = (&vertices[index], &vertices[index.wrapping_sub(1).min(vertices.len() - 1)]);
+                visit(Visible::Corner(EdgeId(ring.first + index as u32), [before, vertex], eye.ray_to(vertex.at)));
             }
-            for place in set_bits(portals).map(|bit| start + bit) {
-                let ends = [&vertices[place], after(place)];
+            for index in set_bits(portals).map(|bit| start + bit) {
+                let ends = [&vertices[index], after(index)];
                 let narrowed = cone.through(eye.ray_to(ends[0].at), eye.ray_to(ends[1].at));
                 if ray_cross(narrowed.right, narrowed.left) > 0 {
-                    see(Visible::Portal(ends, narrowed));
+                    visit(Visible::Portal(ends, narrowed));
                 }
             }
         }
     }
 
-    /// Shows `see` the portal into each polygon in a corner's shadow, and the part that is in it. `edge` starts at the
-    /// corner, in the polygon through which the light comes.
+    /// Calls `visit` for each polygon round a corner that the corner hides from a line arriving along `ahead`. It
+    /// passes the portal into that polygon, and the hidden cone. `edge` starts at the corner, in the polygon that the
+    /// line arrives through.
     #[inline(always)]
     pub(crate) fn for_each_in_shadow(
         &self,
         ring: EdgeRing,
         edge: EdgeId,
         ahead: Ray,
-        mut see: impl FnMut(&PackedVertex, Cone),
+        mut visit: impl FnMut(&PackedVertex, Cone),
     ) {
         let corner = &self.vertices[edge];
         let side = corner.walls.side_of(ahead);
+        // `hand` is 1 for a walk round the corner to the left, and -1 for one to the right.
         for hand in [1, -1].into_iter().filter(|&hand| hand != -side) {
             let (mut ring, mut edge, mut in_shadow) = (ring, edge, false);
             loop {
@@ -248,13 +252,14 @@ impl NavMesh {
                     in_shadow || (ray_cross(ahead, near) == 0 && ahead.as_i64vec2().dot(near.as_i64vec2()) > 0);
                 in_shadow = is_whole || ray_cross(ahead, far) * hand > 0;
                 if in_shadow {
-                    see(portal, if is_whole { Cone::default() } else { part });
+                    visit(portal, if is_whole { Cone::default() } else { part });
                 }
             }
         }
     }
 }
 
+/// The indices of the set bits, from the lowest up.
 #[inline(always)]
 fn set_bits(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {

@@ -1,4 +1,4 @@
-//! How one world differs from an earlier one.
+//! Finds the tiles in which a world differs from an earlier one.
 
 use std::sync::Arc;
 
@@ -12,56 +12,59 @@ use crate::grid::{GridTile, NavGrid, Node};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct TileChange {
-    /// The least and the greatest corner of the tile's floor, before and after.
+    /// The minimum and maximum corners of a box round the tile's floor, both old and new.
     pub bounds: [Vec3; 2],
-    /// The same for the floor that has gone, has fewer ways out, or has another area type.
+    /// The box round the floor that was removed, lost neighbours, or changed its area type.
     pub lost: Option<[Vec3; 2]>,
-    /// The same for the floor that is new, has more ways out, or has another area type.
+    /// The box round the floor that was added, gained neighbours, or changed its area type.
     pub gained: Option<[Vec3; 2]>,
 }
 
 impl NavWorld {
-    /// The tiles that it does not share with an earlier world from the same [`Baker`](crate::Baker). It shares none
-    /// with any other world.
+    /// The tiles that have changed since an earlier world from the same [`Baker`](crate::Baker). Compared with any
+    /// other world, every tile counts as changed.
     pub fn changes_since(&self, earlier: &Self) -> Vec<TileChange> {
         let (new, old) = (&self.grid, &earlier.grid);
         let is_comparable = new.lattice.cell_size() == old.lattice.cell_size() && new.tile_cells == old.tile_cells;
-        let gone = old.tiles.iter().filter(|&(key, _)| !is_comparable || new.tiles.at(key).is_none());
-        let there = new.tiles.iter().map(|(key, tile)| [old.tiles.at(key).filter(|_| is_comparable), Some(tile)]);
-        let is_shared =
-            |pair: &[Option<&GridTile>; 2]| matches!(pair, [Some(a), Some(b)] if Arc::ptr_eq(&a.contents, &b.contents));
-        let change = |[before, after]: [Option<&GridTile>; 2]| {
-            let (before, after) = (Side { grid: old, tile: before }, Side { grid: new, tile: after });
-            let whole = [before.bounds(|_| true), after.bounds(|_| true)].into_iter().flatten().reduce(union)?;
-            let [lost, gained] =
-                [(before, after), (after, before)].map(|(own, other)| own.bounds(|node| !other.has(node)));
-            Some(TileChange { bounds: whole, lost, gained })
-        };
-        gone.map(|(_, tile)| [Some(tile), None])
-            .chain(there)
-            .filter(|pair| !is_shared(pair))
-            .filter_map(change)
-            .collect()
+        let removed = old.tiles.iter().filter(|&(key, _)| !is_comparable || new.tiles.at(key).is_none());
+        let removed = removed.map(|(_, tile)| (Some(tile), None));
+        let current =
+            new.tiles.iter().map(|(key, tile)| (if is_comparable { old.tiles.at(key) } else { None }, Some(tile)));
+        let change =
+            |(before, after)| compare(TileVersion { grid: old, tile: before }, TileVersion { grid: new, tile: after });
+        removed.chain(current).filter_map(change).collect()
     }
 }
 
-/// One side of a comparison.
+/// Returns `None` if both worlds share the tile.
+fn compare(before: TileVersion, after: TileVersion) -> Option<TileChange> {
+    if before.tile.zip(after.tile).is_some_and(|(old, new)| Arc::ptr_eq(&old.contents, &new.contents)) {
+        return None;
+    }
+    Some(TileChange {
+        bounds: [before.bounds(|_| true), after.bounds(|_| true)].into_iter().flatten().reduce(union)?,
+        lost: before.bounds(|node| !after.has(node)),
+        gained: after.bounds(|node| !before.has(node)),
+    })
+}
+
+/// A tile as one of the two worlds has it, if at all.
 #[derive(Clone, Copy)]
-struct Side<'a> {
+struct TileVersion<'a> {
     grid: &'a NavGrid,
     tile: Option<&'a GridTile>,
 }
 
-impl Side<'_> {
-    /// Whether it has a node just like this one, or with more ways out.
+impl TileVersion<'_> {
+    /// Whether the tile has a node with the same cell, height and area type, and at least the same moves.
     fn has(&self, node: &Node) -> bool {
         let mut column = self.tile.into_iter().flat_map(|tile| tile.column(node.cell)).map(|id| &self.grid.nodes[id]);
         column
             .any(|own| own.height == node.height && own.area == node.area && own.moves.among(node.moves) == node.moves)
     }
 
-    fn bounds(&self, counts: impl Fn(&Node) -> bool) -> Option<[Vec3; 2]> {
-        let nodes = self.grid.nodes.slice(self.tile?.nodes.clone()).iter().filter(|node| counts(node));
+    fn bounds(&self, is_included: impl Fn(&Node) -> bool) -> Option<[Vec3; 2]> {
+        let nodes = self.grid.nodes.slice(self.tile?.nodes.clone()).iter().filter(|node| is_included(node));
         let (CellBounds { min, max }, low, high) = nodes
             .map(|node| (CellBounds::of(node.cell), node.height, node.height))
             .reduce(|a, b| (a.0.union(b.0), a.1.min(b.1), a.2.max(b.2)))?;

@@ -1,4 +1,4 @@
-//! What floor costs to one query, and what a line over it comes to.
+//! The area costs for one query, and the cost of a move or a straight line under them.
 
 use super::{Connection, NavWorld, PathSections, RawPath};
 use crate::common::area::{AreaType, AreaTypes};
@@ -7,16 +7,19 @@ use crate::common::geometry::{Point, length, turn};
 use crate::grid::{GridLocation, Heading, NavGrid, NodeId};
 use crate::mesh::{Edge, MeshLocation, NavMesh, PolygonId};
 
-/// A filter laid over a world's own costs. Areas that the world has none of cost 1.
+/// A part of a line that is shorter than this fraction of it is free, so that touching a forbidden area is allowed.
+const NEGLIGIBLE_FRACTION: f64 = 1e-9;
+
+/// A request's filter combined with the world's own costs. Area types that do not occur in the world cost 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Costs {
     by_area: [f32; AreaType::COUNT],
-    /// A bit for each kind of link that is forbidden.
+    /// One bit for each forbidden kind of link.
     links: u8,
     pub(crate) forbidden: AreaTypes,
     /// Whether every metre of floor costs 1.
     pub(crate) is_uniform: bool,
-    /// No metre of a path costs less, unless it is on a link with a cost of its own.
+    /// The lowest cost per metre, which scales the heuristics. Only a link with an explicit cost can be cheaper.
     pub(crate) cheapest: f64,
 }
 
@@ -29,18 +32,21 @@ impl Default for Costs {
 impl Costs {
     pub(crate) fn new(world: &NavWorld, filter: &Filter) -> Self {
         let mut costs = Self { links: filter.links | world.costs.links, ..Self::default() };
+        // A link with no explicit cost costs 1 per metre.
         let mut cheapest = if world.links.connections.is_empty() { *Filter::COSTS.end() } else { 1.0 };
         for area in world.grid.areas.iter() {
             let cost = filter.cost(area).unwrap_or_else(|| world.cost(area));
             costs.by_area[area.index()] = cost;
             costs.is_uniform &= cost == 1.0;
-            costs.forbidden = if cost.is_finite() { costs.forbidden } else { costs.forbidden.with(area) };
+            if !cost.is_finite() {
+                costs.forbidden = costs.forbidden.with(area);
+            }
             cheapest = cheapest.min(cost);
         }
         Self { cheapest: if costs.is_uniform { 1.0 } else { cheapest.into() }, ..costs }
     }
 
-    /// The same links, with all floor at a cost of 1.
+    /// These costs with every area at 1 per metre. Forbidden links stay forbidden.
     pub(crate) fn with_uniform_floor(&self) -> Self {
         Self { links: self.links, ..Self::default() }
     }
@@ -49,6 +55,7 @@ impl Costs {
         self.links != 0 || self.forbidden != AreaTypes::default()
     }
 
+    /// A hashable form of the costs, for the path cache.
     pub(crate) fn key(&self) -> ([u32; AreaType::COUNT], u8) {
         (self.by_area.map(f32::to_bits), self.links)
     }
@@ -73,8 +80,8 @@ impl Costs {
         if self.is_uniform { 1.0 } else { self.of(mesh.polygons[polygon].area) }
     }
 
-    /// The cost of each unit of a move's length: the mean of both nodes'. It is infinite if the move enters a forbidden
-    /// area, or cuts the corner of one.
+    /// A move's cost per unit of length, which is the mean of its two nodes' costs. It is infinite if the move enters a
+    /// forbidden area or cuts the corner of one.
     #[inline]
     pub(crate) fn of_move(&self, grid: &NavGrid, from: NodeId, heading: Heading) -> f64 {
         if self.is_uniform {
@@ -88,43 +95,53 @@ impl Costs {
         self.of_node(grid, from).midpoint(cost_towards(0))
     }
 
-    /// What a clear line costs, in lattice units.
+    /// The cost of an unobstructed line over the grid, in lattice units.
     pub(crate) fn of_grid_line(&self, grid: &NavGrid, from: GridLocation, to: GridLocation) -> f64 {
-        let (mut behind, mut total, mut cells) = (from.node, 0.0, 0.0);
+        let mut previous = from.node;
+        let (mut total, mut cells) = (0.0, 0.0);
         grid.walk_line(from, to, |node| {
-            let heading = Heading::of(grid.nodes[node].cell - grid.nodes[behind].cell);
-            let progress = if heading.is_diagonal() { 2.0 } else { 1.0 };
-            (total, cells) = (total + progress * self.of_move(grid, behind, heading), cells + progress);
-            behind = node;
+            let heading = Heading::of(grid.nodes[node].cell - grid.nodes[previous].cell);
+            // A diagonal move crosses two borders between cells.
+            let weight = if heading.is_diagonal() { 2.0 } else { 1.0 };
+            total += weight * self.of_move(grid, previous, heading);
+            cells += weight;
+            previous = node;
         });
         length(to.point - from.point) * if cells > 0.0 { total / cells } else { self.of_node(grid, from.node) }
     }
 
-    /// What a clear line costs, in lattice units. Along a border between two areas, it is in the cheaper.
+    /// The cost of an unobstructed line over the mesh, in lattice units. Along a border between two areas, the cheaper
+    /// one applies.
     pub(crate) fn of_mesh_line(&self, mesh: &NavMesh, from: MeshLocation, to: MeshLocation) -> f64 {
-        let (mut crossed, whole) = (Vec::new(), length(to.point - from.point));
-        mesh.walk_line(from, to, &mut crossed);
-        let share_at =
-            |point: Point| (to.point - from.point).as_dvec2().dot((point - from.point).as_dvec2()) / (whole * whole);
-        let (mut entry, mut total) = (0.0, 0.0);
-        for polygon in crossed.into_iter().filter(|_| whole > 0.0) {
-            let (own, exit) =
-                (self.of_polygon(mesh, polygon), mesh.exit_fraction(polygon, from.point, to.point).max(entry));
-            let is_along = |edge: &&Edge| [edge.from, edge.to].iter().all(|&end| turn(from.point, to.point, end) == 0);
-            let mut rest = exit - entry;
-            for edge in mesh.sides(polygon).iter().filter(is_along) {
-                let [a, b] = [edge.from, edge.to].map(|end| share_at(end).clamp(entry, exit));
-                let cost = edge.neighbour.map_or(own, |beyond| own.min(self.of_polygon(mesh, beyond)));
-                (total, rest) = (total + weighed((a - b).abs(), cost), rest - (a - b).abs());
-            }
-            (total, entry) = (total + weighed(rest, own), exit);
+        let line_length = length(to.point - from.point);
+        if line_length == 0.0 {
+            return 0.0;
         }
-        total * whole
+        let mut crossed = Vec::new();
+        mesh.walk_line(from, to, &mut crossed);
+        let direction = (to.point - from.point).as_dvec2();
+        let fraction_at = |point: Point| direction.dot((point - from.point).as_dvec2()) / (line_length * line_length);
+        let is_along = |edge: &&Edge| [edge.from, edge.to].iter().all(|&end| turn(from.point, to.point, end) == 0);
+        let (mut entry, mut total) = (0.0, 0.0);
+        for polygon in crossed {
+            let own_cost = self.of_polygon(mesh, polygon);
+            let exit = mesh.exit_fraction(polygon, from.point, to.point).max(entry);
+            let mut inside = exit - entry;
+            for edge in mesh.sides(polygon).iter().filter(is_along) {
+                let [a, b] = [edge.from, edge.to].map(|end| fraction_at(end).clamp(entry, exit));
+                let cost = edge.neighbour.map_or(own_cost, |neighbour| own_cost.min(self.of_polygon(mesh, neighbour)));
+                total += weighted((a - b).abs(), cost);
+                inside -= (a - b).abs();
+            }
+            total += weighted(inside, own_cost);
+            entry = exit;
+        }
+        total * line_length
     }
 
-    /// What a route's floor costs beyond its length, in metres.
-    pub(crate) fn extra_cost(&self, world: &NavWorld, route: &RawPath) -> f64 {
-        let units: f64 = match &route.sections {
+    /// How much the area costs add to a path's length, in metres. Cheap areas make it negative.
+    pub(crate) fn extra_cost(&self, world: &NavWorld, path: &RawPath) -> f64 {
+        let units: f64 = match &path.sections {
             _ if self.is_uniform => 0.0,
             PathSections::Grid(sections) => {
                 let legs = sections.iter().flat_map(|section| section.array_windows());
@@ -139,7 +156,6 @@ impl Costs {
     }
 }
 
-/// A line that only touches a forbidden area does not enter it.
-fn weighed(share: f64, cost: f64) -> f64 {
-    if share > 1e-9 { share * cost } else { 0.0 }
+fn weighted(fraction: f64, cost: f64) -> f64 {
+    if fraction > NEGLIGIBLE_FRACTION { fraction * cost } else { 0.0 }
 }

@@ -1,40 +1,46 @@
-//! Lays a route over the floor. Searches work in plan view; this gives their results heights.
+//! Gives a path its heights. Searches work in plan view, and this turns their results into waypoints on the floor.
 
 use glam::Vec3;
 
 use super::height_profile::{HeightProfile, Leg};
 use super::{ConnectionId, NavWorld, Surface};
-use crate::common::geometry::{Point, cell_corner, length};
+use crate::common::geometry::{Point, cell_corner, length, nearest_on_segment};
 use crate::grid::{GridLocation, Region};
 use crate::mesh::{MeshLocation, PolygonId};
 
-/// What a search found: runs over the floor, with a connection from the end of each to the start of the next.
+/// A search's result, without heights. A connection leads from the end of each section to the start of the next.
 pub(crate) struct RawPath {
     pub(crate) sections: PathSections,
     pub(crate) connections: Vec<ConnectionId>,
-    /// What climbing and walls add to its cost, in metres.
+    /// What the costs of climbing and of nearness to walls add, in metres.
     pub(crate) surcharge: f64,
 }
 
-/// In each run, each location can see the next.
+/// The parts of a path that are on the floor. Within a section, each location has a line of sight to the next.
 pub(crate) enum PathSections {
     Grid(Vec<Vec<GridLocation>>),
     Mesh(Vec<Vec<MeshLocation>>),
 }
 
-/// A route with heights.
+/// A path with heights.
 #[derive(Default)]
 pub(crate) struct FloorPath {
-    /// One at each turn, and wherever else it takes one to keep the line close to the floor.
+    /// A waypoint at each turn, and wherever another is needed to keep the path close to the floor.
     pub(crate) waypoints: Vec<Vec3>,
-    /// The waypoint from which each connection takes off.
+    /// For each connection, the index of the waypoint that it takes off from.
     pub(crate) takeoffs: Vec<usize>,
-    /// In plan view, in metres.
+    /// The length in plan view, in metres.
     pub(crate) length: f64,
 }
 
-/// How much of a line's tolerance may go to the planes that stand for the floor.
-const PLANES_SHARE: f32 = 0.7;
+/// The fraction of the height tolerance that the fitted planes may use up. The rest is left for dropping waypoints.
+const PLANE_TOLERANCE: f32 = 0.7;
+
+/// How far inside a square of the plane tree a leg is sampled, in cells, to be sure which square it is in.
+const SQUARE_INSET: f64 = 1e-3;
+
+/// Room reserved for the polygons under one leg, so that a typical leg needs no reallocation.
+const TYPICAL_POLYGONS: usize = 32;
 
 impl NavWorld {
     pub(crate) fn follow_floor(&self, sections: &PathSections) -> FloorPath {
@@ -46,9 +52,10 @@ impl NavWorld {
                 floor_path.takeoffs.push(floor_path.waypoints.len() - 1);
                 profile.length += length(start - takeoff);
             }
-            match floor_path.waypoints.is_empty() {
-                true => floor_path.waypoints = profile.waypoints,
-                false => floor_path.waypoints.append(&mut profile.waypoints),
+            if floor_path.waypoints.is_empty() {
+                floor_path.waypoints = profile.waypoints;
+            } else {
+                floor_path.waypoints.append(&mut profile.waypoints);
             }
             floor_path.length += self.grid.lattice.metres(profile.length);
         };
@@ -74,11 +81,7 @@ impl NavWorld {
             if self.grid.flat_height.is_none() {
                 self.grid.walk_line(pair[0], pair[1], |node| {
                     if node != pair[1].node {
-                        let point = crate::common::geometry::nearest_on_segment(
-                            from,
-                            to,
-                            self.grid.centre(node).point.as_dvec2(),
-                        );
+                        let point = nearest_on_segment(from, to, self.grid.centre(node).point.as_dvec2());
                         profile.add(point, self.grid.floor(node, point));
                     }
                 });
@@ -97,7 +100,7 @@ impl NavWorld {
                 continue;
             }
             if !self.is_mesh_flat() {
-                crossed.reserve(32);
+                crossed.reserve(TYPICAL_POLYGONS);
                 self.mesh.walk_line(from, to, &mut crossed);
             }
             let leg = Leg::new(from.point, to.point);
@@ -115,31 +118,34 @@ impl NavWorld {
         profile
     }
 
-    /// Samples part of a leg, over which the heights come from the same place as this polygon's.
+    /// Samples the part of a leg between two fractions. All of that part takes its heights from the same source as
+    /// `polygon`.
     fn sample(&self, profile: &mut HeightProfile, leg: &Leg, polygon: PolygonId, [mut entry, exit]: [f64; 2]) {
         if let Some(height) = self.level_height(polygon) {
             return profile.add_plane(leg, [entry, exit], 0.0, |_| height);
         }
         if self.source() == Surface::Mesh {
-            // From the entry on, since a ready-made mesh may have a step at any portal.
+            // The entry is sampled too, because a ready-made mesh may have a step at any portal.
             let samples = ((exit - entry) / leg.cell).ceil();
-            let shares = (0..=samples as u32).map(|sample| entry + (exit - entry) * f64::from(sample) / samples);
-            for point in shares.filter(|&share| share > 0.0 && share < 1.0).map(|share| leg.at(share)) {
+            let fractions = (0..=samples as u32).map(|sample| entry + (exit - entry) * f64::from(sample) / samples);
+            for point in fractions.filter(|&fraction| fraction > 0.0 && fraction < 1.0).map(|fraction| leg.at(fraction))
+            {
                 profile.add(point, self.mesh_floor(polygon, point));
             }
             return;
         }
-        let (region, tolerance) = (self.region_under(polygon), profile.tolerance * PLANES_SHARE);
-        // A leg may run along the border between two cells, of which only one is the polygon's.
+        let region = self.region_under(polygon);
+        let tolerance = profile.tolerance * PLANE_TOLERANCE;
+        // A leg may run along the border between two cells, only one of which is in the polygon.
         let leg = &if leg.is_along_axis() { leg.nudged_towards(self.mesh.centre(polygon)) } else { *leg };
-        // Beyond the exit, by however little, the region may be on another storey.
-        let hair = 1e-3 * leg.cell;
-        while entry + 2.0 * hair < exit {
-            let just_inside = entry + hair;
-            let patch = self.grid.floor_plane(region, leg.at(just_inside), tolerance);
-            let end = leg.exit_fraction(patch.bounds).max(just_inside).min(exit);
-            if patch.error <= tolerance && !profile.is_tall(patch.tallest_step) {
-                profile.add_plane(leg, [entry, end], patch.error, |point| patch.height_at(point));
+        // Nothing past the exit may be sampled, because the region may be on another storey there.
+        let inset = SQUARE_INSET * leg.cell;
+        while entry + 2.0 * inset < exit {
+            let just_inside = entry + inset;
+            let plane = self.grid.floor_plane(region, leg.at(just_inside), tolerance);
+            let end = leg.exit_fraction(plane.bounds).max(just_inside).min(exit);
+            if plane.error <= tolerance && !profile.is_tall(plane.tallest_step) {
+                profile.add_plane(leg, [entry, end], plane.error, |point| plane.height_at(point));
             } else {
                 self.sample_cells(profile, leg, region, [entry, end]);
             }
@@ -147,22 +153,29 @@ impl NavWorld {
         }
     }
 
-    /// Samples about once a cell, and beside a tall step also where the leg enters and leaves the cell.
+    /// Samples about once per cell. Beside a tall step, it also samples where the leg enters and leaves the cell.
     fn sample_cells(&self, profile: &mut HeightProfile, leg: &Leg, region: Region, [entry, exit]: [f64; 2]) {
         let count = ((exit - entry) / leg.cell) as u32 + 1;
         let stride = (exit - entry) / f64::from(count);
-        for share in (0..count).map(|sample| entry + stride * (f64::from(sample) + 0.5)) {
-            let Some(node) = self.grid.node_of_region(region, leg.at(share)) else { continue };
-            let floor = self.grid.floor(node, leg.at(share));
+        for fraction in (0..count).map(|sample| entry + stride * (f64::from(sample) + 0.5)) {
+            let Some(node) = self.grid.region_node_touching(region, leg.at(fraction)) else { continue };
+            let floor = self.grid.floor(node, leg.at(fraction));
             if !profile.is_tall(floor.roughness) {
-                profile.add(leg.at(share), floor);
+                profile.add(leg.at(fraction), floor);
                 continue;
             }
             let [min, max] = [0, 1].map(|corner| cell_corner(self.grid.nodes[node].cell + corner).as_dvec2());
-            let (enters, leaves) = (leg.entry_share([min, max]), leg.exit_fraction([min, max]));
-            let shares =
-                [enters.max(share - stride / 2.0).min(share), share, leaves.min(share + stride / 2.0).max(share)];
-            for point in shares.into_iter().filter(|&share| share > 0.0 && share < 1.0).map(|share| leg.at(share)) {
+            let (enters, leaves) = (leg.entry_fraction([min, max]), leg.exit_fraction([min, max]));
+            let fractions = [
+                enters.max(fraction - stride / 2.0).min(fraction),
+                fraction,
+                leaves.min(fraction + stride / 2.0).max(fraction),
+            ];
+            for point in fractions
+                .into_iter()
+                .filter(|&fraction| fraction > 0.0 && fraction < 1.0)
+                .map(|fraction| leg.at(fraction))
+            {
                 profile.add(point, self.grid.floor(node, point));
             }
         }

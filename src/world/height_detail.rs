@@ -1,4 +1,4 @@
-//! How high the floor is. The mesh itself is flat, so its heights come from here.
+//! Gives heights to the mesh, which is stored in plan view. This plays the part of Recast's detail mesh.
 
 use std::sync::Arc;
 
@@ -8,11 +8,15 @@ use super::NavWorld;
 use crate::grid::{FloorSample, GridLocation, NodeId, Region, shared_height};
 use crate::mesh::{Buckets, NavMesh, PolygonId};
 
+/// How far below zero a barycentric weight may be, so that rounding leaves no gap between two triangles.
+const WEIGHT_EPSILON: f64 = 1e-9;
+
+/// Where a mesh's heights come from.
 #[derive(Clone, Debug)]
 pub(crate) enum HeightDetail {
-    /// A baked mesh takes its heights from the grid, and is found through it.
+    /// A baked mesh takes its heights from the grid, which also serves as its spatial index.
     Grid,
-    /// A ready-made mesh has a height at the start of each edge.
+    /// A ready-made mesh has a height for the start of each edge, and a spatial index of its own.
     Corners { heights: Arc<[f32]>, buckets: Arc<Buckets>, is_flat: bool },
 }
 
@@ -22,8 +26,8 @@ impl HeightDetail {
         Self::Corners { is_flat, heights: heights.into(), buckets: Buckets::new(mesh).into() }
     }
 
-    /// Blends a polygon's corner heights, over the triangles between its centre and each side.
-    pub(crate) fn blend(mesh: &NavMesh, heights: &[f32], polygon: PolygonId, point: DVec2) -> f32 {
+    /// Interpolates a polygon's corner heights, over a fan of triangles round its centre.
+    pub(crate) fn interpolate(mesh: &NavMesh, heights: &[f32], polygon: PolygonId, point: DVec2) -> f32 {
         let centre = mesh.centre(polygon);
         let middle =
             mesh.edge_ids(polygon).map(|edge| heights[edge.0 as usize]).sum::<f32>() / mesh.sides(polygon).len() as f32;
@@ -31,21 +35,22 @@ impl HeightDetail {
             let [from, to] = [mesh.edges[edge].from, mesh.edges[edge].to].map(|corner| corner.as_dvec2() - centre);
             let weights = DVec2::new((point - centre).perp_dot(to), from.perp_dot(point - centre)) / from.perp_dot(to);
             let rises = [edge, mesh.next(edge)].map(|corner| f64::from(heights[corner.0 as usize] - middle));
-            (weights.is_finite() && weights.min_element() >= -1e-9).then(|| middle + weights.dot(rises.into()) as f32)
+            (weights.is_finite() && weights.min_element() >= -WEIGHT_EPSILON)
+                .then(|| middle + weights.dot(rises.into()) as f32)
         });
         within.next().unwrap_or(middle)
     }
 }
 
 impl NavWorld {
-    /// The region that a baked polygon covers part of. The grid and the mesh gain and lose each tile together, so it
-    /// has the same slot in both.
+    /// The grid region that a baked polygon was made from. The grid and the mesh add and remove their tiles together,
+    /// so a tile has the same slot in both.
     #[inline]
     pub(super) fn region_under(&self, polygon: PolygonId) -> Region {
         Region { tile: self.mesh.polygons.owner(polygon.0), local: self.mesh.polygons[polygon].region }
     }
 
-    /// Whether the heights of two polygons come from the same place.
+    /// Whether two polygons take their heights from the same grid region.
     #[inline]
     pub(super) fn share_heights(&self, a: PolygonId, b: PolygonId) -> bool {
         matches!(self.height_detail, HeightDetail::Grid) && self.region_under(a) == self.region_under(b)
@@ -54,10 +59,12 @@ impl NavWorld {
     /// The node under a point of a baked polygon.
     pub(super) fn node_under(&self, polygon: PolygonId, point: DVec2) -> NodeId {
         let region = self.region_under(polygon);
-        // A point on the polygon's outline also touches cells that are not the polygon's, so look just inside.
+        // A point on the outline also touches cells outside the polygon, so it is moved ever farther towards the
+        // centre.
         let centre = self.mesh.centre(polygon);
-        let node =
-            [1e-6, 1e-3, 1.0].into_iter().find_map(|share| self.grid.region_node_at(region, point.lerp(centre, share)));
+        let node = [1e-6, 1e-3, 1.0]
+            .into_iter()
+            .find_map(|fraction| self.grid.region_node_at(region, point.lerp(centre, fraction)));
         node.expect("a polygon lies within its region's cells")
     }
 
@@ -73,12 +80,14 @@ impl NavWorld {
         let height = match (self.level_height(polygon), &self.height_detail) {
             (Some(height), _) => height,
             (None, HeightDetail::Grid) => return self.grid.floor(self.node_under(polygon, point), point),
-            (None, HeightDetail::Corners { heights, .. }) => HeightDetail::blend(&self.mesh, heights, polygon, point),
+            (None, HeightDetail::Corners { heights, .. }) => {
+                HeightDetail::interpolate(&self.mesh, heights, polygon, point)
+            }
         };
         FloorSample { height, roughness: 0.0 }
     }
 
-    /// The height of a polygon that is known to be perfectly level.
+    /// A polygon's height, if it is known to be perfectly level.
     #[inline]
     pub(crate) fn level_height(&self, polygon: PolygonId) -> Option<f32> {
         match &self.height_detail {

@@ -1,4 +1,4 @@
-//! The floor under a route, and the fewest waypoints that stay close to it.
+//! Collects height samples along a path, and reduces them to the fewest waypoints that stay close to the floor.
 
 use glam::{DVec2, Vec3};
 
@@ -6,78 +6,94 @@ use super::NavWorld;
 use crate::common::geometry::{Point, UNITS_PER_CELL, cross, length};
 use crate::grid::FloorSample;
 
-/// A straight line in plan view. Places on it are shares of its length.
+/// How far a path may be above or below the floor, as a fraction of the agent's step.
+const TOLERANCE_PER_STEP: f32 = 0.25;
+
+/// The smallest height tolerance, in metres. Without it, an agent with no step would get a waypoint at every sample.
+const MIN_TOLERANCE: f32 = 0.005;
+
+/// How far a leg is moved off a border between cells, in lattice units. It is far too little to show in a waypoint.
+const NUDGE: f64 = 1.0 / 1024.0;
+
+/// Room reserved up front, so that a typical path needs no reallocation.
+const TYPICAL_WAYPOINTS: usize = 64;
+const TYPICAL_SAMPLES: usize = 40;
+
+/// One straight segment of a path in plan view. A position along it is given as a fraction of its length.
 #[derive(Clone, Copy)]
 pub(super) struct Leg {
     start: DVec2,
     span: DVec2,
-    /// The share that a cell's side is.
+    /// The side of a cell, as a fraction of the leg's length.
     pub(super) cell: f64,
-    per_span: DVec2,
+    inverse_span: DVec2,
 }
 
 impl Leg {
     pub(super) fn new(from: Point, to: Point) -> Self {
         let span = (to - from).as_dvec2();
-        Self { start: from.as_dvec2(), span, cell: UNITS_PER_CELL as f64 / span.length(), per_span: span.recip() }
+        Self { start: from.as_dvec2(), span, cell: UNITS_PER_CELL as f64 / span.length(), inverse_span: span.recip() }
     }
 
-    pub(super) fn at(&self, share: f64) -> DVec2 {
-        self.start + self.span * share
+    pub(super) fn at(&self, fraction: f64) -> DVec2 {
+        self.start + self.span * fraction
     }
 
     pub(super) fn is_along_axis(&self) -> bool {
         self.span.cmpeq(DVec2::ZERO).any()
     }
 
-    /// Moved to one side, by far too little to show in a waypoint.
+    /// An axis-aligned leg, moved sideways by [`NUDGE`] towards a point.
     pub(super) fn nudged_towards(&self, point: DVec2) -> Self {
-        let aside = DVec2::select(self.span.cmpeq(DVec2::ZERO), (point - self.start).signum() / 1024.0, DVec2::ZERO);
+        let aside = DVec2::select(self.span.cmpeq(DVec2::ZERO), (point - self.start).signum() * NUDGE, DVec2::ZERO);
         Self { start: self.start + aside, ..*self }
     }
 
-    /// Where it enters a box.
-    pub(super) fn entry_share(&self, [min, max]: [DVec2; 2]) -> f64 {
-        let shares = (DVec2::select(self.span.cmpgt(DVec2::ZERO), min, max) - self.start) * self.per_span;
-        DVec2::select(self.span.cmpeq(DVec2::ZERO), DVec2::ZERO, shares).max_element()
+    /// The fraction at which the leg enters a box.
+    pub(super) fn entry_fraction(&self, [min, max]: [DVec2; 2]) -> f64 {
+        let fractions = (DVec2::select(self.span.cmpgt(DVec2::ZERO), min, max) - self.start) * self.inverse_span;
+        DVec2::select(self.span.cmpeq(DVec2::ZERO), DVec2::ZERO, fractions).max_element()
     }
 
-    /// Where it leaves a box.
+    /// The fraction at which the leg leaves a box.
     pub(super) fn exit_fraction(&self, [min, max]: [DVec2; 2]) -> f64 {
-        let shares = (DVec2::select(self.span.cmpgt(DVec2::ZERO), max, min) - self.start) * self.per_span;
-        DVec2::select(self.span.cmpeq(DVec2::ZERO), DVec2::ONE, shares).min_element()
+        let fractions = (DVec2::select(self.span.cmpgt(DVec2::ZERO), max, min) - self.start) * self.inverse_span;
+        DVec2::select(self.span.cmpeq(DVec2::ZERO), DVec2::ONE, fractions).min_element()
     }
 }
 
-/// A point under a route, and how far from its height the line may pass.
+/// The floor's height at a point of the path.
 #[derive(Clone, Copy)]
 struct Sample {
     point: DVec2,
     height: f32,
-    leeway: f32,
+    /// How far above or below this height the path may pass, in metres.
+    tolerance: f32,
 }
 
-/// The floor under a route, sampled wherever it may bend.
+/// The floor under a path, sampled wherever its slope may change.
 pub(super) struct HeightProfile<'a> {
     world: &'a NavWorld,
-    /// How far the line may be from the floor, in metres.
+    /// How far the path may be from the floor, in metres.
     pub(super) tolerance: f32,
     /// The samples since the last turn, beginning with the turn itself.
     straight: Vec<Sample>,
-    /// The samples that are to be kept, and have yet to be reached.
+    /// A stack of indices of samples that will become waypoints, which replaces recursion in `end_straight`.
     targets: Vec<usize>,
     pub(super) waypoints: Vec<Vec3>,
     pub(super) end: Point,
     direction: Point,
+    /// The length so far, in lattice units in plan view.
     pub(super) length: f64,
 }
 
 impl<'a> HeightProfile<'a> {
     pub(super) fn new(world: &'a NavWorld, start: Point, floor: FloorSample) -> Self {
-        let (mut waypoints, mut straight) = (Vec::with_capacity(64), Vec::with_capacity(40));
+        let (mut waypoints, mut straight) =
+            (Vec::with_capacity(TYPICAL_WAYPOINTS), Vec::with_capacity(TYPICAL_SAMPLES));
         waypoints.push(world.grid.lattice.position(start.as_dvec2(), floor.height));
-        straight.push(Sample { point: start.as_dvec2(), height: floor.height, leeway: 0.0 });
-        let tolerance = world.settings.agent.step / 4.0;
+        straight.push(Sample { point: start.as_dvec2(), height: floor.height, tolerance: 0.0 });
+        let tolerance = world.settings.agent.step * TOLERANCE_PER_STEP;
         Self {
             world,
             tolerance,
@@ -90,13 +106,13 @@ impl<'a> HeightProfile<'a> {
         }
     }
 
-    /// Whether a step leaves a line beside it less than the usual tolerance.
+    /// Whether a step is so near the agent's limit that the path beside it gets less than the usual tolerance.
     #[inline]
     pub(super) fn is_tall(&self, step: f32) -> bool {
         step > self.world.settings.agent.step - self.tolerance
     }
 
-    /// Returns whether the leg has any length.
+    /// Starts a leg from the current end. Returns `false` if the leg has no length.
     pub(super) fn begin_leg(&mut self, to: Point) -> bool {
         let direction = to - self.end;
         if direction == Point::ZERO {
@@ -105,20 +121,21 @@ impl<'a> HeightProfile<'a> {
         if cross(self.direction, direction) != 0 || self.direction.dot(direction) < 0 {
             self.end_straight();
         }
-        (self.end, self.direction) = (to, direction);
+        self.end = to;
+        self.direction = direction;
         self.length += length(direction);
         true
     }
 
     #[inline]
     pub(super) fn add(&mut self, point: DVec2, floor: FloorSample) {
-        // Beside a tall step the samples themselves are off the floor, which leaves the line less to spare.
-        let leeway = self.tolerance.min(self.world.settings.agent.step - floor.roughness);
-        self.push(Sample { point, height: floor.height, leeway });
+        // Beside a tall step the samples themselves are off the floor, which uses up some of the tolerance.
+        let tolerance = self.tolerance.min(self.world.settings.agent.step - floor.roughness);
+        self.push(Sample { point, height: floor.height, tolerance });
     }
 
-    /// Adds part of a leg, over which the floor is within `error` of a plane. Its two samples are half a cell inside
-    /// it, where those of its first and last cells would be.
+    /// Adds a part of a leg over which the floor is within `error` metres of a plane. It takes two samples, each half a
+    /// cell from an end, where the samples of the first and last cells would be.
     #[inline]
     pub(super) fn add_plane(
         &mut self,
@@ -128,18 +145,18 @@ impl<'a> HeightProfile<'a> {
         height_at: impl Fn(DVec2) -> f32,
     ) {
         let inset = leg.cell.min(exit - entry) / 2.0;
-        let [first, second] = [entry + inset, exit - inset].map(|share| leg.at(share));
+        let [first, second] = [entry + inset, exit - inset].map(|fraction| leg.at(fraction));
         for point in [first, second] {
-            self.push(Sample { point, height: height_at(point), leeway: self.tolerance - error });
+            self.push(Sample { point, height: height_at(point), tolerance: self.tolerance - error });
         }
     }
 
     #[inline]
     fn push(&mut self, sample: Sample) {
-        // Along level floor, no line is farther from a sample in the middle than from one at an end.
+        // In a level stretch, the samples at the ends bound the error of those between them, so only the ends are kept.
         match &mut self.straight[..] {
             [.., before, last]
-                if [before.height, last.height] == [sample.height; 2] && last.leeway >= sample.leeway =>
+                if [before.height, last.height] == [sample.height; 2] && last.tolerance >= sample.tolerance =>
             {
                 *last = sample
             }
@@ -147,7 +164,7 @@ impl<'a> HeightProfile<'a> {
         }
     }
 
-    /// Keeps the fewest samples that stay close to the floor (Douglas and Peucker's method, on the heights).
+    /// Turns the samples since the last turn into waypoints, by Douglas-Peucker simplification of their heights.
     pub(super) fn end_straight(&mut self) {
         let last = self.straight.len() - 1;
         let mut from = 0;
@@ -168,18 +185,18 @@ impl<'a> HeightProfile<'a> {
     }
 }
 
-/// The sample that a line from the first to the last misses by most, if it misses any by more than its leeway.
+/// The index of the sample that is farthest beyond its tolerance from the line between the first and the last, if any.
 #[inline]
 fn worst_between(samples: &[Sample]) -> Option<usize> {
-    const LEAST_LEEWAY: f32 = 0.005;
     let [start, between @ .., end] = samples else { return None };
     let span = end.point - start.point;
+    // The lower bound only avoids dividing by zero.
     let gradient = span * (f64::from(end.height - start.height) / span.length_squared().max(1e-9));
-    let (mut worst, mut most) = (0, 0.0);
+    let (mut worst, mut worst_excess) = (0, 0.0);
     for (index, sample) in (1..).zip(between) {
-        let miss = (start.height + (sample.point - start.point).dot(gradient) as f32 - sample.height).abs();
-        let excess = miss - if sample.leeway > LEAST_LEEWAY { sample.leeway } else { LEAST_LEEWAY };
-        (worst, most) = if excess > most { (index, excess) } else { (worst, most) };
+        let error = (start.height + (sample.point - start.point).dot(gradient) as f32 - sample.height).abs();
+        let excess = error - if sample.tolerance > MIN_TOLERANCE { sample.tolerance } else { MIN_TOLERANCE };
+        (worst, worst_excess) = if excess > worst_excess { (index, excess) } else { (worst, worst_excess) };
     }
     (worst != 0).then_some(worst)
 }

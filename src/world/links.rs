@@ -1,4 +1,4 @@
-//! Off-mesh links, as the searches need them.
+//! Attaches off-mesh links to the mesh and the grid, and indexes them for the searches.
 
 use std::iter::successors;
 
@@ -15,78 +15,111 @@ use crate::mesh::{MeshLocation, PolygonId};
 
 index_type!(pub(crate) ConnectionId for Connection);
 
-/// One direction of a link. Each pair is the take-off and the landing.
+/// One direction of an off-mesh link, attached to the floor. A two-way link has two connections.
 #[derive(Clone, Debug)]
 pub(crate) struct Connection {
-    /// It leads this way, and has its cost filled in unless that is its length.
+    /// The link, turned to face this way. Its cost is `None` only if it costs its length.
     pub(crate) link: Link,
+    /// The take-off and the landing on the mesh.
     pub(crate) locations: [MeshLocation; 2],
-    /// On the grid it runs from centre to centre. A sampled grid may have no node for an end.
+    /// The take-off and the landing on the grid, at cell centres. A sampled grid may have no node for an end.
     pub(crate) nodes: Option<[NodeId; 2]>,
 }
 
+/// All of a world's connections, with the indices that the searches need.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Links {
+    /// The links as the user sees them, with their ends snapped.
     pub(super) attached: Vec<Link>,
     pub(crate) connections: Vec<Connection>,
-    /// Those with a cost of their own, which may be less than any straight line's.
+    /// The connections with an explicit cost. They may be cheaper than walking straight, so heuristics must allow for
+    /// them.
     pub(crate) priced: Vec<ConnectionId>,
-    /// How much shorter than the octile and the Manhattan distance any other can be, if it runs at an angle.
+    /// The largest fraction by which any other connection is shorter than the octile distance between its ends, and the
+    /// same for the Manhattan distance. The grid's heuristics shrink by this much to stay admissible.
     pub(crate) undercuts: [f64; 2],
     from_node: FxHashMap<NodeId, Vec<ConnectionId>>,
-    /// A bit for each node where a connection begins or ends, in blocks that exist only if they have one.
-    ends: Vec<Option<Box<[u64; 64]>>>,
-    /// The lines through those nodes: each tile's rows, and then its columns.
+    /// The nodes where a connection begins or ends.
+    end_nodes: NodeSet,
+    /// The rows of each tile that contain such a node, and then the columns.
     lines_with_ends: [FxHashSet<(TileSlot, i32)>; 2],
-    /// The connections that take off from each polygon, and those that land in it.
+    /// For each polygon, the connections that take off from it, and then those that land in it.
     in_polygon: FxHashMap<PolygonId, [Vec<ConnectionId>; 2]>,
-    /// The polygons of dead ends that lead to a take-off.
+    /// The polygons on the way into a dead end that has a take-off. A search must not skip them.
     approaches: FxHashSet<PolygonId>,
-    /// Where connections lead from each island: of the grid, and of the mesh.
-    onward: [FxHashMap<Island, Vec<Island>>; 2],
+    /// For each [`Surface`], the islands that connections lead to from each island.
+    next_islands: [FxHashMap<Island, Vec<Island>>; 2],
     has_one_way: bool,
 }
 
+/// A sparse bit set of nodes, in blocks of 64 words that are allocated only when they are used.
+#[derive(Clone, Debug, Default)]
+struct NodeSet(Vec<Option<Box<[u64; 64]>>>);
+
+impl NodeSet {
+    /// The block, the word and the bit for a node.
+    #[inline]
+    fn address(node: NodeId) -> (usize, usize, u64) {
+        let word = node.0 as usize / 64;
+        (word / 64, word % 64, 1 << (node.0 % 64))
+    }
+
+    fn insert(&mut self, node: NodeId) {
+        let (block, word, bit) = Self::address(node);
+        self.0.resize(self.0.len().max(block + 1), None);
+        self.0[block].get_or_insert_with(|| Box::new([0; 64]))[word] |= bit;
+    }
+
+    #[inline]
+    fn contains(&self, node: NodeId) -> bool {
+        let (block, word, bit) = Self::address(node);
+        self.0.get(block).and_then(Option::as_ref).is_some_and(|words| words[word] & bit != 0)
+    }
+}
+
 impl Links {
+    /// Snaps links to a world's floor. A link is left out if an end is off the mesh or its cost is not finite.
     pub(super) fn attach<'a>(world: &NavWorld, links: impl Iterator<Item = &'a Link>) -> Self {
-        let mut attached = Self::default();
+        let mut all = Self::default();
         for link in links.filter(|link| link.cost.is_none_or(f32::is_finite)) {
-            let ends = [link.from, link.to].map(|end| world.locate(Surface::Mesh, end, None, AreaTypes::default()));
-            let [Some(Location::Mesh(takeoff)), Some(Location::Mesh(landing))] = ends else { continue };
+            let ends = [link.from, link.to].map(|end| world.locate_on_mesh(end, None, AreaTypes::default()));
+            let [Some(takeoff), Some(landing)] = ends else { continue };
             let [from, to] = [takeoff, landing].map(|location| world.position(Location::Mesh(location)));
-            attached.attached.push(Link { from, to, ..*link });
+            all.attached.push(Link { from, to, ..*link });
             let cost = link.cost.map(|cost| cost.max(0.0)).or((link.kind == LinkKind::Teleport).then_some(0.0));
-            attached.add(world, Link { from, to, cost, ..*link }, [takeoff, landing]);
+            all.add(world, Link { from, to, cost, ..*link }, [takeoff, landing]);
             if link.two_way {
-                attached.add(world, Link { from: to, to: from, cost, ..*link }, [landing, takeoff]);
+                all.add(world, Link { from: to, to: from, cost, ..*link }, [landing, takeoff]);
             }
-            attached.has_one_way |= !link.two_way;
+            all.has_one_way |= !link.two_way;
         }
-        attached
+        all
     }
 
     fn add(&mut self, world: &NavWorld, link: Link, locations: [MeshLocation; 2]) {
-        let (id, mesh, grid) = (ConnectionId(self.connections.len() as u32), &world.mesh, &world.grid);
+        let NavWorld { mesh, grid, .. } = world;
+        let id = ConnectionId(self.connections.len() as u32);
         let mut touching = Vec::new();
         for (end, location) in locations.into_iter().enumerate() {
             mesh.touching(location, &mut touching);
             for &polygon in &touching {
                 self.in_polygon.entry(polygon).or_default()[end].push(id);
-                let way_out = successors(Some(polygon), |&polygon| mesh.polygons[polygon].only_exit);
-                self.approaches.extend(way_out.filter(|_| end == 0));
+                if end == 0 {
+                    self.approaches.extend(successors(Some(polygon), |&polygon| mesh.polygons[polygon].only_exit));
+                }
             }
         }
-        self.join(Surface::Mesh, locations.map(|location| world.island(Location::Mesh(location))));
-        self.priced.extend(link.cost.map(|_| id));
+        self.join_islands(Surface::Mesh, locations.map(|location| mesh.island(location.polygon)));
+        if link.cost.is_some() {
+            self.priced.push(id);
+        }
 
-        let nodes = world
-            .mesh_to_grid(locations[0])
-            .zip(world.mesh_to_grid(locations[1]))
-            .map(|(from, to)| [from.node, to.node]);
+        let [takeoff, landing] = locations.map(|location| world.mesh_to_grid(location));
+        let nodes = takeoff.zip(landing).map(|(from, to)| [from.node, to.node]);
         if let Some(nodes @ [from, to]) = nodes {
             self.from_node.entry(from).or_default().push(id);
             nodes.into_iter().for_each(|node| self.mark_end(grid, node));
-            self.join(Surface::Grid, nodes.map(|node| grid.island(node)));
+            self.join_islands(Surface::Grid, nodes.map(|node| grid.island(node)));
             if link.cost.is_none() {
                 self.note_undercut(grid.nodes[to].cell - grid.nodes[from].cell);
             }
@@ -98,23 +131,20 @@ impl Links {
         let (tile, cell) = (grid.nodes.owner(node.0), grid.nodes[node].cell);
         self.lines_with_ends[0].insert((tile, cell.y));
         self.lines_with_ends[1].insert((tile, cell.x));
-        let block = node.0 as usize >> 12;
-        self.ends.resize(self.ends.len().max(block + 1), None);
-        self.ends[block].get_or_insert_with(|| Box::new([0; 64]))[node.0 as usize >> 6 & 63] |= 1 << (node.0 & 63);
+        self.end_nodes.insert(node);
     }
 
     fn note_undercut(&mut self, offset: Cell) {
         let offset = offset.abs().as_dvec2();
-
         for (undercut, distance) in self.undercuts.iter_mut().zip([octile_length(offset), offset.element_sum()]) {
             *undercut = undercut.max(1.0 - offset.length() / distance);
         }
     }
 
-    fn join(&mut self, surface: Surface, [from, to]: [Island; 2]) {
-        let onward = self.onward[surface as usize].entry(from).or_default();
-        if !onward.contains(&to) {
-            onward.push(to);
+    fn join_islands(&mut self, surface: Surface, [from, to]: [Island; 2]) {
+        let next = self.next_islands[surface as usize].entry(from).or_default();
+        if !next.contains(&to) {
+            next.push(to);
         }
     }
 
@@ -122,13 +152,14 @@ impl Links {
         !self.has_one_way
     }
 
+    /// Whether a connection begins or ends at a node.
     #[inline]
     pub(crate) fn is_end(&self, node: NodeId) -> bool {
-        let block = self.ends.get(node.0 as usize >> 12).and_then(Option::as_ref);
-        block.is_some_and(|bits| bits[node.0 as usize >> 6 & 63] >> (node.0 & 63) & 1 == 1)
+        self.end_nodes.contains(node)
     }
 
-    /// Whether a connection begins or ends in a tile, on any storey of the line that runs from a cell through a side.
+    /// Whether a connection begins or ends, on any storey, in the row or column of a tile that a scan from `cell`
+    /// towards `side` follows.
     #[inline]
     pub(crate) fn has_end_in_line(&self, tile: TileSlot, cell: Cell, side: Side) -> bool {
         let axis = side as usize % 2;
@@ -140,10 +171,7 @@ impl Links {
     #[inline]
     pub(crate) fn leaving_node(&self, node: NodeId) -> impl Iterator<Item = (ConnectionId, NodeId)> {
         let connections = if self.is_end(node) { self.from_node.get(&node) } else { None };
-        connections
-            .into_iter()
-            .flatten()
-            .filter_map(|&connection| Some((connection, self.connections[connection].nodes?[1])))
+        connections.into_iter().flatten().filter_map(|&id| Some((id, self.connections[id].nodes?[1])))
     }
 
     #[inline]
@@ -160,12 +188,12 @@ impl Links {
         self.approaches.contains(&polygon)
     }
 
-    /// An island, and all that can be reached from it.
+    /// All the islands that can be reached from an island, including itself.
     pub(crate) fn reachable(&self, surface: Surface, from: Island) -> FxHashSet<Island> {
         let (mut reached, mut pending) = (FxHashSet::from_iter([from]), vec![from]);
         while let Some(island) = pending.pop() {
-            let onward = self.onward[surface as usize].get(&island).into_iter().flatten();
-            pending.extend(onward.filter(|&&onward| reached.insert(onward)));
+            let next = self.next_islands[surface as usize].get(&island).into_iter().flatten();
+            pending.extend(next.filter(|&&next| reached.insert(next)));
         }
         reached
     }

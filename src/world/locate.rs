@@ -1,10 +1,9 @@
-//! Finds positions on the grid or on the mesh.
+//! Snaps positions to the grid or the mesh, and converts locations between the two.
 //!
-//! A baked grid and its mesh cover the same floor. A grid that was sampled from a ready-made mesh may miss its narrow
-//! places, so each search snaps its ends to, and takes its islands from, the one that it runs on.
+//! A baked grid and its mesh cover the same floor, but a grid sampled from a ready-made mesh may miss narrow places.
+//! So each search snaps its ends to the surface that it runs on, and uses that surface's islands.
 
 use glam::Vec3;
-
 use rustc_hash::FxHashSet;
 
 use super::{Costs, HeightDetail, NavWorld};
@@ -12,14 +11,22 @@ use crate::common::area::AreaTypes;
 use crate::common::geometry::{Cell, MAX_CELLS_ACROSS, Point, UNITS_PER_CELL, cell_at, cell_corner, length};
 use crate::common::ids::Island;
 use crate::grid::{GridLocation, snap_distance};
-use crate::mesh::{Buckets, MeshLocation, PolygonId, SurfaceQuery};
+use crate::mesh::{Buckets, MeshLocation, PolygonId};
 
+/// How far to look for an allowed polygon, in cells. The mesh's area borders are within about a cell of the grid's.
+const AREA_BORDER_REACH: f64 = 3.0;
+
+/// How far to look for a node of a sampled grid, in cells. A narrow polygon may contain no cell's centre.
+const SAMPLED_NODE_REACH: i32 = 2;
+
+/// One of the two representations of the walkable space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Surface {
     Grid,
     Mesh,
 }
 
+/// A point on either surface, with the node or polygon that it is in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Location {
     Grid(GridLocation),
@@ -27,6 +34,7 @@ pub(crate) enum Location {
 }
 
 impl NavWorld {
+    /// Snaps a position to a surface, outside the forbidden areas. `range` defaults to the world's snap range.
     pub(crate) fn locate(
         &self,
         surface: Surface,
@@ -46,7 +54,7 @@ impl NavWorld {
                 self.nearest_allowed(location, forbidden).map(Location::Mesh)
             }
             (Surface::Mesh, HeightDetail::Corners { buckets, .. }) => self
-                .locate_in(buckets, position, range)
+                .locate_in_buckets(buckets, position, range)
                 .filter(|location| !forbidden.has(self.mesh.polygons[location.polygon].area))
                 .map(Location::Mesh),
         }
@@ -62,42 +70,39 @@ impl NavWorld {
         Some(location)
     }
 
-    /// The mesh's borders between areas are within a cell or so of the grid's.
+    /// Moves a location out of a forbidden polygon. The grid allowed it, but the two surfaces' area borders differ a
+    /// little.
     fn nearest_allowed(&self, location: MeshLocation, forbidden: AreaTypes) -> Option<MeshLocation> {
         let mut near = Vec::new();
-        let reach = 3.0 * UNITS_PER_CELL as f64;
-        SurfaceQuery { mesh: &self.mesh, forbidden: AreaTypes::default(), reached: &mut near }.walls_near(
-            location,
-            reach,
-            |_, _| {},
-        );
+        self.surface_query(&mut near).walls_near(location, AREA_BORDER_REACH * UNITS_PER_CELL as f64, |_, _| {});
         let allowed = near.into_iter().filter(|&polygon| !forbidden.has(self.mesh.polygons[polygon].area));
         allowed
             .map(|polygon| self.mesh.nearest_in(polygon, location.point))
             .min_by_key(|other| other.point.distance_squared(location.point))
     }
 
-    fn locate_in(&self, buckets: &Buckets, position: Vec3, range: f32) -> Option<MeshLocation> {
-        let (target, agent) = (self.clamped_point(position)?, &self.settings.agent);
-        let nearest = |locations: &mut dyn Iterator<Item = MeshLocation>| {
-            locations
-                .map(|location| (self.distance_to(location, position), location))
-                .min_by(|a, b| a.0.total_cmp(&b.0))
+    /// Snaps a position to a ready-made mesh, by the same rules as the grid uses.
+    fn locate_in_buckets(&self, buckets: &Buckets, position: Vec3, range: f32) -> Option<MeshLocation> {
+        let target = self.clamped_point(position)?;
+        let with_distance = |location| (self.distance_to(location, position), location);
+        let agent = &self.settings.agent;
+        let is_underfoot = |&polygon: &PolygonId| {
+            let rise = || self.mesh_floor(polygon, target.as_dvec2()).height - position.y;
+            self.mesh.contains(polygon, target) && (-agent.height..=agent.step).contains(&rise())
         };
-        let holding = buckets.near(target, 0).filter(|&polygon| self.mesh.contains(polygon, target));
-        let mut underfoot = holding.map(|polygon| MeshLocation { polygon, point: target }).filter(|location| {
-            (-agent.height..=agent.step)
-                .contains(&(self.mesh_floor(location.polygon, target.as_dvec2()).height - position.y))
-        });
-        let beside = || {
-            let reach = (f64::from(range) / self.grid.lattice.metres(1.0)).min(f64::from(u32::MAX)) as i64;
-            let mut locations = buckets.near(target, reach.max(0)).map(|polygon| self.mesh.nearest_in(polygon, target));
-            nearest(&mut locations).filter(|&(distance, _)| distance < f64::from(range))
-        };
-        nearest(&mut underfoot).or_else(beside).map(|(_, location)| location)
+        let underfoot =
+            buckets.near(target, 0).filter(is_underfoot).map(|polygon| MeshLocation { polygon, point: target });
+        if let Some((_, location)) = nearest(underfoot.map(with_distance)) {
+            return Some(location);
+        }
+        let reach = (f64::from(range) / self.grid.lattice.metres(1.0)).min(f64::from(u32::MAX)) as i64;
+        let nearby = buckets.near(target, reach.max(0)).map(|polygon| self.mesh.nearest_in(polygon, target));
+        let (distance, location) = nearest(nearby.map(with_distance))?;
+        (distance < f64::from(range)).then_some(location)
     }
 
-    /// A position in lattice units. An absurdly distant one is brought within the range of exact arithmetic.
+    /// A position as a lattice point, clamped to the range in which arithmetic is exact. Returns `None` if the position
+    /// is not finite or the world is empty.
     pub(crate) fn clamped_point(&self, position: Vec3) -> Option<Point> {
         let anchor = self.mesh.polygons[self.mesh.polygon_ids().next()?].bounds[0];
         let reach = cell_corner(Cell::splat(MAX_CELLS_ACROSS as i32));
@@ -112,21 +117,17 @@ impl NavWorld {
         snap_distance(plan, self.mesh_floor(location.polygon, point).height - position.y)
     }
 
-    /// The location of some islands that is nearest to a position, however far away that is.
+    /// The location on the given islands that is nearest to a position, at any distance.
     pub(crate) fn nearest_on(&self, surface: Surface, islands: &FxHashSet<Island>, position: Vec3) -> Option<Location> {
         let (grid, target) = (&self.grid, self.clamped_point(position)?);
         if (surface, self.source()) == (Surface::Grid, Surface::Mesh) {
             let nodes = grid.node_ids().filter(|&node| islands.contains(&grid.island(node)));
-            let distances = nodes.map(|node| grid.clamp_to_node(node, target)).map(|location| {
-                (
-                    snap_distance(
-                        grid.lattice.metres(length(location.point - target)),
-                        grid.nodes[location.node].height - position.y,
-                    ),
-                    location,
-                )
-            });
-            return distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, location)| Location::Grid(location));
+            let with_distance = |location: GridLocation| {
+                let plan = grid.lattice.metres(length(location.point - target));
+                (snap_distance(plan, grid.nodes[location.node].height - position.y), location)
+            };
+            let (_, location) = nearest(nodes.map(|node| with_distance(grid.clamp_to_node(node, target))))?;
+            return Some(Location::Grid(location));
         }
         let best = self.nearest_among(|polygon| islands.contains(&self.mesh.island(polygon)), position)?;
         match surface {
@@ -135,7 +136,8 @@ impl NavWorld {
         }
     }
 
-    /// Of all that a traveller can get to from a location, what is nearest to a position. Islands know nothing of filters.
+    /// The location nearest to a position that an agent can reach from `from`. Islands ignore filters, so this floods
+    /// the mesh instead.
     pub(crate) fn nearest_reachable(&self, from: Location, costs: &Costs, position: Vec3) -> Option<Location> {
         let (surface, start) = match from {
             Location::Grid(location) => (Surface::Grid, self.grid_to_mesh(location)?),
@@ -143,20 +145,14 @@ impl NavWorld {
         };
         let (mut reached, mut pending) = (FxHashSet::from_iter([start.polygon]), vec![start.polygon]);
         while let Some(polygon) = pending.pop() {
-            let connections = self
-                .links
-                .leaving(polygon)
-                .iter()
-                .map(|&connection| &self.links.connections[connection])
-                .filter(|connection| costs.allows(connection));
-            let onward = self
-                .mesh
-                .sides(polygon)
-                .iter()
-                .filter_map(|edge| edge.neighbour)
-                .chain(connections.map(|connection| connection.locations[1].polygon));
-            pending
-                .extend(onward.filter(|&next| costs.of_polygon(&self.mesh, next).is_finite() && reached.insert(next)));
+            let neighbours = self.mesh.sides(polygon).iter().filter_map(|edge| edge.neighbour);
+            let connections = self.links.leaving(polygon).iter().map(|&id| &self.links.connections[id]);
+            let allowed = connections.filter(|connection| costs.allows(connection));
+            for next in neighbours.chain(allowed.map(|connection| connection.locations[1].polygon)) {
+                if costs.of_polygon(&self.mesh, next).is_finite() && reached.insert(next) {
+                    pending.push(next);
+                }
+            }
         }
         let best = self.nearest_among(|polygon| reached.contains(&polygon), position)?;
         match surface {
@@ -165,48 +161,46 @@ impl NavWorld {
         }
     }
 
-    fn nearest_among(&self, counts: impl Fn(PolygonId) -> bool, position: Vec3) -> Option<MeshLocation> {
+    fn nearest_among(&self, is_candidate: impl Fn(PolygonId) -> bool, position: Vec3) -> Option<MeshLocation> {
         let (mesh, target) = (&self.mesh, self.clamped_point(position)?);
         let mut best = None;
         let mut least = f64::INFINITY;
-        for polygon in mesh.polygon_ids().filter(|&polygon| counts(polygon)) {
+        for polygon in mesh.polygon_ids().filter(|&polygon| is_candidate(polygon)) {
             if self.grid.lattice.metres(mesh.distance_to_bounds(polygon, target)) < least {
                 let location = mesh.nearest_in(polygon, target);
                 let distance = self.distance_to(location, position);
                 if distance < least {
-                    (best, least) = (Some(location), distance);
+                    best = Some(location);
+                    least = distance;
                 }
             }
         }
         best
     }
 
-    /// A baked mesh leaves out the teeth of the grid's staircases, so this may move the point by a cell or so.
+    /// Converts a grid location to the mesh. A baked mesh smooths the grid's jagged border, so the point may move by
+    /// about a cell.
     pub(crate) fn grid_to_mesh(&self, location: GridLocation) -> Option<MeshLocation> {
         match &self.height_detail {
             HeightDetail::Grid => {
                 let node = &self.grid.nodes[location.node];
-                self.mesh.nearest_in_region(
-                    self.grid.tile_key(node.cell),
-                    node.region,
-                    location.point,
-                    self.grid.centre(location.node).point,
-                )
+                let centre = self.grid.centre(location.node).point;
+                self.mesh.nearest_in_region(self.grid.tile_key(node.cell), node.region, location.point, centre)
             }
             HeightDetail::Corners { buckets, .. } => {
-                self.locate_in(buckets, self.grid_position(location), self.settings.cell_size())
+                self.locate_in_buckets(buckets, self.grid_position(location), self.settings.cell_size())
             }
         }
     }
 
-    /// A sampled grid may have no node within sight of the location.
+    /// Converts a mesh location to the grid. Returns `None` if a sampled grid has no node in sight of the location.
     pub(crate) fn mesh_to_grid(&self, location: MeshLocation) -> Option<GridLocation> {
         if self.source() == Surface::Grid {
-            return Some(
-                self.grid.clamp_to_node(self.node_under(location.polygon, location.point.as_dvec2()), location.point),
-            );
+            let node = self.node_under(location.polygon, location.point.as_dvec2());
+            return Some(self.grid.clamp_to_node(node, location.point));
         }
-        let centres = self.grid.nodes_near(cell_at(location.point.as_dvec2()), 2).map(|node| self.grid.centre(node));
+        let nodes = self.grid.nodes_near(cell_at(location.point.as_dvec2()), SAMPLED_NODE_REACH);
+        let centres = nodes.map(|node| self.grid.centre(node));
         let in_sight = |centre: &GridLocation| {
             self.grid_to_mesh(*centre).is_some_and(|to| self.mesh.walk_line(location, to, &mut Vec::new()))
         };
@@ -226,4 +220,9 @@ impl NavWorld {
             Location::Mesh(location) => self.mesh_position(location.polygon, location.point.as_dvec2()),
         }
     }
+}
+
+/// The first of the candidates with the least distance.
+fn nearest<T>(candidates: impl Iterator<Item = (f64, T)>) -> Option<(f64, T)> {
+    candidates.min_by(|a, b| a.0.total_cmp(&b.0))
 }

@@ -1,4 +1,4 @@
-//! A baked world: the grid and the mesh together, the links that join them up, and what can be read from them.
+//! A baked world: the navgrid, the navmesh, the off-mesh links and the area costs, and the queries on them.
 
 mod changes;
 mod costs;
@@ -36,7 +36,8 @@ use crate::mesh::NavMesh;
 /// The walkable space of a level, as a navgrid and as a navmesh. [`bake`](crate::bake()) makes one, and a
 /// [`Pathfinder`](crate::Pathfinder) searches it.
 ///
-/// A world never changes. A clone shares its tiles, and so does the next world from the same [`Baker`](crate::Baker).
+/// A world never changes. Clones share their tiles, and so do successive worlds from one [`Baker`](crate::Baker), so
+/// both are cheap.
 #[derive(Clone, Debug)]
 pub struct NavWorld {
     pub(crate) settings: BakeSettings,
@@ -44,15 +45,15 @@ pub struct NavWorld {
     pub(crate) mesh: NavMesh,
     pub(crate) height_detail: HeightDetail,
     pub(crate) links: Arc<Links>,
-    /// The links that it was given, before their ends were snapped.
+    /// The links from the level or the game, before their ends were snapped.
     pub(crate) given_links: Arc<[Link]>,
-    /// The links that the bake found in the geometry.
+    /// The drops and jumps that the bake found.
     pub(crate) auto_links: Arc<[Link]>,
     pub(crate) costs: Filter,
     pub(crate) emptiness: Option<Emptiness>,
-    /// The same level, for each of the settings' other sizes.
+    /// A world for each of the other agent sizes in the settings.
     pub(crate) other_sizes: Vec<Arc<NavWorld>>,
-    /// Whether a file gave it as it is, for agents of any size.
+    /// Whether the world was imported from a grid or navmesh file, and not baked. It then serves agents of any size.
     pub(crate) is_ready_made: bool,
 }
 
@@ -72,7 +73,7 @@ pub enum Emptiness {
     /// All floor with headroom is too close to a wall or a drop.
     #[error("no floor is both as high as the agent and wide enough for its radius")]
     NoRoom,
-    /// The settings have bounds, which may have missed the floor.
+    /// The bake's bounds contain no usable floor.
     #[error("there is no floor that the agent can use within the bake's bounds")]
     NoneInBounds,
 }
@@ -107,9 +108,9 @@ impl NavWorld {
         }
     }
 
-    /// The same world with these off-mesh links, in place of any that it was given before.
+    /// Replaces the world's own off-mesh links. The drops and jumps that the bake found are kept.
     ///
-    /// Their ends snap as a path's do. A link with an end that has no floor near it is left out.
+    /// A link's ends snap to the floor like a path's. A link is left out if either end has no floor near it.
     pub fn with_links(mut self, links: &[Link]) -> Self {
         self.given_links = links.into();
         self.links = Arc::new(Links::attach(&self, links.iter().chain(&*self.auto_links)));
@@ -117,29 +118,29 @@ impl NavWorld {
         self
     }
 
-    /// The same world with other costs for everyone. A request's own filter is laid over these.
+    /// Sets the area costs for every agent. The filter of a path request overrides them.
     pub fn with_costs(mut self, costs: Filter) -> Self {
         self.costs = costs;
         self.other_sizes.iter_mut().for_each(|other| Arc::make_mut(other).costs = costs);
         self
     }
 
-    /// What a metre of an area costs here, unless a filter says otherwise. It is infinite if the area is forbidden.
+    /// An area's cost per metre in this world, or infinity if it is forbidden. A request's filter may override it.
     pub fn cost(&self, area: AreaType) -> f32 {
-        self.costs.cost(area).unwrap_or(area.usual_cost())
+        self.costs.cost(area).unwrap_or(area.default_cost())
     }
 
-    /// Its off-mesh links, with their ends on the floor: those that it was given, and then those that the bake found.
+    /// The off-mesh links, with their ends snapped to the floor: first the given ones, then those that the bake found.
     pub fn links(&self) -> &[Link] {
         &self.links.attached
     }
 
-    /// The settings that it was baked with.
+    /// The settings that the world was baked with.
     pub fn settings(&self) -> &BakeSettings {
         &self.settings
     }
 
-    /// Why nothing is walkable, if nothing is.
+    /// The reason why nothing is walkable, or `None` if the world has floor.
     pub fn emptiness(&self) -> Option<Emptiness> {
         self.emptiness
     }
@@ -154,13 +155,13 @@ impl NavWorld {
         self.mesh.polygon_ids().map(|id| Polygon::new(self, id))
     }
 
-    /// How many parts the mesh has with no way from one to another but links.
+    /// The number of islands in the navmesh. Only off-mesh links lead from one island to another.
     pub fn island_count(&self) -> usize {
         self.mesh.tiles.island_count
     }
 
-    /// The walkable area in plan view, over all storeys, in square metres: that of the grid's cells, or of the polygons
-    /// of a ready-made mesh.
+    /// The walkable area of all storeys in plan view, in square metres. It is the area of the grid's cells, or for a
+    /// ready-made mesh that of its polygons.
     pub fn area(&self) -> f64 {
         match self.source() {
             Surface::Grid => self.grid.tiles.item_count as f64 * self.grid.lattice.cell_size().powi(2),
@@ -168,21 +169,22 @@ impl NavWorld {
         }
     }
 
-    /// The walkable point that a position snaps to, as the ends of a path do.
+    /// Snaps a position to the walkable floor, in the same way as the ends of a path. This is like Unity's
+    /// `NavMesh.SamplePosition`.
     ///
-    /// That is the floor under it, if an agent standing there would reach up to it. Otherwise it is the nearest floor
-    /// within [`snap_range`](Self::snap_range), with floor below counted as nearer than floor above.
+    /// The result is the floor under the position, if that is at most the agent's height below it or a step above it.
+    /// Otherwise it is the nearest floor within [`snap_range`](Self::snap_range), where distance downwards counts half.
     pub fn nearest_point(&self, position: Vec3) -> Option<Vec3> {
         self.locate(self.source(), position, None, AreaTypes::default()).map(|location| self.position(location))
     }
 
-    /// The island of [`nearest_point`](Self::nearest_point).
+    /// The island that a position [snaps to](Self::nearest_point).
     pub fn island_at(&self, position: Vec3) -> Option<Island> {
         self.locate(self.source(), position, None, AreaTypes::default()).map(|location| self.island(location))
     }
 
-    /// A point on the main island, which is the one with the most polygons. Counting polygons, not area, passes over
-    /// large plain roofs.
+    /// A point on the main island, which is the one with the most polygons. Going by area instead would often choose a
+    /// large plain roof.
     pub fn main_point(&self) -> Option<Vec3> {
         let mut counts = vec![0; self.island_count()];
         self.polygons().for_each(|polygon| counts[polygon.island().index()] += 1);
@@ -190,20 +192,20 @@ impl NavWorld {
         self.polygons().max_by_key(rank).map(Polygon::centre)
     }
 
-    /// Whether there is a path from one position to another, by links too. It takes no search, and knows nothing
-    /// of filters: see [`Pathfinder::can_reach`](crate::Pathfinder::can_reach).
+    /// Whether any path leads from one position to another, including over off-mesh links. This compares islands, so it
+    /// is quick but ignores filters. [`Pathfinder::can_reach`](crate::Pathfinder::can_reach) respects them.
     pub fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
         let islands = self.island_at(from).zip(self.island_at(to));
         islands.is_some_and(|(from, to)| self.links.reaches(self.source(), from, to))
     }
 
-    /// How far a position may be from walkable floor and still snap to it, in metres: the agent's height and radius,
-    /// and one cell.
+    /// How far a position may be from walkable floor and still snap to it, in metres. It is the sum of the agent's
+    /// height, its radius and one cell.
     pub fn snap_range(&self) -> f32 {
         self.settings.agent.height + self.settings.agent.radius + self.settings.cell_size()
     }
 
-    /// The one of the two that the other was made from.
+    /// Which surface is the original. A baked mesh is made from the grid, and a ready-made mesh has its grid sampled.
     pub(crate) fn source(&self) -> Surface {
         match self.height_detail {
             HeightDetail::Grid => Surface::Grid,

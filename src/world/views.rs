@@ -9,7 +9,11 @@ use crate::common::ids::Island;
 use crate::grid::NodeId;
 use crate::mesh::{Edge, PolygonId};
 
-/// One cell of walkable floor on one storey.
+/// The side of the patches that uneven floor is drawn in, in cells. Smaller ones follow stairs more closely, but take
+/// more triangles.
+const PATCH_CELLS: f64 = 3.0;
+
+/// A node of the navgrid: one cell of walkable floor on one storey.
 #[derive(Clone, Copy)]
 pub struct GridNode<'a> {
     world: &'a NavWorld,
@@ -21,22 +25,22 @@ impl<'a> GridNode<'a> {
         Self { world, id }
     }
 
-    /// Its place in [`NavWorld::nodes`].
+    /// The node's index in [`NavWorld::nodes`].
     pub fn index(self) -> usize {
         self.world.grid.index_of(self.id)
     }
 
-    /// What kind of floor it is.
+    /// The node's area type.
     pub fn area_type(self) -> AreaType {
         self.world.grid.nodes[self.id].area
     }
 
-    /// The centre of its cell, on the floor.
+    /// The centre of the node's cell, on the floor.
     pub fn position(self) -> Vec3 {
         self.world.node_position(self.id)
     }
 
-    /// The island that it is on, by the grid's own links.
+    /// The island of the grid that the node is on.
     pub fn island(self) -> Island {
         self.world.grid.island(self.id)
     }
@@ -48,7 +52,7 @@ impl<'a> GridNode<'a> {
     }
 }
 
-/// A piece of the navmesh. It is convex in plan view, and follows the floor in height.
+/// A polygon of the navmesh. It is convex in plan view, and its height follows the floor.
 #[derive(Clone, Copy)]
 pub struct Polygon<'a> {
     world: &'a NavWorld,
@@ -60,42 +64,42 @@ impl<'a> Polygon<'a> {
         Self { world, id }
     }
 
-    /// Its place in [`NavWorld::polygons`].
+    /// The polygon's index in [`NavWorld::polygons`].
     pub fn index(self) -> usize {
         self.world.mesh.index_of(self.id)
     }
 
-    /// What kind of floor it is.
+    /// The polygon's area type.
     pub fn area_type(self) -> AreaType {
         self.world.mesh.polygons[self.id].area
     }
 
-    /// The mean of its corners, on the floor.
+    /// The mean of the polygon's corners, on the floor.
     pub fn centre(self) -> Vec3 {
         self.world.mesh_position(self.id, self.world.mesh.centre(self.id))
     }
 
-    /// Its area in plan view, in square metres.
+    /// The polygon's area in plan view, in square metres.
     pub fn area(self) -> f64 {
         self.world.mesh.area(self.id) * self.world.grid.lattice.metres(1.0).powi(2)
     }
 
-    /// The island that it is on, by the mesh's own portals.
+    /// The island of the mesh that the polygon is on.
     pub fn island(self) -> Island {
         self.world.mesh.island(self.id)
     }
 
-    /// Its sides in order, turning from +X towards +Z.
+    /// The polygon's sides in order, turning from +X towards +Z.
     pub fn sides(self) -> impl ExactSizeIterator<Item = PolygonSide<'a>> {
         self.world.mesh.sides(self.id).iter().map(move |edge| PolygonSide { world: self.world, edge })
     }
 
-    /// Triangles that cover it, face up and follow the floor.
+    /// Triangles that cover the polygon, face up and follow the floor, for drawing or exporting it.
     pub fn surface(self) -> Vec<[Vec3; 3]> {
-        self.surface_in_patches(3.0)
+        self.surface_in_patches(PATCH_CELLS)
     }
 
-    /// Uneven floor is cut into patches of this many cells each way.
+    /// Like [`surface`](Self::surface), with uneven floor cut into squares that are `cells` wide.
     pub(crate) fn surface_in_patches(self, cells: f64) -> Vec<[Vec3; 3]> {
         let outline: Vec<DVec2> = self.world.mesh.sides(self.id).iter().map(|edge| edge.from.as_dvec2()).collect();
         let mut patches = vec![outline];
@@ -107,6 +111,7 @@ impl<'a> Polygon<'a> {
         }
         let fan = |patch: Vec<DVec2>| {
             let corners: Vec<Vec3> = patch.iter().map(|&point| self.world.mesh_position(self.id, point)).collect();
+            // Cutting leaves slivers. Anything smaller than half a square lattice unit is dropped.
             let has_area = move |&next: &usize| (patch[next - 1] - patch[0]).perp_dot(patch[next] - patch[0]) > 1.0;
             (2..corners.len()).filter(has_area).map(move |next| [corners[0], corners[next], corners[next - 1]])
         };
@@ -138,7 +143,7 @@ fn slice(mut rest: Vec<DVec2>, axis: DVec2, width: f64) -> Vec<Vec<DVec2>> {
     strips
 }
 
-/// One side of a polygon: a portal if there is a polygon beyond it, and otherwise the border of the mesh.
+/// One side of a polygon. It is a portal if it has a neighbouring polygon, and otherwise part of the mesh's border.
 #[derive(Clone, Copy)]
 pub struct PolygonSide<'a> {
     world: &'a NavWorld,
@@ -146,17 +151,17 @@ pub struct PolygonSide<'a> {
 }
 
 impl<'a> PolygonSide<'a> {
-    /// Where it starts and where it ends.
+    /// The side's start and end, on the floor.
     pub fn ends(self) -> [Vec3; 2] {
         [self.edge.from, self.edge.to].map(|point| self.world.mesh_position(self.edge.polygon, point.as_dvec2()))
     }
 
-    /// Its ends, and as many points between them as it takes to follow the floor.
+    /// The side's ends, and as many points between them as are needed to follow the floor.
     pub fn along_floor(self) -> Vec<Vec3> {
         self.follow_floor(self.edge.from, self.edge.to)
     }
 
-    /// The line over the floor from its polygon's centre to its middle.
+    /// The line over the floor from the polygon's centre to the middle of this side.
     #[cfg(feature = "bevy")]
     pub(crate) fn line_from_centre(self) -> Vec<Vec3> {
         self.follow_floor(self.world.mesh.centre(self.edge.polygon).as_i64vec2(), (self.edge.from + self.edge.to) / 2)
@@ -167,7 +172,7 @@ impl<'a> PolygonSide<'a> {
         self.world.follow_floor(&PathSections::Mesh(vec![locations.into()])).waypoints
     }
 
-    /// The polygon beyond it.
+    /// The polygon across this side, or `None` at the mesh's border.
     pub fn neighbour(self) -> Option<Polygon<'a>> {
         self.edge.neighbour.map(|id| Polygon::new(self.world, id))
     }

@@ -72,7 +72,7 @@ impl Samples {
                 // A centre on a portal is sampled once.
                 mesh.touching(MeshLocation { polygon, point: cell_centre(cell) }, &mut touching);
                 if touching.iter().all(|other| other.0 >= polygon.0) {
-                    let height = HeightDetail::blend(mesh, heights, polygon, cell_centre(cell).as_dvec2());
+                    let height = HeightDetail::interpolate(mesh, heights, polygon, cell_centre(cell).as_dvec2());
                     all.push(Sample { cell, height, polygon, links: [None; 4] });
                 }
             }

@@ -1,41 +1,50 @@
-//! Holds a saved world to the limits on its size, as it is read.
+//! Enforces the limits on a saved world's size while it is being read.
 
 use crate::common::geometry::{MAX_CELLS_ACROSS, Point, UNITS_PER_CELL};
 
-/// How much a file has asked for so far, over all its sizes. A few bytes can describe very many nodes.
+/// The most nodes in a file, over all its agent sizes. That many take about 4 GB once they are loaded.
+const MAX_NODES: usize = 100_000_000;
+
+/// The most cells in all of a file's tiles, with or without floor. Each takes 4 bytes in its tile's index.
+const MAX_COLUMNS: usize = 400_000_000;
+
+/// How much wider than the bake's limit a saved world may be, in cells. That limit is on the triangles, and whole tiles
+/// reach a little beyond them.
+const TILE_MARGIN: i64 = 2048;
+
+/// The size that a file has declared so far. A few bytes can describe very many nodes, so it is counted before any
+/// are allocated.
 #[derive(Default)]
-pub(super) struct Allowance {
+pub(super) struct SizeBudget {
     nodes: usize,
     columns: usize,
 }
 
-impl Allowance {
-    const MAX_NODES: usize = 100_000_000;
-    const MAX_COLUMNS: usize = 400_000_000;
-
+impl SizeBudget {
     pub(super) fn spend(&mut self, nodes: usize, tiles: usize, tile_cells: i32) -> Result<(), String> {
         self.nodes = self.nodes.saturating_add(nodes);
         self.columns = self.columns.saturating_add(tiles.saturating_mul(tile_cells.pow(2) as usize));
-        let amounts = [(self.nodes, Self::MAX_NODES, "of floor"), (self.columns, Self::MAX_COLUMNS, "in its tiles")];
-        match amounts.into_iter().find(|(amount, limit, _)| amount > limit) {
-            Some((_, limit, what)) => Err(format!("the world has more than {limit} cells {what}, which is the limit")),
-            None => Ok(()),
+        if self.nodes > MAX_NODES {
+            return Err(format!("the world has more than {MAX_NODES} cells of floor, which is the limit"));
         }
+        if self.columns > MAX_COLUMNS {
+            return Err(format!("the world has more than {MAX_COLUMNS} cells in its tiles, which is the limit"));
+        }
+        Ok(())
     }
 }
 
-/// The least and the greatest point of a world, which must be near enough together for exact arithmetic.
+/// The bounding box of the points read so far, which must stay small enough for exact arithmetic.
 #[derive(Default)]
-pub(super) struct Span(Option<[Point; 2]>);
+pub(super) struct Extent(Option<[Point; 2]>);
 
-impl Span {
+impl Extent {
     pub(super) fn include(&mut self, point: Point) -> Result<(), String> {
-        /// A bake's limit is on triangles, and tiles reach a little beyond them.
-        const WIDEST: i64 = (MAX_CELLS_ACROSS as i64 + 2048) * UNITS_PER_CELL;
-        let [min, max] = *self.0.insert(self.0.map_or([point; 2], |[min, max]| [min.min(point), max.max(point)]));
-        match (max - min).max_element() <= WIDEST {
-            true => Ok(()),
-            false => Err(format!("the world is more than {MAX_CELLS_ACROSS} cells across, which is the limit")),
+        let [min, max] = self.0.map_or([point; 2], |[min, max]| [min.min(point), max.max(point)]);
+        self.0 = Some([min, max]);
+        if (max - min).max_element() > (MAX_CELLS_ACROSS as i64 + TILE_MARGIN) * UNITS_PER_CELL {
+            return Err(format!("the world is more than {MAX_CELLS_ACROSS} cells across, which is the limit"));
         }
+        Ok(())
     }
 }

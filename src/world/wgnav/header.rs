@@ -1,6 +1,6 @@
-//! What all of a world's sizes share: its kind, settings, costs and links.
+//! Writes and reads what all of a world's agent sizes share: its kind, settings, costs and links.
 
-use super::values::{LINK_KINDS, Sink};
+use super::values::{LINK_KINDS, Writer};
 use crate::common::area::AreaType;
 use crate::common::files::{Bytes, Fault};
 use crate::common::filter::Filter;
@@ -8,7 +8,7 @@ use crate::common::link::Link;
 use crate::common::settings::{AgentSize, BakeSettings};
 use crate::world::{NavWorld, Surface};
 
-/// Where a world came from.
+/// What a world was made from.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
     Triangles,
@@ -17,6 +17,7 @@ pub(super) enum Kind {
 }
 
 impl Kind {
+    /// In the order of their numbers in the file.
     const ALL: [Self; 3] = [Self::Triangles, Self::ReadyMadeGrid, Self::ReadyMadeMesh];
 
     pub(super) fn of(world: &NavWorld) -> Self {
@@ -35,28 +36,32 @@ pub(super) struct Header {
     pub(super) links: Vec<Link>,
 }
 
+/// The cost that stands for a forbidden area in the file, which holds only finite numbers.
 const FORBIDDEN: f32 = -1.0;
 
-pub(super) fn write(world: &NavWorld, sink: &mut Sink) {
+/// A bound on a tile's side in the file, in cells, so that it fits an `i32`. The settings' own limit is checked later.
+const TILE_SIDE_LIMIT: usize = 1 << 16;
+
+pub(super) fn write(world: &NavWorld, writer: &mut Writer) {
     let settings = &world.settings;
-    sink.choice(&Kind::ALL, Kind::of(world));
-    sink.number(settings.sizes().count());
-    settings.sizes().for_each(|size| sink.floats(&[size.radius, size.height, size.step, size.slope]));
-    sink.optional(settings.cell);
-    sink.optional(settings.tile);
-    sink.floats(&[settings.drop, settings.jump]);
-    sink.number(settings.bounds.is_some().into());
+    writer.choice(&Kind::ALL, Kind::of(world));
+    writer.number(settings.sizes().count());
+    settings.sizes().for_each(|size| writer.floats(&[size.radius, size.height, size.step, size.slope]));
+    writer.optional(settings.cell);
+    writer.optional(settings.tile);
+    writer.floats(&[settings.drop, settings.jump]);
+    writer.number(settings.bounds.is_some().into());
     if let Some(bounds) = settings.bounds {
-        sink.points(bounds);
+        writer.points(bounds);
     }
-    sink.floats(&[settings.cell_size()]);
-    sink.number(settings.tile_cells() as usize);
+    writer.floats(&[settings.cell_size()]);
+    writer.number(settings.tile_cells() as usize);
 
     for area in AreaType::all() {
-        sink.optional(world.costs.cost(area).map(|cost| if cost.is_finite() { cost } else { FORBIDDEN }));
+        writer.optional(world.costs.cost(area).map(|cost| if cost.is_finite() { cost } else { FORBIDDEN }));
     }
-    LINK_KINDS.into_iter().for_each(|kind| sink.number(world.costs.takes_links(kind).into()));
-    sink.links(&world.given_links);
+    LINK_KINDS.into_iter().for_each(|kind| writer.number(world.costs.takes_links(kind).into()));
+    writer.links(&world.given_links);
 }
 
 pub(super) fn read(file: &mut Bytes) -> Result<Header, Fault> {
@@ -72,7 +77,9 @@ pub(super) fn read(file: &mut Bytes) -> Result<Header, Fault> {
         };
     }
     for kind in LINK_KINDS {
-        costs = if file.flag()? { costs } else { costs.without_links(kind) };
+        if !file.flag()? {
+            costs = costs.without_links(kind);
+        }
     }
     Ok(Header { kind, settings, costs, links: file.links()? })
 }
@@ -83,16 +90,20 @@ fn read_settings(file: &mut Bytes, kind: Kind) -> Result<BakeSettings, Fault> {
     let sizes = file.list("sizes", |file| {
         Ok(AgentSize { radius: file.f32()?, height: file.f32()?, step: file.f32()?, slope: file.f32()? })
     })?;
-    let Some((&agent, others)) = sizes.split_first().filter(|_| kind == Kind::Triangles || sizes.len() == 1) else {
+    if sizes.is_empty() || (kind != Kind::Triangles && sizes.len() > 1) {
         return Err(refuse(&format_args!("a world of this kind cannot have {} sizes", sizes.len())));
-    };
-    let mut settings = others.iter().copied().fold(BakeSettings::default(), BakeSettings::with_other_size);
-    (settings.agent, settings.cell, settings.tile) = (agent, file.optional(Bytes::f32)?, file.optional(Bytes::f32)?);
-    (settings.drop, settings.jump) = (file.f32()?, file.f32()?);
+    }
+    let mut settings = sizes[1..].iter().copied().fold(BakeSettings::default(), BakeSettings::with_other_size);
+    settings.agent = sizes[0];
+    settings.cell = file.optional(Bytes::f32)?;
+    settings.tile = file.optional(Bytes::f32)?;
+    settings.drop = file.f32()?;
+    settings.jump = file.f32()?;
     settings.bounds = file.optional(|file| Ok([file.vec3()?, file.vec3()?]))?;
 
-    // The defaults may have been others when it was saved.
-    let (cell, tile_cells) = (file.f32()?, file.number(1 << 16, "the side of a tile")? as i32);
+    // The sizes that were really used are stored too, because the defaults may have changed since the file was saved.
+    let cell = file.f32()?;
+    let tile_cells = file.number(TILE_SIDE_LIMIT, "the side of a tile")? as i32;
     if settings.cell_size() != cell {
         settings.cell = Some(cell);
     }
@@ -101,8 +112,8 @@ fn read_settings(file: &mut Bytes, kind: Kind) -> Result<BakeSettings, Fault> {
     }
     let verdict = if kind == Kind::ReadyMadeGrid { settings.validate_without_erosion() } else { settings.validate() };
     verdict.map_err(|error| refuse(&error))?;
-    match settings.tile_cells() == tile_cells {
-        true => Ok(settings),
-        false => Err(refuse(&format_args!("a tile cannot be {tile_cells} cells wide"))),
+    if settings.tile_cells() != tile_cells {
+        return Err(refuse(&format_args!("a tile cannot be {tile_cells} cells wide")));
     }
+    Ok(settings)
 }

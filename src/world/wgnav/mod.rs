@@ -1,10 +1,10 @@
-//! Baked worlds as `.wgnav` files. `docs/wgnav.md` gives the format byte by byte.
+//! Saves and loads baked worlds as `.wgnav` files. `docs/wgnav.md` gives the format byte by byte.
 //!
-//! The file says what is walkable in terms of cells, storeys and corners, and holds no ids and nothing that is worked
-//! out for speed, so the way that worlds are kept in memory is free to change. Saved files must open in every later
-//! release: raise [`VERSION`] only together with a reader for both.
+//! The file describes cells, storeys and corners. It holds no ids and no acceleration structures, so the layout in
+//! memory is free to change. Saved files must open in every later release: raise [`VERSION`] only together with a
+//! reader for the old versions.
 //!
-//! A checksum catches accidents, not lies. The searches trust a world to be well formed, so the reader checks
+//! A checksum detects damage, but not a crafted file. The searches assume a well-formed world, so the reader checks
 //! everything that they rely on.
 
 mod extent;
@@ -23,18 +23,22 @@ use crate::common::files::disk::read_file;
 use crate::common::files::limits::MAX_BAKED_BYTES;
 use crate::common::files::{Bytes, Fault, LoadError, limits};
 use crate::world::NavWorld;
-use extent::Allowance;
+use extent::SizeBudget;
 use header::Header;
-use surface::Packed;
-use values::Sink;
+use surface::ParsedWorld;
+use values::Writer;
 
-/// The line end shows up a transfer that took the file for text.
+/// The first bytes of every file. The line ending reveals a transfer that treated the file as text.
 const MAGIC: &[u8; 8] = b"WGNAV\0\r\n";
-/// Each version so far only adds to the one before, so one reader does for all.
+/// The version that is written. Each version so far extends the one before, so one reader handles them all.
 const VERSION: u32 = 2;
+/// The byte offset of the checksum, for error messages.
+const CHECKSUM_OFFSET: usize = 12;
+/// The byte offset of the body's length, for error messages.
+const LENGTH_OFFSET: usize = 16;
 
 impl NavWorld {
-    /// The world as the contents of a `.wgnav` file, with all its sizes, areas, links and costs.
+    /// Encodes the world as the contents of a `.wgnav` file, with all its agent sizes, areas, links and costs.
     ///
     /// ```
     /// use wayglass::{Level, NavWorld};
@@ -45,25 +49,25 @@ impl NavWorld {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut body = Sink::default();
+        let mut body = Writer::default();
         header::write(self, &mut body);
         self.each_size().for_each(|world| surface::write(world, &mut body));
         let (checksum, length) = (crc32fast::hash(&body.0), body.0.len() as u64);
         [&MAGIC[..], &VERSION.to_le_bytes(), &checksum.to_le_bytes(), &length.to_le_bytes(), &body.0].concat()
     }
 
-    /// Reads what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one. The world gives the same paths
-    /// as the one that was saved. Bytes that are damaged in any way are refused.
+    /// Decodes what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one. The world gives the same
+    /// paths as the one that was saved. Damaged data gives an error.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, LoadError> {
         read(bytes).map_err(|fault| fault.in_file(Path::new("baked world")))
     }
 
-    /// Writes a `.wgnav` file. One that is there already is replaced only once the new one is complete. A
-    /// world that is past the limits on loading is refused.
+    /// Writes a `.wgnav` file. An existing file is replaced only once the new one is complete. A world that is too
+    /// large to load again gives an error.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
-        let mut allowance = Allowance::default();
+        let mut budget = SizeBudget::default();
         for grid in self.each_size().map(|world| &world.grid) {
-            allowance
+            budget
                 .spend(grid.tiles.item_count, grid.tiles.iter().count(), grid.tile_cells)
                 .map_err(io::Error::other)?;
         }
@@ -86,18 +90,19 @@ impl NavWorld {
 fn read(bytes: &[u8]) -> Result<NavWorld, Fault> {
     let mut body = checked_body(bytes)?;
     let Header { kind, settings, costs, links } = header::read(&mut body)?;
-    let mut allowance = Allowance::default();
+    let mut budget = SizeBudget::default();
     let others = settings.sizes().skip(1).map(|agent| settings.for_single_size(agent));
-    let sizes = [settings].into_iter().chain(others).map(|own| Packed::read(&mut body, kind, own, &mut allowance));
-    let sizes: Vec<Packed> = sizes.collect::<Result<_, _>>()?;
+    let sizes = [settings].into_iter().chain(others).map(|own| ParsedWorld::read(&mut body, kind, own, &mut budget));
+    let sizes: Vec<ParsedWorld> = sizes.collect::<Result<_, _>>()?;
     body.end()?;
 
-    let mut worlds = sizes.into_iter().map(Packed::into_world);
+    let mut worlds = sizes.into_iter().map(ParsedWorld::into_world);
     let mut world = worlds.next().transpose()?.unwrap_or_default();
     world.other_sizes = worlds.map(|other| other.map(Arc::new)).collect::<Result<_, _>>()?;
     Ok(world.with_links(&links).with_costs(costs))
 }
 
+/// Checks the magic bytes, the version, the length and the checksum, and returns the rest of the file.
 fn checked_body(bytes: &[u8]) -> Result<Bytes<'_>, Fault> {
     let mut file = Bytes::new(bytes);
     if file.take(MAGIC.len())? != MAGIC {
@@ -111,13 +116,15 @@ fn checked_body(bytes: &[u8]) -> Result<Bytes<'_>, Fault> {
         )));
     }
     let checksum = file.u32()?;
-    let (stated, length) = (u64::from(file.u32()?) | u64::from(file.u32()?) << 32, file.rest().len());
+    let stated = u64::from(file.u32()?) | u64::from(file.u32()?) << 32;
+    let length = file.rest().len();
     if stated != length as u64 {
         let cause = format!("the file is cut short or corrupt: {length} bytes follow its header, which says {stated}");
-        return Err(Fault::new(cause).at_byte(16));
+        return Err(Fault::new(cause).at_byte(LENGTH_OFFSET));
     }
     if crc32fast::hash(file.rest()) != checksum {
-        return Err(Fault::new("the file is corrupt: its checksum does not match; bake the level again").at_byte(12));
+        let cause = "the file is corrupt: its checksum does not match; bake the level again";
+        return Err(Fault::new(cause).at_byte(CHECKSUM_OFFSET));
     }
     Ok(file)
 }

@@ -1,91 +1,96 @@
-//! One tile of the grid, as runs of columns that are alike but for their heights.
+//! Writes, reads and checks one tile of the grid. It is run-length encoded: a run is a row of adjacent columns that
+//! differ only in their heights.
 
 use std::ops::Range;
 
 use super::storey::{MAX_STOREYS, Storey};
-use super::values::Sink;
+use super::values::Writer;
 use crate::common::files::{Bytes, Fault};
 use crate::common::geometry::Cell;
 use crate::grid::{GridTile, GridTileData, Heading, NavGrid, Node, NodeFlags, NodeId, Region, Side, TileExit};
 
-pub(super) fn write(grid: &NavGrid, key: Cell, tile: &GridTile, sink: &mut Sink) {
+pub(super) fn write(grid: &NavGrid, key: Cell, tile: &GridTile, writer: &mut Writer) {
     let ids = || tile.nodes.clone().map(NodeId);
     let regions = ids().map(|id| grid.nodes[id].region + 1).max().unwrap_or(0);
     let slot = grid.nodes.owner(tile.nodes.start);
-    sink.number(regions as usize);
-    (0..regions).for_each(|local| sink.optional(grid.level_height(Region { tile: slot, local })));
+    writer.number(regions as usize);
+    (0..regions).for_each(|local| writer.optional(grid.level_height(Region { tile: slot, local })));
 
-    // Level floor of one height needs only that height, so a run ends at a step.
-    let likeness = |(id, place): (NodeId, usize)| {
+    // Level nodes share a run only if they are at one height, so that the run stores a single height.
+    let run_key = |(id, index): (NodeId, usize)| {
         let node = &grid.nodes[id];
-        (Storey::of(grid, id, place), node.flags.has(NodeFlags::LEVEL).then_some(node.height))
+        (Storey::of(grid, id, index), node.flags.has(NodeFlags::LEVEL).then_some(node.height))
     };
-    let (side, mut column) = (grid.tile_cells, Vec::new());
+    let side = grid.tile_cells;
+    let mut column = Vec::new();
     for z in 0..side {
         let nodes_at = |x: i32| tile.column(key * side + Cell::new(x, z));
         let mut runs: Vec<(Range<i32>, Vec<_>)> = Vec::new();
         for x in 0..side {
             column.clear();
-            column.extend(nodes_at(x).zip(0..).map(likeness));
+            column.extend(nodes_at(x).zip(0..).map(run_key));
             match runs.last_mut() {
-                Some((columns, like)) if columns.end == x && *like == column => columns.end += 1,
+                Some((columns, storeys)) if columns.end == x && *storeys == column => columns.end += 1,
                 _ if column.is_empty() => {}
                 _ => runs.push((x..x + 1, column.clone())),
             }
         }
-        sink.number(runs.len());
-        let mut reached = 0;
+        writer.number(runs.len());
+        let mut previous_end = 0;
         for (columns, storeys) in runs {
-            sink.number((columns.start - reached) as usize);
-            sink.number(columns.len() - 1);
-            sink.number(storeys.len() - 1);
-            for ((place, (storey, _)), first) in storeys.iter().enumerate().zip(nodes_at(columns.start)) {
+            writer.number((columns.start - previous_end) as usize);
+            writer.number(columns.len() - 1);
+            writer.number(storeys.len() - 1);
+            for ((index, (storey, _)), first) in storeys.iter().enumerate().zip(nodes_at(columns.start)) {
                 let ids = (first.0..).step_by(storeys.len()).take(columns.len());
-                storey.write(place, &ids.map(|id| grid.nodes[NodeId(id)].height).collect::<Vec<_>>(), sink);
+                storey.write(index, &ids.map(|id| grid.nodes[NodeId(id)].height).collect::<Vec<_>>(), writer);
             }
-            reached = columns.end;
+            previous_end = columns.end;
         }
     }
 }
 
 struct Run {
-    /// Its first cell, within the tile.
+    /// The run's first cell, relative to the tile's origin.
     cell: Cell,
     length: i32,
     storeys: Range<usize>,
 }
 
-/// A tile's nodes as the file has them. They take no more room than the file warrants until they are spread out.
-pub(super) struct Runs {
+/// A tile's nodes, still run-length encoded. Their memory is proportional to the file's size until they are expanded.
+pub(super) struct NodeRuns {
     side: i32,
     level_heights: Vec<Option<f32>>,
     runs: Vec<Run>,
-    /// Each with the place of its heights, of which there is one, or else one for each column.
+    /// Each storey of each run, with its range in `heights`. That range has one height, or one per column.
     storeys: Vec<(Storey, Range<usize>)>,
     heights: Vec<f32>,
     pub(super) node_count: usize,
 }
 
-/// For each of a tile's columns, row by row, its first node. One past the last node comes last.
-pub(super) struct Starts(Vec<u32>);
+/// The index of the first node in each of a tile's columns, row by row, followed by the number of nodes.
+pub(super) struct ColumnStarts(Vec<u32>);
 
-impl Runs {
+impl NodeRuns {
     pub(super) fn read(file: &mut Bytes, side: i32) -> Result<Self, Fault> {
         let level_heights = file.list("regions", |file| file.optional(Bytes::height))?;
-        let (mut runs, mut storeys, mut heights, mut node_count) = (Vec::new(), Vec::new(), Vec::new(), 0usize);
+        let (mut runs, mut storeys, mut heights) = (Vec::new(), Vec::new(), Vec::new());
+        let mut node_count = 0usize;
         for z in 0..side {
             let mut x = 0;
             for _ in 0..file.number(side as usize + 1, "the number of runs in a row")? {
                 x += file.number((side - x) as usize, "the gap before a run")? as i32;
                 let length = file.number((side - x) as usize, "the length of a run")? as i32 + 1;
-                let (first, count) = (storeys.len(), file.number(MAX_STOREYS, "the number of storeys")? + 1);
-                for place in 0..count {
+                let count = file.number(MAX_STOREYS, "the number of storeys")? + 1;
+                let first = storeys.len();
+                for index in 0..count {
                     let first_height = heights.len();
-                    let storey = Storey::read(file, place, level_heights.len(), length, &mut heights)?;
+                    let storey = Storey::read(file, index, level_heights.len(), length, &mut heights)?;
                     storeys.push((storey, first_height..heights.len()));
                 }
                 runs.push(Run { cell: Cell::new(x, z), length, storeys: first..first + count });
-                (x, node_count) = (x + length, node_count.saturating_add(length as usize * count));
+                x += length;
+                node_count = node_count.saturating_add(length as usize * count);
             }
         }
         let mut is_used = vec![false; level_heights.len()];
@@ -100,8 +105,9 @@ impl Runs {
         self.level_heights.len()
     }
 
-    pub(super) fn starts(&self) -> Starts {
-        let (mut starts, mut next) = (Vec::with_capacity((self.side * self.side + 1) as usize), 0);
+    pub(super) fn starts(&self) -> ColumnStarts {
+        let mut starts = Vec::with_capacity((self.side * self.side + 1) as usize);
+        let mut next = 0;
         for run in &self.runs {
             starts.resize((run.cell.y * self.side + run.cell.x) as usize, next);
             let storeys = run.storeys.len() as u32;
@@ -109,39 +115,42 @@ impl Runs {
             next += run.length as u32 * storeys;
         }
         starts.resize((self.side * self.side + 1) as usize, next);
-        Starts(starts)
+        ColumnStarts(starts)
     }
 
-    /// Makes the nodes. `beside` has the starts of the tiles across each side.
-    pub(super) fn spread(
+    /// Expands the runs into nodes. `beside` has the column starts of the tile across each side.
+    pub(super) fn expand(
         &self,
         key: Cell,
-        own: &Starts,
-        beside: [Option<&Starts>; 4],
+        own: &ColumnStarts,
+        beside: [Option<&ColumnStarts>; 4],
     ) -> Result<Option<GridTileData>, &'static str> {
-        const NOWHERE: &str = "a node leads to one that is not there";
+        const MISSING_NODE: &str = "a node leads to one that is not there";
         let width = self.side;
-        let node_at = |Starts(starts): &Starts, column: i32, storey: u32| {
+        let node_at = |ColumnStarts(starts): &ColumnStarts, column: i32, storey: u32| {
             let node = starts[column as usize] + storey;
-            if node < starts[column as usize + 1] { Ok(node) } else { Err(NOWHERE) }
+            if node < starts[column as usize + 1] { Ok(node) } else { Err(MISSING_NODE) }
         };
-        let (mut nodes, mut exits, steps) = (Vec::with_capacity(self.node_count), Vec::new(), [1, width, -1, -width]);
+        let column_steps = [1, width, -1, -width];
+        let mut nodes = Vec::with_capacity(self.node_count);
+        let mut exits = Vec::new();
         for run in &self.runs {
             let (z, storeys) = (run.cell.y, &self.storeys[run.storeys.clone()]);
             for x in run.cell.x..run.cell.x + run.length {
                 let (column, cell) = (z * width + x, key * width + Cell::new(x, z));
                 let is_border = [x == width - 1, z == width - 1, x == 0, z == 0];
-                for &(Storey { region, area, moves, flags, beyond }, ref heights) in storeys {
+                for &(Storey { region, area, moves, flags, neighbour_storeys }, ref heights) in storeys {
                     let height =
                         self.heights[heights.start + if heights.len() > 1 { (x - run.cell.x) as usize } else { 0 }];
-                    let (node, mut links) = (nodes.len() as u32, [0; 4]);
-                    for number in 0..4 {
-                        let (side, storey) = (Side::ALL[number], beyond[number]);
-                        if moves.has(side.into()) && is_border[number] {
-                            node_at(beside[number].ok_or(NOWHERE)?, column - steps[number] * (width - 1), storey)?;
+                    let node = nodes.len() as u32;
+                    let mut links = [0; 4];
+                    for index in 0..4 {
+                        let (side, storey, step) = (Side::ALL[index], neighbour_storeys[index], column_steps[index]);
+                        if moves.has(side.into()) && is_border[index] {
+                            node_at(beside[index].ok_or(MISSING_NODE)?, column - step * (width - 1), storey)?;
                             exits.push(TileExit { node, side, storey });
                         } else if moves.has(side.into()) {
-                            links[number] = node_at(own, column + steps[number], storey)?.wrapping_sub(node);
+                            links[index] = node_at(own, column + step, storey)?.wrapping_sub(node);
                         }
                     }
                     nodes.push(Node { cell, height, region, links, moves, area, flags });
@@ -151,7 +160,7 @@ impl Runs {
         Ok(GridTileData::new(key, width, nodes.into(), exits, self.level_heights.clone()))
     }
 
-    /// Whether a region has a node in each of some cells of one row.
+    /// Whether a region has a node in every cell of a range within one row.
     pub(super) fn covers(&self, region: u32, row: i32, mut columns: Range<i32>) -> bool {
         let first = self.runs.partition_point(|run| (run.cell.y, run.cell.x + run.length) <= (row, columns.start));
         for run in &self.runs[first..] {
@@ -165,7 +174,7 @@ impl Runs {
     }
 }
 
-/// Checks what the searches rely on, once a tile has been linked to its neighbours.
+/// Checks the rules that the searches rely on. The tile must already be linked to its neighbours.
 pub(super) fn check(grid: &NavGrid, tile: &GridTile) -> Result<(), &'static str> {
     let (first, own) = (tile.nodes.start, grid.nodes.slice(tile.nodes.clone()));
     let inside = |id: u32| own.get(id.wrapping_sub(first) as usize);
@@ -179,7 +188,7 @@ pub(super) fn check(grid: &NavGrid, tile: &GridTile) -> Result<(), &'static str>
         let (mut leads_back, mut has_its_diagonals) = (true, true);
         for (side, left) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
             leads_back &= (links[side] == 0) | (links[side].wrapping_add(beside[side][side ^ 2]) == 0);
-            // This is `legal_moves`, without the branches that would double the time to load.
+            // This repeats `legal_moves` without branches, which would double the time to load.
             let [a, b, c, d] = [links[side], beside[side][left], links[left], beside[left][side]];
             let is_legal = (a != 0) & (b != 0) & (c != 0) & (d != 0) & (a.wrapping_add(b) == c.wrapping_add(d));
             has_its_diagonals &= is_legal == here.moves.has(Heading::from(Side::ALL[side]).turned(1));

@@ -1,71 +1,79 @@
-//! The mesh's polygons: a tile's of a baked mesh, or all of a ready-made one with its heights.
+//! Writes, reads and checks polygons: one tile of a baked mesh, or a whole ready-made mesh with its heights.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::extent::Span;
-use super::nodes::Runs;
-use super::values::Sink;
+use super::extent::Extent;
+use super::nodes::NodeRuns;
+use super::values::Writer;
 use crate::common::area::AreaType;
 use crate::common::files::{Bytes, Fault};
 use crate::common::geometry::{
     Cell, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_corner, length, ring_pairs, turn,
 };
-use crate::mesh::{NavMesh, Outline, PolygonId};
+use crate::mesh::{NavMesh, Outline, PolygonAddress, PolygonId};
 
-/// The tiles that a side can lead into, in the order of their numbers in the file.
-const TILES_BEYOND: [Cell; 5] = [Cell::ZERO, Cell::X, Cell::Y, Cell::NEG_X, Cell::NEG_Y];
+/// The offsets of the tiles that a polygon's neighbour can be in, in the order of their numbers in the file.
+const NEIGHBOUR_TILES: [Cell; 5] = [Cell::ZERO, Cell::X, Cell::Y, Cell::NEG_X, Cell::NEG_Y];
 
-/// The most corners of a polygon, and the most polygons round a point. Joining polygons takes the square of each.
+/// The most corners of a polygon, and the most polygons round a point. The time to join polygons is quadratic in each.
 const MAX_CORNERS: usize = 4096;
 
-/// `heights` has one for each edge, if the mesh is ready-made.
-pub(super) fn write(mesh: &NavMesh, key: Cell, origin: Point, heights: Option<&[f32]>, sink: &mut Sink) {
+/// How concave a ready-made polygon may be, as a fraction of its distance from the origin. Its own file rounded its
+/// corners to a few digits.
+const RELATIVE_SLACK: f64 = 2e-5;
+
+/// How concave a ready-made polygon may be besides that, in lattice units, for rounding near the origin.
+const ABSOLUTE_SLACK: f64 = UNITS_PER_CELL as f64 / 64.0;
+
+/// Writes a tile's polygons. For a ready-made mesh, `heights` has one entry for each edge.
+pub(super) fn write(mesh: &NavMesh, key: Cell, origin: Point, heights: Option<&[f32]>, writer: &mut Writer) {
     let polygons = |key: Cell| mesh.tiles.at(key).map_or(0..0, |tile| tile.polygons.clone());
-    let around = TILES_BEYOND.map(|offset| polygons(key + offset));
-    let number = |beyond: PolygonId| {
-        let tile = around.iter().position(|tile| tile.contains(&beyond.0))?;
-        Some(1 + tile + TILES_BEYOND.len() * (beyond.0 - around[tile].start) as usize)
+    let around = NEIGHBOUR_TILES.map(|offset| polygons(key + offset));
+    let number = |neighbour: PolygonId| {
+        let tile = around.iter().position(|tile| tile.contains(&neighbour.0))?;
+        Some(1 + tile + NEIGHBOUR_TILES.len() * (neighbour.0 - around[tile].start) as usize)
     };
-    sink.number(polygons(key).len());
+    writer.number(polygons(key).len());
     for polygon in polygons(key).map(PolygonId) {
         if heights.is_none() {
-            sink.number(mesh.polygons[polygon].region as usize);
-            sink.number(mesh.polygons[polygon].area.index());
+            writer.number(mesh.polygons[polygon].region as usize);
+            writer.number(mesh.polygons[polygon].area.index());
         }
-        sink.number(mesh.sides(polygon).len());
+        writer.number(mesh.sides(polygon).len());
         for (id, edge) in mesh.edge_ids(polygon).zip(mesh.sides(polygon)) {
-            (edge.from - origin).to_array().into_iter().for_each(|units| sink.signed(units));
-            sink.number(edge.neighbour.and_then(number).unwrap_or(0));
+            (edge.from - origin).to_array().into_iter().for_each(|units| writer.signed(units));
+            writer.number(edge.neighbour.and_then(number).unwrap_or(0));
             if let Some(heights) = heights {
-                sink.floats(&[heights[id.0 as usize]]);
+                writer.floats(&[heights[id.0 as usize]]);
             }
         }
     }
 }
 
-/// A tile's polygons, which must be exactly convex and lie over their regions' nodes.
-pub(super) fn read_baked(file: &mut Bytes, key: Cell, side: i32, nodes: &Runs) -> Result<Vec<Outline>, Fault> {
+/// Reads a baked tile's polygons, which must be exactly convex and lie over their regions' nodes.
+pub(super) fn read_baked(file: &mut Bytes, key: Cell, side: i32, nodes: &NodeRuns) -> Result<Vec<Outline>, Fault> {
     let (origin, width) = (cell_corner(key * side), i64::from(side) * UNITS_PER_CELL);
-    // In halves of a square lattice unit. Polygons do not overlap, and checking them takes time by their area.
-    let mut room = (nodes.node_count as i64).saturating_mul(2 * UNITS_PER_CELL * UNITS_PER_CELL);
+    // Checking a polygon takes time in proportion to its area, so the total is limited to that of the tile's nodes.
+    let mut twice_area_left = (nodes.node_count as i64).saturating_mul(2 * UNITS_PER_CELL * UNITS_PER_CELL);
     let mut regions = 0;
     let outlines = file.list("polygons", |file| {
         let start = file.position();
         let (region, area) = (file.number(nodes.region_count(), "a polygon's region")? as u32, file.area()?);
-        let mut corners = file.list("corners", |file| corner(file, key, width))?;
+        let mut corners = file.list("corners", |file| read_corner(file, key, width))?;
         let points: Vec<Point> = corners.iter().map(|corner| corner.0).collect();
         let refuse = |problem: &str| Err(Fault::new(format!("this polygon {problem}")).at_byte(start));
         if ![region, region + 1].contains(&regions) {
             return refuse("is not in the order of the regions");
         }
-        let has_no_length = ring_pairs(&points).any(|(a, b)| a == b);
-        if !is_convex(&points, 0.0) || twice_area(&points) <= 0 || has_no_length {
+        let has_empty_side = ring_pairs(&points).any(|(a, b)| a == b);
+        if !is_convex(&points, 0.0) || twice_area(&points) <= 0 || has_empty_side {
             return refuse("is not convex, or has too few or too many corners");
         }
-        (regions, room) = (region + 1, room - twice_area(&points));
-        if room < 0 || !rows(&points).all(|(row, columns)| nodes.covers(region, row, columns)) {
+        regions = region + 1;
+        twice_area_left -= twice_area(&points);
+        if twice_area_left < 0 || !rasterise(&points).all(|(row, columns)| nodes.covers(region, row, columns)) {
             return refuse("does not lie over its region's cells");
         }
         corners.iter_mut().for_each(|corner| corner.0 += origin);
@@ -77,46 +85,47 @@ pub(super) fn read_baked(file: &mut Bytes, key: Cell, side: i32, nodes: &Runs) -
     check_fans(&outlines).map_err(|cause| file.fault(cause)).map(|()| outlines)
 }
 
-/// The polygons, and the height of each of their corners. They are only as convex as their own file's rounding left
-/// them.
+/// Reads a ready-made mesh's polygons, and the height of each corner. The polygons may be very slightly concave.
 pub(super) fn read_ready_made(file: &mut Bytes) -> Result<(Vec<Outline>, Vec<f32>), Fault> {
-    let (mut heights, mut span) = (Vec::new(), Span::default());
+    let (mut heights, mut extent) = (Vec::new(), Extent::default());
     let outlines = file.list("polygons", |file| {
         let start = file.position();
         let corners = file.list("corners", |file| {
-            let corner = corner(file, Cell::ZERO, MAX_CELLS_FROM_ORIGIN as i64 * UNITS_PER_CELL)?;
-            span.include(corner.0).map_err(|cause| file.fault(cause))?;
-            file.height().map(|height| heights.push(height)).map(|()| corner)
+            let corner = read_corner(file, Cell::ZERO, MAX_CELLS_FROM_ORIGIN as i64 * UNITS_PER_CELL)?;
+            extent.include(corner.0).map_err(|cause| file.fault(cause))?;
+            heights.push(file.height()?);
+            Ok(corner)
         })?;
         let points: Vec<Point> = corners.iter().map(|corner| corner.0).collect();
         let farthest = points.iter().map(|point| point.abs().max_element()).max().unwrap_or(0);
-        match is_convex(&points, 2e-5 * farthest as f64 + UNITS_PER_CELL as f64 / 64.0) {
-            true => Ok(Outline { region: 0, area: AreaType::GROUND, corners }),
-            false => Err(Fault::new("this polygon is not convex, or has too few or too many corners").at_byte(start)),
+        if !is_convex(&points, RELATIVE_SLACK * farthest as f64 + ABSOLUTE_SLACK) {
+            return Err(Fault::new("this polygon is not convex, or has too few or too many corners").at_byte(start));
         }
+        Ok(Outline { region: 0, area: AreaType::GROUND, corners })
     })?;
     check_fans(&outlines).map_err(|cause| file.fault(cause)).map(|()| (outlines, heights))
 }
 
-/// `reach` is the greatest coordinate.
-fn corner(file: &mut Bytes, key: Cell, reach: i64) -> Result<(Point, Option<(Cell, u32)>), Fault> {
-    let point = Point::new(file.signed(reach, "a corner's X")?, file.signed(reach, "a corner's Z")?);
-    let beyond = file.number(u32::MAX as usize, "the polygon beyond a side")?.checked_sub(1);
-    let tiles = TILES_BEYOND.len();
-    Ok((point, beyond.map(|number| (key + TILES_BEYOND[number % tiles], (number / tiles) as u32))))
+/// Reads a corner whose coordinates are within `limit`, and the neighbour across the side that starts there.
+fn read_corner(file: &mut Bytes, key: Cell, limit: i64) -> Result<(Point, Option<PolygonAddress>), Fault> {
+    let point = Point::new(file.signed(limit, "a corner's X")?, file.signed(limit, "a corner's Z")?);
+    let neighbour = file.number(u32::MAX as usize, "the polygon beyond a side")?.checked_sub(1);
+    let tiles = NEIGHBOUR_TILES.len();
+    Ok((point, neighbour.map(|number| (key + NEIGHBOUR_TILES[number % tiles], (number / tiles) as u32))))
 }
 
 fn twice_area(points: &[Point]) -> i64 {
     ring_pairs(points).map(|(&a, &b)| turn(points[0], a, b)).sum()
 }
 
-/// Whether it never turns right and goes round only once, give or take `slack` lattice units at each corner.
+/// Whether a polygon never turns right and winds only once, allowing `slack` lattice units at each corner.
 fn is_convex(points: &[Point], slack: f64) -> bool {
     let count = points.len();
     let turns_left = |corner: usize| {
         let [a, b, c] = [0, 1, 2].map(|step| points[(corner + step) % count]);
         turn(a, b, c) as f64 >= -slack * (length(b - a) + length(c - b))
     };
+    // In the Manhattan metric, a polygon that winds once has the same perimeter as its bounding box.
     let goes_round_once = || {
         let size = points.iter().fold(Point::MIN, |max, &at| max.max(at))
             - points.iter().fold(Point::MAX, |min, &at| min.min(at));
@@ -126,8 +135,8 @@ fn is_convex(points: &[Point], slack: f64) -> bool {
     (3..=MAX_CORNERS).contains(&count) && (0..count).all(turns_left) && goes_round_once()
 }
 
-/// Each row of cells that a convex polygon reaches into, with the columns that it reaches into there.
-fn rows(points: &[Point]) -> impl Iterator<Item = (i32, Range<i32>)> {
+/// The cells that a convex polygon overlaps, as a range of columns for each row.
+fn rasterise(points: &[Point]) -> impl Iterator<Item = (i32, Range<i32>)> {
     let cells = |low: i64, high: i64, unit: i64| low.div_euclid(unit) as i32..-(-high).div_euclid(unit) as i32;
     let (low, high) = points.iter().fold((i64::MAX, i64::MIN), |(low, high), at| (low.min(at.y), high.max(at.y)));
     let rows = cells(low, high, UNITS_PER_CELL);
@@ -135,44 +144,47 @@ fn rows(points: &[Point]) -> impl Iterator<Item = (i32, Range<i32>)> {
     for (&a, &b) in ring_pairs(points).filter(|(a, b)| a.y != b.y) {
         let (a, b) = if a.y < b.y { (a, b) } else { (b, a) };
         for row in cells(a.y, b.y, UNITS_PER_CELL) {
-            // Where the side enters and leaves the row, times its own depth, so as to stay whole.
+            // The X at which the side enters and leaves the row, multiplied by the side's extent in Z to stay an
+            // integer.
             let [near, far] = [row, row + 1].map(|border| {
                 a.x * (b.y - a.y) + (b.x - a.x) * ((i64::from(border) * UNITS_PER_CELL).clamp(a.y, b.y) - a.y)
             });
-            let (own, all) = (
-                cells(near.min(far), near.max(far), UNITS_PER_CELL * (b.y - a.y)),
-                &mut columns[(row - rows.start) as usize],
-            );
-            *all = all.start.min(own.start)..all.end.max(own.end);
+            let crossed = cells(near.min(far), near.max(far), UNITS_PER_CELL * (b.y - a.y));
+            let all = &mut columns[(row - rows.start) as usize];
+            *all = all.start.min(crossed.start)..all.end.max(crossed.end);
         }
     }
     rows.zip(columns)
 }
 
+/// Checks that not too many polygons meet at any point.
 fn check_fans(outlines: &[Outline]) -> Result<(), String> {
-    let mut counts: FxHashMap<Point, usize> = FxHashMap::default();
-    let corners = outlines.iter().filter(|_| outlines.len() > MAX_CORNERS).flat_map(|outline| &outline.corners);
-    corners.for_each(|corner| *counts.entry(corner.0).or_default() += 1);
-    match counts.values().all(|&count| count <= MAX_CORNERS) {
-        true => Ok(()),
-        false => Err(format!("more than {MAX_CORNERS} polygons meet at one point, which is the limit")),
+    if outlines.len() <= MAX_CORNERS {
+        return Ok(());
     }
+    let mut counts: FxHashMap<Point, usize> = FxHashMap::default();
+    for &(point, _) in outlines.iter().flat_map(|outline| &outline.corners) {
+        *counts.entry(point).or_default() += 1;
+    }
+    if counts.values().any(|&count| count > MAX_CORNERS) {
+        return Err(format!("more than {MAX_CORNERS} polygons meet at one point, which is the limit"));
+    }
+    Ok(())
 }
 
-/// Checks that every side that is not a wall has its like in the polygon beyond. `tile` finds a tile's polygons.
+/// Checks that every portal has a twin in the neighbouring polygon. `tile` looks up a tile's polygons.
 pub(super) fn check_portals<'a>(
     key: Cell,
     outlines: &[Outline],
     tile: impl Fn(Cell) -> Option<&'a [Outline]>,
 ) -> Result<(), &'static str> {
-    for (place, outline) in (0..).zip(outlines) {
-        for (&(from, beyond), &(to, _)) in ring_pairs(&outline.corners) {
-            let Some((other_key, other)) = beyond else { continue };
-            let other =
-                tile(other_key).and_then(|tile| tile.get(other as usize)).filter(|_| beyond != Some((key, place)));
-            let leads_back =
-                |(start, end): (&(Point, _), &(Point, _))| *start == (to, Some((key, place))) && end.0 == from;
-            if !other.is_some_and(|other| ring_pairs(&other.corners).any(leads_back)) {
+    for (index, outline) in (0..).zip(outlines) {
+        for (&(from, neighbour), &(to, _)) in ring_pairs(&outline.corners) {
+            let Some((other_key, other_index)) = neighbour else { continue };
+            let own_address = Some((key, index));
+            let other = tile(other_key).and_then(|tile| tile.get(other_index as usize));
+            let leads_back = |(start, end): (&(Point, _), &(Point, _))| *start == (to, own_address) && end.0 == from;
+            if neighbour == own_address || !other.is_some_and(|other| ring_pairs(&other.corners).any(leads_back)) {
                 return Err("a polygon leads to one that is not there, or does not lead back");
             }
         }

@@ -1,11 +1,11 @@
-//! The walkable space for one agent size: its tiles, and putting them together again.
+//! Writes and reads the walkable space for one agent size, and rebuilds a world from its tiles.
 
 use rayon::prelude::*;
 
-use super::extent::{Allowance, Span};
+use super::extent::{Extent, SizeBudget};
 use super::header::Kind;
-use super::nodes::Runs;
-use super::values::Sink;
+use super::nodes::NodeRuns;
+use super::values::Writer;
 use super::{nodes, polygons};
 use crate::common::files::{Bytes, Fault};
 use crate::common::geometry::{Cell, Lattice, MAX_CELLS_FROM_ORIGIN, Point, cell_corner};
@@ -16,7 +16,7 @@ use crate::grid::NavGrid;
 use crate::mesh::{NavMesh, Outline};
 use crate::world::{Emptiness, HeightDetail, NavWorld};
 
-/// In the order of their numbers in the file.
+/// The reasons for emptiness, in the order of their numbers in the file.
 const EMPTINESS: [Option<Emptiness>; 6] = [
     None,
     Some(Emptiness::NoTriangles),
@@ -26,35 +26,35 @@ const EMPTINESS: [Option<Emptiness>; 6] = [
     Some(Emptiness::NoneInBounds),
 ];
 
-pub(super) fn write(world: &NavWorld, sink: &mut Sink) {
+pub(super) fn write(world: &NavWorld, writer: &mut Writer) {
     let NavWorld { grid, mesh, height_detail, .. } = world;
-    sink.choice(&EMPTINESS, world.emptiness);
-    sink.links(&world.auto_links);
+    writer.choice(&EMPTINESS, world.emptiness);
+    writer.links(&world.auto_links);
     let tiles: Vec<_> = grid.tiles.iter().collect();
     let written = tiles.par_iter().map(|&(key, tile)| {
-        let mut sink = Sink::default();
-        nodes::write(grid, key, tile, &mut sink);
+        let mut writer = Writer::default();
+        nodes::write(grid, key, tile, &mut writer);
         if let HeightDetail::Grid = height_detail {
-            polygons::write(mesh, key, cell_corner(key * grid.tile_cells), None, &mut sink);
+            polygons::write(mesh, key, cell_corner(key * grid.tile_cells), None, &mut writer);
         }
-        (key, sink.0)
+        (key, writer.0)
     });
-    sink.number(tiles.len());
+    writer.number(tiles.len());
     for (key, bytes) in written.collect::<Vec<_>>() {
-        key.to_array().into_iter().for_each(|index| sink.signed(index.into()));
-        sink.number(bytes.len());
-        sink.0.extend(bytes);
+        key.to_array().into_iter().for_each(|index| writer.signed(index.into()));
+        writer.number(bytes.len());
+        writer.0.extend(bytes);
     }
     if let HeightDetail::Corners { heights, .. } = height_detail {
-        polygons::write(mesh, Cell::ZERO, Point::ZERO, Some(heights), sink);
+        polygons::write(mesh, Cell::ZERO, Point::ZERO, Some(heights), writer);
     }
 }
 
 struct Tile {
     key: Cell,
-    /// Where it begins in the file.
+    /// The tile's byte offset in the file, for error messages.
     byte: usize,
-    nodes: Runs,
+    nodes: NodeRuns,
     outlines: Vec<Outline>,
 }
 
@@ -64,42 +64,45 @@ impl Tile {
     }
 }
 
-/// One size as the file has it, before anything large has been allocated.
-pub(super) struct Packed {
+/// The world for one agent size, parsed but not yet expanded, so that its size can be checked before it is allocated.
+pub(super) struct ParsedWorld {
     kind: Kind,
     settings: BakeSettings,
     emptiness: Option<Emptiness>,
     auto_links: Vec<Link>,
-    /// Row by row.
+    /// The tiles in row-major order.
     tiles: Vec<Tile>,
     /// The polygons of a ready-made mesh, and their corners' heights.
-    given: Option<(Vec<Outline>, Vec<f32>)>,
+    ready_made_mesh: Option<(Vec<Outline>, Vec<f32>)>,
 }
 
-impl Packed {
+impl ParsedWorld {
     pub(super) fn read(
         file: &mut Bytes,
         kind: Kind,
         settings: BakeSettings,
-        allowance: &mut Allowance,
+        budget: &mut SizeBudget,
     ) -> Result<Self, Fault> {
-        let (emptiness, auto_links) = (file.choice(&EMPTINESS, "the reason for emptiness")?, file.links()?);
-        let (side, mut span, mut last) = (settings.tile_cells(), Span::default(), None);
+        let emptiness = file.choice(&EMPTINESS, "the reason for emptiness")?;
+        let auto_links = file.links()?;
+        let side = settings.tile_cells();
+        let mut extent = Extent::default();
+        let mut last = None;
         let parts = file.list("tiles", |file| {
             let farthest = MAX_CELLS_FROM_ORIGIN as i64 / i64::from(side) + 1;
             let key = Point::new(file.signed(farthest, "a tile's X")?, file.signed(farthest, "a tile's Z")?).as_ivec2();
             if last.replace(row_major(key)) >= Some(row_major(key)) {
                 return Err(file.fault("the tiles are not in order"));
             }
-            span.include(cell_corner(key * side))
-                .and(allowance.spend(0, 1, side))
-                .map_err(|cause| file.fault(cause))?;
+            extent.include(cell_corner(key * side)).map_err(|cause| file.fault(cause))?;
+            budget.spend(0, 1, side).map_err(|cause| file.fault(cause))?;
             let length = file.number(usize::MAX, "a tile's length")?;
             Ok((key, file.part(length)?))
         })?;
         let tiles = in_parallel(&parts, |&(key, ref part)| {
-            let (byte, mut part) = (part.position(), part.clone());
-            let nodes = Runs::read(&mut part, side)?;
+            let byte = part.position();
+            let mut part = part.clone();
+            let nodes = NodeRuns::read(&mut part, side)?;
             let outlines = if kind == Kind::ReadyMadeMesh {
                 Vec::new()
             } else {
@@ -107,39 +110,40 @@ impl Packed {
             };
             part.end().map(|()| Tile { key, byte, nodes, outlines })
         })?;
-        tiles
-            .iter()
-            .try_for_each(|tile| allowance.spend(tile.nodes.node_count, 0, side).map_err(|cause| tile.fault(&cause)))?;
+        for tile in &tiles {
+            budget.spend(tile.nodes.node_count, 0, side).map_err(|cause| tile.fault(&cause))?;
+        }
 
         let start = file.position();
-        let given = (kind == Kind::ReadyMadeMesh).then(|| polygons::read_ready_made(file)).transpose()?;
-        if let Some((outlines, _)) = &given {
+        let ready_made_mesh = (kind == Kind::ReadyMadeMesh).then(|| polygons::read_ready_made(file)).transpose()?;
+        if let Some((outlines, _)) = &ready_made_mesh {
             let refuse = |cause: &str| Fault::new(format!("in the mesh that begins here, {cause}")).at_byte(start);
             let mut corners = outlines.iter().flat_map(|outline| &outline.corners);
-            corners.try_for_each(|corner| span.include(corner.0)).map_err(|cause| refuse(&cause))?;
+            corners.try_for_each(|corner| extent.include(corner.0)).map_err(|cause| refuse(&cause))?;
             polygons::check_portals(Cell::ZERO, outlines, |key| (key == Cell::ZERO).then_some(outlines))
                 .map_err(refuse)?;
         }
-        if emptiness.is_some() != given.as_ref().map_or(tiles.is_empty(), |(outlines, _)| outlines.is_empty()) {
+        if emptiness.is_some() != ready_made_mesh.as_ref().map_or(tiles.is_empty(), |(outlines, _)| outlines.is_empty())
+        {
             return Err(file.fault("the world that ends here says wrongly whether it is empty"));
         }
-        Ok(Self { kind, settings, emptiness, auto_links, tiles, given })
+        Ok(Self { kind, settings, emptiness, auto_links, tiles, ready_made_mesh })
     }
 
-    fn place_of(&self, key: Cell) -> Option<usize> {
+    fn index_of(&self, key: Cell) -> Option<usize> {
         self.tiles.binary_search_by_key(&row_major(key), |tile| row_major(tile.key)).ok()
     }
 
     fn grid(&self) -> Result<NavGrid, Fault> {
         let starts: Vec<_> = self.tiles.par_iter().map(|tile| tile.nodes.starts()).collect();
-        let loose = in_parallel(&self.tiles, |tile| {
-            let starts_of = |key: Cell| self.place_of(key).map(|place| &starts[place]);
+        let expanded = in_parallel(&self.tiles, |tile| {
+            let starts_of = |key: Cell| self.index_of(key).map(|index| &starts[index]);
             let beside = SIDE_OFFSETS.map(|offset| starts_of(tile.key + offset));
-            let nodes = starts_of(tile.key).map_or(Ok(None), |own| tile.nodes.spread(tile.key, own, beside));
+            let nodes = starts_of(tile.key).map_or(Ok(None), |own| tile.nodes.expand(tile.key, own, beside));
             Ok((tile.key, nodes.map_err(|cause| tile.fault(cause))?))
         })?;
         let mut grid = NavGrid::empty(Lattice::new(self.settings.cell_size()), self.settings.tile_cells());
-        grid.replace_tiles(loose);
+        grid.replace_tiles(expanded);
         in_parallel(&self.tiles, |tile| {
             grid.tiles.at(tile.key).map_or(Ok(()), |own| nodes::check(&grid, own)).map_err(|cause| tile.fault(cause))
         })?;
@@ -148,24 +152,23 @@ impl Packed {
 
     pub(super) fn into_world(self) -> Result<NavWorld, Fault> {
         in_parallel(&self.tiles, |tile| {
-            let outlines = |key: Cell| self.place_of(key).map(|place| &self.tiles[place].outlines[..]);
+            let outlines = |key: Cell| self.index_of(key).map(|index| &self.tiles[index].outlines[..]);
             polygons::check_portals(tile.key, &tile.outlines, outlines).map_err(|cause| tile.fault(cause))
         })?;
         let grid = self.grid()?;
-        let (mesh, height_detail) = match self.given {
+        let (mesh, height_detail) = match self.ready_made_mesh {
             Some((outlines, heights)) => {
                 let mesh = NavMesh::of_one_tile(outlines);
                 let height_detail = HeightDetail::of_corners(&mesh, heights);
                 (mesh, height_detail)
             }
             None => {
-                let (first, mut mesh) =
-                    (self.tiles.first().map_or(0, |tile| tile.byte), NavMesh::for_tiles(grid.tile_cells));
+                let start = self.tiles.first().map_or(0, |tile| tile.byte);
+                let mut mesh = NavMesh::for_tiles(grid.tile_cells);
                 mesh.replace_tiles(&self.tiles.into_iter().map(|tile| (tile.key, tile.outlines)).collect::<Vec<_>>());
                 if mesh.tiles.island_count != grid.tiles.island_count {
-                    return Err(
-                        Fault::new("the grid and the mesh that begin here have different islands").at_byte(first)
-                    );
+                    let cause = "the grid and the mesh that begin here have different islands";
+                    return Err(Fault::new(cause).at_byte(start));
                 }
                 (mesh, HeightDetail::Grid)
             }
@@ -179,7 +182,7 @@ impl Packed {
     }
 }
 
-/// Of several faults it gives the first in the file, on any number of threads.
+/// Maps items in parallel. If several fail, the first one's error is returned, whatever the number of threads.
 fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> Result<U, Fault> + Sync) -> Result<Vec<U>, Fault> {
     let results: Result<Vec<U>, Fault> = items.par_iter().map(&work).collect();
     results.map_err(|any| items.iter().find_map(|item| work(item).err()).unwrap_or(any))

@@ -1,4 +1,4 @@
-//! The small values that the format is made of, both ways.
+//! Writes and reads the small values that the format is built from: numbers, flags, lists and links.
 
 use glam::Vec3;
 
@@ -7,18 +7,20 @@ use crate::common::files::{Bytes, Fault};
 use crate::common::geometry::MAX_HEIGHT;
 use crate::common::link::{Link, LinkKind};
 
-/// In the order of their numbers in the file.
+/// The kinds of link, in the order of their numbers in the file.
 pub(super) const LINK_KINDS: [LinkKind; 5] =
     [LinkKind::Walk, LinkKind::Drop, LinkKind::Jump, LinkKind::Ladder, LinkKind::Teleport];
 
+/// The bytes written so far.
 #[derive(Default)]
-pub(super) struct Sink(pub(super) Vec<u8>);
+pub(super) struct Writer(pub(super) Vec<u8>);
 
-impl Sink {
+impl Writer {
     pub(super) fn number(&mut self, number: usize) {
         self.varint(number as u64);
     }
 
+    /// Writes an unsigned LEB128 number: seven bits per byte, with the top bit set on all but the last.
     fn varint(&mut self, mut number: u64) {
         while number >= 0x80 {
             self.0.push(number as u8 | 0x80);
@@ -27,6 +29,7 @@ impl Sink {
         self.0.push(number as u8);
     }
 
+    /// Writes a number in zigzag encoding, so that small negative numbers stay short.
     pub(super) fn signed(&mut self, number: i64) {
         self.varint((number << 1 ^ number >> 63) as u64);
     }
@@ -44,12 +47,12 @@ impl Sink {
         self.floats(points.map(|point| point.to_array()).as_flattened());
     }
 
-    /// One of a few things, by its place among them.
+    /// Writes a value's index in `all`.
     pub(super) fn choice<T: PartialEq>(&mut self, all: &[T], chosen: T) {
         self.number(all.iter().take_while(|&other| *other != chosen).count());
     }
 
-    /// One that is not finite is left out, as it is from a world.
+    /// Writes a list of links. Links with a number that is not finite are left out, as they are from a world.
     pub(super) fn links(&mut self, links: &[Link]) {
         let is_finite =
             |link: &&Link| link.from.is_finite() && link.to.is_finite() && link.cost.is_none_or(f32::is_finite);
@@ -64,21 +67,21 @@ impl Sink {
 }
 
 impl Bytes<'_> {
-    /// A number that must be less than `limit`.
+    /// Reads a number that must be less than `limit`.
     #[inline]
     pub(super) fn number(&mut self, limit: usize, what: &str) -> Result<usize, Fault> {
         match self.varint()? {
             number if number < limit as u64 => Ok(number as usize),
-            number => Err(self.too_great(number, limit, what)),
+            number => Err(self.too_large(number, limit, what)),
         }
     }
 
     #[cold]
-    fn too_great(&self, number: u64, limit: usize, what: &str) -> Fault {
+    fn too_large(&self, number: u64, limit: usize, what: &str) -> Fault {
         self.fault(format_args!("{what} is {number}, but must be less than {limit}"))
     }
 
-    /// A count, and then that many items. Each takes at least a byte, so a wild count allocates nothing.
+    /// Reads a count, and then that many items. Each item takes at least a byte, so an absurd count is refused at once.
     pub(super) fn list<T>(
         &mut self,
         what: &str,
@@ -91,12 +94,14 @@ impl Bytes<'_> {
         (0..count).map(|_| read(self)).collect()
     }
 
-    /// A number that is at most `limit` either way.
+    /// Reads a zigzag-encoded number from `-limit` to `limit`.
     pub(super) fn signed(&mut self, limit: i64, what: &str) -> Result<i64, Fault> {
-        let folded = self.varint()?;
-        let number = (folded >> 1) as i64 ^ -((folded & 1) as i64);
-        let is_valid = (-limit..=limit).contains(&number);
-        is_valid.then_some(number).ok_or_else(|| self.fault(format_args!("{what} is {number}, which is out of range")))
+        let zigzag = self.varint()?;
+        let number = (zigzag >> 1) as i64 ^ -((zigzag & 1) as i64);
+        if !(-limit..=limit).contains(&number) {
+            return Err(self.fault(format_args!("{what} is {number}, which is out of range")));
+        }
+        Ok(number)
     }
 
     pub(super) fn flag(&mut self) -> Result<bool, Fault> {
@@ -107,6 +112,7 @@ impl Bytes<'_> {
         self.flag()?.then(|| read(self)).transpose()
     }
 
+    /// Reads a height. The limit is twice the bake's, so that rounding never makes a saved world unreadable.
     #[inline]
     pub(super) fn height(&mut self) -> Result<f32, Fault> {
         let height = Some(self.f32()?).filter(|height| f64::from(height.abs()) <= 2.0 * MAX_HEIGHT);
@@ -129,6 +135,7 @@ impl Bytes<'_> {
         })
     }
 
+    /// Checks that every byte has been read.
     pub(super) fn end(&self) -> Result<(), Fault> {
         match self.rest().len() {
             0 => Ok(()),
