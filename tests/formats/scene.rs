@@ -200,6 +200,24 @@ fn every_kind_of_text_reads_alike_however_it_was_saved() {
 }
 
 #[test]
+fn a_scenes_names_are_read_in_the_encoding_that_they_were_saved_in() {
+    use encoding_rs::{GBK, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252};
+    for (encoding, name) in [
+        (UTF_8, "Größe"),
+        (WINDOWS_1252, "L’église du village – entrée"),
+        (WINDOWS_1251, "Деревня у большой реки"),
+        (SHIFT_JIS, "川のそばにある小さな村"),
+        (GBK, "大河旁边的一个小村庄"),
+    ] {
+        let text = format!("(\nversion: 1,\nname: \"{name}\",\nobjects: [])");
+        let big_endian = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [encoding.encode(&text).0.into_owned(), utf16(&text), big_endian] {
+            assert_eq!(Level::load(scratch_file("encoded.ron", bytes)).unwrap().name, name);
+        }
+    }
+}
+
+#[test]
 fn a_git_lfs_pointer_is_named_for_what_it_is() {
     let pointer = scratch_file("pointer.glb", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n");
     assert!(Level::load(pointer).unwrap_err().to_string().contains("git lfs pull"));

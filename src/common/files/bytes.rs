@@ -1,4 +1,4 @@
-//! Reads a binary file value by value, and knows which byte it is at. Numbers are little-endian.
+//! Reads a binary file value by value, and tracks the position for errors. Numbers are little-endian.
 
 use glam::Vec3;
 
@@ -7,9 +7,9 @@ use super::Fault;
 #[derive(Clone)]
 pub(crate) struct Bytes<'a> {
     rest: &'a [u8],
-    /// Where the rest begins in the file.
+    /// The offset of `rest` in the file.
     at: usize,
-    /// Where the value that was last read begins.
+    /// The offset of the value that was last read.
     last: usize,
 }
 
@@ -26,7 +26,7 @@ impl<'a> Bytes<'a> {
         self.rest
     }
 
-    /// Blames the value that was last read.
+    /// An error at the value that was last read.
     #[cold]
     pub(crate) fn fault(&self, cause: impl std::fmt::Display) -> Fault {
         Fault::new(cause).at_byte(self.last)
@@ -41,19 +41,19 @@ impl<'a> Bytes<'a> {
     }
 
     #[cold]
-    fn cut_short(&self, due: usize) -> Fault {
+    fn cut_short(&self, needed: usize) -> Fault {
         self.fault(format_args!(
-            "the file is cut short or corrupt: {due} bytes are due, but {} are left",
+            "the file is cut short or corrupt: {needed} bytes are needed, but {} are left",
             self.rest.len()
         ))
     }
 
-    /// The next so many bytes, to be read by themselves.
+    /// Splits off a reader for the next `length` bytes.
     pub(crate) fn part(&mut self, length: usize) -> Result<Self, Fault> {
         Ok(Self { rest: self.take(length)?, at: self.last, last: self.last })
     }
 
-    /// A number of up to four bytes.
+    /// An unsigned number of `length` bytes, which must be at most four.
     #[inline]
     pub(crate) fn unsigned(&mut self, length: usize) -> Result<u32, Fault> {
         Ok(self.take(length)?.iter().rev().fold(0, |number, &byte| number << 8 | u32::from(byte)))
@@ -64,7 +64,7 @@ impl<'a> Bytes<'a> {
         self.unsigned(4)
     }
 
-    /// A number in groups of seven bits, the lowest first. Each byte but the last has its top bit set.
+    /// A LEB128 number: groups of seven bits, the lowest first. Each byte but the last has its top bit set.
     #[inline]
     pub(crate) fn varint(&mut self) -> Result<u64, Fault> {
         if let [byte @ ..0x80, rest @ ..] = self.rest {
@@ -75,6 +75,7 @@ impl<'a> Bytes<'a> {
     }
 
     fn long_varint(&mut self) -> Result<u64, Fault> {
+        // A 64-bit number takes at most ten bytes.
         let length = self.rest.iter().take(9).take_while(|&&byte| byte >= 0x80).count() + 1;
         Ok(self.take(length)?.iter().rev().fold(0, |number, &byte| number << 7 | u64::from(byte & 0x7F)))
     }

@@ -1,11 +1,11 @@
-//! Opens files, unless they are too large or are not really there.
+//! Reads a file from the disk, within the limit on its size.
 
 use std::path::Path;
 
 use super::Fault;
 use super::limits::{check_bytes, max_bytes};
 
-/// The whole of a file, within the limit for its extension.
+/// Reads a whole file, unless it is larger than the limit for its extension.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
     let unreadable = |error| Fault::new(format!("cannot be read: {error}"));
     let metadata = path.metadata().map_err(unreadable)?;
@@ -15,11 +15,11 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
     }
     check_bytes(metadata.len(), max_bytes(&extension(path)))?;
     let bytes = std::fs::read(path).map_err(unreadable)?;
-    check_beginning(&bytes).map(|()| bytes)
+    check_downloaded(&bytes).map(|()| bytes)
 }
 
-/// Refuses a file whose contents never arrived.
-fn check_beginning(bytes: &[u8]) -> Result<(), Fault> {
+/// Refuses what a failed download or an incomplete checkout leaves in place of a file.
+fn check_downloaded(bytes: &[u8]) -> Result<(), Fault> {
     if bytes.is_empty() {
         return Err(Fault::new("the file is empty"));
     }
@@ -29,7 +29,7 @@ fn check_beginning(bytes: &[u8]) -> Result<(), Fault> {
     Ok(())
 }
 
-/// In lower case.
+/// A file's extension in lower case, or an empty string.
 pub(crate) fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
