@@ -62,9 +62,9 @@ impl Config {
         }
     }
 
-    /// For a file's own grid, whose cells are neither eroded nor simplified.
+    /// For a file's own grid, whose cells are neither eroded nor simplified, and are joined only at the same height.
     pub(super) fn for_exact_cells(settings: &BakeSettings) -> Self {
-        Self { clearance: 0.0, simplifies_contours: false, ..Self::new(settings, settings.agent) }
+        Self { step: 0.0, clearance: 0.0, simplifies_contours: false, ..Self::new(settings, settings.agent) }
     }
 
     /// How many cells away an obstacle can erode the floor.

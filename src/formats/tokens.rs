@@ -26,6 +26,11 @@ impl<'a> Tokens<'a> {
         Fault::new(cause).on_line(self.line)
     }
 
+    /// How many tokens are left.
+    pub(crate) fn remaining(&self) -> usize {
+        self.rest.split_whitespace().count()
+    }
+
     pub(crate) fn next(&mut self, what: &str) -> Result<&'a str, Fault> {
         let trimmed = self.rest.trim_start();
         if trimmed.is_empty() {

@@ -15,7 +15,8 @@ pub struct ReadyMade(pub(crate) Layout);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Layout {
-    /// A grid, as horizontal triangles that cover exactly its free cells.
+    /// A grid, as horizontal triangles that cover exactly its free cells. Cells are joined only if they are at the same
+    /// height, which keeps water apart from land. Scaling leaves those heights alone.
     Cells {
         size: f32,
         triangles: Vec<[Vec3; 3]>,
@@ -49,7 +50,8 @@ impl ReadyMade {
         match &mut self.0 {
             Layout::Cells { size, triangles } => {
                 *size *= factor;
-                triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner *= factor);
+                let in_plan = Vec3::new(factor, 1.0, factor);
+                triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner *= in_plan);
             }
             Layout::Polygons(outlines) => outlines.iter_mut().flatten().for_each(|(corner, _)| *corner *= factor),
             Layout::Baked(_) => {}

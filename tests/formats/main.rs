@@ -4,9 +4,12 @@ mod drafts;
 mod gltf;
 mod gltf_compressed;
 mod limits;
+mod moving_ai;
 mod mutations;
 mod obj;
+mod points;
 mod scene;
+mod source_nav;
 #[allow(dead_code)]
 #[path = "../navigation/support/mod.rs"]
 mod support;

@@ -27,6 +27,10 @@ pub(crate) const MAX_CORNERS: usize = 10_000;
 /// polygons grows with the square of each.
 pub(crate) const MAX_NEIGHBOURS: usize = 1000;
 
+/// The most steps through a `.nav` file's areas of no width, summed over the areas that lead into them. Each step can
+/// add a link, so their number can be the square of the file's size.
+pub(crate) const MAX_DEGENERATE_STEPS: usize = 1_000_000;
+
 /// The longest name of an NPC or of a `.nav` place, in bytes. Each NPC of a group, and each area, holds a copy.
 pub(crate) const MAX_NAME_BYTES: usize = 256;
 

@@ -1,6 +1,6 @@
 //! Sorts a `.nav` file's connections into portals and links.
 //!
-//! Its rectangles do not share whole sides, and many that are connected do not touch. A connection is a portal only if
+//! The file's rectangles do not share whole sides, and many that are connected do not touch. A connection is a portal only if
 //! it runs both ways, along a stretch where the two are flush and within a step. Every other one is a link.
 
 use std::ops::Range;
@@ -13,8 +13,8 @@ use crate::level::{Area, GivenOutline};
 /// Links end this far inside their areas, in metres, so that there is no doubt which area that is.
 const INSET: f32 = 0.12;
 
-/// A gap wider than this is jumped, in metres.
-const STRIDE: f32 = 0.9;
+/// A link longer than this is a jump, in metres. A shorter one is a stride.
+const MAX_STRIDE: f32 = 0.9;
 
 /// The corners of an area are in the order: least x and z, greatest x, both greatest, greatest z.
 impl Area {
@@ -22,7 +22,7 @@ impl Area {
         [self.corners[0].xz(), self.corners[2].xz()]
     }
 
-    /// The floor over a point: the blend of the four corners' heights.
+    /// The point on the floor at a position in plan view. Its height is the bilinear blend of the corners' heights.
     fn floor(&self, point: Vec2) -> Vec3 {
         let [min, max] = self.bounds();
         let (share, [a, b, c, d]) = ((point - min) / (max - min), self.corners.map(|corner| corner.y));
@@ -30,8 +30,8 @@ impl Area {
         Vec3::new(point.x, near + (far - near) * share.y, point.y)
     }
 
-    /// The point well inside it that is nearest to another.
-    pub(super) fn inside(&self, point: Vec2) -> Vec3 {
+    /// The nearest point on the floor that is [`INSET`] away from the sides.
+    pub(super) fn nearest_inside(&self, point: Vec2) -> Vec3 {
         let [min, max] = self.bounds();
         let inset = ((max - min) / 2.0).min(Vec2::splat(INSET));
         self.floor(point.max(min + inset).min(max - inset))
@@ -47,13 +47,14 @@ impl Area {
 /// For each side of an area, the stretches that are portals, and the areas beyond them.
 type Portals = [Vec<(Range<f32>, u32)>; 4];
 
-pub(super) fn join(areas: &[Area], step: f32) -> (Vec<GivenOutline>, Vec<Link>) {
+/// Returns an outline for each area, and the links. `step` is the tallest step across a portal, in metres.
+pub(super) fn portals_and_links(areas: &[Area], step: f32) -> (Vec<GivenOutline>, Vec<Link>) {
     let mut portals = vec![Portals::default(); areas.len()];
     let mut links = Vec::new();
     for (from, area) in areas.iter().enumerate() {
-        for (place, &to) in area.connections.iter().enumerate() {
+        for (index, &to) in area.connections.iter().enumerate() {
             let two_way = areas[to].connections.contains(&from);
-            if (two_way && to <= from) || area.connections[..place].contains(&to) {
+            if (two_way && to <= from) || area.connections[..index].contains(&to) {
                 continue;
             }
             let is_free = |area: usize, side: usize, stretch: &Range<f32>| {
@@ -71,7 +72,7 @@ pub(super) fn join(areas: &[Area], step: f32) -> (Vec<GivenOutline>, Vec<Link>) 
     (std::iter::zip(areas, portals).map(|(area, portals)| outline(area, portals)).collect(), links)
 }
 
-/// Where the two overlap along each axis. If they do not, it is the gap, the wrong way round.
+/// The least and the greatest corner of the overlap. Along an axis with a gap, the least is beyond the greatest.
 fn overlap(a: &Area, b: &Area) -> [Vec2; 2] {
     [a.bounds()[0].max(b.bounds()[0]), a.bounds()[1].min(b.bounds()[1])]
 }
@@ -90,16 +91,16 @@ fn shared_stretch(a: &Area, b: &Area, step: f32) -> Option<(usize, Range<f32>)> 
 
 fn link(a: &Area, b: &Area, two_way: bool, step: f32) -> Link {
     let [min, max] = overlap(a, b);
-    let (from, to) = (a.inside(min.midpoint(max)), b.inside(min.midpoint(max)));
+    let (from, to) = (a.nearest_inside(min.midpoint(max)), b.nearest_inside(min.midpoint(max)));
     let kind = match to.y - from.y {
         rise if rise < -step && !two_way => LinkKind::Drop,
-        rise if rise.abs() > step || from.xz().distance(to.xz()) > STRIDE => LinkKind::Jump,
+        rise if rise.abs() > step || from.xz().distance(to.xz()) > MAX_STRIDE => LinkKind::Jump,
         _ => LinkKind::Walk,
     };
     Link { from, to, kind, two_way, cost: None }
 }
 
-/// Splits each side where a portal begins or ends.
+/// The area's outline, with each side split where a portal begins or ends.
 fn outline(area: &Area, portals: Portals) -> GivenOutline {
     let mut outline = GivenOutline::new();
     for (side, mut stretches) in portals.into_iter().enumerate() {
