@@ -53,6 +53,9 @@ pub use bake::{
     BakeError, BakeStage, Baker, Diagnosis, Meaning, Rejection, bake, bake_stages, bake_with_progress, rejected_floor,
 };
 pub use common::area::AreaType;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use common::files::atomic::write as write_atomically;
 pub use common::ids::Island;
 pub use common::progress::Progress;
 pub use common::settings::{AgentSize, BakeSettings, SettingError};

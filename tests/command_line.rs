@@ -355,6 +355,25 @@ fn a_small_file_that_expands_hugely_is_refused_under_a_memory_cap() {
 }
 
 #[test]
+fn a_save_that_is_killed_leaves_the_old_file_and_nothing_else() {
+    let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("killed");
+    _ = std::fs::remove_dir_all(&folder);
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join("trace.csv"), "old").unwrap();
+    write("killed.agents", "900 0 900 0 0 0\n");
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wayglass"));
+    command.args("simulate open --seconds 1000000 --agents ../killed.agents --trace trace.csv".split(' '));
+    let mut child = command.current_dir(&folder).stderr(std::process::Stdio::piped()).spawn().unwrap();
+    // The agent is off the floor. The warning about that comes while the trace is being written.
+    let mut warnings = std::io::BufRead::lines(std::io::BufReader::new(child.stderr.take().unwrap()));
+    let has_begun = warnings.any(|line| line.unwrap().contains("agent 0 has no path"));
+    child.kill().unwrap();
+    assert!(has_begun && !child.wait().unwrap().success());
+    assert_eq!(folder.read_dir().unwrap().count(), 1);
+    assert_eq!(std::fs::read(folder.join("trace.csv")).unwrap(), b"old");
+}
+
+#[test]
 fn names_from_a_file_cannot_command_the_terminal() {
     let name = r#""=1+1\u{1b}[2J\nerror: forged""#;
     write(

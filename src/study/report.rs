@@ -1,5 +1,6 @@
 //! Summarises a study's measurements.
 
+use std::iter::once;
 use std::time::Duration;
 
 use serde::Serialize;
@@ -161,22 +162,17 @@ impl Report {
     /// does each entry of [`Figures::lengths`].
     pub fn to_csv(&self) -> String {
         let Some(first) = self.algorithms.first() else { return String::new() };
-        let keys = first.columns().into_iter().map(|(key, _)| key);
-        let mut csv = csv_row("name", keys);
+        // A caller may clear one algorithm's lengths and not another's, so rows may differ in length.
+        let mut table = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+        let header = once("name".to_owned()).chain(first.columns().into_iter().map(|(key, _)| key));
+        table.write_record(header).expect("writing to memory cannot fail");
         for figures in &self.algorithms {
-            let cells = figures
-                .columns()
-                .into_iter()
-                .map(|(_, value)| value.map_or_else(String::new, |value| value.to_string()));
-            csv += &csv_row(figures.algorithm.name(), cells);
+            let text = |(_, value): (_, Option<f64>)| value.map_or_else(String::new, |value| value.to_string());
+            let row = once(figures.algorithm.to_string()).chain(figures.columns().into_iter().map(text));
+            table.write_record(row).expect("writing to memory cannot fail");
         }
-        csv
+        String::from_utf8_lossy(&table.into_inner().expect("writing to memory cannot fail")).into_owned()
     }
-}
-
-/// Every cell is a plain name or a number, so none needs quoting.
-fn csv_row(first: &str, rest: impl Iterator<Item = String>) -> String {
-    format!("{first},{}\n", rest.collect::<Vec<_>>().join(","))
 }
 
 impl Figures {

@@ -8,6 +8,8 @@ mod moving_ai;
 mod mutations;
 mod obj;
 mod points;
+#[cfg(unix)]
+mod saving;
 mod scene;
 mod source_nav;
 #[allow(dead_code)]

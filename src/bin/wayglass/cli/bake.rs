@@ -30,7 +30,7 @@ struct Report {
     links: usize,
     area: f64,
     bake_ms: f64,
-    /// These two are for a `.nav` file.
+    /// Only a `.nav` file has areas and connections.
     #[serde(skip_serializing_if = "Option::is_none")]
     areas: Option<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,6 +59,7 @@ impl Bake {
             links: world.links().len(),
             areas: Some(level.areas.len()).filter(|&count| count > 0),
             connections: level.areas.iter().map(|area| area.connections.len()).reduce(|a, b| a + b),
+            // Rounding hides the noise from summing many polygons.
             area: (world.area() * 1e6).round() / 1e6,
             bake_ms,
         };

@@ -21,13 +21,13 @@ pub struct Compare {
     /// This many random pairs that have a path
     #[arg(long, value_name = "N", default_value_t = 100, allow_hyphen_values = true, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     random: u32,
-    /// Which to compare [default: all]
+    /// The algorithms to compare [default: all]
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = algorithm_parser())]
     algorithms: Vec<Algorithm>,
     /// Give each query's length too
     #[arg(long)]
     each: bool,
-    /// Prepare nothing
+    /// Do not prepare the algorithms before timing them
     #[arg(long)]
     cold: bool,
     /// Follow each query with its return trip, with the cache on, and report the two apart
@@ -41,8 +41,14 @@ pub struct Compare {
     json: bool,
 }
 
-/// How far a point that names a cell may be from the floor, in metres: so little that it never snaps.
+/// The snap range for a point that names a cell, in metres. It is too short to reach a neighbour of a blocked cell.
 const EXACT_SNAP_RANGE: f32 = 0.002;
+
+/// The progress bar's resolution: finer than any terminal is wide.
+const PROGRESS_STEPS: u64 = 1000;
+
+/// How often the progress bar is redrawn. A study that ends sooner shows no bar.
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 
 impl Compare {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
@@ -65,7 +71,9 @@ impl Compare {
             if let Some(handover) = table::handover(figures) {
                 output::warn(handover);
             }
-            figures.lengths.retain(|_| self.each);
+            if !self.each {
+                figures.lengths.clear();
+            }
         }
         let text = if self.csv { report.to_csv() } else { table::text(&report) };
         output::print(&report, text.trim_end(), self.json)?;
@@ -73,18 +81,20 @@ impl Compare {
     }
 }
 
-/// The bar appears only on a terminal, and only once the study has taken half a second.
+/// The bar appears only on a terminal.
 fn run_with_progress_bar(study: &Study, pathfinder: &Pathfinder) -> Result<Report, Failure> {
-    const STEPS: u64 = 1000;
     let progress = Progress::default();
-    let bar = ProgressBar::new(STEPS).with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed}")?);
+    let bar = ProgressBar::new(PROGRESS_STEPS)
+        .with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed}")?);
     let (sender, receiver) = mpsc::channel();
     let report = std::thread::scope(|scope| {
         let progress = &progress;
         scope.spawn(move || sender.send(study.run(pathfinder, progress)));
         loop {
-            match receiver.recv_timeout(Duration::from_millis(500)) {
-                Err(RecvTimeoutError::Timeout) => bar.set_position((progress.fraction() * STEPS as f32) as u64),
+            match receiver.recv_timeout(PROGRESS_INTERVAL) {
+                Err(RecvTimeoutError::Timeout) => {
+                    bar.set_position((progress.fraction() * PROGRESS_STEPS as f32) as u64)
+                }
                 ended => return ended.ok().flatten(),
             }
         }

@@ -1,8 +1,6 @@
 //! The command line. Scripts depend on its names, JSON keys and exit codes: see `docs/command-line.md`.
 
 mod advice;
-#[path = "../../../common/files/atomic.rs"]
-mod atomic;
 mod bake;
 mod compare;
 mod export;
@@ -24,7 +22,7 @@ pub use options::{Options, algorithm_parser};
 pub use output::counted;
 pub use output::report;
 
-/// A wrong call or an unusable file. It is printed once, and the exit code is 2.
+/// An error that ends the program, such as a wrong argument or an unusable file. The exit code is then 2.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 
 #[derive(clap::Subcommand)]

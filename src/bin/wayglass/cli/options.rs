@@ -1,11 +1,10 @@
 //! The options that every command takes, and loading a level with them.
 
-use std::cell::Cell;
 use std::path::Path;
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use wayglass::glam::Vec3;
-use wayglass::level::{LoadError, LoadOptions, ReadyMade, UpAxis};
+use wayglass::level::{LoadOptions, ReadyMade, UpAxis};
 use wayglass::{Algorithm, BakeSettings, Filter, Level, Pathfinder};
 
 use super::search_options::SearchArguments;
@@ -80,13 +79,15 @@ fn area_cost(text: &str) -> Result<(String, f32), String> {
         .ok_or(format!("it must be a name, `=` and a number from {least} to {most}"))
 }
 
-/// Finite numbers with commas between.
+/// Parses finite numbers that are separated by commas.
 pub(super) fn numbers(text: &str) -> Option<Vec<f32>> {
     text.split(',').map(|number| number.trim().parse().ok().filter(|number: &f32| number.is_finite())).collect()
 }
 
+/// Bounds that give no heights reach this far up and down, in metres. No level is taller.
+const ANY_HEIGHT: f32 = 1e6;
+
 fn corners(text: &str) -> Result<[Vec3; 2], &'static str> {
-    const ANY_HEIGHT: f32 = 1e6;
     match numbers(text).unwrap_or_default()[..] {
         [x, y, z, far_x, far_y, far_z] => Ok([Vec3::new(x, y, z), Vec3::new(far_x, far_y, far_z)]),
         [x, z, far_x, far_z] => Ok([Vec3::new(x, -ANY_HEIGHT, z), Vec3::new(far_x, ANY_HEIGHT, far_z)]),
@@ -108,38 +109,23 @@ impl Options {
         LoadOptions::default().with_scale(self.scale).with_up(up).with_flip(self.flip)
     }
 
-    /// Reads a level, lays these options over its settings, and prints its warnings.
+    /// Reads a level, applies these options to it, and prints its warnings.
     pub fn load(&self, source: &Path) -> Result<Level, Failure> {
-        let mut level = self.load_to_bake(source)?;
-        self.lay_over(&mut level, source).map(|()| level)
+        let mut level = Level::load_with(source, &self.load_options())?;
+        self.apply_to(&mut level, source).map(|()| level)
     }
 
-    /// Reads it with its own settings, unless it is far too large for these options.
-    pub fn load_to_bake(&self, source: &Path) -> Result<Level, LoadError> {
-        let own = Cell::new(None);
-        let mut level = Level::load_to_bake(source, &self.load_options(), |settings| {
-            own.set(Some(settings));
-            self.laid_over(settings)
-        })?;
-        level.settings = own.get().unwrap_or(level.settings);
-        Ok(level)
-    }
-
-    /// Lays these options over a level that has been read, and prints its warnings.
-    pub fn lay_over(&self, level: &mut Level, source: &Path) -> Result<(), Failure> {
-        for (name, cost) in self
-            .cost
-            .iter()
-            .map(|(name, cost)| (name, *cost))
-            .chain(self.forbid.iter().map(|name| (name, f32::INFINITY)))
-        {
+    /// Overrides a level's own costs and settings with these options, and prints its warnings.
+    pub fn apply_to(&self, level: &mut Level, source: &Path) -> Result<(), Failure> {
+        let costs = self.cost.iter().map(|(name, cost)| (name, *cost));
+        for (name, cost) in costs.chain(self.forbid.iter().map(|name| (name, f32::INFINITY))) {
             let Some((area, _)) = level.area_types().find(|(_, known)| known == name) else {
                 let names: Vec<&str> = level.area_types().map(|(_, name)| name).collect();
                 return Err(format!("there is no area type {name:?}; choose from {}", names.join(", ")).into());
             };
             level.costs = level.costs.with_cost(area, cost);
         }
-        let settings = self.laid_over(level.settings);
+        let settings = self.overridden(level.settings);
         if !level.ready_made.as_ref().is_some_and(ReadyMade::is_baked) {
             settings.validate()?;
             level.settings = settings;
@@ -150,7 +136,7 @@ impl Options {
         Ok(())
     }
 
-    fn laid_over(&self, mut settings: BakeSettings) -> BakeSettings {
+    fn overridden(&self, mut settings: BakeSettings) -> BakeSettings {
         let agent = &mut settings.agent;
         for (setting, given) in [
             (&mut agent.radius, self.radius),
@@ -169,18 +155,17 @@ impl Options {
         settings
     }
 
-    /// Bakes a level to be searched by some algorithms, and prints what their user should know.
+    /// Bakes a level, and [configures](Self::configure) a pathfinder for it.
     pub fn pathfinder(&self, level: &Level, algorithms: &[Algorithm]) -> Result<Pathfinder, Failure> {
+        // Wrong search options are reported before the bake, which may take long.
         self.search.for_level(level)?;
-        self.set_up(
-            Pathfinder::new(level.bake().map_err(|error| advice::on_refusal(&error, level, self))?),
-            level,
-            algorithms,
-        )
+        let world = level.bake().map_err(|error| advice::on_refusal(&error, level, self))?;
+        self.configure(Pathfinder::new(world), level, algorithms)
     }
 
-    /// The same for a level that has been baked.
-    pub fn set_up(
+    /// Gives a pathfinder the search options. Prints warnings about its world, and about options that the algorithms
+    /// cannot honour.
+    pub fn configure(
         &self,
         mut pathfinder: Pathfinder,
         level: &Level,

@@ -31,18 +31,14 @@ pub struct FindPath {
     json: bool,
 }
 
-/// A point, or the name of one of the level's places in any case.
+/// Parses a point, or looks up one of the level's places. A name need not match in upper and lower case.
 fn point(text: &str, level: &Level) -> Result<Vec3, Failure> {
     let point = numbers(text).and_then(|numbers| numbers.try_into().ok()).map(Vec3::from_array);
-    let place = || {
-        level
-            .places
-            .get(text)
-            .or_else(|| level.places.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, place)| place))
-    };
-    point.or_else(|| place().copied()).ok_or_else(|| {
+    let in_any_case = || level.places.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, place)| place);
+    point.or_else(|| level.places.get(text).or_else(in_any_case).copied()).ok_or_else(|| {
         let names: Vec<&String> = level.places.keys().collect();
-        format!("{text:?} is neither three finite numbers with commas between, such as -3,0,4.5, nor one of the level's places: {names:?}").into()
+        let numbers = "three finite numbers with commas between, such as -3,0,4.5";
+        format!("{text:?} is neither {numbers}, nor one of the level's places: {names:?}").into()
     })
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-use wayglass::crowd::{AgentId, AgentSpec, Event};
+use wayglass::crowd::{Agent, AgentId, AgentSpec, Event};
 use wayglass::glam::Vec3;
 use wayglass::{Algorithm, Level, Simulation};
 
@@ -21,10 +21,10 @@ pub struct Simulate {
     #[arg(long, value_name = "FILE")]
     agents: Option<PathBuf>,
     /// In metres a second, for everyone [default: 2, or each NPC's own]
-    #[arg(long, allow_hyphen_values = true, value_parser = |text: &str| number(text, 1e3))]
+    #[arg(long, allow_hyphen_values = true, value_parser = |text: &str| number(text, MAX_SPEED))]
     speed: Option<f32>,
     /// How long to run, at 30 ticks a second
-    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = |text: &str| number(text, 1e6))]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = |text: &str| number(text, MAX_SECONDS))]
     seconds: f32,
     /// How the agents search
     #[arg(long, value_name = "NAME", default_value_t, value_parser = algorithm_parser())]
@@ -45,8 +45,15 @@ fn number(text: &str, most: f32) -> Result<f32, String> {
 }
 
 /// An agent has arrived once it has come this near to its goal, in metres.
-const ARRIVAL: f32 = 0.5;
+const ARRIVAL_DISTANCE: f32 = 0.5;
 
+/// In metres a second. Anything faster is a slip of the keyboard.
+const MAX_SPEED: f32 = 1e3;
+
+/// The longest run, which is over eleven days. The time of every tick is kept in memory.
+const MAX_SECONDS: f32 = 1e6;
+
+/// The most lines in `--agents`. It is also the most NPCs that a scene may have.
 const MAX_AGENTS: usize = 100_000;
 
 #[derive(Default, serde::Serialize)]
@@ -62,20 +69,22 @@ struct Report {
 impl Simulate {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
         if let Some(trace) = &self.trace {
-            [&self.level]
-                .into_iter()
-                .chain(&self.agents)
-                .try_for_each(|input| files::refuse_to_replace(trace, input))?;
+            files::refuse_to_replace(trace, &self.level)?;
+            self.agents.iter().try_for_each(|agents| files::refuse_to_replace(trace, agents))?;
         }
         let mut simulation = self.set_up(options.load(&self.level)?, options)?;
         let report = match &self.trace {
             Some(path) => files::write_atomically_by(path, |file| {
-                writeln!(file, "tick,agent,x,y,z")?;
-                self.watch(&mut simulation, |tick, agent, Vec3 { x, y, z }| {
-                    writeln!(file, "{tick},{agent},{x},{y},{z}")
-                })
+                let mut trace = csv::Writer::from_writer(file);
+                trace.write_record(["tick", "agent", "x", "y", "z"])?;
+                let report = self.step_to_end(&mut simulation, |tick, agent, position| {
+                    // `Display` never uses an exponent or a trailing `.0`, unlike the writer's own format.
+                    let [x, y, z] = position.to_array().map(|coordinate| coordinate.to_string());
+                    Ok(trace.serialize((tick, agent, x, y, z))?)
+                })?;
+                trace.flush().map(|()| report)
             })?,
-            None => self.watch(&mut simulation, |_, _, _| Ok(()))?,
+            None => self.step_to_end(&mut simulation, |_, _, _| Ok(()))?,
         };
         output::print(&report, &report, self.json)?;
         Ok(ExitCode::SUCCESS)
@@ -88,14 +97,16 @@ impl Simulate {
                 format!("{}: there are more than {MAX_AGENTS} agents, which is the limit", path.display()).into()
             );
         }
-        level.npcs.retain(|_| pairs.is_none());
+        if pairs.is_some() {
+            level.npcs.clear();
+        }
         level.npcs.iter_mut().for_each(|npc| npc.speed = self.speed.unwrap_or(npc.speed));
         if pairs.is_none() && level.npcs.is_empty() {
             output::warn("the level has no NPCs; name a file of starts and goals with --agents");
         }
         let mut simulation =
             Simulation::new(&level, options.seed).map_err(|error| advice::on_refusal(&error, &level, options))?;
-        let mut pathfinder = options.set_up(simulation.crowd.pathfinder().clone(), &level, &[self.algorithm])?;
+        let mut pathfinder = options.configure(simulation.crowd.pathfinder().clone(), &level, &[self.algorithm])?;
         pathfinder.set_algorithm(self.algorithm);
         pathfinder.prepare(self.algorithm);
         simulation.crowd.set_pathfinder(&pathfinder);
@@ -106,8 +117,8 @@ impl Simulate {
         Ok(simulation)
     }
 
-    /// Tick 0 is before the first step.
-    fn watch(
+    /// Runs every tick, and passes each agent's position to `record`. Tick 0 is before the first step.
+    fn step_to_end(
         &self,
         simulation: &mut Simulation,
         mut record: impl FnMut(u32, usize, Vec3) -> std::io::Result<()>,
@@ -125,14 +136,7 @@ impl Simulate {
             report.deepest_overlap = report.deepest_overlap.max(simulation.crowd.deepest_overlap());
             for (number, (_, agent)) in simulation.crowd.agents().enumerate() {
                 record(tick, number, agent.position())?;
-                // A goal is often given a little above or below its floor.
-                let is_near = |goal: Vec3| {
-                    let offset = goal - agent.position();
-                    offset.with_y(0.0).length() <= ARRIVAL
-                        && (offset.y.abs() <= ARRIVAL
-                            || agent.remaining_distance() <= ARRIVAL && agent.path().is_some())
-                };
-                if agent.goal().is_some_and(is_near) && !std::mem::replace(&mut has_arrived[number], true) {
+                if is_at_goal(agent) && !std::mem::replace(&mut has_arrived[number], true) {
                     (report.arrived, report.last_arrival_s) = (report.arrived + 1, Some(simulation.seconds()));
                 }
             }
@@ -141,7 +145,7 @@ impl Simulate {
         Ok(report)
     }
 
-    /// A scene's NPCs shrug off a goal that is out of reach, and choose another.
+    /// Only agents from `--agents` get a warning. A scene's NPCs choose another goal when one is out of reach.
     fn warn_of_failures(&self, simulation: &Simulation, events: &[(AgentId, Event)]) {
         if self.agents.is_none() || events.is_empty() {
             return;
@@ -153,6 +157,13 @@ impl Simulate {
             }
         }
     }
+}
+
+fn is_at_goal(agent: &Agent) -> bool {
+    let Some(offset) = agent.goal().map(|goal| goal - agent.position()) else { return false };
+    // A goal is often given a little above or below its floor. The end of the path then shows that this is its storey.
+    let is_at_path_end = agent.path().is_some() && agent.remaining_distance() <= ARRIVAL_DISTANCE;
+    offset.with_y(0.0).length() <= ARRIVAL_DISTANCE && (offset.y.abs() <= ARRIVAL_DISTANCE || is_at_path_end)
 }
 
 impl fmt::Display for Report {

@@ -3,6 +3,7 @@
 use wayglass::Handover;
 use wayglass::study::{Figures, Report};
 
+/// A column of the table, with the function that formats its cell in each row.
 pub struct Column {
     pub title: &'static str,
     #[cfg_attr(not(feature = "sandbox"), expect(dead_code, reason = "only the lab has tooltips"))]
@@ -14,6 +15,7 @@ fn number(value: Option<f64>, decimals: usize) -> String {
     value.map_or_else(|| "–".to_owned(), |value| format!("{value:.decimals$}"))
 }
 
+/// Times under 100 get one decimal.
 fn time(value: Option<f64>) -> String {
     number(value, usize::from(value.is_some_and(|value| value < 100.0)))
 }
@@ -22,16 +24,18 @@ fn percent(share: Option<f64>, decimals: usize) -> String {
     number(share.map(|share| share * 100.0), decimals) + if share.is_some() { "%" } else { "" }
 }
 
-/// The columns that mean something for this report.
+/// The columns that apply to this report.
 pub fn columns(report: &Report) -> Vec<Column> {
-    let is_many = report.algorithms.iter().any(|figures| figures.queries > 1);
+    let has_many_queries = report.algorithms.iter().any(|figures| figures.queries > 1);
     let has_returns = report.algorithms.iter().any(|figures| figures.return_mean_us.is_some());
     let column = |is_wanted: bool, title, meaning, cell| is_wanted.then_some(Column { title, meaning, cell });
     let all = [
-        column(is_many, "found", "Queries that got a complete path", |row| format!("{}/{}", row.found, row.queries)),
-        column(is_many, "prep ms", "The time to prepare, in milliseconds", |row| time(Some(row.prepare_ms))),
+        column(has_many_queries, "found", "Queries that got a complete path", |row| {
+            format!("{}/{}", row.found, row.queries)
+        }),
+        column(has_many_queries, "prep ms", "The time to prepare, in milliseconds", |row| time(Some(row.prepare_ms))),
         column(true, "µs", "The mean time of a whole query", |row| time(row.mean_us)),
-        column(is_many, "p99 µs", "99% of the queries took no longer", |row| time(row.p99_us)),
+        column(has_many_queries, "p99 µs", "99% of the queries took no longer", |row| time(row.p99_us)),
         column(has_returns, "return µs", "The mean time of the return trip", |row| time(row.return_mean_us)),
         column(has_returns, "cached", "Return trips that came from the cache", |row| percent(row.return_hit_rate, 0)),
         column(true, "expanded", "Nodes whose successors were generated", |row| number(row.mean_expanded, 0)),
@@ -71,7 +75,7 @@ pub fn text(report: &Report) -> String {
     text
 }
 
-/// The first column to the left, and the others to the right.
+/// Pads the cells: the first column is aligned left, and the others right.
 fn aligned(rows: Vec<Vec<String>>) -> String {
     let widths: Vec<usize> = (0..rows[0].len())
         .map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
@@ -83,10 +87,10 @@ fn aligned(rows: Vec<Vec<String>>) -> String {
     rows.iter().map(line).collect()
 }
 
-/// Says which algorithm answered in this one's place, how often and why.
+/// If another algorithm answered in place of the one asked for, says which, how often and why.
 pub fn handover(figures: &Figures) -> Option<String> {
     let reason = match figures.handover? {
-        // In a study, nothing is being prepared meanwhile.
+        // A study never prepares in the background, so the usual wording would mislead.
         Handover::Preparing(asked) => format!("{asked} was not prepared"),
         handover => handover.to_string(),
     };

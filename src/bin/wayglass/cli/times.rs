@@ -1,4 +1,4 @@
-//! Sums up how long many ticks or frames took.
+//! Statistics for the times of ticks or frames.
 
 /// All three are 0 if there are no times.
 pub fn mean_p99_and_worst(mut times: Vec<f64>) -> [f64; 3] {

@@ -104,12 +104,9 @@ impl Launch {
         self.record.iter().try_for_each(|path| check_output(path, "an animation", "gif"))?;
         // The window offers a fix for a level that is too large to bake.
         let offers_fixes = self.is_attended() && may_have_display();
-        let level = match offers_fixes {
-            true => Level::load_with(&self.level, &options.load_options())?,
-            false => options.load_to_bake(&self.level)?,
-        };
+        let level = Level::load_with(&self.level, &options.load_options())?;
         let mut stage = Stage::new(level, &self.level, options.load_options(), options.seed)?;
-        options.lay_over(&mut stage.level, &self.level)?;
+        options.apply_to(&mut stage.level, &self.level)?;
         // A bake that is cancelled from the start makes all its checks and nothing else.
         let cancelled = Progress::default();
         cancelled.cancel();
