@@ -338,8 +338,8 @@ fn a_small_file_that_expands_hugely_is_refused_under_a_memory_cap() {
         ("ron", row_of("Cylinder(radius: 1, height: 1, sides: 10000)"), "50000000 triangles"),
         ("ron", row_of(r#"Model(path: "capped.obj")"#), "50000000 triangles"),
         ("ron", scene("objects: [Terrain(size: (1e5, 1e5))]"), "50000000 triangles"),
-        // This is within the limit on triangles, but not within the cap.
-        ("ron", scene("objects: [Terrain(size: (4900, 4900))]"), "not enough memory for 48020000 triangles"),
+        // These triangles are within the limit, and fit under the cap once, but not with the bake's copy.
+        ("ron", scene("objects: [Terrain(size: (3000, 3000))]"), "not enough memory for 18000000 triangles"),
         ("map", "type octile\nheight 2000000000\nwidth 2000000000\nmap\n.".into(), "more than the file has room for"),
         ("mesh", "mesh 2 4000000000 4000000000 0 0 0".into(), "more than the file has room for"),
         ("nav", [0xFEED_FACE, 1, u32::MAX].map(u32::to_le_bytes).concat(), "cut short"),

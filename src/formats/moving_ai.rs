@@ -158,7 +158,8 @@ impl Rectangles {
         let ready_made = Some(ReadyMade(Layout::Cells { size: 1.0, triangles: [&land[..], &water].concat() }));
         let mut parts = Part::floor_and_walls(land, walls);
         if !water.is_empty() {
-            parts.push(Part { triangles: water, colour: Some(WATER_COLOUR), solid: true });
+            // A scene that uses the map as a model bakes its solid parts with a step, and would join water to land.
+            parts.push(Part { triangles: water, colour: Some(WATER_COLOUR), solid: false });
         }
         let settings = BakeSettings::default().with_cell(1.0).with_tile(TILE_SIZE);
         Level { parts, ready_made, settings, ..Level::default() }

@@ -76,6 +76,12 @@ fn water_joins_only_water_for_every_algorithm_and_once_saved() {
 }
 
 #[test]
+fn water_is_no_floor_in_a_scene_that_uses_the_map_as_a_model() {
+    let path = scratch_file("pond.map", map_text("octile", &[".WW."]));
+    assert_eq!(crate::upward_area(&objects(&format!("Model(path: {path:?})"))), 2.0);
+}
+
+#[test]
 fn lower_case_cells_and_the_corner_type_read_as_the_plain_map() {
     let rows = [".GSB", "WWT@", "O..."];
     let read = |text: String| Level::load(scratch_file("cases.map", text)).unwrap();

@@ -22,6 +22,7 @@ fn a_table_reads_alike_however_it_was_typed_or_saved() {
         "name,GX,GY,GZ,SX,SY,SZ\nOld Tom,4.5,0,0.5,0.5,0,-1.5",
         "name,sx,sy,sz,gx,gy,gz\n\"Tom, \"\"the 2 of 3\"\"\",0.5,0,-1.5,4.5,0,0.5",
         "full name\tsx\tsy\tsz\tgx\tgy\tgz\nAgent 7\t0.5\t0\t-1.5\t4.5\t0\t0.5",
+        "sx,sy,sz,gx,gy,gz,note\n0.5,0,-1.5,4.5,0,0.5,\"a note\n\non three\nlines\"",
         // Decimal commas.
         "0,5;0;-1,5;4,5;0;0,5",
         "0,500;0,000;-1,500;4,500;0,000;0,500;a note.",
@@ -77,6 +78,7 @@ fn what_could_be_misread_is_refused_with_its_line() {
         (",x1,y1,z1,x2,y2,z2\n7,0.5,0,1.5,4.5,0,0.5", "line 1: the first column, \"\""),
         ("7 Tom 0.5 0 1.5 4.5 0 0.5", "line 1: the coordinate \"Tom\""),
         ("1,0,1,2,0,2\n#N/A,0,1.5,4.5,0,0.5", "line 2: the coordinate \"#N/A\""),
+        ("1,0,1,2,0,2,\"two\nlines\"\nno,numbers", "line 3: the coordinate \"no\""),
         ("version 1\n0 rooms.map 7 6 0 1 4", "line 2: this scenario needs 9 columns"),
         ("", "the file is empty"),
         ("# none", "no start and goal"),

@@ -78,7 +78,8 @@ pub(crate) fn check_triangles(count: usize) -> Result<(), Fault> {
 /// Refuses triangles that the process has no memory for, since a failed allocation would otherwise abort it.
 pub(crate) fn check_memory(triangles: usize) -> Result<(), Fault> {
     let mut probe = Vec::<[Vec3; 3]>::new();
-    let reserved = probe.try_reserve_exact(triangles);
+    // A bake makes its own copy of every triangle.
+    let reserved = probe.try_reserve_exact(2 * triangles);
     // The compiler may remove an allocation that nothing uses.
     std::hint::black_box(&probe);
     reserved.map_err(|_| Fault::new(format!("there is not enough memory for {triangles} triangles")))

@@ -61,16 +61,23 @@ impl Level {
     }
 }
 
-/// The lines without comments, empty rows, Markdown fences, or the prose that follows a fenced block.
+/// The headings and the rows. It leaves out comments, empty rows, Markdown fences, the prose after a fenced block, and the
+/// further lines of a quoted note.
 fn content_lines(text: &str) -> Vec<Line<'_>> {
-    let (mut lines, mut has_rows, mut is_after_block) = (Vec::new(), false, false);
-    for (number, line) in (1..).zip(text.lines()) {
-        let line = text::without_comment(line).trim();
+    let mut lines = Vec::new();
+    let (mut has_rows, mut is_after_block, mut is_in_note) = (false, false, false);
+    for (number, whole) in (1..).zip(text.lines()) {
+        let line = text::without_comment(whole).trim();
+        let has_odd_quotes = whole.matches('"').count() % 2 == 1;
         let is_blank = line.chars().all(|symbol| symbol.is_whitespace() || ",;|\"".contains(symbol));
         if line.starts_with("```") || line.starts_with("~~~") {
             is_after_block = has_rows;
-        } else if !is_blank && !(is_after_block && table::is_heading(line)) {
-            has_rows = has_rows || !table::is_heading(line);
+        } else if !table::is_heading(line) {
+            (has_rows, is_in_note) = (true, has_odd_quotes);
+            lines.push((number, line));
+        } else if is_in_note {
+            is_in_note = !has_odd_quotes;
+        } else if !is_blank && !is_after_block {
             lines.push((number, line));
         }
     }

@@ -101,6 +101,10 @@ impl Row {
 
 /// Each line is parsed by itself, so that a stray quote in a note cannot swallow the rows below it.
 fn split(line: &str, delimiter: u8) -> StringRecord {
+    // Setting up a parser takes far longer than splitting a line, and only quotes need one.
+    if !line.contains('"') {
+        return line.split(char::from(delimiter)).collect();
+    }
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).delimiter(delimiter).buffer_capacity(line.len() + 1);
     builder.from_reader(line.as_bytes()).records().flatten().next().unwrap_or_default()
