@@ -135,7 +135,7 @@ fn a_small_file_that_expands_hugely_is_refused_within_a_gigabyte() {
     let meshopt = |count: u32| edited(GROUNDS[4], &format!("{MESHOPT_VIEW}/count"), count);
     for (document, cause) in [
         (instanced(10_000), "triangles, which is the limit"),
-        (instanced(240), "48000000 triangles need more memory than there is"),
+        (instanced(240), "not enough memory for 48000000 triangles"),
         (doubling, "has two parents"),
         (zeros, "accessor 1 claims 30000000 elements but has no data"),
         (edited(GROUNDS[0], "/accessors/0/count", u32::MAX), "triangles, which is the limit"),

@@ -65,6 +65,15 @@ fn damaged_levels() {
 }
 
 #[test]
+fn damaged_compressed_models() {
+    let draco = ["ground-draco-standard", "ground-draco-valence", "ground-draco-sequential"];
+    for name in draco.into_iter().chain(["ground-meshopt-khr", "copies-meshopt", "skinned-meshopt"]) {
+        let original = read_fixture(&format!("compressed/{name}.glb"));
+        survives(&original, |bytes| load_and_use(scratch_file("mutations/compressed.glb", bytes)));
+    }
+}
+
+#[test]
 fn damaged_files_of_points() {
     let level = Level::load(fixture("rooms.map")).unwrap();
     for name in ["pairs.csv", "pairs.scen"] {

@@ -26,8 +26,8 @@ pub(super) struct Elements<'a> {
     pub(super) component: DataType,
     bytes: Cow<'a, [u8]>,
     stride: usize,
-    /// The stored number that stands for 1, if the numbers are normalised integers.
-    unit: Option<f32>,
+    /// Whether integers stand for fractions of their greatest value.
+    is_normalised: bool,
     /// The elements that a sparse accessor replaces, by their index.
     sparse: FxHashMap<usize, &'a [u8]>,
 }
@@ -78,38 +78,25 @@ impl<'a> Elements<'a> {
         accessor: &Item<Accessor>,
         shape: Dimensions,
     ) -> Result<Self, Error> {
-        let (elements, width) = (Self::zeros(accessor, shape)?, shape.multiplicity());
-        let missing =
-            || accessor.label.error(format_args!("has no data, and the Draco mesh has no {name} to match it"));
-        let (numbers, is_integer) = mesh.attribute(name, width).ok_or_else(missing)?;
+        let (bytes, component) = mesh.attribute(name, shape.multiplicity()).map_err(|why| accessor.label.error(why))?;
+        let stride = component.size() * shape.multiplicity();
         Ok(Self {
-            count: numbers.len() / width,
-            component: DataType::F32,
-            bytes: numbers.into_iter().map(f32::to_le_bytes).collect::<Vec<_>>().into_flattened().into(),
-            stride: width * size_of::<f32>(),
-            unit: elements.unit.filter(|_| is_integer),
-            ..elements
+            count: bytes.len() / stride,
+            component,
+            bytes: bytes.into(),
+            stride,
+            ..Self::zeros(accessor, shape)?
         })
     }
 
     fn zeros(Item { label, fields, .. }: &Item<Accessor>, shape: Dimensions) -> Result<Self, Error> {
-        let component = match fields.component_type {
-            Valid(GenericComponentType(component)) if fields.type_ == Valid(shape) => component,
-            _ => {
-                return Err(
-                    label.error(format!("does not hold numbers of the type {}", format!("{shape:?}").to_uppercase()))
-                );
-            }
+        let (Valid(GenericComponentType(component)), true) = (fields.component_type, fields.type_ == Valid(shape))
+        else {
+            let shape = format!("{shape:?}").to_uppercase();
+            return Err(label.error(format_args!("does not hold numbers of the type {shape}")));
         };
-        let unit = match component {
-            DataType::I8 => Some(i8::MAX.into()),
-            DataType::U8 => Some(u8::MAX.into()),
-            DataType::I16 => Some(i16::MAX.into()),
-            DataType::U16 => Some(u16::MAX.into()),
-            DataType::U32 | DataType::F32 => None,
-        };
-        let (count, unit) = (fields.count.0 as usize, unit.filter(|_| fields.normalized));
-        Ok(Self { label: *label, count, component, bytes: ZEROS.into(), stride: 0, unit, sparse: FxHashMap::default() })
+        let (count, is_normalised, sparse) = (fields.count.0 as usize, fields.normalized, FxHashMap::default());
+        Ok(Self { label: *label, count, component, bytes: ZEROS.into(), stride: 0, is_normalised, sparse })
     }
 
     fn element(&self, index: usize) -> &[u8] {
@@ -124,15 +111,16 @@ impl<'a> Elements<'a> {
     /// `WIDTH` must match the accessor's shape. It is `None` past the end.
     pub(super) fn vector<const WIDTH: usize>(&self, index: usize) -> Option<[f32; WIDTH]> {
         let element = (index < self.count).then(|| self.element(index))?;
-        let numbers: [f32; WIDTH] = std::array::from_fn(|place| match self.component {
-            DataType::I8 => i8::from_slice(&element[place..]).into(),
-            DataType::U8 => element[place].into(),
-            DataType::I16 => i16::from_slice(&element[2 * place..]).into(),
-            DataType::U16 => u16::from_slice(&element[2 * place..]).into(),
+        let scale =
+            |integer: f32, greatest: f32| if self.is_normalised { (integer / greatest).max(-1.0) } else { integer };
+        Some(std::array::from_fn(|place| match self.component {
+            DataType::I8 => scale(i8::from_slice(&element[place..]).into(), i8::MAX.into()),
+            DataType::U8 => scale(element[place].into(), u8::MAX.into()),
+            DataType::I16 => scale(i16::from_slice(&element[2 * place..]).into(), i16::MAX.into()),
+            DataType::U16 => scale(u16::from_slice(&element[2 * place..]).into(), u16::MAX.into()),
             DataType::U32 => u32::from_slice(&element[4 * place..]) as f32,
             DataType::F32 => f32::from_slice(&element[4 * place..]),
-        });
-        Some(self.unit.map_or(numbers, |unit| numbers.map(|number| (number / unit).max(-1.0))))
+        }))
     }
 }
 

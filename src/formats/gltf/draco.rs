@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use draco_core::{DataType, DecodeLimits, DecoderBuffer, Mesh, MeshDecoder};
+use draco_core::{DataType, DecodeLimits, DecoderBuffer, Mesh, MeshDecoder, PointIndex};
 use gltf::json::Index;
+use gltf::json::accessor::ComponentType;
 use gltf::json::buffer::View;
 use serde::Deserialize;
 use serde_json::Value;
@@ -54,16 +55,36 @@ impl DracoMesh {
         self.mesh.faces()[number].map(|vertex| vertex.0 as usize)
     }
 
+    /// Whether an attribute is among those that are compressed.
     pub(super) fn holds(&self, name: &str) -> bool {
         self.ids.contains_key(name)
     }
 
-    /// `width` numbers for each vertex, and whether they were stored as integers. It is `None` if the mesh has no
-    /// such attribute of that width.
-    pub(super) fn attribute(&self, name: &str, width: usize) -> Option<(Vec<f32>, bool)> {
-        let attribute = self.mesh.attribute_by_unique_id(self.ids.get(name)?.as_u64()? as u32)?;
-        let is_integer = !matches!(attribute.data_type(), DataType::Float32 | DataType::Float64);
-        let has_width = usize::from(attribute.num_components()) == width;
-        has_width.then(|| (attribute.read_f32s(self.mesh.num_points(), width), is_integer))
+    /// An attribute's element for each vertex, packed as in a buffer view, and the type of its `width` components. An
+    /// error reads on from the name of the attribute's accessor.
+    pub(super) fn attribute(&self, name: &str, width: usize) -> Result<(Vec<u8>, ComponentType), String> {
+        let missing = || format!("has no data, and the Draco mesh has no {name} to match it");
+        let id = self.ids.get(name).and_then(Value::as_u64);
+        let attribute = id.and_then(|id| self.mesh.attribute_by_unique_id(id as u32)).ok_or_else(missing)?;
+        let component = match attribute.data_type() {
+            _ if usize::from(attribute.num_components()) != width => return Err(missing()),
+            DataType::Int8 => ComponentType::I8,
+            DataType::Uint8 => ComponentType::U8,
+            DataType::Int16 => ComponentType::I16,
+            DataType::Uint16 => ComponentType::U16,
+            DataType::Uint32 => ComponentType::U32,
+            DataType::Float32 => ComponentType::F32,
+            _ => return Err(missing()),
+        };
+        let (size, stride, count) =
+            (width * component.size(), attribute.byte_stride() as usize, self.mesh.num_points());
+        let mut bytes = Vec::new();
+        bytes.try_reserve_exact(count.saturating_mul(size)).map_err(|_| "needs more memory than there is")?;
+        for vertex in 0..count as u32 {
+            // Draco stores a value once for all the vertices that share it.
+            let start = stride.saturating_mul(attribute.mapped_index(PointIndex(vertex)).0 as usize);
+            bytes.extend(attribute.buffer().data().get(start..start.saturating_add(size)).ok_or_else(missing)?);
+        }
+        Ok((bytes, component))
     }
 }

@@ -67,16 +67,11 @@ impl SceneGraph {
             }
             let instancing = Option::<Instancing>::deserialize(&extensions[INSTANCING]["attributes"]);
             let instancing = instancing.map_err(|error| label.error(format_args!("has bad instances: {error}")))?;
+            let instancing = instancing.unwrap_or_default();
             let skin = Index::deserialize(node.other("skin")).ok();
             // Only its joints move a skinned mesh.
             let transform = if skin.is_some() { Affine3A::IDENTITY } else { transform };
-            graph.mesh_nodes.push(MeshNode {
-                label,
-                mesh,
-                skin,
-                transform,
-                instancing: instancing.unwrap_or_default(),
-            });
+            graph.mesh_nodes.push(MeshNode { label, mesh, skin, transform, instancing });
         }
         if !has_scenes && let Some(unreached) = graph.transforms.iter().position(Option::is_none) {
             let node = document.get(Index::<Node>::new(unreached as u32), scene)?;

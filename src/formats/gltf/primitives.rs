@@ -3,7 +3,7 @@
 use glam::Vec3;
 use gltf::accessor::{DataType, Dimensions};
 use gltf::json::mesh::{self, Mode, Semantic};
-use gltf::json::validation::Checked::{Invalid, Valid};
+use gltf::json::validation::Checked::Valid;
 
 use super::accessors::Elements;
 use super::buffers::Buffers;
@@ -12,14 +12,10 @@ use super::draco::{self, DracoMesh};
 
 /// How many triangles a primitive's accessors claim. It is `None` for lines and points.
 pub(super) fn triangle_count(document: &Document, item: &Item<mesh::Primitive>) -> Result<Option<usize>, Error> {
+    let Valid(mode) = item.fields.mode else { return Err(item.label.error("has a primitive of an unknown mode")) };
+    let has_area = matches!(mode, Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan);
     let positions = item.fields.attributes.get(&Valid(Semantic::Positions));
-    let (mode, &positions) = match (item.fields.mode, positions) {
-        (Invalid, _) => return Err(item.label.error("has a primitive of an unknown mode")),
-        (Valid(mode @ (Mode::Triangles | Mode::TriangleStrip | Mode::TriangleFan)), Some(positions)) => {
-            (mode, positions)
-        }
-        _ => return Ok(None),
-    };
+    let Some(&positions) = positions.filter(|_| has_area) else { return Ok(None) };
     let corners = document.get(item.fields.indices.unwrap_or(positions), item.label)?.fields.count.0 as usize;
     Ok(Some(if mode == Mode::Triangles { corners / 3 } else { corners.saturating_sub(2) }))
 }

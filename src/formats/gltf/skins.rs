@@ -14,6 +14,9 @@ use super::document::{Error, Label};
 use super::nodes::SceneGraph;
 use super::primitives::Primitive;
 
+/// The most sets of joints and weights that are read. Each set is four joints for a vertex, and nearly all files have one.
+const MAX_JOINT_SETS: u32 = 8;
+
 /// For each of a skin's joints, the matrix from the mesh's frame to the world's.
 pub(super) fn joint_matrices(
     index: Index<Skin>,
@@ -36,7 +39,7 @@ pub(super) fn joint_matrices(
 
 /// Which joints move each of a primitive's vertices, and by how much.
 pub(super) struct Influences<'a> {
-    /// Each pair of joints and weights has four for each vertex.
+    /// The joints and the weights of each set.
     sets: Vec<(Elements<'a>, Elements<'a>)>,
 }
 
@@ -44,7 +47,11 @@ impl<'a> Influences<'a> {
     /// Sets that are broken are left out, so they cannot stop a file from loading.
     pub(super) fn new(primitive: &Primitive<'a>) -> Self {
         let read = |semantic| primitive.attribute(semantic, Dimensions::Vec4).ok().flatten();
-        Self { sets: (0..).map_while(|set| read(Semantic::Joints(set)).zip(read(Semantic::Weights(set)))).collect() }
+        Self {
+            sets: (0..MAX_JOINT_SETS)
+                .map_while(|set| read(Semantic::Joints(set)).zip(read(Semantic::Weights(set))))
+                .collect(),
+        }
     }
 
     /// A vertex that no joint moves stays where it is.

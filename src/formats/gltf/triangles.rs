@@ -16,11 +16,11 @@ use crate::common::files::limits::MAX_TRIANGLES;
 /// What the JSON says of a mesh, before any of its data is read.
 #[derive(Default)]
 struct MeshSummary<'a> {
-    /// Those that have triangles, with how many.
+    /// The primitives that have triangles, each with how many.
     primitives: Vec<(Item<'a, mesh::Primitive>, usize)>,
     triangle_count: usize,
     lines_and_points: usize,
-    /// Whether it adds any triangles to the scene. If it does not, its data may be missing.
+    /// Whether the mesh adds triangles to the scene. If not, its data may be missing.
     is_shown: bool,
 }
 
@@ -104,8 +104,9 @@ fn summarise_and_reserve<'a, T>(document: &Document<'a>, graph: &SceneGraph) -> 
         }
     }
     let mut triangles = Vec::new();
-    let cause = |_| format!("its {total} triangles need more memory than there is");
-    triangles.try_reserve_exact(total).map_err(cause).map_err(|cause| Error { offset: 0, cause })?;
+    if triangles.try_reserve_exact(total).is_err() {
+        return Err(Error { offset: 0, cause: format!("there is not enough memory for {total} triangles") });
+    }
     Ok((summaries, triangles))
 }
 
