@@ -259,6 +259,7 @@ fn assert_is_quad_at(triangles: &[Triangle], transform: impl Fn(Vec3) -> Vec3, t
 fn what_exporters_get_wrong_outside_the_geometry_does_not_matter() {
     for (good, odd) in [
         (r#""count": 4"#, r#""count": 4e0, "name": "\ud800", "max": [1e999], "sparse": null"#),
+        (PLAIN_NODE, r#"{"mesh": 0, "children": [1]}, []"#),
         (r#""buffer": 0, "#, r#""target": "none", "byteStride": 0, "#),
         (r#""nodes": [0]}"#, r#""nodes": [0.0]}, {}"#),
         (r#""mesh": 0"#, r#""mesh": 0, "camera": -1, "skin": -1, "extensions": {"KHR_lights_punctual": 1}"#),

@@ -97,6 +97,7 @@ fn broken_compression_names_its_mesh_accessor_or_view() {
         (GROUNDS, "/meshes/0/primitives/0/extensions/KHR_draco_mesh_compression/attributes");
     for (document, cause) in [
         (edited(draco, "/bufferViews/0/byteLength", 100), "mesh 0 has Draco data that cannot be decoded"),
+        (edited(GROUNDS[2], "/accessors/0/count", 3), "1058 faces"),
         (edited(draco, ids, json!({"POSITION": 9})), "accessor 1 has no data, and the Draco mesh has no POSITION"),
         (edited(draco, ids, json!({})), "accessor 1 has no data, and the Draco mesh has no POSITION"),
         (edited(meshopt, &format!("{MESHOPT_VIEW}/byteLength"), 100), "buffer view 0 has meshopt data that cannot"),
@@ -125,9 +126,10 @@ fn a_small_file_that_expands_hugely_is_refused_within_a_gigabyte() {
     doubling["nodes"] = (1..60).map(|next| json!({"children": [next, next]})).chain([json!({"mesh": 0})]).collect();
     let mut zeros = quad();
     zeros["accessors"][1] = json!({"componentType": 5121, "type": "SCALAR", "count": 30_000_000});
-    // The header of a sequential Draco mesh, with its counts of faces and of vertices as varints, and then zeros.
-    let draco = |counts: &[u8]| {
-        let stream = [b"DRACO\x02\x02\x01\0\0\0", counts, &[1], &[0; 12], &[1, 1, 0, 9, 3, 0, 0, 0], &[0; 64]].concat();
+    // A Draco stream has a header, then its method and counts, which are varints, and here one attribute of positions.
+    let draco = |method_and_counts: &[u8]| {
+        let attribute = [1, 1, 0, 9, 3, 0, 0, 0];
+        let stream = [b"DRACO\x02\x02\x01", method_and_counts, &[1], &[0; 12], &attribute, &[0; 64]].concat();
         let mut document = edited(GROUNDS[0], "/buffers/0/uri", data_uri(&stream));
         document["bufferViews"][0]["byteLength"] = stream.len().into();
         document
@@ -139,8 +141,8 @@ fn a_small_file_that_expands_hugely_is_refused_within_a_gigabyte() {
         (doubling, "has two parents"),
         (zeros, "accessor 1 claims 30000000 elements but has no data"),
         (edited(GROUNDS[0], "/accessors/0/count", u32::MAX), "triangles, which is the limit"),
-        (draco(&[0xFF, 0xFF, 0xFF, 0x7F, 3]), "268435455 faces"),
-        (draco(&[1, 0xFF, 0xFF, 0xFF, 0x7F]), "decoded attribute bytes"),
+        (draco(&[1, 0, 0, 0, 3, 0xFF, 0xFF, 0xFF, 0x7F]), "268435455 faces"),
+        (draco(&[0, 0, 0, 1, 0xFF, 0xFF, 0xFF, 0x7F]), "decoded attribute bytes"),
         (meshopt(u32::MAX), "buffer view 0 expands the file past 4096 MB"),
         (meshopt(400_000_000), "buffer view 0 has meshopt data that cannot be decoded"),
     ] {

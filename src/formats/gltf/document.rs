@@ -148,7 +148,9 @@ impl<'a> Document<'a> {
     fn parse_item<T: DeserializeOwned>(&self, item: &'a RawValue, label: Label) -> Result<Item<'a, T>, Error> {
         let label = Label { offset: self.offset(item), ..label };
         self.spend(item.get().len() as u64, label)?;
-        let object = Object::deserialize(item).map_err(|_| label.error("is not a JSON object"))?;
+        // Lua and PHP write an empty object as an empty list.
+        let object = if item.get() == "[]" { Ok(Object::new()) } else { Object::deserialize(item) };
+        let object = object.map_err(|_| label.error("is not a JSON object"))?;
         let fields = geometry_fields(&object).and_then(serde_json::from_value);
         Ok(Item { label, fields: fields.map_err(|error| label.error(format_args!("is not valid: {error}")))?, object })
     }

@@ -42,6 +42,10 @@ impl DracoMesh {
             limits.with_max_decoded_bytes(limits.max_decoded_bytes.min(triangles as u64 * MAX_BYTES_PER_TRIANGLE));
         let (mut source, mut mesh) = (DecoderBuffer::new(source).with_limits(limits), Mesh::new());
         MeshDecoder::new().decode(&mut source, &mut mesh).map_err(|error| failed(error.to_string()))?;
+        // The decoder applies its limit on faces only where they are compressed.
+        if mesh.num_faces() > triangles {
+            return Err(failed(format!("it has {} faces, but its accessors claim {triangles}", mesh.num_faces())));
+        }
         let bytes = (0..mesh.num_attributes()).map(|id| mesh.attribute(id).buffer().data().len() as u64).sum();
         buffers.document.spend(bytes, label)?;
         Ok(Self { mesh, ids: compression.attributes })
