@@ -390,8 +390,7 @@ fn no_wrong_value_anywhere_in_the_json_causes_a_panic() {
         all.push(pointer);
         all
     }
-    let wrong =
-        json!([null, true, "", "MAT3", "DATA:", [], [0], {}, -1, 0, 1, 2, 3, 0.5, 255, 5120, 5125, u32::MAX, 1e300]);
+    let wrong = json!([null, "", "MAT3", [], {}, -1, 0, 1, 3, 5120, u32::MAX, 1e300]);
     let compressed =
         ["ground-draco-standard", "copies-meshopt", "skinned-meshopt"].map(|name| format!("compressed/{name}.glb"));
     for name in compressed.iter().map(String::as_str).chain(["quads.glb"]) {

@@ -134,6 +134,10 @@ fn a_small_file_that_expands_hugely_is_refused_within_a_gigabyte() {
         document["bufferViews"][0]["byteLength"] = stream.len().into();
         document
     };
+    let huge: &[u8] = &[0xFF, 0xFF, 0xFF, 0x7F];
+    // The first has that many vertices, faces and symbols. The second has one face, and that many vertices.
+    let (edgebreaker, sequential) =
+        ([&[1, 0, 0, 0], huge, huge, &[0], huge, &[0]].concat(), [&[0, 0, 0, 1], huge].concat());
     let meshopt = |count: u32| edited(GROUNDS[4], &format!("{MESHOPT_VIEW}/count"), count);
     for (document, cause) in [
         (instanced(10_000), "triangles, which is the limit"),
@@ -141,8 +145,8 @@ fn a_small_file_that_expands_hugely_is_refused_within_a_gigabyte() {
         (doubling, "has two parents"),
         (zeros, "accessor 1 claims 30000000 elements but has no data"),
         (edited(GROUNDS[0], "/accessors/0/count", u32::MAX), "triangles, which is the limit"),
-        (draco(&[1, 0, 0, 0, 3, 0xFF, 0xFF, 0xFF, 0x7F]), "268435455 faces"),
-        (draco(&[0, 0, 0, 1, 0xFF, 0xFF, 0xFF, 0x7F]), "decoded attribute bytes"),
+        (draco(&edgebreaker), "268435455 faces"),
+        (draco(&sequential), "decoded attribute bytes"),
         (meshopt(u32::MAX), "buffer view 0 expands the file past 4096 MB"),
         (meshopt(400_000_000), "buffer view 0 has meshopt data that cannot be decoded"),
     ] {
