@@ -1,7 +1,10 @@
 //! The sub-commands' names, JSON keys and exit codes, which scripts depend on.
 
+mod common;
+
 use std::process::Command;
 
+use common::{MAX_OVERLAP, RADIUS, assert_at_most};
 use serde_json::Value;
 
 struct Outcome {
@@ -66,7 +69,7 @@ fn an_empty_bake_succeeds_and_warns_of_the_cause() {
 }
 
 #[test]
-fn path_gives_the_contracts_keys_for_every_algorithm() {
+fn path_reports_the_same_straight_line_with_each_algorithm() {
     write("path.ron", ISLANDS);
     for name in ["grid-dijkstra", "grid-astar", "grid-theta", "grid-jps", "mesh-astar", "mesh-polyanya"] {
         let outcome =
@@ -160,12 +163,13 @@ fn path_takes_names_of_places_and_says_what_an_option_does_to_the_algorithm() {
     let length = |extra: &str| {
         wayglass(&format!("path classic --from start --to goal --algorithm grid-astar --json{extra}")).json()["length"]
             .as_f64()
+            .unwrap()
     };
-    assert!(length("") == Some(36.0) && length(" --neighbours 8") < Some(34.0));
+    assert!(length("") == 36.0 && length(" --neighbours 8") < 34.0);
 }
 
 #[test]
-fn compare_gives_the_contracts_keys_as_json_csv_or_a_table() {
+fn compare_reports_its_figures_as_json_csv_or_a_table() {
     write("compare.ron", ISLANDS);
     write("compare.txt", "# two pairs\n-3.125 0 -4.125 -3.125 0 2.875 ignored\n0 0 0 13 0 0\n");
     let report = wayglass("compare compare.ron --queries compare.txt --each --json").json();
@@ -191,9 +195,8 @@ fn compare_gives_the_contracts_keys_as_json_csv_or_a_table() {
     assert!(
         csv.starts_with("name,queries,found,prepare_ms,") && csv.lines().nth(2).unwrap().starts_with("grid-hpa,5,5,")
     );
-    assert!(
-        wayglass(random).out.lines().all(|line| line.split("  ").filter(|cell| !cell.trim().is_empty()).count() == 11)
-    );
+    let cells = |line: &str| line.split("  ").filter(|cell| !cell.trim().is_empty()).count();
+    assert_eq!(wayglass(random).out.lines().map(cells).collect::<Vec<_>>(), [11; 3]);
 }
 
 const DOOR: &str = "(version: 1, objects: [Ground(size: (20, 10)), Wall(from: (0, 0, -5), to: (0, 0, 5), height: 3, openings: [(at: 5, width: 1.4)])])";
@@ -209,7 +212,9 @@ fn simulate_reports_arrivals_and_traces_every_agent_in_every_tick() {
     assert_eq!((outcome.code, &report["agents"], &report["arrived"]), (0, &3.into(), &2.into()));
     assert!(outcome.error.contains("agent 2 has no path"), "{}", outcome.error);
     let number = |key: &str| report[key].as_f64().unwrap();
-    assert!((5.0..15.0).contains(&number("last_arrival_s")) && number("deepest_overlap") <= 0.1);
+    // Each walks 10 m at 2 m/s, and one of the two may have to wait at the door for the other.
+    assert!((5.0..10.0).contains(&number("last_arrival_s")), "{report}");
+    assert_at_most(number("deepest_overlap"), MAX_OVERLAP * 2.0 * RADIUS);
     assert!(number("mean_tick_ms") > 0.0 && number("p99_tick_ms") > 0.0);
 
     let rows = trace("one.csv");
@@ -219,12 +224,12 @@ fn simulate_reports_arrivals_and_traces_every_agent_in_every_tick() {
     );
     run("--trace two.csv --threads 2");
     assert!(rows.lines().count() == 1 + 3 * 451 && rows == trace("two.csv"));
-    assert!(run("--speed 4").json()["last_arrival_s"].as_f64() < Some(0.8 * number("last_arrival_s")));
+    assert_at_most(run("--speed 4").json()["last_arrival_s"].as_f64().unwrap(), 0.8 * number("last_arrival_s"));
     assert_eq!(wayglass("simulate doorway --seconds 1 --json").json()["agents"], 20);
 }
 
 #[test]
-fn simulate_refuses_what_makes_no_sense() {
+fn simulate_refuses_invalid_arguments() {
     write("sim.ron", DOOR);
     write("short.agents", "1 2 3\n");
     for (arguments, cause) in [
@@ -374,7 +379,7 @@ fn a_save_that_is_killed_leaves_the_old_file_and_nothing_else() {
 }
 
 #[test]
-fn names_from_a_file_cannot_command_the_terminal() {
+fn control_characters_in_names_from_a_file_are_escaped() {
     let name = r#""=1+1\u{1b}[2J\nerror: forged""#;
     write(
         "names.ron",

@@ -1,4 +1,6 @@
 //! Crowds get through doors and corridors from both sides, and across each other in the open.
+//!
+//! Where the manual gives no time, the limit is about one and a half times what the scene takes, to catch a jam.
 
 use std::f32::consts::TAU;
 
@@ -7,7 +9,14 @@ use rand::{RngExt, SeedableRng};
 use wayglass::Level;
 use wayglass::glam::{Quat, Vec2, Vec3};
 
-use crate::watch::*;
+use crate::checked_run::*;
+
+/// An agent has arrived once it has come this many metres from its goal, as in `wayglass simulate`.
+const ARRIVAL_DISTANCE: f32 = 0.5;
+
+/// The four scenes in the manual's table may take this many times the seconds that it gives. The margin is there since
+/// a crowd is chaotic, and the last bit of a sine differs between systems.
+const MARGIN: f32 = 1.15;
 
 /// Points at least 1 m apart in a rectangle.
 fn scatter(count: usize, centre: Vec3, half: Vec2, random: &mut StdRng) -> Vec<Vec3> {
@@ -19,35 +28,35 @@ fn scatter(count: usize, centre: Vec3, half: Vec2, random: &mut StdRng) -> Vec<V
     points
 }
 
-/// Everyone comes within 0.5 m of their goal in time, over some seeds, and no two overlap by more than 0.1 m.
+/// With each seed, every agent arrives within the time.
 #[track_caller]
 fn assert_all_arrive(
     name: &str,
     level: &Level,
     seconds: f32,
-    seeds: u64,
+    seed_count: u64,
     trips: impl Fn(&mut StdRng) -> Vec<(Vec3, Vec3)>,
 ) {
-    let more = std::env::var("WAYGLASS_SEEDS").map_or(1, |factor| factor.parse().unwrap());
     let (mut slowest, mut deepest, mut failures) = (0.0f32, 0.0f32, Vec::new());
-    for seed in 0..seeds * more {
-        let (mut watch, trips) = (Watch::new(level, seed), trips(&mut StdRng::seed_from_u64(seed)));
-        let mut late: Vec<_> = trips.into_iter().map(|(start, goal)| (watch.send(start, goal), goal)).collect();
-        let time = watch.until(seconds, |watch| {
-            late.retain(|&(id, goal)| watch.agent(id).position().distance(goal) > 0.5);
+    for seed in seeds(seed_count) {
+        let (mut run, trips) = (CheckedRun::new(level, seed), trips(&mut StdRng::seed_from_u64(seed)));
+        let mut late: Vec<_> = trips.into_iter().map(|(start, goal)| (run.send(start, goal), goal)).collect();
+        let time = run.until(seconds, |run| {
+            late.retain(|&(id, goal)| run.agent(id).position().distance(goal) > ARRIVAL_DISTANCE);
             late.is_empty()
         });
         failures.extend(
-            late.iter().map(|&(id, goal)| format!("seed {seed}: {} to {goal}", watch.agent(id).position())).take(2),
+            late.iter().map(|&(id, goal)| format!("seed {seed}: {} to {goal}", run.agent(id).position())).take(2),
         );
-        (slowest, deepest) = (slowest.max(time.unwrap_or(seconds)), deepest.max(watch.deepest_overlap));
+        (slowest, deepest) = (slowest.max(time.unwrap_or(seconds)), deepest.max(run.deepest_overlap));
     }
-    println!("{name}: the last arrives after {slowest:.1} of {seconds} s, and the deepest overlap is {deepest:.3} m");
-    assert!(failures.is_empty() && deepest <= 0.1, "{name}: overlaps of {deepest}; late: {failures:#?}");
+    let percent = 100.0 * deepest;
+    println!("{name}: the last arrives after {slowest:.1} of {seconds} s, and the deepest overlap is {percent:.1}%");
+    assert!(failures.is_empty(), "{name}: these are late: {failures:#?}");
 }
 
-/// Two rooms of 10 by 10 m, with a way this wide and this long between them, all turned by some degrees.
-fn assert_rooms_swap(width: f32, length: f32, turn: f32, each_way: usize, seconds: f32, seeds: u64) {
+/// Two rooms of 10 by 10 m, joined by a passage of this width and length, and turned by `turn` degrees.
+fn assert_rooms_swap(width: f32, length: f32, turn: f32, each_way: usize, seconds: f32, seed_count: u64) {
     let (side, middle) = ((10.0 - width) / 2.0, (10.0 + width) / 4.0);
     let level = level(&format!(
         "Group(turn: {turn}, objects: [Ground(size: ({}, 10)),
@@ -55,7 +64,7 @@ fn assert_rooms_swap(width: f32, length: f32, turn: f32, each_way: usize, second
         20.0 + length
     ));
     let name = format!("{each_way} each way through {width} by {length} m at {turn}°");
-    assert_all_arrive(&name, &level, seconds, seeds, |random| {
+    assert_all_arrive(&name, &level, seconds, seed_count, |random| {
         let mut room = |side: f32| scatter(each_way, at(side * (5.0 + length / 2.0), 0.0), Vec2::splat(4.4), random);
         let (starts, goals) = ([room(-1.0), room(1.0)].concat(), [room(1.0), room(-1.0)].concat());
         let turned = |point: Vec3| Quat::from_rotation_y(turn.to_radians()) * point;
@@ -65,21 +74,21 @@ fn assert_rooms_swap(width: f32, length: f32, turn: f32, each_way: usize, second
 
 #[test]
 fn ten_each_way_get_through_a_narrow_door() {
-    assert_rooms_swap(1.4, 0.4, 0.0, 10, 60.0, 10);
+    assert_rooms_swap(1.4, 0.4, 0.0, 10, 19.0 * MARGIN, 10);
 }
 
 #[test]
 fn thirty_each_way_get_through_a_wide_door() {
-    assert_rooms_swap(2.4, 0.4, 0.0, 30, 90.0, 10);
+    assert_rooms_swap(2.4, 0.4, 0.0, 30, 33.0 * MARGIN, 10);
 }
 
 #[test]
 fn other_doors_and_angles_are_no_different() {
     for (width, turn) in [(1.2, 0.0), (1.4, 45.0), (1.5, 17.0), (1.7, 0.0), (1.8, 71.0), (2.0, 30.0)] {
-        assert_rooms_swap(width, 0.4, turn, 10, 60.0, 2);
+        assert_rooms_swap(width, 0.4, turn, 10, 30.0, 2);
     }
     for (width, turn) in [(1.4, 0.0), (2.0, 0.0), (2.4, 33.0), (2.8, 45.0), (3.5, 10.0)] {
-        assert_rooms_swap(width, 0.2, turn, 30, 90.0, 2);
+        assert_rooms_swap(width, 0.2, turn, 30, 50.0, 2);
     }
 }
 
@@ -88,7 +97,7 @@ fn corridors_are_taken_one_way_at_a_time() {
     for (width, length, turn) in
         [(1.4, 6.0, 0.0), (1.5, 20.0, 25.0), (2.0, 10.0, 45.0), (2.4, 8.0, 0.0), (3.0, 15.0, 60.0)]
     {
-        assert_rooms_swap(width, length, turn, 15, 90.0, 2);
+        assert_rooms_swap(width, length, turn, 15, 70.0, 2);
     }
 }
 
@@ -108,8 +117,7 @@ fn four_streams_get_through_a_crossing_of_narrow_corridors() {
 
 #[test]
 fn crowds_cross_the_built_in_scenes() {
-    for (name, count, seconds) in
-        [("village", 60, 120.0), ("tower", 30, 180.0), ("maze", 30, 400.0), ("dust", 60, 120.0)]
+    for (name, count, seconds) in [("village", 60, 60.0), ("tower", 30, 70.0), ("maze", 30, 160.0), ("dust", 60, 70.0)]
     {
         let mut level = Level::load(name).unwrap();
         level.npcs.clear();
@@ -131,7 +139,7 @@ fn crowds_cross_the_built_in_scenes() {
 
 #[test]
 fn a_hundred_cross_a_circle() {
-    assert_all_arrive("the circle", &level("Ground(size: (50, 50))"), 45.0, 10, |random| {
+    assert_all_arrive("the circle", &level("Ground(size: (50, 50))"), 30.0 * MARGIN, 10, |random| {
         let first = random.random_range(0.0..TAU);
         let points = (0..100).map(|place| Quat::from_rotation_y(first + TAU * place as f32 / 100.0) * at(20.0, 0.0));
         points.map(|point| (point, -point)).collect()
@@ -140,7 +148,7 @@ fn a_hundred_cross_a_circle() {
 
 #[test]
 fn a_thousand_cross_an_open_floor() {
-    assert_all_arrive("the open floor", &level("Ground(size: (100, 100))"), 90.0, 10, |random| {
+    assert_all_arrive("the open floor", &level("Ground(size: (100, 100))"), 68.0 * MARGIN, 10, |random| {
         let [starts, goals] = [(); 2].map(|()| scatter(1_000, Vec3::ZERO, Vec2::splat(49.4), random));
         starts.into_iter().zip(goals).collect()
     });

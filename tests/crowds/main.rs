@@ -2,8 +2,10 @@
 
 mod behaviours;
 mod change;
+mod checked_run;
+#[path = "../common/mod.rs"]
+mod common;
 mod endurance;
 mod jams;
 mod links;
 mod movement;
-mod watch;

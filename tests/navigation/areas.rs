@@ -4,9 +4,7 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 use wayglass::glam::{Vec3, Vec3Swizzles};
 use wayglass::level::Zone;
-use wayglass::{
-    Algorithm, AreaType, Baker, Filter, Handover, NavWorld, Path, PathRequest, PathStatus, Pathfinder, SearchOptions,
-};
+use wayglass::{Algorithm, AreaType, Baker, Filter, Handover, NavWorld, Path, PathRequest, PathStatus, Pathfinder};
 
 use crate::support::*;
 
@@ -26,21 +24,30 @@ fn filtered(pathfinder: &Pathfinder, filter: Filter, start: Vec3, goal: Vec3) ->
     Algorithm::ALL.iter().map(|&algorithm| pathfinder.find(&request.with_algorithm(algorithm))).collect()
 }
 
+/// Holds a path to the least cost at any angle, in a scene so simple that there is only one sensible route.
+#[track_caller]
+fn assert_nearly_least(path: &Path, least: f32) {
+    let limit = match path.algorithm {
+        // In the manual's tables, these are up to about 1% over the shortest.
+        Algorithm::MeshAStar | Algorithm::GridTheta | Algorithm::Hybrid => least * 1.01,
+        _ => least * OCTILE_STRETCH + 2.0 * HALF_DIAGONAL * WIDE_CELL,
+    };
+    assert!((least - ROUNDING..=limit).contains(&path.cost), "the least is {least}: {path:?}");
+}
+
 const FLOOR: &str = "Ground(size: (30, 30))";
 
 #[test]
 fn every_algorithm_goes_round_mud_or_hands_over_and_says_so() {
-    let mut pathfinder = zoned(FLOOR, &[patch(AreaType::MUD, 2.0, 3.0)]);
+    let muddy = zoned(FLOOR, &[patch(AreaType::MUD, 2.0, 3.0)]);
+    let shortest = 2.0 * 8f32.hypot(3.0) + 4.0;
     for smooth in [false, true] {
-        let mut options = SearchOptions::default();
-        options.smooth = smooth;
-        pathfinder.set_options(options).unwrap();
+        let pathfinder = with_options(&muddy, |options| options.smooth = smooth);
         let paths =
             filtered(&pathfinder, Filter::default().with_cost(AreaType::MUD, 5.0), at(-10.0, 0.0), at(10.0, 0.0));
         for (&asked, path) in Algorithm::ALL.iter().zip(paths) {
-            let is_any_angle = asked.is_on_mesh() || [Algorithm::GridTheta, Algorithm::Hybrid].contains(&asked);
-            assert!(path.cost >= 21.08 && path.cost < 21.09 * if is_any_angle { 1.02 } else { 1.09 }, "{path:?}");
-            assert_near(path.cost, path.length, 1e-3);
+            assert_nearly_least(&path, shortest);
+            assert_near(path.cost, path.length, ROUNDING);
             assert_eq!(path.algorithm, asked.for_costs());
             assert_eq!(path.handover, (asked != path.algorithm).then_some(Handover::Costs(asked)));
             assert_eq!(path.is_cheapest, EXACT_ON_GRID.contains(&path.algorithm));
@@ -59,7 +66,7 @@ fn a_shortest_path_that_misses_the_mud_keeps_its_algorithm_and_its_guarantee() {
     for path in
         filtered(&pathfinder, Filter::default().with_cost(AreaType::MUD, 1.0), at(-9.875, 0.125), at(10.125, 0.125))
     {
-        assert!(path.handover.is_none() && (path.cost - 20.0).abs() < 1e-3, "{path:?}");
+        assert!(path.handover.is_none() && (path.cost - 20.0).abs() < ROUNDING, "{path:?}");
     }
 }
 
@@ -70,16 +77,16 @@ fn a_path_bends_at_a_border_as_light_does() {
     let (start, goal) = (at(-6.0, -7.0), at(6.0, 7.0));
     let by_way_of = |z: f32| start.distance(at(0.0, z)) + 3.0 * goal.distance(at(0.0, z));
     let least = (-700..700).map(|z| by_way_of(z as f32 / 100.0)).fold(f32::MAX, f32::min);
-    for (algorithm, excess) in [(Algorithm::MeshAStar, 1e-3), (Algorithm::GridTheta, 0.02)] {
-        assert_near(find(&pathfinder, algorithm, start, goal).cost / least, 1.0, excess);
-    }
+    assert_near(find(&pathfinder, Algorithm::MeshAStar, start, goal).cost, least, ROUNDING);
+    assert_nearly_least(&find(&pathfinder, Algorithm::GridTheta, start, goal), least);
 }
 
 #[test]
 fn a_road_is_worth_going_out_of_the_way_for() {
     let pathfinder = zoned(FLOOR, &[Zone::stroke(AreaType::ROAD, [at(-14.0, 3.0), at(14.0, 3.0)], 2.0)]);
     for path in filtered(&pathfinder, Filter::default().with_cost(AreaType::ROAD, 0.3), at(-12.0, 0.0), at(12.0, 0.0)) {
-        assert!((10.9..12.0).contains(&path.cost) && path.length > 25.0, "{path:?}");
+        // The road is 2 m away. By Snell's law, getting on to it and off it each add 2 m × √(1 − 0.3²).
+        assert_nearly_least(&path, 24.0 * 0.3 + 4.0 * (1.0 - 0.3f32 * 0.3).sqrt());
     }
 }
 
@@ -93,10 +100,9 @@ fn a_forbidden_area_is_a_wall_even_where_it_is_a_thin_slanted_line() {
         let request = request.with_filter(dry).with_algorithm(algorithm);
         assert_eq!(pathfinder.find(&request).status, PathStatus::Unreachable);
         let partial = pathfinder.find(&request.with_partial(true));
-        assert!(
-            partial.status == PathStatus::Partial && end(&partial).length() < 0.7 && end(&partial).z > end(&partial).x,
-            "{partial:?}"
-        );
+        assert!(partial.status == PathStatus::Partial && end(&partial).z > end(&partial).x, "{partial:?}");
+        // The bank is half the stroke's width from the origin, "to within a cell".
+        assert_at_most(end(&partial).length(), 0.2 + WIDE_CELL);
         let from_the_water =
             pathfinder.find(&PathRequest::new(at(3.0, 3.1), at(-5.0, 5.0)).with_filter(dry).with_algorithm(algorithm));
         assert!(from_the_water.is_complete() && from_the_water.start_moved && from_the_water.cost.is_finite());
@@ -140,6 +146,10 @@ fn a_cached_path_serves_only_the_same_costs() {
     assert_eq!(answers, [(false, true), (false, false), (true, true), (true, false)]);
 }
 
+/// Where areas differ in cost, a mesh search may cost this many times the cheapest path on the grid. It guesses where to
+/// cross each portal, and its borders between areas differ from the grid's by up to a cell.
+const MAX_MESH_COST_RATIO: f64 = 1.3;
+
 /// The cheapest chain of moves from one node to each, by relaxing every move until nothing improves.
 fn slow_costs(world: &NavWorld, filter: &Filter, start: usize) -> Vec<f64> {
     let nodes: Vec<_> = world.nodes().collect();
@@ -162,7 +172,8 @@ fn slow_costs(world: &NavWorld, filter: &Filter, start: usize) -> Vec<f64> {
 
 #[test]
 fn the_exact_grid_searches_stay_exact_among_random_areas_and_the_rest_stay_close() {
-    for seed in 0..12 {
+    let (mut total_on_grid, mut total_on_mesh) = (0.0, 0.0);
+    for seed in seeds(12) {
         let mut random = StdRng::seed_from_u64(seed);
         let mut point = || at(random.random_range(-9.0..9.0), random.random_range(-9.0..9.0));
         let boxes: Vec<String> = (0..6)
@@ -189,16 +200,25 @@ fn the_exact_grid_searches_stay_exact_among_random_areas_and_the_rest_stay_close
             let least = costs[goal.index()];
             for path in filtered(&pathfinder, filter, start.position(), goal.position()) {
                 let cost = if path.is_complete() { f64::from(path.cost) } else { f64::INFINITY };
-                let holds = match path.algorithm {
-                    _ if EXACT_ON_GRID.contains(&path.algorithm) => cost == least || (cost - least).abs() < 1e-3,
-                    // The mesh's borders between areas may differ from the grid's by a cell.
-                    Algorithm::MeshAStar | Algorithm::MeshTheta | Algorithm::MeshPolyanya | Algorithm::MeshJps => {
-                        cost <= 1.3 * least + 1.5
-                    }
-                    _ => cost.is_finite() == least.is_finite() && cost <= 1.1 * least + 0.3,
+                let rounding = f64::from(ROUNDING);
+                let (low, high) = match path.algorithm {
+                    algorithm if algorithm.is_on_mesh() => (0.0, MAX_MESH_COST_RATIO * least),
+                    Algorithm::GridTheta | Algorithm::Hybrid => (0.0, least),
+                    _ => (least, least),
                 };
-                assert!(holds, "seed {seed}: {least} against {path:?}");
+                // The mesh's borders may also open a way that the grid's close.
+                let is_found_alike = cost.is_finite() == least.is_finite() || path.algorithm.is_on_mesh();
+                assert!(
+                    is_found_alike && (low - rounding..=high + rounding).contains(&cost),
+                    "seed {seed}: {least} against {path:?}"
+                );
+                if path.requested() == Algorithm::MeshAStar && least.is_finite() {
+                    (total_on_grid, total_on_mesh) = (total_on_grid + least, total_on_mesh + cost);
+                }
             }
         }
     }
+    // Over all the queries, the mesh gains some of what any angle can save, and no more than that.
+    let ratio = total_on_grid / total_on_mesh;
+    assert!((1.0..f64::from(OCTILE_STRETCH)).contains(&ratio), "{ratio}");
 }

@@ -22,7 +22,7 @@ fn placements(count: u32) -> impl Iterator<Item = Affine3A> {
     })
 }
 
-/// Asserts whether every algorithm gets from `start` to `goal`, however the level lies, and that it does so safely.
+/// Asserts whether every algorithm gets from `start` to `goal` at each placement, and that it keeps clear of walls.
 #[track_caller]
 fn assert_passes(passes: bool, scene: &str, settings: BakeSettings, [start, goal]: [Vec3; 2], slack: f32) {
     let level = objects(scene);
@@ -137,9 +137,11 @@ fn coarse_cells_do_not_break_ramps() {
     for placement in placements(24) {
         let [start, goal] = [at(-10.0, 0.0), Vec3::new(5.0, 4.0, 0.0)].map(|point| placement.transform_point3(point));
         let pathfinder = baked(&moved(&level, placement), BakeSettings::default().with_cell(1.0));
-        assert!(
-            by_every_algorithm(&pathfinder, start, goal).iter().all(|path| path.is_complete() && path.length < 18.0)
-        );
+        assert_near(pathfinder.find_path(start, goal).length, 15.0, ROUNDING);
+        for path in by_every_algorithm(&pathfinder, start, goal) {
+            assert!(path.is_complete(), "{path:?}");
+            assert_at_most(path.length, 15.0 * OCTILE_STRETCH + 2.0 * HALF_DIAGONAL);
+        }
     }
 }
 
@@ -166,7 +168,8 @@ fn floor_pieces_that_meet_leave_no_hole() {
         let bake = |scene: &str| baked(&moved(&objects(scene), placement), BakeSettings::default());
         let (pieces, whole) = (bake(&planks.join(",")), bake("Ground(size: (7.98, 6))"));
         assert_eq!(pieces.world().island_count(), 1);
-        assert_near(pieces.world().area(), whole.world().area(), 0.2);
+        // The two outlines may round differently, by a cell or two.
+        assert_near(pieces.world().area(), whole.world().area(), 2.0 * CELL * CELL);
         let [start, goal] = ACROSS.map(|point| placement.transform_point3(point));
         assert_eq!(pieces.find_path(start, goal).waypoints.len(), 2);
     }
@@ -193,7 +196,8 @@ fn there_is_no_floor_inside_a_closed_box() {
             let pathfinder = baked(&level, wide_agent().with_tile(tile));
             assert_eq!(pathfinder.world().island_count(), 2, "only the ground and the box's top");
             assert!(!has_floor_at(pathfinder.world(), Vec3::ZERO));
-            assert_near(pathfinder.find_path(at(-10.0, 0.0), at(10.0, 0.0)).length, 21.67, 0.125);
+            // A disc of the agent's radius needs 21.67 m. Half a cell more or less clearance changes that by as much.
+            assert_near(pathfinder.find_path(at(-10.0, 0.0), at(10.0, 0.0)).length, 21.67, WIDE_CELL / 2.0);
         }
     }
 }
@@ -243,7 +247,8 @@ fn a_mirrored_level_gives_the_mirror_image() {
             by_every_algorithm(&baked(&objects(&scene), wide_agent()), at(-5.1, 5.1), Vec3::new(-5.1, 3.0, 5.1));
         for (original, mirrored) in original.iter().zip(&mirrored) {
             let is_exact = EXACT_ON_GRID.contains(&original.algorithm) || EXACT_ON_MESH.contains(&original.algorithm);
-            assert_near(mirrored.length, original.length, if is_exact { 1e-3 } else { 0.5 });
+            // An inexact search may break a tie the other way in the mirror.
+            assert_near(mirrored.length, original.length, if is_exact { ROUNDING } else { WIDE_CELL });
             assert!(mirrored.waypoints.iter().all(|point| point.x < 0.0));
         }
     }
@@ -276,7 +281,7 @@ fn stacked_storeys_are_as_short_as_the_same_floors_side_by_side() {
     assert!(
         by_every_algorithm(&stacked, start, goal)
             .iter()
-            .all(|path| path.is_complete() && path.length >= whole.length - 1e-3)
+            .all(|path| path.is_complete() && path.length >= whole.length - ROUNDING)
     );
 
     // Every shortest path hugs the inner corners of the landings, so it can be cut there and each floor walked alone.
@@ -287,7 +292,7 @@ fn stacked_storeys_are_as_short_as_the_same_floors_side_by_side() {
     let side_by_side = alone(&[floor(0.0), half_turn(0.0, 1.0)], start, first)
         + alone(&[half_turn(0.0, 1.0), floor(3.0), half_turn(3.0, -1.0)], first, second)
         + alone(&[half_turn(3.0, -1.0), floor(6.0)], second, goal);
-    assert_near(whole.length, side_by_side, 1e-3);
+    assert_near(whole.length, side_by_side, ROUNDING);
 }
 
 #[test]
@@ -300,7 +305,7 @@ fn a_level_fifty_kilometres_out_bakes_like_one_at_the_origin() {
     for offset in [Vec3::new(50_000.0, 0.0, -50_000.0), Vec3::new(-50_000.0, 3_000.0, 12_345.0)] {
         let away = baked(&moved(&level, Affine3A::from_translation(offset)), BakeSettings::default());
         assert_eq!(away.world().nodes().len(), home.world().nodes().len());
-        assert_near(away.find_path(start + offset, goal + offset).length, home.find_path(start, goal).length, 1e-3);
+        assert_near(away.find_path(start + offset, goal + offset).length, home.find_path(start, goal).length, ROUNDING);
     }
 }
 
@@ -345,7 +350,7 @@ fn an_empty_result_says_why_and_queries_report_off_mesh() {
 }
 
 #[test]
-fn senseless_settings_and_triangles_are_named() {
+fn invalid_settings_and_triangles_are_named() {
     let floor = objects("Ground(size: (4, 4))");
     let default = BakeSettings::default();
     let cases = [

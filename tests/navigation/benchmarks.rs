@@ -72,9 +72,10 @@ fn the_exact_grid_searches_match_every_published_length() {
         ] {
             let (found, blocked): (Vec<_>, Vec<_>) =
                 map.run(algorithm, stride).into_iter().partition(|(path, _)| path.is_complete());
-            let is_rounded = map.name.contains("darkforest") || map.name.contains("AR0011SR");
+            let has_two_decimals = map.name.contains("darkforest") || map.name.contains("AR0011SR");
             for (path, length) in found {
-                let tolerance = if is_rounded { 0.0051 } else { 1e-5 * length };
+                // The published lengths have six significant digits, or two decimals on these two maps.
+                let tolerance = if has_two_decimals { 0.0051 } else { 1e-5 * length };
                 assert!((f64::from(path.length) - length).abs() <= tolerance, "{}: {length} is not {path:?}", map.name);
             }
             let on_blocked_cells = if map.name.contains("darkforest") { 15 } else { 0 };
@@ -103,14 +104,16 @@ fn the_exact_mesh_searches_match_every_published_length() {
             let wrong: Vec<_> = mesh
                 .run(algorithm, 1)
                 .into_iter()
-                .filter(|(path, length)| !path.is_complete() || (f64::from(path.length) - length).abs() > 0.001)
+                .filter(|(path, length)| {
+                    !path.is_complete() || (f64::from(path.length) - length).abs() > ROUNDING.into()
+                })
                 .collect();
             assert!(wrong.is_empty(), "{}: {} are wrong, such as {:?}", mesh.name, wrong.len(), wrong[0]);
         }
         for algorithm in [Algorithm::MeshAStar, Algorithm::MeshTheta] {
             for (path, length) in mesh.run(algorithm, 3) {
                 assert!(
-                    path.is_complete() && f64::from(path.length) > length - 0.001,
+                    path.is_complete() && f64::from(path.length + ROUNDING) > length,
                     "{}: {length} but {path:?}",
                     mesh.name
                 );
@@ -130,11 +133,11 @@ fn on_maps_the_mesh_searches_agree_and_nothing_misses_a_path_or_cuts_a_corner() 
         for &algorithm in Algorithm::ALL.iter().filter(|&&algorithm| algorithm != Algorithm::GridDijkstra) {
             for ((path, _), (shortest, _)) in map.run(algorithm, 60).iter().zip(&shortest) {
                 assert!(
-                    path.status == shortest.status && path.length >= shortest.length - 0.001,
+                    path.status == shortest.status && path.length >= shortest.length - ROUNDING,
                     "{name}: {path:?} against {shortest:?}"
                 );
                 assert!(
-                    algorithm != Algorithm::MeshJps || path.length <= shortest.length + 0.001,
+                    algorithm != Algorithm::MeshJps || path.length <= shortest.length + ROUNDING,
                     "{name}: {path:?} against {shortest:?}"
                 );
                 assert_on_free_cells(path, &rows);
@@ -146,10 +149,11 @@ fn on_maps_the_mesh_searches_agree_and_nothing_misses_a_path_or_cuts_a_corner() 
 #[test]
 #[ignore = "needs WAYGLASS_DATA"]
 fn on_game_maps_the_inexact_searches_are_nearly_shortest() {
+    // The limits are the largest excesses in the manual's table, rounded up to a tenth of a percent.
     let rivals = [
-        (Algorithm::GridTheta, Algorithm::MeshPolyanya, 0.01),
-        (Algorithm::Hybrid, Algorithm::MeshPolyanya, 0.02),
-        (Algorithm::GridHpa, Algorithm::GridAStar, 0.03),
+        (Algorithm::GridTheta, Algorithm::MeshPolyanya, 0.009),
+        (Algorithm::Hybrid, Algorithm::MeshPolyanya, 0.012),
+        (Algorithm::GridHpa, Algorithm::GridAStar, 0.006),
     ];
     for map in ["den520d", "brc202d", "Aurora", "Paris_1_512"].map(Benchmark::map) {
         for (algorithm, reference, allowed) in rivals {
@@ -177,16 +181,17 @@ fn awkward_meshes_match_a_visibility_graph() {
         let pathfinder = load(name);
         let graph = VisibilityGraph::new(pathfinder.world(), || true);
         let points = graph.positions();
-        let is_one_place = |&a: &usize| points.iter().filter(|&&b| b == points[a]).count() == 1;
-        for start in (0..points.len()).filter(is_one_place) {
+        let is_unambiguous = |&a: &usize| points.iter().filter(|&&b| b == points[a]).count() == 1;
+        for start in (0..points.len()).filter(is_unambiguous) {
             let distances = graph.distances_from(start);
-            for (goal, algorithm) in
-                (0..points.len()).filter(is_one_place).flat_map(|goal| EXACT_ON_MESH.map(|algorithm| (goal, algorithm)))
+            for (goal, algorithm) in (0..points.len())
+                .filter(is_unambiguous)
+                .flat_map(|goal| EXACT_ON_MESH.map(|algorithm| (goal, algorithm)))
             {
                 let path = find(&pathfinder, algorithm, points[start], points[goal]);
                 assert_eq!(path.is_complete(), distances[goal].is_finite(), "{name}");
                 assert!(
-                    !path.is_complete() || (f64::from(path.length) - distances[goal]).abs() < 1e-3,
+                    !path.is_complete() || (f64::from(path.length) - distances[goal]).abs() < ROUNDING.into(),
                     "{name}: {path:?}"
                 );
             }
@@ -203,7 +208,7 @@ fn awkward_meshes_match_a_visibility_graph() {
             .flat_map(|(start, goal)| EXACT_ON_MESH.map(|algorithm| find(&pathfinder, algorithm, start, goal).length))
             .collect::<Vec<_>>()
     });
-    straight.into_iter().zip(turned).for_each(|(straight, turned)| assert_near(turned, straight, 1e-3));
+    straight.into_iter().zip(turned).for_each(|(straight, turned)| assert_near(turned, straight, ROUNDING));
 }
 
 #[test]

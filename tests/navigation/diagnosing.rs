@@ -67,13 +67,12 @@ fn flipped_props_are_noticed_however_much_floor_their_undersides_give_but_closed
 fn an_agent_that_is_too_wide_or_too_tall_gets_a_size_that_fits() {
     let room = "Ground(size: (8, 8)), Roof(at: (0, 1.2, 0), size: (8, 9, 12))";
     for (objects, radius, height) in [("Ground(size: (30, 0.7))", 0.2, 1.8), (room, 0.4, 0.9)] {
-        let level = Level::from_scene(&format!("(version: 1, objects: [{objects}])")).unwrap();
-        assert_eq!(diagnose(&level), [Diagnosis::AgentTooLarge(wayglass::AgentSize::new(radius, height))]);
+        assert_eq!(diagnose(&level(objects)), [Diagnosis::AgentTooLarge(wayglass::AgentSize::new(radius, height))]);
     }
 }
 
 #[test]
-fn no_built_in_scene_raises_an_alarm() {
+fn no_built_in_scene_gets_a_diagnosis() {
     for name in Level::built_in_names() {
         assert_eq!(diagnose(&Level::load(name).unwrap()), [], "{name}");
     }

@@ -12,35 +12,19 @@ use wayglass::{
 
 use crate::support::*;
 
-/// Everything that can be seen of a world.
-fn portrait(world: &NavWorld) -> impl PartialEq + use<> {
-    let nodes = world.nodes().map(|node| {
-        (
-            node.position(),
-            node.island(),
-            node.area_type(),
-            node.neighbours().map(|other| other.index()).collect::<Vec<_>>(),
-        )
-    });
-    let polygons = world.polygons().map(|polygon| {
-        let sides = polygon.sides().map(|side| (side.ends(), side.neighbour().map(|other| other.index())));
-        (polygon.island(), polygon.area_type(), sides.collect::<Vec<_>>())
-    });
-    (nodes.collect::<Vec<_>>(), polygons.collect::<Vec<_>>(), world.links().to_vec(), world.emptiness())
-}
-
 fn bake(baker: &mut Baker) -> NavWorld {
     baker.bake(&Progress::default()).unwrap()
 }
 
+/// What a baker has been given so far.
 #[derive(Default)]
-struct Contents {
+struct Inputs {
     pieces: BTreeMap<u64, Vec<Triangle>>,
     zones: Vec<Zone>,
     links: Vec<Link>,
 }
 
-impl Contents {
+impl Inputs {
     fn edit(&mut self, baker: &mut Baker, random: &mut StdRng) {
         let key = random.random_range(0..12);
         let mut point = || at(random.random_range(-9.0..9.0), random.random_range(-9.0..9.0));
@@ -81,7 +65,7 @@ impl Contents {
         baker.set_piece(key, objects(&shape));
     }
 
-    /// In another order, and under other keys.
+    /// Bakes the same inputs from scratch, in another order and under other keys.
     fn fresh(&self, settings: &BakeSettings) -> NavWorld {
         let mut baker = Baker::new(settings).unwrap();
         (100..).zip(self.pieces.values().rev()).for_each(|(key, triangles)| baker.set_piece(key, triangles.clone()));
@@ -93,14 +77,13 @@ impl Contents {
 
 #[test]
 fn after_random_edits_the_world_and_every_answer_equal_a_fresh_bakes() {
-    let seeds = 6 * std::env::var("WAYGLASS_SEEDS").map_or(1, |factor| factor.parse::<u64>().unwrap());
     let mut complete = 0;
-    for seed in 0..seeds {
+    for seed in seeds(6) {
         let mut random = StdRng::seed_from_u64(seed);
         let settings = wide_agent().with_tile([2.0, 4.0, 6.5][seed as usize % 3]);
         let settings = if seed % 2 == 0 { settings.with_drop(3.0).with_jump(1.5) } else { settings };
-        let (mut contents, mut baker, mut live) =
-            (Contents::default(), Baker::new(&settings).unwrap(), Pathfinder::default());
+        let (mut inputs, mut baker, mut live) =
+            (Inputs::default(), Baker::new(&settings).unwrap(), Pathfinder::default());
         live.set_cache_capacity(500);
         // The same pairs each time, so that a stale cache or stale prepared data would answer them.
         let pairs: Vec<[Vec3; 2]> = (0..4)
@@ -108,10 +91,10 @@ fn after_random_edits_the_world_and_every_answer_equal_a_fresh_bakes() {
             .collect();
         for round in 0..16 {
             (0..if round == 0 { 12 } else { random.random_range(1..3) })
-                .for_each(|_| contents.edit(&mut baker, &mut random));
+                .for_each(|_| inputs.edit(&mut baker, &mut random));
             live.set_world(bake(&mut baker));
-            let fresh = Pathfinder::new(contents.fresh(&settings));
-            assert!(portrait(live.world()) == portrait(fresh.world()), "seed {seed}, round {round}");
+            let fresh = Pathfinder::new(inputs.fresh(&settings));
+            assert!(contents(live.world()) == contents(fresh.world()), "seed {seed}, round {round}");
             for &[start, goal] in &pairs {
                 let [own, others] = [&live, &fresh].map(|pathfinder| {
                     let paths = by_every_algorithm(pathfinder, start, goal).into_iter();
@@ -124,7 +107,7 @@ fn after_random_edits_the_world_and_every_answer_equal_a_fresh_bakes() {
             }
         }
     }
-    assert!(complete as u64 > 20 * seeds);
+    assert!(complete > 20 * seeds(6).count(), "too few queries had a path to compare");
 }
 
 fn floor() -> Baker {
@@ -137,7 +120,7 @@ fn floor() -> Baker {
 fn only_the_tiles_that_an_edit_touches_are_baked_again_and_the_old_world_stays_whole() {
     let mut baker = floor();
     let before = bake(&mut baker);
-    let likeness = portrait(&before);
+    let contents_before = contents(&before);
     let mut pending = Pathfinder::new(before.clone())
         .begin(&PathRequest::new(at(-5.0, 0.0), at(5.0, 0.0)).with_algorithm(Algorithm::GridDijkstra));
     assert!(pending.advance(&mut 10).is_none());
@@ -150,7 +133,8 @@ fn only_the_tiles_that_an_edit_touches_are_baked_again_and_the_old_world_stays_w
     let counts = [(&at_a_corner, &before), (&moved, &at_a_corner), (&bake(&mut baker), &moved)]
         .map(|(new, old)| new.changes_since(old).len());
     assert_eq!(counts, [4, 5, 0]);
-    assert!(portrait(&before) == likeness && pending.finish().length < 10.5);
+    assert!(contents(&before) == contents_before);
+    assert_near(pending.finish().length, 10.0, 2.0 * HALF_DIAGONAL * WIDE_CELL + ROUNDING);
 }
 
 #[test]
@@ -165,7 +149,7 @@ fn a_box_that_is_moved_while_its_bake_is_cancelled_or_refused_leaves_no_trace() 
     assert!(matches!(baker.bake(&Progress::default()), Err(BakeError::TooLarge { .. })));
     baker.remove_piece(2);
     let whole = objects("Ground(size: (64, 64)), Box(at: (10, 0, 0), size: (2, 2, 2))");
-    assert!(portrait(&bake(&mut baker)) == portrait(&wayglass::bake(&whole, &wide_agent().with_tile(8.0)).unwrap()));
+    assert!(contents(&bake(&mut baker)) == contents(&wayglass::bake(&whole, &wide_agent().with_tile(8.0)).unwrap()));
 }
 
 #[test]
@@ -224,7 +208,7 @@ fn each_size_of_one_bake_is_what_a_bake_for_that_size_alone_gives() {
         let mut alone = usual;
         alone.agent = size;
         assert!(
-            portrait(together.for_size(size).unwrap().world()) == portrait(baked(&triangles, alone).world()),
+            contents(together.for_size(size).unwrap().world()) == contents(baked(&triangles, alone).world()),
             "{size:?}"
         );
     }

@@ -6,6 +6,7 @@ use wayglass::glam::Vec3;
 use wayglass::level::{Link, LinkKind};
 use wayglass::{Algorithm, Counters, Filter, Level, PathRequest, PathStatus, Pathfinder};
 
+use crate::support::oracles::costs_with_links;
 use crate::support::*;
 
 fn islands(link: Link) -> Pathfinder {
@@ -30,7 +31,7 @@ fn a_link_joins_two_islands_and_a_one_way_link_only_one_way() {
             assert_near(
                 path.length,
                 path.waypoints.windows(2).map(|pair| pair[0].distance(pair[1])).sum::<f32>(),
-                1e-3,
+                ROUNDING,
             );
         }
         assert_eq!(pathfinder.world().is_reachable(far, near), two_way);
@@ -88,7 +89,7 @@ fn a_cheap_link_is_taken_although_both_ends_lie_in_one_polygon() {
     );
     for path in by_every_algorithm(&pathfinder, at(1.0, 5.0), at(99.0, 5.0)) {
         // The grid goes by the centres of cells, which at each of four ends may add half a diagonal.
-        assert_near(path.cost, 3.0, if path.algorithm.is_on_mesh() { 1e-4 } else { 0.75 });
+        assert_near(path.cost, 3.0, if path.algorithm.is_on_mesh() { 1e-4 } else { 4.0 * HALF_DIAGONAL * WIDE_CELL });
     }
     let on_foot = Filter::default().without_links(LinkKind::Teleport);
     for &algorithm in Algorithm::ALL {
@@ -98,56 +99,39 @@ fn a_cheap_link_is_taken_although_both_ends_lie_in_one_polygon() {
     }
 }
 
-/// Floyd and Warshall's method over the ends of the links, with the walks between them found in a world that has none.
-fn slow_cost(bare: &Pathfinder, algorithm: Algorithm, links: &[Link], start: Vec3, goal: Vec3) -> f32 {
-    let points: Vec<Vec3> = links.iter().flat_map(|link| [link.from, link.to]).chain([start, goal]).collect();
-    let walk = |from: Vec3, to: Vec3| {
-        Some(find(bare, algorithm, from, to))
-            .filter(|path| path.is_complete())
-            .map_or(f32::INFINITY, |path| path.length)
-    };
-    let mut costs: Vec<Vec<f32>> =
-        points.iter().map(|&from| points.iter().map(|&to| walk(from, to)).collect()).collect();
-    for (place, link) in links.iter().enumerate() {
-        costs[2 * place][2 * place + 1] =
-            costs[2 * place][2 * place + 1].min(link.cost.unwrap_or(link.from.distance(link.to)));
-    }
-    let all = 0..points.len();
-    for (via, from) in all.clone().flat_map(|via| all.clone().map(move |from| (via, from))) {
-        all.clone().for_each(|to| costs[from][to] = costs[from][to].min(costs[from][via] + costs[via][to]));
-    }
-    costs[points.len() - 2][points.len() - 1]
-}
-
 #[test]
-fn shortest_paths_stay_shortest_among_cheap_and_dear_links() {
-    for seed in 0..12 {
+fn shortest_paths_stay_shortest_among_cheap_and_costly_links() {
+    for seed in seeds(12) {
         let mut random = StdRng::seed_from_u64(seed);
         let rows: Vec<String> =
             (0..24).map(|_| (0..24).map(|_| if random.random_bool(0.25) { '#' } else { '.' }).collect()).collect();
-        let bare = ascii_map(&rows, 8.0);
-        let centres: Vec<Vec3> = bare.world().nodes().map(|node| node.position()).collect();
+        let unlinked = ascii_map(&rows, 8.0);
+        let centres: Vec<Vec3> = unlinked.world().nodes().map(|node| node.position()).collect();
         let mut point = || centres[random.random_range(0..centres.len())];
-        // With so many, the heuristic falls back on one bound for all.
+        // With 40 links, the heuristic falls back on one bound for all of them.
         let count = if seed % 4 == 0 { 40 } else { 5 };
         let mut links: Vec<Link> = (0..count).map(|_| Link::one_way(LinkKind::Jump, point(), point())).collect();
         (0..).zip(&mut links).for_each(|(place, link)| {
             link.cost = [Some(0.0), Some(2.0), Some(0.5), None, Some(30.0), Some(1.0)][place % 6]
         });
-        let linked = Pathfinder::new(bare.world().clone().with_links(&links));
+        let linked = Pathfinder::new(unlinked.world().clone().with_links(&links));
         for (start, goal) in (0..if count > 5 { 2 } else { 8 }).map(|_| (point(), point())) {
-            let [on_grid, on_mesh] = [Algorithm::GridJps, Algorithm::MeshPolyanya]
-                .map(|algorithm| slow_cost(&bare, algorithm, &links, start, goal));
+            let [on_grid, on_mesh] = [Algorithm::GridJps, Algorithm::MeshPolyanya].map(|algorithm| {
+                costs_with_links(&unlinked, algorithm, &links, &[start, goal])[2 * count][2 * count + 1] as f32
+            });
             for path in by_every_algorithm(&linked, start, goal) {
                 let least = if path.algorithm.is_on_mesh() { on_mesh } else { on_grid };
                 assert_eq!(path.is_complete(), least.is_finite(), "seed {seed}: {path:?}");
-                assert!(!path.is_cheapest || (path.cost - least).abs() < 1e-3, "seed {seed}: {least} against {path:?}");
+                assert!(
+                    !path.is_cheapest || (path.cost - least).abs() < ROUNDING,
+                    "seed {seed}: {least} against {path:?}"
+                );
             }
         }
     }
 }
 
-fn leaps(level: &str, drop: f32, jump: f32) -> Pathfinder {
+fn with_auto_links(level: &str, drop: f32, jump: f32) -> Pathfinder {
     baked(&objects(level), wide_agent().with_tile(4.0).with_drop(drop).with_jump(jump))
 }
 
@@ -156,17 +140,15 @@ fn drops_are_found_from_ledges_that_are_low_enough_and_lead_only_down() {
     for turn in [0, 30] {
         let terrace = format!("Ground(size: (20, 20)), Box(size: (8, 2, 8), turn: {turn})");
         let (top, bottom) = (Vec3::Y * 2.0, at(9.0, 0.0));
-        let pathfinder = leaps(&terrace, 2.0, 0.0);
+        let pathfinder = with_auto_links(&terrace, 2.0, 0.0);
         let world = pathfinder.world();
-        assert!(
-            world.is_reachable(top, bottom)
-                && !world.is_reachable(bottom, top)
-                && (8..60).contains(&world.links().len())
-        );
+        assert!(world.is_reachable(top, bottom) && !world.is_reachable(bottom, top));
+        // The ledge is 32 m long, and the manual promises a link "about every 2 m".
+        assert_near(32.0 / world.links().len() as f32, 2.0, 0.5);
         assert!(world.links().iter().all(|link| (link.kind, link.from.y, link.to.y) == (LinkKind::Drop, 2.0, 0.0)));
-        assert!(
-            pathfinder.find_path(top, bottom).length < 10.0 && leaps(&terrace, 1.9, 0.0).world().links().is_empty()
-        );
+        // So there is a link within a metre of the straight line, which is 9 m long.
+        assert_at_most(pathfinder.find_path(top, bottom).length, 2.0 * 4.5f32.hypot(1.0));
+        assert!(with_auto_links(&terrace, 1.9, 0.0).world().links().is_empty());
     }
 }
 
@@ -174,7 +156,7 @@ fn drops_are_found_from_ledges_that_are_low_enough_and_lead_only_down() {
 fn jumps_are_found_across_gaps_that_are_narrow_enough_but_never_through_a_railing() {
     let banks = "Ground(at: (-5.5, 0, 0), size: (10, 10)), Ground(at: (5.5, 0, 0), size: (10, 10))";
     let is_crossed = |level: &str, jump: f32| {
-        let pathfinder = leaps(level, 3.0, jump);
+        let pathfinder = with_auto_links(level, 3.0, jump);
         [1.0, -1.0].map(|side| pathfinder.world().is_reachable(at(-5.0 * side, 0.0), at(5.0 * side, 0.0)))
     };
     assert_eq!((is_crossed(banks, 1.0), is_crossed(banks, 0.7)), ([true; 2], [false; 2]));

@@ -1,8 +1,9 @@
 //! Search options, the cache, traces and the public graph trait.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use wayglass::glam::Vec3;
+use wayglass::glam::{Vec3, Vec3Swizzles};
 use wayglass::graph::{Graph, GraphError, astar, dijkstra};
 use wayglass::level::{Link, LinkKind};
 use wayglass::{
@@ -11,23 +12,19 @@ use wayglass::{
 
 use crate::support::*;
 
-fn with(pathfinder: &Pathfinder, change: impl FnOnce(&mut SearchOptions)) -> Pathfinder {
-    let (mut changed, mut options) = (pathfinder.clone(), SearchOptions::default());
-    change(&mut options);
-    changed.set_options(options).unwrap();
-    changed
-}
+/// Twice the default cell, in metres, so that the slow grid searches finish soon.
+const COARSE_CELL: f32 = 0.4;
 
 /// A built-in scene on coarse cells, and its start and goal.
-fn scene(name: &str) -> (Pathfinder, Vec3, Vec3) {
+fn coarse_scene(name: &str) -> (Pathfinder, Vec3, Vec3) {
     let mut level = Level::load(name).unwrap();
-    level.settings.cell = level.settings.cell.or(Some(0.4));
+    level.settings.cell = level.settings.cell.or(Some(COARSE_CELL));
     (Pathfinder::new(level.bake().unwrap()), level.places["start"], level.places["goal"])
 }
 
 #[test]
 fn four_neighbours_walk_the_manhattan_distance() {
-    let four = with(&ascii_map(&["......"; 5], 8.0), |options| options.neighbours = Neighbours::Four);
+    let four = with_options(&ascii_map(&["......"; 5], 8.0), |options| options.neighbours = Neighbours::Four);
     for algorithm in [Algorithm::GridDijkstra, Algorithm::GridAStar] {
         assert_eq!(find(&four, algorithm, at(0.5, 0.5), at(5.5, 3.5)).length, 8.0);
     }
@@ -35,10 +32,10 @@ fn four_neighbours_walk_the_manhattan_distance() {
 
 #[test]
 fn a_sharper_heuristic_expands_less_and_only_one_that_overestimates_costs_length() {
-    let (pathfinder, start, goal) = scene("barnyard");
+    let (pathfinder, start, goal) = coarse_scene("barnyard");
     let run = |heuristic: Heuristic, weight: f32| {
         let path = find(
-            &with(&pathfinder, |options| (options.heuristic, options.weight) = (heuristic, weight)),
+            &with_options(&pathfinder, |options| (options.heuristic, options.weight) = (heuristic, weight)),
             Algorithm::GridAStar,
             start,
             goal,
@@ -65,49 +62,56 @@ fn climb(path: &Path) -> f32 {
 fn a_cost_on_climbing_goes_round_a_steep_hill_and_stays_exact() {
     let hill = baked(&objects("Terrain(size: (30, 24), hills: [(at: (0, 0), radius: 8, height: 4.5)])"), wide_agent());
     let (start, goal) = (at(-12.0, 0.0), at(12.0, 0.0));
-    let flat = with(&hill, |options| options.climb_cost = 3.0);
+    let flat = with_options(&hill, |options| options.climb_cost = 3.0);
     let [over, round, oracle] =
         [(&hill, Algorithm::GridAStar), (&flat, Algorithm::GridAStar), (&flat, Algorithm::GridDijkstra)]
             .map(|(pathfinder, algorithm)| find(pathfinder, algorithm, start, goal));
     assert!(climb(&over) > 8.0 && climb(&round) < 0.5 && round.length > over.length + 3.0);
-    assert_near(round.cost, oracle.cost, 1e-3);
-    assert_near(round.cost, round.length + 3.0 * climb(&round), 0.5);
+    assert_near(round.cost, oracle.cost, ROUNDING);
+    // The waypoints leave out bumps that the search paid for, which are small on the nearly level way round.
+    assert_near(round.cost, round.length + 3.0 * climb(&round), 0.1);
 }
 
 #[test]
 fn a_cost_on_walls_avoids_or_hugs_them() {
     let hall = baked(&objects("Ground(size: (40, 8))"), wide_agent());
     let farthest_from_start = |cost: f32, z: f32| {
-        let path =
-            find(&with(&hall, |options| options.wall_cost = cost), Algorithm::GridAStar, at(-16.0, z), at(16.0, z));
+        let path = find(
+            &with_options(&hall, |options| options.wall_cost = cost),
+            Algorithm::GridAStar,
+            at(-16.0, z),
+            at(16.0, z),
+        );
         path.waypoints.iter().map(|point| point.z).max_by(|a, b| (a - z).abs().total_cmp(&(b - z).abs())).unwrap()
     };
-    assert!(
-        farthest_from_start(0.0, 3.0) > 2.8
-            && farthest_from_start(2.0, 3.0) < 1.7
-            && farthest_from_start(-2.0, 1.0) > 3.3
-    );
+    // The floor ends at z = 3.5, and the cost of a wall fades "to none 2 m away".
+    for (cost, start, expected) in [(0.0, 3.0, 3.0), (2.0, 3.0, 1.5), (-2.0, 1.0, 3.5)] {
+        assert_near(farthest_from_start(cost, start), expected, WIDE_CELL);
+    }
 }
 
 #[test]
 fn smoothing_shortens_a_path_and_never_lengthens_one() {
-    let (pathfinder, start, goal) = scene("barnyard");
-    let raw = by_every_algorithm(&with(&pathfinder, |options| options.funnel = false), start, goal);
-    let smooth =
-        by_every_algorithm(&with(&pathfinder, |options| (options.funnel, options.smooth) = (false, true)), start, goal);
+    let (pathfinder, start, goal) = coarse_scene("barnyard");
+    let raw = by_every_algorithm(&with_options(&pathfinder, |options| options.funnel = false), start, goal);
+    let smooth = by_every_algorithm(
+        &with_options(&pathfinder, |options| (options.funnel, options.smooth) = (false, true)),
+        start,
+        goal,
+    );
     let shortest = pathfinder.find_path(start, goal).length;
     for (raw, smooth) in raw.iter().zip(&smooth) {
-        assert!((shortest - 1e-3..=raw.length + 1e-3).contains(&smooth.length));
+        assert!((shortest - ROUNDING..=raw.length + ROUNDING).contains(&smooth.length));
         assert!(raw.length < 1.03 * shortest || smooth.length < 0.98 * raw.length, "{raw:?} {smooth:?}");
     }
 }
 
 #[test]
 fn without_its_funnel_mesh_astar_goes_through_polygon_centres() {
-    let (pathfinder, start, goal) = scene("enclosure");
-    let path = find(&with(&pathfinder, |options| options.funnel = false), Algorithm::MeshAStar, start, goal);
+    let (pathfinder, start, goal) = coarse_scene("enclosure");
+    let path = find(&with_options(&pathfinder, |options| options.funnel = false), Algorithm::MeshAStar, start, goal);
     let is_centre =
-        |point: &&Vec3| pathfinder.world().polygons().any(|polygon| polygon.centre().distance(**point) < 0.01);
+        |point: &&Vec3| pathfinder.world().polygons().any(|polygon| polygon.centre().distance(**point) < ROUNDING);
     assert!(path.waypoints.iter().filter(is_centre).count() > path.waypoints.len() / 2);
 }
 
@@ -123,13 +127,13 @@ fn cautious_theta_squares_up_to_a_door() {
         (pair[1].x - pair[0].x, pair[1].z)
     };
     assert!(crossing(&room).0 > 0.0);
-    let (drift, exit) = crossing(&with(&room, |options| options.cautious = true));
+    let (drift, exit) = crossing(&with_options(&room, |options| options.cautious = true));
     assert!(drift == 0.0 && exit > 4.0);
 }
 
 /// An option that is said to be ignored changes nothing, and one with no caveat leaves an exact search exact.
 #[test]
-fn caveats_tell_the_truth() {
+fn caveats_match_what_each_option_does() {
     let changes: [fn(&mut SearchOptions); 9] = [
         |options| options.neighbours = Neighbours::Four,
         |options| options.heuristic = Heuristic::Manhattan,
@@ -141,12 +145,12 @@ fn caveats_tell_the_truth() {
         |options| options.funnel = false,
         |options| options.cautious = true,
     ];
-    let (pathfinder, start, goal) = scene("field");
+    let (pathfinder, start, goal) = coarse_scene("field");
     pathfinder.prepare(Algorithm::GridHpa);
     pathfinder.prepare(Algorithm::MeshJps);
     let usual = by_every_algorithm(&pathfinder, start, goal);
     for change in changes {
-        let changed = with(&pathfinder, change);
+        let changed = with_options(&pathfinder, change);
         let paths = by_every_algorithm(&changed, start, goal);
         for (path, usual) in paths.iter().zip(&usual) {
             let (caveats, is_same) = (
@@ -161,14 +165,14 @@ fn caveats_tell_the_truth() {
                 changed.options()
             );
             if caveats.is_empty() && [Algorithm::GridAStar, Algorithm::GridJps].contains(&path.algorithm) {
-                assert_near(path.cost, paths[0].cost, 1e-3);
+                assert_near(path.cost, paths[0].cost, ROUNDING);
             }
         }
     }
 }
 
 #[test]
-fn senseless_options_are_refused_and_the_old_ones_kept() {
+fn invalid_options_are_refused_and_the_old_ones_kept() {
     let (mut pathfinder, mut options) = (Pathfinder::default(), SearchOptions::default());
     options.climb_cost = -1.0;
     assert_eq!(pathfinder.set_options(options).unwrap_err().name, "climb cost");
@@ -177,7 +181,7 @@ fn senseless_options_are_refused_and_the_old_ones_kept() {
 
 #[test]
 fn the_cache_serves_repeats_and_returns_and_keeps_to_its_bound() {
-    let (mut pathfinder, start, goal) = scene("tower");
+    let (mut pathfinder, start, goal) = coarse_scene("tower");
     pathfinder.set_cache_capacity(5);
     let [there, again, back] =
         [(start, goal), (start, goal), (goal, start)].map(|(from, to)| pathfinder.find_path(from, to));
@@ -191,7 +195,7 @@ fn the_cache_serves_repeats_and_returns_and_keeps_to_its_bound() {
         assert!(pathfinder.find_path(start, goal).is_cached && pathfinder.cache_stats().paths <= 5);
     }
     assert!(!pathfinder.find_path(start, start - Vec3::Z / 10.0).is_cached);
-    assert!(!with(&pathfinder, |options| options.smooth = true).find_path(start, goal).is_cached);
+    assert!(!with_options(&pathfinder, |options| options.smooth = true).find_path(start, goal).is_cached);
 }
 
 #[test]
@@ -212,7 +216,7 @@ fn a_return_trip_comes_from_the_cache_only_if_every_link_is_two_way() {
 
 #[test]
 fn jps_answers_for_jps_plus_until_that_is_prepared() {
-    let (pathfinder, start, goal) = scene("maze");
+    let (pathfinder, start, goal) = coarse_scene("maze");
     let request = PathRequest::new(start, goal).with_algorithm(Algorithm::GridJpsPlus);
     let cold = pathfinder.begin(&request).finish();
     pathfinder.clone().prepare(Algorithm::GridJpsPlus);
@@ -226,7 +230,7 @@ fn jps_answers_for_jps_plus_until_that_is_prepared() {
 
 #[test]
 fn mesh_jps_remembers_its_jumps() {
-    let (pathfinder, start, goal) = scene("field");
+    let (pathfinder, start, goal) = coarse_scene("field");
     let [first, second] = [(); 2].map(|()| find(&pathfinder, Algorithm::MeshJps, start, goal));
     assert!(
         second.waypoints == first.waypoints && second.counters.scanned < first.counters.scanned / 2,
@@ -235,8 +239,13 @@ fn mesh_jps_remembers_its_jumps() {
 }
 
 #[test]
-fn a_trace_shows_the_very_search_that_runs_untraced() {
-    let (pathfinder, start, goal) = scene("dust");
+fn a_trace_shows_the_same_search_that_runs_untraced() {
+    let (pathfinder, start, goal) = coarse_scene("dust");
+    // A search on the grid counts from one cell's centre to another's.
+    let [start, goal] = [start, goal].map(|point| {
+        let centres = pathfinder.world().nodes().map(|node| node.position());
+        centres.min_by(|a, b| a.distance(point).total_cmp(&b.distance(point))).unwrap()
+    });
     let mut counters = Vec::new();
     for &algorithm in Algorithm::ALL {
         pathfinder.prepare(algorithm);
@@ -246,12 +255,14 @@ fn a_trace_shows_the_very_search_that_runs_untraced() {
         assert!(!counters.contains(&plain.counters), "{algorithm} is another one renamed");
         counters.push(plain.counters);
 
-        let mut opened = std::collections::HashMap::new();
-        let (mut closed, mut last_f) = (0, 0.0);
+        let (mut opened, mut last_closed, mut closed) = (HashMap::new(), TracedNode::default(), 0);
         for event in &events {
             match *event {
-                TraceEvent::Opened { node, g, h, .. } => _ = opened.insert(node, g + h),
-                TraceEvent::Closed { node, .. } => (closed, last_f) = (closed + 1, opened[&node]),
+                TraceEvent::Opened { node, position, parent, g, h, .. } => {
+                    let walked = last_closed.walked + parent.xz().distance(position.xz());
+                    opened.insert(node, TracedNode { position, f: g + h, walked });
+                }
+                TraceEvent::Closed { node, .. } => (last_closed, closed) = (opened[&node], closed + 1),
                 _ => {}
             }
         }
@@ -259,8 +270,27 @@ fn a_trace_shows_the_very_search_that_runs_untraced() {
             closed >= plain.counters.closed
                 && (algorithm == Algorithm::MeshPolyanya || closed == plain.counters.closed)
         );
-        assert_near(last_f, plain.length, if algorithm == Algorithm::MeshAStar { 15.0 } else { 1.5 });
+        assert_at_most(last_closed.position.distance(goal), ROUNDING);
+
+        match algorithm {
+            // These two shorten the route after the search, by skipping gates or with the funnel.
+            Algorithm::GridHpa | Algorithm::MeshAStar => assert_at_most(plain.length, last_closed.f + ROUNDING),
+            // These two pull the path taut after the search, which gains less than a cell.
+            Algorithm::GridTheta | Algorithm::Hybrid => assert_near(last_closed.f, plain.length, COARSE_CELL),
+            _ => assert_near(last_closed.f, plain.length, ROUNDING),
+        }
+        if algorithm == Algorithm::MeshAStar {
+            assert_near(last_closed.f, last_closed.walked, ROUNDING);
+        }
     }
+}
+
+#[derive(Clone, Copy, Default)]
+struct TracedNode {
+    position: Vec3,
+    f: f32,
+    /// The length of the chain of straight lines from the start, through each node that was being expanded.
+    walked: f32,
 }
 
 struct Roads(Vec<Vec<(usize, f32)>>);

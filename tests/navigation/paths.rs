@@ -17,7 +17,7 @@ fn tile_borders_put_no_bend_in_a_straight_path() {
             assert!(path.is_complete());
             if EXACT_ON_MESH.contains(&path.algorithm) {
                 assert_eq!(path.waypoints, [at(-18.0, -8.0), at(18.0, 9.0)]);
-                assert_near(path.length, 39.81, 0.005);
+                assert_near(path.length, 36f32.hypot(17.0), ROUNDING);
             }
         }
     }
@@ -36,7 +36,7 @@ fn ends_on_vertices_and_edges_neither_move_nor_fall_off() {
                 assert!(path.is_complete() && !path.start_moved && !path.goal_moved, "{path:?}");
                 assert_eq!((path.waypoints[0], end(&path)), (start, goal));
             }
-            assert_near(square.find_path(start, goal).length, start.distance(goal), 1e-3);
+            assert_near(square.find_path(start, goal).length, start.distance(goal), ROUNDING);
         }
     }
 }
@@ -72,7 +72,10 @@ fn paths_over_stairs_are_symmetric_and_have_no_shorter_detour() {
             .filter(|_| EXACT_ON_GRID.contains(&algorithm) || EXACT_ON_MESH.contains(&algorithm));
         for (a, b) in pairs {
             assert_near(lengths[a][b], lengths[b][a], 1e-4);
-            assert!((0..points.len()).all(|c| lengths[a][b] <= lengths[a][c] + lengths[c][b] + 1e-3), "{algorithm}");
+            assert!(
+                (0..points.len()).all(|c| lengths[a][b] <= lengths[a][c] + lengths[c][b] + ROUNDING),
+                "{algorithm}"
+            );
         }
     }
 }
@@ -80,9 +83,7 @@ fn paths_over_stairs_are_symmetric_and_have_no_shorter_detour() {
 #[test]
 fn no_grid_path_touches_a_blocked_corner() {
     let grid = ascii_map(&[".#.", "...", "..."], 8.0);
-    let (mut smoothed, mut options) = (grid.clone(), wayglass::SearchOptions::default());
-    options.smooth = true;
-    smoothed.set_options(options).unwrap();
+    let smoothed = with_options(&grid, |options| options.smooth = true);
     for (&algorithm, grid) in Algorithm::ALL
         .iter()
         .filter(|algorithm| !algorithm.is_on_mesh())
@@ -100,7 +101,8 @@ fn no_path_slips_between_cells_that_touch_at_a_corner() {
     }
     let pinched = ascii_map(&["....", ".#..", "..#.", "...."], 8.0);
     for path in by_every_algorithm(&pinched, at(2.5, 1.5), at(1.5, 2.5)) {
-        assert!(path.is_complete() && path.length > 3.4, "{path:?}");
+        // The shortest way is round three corners of a blocked cell.
+        assert!(path.is_complete() && path.length >= 2.0 + 2f32.sqrt() - ROUNDING, "{path:?}");
     }
 }
 
@@ -116,7 +118,7 @@ fn two_islands() -> Pathfinder {
 }
 
 #[test]
-fn another_island_is_unreachable_and_a_partial_path_ends_at_the_nearest_shore() {
+fn another_island_is_unreachable_and_a_partial_path_ends_at_the_nearest_edge() {
     let islands = two_islands();
     for &algorithm in Algorithm::ALL {
         let request = PathRequest::new(at(2.0, 5.0), at(20.0, 5.0)).with_algorithm(algorithm);

@@ -30,7 +30,7 @@ fn a_ray_follows_the_floor_and_stops_at_a_wall_or_a_ledge() {
 #[test]
 fn a_move_slides_along_a_wall_and_never_passes_it() {
     let world = yard();
-    assert!(world.move_along_surface(at(3.5, 0.0), at(9.0, 3.0)).unwrap().distance(at(4.5, 3.0)) < 1e-3);
+    assert!(world.move_along_surface(at(3.5, 0.0), at(9.0, 3.0)).unwrap().distance(at(4.5, 3.0)) < ROUNDING);
     assert_eq!(world.move_along_surface(at(3.5, 0.0), at(1e9, 0.0)), Some(at(4.5, 0.0)));
     assert_eq!(world.move_along_surface(at(-15.0, 0.0), at(0.0, 0.0)), Some(Vec3::Y * 3.0));
     assert_eq!(world.move_along_surface(at(1.0, 0.0), at(1.0, 0.0)), Some(at(1.0, 0.0)));
@@ -61,7 +61,11 @@ fn on_a_cluttered_floor_rays_agree_with_paths_and_walls_with_a_look_at_every_sid
         let excess = pathfinder.find_path(from, to).length - from.xz().distance(to.xz());
         let is_clear = world.cast_ray(from, to).unwrap().is_ok();
         assert!(
-            if is_clear { excess < 1e-3 } else { excess > -1e-4 && pathfinder.find_path(from, to).waypoints.len() > 2 },
+            if is_clear {
+                excess < ROUNDING
+            } else {
+                excess > -1e-4 && pathfinder.find_path(from, to).waypoints.len() > 2
+            },
             "{from} {to}"
         );
         clear += usize::from(is_clear);
@@ -72,7 +76,7 @@ fn on_a_cluttered_floor_rays_agree_with_paths_and_walls_with_a_look_at_every_sid
         assert_near(
             world.nearest_wall(from, 100.0).unwrap().distance,
             walls.iter().map(to_wall).fold(f32::MAX, f32::min),
-            1e-3,
+            ROUNDING,
         );
     }
     assert!((20..280).contains(&clear));

@@ -8,7 +8,7 @@ use wayglass::level::{Link, LinkKind};
 use wayglass::{Algorithm, BakeSettings, PathStatus, Pathfinder};
 
 use crate::support::clearance::assert_walkable;
-use crate::support::oracles::{VisibilityGraph, grid_distances};
+use crate::support::oracles::{VisibilityGraph, costs_with_links, grid_distances};
 use crate::support::*;
 
 struct Sample {
@@ -18,10 +18,9 @@ struct Sample {
     pathfinder: Pathfinder,
 }
 
-/// Runs a check on each of some levels. `WAYGLASS_SEEDS` multiplies their number, for a longer hunt.
+/// Runs a check on each of some random levels.
 fn for_random_levels(count: u64, check: impl Fn(&mut Sample)) {
-    let factor = std::env::var("WAYGLASS_SEEDS").map_or(1, |factor| factor.parse().unwrap());
-    for seed in 0..count * factor {
+    for seed in seeds(count) {
         println!("seed {seed}");
         let mut random = StdRng::seed_from_u64(seed);
         let triangles = objects(&layered_scene(&mut random));
@@ -83,7 +82,7 @@ impl Sample {
     }
 
     /// A point at a pinch, or on a wall of no thickness, is on both sides of it. A query could mean either.
-    fn is_one_place(&self, point: Vec3) -> bool {
+    fn is_unambiguous(&self, point: Vec3) -> bool {
         let reach = Vec3::splat(self.settings.cell_size() * 0.51).with_y(2.0);
         let nodes = self.pathfinder.world().nodes();
         let touching: Vec<_> = nodes.filter(|node| (node.position() - point).abs().cmple(reach).all()).collect();
@@ -129,7 +128,8 @@ fn exact_mesh_searches_match_a_visibility_graph_even_from_vertices_and_edges() {
     for_random_levels(16, |sample| {
         let graph = VisibilityGraph::new(sample.pathfinder.world(), || sample.random.random_bool(0.05));
         let positions = graph.positions();
-        let usable: Vec<usize> = (0..positions.len()).filter(|&index| sample.is_one_place(positions[index])).collect();
+        let usable: Vec<usize> =
+            (0..positions.len()).filter(|&index| sample.is_unambiguous(positions[index])).collect();
         for &start in usable.sample(&mut sample.random, 10).collect::<Vec<_>>() {
             let distances = graph.distances_from(start);
             for &goal in usable.sample(&mut sample.random, 60) {
@@ -140,11 +140,7 @@ fn exact_mesh_searches_match_a_visibility_graph_even_from_vertices_and_edges() {
                 assert_eq!(shortest.is_complete(), distances[goal].is_finite(), "from {from} to {to}");
                 assert_exact_searches_agree(&[&others[..], std::slice::from_ref(&shortest)].concat());
                 if shortest.is_complete() {
-                    assert!(
-                        (f64::from(shortest.length) - distances[goal]).abs() < 1e-3,
-                        "{shortest:?} is not {}",
-                        distances[goal]
-                    );
+                    assert_near(shortest.length, distances[goal], ROUNDING);
                 }
             }
         }
@@ -160,7 +156,7 @@ fn every_path_keeps_clear_of_the_triangles_and_follows_the_floor() {
         for _ in 0..12 {
             let (start, goal) = (sample.random_point(), sample.random_point());
             for path in by_every_algorithm(&sample.pathfinder, start, goal) {
-                assert_walkable(&path, &sample.triangles, &sample.settings, 0.4);
+                assert_walkable(&path, &sample.triangles, &sample.settings, sample.settings.agent.step);
             }
         }
     });
@@ -222,45 +218,23 @@ fn a_search_on_a_budget_gives_the_same_path_as_one_in_a_single_go() {
     });
 }
 
-/// The oracle walks between link ends on the world without links, and chains those walks by brute force.
 #[test]
 fn shortest_paths_stay_shortest_with_links() {
     for_random_levels(16, |sample| {
         let ends: Vec<Vec3> = (0..12).map(|_| sample.random_node().1).collect();
-        let link = |pair: &[Vec3]| Link::one_way(LinkKind::Jump, pair[0], pair[1]);
-        let linked = Pathfinder::new(
-            sample.pathfinder.world().clone().with_links(&ends[..8].chunks(2).map(link).collect::<Vec<_>>()),
-        );
+        let links: Vec<Link> =
+            ends[..8].chunks(2).map(|pair| Link::one_way(LinkKind::Jump, pair[0], pair[1])).collect();
+        let linked = Pathfinder::new(sample.pathfinder.world().clone().with_links(&links));
         for algorithm in [Algorithm::GridJps, Algorithm::MeshPolyanya] {
-            let walk = |from: Vec3, to: Vec3| {
-                Some(find(&sample.pathfinder, algorithm, from, to)).filter(|path| path.is_complete())
-            };
-            let mut costs: Vec<Vec<f32>> = ends
-                .iter()
-                .map(|&from| ends.iter().map(|&to| walk(from, to).map_or(f32::INFINITY, |path| path.length)).collect())
-                .collect();
-            for takeoff in (0..8).step_by(2) {
-                let [from, to] = [takeoff, takeoff + 1].map(|index| end(&walk(ends[index], ends[index]).unwrap()));
-                costs[takeoff][takeoff + 1] = (to - from).with_y(0.0).length();
-            }
-            for (via, from, to) in
-                (0..12).flat_map(|via| (0..12).flat_map(move |from| (0..12).map(move |to| (via, from, to))))
-            {
-                costs[from][to] = costs[from][to].min(costs[from][via] + costs[via][to]);
-            }
+            let costs = costs_with_links(&sample.pathfinder, algorithm, &links, &ends[8..]);
             for (from, to) in [(8, 9), (9, 8), (10, 11), (11, 8), (0, 10), (9, 1)] {
                 let paths = by_every_algorithm(&linked, ends[from], ends[to]);
                 assert_exact_searches_agree(&paths);
                 let path = paths.iter().find(|path| path.algorithm == algorithm).unwrap();
-                assert!(
-                    if path.is_complete() {
-                        (path.length - costs[from][to]).abs() < 1e-3
-                    } else {
-                        costs[from][to].is_infinite()
-                    },
-                    "{path:?} is not {}",
-                    costs[from][to]
-                );
+                assert_eq!(path.is_complete(), costs[from][to].is_finite(), "{path:?}");
+                if path.is_complete() {
+                    assert_near(path.length, costs[from][to], ROUNDING);
+                }
             }
         }
     });

@@ -45,7 +45,8 @@ fn both_versions_of_a_mesh_give_the_same_paths_on_the_mesh_and_its_sampled_grid(
         assert_eq!((mesh.world().area(), mesh.world().nodes().len()), (48.0, 48 * 16));
         let paths = by_every_algorithm(&mesh, at(0.0, 1.0), at(7.0, 8.0));
         assert_exact_searches_agree(&paths);
-        assert!(paths.iter().all(|path| (10.0..11.0).contains(&path.length)), "{paths:?}");
+        let lengths = 10.0 - ROUNDING..10.0 * OCTILE_STRETCH;
+        assert!(paths.iter().all(|path| lengths.contains(&path.length)), "{paths:?}");
         assert_eq!(mesh.find_path(at(0.0, 1.0), at(7.0, 8.0)).waypoints, [at(0.0, 1.0), at(4.0, 4.0), at(7.0, 8.0)]);
     }
 }
@@ -123,7 +124,7 @@ fn every_algorithm_walks_every_built_in_scene() {
         }
         for (place, &point) in level.places.iter().filter(|(place, _)| *place != "yard") {
             let path = pathfinder.find_path(level.places["start"], point);
-            assert!(path.is_complete() && end(&path).distance(point) < 0.1, "{name}: {place}");
+            assert!(path.is_complete() && end(&path).distance(point) < ROUNDING, "{name}: {place}");
         }
     }
 }

@@ -7,7 +7,7 @@ use wayglass::{AreaType, BakeSettings, Baker, Filter, Level, NavWorld, Path, Pat
 
 use crate::support::*;
 
-/// Everything that can be seen of a world, for each of its sizes, and every algorithm's paths.
+/// Saves and loads a world, and compares its contents and every algorithm's paths, for each of its sizes.
 pub fn assert_same_once_saved(world: NavWorld, pairs: usize) {
     let bytes = world.to_bytes();
     let [baked, loaded] = [world, NavWorld::from_bytes(&bytes).unwrap()].map(Pathfinder::new);
@@ -15,17 +15,15 @@ pub fn assert_same_once_saved(world: NavWorld, pairs: usize) {
     for size in baked.world().settings().sizes() {
         let [baked, loaded] = [&baked, &loaded].map(|pathfinder| pathfinder.for_size(size).unwrap());
         let [before, after] = [baked.world(), loaded.world()].map(|world| {
-            let nodes: Vec<_> = world.nodes().map(|node| (node.position(), node.area_type(), node.island())).collect();
-            let polygons: Vec<_> =
-                world.polygons().map(|polygon| (polygon.centre(), polygon.area_type(), polygon.island())).collect();
             let costs: Vec<f32> = AreaType::all().map(|area| world.cost(area)).collect();
-            (nodes, polygons, costs, world.links(), world.settings(), world.emptiness())
+            (contents(world), costs, world.settings())
         });
         assert!(before == after);
         for [start, goal] in random_pairs(&baked, pairs, 0) {
             let [before, after] = [&baked, &loaded].map(|pathfinder| {
-                let timeless = |path: Path| (path.status, path.algorithm, path.waypoints, path.cost, path.links);
-                let paths: Vec<_> = by_every_algorithm(pathfinder, start, goal).into_iter().map(timeless).collect();
+                let without_times = |path: Path| (path.status, path.algorithm, path.waypoints, path.cost, path.links);
+                let paths: Vec<_> =
+                    by_every_algorithm(pathfinder, start, goal).into_iter().map(without_times).collect();
                 (paths, pathfinder.world().cover_from(start, goal, 3.0))
             });
             assert_eq!(before, after);

@@ -3,16 +3,21 @@
 use wayglass::glam::{Vec2, Vec3, Vec3Swizzles};
 use wayglass::{BakeSettings, Path};
 
-use super::Triangle;
+use super::{ROUNDING, Triangle};
 
-/// The path is never more than a step from a surface, and nothing is nearer to it than the radius less half a cell.
+/// The distance between the points that are checked along a path, in metres.
+const SPACING: f32 = 0.04;
+
+/// A surface that is exactly a step high, or exactly at head height, is no obstacle. This many metres keep it out.
+const HEIGHT_MARGIN: f32 = 0.005;
+
+/// Checks two promises of the manual. The path never strays from the floor by more than a step, and "no path comes
+/// closer to a wall than the radius less half a cell".
 ///
-/// `slack` is left unchecked at the bottom and the top of the body. On stairs, what is within the radius may be a fair
-/// step up from the next tread, though not from this one.
+/// On stairs and slopes, the floor rises or falls within the agent's own radius, and the limits on steps and headroom
+/// move with it. There, and only there, `slack` metres are left unchecked at the bottom and the top of the body.
 #[track_caller]
 pub fn assert_walkable(path: &Path, triangles: &[Triangle], settings: &BakeSettings, slack: f32) {
-    const SPACING: f32 = 0.04;
-    const ROUNDING: f32 = 0.001;
     let agent = settings.agent;
     let clearance = agent.radius - settings.cell_size() / 2.0;
     for pair in path.waypoints.windows(2) {
@@ -25,9 +30,17 @@ pub fn assert_walkable(path: &Path, triangles: &[Triangle], settings: &BakeSetti
             let surfaces = here.clone().filter_map(|triangle| height_over(triangle, point.xz()));
             let floor = surfaces.filter(|height| (height - point.y).abs() <= agent.step + ROUNDING).reduce(f32::max);
             let floor = floor.unwrap_or_else(|| panic!("{} has no floor within a step of {point}", path.algorithm));
+            let is_floor_within_radius = |low: f32, high: f32| {
+                let mut upward = here.clone().filter(|[a, b, c]| (b - a).cross(c - a).y > 0.0);
+                upward.any(|triangle| {
+                    distance_to_outline(&between_heights(triangle, low, high), point.xz()) <= agent.radius
+                })
+            };
+            let is_uneven = is_floor_within_radius(floor + HEIGHT_MARGIN, floor + agent.step + HEIGHT_MARGIN)
+                || is_floor_within_radius(floor - agent.step - HEIGHT_MARGIN, floor - HEIGHT_MARGIN);
+            let margin = HEIGHT_MARGIN + if is_uneven { slack } else { 0.0 };
             for triangle in here {
-                let body =
-                    between_heights(triangle, floor + agent.step + slack + 0.01, floor + agent.height - slack - 0.01);
+                let body = between_heights(triangle, floor + agent.step + margin, floor + agent.height - margin);
                 let distance = distance_to_outline(&body, point.xz());
                 assert!(
                     distance >= clearance - ROUNDING,

@@ -1,22 +1,35 @@
 //! Tiny worlds, and checks that share no code with the library.
 
 pub mod clearance;
+#[path = "../../common/mod.rs"]
+mod common;
 pub mod exercise;
 pub mod oracles;
 
 use std::path::PathBuf;
 
 use wayglass::glam::Vec3;
-use wayglass::{Algorithm, BakeSettings, Level, Path, PathRequest, Pathfinder};
+use wayglass::{Algorithm, BakeSettings, NavWorld, Path, PathRequest, Pathfinder, SearchOptions};
+
+pub use common::*;
 
 pub type Triangle = [Vec3; 3];
 
 /// The triangles of a scene's objects.
 pub fn objects(objects: &str) -> Vec<Triangle> {
-    Level::from_scene(&format!("(version: 1, objects: [{objects}])")).unwrap().triangles()
+    level(objects).triangles()
 }
 
-/// An agent of radius 0.5, on cells of 0.25.
+/// The cell of [`wide_agent`], in metres.
+pub const WIDE_CELL: f32 = 0.25;
+
+/// A path on a grid runs between the centres of cells, so each of its ends can add half a cell's diagonal, in cells.
+pub const HALF_DIAGONAL: f32 = std::f32::consts::FRAC_1_SQRT_2;
+
+/// Moves in eight directions are at most this many times as long as a straight line: 1 / cos 22.5°.
+pub const OCTILE_STRETCH: f32 = 1.0824;
+
+/// An agent of radius 0.5.
 pub fn wide_agent() -> BakeSettings {
     BakeSettings::default().with_radius(0.5)
 }
@@ -38,9 +51,25 @@ pub fn ascii_map(rows: &[impl AsRef<str>], tile: f32) -> Pathfinder {
     baked(&triangles, BakeSettings::default().with_radius(0.0).with_cell(1.0).with_tile(tile))
 }
 
-/// A point on the ground.
-pub fn at(x: f32, z: f32) -> Vec3 {
-    Vec3::new(x, 0.0, z)
+/// A copy of a pathfinder, with the default options changed.
+pub fn with_options(pathfinder: &Pathfinder, change: impl FnOnce(&mut SearchOptions)) -> Pathfinder {
+    let (mut changed, mut options) = (pathfinder.clone(), SearchOptions::default());
+    change(&mut options);
+    changed.set_options(options).unwrap();
+    changed
+}
+
+/// A world's nodes, polygons and links, for comparing two worlds.
+pub fn contents(world: &NavWorld) -> impl PartialEq + use<> {
+    let nodes = world.nodes().map(|node| {
+        let neighbours: Vec<usize> = node.neighbours().map(|other| other.index()).collect();
+        (node.position(), node.island(), node.area_type(), neighbours)
+    });
+    let polygons = world.polygons().map(|polygon| {
+        let sides = polygon.sides().map(|side| (side.ends(), side.neighbour().map(|other| other.index())));
+        (polygon.centre(), polygon.island(), polygon.area_type(), sides.collect::<Vec<_>>())
+    });
+    (nodes.collect::<Vec<_>>(), polygons.collect::<Vec<_>>(), world.links().to_vec(), world.emptiness())
 }
 
 pub fn find(pathfinder: &Pathfinder, algorithm: Algorithm, start: Vec3, goal: Vec3) -> Path {
@@ -53,12 +82,6 @@ pub fn by_every_algorithm(pathfinder: &Pathfinder, start: Vec3, goal: Vec3) -> V
 
 pub fn end(path: &Path) -> Vec3 {
     *path.waypoints.last().unwrap()
-}
-
-#[track_caller]
-pub fn assert_near(actual: impl Into<f64>, expected: impl Into<f64>, tolerance: f64) {
-    let (actual, expected) = (actual.into(), expected.into());
-    assert!((actual - expected).abs() <= tolerance, "{actual} is not within {tolerance} of {expected}");
 }
 
 /// Writes a file into the tests' scratch folder.
@@ -92,8 +115,8 @@ pub const EXACT_ON_GRID: [Algorithm; 4] =
     [Algorithm::GridDijkstra, Algorithm::GridAStar, Algorithm::GridJps, Algorithm::GridJpsPlus];
 pub const EXACT_ON_MESH: [Algorithm; 2] = [Algorithm::MeshPolyanya, Algorithm::MeshJps];
 
-/// Given every algorithm's answer to one query: on each surface all find a path or none does, the exact ones tie, and
-/// none with the same moves beats them.
+/// Takes every algorithm's answer to one query. On the grid, and again on the mesh, all must have the same status, the
+/// exact searches must tie, and no search with the same moves may beat them.
 #[track_caller]
 pub fn assert_exact_searches_agree(paths: &[Path]) {
     for path in paths {
@@ -101,7 +124,7 @@ pub fn assert_exact_searches_agree(paths: &[Path]) {
         let best = paths.iter().find(|best| best.algorithm == exact[0]).unwrap();
         let excess = path.cost - best.cost;
         let may_be_shorter = [Algorithm::GridTheta, Algorithm::Hybrid].contains(&path.algorithm);
-        let holds = (may_be_shorter || excess > -1e-3) && (excess < 1e-3 || !exact.contains(&path.algorithm));
+        let holds = (may_be_shorter || excess > -ROUNDING) && (excess < ROUNDING || !exact.contains(&path.algorithm));
         assert!(path.status == best.status && holds, "{path:?} against {best:?}");
     }
 }

@@ -3,7 +3,10 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use wayglass::glam::{I64Vec2, Vec3, Vec3Swizzles};
-use wayglass::{NavWorld, Polygon};
+use wayglass::level::Link;
+use wayglass::{Algorithm, NavWorld, Pathfinder, Polygon};
+
+use super::{end, find};
 
 /// Relaxes edges until nothing improves (Bellman and Ford).
 pub fn distances(count: usize, start: usize, edges: impl Fn(usize) -> Vec<(usize, f64)>) -> Vec<f64> {
@@ -29,6 +32,22 @@ pub fn grid_distances(world: &NavWorld, start: usize) -> Vec<f64> {
     distances(nodes.len(), start, |from| {
         nodes[from].neighbours().map(|to| (to.index(), cells[from].distance(cells[to.index()]) * cell)).collect()
     })
+}
+
+/// The least cost from each of some points to each, found by chaining one-way links with walks in a world that has no
+/// links. The points are each link's take-off and landing in turn, and then `others`.
+pub fn costs_with_links(unlinked: &Pathfinder, algorithm: Algorithm, links: &[Link], others: &[Vec3]) -> Vec<Vec<f64>> {
+    let points: Vec<Vec3> = links.iter().flat_map(|link| [link.from, link.to]).chain(others.iter().copied()).collect();
+    let walks_from = |&from: &Vec3| {
+        let paths = points.iter().map(|&to| find(unlinked, algorithm, from, to)).enumerate();
+        paths.filter(|(_, path)| path.is_complete()).map(|(to, path)| (to, f64::from(path.length))).collect()
+    };
+    let mut edges: Vec<Vec<(usize, f64)>> = points.iter().map(walks_from).collect();
+    for (index, link) in links.iter().enumerate() {
+        let [from, to] = [link.from, link.to].map(|point| end(&find(unlinked, algorithm, point, point)).xz());
+        edges[2 * index].push((2 * index + 1, link.cost.unwrap_or(from.distance(to)).into()));
+    }
+    (0..points.len()).map(|start| distances(points.len(), start, |from| edges[from].clone())).collect()
 }
 
 /// Every corner of every polygon and the middle of every side, with a line between each two that see each other.

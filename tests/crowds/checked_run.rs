@@ -1,0 +1,176 @@
+//! Runs a crowd, and checks the manual's promises after every step, from the agents' positions alone.
+
+use wayglass::crowd::{Agent, AgentId, AgentSpec, Control, Event};
+use wayglass::glam::{Vec3, Vec3Swizzles};
+use wayglass::{Level, Simulation};
+
+pub use crate::common::*;
+
+/// Steps in a second.
+pub const RATE: f32 = Simulation::RATE as f32;
+
+/// Positions are in single precision, which blurs an overlap by up to this share of the sum of the radii.
+const OVERLAP_ROUNDING: f32 = 1e-4;
+
+/// The crowd rounds positions to 1/4096 of a cell, which can lengthen a step by up to this many metres.
+const STEP_ROUNDING: f32 = 2e-4;
+
+/// Agents whose feet differ in height by more than this many metres are on different storeys.
+const STOREY: f32 = 1.5;
+
+/// The most agents that are looked up on the mesh in one step, so that a large crowd is no slower to check than to run.
+const FLOOR_CHECKS_PER_STEP: usize = 50;
+
+/// A level for agents of radius 0.5, on cells of 0.25.
+pub fn wide_level(objects: &str) -> Level {
+    scene(&format!("settings: (radius: 0.5), objects: [{objects}]"))
+}
+
+pub struct CheckedRun {
+    pub simulation: Simulation,
+    pub events: Vec<(AgentId, Event)>,
+    /// Set this while agents may step out from under an obstacle, which takes them off the mesh and past their speed.
+    pub allows_stepping_out: bool,
+    /// Set this while agents that started on top of each other move apart.
+    pub allows_overlap: bool,
+    /// The deepest overlap in any step so far, as a share of the sum of the two radii.
+    pub deepest_overlap: f32,
+    steps: usize,
+}
+
+impl CheckedRun {
+    pub fn new(level: &Level, seed: u64) -> Self {
+        Self {
+            simulation: Simulation::new(level, seed).unwrap(),
+            events: Vec::new(),
+            allows_stepping_out: false,
+            allows_overlap: false,
+            deepest_overlap: 0.0,
+            steps: 0,
+        }
+    }
+
+    pub fn send(&mut self, start: Vec3, goal: Vec3) -> AgentId {
+        self.simulation.send(start, goal, AgentSpec::default())
+    }
+
+    pub fn agent(&self, id: AgentId) -> &Agent {
+        self.simulation.crowd.agent(id).unwrap()
+    }
+
+    pub fn agent_mut(&mut self, id: AgentId) -> &mut Agent {
+        self.simulation.crowd.agent_mut(id).unwrap()
+    }
+
+    fn agents(&self) -> impl Iterator<Item = &Agent> {
+        self.simulation.crowd.agents().map(|(_, agent)| agent)
+    }
+
+    pub fn ids(&self) -> Vec<AgentId> {
+        self.simulation.crowd.agents().map(|(id, _)| id).collect()
+    }
+
+    pub fn positions(&self) -> Vec<Vec3> {
+        self.agents().map(Agent::position).collect()
+    }
+
+    pub fn events_of(&self, id: AgentId) -> Vec<Event> {
+        self.events.iter().filter(|&&(agent, _)| agent == id).map(|&(_, event)| event).collect()
+    }
+
+    /// The deepest overlap at this moment, as a share of the sum of the two radii.
+    pub fn overlap(&self) -> f32 {
+        let mut discs: Vec<(Vec3, f32)> = self.agents().map(|agent| (agent.position(), agent.radius())).collect();
+        discs.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
+        let widest = discs.iter().map(|&(_, radius)| radius).fold(0.0, f32::max);
+        let mut deepest = 0.0f32;
+        for (index, &(a, a_radius)) in discs.iter().enumerate() {
+            let near = discs[index + 1..].iter().take_while(|(b, _)| b.x - a.x < a_radius + widest);
+            for (b, b_radius) in near.filter(|(b, _)| (a.y - b.y).abs() < STOREY) {
+                deepest = deepest.max(1.0 - a.xz().distance(b.xz()) / (a_radius + b_radius));
+            }
+        }
+        deepest
+    }
+
+    pub fn step(&mut self) {
+        let before: Vec<(Vec3, bool)> = self.agents().map(|agent| (agent.position(), is_walking(agent))).collect();
+        self.events.extend(self.simulation.step().unwrap());
+        self.steps += 1;
+        let overlap = self.overlap();
+        self.deepest_overlap = self.deepest_overlap.max(overlap);
+        if !self.allows_overlap {
+            assert_at_most(overlap, MAX_OVERLAP + OVERLAP_ROUNDING);
+        }
+        if !self.allows_stepping_out {
+            self.assert_on_mesh();
+        }
+        // "Speed keeps to `speed`."
+        for (agent, (from, was_walking)) in self.agents().zip(before) {
+            let speed = agent.spec().speed;
+            let extra = if self.allows_stepping_out { stepping_out_speed(speed) } else { 0.0 };
+            if was_walking && is_walking(agent) {
+                assert_at_most(from.xz().distance(agent.position().xz()) - (speed + extra) / RATE, STEP_ROUNDING);
+            }
+        }
+    }
+
+    /// "An agent's centre stays on the mesh", unless it is on a link.
+    fn assert_on_mesh(&self) {
+        let world = self.simulation.crowd.pathfinder().world();
+        let stride = self.agents().count().div_ceil(FLOOR_CHECKS_PER_STEP).max(1);
+        let sample = self.agents().skip(self.steps % stride).step_by(stride);
+        for position in sample.filter(|agent| agent.crossing().is_none()).map(Agent::position) {
+            let floor = world.nearest_point(position).unwrap_or_else(|| panic!("there is no floor near {position}"));
+            assert!(
+                floor.distance(position) <= ROUNDING,
+                "an agent is at {position}, and the nearest floor at {floor}"
+            );
+        }
+    }
+
+    /// Runs for some seconds, and calls `check` after each step.
+    pub fn check_for(&mut self, seconds: f32, mut check: impl FnMut(&Self)) {
+        for _ in 0..(seconds * RATE).round() as u32 {
+            self.step();
+            check(self);
+        }
+    }
+
+    pub fn run_for(&mut self, seconds: f32) {
+        self.check_for(seconds, |_| {});
+    }
+
+    /// Runs until a condition holds, and returns the seconds that this took. `None` if it took too long.
+    #[must_use]
+    pub fn until(&mut self, max_seconds: f32, mut condition: impl FnMut(&Self) -> bool) -> Option<f32> {
+        let steps = (1..=(max_seconds * RATE) as u32).find(|_| {
+            self.step();
+            condition(self)
+        });
+        steps.map(|steps| steps as f32 / RATE)
+    }
+
+    /// Where an agent is in each step, until its next arrival or failure.
+    #[track_caller]
+    pub fn trail(&mut self, id: AgentId, max_seconds: f32) -> Vec<Vec3> {
+        let outcomes = |run: &Self| run.events_of(id).iter().filter(|&&event| event != Event::TookOff).count();
+        let (known, mut trail) = (outcomes(self), vec![self.agent(id).position()]);
+        let time = self.until(max_seconds, |run| {
+            trail.push(run.agent(id).position());
+            outcomes(run) > known
+        });
+        assert!(time.is_some(), "still {:?} at {}", self.agent(id).state(), self.agent(id).position());
+        trail
+    }
+}
+
+/// An agent steps out from under an obstacle at twice its speed and at least 2 m/s, on top of any walking.
+fn stepping_out_speed(speed: f32) -> f32 {
+    2.0 * speed.max(1.0)
+}
+
+/// Whether the crowd moves the agent over the floor, and not along a link.
+fn is_walking(agent: &Agent) -> bool {
+    agent.spec().control == Control::Crowd && agent.crossing().is_none()
+}
