@@ -10,7 +10,7 @@ use crate::common::link::Link;
 use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
 use crate::common::zone::Zone;
-use crate::level::{Level, ReadyMade};
+use crate::level_types::{Level, ReadyMade};
 use crate::world::NavWorld;
 
 /// Bakes a navgrid and a navmesh from triangles, in metres with Y up.

@@ -14,7 +14,7 @@ use std::path::Path;
 use glam::Vec3;
 
 use crate::common::files::{Fault, disk};
-use crate::level::Level;
+use crate::level_types::Level;
 
 const UNKNOWN_KIND: &str =
     "this kind of file cannot be read; a level is a .ron, .obj, .gltf, .glb, .map, .mesh, .nav or .wgnav file";

@@ -9,7 +9,7 @@ use crate::common::files::{Fault, limits};
 use crate::common::geometry::{MAX_CELLS, MAX_CELLS_ACROSS};
 use crate::common::settings::BakeSettings;
 use crate::common::solids::cuboid;
-use crate::level::{Layout, Level, Part, ReadyMade};
+use crate::level_types::{ImportedGrid, Level, Part, ReadyMade, ReadyMadeKind};
 
 /// Blocked cells are drawn this high, in metres: low enough to see over.
 pub(crate) const WALL_HEIGHT: f32 = 1.2;
@@ -155,7 +155,8 @@ impl Rectangles {
                 Terrain::Blocked => walls.extend(cuboid(min, max.with_y(WALL_HEIGHT))),
             }
         }
-        let ready_made = Some(ReadyMade(Layout::Cells { size: 1.0, triangles: [&land[..], &water].concat() }));
+        let grid = ImportedGrid { cell_size: 1.0, triangles: [&land[..], &water].concat() };
+        let ready_made = Some(ReadyMade(ReadyMadeKind::Grid(grid)));
         let mut parts = Part::floor_and_walls(land, walls);
         if !water.is_empty() {
             // A scene that uses the map as a model bakes its solid parts with a step, and would join water to land.

@@ -12,7 +12,7 @@ use crate::common::files::limits::MAX_NEIGHBOURS;
 use crate::common::files::{Fault, limits};
 use crate::common::geometry::ring_pairs;
 use crate::common::settings::BakeSettings;
-use crate::level::{GivenOutline, Layout, Level, Part, ReadyMade, fan};
+use crate::level_types::{ImportedMesh, ImportedPolygon, Level, Part, ReadyMade, ReadyMadeKind, fan};
 
 /// The default cell is the smallest power of two that gives the sampled grid no more nodes than this.
 const MAX_SAMPLED_NODES: f64 = 1e6;
@@ -54,7 +54,7 @@ pub(crate) fn read(text: &str) -> Result<Level, Fault> {
         [[a, b, c], [a, c, d], [a, c, b], [a, d, c]]
     });
     let parts = Part::floor_and_walls(outlines.iter().flat_map(fan).collect(), walls.collect());
-    let ready_made = Some(ReadyMade(Layout::Polygons(outlines)));
+    let ready_made = Some(ReadyMade(ReadyMadeKind::Mesh(ImportedMesh { polygons: outlines })));
     Ok(Level { parts, ready_made, settings: BakeSettings::default().with_cell(cell), ..Level::default() })
 }
 
@@ -67,7 +67,7 @@ struct FaceCounter {
 }
 
 impl FaceCounter {
-    fn add(&mut self, outline: &GivenOutline) -> Result<(), Fault> {
+    fn add(&mut self, outline: &ImportedPolygon) -> Result<(), Fault> {
         for (corner, _) in outline {
             let faces = self.faces_at.entry(corner.xz().to_array().map(f32::to_bits)).or_default();
             *faces += 1;
@@ -96,7 +96,7 @@ fn read_face(
     is_version_3: bool,
     vertices: &[Vec3],
     face_count: usize,
-) -> Result<Option<GivenOutline>, Fault> {
+) -> Result<Option<ImportedPolygon>, Fault> {
     let first = i64::from(is_version_3);
     let is_walkable =
         !is_version_3 || tokens.value("1 for a walkable face or 0 for a blocked one", |&flag: &u8| flag <= 1)? == 1;
@@ -115,7 +115,7 @@ fn read_face(
     if !is_walkable {
         return Ok(None);
     }
-    let mut outline: GivenOutline =
+    let mut outline: ImportedPolygon =
         (0..count).map(|corner| (corners[corner], neighbours[(corner + 1) % count])).collect();
     if count >= 3 && signed_area(&outline) < 0.0 {
         outline = corners.into_iter().zip(neighbours).rev().collect();
@@ -126,16 +126,16 @@ fn read_face(
     Ok(Some(outline))
 }
 
-fn sides(outline: &GivenOutline) -> Vec<DVec2> {
+fn sides(outline: &ImportedPolygon) -> Vec<DVec2> {
     ring_pairs(outline).map(|(from, to)| to.0.xz().as_dvec2() - from.0.xz().as_dvec2()).collect()
 }
 
-fn signed_area(outline: &GivenOutline) -> f64 {
+fn signed_area(outline: &ImportedPolygon) -> f64 {
     fan(outline).map(|[a, b, c]| (c - a).xz().as_dvec2().perp_dot((b - a).xz().as_dvec2()) / 2.0).sum()
 }
 
 /// Allows for the file's rounding, which can bend a straight corner slightly the wrong way.
-fn is_convex(outline: &GivenOutline) -> bool {
+fn is_convex(outline: &ImportedPolygon) -> bool {
     let sides = sides(outline);
     let rounding = f64::from(outline[0].0.abs().max_element()).max(1.0) * ROUNDING;
     let turning: f64 = ring_pairs(&sides).map(|(a, b)| a.perp_dot(*b).abs().atan2(a.dot(*b))).sum();
@@ -146,7 +146,7 @@ fn is_convex(outline: &GivenOutline) -> bool {
 
 /// Drops the blocked faces, renumbers the rest, and checks that neighbours agree. For errors, `lines` has each face's
 /// line, and `first` is the number that the file gives its first face.
-fn join(faces: &[Option<GivenOutline>], lines: &[usize], first: usize) -> Result<Vec<GivenOutline>, Fault> {
+fn join(faces: &[Option<ImportedPolygon>], lines: &[usize], first: usize) -> Result<Vec<ImportedPolygon>, Fault> {
     let numbers: Vec<u32> =
         faces.iter().scan(0, |next, face| Some(std::mem::replace(next, *next + u32::from(face.is_some())))).collect();
     let walkable = faces.iter().enumerate().filter_map(|(index, face)| Some((index, face.as_ref()?)));

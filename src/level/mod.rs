@@ -20,7 +20,7 @@ pub use model_use::ModelUse;
 pub use moving::{Door, Mover};
 pub use npc::{Behaviour, Clock, Npc, Route};
 pub use ready_made::{Area, ReadyMade};
-pub(crate) use ready_made::{GivenOutline, Layout, fan};
+pub(crate) use ready_made::{ImportedGrid, ImportedMesh, ImportedPolygon, ReadyMadeKind, fan};
 pub use suggestions::Suggestions;
 
 use crate::common::area::AreaType;

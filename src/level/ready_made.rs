@@ -11,18 +11,38 @@ use crate::world::{NavWorld, Surface};
 ///
 /// A [`NavWorld`] converts into one, and keeps its own settings, links and costs.
 #[derive(Clone, Debug, PartialEq)]
-pub struct ReadyMade(pub(crate) Layout);
+pub struct ReadyMade(pub(crate) ReadyMadeKind);
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Layout {
-    /// A grid, as horizontal triangles that cover exactly its free cells. Cells are joined only if they are at the same
-    /// height, which keeps water apart from land. Scaling leaves those heights alone.
-    Cells {
-        size: f32,
-        triangles: Vec<[Vec3; 3]>,
-    },
-    Polygons(Vec<GivenOutline>),
+pub(crate) enum ReadyMadeKind {
+    Grid(ImportedGrid),
+    Mesh(ImportedMesh),
     Baked(BakedWorld),
+}
+
+/// A navgrid from a file.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ImportedGrid {
+    /// The side of a cell, in metres.
+    pub(crate) cell_size: f32,
+    /// Horizontal triangles that cover exactly the free cells. Cells are joined only if they are at the same height,
+    /// which keeps water apart from land. Scaling leaves those heights alone.
+    pub(crate) triangles: Vec<[Vec3; 3]>,
+}
+
+/// A navmesh from a file.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ImportedMesh {
+    pub(crate) polygons: Vec<ImportedPolygon>,
+}
+
+/// A convex polygon that winds from +X towards +Z. Each corner has the index of the polygon across the side that starts
+/// there.
+pub(crate) type ImportedPolygon = Vec<(Vec3, Option<u32>)>;
+
+/// Triangles that cover a polygon and face up.
+pub(crate) fn fan(polygon: &ImportedPolygon) -> impl Iterator<Item = [Vec3; 3]> {
+    polygon[1..].windows(2).map(|pair| [polygon[0].0, pair[1].0, pair[0].0])
 }
 
 /// A world from an earlier bake. Two are equal only if one is a clone of the other.
@@ -37,47 +57,38 @@ impl PartialEq for BakedWorld {
 
 impl From<NavWorld> for ReadyMade {
     fn from(world: NavWorld) -> Self {
-        Self(Layout::Baked(BakedWorld(Arc::new(world))))
+        Self(ReadyMadeKind::Baked(BakedWorld(Arc::new(world))))
     }
 }
 
-/// A convex polygon that winds from +X towards +Z. Each corner has the index of the polygon across the side that starts
-/// there.
-pub(crate) type GivenOutline = Vec<(Vec3, Option<u32>)>;
-
 impl ReadyMade {
-    pub(crate) fn scale(&mut self, factor: f32) {
-        match &mut self.0 {
-            Layout::Cells { size, triangles } => {
-                *size *= factor;
-                let in_plan = Vec3::new(factor, 1.0, factor);
-                triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner *= in_plan);
-            }
-            Layout::Polygons(outlines) => outlines.iter_mut().flatten().for_each(|(corner, _)| *corner *= factor),
-            Layout::Baked(_) => {}
-        }
-    }
-
     /// Whether this is an already baked world, which no setting changes.
     pub fn is_baked(&self) -> bool {
-        matches!(self.0, Layout::Baked(_))
+        matches!(self.0, ReadyMadeKind::Baked(_))
+    }
+
+    pub(crate) fn scale(&mut self, factor: f32) {
+        match &mut self.0 {
+            ReadyMadeKind::Grid(grid) => {
+                grid.cell_size *= factor;
+                let in_plan = Vec3::new(factor, 1.0, factor);
+                grid.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner *= in_plan);
+            }
+            ReadyMadeKind::Mesh(mesh) => mesh.polygons.iter_mut().flatten().for_each(|(corner, _)| *corner *= factor),
+            ReadyMadeKind::Baked(_) => {}
+        }
     }
 
     /// The cell size in metres, if this came from a `.map` file.
     pub(crate) fn map_cell(&self) -> Option<f32> {
         match &self.0 {
-            Layout::Cells { size, .. } => Some(*size),
-            Layout::Polygons(_) => None,
-            Layout::Baked(BakedWorld(world)) => {
+            ReadyMadeKind::Grid(grid) => Some(grid.cell_size),
+            ReadyMadeKind::Mesh(_) => None,
+            ReadyMadeKind::Baked(BakedWorld(world)) => {
                 (world.is_ready_made && world.source() == Surface::Grid).then(|| world.settings.cell_size())
             }
         }
     }
-}
-
-/// Triangles that cover an outline and face up.
-pub(crate) fn fan(outline: &GivenOutline) -> impl Iterator<Item = [Vec3; 3]> {
-    outline[1..].windows(2).map(|pair| [outline[0].0, pair[1].0, pair[0].0])
 }
 
 /// One rectangle of a Source `.nav` file.

@@ -5,7 +5,7 @@ use std::path::Path;
 use crate::common::files::{Fault, LoadError, disk};
 use crate::common::geometry::MAX_CELLS_ACROSS;
 use crate::common::settings::{BakeSettings, SettingError};
-use crate::level::{Level, LoadOptions, ModelUse, ReadyMade, UpAxis};
+use crate::level_types::{Level, LoadOptions, ModelUse, ReadyMade, UpAxis};
 use crate::world::NavWorld;
 use crate::{formats, scene};
 

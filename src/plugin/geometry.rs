@@ -9,7 +9,7 @@ use crate::NavWorld;
 use crate::common::filter::Filter;
 use crate::common::link::Link;
 use crate::common::zone::Zone;
-use crate::level::ReadyMade;
+use crate::level_types::ReadyMade;
 
 /// Bakes this entity and all its descendants: their `Mesh3d`s and [`NavShape`]s, wherever their transforms put them.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]

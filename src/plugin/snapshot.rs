@@ -12,7 +12,7 @@ use crate::bake::ReadyMadeBaker;
 use crate::common::filter::Filter;
 use crate::common::link::Link;
 use crate::common::zone::Zone;
-use crate::level::transformed;
+use crate::level_types::transformed;
 use crate::{BakeError, BakeSettings, Baker, NavWorld, Progress};
 
 /// Something that has moved by less than this share of a cell since it was baked has only jittered.

@@ -10,7 +10,7 @@ use crate::common::files::Fault;
 use crate::common::link::Link;
 use crate::common::settings::{AgentSize, BakeSettings};
 use crate::common::zone::Zone;
-use crate::level::Level;
+use crate::level_types::Level;
 
 /// Added obstacles look like wooden crates.
 const OBSTACLE_COLOUR: &str = "#c98f4e";
@@ -147,7 +147,7 @@ impl Scene {
         for entry in 0..self.npcs.len() {
             let group = self.npcs[entry].clone();
             if npc < first + group.member_count() {
-                let entry_for = |member: &crate::level::Npc| schema::Npc {
+                let entry_for = |member: &crate::level_types::Npc| schema::Npc {
                     name: member.name.clone(),
                     at: Some(self.stop(member.start)),
                     count: None,

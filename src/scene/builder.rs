@@ -20,7 +20,7 @@ use crate::common::link::Link;
 use crate::common::settings::{AgentSize, BakeSettings};
 use crate::common::zone::Zone;
 use crate::formats::Model;
-use crate::level::{Clock, Door, Level, ModelUse, Mover, Part, transformed};
+use crate::level_types::{Clock, Door, Level, ModelUse, Mover, Part, transformed};
 
 pub(super) fn build(scene: &Scene, folder: &Path, models: &mut ModelCache) -> Result<Level, Fault> {
     let link = |&schema::Link { kind, from, to, two_way, cost }| Link {

@@ -11,7 +11,7 @@ use super::values::{Number, Scale};
 use super::{Edit, schema};
 use crate::common::files::{Fault, LoadError, disk};
 use crate::formats;
-use crate::level::{Level, LoadOptions};
+use crate::level_types::{Level, LoadOptions};
 
 /// A scene that keeps its prefabs, places and palette, so that it can be edited and saved again.
 ///

@@ -6,8 +6,8 @@ use crate::common::link::Link;
 use crate::common::settings::BakeSettings;
 use crate::common::zone::Zone;
 #[cfg(doc)]
-use crate::level::Level;
-use crate::level::Route;
+use crate::level_types::Level;
+use crate::level_types::Route;
 
 /// Something in a scene, by its index in the [`Level`]'s list of such things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

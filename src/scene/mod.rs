@@ -23,7 +23,7 @@ pub use edit::{Edit, Item, Obstacle};
 
 use crate::common::files::{Fault, disk};
 use crate::formats::text;
-use crate::level::Level;
+use crate::level_types::Level;
 use models::ModelCache;
 
 macro_rules! embedded {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::common::files::Fault;
 use crate::formats::{self, Model};
-use crate::level::Level;
+use crate::level_types::Level;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct ModelCache(BTreeMap<PathBuf, Arc<Model>>);

@@ -11,7 +11,7 @@ use super::values::{Hour, Number, Positive, Stop, rounded, triple, vec2, vec3};
 use crate::common::files::limits::{MAX_NAME_BYTES, MAX_NPCS, MAX_STOPS};
 use crate::common::files::{Fault, limits};
 use crate::common::filter::Filter;
-use crate::level::{Npc, Route};
+use crate::level_types::{Npc, Route};
 
 /// In metres a second: a brisk walk.
 const DEFAULT_SPEED: f32 = 2.0;
@@ -115,7 +115,7 @@ impl Scene {
     }
 
     pub(super) fn route(&self, route: Route, npcs: &[Npc]) -> schema::Route {
-        use crate::level::Behaviour::*;
+        use crate::level_types::Behaviour::*;
 
         let stops = |points: Vec<Vec3>| points.into_iter().map(|point| self.stop(point)).collect();
         match route.renamed(|other| Some(npcs.get(other)?.name.clone())) {

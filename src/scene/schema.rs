@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::parse::checked;
 use super::values::{Cost, Count, Hour, NotNegative, Number, Pair, Positive, Scale, Stop, Triple};
 use crate::common::link::LinkKind;
-use crate::level::{Suggestions, UpAxis};
+use crate::level_types::{Suggestions, UpAxis};
 
 /// The version of the format that this release reads and writes.
 pub(super) const VERSION: u32 = 1;

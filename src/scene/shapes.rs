@@ -11,7 +11,7 @@ use crate::common::files::{Fault, limits};
 use crate::common::geometry::ring_pairs;
 use crate::common::solids::{cuboid, lift, loft, rectangle};
 use crate::common::triangulate::triangulate;
-use crate::level::transformed;
+use crate::level_types::transformed;
 
 pub(super) type Triangles = Vec<[Vec3; 3]>;
 

@@ -5,7 +5,7 @@ use std::fmt;
 use glam::Vec3;
 
 use crate::common::settings::{AgentSize, BakeSettings};
-use crate::level::{LoadOptions, UpAxis};
+use crate::level_types::{LoadOptions, UpAxis};
 
 /// A likely reason why little or nothing of a level is walkable, with its remedy. It prints as the reason.
 ///

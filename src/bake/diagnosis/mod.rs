@@ -10,7 +10,7 @@ pub use rejected::{Rejection, rejected_floor};
 pub use stages::{BakeStage, Meaning, bake_stages};
 use trial::{SAMPLE_SIZE, Trial};
 
-use crate::level::{Level, UpAxis};
+use crate::level_types::{Level, UpAxis};
 use crate::world::NavWorld;
 
 impl Level {

@@ -16,7 +16,7 @@ use crate::bake::tiles::workload::Workload;
 use crate::common::geometry::Lattice;
 use crate::common::progress::Progress;
 use crate::common::settings::{AgentSize, BakeSettings};
-use crate::level::{LoadOptions, UpAxis};
+use crate::level_types::{LoadOptions, UpAxis};
 use crate::world::NavWorld;
 
 /// A level is suspect if less than this fraction of its nearly horizontal area is walkable.

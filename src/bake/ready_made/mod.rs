@@ -2,8 +2,6 @@
 
 mod sampling;
 
-use glam::Vec3;
-
 use super::config::Config;
 use super::error::BakeError;
 use super::tiles::TileBaker;
@@ -11,7 +9,7 @@ use crate::common::filter::Filter;
 use crate::common::link::Link;
 use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
-use crate::level::{GivenOutline, Layout, ReadyMade};
+use crate::level_types::{ImportedGrid, ImportedMesh, ReadyMade, ReadyMadeKind};
 use crate::world::NavWorld;
 
 /// The smallest tile that a file's grid is cut into, in cells. Smaller tiles are refused by the settings' own check.
@@ -30,7 +28,7 @@ impl ReadyMade {
 /// Makes a ready-made world once, and then gives it out with any links and costs.
 pub(crate) enum ReadyMadeBaker {
     Grid(Box<TileBaker>),
-    Mesh(Vec<GivenOutline>, Box<BakeSettings>),
+    Mesh(ImportedMesh, Box<BakeSettings>),
     Finished(Box<NavWorld>),
 }
 
@@ -39,12 +37,12 @@ impl ReadyMadeBaker {
         let mut settings = settings.for_single_size(settings.agent);
         settings.bounds = None;
         Ok(match &ready_made.0 {
-            Layout::Cells { size, triangles } => Self::Grid(grid_baker(*size, triangles, settings)?.into()),
-            Layout::Polygons(outlines) => {
+            ReadyMadeKind::Grid(grid) => Self::Grid(grid_baker(grid, settings)?.into()),
+            ReadyMadeKind::Mesh(mesh) => {
                 settings.validate()?;
-                Self::Mesh(outlines.clone(), settings.into())
+                Self::Mesh(mesh.clone(), settings.into())
             }
-            Layout::Baked(world) => Self::Finished(NavWorld::clone(&world.0).into()),
+            ReadyMadeKind::Baked(world) => Self::Finished(NavWorld::clone(&world.0).into()),
         })
     }
 
@@ -52,7 +50,7 @@ impl ReadyMadeBaker {
     pub(crate) fn bake(&mut self, links: &[Link], costs: Filter, progress: &Progress) -> Result<NavWorld, BakeError> {
         let world = match self {
             Self::Grid(baker) => NavWorld { is_ready_made: true, ..baker.bake(progress)? },
-            Self::Mesh(outlines, settings) => sampling::bake(outlines, settings, progress)?,
+            Self::Mesh(mesh, settings) => sampling::bake(mesh, settings, progress)?,
             Self::Finished(world) => NavWorld::clone(world),
         };
         *self = Self::Finished(world.clone().into());
@@ -62,13 +60,13 @@ impl ReadyMadeBaker {
     }
 }
 
-/// Sets up a bake that keeps exactly the cells that `triangles` cover.
-fn grid_baker(cell: f32, triangles: &[[Vec3; 3]], mut settings: BakeSettings) -> Result<TileBaker, BakeError> {
-    settings.cell = Some(cell);
-    settings.tile = Some(settings.tile.unwrap_or(0.0).max(cell * MIN_TILE_CELLS));
+/// Sets up a bake that keeps exactly the grid's cells.
+fn grid_baker(grid: &ImportedGrid, mut settings: BakeSettings) -> Result<TileBaker, BakeError> {
+    settings.cell = Some(grid.cell_size);
+    settings.tile = Some(settings.tile.unwrap_or(0.0).max(grid.cell_size * MIN_TILE_CELLS));
     let settings = settings.with_drop(0.0).with_jump(0.0);
     settings.validate_without_erosion()?;
     let mut baker = TileBaker::with_configs(settings, vec![Config::for_exact_cells(&settings)]);
-    baker.set_piece(0, triangles.to_vec());
+    baker.set_piece(0, grid.triangles.clone());
     Ok(baker)
 }

@@ -14,35 +14,31 @@ use crate::common::settings::BakeSettings;
 use crate::common::tile_map::row_major;
 use crate::common::union_find::UnionFind;
 use crate::grid::{Columns, GridTileData, NavGrid, Node, NodeFlags, Side, TileExit, legal_moves};
-use crate::level::{GivenOutline, fan};
+use crate::level_types::{ImportedMesh, ImportedPolygon, fan};
 use crate::mesh::{MeshLocation, NavMesh, Outline, PolygonId};
 use crate::world::{Emptiness, HeightDetail, NavWorld};
 
-pub(crate) fn bake(
-    outlines: &[GivenOutline],
-    settings: &BakeSettings,
-    progress: &Progress,
-) -> Result<NavWorld, BakeError> {
+pub(super) fn bake(mesh: &ImportedMesh, settings: &BakeSettings, progress: &Progress) -> Result<NavWorld, BakeError> {
     let lattice = Lattice::new(settings.cell_size());
-    Workload::of(&outlines.iter().flat_map(fan).collect::<Vec<_>>(), lattice.cell_size())?
-        .check(lattice.cell_size())?;
+    let workload = Workload::of(&mesh.polygons.iter().flat_map(fan).collect::<Vec<_>>(), lattice.cell_size())?;
+    workload.check(lattice.cell_size())?;
     progress.begin(1);
-    progress.run_step(|| from_polygons(outlines, settings, lattice)).ok_or(BakeError::Cancelled)
+    progress.run_step(|| from_polygons(&mesh.polygons, settings, lattice)).ok_or(BakeError::Cancelled)
 }
 
-fn from_polygons(outlines: &[GivenOutline], settings: &BakeSettings, lattice: Lattice) -> NavWorld {
+fn from_polygons(polygons: &[ImportedPolygon], settings: &BakeSettings, lattice: Lattice) -> NavWorld {
     let corner = |&(position, beyond): &(Vec3, Option<u32>)| {
         (lattice.units(position).round().as_i64vec2(), beyond.map(|place| (Cell::ZERO, place)))
     };
     let exact =
         |outline: &Vec<_>| Outline { region: 0, area: AreaType::GROUND, corners: outline.iter().map(corner).collect() };
-    let mesh = NavMesh::of_one_tile(outlines.iter().map(exact).collect());
-    let heights: Vec<f32> = outlines.iter().flatten().map(|(position, _)| position.y).collect();
+    let mesh = NavMesh::of_one_tile(polygons.iter().map(exact).collect());
+    let heights: Vec<f32> = polygons.iter().flatten().map(|(position, _)| position.y).collect();
     let mut grid = NavGrid::empty(lattice, settings.tile_cells());
     grid.replace_tiles(Samples::new(&mesh, &heights, &grid).into_tiles(grid.tile_cells));
     let height_detail = HeightDetail::of_corners(&mesh, heights);
     NavWorld {
-        emptiness: outlines.is_empty().then_some(Emptiness::NoTriangles),
+        emptiness: polygons.is_empty().then_some(Emptiness::NoTriangles),
         is_ready_made: true,
         ..NavWorld::new(*settings, grid, mesh, height_detail)
     }

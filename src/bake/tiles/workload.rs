@@ -4,7 +4,7 @@ use glam::{DVec2, Vec3, Vec3A, Vec3Swizzles};
 
 use crate::bake::error::BakeError;
 use crate::common::geometry::{CellBounds, MAX_CELLS, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_HEIGHT};
-use crate::level::are_finite;
+use crate::level_types::are_finite;
 
 /// The most cells that triangles' edges may run through, which bounds the work on walls and slivers.
 const MAX_EDGE_CELLS: f64 = 500e6;

@@ -9,7 +9,7 @@ use glam::Vec3;
 
 use super::text;
 use crate::common::files::{Fault, LoadError, disk};
-use crate::level::{Level, ReadyMade};
+use crate::level_types::{Level, ReadyMade};
 
 /// What word processors and web pages put in place of a minus sign.
 const MINUS_SIGNS: [char; 6] = ['\u{2212}', '\u{2010}', '\u{2011}', '\u{2012}', '\u{2013}', '\u{ff0d}'];

@@ -8,7 +8,7 @@ use std::ops::Range;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 
 use crate::common::link::{Link, LinkKind};
-use crate::level::{Area, GivenOutline};
+use crate::level_types::{Area, ImportedPolygon};
 
 /// Links end this far inside their areas, in metres, so that there is no doubt which area that is.
 const INSET: f32 = 0.12;
@@ -48,7 +48,7 @@ impl Area {
 type Portals = [Vec<(Range<f32>, u32)>; 4];
 
 /// Returns an outline for each area, and the links. `step` is the tallest step across a portal, in metres.
-pub(super) fn portals_and_links(areas: &[Area], step: f32) -> (Vec<GivenOutline>, Vec<Link>) {
+pub(super) fn portals_and_links(areas: &[Area], step: f32) -> (Vec<ImportedPolygon>, Vec<Link>) {
     let mut portals = vec![Portals::default(); areas.len()];
     let mut links = Vec::new();
     for (from, area) in areas.iter().enumerate() {
@@ -101,8 +101,8 @@ fn link(a: &Area, b: &Area, two_way: bool, step: f32) -> Link {
 }
 
 /// The area's outline, with each side split where a portal begins or ends.
-fn outline(area: &Area, portals: Portals) -> GivenOutline {
-    let mut outline = GivenOutline::new();
+fn outline(area: &Area, portals: Portals) -> ImportedPolygon {
+    let mut outline = ImportedPolygon::new();
     for (side, mut stretches) in portals.into_iter().enumerate() {
         let [start, end] = [side, (side + 1) % 4].map(|corner| area.corners[corner].xz()[side % 2]);
         stretches.sort_by(|a, b| (a.0.start - start).abs().total_cmp(&(b.0.start - start).abs()));

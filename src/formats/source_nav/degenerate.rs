@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use super::Climb;
 use crate::common::files::limits::{MAX_DEGENERATE_STEPS, MAX_NEIGHBOURS};
 use crate::common::files::{Fault, limits};
-use crate::level::Area;
+use crate::level_types::Area;
 
 pub(super) fn is_degenerate(area: &Area) -> bool {
     !area.corners[0].xz().cmplt(area.corners[2].xz()).all()

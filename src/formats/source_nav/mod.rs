@@ -13,7 +13,7 @@ use crate::common::files::Fault;
 use crate::common::link::{Link, LinkKind};
 use crate::common::settings::BakeSettings;
 use crate::common::solids::loft;
-use crate::level::{Area, Layout, Level, Part, ReadyMade};
+use crate::level_types::{Area, ImportedMesh, Level, Part, ReadyMade, ReadyMadeKind};
 use parse::{Ladder, NavArea, NavFile};
 
 /// The length of a Source unit, in metres.
@@ -75,7 +75,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Level, Fault> {
         parts: drawn.map(|(area, stored)| slab(area, stored.place)).collect(),
         places: places(&walkable),
         hiding_spots: file.areas.iter().flat_map(|area| &area.hiding_spots).map(|&spot| convert(spot)).collect(),
-        ready_made: Some(ReadyMade(Layout::Polygons(outlines))),
+        ready_made: Some(ReadyMade(ReadyMadeKind::Mesh(ImportedMesh { polygons: outlines }))),
         settings: BakeSettings::default().with_step(STEP),
         warnings: Vec::from_iter((removed > 0).then_some(warning)),
         links,
