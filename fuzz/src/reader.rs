@@ -28,6 +28,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if extension == "csv" {
         drop(Level::default().read_pairs(path));
     } else {
-        drop(Level::load_to_bake(path, &Default::default(), |settings| settings).map(exercise::level));
+        drop(Level::load(path).map(exercise::level));
     }
 });

@@ -23,6 +23,7 @@ fn a_table_reads_alike_however_it_was_typed_or_saved() {
         "name,sx,sy,sz,gx,gy,gz\n\"Tom, \"\"the 2 of 3\"\"\",0.5,0,-1.5,4.5,0,0.5",
         "full name\tsx\tsy\tsz\tgx\tgy\tgz\nAgent 7\t0.5\t0\t-1.5\t4.5\t0\t0.5",
         "sx,sy,sz,gx,gy,gz,note\n0.5,0,-1.5,4.5,0,0.5,\"a note\n\non three\nlines\"",
+        "sx\tsy\tsz\tgx\tgy\tgz\n0.5,\t0,\t-1.5,\t4.5,\t0,\t0.5",
         // Decimal commas.
         "0,5;0;-1,5;4,5;0;0,5",
         "0,500;0,000;-1,500;4,500;0,000;0,500;a note.",

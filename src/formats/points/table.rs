@@ -76,9 +76,9 @@ impl Row {
         Self { line, delimiter: b' ', cells: words.collect() }
     }
 
-    /// The cells without padding. Quotes that follow a space are not CSV's, so the parser leaves those on.
+    /// The cells without padding or a trailing comma. Quotes that follow a space are not CSV's, so the parser leaves those on.
     fn cells(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(|cell| cell.trim().trim_matches('"').trim())
+        self.cells.iter().map(|cell| cell.trim().trim_end_matches(',').trim_matches('"').trim())
     }
 
     /// The cells in these columns, as far as the row has them.
