@@ -1,4 +1,4 @@
-//! The public ways to bake: all at once, or bit by bit as a level changes.
+//! The public ways to bake: once, or again and again as a level changes.
 
 use glam::Vec3;
 
@@ -140,6 +140,6 @@ impl Baker {
 
 impl std::fmt::Debug for Baker {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Baker").field("settings", self.tiles.settings()).finish_non_exhaustive()
+        formatter.debug_struct("Baker").field("settings", &self.tiles.settings).finish_non_exhaustive()
     }
 }

@@ -1,4 +1,4 @@
-//! Turns a level's triangles into walkable space. Each folder is a stage, and each tile goes through them in order:
+//! Turns a level's triangles into walkable space. Each tile goes through five stages, which have a folder each:
 //!
 //! 1. [`heightfield`] rasterises the triangles into columns.
 //! 2. [`walkable`] finds the floor that the agent fits on. That is the navgrid.

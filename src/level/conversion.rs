@@ -55,23 +55,6 @@ impl LoadOptions {
     pub(crate) fn transform(&self) -> Affine3A {
         Affine3A::from_scale(Vec3::splat(self.scale)) * self.up.to_y_up()
     }
-
-    pub(crate) fn convert_triangles(&self, triangles: &mut [[Vec3; 3]]) {
-        let transform = self.transform();
-        for triangle in triangles {
-            triangle.iter_mut().for_each(|corner| *corner = transform.transform_point3(*corner));
-            if self.flip {
-                triangle.swap(1, 2);
-            }
-        }
-    }
-
-    /// Converts the bounds, which are the only setting that is in the file's coordinates.
-    pub(crate) fn converted_settings(&self, settings: BakeSettings) -> BakeSettings {
-        let Some(corners) = settings.bounds else { return settings };
-        let [corner, opposite] = corners.map(|corner| self.transform().transform_point3(corner));
-        settings.with_bounds(corner, opposite)
-    }
 }
 
 impl UpAxis {
@@ -84,6 +67,7 @@ impl UpAxis {
 }
 
 impl Level {
+    /// Applies the options to every position and length that the level's file gave in its own units.
     pub(crate) fn convert(&mut self, options: &LoadOptions) {
         self.load_options = *options;
         let transform = options.transform();
@@ -91,9 +75,18 @@ impl Level {
         let leaves = self.doors.iter_mut().map(|door| &mut door.leaf);
         let parts =
             self.parts.iter_mut().chain(leaves).chain(self.movers.iter_mut().flat_map(|mover| &mut mover.parts));
-        parts.for_each(|part| options.convert_triangles(&mut part.triangles));
+        for triangle in parts.flat_map(|part| &mut part.triangles) {
+            triangle.iter_mut().for_each(convert);
+            if options.flip {
+                triangle.swap(1, 2);
+            }
+        }
         self.models.iter_mut().for_each(|model| model.is_reversed ^= options.flip);
-        self.settings = options.converted_settings(self.settings);
+        // The bounds are in the file's coordinates, unlike the agent's size.
+        if let Some(mut corners) = self.settings.bounds {
+            corners.iter_mut().for_each(convert);
+            self.settings = self.settings.with_bounds(corners[0], corners[1]);
+        }
         self.doors.iter_mut().for_each(|door| convert(&mut door.hinge));
         self.movers.iter_mut().flat_map(|mover| &mut mover.track).for_each(convert);
         for zone in &mut self.zones {

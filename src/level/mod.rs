@@ -5,7 +5,6 @@ mod model_use;
 mod moving;
 mod npc;
 mod ready_made;
-mod suggestions;
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -21,7 +20,6 @@ pub use moving::{Door, Mover};
 pub use npc::{Behaviour, Clock, Npc, Route};
 pub use ready_made::{Area, ReadyMade};
 pub(crate) use ready_made::{ImportedGrid, ImportedMesh, ImportedPolygon, ReadyMadeKind, fan};
-pub use suggestions::Suggestions;
 
 use crate::common::area::AreaType;
 use crate::common::files::{Fault, error};
@@ -80,6 +78,19 @@ pub struct Level {
     pub(crate) custom_areas: Vec<String>,
 }
 
+/// A scene's default algorithm and overlays, which the sandbox and the command line start with.
+#[derive(Clone, Debug, Default, PartialEq, serde::Deserialize, serde::Serialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Suggestions {
+    /// The name of the algorithm that the NPCs use.
+    pub algorithm: Option<String>,
+    /// Whether to search with four neighbours, not eight.
+    pub four_neighbours: bool,
+    /// The names of the overlays to show.
+    pub overlays: Option<Vec<String>>,
+}
+
 /// Triangles of one colour.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -134,6 +145,7 @@ impl Level {
         Self { parts: vec![Part { triangles, colour: None, solid: true }], ..Self::default() }
     }
 
+    /// Makes the warnings safe to print, and refuses a level whose coordinates have overflowed.
     pub(crate) fn checked(mut self) -> Result<Self, Fault> {
         self.warnings.iter_mut().for_each(|warning| *warning = error::printable(warning));
         if self.parts.iter().all(|part| are_finite(&part.triangles)) {

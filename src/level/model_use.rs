@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-/// Says that a part holds a model file's triangles, in the file's order.
+/// The model file that one part came from. The part has the file's triangles, in the file's order.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ModelUse {

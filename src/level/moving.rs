@@ -52,7 +52,7 @@ impl Mover {
         let one_way = pause + f64::from(length) / speed;
         let travelled = ((seconds % one_way - pause) * speed).max(0.0) as f32;
         let distance = if seconds % (2.0 * one_way) < one_way { travelled } else { length - travelled };
-        // Facing from a metre behind to a metre ahead makes it turn gradually, like a wagon on two axles.
+        // Facing from a metre behind to a metre ahead makes the mover turn gradually, like a wagon on two axles.
         let along = self.point_at(distance + 1.0) - self.point_at(distance - 1.0);
         Affine3A::from_rotation_translation(Quat::from_rotation_y((-along.z).atan2(along.x)), self.point_at(distance))
     }
@@ -72,7 +72,8 @@ impl Mover {
     pub fn obstacle(&self) -> Vec<[Vec3; 3]> {
         let corners =
             || self.parts.iter().filter(|part| part.solid).flat_map(|part| part.triangles.as_flattened()).copied();
-        let (bounds, lead) = (corners().reduce(Vec3::min).zip(corners().reduce(Vec3::max)), Vec3::X * self.speed / 2.0);
+        let bounds = corners().reduce(Vec3::min).zip(corners().reduce(Vec3::max));
+        let lead = Vec3::X * self.speed / 2.0;
         bounds.map_or_else(Vec::new, |(min, max)| cuboid(min - lead, max + lead))
     }
 

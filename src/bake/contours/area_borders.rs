@@ -69,7 +69,7 @@ pub(crate) fn simplify(outline: &mut RegionOutline, index: usize) {
         let triangle @ [before, _, after] = [position - 1, position, position + 1].map(|position| raw[kept[position]]);
         let is_straight =
             raw[kept[position - 1]..kept[position + 1]].iter().all(|&point| is_near_chord(before, after, point));
-        if is_straight && outline.is_empty(triangle) && !has_line(outline, before, after) {
+        if is_straight && outline.is_ear(triangle) && !has_line(outline, before, after) {
             kept.remove(position);
             outline.area_borders[index].points.remove(position);
             position = (position - 1).max(1);

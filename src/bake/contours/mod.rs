@@ -96,7 +96,7 @@ fn simplify(outline: &mut RegionOutline, index: usize) {
             && is_anchor(after)
             && turn(triangle[0], triangle[1], triangle[2]) >= 0
             && is_straight_line(before, after)
-            && outline.is_empty(triangle);
+            && outline.is_ear(triangle);
         if removable {
             kept.remove(position);
             outline.contours[index].remove(position);

@@ -44,8 +44,8 @@ pub(crate) struct RegionOutline {
 }
 
 impl RegionOutline {
-    /// Whether a triangle of three consecutive vertices has no other vertex in it or on it.
-    pub(crate) fn is_empty(&self, [a, b, c]: [Point; 3]) -> bool {
+    /// Whether the triangle of three consecutive vertices can be cut off, because no other vertex is in it or on it.
+    pub(crate) fn is_ear(&self, [a, b, c]: [Point; 3]) -> bool {
         let (min, max, winding) = (a.min(b).min(c), a.max(b).max(c), if turn(a, b, c) < 0 { -1 } else { 1 });
         let on_borders = self.area_borders.iter().flat_map(|border| &border.points).copied();
         let all = self.contours.iter().flatten().map(|vertex| vertex.at).chain(on_borders);

@@ -44,9 +44,8 @@ pub(crate) fn partition(key: Cell, tile_cells: i32, mut nodes: Vec<TileNode>) ->
     for node in &mut nodes {
         for (neighbour, side) in node.neighbours.iter_mut().zip(Side::ALL) {
             let beside = node.cell + side.offset();
-            if let (Neighbour::Storey(storey), true) =
-                (*neighbour, (beside - origin).as_uvec2().max_element() < tile_cells as u32)
-            {
+            let is_in_tile = (beside - origin).as_uvec2().max_element() < tile_cells as u32;
+            if is_in_tile && let Neighbour::Storey(storey) = *neighbour {
                 *neighbour = Neighbour::Inside(columns.at(beside).start + storey);
             }
         }

@@ -42,7 +42,8 @@ impl Diagnosis {
             Self::Up(up) => options.up = up,
             Self::FlippedFaces => options.flip = !options.flip,
             Self::AgentTooLarge(agent) => {
-                (settings.agent, settings.cell) = (agent, settings.cell.filter(|&cell| cell <= agent.radius));
+                settings.agent = agent;
+                settings.cell = settings.cell.filter(|&cell| cell <= agent.radius);
             }
             Self::HugeGround(bounds) => settings.bounds = Some(bounds),
         }

@@ -10,7 +10,7 @@ pub use rejected::{Rejection, rejected_floor};
 pub use stages::{BakeStage, Meaning, bake_stages};
 use trial::{SAMPLE_SIZE, Trial};
 
-use crate::level_types::{Level, UpAxis};
+use crate::level_types::{Level, UpAxis, are_finite};
 use crate::world::NavWorld;
 
 impl Level {
@@ -28,8 +28,7 @@ impl Level {
         let mut pieces: Vec<_> = self.pieces().collect();
         let triangles = if pieces.len() == 1 { pieces.remove(0) } else { pieces.concat().into() };
         let mut trial = Trial { triangles, settings };
-        let is_finite = trial.triangles.as_flattened().iter().all(|corner| corner.is_finite());
-        if trial.triangles.is_empty() || !is_finite {
+        if trial.triangles.is_empty() || !are_finite(&trial.triangles) {
             return Vec::new();
         }
         let is_refused = world.is_none() && !trial.fits(1.0);
@@ -39,7 +38,7 @@ impl Level {
             return size.into_iter().collect();
         }
         if let Some(size) = size {
-            trial = trial.fixed(size);
+            trial = trial.with_remedy(size);
         }
         let other_up = if self.load_options.up == UpAxis::Y { UpAxis::Z } else { UpAxis::Y };
         if let Some((up, upright)) = trial.wrong_up(other_up) {

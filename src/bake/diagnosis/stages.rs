@@ -50,7 +50,7 @@ enum Step {
     Prepare,
     Voxelise,
     Floors,
-    Link,
+    Connect,
     Erode,
     Regions,
     Contours,
@@ -63,7 +63,7 @@ const STAGES: [(&str, &str); 9] = [
     ("Prepare", "Finds the closed solids, and assigns the triangles to tiles. The lines are the tiles."),
     ("Voxelise", "Rasterises the triangles into a heightfield, and fills the solids. The boxes are what is solid."),
     ("Floors", "Finds the floor under each gap with enough headroom. Red is too steep."),
-    ("Link", "Links each floor to its neighbours. Red lines are sides that cannot be crossed."),
+    ("Link", "Connects each floor to its neighbours. Red lines are sides that cannot be crossed."),
     ("Erode", "Removes cells too near a wall or a drop, shown in red. The rest is the navgrid."),
     ("Regions", "Splits each tile into layers that do not overlap, each in its own colour."),
     ("Contours", "Traces each region, and simplifies its outline."),
@@ -185,7 +185,7 @@ impl Recorder {
             Stage::Spans(spans) => {
                 self.draw(Step::Floors, |recorder| recorder.floors(spans, |id| Some(verdict(has_floor(spans, id)))))
             }
-            Stage::Connections(spans, connections) => self.draw(Step::Link, |recorder| {
+            Stage::Connections(spans, connections) => self.draw(Step::Connect, |recorder| {
                 recorder.floors(spans, |id| has_floor(spans, id).then_some(Meaning::Floor));
                 for id in spans.within(spans.window.own).filter(|&id| has_floor(spans, id)) {
                     let span = &spans.all[id];
@@ -206,9 +206,10 @@ impl Recorder {
                     recorder.cell(node.cell, [node.height; 2], Meaning::Group(first + node.region));
                 }
             }),
-            Stage::Contours(regions, contours) => self.draw(Step::Contours, |recorder| {
-                let loops = (0..).zip(contours).flat_map(|(region, loops)| {
-                    loops.contours.iter().map(move |contour| (region, contour.iter().map(|vertex| vertex.at).collect()))
+            Stage::Contours(regions, outlines) => self.draw(Step::Contours, |recorder| {
+                let loops = (0..).zip(outlines).flat_map(|(region, outline)| {
+                    let contours = outline.contours.iter();
+                    contours.map(move |contour| (region, contour.iter().map(|vertex| vertex.at).collect()))
                 });
                 recorder.loops(regions, loops);
             }),
@@ -223,7 +224,7 @@ impl Recorder {
 }
 
 /// Adds a box, or extends a recent box that adjoins it to the west and has the same tag and height.
-pub(crate) fn add_box<Tag: PartialEq>(boxes: &mut Vec<([Vec3; 2], Tag)>, [min, max]: [Vec3; 2], tag: Tag) {
+pub(super) fn add_box<Tag: PartialEq>(boxes: &mut Vec<([Vec3; 2], Tag)>, [min, max]: [Vec3; 2], tag: Tag) {
     /// How many boxes to look back. A column adds one box for each storey, and few levels have more.
     const LOOK_BACK: usize = 4;
     let continues = |([start, end], other): &&mut ([Vec3; 2], Tag)| {

@@ -6,15 +6,14 @@
 
 use std::borrow::Cow;
 
-use glam::{Affine3A, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 
 use super::cause::Diagnosis;
+use crate::bake::baker::bake;
 use crate::bake::heightfield::face::Face;
 use crate::bake::heightfield::solids::{Shells, find_shells};
-use crate::bake::tiles::TileBaker;
 use crate::bake::tiles::workload::Workload;
 use crate::common::geometry::Lattice;
-use crate::common::progress::Progress;
 use crate::common::settings::{AgentSize, BakeSettings};
 use crate::level_types::{LoadOptions, UpAxis};
 use crate::world::NavWorld;
@@ -51,16 +50,16 @@ pub(super) const SAMPLE_SIZE: usize = 50_000;
 
 /// A level as it is, or with a remedy applied.
 #[derive(Clone)]
-pub(crate) struct Trial<'a> {
-    pub(crate) triangles: Cow<'a, [[Vec3; 3]]>,
-    pub(crate) settings: BakeSettings,
+pub(super) struct Trial<'a> {
+    pub(super) triangles: Cow<'a, [[Vec3; 3]]>,
+    pub(super) settings: BakeSettings,
 }
 
 impl Trial<'_> {
-    pub(crate) fn fixed(&self, diagnosis: Diagnosis) -> Self {
+    pub(super) fn with_remedy(&self, diagnosis: Diagnosis) -> Self {
         let (mut options, mut trial) = (LoadOptions::default(), self.clone());
         diagnosis.apply(&mut options, &mut trial.settings);
-        let transform: Affine3A = match diagnosis {
+        let transform = match diagnosis {
             Diagnosis::Up(UpAxis::Y) => options.with_up(UpAxis::Z).transform().inverse(),
             _ => options.transform(),
         };
@@ -87,7 +86,7 @@ impl Trial<'_> {
     }
 
     /// Whether the level would be within a bake's limits at this scale.
-    pub(crate) fn fits(&self, scale: f32) -> bool {
+    pub(super) fn fits(&self, scale: f32) -> bool {
         let cell = (self.settings.cell_size() / scale).into();
         Workload::of(&self.triangles, cell).is_ok_and(|workload| workload.check(cell).is_ok())
     }
@@ -106,14 +105,14 @@ impl Trial<'_> {
         areas
     }
 
+    /// Bakes with cells that are coarse enough to be quick, and without links or other sizes.
     fn bake(&self) -> Option<NavWorld> {
         let [up, down] = self.horizontal_areas();
         let cell = self.settings.cell_size().max((up.max(down) / TRIAL_CELLS).sqrt() as f32);
         let mut settings = BakeSettings::default().with_cell(cell);
-        (settings.agent, settings.bounds) = (self.settings.agent, self.settings.bounds);
-        let mut baker = TileBaker::new(&settings).ok()?;
-        baker.set_piece(0, self.triangles.to_vec());
-        baker.bake(&Progress::default()).ok()
+        settings.agent = self.settings.agent;
+        settings.bounds = self.settings.bounds;
+        bake(&self.triangles, &settings).ok()
     }
 
     /// The area of the largest island.
@@ -124,11 +123,12 @@ impl Trial<'_> {
         areas.into_iter().fold(0.0, f64::max)
     }
 
-    pub(crate) fn wrong_size(&self, is_refused: bool) -> Option<Diagnosis> {
+    /// Tests for wrong units, and for a huge ground plane. `is_refused` is whether the level is too large to bake.
+    pub(super) fn wrong_size(&self, is_refused: bool) -> Option<Diagnosis> {
         let size = self.size();
         if size.max_element() < AgentSize::default().height.min(self.settings.agent.height) {
             let units = Diagnosis::Units(100.0);
-            return (self.main_area() == 0.0 && self.fixed(units).main_area() > 0.0).then_some(units);
+            return (self.main_area() == 0.0 && self.with_remedy(units).main_area() > 0.0).then_some(units);
         }
         // A user who has chosen a cell size or bounds knows how large the level is.
         let is_by_default = self.settings.cell.is_none() && self.settings.bounds.is_none();
@@ -160,15 +160,15 @@ impl Trial<'_> {
         is_small.then_some([min, max])
     }
 
-    /// A level that lies on its side is higher than it is deep.
-    pub(crate) fn wrong_up(&self, other: UpAxis) -> Option<(Diagnosis, Self)> {
+    /// Tests whether `other` is the up axis. Only a level that is higher than it is deep may be lying on its side.
+    pub(super) fn wrong_up(&self, other: UpAxis) -> Option<(Diagnosis, Self)> {
         let size = self.size();
-        let fixed = (size.y > size.z).then(|| self.fixed(Diagnosis::Up(other)))?;
+        let fixed = (size.y > size.z).then(|| self.with_remedy(Diagnosis::Up(other)))?;
         (fixed.main_area() > MIN_GAIN * self.main_area()).then_some((Diagnosis::Up(other), fixed))
     }
 
     /// `area` is the walkable area without any remedy, in square metres.
-    pub(crate) fn wrong_faces_or_agent(&self, area: f64) -> Option<Diagnosis> {
+    pub(super) fn wrong_faces_or_agent(&self, area: f64) -> Option<Diagnosis> {
         if self.has_props_inside_out() {
             return Some(Diagnosis::FlippedFaces);
         }
@@ -176,7 +176,7 @@ impl Trial<'_> {
         if area >= MIN_WALKABLE_FRACTION * up.max(down) {
             return None;
         }
-        let area_with = |diagnosis| self.fixed(diagnosis).bake().map_or(0.0, |world| world.area());
+        let area_with = |diagnosis| self.with_remedy(diagnosis).bake().map_or(0.0, |world| world.area());
         let helps = |fixed: f64| fixed > MIN_GAIN * area && fixed >= MIN_WALKABLE_FRACTION * up.max(down);
         let flipped = area_with(Diagnosis::FlippedFaces);
         let flip = helps(flipped).then_some(Diagnosis::FlippedFaces);

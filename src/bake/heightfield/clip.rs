@@ -1,4 +1,4 @@
-//! Clips a triangle to a row, a cell or a band of heights.
+//! Clips a triangle to a range along each axis.
 
 use glam::DVec3;
 
@@ -9,7 +9,7 @@ pub(crate) const Z: usize = 2;
 /// Each of the six planes of a box can add one corner to a triangle. The rest is room for rounding.
 const CAPACITY: usize = 12;
 
-/// What is left of a triangle or a segment after clipping. It is convex.
+/// What is left of a triangle after clipping. It is convex.
 #[derive(Clone, Copy)]
 pub(crate) struct ClipPolygon {
     corners: [DVec3; CAPACITY],
@@ -19,7 +19,7 @@ pub(crate) struct ClipPolygon {
 impl ClipPolygon {
     const EMPTY: Self = Self { corners: [DVec3::ZERO; CAPACITY], count: 0 };
 
-    pub(crate) fn new(corners: &[DVec3]) -> Self {
+    pub(crate) fn new(corners: &[DVec3; 3]) -> Self {
         let mut polygon = Self::EMPTY;
         corners.iter().for_each(|&corner| polygon.push(corner));
         polygon

@@ -1,6 +1,6 @@
 //! Stage 1: the solid heightfield. Rasterises faces into columns of fragments, and fills closed solids.
 //!
-//! Every cell that a face touches gets a fragment. So no wall is too thin to block, and no crack between floor pieces
+//! Every cell that a face overlaps gets a fragment. So no wall is too thin to block, and no crack between floor pieces
 //! becomes a hole. Unlike in Recast, heights are not rounded to voxels, and a fragment remembers its face.
 
 pub(super) mod clip;
@@ -15,7 +15,8 @@ use window::Window;
 
 use crate::common::geometry::{Cell, Point, cell_centre, cross};
 
-/// The range of heights that one face, or the inside of a solid, occupies in one column.
+/// The range of heights that one face, or the inside of a solid, occupies in one column. Fragments are like the
+/// solid spans of Recast's heightfield, but are never merged, so they may overlap.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Fragment {
     pub(crate) low: f32,
@@ -83,7 +84,7 @@ impl Heightfield {
     #[inline]
     pub(crate) fn column(&self, cell: Cell) -> &[Fragment] {
         let range = |column: usize| self.starts[column] as usize..self.starts[column + 1] as usize;
-        &self.fragments[self.window.column(cell).map_or(0..0, range)]
+        &self.fragments[self.window.column_index(cell).map_or(0..0, range)]
     }
 }
 
@@ -108,8 +109,8 @@ fn owns_point(face: &Face, point: Point) -> bool {
 /// Adds a fragment for each part of a column that is inside at least one solid.
 fn fill_solids(window: Window, crossings: &[(u32, Crossing)], fragments: &mut Vec<(u32, Fragment)>) {
     let (starts, mut crossings) = group_by_column(window, crossings);
-    for (column, range) in (0..).zip(starts.windows(2)) {
-        let crossings = &mut crossings[range[0] as usize..range[1] as usize];
+    for (column, &[start, end]) in (0..).zip(starts.array_windows()) {
+        let crossings = &mut crossings[start as usize..end as usize];
         sort_column(crossings, |a, b| a.height < b.height);
         let (mut depth, mut low) = (0, 0.0);
         for crossing in crossings {

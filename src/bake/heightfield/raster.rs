@@ -12,7 +12,7 @@ use super::face::Face;
 use super::window::Window;
 use crate::common::geometry::Cell;
 
-/// Calls `emit` for each cell that the face overlaps. The arguments are the cell, its column number, the face's lowest
+/// Calls `emit` for each cell that the face overlaps. The arguments are the cell, its column index, the face's lowest
 /// and highest point there, and whether the face covers the whole cell.
 #[inline(always)]
 pub(crate) fn rasterise(face: &Face, window: Window, mut emit: impl FnMut(Cell, u32, [f32; 2], bool)) {

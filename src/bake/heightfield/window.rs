@@ -2,7 +2,7 @@
 
 use crate::common::geometry::{Cell, CellBounds};
 
-/// The cells that are being baked, and a margin around them.
+/// The cells that are being baked, and a margin around them, which Recast calls the tile's border.
 #[derive(Clone, Copy)]
 pub(crate) struct Window {
     /// The cells that are being baked: all or part of a tile.
@@ -20,15 +20,10 @@ impl Window {
         self.size.element_product() as usize
     }
 
-    /// A cell's number within the window, row by row.
+    /// A cell's index within the window, row by row.
     #[inline]
-    pub(crate) fn column(self, cell: Cell) -> Option<usize> {
+    pub(crate) fn column_index(self, cell: Cell) -> Option<usize> {
         let (local, size) = ((cell - self.min).as_uvec2(), self.size.as_uvec2());
         (local.x < size.x && local.y < size.y).then(|| (local.y * size.x + local.x) as usize)
-    }
-
-    /// The cells that are being baked, and those within `reach` of them. `reach` must not exceed the margin.
-    pub(crate) fn within(self, reach: i32) -> CellBounds {
-        self.own.grown(reach)
     }
 }

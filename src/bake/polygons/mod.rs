@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use spade::handles::{FixedDirectedEdgeHandle, FixedVertexHandle};
+use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
 use crate::bake::contours::outline::{EdgeKind, RegionOutline};
@@ -42,13 +42,13 @@ struct HalfEdge {
 }
 
 /// Returns a tile's polygons, ordered by region.
-pub(crate) fn cover(outlines: &[RegionOutline]) -> Vec<TilePolygon> {
+pub(crate) fn build(outlines: &[RegionOutline]) -> Vec<TilePolygon> {
     let mut polygons = Vec::new();
-    (0..).zip(outlines).for_each(|(region, outline)| cover_region(region, outline, &mut polygons));
+    (0..).zip(outlines).for_each(|(region, outline)| add_region(region, outline, &mut polygons));
     polygons
 }
 
-fn cover_region(region: u32, outline: &RegionOutline, polygons: &mut Vec<TilePolygon>) {
+fn add_region(region: u32, outline: &RegionOutline, polygons: &mut Vec<TilePolygon>) {
     let mut edges = triangulate(outline);
     merge(&mut edges);
 
@@ -102,12 +102,11 @@ fn triangulate(outline: &RegionOutline) -> Vec<HalfEdge> {
         triangulation.add_constraint(from, to);
     }
 
-    let index = |edge: FixedDirectedEdgeHandle| edge.index();
     let half_edges = triangulation.directed_edges().map(|edge| HalfEdge {
         from: Point::new(edge.from().position().x as i64, edge.from().position().y as i64),
-        previous: index(edge.prev().fix()),
-        next: index(edge.next().fix()),
-        twin: index(edge.rev().fix()),
+        previous: edge.prev().index(),
+        next: edge.next().index(),
+        twin: edge.rev().index(),
         contour: None,
         area: None,
         is_fixed: false,
@@ -116,7 +115,7 @@ fn triangulate(outline: &RegionOutline) -> Vec<HalfEdge> {
     let mut pending = Vec::new();
     for ([from, to], area, kind) in constraints {
         let edge = triangulation.get_edge_from_neighbors(from, to).expect("no vertex lies on another constraint");
-        let edge = index(edge.fix());
+        let edge = edge.index();
         (edges[edge].contour, edges[edge].is_fixed) = (kind, true);
         pending.push((edge, area));
     }

@@ -12,7 +12,8 @@ use crate::common::settings::BakeSettings;
 use crate::level_types::{ImportedGrid, ImportedMesh, ReadyMade, ReadyMadeKind};
 use crate::world::NavWorld;
 
-/// The smallest tile that a file's grid is cut into, in cells. Smaller tiles are refused by the settings' own check.
+/// The smallest tile that a file's grid is cut into, in cells. The settings' tile may be meant for finer cells, and a
+/// tile of less than one cell would be refused.
 const MIN_TILE_CELLS: f32 = 4.0;
 
 impl ReadyMade {

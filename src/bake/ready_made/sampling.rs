@@ -84,14 +84,14 @@ impl Samples {
         samples
     }
 
-    fn of_tile(&self, numbers: &Range<u32>) -> &[Sample] {
-        &self.all[numbers.start as usize..numbers.end as usize]
+    fn of_tile(&self, indices: &Range<u32>) -> &[Sample] {
+        &self.all[indices.start as usize..indices.end as usize]
     }
 
     fn link(&mut self, mesh: &NavMesh, grid: &NavGrid) {
-        let index = |(key, numbers): &(Cell, Range<u32>)| {
-            let cells = self.of_tile(numbers).iter().map(|sample| sample.cell);
-            (*key, (numbers.start, Columns::new(*key, grid.tile_cells, cells)))
+        let index = |(key, indices): &(Cell, Range<u32>)| {
+            let cells = self.of_tile(indices).iter().map(|sample| sample.cell);
+            (*key, (indices.start, Columns::new(*key, grid.tile_cells, cells)))
         };
         let columns: FxHashMap<Cell, (u32, Columns)> = self.tiles.iter().map(index).collect();
         let column = |cell: Cell| {
@@ -120,30 +120,30 @@ impl Samples {
     }
 
     fn into_tiles(self, tile_cells: i32) -> Vec<(Cell, Option<GridTileData>)> {
-        self.tiles.iter().map(|(key, numbers)| (*key, self.tile(*key, numbers, tile_cells))).collect()
+        self.tiles.iter().map(|(key, indices)| (*key, self.tile(*key, indices, tile_cells))).collect()
     }
 
-    fn tile(&self, key: Cell, numbers: &Range<u32>, tile_cells: i32) -> Option<GridTileData> {
+    fn tile(&self, key: Cell, indices: &Range<u32>, tile_cells: i32) -> Option<GridTileData> {
         let link = |from: u32, side: Side| Some(self.all[from as usize].links[side as usize]?.0);
-        let mut connected = UnionFind::new(numbers.len());
+        let mut connected = UnionFind::new(indices.len());
         let mut exits = Vec::new();
-        let node = |((local, number), sample): ((u32, u32), &Sample)| {
+        let node = |((local, index), sample): ((u32, u32), &Sample)| {
             let mut links = [0; 4];
             let mut flags = NodeFlags::default();
             for side in Side::ALL {
                 match sample.links[side as usize] {
-                    Some((to, _)) if numbers.contains(&to) => {
-                        links[side as usize] = to.wrapping_sub(number);
-                        connected.join(local, to - numbers.start);
+                    Some((to, _)) if indices.contains(&to) => {
+                        links[side as usize] = to.wrapping_sub(index);
+                        connected.join(local, to - indices.start);
                     }
                     Some((_, storey)) => exits.push(TileExit { node: local, side, storey }),
                     None => flags = flags.with(NodeFlags::cover(side), true),
                 }
             }
             let Sample { cell, height, .. } = *sample;
-            Node { cell, height, region: 0, links, moves: legal_moves(number, link), area: AreaType::GROUND, flags }
+            Node { cell, height, region: 0, links, moves: legal_moves(index, link), area: AreaType::GROUND, flags }
         };
-        let mut nodes: Vec<Node> = (0..).zip(numbers.clone()).zip(self.of_tile(numbers)).map(node).collect();
+        let mut nodes: Vec<Node> = (0..).zip(indices.clone()).zip(self.of_tile(indices)).map(node).collect();
         // A region may overlap itself here, because only a baked mesh looks up nodes by region.
         let (regions, count) = connected.into_labels();
         nodes.iter_mut().zip(regions).for_each(|(node, region)| node.region = region);
@@ -156,17 +156,11 @@ fn cells_near(mesh: &NavMesh, polygon: PolygonId) -> impl Iterator<Item = Cell> 
     let [min, max] = mesh.polygons[polygon].bounds.map(|corner| cell_at(corner.as_dvec2()));
     (min.y..=max.y).flat_map(move |z| {
         let row = cell_centre(Cell::new(0, z)).y;
-        let crossing = mesh
-            .sides(polygon)
-            .iter()
-            .filter(|edge| edge.from.y != edge.to.y && (edge.from.y - row).signum() != (edge.to.y - row).signum());
+        let crossing =
+            mesh.sides(polygon).iter().filter(|edge| (edge.from.y - row).signum() != (edge.to.y - row).signum());
         let columns = crossing.map(|edge| {
-            cell_at(
-                edge.from
-                    .as_dvec2()
-                    .lerp(edge.to.as_dvec2(), (row - edge.from.y) as f64 / (edge.to.y - edge.from.y) as f64),
-            )
-            .x
+            let fraction = (row - edge.from.y) as f64 / (edge.to.y - edge.from.y) as f64;
+            cell_at(edge.from.as_dvec2().lerp(edge.to.as_dvec2(), fraction)).x
         });
         let (first, last) = columns.fold((i32::MAX, i32::MIN), |(first, last), x| (first.min(x), last.max(x)));
         (first..=last).map(move |x| Cell::new(x, z))

@@ -26,15 +26,15 @@ pub(super) fn splice(grid: &NavGrid, key: Cell, redone: CellBounds, fresh: Vec<T
 pub(super) fn from_regions(key: Cell, tile_cells: i32, regions: &Regions) -> Option<GridTileData> {
     let mut exits = Vec::new();
     let mut level_heights = vec![Some(0.0); regions.count as usize];
-    let nodes = regions.nodes.iter().enumerate().map(|(number, own)| {
+    let nodes = regions.nodes.iter().enumerate().map(|(index, own)| {
         let TileNode { cell, height, region, moves, area, flags, .. } = *own;
         let level = &mut level_heights[region as usize];
         *level = level.and(Some(height).filter(|_| !flags.has(NodeFlags::UNEVEN)));
         let mut links = [0; 4];
         for side in Side::ALL {
             match own.neighbours[side as usize] {
-                Neighbour::Inside(to) => links[side as usize] = to.wrapping_sub(number as u32),
-                Neighbour::Storey(storey) => exits.push(TileExit { node: number as u32, side, storey }),
+                Neighbour::Inside(to) => links[side as usize] = to.wrapping_sub(index as u32),
+                Neighbour::Storey(storey) => exits.push(TileExit { node: index as u32, side, storey }),
                 Neighbour::None => {}
             }
         }

@@ -121,13 +121,13 @@ impl Pieces {
         let cell = self.lattice.cell_size();
         let workloads = self.pending.values().map(|triangles| self.workload(triangles));
         let workloads: Vec<Workload> = workloads.collect::<Result<_, _>>()?;
-        let mut most = Workload::sum(workloads.iter().copied().chain([self.workload_bound]));
-        if most.check(cell).is_err() {
+        let mut total = Workload::sum(workloads.iter().copied().chain([self.workload_bound]));
+        if total.check(cell).is_err() {
             let staying = self.pieces.iter().filter(|(key, _)| !self.pending.contains_key(key));
-            most = Workload::sum(staying.map(|(_, piece)| piece.workload).chain(workloads.iter().copied()));
-            most.check(cell)?;
+            total = Workload::sum(staying.map(|(_, piece)| piece.workload).chain(workloads.iter().copied()));
+            total.check(cell)?;
         }
-        self.workload_bound = most;
+        self.workload_bound = total;
         let is_first = self.pieces.is_empty();
 
         let mut replaced = Vec::new();
@@ -162,7 +162,7 @@ impl Pieces {
         Ok(())
     }
 
-    /// Only geometry near the bounds is work, but all that is kept must be in range.
+    /// Only geometry near the bounds counts as work, but all that is kept must be in the range of exact arithmetic.
     fn workload(&self, triangles: &[[Vec3; 3]]) -> Result<Workload, BakeError> {
         let cell = self.lattice.cell_size();
         let whole = Workload::of(triangles, cell)?;
@@ -188,8 +188,8 @@ impl Pieces {
     }
 
     fn may_affect_other_pieces(&self, piece: &Piece) -> bool {
-        let holds_a_room = |solid: &Shell| self.inward_shells.iter().any(|room| solid.surrounds(room));
-        piece.closed_solids.as_ref().is_none_or(|solids| solids.iter().any(holds_a_room))
+        let holds_inward_shell = |solid: &Shell| self.inward_shells.iter().any(|shell| solid.surrounds(shell));
+        piece.closed_solids.as_ref().is_none_or(|solids| solids.iter().any(holds_inward_shell))
     }
 
     /// Looks for solids among all the open pieces together, since a model is often split by material.

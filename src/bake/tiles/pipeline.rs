@@ -61,7 +61,7 @@ pub(super) fn bake_tile(
         }
         observe(Stage::Eroded(&spans, &walkable));
 
-        let mut nodes = nodes::from_spans(&tile, &walkable, &areas::paint(&spans, volumes));
+        let mut nodes = nodes::from_spans(&tile, &walkable, &areas::mark(&spans, volumes));
         if let Some(last_bake) = last_bake {
             nodes = grid_tile::splice(&last_bake[size].grid, key, window.own, nodes);
         }
@@ -72,7 +72,7 @@ pub(super) fn bake_tile(
         let outlines = contours::trace(&regions, config);
         observe(Stage::Contours(&regions, &outlines));
 
-        let polygons = polygons::cover(&outlines);
+        let polygons = polygons::build(&outlines);
         let auto_links = links::find(&tile, &walkable);
         observe(Stage::Polygons(&regions, &polygons));
 

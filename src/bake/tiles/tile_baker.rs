@@ -21,7 +21,7 @@ use crate::common::zone::Zone;
 use crate::world::{Emptiness, HeightDetail, NavWorld};
 
 pub(crate) struct TileBaker {
-    settings: BakeSettings,
+    pub(crate) settings: BakeSettings,
     layout: TileLayout,
     pieces: Pieces,
     volumes: Vec<AreaVolume>,
@@ -49,10 +49,6 @@ impl TileBaker {
             stitched: configs.iter().map(StitchedTiles::new).collect(),
             configs,
         }
-    }
-
-    pub(crate) fn settings(&self) -> &BakeSettings {
-        &self.settings
     }
 
     pub(crate) fn set_piece(&mut self, key: u64, triangles: Vec<[Vec3; 3]>) {

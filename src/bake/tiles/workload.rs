@@ -82,14 +82,14 @@ impl Workload {
     pub(crate) fn check(self, cell: f64) -> Result<(), BakeError> {
         let size = (self.max - self.min).max(DVec2::ZERO);
         let [min, max] = self.range;
-        let workloads = [
+        let limits = [
             ("cells", self.upward.max(self.downward), MAX_CELLS),
             ("cells along the triangles' edges", self.edges, MAX_EDGE_CELLS),
             ("cells across", (max - min).max_element(), MAX_CELLS_ACROSS),
             ("cells from the origin", max.max(-min).max_element(), MAX_CELLS_FROM_ORIGIN),
             ("metres above or below the origin", self.height, MAX_HEIGHT),
         ];
-        let Some((what, needed, limit)) = workloads.into_iter().find(|(_, needed, limit)| needed > limit) else {
+        let Some((what, needed, limit)) = limits.into_iter().find(|(_, needed, limit)| needed > limit) else {
             return Ok(());
         };
         Err(BakeError::TooLarge { width: size.x * cell, depth: size.y * cell, cell: cell as f32, what, needed, limit })

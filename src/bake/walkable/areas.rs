@@ -32,17 +32,12 @@ impl AreaVolume {
         let in_cells = |point: &Vec3| point.is_finite().then(|| point.xz().as_dvec2() / lattice.cell_size());
         let points: Vec<DVec2> = zone.points.iter().map(in_cells).collect::<Option<_>>()?;
         let half_width = zone.width.map(|width| f64::from(width.max(0.0)) / 2.0 / lattice.cell_size());
-        Some(Self {
-            area: zone.area,
-            bounds: bounds_of(&points, half_width.unwrap_or(0.0)),
-            points,
-            half_width,
-            heights,
-        })
+        let bounds = bounds_of(&points, half_width.unwrap_or(0.0));
+        Some(Self { area: zone.area, points, half_width, heights, bounds })
     }
 
     pub(crate) fn reaches(&self, window: Window) -> bool {
-        !self.bounds.overlap(window.within(1)).is_empty()
+        !self.bounds.overlap(window.own.grown(1)).is_empty()
     }
 }
 
@@ -60,12 +55,12 @@ impl Areas {
     }
 }
 
-pub(crate) fn paint(spans: &Spans, volumes: &[AreaVolume]) -> Areas {
+pub(crate) fn mark(spans: &Spans, volumes: &[AreaVolume]) -> Areas {
     let mut areas = Vec::new();
     for volume in volumes.iter().filter(|volume| volume.reaches(spans.window)) {
         areas.resize(spans.all.len(), AreaType::GROUND);
         let mut fill = |bounds: CellBounds, covers: &dyn Fn(DVec2) -> bool| {
-            let cells = bounds.overlap(spans.window.within(1)).cells().filter(|cell| covers(cell.as_dvec2() + 0.5));
+            let cells = bounds.overlap(spans.window.own.grown(1)).cells().filter(|cell| covers(cell.as_dvec2() + 0.5));
             for span in cells.flat_map(|cell| spans.column(cell)) {
                 if spans.all[span].floor.is_some_and(|floor| volume.heights.contains(&floor.centre)) {
                     areas[span.0 as usize] = volume.area;

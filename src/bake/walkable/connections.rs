@@ -16,10 +16,10 @@ impl Connections {
         let (mut connections, window) = (vec![[NONE; 4]; spans.all.len()], spans.window);
         let last = window.max();
         for (from, span) in spans.all.iter().enumerate() {
-            let (Some(floor), Some(column)) = (&span.floor, window.column(span.cell)) else { continue };
+            let (Some(floor), Some(column)) = (&span.floor, window.column_index(span.cell)) else { continue };
             let mut connect = |side: Side, column: usize| {
                 let back = side.opposite() as usize;
-                let mut free = spans.numbered(column).filter(|&to| connections[to as usize][back] == NONE);
+                let mut free = spans.in_column(column).filter(|&to| connections[to as usize][back] == NONE);
                 if let Some(to) = free.find(|&to| can_cross((span, floor), side, &spans.all[to as usize], config)) {
                     (connections[from][side as usize], connections[to as usize][back]) = (to, from as u32);
                 }

@@ -5,9 +5,9 @@
 
 use glam::DVec2;
 
+use super::TileData;
 use super::obstacles::Segment;
 use super::spans::{SpanId, Spans};
-use super::tile_data::TileData;
 use crate::bake::bounds::Bounds;
 use crate::common::geometry::{Cell, nearest_on_segment};
 use crate::grid::Side;
@@ -31,7 +31,7 @@ impl Walkable {
 pub(crate) fn erode(tile: &TileData) -> Walkable {
     let TileData { spans, connections, config, .. } = tile;
     let floors_within = |overhang: i32| {
-        let near = spans.within(spans.window.within(overhang));
+        let near = spans.within(spans.window.own.grown(overhang));
         near.filter_map(|id| Some((id, spans.all[id].floor.as_ref()?)))
     };
     let mut erosion = Erosion {
@@ -47,7 +47,7 @@ pub(crate) fn erode(tile: &TileData) -> Walkable {
     for (span, floor) in floors_within(config.reach_cells() + config.erosion_cells() + 1) {
         if Side::ALL.iter().any(|&side| connections.get(span, side).is_none()) {
             obstacles.clear();
-            has_drop[span.0 as usize] = tile.add_barriers(span, floor, &mut obstacles);
+            has_drop[span.0 as usize] = tile.add_walls_and_drops(span, floor, &mut obstacles);
             erosion.erode_around(span, &obstacles);
         }
     }

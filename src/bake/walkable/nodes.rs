@@ -5,10 +5,10 @@
 
 use glam::Vec4;
 
+use super::TileData;
 use super::areas::Areas;
 use super::erosion::Walkable;
 use super::spans::SpanId;
-use super::tile_data::TileData;
 use crate::common::area::AreaType;
 use crate::common::geometry::Cell;
 use crate::grid::{Heading, Headings, NodeFlags, Side, legal_moves};
@@ -45,10 +45,11 @@ pub(crate) fn from_spans(tile: &TileData, walkable: &Walkable, areas: &Areas) ->
     // For each walkable span, its storey and its height.
     let mut standing = vec![(0, 0.0); spans.all.len()];
     let mut last = None;
-    for span in spans.within(spans.window.within(1)).filter(|&span| walkable.has(span)) {
+    for span in spans.within(spans.window.own.grown(1)).filter(|&span| walkable.has(span)) {
         let (cell, floor) = (spans.all[span].cell, spans.all[span].floor);
         let storey = last.filter(|&(last, _)| last == cell).map_or(0, |(_, storey)| storey + 1);
-        (standing[span.0 as usize], last) = ((storey, floor.map_or(0.0, |floor| floor.centre)), Some((cell, storey)));
+        standing[span.0 as usize] = (storey, floor.map_or(0.0, |floor| floor.centre));
+        last = Some((cell, storey));
     }
     let connected = |span: SpanId, side: Side| connections.get(span, side).filter(|&to| walkable.has(to));
     let node = |span: SpanId| {

@@ -4,8 +4,8 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
-use super::spans::{Floor, SpanId};
-use super::tile_data::TileData;
+use super::TileData;
+use super::spans::{Floor, Span, SpanId};
 use crate::bake::config::HEIGHT_TOLERANCE;
 use crate::bake::heightfield::clip::{ClipPolygon, X, Y, Z};
 use crate::common::geometry::{Cell, UNITS_PER_CELL, cell_at, ring_pairs};
@@ -16,7 +16,7 @@ pub(crate) type Segment = [DVec2; 2];
 
 impl TileData<'_> {
     /// Adds the walls and drops on the unconnected sides of a span. Returns whether any is a drop.
-    pub(crate) fn add_barriers(&self, span: SpanId, floor: &Floor, found: &mut Vec<Segment>) -> bool {
+    pub(crate) fn add_walls_and_drops(&self, span: SpanId, floor: &Floor, found: &mut Vec<Segment>) -> bool {
         let cell = self.spans.all[span].cell;
         let is_blocked = |side: Side| self.connections.get(span, side).is_none();
         let mut has_drop = false;
@@ -59,12 +59,11 @@ impl TileData<'_> {
         found.len() > before
     }
 
+    /// Whether a cell has anything solid within one step of `height`, up or down.
     fn has_support(&self, cell: Cell, height: f32) -> bool {
         let step = self.config.step;
-        self.heightfield
-            .column(cell)
-            .iter()
-            .any(|fragment| fragment.high >= height - step && fragment.low <= height + step)
+        let column = self.heightfield.column(cell);
+        column.iter().any(|fragment| fragment.high >= height - step && fragment.low <= height + step)
     }
 
     /// Adds the ledges that run through the span's own cell. Returns whether there are any.
@@ -78,17 +77,12 @@ impl TileData<'_> {
         /// Finds floor across the widest gap that is not a ledge. In cells beyond the edge.
         const ACROSS_GAP: f64 = 0.5;
 
-        let cell = self.spans.all[span].cell;
+        let Span { cell, top, .. } = self.spans.all[span];
         let lowest = floor.sides.into_iter().fold(floor.centre, f32::min) - HEIGHT_TOLERANCE;
-        let surface = self
-            .heightfield
-            .column(cell)
-            .iter()
-            .filter(|fragment| (lowest..=self.spans.all[span].top).contains(&fragment.high));
+        let surface = self.heightfield.column(cell).iter().filter(|fragment| (lowest..=top).contains(&fragment.high));
+        let faces = surface.filter_map(|fragment| fragment.face(self.faces));
         let before = found.len();
-        for face in
-            surface.filter_map(|fragment| fragment.face(self.faces)).filter(|face| face.is_walkable(self.config))
-        {
+        for face in faces.filter(|face| face.is_walkable(self.config)) {
             for edge in face.edges() {
                 let Some([from, to]) = crossing_of_cell(edge, cell) else { continue };
                 let outward = (edge[1] - edge[0]).xz().perp().normalize_or_zero();

@@ -14,9 +14,9 @@ use crate::common::geometry::{Cell, CellBounds};
 use crate::common::ids::index_type;
 use crate::grid::Side;
 
-index_type!(pub(crate) SpanId for Span);
+index_type!(SpanId for Span);
 
-/// The open space above a stack of solid fragments.
+/// The open space above a stack of solid fragments. This is Recast's compact span, and not its solid span.
 pub(crate) struct Span {
     pub(crate) cell: Cell,
     /// The highest solid point beneath the space.
@@ -84,23 +84,23 @@ impl Spans {
         (0..self.all.len() as u32).map(SpanId)
     }
 
-    /// The spans in a rectangle of cells, row by row.
+    /// The spans in a rectangle of cells, row by row. The rectangle must lie within the window.
     pub(crate) fn within(&self, CellBounds { min, max }: CellBounds) -> impl Iterator<Item = SpanId> {
         let start = |x: i32, z: i32, after: usize| {
-            self.window.column(Cell::new(x, z)).map_or(0, |column| self.starts[column + after])
+            self.window.column_index(Cell::new(x, z)).map_or(0, |column| self.starts[column + after])
         };
         (min.y..max.y + 1).flat_map(move |z| start(min.x, z, 0)..start(max.x, z, 1)).map(SpanId)
     }
 
-    /// The spans of the column that has this number in the window.
+    /// The spans of the column that has this index in the window.
     #[inline]
-    pub(crate) fn numbered(&self, column: usize) -> Range<u32> {
+    pub(crate) fn in_column(&self, column: usize) -> Range<u32> {
         self.starts[column]..self.starts[column + 1]
     }
 
     #[inline]
     pub(crate) fn column(&self, cell: Cell) -> impl Iterator<Item = SpanId> + use<> {
-        self.window.column(cell).map_or(0..0, |column| self.numbered(column)).map(SpanId)
+        self.window.column_index(cell).map_or(0..0, |column| self.in_column(column)).map(SpanId)
     }
 }
 
