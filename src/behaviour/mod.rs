@@ -167,12 +167,10 @@ impl BehaviourState {
             Behaviour::Chase(target) => following::chase(context, target),
             Behaviour::Escort(leader) => following::escort(context, leader),
             Behaviour::Formation { leader, slot } => following::keep_slot(context, leader, slot),
-            Behaviour::Cover { threat, radius } => {
-                self.pause = COVER_REACTION_TIME;
-                return cover::hide(context, threat, radius).unwrap_or_else(|| context.stop());
-            }
+            Behaviour::Cover { threat, radius } => cover::hide(context, threat, radius),
         };
-        self.pause = REACTION_TIME;
+        let is_hiding = matches!(self.behaviour, Behaviour::Cover { .. });
+        self.pause = if is_hiding { COVER_REACTION_TIME } else { REACTION_TIME };
         decision.unwrap_or_else(|| context.stop())
     }
 }

@@ -2,10 +2,9 @@
 
 /// Declares an id type that indexes a `Vec` (`Id for Item`) or a `PagedArena` (`Id in pages of Item`).
 macro_rules! index_type {
-    ($(#[$meta:meta])* $visibility:vis $name:ident for $item:ty) => {
-        $(#[$meta])*
+    ($name:ident for $item:ty) => {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        $visibility struct $name(pub(crate) u32);
+        pub(crate) struct $name(pub(crate) u32);
 
         impl std::ops::Index<$name> for Vec<$item> {
             type Output = $item;
@@ -21,10 +20,9 @@ macro_rules! index_type {
             }
         }
     };
-    ($(#[$meta:meta])* $visibility:vis $name:ident in pages of $item:ty) => {
-        $(#[$meta])*
+    ($name:ident in pages of $item:ty) => {
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-        $visibility struct $name(pub(crate) u32);
+        pub(crate) struct $name(pub(crate) u32);
 
         index_type!($name also in pages of $item);
     };

@@ -1,5 +1,6 @@
 //! Stores the tiles of a grid or a mesh by key, and labels the islands that span them.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -19,8 +20,8 @@ pub(crate) struct TileComponent {
 
 /// What a [`TileMap`] needs to know about a tile, to count its items and to label islands.
 pub(crate) trait Tile {
-    /// The number of nodes or polygons in the tile.
-    fn item_count(&self) -> u32;
+    /// The ids of the tile's nodes or polygons.
+    fn items(&self) -> Range<u32>;
 
     fn component_count(&self) -> u32;
 
@@ -31,7 +32,7 @@ pub(crate) trait Tile {
 
 /// Tiles by key. Slots and ids depend on the order in which a world was edited, so everything that a user can see is
 /// ordered by key instead.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct TileMap<T> {
     slots: Vec<Option<Arc<T>>>,
     by_key: FxHashMap<Cell, TileSlot>,
@@ -56,20 +57,6 @@ impl<T> Default for TileMap<T> {
     fn default() -> Self {
         let (slots, by_key, order, free, before, islands) = Default::default();
         Self { slots, by_key, order, free, before, islands, item_count: 0, island_count: 0 }
-    }
-}
-
-impl<T> Clone for TileMap<T> {
-    fn clone(&self) -> Self {
-        Self {
-            slots: self.slots.clone(),
-            by_key: self.by_key.clone(),
-            order: self.order.clone(),
-            free: self.free.clone(),
-            before: self.before.clone(),
-            islands: self.islands.clone(),
-            ..*self
-        }
     }
 }
 
@@ -125,7 +112,7 @@ impl<T: Tile> TileMap<T> {
         let mut total = Counts::default();
         for &(_, slot) in &self.order {
             before[slot.0 as usize] = total;
-            total.items += self[slot].item_count();
+            total.items += self[slot].items().len() as u32;
             total.components += self[slot].component_count();
         }
         self.before = before;
@@ -150,14 +137,14 @@ impl<T: Tile> TileMap<T> {
         Island(self.islands[self.component_index(component) as usize])
     }
 
-    /// The number of items in all the tiles before this one, in row-major order.
-    pub(crate) fn items_before(&self, slot: TileSlot) -> usize {
-        self.before[slot.0 as usize].items as usize
+    /// An item's index in [`items`](Self::items). `slot` is the item's tile.
+    pub(crate) fn index_of(&self, slot: TileSlot, id: u32) -> usize {
+        self.before[slot.0 as usize].items as usize + (id - self[slot].items().start) as usize
     }
 
-    /// The id of every item, tile by tile. `ids_of` gives the ids of one tile.
-    pub(crate) fn items(&self, ids_of: fn(&T) -> std::ops::Range<u32>) -> impl ExactSizeIterator<Item = u32> {
-        let mut all = self.iter().flat_map(move |(_, tile)| ids_of(tile));
+    /// The id of every item, tile by tile.
+    pub(crate) fn items(&self) -> impl ExactSizeIterator<Item = u32> {
+        let mut all = self.iter().flat_map(|(_, tile)| tile.items());
         // `flat_map` does not know its length, but a range does.
         (0..self.item_count).map(move |_| all.next().unwrap_or_default())
     }

@@ -10,7 +10,7 @@ impl UnionFind {
     }
 
     /// The representative of an item's group, which is the group's lowest item.
-    pub(crate) fn leader(&mut self, mut item: u32) -> u32 {
+    fn leader(&mut self, mut item: u32) -> u32 {
         while self.parents[item as usize] != item {
             let grandparent = self.parents[self.parents[item as usize] as usize];
             self.parents[item as usize] = grandparent;

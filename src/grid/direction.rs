@@ -1,6 +1,7 @@
 //! The four sides of a cell and the eight headings of a move. East is +X and north is +Z.
 
 use crate::common::geometry::Cell;
+use crate::common::tile_map::SIDE_OFFSETS;
 
 /// One of a cell's four sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,7 +17,7 @@ impl Side {
 
     #[inline]
     pub(crate) fn offset(self) -> Cell {
-        [Cell::X, Cell::Y, Cell::NEG_X, Cell::NEG_Y][self as usize]
+        SIDE_OFFSETS[self as usize]
     }
 
     #[inline]

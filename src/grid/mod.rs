@@ -73,13 +73,12 @@ impl NavGrid {
 
     /// Every node, tile by tile, and within a tile row by row.
     pub(crate) fn node_ids(&self) -> impl ExactSizeIterator<Item = NodeId> {
-        self.tiles.items(|tile| tile.nodes.clone()).map(NodeId)
+        self.tiles.items().map(NodeId)
     }
 
     /// A node's index in [`node_ids`](Self::node_ids).
     pub(crate) fn index_of(&self, node: NodeId) -> usize {
-        let slot = self.nodes.owner(node.0);
-        self.tiles.items_before(slot) + (node.0 - self.tiles[slot].nodes.start) as usize
+        self.tiles.index_of(self.nodes.owner(node.0), node.0)
     }
 
     #[inline]

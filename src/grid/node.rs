@@ -5,7 +5,7 @@ use crate::common::area::AreaType;
 use crate::common::geometry::Cell;
 use crate::common::ids::index_type;
 
-index_type!(pub(crate) NodeId in pages of Node);
+index_type!(NodeId in pages of Node);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {

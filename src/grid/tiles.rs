@@ -111,8 +111,8 @@ pub(crate) struct GridTile {
 }
 
 impl Tile for GridTile {
-    fn item_count(&self) -> u32 {
-        self.nodes.len() as u32
+    fn items(&self) -> Range<u32> {
+        self.nodes.clone()
     }
 
     fn component_count(&self) -> u32 {

@@ -17,8 +17,8 @@ pub(crate) struct MeshTile {
 }
 
 impl Tile for MeshTile {
-    fn item_count(&self) -> u32 {
-        self.polygons.len() as u32
+    fn items(&self) -> Range<u32> {
+        self.polygons.clone()
     }
 
     fn component_count(&self) -> u32 {

@@ -29,8 +29,8 @@ use crate::common::paged_arena::PagedArena;
 use crate::common::tile_map::{TileComponent, TileMap};
 use build::MeshTile;
 
-index_type!(pub(crate) PolygonId in pages of MeshPolygon);
-index_type!(pub(crate) EdgeId in pages of Edge);
+index_type!(PolygonId in pages of MeshPolygon);
+index_type!(EdgeId in pages of Edge);
 
 /// A half-edge: one side of one polygon.
 #[derive(Clone, Debug, Default)]
@@ -104,13 +104,12 @@ impl NavMesh {
 
     /// Every polygon, tile by tile.
     pub(crate) fn polygon_ids(&self) -> impl ExactSizeIterator<Item = PolygonId> {
-        self.tiles.items(|tile| tile.polygons.clone()).map(PolygonId)
+        self.tiles.items().map(PolygonId)
     }
 
     /// A polygon's index in [`polygon_ids`](Self::polygon_ids).
     pub(crate) fn index_of(&self, polygon: PolygonId) -> usize {
-        let slot = self.polygons.owner(polygon.0);
-        self.tiles.items_before(slot) + (polygon.0 - self.tiles[slot].polygons.start) as usize
+        self.tiles.index_of(self.polygons.owner(polygon.0), polygon.0)
     }
 
     pub(crate) fn island(&self, polygon: PolygonId) -> Island {
@@ -133,14 +132,12 @@ impl NavMesh {
 
     #[inline]
     pub(crate) fn next(&self, edge: EdgeId) -> EdgeId {
-        let Range { start, end } = self.polygons[self.edges[edge].polygon].edges;
-        EdgeId(if edge.0 + 1 == end { start } else { edge.0 + 1 })
+        self.ring(self.edges[edge].polygon).after(edge)
     }
 
     #[inline]
     fn previous(&self, edge: EdgeId) -> EdgeId {
-        let Range { start, end } = self.polygons[self.edges[edge].polygon].edges;
-        EdgeId(if edge.0 == start { end - 1 } else { edge.0 - 1 })
+        self.ring(self.edges[edge].polygon).before(edge)
     }
 
     /// The edge that starts at the same vertex in the next polygon to the left, or `None` at a wall.

@@ -86,12 +86,12 @@ pub(crate) struct EdgeRing {
 
 impl EdgeRing {
     #[inline]
-    fn after(self, edge: EdgeId) -> EdgeId {
+    pub(super) fn after(self, edge: EdgeId) -> EdgeId {
         EdgeId(if edge.0 + 1 == self.end { self.first } else { edge.0 + 1 })
     }
 
     #[inline]
-    fn before(self, edge: EdgeId) -> EdgeId {
+    pub(super) fn before(self, edge: EdgeId) -> EdgeId {
         EdgeId(if edge.0 == self.first { self.end - 1 } else { edge.0 - 1 })
     }
 }

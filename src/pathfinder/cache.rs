@@ -98,7 +98,7 @@ impl Cache {
         let mut path = contents.get((query, [start, goal]), self.capacity);
         // A path is reversed only if all links are two-way. Otherwise the way back could be shorter, even if this path
         // takes no link.
-        if path.is_none() && world.links.are_all_two_way() {
+        if path.is_none() && !world.links.has_one_way {
             path = contents.get((query, [goal, start]), self.capacity).map(Path::reversed);
         }
         match path {

@@ -128,8 +128,7 @@ impl NavWorld {
             // The entry is sampled too, because a ready-made mesh may have a step at any portal.
             let samples = ((exit - entry) / leg.cell).ceil();
             let fractions = (0..=samples as u32).map(|sample| entry + (exit - entry) * f64::from(sample) / samples);
-            for point in fractions.filter(|&fraction| fraction > 0.0 && fraction < 1.0).map(|fraction| leg.at(fraction))
-            {
+            for point in leg.inner_points(fractions) {
                 profile.add(point, self.mesh_floor(polygon, point));
             }
             return;
@@ -171,11 +170,7 @@ impl NavWorld {
                 fraction,
                 leaves.min(fraction + stride / 2.0).max(fraction),
             ];
-            for point in fractions
-                .into_iter()
-                .filter(|&fraction| fraction > 0.0 && fraction < 1.0)
-                .map(|fraction| leg.at(fraction))
-            {
+            for point in leg.inner_points(fractions) {
                 profile.add(point, self.grid.floor(node, point));
             }
         }

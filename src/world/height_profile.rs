@@ -39,6 +39,11 @@ impl Leg {
         self.start + self.span * fraction
     }
 
+    /// The points at those of the fractions that lie strictly between the leg's ends.
+    pub(super) fn inner_points(&self, fractions: impl IntoIterator<Item = f64>) -> impl Iterator<Item = DVec2> {
+        fractions.into_iter().filter(|&fraction| fraction > 0.0 && fraction < 1.0).map(|fraction| self.at(fraction))
+    }
+
     pub(super) fn is_along_axis(&self) -> bool {
         self.span.cmpeq(DVec2::ZERO).any()
     }

@@ -5,7 +5,6 @@ use std::iter::successors;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Location, NavWorld, Surface};
-use crate::common::area::AreaTypes;
 use crate::common::geometry::{Cell, octile_length};
 use crate::common::ids::{Island, index_type};
 use crate::common::link::{Link, LinkKind};
@@ -13,7 +12,7 @@ use crate::common::paged_arena::TileSlot;
 use crate::grid::{NavGrid, NodeId, Side};
 use crate::mesh::{MeshLocation, PolygonId};
 
-index_type!(pub(crate) ConnectionId for Connection);
+index_type!(ConnectionId for Connection);
 
 /// One direction of an off-mesh link, attached to the floor. A two-way link has two connections.
 #[derive(Clone, Debug)]
@@ -49,7 +48,7 @@ pub(crate) struct Links {
     approaches: FxHashSet<PolygonId>,
     /// For each [`Surface`], the islands that connections lead to from each island.
     next_islands: [FxHashMap<Island, Vec<Island>>; 2],
-    has_one_way: bool,
+    pub(crate) has_one_way: bool,
 }
 
 /// A sparse bit set of nodes, in blocks of 64 words that are allocated only when they are used.
@@ -82,7 +81,7 @@ impl Links {
     pub(super) fn attach<'a>(world: &NavWorld, links: impl Iterator<Item = &'a Link>) -> Self {
         let mut all = Self::default();
         for link in links.filter(|link| link.cost.is_none_or(f32::is_finite)) {
-            let ends = [link.from, link.to].map(|end| world.locate_on_mesh(end, None, AreaTypes::default()));
+            let ends = [link.from, link.to].map(|end| world.snap_to_mesh(end));
             let [Some(takeoff), Some(landing)] = ends else { continue };
             let [from, to] = [takeoff, landing].map(|location| world.position(Location::Mesh(location)));
             all.attached.push(Link { from, to, ..*link });
@@ -146,10 +145,6 @@ impl Links {
         if !next.contains(&to) {
             next.push(to);
         }
-    }
-
-    pub(crate) fn are_all_two_way(&self) -> bool {
-        !self.has_one_way
     }
 
     /// Whether a connection begins or ends at a node.

@@ -92,18 +92,17 @@ impl Default for NavWorld {
 
 impl NavWorld {
     pub(crate) fn new(settings: BakeSettings, grid: NavGrid, mesh: NavMesh, height_detail: HeightDetail) -> Self {
-        let (links, given_links, auto_links, costs, other_sizes) = Default::default();
         Self {
             settings,
             grid,
             mesh,
             height_detail,
-            links,
-            given_links,
-            auto_links,
-            costs,
+            links: Arc::default(),
+            given_links: Arc::default(),
+            auto_links: Arc::default(),
+            costs: Filter::default(),
             emptiness: None,
-            other_sizes,
+            other_sizes: Vec::new(),
             is_ready_made: false,
         }
     }
@@ -147,12 +146,12 @@ impl NavWorld {
 
     /// The navgrid's nodes: one for each cell of walkable floor, on every storey.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = GridNode<'_>> {
-        self.grid.node_ids().map(|id| GridNode::new(self, id))
+        self.grid.node_ids().map(|id| GridNode { world: self, id })
     }
 
     /// The navmesh's convex polygons.
     pub fn polygons(&self) -> impl ExactSizeIterator<Item = Polygon<'_>> {
-        self.mesh.polygon_ids().map(|id| Polygon::new(self, id))
+        self.mesh.polygon_ids().map(|id| Polygon { world: self, id })
     }
 
     /// The number of islands in the navmesh. Only off-mesh links lead from one island to another.

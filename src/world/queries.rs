@@ -48,7 +48,7 @@ impl NavWorld {
         SurfaceQuery { mesh: &self.mesh, forbidden: AreaTypes::default(), reached }
     }
 
-    fn snap_to_mesh(&self, position: Vec3) -> Option<MeshLocation> {
+    pub(super) fn snap_to_mesh(&self, position: Vec3) -> Option<MeshLocation> {
         self.locate_on_mesh(position, None, AreaTypes::default())
     }
 

@@ -16,15 +16,11 @@ const PATCH_CELLS: f64 = 3.0;
 /// A node of the navgrid: one cell of walkable floor on one storey.
 #[derive(Clone, Copy)]
 pub struct GridNode<'a> {
-    world: &'a NavWorld,
-    id: NodeId,
+    pub(super) world: &'a NavWorld,
+    pub(super) id: NodeId,
 }
 
 impl<'a> GridNode<'a> {
-    pub(super) fn new(world: &'a NavWorld, id: NodeId) -> Self {
-        Self { world, id }
-    }
-
     /// The node's index in [`NavWorld::nodes`].
     pub fn index(self) -> usize {
         self.world.grid.index_of(self.id)
@@ -48,22 +44,18 @@ impl<'a> GridNode<'a> {
     /// The nodes that are one move away: up to four straight and four diagonal.
     pub fn neighbours(self) -> impl Iterator<Item = GridNode<'a>> {
         let grid = &self.world.grid;
-        grid.moves(self.id).map(move |heading| Self::new(self.world, grid.step(self.id, heading)))
+        grid.moves(self.id).map(move |heading| Self { id: grid.step(self.id, heading), ..self })
     }
 }
 
 /// A polygon of the navmesh. It is convex in plan view, and its height follows the floor.
 #[derive(Clone, Copy)]
 pub struct Polygon<'a> {
-    world: &'a NavWorld,
-    id: PolygonId,
+    pub(super) world: &'a NavWorld,
+    pub(super) id: PolygonId,
 }
 
 impl<'a> Polygon<'a> {
-    pub(super) fn new(world: &'a NavWorld, id: PolygonId) -> Self {
-        Self { world, id }
-    }
-
     /// The polygon's index in [`NavWorld::polygons`].
     pub fn index(self) -> usize {
         self.world.mesh.index_of(self.id)
@@ -174,6 +166,6 @@ impl<'a> PolygonSide<'a> {
 
     /// The polygon across this side, or `None` at the mesh's border.
     pub fn neighbour(self) -> Option<Polygon<'a>> {
-        self.edge.neighbour.map(|id| Polygon::new(self.world, id))
+        self.edge.neighbour.map(|id| Polygon { world: self.world, id })
     }
 }

@@ -22,6 +22,7 @@ use std::sync::Arc;
 use crate::common::files::disk::read_file;
 use crate::common::files::limits::MAX_BAKED_BYTES;
 use crate::common::files::{Bytes, Fault, LoadError, limits};
+use crate::grid::NavGrid;
 use crate::world::NavWorld;
 use extent::SizeBudget;
 use header::Header;
@@ -66,10 +67,8 @@ impl NavWorld {
     /// large to load again gives an error.
     pub fn save(&self, path: impl AsRef<Path>) -> io::Result<()> {
         let mut budget = SizeBudget::default();
-        for grid in self.each_size().map(|world| &world.grid) {
-            budget
-                .spend(grid.tiles.item_count, grid.tiles.iter().count(), grid.tile_cells)
-                .map_err(io::Error::other)?;
+        for NavGrid { tiles, tile_cells, .. } in self.each_size().map(|world| &world.grid) {
+            budget.spend(tiles.item_count, tiles.iter().count(), *tile_cells).map_err(io::Error::other)?;
         }
         let bytes = self.to_bytes();
         limits::check_bytes(bytes.len() as u64, MAX_BAKED_BYTES).map_err(|fault| io::Error::other(fault.cause()))?;

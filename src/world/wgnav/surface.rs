@@ -103,10 +103,9 @@ impl ParsedWorld {
             let byte = part.position();
             let mut part = part.clone();
             let nodes = NodeRuns::read(&mut part, side)?;
-            let outlines = if kind == Kind::ReadyMadeMesh {
-                Vec::new()
-            } else {
-                polygons::read_baked(&mut part, key, side, &nodes)?
+            let outlines = match kind {
+                Kind::ReadyMadeMesh => Vec::new(),
+                Kind::Triangles | Kind::ReadyMadeGrid => polygons::read_baked(&mut part, key, side, &nodes)?,
             };
             part.end().map(|()| Tile { key, byte, nodes, outlines })
         })?;
