@@ -1,4 +1,4 @@
-//! A private X server, the sandbox on it, and a hand on its mouse.
+//! Starts a private X server, runs the sandbox on it, and sends it mouse and keyboard input.
 
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use bevy::image::{CompressedImageFormats, Image, ImageSampler, ImageType};
 use serde_json::Value;
 
-/// A process that ends with the test, however the test ends.
-struct Owned(Child);
+/// A child process that ends with the test, however the test ends.
+struct KillOnDrop(Child);
 
-impl Drop for Owned {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
@@ -21,7 +21,7 @@ impl Drop for Owned {
 pub struct Desktop {
     pub folder: PathBuf,
     pub display: String,
-    _server: Owned,
+    _server: KillOnDrop,
 }
 
 impl Desktop {
@@ -33,7 +33,7 @@ impl Desktop {
         server
             .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp", "-noreset", "-fbdir"])
             .arg(&folder);
-        let mut server = Owned(server.stdout(Stdio::piped()).spawn().expect("Xvfb must be installed"));
+        let mut server = KillOnDrop(server.stdout(Stdio::piped()).spawn().expect("Xvfb must be installed"));
         let number =
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().expect("Xvfb did not start").unwrap();
         Self { folder, display: format!(":{number}"), _server: server }
@@ -50,10 +50,10 @@ impl Desktop {
         command
     }
 
-    fn run_sandbox(&self, arguments: &[&str]) -> Owned {
+    fn run_sandbox(&self, arguments: &[&str]) -> KillOnDrop {
         let state_file = self.folder.join("state.json");
         let _ = std::fs::remove_file(&state_file);
-        Owned(self.wayglass().args(arguments).env("WAYGLASS_STATE_FILE", state_file).spawn().unwrap())
+        KillOnDrop(self.wayglass().args(arguments).env("WAYGLASS_STATE_FILE", state_file).spawn().unwrap())
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -67,8 +67,8 @@ impl Desktop {
 }
 
 pub struct Sandbox {
-    // Declared first, so that it ends before its display does.
-    program: Owned,
+    // Declared first, so that the program is dropped before its display.
+    program: KillOnDrop,
     pub desktop: Desktop,
 }
 
@@ -97,7 +97,7 @@ impl Sandbox {
         Self::on(self.desktop, arguments)
     }
 
-    /// What the sandbox says of its latest frame.
+    /// The sandbox's description of its latest frame, from its state file.
     pub fn state(&self) -> Value {
         let text = std::fs::read_to_string(self.desktop.folder.join("state.json"));
         text.map_or(Value::Null, |text| serde_json::from_str(&text).unwrap())
@@ -132,7 +132,7 @@ impl Sandbox {
         panic!("the camera never came to rest");
     }
 
-    /// Runs an `xdotool` command, and lets the sandbox take it in.
+    /// Runs an `xdotool` command, and waits until the sandbox has handled the input.
     pub fn act(&mut self, action: &str) {
         self.desktop.xdotool(action);
         self.frames(4);
@@ -150,14 +150,14 @@ impl Sandbox {
         self.act("click 1");
     }
 
-    /// Sliders need a frame with the button down. For a button, that would be too long to count as a click.
+    /// Holds the mouse button down for a few frames, which a slider needs. A button would not count that as a click.
     pub fn press_on(&mut self, pointer: &str) {
         self.point_at(pointer);
         self.act("mousedown 1");
         self.act("mouseup 1");
     }
 
-    /// Looks at the screen itself. Xvfb keeps it in a file that ends with the pixels.
+    /// Counts pixels on the screen itself. Xvfb keeps the screen in a file, with the pixels at its end.
     pub fn count_pixels(&self, matches: impl Fn([u8; 3]) -> bool) -> usize {
         let screen = std::fs::read(self.desktop.folder.join("Xvfb_screen0")).unwrap();
         let pixels = screen[screen.len() - 1280 * 720 * 4..].as_chunks().0.iter();
@@ -165,7 +165,7 @@ impl Sandbox {
     }
 }
 
-/// Within a few shades of a colour.
+/// Matches pixels that are within a few shades of a colour.
 pub fn is_like(colour: [u8; 3]) -> impl Fn([u8; 3]) -> bool {
     move |pixel| pixel.iter().zip(colour).all(|(shade, wanted)| shade.abs_diff(wanted) < 12)
 }

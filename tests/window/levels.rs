@@ -1,9 +1,9 @@
-//! Opening the user's own levels, and keeping up with them as they change on disk.
+//! Opening levels, and reloading them when they change on disk.
 
 use serde_json::{Value, json};
 
 use crate::desktop::{Desktop, Sandbox, numbers};
-use crate::distance;
+use crate::{SCENE, distance};
 
 /// A square floor as an OBJ file.
 pub fn floor(side: f32) -> String {
@@ -14,7 +14,7 @@ fn scene(side: u32) -> String {
     format!(r#"(version: 1, objects: [Ground(size: ({side}, {side}))], places: {{"middle": (0, 0, 0)}})"#)
 }
 
-/// Whether a square floor is what has been baked, less about 0.4 m all round.
+/// Matches a state in which a square floor with this side has been baked, less the agent's radius all round.
 pub fn has_floor_of(side: f64) -> impl Fn(&Value) -> bool {
     move |state| {
         state["baked"] == true && state["area"].as_f64().is_some_and(|area| (side - area.sqrt() - 0.8).abs() < 0.3)
@@ -25,7 +25,7 @@ impl Sandbox {
     fn choose_in_dialog(&mut self, name: &str) {
         self.click_on("/controls/browse");
         self.wait_for("the dialog", |state| state["dialog"] == true);
-        // Typing searches the folder, and the arrow takes the first match.
+        // Typing searches the folder, and the Down key selects the first match.
         self.act(&format!("type {name}"));
         self.act("key Down");
         self.act("key Return");
@@ -35,7 +35,7 @@ impl Sandbox {
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn the_dialog_opens_a_level_and_a_broken_one_leaves_the_world_as_it_was() {
+fn the_dialog_opens_a_level_and_a_broken_one_leaves_the_open_level_in_place() {
     let mut sandbox = Sandbox::open("dialog", &scene(10));
     sandbox.desktop.write("yard3.OBJ", floor(16.0));
     sandbox.desktop.write("broken.obj", "v 0 0 0\nf 1 2 3\n");
@@ -72,7 +72,7 @@ fn a_changed_model_is_reloaded_under_the_same_camera_and_a_half_written_one_does
 
 #[test]
 #[ignore = "needs Xvfb"]
-fn neither_unsaved_edits_nor_a_change_on_disk_is_lost_to_the_other() {
+fn unsaved_edits_and_a_change_on_disk_do_not_overwrite_each_other() {
     let mut sandbox = Sandbox::open("conflict", &scene(10));
     sandbox.act("key space");
     sandbox.click_on("/controls/Edit");
@@ -118,4 +118,26 @@ fn a_gltf_level_keeps_its_materials_through_an_edit_and_without_its_texture() {
     let state = sandbox.frames(8);
     assert!(state["notice"].as_str().unwrap().contains("1 of its textures") && state["area"].as_f64() > Some(200.0));
     assert!(sandbox.count_pixels(is_brick) > 5_000);
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_menu_opens_classic_with_its_own_suggestions_and_its_bake_stages_can_be_seen() {
+    let mut sandbox = Sandbox::open("menu", SCENE);
+    sandbox.click_on("/controls/scene");
+    sandbox.click_on("/controls/classic");
+    let state = sandbox.wait_for("its NPCs", |state| {
+        state["level"] == "Classic" && state["npcs"]["Runner"]["algorithm"] == "grid-astar"
+    });
+    assert!(state["overlays"] == json!(["grid", "edges", "paths"]) && state["npcs"].as_object().unwrap().len() == 4);
+    sandbox.click_on("/controls/cautious");
+    sandbox.wait_for("cautious Theta*", |state| state["npcs"]["Runner"]["algorithm"] == "grid-theta");
+
+    sandbox.click_on("/controls/Bake");
+    sandbox.wait_for("the stages", |state| state["stages"] == 9);
+    sandbox.frames(2);
+    let is_floor_blue = |[red, _, blue]: [u8; 3]| blue > 150 && red < 70;
+    let before = sandbox.count_pixels(is_floor_blue);
+    sandbox.click_on("/controls/Floors");
+    assert!(sandbox.count_pixels(is_floor_blue) > before + 20_000);
 }

@@ -1,4 +1,4 @@
-//! Sets Bevy up, and says so plainly if no window can be opened.
+//! Sets up Bevy's own plugins, and reports plainly when no window can be opened.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -9,24 +9,18 @@ use bevy::render::RenderPlugin;
 use bevy::render::settings::WgpuSettings;
 use bevy::winit::WinitPlugin;
 
-use super::{Launch, Stage};
+use super::levels::CurrentLevel;
+use super::shared::{Launch, MIN_WINDOW_SIZE};
 use crate::cli::report;
-
-/// In logical pixels. In less, the panel would leave no room for the level.
-pub const SMALLEST: UVec2 = UVec2::new(640, 400);
-
-pub fn title(stage: &Stage) -> String {
-    format!("{} – wayglass", stage.level.name.replace(char::is_control, " "))
-}
 
 pub fn plugin(app: &mut App) {
     let launch = app.world().resource::<Launch>();
     let window = Window {
-        title: title(app.world().resource()),
+        title: app.world().resource::<CurrentLevel>().window_title(),
         resolution: launch.size.into(),
         resize_constraints: WindowResizeConstraints {
-            min_width: SMALLEST.x as f32,
-            min_height: SMALLEST.y as f32,
+            min_width: MIN_WINDOW_SIZE.x as f32,
+            min_height: MIN_WINDOW_SIZE.y as f32,
             ..default()
         },
         ..default()
@@ -39,8 +33,8 @@ pub fn plugin(app: &mut App) {
             ..default()
         });
     let bevy = if launch.time_frames.is_some() { bevy.disable::<WinitPlugin>() } else { bevy };
-    if launch.draws() {
-        // Otherwise the level would be missing from the first frames, and perhaps from a screenshot.
+    if launch.renders() {
+        // Without this, the level would be missing from the first frames, and perhaps from a screenshot.
         let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
         explain_failure_to_start(app);
         app.add_plugins(bevy.set(renderer));
@@ -52,13 +46,13 @@ pub fn plugin(app: &mut App) {
     }
 }
 
-/// Bevy panics when there is no display or no graphics driver. Until the first frame, make that a plain message.
+/// Bevy panics when there is no display or no graphics driver. Until the first frame, a panic prints a plain message.
 fn explain_failure_to_start(app: &mut App) {
     let started = Arc::new(AtomicBool::new(false));
-    let (seen_by_hook, usual_hook) = (started.clone(), std::panic::take_hook());
+    let (seen_by_hook, default_hook) = (started.clone(), std::panic::take_hook());
     std::panic::set_hook(Box::new(move |panic| {
         if seen_by_hook.load(Relaxed) {
-            return usual_hook(panic);
+            return default_hook(panic);
         }
         let cause = match panic.payload_as_str().unwrap_or_default() {
             cause if cause.contains("event loop") => "there is no display, or its libraries are not installed",

@@ -1,51 +1,52 @@
-//! A stroke of paint. It keeps to the floor, whatever walls and roofs the pointer passes over on the way.
+//! A stroke of the Paint tool. It stays on one floor, whatever walls and roofs the pointer passes over.
 
 use bevy::prelude::*;
 use wayglass::level::Zone;
 use wayglass::{AreaType, NavWorld};
 
-pub(super) const NO_FLOOR_TO_PAINT: &str = "Paint goes only on floor that can be walked on.";
+pub const NO_FLOOR_TO_PAINT: &str = "Paint goes only on floor that can be walked on.";
 
-pub(super) struct Stroke {
+/// Floors that differ in height by less than this many metres count as the same storey.
+const SAME_STOREY: f32 = 1.0;
+
+pub struct Stroke {
     area: AreaType,
     width: f32,
     points: Vec<Vec3>,
-    has_grown: bool,
+    has_changed: bool,
 }
 
-/// Floors that differ in height by less than this many metres are on one storey.
-const STOREY: f32 = 1.0;
-
 impl Stroke {
-    pub(super) fn new(area: AreaType, width: f32) -> Self {
-        Self { area, width, points: Vec::new(), has_grown: false }
+    pub fn new(area: AreaType, width: f32) -> Self {
+        Self { area, width, points: Vec::new(), has_changed: false }
     }
 
     /// `point` is where the pointer meets the scenery, if it does.
-    pub(super) fn pass_over(&mut self, point: Option<Vec3>, world: &NavWorld) {
+    pub fn extend_to(&mut self, point: Option<Vec3>, world: &NavWorld) {
         let Some(next) = point.and_then(|point| Some(point.with_y(world.nearest_point(point)?.y))) else { return };
-        let leads_on = |last: Vec3| {
+        let is_same_floor = |last: Vec3| {
             let rise = (next.y - last.y).abs();
-            rise < STOREY || (rise < next.xz().distance(last.xz()) && world.island_at(last) == world.island_at(next))
+            let is_slope = || rise < next.xz().distance(last.xz()) && world.island_at(last) == world.island_at(next);
+            rise < SAME_STOREY || is_slope()
         };
         match self.points[..] {
             [.., last] if last.distance(next) < self.width / 4.0 => return,
-            [.., last] if leads_on(last) => self.points.push(next),
-            // One that began on top of a hedge was meant for the ground.
+            [.., last] if is_same_floor(last) => self.points.push(next),
+            // A stroke that began on top of a hedge was meant for the ground, so it starts again there.
             [first, ..] if next.y < first.y && self.is_short() => self.points = vec![next],
             [] => self.points.push(next),
             _ => return,
         }
-        self.has_grown = true;
+        self.has_changed = true;
     }
 
     fn is_short(&self) -> bool {
         self.points.iter().all(|point| point.distance(self.points[0]) < self.width)
     }
 
-    /// The zone so far, if that has changed since this was last asked.
-    pub(super) fn take_news(&mut self) -> Option<Zone> {
-        std::mem::take(&mut self.has_grown).then(|| Zone::stroke(self.area, self.points.clone(), self.width))
+    /// The zone that has been painted so far, if that has changed since the last call.
+    pub fn zone_if_changed(&mut self) -> Option<Zone> {
+        std::mem::take(&mut self.has_changed).then(|| Zone::stroke(self.area, self.points.clone(), self.width))
     }
 }
 
@@ -63,9 +64,9 @@ mod tests {
         let world = wayglass::Level::from_scene(scene).unwrap().bake().unwrap();
         let mut stroke = Stroke::new(AreaType::MUD, 2.0);
         for &(x, y) in pointer {
-            stroke.pass_over(Some(Vec3::new(x, y, 0.0)).filter(|point| point.is_finite()), &world);
+            stroke.extend_to(Some(Vec3::new(x, y, 0.0)).filter(|point| point.is_finite()), &world);
         }
-        stroke.take_news().unwrap().points.iter().map(|point| point.y.round()).collect()
+        stroke.zone_if_changed().unwrap().points.iter().map(|point| point.y.round()).collect()
     }
 
     #[test]

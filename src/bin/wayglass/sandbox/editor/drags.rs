@@ -1,56 +1,57 @@
-//! What each tool makes of a drag.
+//! What each tool does with a drag.
 
 use bevy::prelude::*;
 use wayglass::level::{Edit, Item, Link};
 
 use super::brush::{NO_FLOOR_TO_PAINT, Stroke};
-use super::items::Items;
+use super::item_picker::ItemPicker;
 use super::tools::{Tool, Toolbox};
-use crate::sandbox::pointer::Gesture;
-use crate::sandbox::selection::Selection;
+use crate::sandbox::shared::{Gesture, Selection};
 
-/// A drag that is under way.
-#[derive(Default)]
-pub(super) struct Drag {
-    /// `None` if it began beside anything that the tool can use.
-    grip: Option<Grip>,
+/// How far a drag can reach, in radii of the level. Near the horizon, a pixel would throw an item out of sight.
+const MAX_REACH: f32 = 4.0;
+
+#[derive(Resource, Default)]
+pub struct ActiveDrag(pub Option<Drag>);
+
+pub struct Drag {
+    /// `None` if the drag began on nothing that the tool can use, or was cancelled.
+    target: Option<DragTarget>,
     has_edited: bool,
 }
 
-/// What a drag took hold of when it began.
-enum Grip {
-    /// With the point at which it is held, its base, and the height of the ground under that.
-    Item(Item, Vec3, Vec3, Option<f32>),
-    /// One of an NPC's stops.
-    Stop(usize, usize),
-    /// A door's hinge, or a link's take-off.
-    Start(Vec3),
-    Stroke(Stroke),
+/// What is being dragged, as it was when the drag began.
+enum DragTarget {
+    Item { item: Item, grab_point: Vec3, base: Vec3, ground_height: Option<f32> },
+    PatrolStop { npc: usize, stop: usize },
+    NewDoor { hinge: Vec3 },
+    NewLink { from: Vec3 },
+    Paint(Stroke),
 }
 
 impl Drag {
-    pub(super) fn begin(toolbox: &mut Toolbox, gesture: Gesture, items: &Items, selection: &Selection) -> Self {
-        let grip = Grip::take(toolbox, gesture, items, selection);
-        if let Some(Grip::Item(item, ..)) = grip {
-            toolbox.held = Some(item);
+    pub fn begin(toolbox: &mut Toolbox, gesture: Gesture, items: &ItemPicker, selection: &Selection) -> Self {
+        let target = DragTarget::pick(toolbox, gesture, items, selection);
+        if let Some(DragTarget::Item { item, .. }) = target {
+            toolbox.selected_item = Some(item);
         }
-        Self { grip, has_edited: false }
+        Self { target, has_edited: false }
     }
 
-    /// The edit that it has come to, with the pointer here.
-    pub(super) fn go_on(&mut self, toolbox: &Toolbox, cursor: Vec2, items: &Items) -> Option<Edit> {
-        let edit = self.grip.as_mut()?.edit(toolbox, cursor, items)?;
+    /// Returns the whole drag's edit, for the pointer's new position.
+    pub fn update(&mut self, toolbox: &Toolbox, cursor: Vec2, items: &ItemPicker) -> Option<Edit> {
+        let edit = self.target.as_mut()?.edit(toolbox, cursor, items)?;
         self.has_edited = true;
         Some(edit)
     }
 
-    /// The rest of the drag does nothing.
-    pub(super) fn let_go(&mut self) {
-        self.grip = None;
+    /// Makes the rest of the drag do nothing.
+    pub fn cancel(&mut self) {
+        self.target = None;
     }
 
-    /// How the tool is used, if the drag has done nothing.
-    pub(super) fn hint(&self, tool: Tool) -> Option<&'static str> {
+    /// Advice on how to use the tool, if the drag has made no edit.
+    pub fn advice(&self, tool: Tool) -> Option<&'static str> {
         (!self.has_edited).then_some(match tool {
             Tool::Move => "There is nothing to move there. Hold Shift to move the ground.",
             Tool::Door => "Begin on the floor, at one side of the doorway.",
@@ -62,59 +63,60 @@ impl Drag {
     }
 }
 
-impl Grip {
-    fn take(toolbox: &Toolbox, gesture: Gesture, items: &Items, selection: &Selection) -> Option<Self> {
-        let npcs = &items.stage.level.npcs;
+impl DragTarget {
+    fn pick(toolbox: &Toolbox, gesture: Gesture, items: &ItemPicker, selection: &Selection) -> Option<Self> {
+        let npcs = &items.current.level.npcs;
         match toolbox.tool {
             Tool::Move => {
-                let (item, point) = items.at(gesture.from, gesture.with_shift)?;
-                // An NPC is put down where it is dropped, wherever it had walked to.
+                let (item, grab_point) = items.item_at(gesture.from, gesture.with_shift)?;
+                // Dragging an NPC moves its start, wherever it has walked to.
                 let base = if let Item::Npc(npc) = item { npcs[npc].start } else { items.base(item)? };
-                Some(Self::Item(item, point, base, items.ground_under(base, item)))
+                Some(Self::Item { item, grab_point, base, ground_height: items.ground_under(base, item) })
             }
             Tool::Route => {
-                let (npc, _) = items.resident(selection.only()?)?;
-                Some(Self::Stop(npc, items.point_at(gesture.from, npcs[npc].route.points())?))
+                let (npc, _) = items.level_npc(selection.single()?)?;
+                Some(Self::PatrolStop { npc, stop: items.handle_at(gesture.from, npcs[npc].route.points())? })
             }
-            Tool::Door | Tool::Link => items.picker.point(gesture.from).map(Self::Start),
+            Tool::Door => Some(Self::NewDoor { hinge: items.picker.point_at(gesture.from)? }),
+            Tool::Link => Some(Self::NewLink { from: items.picker.point_at(gesture.from)? }),
             Tool::Paint => {
-                let mut stroke = Stroke::new(toolbox.area, toolbox.brush);
-                stroke.pass_over(items.picker.point(gesture.from), items.pathfinder.world());
-                Some(Self::Stroke(stroke))
+                let mut stroke = Stroke::new(toolbox.brush_area, toolbox.brush_width);
+                stroke.extend_to(items.picker.point_at(gesture.from), items.pathfinder.world());
+                Some(Self::Paint(stroke))
             }
             Tool::Crate | Tool::Pillar | Tool::Npc | Tool::Erase => None,
         }
     }
 
-    fn edit(&mut self, toolbox: &Toolbox, cursor: Vec2, items: &Items) -> Option<Edit> {
-        let (ray, point) = (items.picker.ray(cursor)?, items.picker.point(cursor));
-        let level_with = |held: Vec3| {
-            let point = ray.plane_intersection_point(held, InfinitePlane3d::default());
-            point.filter(|point| point.distance(held) < 4.0 * items.stage.radius())
+    fn edit(&mut self, toolbox: &Toolbox, cursor: Vec2, items: &ItemPicker) -> Option<Edit> {
+        let (ray, point) = (items.picker.ray(cursor)?, items.picker.point_at(cursor));
+        let cursor_at_height_of = |origin: Vec3| {
+            let point = ray.plane_intersection_point(origin, InfinitePlane3d::default());
+            point.filter(|point| point.distance(origin) < MAX_REACH * items.current.radius())
         };
         match *self {
-            Self::Item(item @ Item::Npc(_), _, start, _) => {
-                Some(Edit::Move { item, pivot: start, turn: 0.0, shift: point? - start })
+            Self::Item { item: item @ Item::Npc(_), base, .. } => {
+                Some(Edit::Move { item, pivot: base, turn: 0.0, shift: point? - base })
             }
-            Self::Item(item, held, base, ground) => {
-                let shift = level_with(held)? - held;
-                let new_ground = items.ground_under((base + shift).with_y(items.base(item)?.y), item);
-                let rise = ground.zip(new_ground).map_or(0.0, |(old, new)| new - old);
+            Self::Item { item, grab_point, base, ground_height } => {
+                let shift = cursor_at_height_of(grab_point)? - grab_point;
+                let new_height = items.ground_under((base + shift).with_y(items.base(item)?.y), item);
+                let rise = ground_height.zip(new_height).map_or(0.0, |(old, new)| new - old);
                 Some(Edit::Move { item, pivot: base, turn: 0.0, shift: shift.with_y(rise) })
             }
-            Self::Stop(npc, stop) => {
-                let mut route = items.stage.level.npcs.get(npc)?.route.clone();
+            Self::PatrolStop { npc, stop } => {
+                let mut route = items.current.level.npcs.get(npc)?.route.clone();
                 **route.points_mut().get_mut(stop)? = point?;
                 Some(Edit::SetRoute(npc, route))
             }
-            Self::Start(hinge) if toolbox.tool == Tool::Door => Some(Edit::AddDoor([hinge, level_with(hinge)?])),
-            Self::Start(takeoff) => {
-                let link = if toolbox.is_two_way { Link::two_way } else { Link::one_way };
-                Some(Edit::AddLink(link(toolbox.link, takeoff, point?)))
+            Self::NewDoor { hinge } => Some(Edit::AddDoor([hinge, cursor_at_height_of(hinge)?])),
+            Self::NewLink { from } => {
+                let link = if toolbox.is_link_two_way { Link::two_way } else { Link::one_way };
+                Some(Edit::AddLink(link(toolbox.link_kind, from, point?)))
             }
-            Self::Stroke(ref mut stroke) => {
-                stroke.pass_over(point, items.pathfinder.world());
-                stroke.take_news().map(Edit::AddZone)
+            Self::Paint(ref mut stroke) => {
+                stroke.extend_to(point, items.pathfinder.world());
+                stroke.zone_if_changed().map(Edit::AddZone)
             }
         }
     }

@@ -1,0 +1,113 @@
+//! The side panel's "Agent and bake" section: the agent's size, the bake's settings, and the last bake's outcome.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Ui};
+use wayglass::plugin::{BakeState, Baked, NavOverlays, Rebake};
+use wayglass::{BakeSettings, Pathfinder};
+
+use super::bounds;
+use crate::cli::counted;
+use crate::sandbox::levels::CurrentLevel;
+use crate::sandbox::shared::{MarkerGizmos, TestId, theme};
+
+#[derive(Resource, Default)]
+pub struct SettingsPanel {
+    /// The sliders' values, which take effect at the next rebake.
+    pending: BakeSettings,
+    last_bake_time: Option<Duration>,
+}
+
+/// This is a system of its own, since the section does not run while it is out of sight.
+pub fn track_bakes(mut bakes: MessageReader<Baked>, settings: Res<BakeSettings>, mut panel: ResMut<SettingsPanel>) {
+    if settings.is_changed() {
+        panel.pending = *settings;
+    }
+    if let Some(baked) = bakes.read().last() {
+        panel.last_bake_time = Some(baked.elapsed);
+    }
+}
+
+pub fn draw_bounds(panel: Res<SettingsPanel>, current: Res<CurrentLevel>, mut markers: Gizmos<MarkerGizmos>) {
+    if let Some(corners) = panel.pending.bounds {
+        bounds::outline(&mut markers, corners, &current);
+    }
+}
+
+pub fn settings_section(
+    InMut(ui): InMut<Ui>,
+    mut settings: ResMut<BakeSettings>,
+    mut panel: ResMut<SettingsPanel>,
+    (current, view): (Res<CurrentLevel>, Res<NavOverlays>),
+    (state, pathfinder): (Res<BakeState>, Res<Pathfinder>),
+    mut rebakes: MessageWriter<Rebake>,
+) {
+    let SettingsPanel { pending, last_bake_time } = &mut *panel;
+    if current.level.ready_made.is_some() {
+        ui.weak("This level is ready-made. The agent's size does not change it, and a .map keeps its own cells.");
+    }
+    egui::Grid::new("settings").show(ui, |ui| sliders(ui, pending));
+    if current.level.ready_made.is_none() {
+        bounds::controls(ui, &mut pending.bounds, &current, &view);
+    }
+
+    let invalid = pending.validate().err();
+    ui.horizontal(|ui| {
+        let rebake = ui
+            .add_enabled(invalid.is_none(), egui::Button::new("Rebake").selected(*pending != *settings))
+            .on_hover_text("Bake again with these settings")
+            .on_disabled_hover_text("A setting is out of range");
+        if rebake.test_id("rebake").clicked() {
+            *settings = *pending;
+            rebakes.write(Rebake);
+        }
+        if ui.button("Reset").on_hover_text("Go back to the settings that the level was opened with").clicked() {
+            *pending = current.level.settings;
+        }
+        match (&*state, last_bake_time) {
+            (BakeState::Baking(done), _) => _ = ui.add(egui::ProgressBar::new(*done).show_percentage()),
+            (BakeState::Ready, Some(time)) => _ = ui.weak(format!("took {} ms", time.as_millis())),
+            _ => {}
+        }
+    });
+
+    let world = pathfinder.world();
+    let error = match (invalid, &*state, world.emptiness()) {
+        (Some(invalid), ..) => Some(format!("The {invalid}.")),
+        (_, BakeState::Failed(error), _) => Some(format!("Not baked: {error}.")),
+        (_, BakeState::Ready, Some(reason)) => Some(format!("Nothing is walkable: {reason}.")),
+        _ => None,
+    };
+    if let Some(error) = error {
+        ui.colored_label(theme::ERROR, error);
+    }
+    let counts = [(world.nodes().len(), "cell"), (world.polygons().len(), "polygon"), (world.island_count(), "island")];
+    ui.weak(counts.map(|(count, noun)| counted(count, noun)).join(", "));
+}
+
+fn sliders(ui: &mut Ui, settings: &mut BakeSettings) {
+    ui.spacing_mut().slider_width = 138.0;
+    let mut row = |name: &'static str, value: &mut f32, range, unit: &str, tip: &str| {
+        ui.label(name).on_hover_text(tip);
+        let slider = egui::Slider::new(value, range).clamping(egui::SliderClamping::Never).max_decimals(3);
+        ui.add(slider.suffix(unit)).on_hover_text(tip).test_id(name);
+        ui.end_row();
+    };
+    let (old_cell, old_tile) = (settings.cell_size(), settings.tile.unwrap_or(settings.tile_size()));
+    let (mut cell, mut tile, agent) = (old_cell, old_tile, &mut settings.agent);
+    let tip = "How far agents keep from walls and drops. Too large, and doors close.";
+    row("Radius", &mut agent.radius, 0.1..=1.5, " m", tip);
+    row("Height", &mut agent.height, 0.5..=4.0, " m", "The headroom that agents need.");
+    let tip = "The tallest step that agents take. Too high, and crates become stairs.";
+    row("Step", &mut agent.step, 0.0..=1.5, " m", tip);
+    row("Slope", &mut agent.slope, 0.0..=80.0, "°", "The steepest floor that agents can stand on.");
+    row("Drop", &mut settings.drop, 0.0..=6.0, " m", "The highest ledge that gets links to drop from it.");
+    row("Jump", &mut settings.jump, 0.0..=3.0, " m", "The widest gap that gets links to jump across it.");
+    let tip = "A cell's side: half the radius until set. Halving it is four times the work.";
+    row("Cell", &mut cell, 0.05..=1.0, " m", tip);
+    row("Tile", &mut tile, 2.0..=40.0, " m", "A tile's side. It changes the polygons, but not what is walkable.");
+    // The cell and the tile follow the radius until their own sliders are moved.
+    settings.cell = (cell != old_cell).then_some(cell).or(settings.cell);
+    settings.tile = (tile != old_tile).then_some(tile).or(settings.tile);
+}

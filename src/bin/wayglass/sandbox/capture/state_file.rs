@@ -1,0 +1,95 @@
+//! Lets the window tests see what a user sees. If `WAYGLASS_STATE_FILE` is set, each frame is described there in JSON.
+
+use std::path::Path;
+
+use bevy::diagnostic::FrameCount;
+use bevy::prelude::*;
+use serde_json::{Value, json};
+use wayglass::plugin::{AgentProgress, BakeState, Goal};
+use wayglass::{Diagnosis, Pathfinder};
+
+use crate::sandbox::bake::{BakeStages, LevelDiagnosis};
+use crate::sandbox::compare::{Comparison, Pins};
+use crate::sandbox::editor::RebakedTiles;
+use crate::sandbox::levels::{CurrentLevel, EditStatus, LeaveRequest, LevelLoader};
+use crate::sandbox::npcs::Npc;
+use crate::sandbox::replay::Replay;
+use crate::sandbox::shared::{
+    InputOwner, Notice, OverlayKind, Quality, Selection, Tab, egui_context, take_control_positions,
+};
+use crate::sandbox::study::StudyRunner;
+use crate::sandbox::view::{Cutaway, RejectedFloor, ShownOverlays};
+
+pub fn write(world: &mut World, path: &Path) {
+    let Some(state) = describe(world) else { return };
+    // A reader must never see half a file, but syncing it to the disk in every frame would take too long.
+    let partial = path.with_added_extension("partial");
+    std::fs::write(&partial, state.to_string())
+        .and_then(|()| std::fs::rename(&partial, path))
+        .unwrap_or_else(|error| warn_once!("{error}"));
+}
+
+fn describe(world: &mut World) -> Option<Value> {
+    let controls = egui_context(world).map(|context| take_control_positions(&context)).unwrap_or_default();
+    let mut npcs = world.query::<(Entity, &Npc, &Transform, Option<&Goal>, &AgentProgress)>();
+    let (camera, eye) = world.query::<(&Camera, &GlobalTransform)>().single(world).ok()?;
+    let to_pixel = |point: Vec3| json!(camera.world_to_viewport(eye, point).ok().map(|pixel| pixel.to_array()));
+    let npcs = npcs.iter(world).map(|(entity, npc, transform, goal, progress)| {
+        let description = json!({
+            "position": transform.translation.to_array(),
+            "pixel": to_pixel(transform.translation + Vec3::Y),
+            "state": format!("{:?}", progress.state()),
+            "algorithm": progress.path().map(|path| path.algorithm.name()),
+            "errand": goal.map(|goal| goal.0.to_array()),
+            "stops": npc.routine.points().len(),
+            "selected": world.resource::<Selection>().npcs.contains(&entity),
+        });
+        (npc.name.clone(), description)
+    });
+    let (level, pathfinder) = (&world.resource::<CurrentLevel>().level, world.resource::<Pathfinder>());
+    let (diagnosis, replay) = (world.resource::<LevelDiagnosis>(), world.resource::<Replay>());
+    let pin = |pin: Vec3| json!({"position": pin.to_array(), "pixel": to_pixel(pin)});
+    let traces = replay.traces.iter().map(|trace| json!({"name": trace.path.algorithm, "steps": trace.steps()}));
+    let study = world.resource::<StudyRunner>().report.as_ref();
+    let overlays = OverlayKind::all().filter(|&kind| world.resource::<ShownOverlays>().has(kind));
+    Some(json!({
+        "frame": world.resource::<FrameCount>().0,
+        "level": level.name,
+        "failure": world.resource::<LevelLoader>().failure,
+        "dialog": world.resource::<InputOwner>().is_dialog_open,
+        "remedies": diagnosis.is_ready().then(|| diagnosis.problems.iter().map(Diagnosis::remedy).collect::<Value>()),
+        "rejected": world.resource::<RejectedFloor>().patches.len(),
+        "area": pathfinder.world().area(),
+        "tab": world.resource::<Tab>(),
+        "algorithm": pathfinder.algorithm(),
+        "ends": world.resource::<Pins>().0.map(|pins| pins.map(pin)),
+        "comparison": world.resource::<Comparison>().report,
+        "replay": {
+            "step": replay.step(),
+            "lanes": traces.collect::<Value>(),
+            "hovered": replay.hovered.map(|(_, node)| [node.g, node.h]),
+        },
+        "study": study.map(|report| report.algorithms.iter().map(|row| row.found).collect::<Value>()),
+        "stages": world.resource::<BakeStages>().all.len(),
+        "baked": *world.resource::<BakeState>() == BakeState::Ready,
+        "cells": pathfinder.world().nodes().len(),
+        "quality": world.resource::<Quality>(),
+        "camera": eye.translation().to_array(),
+        "cut": world.resource::<Cutaway>().0,
+        "edits": {
+            "objects": level.objects.len(),
+            "doors": level.doors.iter().map(|door| door.is_open).collect::<Value>(),
+            "zones": level.zones.len(),
+            "links": level.links.len(),
+            "unsaved": world.resource::<EditStatus>().has_unsaved_edits,
+            "asking": world.resource::<LeaveRequest>().action.is_some(),
+            "tiles": world.resource::<RebakedTiles>().count,
+        },
+        "seconds": world.resource::<Time<Virtual>>().elapsed_secs(),
+        "notice": world.resource::<Notice>().text,
+        "overlays": overlays.map(OverlayKind::name).collect::<Value>(),
+        "npcs": npcs.collect::<Value>(),
+        "places": level.places.iter().map(|(name, &place)| (name.clone(), to_pixel(place))).collect::<Value>(),
+        "controls": controls.into_iter().map(|(name, at)| (name, json!([at.x, at.y]))).collect::<Value>(),
+    }))
+}

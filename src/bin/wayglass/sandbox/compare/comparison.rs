@@ -1,0 +1,87 @@
+//! Runs the chosen algorithms between the pins whenever those move, and shows their paths and statistics.
+
+use std::time::Duration;
+
+use bevy::prelude::*;
+use bevy_egui::egui::Ui;
+use wayglass::plugin::NavOverlays;
+use wayglass::study::Report;
+use wayglass::{Algorithm, Path, PathRequest, Pathfinder};
+
+use super::algorithms::{ChosenAlgorithms, algorithm_colour};
+use super::pins::{PIN_HINTS, Pins};
+use super::table::statistics_table;
+use crate::sandbox::shared::{Hint, Job, LastInputs, MarkerGizmos, Tab, theme};
+
+pub const COMPARE_HINTS: &[Hint] =
+    &[PIN_HINTS[0], PIN_HINTS[1], PIN_HINTS[2], ("Point at a row", "see its path alone")];
+
+/// How many more times a quick search is run, since the time of a single run is mostly noise.
+const REPEATS: usize = 3;
+
+/// A search that takes this long is not repeated, so that the paths keep up with a drag.
+const SLOW_SEARCH: Duration = Duration::from_millis(25);
+
+/// Each path floats this much higher than the last, as a share of the camera's distance, so that equal paths all show.
+const PATH_SPACING: f32 = 0.0036;
+
+#[derive(Resource, Default)]
+pub struct Comparison {
+    pub report: Option<Report>,
+    pub job: Job<Vec<Path>>,
+    paths: Vec<Path>,
+    /// The algorithm whose row the pointer is on. Its path is drawn alone.
+    hovered: Option<Algorithm>,
+    inputs: LastInputs<([Vec3; 2], ChosenAlgorithms)>,
+}
+
+/// A running job is left to finish, so that paths keep coming during a drag.
+pub fn refresh(
+    tab: Res<Tab>,
+    pathfinder: Res<Pathfinder>,
+    pins: Res<Pins>,
+    chosen: Res<ChosenAlgorithms>,
+    mut comparison: ResMut<Comparison>,
+) {
+    if let Some(paths) = comparison.job.take() {
+        comparison.report = Some(Report::of_one_query(&paths, pathfinder.options()));
+        comparison.paths = paths;
+    }
+    let Some([start, goal]) = pins.0.filter(|_| *tab == Tab::Compare && !comparison.job.is_running()) else { return };
+    if comparison.inputs.update(&pathfinder, ([start, goal], chosen.clone())) {
+        let (mut pathfinder, algorithms) = (pathfinder.clone(), chosen.0.clone());
+        pathfinder.set_cache_capacity(0);
+        let request = PathRequest::new(start, goal);
+        comparison.job = Job::start(move |_| {
+            algorithms.into_iter().map(|algorithm| quickest_run(&pathfinder, request, algorithm)).collect()
+        });
+    }
+}
+
+fn quickest_run(pathfinder: &Pathfinder, request: PathRequest, algorithm: Algorithm) -> Option<Path> {
+    pathfinder.prepare(algorithm);
+    let request = request.with_algorithm(algorithm);
+    let first = pathfinder.find(&request);
+    let repeats = if first.elapsed < SLOW_SEARCH { REPEATS } else { 0 };
+    (0..repeats).map(|_| pathfinder.find(&request)).chain([first]).min_by_key(|path| path.elapsed)
+}
+
+pub fn draw(comparison: Res<Comparison>, overlays: Res<NavOverlays>, mut markers: Gizmos<MarkerGizmos>) {
+    for (index, path) in comparison.paths.iter().enumerate() {
+        if comparison.hovered.is_none_or(|hovered| hovered == path.requested()) {
+            let lift = Vec3::Y * index as f32 * PATH_SPACING * overlays.view_distance;
+            markers.linestrip(path.waypoints.iter().map(|&point| point + lift), algorithm_colour(path.requested()));
+        }
+    }
+}
+
+pub fn results_panel(InMut(ui): InMut<Ui>, chosen: Res<ChosenAlgorithms>, mut comparison: ResMut<Comparison>) {
+    let report = comparison.report.as_ref().filter(|report| !report.algorithms.is_empty());
+    if report.is_none() {
+        ui.weak(if chosen.0.is_empty() { "Choose some algorithms on the left." } else { "Searching…" });
+    }
+    comparison.hovered = report.and_then(|report| statistics_table(ui, report));
+    if let Some(failed) = comparison.paths.iter().find(|path| !path.is_complete()) {
+        ui.colored_label(theme::ERROR, format!("No path for {}: {}.", failed.algorithm, failed.status.explanation()));
+    }
+}

@@ -1,0 +1,29 @@
+//! The Compare tab: several algorithms' paths and statistics, between a start and a goal that the user drags.
+
+mod algorithms;
+mod comparison;
+mod pins;
+mod table;
+
+use bevy::prelude::*;
+use wayglass::plugin::Baked;
+
+pub use algorithms::{ChosenAlgorithms, algorithm_colour, algorithms_section};
+pub use comparison::{COMPARE_HINTS, Comparison, results_panel};
+pub use pins::{PIN_HINTS, Pins};
+pub use table::{row_name, statistics_table};
+
+use super::shared::{Phase, Tab, reset};
+
+pub fn plugin(app: &mut App) {
+    let shows_pins = |tab: Res<Tab>| matches!(*tab, Tab::Compare | Tab::Replay);
+    app.init_resource::<ChosenAlgorithms>().init_resource::<Pins>().init_resource::<Comparison>().add_systems(
+        Update,
+        (
+            (reset::<Pins>, reset::<Comparison>).in_set(Phase::SetUpLevel),
+            (pins::place.run_if(on_message::<Baked>), pins::drag.run_if(shows_pins)).in_set(Phase::Input),
+            comparison::refresh.in_set(Phase::Act),
+            (pins::draw.run_if(shows_pins), comparison::draw.run_if(resource_equals(Tab::Compare))).in_set(Phase::Draw),
+        ),
+    );
+}

@@ -1,0 +1,177 @@
+//! Loads levels. Later levels load in the background, and the open level stays until the new one has been read.
+
+use std::path::PathBuf;
+
+use bevy::prelude::*;
+use bevy_egui::egui::{self, Ui};
+use wayglass::level::LoadOptions;
+use wayglass::plugin::AreaCosts;
+use wayglass::{BakeError, BakeSettings, Level, Progress};
+
+use super::current::{CurrentLevel, DespawnWithLevel, LevelReloaded, LevelRevision};
+use super::file_watcher::{FileStamps, FileWatcher};
+use crate::cli::{Failure, Options, on_refusal};
+use crate::sandbox::shared::{Job, Launch, Notice, OverlayKind, TestId, theme};
+
+/// The most warnings that fit in the status line.
+const MAX_WARNINGS: usize = 2;
+
+/// Opens a built-in scene or a file at once. To protect unsaved edits, pass it to `LeaveRequest::open` instead.
+#[derive(Message, Clone)]
+pub struct OpenLevel {
+    pub source: PathBuf,
+    options: LoadOptions,
+    /// Bake settings to use in place of the level's own.
+    settings: Option<Box<BakeSettings>>,
+    is_reload: bool,
+}
+
+impl OpenLevel {
+    pub fn new(source: impl Into<PathBuf>) -> Self {
+        Self { source: source.into(), options: default(), settings: None, is_reload: false }
+    }
+
+    /// Reads the open level again, and keeps the camera, the NPCs and the settings.
+    pub fn reload(current: &CurrentLevel) -> Self {
+        Self { options: current.load_options, is_reload: true, ..Self::new(&current.source) }
+    }
+
+    /// Opens the open level with another scale, up axis or winding. The bake's bounds would no longer fit, so they go.
+    pub fn converted(current: &CurrentLevel, options: LoadOptions, mut settings: BakeSettings) -> Self {
+        settings.bounds = None;
+        let settings = current.level.ready_made.is_none().then(|| settings.into());
+        Self { options, settings, ..Self::new(&current.source) }
+    }
+}
+
+#[derive(Resource, Default)]
+pub struct LevelLoader {
+    job: Job<Result<CurrentLevel, String>>,
+    /// The request that is being loaded, and its files' stamps from just before the load.
+    request: Option<(OpenLevel, FileStamps)>,
+    /// Why the last level did not open, until the user dismisses the message.
+    pub failure: Option<String>,
+    /// Whether a file is being dragged over the window.
+    pub is_file_hovered: bool,
+}
+
+impl LevelLoader {
+    pub fn is_loading(&self) -> bool {
+        self.request.is_some()
+    }
+}
+
+/// Loads the level that the command line names, and refuses one that would fail only once the window was open.
+pub fn load_first_level(launch: &Launch, options: &Options) -> Result<CurrentLevel, Failure> {
+    // Only X11 can be known to be missing before a window is tried.
+    let may_have_display = !cfg!(target_os = "linux") || std::env::var_os("DISPLAY").is_some();
+    // The window offers a fix for a level that is too large to bake.
+    let offers_fixes = launch.is_interactive() && may_have_display;
+    let level = Level::load_with(&launch.level, &options.load_options())?;
+    let mut current = CurrentLevel::new(level, &launch.level, options.load_options(), options.seed)?;
+    options.apply_to(&mut current.level, &launch.level)?;
+    // A bake that is cancelled from the start makes all its checks and nothing else.
+    let cancelled = Progress::default();
+    cancelled.cancel();
+    match current.level.bake_with_progress(&cancelled) {
+        Ok(_) | Err(BakeError::Cancelled) => {}
+        Err(BakeError::TooLarge { .. }) if offers_fixes => {}
+        Err(error) => return Err(on_refusal(&error, &current.level, options)),
+    }
+    Ok(CurrentLevel {
+        search_options: options.search.for_level(&current.level)?,
+        algorithm: launch.algorithm.unwrap_or(current.algorithm),
+        forced_overlays: launch.show.as_deref().map(OverlayKind::from_names),
+        initial_cutaway: launch.cut,
+        ..current
+    })
+}
+
+pub fn start_loading(
+    mut requests: MessageReader<OpenLevel>,
+    current: Res<CurrentLevel>,
+    mut loader: ResMut<LevelLoader>,
+) {
+    let Some(request) = requests.read().last() else { return };
+    let (OpenLevel { source, options, .. }, seed) = (request.clone(), current.seed);
+    loader.request = Some((request.clone(), FileStamps::of(current.files().chain([source.as_path()]))));
+    loader.job = Job::start(move |_| {
+        let level = Level::load_with(&source, &options).map_err(|error| error.to_string());
+        let with_source = |error| format!("{}: {error}", source.display());
+        Some(level.and_then(|level| CurrentLevel::new(level, &source, options, seed).map_err(with_source)))
+    });
+}
+
+pub fn finish_loading(
+    mut loader: ResMut<LevelLoader>,
+    mut watcher: ResMut<FileWatcher>,
+    mut current: ResMut<CurrentLevel>,
+    old_entities: Query<Entity, With<DespawnWithLevel>>,
+    mut notice: ResMut<Notice>,
+    mut commands: Commands,
+) {
+    let result = loader.job.take();
+    let is_finished = !loader.job.is_running();
+    let Some((request, stamps)) = loader.request.take_if(|_| is_finished) else { return };
+    loader.failure = None;
+    match result.unwrap_or_else(|| Err(format!("{}: reading it failed", request.source.display()))) {
+        Ok(new) if request.is_reload && has_similar_bounds(&current, &new) => {
+            notice.info(format!("Reloaded {}.", new.level.name));
+            reload(current.bypass_change_detection(), new, &mut commands);
+        }
+        Ok(mut new) => {
+            new.level.settings = request.settings.map_or(new.level.settings, |settings| *settings);
+            *current = new;
+            old_entities.iter().for_each(|entity| commands.entity(entity).despawn());
+        }
+        Err(failure) => loader.failure = Some(failure),
+    }
+    if loader.failure.is_none() || request.is_reload {
+        *watcher = FileWatcher::new(&current, &stamps);
+    }
+}
+
+/// Whether the camera and the sky still suit the level. They do not once it has been exported in other units.
+fn has_similar_bounds(old: &CurrentLevel, new: &CurrentLevel) -> bool {
+    let (smaller, larger) = (old.radius().min(new.radius()), old.radius().max(new.radius()));
+    larger < 4.0 * smaller && old.centre().distance(new.centre()) < 2.0 * larger
+}
+
+/// Keeps the settings and costs that the user has changed, unless the file's own have changed too.
+fn reload(current: &mut CurrentLevel, mut new: CurrentLevel, commands: &mut Commands) {
+    match new.file_settings == current.file_settings {
+        true => new.level.settings = current.level.settings,
+        false => commands.insert_resource(new.level.settings),
+    }
+    match new.file_costs == current.file_costs {
+        true => new.level.costs = current.level.costs,
+        false => commands.insert_resource(AreaCosts(new.level.costs)),
+    }
+    *current = new;
+    commands.insert_resource(LevelRevision);
+    commands.write_message(LevelReloaded);
+}
+
+pub fn report_warnings(current: Res<CurrentLevel>, mut notice: ResMut<Notice>) {
+    let missing = current.models.missing_textures();
+    let textures = (missing > 0).then(|| format!("{missing} of its textures cannot be found or read"));
+    let warnings: Vec<String> = current.level.warnings.iter().take(MAX_WARNINGS).cloned().chain(textures).collect();
+    if !warnings.is_empty() {
+        notice.info(format!("{}: {}.", current.level.name, warnings.join("; ")));
+    }
+}
+
+pub fn loading_banners(InMut(ui): InMut<Ui>, mut loader: ResMut<LevelLoader>) {
+    if loader.is_file_hovered {
+        theme::banner(ui, "Drop it to open it", |_| ());
+    } else if let Some((request, _)) = &loader.request {
+        theme::banner(ui, format!("Reading {}…", request.source.display()), |_| ());
+    }
+    let Some(failure) = loader.failure.clone() else { return };
+    theme::banner(ui, theme::error_text("The level was not opened"), |ui| {
+        egui::ScrollArea::vertical().max_height(140.0).show(ui, |ui| ui.label(failure));
+        if ui.button("Dismiss").on_hover_text("Go on with the level that is open").test_id("dismiss").clicked() {
+            loader.failure = None;
+        }
+    });
+}

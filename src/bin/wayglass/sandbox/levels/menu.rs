@@ -1,0 +1,132 @@
+//! The ways to choose a level: the menu of built-in scenes, the file dialog, and dropping a file on the window.
+
+use std::path::Path;
+
+use bevy::prelude::*;
+use bevy_egui::EguiContexts;
+use bevy_egui::egui::{self, Ui};
+use egui_file_dialog::{DialogState, FileDialog, Filter};
+use wayglass::Level;
+
+use super::current::CurrentLevel;
+use super::leaving::LeaveRequest;
+use super::loading::{LevelLoader, OpenLevel};
+use crate::cli::has_extension;
+use crate::sandbox::shared::{InputOwner, TestId, theme};
+
+const LEVEL_EXTENSIONS: [&str; 8] = ["ron", "obj", "gltf", "glb", "map", "mesh", "nav", "wgnav"];
+
+/// The room that the scene menu leaves for the "Open…" button, in logical pixels.
+const OPEN_BUTTON_WIDTH: f32 = 52.0;
+
+/// The file dialog, while it is open.
+#[derive(Resource, Default)]
+pub struct OpenDialog(Option<FileDialog>);
+
+fn is_level_file(path: &Path) -> bool {
+    LEVEL_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+}
+
+pub fn title_row(
+    InMut(ui): InMut<Ui>,
+    current: Res<CurrentLevel>,
+    mut leave: ResMut<LeaveRequest>,
+    mut dialog: ResMut<OpenDialog>,
+) {
+    ui.horizontal(|ui| {
+        ui.label(egui::RichText::new("wayglass").size(20.0).color(theme::ACCENT));
+        ui.scope(|ui| {
+            ui.set_width(ui.available_width() - OPEN_BUTTON_WIDTH - ui.spacing().item_spacing.x);
+            scene_menu(ui, &current, &mut leave);
+        });
+        let tip = "Open a level of your own (Ctrl+O), or drop one on the window. It reloads when it changes.";
+        let is_clicked = ui.button("Open…").on_hover_text(tip).test_id("browse").clicked();
+        let is_typed = ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::O));
+        if is_clicked || is_typed {
+            dialog.0.get_or_insert_with(|| new_dialog(&current, ui.ctx().content_rect().size()));
+        }
+    });
+}
+
+fn scene_menu(ui: &mut Ui, current: &CurrentLevel, leave: &mut LeaveRequest) {
+    let name = &current.level.name;
+    let menu = egui::ComboBox::from_id_salt("scene").width(ui.available_width()).truncate().selected_text(name);
+    let menu = menu.height(400.0).show_ui(ui, |ui| {
+        for name in Level::built_in_names() {
+            let entry = ui.selectable_label(current.source.as_os_str() == name, name);
+            if entry.on_hover_text("Open this built-in scene").test_id(name).clicked() {
+                leave.open(OpenLevel::new(name));
+            }
+        }
+    });
+    menu.response.on_hover_text(format!("{name} is open. Choose a built-in scene")).test_id("scene");
+}
+
+/// The dialog starts in the open file's folder, or else in the working folder.
+fn new_dialog(current: &CurrentLevel, window_size: egui::Vec2) -> FileDialog {
+    let file = std::path::absolute(&current.source).unwrap_or_default();
+    let max_size = window_size - egui::vec2(40.0, 80.0);
+    let mut dialog = FileDialog::new()
+        .title("Open a level")
+        .initial_directory(file.parent().unwrap_or(&file).to_owned())
+        .add_file_filter("Levels", Filter::new(is_level_file))
+        .default_file_filter("Levels")
+        .show_new_folder_button(false)
+        .anchor(egui::Align2::CENTER_CENTER, egui::Vec2::ZERO)
+        .default_size(max_size.min(egui::vec2(680.0, 400.0)))
+        .max_size(max_size);
+    dialog.pick_file();
+    dialog
+}
+
+pub fn show_dialog(
+    mut contexts: EguiContexts,
+    mut dialog: ResMut<OpenDialog>,
+    mut leave: ResMut<LeaveRequest>,
+    mut owner: ResMut<InputOwner>,
+) {
+    let (Ok(context), Some(open)) = (contexts.ctx_mut(), &mut dialog.0) else { return };
+    open.update(context);
+    if let Some(file) = open.take_picked() {
+        leave.open(OpenLevel::new(file));
+    }
+    dialog.0.take_if(|dialog| *dialog.state() != DialogState::Open);
+    owner.is_dialog_open = dialog.0.is_some();
+}
+
+pub fn open_dropped_file(
+    mut events: MessageReader<FileDragAndDrop>,
+    mut loader: ResMut<LevelLoader>,
+    mut leave: ResMut<LeaveRequest>,
+) {
+    let mut dropped = Vec::new();
+    for event in events.read() {
+        loader.is_file_hovered = matches!(event, FileDragAndDrop::HoveredFile { .. });
+        if let FileDragAndDrop::DroppedFile { path_buf, .. } = event {
+            dropped.push(path_buf);
+        }
+    }
+    // A model may be dropped together with its buffers and textures.
+    if let Some(&path) = dropped.iter().find(|path| is_level_file(path)).or(dropped.first()) {
+        leave.open(OpenLevel::new(path));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::leaving::LeaveAction;
+    use super::*;
+
+    #[test]
+    fn of_files_that_are_dropped_together_the_level_is_opened() {
+        let mut app = App::new();
+        app.add_message::<FileDragAndDrop>().init_resource::<LevelLoader>().init_resource::<LeaveRequest>();
+        for name in ["castle.bin", "château fort.GLTF", "stone.png"] {
+            let dropped = FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf: name.into() };
+            app.world_mut().write_message(dropped);
+        }
+        app.add_systems(Update, open_dropped_file).update();
+        let action = &app.world().resource::<LeaveRequest>().action;
+        assert!(matches!(action, Some(LeaveAction::Open(level)) if level.source == Path::new("château fort.GLTF")));
+    }
+}

@@ -1,0 +1,96 @@
+//! Hands the level to the plugin: its settings as resources, and its geometry, zones and links as entities.
+
+use std::collections::HashMap;
+use std::hash::BuildHasher;
+
+use bevy::prelude::*;
+use wayglass::level::{Link, Zone};
+use wayglass::plugin::{AreaCosts, CrowdSeed, NavArea, NavGeometry, NavLink, NavReadyMade, NavShape, Rebake};
+use wayglass::{NavWorld, Pathfinder};
+
+use super::current::{CurrentLevel, DespawnWithLevel, LevelRevision};
+
+/// How many paths the NPCs' cache holds while it is on.
+pub const PATH_CACHE_CAPACITY: usize = 256;
+
+/// Identifies the entity of one of the level's parts, by the hash of its triangles.
+#[derive(Component)]
+pub struct PartHash(u64);
+
+pub fn configure_plugin(
+    current: Res<CurrentLevel>,
+    mut pathfinder: ResMut<Pathfinder>,
+    mut window: Single<&mut Window>,
+    mut commands: Commands,
+) {
+    window.title = current.window_title();
+    pathfinder.set_world(NavWorld::default());
+    pathfinder.set_algorithm(current.algorithm);
+    pathfinder.set_cache_capacity(PATH_CACHE_CAPACITY);
+    pathfinder.set_options(current.search_options.clone()).unwrap_or_else(|error| error!("{error}"));
+
+    commands.spawn((DespawnWithLevel, NavGeometry));
+    // The pathfinder has just been emptied, so it needs a bake even if the same level was open before.
+    commands.write_message(Rebake);
+    commands.insert_resource(current.level.settings);
+    commands.insert_resource(AreaCosts(current.level.costs));
+    commands.insert_resource(current.level.clock.unwrap_or_default());
+    commands.insert_resource(CrowdSeed(current.seed));
+    commands.insert_resource(LevelRevision);
+}
+
+/// Parts that an edit did not change keep their entities, and so are not baked again.
+pub fn sync_geometry(current: Res<CurrentLevel>, parts: Query<(Entity, &PartHash)>, mut commands: Commands) {
+    let mut unmatched: HashMap<u64, Vec<Entity>> = HashMap::new();
+    parts.iter().for_each(|(entity, hash)| unmatched.entry(hash.0).or_default().push(entity));
+    for part in current.baked_parts() {
+        let bits: Vec<[u32; 3]> =
+            part.triangles.as_flattened().iter().map(|corner| corner.to_array().map(f32::to_bits)).collect();
+        let hash = bevy::platform::hash::FixedHasher.hash_one(bits);
+        if unmatched.get_mut(&hash).and_then(Vec::pop).is_none() {
+            commands.spawn((
+                DespawnWithLevel,
+                PartHash(hash),
+                NavShape::from_triangles(part.triangles.iter().copied()),
+            ));
+        }
+    }
+    unmatched.into_values().flatten().for_each(|entity| commands.entity(entity).despawn());
+}
+
+pub fn sync_ready_made(current: Res<CurrentLevel>, old: Query<Entity, With<NavReadyMade>>, mut commands: Commands) {
+    old.iter().for_each(|entity| commands.entity(entity).despawn());
+    if let Some(ready_made) = &current.level.ready_made {
+        commands.spawn((DespawnWithLevel, NavReadyMade(ready_made.clone().into())));
+    }
+}
+
+pub fn sync_zones(
+    current: Res<CurrentLevel>,
+    old: Query<Entity, With<NavArea>>,
+    mut spawned: Local<Vec<Zone>>,
+    mut commands: Commands,
+) {
+    if current.is_changed() || *spawned != current.level.zones {
+        spawned.clone_from(&current.level.zones);
+        old.iter().for_each(|entity| commands.entity(entity).despawn());
+        for (layer, zone) in (0..).zip(&*spawned) {
+            commands.spawn((DespawnWithLevel, NavArea::new(zone.clone()).with_layer(layer)));
+        }
+    }
+}
+
+pub fn sync_links(
+    current: Res<CurrentLevel>,
+    old: Query<Entity, With<NavLink>>,
+    mut spawned: Local<Vec<Link>>,
+    mut commands: Commands,
+) {
+    if current.is_changed() || *spawned != current.level.links {
+        spawned.clone_from(&current.level.links);
+        old.iter().for_each(|entity| commands.entity(entity).despawn());
+        for &link in &*spawned {
+            commands.spawn((DespawnWithLevel, NavLink(link)));
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! The selected NPC's card: what it is doing, its own algorithm, and its path's statistics.
+
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, egui};
+use wayglass::Pathfinder;
+use wayglass::behaviour::Behaviour;
+use wayglass::plugin::{AgentProgress, AgentState, Drive, Goal, NavAgent};
+
+use super::manual_control::ToggleSteering;
+use super::npc::Npc;
+use crate::cli::counted;
+use crate::sandbox::shared::search_widgets::{algorithm_menu, caveats};
+use crate::sandbox::shared::{Selection, TestId, theme};
+use crate::sandbox::view::FollowCamera;
+
+/// In a window no larger than this many logical pixels, the statistics start folded, or they would cover the level.
+const SMALL_WINDOW: f32 = 500.0;
+
+type CardData<'a> = (&'a Npc, &'a AgentProgress, &'a mut NavAgent, Has<Goal>, Has<Drive>);
+
+pub fn show(
+    mut contexts: EguiContexts,
+    mut agents: Query<CardData>,
+    npcs: Query<&Npc>,
+    selection: Res<Selection>,
+    pathfinder: Res<Pathfinder>,
+    mut toggles: MessageWriter<ToggleSteering>,
+    mut follow: ResMut<FollowCamera>,
+) {
+    let selected = selection.single().and_then(|npc| agents.get_mut(npc).ok());
+    let Some((npc, progress, mut agent, has_order, mut is_steered)) = selected else { return };
+    let Ok(context) = contexts.ctx_mut() else { return };
+    egui::Area::new("npc".into()).anchor(egui::Align2::RIGHT_TOP, [-10.0, 10.0]).show(context, |ui| {
+        theme::card().show(ui, |ui| {
+            ui.set_width(210.0);
+            ui.horizontal(|ui| {
+                theme::swatch(ui, npc.colour);
+                ui.add(egui::Label::new(egui::RichText::new(&npc.name).size(16.0).strong()).truncate());
+            });
+            ui.weak(if has_order { "On your errand".to_owned() } else { describe(&npc.routine, &npcs) });
+            let steer = ui.checkbox(&mut is_steered, "Steer with WASD");
+            if steer.on_hover_text("Walk it yourself (T)").test_id("steer").changed() {
+                toggles.write(ToggleSteering);
+            }
+            let mut is_followed = follow.0;
+            let checkbox = ui.checkbox(&mut is_followed, "Follow with the camera");
+            checkbox.on_hover_text("Keep it in the middle of the view (F)").test_id("follow");
+            follow.set_if_neq(FollowCamera(is_followed));
+            algorithm_menu(ui, "own algorithm", Some("Everyone's algorithm"), &mut agent.algorithm);
+            caveats(ui, pathfinder.options(), agent.algorithm.as_slice());
+            ui.separator();
+            let has_room = context.content_rect().size().min_elem() > SMALL_WINDOW;
+            let header = egui::CollapsingHeader::new("Path").id_salt(has_room).default_open(has_room);
+            let header = header.show_unindented(ui, |ui| {
+                egui::Grid::new("statistics").min_col_width(100.0).show(ui, |ui| path_statistics(ui, progress));
+            });
+            header.header_response.on_hover_text("The figures of its latest search");
+            if let Some(handover) = progress.path().and_then(|path| path.handover) {
+                ui.colored_label(theme::ACCENT, format!("{handover}."));
+            }
+        });
+    });
+}
+
+fn describe(routine: &Behaviour<Entity>, npcs: &Query<&Npc>) -> String {
+    let name = |other: &Entity| npcs.get(*other).map_or("nobody", |other| &other.name);
+    match routine {
+        Behaviour::Patrol(stops) => format!("Patrols {}, there and back", counted(stops.len(), "point")),
+        Behaviour::Loop(stops) => format!("Patrols {} in a loop", counted(stops.len(), "point")),
+        Behaviour::Wander { .. } => "Wanders".to_owned(),
+        Behaviour::Schedule(times) => format!("Goes to {} by the clock", counted(times.len(), "place")),
+        Behaviour::Chase(other) => format!("Chases {}", name(other)),
+        Behaviour::Escort(other) => format!("Escorts {}", name(other)),
+        Behaviour::Formation { leader, .. } => format!("Marches behind {}", name(leader)),
+        Behaviour::Cover { threat, .. } => format!("Hides from {}", name(threat)),
+        _ => "Stands".to_owned(),
+    }
+}
+
+fn path_statistics(ui: &mut egui::Ui, progress: &AgentProgress) {
+    let mut row = |name: &str, value: String, tip: &str| {
+        ui.weak(name).on_hover_text(tip);
+        ui.label(value);
+        ui.end_row();
+    };
+    let state = match progress.state() {
+        _ if progress.is_waiting() => "waiting its turn",
+        AgentState::Planning => "planning",
+        AgentState::Moving => "walking",
+        AgentState::Arrived => "arrived",
+        AgentState::Failed(status) => status.name(),
+        _ => "idle",
+    };
+    row("State", state.to_owned(), "What it is doing");
+    let Some(path) = progress.path() else { return };
+    row("Found by", path.algorithm.to_string(), "The algorithm that found this path");
+    row("Length", format!("{:.2} m", path.length), "Of the whole path, in plan view");
+    row("Cost", format!("{:.2}", path.cost), "Each metre at the cost of its area, and each link at its own");
+    let cheapest = if path.is_cheapest { "guaranteed" } else { "not guaranteed" };
+    row("Cheapest", cheapest.to_owned(), "On the grid or the mesh that was searched");
+    row("Left to walk", format!("{:.2} m", progress.remaining_distance()), "In plan view");
+    row("Waypoints", path.waypoints.len().to_string(), "One at each turn, and more where the floor rises or falls");
+    if path.is_cached {
+        return row("Search", "from the cache".to_owned(), "This way, or the way back, was found before");
+    }
+    row("Expanded", path.counters.expanded.to_string(), "Nodes whose successors were generated");
+    row("Most open", path.counters.open_peak.to_string(), "The most nodes that waited at once");
+    row("Search time", format!("{} µs", path.elapsed.as_micros()), "For the whole request");
+}

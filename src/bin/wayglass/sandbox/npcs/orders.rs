@@ -1,0 +1,99 @@
+//! Decides which NPCs an order is for, and carries it out or says why they cannot obey.
+
+use bevy::ecs::entity::EntityHashSet;
+use bevy::math::FloatOrd;
+use bevy::prelude::*;
+use wayglass::level::Edit;
+use wayglass::plugin::NavAgent;
+use wayglass::{PathRequest, PathStatus, Pathfinder};
+
+use super::move_orders::send_group;
+use super::npc::{Npc, with_stop};
+use crate::sandbox::levels::{CurrentLevel, EditRequest};
+use crate::sandbox::shared::{Notice, Selection};
+
+/// An order for the selected NPCs, or else for the nearest NPC that can reach the point.
+#[derive(Message, Clone, Copy)]
+pub struct Order {
+    pub kind: OrderKind,
+    pub point: Vec3,
+}
+
+#[derive(Clone, Copy)]
+pub enum OrderKind {
+    Move,
+    AddPatrolStop,
+}
+
+type Npcs<'w, 's> = Query<'w, 's, (Entity, &'static mut Npc, &'static NavAgent, &'static Transform)>;
+
+pub fn carry_out(
+    mut orders: MessageReader<Order>,
+    mut npcs: Npcs,
+    selection: Res<Selection>,
+    (pathfinder, current): (Res<Pathfinder>, Res<CurrentLevel>),
+    mut notice: ResMut<Notice>,
+    mut edits: MessageWriter<EditRequest>,
+    mut commands: Commands,
+) {
+    for &Order { kind, point } in orders.read() {
+        let (floor, group) = match choose_group(point, &npcs, &selection, &pathfinder) {
+            Ok(found) => found,
+            Err(refusal) => {
+                notice.error_at(refusal, point);
+                continue;
+            }
+        };
+        let Ok((_, mut leader, _, &Transform { translation, .. })) = npcs.get_mut(group[0]) else { continue };
+        match kind {
+            OrderKind::Move => {
+                send_group(&group, floor, pathfinder.world().settings().agent.radius, &mut commands);
+                notice.info(match group.len() {
+                    1 => format!("{} is on the way.", leader.name),
+                    size => format!("{} leads a party of {size}.", leader.name),
+                });
+            }
+            OrderKind::AddPatrolStop => {
+                notice.info(format!("{} has a new patrol point.", leader.name));
+                // The route of one of the level's own NPCs is saved with the scene, so changing it is an edit.
+                if let Some(index) = leader.level_index.filter(|_| current.draft.is_ok()) {
+                    let route = with_stop(&current.level.npcs[index].route, translation, floor);
+                    edits.write(EditRequest::Apply(Edit::SetRoute(index, route)));
+                } else {
+                    leader.routine = with_stop(&leader.routine, translation, floor);
+                }
+            }
+        }
+    }
+}
+
+/// Returns the floor at a point, and the NPCs that are to go there, the nearest first. There is at least one.
+fn choose_group(
+    point: Vec3,
+    npcs: &Npcs,
+    selection: &Selection,
+    pathfinder: &Pathfinder,
+) -> Result<(Vec3, Vec<Entity>), String> {
+    let selected: EntityHashSet = selection.npcs.iter().copied().collect();
+    let candidates = npcs.iter().filter(|(entity, ..)| selected.is_empty() || selected.contains(entity));
+    let mut candidates: Vec<_> =
+        candidates.map(|(entity, _, agent, transform)| (entity, agent, transform.translation)).collect();
+    candidates.sort_by_cached_key(|(.., position)| FloatOrd(position.distance(point)));
+    let can_reach = |agent: &NavAgent, position: Vec3| {
+        let sized = agent.size.map_or(Some(pathfinder.clone()), |size| pathfinder.for_size(size));
+        sized.is_some_and(|sized| sized.can_reach(&PathRequest::new(position, point).with_filter(agent.filter)))
+    };
+    let able = candidates.iter().filter(|&&(_, agent, position)| can_reach(agent, position));
+    let group: Vec<Entity> = able.map(|&(entity, ..)| entity).take(selection.npcs.len().max(1)).collect();
+
+    let world = pathfinder.world();
+    let are_all_off_mesh = || candidates.iter().all(|&(.., position)| world.nearest_point(position).is_none());
+    let cause = match world.nearest_point(point) {
+        Some(floor) if !group.is_empty() => return Ok((floor, group)),
+        Some(_) if are_all_off_mesh() => PathStatus::StartOffMesh.explanation(),
+        Some(_) => "it is walkable, but no door, step, slope or link that will do leads to it",
+        None => "there is no floor near it that is level, wide and high enough",
+    };
+    let name = selection.single().and_then(|npc| npcs.get(npc).ok()).map_or("An NPC", |(_, npc, ..)| &npc.name);
+    Err(format!("{name} cannot go there: {cause}."))
+}

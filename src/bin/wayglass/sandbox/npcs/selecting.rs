@@ -1,0 +1,52 @@
+//! What the left button does on the NPCs tab: a click selects an NPC or gives an order, and a drag selects a box.
+
+use bevy::prelude::*;
+use bevy_egui::{EguiContexts, egui};
+
+use super::orders::{Order, OrderKind};
+use crate::sandbox::shared::{Gesture, GestureKind, Hint, Selection, theme};
+use crate::sandbox::view::Picker;
+
+/// The box that is being dragged, in logical pixels.
+#[derive(Resource, Default)]
+pub struct SelectionBox(Option<Rect>);
+
+pub fn hints(selection: &Selection) -> &'static [Hint] {
+    const ADD_STOP: Hint = ("Shift-click", "add a patrol point");
+    const STEER: Hint = ("T", "steer");
+    match selection.npcs.is_empty() {
+        true => &[("Click or drag a box", "select"), ("Click the ground", "send the nearest"), ADD_STOP, STEER],
+        false => &[("Click the ground", "send"), ADD_STOP, ("F", "follow"), STEER, ("Esc", "deselect")],
+    }
+}
+
+pub fn handle_gestures(
+    mut gestures: MessageReader<Gesture>,
+    picker: Picker,
+    mut selection: ResMut<Selection>,
+    mut selection_box: ResMut<SelectionBox>,
+    mut orders: MessageWriter<Order>,
+) {
+    for gesture in gestures.read() {
+        let area = Rect::from_corners(gesture.from, gesture.to);
+        selection_box.0 = (gesture.kind == GestureKind::Drag).then_some(area);
+        match gesture.kind {
+            GestureKind::Drag => {}
+            GestureKind::DragEnd => selection.npcs = picker.npcs_in(area),
+            GestureKind::Click => match picker.npc_at(gesture.from).filter(|_| !gesture.with_shift) {
+                Some(npc) => selection.npcs = vec![npc],
+                None => {
+                    let kind = if gesture.with_shift { OrderKind::AddPatrolStop } else { OrderKind::Move };
+                    orders.write_batch(picker.point_at(gesture.from).map(|point| Order { kind, point }));
+                }
+            },
+        }
+    }
+}
+
+pub fn draw_box(mut contexts: EguiContexts, selection_box: Res<SelectionBox>) {
+    let (Ok(context), Some(Rect { min, max })) = (contexts.ctx_mut(), selection_box.0) else { return };
+    let rect = egui::Rect::from_min_max(egui::pos2(min.x, min.y), egui::pos2(max.x, max.y));
+    let painter = context.layer_painter(egui::LayerId::background());
+    painter.rect(rect, 2, theme::ACCENT.gamma_multiply(0.15), (1.5, theme::ACCENT), egui::StrokeKind::Middle);
+}

@@ -1,0 +1,22 @@
+//! The gizmos for markers such as goals, pins and outlines: thick lines that show through everything.
+
+use std::f32::consts::FRAC_PI_2;
+
+use bevy::prelude::*;
+
+#[derive(Default, Reflect, GizmoConfigGroup)]
+pub struct MarkerGizmos;
+
+pub fn config() -> GizmoConfig {
+    GizmoConfig { line: GizmoLineConfig { width: 3.0, ..default() }, depth_bias: -1.0, ..default() }
+}
+
+/// The placement that lays a gizmo's circle flat on the ground at a point.
+pub fn horizontal_at(point: Vec3) -> Isometry3d {
+    Isometry3d::new(point, Quat::from_rotation_x(FRAC_PI_2))
+}
+
+/// Outlines the box with these least and greatest corners.
+pub fn draw_box(markers: &mut Gizmos<MarkerGizmos>, [min, max]: [Vec3; 2], colour: Color) {
+    markers.cube(Transform::from_translation(min.midpoint(max)).with_scale(max - min), colour);
+}

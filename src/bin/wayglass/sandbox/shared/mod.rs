@@ -1,0 +1,73 @@
+//! What several features use: the order of systems, input, the selection, saved preferences, and drawing helpers.
+
+#[cfg(test)]
+pub mod colour_blindness;
+mod flat_mesh;
+mod job;
+mod launch;
+mod markers;
+mod mesh_assets;
+mod notice;
+mod overlay_kind;
+mod pointer;
+mod preferences;
+mod schedule;
+pub mod search_widgets;
+mod selection;
+mod tab;
+mod test_ids;
+pub mod theme;
+
+use bevy::diagnostic::FrameCount;
+use bevy::prelude::*;
+use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
+
+pub use flat_mesh::{FlatMesh, Triangle, ball, normal, srgb, triangles_of};
+pub use job::{Job, LastInputs};
+pub use launch::{Launch, MIN_WINDOW_SIZE, Quality};
+pub use markers::{MarkerGizmos, draw_box, horizontal_at};
+pub use mesh_assets::{MeshAssets, OverlayMesh};
+pub use notice::Notice;
+pub use overlay_kind::{OVERLAY_KEYS, OverlayKind};
+pub use pointer::{Gesture, GestureKind, Hint, InputOwner, is_control_down, is_shift_down, world_has_keys};
+pub use preferences::Preferences;
+pub use schedule::{Phase, UiPhase, capped_delta, egui_context, reset};
+pub use selection::Selection;
+pub use tab::{Tab, is_simulating};
+pub use test_ids::{TestId, take_control_positions};
+
+pub fn plugin(app: &mut App) {
+    app.add_plugins(EguiPlugin::default());
+    schedule::configure(app);
+
+    let launch = app.world().resource::<Launch>();
+    let (preferences, file) = preferences::load_for(launch);
+    // A script's screenshot must not depend on the tab that the user left open.
+    let tab = launch.tab.or(preferences.tab.filter(|_| launch.is_interactive())).unwrap_or_default();
+    if let Some(file) = file {
+        app.insert_resource(file).add_systems(Update, preferences::save.in_set(Phase::Draw));
+    }
+
+    app.insert_resource(tab)
+        .insert_resource(preferences)
+        .init_resource::<InputOwner>()
+        .init_resource::<Selection>()
+        .init_resource::<Notice>()
+        .init_resource::<mesh_assets::Materials>()
+        .insert_gizmo_config(MarkerGizmos, markers::config())
+        .add_message::<Gesture>()
+        .add_systems(
+            Update,
+            (
+                (pointer::assign_input, pointer::track_gestures).chain().in_set(Phase::RouteInput),
+                (selection::deselect, notice::clear_on_tab_change).in_set(Phase::RouteInput),
+                notice::expire.in_set(Phase::Act),
+            ),
+        )
+        .add_systems(
+            EguiPrimaryContextPass,
+            (theme::apply.run_if(run_once), theme::preload_glyphs.run_if(|frame: Res<FrameCount>| frame.0 < 3))
+                .chain()
+                .in_set(UiPhase::Style),
+        );
+}

@@ -1,0 +1,47 @@
+//! Fills the navmesh's polygons with colour for areas and for the navmesh and islands overlays. Gizmos draw only lines.
+
+use bevy::prelude::*;
+use wayglass::plugin::{NavOverlays, Overlay};
+use wayglass::{AreaType, Pathfinder, Polygon};
+
+use super::clipping::Clipped;
+use super::cutaway::Cutaway;
+use crate::sandbox::shared::{FlatMesh, OverlayMesh};
+
+const MESH_COLOUR: Color = Color::srgba(0.0, 0.3, 0.9, 0.27);
+
+/// How far the overlays' tint floats above the floor, in metres: over roads and rugs, but under the gizmos' lines.
+const OVERLAY_LIFT: f32 = 0.055;
+
+/// How far an area's colour floats above the floor, in metres: under the overlays' tint.
+const AREA_LIFT: f32 = OVERLAY_LIFT / 2.0;
+
+pub fn draw(
+    overlays: Res<NavOverlays>,
+    pathfinder: Res<Pathfinder>,
+    cutaway: Res<Cutaway>,
+    mut drawn_overlays: Local<[bool; 2]>,
+    mut drawn_world: Local<Pathfinder>,
+    mut tint: OverlayMesh,
+) {
+    let shown @ [shows_islands, shows_mesh] = [Overlay::Islands, Overlay::Mesh].map(|overlay| overlays.shows(overlay));
+    if *drawn_overlays == shown && drawn_world.shares_world_with(&pathfinder) && !cutaway.is_changed() {
+        return;
+    }
+    (*drawn_overlays, *drawn_world) = (shown, pathfinder.clone());
+    let mut mesh = FlatMesh::default();
+    let mut add = |polygon: Polygon, lift: f32, colour: Color| {
+        for triangle in Clipped::new(&polygon.surface(), cutaway.height()).triangles {
+            mesh.add(triangle.map(|corner| corner + Vec3::Y * lift), colour);
+        }
+    };
+    // Areas are part of the scenery, and so are always shown.
+    for polygon in pathfinder.world().polygons().filter(|polygon| polygon.area_type() != AreaType::GROUND) {
+        add(polygon, AREA_LIFT, Overlay::area_colour(polygon.area_type()).with_alpha(0.88));
+    }
+    for polygon in pathfinder.world().polygons().filter(|_| shows_islands || shows_mesh) {
+        let colour = if shows_islands { Overlay::island_colour(polygon.island()).with_alpha(0.6) } else { MESH_COLOUR };
+        add(polygon, OVERLAY_LIFT, colour);
+    }
+    tint.replace(mesh);
+}
