@@ -1,7 +1,5 @@
 //! Reads the geometry of a Wavefront OBJ file. Materials, normals and texture coordinates are ignored.
 
-use std::path::Path;
-
 use glam::Vec3;
 
 use super::{Model, text};
@@ -9,13 +7,9 @@ use crate::common::files::limits::MAX_CORNERS;
 use crate::common::files::{Fault, limits};
 use crate::common::triangulate::Triangulator;
 
-pub(crate) fn read(path: &Path) -> Result<Model, Fault> {
-    parse(&text::read(path)?)
-}
-
-fn parse(text: &str) -> Result<Model, Fault> {
-    // ZBrush ends its files with a NUL, and DOS programs end theirs with Ctrl-Z.
-    let text = text.trim_end_matches(|symbol: char| matches!(symbol, '\0' | '\u{1a}') || symbol.is_whitespace());
+pub(crate) fn read(text: &str) -> Result<Model, Fault> {
+    // A line end may follow the mark that ends the file.
+    let text = text.trim_end_matches(|symbol: char| text::END_MARKS.contains(&symbol) || symbol.is_whitespace());
     let mut lines = (1..).zip(text.lines().map(|line| text::without_comment(line).trim_end()));
     let (mut reader, mut words) = (Reader::default(), Vec::new());
     while let Some((line_number, mut line)) = lines.next() {

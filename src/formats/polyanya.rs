@@ -102,16 +102,15 @@ fn read_face(
         !is_version_3 || tokens.value("1 for a walkable face or 0 for a blocked one", |&flag: &u8| flag <= 1)? == 1;
     let count = tokens.count("the number of corners")?;
     limits::check(count, MAX_NEIGHBOURS, "corners in this polygon").map_err(|fault| fault.on_line(tokens.line()))?;
-    let vertex = |tokens: &mut Tokens| {
-        tokens.value("the number of a vertex", |&number: &i64| (first..first + vertices.len() as i64).contains(&number))
-    };
-    let corners: Vec<Vec3> =
-        (0..count).map(|_| Ok(vertices[(vertex(tokens)? - first) as usize])).collect::<Result<_, Fault>>()?;
-    let neighbour = |tokens: &mut Tokens| {
-        tokens.value("the number of a polygon", |&number: &i64| number < first + face_count as i64)
-    };
-    let neighbours = (0..count).map(|_| Ok(u32::try_from(neighbour(tokens)?.saturating_sub(first)).ok()));
-    let neighbours: Vec<Option<u32>> = neighbours.collect::<Result<_, Fault>>()?;
+    let (mut corners, mut neighbours) = (Vec::new(), Vec::new());
+    for _ in 0..count {
+        let is_vertex = |number: &i64| (first..first + vertices.len() as i64).contains(number);
+        corners.push(vertices[(tokens.value("the number of a vertex", is_vertex)? - first) as usize]);
+    }
+    for _ in 0..count {
+        let number = tokens.value("the number of a polygon", |&number: &i64| number < first + face_count as i64)?;
+        neighbours.push(u32::try_from(number.saturating_sub(first)).ok());
+    }
     if !is_walkable {
         return Ok(None);
     }
@@ -149,24 +148,20 @@ fn is_convex(outline: &ImportedPolygon) -> bool {
 fn join(faces: &[Option<ImportedPolygon>], lines: &[usize], first: usize) -> Result<Vec<ImportedPolygon>, Fault> {
     let numbers: Vec<u32> =
         faces.iter().scan(0, |next, face| Some(std::mem::replace(next, *next + u32::from(face.is_some())))).collect();
-    let walkable = faces.iter().enumerate().filter_map(|(index, face)| Some((index, face.as_ref()?)));
-    let renumbered = walkable.map(|(index, outline)| {
+    let mut joined = Vec::new();
+    for (index, outline) in faces.iter().enumerate().filter_map(|(index, face)| Some((index, face.as_ref()?))) {
         let corners = ring_pairs(outline).map(|(&(from, beyond), &(to, _))| {
-            let Some((beyond, other)) =
-                beyond.and_then(|beyond| Some((beyond as usize, faces[beyond as usize].as_ref()?)))
-            else {
-                return Ok((from, None));
-            };
+            let Some(beyond) = beyond.map(|beyond| beyond as usize) else { return Ok((from, None)) };
+            let Some(other) = &faces[beyond] else { return Ok((from, None)) };
             if beyond != index && ring_pairs(other).any(|(a, b)| *a == (to, Some(index as u32)) && b.0 == from) {
                 return Ok((from, Some(numbers[beyond])));
             }
             let [own, other] = [index, beyond].map(|face| face + first);
-            Err(Fault::new(format!(
-                "polygon {own} has {other} beyond one of its sides, but {other} has no such side leading back"
-            ))
-            .on_line(lines[index]))
+            let cause =
+                format!("polygon {own} has {other} beyond one of its sides, but {other} has no such side leading back");
+            Err(Fault::new(cause).on_line(lines[index]))
         });
-        corners.collect()
-    });
-    renumbered.collect()
+        joined.push(corners.collect::<Result<_, _>>()?);
+    }
+    Ok(joined)
 }

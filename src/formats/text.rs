@@ -1,8 +1,10 @@
 //! Decodes text files, and reads the comments and numbers that several formats share.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
 use crate::common::files::{Fault, disk};
 
@@ -15,30 +17,29 @@ const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#
 /// How much of a word an error quotes, in bytes: enough to find it in the file.
 const QUOTED_BYTES: usize = 40;
 
+/// How many bytes the encoding is guessed from, after any plain ASCII. The guess is too slow for all of a large model.
+const SAMPLE_BYTES: usize = 1 << 16;
+
+/// ZBrush ends its files with a NUL, and DOS programs end theirs with Ctrl-Z.
+pub(crate) const END_MARKS: [char; 2] = ['\0', '\u{1a}'];
+
+/// Reads a text file in any encoding. Every kind of line end becomes `\n`.
 pub(crate) fn read(path: &Path) -> Result<String, Fault> {
-    disk::read_file(path).map(decode)
-}
-
-/// Decodes text in any encoding. Every kind of line end becomes `\n`.
-pub(crate) fn decode(bytes: Vec<u8>) -> String {
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    // The detector is slow, and ASCII lines tell it nothing. They are nearly all of a large model.
-    for line in bytes.split_inclusive(|byte| matches!(byte, b'\n' | b'\r')).filter(|line| !line.is_ascii()) {
-        detector.feed(line, false);
-    }
-    detector.feed(&[], true);
-    let mut text = detector.guess(None, Utf8Detection::Allow).decode(&bytes).0.into_owned();
-    drop(bytes);
-
+    let mut text = decode(&disk::read_file(path)?).trim_end_matches(END_MARKS).to_owned();
     // Files that were joined have byte-order marks in the middle, and text from a web page has no-break spaces.
     for (odd, plain) in [("\r\n", "\n"), ("\r", "\n"), ("\u{feff}", ""), ("\u{a0}", " ")] {
         if text.contains(odd) {
             text = text.replace(odd, plain);
         }
     }
-    // DOS programs end their files with Ctrl-Z.
-    text.truncate(text.trim_end_matches('\u{1a}').len());
-    text
+    Ok(text)
+}
+
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let sample = &bytes[..bytes.len().min(Encoding::ascii_valid_up_to(bytes) + SAMPLE_BYTES)];
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(sample, sample.len() == bytes.len());
+    detector.guess(None, Utf8Detection::Allow).decode(bytes).0
 }
 
 /// A line without its `#` comment. A broken number that has a `#` in it is kept, so that it gets an error.

@@ -80,13 +80,8 @@ impl<'a> Elements<'a> {
     ) -> Result<Self, Error> {
         let (bytes, component) = mesh.attribute(name, shape.multiplicity()).map_err(|why| accessor.label.error(why))?;
         let stride = component.size() * shape.multiplicity();
-        Ok(Self {
-            count: bytes.len() / stride,
-            component,
-            bytes: bytes.into(),
-            stride,
-            ..Self::zeros(accessor, shape)?
-        })
+        let count = bytes.len() / stride;
+        Ok(Self { count, component, bytes: bytes.into(), stride, ..Self::zeros(accessor, shape)? })
     }
 
     fn zeros(Item { label, fields, .. }: &Item<Accessor>, shape: Dimensions) -> Result<Self, Error> {

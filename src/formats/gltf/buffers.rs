@@ -11,14 +11,13 @@ use percent_encoding::percent_decode_str;
 
 use super::document::{Document, Error, Label};
 use super::meshopt;
-
-/// Reads a file that the model names, or says which file could not be read and why.
-pub(super) type ReadFile<'a> = &'a dyn Fn(&Path) -> Result<Vec<u8>, String>;
+use crate::common::files::disk;
 
 pub(super) struct Buffers<'a> {
     pub(super) document: &'a Document<'a>,
     binary: Option<&'a [u8]>,
-    read_file: ReadFile<'a>,
+    /// The model's folder. The paths in its URIs are relative to this.
+    folder: &'a Path,
     /// Each buffer is loaded when it is first needed, so one that holds only textures may be missing.
     loaded: Vec<OnceCell<Result<Cow<'a, [u8]>, Error>>>,
     /// The contents of the compressed views, by view.
@@ -27,9 +26,9 @@ pub(super) struct Buffers<'a> {
 
 impl<'a> Buffers<'a> {
     /// `binary` is a GLB file's own buffer.
-    pub(super) fn new(document: &'a Document, binary: Option<&'a [u8]>, read_file: ReadFile<'a>) -> Self {
+    pub(super) fn new(document: &'a Document, binary: Option<&'a [u8]>, folder: &'a Path) -> Self {
         let loaded = vec![OnceCell::new(); document.count::<Buffer>()];
-        Self { document, binary, read_file, loaded, decompressed: vec![OnceCell::new(); document.count::<View>()] }
+        Self { document, binary, folder, loaded, decompressed: vec![OnceCell::new(); document.count::<View>()] }
     }
 
     /// A view's bytes, and its stride, which is 0 if it has none. `user` is the item that refers to the view.
@@ -71,8 +70,8 @@ impl<'a> Buffers<'a> {
 
     /// The bytes that a URI holds or names. An error reads on from the name of the buffer.
     pub(super) fn read_uri(&self, uri: &str) -> Result<Vec<u8>, String> {
-        if let Some(path) = file_path(uri) {
-            return (self.read_file)(&path).map_err(|error| format!("is in {error}"));
+        if let Some(path) = self.file_path(uri) {
+            return disk::read_file(&path).map_err(|fault| format!("is in {}", fault.in_file(&path)));
         }
         let (header, data) = uri.split_once(',').unwrap_or_default();
         let data = Cow::from(percent_decode_str(data));
@@ -84,10 +83,10 @@ impl<'a> Buffers<'a> {
             Err(error) => Err(format!("is not valid base64: {error}")),
         }
     }
-}
 
-/// The file that a URI names, unless it is a data URI.
-pub(super) fn file_path(uri: &str) -> Option<PathBuf> {
-    let is_data = uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"));
-    (!is_data).then(|| percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/").into())
+    /// The file that a URI names, unless it is a data URI.
+    pub(super) fn file_path(&self, uri: &str) -> Option<PathBuf> {
+        let is_data = uri.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"));
+        (!is_data).then(|| self.folder.join(percent_decode_str(uri).decode_utf8_lossy().replace('\\', "/")))
+    }
 }

@@ -10,14 +10,14 @@ use crate::formats::text;
 const GLB_JSON_START: usize = 20;
 
 pub(super) struct Container<'a> {
-    pub(super) json: Cow<'a, str>,
+    json: Cow<'a, str>,
     /// A GLB file's own buffer.
     pub(super) binary: Option<&'a [u8]>,
     is_glb: bool,
 }
 
 impl<'a> Container<'a> {
-    /// `gltf::Glb` is not used, since it refuses chunks of unknown kinds and does not say which byte is at fault.
+    /// `gltf::Glb` is not used, since it refuses chunks of unknown kinds, which the specification says to skip.
     pub(super) fn parse(file: &'a [u8]) -> Result<Self, Fault> {
         if !file.starts_with(b"glTF") {
             return Ok(Self { json: json_text(file), binary: None, is_glb: false });
@@ -39,6 +39,11 @@ impl<'a> Container<'a> {
         Ok(Self { json: json_text(json), binary, is_glb: true })
     }
 
+    /// The JSON, without the NULs that some exporters pad it with.
+    pub(super) fn json(&self) -> &str {
+        self.json.trim_end_matches(text::END_MARKS)
+    }
+
     /// Gives an error its line, or in a GLB file its byte.
     pub(super) fn locate(&self, Error { offset, cause }: Error) -> Fault {
         if self.is_glb {
@@ -54,22 +59,17 @@ fn chunk<'a>(bytes: &mut Bytes<'a>, kind: &[u8]) -> Result<Option<&'a [u8]>, Fau
     (bytes.take(4)? == kind).then(|| bytes.take(length)).transpose()
 }
 
-/// Drops the padding, byte-order marks and no-break spaces that exporters and editors leave around JSON's values.
-/// Strings are left alone, since a file's name may have a no-break space.
+/// Decodes JSON, and drops the no-break spaces that copying from a web page leaves between its values. Strings are left
+/// alone, since a file's name may have one.
 fn json_text(bytes: &[u8]) -> Cow<'_, str> {
-    let padding: [char; 2] = ['\0', '\u{1a}'];
-    let strays = ['\u{feff}', '\u{a0}'];
-    let Ok(json) = str::from_utf8(bytes).map(|json| json.trim_end_matches(padding)) else {
-        return text::decode(bytes.to_vec()).trim_end_matches(padding).to_owned().into();
-    };
-    if json.is_ascii() || !json.contains(strays) {
-        return json.into();
+    let mut json = text::decode(bytes);
+    if json.contains('\u{a0}') {
+        let (mut is_in_string, mut is_escaped) = (false, false);
+        json.to_mut().retain(|symbol| {
+            is_in_string ^= symbol == '"' && !is_escaped;
+            is_escaped = symbol == '\\' && !is_escaped;
+            is_in_string || symbol != '\u{a0}'
+        });
     }
-    let (mut is_in_string, mut is_escaped) = (false, false);
-    let is_kept = |symbol: &char| {
-        is_in_string ^= *symbol == '"' && !is_escaped;
-        is_escaped = *symbol == '\\' && !is_escaped;
-        is_in_string || !strays.contains(symbol)
-    };
-    json.chars().filter(is_kept).collect()
+    json
 }

@@ -13,11 +13,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::accessors::Elements;
-use super::buffers::{Buffers, file_path};
+use super::buffers::Buffers;
 use super::container::Container;
 use super::document::{Document, Label};
 use super::primitives::Primitive;
-use super::{read_beside, triangles};
+use super::triangles;
 use crate::common::files::disk;
 
 /// Once a file's encoded images take this many bytes, the rest are left out.
@@ -25,9 +25,9 @@ const MAX_IMAGE_BYTES: usize = 512 << 20;
 
 /// The materials of a glTF file, and which triangles have each.
 pub struct Looks {
-    /// One for each of the model's triangles.
+    /// The looks of each of the model's triangles, in order.
     pub faces: Vec<Face>,
-    /// The whole file's, with its materials, textures and samplers.
+    /// The file's whole JSON, with its materials, textures and samplers.
     pub json: Value,
     /// The encoded bytes of each image that could be found.
     pub images: Vec<Option<Vec<u8>>>,
@@ -38,23 +38,23 @@ pub struct Looks {
 /// The looks of one triangle.
 #[derive(Clone, Copy)]
 pub struct Face {
-    /// Its place among the materials.
+    /// The index of its material in the JSON.
     pub material: Option<usize>,
-    /// Where its corners are in the textures.
+    /// The texture coordinates of its corners.
     pub uvs: [Vec2; 3],
-    /// Its corners' own colours, in linear RGBA.
+    /// The vertex colours of its corners, in linear RGBA.
     pub colours: Option<[Vec4; 3]>,
 }
 
 impl Looks {
-    /// `None` unless the file is glTF, and still has this many triangles.
+    /// Reads a file's looks. Returns `None` unless the file is glTF, and still has this many triangles.
     pub fn load(path: &Path, triangles: usize) -> Option<Self> {
         ["gltf", "glb"].contains(&&*disk::extension(path)).then_some(())?;
-        let (bytes, read_file) = (disk::read_file(path).ok()?, |name: &Path| read_beside(path, name));
+        let bytes = disk::read_file(path).ok()?;
         let container = Container::parse(&bytes).ok()?;
-        let document = Document::parse(&container.json).ok()?;
-        let buffers = Buffers::new(&document, container.binary, &read_file);
-        let json: Value = serde_json::from_str(&container.json).ok()?;
+        let document = Document::parse(container.json()).ok()?;
+        let buffers = Buffers::new(&document, container.binary, disk::folder(path));
+        let json: Value = serde_json::from_str(container.json()).ok()?;
 
         let mut primitives = FxHashMap::default();
         let face = |primitive: &_, vertices, _| {
@@ -75,8 +75,8 @@ impl Looks {
             Some(bytes)
         };
         let images = items("images").map(read_image).collect();
-        let files = items("buffers").chain(items("images")).filter_map(|item| file_path(item["uri"].as_str()?));
-        let files = files.map(|name| disk::folder(path).join(name)).collect();
+        let uris = items("buffers").chain(items("images")).filter_map(|item| item["uri"].as_str());
+        let files = uris.filter_map(|uri| buffers.file_path(uri)).collect();
         Some(Self { faces, json, images, files })
     }
 }
@@ -111,7 +111,7 @@ impl<'a> PrimitiveLooks<'a> {
 }
 
 impl Face {
-    /// With its last two corners swapped, as a mirror or a flip swaps them.
+    /// Swaps the last two corners, to match a triangle that was mirrored or flipped.
     pub fn reversed(mut self) -> Self {
         self.uvs.swap(1, 2);
         if let Some(colours) = &mut self.colours {

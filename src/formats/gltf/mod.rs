@@ -1,8 +1,8 @@
 //! Reads the geometry of a glTF or GLB file's scene. Materials and textures are not needed, and may be missing or broken.
 //!
-//! The `gltf` crate gives the schema. Its `Document` is not used: validating one refuses a file for a bad material or an
-//! unknown extension, and one that is not validated panics on a bad index. Instead, [`document`] parses and checks each
-//! item when the geometry needs it.
+//! The `gltf` crate gives the schema. Its `Document` is not used: validating one refuses any Draco file, and panics on a
+//! bad index of positions, and its accessors trust the file's counts and strides. Instead, [`document`] parses and checks
+//! each item when the geometry needs it.
 
 mod accessors;
 mod buffers;
@@ -21,7 +21,7 @@ use std::path::Path;
 
 use super::Model;
 use crate::common::files::{Fault, disk};
-use buffers::{Buffers, ReadFile};
+use buffers::Buffers;
 use container::Container;
 use document::Document;
 
@@ -39,19 +39,10 @@ const SUPPORTED_EXTENSIONS: [&str; 6] = [
 const HARMLESS_WORDS: [&str; 8] = ["material", "texture", "light", "image", "technique", "animation", "audio", "xmp"];
 
 pub(crate) fn read(path: &Path) -> Result<Model, Fault> {
-    parse(&disk::read_file(path)?, &|name| read_beside(path, name))
-}
-
-/// Reads a buffer or an image that a model names. Its path is relative to the model's folder.
-fn read_beside(model: &Path, name: &Path) -> Result<Vec<u8>, String> {
-    let path = disk::folder(model).join(name);
-    disk::read_file(&path).map_err(|fault| fault.in_file(&path).to_string())
-}
-
-fn parse(bytes: &[u8], read_file: ReadFile) -> Result<Model, Fault> {
-    let container = Container::parse(bytes)?;
-    let model = Document::parse(&container.json).and_then(|document| {
-        let buffers = Buffers::new(&document, container.binary, read_file);
+    let bytes = disk::read_file(path)?;
+    let container = Container::parse(&bytes)?;
+    let model = Document::parse(container.json()).and_then(|document| {
+        let buffers = Buffers::new(&document, container.binary, disk::folder(path));
         let (triangles, mut warnings) = triangles::collect(&buffers, |_, _, corners| corners)?;
         warnings.extend(unsupported_extensions(&document));
         Ok(Model { triangles, warnings })

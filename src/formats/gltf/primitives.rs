@@ -10,6 +10,9 @@ use super::buffers::Buffers;
 use super::document::{Document, Error, Item};
 use super::draco::{self, DracoMesh};
 
+/// The most sets of joints and weights that are read. Each set is four joints for a vertex, and nearly all files have one.
+const MAX_JOINT_SETS: u32 = 8;
+
 /// How many triangles a primitive's accessors claim. It is `None` for lines and points.
 pub(super) fn triangle_count(document: &Document, item: &Item<mesh::Primitive>) -> Result<Option<usize>, Error> {
     let Valid(mode) = item.fields.mode else { return Err(item.label.error("has a primitive of an unknown mode")) };
@@ -76,6 +79,12 @@ impl<'a> Primitive<'a> {
             }
         }
         Elements::new(self.buffers, index, shape, label).map(Some)
+    }
+
+    /// The joints and the weights of its vertices. Broken sets are left out, so they cannot stop a file from loading.
+    pub(super) fn joint_sets(&self) -> Vec<(Elements<'a>, Elements<'a>)> {
+        let read = |semantic| self.attribute(semantic, Dimensions::Vec4).ok().flatten();
+        (0..MAX_JOINT_SETS).map_while(|set| read(Semantic::Joints(set)).zip(read(Semantic::Weights(set)))).collect()
     }
 
     /// The vertices at the corners of a triangle. `n` must be less than the count of triangles.

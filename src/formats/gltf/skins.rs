@@ -5,17 +5,12 @@
 
 use glam::{Affine3A, Mat4};
 use gltf::accessor::Dimensions;
-use gltf::json::mesh::Semantic;
 use gltf::json::{Index, Skin};
 
 use super::accessors::Elements;
 use super::buffers::Buffers;
 use super::document::{Error, Label};
 use super::nodes::SceneGraph;
-use super::primitives::Primitive;
-
-/// The most sets of joints and weights that are read. Each set is four joints for a vertex, and nearly all files have one.
-const MAX_JOINT_SETS: u32 = 8;
 
 /// For each of a skin's joints, the matrix from the mesh's frame to the world's.
 pub(super) fn joint_matrices(
@@ -37,35 +32,16 @@ pub(super) fn joint_matrices(
     matrices.ok_or_else(|| skin.label.error("has a joint that is not in the scene, or has no valid bind matrix"))
 }
 
-/// Which joints move each of a primitive's vertices, and by how much.
-pub(super) struct Influences<'a> {
-    /// The joints and the weights of each set.
-    sets: Vec<(Elements<'a>, Elements<'a>)>,
-}
-
-impl<'a> Influences<'a> {
-    /// Sets that are broken are left out, so they cannot stop a file from loading.
-    pub(super) fn new(primitive: &Primitive<'a>) -> Self {
-        let read = |semantic| primitive.attribute(semantic, Dimensions::Vec4).ok().flatten();
-        Self {
-            sets: (0..MAX_JOINT_SETS)
-                .map_while(|set| read(Semantic::Joints(set)).zip(read(Semantic::Weights(set))))
-                .collect(),
+/// Blends the joints that move a vertex. `sets` has the joints and the weights of a primitive's vertices. A vertex that
+/// no joint moves stays where it is.
+pub(super) fn blend(sets: &[(Elements, Elements)], vertex: usize, joint_matrices: &[Mat4]) -> Affine3A {
+    let sets = sets.iter().filter_map(|(joints, weights)| joints.vector::<4>(vertex).zip(weights.vector::<4>(vertex)));
+    let (mut sum, mut total_weight) = (Mat4::ZERO, 0.0);
+    for (joint, weight) in sets.flat_map(|(joints, weights)| joints.into_iter().zip(weights)) {
+        if let Some(matrix) = joint_matrices.get(joint as usize) {
+            sum += matrix * weight;
+            total_weight += weight;
         }
     }
-
-    /// A vertex that no joint moves stays where it is.
-    pub(super) fn transform(&self, vertex: usize, joint_matrices: &[Mat4]) -> Affine3A {
-        let sets = self
-            .sets
-            .iter()
-            .filter_map(|(joints, weights)| joints.vector::<4>(vertex).zip(weights.vector::<4>(vertex)));
-        let (mut sum, mut total_weight) = (Mat4::ZERO, 0.0);
-        for (joint, weight) in sets.flat_map(|(joints, weights)| joints.into_iter().zip(weights)) {
-            if let Some(matrix) = joint_matrices.get(joint as usize) {
-                (sum, total_weight) = (sum + matrix * weight, total_weight + weight);
-            }
-        }
-        if total_weight > 0.0 { Affine3A::from_mat4(sum / total_weight) } else { Affine3A::IDENTITY }
-    }
+    if total_weight > 0.0 { Affine3A::from_mat4(sum / total_weight) } else { Affine3A::IDENTITY }
 }

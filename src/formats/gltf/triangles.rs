@@ -10,7 +10,7 @@ use super::buffers::Buffers;
 use super::document::{Document, Error, Item, Label};
 use super::nodes::SceneGraph;
 use super::primitives::{self, Primitive};
-use super::skins::{self, Influences};
+use super::skins;
 use crate::common::files::limits::MAX_TRIANGLES;
 
 /// What the JSON says of a mesh, before any of its data is read.
@@ -62,19 +62,20 @@ pub(super) fn collect<'a, T>(
 
     let mut meshes = BTreeMap::new();
     for (index, summary) in summaries.into_iter().filter(|(_, summary)| summary.is_shown) {
-        let load = |(item, count)| Primitive::load(item, count, buffers).map(|own| (Influences::new(&own), own));
+        let load = |(item, count)| Primitive::load(item, count, buffers).map(|own| (own.joint_sets(), own));
         meshes.insert(index, summary.primitives.into_iter().map(load).collect::<Result<Vec<_>, _>>()?);
     }
 
-    let mut skin_error = None;
+    // Any number of nodes may share a skin, so each skin is posed only once.
+    let mut poses = BTreeMap::new();
     for node in &graph.mesh_nodes {
         let Some(primitives) = meshes.get(&node.mesh) else { continue };
-        let joints = node.skin.map(|skin| skins::joint_matrices(skin, &graph, buffers, node.label));
-        let joints = joints.and_then(|joints| joints.map_err(|error| skin_error = Some(error)).ok());
+        let pose = |skin| skins::joint_matrices(skin, &graph, buffers, node.label);
+        let joints = node.skin.and_then(|skin| poses.entry(skin).or_insert_with(|| pose(skin)).as_deref().ok());
         for instance in node.instances(buffers)? {
-            for (influences, primitive) in primitives {
+            for (sets, primitive) in primitives {
                 let transform =
-                    |vertex| joints.as_ref().map_or(instance, |joints| instance * influences.transform(vertex, joints));
+                    |vertex| joints.map_or(instance, |joints| instance * skins::blend(sets, vertex, joints));
                 for number in 0..primitive.triangle_count {
                     let (vertices, corners) = place(primitive, number, transform, node.label)?;
                     triangles.push(convert(primitive, vertices, corners));
@@ -82,6 +83,7 @@ pub(super) fn collect<'a, T>(
             }
         }
     }
+    let skin_error = poses.into_values().find_map(Result::err);
     warnings.extend(skin_error.map(|error| format!("left a skinned mesh unposed: {}", error.cause)));
     Ok((triangles, warnings))
 }

@@ -95,12 +95,8 @@ fn slab(area: &Area, place: usize) -> Part {
 fn convert_area(area: &NavArea, file: &NavFile, indices: &FxHashMap<u32, usize>) -> Result<Area, Fault> {
     let NavArea { byte, id, min, max, other_heights: [north_east, south_west], .. } = *area;
     let corners = [Vec3::new(min.x, max.y, south_west), max, Vec3::new(max.x, min.y, north_east), min].map(convert);
-    let index_of = |to: &u32| {
-        indices
-            .get(to)
-            .copied()
-            .ok_or_else(|| Fault::new(format!("area {id} leads to area {to}, which is not in the file")).at_byte(byte))
-    };
+    let dangling = |to| Fault::new(format!("area {id} leads to area {to}, which is not in the file")).at_byte(byte);
+    let index_of = |&to: &u32| indices.get(&to).copied().ok_or_else(|| dangling(to));
     Ok(Area {
         corners,
         place: area.place.checked_sub(1).and_then(|place| file.places.get(place)).cloned(),
@@ -126,8 +122,6 @@ fn places(areas: &[Area]) -> BTreeMap<String, Vec3> {
     let size = |area: &Area| (area.corners[2] - area.corners[0]).xz().element_product();
     let mut by_size: Vec<&Area> = areas.iter().collect();
     by_size.sort_by(|a, b| size(a).total_cmp(&size(b)));
-    by_size
-        .into_iter()
-        .filter_map(|area| Some((area.place.clone()?, area.corners.iter().sum::<Vec3>() / 4.0)))
-        .collect()
+    let middle = |area: &Area| area.corners.iter().sum::<Vec3>() / 4.0;
+    by_size.into_iter().filter_map(|area| Some((area.place.clone()?, middle(area)))).collect()
 }

@@ -66,11 +66,10 @@ pub(super) fn parse(bytes: &[u8]) -> Result<NavFile, Fault> {
     }
     file.version = file.u32()?;
     if !(1..=LATEST_VERSION).contains(&file.version) {
-        let engine = if file.version >= FIRST_SOURCE_2_VERSION { ", from Source 2" } else { "" };
-        return Err(file.bytes.fault(format!(
-            "this is .nav version {}{engine}; versions 1 to {LATEST_VERSION} can be read",
-            file.version
-        )));
+        let version = file.version;
+        let engine = if version >= FIRST_SOURCE_2_VERSION { ", from Source 2" } else { "" };
+        let cause = format!("this is .nav version {version}{engine}; versions 1 to {LATEST_VERSION} can be read");
+        return Err(file.bytes.fault(cause));
     }
     match file.since(10, Reader::u32)? {
         0 => file.body(GameData::None),
@@ -156,7 +155,7 @@ impl Reader<'_> {
     fn place_name(&mut self) -> Result<String, Fault> {
         let length = self.u16()? as usize;
         self.check(length, MAX_NAME_BYTES, "bytes in a place's name")?;
-        Ok(text::decode(self.bytes.take(length)?.to_vec()).trim_end_matches('\0').to_owned())
+        Ok(text::decode(self.bytes.take(length)?).trim_end_matches('\0').to_owned())
     }
 
     fn area(&mut self, game_data: GameData) -> Result<NavArea, Fault> {
@@ -212,12 +211,7 @@ impl Reader<'_> {
         self.bytes.take(8)?; // the ladder's id and width
         let (top, bottom) = (self.bytes.vec3()?, self.bytes.vec3()?);
         self.bytes.take(if self.version == 6 { 9 } else { 8 })?; // the ladder's length and direction
-        Ok(Ladder {
-            top,
-            bottom,
-            top_areas: [self.u32()?, self.u32()?, self.u32()?],
-            behind_area: self.u32()?,
-            bottom_area: self.u32()?,
-        })
+        let top_areas = [self.u32()?, self.u32()?, self.u32()?];
+        Ok(Ladder { top, bottom, top_areas, behind_area: self.u32()?, bottom_area: self.u32()? })
     }
 }
