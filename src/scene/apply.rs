@@ -36,28 +36,16 @@ impl Scene {
             }
             Edit::AddZone(zone) => self.areas.push(self.zone(&zone, level)?),
             Edit::AddLink(Link { from, to, kind, two_way, cost }) => {
-                self.links.push(schema::Link {
-                    kind,
-                    from: triple(from),
-                    to: triple(to),
-                    two_way,
-                    cost: cost.map(NotNegative),
-                });
+                let [from, to] = [from, to].map(triple);
+                self.links.push(schema::Link { kind, from, to, two_way, cost: cost.map(NotNegative) });
             }
             Edit::AddNpc(at, route) => {
                 let mut names = (1..).map(|number| format!("Newcomer {number}"));
                 let name = names.find(|name| level.npcs.iter().all(|npc| npc.name != *name)).unwrap_or_default();
-                self.npcs.push(schema::Npc {
-                    name,
-                    route: self.route(route, &level.npcs),
-                    at: Some(self.stop(at)),
-                    ..Default::default()
-                });
+                let route = self.route(route, &level.npcs);
+                self.npcs.push(schema::Npc { name, route, at: Some(self.stop(at)), ..Default::default() });
             }
-            Edit::Move { item, pivot, turn, shift } => {
-                let rotation = Quat::from_rotation_y(turn.to_radians());
-                self.move_item(item, level, turn, &|point| pivot + rotation * (point - pivot) + shift)?;
-            }
+            Edit::Move { item, pivot, turn, shift } => self.move_item(item, level, pivot, turn, shift)?,
             Edit::Remove(item) => self.remove_item(item, level)?,
             Edit::SetDoor(door, is_open) => nth(&mut self.doors, door)?.open = is_open,
             Edit::SetRoute(npc, route) => {
@@ -70,12 +58,11 @@ impl Scene {
     }
 
     fn zone(&self, zone: &Zone, level: &Level) -> Result<schema::Zone, Fault> {
-        let kind = level.area_types().find(|&(area, _)| area == zone.area);
+        let Some((_, kind)) = level.area_types().find(|&(area, _)| area == zone.area) else {
+            return Err(Fault::new(format!("the scene has no name for the area type {:?}", zone.area)));
+        };
         Ok(schema::Zone {
-            kind: kind
-                .ok_or_else(|| Fault::new(format!("the scene has no name for the area type {:?}", zone.area)))?
-                .1
-                .to_owned(),
+            kind: kind.to_owned(),
             points: zone.points.iter().map(|&point| self.stop(point)).collect(),
             width: zone.width.map(Positive),
             depth: Some(NotNegative(zone.depth)).filter(|_| zone.depth != Zone::outline(zone.area, []).depth),
@@ -91,19 +78,15 @@ impl Scene {
         own.bounds = settings.bounds.map(|corners| corners.map(triple).into());
     }
 
-    /// `transform` moves a point, and `turn` is its rotation in degrees.
-    fn move_item(
-        &mut self,
-        item: Item,
-        level: &Level,
-        turn: f32,
-        transform: &dyn Fn(Vec3) -> Vec3,
-    ) -> Result<(), Fault> {
+    /// Turns an item about `pivot` by `turn` degrees, and then shifts it.
+    fn move_item(&mut self, item: Item, level: &Level, pivot: Vec3, turn: f32, shift: Vec3) -> Result<(), Fault> {
+        let rotation = Quat::from_rotation_y(turn.to_radians());
+        let transform = |point: Vec3| pivot + rotation * (point - pivot) + shift;
         let move_all =
             |points: [&mut Triple; 2]| points.into_iter().for_each(|point| *point = triple(transform(vec3(*point))));
         let stops = |points: &[Vec3]| points.iter().map(|&point| Stop::Point(triple(transform(point)))).collect();
         match item {
-            Item::Object(object) => nth(&mut self.objects, object)?.move_by(turn, transform),
+            Item::Object(object) => nth(&mut self.objects, object)?.move_by(turn, &transform),
             Item::Door(door) => nth(&mut self.doors, door).map(|door| move_all([&mut door.from, &mut door.to]))?,
             Item::Link(link) => nth(&mut self.links, link).map(|link| move_all([&mut link.from, &mut link.to]))?,
             Item::Mover(mover) => {
@@ -169,19 +152,14 @@ impl Obstacle {
     fn object(self, at: Triple) -> Object {
         let colour = Some(OBSTACLE_COLOUR.to_owned());
         match self {
-            Self::Box(size) => Object::Box(schema::Block {
-                size: size.to_array().map(Positive).into(),
-                at,
-                colour,
-                ..Default::default()
-            }),
-            Self::Cylinder(radius, height) => Object::Cylinder(schema::Cylinder {
-                radius: NotNegative(radius),
-                height: Positive(height),
-                at,
-                colour,
-                ..Default::default()
-            }),
+            Self::Box(size) => {
+                let size = size.to_array().map(Positive).into();
+                Object::Box(schema::Block { size, at, colour, ..Default::default() })
+            }
+            Self::Cylinder(radius, height) => {
+                let (radius, height) = (NotNegative(radius), Positive(height));
+                Object::Cylinder(schema::Cylinder { radius, height, at, colour, ..Default::default() })
+            }
         }
     }
 }

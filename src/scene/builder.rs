@@ -31,11 +31,8 @@ pub(super) fn build(scene: &Scene, folder: &Path, models: &mut ModelCache) -> Re
         cost: cost.map(f32::from),
     };
     let clock = |own: &schema::Clock| {
-        let default = Clock::default();
-        Clock {
-            hour: own.hour.map_or(default.hour, f32::from),
-            day_length: own.day_length.map_or(default.day_length, f32::from),
-        }
+        let Clock { hour, day_length } = Clock::default();
+        Clock { hour: own.hour.map_or(hour, f32::from), day_length: own.day_length.map_or(day_length, f32::from) }
     };
     let is_custom = |name: &&String| AreaType::all().all(|area| area.name() != Some(name));
     let level = Level {
@@ -91,10 +88,8 @@ fn settings(own: &schema::Settings) -> Result<BakeSettings, Fault> {
         settings = settings.with_bounds(vec3(corner), vec3(opposite));
     }
     let settings = own.other_sizes.values().fold(settings, |settings, size| settings.with_other_size(size.or(agent)));
-    settings
-        .validate()
-        .map(|()| settings)
-        .map_err(|error| Fault::new(format!("in the settings, {error}")).at_field("settings"))
+    settings.validate().map_err(|error| Fault::new(format!("in the settings, {error}")).at_field("settings"))?;
+    Ok(settings)
 }
 
 /// What an object inherits from the groups around it.
@@ -186,9 +181,8 @@ impl Builder<'_> {
     pub(super) fn colour(&self, name: Option<&str>) -> Result<Option<[u8; 3]>, Fault> {
         let Some(name) = name else { return Ok(None) };
         let hex = if name.starts_with('#') { name } else { look_up("colour", name, &self.scene.palette)? };
-        hex_colour(hex)
-            .map(Some)
-            .ok_or_else(|| Fault::new(format!("the colour {hex:?} is not of the form \"#rrggbb\"")).at_name(hex))
+        let malformed = || Fault::new(format!("the colour {hex:?} is not of the form \"#rrggbb\"")).at_name(hex);
+        hex_colour(hex).map(Some).ok_or_else(malformed)
     }
 
     pub(super) fn point(&self, stop: &Stop) -> Result<Vec3, Fault> {
@@ -219,26 +213,17 @@ impl Builder<'_> {
 
     fn zone(&self, zone: &schema::Zone) -> Result<Zone, Fault> {
         let (fewest, what) = if zone.width.is_some() { (1, "an area") } else { (3, "an area with no width") };
-        let default = Zone::outline(
-            self.area(&zone.kind)?,
-            self.points(&zone.points, fewest, what).map_err(|fault| fault.at_field("areas"))?,
-        );
+        let area = self.area(&zone.kind)?;
+        let points = self.points(&zone.points, fewest, what).map_err(|fault| fault.at_field("areas"))?;
+        let default = Zone::outline(area, points);
         Ok(Zone { width: zone.width.map(f32::from), depth: zone.depth.map_or(default.depth, f32::from), ..default })
     }
 
     fn door(&self, door: &schema::Door) -> Result<Door, Fault> {
-        let leaf = Part {
-            triangles: shapes::door(door).map_err(|fault| fault.at_field("doors"))?,
-            colour: self.colour(door.colour.as_deref())?,
-            solid: true,
-        };
-        Ok(Door {
-            name: door.name.clone(),
-            leaf,
-            hinge: vec3(door.from),
-            is_open: door.open,
-            every: door.every.map(f32::from),
-        })
+        let triangles = shapes::door(door).map_err(|fault| fault.at_field("doors"))?;
+        let leaf = Part { triangles, colour: self.colour(door.colour.as_deref())?, solid: true };
+        let every = door.every.map(f32::from);
+        Ok(Door { name: door.name.clone(), leaf, hinge: vec3(door.from), is_open: door.open, every })
     }
 
     fn mover(&mut self, mover: &schema::Mover) -> Result<Mover, Fault> {

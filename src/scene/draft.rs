@@ -111,12 +111,7 @@ fn scene_with_model(path: &Path, options: &LoadOptions, models: &mut ModelCache)
     }
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     models.insert(disk::folder(path).join(&name), level);
-    let model = schema::Model {
-        path: name.clone(),
-        up: options.up,
-        flip: options.flip,
-        scale: Scale::Even(Number(options.scale)),
-        ..Default::default()
-    };
+    let scale = Scale::Even(Number(options.scale));
+    let model = schema::Model { path: name.clone(), up: options.up, flip: options.flip, scale, ..Default::default() };
     Ok(Scene { version: VERSION, name, objects: vec![Object::Model(model)], ..Scene::default() })
 }

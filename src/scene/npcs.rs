@@ -69,12 +69,8 @@ impl Builder<'_> {
     /// `numbers` gives the index of each NPC by its name.
     fn npc(&self, npc: &schema::Npc, numbers: &BTreeMap<String, usize>) -> Result<Npc, Fault> {
         let what = format!("the route of the NPC {:?}", npc.name);
-        let other = |name: &str| {
-            numbers
-                .get(name)
-                .copied()
-                .ok_or_else(|| Fault::new(format!("{what} names {name:?}, but no NPC is called that")).at_name(name))
-        };
+        let unknown = |name: &str| Fault::new(format!("{what} names {name:?}, but no NPC is called that"));
+        let other = |name: &str| numbers.get(name).copied().ok_or_else(|| unknown(name).at_name(name));
         let route = match &npc.route {
             schema::Route::Stand => Route::Stand,
             schema::Route::Patrol(stops) => Route::Patrol(self.points(stops, 1, &what)?),

@@ -39,13 +39,8 @@ pub(super) fn parse(text: &str) -> Result<Scene, Fault> {
 fn stated_version(text: &str) -> Option<u32> {
     text.lines().find_map(|line| {
         let (_, rest) = line.split("//").next()?.split_once("version")?;
-        rest.trim_start()
-            .strip_prefix(':')?
-            .trim_start()
-            .split(|symbol: char| !symbol.is_ascii_digit())
-            .next()?
-            .parse()
-            .ok()
+        let number = rest.trim_start().strip_prefix(':')?.trim_start();
+        number.split(|symbol: char| !symbol.is_ascii_digit()).next()?.parse().ok()
     })
 }
 

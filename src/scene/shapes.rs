@@ -149,9 +149,8 @@ pub(super) fn ramp(ramp: &Ramp) -> Result<Triangles, Fault> {
 
 pub(super) fn step_count(stairs: &Stairs) -> u32 {
     let rise = (stairs.to.1.0 - stairs.from.1.0).abs();
-    stairs
-        .steps
-        .map_or_else(|| (rise / DEFAULT_RISER - RISER_TOLERANCE).ceil().clamp(1.0, MAX_STEPS) as u32, |steps| steps.0)
+    let default = (rise / DEFAULT_RISER - RISER_TOLERANCE).ceil().clamp(1.0, MAX_STEPS) as u32;
+    stairs.steps.map_or(default, u32::from)
 }
 
 /// One solid for each step. The first riser stands at the lower end, and the last tread is level with the upper end.
@@ -184,11 +183,8 @@ pub(super) fn wall(wall: &Wall) -> Result<Vec<Triangles>, Fault> {
             )));
         }
         let lintel = opening.height.map_or(top, |height| opening.sill.0 + height.0);
-        stretches.extend([
-            (built..near, 0.0..top),
-            (near..far, 0.0..opening.sill.0.min(top)),
-            (near..far, lintel..top),
-        ]);
+        let sill = opening.sill.0.min(top);
+        stretches.extend([(built..near, 0.0..top), (near..far, 0.0..sill), (near..far, lintel..top)]);
         built = far;
     }
     stretches.push((built..segment.length, 0.0..top));

@@ -26,18 +26,15 @@ pub(super) struct TerrainGrid<'a> {
 impl<'a> TerrainGrid<'a> {
     pub(super) fn new(terrain: &'a Terrain) -> Result<Self, Fault> {
         let (size, rows) = (Vec2::new(terrain.size.0.0, terrain.size.1.0), &terrain.heights);
+        let is_grid = |columns: usize| rows.len().min(columns) >= 2 && rows.iter().all(|row| row.len() == columns);
         let quads = match rows.first().map(Vec::len) {
             None => (size / terrain.spacing.map_or(DEFAULT_SPACING, f32::from)).round().max(Vec2::ONE).as_uvec2(),
-            Some(columns) => {
-                if terrain.spacing.is_some()
-                    || rows.len().min(columns) < 2
-                    || rows.iter().any(|row| row.len() != columns)
-                {
-                    return Err(Fault::new(
-                        "a Terrain's heights need 2 or more rows of one length, of 2 or more, and no spacing",
-                    ));
-                }
+            Some(columns) if terrain.spacing.is_none() && is_grid(columns) => {
                 UVec2::new(columns as u32 - 1, rows.len() as u32 - 1)
+            }
+            Some(_) => {
+                let cause = "a Terrain's heights need 2 or more rows of one length, of 2 or more, and no spacing";
+                return Err(Fault::new(cause));
             }
         };
         limits::check_triangles((quads.x as usize).saturating_mul(quads.y as usize).saturating_mul(2))?;
@@ -70,11 +67,8 @@ impl<'a> TerrainGrid<'a> {
             for x in 0..width {
                 let [a, b, c, d] = [(x, z), (x, z + 1), (x + 1, z + 1), (x + 1, z)].map(vertex);
                 // The diagonals alternate, so that slopes look the same in every direction.
-                triangles.extend(if (x + z).is_multiple_of(2) {
-                    [[a, b, c], [a, c, d]]
-                } else {
-                    [[a, b, d], [b, c, d]]
-                });
+                let halves = if (x + z).is_multiple_of(2) { [[a, b, c], [a, c, d]] } else { [[a, b, d], [b, c, d]] };
+                triangles.extend(halves);
             }
         }
         if let Some(depth) = self.terrain.depth {

@@ -44,7 +44,7 @@ pub(super) fn vec3((x, y, z): Triple) -> Vec3 {
     Vec3::new(x.0, y.0, z.0)
 }
 
-/// Rounds to the nearest millimetre, which keeps a saved file readable.
+/// Rounds to the nearest millimetre, which keeps a saved file readable. Adding 0 turns −0 into 0.
 pub(super) fn rounded(value: f32) -> f32 {
     (value * 1000.0).round() / 1000.0 + 0.0
 }

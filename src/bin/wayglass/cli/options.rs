@@ -50,8 +50,8 @@ pub struct Options {
     #[arg(long, global = true, allow_hyphen_values = true, default_value_t = 1.0)]
     scale: f32,
     /// Which of the file's axes is up
-    #[arg(long, global = true, ignore_case = true, default_value = "y")]
-    up: Up,
+    #[arg(long, global = true, ignore_case = true, default_value = "y", value_parser = ["y", "z"])]
+    up: String,
     /// Turn every face inside out, for a file whose floors face down
     #[arg(long, global = true)]
     flip: bool,
@@ -63,12 +63,6 @@ pub struct Options {
     threads: Option<u16>,
     #[command(flatten)]
     pub search: SearchArguments,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Up {
-    Y,
-    Z,
 }
 
 fn area_cost(text: &str) -> Result<(String, f32), String> {
@@ -102,10 +96,7 @@ impl Options {
     }
 
     pub fn load_options(&self) -> LoadOptions {
-        let up = match self.up {
-            Up::Y => UpAxis::Y,
-            Up::Z => UpAxis::Z,
-        };
+        let up = if self.up.eq_ignore_ascii_case("z") { UpAxis::Z } else { UpAxis::Y };
         LoadOptions::default().with_scale(self.scale).with_up(up).with_flip(self.flip)
     }
 

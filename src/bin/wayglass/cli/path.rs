@@ -124,11 +124,8 @@ impl fmt::Display for Report {
         }
         write!(formatter, "\nwaypoints  {}", self.waypoints.len())?;
         self.waypoints.iter().enumerate().try_for_each(|(index, [x, y, z])| {
-            write!(
-                formatter,
-                "\n{x:>10.3} {y:>9.3} {z:>9.3}{}",
-                if self.links.contains(&index) { "  then by a link" } else { "" }
-            )
+            let note = if self.links.contains(&index) { "  then by a link" } else { "" };
+            write!(formatter, "\n{x:>10.3} {y:>9.3} {z:>9.3}{note}")
         })
     }
 }

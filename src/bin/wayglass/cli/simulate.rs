@@ -9,9 +9,8 @@ use wayglass::crowd::{Agent, AgentId, AgentSpec, Event};
 use wayglass::glam::Vec3;
 use wayglass::{Algorithm, Level, Simulation};
 
-use super::files;
 use super::times::mean_p99_and_worst;
-use super::{Failure, Options, advice, algorithm_parser, output};
+use super::{Failure, Options, advice, algorithm_parser, files, output};
 
 #[derive(clap::Args)]
 pub struct Simulate {
@@ -38,10 +37,8 @@ pub struct Simulate {
 }
 
 fn number(text: &str, most: f32) -> Result<f32, String> {
-    text.parse()
-        .ok()
-        .filter(|number| (0.0..=most).contains(number))
-        .ok_or(format!("it must be a number from 0 to {most}"))
+    let number = text.parse().ok().filter(|number| (0.0..=most).contains(number));
+    number.ok_or(format!("it must be a number from 0 to {most}"))
 }
 
 /// An agent has arrived once it has come this near to its goal, in metres.
@@ -91,19 +88,18 @@ impl Simulate {
     }
 
     fn set_up(&self, mut level: Level, options: &Options) -> Result<Simulation, Failure> {
-        let pairs = self.agents.as_ref().map(|path| level.read_pairs(path)).transpose()?;
-        if let Some((path, _)) = self.agents.iter().zip(&pairs).find(|(_, file)| file.pairs.len() > MAX_AGENTS) {
-            return Err(
-                format!("{}: there are more than {MAX_AGENTS} agents, which is the limit", path.display()).into()
-            );
-        }
-        if pairs.is_some() {
+        let mut pairs = Vec::new();
+        if let Some(path) = &self.agents {
+            pairs = level.read_pairs(path)?.pairs;
+            if pairs.len() > MAX_AGENTS {
+                let path = path.display();
+                return Err(format!("{path}: there are more than {MAX_AGENTS} agents, which is the limit").into());
+            }
             level.npcs.clear();
-        }
-        level.npcs.iter_mut().for_each(|npc| npc.speed = self.speed.unwrap_or(npc.speed));
-        if pairs.is_none() && level.npcs.is_empty() {
+        } else if level.npcs.is_empty() {
             output::warn("the level has no NPCs; name a file of starts and goals with --agents");
         }
+        level.npcs.iter_mut().for_each(|npc| npc.speed = self.speed.unwrap_or(npc.speed));
         let mut simulation =
             Simulation::new(&level, options.seed).map_err(|error| advice::on_refusal(&error, &level, options))?;
         let mut pathfinder = options.configure(simulation.crowd.pathfinder().clone(), &level, &[self.algorithm])?;
@@ -111,7 +107,7 @@ impl Simulate {
         pathfinder.prepare(self.algorithm);
         simulation.crowd.set_pathfinder(&pathfinder);
         let spec = AgentSpec::default();
-        for [start, goal] in pairs.into_iter().flat_map(|file| file.pairs) {
+        for [start, goal] in pairs {
             simulation.send(start, goal, spec.with_speed(self.speed.unwrap_or(spec.speed)));
         }
         Ok(simulation)

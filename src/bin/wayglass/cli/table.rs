@@ -55,36 +55,32 @@ pub fn columns(report: &Report) -> Vec<Column> {
 /// The table, and below it each query's lengths if the report still has them.
 pub fn text(report: &Report) -> String {
     let (columns, rows) = (columns(report), &report.algorithms);
-    let header = ["algorithm"].into_iter().chain(columns.iter().map(|column| column.title)).map(str::to_owned);
-    let figures = rows.iter().map(|row| {
-        [row.algorithm.to_string()].into_iter().chain(columns.iter().map(|column| (column.cell)(row))).collect()
-    });
-    let mut text = aligned([header.collect()].into_iter().chain(figures).collect());
+    let header = line("algorithm", columns.iter().map(|column| column.title.to_owned()));
+    let figures = rows.iter().map(|row| line(row.algorithm, columns.iter().map(|column| (column.cell)(row))));
+    let mut text = aligned(header, figures);
 
-    let queries = rows.first().map_or(0, |row| row.lengths.len());
-    if queries > 0 {
-        let header = ["query".to_owned()].into_iter().chain(rows.iter().map(|row| row.algorithm.to_string()));
-        let lengths = (0..queries).map(|query| {
-            [query.to_string()]
-                .into_iter()
-                .chain(rows.iter().map(|row| number(row.lengths[query].map(f64::from), 3)))
-                .collect()
-        });
-        text = text + "\n" + &aligned([header.collect()].into_iter().chain(lengths).collect());
+    if let Some(queries @ 1..) = rows.first().map(|row| row.lengths.len()) {
+        let header = line("query", rows.iter().map(|row| row.algorithm.to_string()));
+        let lengths = |query: usize| line(query, rows.iter().map(|row| number(row.lengths[query].map(f64::from), 3)));
+        text = text + "\n" + &aligned(header, (0..queries).map(lengths));
     }
     text
 }
 
+fn line(label: impl ToString, cells: impl Iterator<Item = String>) -> Vec<String> {
+    [label.to_string()].into_iter().chain(cells).collect()
+}
+
 /// Pads the cells: the first column is aligned left, and the others right.
-fn aligned(rows: Vec<Vec<String>>) -> String {
-    let widths: Vec<usize> = (0..rows[0].len())
-        .map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0))
-        .collect();
-    let line = |row: &Vec<String>| {
+fn aligned(header: Vec<String>, body: impl Iterator<Item = Vec<String>>) -> String {
+    let rows: Vec<Vec<String>> = [header].into_iter().chain(body).collect();
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+    let padded = |row: &Vec<String>| {
         let others: String = row.iter().zip(&widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}")).collect();
         format!("{:width$}{others}\n", row[0], width = widths[0])
     };
-    rows.iter().map(line).collect()
+    rows.iter().map(padded).collect()
 }
 
 /// If another algorithm answered in place of the one asked for, says which, how often and why.
