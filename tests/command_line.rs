@@ -360,7 +360,7 @@ fn a_small_file_that_expands_hugely_is_refused_under_a_memory_cap() {
 }
 
 #[test]
-fn a_save_that_is_killed_leaves_the_old_file_and_the_next_save_clears_up() {
+fn a_save_that_is_killed_leaves_the_old_file_and_nothing_else() {
     let folder = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("killed");
     _ = std::fs::remove_dir_all(&folder);
     std::fs::create_dir(&folder).unwrap();
@@ -374,13 +374,8 @@ fn a_save_that_is_killed_leaves_the_old_file_and_the_next_save_clears_up() {
     let has_begun = warnings.any(|line| line.unwrap().contains("agent 0 has no path"));
     child.kill().unwrap();
     assert!(has_begun && !child.wait().unwrap().success());
-    assert_eq!(std::fs::read(folder.join("trace.csv")).unwrap(), b"old");
-    assert_eq!(folder.read_dir().unwrap().count(), 2);
-
-    let mut next = Command::new(env!("CARGO_BIN_EXE_wayglass"));
-    next.args("simulate open --seconds 0 --trace trace.csv".split(' '));
-    assert!(next.current_dir(&folder).output().unwrap().status.success());
     assert_eq!(folder.read_dir().unwrap().count(), 1);
+    assert_eq!(std::fs::read(folder.join("trace.csv")).unwrap(), b"old");
 }
 
 #[test]

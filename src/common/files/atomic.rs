@@ -1,7 +1,7 @@
 //! Saves a file so that a crash never leaves it half written.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::Path;
 
 use tempfile::NamedTempFile;
@@ -26,12 +26,18 @@ pub fn write<T>(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<T>)
     }
     // A symbolic link stays, and its target is replaced.
     let path = &path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let partial = create_partial(path)?;
+
+    // Filling can take minutes, and is often interrupted. A file with no name then leaves nothing behind.
+    let mut contents = tempfile::tempfile_in(disk::folder(path))?;
+    let result = fill(&contents)?;
+    contents.rewind()?;
+
+    let mut partial = create_partial(path)?;
     if let Some(existing) = existing {
         // Some file systems have no permissions to set, and saving must still work there.
         _ = partial.as_file().set_permissions(existing.permissions());
     }
-    let result = fill(partial.as_file())?;
+    io::copy(&mut contents, partial.as_file_mut())?;
     // Without this, a power cut could leave the new name on an empty file.
     partial.as_file().sync_all()?;
     partial.persist(path)?;
