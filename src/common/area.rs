@@ -7,6 +7,7 @@ use std::fmt;
 /// Floor is [`GROUND`](Self::GROUND) unless a [`Zone`](super::zone::Zone) gives it another type.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
+#[cfg_attr(feature = "bevy", type_path = "wayglass::area")]
 pub struct AreaType(pub(crate) u8);
 
 /// The name and the default cost per metre of each built-in type.

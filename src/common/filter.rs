@@ -15,6 +15,7 @@ use super::link::LinkKind;
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
+#[cfg_attr(feature = "bevy", type_path = "wayglass::level::filter")]
 pub struct Filter {
     /// The cost per metre of each area type, or 0 where the filter does not override it.
     costs: [f32; AreaType::COUNT],

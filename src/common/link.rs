@@ -5,6 +5,7 @@ use glam::Vec3;
 /// An off-mesh link, which takes an agent from one point to another without walking over the floor between them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
+#[cfg_attr(feature = "bevy", type_path = "wayglass::level::link")]
 #[non_exhaustive]
 pub struct Link {
     /// The take-off point.
@@ -41,6 +42,7 @@ impl Link {
 /// How a link is crossed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
+#[cfg_attr(feature = "bevy", type_path = "wayglass::level::link")]
 #[non_exhaustive]
 pub enum LinkKind {
     /// On foot, between two polygons of a ready-made mesh that share no edge.

@@ -29,6 +29,7 @@ const MAX_RADIUS_CELLS: f32 = 64.0;
 /// The body that walkable space is baked for: an upright cylinder.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
+#[cfg_attr(feature = "bevy", type_path = "wayglass::settings")]
 #[non_exhaustive]
 pub struct AgentSize {
     /// How far the agent's centre keeps from walls and drops, in metres. Too large, and doors close.
@@ -80,6 +81,7 @@ impl AgentSize {
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "bevy", derive(bevy::ecs::resource::Resource, bevy::reflect::Reflect))]
+#[cfg_attr(feature = "bevy", type_path = "wayglass::settings")]
 #[non_exhaustive]
 pub struct BakeSettings {
     /// The size of the agents that will walk on the result.

@@ -11,6 +11,7 @@ use super::geometry::{nearest_on_segment, outline_contains};
 /// be concave. The baked border is accurate to about a cell.
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
+#[cfg_attr(feature = "bevy", type_path = "wayglass::level::zone")]
 #[non_exhaustive]
 pub struct Zone {
     /// The area type that the floor gets.

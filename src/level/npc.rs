@@ -33,6 +33,7 @@ pub type Route = Behaviour<usize>;
 /// What an agent does while it has no orders. `Other` is the type that identifies another agent.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
+#[cfg_attr(feature = "bevy", type_path = "wayglass::level::npc")]
 #[non_exhaustive]
 pub enum Behaviour<Other> {
     /// Stands still.
@@ -122,6 +123,7 @@ impl<Other> Behaviour<Other> {
 /// The time of day, which schedules go by.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "bevy", derive(bevy::ecs::resource::Resource, bevy::reflect::Reflect))]
+#[cfg_attr(feature = "bevy", type_path = "wayglass::level::npc")]
 #[non_exhaustive]
 pub struct Clock {
     /// The hour, from 0 to 24.

@@ -30,6 +30,47 @@ fn an_inspector_can_change_an_agents_speed_by_name() {
     assert_eq!(game.world().get::<NavAgent>(agent).unwrap().speed, 7.0);
 }
 
+/// Saved scenes name a type by its path, so a type that moves must pin its old path with `#[type_path]`.
+#[test]
+fn every_released_type_keeps_its_type_path() {
+    let released: [(&str, &[&str]); 18] = [
+        ("area", &["AreaType"]),
+        ("settings", &["AgentSize", "BakeSettings"]),
+        ("level::filter", &["Filter"]),
+        ("level::link", &["Link", "LinkKind"]),
+        ("level::npc", &["Behaviour<bevy_ecs::entity::Entity>", "Clock"]),
+        ("level::zone", &["Zone"]),
+        ("search::algorithm", &["Algorithm"]),
+        ("pathfinder::path", &["PathStatus"]),
+        ("crowd::agent", &["AgentState"]),
+        ("crowd::links", &["Crossing"]),
+        ("plugin::agent", &["NavAgent"]),
+        ("plugin::feedback", &["AgentProgress", "DesiredVelocity", "OnLink"]),
+        ("plugin::geometry", &["AreaCosts", "NavArea", "NavBaked", "NavDoor", "NavGeometry", "NavIgnore"]),
+        ("plugin::geometry", &["NavLink", "NavReadyMade", "NavShape"]),
+        ("plugin::gizmos", &["NavOverlays", "overlay::Overlay"]),
+        ("plugin::orders", &["Avoided", "Drive", "Goal", "NavBehaviour", "SteerOnly"]),
+        ("plugin::planning", &["PathBudget"]),
+        ("plugin::roster", &["CrowdSeed"]),
+    ];
+    let mut game = Game::new();
+    game.register_type::<(NavOverlays, wayglass::PathStatus)>();
+    let registry = game.world().resource::<AppTypeRegistry>().read();
+    for (module, names) in released {
+        for path in names.iter().map(|name| format!("wayglass::{module}::{name}")) {
+            assert!(registry.get_with_type_path(&path).is_some(), "no type has the path {path}");
+        }
+    }
+    assert_eq!(wayglass::NavWorld::type_path(), "wayglass::NavWorld");
+}
+
+#[test]
+fn meta_files_still_find_the_loader_by_its_released_path() {
+    let game = Game::with_plugins(AssetPlugin::default());
+    let server = game.world().resource::<AssetServer>();
+    assert!(bevy::tasks::block_on(server.get_asset_loader_with_type_name("wayglass::plugin::asset::Loader")).is_ok());
+}
+
 #[test]
 fn a_chaser_in_a_saved_scene_chases_that_scenes_quarry() {
     let mut game = Game::on("Ground(size: (20, 20))");

@@ -1,39 +1,22 @@
-//! Draws the navgrid in rings round the focus. Each ring is twice as wide as the last, and shows a quarter as many of
-//! its nodes, so the picture stays open and the work stays small however fine the grid is.
+//! Draws the navgrid in concentric rings around the focus. Each ring is twice as wide as the one inside it, and has
+//! twice the stride between drawn nodes. This keeps the picture readable and the work small, however fine the grid is.
 
 use bevy::prelude::*;
 
+use super::lines::LIFT;
 use super::overlay::{EDGE, NODE};
-use super::{LIFT, View};
-use crate::common::geometry::{Cell, MAX_CELLS_FROM_ORIGIN, cell_at};
+use super::view::{COARSEST_LEVEL, View};
+use crate::common::geometry::Cell;
 use crate::grid::{Heading, NodeId, Side};
-use crate::{NavWorld, Neighbours};
+use crate::search::Neighbours;
+use crate::world::NavWorld;
 
-/// A ring's outer radius, counted in its own strides.
+/// A ring's outer radius, in its own strides. A ring then holds about a thousand nodes for each storey.
 const RING_STRIDES: i32 = 18;
-
-/// Drawn nodes are never closer together than this share of the camera's distance, about a dozen pixels.
-const LEAST_SPACING: f32 = 0.012;
-
-/// Where the rings are. It moves in jumps, so a moving camera seldom causes a redraw.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct Detail {
-    centre: Cell,
-    /// The innermost ring shows every `2^level`th node each way.
-    level: u32,
-}
-
-const COARSEST_LEVEL: u32 = 12;
-
-impl Detail {
-    pub(super) fn new(world: &NavWorld, focus: Vec3, view_distance: f32) -> Self {
-        let cells = view_distance * LEAST_SPACING / world.settings().cell_size();
-        let level = (cells.log2().ceil() as u32).min(COARSEST_LEVEL);
-        let limit = Cell::splat(MAX_CELLS_FROM_ORIGIN as i32);
-        let focus = cell_at(world.grid.lattice.units(focus)).clamp(-limit, limit);
-        Self { centre: ((focus + (2 << level)) >> (level + 2)) << (level + 2), level }
-    }
-}
+/// The size of a node's box in the innermost ring, as a fraction of that ring's stride.
+const BOX_SIZE: f32 = 0.25;
+/// A coarse edge bends once the floor has risen or fallen by this many metres, so that it stays near the floor.
+const MAX_EDGE_RISE: f32 = 2.0 * LIFT.y;
 
 /// The nodes to draw, each with the stride of its ring.
 fn sampled_nodes(world: &NavWorld, View { max_height, detail, .. }: View) -> impl Iterator<Item = (NodeId, i32)> {
@@ -60,8 +43,8 @@ fn position(world: &NavWorld, node: NodeId) -> Vec3 {
 pub(super) fn draw_nodes(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
     let innermost = 1 << view.detail.level;
     for (node, stride) in sampled_nodes(world, view) {
-        // Boxes grow more slowly than their spacing, or the far ones would look like crates.
-        let size = world.settings().cell_size() * ((stride * innermost) as f32).sqrt() * 0.25;
+        // Boxes grow more slowly than their spacing, because distant ones would otherwise look like crates.
+        let size = world.settings().cell_size() * ((stride * innermost) as f32).sqrt() * BOX_SIZE;
         let centre = position(world, node) + Vec3::Y * (size / 2.0 - LIFT.y).max(0.0);
         lines.cube(Transform::from_translation(centre).with_scale(Vec3::splat(size)), NODE);
     }
@@ -71,24 +54,22 @@ pub(super) fn draw_edges(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
     let grid = &world.grid;
     let east = Heading::from(Side::East);
     for (node, stride) in sampled_nodes(world, view) {
-        // Coarse diagonals would only be clutter.
+        // Diagonals are drawn only at full detail, where they do not clutter the picture.
         let has_diagonals = stride == 1 && view.neighbours == Neighbours::Eight;
-        // The other four headings are drawn from the far end.
-        for heading in
-            (0..4).map(|eighths| east.turned(eighths)).filter(|heading| has_diagonals || !heading.is_diagonal())
-        {
+        // Each edge is drawn from one end only, so four of the eight directions are enough.
+        let headings = (0..4).map(|eighths| east.turned(eighths));
+        for heading in headings.filter(|heading| has_diagonals || !heading.is_diagonal()) {
             let run = std::iter::successors(Some(node), |&node| grid.try_step(node, heading));
-            // A coarse edge stops where the floor does, and bends with it.
-            let mut last = (node, node);
+            let (mut from, mut to) = (node, node);
             for next in run.take(stride as usize + 1).take_while(|&next| grid.nodes[next].height <= view.max_height) {
-                if (grid.nodes[next].height - grid.nodes[last.0].height).abs() > 2.0 * LIFT.y && last.0 != last.1 {
-                    lines.line(position(world, last.0), position(world, last.1), EDGE);
-                    last.0 = last.1;
+                if (grid.nodes[next].height - grid.nodes[from].height).abs() > MAX_EDGE_RISE && from != to {
+                    lines.line(position(world, from), position(world, to), EDGE);
+                    from = to;
                 }
-                last.1 = next;
+                to = next;
             }
-            if last.0 != last.1 {
-                lines.line(position(world, last.0), position(world, last.1), EDGE);
+            if from != to {
+                lines.line(position(world, from), position(world, to), EDGE);
             }
         }
     }

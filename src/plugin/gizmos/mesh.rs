@@ -2,11 +2,20 @@
 
 use bevy::prelude::*;
 
-use super::overlay::{BORDER, CENTRE, ONE_WAY, PORTAL, TWO_WAY};
-use super::{LIFT, Overlay, View, visible_segments};
-use crate::{AreaType, NavWorld, Polygon};
+use super::lines::{LIFT, visible_segments};
+use super::overlay::{BORDER, CENTRE, ONE_WAY, Overlay, PORTAL, TWO_WAY};
+use super::view::View;
+use crate::common::area::AreaType;
+use crate::world::{NavWorld, Polygon};
 
-/// Draws each side that `colour` gives a colour, given its polygon and the one beyond.
+/// How much darker an area's outline is than its colour, so that it shows on floor of that colour.
+const OUTLINE_DARKENING: f32 = 0.1;
+/// The segments in each circle of a polygon's centre marker. The marker is tiny, and a mesh has thousands.
+const CENTRE_SEGMENTS: u32 = 6;
+/// The length of a link's arrowhead, in metres. On a short link it is a third of the link's length instead.
+const MAX_ARROWHEAD_LENGTH: f32 = 0.4;
+
+/// Draws the polygons' sides. `colour` takes a side's polygon and its neighbour, and returns `None` to skip the side.
 fn draw_sides(
     lines: &mut GizmoAsset,
     world: &NavWorld,
@@ -41,7 +50,8 @@ pub(super) fn draw_islands(lines: &mut GizmoAsset, world: &NavWorld, view: View)
 pub(super) fn draw_areas(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
     draw_sides(lines, world, view, |polygon, beyond| {
         let area = polygon.area_type();
-        (area > beyond.map_or(AreaType::GROUND, Polygon::area_type)).then(|| Overlay::area_colour(area).darker(0.1))
+        (area > beyond.map_or(AreaType::GROUND, Polygon::area_type))
+            .then(|| Overlay::area_colour(area).darker(OUTLINE_DARKENING))
     });
 }
 
@@ -50,9 +60,9 @@ pub(super) fn draw_centres(lines: &mut GizmoAsset, world: &NavWorld, view: View)
     for polygon in world.polygons() {
         let centre = polygon.centre();
         if centre.y <= view.max_height {
-            lines.sphere(centre + LIFT, radius, CENTRE).resolution(6);
+            lines.sphere(centre + LIFT, radius, CENTRE).resolution(CENTRE_SEGMENTS);
         }
-        // By way of the portal, since a straight line between two centres may pass through a wall.
+        // The line goes through the portal, because a straight line between two centres may cross a wall.
         for side in polygon.sides().filter(|side| side.neighbour().is_some()) {
             visible_segments(side.line_from_centre(), view.max_height)
                 .for_each(|(from, to)| lines.line(from, to, CENTRE));
@@ -65,13 +75,10 @@ pub(super) fn draw_links(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
         let colour = if link.two_way { TWO_WAY } else { ONE_WAY };
         let arc: Vec<Vec3> = link.kind.arc(link.from, link.to).collect();
         visible_segments(arc.iter().copied(), view.max_height).for_each(|(from, to)| lines.line(from, to, colour));
-        let tips = [(arc[arc.len() - 2], link.to), (arc[1], link.from)];
-        for (before, tip) in
-            tips.into_iter().take(1 + usize::from(link.two_way)).filter(|(_, tip)| tip.y <= view.max_height)
-        {
-            lines
-                .arrow(before + LIFT, tip + LIFT, colour)
-                .with_tip_length((link.from.distance(link.to) / 3.0).min(0.4));
+        let tip_length = (link.from.distance(link.to) / 3.0).min(MAX_ARROWHEAD_LENGTH);
+        let arrows = std::iter::once((arc[arc.len() - 2], link.to)).chain(link.two_way.then_some((arc[1], link.from)));
+        for (tail, tip) in arrows.filter(|(_, tip)| tip.y <= view.max_height) {
+            lines.arrow(tail + LIFT, tip + LIFT, colour).with_tip_length(tip_length);
         }
     }
 }

@@ -1,11 +1,11 @@
-//! The overlays, with their names and colours.
+//! The overlays, their names and colours, and the resource that chooses among them.
 
-use bevy::color::Color;
-use bevy::reflect::Reflect;
+use bevy::prelude::*;
 
-use crate::{AreaType, Island};
+use crate::common::area::AreaType;
+use crate::common::ids::Island;
 
-// These differ in lightness as well as in hue, so that the colour-blind can tell them apart.
+// The colours differ in lightness as well as in hue, so that colour-blind users can tell them apart.
 pub(super) const NODE: Color = Color::srgb(0.93, 0.11, 0.14);
 pub(super) const EDGE: Color = Color::srgb(0.0, 0.93, 1.0);
 pub(super) const BORDER: Color = Color::srgb(0.05, 0.16, 0.55);
@@ -18,13 +18,13 @@ pub(super) const VELOCITY: Color = Color::srgb(0.02, 0.22, 0.96);
 pub(super) const NEIGHBOUR: Color = Color::srgb(1.0, 1.0, 1.0);
 pub(super) const WAITING: Color = Color::srgb(1.0, 0.35, 0.0);
 
-/// Something that [`NavGizmosPlugin`](super::NavGizmosPlugin) can draw.
+/// Something that [`NavGizmosPlugin`](crate::plugin::NavGizmosPlugin) can draw.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Overlay {
     /// The navgrid's nodes, as red boxes.
     Grid,
-    /// The moves between them, as cyan lines.
+    /// The moves between the navgrid's nodes, as cyan lines.
     Edges,
     /// The navmesh's polygons: their borders and their portals.
     Mesh,
@@ -34,11 +34,11 @@ pub enum Overlay {
     Islands,
     /// What is left of each agent's path, with its waypoints, in yellow.
     Paths,
-    /// Off-mesh links, with an arrow where each leads.
+    /// Off-mesh links, with arrows for their directions.
     Links,
     /// The outline of each area that is not plain ground, in the colour of its type.
     Areas,
-    /// Each agent's body and velocity, lines to the neighbours that it heeds, and who waits for a turn.
+    /// Each agent's radius and velocity, lines to the neighbours that it avoids, and whether it is waiting for a turn.
     Velocities,
 }
 
@@ -71,7 +71,7 @@ impl Overlay {
         }
     }
 
-    /// The colours that it draws in, and what each one means.
+    /// The colours that the overlay uses, each with its meaning.
     pub fn legend(self) -> Vec<(Color, &'static str)> {
         match self {
             Self::Grid => vec![(NODE, "node")],
@@ -93,20 +93,76 @@ impl Overlay {
 
     /// The colour that [`Overlay::Areas`] gives an area type.
     pub fn area_colour(area: AreaType) -> Color {
+        /// The hue step between custom area types, in degrees. It keeps any run of hues far apart.
+        const GOLDEN_ANGLE: f32 = 137.508;
+        /// Custom area types take these Oklch lightnesses in turn, so that they differ in more than hue.
+        const LIGHTNESSES: [f32; 3] = [0.78, 0.5, 0.64];
+        /// A moderate Oklch chroma, which most hues can reach on a screen.
+        const CHROMA: f32 = 0.15;
+
         match area {
             AreaType::ROAD => Color::srgb(0.9, 0.82, 0.62),
             AreaType::MUD => Color::srgb(0.4, 0.27, 0.16),
             AreaType::WATER => Color::srgb(0.25, 0.6, 0.85),
-            // Steps of the golden angle keep any run of hues far apart.
-            other => Color::oklch([0.78, 0.5, 0.64][other.index() % 3], 0.15, other.index() as f32 * 137.508 % 360.0),
+            other => {
+                let lightness = LIGHTNESSES[other.index() % LIGHTNESSES.len()];
+                Color::oklch(lightness, CHROMA, other.index() as f32 * GOLDEN_ANGLE % 360.0)
+            }
         }
     }
 
-    /// The colour that [`Overlay::Islands`] gives an island. There are five, which then repeat.
+    /// The colour that [`Overlay::Islands`] gives an island. Five colours are used in turn.
     pub fn island_colour(island: Island) -> Color {
-        /// None is yellow, which would hide the paths.
+        /// Yellow is left out, because it would hide the paths.
         const COLOURS: [[u8; 3]; 5] = [[0, 65, 225], [199, 96, 142], [111, 215, 255], [135, 30, 0], [45, 0, 115]];
         let [red, green, blue] = COLOURS[island.index() % COLOURS.len()];
         Color::srgb_u8(red, green, blue)
+    }
+}
+
+/// Which overlays are drawn, and how. By default only the paths are drawn.
+#[derive(Resource, Reflect, Clone, Debug, PartialEq)]
+#[reflect(Resource, Default)]
+#[type_path = "wayglass::plugin::gizmos"]
+#[non_exhaustive]
+pub struct NavOverlays {
+    shown: Vec<Overlay>,
+    /// The point that the camera looks at. The grid is drawn in full detail around it, and more coarsely farther away.
+    pub focus: Vec3,
+    /// How far the camera is from the focus, in metres. From far away, even the grid at the focus is drawn coarsely.
+    pub view_distance: f32,
+    /// Nothing above this height is drawn, so that upper floors can be cut away.
+    pub max_height: f32,
+    /// An agent whose path is drawn thicker than the others, and through walls.
+    pub highlighted: Option<Entity>,
+}
+
+impl Default for NavOverlays {
+    fn default() -> Self {
+        Self {
+            shown: vec![Overlay::Paths],
+            focus: Vec3::ZERO,
+            view_distance: 0.0,
+            max_height: f32::INFINITY,
+            highlighted: None,
+        }
+    }
+}
+
+impl NavOverlays {
+    /// Shows only these overlays.
+    pub fn showing(overlays: impl IntoIterator<Item = Overlay>) -> Self {
+        Self { shown: overlays.into_iter().collect(), ..Self::default() }
+    }
+
+    /// Whether an overlay is drawn.
+    pub fn shows(&self, overlay: Overlay) -> bool {
+        self.shown.contains(&overlay)
+    }
+
+    /// Turns an overlay on or off.
+    pub fn set(&mut self, overlay: Overlay, shown: bool) {
+        self.shown.retain(|&other| other != overlay);
+        self.shown.extend(shown.then_some(overlay));
     }
 }

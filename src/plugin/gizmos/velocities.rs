@@ -1,40 +1,44 @@
-//! Draws what avoidance works with: bodies, velocities and neighbours.
+//! Draws the inputs of local avoidance: each agent's radius, velocity and neighbours.
 
 use bevy::prelude::*;
 
-use super::overlay::{NEIGHBOUR, VELOCITY, WAITING};
-use super::ring::Ring;
-use super::{LIFT, NavOverlays};
+use super::lines::{Circle, LIFT};
+use super::overlay::{NEIGHBOUR, NavOverlays, VELOCITY, WAITING};
 use crate::crowd::Agent;
-use crate::plugin::roster::Roster;
+use crate::plugin::agents::CrowdState;
+
+/// An arrow reaches as far as its agent moves in this many seconds.
+const ARROW_SECONDS: f32 = 0.5;
+/// Half the width of an arrowhead, as a fraction of the agent's radius.
+const ARROWHEAD_HALF_WIDTH: f32 = 0.35;
+/// The length of an arrowhead, as a multiple of half its width.
+const ARROWHEAD_LENGTH: f32 = 1.5;
+/// Lines to neighbours are translucent, because a dense crowd has many.
+const NEIGHBOUR_ALPHA: f32 = 0.55;
+/// The fewest sides that make an agent's outline look round.
+const OUTLINE_SIDES: u8 = 12;
 
 #[derive(Default, Reflect, GizmoConfigGroup)]
 pub(super) struct Velocities;
 
-pub(super) fn plugin(app: &mut App) {
-    let config = GizmoConfig { line: GizmoLineConfig { width: 1.8, ..default() }, depth_bias: -0.0004, ..default() };
-    app.insert_gizmo_config(Velocities, config);
-}
-
-pub(super) fn draw(roster: Res<Roster>, overlays: Res<NavOverlays>, mut lines: Gizmos<Velocities>) {
-    /// An arrow reaches as far as its agent goes in this many seconds.
-    const SECONDS: f32 = 0.5;
-
+pub(super) fn draw(state: Res<CrowdState>, overlays: Res<NavOverlays>, mut lines: Gizmos<Velocities>) {
     // Converting a colour costs more than drawing a line.
-    let [neighbour, walking, waiting] = [NEIGHBOUR.with_alpha(0.55), VELOCITY, WAITING].map(LinearRgba::from);
-    let ring = Ring::new(12);
+    let [neighbour, walking, waiting] =
+        [NEIGHBOUR.with_alpha(NEIGHBOUR_ALPHA), VELOCITY, WAITING].map(LinearRgba::from);
+    let circle = Circle::new(OUTLINE_SIDES);
     let is_shown = |agent: &Agent| agent.position().y <= overlays.max_height;
-    for [agent, other] in roster.crowd.neighbours().filter(|[agent, _]| is_shown(agent)) {
-        // Each draws its own half, so a line that stops midway is heeded by one of the two only.
+    for [agent, other] in state.crowd.neighbours().filter(|[agent, _]| is_shown(agent)) {
+        // Each agent draws its own half of the line. If a line stops midway, only one of the two avoids the other.
         let from = agent.position() + LIFT;
         lines.line(from, from.midpoint(other.position() + LIFT), neighbour);
     }
-    for (_, agent) in roster.crowd.agents().filter(|(_, agent)| is_shown(agent)) {
+    for (_, agent) in state.crowd.agents().filter(|(_, agent)| is_shown(agent)) {
         let (centre, colour) = (agent.position() + LIFT, if agent.is_waiting() { waiting } else { walking });
-        lines.linestrip(ring.round(centre, agent.radius()), colour);
+        lines.linestrip(circle.points(centre, agent.radius()), colour);
         if let Some(heading) = agent.velocity().try_normalize() {
-            let tip = centre + heading * agent.radius() + agent.velocity() * SECONDS;
-            let barb = |side: f32| tip + (heading.cross(Vec3::Y) * side - heading * 1.5) * agent.radius() * 0.35;
+            let tip = centre + heading * agent.radius() + agent.velocity() * ARROW_SECONDS;
+            let half_width = agent.radius() * ARROWHEAD_HALF_WIDTH;
+            let barb = |side: f32| tip + (heading.cross(Vec3::Y) * side - heading * ARROWHEAD_LENGTH) * half_width;
             lines.linestrip([centre, tip, barb(1.0), tip, barb(-1.0)], colour);
         }
     }

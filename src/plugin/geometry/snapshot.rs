@@ -1,4 +1,4 @@
-//! The level at one moment, and how that differs from what was last baked.
+//! A copy of the level at one moment, and its differences from the level that was last baked.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -7,18 +7,20 @@ use bevy::ecs::entity::EntityHashMap;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 
-use super::NavReadyMade;
-use crate::bake::ReadyMadeBaker;
+use super::components::NavReadyMade;
+use crate::bake::{BakeError, Baker, ReadyMadeBaker};
 use crate::common::filter::Filter;
 use crate::common::link::Link;
+use crate::common::progress::Progress;
+use crate::common::settings::BakeSettings;
 use crate::common::zone::Zone;
 use crate::level_types::transformed;
-use crate::{BakeError, BakeSettings, Baker, NavWorld, Progress};
+use crate::world::NavWorld;
 
-/// Something that has moved by less than this share of a cell since it was baked has only jittered.
-const JITTER: f32 = 0.125;
+/// Movement of less than this many cells is ignored, so that a resting physics body does not cause endless bakes.
+const JITTER_CELLS: f32 = 0.125;
 
-/// Instances share their triangles, so taking a snapshot is quick.
+/// An entity's triangles and its transform. The triangles are shared, so that taking a snapshot is quick.
 #[derive(Clone)]
 pub(super) struct Instance {
     pub(super) triangles: Arc<[[Vec3; 3]]>,
@@ -26,7 +28,8 @@ pub(super) struct Instance {
 }
 
 impl Instance {
-    fn is_like(&self, other: &Self, tolerance: f32) -> bool {
+    /// Whether both have the same triangles, and no corner has moved by `tolerance` metres or more.
+    fn matches(&self, other: &Self, tolerance: f32) -> bool {
         let stays = |&corner: &Vec3| {
             self.transform.transform_point3(corner).distance(other.transform.transform_point3(corner)) < tolerance
         };
@@ -39,15 +42,15 @@ impl Instance {
 pub(super) struct Snapshot {
     pub(super) instances: EntityHashMap<Instance>,
     pub(super) links: BTreeMap<Entity, Link>,
-    /// Each with its layer.
+    /// Each zone, with its layer.
     pub(super) zones: BTreeMap<Entity, (i32, Zone)>,
     pub(super) costs: Filter,
     pub(super) ready_made: Option<NavReadyMade>,
 }
 
-/// What a baker must be told.
-pub(super) struct Update {
-    /// `None` for a piece that has gone.
+/// The changes to send to a baker.
+pub(super) struct LevelUpdate {
+    /// The pieces that have changed, with `None` for a piece that was removed.
     pieces: Vec<(Entity, Option<Instance>)>,
     links: Vec<Link>,
     zones: Vec<Zone>,
@@ -59,19 +62,19 @@ impl Snapshot {
         self.instances.values().map(|instance| instance.triangles.len()).sum()
     }
 
-    pub(super) fn has_ready_made_of(&self, other: &Self) -> bool {
+    pub(super) fn has_same_ready_made(&self, other: &Self) -> bool {
         let address = |snapshot: &Self| snapshot.ready_made.as_ref().map(|ready_made| Arc::as_ptr(&ready_made.0));
         address(self) == address(other)
     }
 
-    /// Takes back whatever has only jittered since `baked`, and says whether anything else has changed. Measuring from
-    /// what was baked, and not from the last frame, means that a slow drift is still noticed.
-    pub(super) fn steady(&mut self, baked: &Self, settings: &BakeSettings) -> bool {
-        let tolerance = JITTER * settings.cell_size();
+    /// Moves everything that has only jittered back to where it is in `baked`, and returns whether anything else has
+    /// changed. Movement is measured from the last bake, not the last frame, so slow drift is still noticed.
+    pub(super) fn discard_jitter(&mut self, baked: &Self, settings: &BakeSettings) -> bool {
+        let tolerance = JITTER_CELLS * settings.cell_size();
         let is_near = |a: &Vec3, b: &Vec3| a.distance(*b) < tolerance;
         let mut has_changed = self.instances.len() != baked.instances.len();
         for (entity, instance) in &mut self.instances {
-            match baked.instances.get(entity).filter(|old| old.is_like(instance, tolerance)) {
+            match baked.instances.get(entity).filter(|old| old.matches(instance, tolerance)) {
                 Some(old) => instance.transform = old.transform,
                 None => has_changed = true,
             }
@@ -84,26 +87,26 @@ impl Snapshot {
             }
         }
         for (entity, (_, zone)) in &mut self.zones {
-            let is_like = |old: &&Vec<Vec3>| {
+            let matches = |old: &&Vec<Vec3>| {
                 old.len() == zone.points.len() && old.iter().zip(&zone.points).all(|(a, b)| is_near(a, b))
             };
-            if let Some(old) = baked.zones.get(entity).map(|(_, old)| &old.points).filter(is_like) {
+            if let Some(old) = baked.zones.get(entity).map(|(_, old)| &old.points).filter(matches) {
                 zone.points.clone_from(old);
             }
         }
         has_changed || self.links != baked.links || self.zones != baked.zones || self.costs != baked.costs
     }
 
-    pub(super) fn update_from(&self, baked: &Self) -> Update {
+    pub(super) fn update_from(&self, baked: &Self) -> LevelUpdate {
         let is_new = |(entity, instance): &(&Entity, &Instance)| {
-            !baked.instances.get(*entity).is_some_and(|old| old.is_like(instance, 0.0))
+            !baked.instances.get(*entity).is_some_and(|old| old.matches(instance, 0.0))
         };
         let new = self.instances.iter().filter(is_new).map(|(&entity, instance)| (entity, Some(instance.clone())));
         let gone =
             baked.instances.keys().filter(|&entity| !self.instances.contains_key(entity)).map(|&entity| (entity, None));
         let mut zones: Vec<&(i32, Zone)> = self.zones.values().collect();
         zones.sort_by_key(|(layer, zone)| (*layer, zone.area));
-        Update {
+        LevelUpdate {
             pieces: new.chain(gone).collect(),
             links: self.links.values().copied().collect(),
             zones: zones.into_iter().map(|(_, zone)| zone.clone()).collect(),
@@ -126,7 +129,7 @@ impl LevelBaker {
         })
     }
 
-    pub(super) fn bake(&mut self, update: Update, progress: &Progress) -> Result<NavWorld, BakeError> {
+    pub(super) fn bake(&mut self, update: LevelUpdate, progress: &Progress) -> Result<NavWorld, BakeError> {
         match self {
             Self::ReadyMade(baker) => baker.bake(&update.links, update.costs, progress),
             Self::Geometry(baker) => {

@@ -3,54 +3,60 @@
 use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
 
-use super::{DesiredVelocity, NavAgent};
+use super::agent::NavAgent;
+use super::status::DesiredVelocity;
 use crate::behaviour::Behaviour;
 
 /// Where an agent should be, in world space. Insert or change it to send the agent off, and remove it to stop the
 /// agent.
 ///
-/// The plugin never removes it. An agent that is moved away returns, and one that failed tries again when a bake adds
-/// floor or links.
+/// The plugin never removes a goal. An agent that is moved away from its goal returns to it. An agent that failed to
+/// reach its goal tries again when a bake adds floor or links.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component)]
+#[type_path = "wayglass::plugin::orders"]
 pub struct Goal(pub Vec3);
 
-/// What an agent does while it has no [`Goal`]. Schedules go by the [`Clock`](crate::behaviour::Clock) resource.
+/// What an agent does while it has no [`Goal`]. Schedules follow the [`Clock`](crate::behaviour::Clock) resource.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
+#[type_path = "wayglass::plugin::orders"]
 #[require(NavAgent)]
 pub struct NavBehaviour(#[entities] pub Behaviour<Entity>);
 
-/// So that a chaser that is spawned from a saved scene chases that scene's quarry.
+/// Remaps a behaviour's target, so that a chaser spawned from a saved scene chases the new copy of its target.
 impl MapEntities for Behaviour<Entity> {
     fn map_entities<Mapper: EntityMapper>(&mut self, mapper: &mut Mapper) {
         *self = std::mem::take(self).renamed(|other| Some(mapper.get_mapped(other)));
     }
 }
 
-/// Walks an agent at this velocity, as a stick on a pad would, whatever its goal. The others make way.
+/// Walks an agent at this velocity, as a gamepad's stick would, regardless of its goal. Other agents make way for it.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
+#[type_path = "wayglass::plugin::orders"]
 #[require(NavAgent)]
 pub struct Drive(pub Vec3);
 
-/// A player, or anything else that your game moves as it pleases. Agents avoid it, and expect nothing of it.
+/// Marks a player, or anything else that your game moves freely. Agents avoid it, and do not expect it to avoid them.
 ///
 /// Its [`NavAgent`] gives its size and the height of its origin. The plugin only reads its `Transform`.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
+#[type_path = "wayglass::plugin::orders"]
 #[require(NavAgent)]
 pub struct Avoided;
 
 /// An agent that your own controller moves. The plugin reads its `Transform` and writes only its [`DesiredVelocity`].
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default)]
+#[type_path = "wayglass::plugin::orders"]
 #[require(NavAgent, DesiredVelocity)]
 #[non_exhaustive]
 pub struct SteerOnly {
-    /// How near the end of its path it must come to rest, in metres. Corners have no tolerance of their own.
+    /// How near to the end of its path the agent must stop, in metres. This does not apply to the corners on the way.
     pub arrival_tolerance: f32,
-    /// How many seconds ahead it slows down for bends and for the end. About twice the controller's lag is right.
+    /// How early the agent slows down for bends and for the end, in seconds. Use about twice your controller's lag.
     pub braking_time: f32,
 }
 

@@ -1,4 +1,4 @@
-//! Times the plugin's systems one by one, so that nothing that Bevy runs between them is counted.
+//! Times each of the plugin's systems separately, so that systems that Bevy runs between them are not counted.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -9,29 +9,30 @@ use bevy::ecs::system::{Adapt, BoxedSystem, IntoAdapterSystem, RunSystemError, S
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
 
-use super::NavSystems;
+use super::sets::NavSystems;
 
-/// How long the plugin's systems have run. Bakes are not counted, since they run off the frame.
+/// How long the plugin's systems have run. Bakes are not counted, because they run in the background.
 #[derive(Resource, Clone, Debug, Default)]
 pub struct NavTimes {
     nanoseconds: Arc<[AtomicU64; NavSystems::Draw as usize + 1]>,
 }
 
 impl NavTimes {
-    /// The time in one set's systems since the app began. Take the difference between two frames.
+    /// The time spent in one set's systems since the app started. For a frame's time, subtract the previous frame's
+    /// total.
     pub fn total(&self, set: NavSystems) -> Duration {
         Duration::from_nanos(self.nanoseconds[set as usize].load(Relaxed))
     }
 }
 
-/// Puts systems in one set, and adds their times to its total.
+/// Puts systems into one of the [`NavSystems`] sets, and adds their run times to that set's total.
 #[derive(Clone)]
-pub(super) struct Stopwatch {
+pub(super) struct SetTimer {
     times: NavTimes,
     set: NavSystems,
 }
 
-impl Stopwatch {
+impl SetTimer {
     pub(super) fn new(app: &mut App, set: NavSystems) -> Self {
         Self { times: app.world_mut().get_resource_or_init::<NavTimes>().clone(), set }
     }
@@ -42,7 +43,7 @@ impl Stopwatch {
     }
 }
 
-impl<Timed: System<In = (), Out = ()>> Adapt<Timed> for Stopwatch {
+impl<Timed: System<In = (), Out = ()>> Adapt<Timed> for SetTimer {
     type In = ();
     type Out = ();
 

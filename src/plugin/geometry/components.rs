@@ -5,37 +5,40 @@ use std::sync::Arc;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
 
-use crate::NavWorld;
 use crate::common::filter::Filter;
 use crate::common::link::Link;
 use crate::common::zone::Zone;
 use crate::level_types::ReadyMade;
+use crate::world::NavWorld;
 
 /// Bakes this entity and all its descendants: their `Mesh3d`s and [`NavShape`]s, wherever their transforms put them.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
+#[type_path = "wayglass::plugin::geometry"]
 #[require(Transform)]
 pub struct NavGeometry;
 
 /// Leaves this entity and all its descendants out of the bake. Agents are always left out.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
+#[type_path = "wayglass::plugin::geometry"]
 pub struct NavIgnore;
 
-/// Geometry for the bake alone, which needs no asset and is not drawn. It takes the place of a `Mesh3d` on the same
+/// Geometry that is baked but not drawn, and needs no asset. The bake uses it in place of a `Mesh3d` on the same
 /// entity, so it can be a simple stand-in for a detailed model.
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(opaque, Component, Clone)]
+#[type_path = "wayglass::plugin::geometry"]
 #[require(NavGeometry)]
 pub struct NavShape(pub(super) Arc<[[Vec3; 3]]>);
 
 impl NavShape {
-    /// Any of Bevy's shapes, such as a `Cuboid`, a `Cylinder` or a `Plane3d`.
+    /// Makes a shape from a mesh or any of Bevy's primitives, such as a `Cuboid`, a `Cylinder` or a `Plane3d`.
     pub fn new(shape: impl Into<Mesh>) -> Self {
         Self(mesh_triangles(&shape.into()))
     }
 
-    /// Triangles that are anticlockwise seen from the front.
+    /// Makes a shape from triangles, which must wind anticlockwise when seen from the front.
     pub fn from_triangles(triangles: impl IntoIterator<Item = [Vec3; 3]>) -> Self {
         Self(triangles.into_iter().collect())
     }
@@ -44,28 +47,32 @@ impl NavShape {
 /// An off-mesh link. Its ends are relative to the entity's transform.
 #[derive(Component, Reflect, Clone, Copy, Debug)]
 #[reflect(Component)]
+#[type_path = "wayglass::plugin::geometry"]
 #[require(NavGeometry)]
 pub struct NavLink(pub Link);
 
-/// Leaves this entity and all its descendants out of the bake while it is open.
+/// A door. While it is open, this entity and all its descendants are left out of the bake.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[reflect(Component, Default)]
+#[type_path = "wayglass::plugin::geometry"]
 #[require(NavGeometry)]
 pub struct NavDoor {
     /// Whether agents can pass.
     pub is_open: bool,
 }
 
-/// Gives an area type to some floor. The zone's points are relative to the entity's transform, but its width and its
-/// depth are in the world's metres.
+/// Gives an area type to the floor in a zone. The zone's points are relative to the entity's transform, but its width
+/// and depth are in world metres.
 #[derive(Component, Reflect, Clone, Debug, PartialEq)]
 #[reflect(Component)]
+#[type_path = "wayglass::plugin::geometry"]
 #[require(NavGeometry)]
 #[non_exhaustive]
 pub struct NavArea {
-    /// Which floor, and what it becomes.
+    /// The floor to mark, and the area type to give it.
     pub zone: Zone,
-    /// Where two overlap, the one with the higher layer holds, or else the one with the later area type.
+    /// Where two areas overlap, the one with the higher layer wins. On the same layer, the higher-numbered area type
+    /// wins.
     pub layer: i32,
 }
 
@@ -82,26 +89,31 @@ impl NavArea {
     }
 }
 
-/// What areas cost to every agent, where that is not as usual. An agent's own filter is laid over it.
+/// Overrides the default costs of areas for every agent. An agent's own filter overrides these costs in turn.
 #[derive(Resource, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Resource, Default)]
+#[type_path = "wayglass::plugin::geometry"]
 pub struct AreaCosts(pub Filter);
 
-/// A grid or a mesh from a file, in world space. While there is one, it is the world, and no triangles are baked.
+/// A grid or a navmesh from a file, in world space. While this component exists, it supplies the world, and no
+/// triangles are baked.
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(opaque, Component, Clone)]
+#[type_path = "wayglass::plugin::geometry"]
 #[require(NavGeometry)]
 pub struct NavReadyMade(pub Arc<ReadyMade>);
 
-/// A world that was baked beforehand, such as a `.wgnav` asset. While there is one, it is the world, and no triangles
-/// are baked.
+/// A world that was baked beforehand, such as a `.wgnav` asset. While this component exists, it supplies the world, and
+/// no triangles are baked.
 ///
-/// It keeps its own settings, and is in world space. [`NavLink`]s and [`AreaCosts`] are laid over it.
+/// The world keeps its own settings, and is in world space. [`NavLink`]s and [`AreaCosts`] still apply to it.
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Default)]
+#[type_path = "wayglass::plugin::geometry"]
 #[require(NavGeometry)]
 pub struct NavBaked(pub Handle<NavWorld>);
 
+/// A mesh's triangles. A mesh that cannot be read gives none, and logs a warning.
 pub(super) fn mesh_triangles(mesh: &Mesh) -> Arc<[[Vec3; 3]]> {
     let read = || {
         let unreadable = "its data is only on the GPU; give it `RenderAssetUsages::MAIN_WORLD` too";
@@ -113,7 +125,8 @@ pub(super) fn mesh_triangles(mesh: &Mesh) -> Arc<[[Vec3; 3]]> {
             None => Some(positions.iter().copied().map(Vec3::from).collect()),
         };
         let vertices = vertices.ok_or("one of its indices is out of range")?;
-        let in_strip = |(place, &[a, b, c]): (usize, &[Vec3; 3])| if place % 2 == 0 { [a, b, c] } else { [b, a, c] };
+        // Every second triangle of a strip winds the other way.
+        let in_strip = |(index, &[a, b, c]): (usize, &[Vec3; 3])| if index % 2 == 0 { [a, b, c] } else { [b, a, c] };
         match mesh.primitive_topology() {
             PrimitiveTopology::TriangleList => Ok(vertices.as_chunks().0.into()),
             PrimitiveTopology::TriangleStrip => Ok(vertices.array_windows().enumerate().map(in_strip).collect()),

@@ -3,25 +3,29 @@
 use bevy::prelude::*;
 
 use crate::crowd::{AgentId, AgentState, Crossing, Follower};
-use crate::{Path, PathStatus};
+use crate::pathfinder::{Path, PathStatus};
 
-/// The plugin puts this on an agent for as long as it is on a link, with the state of the crossing.
+/// The state of an agent's crossing of an off-mesh link. An agent has this component only while it is on a link.
 ///
-/// If the agent [hands links over](super::NavAgent::hands_over_links), move its `Transform` yourself, and remove this when it
-/// has landed.
+/// If the agent [hands links over](super::NavAgent::hands_over_links), move its `Transform` yourself, and remove this
+/// component when it has landed.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component)]
+#[type_path = "wayglass::plugin::feedback"]
 pub struct OnLink(pub Crossing);
 
 /// The horizontal velocity that a [`SteerOnly`](super::SteerOnly) agent's controller should aim for, in world space.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[reflect(Component, Default)]
+#[type_path = "wayglass::plugin::feedback"]
 pub struct DesiredVelocity(pub Vec3);
 
-/// How an agent is getting on, for animation and for game logic. The plugin keeps it up to date.
+/// An agent's state, velocity and path, for animation and game logic. The plugin keeps it up to date.
 #[derive(Component, Reflect, Clone, Debug, Default)]
 #[reflect(Component, Default)]
+#[type_path = "wayglass::plugin::feedback"]
 pub struct AgentProgress {
+    // Saved scenes hold these fields by name, so renaming one would break them.
     #[reflect(ignore)]
     pub(super) id: Option<AgentId>,
     pub(super) state: AgentState,
@@ -32,54 +36,55 @@ pub struct AgentProgress {
     pub(super) searches: u32,
     #[reflect(ignore)]
     pub(super) follower: Option<Follower>,
-    /// Whether it has been given an [`OnLink`] for the link that it is on.
+    /// Whether the agent has been given an [`OnLink`] for the link that it is on.
     pub(super) is_on_link: bool,
-    /// Whether a goal or a drive has suspended its behaviour.
+    /// Whether a goal or a drive has suspended the agent's behaviour.
     pub(super) had_orders: bool,
-    /// Where its feet were after the last but one fixed step, and after the last.
-    pub(super) steps: [Vec3; 2],
-    /// Where its feet were when the plugin last placed it, or first saw it.
+    /// The position of the agent's feet before and after the latest fixed step.
+    pub(in crate::plugin) steps: [Vec3; 2],
+    /// The position of the feet when the plugin last wrote or read the transform. Any other position is the game's
+    /// doing.
     pub(super) last_seen: Option<Vec3>,
 }
 
 impl AgentProgress {
-    /// What it is doing.
+    /// What the agent is doing.
     pub fn state(&self) -> AgentState {
         self.state
     }
 
-    /// How it really moved in the last fixed step, in metres a second. It is level.
+    /// The agent's actual horizontal velocity in the last fixed step, in metres a second.
     pub fn velocity(&self) -> Vec3 {
         self.velocity
     }
 
-    /// How much of its path is left, in metres in plan view.
+    /// The horizontal length of the rest of the path, in metres.
     pub fn remaining_distance(&self) -> f32 {
         self.remaining_distance
     }
 
-    /// The path that it is following or has just finished.
+    /// The path that the agent is following or has just finished.
     pub fn path(&self) -> Option<&Path> {
         self.follower.as_ref().map(Follower::path)
     }
 
-    /// The waypoints that it has yet to pass.
+    /// The waypoints that the agent has not passed yet.
     pub fn waypoints_ahead(&self) -> &[Vec3] {
         self.follower.as_ref().map_or(&[], Follower::waypoints_ahead)
     }
 
-    /// Whether it is waiting for its turn at a narrow place or a link.
+    /// Whether the agent is waiting for its turn at a narrow place or a link.
     pub fn is_waiting(&self) -> bool {
         self.is_waiting
     }
 
-    /// How many paths it has searched for, in all.
+    /// How many path searches the agent has made in total.
     pub fn searches(&self) -> u32 {
         self.searches
     }
 }
 
-/// Sent when an agent reaches its goal, or a gathering round it.
+/// Sent when an agent reaches its goal, or reaches a group of agents that already occupies the goal.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Arrived {
@@ -87,12 +92,12 @@ pub struct Arrived {
     pub entity: Entity,
 }
 
-/// Sent when an agent cannot reach its goal. If it takes partial paths, that is once it has come as near as it can.
+/// Sent when an agent cannot reach its goal. An agent that accepts partial paths first walks as near as it can.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct PathFailed {
     /// The agent.
     pub entity: Entity,
-    /// Why it failed.
+    /// Why the agent failed.
     pub status: PathStatus,
 }

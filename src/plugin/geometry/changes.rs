@@ -1,16 +1,18 @@
-//! Notices when the level changes.
+//! Detects changes to the level.
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::world_serialization::WorldAssetRoot;
 use rustc_hash::FxHashMap;
 
-use super::gathering::{Hierarchy, Sources};
-use super::geometry::{AreaCosts, NavArea, NavBaked, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape};
-use crate::NavWorld;
+use super::components::{
+    AreaCosts, NavArea, NavBaked, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape,
+};
+use super::gathering::{GatherCache, LevelHierarchy};
+use crate::world::NavWorld;
 
 type HasGeometry = Or<(With<Mesh3d>, With<NavShape>, With<NavLink>, With<NavArea>, With<WorldAssetRoot>)>;
-type Reshaped = Or<(
+type Edited = Or<(
     Changed<Mesh3d>,
     Changed<NavShape>,
     Changed<NavLink>,
@@ -23,7 +25,7 @@ type Reshaped = Or<(
     Added<NavIgnore>,
     Changed<ChildOf>,
 )>;
-type Touched = Or<((Changed<GlobalTransform>, HasGeometry), Reshaped)>;
+type Touched = Or<((Changed<GlobalTransform>, HasGeometry), Edited)>;
 
 #[derive(SystemParam)]
 pub(super) struct Removals<'w, 's> {
@@ -45,34 +47,27 @@ pub(super) fn level_changed(
     mut removed: Removals,
     mesh_events: Option<MessageReader<AssetEvent<Mesh>>>,
     world_events: Option<MessageReader<AssetEvent<NavWorld>>>,
-    hierarchy: Hierarchy,
+    hierarchy: LevelHierarchy,
     costs: Res<AreaCosts>,
-    mut sources: ResMut<Sources>,
+    mut cache: ResMut<GatherCache>,
 ) -> bool {
     let Removals { meshes, shapes, links, areas, doors, ready_made, baked, marks, parents, exclusions } = &mut removed;
-    let pieces = meshes
-        .read()
-        .chain(shapes.read())
-        .chain(links.read())
-        .chain(areas.read())
-        .chain(doors.read())
-        .chain(ready_made.read())
-        .chain(baked.read());
-    let removed = pieces.chain(marks.read()).chain(parents.read()).chain(exclusions.read());
-    let matters = |&entity: &Entity| sources.entities.contains(&entity) || hierarchy.is_in_level(entity);
-    // Counting, not stopping at the first, so that no removal is left to be read in the next frame.
-    let changes = touched.iter().chain(removed).filter(matters).count()
-        + forget_edited(mesh_events, &mut sources.meshes)
-        + forget_edited(world_events, &mut sources.worlds);
+    let removed = (meshes.read().chain(shapes.read()).chain(links.read()).chain(areas.read()))
+        .chain(doors.read().chain(ready_made.read()).chain(baked.read()))
+        .chain(marks.read().chain(parents.read()).chain(exclusions.read()));
+    let affects_level = |&entity: &Entity| cache.entities.contains(&entity) || hierarchy.is_in_level(entity);
+    // Counting reads every removal. Stopping at the first would leave the rest to be reported in the next frame.
+    let changes = touched.iter().chain(removed).filter(affects_level).count()
+        + evict_modified(mesh_events, &mut cache.meshes)
+        + evict_modified(world_events, &mut cache.worlds);
     changes > 0 || costs.is_changed()
 }
 
-/// Drops what was read from assets that have been edited since, and counts them.
-fn forget_edited<Edited: Asset, Read>(
-    events: Option<MessageReader<AssetEvent<Edited>>>,
-    read: &mut FxHashMap<AssetId<Edited>, Read>,
+/// Removes modified assets from a cache, and returns how many it removed.
+fn evict_modified<A: Asset, Cached>(
+    events: Option<MessageReader<AssetEvent<A>>>,
+    cache: &mut FxHashMap<AssetId<A>, Cached>,
 ) -> usize {
-    let is_known_edit =
-        |event: &&AssetEvent<Edited>| matches!(event, AssetEvent::Modified { id } if read.remove(id).is_some());
-    events.map_or(0, |mut events| events.read().filter(is_known_edit).count())
+    let evicts = |event: &&AssetEvent<A>| matches!(event, AssetEvent::Modified { id } if cache.remove(id).is_some());
+    events.map_or(0, |mut events| events.read().filter(evicts).count())
 }

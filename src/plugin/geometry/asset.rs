@@ -4,7 +4,7 @@ use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, LoadContext, UntypedAssetId, VisitAssetDependencies};
 use bevy::prelude::*;
 
-use crate::NavWorld;
+use crate::world::NavWorld;
 
 bevy::reflect::impl_type_path!((in wayglass) NavWorld);
 
@@ -14,14 +14,16 @@ impl VisitAssetDependencies for NavWorld {
     fn visit_dependencies(&self, _: &mut impl FnMut(UntypedAssetId)) {}
 }
 
-/// Does nothing in an app that has no assets, or a second time.
-pub(super) fn register(app: &mut App) {
+/// Registers the asset type and its loader, unless the app has no asset server or they are already registered.
+pub(in crate::plugin) fn register_asset(app: &mut App) {
     if app.world().contains_resource::<AssetServer>() && !app.world().contains_resource::<Assets<NavWorld>>() {
         app.init_asset::<NavWorld>().register_asset_loader(Loader);
     }
 }
 
+/// An asset's `.meta` file names its loader by this type path.
 #[derive(TypePath)]
+#[type_path = "wayglass::plugin::asset"]
 struct Loader;
 
 impl AssetLoader for Loader {

@@ -2,39 +2,42 @@
 
 use bevy::prelude::*;
 
-use super::AgentProgress;
+use super::status::AgentProgress;
+use crate::common::filter::Filter;
+use crate::common::settings::AgentSize;
 use crate::crowd::{AgentSpec, Control};
-use crate::{AgentSize, Algorithm, Filter};
+use crate::search::Algorithm;
 
-/// An entity that goes to its [`Goal`](super::Goal). It keeps to the floor, and out of other agents' way.
+/// An entity that walks to its [`Goal`](super::Goal). It stays on the navmesh and avoids other agents.
 ///
-/// The plugin moves and turns its `Transform`, with −Z forward, unless it is [`SteerOnly`](super::SteerOnly). Move the transform yourself
-/// to teleport it.
+/// The plugin moves and turns the agent's `Transform`, with −Z forward, unless the agent is
+/// [`SteerOnly`](super::SteerOnly). To teleport an agent, move its transform yourself.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Default)]
+#[type_path = "wayglass::plugin::agent"]
 #[require(Transform, AgentProgress)]
 #[non_exhaustive]
 pub struct NavAgent {
-    /// In metres a second, in plan view.
+    /// The top horizontal speed, in metres a second.
     pub speed: f32,
-    /// How quickly its velocity can change, in metres a second each second.
+    /// How quickly the velocity can change, in metres a second squared.
     pub acceleration: f32,
-    /// How fast it can turn to face where it is going, in radians a second. At 0 its rotation is left alone.
+    /// How fast the agent turns to face where it is going, in radians a second. At 0 the plugin never rotates it.
     pub turn_speed: f32,
     /// How far the entity's origin is above its feet, in metres: half the height for a centred capsule.
     pub origin_height: f32,
-    /// Its own algorithm, if not the [`Pathfinder`](crate::Pathfinder)'s. A change takes effect at once.
+    /// The agent's algorithm, or `None` for the [`Pathfinder`](crate::Pathfinder)'s. A change takes effect at once.
     pub algorithm: Option<Algorithm>,
-    /// Whether it walks as near as it can to a goal that it cannot reach, before it reports the failure.
+    /// Whether the agent walks as near as it can to an unreachable goal before it reports the failure.
     pub partial: bool,
-    /// Its size, if not the one in the [`BakeSettings`](crate::BakeSettings). They need a size that is at least as
-    /// large.
+    /// The agent's size, or `None` for the main size in the [`BakeSettings`](crate::BakeSettings). The settings must
+    /// include a size that is at least this large.
     pub size: Option<AgentSize>,
-    /// What areas and links are worth to it.
+    /// The agent's own costs for areas, and the kinds of link that it may use.
     pub filter: Filter,
-    /// Whether it has a body. One that has none passes through the others, and they through it.
+    /// Whether the agent avoids and collides with others. If not, they pass through each other.
     pub is_solid: bool,
-    /// Whether your own systems take it across links: see [`OnLink`](super::OnLink).
+    /// Whether your own systems move the agent across links. See [`OnLink`](super::OnLink).
     pub hands_over_links: bool,
 }
 

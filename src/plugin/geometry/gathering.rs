@@ -11,25 +11,28 @@ use bevy::prelude::*;
 use bevy::world_serialization::{WorldAssetRoot, WorldInstance, WorldInstanceSpawner};
 use rustc_hash::FxHashMap;
 
-use super::geometry::{
+use super::components::{
     AreaCosts, NavArea, NavBaked, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape, mesh_triangles,
 };
 use super::snapshot::{Instance, Snapshot};
+use crate::common::area::AreaType;
 use crate::common::link::Link;
 use crate::common::zone::Zone;
-use crate::{AreaType, NavWorld};
+use crate::plugin::agents::NavAgent;
+use crate::world::NavWorld;
 
-/// What the last look at the level came across.
+/// The entities and assets in the last snapshot.
 #[derive(Resource, Default)]
-pub(super) struct Sources {
+pub(super) struct GatherCache {
     pub(super) entities: EntityHashSet,
     /// Each mesh's triangles, read once however many entities use it.
     pub(super) meshes: FxHashMap<AssetId<Mesh>, Arc<[[Vec3; 3]]>>,
+    /// Each baked world, copied once. Snapshots compare these by address.
     pub(super) worlds: FxHashMap<AssetId<NavWorld>, NavReadyMade>,
 }
 
 #[derive(QueryData)]
-struct Piece {
+struct LevelEntity {
     transform: Option<&'static GlobalTransform>,
     mesh: Option<&'static Mesh3d>,
     shape: Option<&'static NavShape>,
@@ -42,32 +45,34 @@ struct Piece {
     children: Option<&'static Children>,
 }
 
-type LeftOut = Or<(With<NavIgnore>, With<super::NavAgent>)>;
+type Excluded = Or<(With<NavIgnore>, With<NavAgent>)>;
 
+/// Decides which entities are part of the level.
 #[derive(SystemParam)]
-pub(super) struct Hierarchy<'w, 's> {
+pub(super) struct LevelHierarchy<'w, 's> {
     marked: Query<'w, 's, Entity, With<NavGeometry>>,
-    left_out: Query<'w, 's, (), LeftOut>,
+    excluded: Query<'w, 's, (), Excluded>,
     doors: Query<'w, 's, &'static NavDoor>,
     parents: Query<'w, 's, &'static ChildOf>,
 }
 
-impl Hierarchy<'_, '_> {
+impl LevelHierarchy<'_, '_> {
     pub(super) fn is_in_level(&self, entity: Entity) -> bool {
-        let lineage = || std::iter::once(entity).chain(self.parents.iter_ancestors(entity));
-        lineage().any(|entity| self.marked.contains(entity)) && !lineage().any(|entity| self.is_left_out(entity))
+        let with_ancestors = || std::iter::once(entity).chain(self.parents.iter_ancestors(entity));
+        with_ancestors().any(|entity| self.marked.contains(entity))
+            && !with_ancestors().any(|entity| self.is_excluded(entity))
     }
 
-    fn is_left_out(&self, entity: Entity) -> bool {
-        self.left_out.contains(entity) || self.doors.get(entity).is_ok_and(|door| door.is_open)
+    fn is_excluded(&self, entity: Entity) -> bool {
+        self.excluded.contains(entity) || self.doors.get(entity).is_ok_and(|door| door.is_open)
     }
 }
 
 #[derive(SystemParam)]
 pub(super) struct Gatherer<'w, 's> {
-    hierarchy: Hierarchy<'w, 's>,
-    pieces: Query<'w, 's, Piece>,
-    sources: ResMut<'w, Sources>,
+    hierarchy: LevelHierarchy<'w, 's>,
+    entities: Query<'w, 's, LevelEntity>,
+    cache: ResMut<'w, GatherCache>,
     costs: Res<'w, AreaCosts>,
     meshes: Option<Res<'w, Assets<Mesh>>>,
     worlds: Option<Res<'w, Assets<NavWorld>>>,
@@ -80,17 +85,18 @@ impl Gatherer<'_, '_> {
         !self.hierarchy.marked.is_empty()
     }
 
-    /// `None` while a mesh, a scene or a baked world is still on its way.
+    /// Takes a snapshot. Returns `None` while a mesh, a scene or a baked world is still loading.
     pub(super) fn gather(&mut self) -> Option<Snapshot> {
         let mut pending: Vec<Entity> =
             self.hierarchy.marked.iter().filter(|&entity| self.hierarchy.is_in_level(entity)).collect();
-        let mut found = Sources::default();
+        let mut found = GatherCache::default();
         let mut snapshot = Snapshot { costs: self.costs.0, ..default() };
         let mut failed = Vec::new();
-        let mut skip_if_failed = |asset: UntypedAssetId| self.failure(asset).map(|error| failed.push(error));
+        // For an asset that is missing. If it failed to load, it is skipped. If it is still loading, this gives `None`.
+        let mut skip_if_failed = |asset: UntypedAssetId| self.load_error(asset).map(|error| failed.push(error));
         while let Some(entity) = pending.pop() {
-            let Ok(piece) = self.pieces.get(entity) else { continue };
-            if self.hierarchy.is_left_out(entity) || !found.entities.insert(entity) {
+            let Ok(piece) = self.entities.get(entity) else { continue };
+            if self.hierarchy.is_excluded(entity) || !found.entities.insert(entity) {
                 continue;
             }
             pending.extend(piece.children.into_iter().flatten());
@@ -101,18 +107,20 @@ impl Gatherer<'_, '_> {
                 skip_if_failed(scene.id().untyped())?;
             }
             let transform = piece.transform.map_or(Affine3A::IDENTITY, GlobalTransform::affine);
-            let place = |&NavLink(link): &NavLink| Link {
+            let link_to_world = |&NavLink(link): &NavLink| Link {
                 from: transform.transform_point3(link.from),
                 to: transform.transform_point3(link.to),
                 ..link
             };
-            snapshot.links.extend(piece.link.map(|link| (entity, place(link))));
-            let lay = |NavArea { zone, layer }: &NavArea| {
+            snapshot.links.extend(piece.link.map(|link| (entity, link_to_world(link))));
+            let area_to_world = |NavArea { zone, layer }: &NavArea| {
                 let points = zone.points.iter().map(|&point| transform.transform_point3(point)).collect();
                 (entity, (*layer, Zone { points, ..zone.clone() }))
             };
             // Reflection can give an area type any number.
-            snapshot.zones.extend(piece.area.filter(|area| area.zone.area.index() < AreaType::COUNT).map(lay));
+            snapshot
+                .zones
+                .extend(piece.area.filter(|area| area.zone.area.index() < AreaType::COUNT).map(area_to_world));
             let baked = match piece.baked.map(|baked| (baked.0.id(), self.ready_made_of(baked))) {
                 Some((id, Some(world))) => Some(found.worlds.entry(id).or_insert(world).clone()),
                 Some((id, None)) => skip_if_failed(id.untyped()).map(|()| None)?,
@@ -130,20 +138,20 @@ impl Gatherer<'_, '_> {
             snapshot.instances.insert(entity, Instance { triangles, transform });
         }
         failed.iter().for_each(|error| warn!("an asset is left out of the bake: {error}"));
-        *self.sources = found;
+        *self.cache = found;
         Some(snapshot)
     }
 
     fn triangles_of(&self, id: AssetId<Mesh>, mesh: &Mesh) -> Arc<[[Vec3; 3]]> {
-        self.sources.meshes.get(&id).cloned().unwrap_or_else(|| mesh_triangles(mesh))
+        self.cache.meshes.get(&id).cloned().unwrap_or_else(|| mesh_triangles(mesh))
     }
 
     fn ready_made_of(&self, NavBaked(handle): &NavBaked) -> Option<NavReadyMade> {
-        let anew = || Some(NavReadyMade(Arc::new(self.worlds.as_ref()?.get(handle)?.clone().into())));
-        self.sources.worlds.get(&handle.id()).cloned().or_else(anew)
+        let from_asset = || Some(NavReadyMade(Arc::new(self.worlds.as_ref()?.get(handle)?.clone().into())));
+        self.cache.worlds.get(&handle.id()).cloned().or_else(from_asset)
     }
 
-    fn failure(&self, asset: UntypedAssetId) -> Option<String> {
+    fn load_error(&self, asset: UntypedAssetId) -> Option<String> {
         match self.server.as_ref()?.load_state(asset) {
             LoadState::Failed(error) => Some(error.to_string()),
             _ => None,
