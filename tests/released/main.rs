@@ -24,3 +24,8 @@ mod flags;
 mod program;
 #[cfg(feature = "cli")]
 mod reports;
+
+#[cfg(feature = "bevy")]
+mod plugin;
+#[cfg(feature = "sandbox")]
+mod window;
