@@ -15,6 +15,15 @@ pub const CELL: f32 = 0.2;
 /// An agent with a schedule stays within this many of its own radii of its place.
 pub const SCHEDULE_RADII: f32 = 8.0;
 
+/// A chaser stops at "arm's length", which is this many times the sum of the two radii.
+pub const ARMS_LENGTH: f32 = 1.5;
+
+/// Behaviours choose a new goal every 0.2 s, so a follower is allowed two such delays at the leader's 2 m/s, in metres.
+pub const MAX_LAG: f32 = 2.0 * 0.2 * 2.0;
+
+/// An agent at rest goes back once it has been pushed this share of its radius from its goal.
+pub const MAX_DISPLACEMENT: f32 = 0.3;
+
 /// "Two agents never come to overlap by more than 6% of the sum of their radii."
 pub const MAX_OVERLAP: f32 = 0.06;
 

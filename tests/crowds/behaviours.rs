@@ -4,14 +4,8 @@ use wayglass::glam::{Vec3, Vec3Swizzles};
 
 use crate::checked_run::*;
 
-/// A chaser stops at "arm's length", which is 1.5 times the sum of the two radii.
-const ARMS_LENGTH: f32 = 1.5 * 2.0 * RADIUS;
-
 /// An escort walks 1.6 times the sum of the two radii to the side.
 const ESCORT_SPACING: f32 = 1.6 * 2.0 * RADIUS;
-
-/// Behaviours choose a new goal every 0.2 s, so a follower is allowed two such delays at the leader's 2 m/s, in metres.
-const MAX_LAG: f32 = 2.0 * 0.2 * 2.0;
 
 fn with_npcs(objects: &str, npcs: &str) -> CheckedRun {
     CheckedRun::new(&scene(&format!("objects: [Ground(size: (60, 30)), {objects}], npcs: [{npcs}]")), 0)
@@ -68,7 +62,7 @@ fn a_chaser_catches_a_runner_round_a_wall_and_an_escort_keeps_at_its_side() {
     run.run_for(14.0);
     run.check_for(9.0, |run| {
         let [runner, chaser, escort] = run.positions()[..] else { unreachable!() };
-        assert_at_most(runner.distance(chaser), ARMS_LENGTH + MAX_LAG);
+        assert_at_most(runner.distance(chaser), ARMS_LENGTH * 2.0 * RADIUS + MAX_LAG);
         assert_near(escort.x, runner.x, MAX_LAG);
         assert_near((escort.z - runner.z).abs(), ESCORT_SPACING, RADIUS / 2.0);
     });

@@ -66,8 +66,7 @@ fn an_agent_that_stands_in_a_door_steps_aside_and_then_goes_back() {
     let (idler, walker) = (run.send(at(0.0, 0.0), at(0.0, 0.0)), run.send(at(-8.0, 0.0), at(8.0, 0.0)));
     assert!(run.trail(walker, 12.0).iter().all(|point| point.z < 2.0));
     run.run_for(8.0);
-    // An agent goes back if it has been moved by more than 0.3 of its radius.
-    assert_at_most(run.agent(idler).position().length(), 0.3 * RADIUS + ROUNDING);
+    assert_at_most(run.agent(idler).position().length(), MAX_DISPLACEMENT * RADIUS + ROUNDING);
     assert_eq!(run.events_of(idler), [Event::Arrived]);
 }
 

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use bevy::prelude::*;
 use wayglass::plugin::*;
-use wayglass::{Level, NavWorld, PathStatus, Pathfinder};
+use wayglass::{NavWorld, PathStatus, Pathfinder};
 
 use crate::game::*;
 
 fn baked(objects: &str) -> NavWorld {
-    Level::from_scene(&format!("(version: 1, objects: [{objects}])")).unwrap().bake().unwrap()
+    level(objects).bake().unwrap()
 }
 
 /// A game that has begun to load a file with these bytes.
@@ -27,7 +27,7 @@ fn a_wgnav_asset_takes_the_place_of_the_bake_until_it_is_removed() {
     let saved = baked("Ground(size: (20, 20)), Box(size: (1, 2, 8))");
     let (mut game, entity, handle) = loading("walled.wgnav", &saved.to_bytes());
     game.spawn(shape("Ground(size: (6, 6))"));
-    let agent = game.spawn((NavAgent::default(), Transform::from_translation(at(-5.0, 0.0)), Goal(at(5.0, 0.0))));
+    let agent = game.spawn(walker(at(-5.0, 0.0), at(5.0, 0.0)));
     game.bake();
     let length = |pathfinder: &Pathfinder| pathfinder.find_path(at(-5.0, 0.0), at(5.0, 1.0)).length;
     assert_eq!(length(game.pathfinder()), length(&Pathfinder::new(saved)));
@@ -41,7 +41,7 @@ fn a_wgnav_asset_takes_the_place_of_the_bake_until_it_is_removed() {
 
     game.entity(entity).despawn();
     game.bake();
-    assert!((20.0..36.0).contains(&game.pathfinder().world().area()));
+    assert_eq!(game.pathfinder().world().area(), 5.0 * 5.0);
 }
 
 #[test]
@@ -51,5 +51,5 @@ fn a_corrupt_wgnav_asset_fails_to_load_and_the_geometry_is_baked_instead() {
     game.spawn(shape("Ground(size: (6, 6))"));
     game.bake();
     assert!(game.world().resource::<AssetServer>().load_state(&handle).is_failed());
-    assert!((20.0..36.0).contains(&game.pathfinder().world().area()));
+    assert_eq!(game.pathfinder().world().area(), 5.0 * 5.0);
 }

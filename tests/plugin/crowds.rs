@@ -7,15 +7,16 @@ use wayglass::plugin::*;
 
 use crate::game::*;
 
-const FLOOR: &str = "Ground(size: (30, 30))";
-
 #[test]
 fn an_agent_goes_round_a_player_and_through_one_that_has_no_body() {
-    for (is_solid, least) in [(true, 0.99..1.5), (false, 0.0..0.1)] {
+    // A solid player is passed close by but not touched. Otherwise the agent comes within half a step of its centre.
+    let touching = 2.0 * GAME_RADIUS;
+    for (is_solid, nearest) in [(true, touching - ROUNDING..1.2 * touching), (false, 0.0..STRIDE / 2.0 + ROUNDING)] {
         let mut game = Game::on(FLOOR);
         let player = game.spawn((Avoided, NavAgent::default().with_solid(is_solid)));
-        let agent = game.spawn((NavAgent::default(), Transform::from_xyz(-5.0, 0.0, 0.0), Goal(at(5.0, 0.0))));
-        assert!(least.contains(&game.trail(agent).iter().map(|point| point.length()).fold(9.0, f32::min)));
+        let agent = game.spawn(walker(at(-5.0, 0.0), at(5.0, 0.0)));
+        let distance = game.trail(agent).iter().map(|point| point.length()).fold(f32::MAX, f32::min);
+        assert!(nearest.contains(&distance), "{distance}");
         assert_eq!(game.position(player), Vec3::ZERO);
     }
 }
@@ -23,13 +24,15 @@ fn an_agent_goes_round_a_player_and_through_one_that_has_no_body() {
 #[test]
 fn the_game_takes_an_agent_over_a_link_and_hands_it_back() {
     let mut game = Game::new();
-    game.spawn(shape("Ground(size: (10, 10)), Ground(at: (13, 0, 0), size: (10, 10))"));
+    game.spawn(shape(TWO_ISLANDS));
     game.spawn(NavLink(Link::one_way(LinkKind::Jump, at(4.0, 0.0), at(9.0, 0.0))));
     game.bake();
     let agent = game.spawn((NavAgent::default().handing_over_links(), Goal(at(13.0, 0.0))));
     game.frames(120);
     let OnLink(crossing) = *game.world().get(agent).unwrap();
-    assert!(crossing.to == at(9.0, 0.0) && game.position(agent).distance(at(4.0, 0.0)) < 0.3);
+    assert_eq!(crossing.to, at(9.0, 0.0));
+    // An agent starts a turn or a link up to 0.4 of its radius early, and what is shown lags one step behind.
+    assert_at_most(game.position(agent).distance(at(4.0, 0.0)), 0.4 * GAME_RADIUS + STRIDE);
     game.teleport(agent, Vec3::new(6.0, 5.0, 0.0));
     game.frames(10);
     assert_eq!(game.position(agent), Vec3::new(6.0, 5.0, 0.0));
@@ -52,16 +55,17 @@ fn a_behaviour_gives_way_to_a_goal_and_to_a_drive_and_goes_by_the_clock() {
     let settle_near = |game: &mut Game, place: Vec3, reach: f32| {
         game.frames(400);
         let [worker, dog] = [worker, dog].map(|agent| game.position(agent));
-        assert!(worker.distance(place) <= reach && dog.distance(worker) < 3.0, "{worker} {dog}");
+        assert_at_most(worker.distance(place), reach);
+        assert_at_most(dog.distance(worker), ARMS_LENGTH * 2.0 * GAME_RADIUS + MAX_LAG);
     };
-    settle_near(&mut game, work, 4.1);
+    settle_near(&mut game, work, SCHEDULE_RADII * GAME_RADIUS + ROUNDING);
     game.entity(worker).insert(Goal(at(0.0, -9.0)));
-    settle_near(&mut game, at(0.0, -9.0), 0.2);
+    settle_near(&mut game, at(0.0, -9.0), MAX_DISPLACEMENT * GAME_RADIUS);
     game.entity(worker).remove::<Goal>().insert(Drive(at(1.0, -1.0)));
-    settle_near(&mut game, at(13.3, -14.5), 1.5);
+    settle_near(&mut game, at(13.3, -14.5), GAME_RADIUS);
     game.entity(worker).remove::<Drive>();
     game.world_mut().resource_mut::<Clock>().hour = 21.0;
-    settle_near(&mut game, home, 4.1);
+    settle_near(&mut game, home, SCHEDULE_RADII * GAME_RADIUS + ROUNDING);
 }
 
 #[test]

@@ -3,7 +3,18 @@
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
 use wayglass::plugin::*;
-use wayglass::{BakeSettings, Level, PathStatus, Pathfinder};
+use wayglass::{BakeSettings, PathStatus, Pathfinder};
+
+pub use crate::common::*;
+
+/// The radius that every game here bakes for, in metres.
+pub const GAME_RADIUS: f32 = 0.5;
+
+/// How far a default agent walks in one fixed step, in metres.
+pub const STRIDE: f32 = 2.0 / 30.0;
+
+pub const FLOOR: &str = "Ground(size: (30, 30))";
+pub const TWO_ISLANDS: &str = "Ground(size: (10, 10)), Ground(at: (13, 0, 0), size: (10, 10))";
 
 #[derive(Deref, DerefMut)]
 pub struct Game(App);
@@ -12,12 +23,13 @@ pub struct Game(App);
 #[derive(Resource, Default)]
 struct Outcomes(Vec<(Entity, PathStatus)>);
 
-pub fn at(x: f32, z: f32) -> Vec3 {
-    Vec3::new(x, 0.0, z)
+/// A default agent with a goal.
+pub fn walker(start: Vec3, goal: Vec3) -> impl Bundle {
+    (NavAgent::default(), Transform::from_translation(start), Goal(goal))
 }
 
 pub fn shape(objects: &str) -> NavShape {
-    NavShape::from_triangles(Level::from_scene(&format!("(version: 1, objects: [{objects}])")).unwrap().triangles())
+    NavShape::from_triangles(level(objects).triangles())
 }
 
 impl Game {
@@ -28,7 +40,7 @@ impl Game {
     pub fn with_plugins<Marker>(plugins: impl bevy::app::Plugins<Marker>) -> Self {
         let mut app = App::new();
         app.add_plugins((MinimalPlugins, TransformPlugin, WayglassPlugin, plugins))
-            .insert_resource(BakeSettings::default().with_radius(0.5))
+            .insert_resource(BakeSettings::default().with_radius(GAME_RADIUS))
             .insert_resource(Time::<Fixed>::from_hz(30.0))
             .insert_resource(TimeUpdateStrategy::FixedTimesteps(1))
             .init_resource::<Outcomes>()
@@ -83,8 +95,8 @@ impl Game {
         panic!("the bake is still {:?}", self.bake_state());
     }
 
-    /// A bake takes any number of frames, in which agents would walk on.
-    pub fn time_stands_still(&mut self, during: impl FnOnce(&mut Self)) {
+    /// Stops the clock, since a bake takes any number of frames and agents would walk on meanwhile.
+    pub fn with_time_stopped(&mut self, during: impl FnOnce(&mut Self)) {
         self.insert_resource(TimeUpdateStrategy::FixedTimesteps(0));
         during(self);
         self.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
@@ -92,6 +104,11 @@ impl Game {
 
     pub fn pathfinder(&self) -> &Pathfinder {
         self.world().resource()
+    }
+
+    /// Whether an agent can stand at this very point.
+    pub fn is_walkable(&self, point: Vec3) -> bool {
+        self.pathfinder().world().nearest_point(point).is_some_and(|floor| floor.distance(point) < ROUNDING)
     }
 
     pub fn position(&self, agent: Entity) -> Vec3 {

@@ -21,10 +21,6 @@ fn floor() -> Plane3d {
     Plane3d::new(Vec3::Y, Vec2::splat(10.0))
 }
 
-fn is_open(game: &Game, point: Vec3) -> bool {
-    game.pathfinder().world().nearest_point(point).is_some_and(|floor| floor.distance(point) < 0.01)
-}
-
 #[test]
 fn children_are_baked_where_their_transforms_put_them_unless_left_out() {
     let mut game = game_with_assets();
@@ -42,7 +38,10 @@ fn children_are_baked_where_their_transforms_put_them_unless_left_out() {
     ));
     game.spawn(place(108.0));
     game.bake();
-    assert_eq!([92.0, 96.0, 100.0, 104.0, 108.0].map(|x| is_open(&game, at(x, 0.0))), [false, true, true, true, true]);
+    assert_eq!(
+        [92.0, 96.0, 100.0, 104.0, 108.0].map(|x| game.is_walkable(at(x, 0.0))),
+        [false, true, true, true, true]
+    );
 }
 
 #[test]
@@ -97,7 +96,7 @@ fn a_scene_that_is_still_loading_is_waited_for() {
         .register_type::<TransformTreeChanged>();
     game.world_mut().resource_mut::<Assets<WorldAsset>>().insert(&handle, WorldAsset::new(scene)).unwrap();
     game.bake();
-    assert!(is_open(&game, at(5.0, 0.0)) && !is_open(&game, at(0.0, 0.0)));
+    assert!(game.is_walkable(at(5.0, 0.0)) && !game.is_walkable(at(0.0, 0.0)));
 }
 
 #[test]
@@ -106,7 +105,7 @@ fn a_mesh_that_fails_to_load_does_not_hold_up_the_rest() {
     let absent = game.world().resource::<AssetServer>().load("absent.mesh");
     game.spawn((NavShape::new(floor()), children![Mesh3d(absent)]));
     game.bake();
-    assert!(is_open(&game, at(5.0, 0.0)));
+    assert!(game.is_walkable(at(5.0, 0.0)));
 }
 
 #[test]
@@ -117,7 +116,7 @@ fn changes_to_the_level_are_baked_and_nothing_else_is() {
     let obstacle = game.spawn((NavGeometry, block.clone()));
     let open_after_bake = |game: &mut Game| {
         game.bake();
-        [0.0, 5.0, 7.0].map(|x| is_open(game, at(x, 0.0)))
+        [0.0, 5.0, 7.0].map(|x| game.is_walkable(at(x, 0.0)))
     };
     assert_eq!(open_after_bake(&mut game), [false, true, true]);
 
@@ -146,7 +145,7 @@ fn changes_to_the_level_are_baked_and_nothing_else_is() {
 }
 
 #[test]
-fn senseless_settings_keep_the_old_world_and_good_ones_replace_it() {
+fn invalid_settings_keep_the_old_world_and_good_ones_replace_it() {
     let mut game = Game::on("Ground(size: (10, 10))");
     game.insert_resource(BakeSettings::default().with_radius(-1.0));
     game.bake();

@@ -46,23 +46,18 @@ fn jitter_causes_no_bake_but_a_slow_drift_does() {
         game.update();
         assert!(*game.bake_state() == BakeState::Ready && game.pathfinder().shares_world_with(&known));
     }
+    assert!(!game.is_walkable(at(0.0, -0.75)));
     for frame in 0..200 {
         game.teleport(obstacle, at(0.0, frame as f32 * 0.005));
         game.bake();
     }
-    assert!(
-        game.pathfinder()
-            .world()
-            .nearest_point(at(0.0, -0.75))
-            .is_some_and(|floor| floor.distance(at(0.0, -0.75)) < 0.01)
-    );
+
+    assert!(game.is_walkable(at(0.0, -0.75)));
 }
 
 #[test]
 fn an_agent_takes_the_far_door_when_the_near_one_shuts_and_waits_while_both_are() {
-    let mut game = Game::on(
-        "Ground(at: (0, 0, 4), size: (24, 16)), Wall(from: (0, 0, -4), to: (0, 0, 12), height: 3, openings: [(at: 4, width: 2), (at: 12, width: 2)])",
-    );
+    let mut game = Game::on(&two_doors(2.0));
     let doors = [0.0, 8.0].map(|z| {
         game.spawn((
             NavDoor { is_open: true },
@@ -70,26 +65,26 @@ fn an_agent_takes_the_far_door_when_the_near_one_shuts_and_waits_while_both_are(
             children![shape("Box(size: (0.1, 2, 2))")],
         ))
     });
-    let agent = game.spawn((NavAgent::default(), Transform::from_xyz(-8.0, 0.0, 0.0), Goal(at(8.0, 0.0))));
-    let work = |game: &mut Game, door: usize, is_open: bool| {
+    let agent = game.spawn(walker(at(-8.0, 0.0), at(8.0, 0.0)));
+    let set_door = |game: &mut Game, door: usize, is_open: bool| {
         game.entity(doors[door]).insert(NavDoor { is_open });
-        game.time_stands_still(Game::bake);
+        game.with_time_stopped(Game::bake);
     };
     game.frames(30);
-    work(&mut game, 0, false);
+    set_door(&mut game, 0, false);
     game.frames(30);
     assert!(game.progress(agent).waypoints_ahead().iter().any(|point| point.z > 7.0));
-    work(&mut game, 1, false);
+    set_door(&mut game, 1, false);
     game.frames(30);
     assert_eq!(game.progress(agent).state(), AgentState::Failed(PathStatus::Unreachable));
-    work(&mut game, 1, true);
+    set_door(&mut game, 1, true);
     assert!(game.trail(agent).iter().all(|point| point.x.abs() > 0.4 || point.z > 7.0));
     assert_eq!(game.outcomes(agent), [PathStatus::Unreachable, PathStatus::Complete]);
 }
 
 #[test]
 fn areas_follow_their_entities_and_cost_what_the_resource_and_each_filter_say() {
-    let mut game = Game::on("Ground(size: (30, 30))");
+    let mut game = Game::on(FLOOR);
     let mud =
         game.spawn((NavArea::new(Zone::stroke(AreaType::MUD, [Vec3::ZERO], 6.0)), Transform::from_xyz(0.0, 0.0, 9.0)));
     let still = NavAgent::default().with_speed(0.0).with_solid(false);

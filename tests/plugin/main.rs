@@ -1,6 +1,8 @@
 //! The Bevy plugin, in apps with no window and no renderer.
 
 mod assets;
+#[path = "../common/mod.rs"]
+mod common;
 mod crowds;
 mod game;
 mod gathering;

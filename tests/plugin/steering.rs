@@ -6,16 +6,19 @@ use wayglass::{Algorithm, PathStatus};
 
 use crate::game::*;
 
-/// A character controller that hears its orders a tenth of a second late, and then needs time to pick up speed.
+/// A character controller that gets each desired velocity a tenth of a second late, and then needs time to reach it.
 #[derive(Component, Default)]
-struct Sluggish {
+struct LaggingController {
     orders: [Vec3; 3],
     velocity: Vec3,
 }
 
 const LAG_SECONDS: f32 = 0.2;
 
-fn control(mut bodies: Query<(&mut Transform, &mut Sluggish, &DesiredVelocity)>, time: Res<Time>) {
+/// The bake promises a clearance of "the radius less half a cell", and a body with this lag keeps to it, in metres.
+const MIN_CLEARANCE: f32 = GAME_RADIUS - 0.25 / 2.0;
+
+fn control(mut bodies: Query<(&mut Transform, &mut LaggingController, &DesiredVelocity)>, time: Res<Time>) {
     for (mut transform, mut body, desired) in &mut bodies {
         let order = std::mem::replace(&mut body.orders[0], desired.0);
         body.orders.rotate_left(1);
@@ -43,7 +46,7 @@ fn clearance(trail: &[Vec3]) -> f32 {
 }
 
 fn steered(start: Vec3, goal: Vec3) -> impl Bundle {
-    (SteerOnly::default(), Sluggish::default(), Transform::from_translation(start), Goal(goal))
+    (SteerOnly::default(), LaggingController::default(), Transform::from_translation(start), Goal(goal))
 }
 
 #[test]
@@ -65,9 +68,10 @@ fn a_controller_that_lags_gets_round_the_corners_without_touching_a_wall() {
     for &algorithm in Algorithm::ALL {
         let agent = game.spawn((steered(at(-8.0, -5.0), at(8.0, -5.0)), NavAgent::default().with_algorithm(algorithm)));
         let trail = game.trail(agent);
-        assert!(clearance(&trail) > 0.25, "{algorithm} came within {}", clearance(&trail));
+        assert_at_most(MIN_CLEARANCE, clearance(&trail));
         let ideal_frames = game.progress(agent).path().unwrap().length / 2.0 * 30.0;
-        assert!((trail.len() as f32) < 1.3 * ideal_frames, "{algorithm} took {} frames", trail.len());
+        // Easing before the bends and the end costs some time.
+        assert_at_most(trail.len() as f32 / ideal_frames, 1.2);
         assert_eq!(game.outcomes(agent), [PathStatus::Complete]);
         game.entity(agent).despawn();
     }
@@ -95,7 +99,11 @@ fn a_push_or_a_teleport_is_planned_for_again() {
         let before = game.progress(agent).path().unwrap().waypoints.clone();
         game.teleport(agent, game.position(agent) + push);
         let trail = game.trail(agent);
-        assert!(clearance(&trail[30..]) > 0.25 && trail.last().unwrap().distance(goal) <= 0.1, "{push}: {trail:?}");
+        assert!(
+            clearance(&trail[30..]) > MIN_CLEARANCE
+                && trail.last().unwrap().distance(goal) <= SteerOnly::default().arrival_tolerance,
+            "{push}: {trail:?}"
+        );
         assert!(push.x > -1.0 || game.progress(agent).path().unwrap().waypoints != before);
         game.entity(agent).despawn();
     }
@@ -107,5 +115,5 @@ fn an_agent_that_is_pushed_off_its_goal_returns() {
     let agent = game.spawn(steered(at(8.0, 0.0), at(8.0, 1.0)));
     game.trail(agent);
     game.teleport(agent, at(2.0, 0.0));
-    assert!(game.trail(agent).last().unwrap().distance(at(8.0, 1.0)) <= 0.1);
+    assert!(game.trail(agent).last().unwrap().distance(at(8.0, 1.0)) <= SteerOnly::default().arrival_tolerance);
 }

@@ -10,12 +10,7 @@ use wayglass::{Algorithm, PathStatus, Pathfinder};
 
 use crate::game::*;
 
-const FLOOR: &str = "Ground(size: (30, 30))";
 const WALLED: &str = "Ground(size: (30, 30)), Box(size: (1, 3, 20))";
-
-fn walker(start: Vec3, goal: Vec3) -> impl Bundle {
-    (NavAgent::default(), Transform::from_translation(start), Goal(goal))
-}
 
 #[test]
 fn an_agent_walks_at_its_speed_faces_forwards_and_arrives_once() {
@@ -24,10 +19,10 @@ fn an_agent_walks_at_its_speed_faces_forwards_and_arrives_once() {
     game.frames(30);
     let progress = game.progress(agent);
     assert_eq!(progress.state(), AgentState::Moving);
-    assert!(
-        progress.velocity().abs_diff_eq(at(2.0, 0.0), 1e-3) && (8.0..8.25).contains(&progress.remaining_distance())
-    );
-    assert!(game.world().get::<Transform>(agent).unwrap().forward().abs_diff_eq(Vec3::X, 0.01));
+    assert!(progress.velocity().abs_diff_eq(at(2.0, 0.0), ROUNDING));
+    // A second at 2 m/s, less the 0.2 m that getting up to speed loses, give or take a step.
+    assert_near(progress.remaining_distance(), 8.2, STRIDE);
+    assert!(game.world().get::<Transform>(agent).unwrap().forward().abs_diff_eq(Vec3::X, ROUNDING));
 
     assert_eq!(game.trail(agent).last(), Some(&at(5.0, 0.0)));
     game.frames(10);
@@ -69,8 +64,12 @@ fn feet_stay_on_a_ramp_whatever_the_origin_and_the_parent() {
     let agent = game.spawn((walker(start, Vec3::new(8.0, 3.0, 0.0)), ChildOf(parent)));
     game.entity(agent).insert(NavAgent::default().with_origin_height(0.9));
     let trail: Vec<Vec3> = game.trail(agent).into_iter().map(|point| frame * point).collect();
-    assert!(trail.iter().all(|point| (point.y - 0.9 - (point.x / 2.0).clamp(0.0, 3.0)).abs() < 0.04), "{trail:?}");
-    assert!(trail.last().unwrap().distance(Vec3::new(8.0, 3.9, 0.0)) < 1e-3);
+    for point in &trail {
+        // "The floor is known to one cell", which rounds off the ramp's two ends.
+        let is_near_an_end = [0.0, 6.0].iter().any(|end| (point.x - end).abs() < 0.25);
+        assert_near(point.y - 0.9, (point.x / 2.0).clamp(0.0, 3.0), if is_near_an_end { 0.04 } else { ROUNDING });
+    }
+    assert!(trail.last().unwrap().distance(Vec3::new(8.0, 3.9, 0.0)) < ROUNDING);
 }
 
 #[test]
@@ -84,7 +83,7 @@ fn motion_is_even_when_frames_are_shorter_than_fixed_steps() {
 
 #[test]
 fn failure_is_a_message_at_once_or_at_the_end_of_a_partial_path() {
-    let mut game = Game::on("Ground(size: (10, 10)), Ground(at: (13, 0, 0), size: (10, 10))");
+    let mut game = Game::on(TWO_ISLANDS);
     for (partial, goal, status, end) in [
         (false, at(13.0, 0.0), PathStatus::Unreachable, at(0.0, 0.0)),
         (false, Vec3::NAN, PathStatus::GoalOffMesh, at(0.0, 0.0)),
@@ -100,7 +99,7 @@ fn failure_is_a_message_at_once_or_at_the_end_of_a_partial_path() {
 
 #[test]
 fn an_agent_that_failed_sets_off_when_a_way_appears() {
-    let mut game = Game::on("Ground(size: (10, 10)), Ground(at: (13, 0, 0), size: (10, 10))");
+    let mut game = Game::on(TWO_ISLANDS);
     let agent = game.spawn(walker(at(0.0, 0.0), at(13.0, 0.0)));
     game.trail(agent);
     game.spawn(shape("Ground(at: (6.5, 0, 0), size: (3, 2))"));
@@ -184,7 +183,8 @@ fn a_goal_that_moves_in_every_frame_is_still_caught_by_a_slow_search() {
         game.entity(agent).insert(Goal(at(5.0, (frame as f32 / 50.0).sin())));
         game.update();
     }
-    assert!(game.position(agent).distance(at(5.0, 0.0)) < 1.5, "{}", game.position(agent));
+    // The goal swings 1 m each way along a line, and the agent ends up on that line.
+    assert_at_most(game.position(agent).distance(at(5.0, 0.0)), 1.0 + ROUNDING);
 }
 
 #[test]
@@ -199,11 +199,12 @@ fn an_agent_climbs_a_ladder_at_its_speed_even_if_it_plans_again_on_the_way() {
     let goal = Vec3::new(6.0, 4.0, 0.0);
     let agent = game.spawn(walker(Vec3::ZERO, goal));
     game.frames(77);
-    assert!((game.position(agent).y - 2.0).abs() < 0.15, "{}", game.position(agent));
+    // By now it has walked 3 m and climbed half the ladder, give or take a step.
+    assert_near(game.position(agent).y, 2.0, STRIDE);
     game.world_mut().resource_mut::<Pathfinder>().set_algorithm(Algorithm::GridJps);
     let trail = game.trail(agent);
     assert!(
-        trail.windows(2).all(|pair| pair[1].y >= pair[0].y && pair[0].distance(pair[1]) < 0.07)
+        trail.windows(2).all(|pair| pair[1].y >= pair[0].y && pair[0].distance(pair[1]) < STRIDE + ROUNDING)
             && trail.last() == Some(&goal)
     );
 }
