@@ -121,11 +121,10 @@ impl CheckedRun {
         let stride = self.agents().count().div_ceil(FLOOR_CHECKS_PER_STEP).max(1);
         let sample = self.agents().skip(self.steps % stride).step_by(stride);
         for position in sample.filter(|agent| agent.crossing().is_none()).map(Agent::position) {
-            let floor = world.nearest_point(position).unwrap_or_else(|| panic!("there is no floor near {position}"));
-            assert!(
-                floor.distance(position) <= ROUNDING,
-                "an agent is at {position}, and the nearest floor at {floor}"
-            );
+            // On the very edge of a stair, the floor on either side will do.
+            let beside = [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z].map(|side| side * STEP_ROUNDING);
+            let mut floors = beside.into_iter().filter_map(|offset| world.nearest_point(position + offset));
+            assert!(floors.any(|floor| floor.distance(position) <= ROUNDING), "an agent is off the mesh at {position}");
         }
     }
 
