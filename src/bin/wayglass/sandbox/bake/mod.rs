@@ -14,26 +14,20 @@ pub use settings::settings_section;
 pub use stages::{BakeStages, stages_section};
 
 use super::levels::is_level_replaced;
-use super::shared::{Phase, Tab, reset};
+use super::shared::Phase::*;
+use super::shared::{Tab, reset};
 
 pub fn plugin(app: &mut App) {
-    let bake_inputs_changed = is_level_replaced.or_eager(resource_changed::<BakeSettings>);
-    app.init_resource::<settings::SettingsPanel>()
-        .init_resource::<BakeStages>()
-        .init_resource::<LevelDiagnosis>()
-        .add_message::<diagnosis::ApplyFixes>()
-        .add_systems(
-            Update,
-            (
-                reset::<BakeStages>.in_set(Phase::SetUpLevel),
-                (stages::record, diagnosis::apply_fixes.run_if(on_message::<diagnosis::ApplyFixes>)).in_set(Phase::Act),
-                (
-                    (settings::track_bakes, settings::draw_bounds.run_if(resource_equals(Tab::Bake))).chain(),
-                    stage_view::draw,
-                    // The reset comes last, so that the plugin has a frame in which to start its bake.
-                    (diagnosis::update, reset::<LevelDiagnosis>.run_if(bake_inputs_changed)).chain(),
-                )
-                    .in_set(Phase::Draw),
-            ),
-        );
+    let draw_bounds = settings::draw_bounds.run_if(resource_equals(Tab::Bake));
+    app.init_resource::<settings::SettingsPanel>();
+    app.add_systems(Update, (settings::track_bakes, draw_bounds).chain().in_set(Draw));
+
+    app.init_resource::<BakeStages>().add_systems(Update, reset::<BakeStages>.in_set(SetUpLevel));
+    app.add_systems(Update, (stages::record.in_set(Act), stage_view::draw.in_set(Draw)));
+
+    let forget = reset::<LevelDiagnosis>.run_if(is_level_replaced.or_eager(resource_changed::<BakeSettings>));
+    app.init_resource::<LevelDiagnosis>().add_message::<diagnosis::ApplyFixes>();
+    app.add_systems(Update, diagnosis::apply_fixes.run_if(on_message::<diagnosis::ApplyFixes>).in_set(Act));
+    // A diagnosis is forgotten last, so that the plugin has a frame in which to start its bake.
+    app.add_systems(Update, (diagnosis::update, forget).chain().in_set(Draw));
 }

@@ -25,18 +25,13 @@ pub fn plugin(app: &mut App) {
         app.insert_resource(TimeUpdateStrategy::ManualDuration(animation::FRAME_TIME));
     }
 
-    app.insert_resource(FrameTimes::new(timed_frames))
-        .init_resource::<screenshot::Capture>()
-        .add_systems(
-            Update,
-            (start(Stopwatch::Update).before(Phase::OpenLevel), stop(Stopwatch::Update).after(Phase::Draw)),
-        )
-        .add_systems(
-            EguiPrimaryContextPass,
-            (start(Stopwatch::Ui).before(UiPhase::Style), stop(Stopwatch::Ui).after(UiPhase::Dialogs)),
-        )
-        .add_systems(Last, frame_times::end_frame);
+    app.insert_resource(FrameTimes::new(timed_frames)).add_systems(Last, frame_times::end_frame);
+    app.add_systems(Update, start(Stopwatch::Update).before(Phase::LoadLevel));
+    app.add_systems(Update, stop(Stopwatch::Update).after(Phase::Draw));
+    app.add_systems(EguiPrimaryContextPass, start(Stopwatch::Ui).before(UiPhase::Style));
+    app.add_systems(EguiPrimaryContextPass, stop(Stopwatch::Ui).after(UiPhase::Dialogs));
 
+    app.init_resource::<screenshot::Capture>();
     if timed_frames.is_some() {
         app.add_plugins(ScheduleRunnerPlugin::default())
             .insert_resource(TimeUpdateStrategy::ManualDuration(benchmark::FRAME_TIME))

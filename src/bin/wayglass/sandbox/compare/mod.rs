@@ -13,17 +13,16 @@ pub use comparison::{COMPARE_HINTS, Comparison, results_panel};
 pub use pins::{PIN_HINTS, Pins};
 pub use table::{row_name, statistics_table};
 
-use super::shared::{Phase, Tab, reset};
+use super::shared::Phase::*;
+use super::shared::{Tab, reset};
 
 pub fn plugin(app: &mut App) {
     let shows_pins = |tab: Res<Tab>| matches!(*tab, Tab::Compare | Tab::Replay);
-    app.init_resource::<ChosenAlgorithms>().init_resource::<Pins>().init_resource::<Comparison>().add_systems(
-        Update,
-        (
-            (reset::<Pins>, reset::<Comparison>).in_set(Phase::SetUpLevel),
-            (pins::place.run_if(on_message::<Baked>), pins::drag.run_if(shows_pins)).in_set(Phase::Input),
-            comparison::refresh.in_set(Phase::Act),
-            (pins::draw.run_if(shows_pins), comparison::draw.run_if(resource_equals(Tab::Compare))).in_set(Phase::Draw),
-        ),
-    );
+    app.init_resource::<Pins>().add_systems(Update, reset::<Pins>.in_set(SetUpLevel));
+    app.add_systems(Update, (pins::place.run_if(on_message::<Baked>), pins::drag.run_if(shows_pins)).in_set(Input));
+    app.add_systems(Update, pins::draw.run_if(shows_pins).in_set(Draw));
+
+    app.init_resource::<ChosenAlgorithms>().init_resource::<Comparison>();
+    app.add_systems(Update, (reset::<Comparison>.in_set(SetUpLevel), comparison::refresh.in_set(Act)));
+    app.add_systems(Update, comparison::draw.run_if(resource_equals(Tab::Compare)).in_set(Draw));
 }

@@ -78,7 +78,7 @@ pub fn restart(current: Res<CurrentLevel>, mut history: ResMut<History>) {
     *history = History::new(&current);
 }
 
-pub fn apply_requests(
+pub fn apply(
     mut requests: MessageReader<EditRequest>,
     mut history: ResMut<History>,
     mut current: ResMut<CurrentLevel>,

@@ -21,32 +21,24 @@ pub use saving::scene_section;
 pub use tools::Toolbox;
 
 use super::levels::is_level_replaced;
-use super::shared::{Phase, Tab, UiPhase, is_simulating, world_has_keys};
+use super::shared::Phase::*;
+use super::shared::{Tab, UiPhase, is_simulating, world_has_keys};
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<Toolbox>()
-        .init_resource::<RebakedTiles>()
-        .init_resource::<history::History>()
-        .init_resource::<drags::ActiveDrag>()
-        .init_resource::<saving::SceneFile>()
-        .add_systems(
-            Update,
-            (
-                saving::set_up.in_set(Phase::SetUpLevel),
-                (
-                    history::restart.run_if(is_level_replaced),
-                    input::drop_stale_selection,
-                    (input::handle_gestures, input::handle_item_keys.run_if(world_has_keys))
-                        .chain()
-                        .run_if(resource_equals(Tab::Edit)),
-                    (input::handle_undo_keys.run_if(is_simulating), saving::handle_key).run_if(world_has_keys),
-                )
-                    .chain()
-                    .in_set(Phase::Input),
-                (history::apply_requests, saving::save, history::publish_status).chain().in_set(Phase::Act),
-                highlights::draw.run_if(resource_equals(Tab::Edit)).in_set(Phase::Draw),
-                (rebaked_tiles::track, rebaked_tiles::draw).chain().in_set(Phase::Draw),
-            ),
-        )
-        .add_systems(EguiPrimaryContextPass, saving::ask_before_leaving.in_set(UiPhase::Dialogs));
+    let is_editing = || resource_equals(Tab::Edit);
+    let use_tool = (input::handle_gestures, input::handle_item_keys.run_if(world_has_keys)).chain();
+    app.init_resource::<Toolbox>().init_resource::<drags::ActiveDrag>();
+    app.add_systems(Update, (input::drop_stale_selection, use_tool.run_if(is_editing())).chain().in_set(Input));
+    app.add_systems(Update, input::handle_undo_keys.run_if(world_has_keys).run_if(is_simulating).in_set(Input));
+    app.add_systems(Update, highlights::draw.run_if(is_editing()).in_set(Draw));
+
+    let restart = history::restart.run_if(is_level_replaced);
+    app.init_resource::<history::History>().init_resource::<saving::SceneFile>();
+    app.add_systems(Update, saving::set_up.in_set(SetUpLevel));
+    app.add_systems(Update, saving::handle_key.run_if(world_has_keys).in_set(Input));
+    app.add_systems(Update, (restart, history::apply, saving::save, history::publish_status).chain().in_set(Act));
+    app.add_systems(EguiPrimaryContextPass, saving::ask_before_leaving.in_set(UiPhase::Dialogs));
+
+    app.init_resource::<RebakedTiles>();
+    app.add_systems(Update, (rebaked_tiles::track, rebaked_tiles::draw).chain().in_set(Draw));
 }

@@ -7,7 +7,7 @@ use wayglass::level::{Draft, LoadOptions, Part};
 use wayglass::plugin::Overlay;
 use wayglass::{Algorithm, BakeSettings, Filter, Level, Neighbours, SearchOptions};
 
-use super::models::Models;
+use super::gltf_materials::GltfMaterials;
 use crate::cli::Failure;
 use crate::sandbox::shared::OverlayKind;
 
@@ -26,7 +26,7 @@ pub struct CurrentLevel {
     pub file_settings: BakeSettings,
     /// The area costs that the file itself gives.
     pub file_costs: Filter,
-    pub models: Models,
+    pub materials: GltfMaterials,
     /// The corners of the level's bounding box, as it was loaded.
     pub min: Vec3,
     pub max: Vec3,
@@ -66,7 +66,7 @@ impl CurrentLevel {
             algorithm: suggestions.algorithm.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
             suggested_overlays: suggested_overlays(&level)?,
             draft: Draft::open(source, &load_options).map_err(|error| error.to_string()),
-            models: Models::load(&level),
+            materials: GltfMaterials::load(&level),
             file_settings: level.settings,
             file_costs: level.costs,
             min: vertices(&level.parts).reduce(Vec3::min).unwrap_or(Vec3::NEG_ONE),
@@ -84,7 +84,7 @@ impl CurrentLevel {
     /// Every file that the level was read from.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         let own = Some(self.source.as_path()).filter(|source| source.extension().is_some());
-        own.into_iter().chain(self.level.models.iter().map(|model| &*model.path)).chain(self.models.files())
+        own.into_iter().chain(self.level.models.iter().map(|model| &*model.path)).chain(self.materials.files())
     }
 
     /// The points that the camera frames: the vertices, or else the bounding box, clamped to the bake's bounds.

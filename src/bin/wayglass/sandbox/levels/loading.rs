@@ -153,7 +153,7 @@ fn reload(current: &mut CurrentLevel, mut new: CurrentLevel, commands: &mut Comm
 }
 
 pub fn report_warnings(current: Res<CurrentLevel>, mut notice: ResMut<Notice>) {
-    let missing = current.models.missing_textures();
+    let missing = current.materials.missing_textures();
     let textures = (missing > 0).then(|| format!("{missing} of its textures cannot be found or read"));
     let warnings: Vec<String> = current.level.warnings.iter().take(MAX_WARNINGS).cloned().chain(textures).collect();
     if !warnings.is_empty() {

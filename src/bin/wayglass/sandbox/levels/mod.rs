@@ -4,10 +4,10 @@ mod current;
 mod doors_and_movers;
 mod edits;
 mod file_watcher;
+mod gltf_materials;
 mod leaving;
 mod loading;
 mod menu;
-mod models;
 mod nav_entities;
 mod units;
 
@@ -25,50 +25,33 @@ pub use menu::title_row;
 pub use nav_entities::PATH_CACHE_CAPACITY;
 pub use units::units_section;
 
-use super::shared::{Phase, UiPhase, is_simulating, reset};
+use super::shared::Phase::*;
+use super::shared::{UiPhase, is_simulating, reset};
 
 pub fn plugin(app: &mut App) {
+    app.init_resource::<LevelRevision>().init_resource::<EditStatus>().add_message::<EditRequest>();
+    app.configure_sets(Update, SetUpLevel.run_if(resource_changed::<CurrentLevel>));
+    app.configure_sets(Update, SyncLevel.run_if(resource_changed::<LevelRevision>));
+
+    app.init_resource::<LevelLoader>().add_message::<OpenLevel>().add_message::<LevelReloaded>();
+    app.add_systems(Update, (loading::start_loading, loading::finish_loading).chain().in_set(LoadLevel));
+    app.add_systems(Update, loading::report_warnings.in_set(SetUpLevel));
+
+    app.init_resource::<menu::OpenDialog>().add_systems(Update, menu::open_dropped_file.in_set(Input));
+    app.add_systems(EguiPrimaryContextPass, menu::show_dialog.in_set(UiPhase::Dialogs));
+
     let watcher = FileWatcher::new(app.world().resource(), &default());
-    app.insert_resource(watcher)
-        .init_resource::<LevelRevision>()
-        .init_resource::<LevelLoader>()
-        .init_resource::<LevelTime>()
-        .init_resource::<LeaveRequest>()
-        .init_resource::<EditStatus>()
-        .init_resource::<menu::OpenDialog>()
-        .add_message::<OpenLevel>()
-        .add_message::<LevelReloaded>()
-        .add_message::<EditRequest>()
-        .configure_sets(Update, Phase::SetUpLevel.run_if(resource_changed::<CurrentLevel>))
-        .configure_sets(Update, Phase::SyncLevel.run_if(resource_changed::<LevelRevision>))
-        .add_systems(
-            Update,
-            (
-                (loading::start_loading, loading::finish_loading).chain().in_set(Phase::OpenLevel),
-                (nav_entities::configure_plugin, loading::report_warnings, reset::<LevelTime>)
-                    .in_set(Phase::SetUpLevel),
-                menu::open_dropped_file.in_set(Phase::Input),
-                (
-                    nav_entities::sync_geometry,
-                    nav_entities::sync_ready_made,
-                    nav_entities::sync_zones,
-                    nav_entities::sync_links,
-                    doors_and_movers::sync_doors,
-                    doors_and_movers::sync_movers,
-                )
-                    .in_set(Phase::SyncLevel),
-                (
-                    doors_and_movers::advance_time.run_if(is_simulating),
-                    doors_and_movers::animate_doors,
-                    doors_and_movers::animate_movers,
-                )
-                    .chain()
-                    .in_set(Phase::Draw),
-                // These come after `Act`, in which the editor updates the `EditStatus`.
-                (leaving::leave, leaving::reload_changed_files.run_if(on_real_timer(file_watcher::POLL_INTERVAL)))
-                    .chain()
-                    .in_set(Phase::Draw),
-            ),
-        )
-        .add_systems(EguiPrimaryContextPass, menu::show_dialog.in_set(UiPhase::Dialogs));
+    let reload = leaving::reload_changed_files.run_if(on_real_timer(file_watcher::POLL_INTERVAL));
+    app.insert_resource(watcher).init_resource::<LeaveRequest>();
+    // These come after `Act`, in which the editor updates the `EditStatus`.
+    app.add_systems(Update, (leaving::leave, reload).chain().in_set(Draw));
+
+    app.add_systems(Update, nav_entities::configure_plugin.in_set(SetUpLevel));
+    app.add_systems(Update, (nav_entities::sync_geometry, nav_entities::sync_ready_made).in_set(SyncLevel));
+    app.add_systems(Update, (nav_entities::sync_zones, nav_entities::sync_links).in_set(SyncLevel));
+
+    let animate = (doors_and_movers::animate_doors, doors_and_movers::animate_movers);
+    app.init_resource::<LevelTime>().add_systems(Update, reset::<LevelTime>.in_set(SetUpLevel));
+    app.add_systems(Update, (doors_and_movers::sync_doors, doors_and_movers::sync_movers).in_set(SyncLevel));
+    app.add_systems(Update, (doors_and_movers::advance_time.run_if(is_simulating), animate).chain().in_set(Draw));
 }

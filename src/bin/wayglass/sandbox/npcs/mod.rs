@@ -24,44 +24,30 @@ pub use scatter::{Scatter, Scattered};
 pub use selecting::hints;
 pub use time_controls::{clock_banner, time_section};
 
-use super::shared::{Phase, Tab, UiPhase, is_simulating, world_has_keys};
+use super::shared::Phase::*;
+use super::shared::{Tab, UiPhase, is_simulating, world_has_keys};
 
 pub fn plugin(app: &mut App) {
-    app.insert_resource(Time::<Fixed>::from_hz(time_controls::FIXED_RATE))
-        .init_resource::<selecting::SelectionBox>()
-        .init_resource::<scatter::ScatterGoals>()
-        .add_message::<orders::Order>()
-        .add_message::<manual_control::ToggleSteering>()
-        .add_message::<time_controls::StepTime>()
-        .add_message::<Scatter>()
-        .add_message::<Scattered>()
-        .add_systems(PreUpdate, time_controls::step)
-        .add_systems(
-            Update,
-            (
-                (
-                    npc::rescue_stranded,
-                    default_npcs::spawn.run_if(default_npcs::are_due),
-                    move_orders::expire,
-                    selecting::handle_gestures.run_if(resource_equals(Tab::Npcs)),
-                    (manual_control::handle_key, time_controls::handle_keys.run_if(is_simulating))
-                        .run_if(world_has_keys),
-                )
-                    .in_set(Phase::Input),
-                (
-                    orders::carry_out,
-                    (manual_control::toggle, manual_control::steer).chain(),
-                    (scatter::pick_goals.run_if(on_message::<Scatter>), scatter::give_goals).chain(),
-                )
-                    .in_set(Phase::Act),
-                npc::sync.in_set(Phase::SyncLevel),
-                (
-                    move_orders::choose_behaviours,
-                    (character_animation::attach_models, character_animation::animate).chain(),
-                    markers::draw.run_if(is_simulating),
-                )
-                    .in_set(Phase::Draw),
-            ),
-        )
-        .add_systems(EguiPrimaryContextPass, (card::show, selecting::draw_box).in_set(UiPhase::Cards));
+    app.add_systems(Update, (npc::rescue_stranded.in_set(Input), npc::sync.in_set(SyncLevel)));
+    app.add_systems(Update, default_npcs::spawn.run_if(default_npcs::are_due).in_set(Input));
+    app.add_systems(Update, (character_animation::attach_models, character_animation::animate).chain().in_set(Draw));
+    app.add_systems(Update, markers::draw.run_if(is_simulating).in_set(Draw));
+
+    app.init_resource::<selecting::SelectionBox>().add_message::<orders::Order>();
+    app.add_systems(Update, selecting::handle_gestures.run_if(resource_equals(Tab::Npcs)).in_set(Input));
+    app.add_systems(Update, orders::carry_out.in_set(Act));
+    app.add_systems(Update, (move_orders::expire.in_set(Input), move_orders::choose_behaviours.in_set(Draw)));
+    app.add_systems(EguiPrimaryContextPass, (card::show, selecting::draw_box).in_set(UiPhase::Cards));
+
+    app.add_message::<manual_control::ToggleSteering>();
+    app.add_systems(Update, manual_control::handle_key.run_if(world_has_keys).in_set(Input));
+    app.add_systems(Update, (manual_control::toggle, manual_control::steer).chain().in_set(Act));
+
+    let pick_goals = scatter::pick_goals.run_if(on_message::<Scatter>);
+    app.init_resource::<scatter::ScatterGoals>().add_message::<Scatter>().add_message::<Scattered>();
+    app.add_systems(Update, (pick_goals, scatter::give_goals).chain().in_set(Act));
+
+    app.insert_resource(Time::<Fixed>::from_hz(time_controls::FIXED_RATE));
+    app.add_message::<time_controls::StepTime>().add_systems(PreUpdate, time_controls::step);
+    app.add_systems(Update, time_controls::handle_keys.run_if(world_has_keys).run_if(is_simulating).in_set(Input));
 }

@@ -47,27 +47,15 @@ pub fn plugin(app: &mut App) {
     if let Some(file) = file {
         app.insert_resource(file).add_systems(Update, preferences::save.in_set(Phase::Draw));
     }
+    app.insert_resource(tab).insert_resource(preferences);
 
-    app.insert_resource(tab)
-        .insert_resource(preferences)
-        .init_resource::<InputOwner>()
-        .init_resource::<Selection>()
-        .init_resource::<Notice>()
-        .init_resource::<mesh_assets::Materials>()
-        .insert_gizmo_config(MarkerGizmos, markers::config())
-        .add_message::<Gesture>()
-        .add_systems(
-            Update,
-            (
-                (pointer::assign_input, pointer::track_gestures).chain().in_set(Phase::RouteInput),
-                (selection::deselect, notice::clear_on_tab_change).in_set(Phase::RouteInput),
-                notice::expire.in_set(Phase::Act),
-            ),
-        )
-        .add_systems(
-            EguiPrimaryContextPass,
-            (theme::apply.run_if(run_once), theme::preload_glyphs.run_if(|frame: Res<FrameCount>| frame.0 < 3))
-                .chain()
-                .in_set(UiPhase::Style),
-        );
+    app.init_resource::<InputOwner>().init_resource::<Selection>().init_resource::<Notice>().add_message::<Gesture>();
+    app.add_systems(Update, (pointer::assign_input, pointer::track_gestures).chain().in_set(Phase::RouteInput));
+    app.add_systems(Update, (selection::deselect, notice::clear_on_tab_change).in_set(Phase::RouteInput));
+    app.add_systems(Update, notice::expire.in_set(Phase::Act));
+
+    let preload_glyphs = theme::preload_glyphs.run_if(|frame: Res<FrameCount>| frame.0 < 3);
+    let style = (theme::apply.run_if(run_once), preload_glyphs).chain();
+    app.init_resource::<mesh_assets::Materials>().insert_gizmo_config(MarkerGizmos, markers::config());
+    app.add_systems(EguiPrimaryContextPass, style.in_set(UiPhase::Style));
 }

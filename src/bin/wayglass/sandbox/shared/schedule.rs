@@ -9,7 +9,7 @@ use bevy_egui::{EguiContext, EguiPrimaryContextPass, PrimaryEguiContext, egui};
 #[derive(SystemSet, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Phase {
     /// Replaces the current level, once another has been read.
-    OpenLevel,
+    LoadLevel,
     /// Sets each feature up for a new level. It runs only in that frame, and not after an edit or a reload.
     SetUpLevel,
     /// Decides whether the panels or the world get the pointer and the keys.
@@ -37,7 +37,7 @@ pub enum UiPhase {
 
 pub fn configure(app: &mut App) {
     use {Phase::*, UiPhase::*};
-    app.configure_sets(Update, (OpenLevel, SetUpLevel, RouteInput, Input, Act, SyncLevel, Draw).chain());
+    app.configure_sets(Update, (LoadLevel, SetUpLevel, RouteInput, Input, Act, SyncLevel, Draw).chain());
     app.configure_sets(EguiPrimaryContextPass, (Style, Panels, Cards, Dialogs).chain());
     // These systems are so short that handing them to other threads costs more than it saves.
     let use_one_thread = |schedule: &mut Schedule| _ = schedule.set_executor(SingleThreadedExecutor::new());

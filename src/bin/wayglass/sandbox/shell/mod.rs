@@ -12,11 +12,6 @@ use bevy_egui::EguiPrimaryContextPass;
 use super::shared::UiPhase;
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(
-        EguiPrimaryContextPass,
-        (
-            layout::show_panels.in_set(UiPhase::Panels),
-            (hints::show, layout::show_banners).chain().in_set(UiPhase::Cards),
-        ),
-    );
+    app.add_systems(EguiPrimaryContextPass, layout::show_panels.in_set(UiPhase::Panels));
+    app.add_systems(EguiPrimaryContextPass, (hints::show, layout::show_banners).chain().in_set(UiPhase::Cards));
 }

@@ -9,9 +9,9 @@ use bevy::prelude::*;
 pub use panel::{results_page, study_section};
 pub use runner::StudyRunner;
 
-use super::shared::Phase;
+use super::shared::Phase::*;
 
 pub fn plugin(app: &mut App) {
-    app.init_resource::<StudyRunner>()
-        .add_systems(Update, (runner::set_up.in_set(Phase::SetUpLevel), runner::update.in_set(Phase::Act)));
+    app.init_resource::<StudyRunner>();
+    app.add_systems(Update, (runner::set_up.in_set(SetUpLevel), runner::update.in_set(Act)));
 }

@@ -28,45 +28,39 @@ pub use rejected_floor::{RejectedFloor, rejection_legend};
 pub use scenery::Scenery;
 
 use super::levels::{LevelRevision, is_level_replaced};
-use super::shared::{Phase, Quality, UiPhase, reset, world_has_keys};
+use super::shared::Phase::*;
+use super::shared::{Quality, UiPhase, reset, world_has_keys};
 
 pub fn plugin(app: &mut App) {
+    app.add_plugins(PanOrbitCameraPlugin).init_resource::<FollowCamera>().add_message::<FrameCamera>();
+    app.add_systems(Startup, (camera::spawn, quality::choose));
+    app.add_systems(Update, camera::set_up.in_set(SetUpLevel));
+    app.add_systems(Update, (camera::assign_mouse_buttons, camera::handle_keys.run_if(world_has_keys)).in_set(Input));
+    app.add_systems(Update, (camera::frame, camera::follow, camera::centre_beside_panels).chain().in_set(Act));
+    app.add_systems(Update, quality::apply.run_if(resource_changed::<Quality>).in_set(Draw));
+
+    app.insert_resource(sky::ambient_light()).add_systems(Startup, sky::spawn_sun);
+    app.add_systems(Update, (sky::spawn_sky.in_set(SetUpLevel), (sky::drift_clouds, sky::fit_shadows).in_set(Draw)));
+
+    app.init_resource::<Cutaway>().add_systems(Update, cutaway::set_up.in_set(SetUpLevel));
+    app.add_systems(Update, cutaway::handle_keys.run_if(world_has_keys).in_set(Input));
+
     let scenery_changed = || resource_changed::<Cutaway>.or_eager(resource_changed::<LevelRevision>);
-    let is_outdated = resource_changed::<LevelRevision>.or_eager(resource_changed::<BakeSettings>);
-    app.add_plugins(PanOrbitCameraPlugin)
-        .insert_resource(sky::ambient_light())
-        .init_resource::<FollowCamera>()
-        .init_resource::<Cutaway>()
-        .init_resource::<ShownOverlays>()
-        .init_resource::<RejectedFloor>()
-        .init_resource::<picking::VisibleTriangles>()
-        .init_resource::<scenery::ModelMaterials>()
-        .add_message::<FrameCamera>()
-        .add_message::<ToggleOverlay>()
-        .add_systems(Startup, (camera::spawn, sky::spawn_sun, scenery::spawn, quality::choose))
-        .add_systems(
-            Update,
-            (
-                (camera::set_up, sky::spawn_sky, cutaway::set_up, overlays::set_up, reset::<RejectedFloor>)
-                    .in_set(Phase::SetUpLevel),
-                camera::assign_mouse_buttons.in_set(Phase::Input),
-                (camera::handle_keys, cutaway::handle_keys, overlays::handle_keys)
-                    .run_if(world_has_keys)
-                    .in_set(Phase::Input),
-                (camera::frame, camera::follow, camera::centre_beside_panels).chain().in_set(Phase::Act),
-                overlays::toggle.in_set(Phase::Act),
-                overlays::reveal_new_links.in_set(Phase::SyncLevel),
-                (
-                    (sky::drift_clouds, sky::fit_shadows, quality::apply.run_if(resource_changed::<Quality>)),
-                    (scenery::add_materials.run_if(is_level_replaced), scenery::redraw.run_if(scenery_changed()))
-                        .chain(),
-                    (overlays::configure_gizmos, navmesh_tint::draw).chain(),
-                    places::draw_annotations.run_if(scenery_changed().or_eager(resource_changed::<ShownOverlays>)),
-                    (rejected_floor::invalidate.run_if(is_outdated), rejected_floor::find, rejected_floor::draw)
-                        .chain(),
-                )
-                    .in_set(Phase::Draw),
-            ),
-        )
-        .add_systems(EguiPrimaryContextPass, places::draw_names.in_set(UiPhase::Cards));
+    let redraw = (scenery::add_materials.run_if(is_level_replaced), scenery::redraw.run_if(scenery_changed()));
+    app.init_resource::<picking::VisibleTriangles>().init_resource::<scenery::ModelMaterials>();
+    app.add_systems(Startup, scenery::spawn).add_systems(Update, redraw.chain().in_set(Draw));
+
+    app.init_resource::<ShownOverlays>().add_message::<ToggleOverlay>();
+    app.add_systems(Update, (overlays::set_up.in_set(SetUpLevel), overlays::reveal_new_links.in_set(SyncLevel)));
+    app.add_systems(Update, (overlays::handle_keys.run_if(world_has_keys).in_set(Input), overlays::toggle.in_set(Act)));
+    app.add_systems(Update, (overlays::configure_gizmos, navmesh_tint::draw).chain().in_set(Draw));
+
+    let places_changed = scenery_changed().or_eager(resource_changed::<ShownOverlays>);
+    app.add_systems(Update, places::draw_annotations.run_if(places_changed).in_set(Draw));
+    app.add_systems(EguiPrimaryContextPass, places::draw_names.in_set(UiPhase::Cards));
+
+    let bake_inputs_changed = resource_changed::<LevelRevision>.or_eager(resource_changed::<BakeSettings>);
+    let invalidate = rejected_floor::invalidate.run_if(bake_inputs_changed);
+    app.init_resource::<RejectedFloor>().add_systems(Update, reset::<RejectedFloor>.in_set(SetUpLevel));
+    app.add_systems(Update, (invalidate, rejected_floor::find, rejected_floor::draw).chain().in_set(Draw));
 }

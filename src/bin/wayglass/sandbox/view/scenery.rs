@@ -37,7 +37,7 @@ pub fn add_materials(
         let is_double_sided = material.double_sided;
         (materials.add(material), is_double_sided)
     };
-    let models = current.bypass_change_detection().models.take_materials(&mut images);
+    let models = current.bypass_change_detection().materials.take_materials(&mut images);
     model_materials.0 = models.map(|(path, own)| (path, own.into_iter().map(&mut add).collect())).collect();
 }
 
@@ -81,10 +81,10 @@ impl<'a> SceneryBuilder<'a> {
         let clipped = Clipped::new(&part.triangles, self.cut_height);
         let mut visible = clipped.cap();
         visible.iter().for_each(|&triangle| self.plain.add(triangle, colours(triangle)[0].darker(0.12)));
-        match model.filter(|_| part.colour.is_none()).and_then(|model| Some((model, current.models.get(&model.path)?)))
-        {
-            Some((model, file)) => {
-                for (&triangle, face) in std::iter::zip(&part.triangles, &file.faces) {
+        let model = model.filter(|_| part.colour.is_none());
+        match model.and_then(|model| Some((model, current.materials.faces(&model.path)?))) {
+            Some((model, faces)) => {
+                for (&triangle, face) in std::iter::zip(&part.triangles, faces) {
                     self.add_face(triangle, face, model, &mut visible);
                 }
             }

@@ -1,4 +1,4 @@
-//! Decodes a glTF file's textures. One that is missing, broken or of an unknown kind is left out.
+//! Decodes a glTF file's textures. A texture that is missing, broken or in an unknown format is left out.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -9,13 +9,13 @@ use image::{DynamicImage, ImageReader};
 use serde_json::Value;
 use wayglass::level::looks::Looks;
 
-use super::materials::{self, TextureUse, or, texture_uses};
+use super::convert::{TextureUse, materials, read_or, texture_uses};
 
 /// A larger texture is scaled down to this many pixels each way, which every GPU can take.
-const LARGEST: u32 = 2048;
+const MAX_SIZE: u32 = 2048;
 
-/// Once a file's decoded textures hold this many bytes, the rest are left out.
-const MOST_BYTES: usize = 1 << 30;
+/// Once a file's decoded textures hold this many bytes, the rest are left out, so that memory does not run out.
+const MAX_DECODED_BYTES: usize = 1 << 30;
 
 pub struct Textures {
     decoded: Vec<(TextureUse, Image)>,
@@ -26,50 +26,51 @@ impl Textures {
     /// Takes the encoded images out of `looks`.
     pub fn decode(looks: &mut Looks) -> Self {
         let encoded = std::mem::take(&mut looks.images);
-        let uses: BTreeSet<TextureUse> = materials::all(&looks.json).flat_map(texture_uses).flatten().collect();
-        let mut room = MOST_BYTES;
-        let decode = |&(number, is_colour): &TextureUse| {
-            let texture = looks.json["textures"].get(number).filter(|_| room > 0)?;
-            let mut image =
-                with_mipmaps(picture(encoded.get(or(&texture["source"], usize::MAX))?.as_ref()?)?, is_colour);
-            room = room.saturating_sub(image.data.as_ref()?.len());
-            image.sampler = sampler(&looks.json["samplers"][or(&texture["sampler"], usize::MAX)]);
-            Some(((number, is_colour), image))
+        let uses: BTreeSet<TextureUse> = materials(&looks.json).flat_map(texture_uses).flatten().collect();
+        let mut bytes_left = MAX_DECODED_BYTES;
+        let decode = |&(index, is_srgb): &TextureUse| {
+            let texture = looks.json["textures"].get(index).filter(|_| bytes_left > 0)?;
+            let bytes = encoded.get(read_or(&texture["source"], usize::MAX))?.as_ref()?;
+            let mut image = with_mipmaps(decode_image(bytes)?, is_srgb);
+            bytes_left = bytes_left.saturating_sub(image.data.as_ref()?.len());
+            image.sampler = sampler(&looks.json["samplers"][read_or(&texture["sampler"], usize::MAX)]);
+            Some(((index, is_srgb), image))
         };
         let decoded: Vec<_> = uses.iter().filter_map(decode).collect();
         Self { missing: uses.len() - decoded.len(), decoded }
     }
 
-    pub fn hand_over(&mut self, images: &mut Assets<Image>) -> HashMap<TextureUse, Handle<Image>> {
+    pub fn move_into(&mut self, images: &mut Assets<Image>) -> HashMap<TextureUse, Handle<Image>> {
         self.decoded.drain(..).map(|(texture, image)| (texture, images.add(image))).collect()
     }
 }
 
-/// The reader has a limit of its own on what it allocates.
-fn picture(bytes: &[u8]) -> Option<DynamicImage> {
-    let picture = ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format().ok()?.decode().ok()?;
-    let [width, height] = [picture.width(), picture.height()];
-    (width > 0 && height > 0).then(|| match width.max(height) > LARGEST {
-        true => picture.thumbnail_exact(width.min(LARGEST), height.min(LARGEST)),
-        false => picture,
+/// The `image` crate limits what it allocates, so a huge image is refused.
+fn decode_image(bytes: &[u8]) -> Option<DynamicImage> {
+    let image = ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format().ok()?.decode().ok()?;
+    let [width, height] = [image.width(), image.height()];
+    (width > 0 && height > 0).then(|| match width.max(height) > MAX_SIZE {
+        true => image.thumbnail_exact(width.min(MAX_SIZE), height.min(MAX_SIZE)),
+        false => image,
     })
 }
 
-/// Without them, a level seen from afar would shimmer.
-fn with_mipmaps(picture: DynamicImage, is_colour: bool) -> Image {
+/// Without mipmaps, a level seen from afar would shimmer.
+fn with_mipmaps(image: DynamicImage, is_srgb: bool) -> Image {
     let halve = |level: &DynamicImage| {
         let [width, height] = [level.width(), level.height()];
         (width.max(height) > 1).then(|| level.thumbnail_exact((width / 2).max(1), (height / 2).max(1)))
     };
-    let whole = DynamicImage::from(picture.into_rgba8());
+    let whole = DynamicImage::from(image.into_rgba8());
     let smaller: Vec<DynamicImage> = std::iter::successors(halve(&whole), halve).collect();
-    let mut image = Image::from_dynamic(whole, is_colour, RenderAssetUsages::RENDER_WORLD);
+    let mut image = Image::from_dynamic(whole, is_srgb, RenderAssetUsages::RENDER_WORLD);
     image.texture_descriptor.mip_level_count += smaller.len() as u32;
     image.data.get_or_insert_default().extend(smaller.iter().flat_map(DynamicImage::as_bytes));
     image
 }
 
 fn sampler(json: &Value) -> ImageSampler {
+    // glTF uses OpenGL's numbers for these.
     const CLAMP_TO_EDGE: u64 = 33071;
     const MIRRORED_REPEAT: u64 = 33648;
     const NEAREST: u64 = 9728;
