@@ -105,9 +105,17 @@ mod tests {
     }
 
     #[test]
-    fn a_file_of_the_first_version_is_read() {
-        let (preferences, _) = load_text(br#"{"version": 1, "tab": "Bake", "overlays": {"mesh": true}}"#);
-        assert!(preferences.tab == Some(Tab::Bake) && preferences.overlays["mesh"]);
+    fn a_file_of_the_first_version_is_read_whole() {
+        let (preferences, _) =
+            load(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/version-1-choices.json"));
+        let saved = Preferences {
+            overlays: [("mesh".into(), true), ("paths".into(), false)].into(),
+            sections: [("Bake/Units and axes".into(), true), ("Npcs/Overlays".into(), false)].into(),
+            quality: Some(Quality::Low),
+            tab: Some(Tab::Bake),
+            compared: Some(vec!["grid-astar".into(), "mesh-polyanya".into()]),
+        };
+        assert_eq!(preferences, saved);
     }
 
     #[test]
