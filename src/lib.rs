@@ -8,6 +8,7 @@ mod mesh;
 
 mod world;
 
+// The name `level` is taken by the public module below, which also gathers types from later modules.
 #[path = "level/mod.rs"]
 mod level_types;
 

@@ -10,7 +10,7 @@ use super::models::ModelCache;
 use super::schema::{Object, Placement, Scene};
 use super::shapes::Segment;
 use super::terrain::TerrainGrid;
-use super::values::{Cost, Stop, hex_colour, vec3};
+use super::values::{Cost, Stop, hex_colour, look_up, vec3};
 use super::{schema, shapes, size};
 use crate::common::area::AreaType;
 use crate::common::files::limits::MAX_CORNERS;
@@ -233,12 +233,4 @@ impl Builder<'_> {
         let parts = self.level.parts.split_off(first);
         Ok(Mover { name: mover.name.clone(), parts, track, speed: mover.speed.0, pause: mover.pause.0 })
     }
-}
-
-/// Finds a name among those that the scene defines. `kind` says what sort of name it is, for the error.
-pub(super) fn look_up<'a, T>(kind: &str, name: &str, known: &'a BTreeMap<String, T>) -> Result<&'a T, Fault> {
-    known.get(name).ok_or_else(|| {
-        let names: Vec<&String> = known.keys().collect();
-        Fault::new(format!("there is no {kind} named {name:?}; the scene has {names:?}")).at_name(name)
-    })
 }

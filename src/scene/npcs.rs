@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use glam::{Vec2, Vec3};
 
-use super::builder::{Builder, look_up};
+use super::builder::Builder;
 use super::schema;
 use super::schema::Scene;
+use super::values::look_up;
 use super::values::{Hour, Number, Positive, Stop, rounded, triple, vec2, vec3};
 use crate::common::files::limits::{MAX_NAME_BYTES, MAX_NPCS, MAX_STOPS};
 use crate::common::files::{Fault, limits};

@@ -1,12 +1,12 @@
 //! Parses a scene's RON text, and writes it.
 
 use ron::extensions::Extensions;
-use serde::{Deserialize, Deserializer};
 
 use super::schema::{Scene, VERSION};
 use super::shapes::Segment;
 use super::size::too_deep;
 use super::terrain::TerrainGrid;
+use super::values::Check;
 use super::{schema, shapes};
 use crate::common::files::limits::{MAX_NESTING, MAX_SCENE_BYTES};
 use crate::common::files::{Fault, limits};
@@ -49,17 +49,6 @@ pub(super) fn to_text(scene: &Scene) -> String {
     let style = ron::ser::PrettyConfig::new().depth_limit(2).new_line("\n");
     ron().without_recursion_limit().to_string_pretty(scene, style).expect("a scene holds nothing that RON cannot write")
         + "\n"
-}
-
-/// A shape whose fields must agree with each other.
-pub(super) trait Check {
-    fn check(&self) -> Result<(), Fault>;
-}
-
-/// Checks a value as it is parsed, so that an error has a line number.
-pub(super) fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de> + Check>(parser: D) -> Result<T, D::Error> {
-    let value = T::deserialize(parser)?;
-    value.check().map(|()| value).map_err(|fault| serde::de::Error::custom(fault.cause()))
 }
 
 macro_rules! checks {

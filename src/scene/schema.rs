@@ -7,8 +7,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::parse::checked;
-use super::values::{Cost, Count, Hour, NotNegative, Number, Pair, Positive, Scale, Stop, Triple};
+use super::values::{Cost, Count, Hour, NotNegative, Number, Pair, Positive, Scale, Stop, Triple, checked};
 use crate::common::link::LinkKind;
 use crate::level_types::{Suggestions, UpAxis};
 

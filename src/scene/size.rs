@@ -4,11 +4,11 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::builder::look_up;
 use super::models::ModelCache;
 use super::schema::{Object, Scene};
 use super::shapes;
 use super::terrain::TerrainGrid;
+use super::values::look_up;
 use crate::common::files::limits::{MAX_HILL_SAMPLES, MAX_NESTING, MAX_OBJECTS};
 use crate::common::files::{Fault, limits};
 

@@ -1,7 +1,11 @@
 //! The values in a scene file. Each checks itself as it is parsed, so that an error has a line number.
 
+use std::collections::BTreeMap;
+
 use glam::{Vec2, Vec3};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::common::files::Fault;
 
 /// Declares a number that must meet a condition.
 macro_rules! checked_number {
@@ -92,4 +96,23 @@ pub(super) fn hex_colour(text: &str) -> Option<[u8; 3]> {
     let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'))?;
     let [_, red, green, blue] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
     Some([red, green, blue])
+}
+
+/// A shape whose fields must agree with each other.
+pub(super) trait Check {
+    fn check(&self) -> Result<(), Fault>;
+}
+
+/// Checks a value as it is parsed, so that an error has a line number.
+pub(super) fn checked<'de, D: Deserializer<'de>, T: Deserialize<'de> + Check>(parser: D) -> Result<T, D::Error> {
+    let value = T::deserialize(parser)?;
+    value.check().map(|()| value).map_err(|fault| serde::de::Error::custom(fault.cause()))
+}
+
+/// Finds a name among those that the scene defines. `kind` says what sort of name it is, for the error.
+pub(super) fn look_up<'a, T>(kind: &str, name: &str, known: &'a BTreeMap<String, T>) -> Result<&'a T, Fault> {
+    known.get(name).ok_or_else(|| {
+        let names: Vec<&String> = known.keys().collect();
+        Fault::new(format!("there is no {kind} named {name:?}; the scene has {names:?}")).at_name(name)
+    })
 }
