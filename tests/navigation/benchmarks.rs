@@ -128,7 +128,7 @@ fn on_maps_the_mesh_searches_agree_and_nothing_misses_a_path_or_cuts_a_corner() 
     for name in MAPS {
         let (map, text) = (Benchmark::map(name), std::fs::read_to_string(data(&format!("grids/{name}.map"))).unwrap());
         let rows: Vec<&str> = text.lines().skip(4).collect();
-        assert_eq!(map.pathfinder.world().nodes().len(), rows.concat().matches(['.', 'G', 'S']).count());
+        assert_eq!(map.pathfinder.world().nodes().len(), rows.concat().matches(['.', 'G', 'S', 'W']).count());
         let shortest = map.run(Algorithm::MeshPolyanya, 60);
         for &algorithm in Algorithm::ALL.iter().filter(|&&algorithm| algorithm != Algorithm::GridDijkstra) {
             for ((path, _), (shortest, _)) in map.run(algorithm, 60).iter().zip(&shortest) {

@@ -129,12 +129,14 @@ pub fn assert_exact_searches_agree(paths: &[Path]) {
     }
 }
 
-/// A path over a map keeps out of its blocked cells. One on the grid does not even touch them.
+/// A path over a map keeps out of its blocked cells, and stays on land or in water. A grid path does not even touch the
+/// other cells.
 #[track_caller]
 pub fn assert_on_free_cells(path: &Path, rows: &[&str]) {
-    let is_free = |x: f32, z: f32| {
-        rows.get(z as usize).and_then(|row| row.as_bytes().get(x as usize)).is_some_and(|cell| b".GS".contains(cell))
-    };
+    let cell = |x: f32, z: f32| rows.get(z as usize).and_then(|row| row.as_bytes().get(x as usize));
+    let starts_in_water = path.waypoints.first().is_some_and(|start| cell(start.x, start.z) == Some(&b'W'));
+    let free: &[u8] = if starts_in_water { b"W" } else { b".GS" };
+    let is_free = |x: f32, z: f32| cell(x, z).is_some_and(|cell| free.contains(cell));
     for pair in path.waypoints.windows(2) {
         // Enough samples to land on every cell corner that a line between centres passes through.
         let samples = 8.0 * (pair[1] - pair[0]).abs().max_element().ceil();
