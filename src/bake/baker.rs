@@ -82,29 +82,38 @@ impl Level {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Baker {
-    tiles: TileBaker,
+    source: Source,
     links: Vec<Link>,
     costs: Filter,
-    /// Set only by the deprecated [`Baker::ready_made`]. It is baked in place of the tiles.
-    ready_made: Option<ReadyMadeBaker>,
+}
+
+enum Source {
+    Pieces(Box<TileBaker>),
+    /// Made only by the deprecated [`Baker::ready_made`].
+    ReadyMade(ReadyMadeBaker),
 }
 
 impl Baker {
     /// Makes an empty baker.
     pub fn new(settings: &BakeSettings) -> Result<Self, BakeError> {
-        Ok(Self { tiles: TileBaker::new(settings)?, links: Vec::new(), costs: Filter::default(), ready_made: None })
+        Ok(Self::of(Source::Pieces(TileBaker::new(settings)?.into())))
+    }
+
+    fn of(source: Source) -> Self {
+        Self { source, links: Vec::new(), costs: Filter::default() }
     }
 
     /// Makes a baker for a file's own grid or mesh. It adds links and costs to those that the file has.
     #[deprecated(note = "this baker ignores pieces and zones; use `ReadyMade::bake`, or `Level::bake`")]
     pub fn ready_made(ready_made: &ReadyMade, settings: &BakeSettings) -> Result<Self, BakeError> {
-        let ready_made = Some(ReadyMadeBaker::new(ready_made, settings)?);
-        Ok(Self { ready_made, ..Self::new(&BakeSettings::default())? })
+        Ok(Self::of(Source::ReadyMade(ReadyMadeBaker::new(ready_made, settings)?)))
     }
 
     /// Adds a piece, or replaces the piece that has this key. The triangles are as for [`bake`](crate::bake()).
     pub fn set_piece(&mut self, key: u64, triangles: impl Into<Vec<[Vec3; 3]>>) {
-        self.tiles.set_piece(key, triangles.into());
+        if let Source::Pieces(tiles) = &mut self.source {
+            tiles.set_piece(key, triangles.into());
+        }
     }
 
     /// Removes the piece that has this key, if there is one.
@@ -114,7 +123,9 @@ impl Baker {
 
     /// Replaces the zones. Where two overlap, the later one wins.
     pub fn set_zones(&mut self, zones: &[Zone]) {
-        self.tiles.set_zones(zones);
+        if let Source::Pieces(tiles) = &mut self.source {
+            tiles.set_zones(zones);
+        }
     }
 
     /// Replaces the links, as [`NavWorld::with_links`] does. Generated drops and jumps are added to them.
@@ -131,15 +142,19 @@ impl Baker {
     ///
     /// A bake that is refused or cancelled loses nothing: the next bake applies the same changes.
     pub fn bake(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
-        match &mut self.ready_made {
-            Some(ready_made) => ready_made.bake(&self.links, self.costs, progress),
-            None => Ok(self.tiles.bake(progress)?.with_links(&self.links).with_costs(self.costs)),
+        match &mut self.source {
+            Source::ReadyMade(ready_made) => ready_made.bake(&self.links, self.costs, progress),
+            Source::Pieces(tiles) => Ok(tiles.bake(progress)?.with_links(&self.links).with_costs(self.costs)),
         }
     }
 }
 
 impl std::fmt::Debug for Baker {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("Baker").field("settings", &self.tiles.settings).finish_non_exhaustive()
+        let mut fields = formatter.debug_struct("Baker");
+        if let Source::Pieces(tiles) = &self.source {
+            fields.field("settings", &tiles.settings);
+        }
+        fields.finish_non_exhaustive()
     }
 }
