@@ -315,6 +315,17 @@ fn the_flags_that_are_advised_make_a_level_walkable() {
 }
 
 #[test]
+fn two_sided_makes_floor_of_a_face_that_looks_down() {
+    write("face-down.obj", "v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\nf 1 2 3 4\n");
+    write("face-down.ron", r#"(version: 1, settings: (two_sided: true), objects: [Model(path: "face-down.obj")])"#);
+    assert_eq!(wayglass("bake face-down.obj --json").json()["area"], 0.0);
+    for arguments in ["face-down.obj --two-sided", "face-down.ron"] {
+        let baked = wayglass(&format!("bake {arguments} --json"));
+        assert!(baked.error.is_empty() && baked.json()["area"].as_f64() > Some(60.0), "{}", baked.error);
+    }
+}
+
+#[test]
 fn bounds_are_applied_before_the_limit_on_size() {
     write("plain.ron", "(version: 1, objects: [Ground(size: (200000, 200000))])");
     assert_eq!(wayglass("bake plain.ron --bounds -5,-10,5,10 --json").json()["area"], 200.0);

@@ -15,7 +15,8 @@ use crate::world::NavWorld;
 
 /// Bakes a navgrid and a navmesh from triangles, in metres with Y up.
 ///
-/// A triangle is floor only if it faces up, which means anticlockwise seen from above. Every triangle is an obstacle.
+/// A triangle is floor only if it faces up, which means anticlockwise seen from above, unless the settings are
+/// [`two_sided`](BakeSettings::two_sided). Every triangle is an obstacle.
 /// The work runs on rayon's current thread pool, and the result does not depend on the number of threads. For a level
 /// that will change, use a [`Baker`].
 pub fn bake(triangles: &[[Vec3; 3]], settings: &BakeSettings) -> Result<NavWorld, BakeError> {

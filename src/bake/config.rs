@@ -24,6 +24,8 @@ pub(crate) struct Config {
     pub(super) tile_cells: i32,
     /// The slope limit, as the least Y of a floor's unit normal.
     pub(super) min_normal_y: f64,
+    /// Whether a face that looks down may be floor too.
+    pub(super) two_sided: bool,
     /// The tallest step that the agent can take, in metres.
     pub(super) step: f32,
     /// The least headroom that the agent needs, in metres.
@@ -51,6 +53,7 @@ impl Config {
             lattice,
             tile_cells: settings.tile_cells(),
             min_normal_y: (f64::from(slope) + SLOPE_TOLERANCE).to_radians().cos().max(VERTICAL_NORMAL_Y),
+            two_sided: settings.two_sided,
             step: step + HEIGHT_TOLERANCE,
             headroom: height - HEIGHT_TOLERANCE,
             clearance: in_cells(radius) - 0.5 - CELL_TOLERANCE,

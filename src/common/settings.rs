@@ -98,6 +98,9 @@ pub struct BakeSettings {
     /// The minimum and maximum corners of the box to bake; `None` bakes the whole level. Only what is inside the box
     /// counts towards a bake's limits, so a level on a huge ground plane can still have fine cells.
     pub bounds: Option<[Vec3; 2]>,
+    /// Whether a face is floor whichever way it is wound. It mends ramps and floors that are inside out, but the top of
+    /// every ceiling becomes floor too. There is still no floor inside a solid.
+    pub two_sided: bool,
     other_sizes: [AgentSize; MAX_SIZES - 1],
     /// How many other sizes were added. [`validate`](Self::validate) refuses more than the array holds.
     other_size_count: usize,
@@ -173,6 +176,12 @@ impl BakeSettings {
     pub fn with_bounds(mut self, corner: Vec3, opposite: Vec3) -> Self {
         let is_less = corner.cmple(opposite);
         self.bounds = Some([Vec3::select(is_less, corner, opposite), Vec3::select(is_less, opposite, corner)]);
+        self
+    }
+
+    /// Sets [`two_sided`](Self::two_sided).
+    pub fn with_two_sided(mut self, two_sided: bool) -> Self {
+        self.two_sided = two_sided;
         self
     }
 

@@ -9,12 +9,13 @@ mod source_nav;
 pub(crate) mod text;
 mod tokens;
 
+use std::ops::Range;
 use std::path::Path;
 
 use glam::Vec3;
 
 use crate::common::files::{Fault, disk};
-use crate::level_types::Level;
+use crate::level_types::{Level, Part};
 
 const UNKNOWN_KIND: &str =
     "this kind of file cannot be read; a level is a .ron, .obj, .gltf, .glb, .map, .mesh, .nav or .wgnav file";
@@ -23,13 +24,16 @@ const UNKNOWN_KIND: &str =
 #[derive(Debug, Default)]
 pub(crate) struct Model {
     pub(crate) triangles: Vec<[Vec3; 3]>,
+    /// The runs of triangles that are floor on both sides.
+    pub(crate) two_sided: Vec<Range<usize>>,
     /// What the reader skipped.
     pub(crate) warnings: Vec<String>,
 }
 
 impl Model {
     fn into_level(self) -> Level {
-        Level { warnings: self.warnings, ..Level::from_triangles(self.triangles) }
+        let part = Part { two_sided: self.two_sided, ..Part::new(self.triangles, None, true) };
+        Level { parts: vec![part], warnings: self.warnings, ..Level::default() }
     }
 }
 

@@ -160,7 +160,7 @@ impl Rectangles {
         let mut parts = Part::floor_and_walls(land, walls);
         if !water.is_empty() {
             // A scene that uses the map as a model bakes its solid parts with a step, and would join water to land.
-            parts.push(Part { triangles: water, colour: Some(WATER_COLOUR), solid: false });
+            parts.push(Part::new(water, Some(WATER_COLOUR), false));
         }
         let settings = BakeSettings::default().with_cell(1.0).with_tile(TILE_SIZE);
         Level { parts, ready_made, settings, ..Level::default() }

@@ -97,7 +97,7 @@ impl Reader {
         ];
         let warnings = skipped.into_iter().filter(|&(count, _)| count > 0);
         let warnings = warnings.map(|(count, what)| format!("skipped {count} {what}")).collect();
-        Model { triangles: self.triangles, warnings }
+        Model { triangles: self.triangles, two_sided: Vec::new(), warnings }
     }
 }
 

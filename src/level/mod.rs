@@ -101,30 +101,60 @@ pub struct Part {
     pub colour: Option<[u8; 3]>,
     /// Whether the part is baked. Decoration, such as water and leaves, is only drawn.
     pub solid: bool,
+    /// The runs of triangles that are floor on both sides, in order.
+    pub(crate) two_sided: Vec<Range<usize>>,
 }
 
 impl Part {
+    pub(crate) fn new(triangles: Vec<[Vec3; 3]>, colour: Option<[u8; 3]>, solid: bool) -> Self {
+        Self { triangles, colour, solid, two_sided: Vec::new() }
+    }
+
+    /// The triangles to give to a [`Baker`](crate::Baker), so that those of a `doubleSided` glTF material are floor on
+    /// both sides.
+    ///
+    /// Each such triangle that faces down is followed by its reverse, and then by itself again. That pair is a closed
+    /// sheet with no thickness, so it adds a side that faces up, and a closed solid stays closed.
+    pub fn triangles_to_bake(&self) -> Cow<'_, [[Vec3; 3]]> {
+        if self.two_sided.is_empty() {
+            return Cow::Borrowed(&self.triangles);
+        }
+        let (mut all, mut runs) = (Vec::with_capacity(self.triangles.len()), self.two_sided.iter().peekable());
+        for (index, &[a, b, c]) in self.triangles.iter().enumerate() {
+            all.push([a, b, c]);
+            runs.next_if(|run| run.end <= index);
+            if runs.peek().is_some_and(|run| run.contains(&index)) && (b - a).cross(c - a).y < 0.0 {
+                all.extend([[a, c, b], [a, b, c]]);
+            }
+        }
+        Cow::Owned(all)
+    }
+
     /// The parts that show a flat map. The walls are drawn, but not baked.
     pub(crate) fn floor_and_walls(floor: Vec<[Vec3; 3]>, walls: Vec<[Vec3; 3]>) -> Vec<Self> {
-        vec![
-            Self { triangles: floor, colour: Some([150, 184, 104]), solid: true },
-            Self { triangles: walls, colour: Some([126, 122, 128]), solid: false },
-        ]
+        vec![Self::new(floor, Some([150, 184, 104]), true), Self::new(walls, Some([126, 122, 128]), false)]
     }
 }
 
 impl Level {
     /// The triangles to [`bake`](crate::bake()): those of every solid part, and of the doors and movers in their
-    /// starting positions.
+    /// starting positions. They do not say which are `doubleSided`, as [`Part::triangles_to_bake`] does.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
-        self.pieces().collect::<Vec<_>>().concat()
+        self.pieces_with(|part| Cow::Borrowed(&part.triangles)).collect::<Vec<_>>().concat()
     }
 
-    /// The same triangles in groups: one for each door, then one for each mover, and then one for each solid part.
+    /// The triangles to bake, in groups: one for each door, then one for each mover, and then one for each solid part.
     pub(crate) fn pieces(&self) -> impl Iterator<Item = Cow<'_, [[Vec3; 3]]>> {
+        self.pieces_with(Part::triangles_to_bake)
+    }
+
+    fn pieces_with(
+        &self,
+        triangles_of: fn(&Part) -> Cow<'_, [[Vec3; 3]]>,
+    ) -> impl Iterator<Item = Cow<'_, [[Vec3; 3]]>> {
         let doors = self.doors.iter().map(|door| if door.is_open { &[] } else { &door.leaf.triangles[..] });
         let movers = self.movers.iter().map(|mover| mover.obstacle_at(0.0).into());
-        let parts = self.parts.iter().filter(|part| part.solid).map(|part| part.triangles[..].into());
+        let parts = self.parts.iter().filter(|part| part.solid).map(triangles_of);
         doors.map(Cow::Borrowed).chain(movers).chain(parts)
     }
 
@@ -142,7 +172,7 @@ impl Level {
     }
 
     pub(crate) fn from_triangles(triangles: Vec<[Vec3; 3]>) -> Self {
-        Self { parts: vec![Part { triangles, colour: None, solid: true }], ..Self::default() }
+        Self { parts: vec![Part::new(triangles, None, true)], ..Self::default() }
     }
 
     /// Makes the warnings safe to print, and refuses a level whose coordinates have overflowed.

@@ -76,6 +76,7 @@ impl Scene {
         (own.step, own.slope) = (if_changed(agent.step, default.step), if_changed(agent.slope, default.slope));
         (own.cell, own.tile, own.drop, own.jump) = (settings.cell, settings.tile, settings.drop, settings.jump);
         own.bounds = settings.bounds.map(|corners| corners.map(triple).into());
+        own.two_sided = settings.two_sided;
     }
 
     /// Turns an item about `pivot` by `turn` degrees, and then shifts it.

@@ -80,7 +80,7 @@ impl schema::Size {
 }
 
 fn settings(own: &schema::Settings) -> Result<BakeSettings, Fault> {
-    let mut settings = BakeSettings::default().with_drop(own.drop).with_jump(own.jump);
+    let mut settings = BakeSettings::default().with_drop(own.drop).with_jump(own.jump).with_two_sided(own.two_sided);
     let agent =
         schema::Size { radius: own.radius, height: own.height, step: own.step, slope: own.slope }.or(settings.agent);
     (settings.agent, settings.cell, settings.tile) = (agent, own.cell, own.tile);
@@ -141,7 +141,7 @@ impl Builder<'_> {
     }
 
     fn add_part(&mut self, triangles: impl IntoIterator<Item = [Vec3; 3]>, Frame { transform, colour, solid }: Frame) {
-        self.level.parts.push(Part { triangles: transformed(triangles, transform).collect(), colour, solid });
+        self.level.parts.push(Part::new(transformed(triangles, transform).collect(), colour, solid));
     }
 
     /// The frame inside an object that is placed in `outer`.
@@ -175,6 +175,9 @@ impl Builder<'_> {
 
         let upright = transformed(contents.triangles.iter().copied(), model.up.to_y_up());
         self.add_part(upright.map(|[a, b, c]| if model.flip { [a, c, b] } else { [a, b, c] }), frame);
+        if let Some(part) = self.level.parts.last_mut() {
+            part.two_sided.clone_from(&contents.two_sided);
+        }
         Ok(())
     }
 
@@ -221,7 +224,7 @@ impl Builder<'_> {
 
     fn door(&self, door: &schema::Door) -> Result<Door, Fault> {
         let triangles = shapes::door(door).map_err(|fault| fault.at_field("doors"))?;
-        let leaf = Part { triangles, colour: self.colour(door.colour.as_deref())?, solid: true };
+        let leaf = Part::new(triangles, self.colour(door.colour.as_deref())?, true);
         let every = door.every.map(f32::from);
         Ok(Door { name: door.name.clone(), leaf, hinge: vec3(door.from), is_open: door.open, every })
     }

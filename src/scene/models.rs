@@ -25,6 +25,12 @@ impl ModelCache {
 
     /// Keeps the solid triangles of a file that has been read.
     pub(super) fn insert(&mut self, path: PathBuf, level: Level) {
-        self.0.insert(path, Arc::new(Model { triangles: level.triangles(), warnings: level.warnings }));
+        let mut model = Model { warnings: level.warnings, triangles: Vec::new(), two_sided: Vec::new() };
+        for part in level.parts.into_iter().filter(|part| part.solid) {
+            let first = model.triangles.len();
+            model.two_sided.extend(part.two_sided.iter().map(|run| first + run.start..first + run.end));
+            model.triangles.extend(part.triangles);
+        }
+        self.0.insert(path, Arc::new(model));
     }
 }

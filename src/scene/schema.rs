@@ -62,6 +62,7 @@ record!(Settings {;
     drop: f32,
     jump: f32,
     bounds: Option<(Triple, Triple)>,
+    two_sided: bool,
     other_sizes: BTreeMap<String, Size>,
 });
 

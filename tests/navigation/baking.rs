@@ -8,12 +8,12 @@ use wayglass::{BakeError, BakeSettings, Emptiness, Level, NavWorld, PathStatus, 
 use crate::support::clearance::assert_walkable;
 use crate::support::*;
 
-fn moved(triangles: &[Triangle], transform: Affine3A) -> Vec<Triangle> {
+pub fn moved(triangles: &[Triangle], transform: Affine3A) -> Vec<Triangle> {
     triangles.iter().map(|triangle| triangle.map(|corner| transform.transform_point3(corner))).collect()
 }
 
 /// Turns and shifts that put a level at every angle and phase to the cells and the tiles.
-fn placements(count: u32) -> impl Iterator<Item = Affine3A> {
+pub fn placements(count: u32) -> impl Iterator<Item = Affine3A> {
     let mut random = StdRng::seed_from_u64(1);
     (0..count).map(move |index| {
         let turn = if index % 2 == 0 { index as f32 * 7.5 } else { random.random_range(0.0..360.0) };

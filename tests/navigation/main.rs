@@ -6,6 +6,7 @@ mod baking;
 mod benchmarks;
 mod diagnosing;
 mod edits;
+mod imperfect_geometry;
 mod links;
 mod options;
 mod paths;

@@ -85,9 +85,10 @@ fn steep_or_low(heightfield: &Heightfield, faces: &[&Face], config: &Config) -> 
         while let Some(top) = rest.first().map(|highest| highest.high) {
             let (stack, bottom) = touching_stack(rest, MIN_GAP, |_| true);
             let on_top = stack.iter().take_while(|fragment| top - fragment.high <= HEIGHT_TOLERANCE);
+            let normal_y = |face: &Face| face.floor_normal_y(config) as f32;
             let flattest =
-                on_top.filter_map(|fragment| fragment.face(faces)).max_by(|a, b| a.normal.y.total_cmp(&b.normal.y));
-            let reason = flattest.filter(|face| face.normal.y >= MIN_NORMAL_Y).and_then(|face| {
+                on_top.filter_map(|fragment| fragment.face(faces)).max_by(|a, b| normal_y(a).total_cmp(&normal_y(b)));
+            let reason = flattest.filter(|face| normal_y(face) >= MIN_NORMAL_Y).and_then(|face| {
                 let too_low = (ceiling - top < config.headroom).then_some(Rejection::TooLow);
                 if face.is_walkable(config) { too_low } else { Some(Rejection::TooSteep) }
             });

@@ -109,7 +109,7 @@ impl Trial<'_> {
     fn bake(&self) -> Option<NavWorld> {
         let [up, down] = self.horizontal_areas();
         let cell = self.settings.cell_size().max((up.max(down) / TRIAL_CELLS).sqrt() as f32);
-        let mut settings = BakeSettings::default().with_cell(cell);
+        let mut settings = BakeSettings::default().with_cell(cell).with_two_sided(self.settings.two_sided);
         settings.agent = self.settings.agent;
         settings.bounds = self.settings.bounds;
         bake(&self.triangles, &settings).ok()
@@ -169,7 +169,7 @@ impl Trial<'_> {
 
     /// `area` is the walkable area without any remedy, in square metres.
     pub(super) fn wrong_faces_or_agent(&self, area: f64) -> Option<Diagnosis> {
-        if self.has_props_inside_out() {
+        if !self.settings.two_sided && self.has_props_inside_out() {
             return Some(Diagnosis::FlippedFaces);
         }
         let [up, down] = self.horizontal_areas();
@@ -201,8 +201,7 @@ impl Trial<'_> {
 
     fn shells(&self) -> Shells {
         let lattice = Lattice::new(self.settings.cell_size());
-        let faces = self.triangles.iter().map(|&triangle| Face::new(triangle, lattice));
-        let faces: Vec<Face> = if self.fits(1.0) { faces.collect() } else { Vec::new() };
+        let faces = if self.fits(1.0) { Face::from_triangles(&self.triangles, lattice) } else { Vec::new() };
         find_shells(&faces.iter().collect::<Vec<_>>(), lattice)
     }
 

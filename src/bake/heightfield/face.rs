@@ -1,12 +1,16 @@
 //! An input triangle, converted to the bake's units.
 
 use glam::{BVec4A, DVec2, DVec3, DVec4, Vec3, Vec3Swizzles, Vec4};
+use rayon::prelude::*;
 
 use crate::bake::config::Config;
 use crate::common::geometry::{CellBounds, Lattice, Point, UNITS_PER_CELL, cell_at, turn};
 
 /// Corners snap to multiples of this many lattice units. That is more than a float's error in a large level.
 pub(crate) const SNAP_UNITS: f64 = 4.0;
+
+/// Fewer faces are quicker to process than to hand to another thread.
+pub(crate) const MIN_FACES_PER_THREAD: usize = 1_000;
 
 /// A triangle with X and Z in cells, and Y in metres.
 ///
@@ -16,8 +20,10 @@ pub(crate) struct Face {
     pub(crate) corners: [DVec3; 3],
     /// The unit normal in the world. It is zero if the triangle has no area.
     pub(crate) normal: Vec3,
-    /// The normal's Y, or -1 if the face is vertical or faces down.
+    /// The normal's Y, or 0 if the face is vertical once its corners are snapped.
     normal_y: f64,
+    /// Whether the face may be floor on its back, whatever the settings.
+    two_sided: bool,
     /// Whether the face is part of the surface of a closed solid.
     pub(crate) bounds_solid: bool,
     /// Twice the signed area in plan, in square lattice units. It is negative when the face looks up.
@@ -39,16 +45,39 @@ impl Face {
         Self {
             corners,
             normal: normal.as_vec3(),
-            normal_y: if plan_area < 0 { normal.y } else { -1.0 },
+            normal_y: if plan_area as f64 * normal.y < 0.0 { normal.y } else { 0.0 },
+            two_sided: false,
             bounds_solid: false,
             plan_area,
             gradient: if plan_area == 0 { DVec2::ZERO } else { -plane.xz() / plane.y },
         }
     }
 
+    /// Converts triangles. Where one is followed by its reverse and then by itself, as
+    /// [`Part::triangles_to_bake`](crate::level::Part::triangles_to_bake) writes them, the three become one face with
+    /// two sides.
+    pub(crate) fn from_triangles(triangles: &[[Vec3; 3]], lattice: Lattice) -> Vec<Self> {
+        let mut distinct = Vec::with_capacity(triangles.len());
+        let mut rest = triangles;
+        while let [triangle @ [a, b, c], after @ ..] = rest {
+            let two_sided = matches!(after, [back, again, ..] if again == triangle && *back == [*a, *c, *b]);
+            distinct.push((triangle, two_sided));
+            rest = &after[if two_sided { 2 } else { 0 }..];
+        }
+        let distinct = distinct.into_par_iter().with_min_len(MIN_FACES_PER_THREAD);
+        distinct.map(|(&triangle, two_sided)| Self { two_sided, ..Self::new(triangle, lattice) }).collect()
+    }
+
+    /// The Y of the unit normal on the side that may be floor. The underside of a solid never is.
+    #[inline]
+    pub(crate) fn floor_normal_y(&self, config: &Config) -> f64 {
+        let has_back = (self.two_sided | config.two_sided) & !self.bounds_solid;
+        if has_back { self.normal_y.abs() } else { self.normal_y }
+    }
+
     #[inline]
     pub(crate) fn is_walkable(&self, config: &Config) -> bool {
-        self.normal_y >= config.min_normal_y
+        self.normal_y >= config.min_normal_y || self.floor_normal_y(config) >= config.min_normal_y
     }
 
     /// The height of the face's plane over a point, in or outside the face.
@@ -92,6 +121,11 @@ impl Face {
         let inward = self.plan_area.signum() as f64;
         let inside = |[a, b]: [DVec3; 2]| (b - a).xz().perp_dot(point - a.xz()) * inward >= 0.0;
         self.plan_area != 0 && self.edges().into_iter().all(inside)
+    }
+
+    /// The unit vector in plan that points out of the face, across one of its [`edges`](Self::edges).
+    pub(crate) fn outward(&self, [from, to]: [DVec3; 2]) -> DVec2 {
+        (to - from).xz().perp().normalize_or_zero() * -self.plan_area.signum() as f64
     }
 
     pub(crate) fn edges(&self) -> [[DVec3; 2]; 3] {

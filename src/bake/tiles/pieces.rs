@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::crop::{KEPT_CELLS, crop};
@@ -11,12 +10,9 @@ use super::layout::TileLayout;
 use super::workload::Workload;
 use crate::bake::bounds::Bounds;
 use crate::bake::error::BakeError;
-use crate::bake::heightfield::face::Face;
+use crate::bake::heightfield::face::{Face, MIN_FACES_PER_THREAD};
 use crate::bake::heightfield::solids::{Shell, find_shells, may_be_closed};
 use crate::common::geometry::{Cell, CellBounds, Lattice};
-
-/// Fewer faces are quicker to process than to hand to another thread.
-const MIN_FACES_PER_THREAD: usize = 1_000;
 
 /// For each tile that has to be baked again, the cells whose geometry has changed.
 #[derive(Default)]
@@ -38,11 +34,7 @@ struct Piece {
 
 impl Piece {
     fn new(triangles: &[[Vec3; 3]], workload: Workload, lattice: Lattice, layout: TileLayout) -> Self {
-        let mut faces: Vec<Face> = triangles
-            .par_iter()
-            .with_min_len(MIN_FACES_PER_THREAD)
-            .map(|&triangle| Face::new(triangle, lattice))
-            .collect();
+        let mut faces = Face::from_triangles(triangles, lattice);
         let shells = || may_be_closed(&faces, lattice).then(|| find_shells(&faces.iter().collect::<Vec<_>>(), lattice));
         let (shells, faces_by_tile) = if faces.len() < MIN_FACES_PER_THREAD {
             (shells(), layout.assign_faces(&faces))

@@ -85,7 +85,7 @@ impl TileData<'_> {
         for face in faces.filter(|face| face.is_walkable(self.config)) {
             for edge in face.edges() {
                 let Some([from, to]) = crossing_of_cell(edge, cell) else { continue };
-                let outward = (edge[1] - edge[0]).xz().perp().normalize_or_zero();
+                let outward = face.outward(edge);
                 for part in 0..PARTS {
                     let at = |share: f64| from.lerp(to, (f64::from(part) + share) / f64::from(PARTS));
                     let middle = at(0.5);

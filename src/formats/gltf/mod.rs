@@ -1,4 +1,5 @@
-//! Reads the geometry of a glTF or GLB file's scene. Materials and textures are not needed, and may be missing or broken.
+//! Reads the geometry of a glTF or GLB file's scene. Of a material, only `doubleSided` is read, so materials and
+//! textures may be missing or broken.
 //!
 //! The `gltf` crate gives the schema. Its `Document` is not used: validating one refuses any Draco file, and panics on a
 //! bad index of positions, and its accessors trust the file's counts and strides. Instead, [`document`] parses and checks
@@ -16,6 +17,7 @@ mod nodes;
 mod primitives;
 mod skins;
 mod triangles;
+mod two_sided;
 
 use std::path::Path;
 
@@ -24,6 +26,7 @@ use crate::common::files::{Fault, disk};
 use buffers::Buffers;
 use container::Container;
 use document::Document;
+use two_sided::TwoSidedRuns;
 
 /// The extensions that bear on geometry, and are supported.
 const SUPPORTED_EXTENSIONS: [&str; 6] = [
@@ -43,9 +46,13 @@ pub(crate) fn read(path: &Path) -> Result<Model, Fault> {
     let container = Container::parse(&bytes)?;
     let model = Document::parse(container.json()).and_then(|document| {
         let buffers = Buffers::new(&document, container.binary, disk::folder(path));
-        let (triangles, mut warnings) = triangles::collect(&buffers, |_, _, corners| corners)?;
+        let mut two_sided = TwoSidedRuns::new(&document);
+        let (triangles, mut warnings) = triangles::collect(&buffers, |primitive, _, corners| {
+            two_sided.add_triangle(primitive);
+            corners
+        })?;
         warnings.extend(unsupported_extensions(&document));
-        Ok(Model { triangles, warnings })
+        Ok(Model { triangles, two_sided: two_sided.runs, warnings })
     });
     model.map_err(|error| container.locate(error))
 }

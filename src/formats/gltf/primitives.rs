@@ -27,6 +27,8 @@ pub(super) fn triangle_count(document: &Document, item: &Item<mesh::Primitive>) 
 pub(super) struct Primitive<'a> {
     pub(super) item: Item<'a, mesh::Primitive>,
     pub(super) triangle_count: usize,
+    /// The index of its material, which may not exist.
+    pub(super) material: Option<usize>,
     buffers: &'a Buffers<'a>,
     draco: Option<DracoMesh>,
     indices: Option<Elements<'a>>,
@@ -41,7 +43,9 @@ impl<'a> Primitive<'a> {
         buffers: &'a Buffers<'a>,
     ) -> Result<Self, Error> {
         let (label, indices) = (item.label, item.fields.indices);
-        let mut primitive = Self { item, triangle_count, buffers, draco: None, indices: None, positions: None };
+        let material = item.other("material").as_u64().and_then(|index| index.try_into().ok());
+        let mut primitive =
+            Self { item, triangle_count, material, buffers, draco: None, indices: None, positions: None };
         if let Some(extension) = primitive.item.other("extensions").get(draco::EXTENSION)
             && !primitive.has_plain_copy()
         {

@@ -88,7 +88,7 @@ fn slab(area: &Area, place: usize) -> Part {
     let [a, b, c, d] = area.corners;
     let top = [a, d, c, b];
     let triangles = loft(&top.map(|corner| corner - Vec3::Y * SLAB_THICKNESS), &top);
-    Part { triangles, colour: Some(PLACE_COLOURS[place % PLACE_COLOURS.len()]), solid: true }
+    Part::new(triangles, Some(PLACE_COLOURS[place % PLACE_COLOURS.len()]), true)
 }
 
 /// `indices` gives each area's index by its id.

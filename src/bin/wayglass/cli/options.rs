@@ -40,6 +40,9 @@ pub struct Options {
     /// Bake only the floor in this box, given by two opposite corners. With X,Z,X,Z it has any height
     #[arg(long, global = true, allow_hyphen_values = true, value_name = "X,Y,Z,X,Y,Z", value_parser = corners)]
     bounds: Option<[Vec3; 2]>,
+    /// Take a face as floor whichever way it is wound
+    #[arg(long, global = true)]
+    two_sided: bool,
     /// What a metre of an area costs, such as mud=5. It may be repeated
     #[arg(long, global = true, value_name = "AREA=COST", value_delimiter = ',', value_parser = area_cost)]
     cost: Vec<(String, f32)>,
@@ -140,6 +143,7 @@ impl Options {
             *setting = given.unwrap_or(*setting);
         }
         (settings.cell, settings.tile) = (self.cell.or(settings.cell), self.tile.or(settings.tile));
+        settings.two_sided |= self.two_sided;
         if let Some([corner, opposite]) = self.bounds {
             settings = settings.with_bounds(corner, opposite);
         }

@@ -44,15 +44,12 @@ pub fn sync_geometry(current: Res<CurrentLevel>, parts: Query<(Entity, &PartHash
     let mut unmatched: HashMap<u64, Vec<Entity>> = HashMap::new();
     parts.iter().for_each(|(entity, hash)| unmatched.entry(hash.0).or_default().push(entity));
     for part in current.baked_parts() {
+        let triangles = part.triangles_to_bake();
         let bits: Vec<[u32; 3]> =
-            part.triangles.as_flattened().iter().map(|corner| corner.to_array().map(f32::to_bits)).collect();
+            triangles.as_flattened().iter().map(|corner| corner.to_array().map(f32::to_bits)).collect();
         let hash = bevy::platform::hash::FixedHasher.hash_one(bits);
         if unmatched.get_mut(&hash).and_then(Vec::pop).is_none() {
-            commands.spawn((
-                DespawnWithLevel,
-                PartHash(hash),
-                NavShape::from_triangles(part.triangles.iter().copied()),
-            ));
+            commands.spawn((DespawnWithLevel, PartHash(hash), NavShape::from_triangles(triangles.iter().copied())));
         }
     }
     unmatched.into_values().flatten().for_each(|entity| commands.entity(entity).despawn());

@@ -55,7 +55,7 @@ pub fn find(
     }
     let rejected = rejected.bypass_change_detection();
     if shown.has(OverlayKind::RejectedFloor) && !rejected.has_started && !rejected.job.is_running() {
-        let triangles: Vec<_> = current.baked_parts().flat_map(|part| &part.triangles).copied().collect();
+        let triangles: Vec<_> = current.baked_parts().flat_map(|part| part.triangles_to_bake().into_owned()).collect();
         let settings = *settings;
         rejected.job =
             Job::start(move |progress| Some(rejected_floor(&triangles, &settings, progress).unwrap_or_default()));
