@@ -326,6 +326,16 @@ fn two_sided_makes_floor_of_a_face_that_looks_down() {
 }
 
 #[test]
+fn a_ramp_that_is_inside_out_gets_a_warning_that_names_two_sided() {
+    write("inside-out.obj", include_str!("fixtures/inside-out.obj"));
+    let warned = wayglass("bake inside-out.obj --json");
+    assert!(warned.error.contains("inside out") && warned.error.ends_with("try --two-sided\n"), "{}", warned.error);
+    let mended = wayglass("bake inside-out.obj --two-sided --json");
+    assert_eq!(mended.error, "");
+    assert_eq!((&warned.json()["islands"], &mended.json()["islands"]), (&2.into(), &1.into()));
+}
+
+#[test]
 fn bounds_are_applied_before_the_limit_on_size() {
     write("plain.ron", "(version: 1, objects: [Ground(size: (200000, 200000))])");
     assert_eq!(wayglass("bake plain.ron --bounds -5,-10,5,10 --json").json()["area"], 200.0);

@@ -19,6 +19,13 @@ const VERTICAL_NORMAL_Y: f64 = 1e-6;
 /// The widest bevel that is stepped over, in cells. It keeps a tile's margin small when the cells are very fine.
 const MAX_BEVEL_CELLS: i32 = 16;
 
+/// The widest gap that a foot bridges, as a share of the agent's height. It is 15 cm for a height of 1.8 m, which is a
+/// little over half the length of a foot.
+const FOOT_PER_HEIGHT: f32 = 1.0 / 12.0;
+
+/// The widest gap that a foot bridges, in cells. It keeps a tile's margin small when the cells are very fine.
+const MAX_FOOT_CELLS: f64 = 16.0;
+
 pub(crate) struct Config {
     pub(super) lattice: Lattice,
     pub(super) tile_cells: i32,
@@ -35,6 +42,9 @@ pub(crate) struct Config {
     pub(super) clearance: f64,
     /// The widest bevel that is stepped over, in cells.
     pub(super) bevel_cells: i32,
+    /// The widest gap that a foot bridges, in cells. It is at most the radius, so no agent crosses a gap that it would
+    /// fall through.
+    pub(super) foot: f64,
     /// If this is false, contours follow the cells exactly.
     pub(super) simplifies_contours: bool,
     /// The highest drop that gets a link, in metres.
@@ -58,6 +68,7 @@ impl Config {
             headroom: height - HEIGHT_TOLERANCE,
             clearance: in_cells(radius) - 0.5 - CELL_TOLERANCE,
             bevel_cells: ((in_cells(step) - CELL_TOLERANCE).ceil() as i32).min(MAX_BEVEL_CELLS),
+            foot: in_cells((height * FOOT_PER_HEIGHT).min(radius)).min(MAX_FOOT_CELLS),
             simplifies_contours: true,
             drop: settings.drop,
             jump_cells: (in_cells(settings.jump) + CELL_TOLERANCE) as i32,
@@ -67,7 +78,7 @@ impl Config {
 
     /// For a file's own grid, whose cells are neither eroded nor simplified, and are joined only at the same height.
     pub(super) fn for_exact_cells(settings: &BakeSettings) -> Self {
-        Self { step: 0.0, clearance: 0.0, simplifies_contours: false, ..Self::new(settings, settings.agent) }
+        Self { step: 0.0, clearance: 0.0, foot: 0.0, simplifies_contours: false, ..Self::new(settings, settings.agent) }
     }
 
     /// How many cells away an obstacle can erode the floor.
@@ -80,6 +91,16 @@ impl Config {
         self.erosion_cells() * 3 / 2 + 2
     }
 
+    /// Whether a gap that a foot bridges can leave a whole cell empty.
+    pub(super) fn foot_spans_cells(&self) -> bool {
+        self.foot > 1.0 + CELL_TOLERANCE
+    }
+
+    /// How far apart along an axis the cells on the two sides of a bridged gap can be. A diagonal gap is the worst.
+    pub(super) fn gap_cells(&self) -> i32 {
+        (self.foot * std::f64::consts::SQRT_2).max(self.foot.ceil()) as i32 + 1
+    }
+
     pub(super) fn makes_auto_links(&self) -> bool {
         self.drop > 0.0 || self.jump_cells > 0
     }
@@ -90,8 +111,9 @@ impl Config {
     }
 
     /// How far outside a tile geometry can affect it. A cell within reach may be eroded by a ledge, a ledge is found by
-    /// looking two cells past it, and those cells may be part of a bevel.
+    /// looking two cells past it, and those cells may be part of a bevel or of a bridged gap.
     pub(super) fn margin_cells(&self) -> i32 {
-        self.reach_cells() + self.erosion_cells() + 2 + self.bevel_cells
+        let gap_cells = if self.foot_spans_cells() { self.gap_cells() } else { 0 };
+        self.reach_cells() + self.erosion_cells() + 2 + self.bevel_cells + gap_cells
     }
 }

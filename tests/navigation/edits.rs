@@ -156,6 +156,7 @@ fn a_box_that_is_moved_while_its_bake_is_cancelled_or_refused_leaves_no_trace() 
 fn a_solid_that_is_split_between_pieces_is_filled_only_while_it_is_whole() {
     let (mut baker, crate_) = (floor(), objects("Box(at: (0, -1, 0), size: (20, 5, 20))"));
     let has_floor_inside = |baker: &mut Baker| bake(baker).nearest_point(at(5.0, 5.0)).is_some();
+    // The last triangle is part of a side, so without it the crate has a way in.
     baker.set_piece(1, &crate_[..11]);
     assert!(has_floor_inside(&mut baker));
     baker.set_piece(2, &crate_[11..]);

@@ -7,7 +7,7 @@ use glam::Vec3;
 use crate::common::settings::{AgentSize, BakeSettings};
 use crate::level_types::{LoadOptions, UpAxis};
 
-/// A likely reason why little or nothing of a level is walkable, with its remedy. It prints as the reason.
+/// A likely reason why some or all of a level is not walkable, with its remedy. It prints as the reason.
 ///
 /// ```
 /// use wayglass::{Diagnosis, Level};
@@ -32,6 +32,8 @@ pub enum Diagnosis {
     AgentTooLarge(AgentSize),
     /// The level is too large to bake, but nearly all its detail is within these bounds.
     HugeGround([Vec3; 2]),
+    /// A ramp or a staircase near this point is wound inside out, and so does not join the floors at its ends.
+    InsideOut(Vec3),
 }
 
 impl Diagnosis {
@@ -46,6 +48,7 @@ impl Diagnosis {
                 settings.cell = settings.cell.filter(|&cell| cell <= agent.radius);
             }
             Self::HugeGround(bounds) => settings.bounds = Some(bounds),
+            Self::InsideOut(_) => settings.two_sided = true,
         }
     }
 
@@ -57,6 +60,7 @@ impl Diagnosis {
             Self::FlippedFaces => "Flip the faces".to_owned(),
             Self::AgentTooLarge(agent) => format!("Use radius {} m, height {} m", agent.radius, agent.height),
             Self::HugeGround(_) => "Bake only the detailed part".to_owned(),
+            Self::InsideOut(_) => "Make faces two-sided".to_owned(),
         }
     }
 }
@@ -73,6 +77,14 @@ impl fmt::Display for Diagnosis {
             }
             Self::AgentTooLarge(_) => write!(formatter, "the agent seems to be too large for the level"),
             Self::HugeGround(_) => write!(formatter, "the level seems to be a small part of a huge ground plane"),
+            Self::InsideOut(near) => {
+                // Adding zero turns -0 into 0.
+                let [x, y, z] = ((near * 10.0).round() / 10.0 + 0.0).to_array();
+                write!(
+                    formatter,
+                    "a ramp or staircase near {x},{y},{z} seems to be inside out, with its faces wound inwards"
+                )
+            }
         }
     }
 }

@@ -1,8 +1,10 @@
 //! Explains a bake: why little is walkable, which floor was rejected, and what each stage made.
 
 mod cause;
+mod inside_out;
 mod rejected;
 mod stages;
+mod terrain;
 mod trial;
 
 pub use cause::Diagnosis;
@@ -14,8 +16,8 @@ use crate::level_types::{Level, UpAxis, are_finite};
 use crate::world::NavWorld;
 
 impl Level {
-    /// The likely reasons why little or nothing is walkable, or why the level is too large to bake. The list is empty
-    /// for a sound level, and for a ready-made one.
+    /// The likely reasons why little or nothing is walkable, why a ramp cannot be climbed, or why the level is too
+    /// large to bake. The list is empty for a sound level, and for a ready-made one.
     ///
     /// `world` is the level's bake, or `None` if the bake was refused. A sound level costs only a few passes over its
     /// triangles. A level that looks wrong also costs a few coarse bakes.
@@ -45,7 +47,9 @@ impl Level {
             // Turned upright, the level covers more ground, so its size must be checked again.
             return size.or_else(|| upright.wrong_size(!upright.fits(1.0))).into_iter().chain([up]).collect();
         }
-        let area = world.filter(|_| size.is_none()).map(NavWorld::area);
-        size.into_iter().chain(area.and_then(|area| trial.wrong_faces_or_agent(area))).collect()
+        let world = world.filter(|_| size.is_none());
+        let fault =
+            world.and_then(|world| trial.wrong_faces_or_agent(world.area()).or_else(|| trial.inside_out_part(world)));
+        size.into_iter().chain(fault).collect()
     }
 }

@@ -34,7 +34,7 @@ const TRIAL_CELLS: f64 = 200e3;
 const SMALL_ROOM: f32 = 250.0;
 
 /// The height of a kerb, in centimetres. A flatter level is taken for a large plane in metres.
-const KERB: f32 = 15.0;
+pub(super) const KERB: f32 = 15.0;
 
 /// In a level that is in centimetres, the typical triangle's shortest side is at least this many units.
 const FINEST_DETAIL_IN_CENTIMETRES: f32 = 1.5;
@@ -81,7 +81,7 @@ impl Trial<'_> {
     }
 
     /// An even sample of the triangles.
-    fn sample(&self) -> impl Iterator<Item = &[Vec3; 3]> {
+    pub(super) fn sample(&self) -> impl Iterator<Item = &[Vec3; 3]> {
         self.triangles.iter().step_by(self.triangles.len().div_ceil(SAMPLE_SIZE))
     }
 
@@ -143,8 +143,12 @@ impl Trial<'_> {
         if let Some(bounds) = self.detailed_part().filter(|_| is_refused && !is_coarse) {
             return Some(Diagnosis::HugeGround(bounds));
         }
+        // Large triangles alone prove nothing, since a terrain in metres has them too.
+        if !is_refused && (!is_coarse || self.is_bare_terrain()) {
+            return None;
+        }
         let mut units = [0.01, 0.001].into_iter().filter(|factor| size.max_element() * factor >= SMALL_ROOM / 100.0);
-        units.find(|&factor| self.fits(factor)).filter(|_| is_coarse || is_refused && is_possible).map(Diagnosis::Units)
+        units.find(|&factor| self.fits(factor)).filter(|_| is_possible).map(Diagnosis::Units)
     }
 
     /// A box in whole metres around nearly all the triangles, if that box is a small part of the level.
@@ -199,7 +203,7 @@ impl Trial<'_> {
         smaller.find(|&(_, fixed)| helps(fixed) && fixed > flipped / 2.0).map(|(diagnosis, _)| diagnosis).or(flip)
     }
 
-    fn shells(&self) -> Shells {
+    pub(super) fn shells(&self) -> Shells {
         let lattice = Lattice::new(self.settings.cell_size());
         let faces = if self.fits(1.0) { Face::from_triangles(&self.triangles, lattice) } else { Vec::new() };
         find_shells(&faces.iter().collect::<Vec<_>>(), lattice)

@@ -1,6 +1,6 @@
 //! An input triangle, converted to the bake's units.
 
-use glam::{BVec4A, DVec2, DVec3, DVec4, Vec3, Vec3Swizzles, Vec4};
+use glam::{BVec4A, DVec2, DVec3, DVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 
 use crate::bake::config::Config;
@@ -24,12 +24,43 @@ pub(crate) struct Face {
     normal_y: f64,
     /// Whether the face may be floor on its back, whatever the settings.
     two_sided: bool,
-    /// Whether the face is part of the surface of a closed solid.
-    pub(crate) bounds_solid: bool,
+    pub(crate) enclosure: Enclosure,
     /// Twice the signed area in plan, in square lattice units. It is negative when the face looks up.
     pub(crate) plan_area: i64,
     /// Metres of rise for each cell travelled.
     gradient: DVec2,
+}
+
+/// What lies behind a face.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Enclosure {
+    #[default]
+    Nothing,
+    /// The face is part of the surface of a closed solid. If it is reversed, it looks into that solid.
+    Solid { is_reversed: bool },
+    /// The face is part of the top of a solid that has no bottom.
+    Lid(Rim),
+}
+
+impl Enclosure {
+    pub(crate) const SOLID: Self = Self::Solid { is_reversed: false };
+}
+
+/// The plane in which a solid with no bottom ends.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Rim {
+    /// Its height under the first corner of the face that holds it.
+    pub(super) height: f32,
+    /// Metres of rise for each cell travelled.
+    pub(super) gradient: Vec2,
+    /// Whether the solid rises from its rim steeply like a box, and not gently like a roof or a hill.
+    pub(super) has_walls: bool,
+}
+
+impl Rim {
+    pub(super) fn height_under(self, face: &Face, point: DVec2) -> f32 {
+        self.height + self.gradient.dot((point - face.corners[0].xz()).as_vec2())
+    }
 }
 
 impl Face {
@@ -47,7 +78,7 @@ impl Face {
             normal: normal.as_vec3(),
             normal_y: if plan_area as f64 * normal.y < 0.0 { normal.y } else { 0.0 },
             two_sided: false,
-            bounds_solid: false,
+            enclosure: Enclosure::Nothing,
             plan_area,
             gradient: if plan_area == 0 { DVec2::ZERO } else { -plane.xz() / plane.y },
         }
@@ -71,8 +102,17 @@ impl Face {
     /// The Y of the unit normal on the side that may be floor. The underside of a solid never is.
     #[inline]
     pub(crate) fn floor_normal_y(&self, config: &Config) -> f64 {
-        let has_back = (self.two_sided | config.two_sided) & !self.bounds_solid;
+        let has_back = (self.two_sided | config.two_sided) & (self.entering() <= 0);
         if has_back { self.normal_y.abs() } else { self.normal_y }
+    }
+
+    /// For a face of a closed solid, 1 if a line going up enters the solid there, and -1 if it leaves. Otherwise 0.
+    #[inline]
+    pub(crate) fn entering(&self) -> i32 {
+        match self.enclosure {
+            Enclosure::Solid { is_reversed } => self.plan_area.signum() as i32 * if is_reversed { -1 } else { 1 },
+            _ => 0,
+        }
     }
 
     #[inline]
@@ -121,6 +161,23 @@ impl Face {
         let inward = self.plan_area.signum() as f64;
         let inside = |[a, b]: [DVec3; 2]| (b - a).xz().perp_dot(point - a.xz()) * inward >= 0.0;
         self.plan_area != 0 && self.edges().into_iter().all(inside)
+    }
+
+    /// How far a segment runs in plan before it is over the face, if it gets there. The face must not be vertical.
+    pub(crate) fn first_met(&self, start: DVec2, direction: DVec2, length: f64) -> Option<f64> {
+        let (inward, mut enters, mut leaves) = (self.plan_area.signum() as f64, 0.0f64, length);
+        for [a, b] in self.edges() {
+            let normal = (b - a).xz().perp() * inward;
+            let (depth, approach) = (normal.dot(start - a.xz()), normal.dot(direction));
+            if approach > 0.0 {
+                enters = enters.max(-depth / approach);
+            } else if approach < 0.0 {
+                leaves = leaves.min(-depth / approach);
+            } else if depth < 0.0 {
+                return None;
+            }
+        }
+        (enters <= leaves).then_some(enters)
     }
 
     /// The unit vector in plan that points out of the face, across one of its [`edges`](Self::edges).

@@ -1,15 +1,18 @@
-//! Stage 1: the solid heightfield. Rasterises faces into columns of fragments, and fills closed solids.
+//! Stage 1: the solid heightfield. Rasterises faces into columns of fragments, and fills solids.
 //!
 //! Every cell that a face overlaps gets a fragment. So no wall is too thin to block, and no crack between floor pieces
 //! becomes a hole. Unlike in Recast, heights are not rounded to voxels, and a fragment remembers its face.
 
 pub(super) mod clip;
 pub(super) mod face;
+mod gaps;
+mod open_solids;
 mod raster;
+mod shared_edges;
 pub(super) mod solids;
 pub(super) mod window;
 
-use face::{Face, lattice_point};
+use face::{Enclosure, Face, lattice_point};
 use raster::rasterise;
 use window::Window;
 
@@ -46,9 +49,10 @@ pub(crate) struct Heightfield {
 impl Heightfield {
     pub(crate) fn new(window: Window, faces: &[&Face]) -> Self {
         let mut fragments = Vec::with_capacity(window.column_count() * 4);
-        let mut crossings = Vec::new();
+        let (mut crossings, mut has_lid) = (Vec::new(), false);
         for (index, face) in (0..).zip(faces) {
-            let has_area = face.normal != glam::Vec3::ZERO;
+            let (has_area, entering) = (face.normal != glam::Vec3::ZERO, face.entering());
+            has_lid |= matches!(face.enclosure, Enclosure::Lid(_));
             rasterise(
                 face,
                 window,
@@ -57,9 +61,9 @@ impl Heightfield {
                     if has_area {
                         fragments.push((column, Fragment { low, high, face: index, whole }));
                     }
-                    if face.bounds_solid && (whole || owns_point(face, cell_centre(cell))) {
+                    if entering != 0 && (whole || owns_point(face, cell_centre(cell))) {
                         let height = face.plane_height(cell.as_dvec2() + 0.5).max(low).min(high);
-                        crossings.push((column, Crossing { height, entering: face.plan_area.signum() as i32 }));
+                        crossings.push((column, Crossing { height, entering }));
                     }
                 },
             );
@@ -72,7 +76,28 @@ impl Heightfield {
         for &[start, end] in starts.array_windows().filter(|[start, end]| end - start > 1) {
             sort_column(&mut fragments[start as usize..end as usize], |a, b| a.high > b.high);
         }
-        Self { window, starts, fragments }
+        let heightfield = Self { window, starts, fragments };
+        let insides = if has_lid { heightfield.insides_under_lids(faces) } else { Vec::new() };
+        if insides.is_empty() { heightfield } else { heightfield.with_added(&insides) }
+    }
+
+    /// A copy with more fragments. Each comes with its column's index, and they are in order of that.
+    fn with_added(&self, mut added: &[(u32, Fragment)]) -> Self {
+        let mut fragments = Vec::with_capacity(self.fragments.len() + added.len());
+        let mut starts = Vec::with_capacity(self.starts.len());
+        for (index, column) in (0..).zip(self.columns()) {
+            let start = fragments.len();
+            starts.push(start as u32);
+            fragments.extend_from_slice(column);
+            let (own, rest) = added.split_at(added.iter().take_while(|(column, _)| *column == index).count());
+            if !own.is_empty() {
+                fragments.extend(own.iter().map(|&(_, fragment)| fragment));
+                sort_column(&mut fragments[start..], |a, b| a.high > b.high);
+            }
+            added = rest;
+        }
+        starts.push(fragments.len() as u32);
+        Self { window: self.window, starts, fragments }
     }
 
     /// Every column's fragments, row by row.

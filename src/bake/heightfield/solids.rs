@@ -1,16 +1,17 @@
 //! Finds the triangles that enclose a solid, so that no floor appears inside a crate.
 //!
-//! A shell is a connected set of faces, and is closed if its edges all pair up. Only a closed shell has an inside:
-//! guessing at the inside of open geometry would fill rooms. A closed shell that faces inwards is a room, unless it
-//! lies within a solid, where it is a cavity.
+//! A shell is a connected set of faces, and is closed if its edges all pair up. A closed shell that faces inwards is
+//! a room, unless it lies within a solid, where it is a cavity. Guessing at the inside of open geometry would fill
+//! rooms, so [`open_solids`] takes only the few open shells that are plainly solid.
 
 use std::hash::BuildHasher;
 
 use glam::{DVec3, I64Vec3};
-use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::face::{Face, SNAP_UNITS, lattice_point};
+use super::face::{Enclosure, Face, SNAP_UNITS, lattice_point};
+use super::open_solids;
+use super::shared_edges::{EdgeUse, SharedEdges};
 use crate::common::geometry::Lattice;
 use crate::common::union_find::UnionFind;
 
@@ -20,6 +21,8 @@ pub(crate) struct Shells {
     labels: Vec<u32>,
     /// `None` for a group of faces that is not closed.
     all: Vec<Option<Shell>>,
+    edges: SharedEdges,
+    lattice: Lattice,
 }
 
 impl Shells {
@@ -38,14 +41,21 @@ impl Shells {
         self.solids().count() == self.all.len()
     }
 
-    /// For each face, whether it bounds a solid or a cavity. A cavity may also lie in one of `other_solids`.
-    pub(crate) fn solid_faces(&self, other_solids: &[&Shell]) -> impl Iterator<Item = bool> {
+    /// For each of the faces that these shells were found in, what it encloses. A cavity may also lie in one of
+    /// `other_solids`.
+    pub(crate) fn enclosures(&self, faces: &[&Face], other_solids: &[&Shell]) -> Vec<Enclosure> {
         let solids: Vec<&Shell> = self.solids().chain(other_solids.iter().copied()).collect();
         let is_cavity = |shell: &Shell| shell.volume < 0.0 && solids.iter().any(|solid| solid.surrounds(shell));
         let bounds_solid =
             |shell: &Option<Shell>| shell.as_ref().is_some_and(|shell| shell.volume > 0.0 || is_cavity(shell));
         let solid_faces: Vec<bool> = self.all.iter().map(bounds_solid).collect();
-        self.labels.iter().map(move |&label| solid_faces[label as usize])
+        let is_open: Vec<bool> = self.labels.iter().map(|&label| self.all[label as usize].is_none()).collect();
+        let mut enclosures = open_solids::find(faces, &self.edges, &is_open, self.lattice);
+        for (enclosure, _) in enclosures.iter_mut().zip(&self.labels).filter(|&(_, &label)| solid_faces[label as usize])
+        {
+            *enclosure = Enclosure::SOLID;
+        }
+        enclosures
     }
 }
 
@@ -81,7 +91,7 @@ pub(crate) fn find_shells(faces: &[&Face], lattice: Lattice) -> Shells {
         all[labels[index] as usize].get_or_insert_with(|| Shell::at(face.corners[0])).add(face.corners);
     }
     unpaired.into_iter().for_each(|face| all[labels[face as usize] as usize] = None);
-    Shells { labels, all }
+    Shells { labels, all, edges, lattice }
 }
 
 fn welded(corner: DVec3, lattice: Lattice) -> I64Vec3 {
@@ -96,77 +106,6 @@ fn weld(faces: &[&Face], lattice: Lattice) -> Vec<[u32; 3]> {
         *numbers.entry(welded(corner, lattice)).or_insert(next)
     };
     faces.iter().map(|face| face.corners.map(&mut number)).collect()
-}
-
-#[derive(Clone, Copy)]
-struct EdgeUse {
-    /// The two vertices, lower number first.
-    ends: (u32, u32),
-    reversed: bool,
-    face: u32,
-}
-
-impl EdgeUse {
-    fn sign(&self) -> i32 {
-        if self.reversed { -1 } else { 1 }
-    }
-}
-
-/// Every use of an edge by a face, grouped by edge.
-struct SharedEdges {
-    uses: Vec<EdgeUse>,
-    face_count: usize,
-}
-
-impl SharedEdges {
-    fn new(faces: &[[u32; 3]]) -> Self {
-        let proper = (0..).zip(faces).filter(|&(_, &[a, b, c])| a != b && b != c && c != a);
-        let mut uses: Vec<EdgeUse> = proper
-            .flat_map(|(face, &[a, b, c])| {
-                [(a, b), (b, c), (c, a)].map(|(a, b)| EdgeUse { ends: (a.min(b), a.max(b)), reversed: a > b, face })
-            })
-            .collect();
-        uses.par_sort_unstable_by_key(|usage| (u64::from(usage.ends.0) << 32 | u64::from(usage.ends.1), usage.face));
-        Self { uses, face_count: faces.len() }
-    }
-
-    fn all(&self) -> impl Iterator<Item = &[EdgeUse]> {
-        self.uses.chunk_by(|a, b| a.ends == b.ends)
-    }
-
-    /// Repeatedly removes faces that have an unpaired edge, and returns which faces are left. This separates a crate
-    /// from the ground that shares an edge with it.
-    fn remove_open_surfaces(&self) -> Vec<bool> {
-        let edges: Vec<&[EdgeUse]> = self.all().collect();
-        // For each edge, how many faces run along it forwards and backwards.
-        let mut counts = vec![[0u32; 2]; edges.len()];
-        // A face has three edges, or none if it has no area.
-        let mut sides = vec![([(0, false); 3], 0); self.face_count];
-        for (edge, uses) in edges.iter().enumerate() {
-            for usage in *uses {
-                counts[edge][usize::from(usage.reversed)] += 1;
-                let (all, count) = &mut sides[usage.face as usize];
-                all[*count] = (edge, usage.reversed);
-                *count += 1;
-            }
-        }
-        let mut kept: Vec<bool> = sides.iter().map(|&(_, count)| count > 0).collect();
-        let mut open: Vec<usize> = (0..edges.len()).filter(|&edge| counts[edge].contains(&0)).collect();
-        while let Some(edge) = open.pop() {
-            for usage in edges[edge] {
-                if !std::mem::take(&mut kept[usage.face as usize]) {
-                    continue;
-                }
-                for &(edge, reversed) in &sides[usage.face as usize].0 {
-                    counts[edge][usize::from(reversed)] -= 1;
-                    if counts[edge][usize::from(reversed)] == 0 {
-                        open.push(edge);
-                    }
-                }
-            }
-        }
-        kept
-    }
 }
 
 /// The volume and the bounding box of a closed shell.
@@ -194,6 +133,11 @@ impl Shell {
     /// In cells along X and Z, and in metres along Y.
     pub(crate) fn size(&self) -> DVec3 {
         self.max - self.min
+    }
+
+    /// The opposite corners of its bounding box, in the units of [`size`](Self::size).
+    pub(crate) fn corners(&self) -> [DVec3; 2] {
+        [self.min, self.max]
     }
 
     pub(crate) fn surrounds(&self, other: &Self) -> bool {

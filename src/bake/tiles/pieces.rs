@@ -10,7 +10,7 @@ use super::layout::TileLayout;
 use super::workload::Workload;
 use crate::bake::bounds::Bounds;
 use crate::bake::error::BakeError;
-use crate::bake::heightfield::face::{Face, MIN_FACES_PER_THREAD};
+use crate::bake::heightfield::face::{Enclosure, Face, MIN_FACES_PER_THREAD};
 use crate::bake::heightfield::solids::{Shell, find_shells, may_be_closed};
 use crate::common::geometry::{Cell, CellBounds, Lattice};
 
@@ -43,7 +43,9 @@ impl Piece {
         };
         let closed_solids =
             shells.filter(|shells| shells.is_all_solids()).map(|shells| shells.solids().cloned().collect());
-        faces.iter_mut().for_each(|face| face.bounds_solid = closed_solids.is_some());
+        if closed_solids.is_some() {
+            faces.iter_mut().for_each(|face| face.enclosure = Enclosure::SOLID);
+        }
         Self { faces_by_tile, faces, workload, closed_solids }
     }
 
@@ -187,15 +189,16 @@ impl Pieces {
     /// Looks for solids among all the open pieces together, since a model is often split by material.
     fn mark_solid_faces(&mut self, dirty: &mut DirtyTiles, is_new: impl Fn(u64) -> bool) {
         let open = self.pieces.values().filter(|piece| piece.closed_solids.is_none());
-        let shells = find_shells(&open.flat_map(|piece| &piece.faces).collect::<Vec<_>>(), self.lattice);
+        let faces: Vec<&Face> = open.flat_map(|piece| &piece.faces).collect();
+        let shells = find_shells(&faces, self.lattice);
         let solids: Vec<&Shell> =
             self.pieces.values().filter_map(|piece| piece.closed_solids.as_ref()).flatten().collect();
-        let mut solid_faces = shells.solid_faces(&solids).collect::<Vec<_>>().into_iter();
+        let mut enclosures = shells.enclosures(&faces, &solids).into_iter();
         self.inward_shells = shells.inward_shells().cloned().collect();
         for (&key, piece) in self.pieces.iter_mut().filter(|(_, piece)| piece.closed_solids.is_none()) {
-            let flags = piece.faces.iter_mut().zip(&mut solid_faces);
+            let flags = piece.faces.iter_mut().zip(&mut enclosures);
             let flipped: Vec<bool> =
-                flags.map(|(face, is_solid)| std::mem::replace(&mut face.bounds_solid, is_solid) != is_solid).collect();
+                flags.map(|(face, new)| std::mem::replace(&mut face.enclosure, new) != new).collect();
             if !is_new(key) && flipped.contains(&true) {
                 let touched =
                     piece.faces_by_tile.iter().filter(|(_, faces)| faces.iter().any(|&face| flipped[face as usize]));

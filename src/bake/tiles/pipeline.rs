@@ -48,13 +48,15 @@ pub(super) fn bake_tile(
                 observe(stage)
             }
         };
-        let spans = Spans::new(&heightfield, faces, config);
+        let bridged = heightfield.with_gaps_bridged(faces, config);
+        let heightfield = bridged.as_ref().unwrap_or(&heightfield);
+        let spans = Spans::new(heightfield, faces, config);
         observe(Stage::Spans(&spans));
 
-        let connections = Connections::new(&spans, config);
+        let connections = Connections::new(&spans, heightfield, faces, config);
         observe(Stage::Connections(&spans, &connections));
 
-        let tile = TileData { faces, heightfield: &heightfield, spans: &spans, connections: &connections, config };
+        let tile = TileData { faces, heightfield, spans: &spans, connections: &connections, config };
         let mut walkable = erosion::erode(&tile);
         if let Some(bounds) = config.bounds {
             walkable.confine(&spans, bounds);

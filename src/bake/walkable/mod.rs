@@ -6,6 +6,7 @@
 pub(super) mod areas;
 pub(super) mod connections;
 pub(super) mod erosion;
+mod headroom;
 pub(super) mod nodes;
 mod obstacles;
 pub(super) mod spans;

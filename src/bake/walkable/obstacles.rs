@@ -5,8 +5,10 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::TileData;
+use super::headroom::{has_headroom, is_sloping_ceiling};
 use super::spans::{Floor, Span, SpanId};
 use crate::bake::config::HEIGHT_TOLERANCE;
+use crate::bake::heightfield::Fragment;
 use crate::bake::heightfield::clip::{ClipPolygon, X, Y, Z};
 use crate::common::geometry::{Cell, UNITS_PER_CELL, cell_at, ring_pairs};
 use crate::grid::Side;
@@ -41,6 +43,7 @@ impl TileData<'_> {
         let before = found.len();
         let in_the_way =
             self.heightfield.column(cell).iter().filter(|fragment| fragment.high > knee && fragment.low < head);
+        let in_the_way = in_the_way.filter(|fragment| !self.is_high_over_own_floor(fragment, cell, height));
         for face in in_the_way.filter_map(|fragment| fragment.face(self.faces)) {
             let min = cell.as_dvec2();
             let clipped = ClipPolygon::new(&face.corners)
@@ -59,6 +62,20 @@ impl TileData<'_> {
         found.len() > before
     }
 
+    /// Whether a fragment is a sloping ceiling with headroom over the floor in its own cell, as it is further down a
+    /// staircase. That floor must be within one step of `height`.
+    fn is_high_over_own_floor(&self, fragment: &Fragment, cell: Cell, height: f32) -> bool {
+        let Self { heightfield, faces, config, .. } = *self;
+        if fragment.low <= height + config.step || !fragment.face(faces).is_some_and(is_sloping_ceiling) {
+            return false;
+        }
+        let column = heightfield.column(cell);
+        let below = &column[column.partition_point(|other| other.high > height + config.step)..];
+        let is_floor = |other: &Fragment| other.face(faces).is_some_and(|face| face.is_walkable(config));
+        below.iter().take_while(|other| other.high >= height - config.step).any(is_floor)
+            && has_headroom(std::slice::from_ref(fragment), below, cell, faces, config)
+    }
+
     /// Whether a cell has anything solid within one step of `height`, up or down.
     fn has_support(&self, cell: Cell, height: f32) -> bool {
         let step = self.config.step;
@@ -74,7 +91,7 @@ impl TileData<'_> {
         const ADJOINING: f64 = 1e-6;
         /// Finds floor across a hairline crack. In cells beyond the edge.
         const ACROSS_CRACK: f64 = 0.01;
-        /// Finds floor across the widest gap that is not a ledge. In cells beyond the edge.
+        /// Finds floor across a gap that is too narrow for the cells to show, however small the foot. In cells beyond the edge.
         const ACROSS_GAP: f64 = 0.5;
 
         let Span { cell, top, .. } = self.spans.all[span];
@@ -90,7 +107,9 @@ impl TileData<'_> {
                     let at = |share: f64| from.lerp(to, (f64::from(part) + share) / f64::from(PARTS));
                     let middle = at(0.5);
                     let has_ground = |reach: f64| self.has_ground(middle.xz() + outward * reach, middle.y as f32);
-                    if ![ADJOINING, ACROSS_CRACK, ACROSS_GAP].into_iter().any(has_ground) {
+                    if ![ADJOINING, ACROSS_CRACK, ACROSS_GAP].into_iter().any(has_ground)
+                        && !self.heightfield.is_bridged(middle, outward, self.faces, self.config)
+                    {
                         found.push([at(0.0).xz(), at(1.0).xz()]);
                     }
                 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use glam::Vec4;
 
+use super::headroom::{has_headroom, is_near_miss};
 use crate::bake::config::{Config, HEIGHT_TOLERANCE};
 use crate::bake::heightfield::face::Face;
 use crate::bake::heightfield::window::Window;
@@ -21,7 +22,7 @@ pub(crate) struct Span {
     pub(crate) cell: Cell,
     /// The highest solid point beneath the space.
     pub(crate) top: f32,
-    /// The lowest solid point above the space.
+    /// The lowest solid point above the space. If the ceiling slopes, this may be less than the headroom above `top`.
     pub(crate) ceiling: f32,
     /// `None` if the surface is too steep to stand on.
     pub(crate) floor: Option<Floor>,
@@ -66,7 +67,7 @@ impl Spans {
 
             let mut ceiling = f32::INFINITY;
             while let Some(highest) = rest.first() {
-                let (stack, bottom) = touching_stack(rest, config.headroom, |_| true);
+                let (stack, bottom) = stack_above_gap(rest, cell, faces, config);
                 all.push(Span { cell, top: highest.high, ceiling, floor: floor_on(stack, cell, faces, config) });
                 (rest, ceiling) = (&rest[stack.len()..], bottom);
             }
@@ -102,6 +103,27 @@ impl Spans {
     pub(crate) fn column(&self, cell: Cell) -> impl Iterator<Item = SpanId> + use<> {
         self.window.column_index(cell).map_or(0..0, |column| self.in_column(column)).map(SpanId)
     }
+}
+
+/// Takes fragments from the top of a column until there is a gap with headroom. Returns them, and their lowest point.
+#[inline]
+fn stack_above_gap<'a>(
+    fragments: &'a [Fragment],
+    cell: Cell,
+    faces: &[&Face],
+    config: &Config,
+) -> (&'a [Fragment], f32) {
+    let mut bottom = fragments[0].low;
+    let mut length = 1;
+    while let Some(next) = fragments.get(length).filter(|next| bottom - next.high < config.headroom) {
+        let (above, below) = fragments.split_at(length);
+        if is_near_miss(bottom - next.high, config) && has_headroom(above, below, cell, faces, config) {
+            break;
+        }
+        bottom = if next.low < bottom { next.low } else { bottom };
+        length += 1;
+    }
+    (&fragments[..length], bottom)
 }
 
 /// Takes fragments from the top of a column until there is a gap of at least `gap`. Returns them, and their lowest

@@ -48,6 +48,7 @@ fn flags(diagnosis: &Diagnosis, level: &Level, options: &Options) -> String {
         Diagnosis::Up(up) => format!("--up {up:?}").to_lowercase(),
         Diagnosis::FlippedFaces => if load.flip { "--flip" } else { "without --flip" }.to_owned(),
         Diagnosis::HugeGround([min, max]) => format!("--bounds {},{},{},{}", min.x, min.z, max.x, max.z),
+        Diagnosis::InsideOut(_) => "--two-sided".to_owned(),
         _ => {
             let [old, new] = [level.settings, settings].map(|settings| {
                 let agent = settings.agent;

@@ -1,0 +1,89 @@
+//! Finds the faces that meet at each edge.
+
+use glam::DVec3;
+use rayon::prelude::*;
+
+use super::face::Face;
+
+#[derive(Clone, Copy)]
+pub(super) struct EdgeUse {
+    /// The two vertices, lower number first.
+    pub(super) ends: (u32, u32),
+    pub(super) reversed: bool,
+    pub(super) face: u32,
+    /// Which of the face's edges it is.
+    side: u8,
+}
+
+impl EdgeUse {
+    /// Its ends, in the order that its face runs along it.
+    pub(super) fn corners(&self, face: &Face) -> [DVec3; 2] {
+        face.edges()[usize::from(self.side)]
+    }
+
+    pub(super) fn sign(&self) -> i32 {
+        if self.reversed { -1 } else { 1 }
+    }
+}
+
+/// Every use of an edge by a face, grouped by edge.
+pub(super) struct SharedEdges {
+    uses: Vec<EdgeUse>,
+    face_count: usize,
+}
+
+impl SharedEdges {
+    pub(super) fn new(faces: &[[u32; 3]]) -> Self {
+        let proper = (0..).zip(faces).filter(|&(_, &[a, b, c])| a != b && b != c && c != a);
+        let mut uses: Vec<EdgeUse> = proper
+            .flat_map(|(face, &[a, b, c])| {
+                [(a, b, 0), (b, c, 1), (c, a, 2)].map(|(a, b, side)| EdgeUse {
+                    ends: (a.min(b), a.max(b)),
+                    reversed: a > b,
+                    face,
+                    side,
+                })
+            })
+            .collect();
+        uses.par_sort_unstable_by_key(|usage| (u64::from(usage.ends.0) << 32 | u64::from(usage.ends.1), usage.face));
+        Self { uses, face_count: faces.len() }
+    }
+
+    pub(super) fn all(&self) -> impl Iterator<Item = &[EdgeUse]> {
+        self.uses.chunk_by(|a, b| a.ends == b.ends)
+    }
+
+    /// Repeatedly removes faces that have an unpaired edge, and returns which faces are left. This separates a crate
+    /// from the ground that shares an edge with it.
+    pub(super) fn remove_open_surfaces(&self) -> Vec<bool> {
+        let edges: Vec<&[EdgeUse]> = self.all().collect();
+        // For each edge, how many faces run along it forwards and backwards.
+        let mut counts = vec![[0u32; 2]; edges.len()];
+        // A face has three edges, or none if it has no area.
+        let mut sides = vec![([(0, false); 3], 0); self.face_count];
+        for (edge, uses) in edges.iter().enumerate() {
+            for usage in *uses {
+                counts[edge][usize::from(usage.reversed)] += 1;
+                let (all, count) = &mut sides[usage.face as usize];
+                all[*count] = (edge, usage.reversed);
+                *count += 1;
+            }
+        }
+        let mut kept: Vec<bool> = sides.iter().map(|&(_, count)| count > 0).collect();
+        let mut open: Vec<usize> = (0..edges.len()).filter(|&edge| counts[edge].contains(&0)).collect();
+        while let Some(edge) = open.pop() {
+            for usage in edges[edge] {
+                if !std::mem::take(&mut kept[usage.face as usize]) {
+                    continue;
+                }
+                for &(edge, reversed) in &sides[usage.face as usize].0 {
+                    counts[edge][usize::from(reversed)] -= 1;
+                    if counts[edge][usize::from(reversed)] == 0 {
+                        open.push(edge);
+                    }
+                }
+            }
+        }
+        kept
+    }
+}
