@@ -11,7 +11,7 @@ use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
 use crate::common::zone::Zone;
 use crate::level_types::{Level, ReadyMade};
-use crate::world::NavWorld;
+use crate::world::{NavWorld, Pruner};
 
 /// Bakes a navgrid and a navmesh from triangles, in metres with Y up.
 ///
@@ -84,6 +84,7 @@ impl Level {
 /// ```
 pub struct Baker {
     source: Source,
+    pruner: Pruner,
     links: Vec<Link>,
     costs: Filter,
 }
@@ -101,7 +102,7 @@ impl Baker {
     }
 
     fn of(source: Source) -> Self {
-        Self { source, links: Vec::new(), costs: Filter::default() }
+        Self { source, pruner: Pruner::default(), links: Vec::new(), costs: Filter::default() }
     }
 
     /// Makes a baker for a file's own grid or mesh. It adds links and costs to those that the file has.
@@ -145,7 +146,10 @@ impl Baker {
     pub fn bake(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
         match &mut self.source {
             Source::ReadyMade(ready_made) => ready_made.bake(&self.links, self.costs, progress),
-            Source::Pieces(tiles) => Ok(tiles.bake(progress)?.with_links(&self.links).with_costs(self.costs)),
+            Source::Pieces(tiles) => {
+                let world = tiles.bake(progress)?.with_links(&self.links).with_costs(self.costs);
+                Ok(self.pruner.prune(world, &tiles.settings))
+            }
         }
     }
 }

@@ -37,9 +37,17 @@ pub(crate) struct Config {
     pub(super) step: f32,
     /// The least headroom that the agent needs, in metres.
     pub(super) headroom: f32,
+    /// The agent's radius, in cells.
+    pub(super) radius: f32,
     /// How far every point of a node's cell must be from walls and drops, in cells. It is half a cell less than the
     /// radius, so that whole cells keep the radius on average.
-    pub(super) clearance: f64,
+    pub(super) clearance: f32,
+    /// Floors that are farther apart than this are on different storeys, in metres.
+    pub(super) storey_gap: f32,
+    /// Whether the world keeps a grid.
+    pub(super) has_grid: bool,
+    /// How far the mesh's heights may be from the floor's at the centre of a cell, in metres.
+    pub(super) height_error: f32,
     /// The widest bevel that is stepped over, in cells.
     pub(super) bevel_cells: i32,
     /// The widest gap that a foot bridges, in cells. It is at most the radius, so no agent crosses a gap that it would
@@ -66,7 +74,11 @@ impl Config {
             two_sided: settings.two_sided,
             step: step + HEIGHT_TOLERANCE,
             headroom: height - HEIGHT_TOLERANCE,
-            clearance: in_cells(radius) - 0.5 - CELL_TOLERANCE,
+            radius: in_cells(radius) as f32,
+            clearance: (in_cells(radius) - 0.5 - CELL_TOLERANCE) as f32,
+            storey_gap: size.storey_gap(),
+            has_grid: !settings.mesh_only,
+            height_error: size.mesh_height_error(),
             bevel_cells: ((in_cells(step) - CELL_TOLERANCE).ceil() as i32).min(MAX_BEVEL_CELLS),
             foot: in_cells((height * FOOT_PER_HEIGHT).min(radius)).min(MAX_FOOT_CELLS),
             simplifies_contours: true,
@@ -81,7 +93,30 @@ impl Config {
         Self { step: 0.0, clearance: 0.0, foot: 0.0, simplifies_contours: false, ..Self::new(settings, settings.agent) }
     }
 
-    /// How many cells away an obstacle can erode the floor.
+    /// The least distance from the obstacles of a sample that is in the mesh, in cells. It is a little more than the
+    /// radius, so that two clear samples never straddle a gap that is narrower than the agent.
+    #[inline]
+    pub(super) fn clear_distance(&self) -> f32 {
+        if self.clearance > 0.0 { (self.radius.powi(2) + 0.25 * 0.25).sqrt() } else { 0.0 }
+    }
+
+    /// Distances are measured up to this many cells, which reaches the samples on both sides of a contour.
+    #[inline]
+    pub(super) fn measured_range(&self) -> f32 {
+        self.clear_distance() + 0.5
+    }
+
+    /// How many cells away an obstacle can move a contour.
+    pub(super) fn flood_cells(&self) -> i32 {
+        if self.clearance > 0.0 { self.measured_range().ceil() as i32 } else { 0 }
+    }
+
+    /// Whether the bake must know which spans are nodes of the grid. Drops and jumps begin and end on them.
+    pub(super) fn needs_nodes(&self) -> bool {
+        self.has_grid || self.makes_auto_links()
+    }
+
+    /// How many cells away an obstacle can erode the grid.
     pub(super) fn erosion_cells(&self) -> i32 {
         self.clearance.ceil().max(0.0) as i32
     }
@@ -114,6 +149,6 @@ impl Config {
     /// looking two cells past it, and those cells may be part of a bevel or of a bridged gap.
     pub(super) fn margin_cells(&self) -> i32 {
         let gap_cells = if self.foot_spans_cells() { self.gap_cells() } else { 0 };
-        self.reach_cells() + self.erosion_cells() + 2 + self.bevel_cells + gap_cells
+        self.reach_cells() + self.flood_cells() + 2 + self.bevel_cells + gap_cells
     }
 }

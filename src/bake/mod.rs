@@ -1,9 +1,9 @@
 //! Turns a level's triangles into walkable space. Each tile goes through five stages, which have a folder each:
 //!
 //! 1. [`heightfield`] rasterises the triangles into columns.
-//! 2. [`walkable`] finds the floor that the agent fits on. That is the navgrid.
+//! 2. [`walkable`] finds the floor that the agent fits on. Its cells are the navgrid.
 //! 3. [`contours`] splits the floor into regions, and traces their outlines.
-//! 4. [`polygons`] covers each region with convex polygons. That is the navmesh.
+//! 4. [`polygons`] covers each region with convex polygons, and gives them heights. That is the navmesh.
 //! 5. [`links`] finds drops and jumps.
 //!
 //! [`tiles`] runs those stages in parallel, joins the results, and knows which tiles a change touches. [`ready_made`]

@@ -32,10 +32,25 @@ struct Page<T> {
 /// Marks a page that belongs to no block.
 const FREE: u32 = u32::MAX;
 
+/// The memory that an `Arc` takes for its two counts.
+pub(crate) const ARC_BYTES: usize = 2 * size_of::<usize>();
+
+/// The memory that a list has reserved.
+pub(crate) fn capacity_bytes<T>(list: &Vec<T>) -> usize {
+    list.capacity() * size_of::<T>()
+}
+
 impl<T: Clone> PagedArena<T> {
     /// A page will hold at least `page_length` ids. Larger pages make clones quicker, but leave more ids unused.
     pub(crate) fn new(page_length: usize) -> Self {
         Self { pages: Vec::new(), shift: page_length.next_power_of_two().ilog2().min(31), lowest_free: 0 }
+    }
+
+    /// The memory of the pages and their blocks.
+    pub(crate) fn bytes(&self) -> usize {
+        let firsts =
+            (0..).zip(&self.pages).filter(|(index, page)| page.first != FREE && page.first >> self.shift == *index);
+        capacity_bytes(&self.pages) + firsts.map(|(_, page)| ARC_BYTES + size_of_val(&*page.block)).sum::<usize>()
     }
 
     /// One more than the highest id in use.

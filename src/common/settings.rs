@@ -26,6 +26,9 @@ const TILE_CELLS: RangeInclusive<i32> = 4..=512;
 /// with the square of the radius.
 const MAX_RADIUS_CELLS: f32 = 64.0;
 
+/// The most points to keep floor from. The settings are `Copy`, so they cannot hold a list of any length.
+const MAX_KEEP_FROM: usize = 16;
+
 /// The body that walkable space is baked for: an upright cylinder.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
@@ -62,6 +65,17 @@ impl AgentSize {
             && self.slope <= other.slope
     }
 
+    /// How far the mesh's heights may be from the floor's at the centre of a cell, in metres. It leaves room for the
+    /// floor between two centres, within a quarter of the step in all.
+    pub(crate) fn mesh_height_error(&self) -> f32 {
+        (0.2 * self.step).max(0.005)
+    }
+
+    /// Two floors that are farther apart than this at one point cannot be joined there, in metres.
+    pub(crate) fn storey_gap(&self) -> f32 {
+        self.height + self.step
+    }
+
     fn validate(&self) -> Result<(), SettingError> {
         let Self { radius, height, step, slope } = *self;
         let check = SettingError::check;
@@ -89,7 +103,7 @@ pub struct BakeSettings {
     /// The side of a cell, in metres; `None` is half the smallest radius. Halving it makes four times the work.
     pub cell: Option<f32>,
     /// The side of a tile, in metres; `None` is 64 cells. It is rounded to a whole number of cells from 4 to 512.
-    /// Tiles are the unit of work for threads, and do not change what is walkable.
+    /// Tiles are the unit of work for threads, and move the mesh's walls by less than a cell.
     pub tile: Option<f32>,
     /// The highest ledge that gets automatic drop links, in metres. 0 turns them off.
     pub drop: f32,
@@ -101,6 +115,14 @@ pub struct BakeSettings {
     /// Whether a face is floor whichever way it is wound. It mends ramps and floors that are inside out, but the top of
     /// every ceiling becomes floor too. There is still no floor inside a solid.
     pub two_sided: bool,
+    /// Whether to make no navgrid. The bake is then quicker, and the world takes a small part of the memory. A request
+    /// for a grid algorithm is handed over to a mesh one.
+    pub mesh_only: bool,
+    /// Islands with less area than this are dropped, in square metres, unless a link joins them to one that stays.
+    pub min_island: f32,
+    keep_from: [Vec3; MAX_KEEP_FROM],
+    /// How many points were added. [`validate`](Self::validate) refuses more than the array holds.
+    keep_from_count: usize,
     other_sizes: [AgentSize; MAX_SIZES - 1],
     /// How many other sizes were added. [`validate`](Self::validate) refuses more than the array holds.
     other_size_count: usize,
@@ -185,6 +207,37 @@ impl BakeSettings {
         self
     }
 
+    /// Sets [`mesh_only`](Self::mesh_only).
+    pub fn with_mesh_only(mut self, mesh_only: bool) -> Self {
+        self.mesh_only = mesh_only;
+        self
+    }
+
+    /// Sets [`min_island`](Self::min_island).
+    pub fn with_min_island(mut self, square_metres: f32) -> Self {
+        self.min_island = square_metres;
+        self
+    }
+
+    /// Adds a point to keep floor from, up to sixteen in all. Floor that none of them leads to is dropped.
+    pub fn with_keep_from(mut self, point: Vec3) -> Self {
+        if let Some(slot) = self.keep_from.get_mut(self.keep_from_count) {
+            *slot = point;
+        }
+        self.keep_from_count += 1;
+        self
+    }
+
+    /// These settings with no least island and no points to keep floor from, so that they drop nothing.
+    pub fn without_pruning(self) -> Self {
+        Self { min_island: 0.0, keep_from: Default::default(), keep_from_count: 0, ..self }
+    }
+
+    /// The points to keep floor from. If there are none, all floor is kept.
+    pub fn keep_from(&self) -> &[Vec3] {
+        &self.keep_from[..self.keep_from_count.min(MAX_KEEP_FROM)]
+    }
+
     /// Adds another agent size to bake from the same voxels, up to eight sizes in all. See
     /// [`Pathfinder::for_size`](crate::Pathfinder::for_size).
     pub fn with_other_size(mut self, size: AgentSize) -> Self {
@@ -246,6 +299,18 @@ impl BakeSettings {
         check("jump", self.jump, (0.0..=widest).contains(&self.jump), &requirement)?;
         for size in self.bounds.iter().flat_map(|&[min, max]| (max - min).to_array()) {
             check("the size of the bounds", size, size.is_finite() && size >= 0.0, "finite, and 0 or more")?;
+        }
+        let area = self.min_island;
+        check("min-island", area, area.is_finite() && area >= 0.0, "finite, and 0 or more square metres")?;
+        let count = self.keep_from_count;
+        check(
+            "the number of points to keep from",
+            count as f32,
+            count <= MAX_KEEP_FROM,
+            &format!("at most {MAX_KEEP_FROM}"),
+        )?;
+        for coordinate in self.keep_from().iter().flat_map(Vec3::to_array) {
+            check("a coordinate to keep from", coordinate, coordinate.is_finite(), "finite")?;
         }
         let tile = self.tile.unwrap_or(cell);
         check("tile", tile, tile.is_finite() && tile >= cell, &format!("finite, and at least one cell ({cell})"))

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::geometry::Cell;
+use super::geometry::{Cell, CellBounds};
 use super::ids::Island;
-use super::paged_arena::TileSlot;
+use super::paged_arena::{ARC_BYTES, TileSlot, capacity_bytes};
 use super::union_find::UnionFind;
 
 /// A connected component of one tile. An island is a set of components that are joined to each other.
@@ -28,6 +28,9 @@ pub(crate) trait Tile {
     /// Pairs of one of this tile's components and a component that it touches, in any tile. A join between two tiles
     /// only has to be listed by one of them.
     fn joins(&self) -> &[(u32, TileComponent)];
+
+    /// The memory that the tile holds outside itself, apart from its items.
+    fn bytes(&self) -> usize;
 }
 
 /// Tiles by key. Slots and ids depend on the order in which a world was edited, so everything that a user can see is
@@ -85,6 +88,30 @@ impl<T: Tile> TileMap<T> {
         self.order.iter().map(|&(key, slot)| (key, &self[slot]))
     }
 
+    /// The tiles with keys in a rectangle, row by row.
+    #[inline]
+    pub(crate) fn within(&self, keys: CellBounds) -> impl Iterator<Item = &T> {
+        // A wide rectangle over scattered floors is mostly empty. Filtering all tiles is then quicker than each key.
+        let key_count = (keys.max.as_i64vec2() - keys.min.as_i64vec2()).abs().element_product();
+        let is_sparse = key_count > self.order.len() as i64;
+        let looked_up = (!is_sparse).then(|| keys.cells().filter_map(|key| self.at(key)));
+        let listed = is_sparse.then(|| self.iter().filter(move |&(key, _)| keys.contains(key)).map(|(_, tile)| tile));
+        looked_up.into_iter().flatten().chain(listed.into_iter().flatten())
+    }
+
+    /// The memory that the map and its tiles hold, apart from their items.
+    pub(crate) fn bytes(&self) -> usize {
+        let tiles: usize = self.iter().map(|(_, tile)| ARC_BYTES + size_of::<T>() + tile.bytes()).sum();
+        let lists = [
+            capacity_bytes(&self.slots),
+            capacity_bytes(&self.order),
+            capacity_bytes(&self.free),
+            capacity_bytes(&self.before),
+        ];
+        let by_key = self.by_key.capacity() * (size_of::<(Cell, TileSlot)>() + 1);
+        tiles + lists.iter().sum::<usize>() + capacity_bytes(&self.islands) + by_key
+    }
+
     /// Adds or replaces a tile. `make_tile` is told which slot the tile will have.
     pub(crate) fn insert(&mut self, key: Cell, make_tile: impl FnOnce(TileSlot) -> T) {
         let slot = *self.by_key.entry(key).or_insert_with(|| {
@@ -101,13 +128,12 @@ impl<T: Tile> TileMap<T> {
         if let Some(slot) = self.by_key.remove(&key) {
             self.slots[slot.0 as usize] = None;
             self.free.push(slot);
+            self.order.remove(self.order.partition_point(|(other, _)| row_major(*other) < row_major(key)));
         }
     }
 
     /// Counts the items and labels the islands. Call this after inserting or removing tiles.
     pub(crate) fn label_islands(&mut self) {
-        self.order.retain(|(key, slot)| self.by_key.get(key) == Some(slot));
-
         let mut before = vec![Counts::default(); self.slots.len()];
         let mut total = Counts::default();
         for &(_, slot) in &self.order {
@@ -135,6 +161,13 @@ impl<T: Tile> TileMap<T> {
     #[inline]
     pub(crate) fn island(&self, component: TileComponent) -> Island {
         Island(self.islands[self.component_index(component) as usize])
+    }
+
+    /// The island of each of a tile's components.
+    pub(crate) fn islands_in(&self, key: Cell) -> impl Iterator<Item = Island> {
+        let components =
+            |tile: TileSlot| (0..self[tile].component_count()).map(move |local| TileComponent { tile, local });
+        self.slot(key).into_iter().flat_map(components).map(|component| self.island(component))
     }
 
     /// An item's index in [`items`](Self::items). `slot` is the item's tile.

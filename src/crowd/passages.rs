@@ -104,7 +104,7 @@ impl Passage {
             {
                 let is_within =
                     [edge.from, edge.to].iter().all(|end| end.as_dvec2().distance(neck.at / ground.unit) < 1.5 * width);
-                portals.extend((is_within && edge.twin.is_some() && !portals.contains(&id)).then_some(id));
+                portals.extend((is_within && edge.neighbour.is_some() && !portals.contains(&id)).then_some(id));
             }
         }
         Jam { portals, cost: self.held_up * speed }

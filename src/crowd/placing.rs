@@ -8,11 +8,12 @@ use rustc_hash::FxHashSet;
 
 use super::terrain::{Ground, Terrain};
 use super::{Agent, Control, plan_view};
-use crate::grid::NodeId;
+use crate::common::geometry::UNITS_PER_CELL;
+use crate::common::tile_map::{DIAGONAL_OFFSETS, SIDE_OFFSETS};
 use crate::mesh::MeshLocation;
 use crate::world::{Costs, NavWorld};
 
-/// How many cells of the old floor are tried for a way out from under something.
+/// How many points of the old floor are tried for a way out from under something. They are a cell apart.
 const MOST_TRIED: usize = 40_000;
 
 /// The world that an agent stood in before, and who has already stepped out to where.
@@ -62,17 +63,23 @@ impl Agent {
     /// The nearest floor that is left, by way of the floor that there was. So it is on the agent's own storey, and on
     /// its own side of any wall.
     fn way_out(&self, old: &NavWorld, from: MeshLocation, ground: &Ground, taken: &[Vec3]) -> Option<MeshLocation> {
-        let (grid, first) = (&old.grid, old.mesh_to_grid(from)?.node);
-        let (mut open, mut seen) = (BinaryHeap::from([Reverse((0, 0, first.0))]), FxHashSet::from_iter([first]));
-        while let Some(Reverse((.., node))) = open.pop().filter(|_| seen.len() < MOST_TRIED) {
-            let position = old.node_position(NodeId(node));
+        let (mut open, mut reached, mut seen) =
+            (BinaryHeap::from([Reverse((0, 0))]), vec![from], FxHashSet::from_iter([from]));
+        let mut crossed = Vec::new();
+        while let Some(Reverse((_, index))) = open.pop().filter(|_| seen.len() < MOST_TRIED) {
+            let here: MeshLocation = reached[index];
+            let position = old.mesh_position(here.polygon, here.point.as_dvec2());
             let is_free = || taken.iter().all(|other| f64::from(other.distance(position)) >= 2.0 * self.radius);
             if let Some(spot) = floor_at(position, ground).filter(|_| is_free()) {
                 return Some(spot);
             }
-            for next in grid.moves(NodeId(node)).map(|heading| grid.step(NodeId(node), heading)) {
-                if seen.insert(next) {
-                    open.push(Reverse((grid.centre(next).point.distance_squared(from.point), seen.len(), next.0)));
+            for offset in SIDE_OFFSETS.into_iter().chain(DIAGONAL_OFFSETS) {
+                let to = here.point + offset.as_i64vec2() * UNITS_PER_CELL;
+                if let Ok(next) = old.surface_query(&mut crossed).raycast(here, to)
+                    && seen.insert(next)
+                {
+                    open.push(Reverse((next.point.distance_squared(from.point), reached.len())));
+                    reached.push(next);
                 }
             }
         }

@@ -14,6 +14,10 @@ pub(crate) struct Columns {
 }
 
 impl Columns {
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.starts)
+    }
+
     /// Builds the index from the cell of each node. The nodes must be ordered row by row.
     pub(crate) fn new(key: Cell, side: i32, cells: impl Iterator<Item = Cell>) -> Self {
         let mut columns = Self { origin: key * side, side, starts: vec![0; (side * side + 1) as usize] };

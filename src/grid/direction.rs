@@ -29,10 +29,6 @@ impl Side {
         Self::ALL[(self as usize + 2) % 4]
     }
 
-    pub(crate) fn right(self) -> Self {
-        Self::ALL[(self as usize + 3) % 4]
-    }
-
     /// The corner at which this side begins, for a walk round the cell that keeps the cell on the left.
     pub(crate) fn first_corner(self) -> Cell {
         [Cell::X, Cell::ONE, Cell::Y, Cell::ZERO][self as usize]

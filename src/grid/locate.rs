@@ -1,10 +1,10 @@
 //! Snaps a position to a node of the grid.
 
-use glam::{DVec2, Vec3};
+use glam::Vec3;
 
-use super::{GridLocation, NavGrid, NodeId, Region};
+use super::{CellShape, GridLocation, NavGrid, NodeId};
 use crate::common::area::AreaTypes;
-use crate::common::geometry::{Cell, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_at, cell_corner, rounded};
+use crate::common::geometry::{Cell, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_at, rounded};
 use crate::common::settings::AgentSize;
 
 /// The distance by which floors are ranked for snapping, in metres. `rise` is the floor's height above the position.
@@ -68,26 +68,19 @@ impl NavGrid {
         }
     }
 
-    /// A region's node in the cell that contains a point.
-    #[inline]
-    pub(crate) fn region_node_at(&self, region: Region, point: DVec2) -> Option<NodeId> {
-        let tile = &self.tiles[region.tile];
-        let node_at = self.nodes.getter_near(tile.nodes.start);
-        tile.column(cell_at(point)).find(|id| node_at(id.0).region == region.local)
-    }
-
-    /// Like [`region_node_at`](Self::region_node_at), but also accepts a cell that has the point on its border.
-    #[inline]
-    pub(crate) fn region_node_touching(&self, region: Region, point: DVec2) -> Option<NodeId> {
-        /// Offsets in lattice units, which reach all four cells round a corner.
-        const NUDGES: [[f64; 2]; 5] = [[0.0, 0.0], [0.5, 0.5], [-0.5, -0.5], [-0.5, 0.5], [0.5, -0.5]];
-        NUDGES.iter().find_map(|&nudge| self.region_node_at(region, point + DVec2::from(nudge)))
-    }
-
-    /// The point of a node's cell that is nearest to `point`.
+    /// The point of a node's shape that is nearest to `point`.
     pub(crate) fn clamp_to_node(&self, node: NodeId, point: Point) -> GridLocation {
-        let corner = cell_corner(self.nodes[node].cell);
-        GridLocation { node, point: point.clamp(corner, corner + UNITS_PER_CELL) }
+        let (centre, half) = (self.centre(node).point, UNITS_PER_CELL / 2);
+        let mut offset = point - centre;
+        if let CellShape::Without(side) = self.nodes[node].shape {
+            // Mirrored, the missing corner is at the greatest X and Z.
+            let mirror = (2 * side.first_corner() - 1).as_i64vec2();
+            let Point { x, y } = offset * mirror;
+            if x + y > 0 {
+                offset = Point::new(1, -1) * mirror * ((x - y) / 2);
+            }
+        }
+        GridLocation { node, point: centre + offset.clamp(Point::splat(-half), Point::splat(half)) }
     }
 
     /// The nodes that are at most `reach` cells from a cell, along each axis.

@@ -9,7 +9,6 @@ mod direction;
 mod line_of_sight;
 mod locate;
 mod node;
-mod plane_tree;
 mod scan_bits;
 mod tiles;
 
@@ -18,19 +17,15 @@ use glam::{BVec4A, DVec2, Vec4};
 pub(crate) use columns::Columns;
 pub(crate) use direction::{Heading, Headings, Side};
 pub(crate) use locate::snap_distance;
-pub(crate) use node::{Node, NodeFlags, NodeId, legal_moves};
+pub(crate) use node::{CellShape, Node, NodeFlags, NodeId, legal_moves};
 pub(crate) use scan_bits::{ScanStop, Scanner};
-pub(crate) use tiles::{GridTile, GridTileData, TileExit, shared_height};
+pub(crate) use tiles::{GridTile, GridTileData, TileExit};
 
 use crate::common::area::AreaTypes;
 use crate::common::geometry::{Cell, CellBounds, Lattice, Point, UNITS_PER_CELL, cell_centre};
 use crate::common::ids::Island;
 use crate::common::paged_arena::PagedArena;
 use crate::common::tile_map::{Tile, TileComponent, TileMap};
-
-/// A connected group of nodes in one tile. A baked region never overlaps itself in plan view, so a region and a cell
-/// identify one node.
-pub(crate) type Region = TileComponent;
 
 /// A point within a node's cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -115,7 +110,7 @@ impl NavGrid {
     ) -> impl Iterator<Item = NodeId> {
         self.within_tiles(cells, move |tile| {
             let slot = self.nodes.owner(tile.nodes.start);
-            (0..tile.component_count()).any(|local| is_wanted(self.tiles.island(Region { tile: slot, local })))
+            (0..tile.component_count()).any(|local| is_wanted(self.tiles.island(TileComponent { tile: slot, local })))
         })
     }
 
@@ -125,15 +120,8 @@ impl NavGrid {
         is_wanted: impl Fn(&GridTile) -> bool,
     ) -> impl Iterator<Item = NodeId> {
         let keys = CellBounds { min: self.tile_key(min), max: self.tile_key(max) };
-        // A wide rectangle over scattered floors is mostly empty. Filtering all tiles is then quicker than trying each
-        // key.
-        let key_count = (keys.max.as_i64vec2() - keys.min.as_i64vec2()).abs().element_product();
-        let is_sparse = key_count > self.tiles.item_count as i64;
-        let looked_up = (!is_sparse).then(|| keys.cells().filter_map(|key| self.tiles.at(key)));
-        let listed =
-            is_sparse.then(|| self.tiles.iter().filter(move |&(key, _)| keys.contains(key)).map(|(_, tile)| tile));
-        let tiles = looked_up.into_iter().flatten().chain(listed.into_iter().flatten());
-        tiles
+        self.tiles
+            .within(keys)
             .filter(move |tile| is_wanted(tile))
             .flat_map(move |tile| tile.contents.columns.within(min, max).map(|local| NodeId(tile.nodes.start + local)))
     }
@@ -187,18 +175,17 @@ impl NavGrid {
     }
 
     #[inline]
-    pub(crate) fn region(&self, node: NodeId) -> Region {
-        Region { tile: self.nodes.owner(node.0), local: self.nodes[node].region }
+    fn component(&self, node: NodeId) -> TileComponent {
+        TileComponent { tile: self.nodes.owner(node.0), local: self.nodes[node].component }
     }
 
-    /// The height of a region, if all its nodes and their neighbours are at one height.
-    #[inline]
-    pub(crate) fn level_height(&self, region: Region) -> Option<f32> {
-        self.tiles[region.tile].contents.level_heights[region.local as usize]
+    /// All the memory that the grid holds.
+    pub(crate) fn bytes(&self) -> usize {
+        self.nodes.bytes() + self.tiles.bytes()
     }
 
     pub(crate) fn island(&self, node: NodeId) -> Island {
-        self.tiles.island(self.region(node))
+        self.tiles.island(self.component(node))
     }
 
     pub(crate) fn centre(&self, node: NodeId) -> GridLocation {

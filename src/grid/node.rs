@@ -12,14 +12,31 @@ pub(crate) struct Node {
     pub(crate) cell: Cell,
     /// The floor's height at the cell's centre, in metres.
     pub(crate) height: f32,
-    /// The index of the node's region within its tile.
-    pub(crate) region: u32,
+    /// The index of the node's connected component within its tile.
+    pub(crate) component: u32,
     /// For each side, the neighbour's id minus this node's id (wrapping), or 0 if there is no neighbour. Relative ids
     /// keep the links within a tile valid wherever the tile is stored.
     pub(crate) links: [u32; 4],
     pub(crate) moves: Headings,
     pub(crate) area: AreaType,
     pub(crate) flags: NodeFlags,
+    pub(crate) shape: CellShape,
+}
+
+/// The part of its cell that a node covers. Half cells let the grid follow a slanted wall, and pass a slanted door.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum CellShape {
+    Whole,
+    /// The triangle that lacks this side's first corner. It has no links across the two sides that meet there, so a
+    /// line that follows the links stays inside it.
+    Without(Side),
+}
+
+impl CellShape {
+    #[inline]
+    pub(crate) fn has_side(self, side: Side) -> bool {
+        self != Self::Without(side) && self != Self::Without(side.left())
+    }
 }
 
 /// Facts that the bake found out about a node. Bits 0 to 3 are the [`cover`](Self::cover) on each side.
@@ -31,18 +48,12 @@ impl NodeFlags {
     pub(crate) const LEVEL: Self = Self(1 << 4);
     /// One of the node's eight neighbours has a different area type.
     pub(crate) const BORDERS_AREA: Self = Self(1 << 5);
-    /// A neighbour has a different height. Only the bake uses this flag, so it is not saved.
-    pub(crate) const UNEVEN: Self = Self(1 << 6);
     /// The cover flags of all four sides.
     pub(crate) const ANY_COVER: Self = Self(0b1111);
 
     /// Something tall enough to hide behind stands just beyond this side.
     pub(crate) fn cover(side: Side) -> Self {
         Self(1 << side as u8)
-    }
-
-    pub(crate) fn without(self, flag: Self) -> Self {
-        Self(self.0 & !flag.0)
     }
 
     pub(crate) fn with(self, flag: Self, applies: bool) -> Self {

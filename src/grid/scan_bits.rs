@@ -71,6 +71,10 @@ impl Frame {
 }
 
 impl ScanBits {
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.words)
+    }
+
     fn new(grid: &NavGrid, tile: &GridTile) -> Self {
         let nodes = grid.nodes.slice(tile.nodes.clone());
         let last = grid.tile_cells - 1;

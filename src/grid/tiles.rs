@@ -3,13 +3,14 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
-use super::plane_tree::PlaneTree;
 use super::scan_bits::ScanBits;
 use super::{Columns, NavGrid, Node, NodeFlags, NodeId, Side};
 use crate::common::area::AreaTypes;
 use crate::common::geometry::{Cell, CellBounds};
-use crate::common::paged_arena::TileSlot;
+use crate::common::ids::Island;
+use crate::common::paged_arena::{TileSlot, capacity_bytes};
 use crate::common::tile_map::{SIDE_OFFSETS, Tile, TileComponent, dedup_joins, with_neighbours};
+use crate::common::union_find::UnionFind;
 
 /// A link from a tile's node into the next tile.
 #[derive(Clone, Copy, Debug)]
@@ -25,19 +26,14 @@ pub(crate) struct TileExit {
 #[derive(Debug)]
 pub(crate) struct TileContents {
     pub(super) columns: Columns,
-    exits: Vec<TileExit>,
-    /// The pairs of regions that touch, as south and north. Regions grow by whole rows, so they never touch sideways.
-    region_joins: Vec<[u32; 2]>,
-    /// For each region, its height if all its nodes and their neighbours are at one height.
-    pub(super) level_heights: Vec<Option<f32>>,
+    exits: Box<[TileExit]>,
+    component_count: u32,
     pub(crate) bounds: CellBounds,
     areas: AreaTypes,
     flat_height: Option<f32>,
     /// Whether any node borders a different area type.
     pub(crate) borders_areas: bool,
     pub(super) scan_bits: OnceLock<ScanBits>,
-    /// A bake builds this at once. A loaded world builds it when it is prepared, or when a path first crosses the tile.
-    pub(super) plane_tree: OnceLock<PlaneTree>,
 }
 
 /// A baked or loaded tile that has not yet been added to a grid.
@@ -48,52 +44,50 @@ pub(crate) struct GridTileData {
 
 impl GridTileData {
     /// The nodes must be ordered row by row, and in each column from the lowest up. Returns `None` if there are no
-    /// nodes.
-    pub(crate) fn new(
-        key: Cell,
-        tile_cells: i32,
-        nodes: Arc<[Node]>,
-        exits: Vec<TileExit>,
-        level_heights: Vec<Option<f32>>,
-    ) -> Option<Self> {
+    /// nodes. Their components are worked out here.
+    pub(crate) fn new(key: Cell, tile_cells: i32, mut nodes: Arc<[Node]>, exits: Vec<TileExit>) -> Option<Self> {
+        let component_count = label_components(Arc::make_mut(&mut nodes));
         let cells = || nodes.iter().map(|node| node.cell);
         let bounds = cells().map(CellBounds::of).reduce(CellBounds::union)?;
         let areas = nodes.iter().fold(AreaTypes::default(), |areas, node| areas.with(node.area));
         let columns = Columns::new(key, tile_cells, cells());
-        let mut region_joins = Vec::new();
-        if level_heights.len() > 1 {
-            for (index, node) in (0u32..).zip(nodes.iter()) {
-                let north = &nodes[index.wrapping_add(node.links[Side::North as usize]) as usize];
-                if north.region != node.region {
-                    region_joins.push([node.region, north.region]);
-                }
-            }
-            region_joins.dedup();
-        }
         let contents = TileContents {
             columns,
-            exits,
-            region_joins,
+            exits: exits.into(),
+            component_count,
             bounds,
             areas,
-            flat_height: shared_height(level_heights.iter().copied()),
-            level_heights,
+            flat_height: shared_height(nodes.iter().map(|node| Some(node.height))),
             borders_areas: nodes.iter().any(|node| node.flags.has(NodeFlags::BORDERS_AREA)),
             scan_bits: OnceLock::new(),
-            plane_tree: OnceLock::new(),
         };
         Some(Self { nodes, contents })
     }
+}
 
-    pub(crate) fn with_plane_tree(mut self, key: Cell, tile_cells: i32) -> Self {
-        let TileContents { plane_tree, level_heights, .. } = &mut self.contents;
-        *plane_tree = PlaneTree::new(key * tile_cells, tile_cells, &self.nodes, level_heights).into();
-        self
+/// Sets each node's component, and returns the number of them.
+fn label_components(nodes: &mut [Node]) -> u32 {
+    // The nodes of an east-west run are joined at once, which leaves few sets to unite.
+    let (mut runs, mut joins) = (0, Vec::new());
+    for index in 0..nodes.len() {
+        let run_across = |side: Side| {
+            let link = nodes[index].links[side as usize];
+            (link != 0).then(|| nodes[(index as u32).wrapping_add(link) as usize].component)
+        };
+        let (west, south) = (run_across(Side::West), run_across(Side::South));
+        nodes[index].component = west.unwrap_or(runs);
+        runs += u32::from(west.is_none());
+        joins.extend(south.map(|south| [south, nodes[index].component]).filter(|join| joins.last() != Some(join)));
     }
+    let mut connected = UnionFind::new(runs as usize);
+    joins.into_iter().for_each(|[south, north]| connected.join(south, north));
+    let (labels, count) = connected.into_labels();
+    nodes.iter_mut().for_each(|node| node.component = labels[node.component as usize]);
+    count as u32
 }
 
 /// The common height, if all the heights are known and equal.
-pub(crate) fn shared_height(mut heights: impl Iterator<Item = Option<f32>>) -> Option<f32> {
+fn shared_height(mut heights: impl Iterator<Item = Option<f32>>) -> Option<f32> {
     heights.next()?.filter(|&first| heights.all(|height| height == Some(first)))
 }
 
@@ -105,8 +99,6 @@ pub(crate) struct GridTile {
     pub(super) origin: Cell,
     /// The neighbouring tile across each side. An entry is valid only if that side has exits.
     pub(super) beside: [TileSlot; 4],
-    /// The largest height difference across any exit, in metres.
-    pub(super) tallest_exit: f32,
     joins: Vec<(u32, TileComponent)>,
 }
 
@@ -116,11 +108,17 @@ impl Tile for GridTile {
     }
 
     fn component_count(&self) -> u32 {
-        self.contents.level_heights.len() as u32
+        self.contents.component_count
     }
 
     fn joins(&self) -> &[(u32, TileComponent)] {
         &self.joins
+    }
+
+    fn bytes(&self) -> usize {
+        let TileContents { columns, exits, scan_bits, .. } = &*self.contents;
+        let lists = size_of_val(&**exits) + capacity_bytes(&self.joins);
+        size_of::<TileContents>() + lists + columns.bytes() + scan_bits.get().map_or(0, ScanBits::bytes)
     }
 }
 
@@ -150,7 +148,6 @@ impl NavGrid {
                     contents: Arc::new(contents),
                     origin: key * self.tile_cells,
                     beside: Default::default(),
-                    tallest_exit: 0.0,
                     joins: Vec::new(),
                 }),
                 None => self.tiles.remove(key),
@@ -164,15 +161,37 @@ impl NavGrid {
         self.flat_height = shared_height(contents().map(|contents| contents.flat_height));
     }
 
+    /// A copy of a tile with only the nodes of some islands.
+    pub(crate) fn tile_part(&self, key: Cell, is_kept: impl Fn(Island) -> bool) -> Option<GridTileData> {
+        let ids = self.tiles.at(key)?.nodes.clone();
+        let kept: Vec<NodeId> = ids.clone().map(NodeId).filter(|&id| is_kept(self.island(id))).collect();
+        let mut indices = vec![0; ids.len()];
+        (0u32..).zip(&kept).for_each(|(index, id)| indices[(id.0 - ids.start) as usize] = index);
+        let mut exits = Vec::new();
+        let node = |(index, &id): (u32, &NodeId)| {
+            let links = Side::ALL.map(|side| match self.link(id, side) {
+                Some(to) if ids.contains(&to.0) => indices[(to.0 - ids.start) as usize].wrapping_sub(index),
+                Some(to) => {
+                    let beneath = self.column(self.nodes[to].cell).take_while(|&other| other != to);
+                    let storey = beneath.filter(|&other| is_kept(self.island(other))).count() as u32;
+                    exits.push(TileExit { node: index, side, storey });
+                    0
+                }
+                None => 0,
+            });
+            Node { links, ..self.nodes[id] }
+        };
+        let nodes = (0..).zip(&kept).map(node).collect();
+        GridTileData::new(key, self.tile_cells, nodes, exits)
+    }
+
     /// Points a tile's exits at the current ids of its neighbours' nodes, and lists its joins.
     fn link_exits(&mut self, key: Cell) {
         let Some(mut tile) = self.tiles.at(key).cloned() else { return };
         let beside = SIDE_OFFSETS.map(|offset| self.tiles.at(key + offset));
         tile.beside = SIDE_OFFSETS.map(|offset| self.tiles.slot(key + offset).unwrap_or_default());
-        tile.tallest_exit = 0.0;
         let slot = self.nodes.owner(tile.nodes.start);
-        let inner_joins = tile.contents.region_joins.iter();
-        tile.joins = inner_joins.map(|&[south, north]| (south, TileComponent { tile: slot, local: north })).collect();
+        tile.joins.clear();
         let mut stale = Vec::new();
         for &exit in &tile.contents.exits {
             let from = NodeId(tile.nodes.start + exit.node);
@@ -180,8 +199,7 @@ impl NavGrid {
             let to = beside[exit.side as usize]
                 .and_then(|next| next.column(node.cell + exit.side.offset()).nth(exit.storey as usize))
                 .expect("tiles agree on the cells along their borders");
-            tile.tallest_exit = tile.tallest_exit.max((self.nodes[to].height - node.height).abs());
-            tile.joins.push((node.region, self.region(to)));
+            tile.joins.push((node.component, self.component(to)));
             let link = to.0.wrapping_sub(from.0);
             if node.links[exit.side as usize] != link {
                 stale.push((exit, link));

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::world::{NavWorld, Surface};
+use crate::world::NavWorld;
 
 /// Walkable space that a file gives as it is: a grid, a mesh or a baked world. It is not eroded, so the agent's size
 /// does not change it.
@@ -85,7 +85,7 @@ impl ReadyMade {
             ReadyMadeKind::Grid(grid) => Some(grid.cell_size),
             ReadyMadeKind::Mesh(_) => None,
             ReadyMadeKind::Baked(BakedWorld(world)) => {
-                (world.is_ready_made && world.source() == Surface::Grid).then(|| world.settings.cell_size())
+                (world.is_ready_made && world.mesh.tile_size.is_some()).then(|| world.settings.cell_size())
             }
         }
     }

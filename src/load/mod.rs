@@ -3,18 +3,10 @@
 use std::path::Path;
 
 use crate::common::files::{Fault, LoadError, disk};
-use crate::common::geometry::MAX_CELLS_ACROSS;
 use crate::common::settings::{BakeSettings, SettingError};
 use crate::level_types::{Level, LoadOptions, ModelUse, ReadyMade, UpAxis};
-use crate::world::NavWorld;
+use crate::world::{NavWorld, Polygon};
 use crate::{formats, scene};
-
-/// A baked world's floor is drawn in patches, about this many along a tile. Finer ones would take longer to make than
-/// the world takes to load.
-const PATCHES_PER_TILE: i32 = 8;
-
-/// The smallest side of such a patch, in cells.
-const MIN_PATCH_CELLS: f64 = 8.0;
 
 impl Level {
     /// Reads a `.ron`, `.obj`, `.gltf`, `.glb`, `.map`, `.mesh`, `.nav` or `.wgnav` file, or takes the built-in scene
@@ -94,13 +86,7 @@ fn read_unbaked(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
 
 /// A baked world has no source geometry, so its walkable floor stands in for that.
 fn from_baked(world: NavWorld, options: &LoadOptions) -> Level {
-    // A ready-made polygon needs no patches to follow the floor, so its patch is wider than any world.
-    let patch = match world.is_ready_made {
-        true => 2.0 * MAX_CELLS_ACROSS,
-        false => f64::from(world.grid.tile_cells / PATCHES_PER_TILE).max(MIN_PATCH_CELLS),
-    };
-    let mut level =
-        Level::from_triangles(world.polygons().flat_map(|polygon| polygon.surface_in_patches(patch)).collect());
+    let mut level = Level::from_triangles(world.polygons().flat_map(Polygon::surface).collect());
     if *options != LoadOptions::default() {
         level.warnings.push("a baked world is not scaled, turned or flipped again".to_owned());
     }

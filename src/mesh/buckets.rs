@@ -1,51 +1,67 @@
-//! A spatial index of polygons, for a ready-made mesh. A baked mesh is searched through its grid instead.
+//! A tile's point index, which lists the polygons that may be in each square of a coarse grid.
 
-use super::{NavMesh, PolygonId};
 use crate::common::geometry::Point;
 
-/// Squares are enlarged until a polygon's bounding box covers about this many on average. Otherwise long thin
-/// polygons would each be listed in very many squares.
-const SQUARES_PER_POLYGON: f64 = 8.0;
+/// The mean number of polygons for each square. Testing a few bounding boxes is cheaper than a finer index.
+const POLYGONS_PER_SQUARE: f64 = 3.0;
 
-/// A coarse grid over the mesh, with about as many squares as there are polygons.
-#[derive(Clone, Debug)]
-pub(crate) struct Buckets {
-    origin: Point,
-    /// The side of a square, in lattice units.
-    size: i64,
-    /// The number of squares along each axis.
-    counts: Point,
-    polygons: Vec<Vec<PolygonId>>,
+/// Squares are enlarged until a polygon's bounding box covers about this many on average. Otherwise long thin
+/// polygons, or those of many storeys, would each be listed in very many squares.
+const SQUARES_PER_POLYGON: f64 = 2.0;
+
+#[derive(Debug)]
+pub(super) struct Buckets {
+    /// The minimum and maximum corners of the box round all the polygons.
+    pub(super) bounds: [Point; 2],
+    /// The side of a square is two to this power, in lattice units.
+    shift: u32,
+    /// For each square, row by row, where its polygons start. One more entry marks the end.
+    starts: Box<[u32]>,
+    /// Indices of polygons in the tile.
+    polygons: Box<[u32]>,
 }
 
 impl Buckets {
-    pub(crate) fn new(mesh: &NavMesh) -> Self {
-        let all_bounds = || mesh.polygon_ids().map(|polygon| mesh.polygons[polygon].bounds);
-        let corners = || all_bounds().flatten();
-        let origin = corners().reduce(Point::min).unwrap_or_default();
-        let extent = corners().reduce(Point::max).unwrap_or_default() - origin + 1;
-        let boxes = all_bounds().map(|[min, max]| (max - min).as_dvec2().element_product());
-        let area = (boxes.sum::<f64>() / SQUARES_PER_POLYGON).max(extent.as_dvec2().element_product());
-        let count = mesh.tiles.item_count.max(1) as f64;
-        let size = (area / count).sqrt().max(extent.max_element() as f64 / count) as i64 + 1;
-        let counts = extent / size + 1;
-        let mut buckets = Self { origin, size, counts, polygons: vec![Vec::new(); counts.element_product() as usize] };
-        for polygon in mesh.polygon_ids() {
-            for square in buckets.squares(mesh.polygons[polygon].bounds) {
-                buckets.polygons[square].push(polygon);
-            }
-        }
-        buckets
+    /// Takes the bounding box of each polygon. There must be at least one.
+    pub(super) fn new(boxes: &[[Point; 2]]) -> Self {
+        let bounds = boxes.iter().fold(boxes[0], |[min, max], other| [min.min(other[0]), max.max(other[1])]);
+        let area = |[min, max]: [Point; 2]| (max - min).as_dvec2().element_product();
+        let covered = boxes.iter().copied().map(area).sum::<f64>() / SQUARES_PER_POLYGON;
+        let count = boxes.len() as f64;
+        let side = (covered.max(area(bounds) * POLYGONS_PER_SQUARE) / count).sqrt();
+        let shift = side.max((bounds[1] - bounds[0]).max_element() as f64 / count).max(1.0).log2().round() as u32;
+        let empty = Self { bounds, shift, starts: Box::default(), polygons: Box::default() };
+
+        let listed =
+            (0..).zip(boxes).flat_map(|(polygon, &within)| empty.squares(within).map(move |square| (square, polygon)));
+        let mut listed: Vec<(usize, u32)> = listed.collect();
+        listed.sort_unstable();
+        let squares = (empty.square(bounds[1]) + 1).element_product() as usize;
+        let starts = (0..=squares).map(|square| listed.partition_point(|&(other, _)| other < square) as u32).collect();
+        Self { starts, polygons: listed.iter().map(|&(_, polygon)| polygon).collect(), ..empty }
     }
 
-    fn squares(&self, bounds: [Point; 2]) -> impl Iterator<Item = usize> + use<> {
-        let counts = self.counts;
-        let [min, max] = bounds.map(|corner| ((corner - self.origin) / self.size).clamp(Point::ZERO, counts - 1));
-        (min.y..=max.y).flat_map(move |z| (min.x..=max.x).map(move |x| (z * counts.x + x) as usize))
+    /// The square of a point, or the nearest one. The far border belongs to the last square.
+    #[inline]
+    fn square(&self, point: Point) -> Point {
+        let [min, max] = self.bounds;
+        (point.min(max - 1) - min).max(Point::ZERO) >> self.shift
     }
 
-    /// Every polygon within `reach` lattice units of a point. The result may have duplicates and farther polygons too.
-    pub(crate) fn near(&self, point: Point, reach: i64) -> impl Iterator<Item = PolygonId> {
-        self.squares([point - reach, point + reach]).flat_map(|square| self.polygons[square].iter().copied())
+    #[inline]
+    fn squares(&self, within: [Point; 2]) -> impl Iterator<Item = usize> + use<> {
+        let ([min, max], width) = (within.map(|corner| self.square(corner)), self.square(self.bounds[1]).x + 1);
+        (min.y..max.y + 1).flat_map(move |z| (min.x..max.x + 1).map(move |x| (z * width + x) as usize))
+    }
+
+    /// Every polygon that touches a box. The result may have duplicates and farther polygons too.
+    #[inline]
+    pub(super) fn within(&self, within: [Point; 2]) -> impl Iterator<Item = u32> {
+        let listed = |square: usize| &self.polygons[self.starts[square] as usize..self.starts[square + 1] as usize];
+        self.squares(within).flat_map(listed).copied()
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        size_of_val(&*self.starts) + size_of_val(&*self.polygons)
     }
 }

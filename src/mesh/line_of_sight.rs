@@ -35,11 +35,11 @@ impl NavMesh {
                 return true;
             }
             next = match self.exit(polygon, from.point, direction) {
-                Some(exit) if turn(self.edges[exit].from, self.edges[exit].to, to.point) < 0 => {
+                Some(exit) if turn(self.start(exit), self.edge(exit).to, to.point) < 0 => {
                     let is_on_line = |end: Point| cross(direction, end - from.point) == 0;
-                    let vertex = is_on_line(self.edges[exit].from).then_some(exit);
-                    match vertex.or_else(|| is_on_line(self.edges[exit].to).then(|| self.next(exit))) {
-                        None => self.edges[exit].neighbour,
+                    let vertex = is_on_line(self.start(exit)).then_some(exit);
+                    match vertex.or_else(|| is_on_line(self.edge(exit).to).then(|| self.next(exit))) {
+                        None => self.edge(exit).neighbour,
                         Some(vertex) => {
                             let mut onward = self.leading_from(vertex, direction).filter(|&onward| onward != polygon);
                             let first = onward.next();
@@ -57,7 +57,7 @@ impl NavMesh {
 
     /// The fraction of the way from `from` to `to` at which the line leaves a polygon, and at most 1.
     pub(crate) fn exit_fraction(&self, polygon: PolygonId, from: Point, to: Point) -> f64 {
-        let fractions = self.sides(polygon).iter().filter_map(|edge| {
+        let fractions = self.sides(polygon).filter_map(|edge| {
             let side = edge.to - edge.from;
             let approach = cross(to - from, side);
             (approach > 0).then(|| cross(side, from - edge.from) as f64 / approach as f64)
@@ -67,8 +67,8 @@ impl NavMesh {
 
     /// The other polygons in which a line may begin, if it starts on an edge or a vertex.
     fn other_starts(&self, from: MeshLocation, direction: Point) -> impl Iterator<Item = PolygonId> {
-        let vertex = self.edge_ids(from.polygon).find(|&edge| self.edges[edge].from == from.point);
-        let along = self.sides(from.polygon).iter().filter(move |edge| {
+        let vertex = self.edge_ids(from.polygon).find(|&edge| self.start(edge) == from.point);
+        let along = self.sides(from.polygon).filter(move |edge| {
             cross(edge.to - edge.from, direction) == 0 && segment_contains(edge.from, edge.to, from.point)
         });
         let round_vertex = vertex.into_iter().flat_map(move |vertex| self.leading_from(vertex, direction));
@@ -79,7 +79,7 @@ impl NavMesh {
     #[inline]
     fn exit(&self, polygon: PolygonId, origin: Point, direction: Point) -> Option<EdgeId> {
         let sides = self.sides(polygon);
-        let mut right = cross(direction, sides[0].from - origin);
+        let mut right = cross(direction, self.start(EdgeId(self.ring(polygon).first)) - origin);
         let mut leaves_by = |edge: &Edge| {
             let left = cross(direction, edge.to - origin);
             let right = std::mem::replace(&mut right, left);
@@ -103,7 +103,7 @@ impl NavMesh {
         if polygon == location.polygon {
             return true;
         }
-        if !self.sides(polygon).iter().any(|edge| segment_contains(edge.from, edge.to, location.point)) {
+        if !self.sides(polygon).any(|edge| segment_contains(edge.from, edge.to, location.point)) {
             return false;
         }
         let mut touching = Vec::new();
@@ -116,22 +116,23 @@ impl NavMesh {
 mod tests {
     use super::*;
     use crate::common::area::AreaType;
-    use crate::common::geometry::Cell;
-    use crate::mesh::Outline;
+    use crate::mesh::{Across, MeshTileData, Outline, TileHeights};
 
     /// Two rooms that meet along z = 0, with a portal up to x = 20 and a wall of zero thickness after that.
     fn rooms() -> NavMesh {
         let outline = |corners: [(i64, i64, Option<u32>); 5]| Outline {
-            region: 0,
             area: AreaType::GROUND,
             corners: corners
-                .map(|(x, z, neighbour)| (Point::new(x, z), neighbour.map(|index| (Cell::ZERO, index))))
+                .map(|(x, z, neighbour)| (Point::new(x, z), neighbour.map_or(Across::Wall, Across::Polygon)))
                 .into(),
         };
-        NavMesh::of_one_tile(vec![
+        let outlines = vec![
             outline([(0, 0, Some(1)), (20, 0, None), (40, 0, None), (40, 10, None), (0, 10, None)]),
             outline([(40, 0, None), (20, 0, Some(0)), (0, 0, None), (0, -10, None), (40, -10, None)]),
-        ])
+        ];
+        let mut heights = TileHeights::default();
+        outlines.iter().for_each(|_| heights.push_level(0.0));
+        NavMesh::of_one_tile(MeshTileData::new(outlines, heights))
     }
 
     fn sees(from: (u32, i64, i64), to: (u32, i64, i64)) -> bool {

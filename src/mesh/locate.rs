@@ -2,20 +2,25 @@
 
 use glam::DVec2;
 
-use super::{MeshLocation, NavMesh, PolygonId};
-use crate::common::geometry::{Cell, Point, length, nearest_on_segment, segment_contains, turn};
+use super::{MeshLocation, MeshTile, NavMesh, PackedPoint, PolygonId, ray_cross};
+use crate::common::geometry::{Cell, CellBounds, Point, length, nearest_on_segment, segment_contains};
 
 impl NavMesh {
     #[inline]
     pub(crate) fn contains(&self, polygon: PolygonId, point: Point) -> bool {
-        let [min, max] = self.polygons[polygon].bounds;
-        (point.cmpge(min) & point.cmple(max)).all()
-            && self.sides(polygon).iter().all(|edge| turn(edge.from, edge.to, point) >= 0)
+        let [min, max] = self.bounds_of(polygon);
+        (point.cmpge(min) & point.cmple(max)).all() && {
+            let (eye, ring) = (PackedPoint::at(point), self.half_edges(self.ring(polygon)));
+            let mut last = eye.ray_to(ring[ring.len() - 1].at);
+            ring.iter()
+                .map(|edge| eye.ray_to(edge.at))
+                .all(|ray| ray_cross(std::mem::replace(&mut last, ray), ray) >= 0)
+        }
     }
 
     /// A quick lower bound on the distance to a polygon, in lattice units.
     pub(crate) fn distance_to_bounds(&self, polygon: PolygonId, point: Point) -> f64 {
-        let [min, max] = self.polygons[polygon].bounds;
+        let [min, max] = self.bounds_of(polygon);
         length(point - point.clamp(min, max))
     }
 
@@ -27,42 +32,34 @@ impl NavMesh {
         let target = target.as_dvec2();
         let by_distance = |a: &DVec2, b: &DVec2| a.distance_squared(target).total_cmp(&b.distance_squared(target));
         let sides = self.sides(polygon);
-        let on_sides = sides.iter().map(|edge| nearest_on_segment(edge.from.as_dvec2(), edge.to.as_dvec2(), target));
+        let on_sides = sides.clone().map(|edge| nearest_on_segment(edge.from.as_dvec2(), edge.to.as_dvec2(), target));
         let exact = on_sides.min_by(by_distance).unwrap_or(target);
         let (low, high) = (exact.floor(), exact.ceil());
         let rounded = [low, high, low.with_x(high.x), high.with_x(low.x)];
         let inside = rounded.into_iter().filter(|point| self.contains(polygon, point.as_i64vec2()));
         // Near the tip of a sliver, none of the rounded points may be inside, so the vertices are candidates too.
-        let nearest = inside.chain(sides.iter().map(|edge| edge.from.as_dvec2())).min_by(by_distance);
+        let nearest = inside.chain(sides.map(|edge| edge.from.as_dvec2())).min_by(by_distance);
         MeshLocation { polygon, point: nearest.unwrap_or(exact).as_i64vec2() }
     }
 
-    /// Snaps a point in one of a region's cells to that region's polygons. `centre` is the centre of the cell.
-    ///
-    /// A point on an outline may touch a polygon on the other side of a pinch, or on another storey. So when no polygon
-    /// strictly contains the point, the polygon nearest to the cell's centre wins.
-    pub(crate) fn nearest_in_region(
-        &self,
-        key: Cell,
-        region: u32,
-        target: Point,
-        centre: Point,
-    ) -> Option<MeshLocation> {
-        let tile = &self.tiles.at(key)?.polygons;
-        let all = self.polygons.slice(tile.clone());
-        let [first, end] = [region, region + 1].map(|region| all.partition_point(|polygon| polygon.region < region));
-        let polygons = (tile.start + first as u32..tile.start + end as u32).map(PolygonId);
-        let to_centre = |polygon: &PolygonId| self.nearest_in(*polygon, centre).point.distance_squared(centre);
-        let mut containing = polygons.clone().filter(|&polygon| self.contains(polygon, target)).peekable();
-        // Only a point on an outline can be in a second polygon.
-        let is_strictly_in =
-            |&polygon: &PolygonId| self.sides(polygon).iter().all(|edge| turn(edge.from, edge.to, target) > 0);
-        if let Some(polygon) = containing.next_if(is_strictly_in) {
-            return Some(MeshLocation { polygon, point: target });
-        }
-        let polygon =
-            containing.min_by(|a, b| to_centre(a).cmp(&to_centre(b))).or_else(|| polygons.min_by_key(to_centre))?;
-        Some(self.nearest_in(polygon, target))
+    /// Every polygon within `reach` lattice units of a point. The result may have duplicates and farther polygons too.
+    #[inline]
+    pub(crate) fn polygons_near(&self, point: Point, reach: i64) -> impl Iterator<Item = PolygonId> {
+        let within = [point - reach, point + reach];
+        self.tiles_touching(within).flat_map(move |tile| tile.polygons_within(within))
+    }
+
+    /// The tiles whose floor may touch a box, row by row.
+    #[inline]
+    pub(crate) fn tiles_touching(&self, [low, high]: [Point; 2]) -> impl Iterator<Item = &MeshTile> {
+        let key =
+            |point: Point| self.tile_size.map_or(Cell::ZERO, |size| point.div_euclid(Point::splat(size)).as_ivec2());
+        // A point on the border between two tiles is in both.
+        let tiles = self.tiles.within(CellBounds { min: key(low - 1), max: key(high) });
+        tiles.filter(move |tile| {
+            let [min, max] = tile.contents.buckets.bounds;
+            (min.cmple(high) & max.cmpge(low)).all()
+        })
     }
 
     /// Lists every polygon that contains a location. There are two on a portal, and a whole fan on a vertex.
@@ -73,7 +70,7 @@ impl NavMesh {
         while let Some(&polygon) = found.get(next) {
             next += 1;
             let under_location =
-                self.sides(polygon).iter().filter(|edge| segment_contains(edge.from, edge.to, location.point));
+                self.sides(polygon).filter(|edge| segment_contains(edge.from, edge.to, location.point));
             for neighbour in under_location.filter_map(|edge| edge.neighbour) {
                 if !found.contains(&neighbour) {
                     found.push(neighbour);

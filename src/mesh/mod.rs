@@ -1,59 +1,60 @@
 //! The navmesh: convex polygons in plan view, joined by portals.
 //!
 //! It is a half-edge mesh. Polygons run anticlockwise, with their inside on the left of every edge, and may have
-//! collinear vertices. The mesh stores adjacency and no heights, so storeys need no special care: two polygons that
-//! overlap in plan view are simply not neighbours.
+//! collinear vertices. Searches use only the adjacency, so storeys need no special care: two polygons that overlap in
+//! plan view are simply not neighbours. Each tile also has the heights of its polygons, and a point index.
 
 mod buckets;
 mod build;
+mod half_edge;
+mod height_fit;
+mod height_triangles;
+mod heights;
 mod line_of_sight;
 mod locate;
 mod outline;
+mod stitch;
 mod surface_query;
+mod tile;
 mod visibility;
 
 use std::iter::successors;
-use std::ops::Range;
 
 use glam::DVec2;
 
-pub(crate) use buckets::Buckets;
-pub(crate) use outline::{Outline, PolygonAddress};
+pub(crate) use build::MeshTile;
+pub(crate) use half_edge::{EdgeRing, HalfEdge, PackedPoint};
+pub(crate) use height_fit::{FloorCell, FloorRaster};
+pub(crate) use heights::{Heights, Plane, TileHeights};
+pub(crate) use outline::{Across, Outline};
 pub(crate) use surface_query::SurfaceQuery;
-pub(crate) use visibility::{Cone, CornerWalls, EdgeRing, PackedPoint, PackedVertex, Ray, Visible, ray_cross};
+pub(crate) use tile::MeshTileData;
+pub(crate) use visibility::{Cone, CornerWalls, Ray, Visible, ray_cross};
 
-use crate::common::area::AreaType;
-use crate::common::geometry::{Point, turn};
+use crate::common::area::{AreaType, AreaTypes};
+use crate::common::geometry::{Point, UNITS_PER_CELL, turn};
 use crate::common::ids::{Island, index_type};
 use crate::common::paged_arena::PagedArena;
 use crate::common::tile_map::{TileComponent, TileMap};
-use build::MeshTile;
 
 index_type!(PolygonId in pages of MeshPolygon);
-index_type!(EdgeId in pages of Edge);
+index_type!(EdgeId in pages of HalfEdge);
 
-/// A half-edge: one side of one polygon.
-#[derive(Clone, Debug, Default)]
+/// One side of one polygon, unpacked from its [`HalfEdge`] and the next.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Edge {
     pub(crate) from: Point,
     pub(crate) to: Point,
     pub(crate) polygon: PolygonId,
-    /// The opposite half-edge, in the neighbouring polygon. An edge with a twin is a portal, and one without is a wall.
-    pub(crate) twin: Option<EdgeId>,
-    /// The polygon that has the twin.
+    /// An edge with a neighbour is a portal, and one without is a wall.
     pub(crate) neighbour: Option<PolygonId>,
-    /// If `from` is a convex corner of an obstacle, the wall edge that starts there, which identifies the corner.
-    /// Shortest paths turn only at corners. Where two obstacles touch at a point, each side has its own corner.
-    pub(crate) corner: Option<EdgeId>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct MeshPolygon {
-    edges: Range<u32>,
+    edges: EdgeRing,
     /// The minimum and maximum corners of the bounding box.
-    pub(crate) bounds: [Point; 2],
-    /// The index of the grid region that the polygon was made from, and takes its heights from.
-    pub(crate) region: u32,
+    bounds: [PackedPoint; 2],
     /// The index of the polygon's connected component within its tile.
     component: u32,
     pub(crate) area: AreaType,
@@ -72,34 +73,50 @@ pub(crate) struct MeshLocation {
 
 #[derive(Clone, Debug)]
 pub(crate) struct NavMesh {
-    /// Within a tile, the polygons are ordered by region.
     pub(crate) polygons: PagedArena<MeshPolygon>,
-    pub(crate) edges: PagedArena<Edge>,
-    /// The start of each edge, packed for visibility tests. They have the same ids as the edges.
-    pub(crate) vertices: PagedArena<PackedVertex>,
+    pub(crate) edges: PagedArena<HalfEdge>,
     pub(crate) tiles: TileMap<MeshTile>,
+    /// The side of a tile in lattice units, or `None` if the whole mesh is one tile, whose key is zero.
+    pub(crate) tile_size: Option<i64>,
+    /// Floors that are farther apart than this are on different storeys, in metres.
+    storey_gap: f32,
+    /// The minimum and maximum corners of the box round all the polygons.
+    pub(crate) bounds: [Point; 2],
+    /// The area types that occur in the mesh.
+    pub(crate) areas: AreaTypes,
+    /// The height of every polygon, if the whole mesh is level.
+    pub(crate) flat_height: Option<f32>,
 }
 
 /// The typical number of edges in a polygon. It only sizes the pages of ids.
 const EDGES_PER_POLYGON: usize = 4;
 
-/// The most polygon ids in a page of a baked mesh, so that large tiles with few polygons waste few ids.
-const MAX_PAGE_POLYGONS: usize = 32;
+/// The polygon ids in a page of a tiled mesh. A search keeps a record for each id, used or not.
+const PAGE_POLYGONS: usize = 16;
+
+/// A page size so large that every id is in the first page, with no overflow in the number of edges.
+const ONE_PAGE: usize = 1 << 29;
 
 impl NavMesh {
-    /// An empty mesh, tuned for tiles with about this many polygons.
-    pub(crate) fn empty(polygons_per_tile: usize) -> Self {
+    /// An empty mesh for tiles that are `tile_cells` wide, or else for a single tile of any size. Seams join floors
+    /// that are at most `storey_gap` apart.
+    pub(crate) fn empty(tile_cells: Option<i32>, storey_gap: f32) -> Self {
+        let page = tile_cells.map_or(ONE_PAGE, |cells| (cells as usize / 2).min(PAGE_POLYGONS));
         Self {
-            polygons: PagedArena::new(polygons_per_tile),
-            edges: PagedArena::new(EDGES_PER_POLYGON * polygons_per_tile),
-            vertices: PagedArena::new(EDGES_PER_POLYGON * polygons_per_tile),
+            polygons: PagedArena::new(page),
+            edges: PagedArena::new(EDGES_PER_POLYGON * page),
             tiles: TileMap::default(),
+            tile_size: tile_cells.map(|cells| i64::from(cells) * UNITS_PER_CELL),
+            storey_gap,
+            bounds: Default::default(),
+            areas: AreaTypes::default(),
+            flat_height: None,
         }
     }
 
-    /// An empty mesh, tuned for baked tiles that are `tile_cells` wide.
-    pub(crate) fn for_tiles(tile_cells: i32) -> Self {
-        Self::empty((tile_cells as usize / 2).min(MAX_PAGE_POLYGONS))
+    /// All the memory that the mesh holds.
+    pub(crate) fn bytes(&self) -> usize {
+        self.polygons.bytes() + self.edges.bytes() + self.tiles.bytes()
     }
 
     /// Every polygon, tile by tile.
@@ -121,13 +138,65 @@ impl NavMesh {
     }
 
     #[inline]
-    pub(crate) fn sides(&self, polygon: PolygonId) -> &[Edge] {
-        self.edges.slice(self.polygons[polygon].edges.clone())
+    fn unpack(&self, point: PackedPoint) -> Point {
+        point.unpack(self.bounds[0])
+    }
+
+    /// The minimum and maximum corners of a polygon's bounding box.
+    #[inline]
+    pub(crate) fn bounds_of(&self, polygon: PolygonId) -> [Point; 2] {
+        self.polygons[polygon].bounds.map(|corner| self.unpack(corner))
+    }
+
+    #[inline]
+    pub(crate) fn ring(&self, polygon: PolygonId) -> EdgeRing {
+        self.polygons[polygon].edges
+    }
+
+    #[inline]
+    pub(crate) fn polygon_of(&self, ring: EdgeRing) -> PolygonId {
+        self.edges[EdgeId(ring.first)].polygon
+    }
+
+    #[inline]
+    pub(crate) fn half_edges(&self, ring: EdgeRing) -> &[HalfEdge] {
+        self.edges.slice(ring.first..ring.end)
+    }
+
+    #[inline]
+    fn between(&self, own: &HalfEdge, next: &HalfEdge) -> Edge {
+        Edge { from: self.unpack(own.at), to: self.unpack(next.at), polygon: own.polygon, neighbour: own.neighbour() }
+    }
+
+    #[inline]
+    pub(crate) fn edge(&self, edge: EdgeId) -> Edge {
+        self.between(&self.edges[edge], &self.edges[self.next(edge)])
+    }
+
+    /// The vertex at which an edge starts.
+    #[inline]
+    pub(crate) fn start(&self, edge: EdgeId) -> Point {
+        self.unpack(self.edges[edge].at)
+    }
+
+    #[inline]
+    pub(crate) fn sides(
+        &self,
+        polygon: PolygonId,
+    ) -> impl ExactSizeIterator<Item = Edge> + DoubleEndedIterator + Clone {
+        let ring = self.half_edges(self.ring(polygon));
+        ring.iter().enumerate().map(|(index, own)| self.between(own, ring.get(index + 1).unwrap_or(&ring[0])))
     }
 
     #[inline]
     pub(crate) fn edge_ids(&self, polygon: PolygonId) -> impl Iterator<Item = EdgeId> + use<> {
-        self.polygons[polygon].edges.clone().map(EdgeId)
+        let ring = self.ring(polygon);
+        (ring.first..ring.end).map(EdgeId)
+    }
+
+    #[inline]
+    fn twin(&self, edge: EdgeId) -> Option<EdgeId> {
+        Some(&self.edges[edge]).filter(|edge| edge.is_portal()).map(HalfEdge::twin)
     }
 
     #[inline]
@@ -143,13 +212,13 @@ impl NavMesh {
     /// The edge that starts at the same vertex in the next polygon to the left, or `None` at a wall.
     #[inline]
     pub(crate) fn swing_left(&self, edge: EdgeId) -> Option<EdgeId> {
-        self.edges[self.previous(edge)].twin
+        self.twin(self.previous(edge))
     }
 
     /// The edge that starts at the same vertex in the next polygon to the right, or `None` at a wall.
     #[inline]
     pub(crate) fn swing_right(&self, edge: EdgeId) -> Option<EdgeId> {
-        self.edges[edge].twin.map(|twin| self.next(twin))
+        self.twin(edge).map(|twin| self.next(twin))
     }
 
     /// All the edges that start at the same vertex as `edge`, beginning with `edge` itself.
@@ -163,19 +232,17 @@ impl NavMesh {
     /// The directions of the polygon's two sides at the start of an edge: the right one, then the left.
     #[inline]
     pub(crate) fn wedge(&self, edge: EdgeId) -> [Point; 2] {
-        let Edge { from, to, .. } = self.edges[edge];
-        [to - from, self.edges[self.previous(edge)].from - from]
+        [self.next(edge), self.previous(edge)].map(|end| self.start(end) - self.start(edge))
     }
 
     /// A polygon's area, in square lattice units.
     pub(crate) fn area(&self, polygon: PolygonId) -> f64 {
-        let sides = self.sides(polygon);
-        sides.iter().map(|edge| turn(sides[0].from, edge.from, edge.to) as f64 / 2.0).sum()
+        let apex = self.bounds_of(polygon)[0];
+        self.sides(polygon).map(|edge| turn(apex, edge.from, edge.to) as f64 / 2.0).sum()
     }
 
     /// The mean of a polygon's corners, which is always strictly inside it.
     pub(crate) fn centre(&self, polygon: PolygonId) -> DVec2 {
-        let sides = self.sides(polygon);
-        sides.iter().map(|edge| edge.from.as_dvec2()).sum::<DVec2>() / sides.len() as f64
+        self.sides(polygon).map(|edge| edge.from.as_dvec2()).sum::<DVec2>() / self.sides(polygon).len() as f64
     }
 }

@@ -4,37 +4,75 @@ use crate::common::area::AreaType;
 use crate::common::geometry::{Cell, Point, ring_pairs, turn};
 use crate::common::union_find::UnionFind;
 
-/// A polygon's tile key, and its index in that tile.
-pub(crate) type PolygonAddress = (Cell, u32);
-
-/// A convex polygon with anticlockwise corners, as the bake or a file gives it.
-pub(crate) struct Outline {
-    pub(crate) region: u32,
-    pub(crate) area: AreaType,
-    /// Each corner, with the neighbour across the side that starts there.
-    pub(crate) corners: Vec<(Point, Option<PolygonAddress>)>,
+/// What lies across one side of a polygon.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Across {
+    Wall,
+    /// The polygon that has this index in the same tile. It shares the whole side.
+    Polygon(u32),
+    /// Whichever polygons have a seam on the same line at the same height, in this tile or the next. A seam runs along
+    /// an axis.
+    Seam,
 }
 
-pub(super) fn is_concave(corners: &[(Point, Option<PolygonAddress>)]) -> bool {
-    let mut ends = ring_pairs(corners).zip(corners.iter().cycle().skip(2));
-    ends.any(|((a, b), c)| turn(a.0, b.0, c.0) < 0)
+/// A convex polygon with anticlockwise corners, as the bake or a file gives it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Outline {
+    pub(crate) area: AreaType,
+    /// Each corner, with what lies across the side that starts there.
+    pub(crate) corners: Vec<(Point, Across)>,
+}
+
+impl Outline {
+    /// The minimum and maximum corners of the bounding box.
+    pub(crate) fn bounds(&self) -> [Point; 2] {
+        self.corners.iter().fold([Point::MAX, Point::MIN], |[min, max], &(at, _)| [min.min(at), max.max(at)])
+    }
+
+    /// Removes the corners in the middle of a straight seam. Only stitching decides where a seam is split.
+    pub(super) fn join_seams(&mut self) {
+        let (corners, count) = (&self.corners, self.corners.len());
+        let splits_seam = |index: usize| {
+            let [before, at, after] = [count - 1, 0, 1].map(|step| corners[(index + step) % count]);
+            (before.1, at.1) == (Across::Seam, Across::Seam) && turn(before.0, at.0, after.0) == 0
+        };
+        if (0..count).any(splits_seam) {
+            self.corners = (0..count).filter(|&index| !splits_seam(index)).map(|index| corners[index]).collect();
+        }
+    }
+}
+
+/// A polygon's tile key, and its index in that tile.
+pub(super) type PolygonAddress = (Cell, u32);
+
+/// One side of a stitched polygon, which has at most one neighbour.
+#[derive(Clone, Copy)]
+pub(super) struct StitchedSide {
+    pub(super) from: Point,
+    pub(super) neighbour: Option<PolygonAddress>,
+    pub(super) is_seam: bool,
+}
+
+pub(super) fn is_concave(sides: &[StitchedSide]) -> bool {
+    let mut ends = ring_pairs(sides).zip(sides.iter().cycle().skip(2));
+    ends.any(|((a, b), c)| turn(a.from, b.from, c.from) < 0)
 }
 
 /// The polygons that share a whole side with a polygon. Neighbours in other tiles are taken on trust.
-fn neighbours(key: Cell, outlines: &[Outline], index: usize) -> impl Iterator<Item = PolygonAddress> {
-    ring_pairs(&outlines[index].corners).filter_map(move |(&(from, neighbour), &(to, _))| {
-        let leads_back = |(&(start, back), &(end, _)): (&(Point, Option<PolygonAddress>), &(Point, _))| {
-            (start, end, back) == (to, from, Some((key, index as u32)))
+fn neighbours(key: Cell, polygons: &[Vec<StitchedSide>], index: usize) -> impl Iterator<Item = PolygonAddress> {
+    ring_pairs(&polygons[index]).filter_map(move |(side, next)| {
+        let leads_back = |(back, end): (&StitchedSide, &StitchedSide)| {
+            (back.from, end.from, back.neighbour) == (next.from, side.from, Some((key, index as u32)))
         };
-        neighbour.filter(|&(tile, other)| tile != key || ring_pairs(&outlines[other as usize].corners).any(leads_back))
+        side.neighbour.filter(|&(tile, other)| tile != key || ring_pairs(&polygons[other as usize]).any(leads_back))
     })
 }
 
 /// Returns the connected component of each polygon within the tile, and the number of components.
-pub(super) fn components(key: Cell, outlines: &[Outline]) -> (Vec<u32>, usize) {
-    let mut connected = UnionFind::new(outlines.len());
-    for index in 0..outlines.len() {
-        let inside = neighbours(key, outlines, index).filter(|&(tile, _)| tile == key);
+pub(super) fn components(key: Cell, polygons: &[Vec<StitchedSide>]) -> (Vec<u32>, usize) {
+    let mut connected = UnionFind::new(polygons.len());
+    for index in 0..polygons.len() {
+        let inside = neighbours(key, polygons, index).filter(|&(tile, _)| tile == key);
         inside.for_each(|(_, other)| connected.join(index as u32, other));
     }
     connected.into_labels()
@@ -42,12 +80,12 @@ pub(super) fn components(key: Cell, outlines: &[Outline]) -> (Vec<u32>, usize) {
 
 /// Finds the way out of each polygon that is in a dead end. Polygons with one portal left are removed repeatedly, until
 /// only those on a cycle or on the way to another tile remain.
-pub(super) fn only_exits(key: Cell, outlines: &[Outline]) -> Vec<Option<PolygonAddress>> {
-    let mut only_exits: Vec<Option<PolygonAddress>> = vec![None; outlines.len()];
-    let mut candidates: Vec<usize> = (0..outlines.len()).collect();
+pub(super) fn only_exits(key: Cell, polygons: &[Vec<StitchedSide>]) -> Vec<Option<PolygonAddress>> {
+    let mut only_exits: Vec<Option<PolygonAddress>> = vec![None; polygons.len()];
+    let mut candidates: Vec<usize> = (0..polygons.len()).collect();
     while let Some(index) = candidates.pop() {
         let remains = |&(tile, other): &PolygonAddress| tile != key || only_exits[other as usize].is_none();
-        let mut exits = neighbours(key, outlines, index).filter(remains);
+        let mut exits = neighbours(key, polygons, index).filter(remains);
         if let (None, Some(exit), None) = (only_exits[index], exits.next(), exits.next())
             && exit.0 == key
         {

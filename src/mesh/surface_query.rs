@@ -71,8 +71,8 @@ impl SurfaceQuery<'_> {
             next += 1;
             let edges = self.mesh.edge_ids(polygon).zip(self.mesh.sides(polygon));
             for (id, edge) in edges.filter(|(_, edge)| is_relevant(edge)) {
-                match self.passable_neighbour(edge) {
-                    None => visit_wall(id, edge),
+                match self.passable_neighbour(&edge) {
+                    None => visit_wall(id, &edge),
                     // A known neighbour is usually one of the latest, so the search starts from the end.
                     Some(neighbour) if self.reached.iter().rev().any(|&known| known == neighbour) => {}
                     Some(neighbour) => self.reached.push(neighbour),
@@ -107,7 +107,7 @@ impl SurfaceQuery<'_> {
 
     /// Follows a straight line over the floor. Returns the location of `to`, or else the wall that stops the line.
     pub(crate) fn raycast(&mut self, from: MeshLocation, to: Point) -> Result<MeshLocation, RayHit> {
-        let mut hit = RayHit { fraction: -1.0, wall: EdgeId(self.mesh.polygons[from.polygon].edges.start) };
+        let mut hit = RayHit { fraction: -1.0, wall: EdgeId(self.mesh.ring(from.polygon).first) };
         let direction = to - from.point;
         self.flood(
             from.polygon,

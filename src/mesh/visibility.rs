@@ -1,32 +1,11 @@
 //! Finds the corners and portals that are visible from a point, one polygon at a time, for the any-angle searches.
-//!
-//! A search that crosses thousands of polygons spends most of its time waiting for memory. So everything that it needs
-//! is copied into one [`PackedVertex`] per edge, and it never has to read a polygon or walk round a vertex.
 
 use glam::IVec2;
 
-use super::{EdgeId, NavMesh, PolygonId};
-use crate::common::geometry::Point;
-use crate::common::ids::index_type;
+use super::{EdgeId, EdgeRing, HalfEdge, NavMesh, PackedPoint};
 
 /// An offset in lattice units. Any offset within a world fits in 32 bits.
 pub(crate) type Ray = IVec2;
-
-/// The low 32 bits of a [`Point`]. The high bits are not needed, because only differences are ever used.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct PackedPoint(IVec2);
-
-impl PackedPoint {
-    #[inline]
-    pub(crate) fn at(point: Point) -> Self {
-        Self(point.as_ivec2())
-    }
-
-    #[inline]
-    pub(crate) fn ray_to(self, other: Self) -> Ray {
-        other.0.wrapping_sub(self.0)
-    }
-}
 
 /// The 2D cross product: positive when `b` points to the left of `a`.
 #[inline(always)]
@@ -77,86 +56,18 @@ impl CornerWalls {
     }
 }
 
-/// A polygon, identified by the range of its edge ids. This saves a search from looking the polygon up.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct EdgeRing {
-    pub(crate) first: u32,
-    end: u32,
-}
-
-impl EdgeRing {
-    #[inline]
-    pub(super) fn after(self, edge: EdgeId) -> EdgeId {
-        EdgeId(if edge.0 + 1 == self.end { self.first } else { edge.0 + 1 })
-    }
-
-    #[inline]
-    pub(super) fn before(self, edge: EdgeId) -> EdgeId {
-        EdgeId(if edge.0 == self.first { self.end - 1 } else { edge.0 - 1 })
-    }
-}
-
-/// The start of an edge, with the data that a search needs about its corner and its neighbour.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct PackedVertex {
-    pub(crate) at: PackedPoint,
-    pub(crate) walls: CornerWalls,
-    /// The edge's `corner`. It is valid only if `is_corner` is set.
-    pub(crate) corner: EdgeId,
-    pub(crate) is_corner: bool,
-    /// The edge's `twin` and `neighbour`. They are valid only if `is_portal` is set.
-    pub(crate) twin: EdgeId,
-    pub(crate) neighbour: EdgeRing,
-    pub(crate) is_portal: bool,
-    /// Whether the portal leads into a dead end, which has no other way out.
-    pub(crate) leads_to_dead_end: bool,
-}
-
-index_type!(EdgeId also in pages of PackedVertex);
-
 /// Something that is visible inside a cone.
 pub(crate) enum Visible<'a> {
     /// A corner whose ray is tangent to it. Holds the edge that starts there, the previous vertex and the corner's
     /// vertex, and the ray.
-    Corner(EdgeId, [&'a PackedVertex; 2], Ray),
+    Corner(EdgeId, [&'a HalfEdge; 2], Ray),
     /// A portal. Holds the vertices at its right and left ends, and the part of the cone that passes through it.
-    Portal([&'a PackedVertex; 2], Cone),
+    Portal([&'a HalfEdge; 2], Cone),
 }
 
 impl NavMesh {
-    #[inline]
-    pub(crate) fn ring(&self, polygon: PolygonId) -> EdgeRing {
-        let edges = &self.polygons[polygon].edges;
-        EdgeRing { first: edges.start, end: edges.end }
-    }
-
-    #[inline]
-    pub(crate) fn polygon_of(&self, ring: EdgeRing) -> PolygonId {
-        self.edges[EdgeId(ring.first)].polygon
-    }
-
-    #[inline]
-    pub(crate) fn vertices_of(&self, ring: EdgeRing) -> &[PackedVertex] {
-        self.vertices.slice(ring.first..ring.end)
-    }
-
-    /// Builds an edge's packed vertex. The edge and all edges round its start must have their twins and corners.
-    pub(super) fn pack(&self, id: EdgeId) -> PackedVertex {
-        let edge = &self.edges[id];
-        let is_dead_end = |neighbour: PolygonId| self.polygons[neighbour].only_exit == Some(edge.polygon);
-        PackedVertex {
-            at: PackedPoint::at(edge.from),
-            walls: edge.corner.map(|corner| self.walls(corner)).unwrap_or_default(),
-            corner: edge.corner.unwrap_or_default(),
-            is_corner: edge.corner.is_some(),
-            twin: edge.twin.unwrap_or_default(),
-            neighbour: edge.neighbour.map(|neighbour| self.ring(neighbour)).unwrap_or_default(),
-            is_portal: edge.neighbour.is_some(),
-            leads_to_dead_end: edge.neighbour.is_some_and(is_dead_end),
-        }
-    }
-
-    fn walls(&self, corner: EdgeId) -> CornerWalls {
+    /// The walls at a corner. All the edges round it must have their twins.
+    pub(super) fn walls(&self, corner: EdgeId) -> CornerWalls {
         let fan = std::iter::successors(Some(corner), |&edge| self.swing_left(edge));
         // In a slightly concave polygon, a valid line may seem to come out of the obstacle.
         if fan.clone().any(|edge| self.polygons[self.edges[edge].polygon].is_concave) {
@@ -187,7 +98,7 @@ impl NavMesh {
         cone: Cone,
         mut visit: impl FnMut(Visible<'a>),
     ) {
-        let vertices = self.vertices_of(ring);
+        let vertices = self.half_edges(ring);
         let after = |index: usize| vertices.get(index + 1).unwrap_or(&vertices[0]);
         for start in (0..vertices.len()).step_by(64) {
             // Branches on each edge would be mispredicted, so 64 edges at a time are first tested into bit masks.
@@ -200,8 +111,8 @@ impl NavMesh {
                 let (from_right, from_left) = (ray_cross(cone.right, right), ray_cross(cone.left, right));
                 let is_within = (from_right >= 0) & (from_left <= 0);
                 let overlaps = may_pass_left & ((from_left < 0) | (cone.left == Ray::ZERO));
-                corners = corners << 1 | u64::from(is_within & vertex.is_corner & vertex.walls.is_tangent(right));
-                portals = portals << 1 | u64::from(overlaps & vertex.is_portal & (ray_cross(right, left) > 0));
+                corners = corners << 1 | u64::from(is_within & vertex.is_corner() & vertex.walls.is_tangent(right));
+                portals = portals << 1 | u64::from(overlaps & vertex.is_portal() & (ray_cross(right, left) > 0));
                 left = right;
                 may_pass_left = (from_right > 0) | (cone.right == Ray::ZERO);
             }
@@ -228,22 +139,22 @@ impl NavMesh {
         ring: EdgeRing,
         edge: EdgeId,
         ahead: Ray,
-        mut visit: impl FnMut(&PackedVertex, Cone),
+        mut visit: impl FnMut(&HalfEdge, Cone),
     ) {
-        let corner = &self.vertices[edge];
+        let corner = &self.edges[edge];
         let side = corner.walls.side_of(ahead);
         // `hand` is 1 for a walk round the corner to the left, and -1 for one to the right.
         for hand in [1, -1].into_iter().filter(|&hand| hand != -side) {
             let (mut ring, mut edge, mut in_shadow) = (ring, edge, false);
             loop {
-                let portal = &self.vertices[if hand == 1 { ring.before(edge) } else { edge }];
-                if !portal.is_portal {
+                let portal = &self.edges[if hand == 1 { ring.before(edge) } else { edge }];
+                if !portal.is_portal() {
                     break;
                 }
-                ring = portal.neighbour;
-                edge = if hand == 1 { portal.twin } else { ring.after(portal.twin) };
+                ring = portal.ring_beyond();
+                edge = if hand == 1 { portal.twin() } else { ring.after(portal.twin()) };
                 let [right, left] =
-                    [ring.after(edge), ring.before(edge)].map(|end| corner.at.ray_to(self.vertices[end].at));
+                    [ring.after(edge), ring.before(edge)].map(|end| corner.at.ray_to(self.edges[end].at));
                 let (near, far, part) = match hand {
                     1 => (right, left, Cone { right: ahead, left: Ray::ZERO }),
                     _ => (left, right, Cone { right: Ray::ZERO, left: ahead }),

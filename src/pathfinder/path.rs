@@ -103,6 +103,8 @@ pub enum Handover {
     Costs(Algorithm),
     /// A crowd blocked the agent's way, and the algorithm cannot plan around a crowd.
     Congestion(Algorithm),
+    /// The algorithm searches the grid, and the world is [mesh-only](crate::BakeSettings::mesh_only).
+    NoGrid(Algorithm),
 }
 
 impl fmt::Display for Handover {
@@ -111,6 +113,7 @@ impl fmt::Display for Handover {
             Self::Preparing(algorithm) => write!(formatter, "{algorithm} is still being prepared"),
             Self::Costs(algorithm) => write!(formatter, "{algorithm} cannot weigh the costs of areas"),
             Self::Congestion(algorithm) => write!(formatter, "{algorithm} cannot plan round a crowd"),
+            Self::NoGrid(algorithm) => write!(formatter, "{algorithm} needs a grid, and this world is mesh-only"),
         }
     }
 }
@@ -137,7 +140,12 @@ impl Path {
     /// The algorithm that was requested, whether or not it ran.
     pub fn requested(&self) -> Algorithm {
         match self.handover {
-            Some(Handover::Preparing(asked) | Handover::Costs(asked) | Handover::Congestion(asked)) => asked,
+            Some(
+                Handover::Preparing(asked)
+                | Handover::Costs(asked)
+                | Handover::Congestion(asked)
+                | Handover::NoGrid(asked),
+            ) => asked,
             None => self.algorithm,
         }
     }

@@ -62,6 +62,11 @@ impl PendingPath {
             substitute if substitute != ready && costs.cheapest != 1.0 => (substitute, Handover::Costs(requested)),
             _ => (ready, Handover::Preparing(requested)),
         };
+        let handover = if requested.is_on_mesh() || pathfinder.world().has_grid() {
+            handover
+        } else {
+            Handover::NoGrid(requested)
+        };
         let (status, ends) = choose_ends(pathfinder.world(), algorithm.surface(), request, &costs);
         let path = Path {
             status,
@@ -179,7 +184,9 @@ impl PendingPath {
         }
         let area_cost = self.costs.extra_cost(world, &raw_path);
         if context.costs != self.costs && area_cost > COST_TOLERANCE {
-            (path.algorithm, path.handover) = (path.algorithm.for_costs(), Some(Handover::Costs(self.requested)));
+            let no_grid = path.handover.filter(|handover| matches!(handover, Handover::NoGrid(_)));
+            (path.algorithm, path.handover) =
+                (path.algorithm.for_costs(), no_grid.or(Some(Handover::Costs(self.requested))));
             return self.begin(ends);
         }
         let floor_path = world.follow_floor(&raw_path.sections);

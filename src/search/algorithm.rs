@@ -97,6 +97,11 @@ impl Algorithm {
         }
     }
 
+    /// The algorithm that runs in this one's place in a world with no grid.
+    pub(crate) fn without_grid(self) -> Self {
+        if self.is_on_mesh() { self } else { Self::MeshPolyanya }
+    }
+
     /// Whether the algorithm always finds the cheapest path on its grid or mesh.
     pub(crate) fn is_exact(self) -> bool {
         use Algorithm::*;

@@ -6,7 +6,7 @@ use super::algorithm::Algorithm;
 use super::options::SearchOptions;
 use super::prepared::{Clusters, JumpTable, PreparedData, VisibilityGraph, wall_proximity};
 use crate::mesh::EdgeId;
-use crate::world::{Costs, NavWorld, Surface};
+use crate::world::{Costs, NavWorld};
 
 /// Everything that a search reads. Clones share the world and its prepared data.
 #[derive(Clone, Default)]
@@ -43,9 +43,6 @@ impl Context {
 
     /// Builds all the data that an algorithm would otherwise build on demand.
     pub(crate) fn prepare(&self, algorithm: Algorithm) {
-        if self.world.source() == Surface::Grid {
-            self.world.grid.prepare_plane_trees();
-        }
         let weighs_walls = self.options.wall_cost != 0.0;
         match algorithm {
             Algorithm::GridJpsPlus => _ = self.jump_table(),
@@ -60,6 +57,7 @@ impl Context {
     /// `algorithm` if it can run without a long wait, or else its substitute. Only JPS+ needs all its data at once.
     pub(crate) fn ready_algorithm(&self, algorithm: Algorithm) -> Algorithm {
         match algorithm {
+            _ if !self.world.has_grid() => algorithm.without_grid(),
             Algorithm::GridJpsPlus if self.prepared.jump_table.get().is_none() => Algorithm::GridJps,
             ready => ready,
         }

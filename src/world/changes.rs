@@ -2,11 +2,16 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
+use glam::{DVec2, Vec3};
 
 use super::NavWorld;
-use crate::common::geometry::{Cell, CellBounds, cell_corner};
-use crate::grid::{GridTile, NavGrid, Node};
+use crate::common::geometry::{Cell, Point, UNITS_PER_CELL, cell_corner, ring_pairs};
+use crate::common::tile_map::row_major;
+use crate::grid::{GridTile, Node};
+use crate::mesh::{MeshTile, PolygonId};
+
+/// A piece of floor that is thinner than this, in lattice units, is only the rounding of a wall that has not moved.
+const SLIVER_WIDTH: f64 = UNITS_PER_CELL as f64 / 32.0;
 
 /// A tile that was baked again, added or removed.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,53 +29,126 @@ impl NavWorld {
     /// The tiles that have changed since an earlier world from the same [`Baker`](crate::Baker). Compared with any
     /// other world, every tile counts as changed.
     pub fn changes_since(&self, earlier: &Self) -> Vec<TileChange> {
-        let (new, old) = (&self.grid, &earlier.grid);
-        let is_comparable = new.lattice.cell_size() == old.lattice.cell_size() && new.tile_cells == old.tile_cells;
-        let removed = old.tiles.iter().filter(|&(key, _)| !is_comparable || new.tiles.at(key).is_none());
-        let removed = removed.map(|(_, tile)| (Some(tile), None));
-        let current =
-            new.tiles.iter().map(|(key, tile)| (if is_comparable { old.tiles.at(key) } else { None }, Some(tile)));
-        let change =
-            |(before, after)| compare(TileVersion { grid: old, tile: before }, TileVersion { grid: new, tile: after });
-        removed.chain(current).filter_map(change).collect()
+        let layout = |world: &Self| (world.grid.lattice.cell_size(), world.grid.tile_cells, world.mesh.tile_size);
+        let keys = |world: &Self| {
+            let of_grid = world.grid.tiles.iter().map(|(key, _)| key);
+            world.mesh.tiles.iter().map(|(key, _)| key).chain(of_grid).collect::<Vec<_>>()
+        };
+        let changes = |worlds: [&Self; 2], mut keys: Vec<Cell>| {
+            keys.sort_unstable_by_key(|&key| row_major(key));
+            keys.dedup();
+            keys.into_iter()
+                .filter_map(|key| compare(worlds.map(|world| TileVersion::of(world, key))))
+                .collect::<Vec<_>>()
+        };
+        if layout(self) == layout(earlier) {
+            return changes([earlier, self], [keys(earlier), keys(self)].concat());
+        }
+        let nothing = &Self::default();
+        [changes([earlier, nothing], keys(earlier)), changes([nothing, self], keys(self))].concat()
     }
 }
 
 /// Returns `None` if both worlds share the tile.
-fn compare(before: TileVersion, after: TileVersion) -> Option<TileChange> {
-    if before.tile.zip(after.tile).is_some_and(|(old, new)| Arc::ptr_eq(&old.contents, &new.contents)) {
+fn compare([before, after]: [TileVersion; 2]) -> Option<TileChange> {
+    if before.addresses() == after.addresses() {
         return None;
     }
+    let nothing = TileVersion { mesh: None, grid: None, ..before };
     Some(TileChange {
-        bounds: [before.bounds(|_| true), after.bounds(|_| true)].into_iter().flatten().reduce(union)?,
-        lost: before.bounds(|node| !after.has(node)),
-        gained: after.bounds(|node| !before.has(node)),
+        bounds: [before, after].iter().filter_map(|version| version.missing_from(nothing)).reduce(union)?,
+        lost: before.missing_from(after),
+        gained: after.missing_from(before),
     })
 }
 
 /// A tile as one of the two worlds has it, if at all.
 #[derive(Clone, Copy)]
 struct TileVersion<'a> {
-    grid: &'a NavGrid,
-    tile: Option<&'a GridTile>,
+    world: &'a NavWorld,
+    mesh: Option<&'a MeshTile>,
+    grid: Option<&'a GridTile>,
 }
 
-impl TileVersion<'_> {
+impl<'a> TileVersion<'a> {
+    fn of(world: &'a NavWorld, key: Cell) -> Self {
+        Self { world, mesh: world.mesh.tiles.at(key), grid: world.grid.tiles.at(key) }
+    }
+
+    fn addresses(self) -> [Option<usize>; 2] {
+        [
+            self.mesh.map(|tile| Arc::as_ptr(&tile.contents).addr()),
+            self.grid.map(|tile| Arc::as_ptr(&tile.contents).addr()),
+        ]
+    }
+
+    /// The box round the floor that this version has and another lacks, on either surface.
+    fn missing_from(self, other: Self) -> Option<[Vec3; 2]> {
+        let NavWorld { grid, mesh, .. } = self.world;
+        let nodes = self.grid.map_or(&[][..], |tile| grid.nodes.slice(tile.nodes.clone()));
+        let cells = nodes.iter().filter(|node| !other.has(node)).map(|node| {
+            [node.cell, node.cell + 1].map(|cell| grid.lattice.position(cell_corner(cell).as_dvec2(), node.height))
+        });
+        let polygons = self.mesh.map_or(0..0, |tile| tile.polygons.clone()).map(PolygonId);
+        let pieces = polygons.flat_map(|polygon| {
+            let corners = self.uncovered(polygon, other).into_iter().flatten();
+            corners.map(move |corner| [grid.lattice.position(corner, mesh.height(polygon, corner)); 2])
+        });
+        cells.chain(pieces).reduce(union)
+    }
+
     /// Whether the tile has a node with the same cell, height and area type, and at least the same moves.
-    fn has(&self, node: &Node) -> bool {
-        let mut column = self.tile.into_iter().flat_map(|tile| tile.column(node.cell)).map(|id| &self.grid.nodes[id]);
+    fn has(self, node: &Node) -> bool {
+        let column = self.grid.into_iter().flat_map(|tile| tile.column(node.cell));
         column
+            .map(|id| &self.world.grid.nodes[id])
             .any(|own| own.height == node.height && own.area == node.area && own.moves.among(node.moves) == node.moves)
     }
 
-    fn bounds(&self, is_included: impl Fn(&Node) -> bool) -> Option<[Vec3; 2]> {
-        let nodes = self.grid.nodes.slice(self.tile?.nodes.clone()).iter().filter(|node| is_included(node));
-        let (CellBounds { min, max }, low, high) = nodes
-            .map(|node| (CellBounds::of(node.cell), node.height, node.height))
-            .reduce(|a, b| (a.0.union(b.0), a.1.min(b.1), a.2.max(b.2)))?;
-        let corner = |cell: Cell, height: f32| self.grid.lattice.position(cell_corner(cell).as_dvec2(), height);
-        Some([corner(min, low), corner(max + 1, high)])
+    /// The convex pieces of a polygon that another version has no floor of the same area type under.
+    fn uncovered(self, polygon: PolygonId, other: Self) -> Vec<Vec<DVec2>> {
+        let (mesh, theirs) = (&self.world.mesh, &other.world.mesh);
+        let (area, bounds) = (mesh.polygons[polygon].area, mesh.bounds_of(polygon));
+        let mut pieces = vec![mesh.sides(polygon).map(|edge| edge.from.as_dvec2()).collect::<Vec<_>>()];
+        let mut near: Vec<PolygonId> = other.mesh.into_iter().flat_map(|tile| tile.polygons_within(bounds)).collect();
+        near.sort_unstable_by_key(|cover| cover.0);
+        near.dedup();
+        let overlaps = |[min, max]: [Point; 2]| (min.cmplt(bounds[1]) & max.cmpgt(bounds[0])).all();
+        near.retain(|&cover| theirs.polygons[cover].area == area && overlaps(theirs.bounds_of(cover)));
+        for cover in near {
+            let subtract = |piece: Vec<DVec2>| {
+                let (mut inside, mut outside) = (piece.clone(), Vec::new());
+                for edge in theirs.sides(cover) {
+                    let [left, right] = split(&inside, edge.from.as_dvec2(), edge.to.as_dvec2());
+                    outside.extend(Some(right).filter(|part| !is_sliver(part)));
+                    inside = left;
+                }
+                let middle = inside.iter().sum::<DVec2>() / inside.len() as f64;
+                let rise = || (mesh.height(polygon, middle) - theirs.height(cover, middle)).abs();
+                if !inside.is_empty() && rise() <= self.world.settings.agent.step { outside } else { vec![piece] }
+            };
+            pieces = pieces.into_iter().flat_map(subtract).collect();
+        }
+        pieces
     }
+}
+
+/// The parts of a convex outline to the left and to the right of a line.
+fn split(outline: &[DVec2], from: DVec2, to: DVec2) -> [Vec<DVec2>; 2] {
+    let mut parts = [Vec::new(), Vec::new()];
+    for (&start, &end) in ring_pairs(outline) {
+        let [here, there] = [start, end].map(|point| (to - from).perp_dot(point - from));
+        parts[usize::from(here < 0.0)].push(start);
+        if (here < 0.0) != (there < 0.0) {
+            parts.iter_mut().for_each(|part| part.push(start.lerp(end, here / (here - there))));
+        }
+    }
+    parts
+}
+
+fn is_sliver(outline: &[DVec2]) -> bool {
+    let twice_area: f64 = ring_pairs(outline).map(|(a, b)| (a - outline[0]).perp_dot(b - outline[0])).sum();
+    twice_area <= SLIVER_WIDTH * ring_pairs(outline).map(|(a, b)| a.distance(*b)).sum::<f64>()
 }
 
 fn union(a: [Vec3; 2], b: [Vec3; 2]) -> [Vec3; 2] {

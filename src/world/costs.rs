@@ -34,7 +34,7 @@ impl Costs {
         let mut costs = Self { links: filter.links | world.costs.links, ..Self::default() };
         // A link with no explicit cost costs 1 per metre.
         let mut cheapest = if world.links.connections.is_empty() { *Filter::COSTS.end() } else { 1.0 };
-        for area in world.grid.areas.iter() {
+        for area in world.mesh.areas.union(world.grid.areas).iter() {
             let cost = filter.cost(area).unwrap_or_else(|| world.cost(area));
             costs.by_area[area.index()] = cost;
             costs.is_uniform &= cost == 1.0;
@@ -121,13 +121,13 @@ impl Costs {
         mesh.walk_line(from, to, &mut crossed);
         let direction = (to.point - from.point).as_dvec2();
         let fraction_at = |point: Point| direction.dot((point - from.point).as_dvec2()) / (line_length * line_length);
-        let is_along = |edge: &&Edge| [edge.from, edge.to].iter().all(|&end| turn(from.point, to.point, end) == 0);
+        let is_along = |edge: &Edge| [edge.from, edge.to].iter().all(|&end| turn(from.point, to.point, end) == 0);
         let (mut entry, mut total) = (0.0, 0.0);
         for polygon in crossed {
             let own_cost = self.of_polygon(mesh, polygon);
             let exit = mesh.exit_fraction(polygon, from.point, to.point).max(entry);
             let mut inside = exit - entry;
-            for edge in mesh.sides(polygon).iter().filter(is_along) {
+            for edge in mesh.sides(polygon).filter(is_along) {
                 let [a, b] = [edge.from, edge.to].map(|end| fraction_at(end).clamp(entry, exit));
                 let cost = edge.neighbour.map_or(own_cost, |neighbour| own_cost.min(self.of_polygon(mesh, neighbour)));
                 total += weighted((a - b).abs(), cost);

@@ -2,11 +2,11 @@
 
 use glam::Vec3;
 
-use super::height_profile::{HeightProfile, Leg};
-use super::{ConnectionId, NavWorld, Surface};
-use crate::common::geometry::{Point, cell_corner, length, nearest_on_segment};
-use crate::grid::{GridLocation, Region};
-use crate::mesh::{MeshLocation, PolygonId};
+use super::height_profile::HeightProfile;
+use super::{ConnectionId, NavWorld};
+use crate::common::geometry::{Point, length, nearest_on_segment};
+use crate::grid::GridLocation;
+use crate::mesh::MeshLocation;
 
 /// A search's result, without heights. A connection leads from the end of each section to the start of the next.
 pub(crate) struct RawPath {
@@ -32,12 +32,6 @@ pub(crate) struct FloorPath {
     /// The length in plan view, in metres.
     pub(crate) length: f64,
 }
-
-/// The fraction of the height tolerance that the fitted planes may use up. The rest is left for dropping waypoints.
-const PLANE_TOLERANCE: f32 = 0.7;
-
-/// How far inside a square of the plane tree a leg is sampled, in cells, to be sure which square it is in.
-const SQUARE_INSET: f64 = 1e-3;
 
 /// Room reserved for the polygons under one leg, so that a typical leg needs no reallocation.
 const TYPICAL_POLYGONS: usize = 32;
@@ -72,7 +66,7 @@ impl NavWorld {
 
     fn grid_profile(&self, locations: &[GridLocation]) -> HeightProfile<'_> {
         let floor = |location: GridLocation| self.grid.floor(location.node, location.point.as_dvec2());
-        let mut profile = HeightProfile::new(self, locations[0].point, floor(locations[0]));
+        let mut profile = HeightProfile::new(self, locations[0].point, floor(locations[0]).height);
         for pair in locations.windows(2) {
             let (from, to) = (pair[0].point.as_dvec2(), pair[1].point.as_dvec2());
             if !profile.begin_leg(pair[1].point) {
@@ -82,97 +76,43 @@ impl NavWorld {
                 self.grid.walk_line(pair[0], pair[1], |node| {
                     if node != pair[1].node {
                         let point = nearest_on_segment(from, to, self.grid.centre(node).point.as_dvec2());
-                        profile.add(point, self.grid.floor(node, point));
+                        profile.add_on_grid(point, self.grid.floor(node, point));
                     }
                 });
             }
-            profile.add(to, floor(pair[1]));
+            profile.add_on_grid(to, floor(pair[1]));
         }
         profile
     }
 
     fn mesh_profile(&self, locations: &[MeshLocation]) -> HeightProfile<'_> {
-        let floor = |location: MeshLocation| self.mesh_floor(location.polygon, location.point.as_dvec2());
+        let mesh = &self.mesh;
+        let floor = |location: MeshLocation| mesh.height(location.polygon, location.point.as_dvec2());
         let mut profile = HeightProfile::new(self, locations[0].point, floor(locations[0]));
-        let mut crossed = Vec::new();
+        let (mut crossed, mut bends) = (Vec::new(), Vec::new());
         for &[from, to] in locations.array_windows() {
             if !profile.begin_leg(to.point) {
                 continue;
             }
-            if !self.is_mesh_flat() {
+            if mesh.flat_height.is_none() {
                 crossed.reserve(TYPICAL_POLYGONS);
-                self.mesh.walk_line(from, to, &mut crossed);
+                mesh.walk_line(from, to, &mut crossed);
             }
-            let leg = Leg::new(from.point, to.point);
+            let leg @ [start, end] = [from.point.as_dvec2(), to.point.as_dvec2()];
+            let level = |polygon| mesh.heights(polygon).level();
             let mut entry = 0.0;
-            for polygons in crossed.chunk_by(|&a, &b| !leg.is_along_axis() && self.share_heights(a, b)) {
+            for polygons in crossed.chunk_by(|&a, &b| level(a).is_some_and(|height| level(b) == Some(height))) {
                 let last = polygons[polygons.len() - 1];
-                let exit = if last == to.polygon { 1.0 } else { self.mesh.exit_fraction(last, from.point, to.point) };
+                let exit = if last == to.polygon { 1.0 } else { mesh.exit_fraction(last, from.point, to.point) };
                 if exit > entry {
-                    self.sample(&mut profile, &leg, last, [entry, exit]);
+                    mesh.bends(last, leg, [entry, exit], &mut bends);
+                    let between_ends = bends.iter().filter(|&&(fraction, _)| fraction > 0.0 && fraction < 1.0);
+                    between_ends.for_each(|&(fraction, height)| profile.add_on_mesh(start.lerp(end, fraction), height));
                     entry = exit;
                 }
             }
-            profile.add(to.point.as_dvec2(), floor(to));
+            profile.add_on_mesh(end, floor(to));
         }
         profile
-    }
-
-    /// Samples the part of a leg between two fractions. All of that part takes its heights from the same source as
-    /// `polygon`.
-    fn sample(&self, profile: &mut HeightProfile, leg: &Leg, polygon: PolygonId, [mut entry, exit]: [f64; 2]) {
-        if let Some(height) = self.level_height(polygon) {
-            return profile.add_plane(leg, [entry, exit], 0.0, |_| height);
-        }
-        if self.source() == Surface::Mesh {
-            // The entry is sampled too, because a ready-made mesh may have a step at any portal.
-            let samples = ((exit - entry) / leg.cell).ceil();
-            let fractions = (0..=samples as u32).map(|sample| entry + (exit - entry) * f64::from(sample) / samples);
-            for point in leg.inner_points(fractions) {
-                profile.add(point, self.mesh_floor(polygon, point));
-            }
-            return;
-        }
-        let region = self.region_under(polygon);
-        let tolerance = profile.tolerance * PLANE_TOLERANCE;
-        // A leg may run along the border between two cells, only one of which is in the polygon.
-        let leg = &if leg.is_along_axis() { leg.nudged_towards(self.mesh.centre(polygon)) } else { *leg };
-        // Nothing past the exit may be sampled, because the region may be on another storey there.
-        let inset = SQUARE_INSET * leg.cell;
-        while entry + 2.0 * inset < exit {
-            let just_inside = entry + inset;
-            let plane = self.grid.floor_plane(region, leg.at(just_inside), tolerance);
-            let end = leg.exit_fraction(plane.bounds).max(just_inside).min(exit);
-            if plane.error <= tolerance && !profile.is_tall(plane.tallest_step) {
-                profile.add_plane(leg, [entry, end], plane.error, |point| plane.height_at(point));
-            } else {
-                self.sample_cells(profile, leg, region, [entry, end]);
-            }
-            entry = end;
-        }
-    }
-
-    /// Samples about once per cell. Beside a tall step, it also samples where the leg enters and leaves the cell.
-    fn sample_cells(&self, profile: &mut HeightProfile, leg: &Leg, region: Region, [entry, exit]: [f64; 2]) {
-        let count = ((exit - entry) / leg.cell) as u32 + 1;
-        let stride = (exit - entry) / f64::from(count);
-        for fraction in (0..count).map(|sample| entry + stride * (f64::from(sample) + 0.5)) {
-            let Some(node) = self.grid.region_node_touching(region, leg.at(fraction)) else { continue };
-            let floor = self.grid.floor(node, leg.at(fraction));
-            if !profile.is_tall(floor.roughness) {
-                profile.add(leg.at(fraction), floor);
-                continue;
-            }
-            let [min, max] = [0, 1].map(|corner| cell_corner(self.grid.nodes[node].cell + corner).as_dvec2());
-            let (enters, leaves) = (leg.entry_fraction([min, max]), leg.exit_fraction([min, max]));
-            let fractions = [
-                enters.max(fraction - stride / 2.0).min(fraction),
-                fraction,
-                leaves.min(fraction + stride / 2.0).max(fraction),
-            ];
-            for point in leg.inner_points(fractions) {
-                profile.add(point, self.grid.floor(node, point));
-            }
-        }
     }
 }

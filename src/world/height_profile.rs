@@ -3,69 +3,18 @@
 use glam::{DVec2, Vec3};
 
 use super::NavWorld;
-use crate::common::geometry::{Point, UNITS_PER_CELL, cross, length};
+use crate::common::geometry::{Point, cross, length};
 use crate::grid::FloorSample;
 
-/// How far a path may be above or below the floor, as a fraction of the agent's step.
+/// How far a path may be above or below the grid's floor, as a fraction of the agent's step.
 const TOLERANCE_PER_STEP: f32 = 0.25;
 
 /// The smallest height tolerance, in metres. Without it, an agent with no step would get a waypoint at every sample.
 const MIN_TOLERANCE: f32 = 0.005;
 
-/// How far a leg is moved off a border between cells, in lattice units. It is far too little to show in a waypoint.
-const NUDGE: f64 = 1.0 / 1024.0;
-
 /// Room reserved up front, so that a typical path needs no reallocation.
 const TYPICAL_WAYPOINTS: usize = 64;
 const TYPICAL_SAMPLES: usize = 40;
-
-/// One straight segment of a path in plan view. A position along it is given as a fraction of its length.
-#[derive(Clone, Copy)]
-pub(super) struct Leg {
-    start: DVec2,
-    span: DVec2,
-    /// The side of a cell, as a fraction of the leg's length.
-    pub(super) cell: f64,
-    inverse_span: DVec2,
-}
-
-impl Leg {
-    pub(super) fn new(from: Point, to: Point) -> Self {
-        let span = (to - from).as_dvec2();
-        Self { start: from.as_dvec2(), span, cell: UNITS_PER_CELL as f64 / span.length(), inverse_span: span.recip() }
-    }
-
-    pub(super) fn at(&self, fraction: f64) -> DVec2 {
-        self.start + self.span * fraction
-    }
-
-    /// The points at those of the fractions that lie strictly between the leg's ends.
-    pub(super) fn inner_points(&self, fractions: impl IntoIterator<Item = f64>) -> impl Iterator<Item = DVec2> {
-        fractions.into_iter().filter(|&fraction| fraction > 0.0 && fraction < 1.0).map(|fraction| self.at(fraction))
-    }
-
-    pub(super) fn is_along_axis(&self) -> bool {
-        self.span.cmpeq(DVec2::ZERO).any()
-    }
-
-    /// An axis-aligned leg, moved sideways by [`NUDGE`] towards a point.
-    pub(super) fn nudged_towards(&self, point: DVec2) -> Self {
-        let aside = DVec2::select(self.span.cmpeq(DVec2::ZERO), (point - self.start).signum() * NUDGE, DVec2::ZERO);
-        Self { start: self.start + aside, ..*self }
-    }
-
-    /// The fraction at which the leg enters a box.
-    pub(super) fn entry_fraction(&self, [min, max]: [DVec2; 2]) -> f64 {
-        let fractions = (DVec2::select(self.span.cmpgt(DVec2::ZERO), min, max) - self.start) * self.inverse_span;
-        DVec2::select(self.span.cmpeq(DVec2::ZERO), DVec2::ZERO, fractions).max_element()
-    }
-
-    /// The fraction at which the leg leaves a box.
-    pub(super) fn exit_fraction(&self, [min, max]: [DVec2; 2]) -> f64 {
-        let fractions = (DVec2::select(self.span.cmpgt(DVec2::ZERO), max, min) - self.start) * self.inverse_span;
-        DVec2::select(self.span.cmpeq(DVec2::ZERO), DVec2::ONE, fractions).min_element()
-    }
-}
 
 /// The floor's height at a point of the path.
 #[derive(Clone, Copy)]
@@ -80,7 +29,7 @@ struct Sample {
 pub(super) struct HeightProfile<'a> {
     world: &'a NavWorld,
     /// How far the path may be from the floor, in metres.
-    pub(super) tolerance: f32,
+    tolerance: f32,
     /// The samples since the last turn, beginning with the turn itself.
     straight: Vec<Sample>,
     /// A stack of indices of samples that will become waypoints, which replaces recursion in `end_straight`.
@@ -93,11 +42,11 @@ pub(super) struct HeightProfile<'a> {
 }
 
 impl<'a> HeightProfile<'a> {
-    pub(super) fn new(world: &'a NavWorld, start: Point, floor: FloorSample) -> Self {
+    pub(super) fn new(world: &'a NavWorld, start: Point, height: f32) -> Self {
         let (mut waypoints, mut straight) =
             (Vec::with_capacity(TYPICAL_WAYPOINTS), Vec::with_capacity(TYPICAL_SAMPLES));
-        waypoints.push(world.grid.lattice.position(start.as_dvec2(), floor.height));
-        straight.push(Sample { point: start.as_dvec2(), height: floor.height, tolerance: 0.0 });
+        waypoints.push(world.grid.lattice.position(start.as_dvec2(), height));
+        straight.push(Sample { point: start.as_dvec2(), height, tolerance: 0.0 });
         let tolerance = world.settings.agent.step * TOLERANCE_PER_STEP;
         Self {
             world,
@@ -109,12 +58,6 @@ impl<'a> HeightProfile<'a> {
             direction: Point::ZERO,
             length: 0.0,
         }
-    }
-
-    /// Whether a step is so near the agent's limit that the path beside it gets less than the usual tolerance.
-    #[inline]
-    pub(super) fn is_tall(&self, step: f32) -> bool {
-        step > self.world.settings.agent.step - self.tolerance
     }
 
     /// Starts a leg from the current end. Returns `false` if the leg has no length.
@@ -132,28 +75,18 @@ impl<'a> HeightProfile<'a> {
         true
     }
 
+    /// Adds a point of the grid.
     #[inline]
-    pub(super) fn add(&mut self, point: DVec2, floor: FloorSample) {
+    pub(super) fn add_on_grid(&mut self, point: DVec2, floor: FloorSample) {
         // Beside a tall step the samples themselves are off the floor, which uses up some of the tolerance.
         let tolerance = self.tolerance.min(self.world.settings.agent.step - floor.roughness);
         self.push(Sample { point, height: floor.height, tolerance });
     }
 
-    /// Adds a part of a leg over which the floor is within `error` metres of a plane. It takes two samples, each half a
-    /// cell from an end, where the samples of the first and last cells would be.
+    /// Adds a point of the mesh, whose own error has used up a part of the tolerance.
     #[inline]
-    pub(super) fn add_plane(
-        &mut self,
-        leg: &Leg,
-        [entry, exit]: [f64; 2],
-        error: f32,
-        height_at: impl Fn(DVec2) -> f32,
-    ) {
-        let inset = leg.cell.min(exit - entry) / 2.0;
-        let [first, second] = [entry + inset, exit - inset].map(|fraction| leg.at(fraction));
-        for point in [first, second] {
-            self.push(Sample { point, height: height_at(point), tolerance: self.tolerance - error });
-        }
+    pub(super) fn add_on_mesh(&mut self, point: DVec2, height: f32) {
+        self.push(Sample { point, height, tolerance: self.tolerance / 2.0 });
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use super::{Location, NavWorld, Surface};
 use crate::common::geometry::{Cell, octile_length};
 use crate::common::ids::{Island, index_type};
 use crate::common::link::{Link, LinkKind};
-use crate::common::paged_arena::TileSlot;
+use crate::common::paged_arena::{TileSlot, capacity_bytes};
 use crate::grid::{NavGrid, NodeId, Side};
 use crate::mesh::{MeshLocation, PolygonId};
 
@@ -77,6 +77,15 @@ impl NodeSet {
 }
 
 impl Links {
+    /// About the memory that the links hold. Each entry of a map counts with its key, and a list of one.
+    pub(super) fn bytes(&self) -> usize {
+        let entries = self.from_node.capacity()
+            + 2 * self.in_polygon.capacity()
+            + self.next_islands.iter().map(FxHashMap::capacity).sum::<usize>();
+        let lists = capacity_bytes(&self.attached) + capacity_bytes(&self.connections) + capacity_bytes(&self.priced);
+        size_of::<Self>() + lists + entries * size_of::<(u64, Vec<ConnectionId>, [ConnectionId; 4])>()
+    }
+
     /// Snaps links to a world's floor. A link is left out if an end is off the mesh or its cost is not finite.
     pub(super) fn attach<'a>(world: &NavWorld, links: impl Iterator<Item = &'a Link>) -> Self {
         let mut all = Self::default();

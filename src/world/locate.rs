@@ -1,23 +1,22 @@
 //! Snaps positions to the grid or the mesh, and converts locations between the two.
 //!
-//! A baked grid and its mesh cover the same floor, but a grid sampled from a ready-made mesh may miss narrow places.
-//! So each search snaps its ends to the surface that it runs on, and uses that surface's islands.
+//! The two cover nearly the same floor, but the grid may miss narrow places. So each search snaps its ends to the
+//! surface that it runs on, and uses that surface's islands.
 
-use glam::Vec3;
+use std::ops::RangeInclusive;
+
+use glam::{DVec2, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::{Costs, HeightDetail, NavWorld};
+use super::{Costs, NavWorld};
 use crate::common::area::AreaTypes;
-use crate::common::geometry::{Cell, MAX_CELLS_ACROSS, Point, UNITS_PER_CELL, cell_at, cell_corner, length};
+use crate::common::geometry::{Cell, CellBounds, MAX_CELLS_ACROSS, Point, cell_at, cell_corner, length};
 use crate::common::ids::Island;
-use crate::grid::{GridLocation, snap_distance};
-use crate::mesh::{Buckets, MeshLocation, PolygonId};
+use crate::grid::{GridLocation, NodeId, snap_distance};
+use crate::mesh::{MeshLocation, PolygonId};
 
-/// How far to look for an allowed polygon, in cells. The mesh's area borders are within about a cell of the grid's.
-const AREA_BORDER_REACH: f64 = 3.0;
-
-/// How far to look for a node of a sampled grid, in cells. A narrow polygon may contain no cell's centre.
-const SAMPLED_NODE_REACH: i32 = 2;
+/// How far apart the borders of the grid and the mesh may be, in cells.
+const BORDER_REACH: i32 = 2;
 
 /// One of the two representations of the walkable space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,97 +41,97 @@ impl NavWorld {
         range: Option<f32>,
         forbidden: AreaTypes,
     ) -> Option<Location> {
-        let range = range.unwrap_or_else(|| self.snap_range());
-        let on_grid = || self.grid.locate(position, &self.settings.agent, range, forbidden);
-        match (surface, &self.height_detail) {
-            (Surface::Grid, _) => on_grid().map(Location::Grid),
-            (Surface::Mesh, HeightDetail::Grid) => {
-                let location = self.grid_to_mesh(on_grid()?)?;
-                if !forbidden.has(self.mesh.polygons[location.polygon].area) {
-                    return Some(Location::Mesh(location));
-                }
-                self.nearest_allowed(location, forbidden).map(Location::Mesh)
+        match surface {
+            Surface::Grid => {
+                let range = range.unwrap_or_else(|| self.snap_range());
+                self.grid.locate(position, &self.settings.agent, range, forbidden).map(Location::Grid)
             }
-            (Surface::Mesh, HeightDetail::Corners { buckets, .. }) => self
-                .locate_in_buckets(buckets, position, range)
-                .filter(|location| !forbidden.has(self.mesh.polygons[location.polygon].area))
-                .map(Location::Mesh),
+            Surface::Mesh => self.locate_on_mesh(position, range, forbidden).map(Location::Mesh),
         }
     }
 
+    /// The floor that an agent at `position` stands on, or else the nearest floor within range.
     pub(crate) fn locate_on_mesh(
         &self,
         position: Vec3,
         range: Option<f32>,
         forbidden: AreaTypes,
     ) -> Option<MeshLocation> {
-        let Location::Mesh(location) = self.locate(Surface::Mesh, position, range, forbidden)? else { return None };
-        Some(location)
+        let (target, agent) = (self.clamped_point(position)?, &self.settings.agent);
+        let is_allowed = |polygon: PolygonId| !forbidden.has(self.mesh.polygons[polygon].area);
+        // Like the grid, the mesh gives a point on a border between cells to the cell that is greater in X and Z.
+        let underfoot = self.underfoot([target, target + 1], position.y, -agent.height..=agent.step);
+        underfoot
+            .filter(|location| is_allowed(location.polygon))
+            .or_else(|| self.nearest_within(position, range.unwrap_or_else(|| self.snap_range()), is_allowed))
     }
 
-    /// Moves a location out of a forbidden polygon. The grid allowed it, but the two surfaces' area borders differ a
-    /// little.
-    fn nearest_allowed(&self, location: MeshLocation, forbidden: AreaTypes) -> Option<MeshLocation> {
-        let mut near = Vec::new();
-        self.surface_query(&mut near).walls_near(location, AREA_BORDER_REACH * UNITS_PER_CELL as f64, |_, _| {});
-        let allowed = near.into_iter().filter(|&polygon| !forbidden.has(self.mesh.polygons[polygon].area));
-        allowed
-            .map(|polygon| self.mesh.nearest_in(polygon, location.point))
-            .min_by_key(|other| other.point.distance_squared(location.point))
+    /// The polygon that has a point and is nearest to a height, if its rise from there is within bounds. A point on an
+    /// outline may be in polygons that are not connected, so one that also has the point `beside` it is preferred.
+    fn underfoot(&self, [point, beside]: [Point; 2], height: f32, rises: RangeInclusive<f32>) -> Option<MeshLocation> {
+        let mut best = ((true, f64::INFINITY), None);
+        self.mesh.polygons_near(point, 0).filter(|&polygon| self.mesh.contains(polygon, point)).for_each(|polygon| {
+            let rise = self.mesh.height(polygon, point.as_dvec2()) - height;
+            let rank = (!self.mesh.contains(polygon, beside), snap_distance(0.0, rise));
+            if rises.contains(&rise) && rank < best.0 {
+                best = (rank, Some(MeshLocation { polygon, point }));
+            }
+        });
+        best.1
     }
 
-    /// Snaps a position to a ready-made mesh, by the same rules as the grid uses.
-    fn locate_in_buckets(&self, buckets: &Buckets, position: Vec3, range: f32) -> Option<MeshLocation> {
-        let target = self.clamped_point(position)?;
-        let with_distance = |location| (self.distance_to(location, position), location);
-        let agent = &self.settings.agent;
-        let is_underfoot = |&polygon: &PolygonId| {
-            let rise = || self.mesh_floor(polygon, target.as_dvec2()).height - position.y;
-            self.mesh.contains(polygon, target) && (-agent.height..=agent.step).contains(&rise())
-        };
-        let underfoot =
-            buckets.near(target, 0).filter(is_underfoot).map(|polygon| MeshLocation { polygon, point: target });
-        if let Some((_, location)) = nearest(underfoot.map(with_distance)) {
-            return Some(location);
-        }
+    fn nearest_within(
+        &self,
+        position: Vec3,
+        range: f32,
+        is_allowed: impl Fn(PolygonId) -> bool,
+    ) -> Option<MeshLocation> {
         let reach = (f64::from(range) / self.grid.lattice.metres(1.0)).min(f64::from(u32::MAX)) as i64;
-        let nearby = buckets.near(target, reach.max(0)).map(|polygon| self.mesh.nearest_in(polygon, target));
-        let (distance, location) = nearest(nearby.map(with_distance))?;
-        (distance < f64::from(range)).then_some(location)
+        let near = self.mesh.polygons_near(self.clamped_point(position)?, reach.max(0));
+        self.nearest_among(near.filter(|&polygon| is_allowed(polygon)), position, range.into())
     }
 
     /// A position as a lattice point, clamped to the range in which arithmetic is exact. Returns `None` if the position
     /// is not finite or the world is empty.
     pub(crate) fn clamped_point(&self, position: Vec3) -> Option<Point> {
-        let anchor = self.mesh.polygons[self.mesh.polygon_ids().next()?].bounds[0];
+        let anchor = self.mesh.bounds[0];
         let reach = cell_corner(Cell::splat(MAX_CELLS_ACROSS as i32));
-        position
-            .is_finite()
+        (position.is_finite() && self.mesh.tiles.item_count > 0)
             .then(|| self.grid.lattice.units(position).round().as_i64vec2().clamp(anchor - reach, anchor + reach))
     }
 
     fn distance_to(&self, location: MeshLocation, position: Vec3) -> f64 {
         let (point, lattice) = (location.point.as_dvec2(), self.grid.lattice);
         let plan = lattice.metres(point.distance(lattice.units(position)));
-        snap_distance(plan, self.mesh_floor(location.polygon, point).height - position.y)
+        snap_distance(plan, self.mesh.height(location.polygon, point) - position.y)
     }
 
     /// The location on the given islands that is nearest to a position, at any distance.
     pub(crate) fn nearest_on(&self, surface: Surface, islands: &FxHashSet<Island>, position: Vec3) -> Option<Location> {
         let (grid, target) = (&self.grid, self.clamped_point(position)?);
-        if (surface, self.source()) == (Surface::Grid, Surface::Mesh) {
-            let nodes = grid.node_ids().filter(|&node| islands.contains(&grid.island(node)));
-            let with_distance = |location: GridLocation| {
-                let plan = grid.lattice.metres(length(location.point - target));
-                (snap_distance(plan, grid.nodes[location.node].height - position.y), location)
-            };
-            let (_, location) = nearest(nodes.map(|node| with_distance(grid.clamp_to_node(node, target))))?;
-            return Some(Location::Grid(location));
+        if surface == Surface::Mesh {
+            let polygons = self.mesh.polygon_ids().filter(|&polygon| islands.contains(&self.mesh.island(polygon)));
+            return self.nearest_among(polygons, position, f64::INFINITY).map(Location::Mesh);
         }
-        let best = self.nearest_among(|polygon| islands.contains(&self.mesh.island(polygon)), position)?;
-        match surface {
-            Surface::Grid => self.mesh_to_grid(best).map(Location::Grid),
-            Surface::Mesh => Some(Location::Mesh(best)),
+        let with_distance = |location: GridLocation| {
+            let plan = grid.lattice.metres(length(location.point - target));
+            (snap_distance(plan, grid.nodes[location.node].height - position.y), location)
+        };
+        let nearest_in_reach = |reach: f64| {
+            let cells = CellBounds::of(cell_at(target.as_dvec2())).grown((reach / grid.lattice.cell_size()) as i32 + 1);
+            let near = grid.in_tiles_with(|island| islands.contains(&island), cells.overlap(grid.bounds));
+            let candidates =
+                near.filter(|&node| islands.contains(&grid.island(node))).map(|node| grid.clamp_to_node(node, target));
+            candidates.map(with_distance).min_by(|a, b| a.0.total_cmp(&b.0))
+        };
+        // The window doubles until nothing outside it could be nearer, or it covers any world.
+        let (mut reach, widest) = (f64::from(self.snap_range()), 2.0 * MAX_CELLS_ACROSS * grid.lattice.cell_size());
+        loop {
+            match nearest_in_reach(reach) {
+                Some((distance, _)) if distance > reach && reach < widest => reach = distance.min(widest),
+                None if reach < widest => reach = (2.0 * reach).min(widest),
+                found => return found.map(|(_, location)| Location::Grid(location)),
+            }
         }
     }
 
@@ -145,7 +144,7 @@ impl NavWorld {
         };
         let (mut reached, mut pending) = (FxHashSet::from_iter([start.polygon]), vec![start.polygon]);
         while let Some(polygon) = pending.pop() {
-            let neighbours = self.mesh.sides(polygon).iter().filter_map(|edge| edge.neighbour);
+            let neighbours = self.mesh.sides(polygon).filter_map(|edge| edge.neighbour);
             let connections = self.links.leaving(polygon).iter().map(|&id| &self.links.connections[id]);
             let allowed = connections.filter(|connection| costs.allows(connection));
             for next in neighbours.chain(allowed.map(|connection| connection.locations[1].polygon)) {
@@ -154,18 +153,27 @@ impl NavWorld {
                 }
             }
         }
-        let best = self.nearest_among(|polygon| reached.contains(&polygon), position)?;
+        let best = self.nearest_among(
+            self.mesh.polygon_ids().filter(|polygon| reached.contains(polygon)),
+            position,
+            f64::INFINITY,
+        )?;
         match surface {
             Surface::Grid => self.locate(surface, self.position(Location::Mesh(best)), None, costs.forbidden),
             Surface::Mesh => Some(Location::Mesh(best)),
         }
     }
 
-    fn nearest_among(&self, is_candidate: impl Fn(PolygonId) -> bool, position: Vec3) -> Option<MeshLocation> {
+    /// The nearest location in some polygons, if it is nearer than `least`. The first of equals wins.
+    fn nearest_among(
+        &self,
+        polygons: impl Iterator<Item = PolygonId>,
+        position: Vec3,
+        mut least: f64,
+    ) -> Option<MeshLocation> {
         let (mesh, target) = (&self.mesh, self.clamped_point(position)?);
         let mut best = None;
-        let mut least = f64::INFINITY;
-        for polygon in mesh.polygon_ids().filter(|&polygon| is_candidate(polygon)) {
+        for polygon in polygons {
             if self.grid.lattice.metres(mesh.distance_to_bounds(polygon, target)) < least {
                 let location = mesh.nearest_in(polygon, target);
                 let distance = self.distance_to(location, position);
@@ -178,33 +186,34 @@ impl NavWorld {
         best
     }
 
-    /// Converts a grid location to the mesh. A baked mesh smooths the grid's jagged border, so the point may move by
-    /// about a cell.
+    /// Converts a grid location to the mesh. Near a wall, the point may move by about a cell.
     pub(crate) fn grid_to_mesh(&self, location: GridLocation) -> Option<MeshLocation> {
-        match &self.height_detail {
-            HeightDetail::Grid => {
-                let node = &self.grid.nodes[location.node];
-                let centre = self.grid.centre(location.node).point;
-                self.mesh.nearest_in_region(self.grid.tile_key(node.cell), node.region, location.point, centre)
-            }
-            HeightDetail::Corners { buckets, .. } => {
-                self.locate_in_buckets(buckets, self.grid_position(location), self.settings.cell_size())
-            }
-        }
+        let (position, rise) = (self.grid_position(location), self.surface_mismatch());
+        let inwards = (self.grid.centre(location.node).point - location.point).signum();
+        self.underfoot([location.point, location.point + inwards], position.y, -rise..=rise).or_else(|| {
+            self.nearest_within(position, (BORDER_REACH as f32 * self.settings.cell_size()).hypot(rise), |_| true)
+        })
     }
 
-    /// Converts a mesh location to the grid. Returns `None` if a sampled grid has no node in sight of the location.
+    /// How far apart the heights of the grid and the mesh may be at one point, in metres.
+    fn surface_mismatch(&self) -> f32 {
+        self.settings.agent.step + self.settings.cell_size()
+    }
+
+    /// Converts a mesh location to the grid. Returns `None` if no node is near and in sight of the location.
     pub(crate) fn mesh_to_grid(&self, location: MeshLocation) -> Option<GridLocation> {
-        if self.source() == Surface::Grid {
-            let node = self.node_under(location.polygon, location.point.as_dvec2());
-            return Some(self.grid.clamp_to_node(node, location.point));
-        }
-        let nodes = self.grid.nodes_near(cell_at(location.point.as_dvec2()), SAMPLED_NODE_REACH);
-        let centres = nodes.map(|node| self.grid.centre(node));
-        let in_sight = |centre: &GridLocation| {
-            self.grid_to_mesh(*centre).is_some_and(|to| self.mesh.walk_line(location, to, &mut Vec::new()))
-        };
-        centres.filter(in_sight).min_by_key(|centre| centre.point.distance_squared(location.point))
+        let nodes = self.grid.nodes_near(cell_at(location.point.as_dvec2()), BORDER_REACH);
+        let mut near: Vec<GridLocation> = nodes.map(|node| self.grid.clamp_to_node(node, location.point)).collect();
+        // A point on the border between cells goes to the one that its polygon is in.
+        let inside = location.point.as_dvec2().move_towards(self.mesh.centre(location.polygon), 1e-3);
+        near.sort_by_key(|other| {
+            (other.point.distance_squared(location.point), self.grid.nodes[other.node].cell != cell_at(inside))
+        });
+        // A line of sight to the centre tells the node from one on another storey, or behind a wall.
+        near.into_iter().find(|other| {
+            let centre = self.grid_to_mesh(self.grid.centre(other.node));
+            centre.is_some_and(|to| self.mesh.walk_line(location, to, &mut Vec::new()))
+        })
     }
 
     pub(crate) fn island(&self, location: Location) -> Island {
@@ -220,9 +229,17 @@ impl NavWorld {
             Location::Mesh(location) => self.mesh_position(location.polygon, location.point.as_dvec2()),
         }
     }
-}
 
-/// The first of the candidates with the least distance.
-fn nearest<T>(candidates: impl Iterator<Item = (f64, T)>) -> Option<(f64, T)> {
-    candidates.min_by(|a, b| a.0.total_cmp(&b.0))
+    pub(crate) fn grid_position(&self, location: GridLocation) -> Vec3 {
+        let point = location.point.as_dvec2();
+        self.grid.lattice.position(point, self.grid.floor(location.node, point).height)
+    }
+
+    pub(crate) fn node_position(&self, node: NodeId) -> Vec3 {
+        self.grid_position(self.grid.centre(node))
+    }
+
+    pub(crate) fn mesh_position(&self, polygon: PolygonId, point: DVec2) -> Vec3 {
+        self.grid.lattice.position(point, self.mesh.height(polygon, point))
+    }
 }

@@ -3,10 +3,10 @@
 mod changes;
 mod costs;
 mod follow_floor;
-mod height_detail;
 mod height_profile;
 mod links;
 mod locate;
+mod prune;
 mod queries;
 mod views;
 mod wgnav;
@@ -18,9 +18,9 @@ use glam::Vec3;
 pub use changes::TileChange;
 pub(crate) use costs::Costs;
 pub(crate) use follow_floor::{PathSections, RawPath};
-pub(crate) use height_detail::HeightDetail;
 pub(crate) use links::{Connection, ConnectionId, Links};
 pub(crate) use locate::{Location, Surface};
+pub(crate) use prune::Pruner;
 pub use queries::Wall;
 pub use views::{GridNode, Polygon, PolygonSide};
 
@@ -41,9 +41,9 @@ use crate::mesh::NavMesh;
 #[derive(Clone, Debug)]
 pub struct NavWorld {
     pub(crate) settings: BakeSettings,
+    /// It is empty in a mesh-only world.
     pub(crate) grid: NavGrid,
     pub(crate) mesh: NavMesh,
-    pub(crate) height_detail: HeightDetail,
     pub(crate) links: Arc<Links>,
     /// The links from the level or the game, before their ends were snapped.
     pub(crate) given_links: Arc<[Link]>,
@@ -76,6 +76,9 @@ pub enum Emptiness {
     /// The bake's bounds contain no usable floor.
     #[error("there is no floor that the agent can use within the bake's bounds")]
     NoneInBounds,
+    /// The settings that prune islands left none.
+    #[error("all the floor was pruned: every island is too small, or out of reach of the points to keep")]
+    AllPruned,
 }
 
 impl Default for NavWorld {
@@ -83,20 +86,16 @@ impl Default for NavWorld {
     fn default() -> Self {
         let settings = BakeSettings::default();
         let grid = NavGrid::empty(Lattice::new(settings.cell_size()), settings.tile_cells());
-        Self {
-            emptiness: Some(Emptiness::NoTriangles),
-            ..Self::new(settings, grid, NavMesh::empty(1), HeightDetail::Grid)
-        }
+        Self { emptiness: Some(Emptiness::NoTriangles), ..Self::new(settings, grid, NavMesh::of_one_tile(None)) }
     }
 }
 
 impl NavWorld {
-    pub(crate) fn new(settings: BakeSettings, grid: NavGrid, mesh: NavMesh, height_detail: HeightDetail) -> Self {
+    pub(crate) fn new(settings: BakeSettings, grid: NavGrid, mesh: NavMesh) -> Self {
         Self {
             settings,
             grid,
             mesh,
-            height_detail,
             links: Arc::default(),
             given_links: Arc::default(),
             auto_links: Arc::default(),
@@ -114,6 +113,16 @@ impl NavWorld {
         self.given_links = links.into();
         self.links = Arc::new(Links::attach(&self, links.iter().chain(&*self.auto_links)));
         self.other_sizes.iter_mut().for_each(|other| *other = Arc::new(NavWorld::clone(other).with_links(links)));
+        self
+    }
+
+    /// Drops the navgrid, which is most of a world's memory. The result is as if it had been baked
+    /// [mesh-only](BakeSettings::mesh_only).
+    pub fn without_grid(mut self) -> Self {
+        self.settings.mesh_only = true;
+        self.grid = NavGrid::empty(self.grid.lattice, self.grid.tile_cells);
+        self.links = Arc::new(Links::attach(&self, self.given_links.iter().chain(&*self.auto_links)));
+        self.other_sizes.iter_mut().for_each(|other| *other = Arc::new(NavWorld::clone(other).without_grid()));
         self
     }
 
@@ -144,7 +153,7 @@ impl NavWorld {
         self.emptiness
     }
 
-    /// The navgrid's nodes: one for each cell of walkable floor, on every storey.
+    /// The navgrid's nodes: one for each cell of walkable floor, on every storey. A mesh-only world has none.
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = GridNode<'_>> {
         self.grid.node_ids().map(|id| GridNode { world: self, id })
     }
@@ -159,13 +168,26 @@ impl NavWorld {
         self.mesh.tiles.island_count
     }
 
-    /// The walkable area of all storeys in plan view, in square metres. It is the area of the grid's cells, or for a
-    /// ready-made mesh that of its polygons.
+    /// The area of the navmesh in plan view, over all storeys, in square metres.
     pub fn area(&self) -> f64 {
-        match self.source() {
-            Surface::Grid => self.grid.tiles.item_count as f64 * self.grid.lattice.cell_size().powi(2),
-            Surface::Mesh => self.polygons().map(Polygon::area).sum(),
-        }
+        self.polygons().fold(0.0, |area, polygon| area + polygon.area())
+    }
+
+    /// Whether the world has a navgrid. It has none if it was made with [`BakeSettings::mesh_only`].
+    pub fn has_grid(&self) -> bool {
+        !self.settings.mesh_only
+    }
+
+    /// All the memory that the world holds for its navmesh and its links, in bytes, over all agent sizes.
+    pub fn mesh_bytes(&self) -> usize {
+        let links = self.links.bytes() + size_of_val(&*self.given_links) + size_of_val(&*self.auto_links);
+        let others = self.other_sizes.iter().map(|other| other.mesh_bytes());
+        size_of::<Self>() + self.mesh.bytes() + links + others.sum::<usize>()
+    }
+
+    /// All the memory that the world holds for its navgrid, in bytes, over all agent sizes.
+    pub fn grid_bytes(&self) -> usize {
+        self.grid.bytes() + self.other_sizes.iter().map(|other| other.grid_bytes()).sum::<usize>()
     }
 
     /// Snaps a position to the walkable floor, in the same way as the ends of a path. This is like Unity's
@@ -174,12 +196,12 @@ impl NavWorld {
     /// The result is the floor under the position, if that is at most the agent's height below it or a step above it.
     /// Otherwise it is the nearest floor within [`snap_range`](Self::snap_range), where distance downwards counts half.
     pub fn nearest_point(&self, position: Vec3) -> Option<Vec3> {
-        self.locate(self.source(), position, None, AreaTypes::default()).map(|location| self.position(location))
+        self.locate(Surface::Mesh, position, None, AreaTypes::default()).map(|location| self.position(location))
     }
 
     /// The island that a position [snaps to](Self::nearest_point).
     pub fn island_at(&self, position: Vec3) -> Option<Island> {
-        self.locate(self.source(), position, None, AreaTypes::default()).map(|location| self.island(location))
+        self.locate(Surface::Mesh, position, None, AreaTypes::default()).map(|location| self.island(location))
     }
 
     /// A point on the main island, which is the one with the most polygons. Going by area instead would often choose a
@@ -195,20 +217,12 @@ impl NavWorld {
     /// is quick but ignores filters. [`Pathfinder::can_reach`](crate::Pathfinder::can_reach) respects them.
     pub fn is_reachable(&self, from: Vec3, to: Vec3) -> bool {
         let islands = self.island_at(from).zip(self.island_at(to));
-        islands.is_some_and(|(from, to)| self.links.reaches(self.source(), from, to))
+        islands.is_some_and(|(from, to)| self.links.reaches(Surface::Mesh, from, to))
     }
 
     /// How far a position may be from walkable floor and still snap to it, in metres. It is the sum of the agent's
     /// height, its radius and one cell.
     pub fn snap_range(&self) -> f32 {
         self.settings.agent.height + self.settings.agent.radius + self.settings.cell_size()
-    }
-
-    /// Which surface is the original. A baked mesh is made from the grid, and a ready-made mesh has its grid sampled.
-    pub(crate) fn source(&self) -> Surface {
-        match self.height_detail {
-            HeightDetail::Grid => Surface::Grid,
-            HeightDetail::Corners { .. } => Surface::Mesh,
-        }
     }
 }

@@ -44,7 +44,7 @@ pub struct Wall {
 }
 
 impl NavWorld {
-    pub(super) fn surface_query<'a>(&'a self, reached: &'a mut Vec<PolygonId>) -> SurfaceQuery<'a> {
+    pub(crate) fn surface_query<'a>(&'a self, reached: &'a mut Vec<PolygonId>) -> SurfaceQuery<'a> {
         SurfaceQuery { mesh: &self.mesh, forbidden: AreaTypes::default(), reached }
     }
 
@@ -71,7 +71,7 @@ impl NavWorld {
             Ok(location) => Ok(self.position(Location::Mesh(location))),
             Err(hit) => {
                 let point = start.point.as_dvec2().lerp(end.as_dvec2(), hit.fraction);
-                Err(self.wall_at(&self.mesh.edges[hit.wall], point, start))
+                Err(self.wall_at(&self.mesh.edge(hit.wall), point, start))
             }
         })
     }
@@ -115,7 +115,7 @@ impl NavWorld {
             });
             reach *= WALL_SEARCH_GROWTH;
         }
-        nearest.map(|(_, edge)| self.wall_at(&self.mesh.edges[edge], point, location))
+        nearest.map(|(_, edge)| self.wall_at(&self.mesh.edge(edge), point, location))
     }
 
     /// Finds places where an agent can crouch out of a threat's sight, nearest first. They are within `range` metres of

@@ -1,17 +1,13 @@
 //! Read-only views of a world's nodes and polygons, for drawing, exporting and checking them.
 
-use glam::{DVec2, Vec3};
+use glam::Vec3;
 
 use super::{NavWorld, PathSections};
 use crate::common::area::AreaType;
-use crate::common::geometry::{Point, UNITS_PER_CELL, ring_pairs};
+use crate::common::geometry::Point;
 use crate::common::ids::Island;
 use crate::grid::NodeId;
 use crate::mesh::{Edge, PolygonId};
-
-/// The side of the patches that uneven floor is drawn in, in cells. Smaller ones follow stairs more closely, but take
-/// more triangles.
-const PATCH_CELLS: f64 = 3.0;
 
 /// A node of the navgrid: one cell of walkable floor on one storey.
 #[derive(Clone, Copy)]
@@ -83,63 +79,21 @@ impl<'a> Polygon<'a> {
 
     /// The polygon's sides in order, turning from +X towards +Z.
     pub fn sides(self) -> impl ExactSizeIterator<Item = PolygonSide<'a>> {
-        self.world.mesh.sides(self.id).iter().map(move |edge| PolygonSide { world: self.world, edge })
+        self.world.mesh.sides(self.id).map(move |edge| PolygonSide { world: self.world, edge })
     }
 
     /// Triangles that cover the polygon, face up and follow the floor, for drawing or exporting it.
     pub fn surface(self) -> Vec<[Vec3; 3]> {
-        self.surface_in_patches(PATCH_CELLS)
+        let position = |(point, height)| self.world.grid.lattice.position(point, height);
+        self.world.mesh.surface(self.id).into_iter().map(|[a, b, c]| [a, c, b].map(position)).collect()
     }
-
-    /// Like [`surface`](Self::surface), with uneven floor cut into squares that are `cells` wide.
-    pub(crate) fn surface_in_patches(self, cells: f64) -> Vec<[Vec3; 3]> {
-        let outline: Vec<DVec2> = self.world.mesh.sides(self.id).iter().map(|edge| edge.from.as_dvec2()).collect();
-        let mut patches = vec![outline];
-        if self.world.level_height(self.id).is_none() {
-            for axis in [DVec2::X, DVec2::Y] {
-                patches =
-                    patches.into_iter().flat_map(|patch| slice(patch, axis, cells * UNITS_PER_CELL as f64)).collect();
-            }
-        }
-        let fan = |patch: Vec<DVec2>| {
-            let corners: Vec<Vec3> = patch.iter().map(|&point| self.world.mesh_position(self.id, point)).collect();
-            // Cutting leaves slivers. Anything smaller than half a square lattice unit is dropped.
-            let has_area = move |&next: &usize| (patch[next - 1] - patch[0]).perp_dot(patch[next] - patch[0]) > 1.0;
-            (2..corners.len()).filter(has_area).map(move |next| [corners[0], corners[next], corners[next - 1]])
-        };
-        patches.into_iter().flat_map(fan).collect()
-    }
-}
-
-/// Cuts a convex outline into strips, at multiples of `width` along an axis.
-fn slice(mut rest: Vec<DVec2>, axis: DVec2, width: f64) -> Vec<Vec<DVec2>> {
-    let least = rest.iter().map(|point| point.dot(axis)).fold(f64::INFINITY, f64::min);
-    let mut cut = (least / width).floor() * width;
-    let mut strips = Vec::new();
-    while rest.len() >= 3 {
-        cut += width;
-        let (mut strip, mut beyond) = (Vec::new(), Vec::new());
-        for (&from, &to) in ring_pairs(&rest) {
-            let (start, end) = (from.dot(axis) - cut, to.dot(axis) - cut);
-            strip.extend((start <= 0.0).then_some(from));
-            beyond.extend((start >= 0.0).then_some(from));
-            if start * end < 0.0 {
-                let crossing = from.lerp(to, start / (start - end));
-                strip.push(crossing);
-                beyond.push(crossing);
-            }
-        }
-        strips.push(strip);
-        rest = beyond;
-    }
-    strips
 }
 
 /// One side of a polygon. It is a portal if it has a neighbouring polygon, and otherwise part of the mesh's border.
 #[derive(Clone, Copy)]
 pub struct PolygonSide<'a> {
     world: &'a NavWorld,
-    edge: &'a Edge,
+    edge: Edge,
 }
 
 impl<'a> PolygonSide<'a> {

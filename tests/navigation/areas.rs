@@ -150,6 +150,9 @@ fn a_cached_path_serves_only_the_same_costs() {
 /// cross each portal, and its borders between areas differ from the grid's by up to a cell.
 const MAX_MESH_COST_RATIO: f64 = 1.3;
 
+/// HPA* runs by itself where no area matters, and its path goes through the entrances of clusters.
+const MAX_HPA_RATIO: f64 = 1.1;
+
 /// The cheapest chain of moves from one node to each, by relaxing every move until nothing improves.
 fn slow_costs(world: &NavWorld, filter: &Filter, start: usize) -> Vec<f64> {
     let nodes: Vec<_> = world.nodes().collect();
@@ -204,6 +207,7 @@ fn the_exact_grid_searches_stay_exact_among_random_areas_and_the_rest_stay_close
                 let (low, high) = match path.algorithm {
                     algorithm if algorithm.is_on_mesh() => (0.0, MAX_MESH_COST_RATIO * least),
                     Algorithm::GridTheta | Algorithm::Hybrid => (0.0, least),
+                    Algorithm::GridHpa => (least, MAX_HPA_RATIO * least),
                     _ => (least, least),
                 };
                 // The mesh's borders may also open a way that the grid's close.

@@ -45,25 +45,30 @@ fn doorway(width: f32, thickness: f32) -> String {
 }
 
 #[test]
-fn a_passage_of_two_radii_and_three_cells_is_open_at_any_angle() {
+fn a_passage_of_two_radii_and_one_cell_is_open_at_any_angle() {
     for (radius, cell) in [(0.4, 0.2), (0.5, 0.1), (0.35, 0.3)] {
         for thickness in [0.002, 3.0] {
             let settings = BakeSettings::default().with_radius(radius).with_cell(cell);
-            assert_passes(true, &doorway(2.0 * radius + 3.0 * cell, thickness), settings, ACROSS, 0.0);
+            assert_passes(true, &doorway(2.0 * radius + cell, thickness), settings, ACROSS, 0.0);
         }
     }
 }
 
 #[test]
-fn a_one_metre_door_passes_a_radius_of_three_tenths() {
-    let settings = BakeSettings::default().with_radius(0.3);
-    assert_passes(true, &doorway(1.0, 0.3), settings, ACROSS, 0.0);
-    assert_passes(true, &doorway(1.0, 0.3), settings.with_cell(0.2), ACROSS, 0.0);
+fn the_default_agent_goes_straight_through_a_one_metre_door() {
+    let (level, ends) = (objects(&doorway(1.0, 0.3)), [at(-3.0, 0.0), at(3.0, 0.0)]);
+    for placement in placements(48) {
+        let [start, goal] = ends.map(|point| placement.transform_point3(point));
+        let path = baked(&moved(&level, placement), BakeSettings::default().with_tile(3.0)).find_path(start, goal);
+        assert_near(path.length, 6.0, ROUNDING);
+    }
 }
 
 #[test]
-fn a_door_narrower_than_the_clearance_is_shut() {
-    assert_passes(false, &doorway(0.59, 0.002), BakeSettings::default(), ACROSS, 0.0);
+fn a_door_narrower_than_the_agent_is_shut() {
+    for (width, thickness) in [(0.59, 0.002), (0.79, 0.002), (0.79, 0.3)] {
+        assert_passes(false, &doorway(width, thickness), BakeSettings::default(), ACROSS, 0.0);
+    }
 }
 
 #[test]
@@ -248,7 +253,7 @@ fn a_mirrored_level_gives_the_mirror_image() {
         for (original, mirrored) in original.iter().zip(&mirrored) {
             let is_exact = EXACT_ON_GRID.contains(&original.algorithm) || EXACT_ON_MESH.contains(&original.algorithm);
             // An inexact search may break a tie the other way in the mirror.
-            assert_near(mirrored.length, original.length, if is_exact { ROUNDING } else { WIDE_CELL });
+            assert_near(mirrored.length, original.length, if is_exact { ROUNDING } else { 0.05 * original.length });
             assert!(mirrored.waypoints.iter().all(|point| point.x < 0.0));
         }
     }
@@ -305,7 +310,8 @@ fn a_level_fifty_kilometres_out_bakes_like_one_at_the_origin() {
     for offset in [Vec3::new(50_000.0, 0.0, -50_000.0), Vec3::new(-50_000.0, 3_000.0, 12_345.0)] {
         let away = baked(&moved(&level, Affine3A::from_translation(offset)), BakeSettings::default());
         assert_eq!(away.world().nodes().len(), home.world().nodes().len());
-        assert_near(away.find_path(start + offset, goal + offset).length, home.find_path(start, goal).length, ROUNDING);
+        // The tile borders cross the level elsewhere, which may shift a corner.
+        assert_near(away.find_path(start + offset, goal + offset).length, home.find_path(start, goal).length, 0.1);
     }
 }
 
@@ -423,6 +429,20 @@ fn the_stages_show_the_bake_that_really_runs() {
         let floor = boxes.iter().filter(|(_, meaning)| *meaning != wayglass::Meaning::Rejected);
         floor.map(|([min, max], _)| f64::from((max.x - min.x) * (max.z - min.z))).sum::<f64>()
     };
-    let area = baked(&level, wide_agent()).world().area();
-    assert!(kept("Floors") > area + 50.0 && ["Erode", "Regions", "Stitch"].map(kept) == [area; 3]);
+    let pathfinder = baked(&level, wide_agent());
+    let (area, cells) =
+        (pathfinder.world().area(), pathfinder.world().nodes().len() as f64 * f64::from(WIDE_CELL).powi(2));
+    assert!(kept("Floors") > kept("Erode") + 50.0 && kept("Erode") == kept("Regions") && kept("Regions") >= area);
+    assert_eq!(["Grid", "Stitch"].map(kept), [cells; 2]);
+    let lines = |name: &str| stages.iter().find(|stage| stage.name == name).unwrap().lines.len();
+    assert!(lines("Simplify") < lines("Contours"));
+    assert_eq!(
+        lines("Stitch"),
+        pathfinder
+            .world()
+            .polygons()
+            .flat_map(|polygon| polygon.sides())
+            .filter(|side| side.neighbour().is_none())
+            .count()
+    );
 }

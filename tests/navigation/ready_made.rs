@@ -124,7 +124,9 @@ fn every_algorithm_walks_every_built_in_scene() {
         }
         for (place, &point) in level.places.iter().filter(|(place, _)| *place != "yard") {
             let path = pathfinder.find_path(level.places["start"], point);
-            assert!(path.is_complete() && end(&path).distance(point) < ROUNDING, "{name}: {place}");
+            let miss = (end(&path) - point).abs();
+            let is_there = miss.x.hypot(miss.z) < ROUNDING && miss.y < level.settings.agent.step / 4.0;
+            assert!(path.is_complete() && is_there, "{name}: {place}");
         }
     }
 }

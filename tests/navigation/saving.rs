@@ -106,7 +106,7 @@ fn a_world_that_cannot_be_read_names_its_file_byte_and_cause() {
     };
     for (bytes, message) in [
         (with(0, b'X', false), "bad.wgnav, byte 0: this is not a baked world"),
-        (with(8, 3, false), "byte 8: the file has version 3"),
+        (with(8, 4, false), "byte 8: the file has version 4"),
         (with(8, 0, false), "byte 8: the file has version 0"),
         (with(40, 7, false), "byte 12: the file is corrupt: its checksum"),
         (good[..100].to_vec(), "byte 16: the file is cut short"),

@@ -55,7 +55,7 @@ pub fn rejected_floor(
 fn in_tile(baker: &TileBaker, key: Cell, config: &Config) -> Vec<([Vec3; 2], Rejection)> {
     let faces = baker.faces_in(key);
     let mut cells = Vec::new();
-    baker.bake_whole_tile(key, &faces, |stage| match stage {
+    baker.bake_faces(key, &faces, |stage| match stage {
         Stage::Heightfield(heightfield) => cells = steep_or_low(heightfield, &faces, config),
         Stage::Eroded(spans, walkable) => {
             // A bevel is steep, but is stepped over.
@@ -63,7 +63,7 @@ fn in_tile(baker: &TileBaker, key: Cell, config: &Config) -> Vec<([Vec3; 2], Rej
                 spans.column(cell).map(|id| &spans.all[id]).any(|span| span.top == top && span.floor.is_some())
             };
             cells.retain(|&(cell, top, _)| !has_floor(cell, top));
-            let eroded = spans.within(spans.window.own).filter(|&id| !walkable.has(id)).map(|id| &spans.all[id]);
+            let eroded = spans.within(spans.window.own).filter(|&id| !walkable.is_in_mesh(id)).map(|id| &spans.all[id]);
             cells.extend(eroded.filter_map(|span| Some((span.cell, span.floor?.centre, Rejection::TooNarrow))));
         }
         _ => {}

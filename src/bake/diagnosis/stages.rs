@@ -5,15 +5,18 @@ use std::time::{Duration, Instant};
 use glam::{DVec2, Vec3};
 
 use crate::bake::config::HEIGHT_TOLERANCE;
+use crate::bake::contours::outline::{Chain, RegionOutline};
 use crate::bake::contours::regions::Regions;
 use crate::bake::error::BakeError;
 use crate::bake::tiles::TileBaker;
 use crate::bake::tiles::pipeline::Stage;
 use crate::bake::walkable::spans::{SpanId, Spans, touching_stack};
-use crate::common::geometry::{Cell, Lattice, Point, ring_pairs};
+use crate::common::geometry::{Cell, CellBounds, Lattice, Point, UNITS_PER_CELL, cell_at, cell_corner, ring_pairs};
 use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
 use crate::grid::Side;
+use crate::mesh::{Heights, PolygonId};
+use crate::world::Polygon;
 
 /// What one stage of a bake made.
 #[derive(Clone, Debug)]
@@ -54,20 +57,26 @@ enum Step {
     Erode,
     Regions,
     Contours,
+    Simplify,
     Polygons,
+    Heights,
+    Grid,
     Stitch,
 }
 
 /// The name and the summary of each [`Step`], in the same order.
-const STAGES: [(&str, &str); 9] = [
+const STAGES: [(&str, &str); 12] = [
     ("Prepare", "Finds the closed solids, and assigns the triangles to tiles. The lines are the tiles."),
     ("Voxelise", "Rasterises the triangles into a heightfield, and fills the solids. The boxes are what is solid."),
     ("Floors", "Finds the floor under each gap with enough headroom. Red is too steep."),
     ("Link", "Connects each floor to its neighbours. Red lines are sides that cannot be crossed."),
-    ("Erode", "Removes cells too near a wall or a drop, shown in red. The rest is the navgrid."),
+    ("Erode", "Measures the distance to walls and drops. Red cells are too near one all over."),
     ("Regions", "Splits each tile into layers that do not overlap, each in its own colour."),
-    ("Contours", "Traces each region, and simplifies its outline."),
+    ("Contours", "Traces the lines where the distance to the nearest wall or drop equals the radius."),
+    ("Simplify", "Makes each straight wall one edge, and each corner one or two vertices."),
     ("Polygons", "Triangulates each region, and merges the triangles into convex polygons."),
+    ("Heights", "Fits triangles to the floor inside each polygon that is not a plane."),
+    ("Grid", "Makes a node of each cell, or half cell, that is clear. A mesh-only bake skips this."),
     ("Stitch", "Joins the tiles, and finds the islands, each in its own colour."),
 ];
 
@@ -99,15 +108,30 @@ pub fn bake_stages(
     let baked =
         keys.iter().map(|&key| progress.run_step(|| baker.bake_tile(key, |stage| recorder.draw_tile_stage(stage))));
     let baked = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
-    let grid = baker.stitch(&keys, baked).grid;
+    let world = baker.stitch(&keys, baked);
+    let (grid, mesh) = (&world.grid, &world.mesh);
     recorder.draw(Step::Stitch, |recorder| {
         for id in grid.node_ids() {
             recorder.cell(grid.nodes[id].cell, [grid.nodes[id].height; 2], Meaning::Group(grid.island(id).0));
         }
+        let borders = world.polygons().flat_map(Polygon::sides).filter(|side| side.neighbour().is_none());
+        borders.for_each(|side| recorder.stages[recorder.current].lines.push((side.ends(), Meaning::Solid)));
+    });
+    recorder.draw(Step::Heights, |recorder| {
+        for (id, polygon) in mesh.polygon_ids().zip(world.polygons()) {
+            let lines = &mut recorder.stages[recorder.current].lines;
+            if let Heights::Triangles(..) = mesh.heights(id) {
+                let sides = polygon.surface().into_iter().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+                lines.extend(sides.map(|ends| (ends, Meaning::Floor)));
+            } else {
+                lines.extend(polygon.sides().map(|side| (side.ends(), Meaning::Solid)));
+            }
+        }
     });
     recorder.draw(Step::Prepare, |recorder| {
-        for (key, tile) in grid.tiles.iter() {
-            let height = grid.nodes.slice(tile.nodes.clone()).iter().map(|node| node.height).fold(f32::MAX, f32::min);
+        for (key, tile) in mesh.tiles.iter() {
+            let heights = tile.polygons.clone().map(PolygonId).map(|id| mesh.height(id, mesh.centre(id)));
+            let height = heights.fold(f32::MAX, f32::min);
             let corners = Side::ALL.map(|side| ((key + side.first_corner()) * grid.tile_cells).as_dvec2());
             ring_pairs(&corners).for_each(|(&from, &to)| recorder.line([(from, height), (to, height)], Meaning::Solid));
         }
@@ -154,17 +178,24 @@ impl Recorder {
         }
     }
 
-    /// Draws closed loops for each region, at the heights of its nodes.
-    fn loops(&mut self, regions: &Regions, loops: impl Iterator<Item = (u32, Vec<Point>)>) {
-        let heights: rustc_hash::FxHashMap<(u32, Cell), f32> =
-            regions.nodes.iter().map(|node| ((node.region, node.cell), node.height)).collect();
-        for (region, corners) in loops {
-            let height = |corner: Point| {
-                Side::ALL.iter().find_map(|side| heights.get(&(region, corner.as_ivec2() - side.first_corner())))
-            };
-            let corners: Vec<(DVec2, f32)> =
-                corners.into_iter().filter_map(|corner| Some((corner.as_dvec2(), *height(corner)?))).collect();
-            ring_pairs(&corners).for_each(|(&from, &to)| self.line([from, to], Meaning::Solid));
+    /// Draws edges on the floor of a region.
+    fn edges(&mut self, spans: &Spans, regions: &Regions, region: u32, edges: impl Iterator<Item = [Point; 2]>) {
+        let on_floor = |point: Point| {
+            let cell = cell_at(point.as_dvec2());
+            let near = [cell].into_iter().chain(CellBounds::of(cell).grown(1).cells());
+            let span = near.flat_map(|cell| spans.column(cell)).find(|&span| regions.of(span) == region)?;
+            Some((point.as_dvec2() / UNITS_PER_CELL as f64, spans.all[span].top))
+        };
+        for (from, to) in edges.filter_map(|[from, to]| on_floor(from).zip(on_floor(to))) {
+            self.line([from, to], Meaning::Solid);
+        }
+    }
+
+    fn outlines(&mut self, spans: &Spans, regions: &Regions, outlines: &[RegionOutline]) {
+        let origin = cell_corner(spans.window.own.min);
+        for (region, outline) in (0..).zip(outlines) {
+            let edges = outline.iter().flat_map(Chain::edges).map(|edge| edge.map(|end| origin + end));
+            self.edges(spans, regions, region, edges);
         }
     }
 
@@ -198,27 +229,32 @@ impl Recorder {
                 }
             }),
             Stage::Eroded(spans, walkable) => self.draw(Step::Erode, |recorder| {
-                recorder.floors(spans, |id| has_floor(spans, id).then(|| verdict(walkable.has(id))))
+                recorder.floors(spans, |id| has_floor(spans, id).then(|| verdict(walkable.is_in_mesh(id))))
             }),
-            Stage::Regions(regions) => self.draw(Step::Regions, |recorder| {
+            Stage::Regions(spans, regions) => self.draw(Step::Regions, |recorder| {
                 let first = recorder.stages[Step::Regions as usize].boxes.len() as u32;
-                for node in &regions.nodes {
-                    recorder.cell(node.cell, [node.height; 2], Meaning::Group(first + node.region));
+                for (group, members) in (first..).zip(&regions.members) {
+                    for span in members.iter().map(|&span| &spans.all[span]) {
+                        recorder.cell(span.cell, [span.top; 2], Meaning::Group(group));
+                    }
                 }
             }),
-            Stage::Contours(regions, outlines) => self.draw(Step::Contours, |recorder| {
-                let loops = (0..).zip(outlines).flat_map(|(region, outline)| {
-                    let contours = outline.contours.iter();
-                    contours.map(move |contour| (region, contour.iter().map(|vertex| vertex.at).collect()))
-                });
-                recorder.loops(regions, loops);
+            Stage::Contours(spans, regions, outlines) => {
+                self.draw(Step::Contours, |recorder| recorder.outlines(spans, regions, outlines))
+            }
+            Stage::Simplified(spans, regions, outlines) => {
+                self.draw(Step::Simplify, |recorder| recorder.outlines(spans, regions, outlines))
+            }
+            Stage::Polygons(spans, regions, polygons) => self.draw(Step::Polygons, |recorder| {
+                for (region, own) in (0..).zip(polygons) {
+                    let sides = own.iter().flat_map(|polygon| ring_pairs(&polygon.corners));
+                    recorder.edges(spans, regions, region, sides.map(|(from, to)| [from.0, to.0]));
+                }
             }),
-            Stage::Polygons(regions, polygons) => self.draw(Step::Polygons, |recorder| {
-                let loops = polygons
-                    .iter()
-                    .map(|polygon| (polygon.region, polygon.corners.iter().map(|corner| corner.0).collect()));
-                recorder.loops(regions, loops);
-            }),
+            // The heights are drawn from the finished world.
+            Stage::Heights => self.draw(Step::Heights, |_| {}),
+            Stage::Grid(spans, walkable) => self
+                .draw(Step::Grid, |recorder| recorder.floors(spans, |id| walkable.has(id).then_some(Meaning::Floor))),
         }
     }
 }

@@ -1,31 +1,20 @@
 //! Stage 4: covers each region with large convex polygons, by a constrained Delaunay triangulation and then merging.
 //!
-//! The longest diagonals are removed first, which leaves short portals across the narrow places.
+//! Diagonals that make a corner convex by themselves are removed last, which leaves few polygons. Otherwise the longest
+//! go first, which leaves short portals across the narrow places.
+
+pub(super) mod heights;
 
 use std::cmp::Reverse;
+use std::iter::successors;
 
 use spade::handles::FixedVertexHandle;
 use spade::{ConstrainedDelaunayTriangulation, Point2, Triangulation};
 
-use crate::bake::contours::outline::{EdgeKind, RegionOutline};
+use crate::bake::contours::outline::{Beyond, RegionOutline};
 use crate::common::area::AreaType;
-use crate::common::geometry::{Point, ring_pairs, turn};
-
-/// What lies across a polygon's side.
-#[derive(Clone, Copy)]
-pub(crate) enum Across {
-    /// The side is part of a contour.
-    Contour(EdgeKind),
-    /// Another polygon of the same region, by its index in the tile.
-    Polygon(u32),
-}
-
-pub(crate) struct TilePolygon {
-    pub(crate) region: u32,
-    pub(crate) area: AreaType,
-    /// The corners in cells, anticlockwise. Each has what lies across the side that starts there.
-    pub(crate) corners: Vec<(Point, Across)>,
-}
+use crate::common::geometry::{Point, turn};
+use crate::mesh::{Across, Outline};
 
 /// One side of a triangle or a merged polygon. Its index is that of spade's directed edge.
 #[derive(Clone, Copy)]
@@ -34,21 +23,16 @@ struct HalfEdge {
     previous: usize,
     next: usize,
     twin: usize,
-    contour: Option<EdgeKind>,
+    /// Whether the edge has floor of another region or tile on its right.
+    is_seam: bool,
     /// The area type to the left. It is `None` outside the region, and once the edge has been merged away.
     area: Option<AreaType>,
     /// Whether the edge is part of a contour or an area border, which merging must keep.
     is_fixed: bool,
 }
 
-/// Returns a tile's polygons, ordered by region.
-pub(crate) fn build(outlines: &[RegionOutline]) -> Vec<TilePolygon> {
-    let mut polygons = Vec::new();
-    (0..).zip(outlines).for_each(|(region, outline)| add_region(region, outline, &mut polygons));
-    polygons
-}
-
-fn add_region(region: u32, outline: &RegionOutline, polygons: &mut Vec<TilePolygon>) {
+/// Adds a region's polygons to those of its tile. `origin` is the tile's first corner.
+pub(crate) fn add_region(outline: &RegionOutline, origin: Point, polygons: &mut Vec<Outline>) {
     let mut edges = triangulate(outline);
     merge(&mut edges);
 
@@ -57,22 +41,16 @@ fn add_region(region: u32, outline: &RegionOutline, polygons: &mut Vec<TilePolyg
     for first in (0..edges.len()).filter(|&edge| edges[edge].area.is_some()) {
         if owners[first].is_none() {
             let ring: Vec<usize> =
-                std::iter::successors(Some(first), |&edge| Some(edges[edge].next).filter(|&next| next != first))
-                    .collect();
+                successors(Some(first), |&edge| Some(edges[edge].next).filter(|&next| next != first)).collect();
             ring.iter().for_each(|&edge| owners[edge] = Some((polygons.len() + rings.len()) as u32));
             rings.push(ring);
         }
     }
     let corner = |&edge: &usize| {
-        let HalfEdge { from, twin, contour, .. } = edges[edge];
-        let across = match (contour, owners[twin]) {
-            (None, Some(neighbour)) => Across::Polygon(neighbour),
-            _ => Across::Contour(contour.unwrap_or(EdgeKind::Wall)),
-        };
-        (from, across)
+        let HalfEdge { from, twin, is_seam, .. } = edges[edge];
+        (origin + from, if is_seam { Across::Seam } else { owners[twin].map_or(Across::Wall, Across::Polygon) })
     };
-    polygons.extend(rings.iter().map(|ring| TilePolygon {
-        region,
+    polygons.extend(rings.iter().map(|ring| Outline {
         area: edges[ring[0]].area.unwrap_or_default(),
         corners: ring.iter().map(corner).collect(),
     }));
@@ -81,21 +59,19 @@ fn add_region(region: u32, outline: &RegionOutline, polygons: &mut Vec<TilePolyg
 fn triangulate(outline: &RegionOutline) -> Vec<HalfEdge> {
     let mut triangulation = ConstrainedDelaunayTriangulation::<Point2<f64>>::new();
     let mut insert = |at: Point| {
-        triangulation
-            .insert(Point2::new(at.x as f64, at.y as f64))
-            .expect("cell corners are finite and of moderate size")
+        triangulation.insert(Point2::new(at.x as f64, at.y as f64)).expect("vertices are finite and of moderate size")
     };
-    let mut constraints: Vec<([FixedVertexHandle; 2], AreaType, Option<EdgeKind>)> = Vec::new();
-    for contour in &outline.contours {
-        let vertices: Vec<_> = contour.iter().map(|vertex| (insert(vertex.at), vertex)).collect();
-        constraints.extend(
-            ring_pairs(&vertices).map(|(&(from, vertex), &(to, _))| ([from, to], vertex.area, Some(vertex.edge))),
-        );
-    }
-    for border in &outline.area_borders {
-        let vertices: Vec<_> = border.points.iter().map(|&point| insert(point)).collect();
-        for &[from, to] in vertices.array_windows() {
-            constraints.extend([([from, to], border.areas[0], None), ([to, from], border.areas[1], None)]);
+    // Each has the area type on its left, and whether it is a seam.
+    let mut constraints: Vec<([FixedVertexHandle; 2], AreaType, bool)> = Vec::new();
+    for chain in outline {
+        let mut from = insert(chain.points[0]);
+        for [_, end] in chain.edges() {
+            let to = insert(end);
+            constraints.push(([from, to], chain.area, chain.beyond == Beyond::Seam));
+            if let Beyond::Area(area) = chain.beyond {
+                constraints.push(([to, from], area, false));
+            }
+            from = to;
         }
     }
     for &([from, to], ..) in &constraints {
@@ -107,16 +83,16 @@ fn triangulate(outline: &RegionOutline) -> Vec<HalfEdge> {
         previous: edge.prev().index(),
         next: edge.next().index(),
         twin: edge.rev().index(),
-        contour: None,
+        is_seam: false,
         area: None,
         is_fixed: false,
     });
     let mut edges: Vec<HalfEdge> = half_edges.collect();
     let mut pending = Vec::new();
-    for ([from, to], area, kind) in constraints {
+    for ([from, to], area, is_seam) in constraints {
         let edge = triangulation.get_edge_from_neighbors(from, to).expect("no vertex lies on another constraint");
         let edge = edge.index();
-        (edges[edge].contour, edges[edge].is_fixed) = (kind, true);
+        (edges[edge].is_seam, edges[edge].is_fixed) = (is_seam, true);
         pending.push((edge, area));
     }
     // The region is what lies to the left of its contours.
@@ -130,10 +106,30 @@ fn triangulate(outline: &RegionOutline) -> Vec<HalfEdge> {
     edges
 }
 
+/// Whether a diagonal starts at a reflex corner of the outline, and is enough by itself to make that corner convex.
+fn resolves_corner(edges: &[HalfEdge], diagonal: usize) -> bool {
+    let is_outline = |edge: usize| edges[edge].is_fixed;
+    let mut rightwards = successors(Some(diagonal), |&edge| Some(edges[edges[edge].twin].next));
+    let mut leftwards = successors(Some(edges[diagonal].previous), |&edge| Some(edges[edges[edge].twin].previous));
+    let Some((leaving, arriving)) =
+        rightwards.find(|&edge| is_outline(edge)).zip(leftwards.find(|&edge| is_outline(edge)))
+    else {
+        return false;
+    };
+    let [before, at, after, end] =
+        [arriving, diagonal, edges[leaving].twin, edges[diagonal].twin].map(|edge| edges[edge].from);
+    turn(before, at, after) < 0 && turn(before, at, end) >= 0 && turn(end, at, after) >= 0
+}
+
 fn merge(edges: &mut [HalfEdge]) {
     let is_diagonal = |&edge: &usize| edges[edge].area.is_some() && !edges[edge].is_fixed && edge < edges[edge].twin;
     let mut diagonals: Vec<usize> = (0..edges.len()).filter(is_diagonal).collect();
-    diagonals.sort_by_key(|&edge| Reverse(edges[edge].from.distance_squared(edges[edges[edge].twin].from)));
+    let rank = |edge: usize| {
+        let halves = [edge, edges[edge].twin];
+        let resolved = halves.into_iter().filter(|&half| resolves_corner(edges, half)).count();
+        (resolved, Reverse(edges[halves[0]].from.distance_squared(edges[halves[1]].from)))
+    };
+    diagonals.sort_by_cached_key(|&edge| rank(edge));
     for diagonal in diagonals {
         let halves = [diagonal, edges[diagonal].twin];
         // At each end of the diagonal, the two sides that would follow one another without it.

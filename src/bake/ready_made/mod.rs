@@ -10,7 +10,7 @@ use crate::common::link::Link;
 use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
 use crate::level_types::{ImportedGrid, ImportedMesh, ReadyMade, ReadyMadeKind};
-use crate::world::NavWorld;
+use crate::world::{NavWorld, Pruner};
 
 /// The smallest tile that a file's grid is cut into, in cells. The settings' tile may be meant for finer cells, and a
 /// tile of less than one cell would be refused.
@@ -20,16 +20,23 @@ impl ReadyMade {
     /// Makes a world from the file's grid or mesh.
     ///
     /// A grid keeps its cells, and their exact outline becomes the mesh. A mesh keeps its polygons, and a grid is
-    /// sampled from it at the settings' cell size. A world that is already baked ignores the settings.
+    /// sampled from it at the settings' cell size. A world that is already baked keeps its agent and its cells, but
+    /// can still be pruned or lose its grid.
     pub fn bake(&self, settings: &BakeSettings, progress: &Progress) -> Result<NavWorld, BakeError> {
         ReadyMadeBaker::new(self, settings)?.bake(&[], Filter::default(), progress)
     }
 }
 
 /// Makes a ready-made world once, and then gives it out with any links and costs.
-pub(crate) enum ReadyMadeBaker {
+pub(crate) struct ReadyMadeBaker {
+    source: Source,
+    settings: BakeSettings,
+    pruner: Pruner,
+}
+
+enum Source {
     Grid(Box<TileBaker>),
-    Mesh(ImportedMesh, Box<BakeSettings>),
+    Mesh(ImportedMesh),
     Finished(Box<NavWorld>),
 }
 
@@ -37,27 +44,32 @@ impl ReadyMadeBaker {
     pub(crate) fn new(ready_made: &ReadyMade, settings: &BakeSettings) -> Result<Self, BakeError> {
         let mut settings = settings.for_single_size(settings.agent);
         settings.bounds = None;
-        Ok(match &ready_made.0 {
-            ReadyMadeKind::Grid(grid) => Self::Grid(grid_baker(grid, settings)?.into()),
+        let source = match &ready_made.0 {
+            ReadyMadeKind::Grid(grid) => Source::Grid(grid_baker(grid, settings)?.into()),
             ReadyMadeKind::Mesh(mesh) => {
                 settings.validate()?;
-                Self::Mesh(mesh.clone(), settings.into())
+                Source::Mesh(mesh.clone())
             }
-            ReadyMadeKind::Baked(world) => Self::Finished(NavWorld::clone(&world.0).into()),
-        })
+            ReadyMadeKind::Baked(world) => {
+                let world = NavWorld::clone(&world.0);
+                Source::Finished(if settings.mesh_only { world.without_grid() } else { world }.into())
+            }
+        };
+        Ok(Self { source, settings, pruner: Pruner::default() })
     }
 
     /// `links` are added to the world's own, and `costs` override the world's own.
     pub(crate) fn bake(&mut self, links: &[Link], costs: Filter, progress: &Progress) -> Result<NavWorld, BakeError> {
-        let world = match self {
-            Self::Grid(baker) => NavWorld { is_ready_made: true, ..baker.bake(progress)? },
-            Self::Mesh(mesh, settings) => sampling::bake(mesh, settings, progress)?,
-            Self::Finished(world) => NavWorld::clone(world),
+        let world = match &mut self.source {
+            Source::Grid(baker) => NavWorld { is_ready_made: true, ..baker.bake(progress)? },
+            Source::Mesh(mesh) => sampling::bake(mesh, &self.settings, progress)?,
+            Source::Finished(world) => NavWorld::clone(world),
         };
-        *self = Self::Finished(world.clone().into());
+        self.source = Source::Finished(world.clone().into());
         let costs = world.costs.overridden_by(costs);
         let all_links = [&world.given_links, links].concat();
-        Ok(if links.is_empty() { world } else { world.with_links(&all_links) }.with_costs(costs))
+        let linked = if links.is_empty() { world } else { world.with_links(&all_links) };
+        Ok(self.pruner.prune(linked.with_costs(costs), &self.settings))
     }
 }
 

@@ -12,11 +12,10 @@ use crate::common::geometry::{Cell, Lattice, cell_at, cell_centre};
 use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
 use crate::common::tile_map::row_major;
-use crate::common::union_find::UnionFind;
-use crate::grid::{Columns, GridTileData, NavGrid, Node, NodeFlags, Side, TileExit, legal_moves};
+use crate::grid::{CellShape, Columns, GridTileData, NavGrid, Node, NodeFlags, Side, TileExit, legal_moves};
 use crate::level_types::{ImportedMesh, ImportedPolygon, fan};
-use crate::mesh::{MeshLocation, NavMesh, Outline, PolygonId};
-use crate::world::{Emptiness, HeightDetail, NavWorld};
+use crate::mesh::{Across, MeshLocation, MeshTileData, NavMesh, Outline, PolygonId, TileHeights};
+use crate::world::{Emptiness, NavWorld};
 
 pub(super) fn bake(mesh: &ImportedMesh, settings: &BakeSettings, progress: &Progress) -> Result<NavWorld, BakeError> {
     let lattice = Lattice::new(settings.cell_size());
@@ -28,19 +27,23 @@ pub(super) fn bake(mesh: &ImportedMesh, settings: &BakeSettings, progress: &Prog
 
 fn from_polygons(polygons: &[ImportedPolygon], settings: &BakeSettings, lattice: Lattice) -> NavWorld {
     let corner = |&(position, beyond): &(Vec3, Option<u32>)| {
-        (lattice.units(position).round().as_i64vec2(), beyond.map(|place| (Cell::ZERO, place)))
+        (lattice.units(position).round().as_i64vec2(), beyond.map_or(Across::Wall, Across::Polygon))
     };
-    let exact =
-        |outline: &Vec<_>| Outline { region: 0, area: AreaType::GROUND, corners: outline.iter().map(corner).collect() };
-    let mesh = NavMesh::of_one_tile(polygons.iter().map(exact).collect());
-    let heights: Vec<f32> = polygons.iter().flatten().map(|(position, _)| position.y).collect();
+    let exact = |outline: &Vec<_>| Outline { area: AreaType::GROUND, corners: outline.iter().map(corner).collect() };
+    let outlines: Vec<Outline> = polygons.iter().map(exact).collect();
+    let mut heights = TileHeights::default();
+    for polygon in polygons {
+        heights.push_corners(polygon.iter().map(|own| (corner(own).0, own.0.y)));
+    }
+    let mesh = NavMesh::of_one_tile(MeshTileData::new(outlines, heights));
     let mut grid = NavGrid::empty(lattice, settings.tile_cells());
-    grid.replace_tiles(Samples::new(&mesh, &heights, &grid).into_tiles(grid.tile_cells));
-    let height_detail = HeightDetail::of_corners(&mesh, heights);
+    if !settings.mesh_only {
+        grid.replace_tiles(Samples::new(&mesh, &grid).into_tiles(grid.tile_cells));
+    }
     NavWorld {
         emptiness: polygons.is_empty().then_some(Emptiness::NoTriangles),
         is_ready_made: true,
-        ..NavWorld::new(*settings, grid, mesh, height_detail)
+        ..NavWorld::new(*settings, grid, mesh)
     }
 }
 
@@ -61,14 +64,14 @@ struct Samples {
 }
 
 impl Samples {
-    fn new(mesh: &NavMesh, heights: &[f32], grid: &NavGrid) -> Self {
+    fn new(mesh: &NavMesh, grid: &NavGrid) -> Self {
         let (mut all, mut touching) = (Vec::new(), Vec::new());
         for polygon in mesh.polygon_ids() {
             for cell in cells_near(mesh, polygon).filter(|&cell| mesh.contains(polygon, cell_centre(cell))) {
                 // A centre on a portal is sampled once.
                 mesh.touching(MeshLocation { polygon, point: cell_centre(cell) }, &mut touching);
                 if touching.iter().all(|other| other.0 >= polygon.0) {
-                    let height = HeightDetail::interpolate(mesh, heights, polygon, cell_centre(cell).as_dvec2());
+                    let height = mesh.height(polygon, cell_centre(cell).as_dvec2());
                     all.push(Sample { cell, height, polygon, links: [None; 4] });
                 }
             }
@@ -125,39 +128,32 @@ impl Samples {
 
     fn tile(&self, key: Cell, indices: &Range<u32>, tile_cells: i32) -> Option<GridTileData> {
         let link = |from: u32, side: Side| Some(self.all[from as usize].links[side as usize]?.0);
-        let mut connected = UnionFind::new(indices.len());
         let mut exits = Vec::new();
         let node = |((local, index), sample): ((u32, u32), &Sample)| {
             let mut links = [0; 4];
             let mut flags = NodeFlags::default();
             for side in Side::ALL {
                 match sample.links[side as usize] {
-                    Some((to, _)) if indices.contains(&to) => {
-                        links[side as usize] = to.wrapping_sub(index);
-                        connected.join(local, to - indices.start);
-                    }
+                    Some((to, _)) if indices.contains(&to) => links[side as usize] = to.wrapping_sub(index),
                     Some((_, storey)) => exits.push(TileExit { node: local, side, storey }),
                     None => flags = flags.with(NodeFlags::cover(side), true),
                 }
             }
             let Sample { cell, height, .. } = *sample;
-            Node { cell, height, region: 0, links, moves: legal_moves(index, link), area: AreaType::GROUND, flags }
+            let (moves, area) = (legal_moves(index, link), AreaType::GROUND);
+            Node { cell, height, component: 0, links, moves, area, flags, shape: CellShape::Whole }
         };
-        let mut nodes: Vec<Node> = (0..).zip(indices.clone()).zip(self.of_tile(indices)).map(node).collect();
-        // A region may overlap itself here, because only a baked mesh looks up nodes by region.
-        let (regions, count) = connected.into_labels();
-        nodes.iter_mut().zip(regions).for_each(|(node, region)| node.region = region);
-        GridTileData::new(key, tile_cells, nodes.into(), exits, vec![None; count])
+        let nodes = (0..).zip(indices.clone()).zip(self.of_tile(indices)).map(node).collect();
+        GridTileData::new(key, tile_cells, nodes, exits)
     }
 }
 
 /// The cells whose centres may be in a polygon, row by row.
 fn cells_near(mesh: &NavMesh, polygon: PolygonId) -> impl Iterator<Item = Cell> {
-    let [min, max] = mesh.polygons[polygon].bounds.map(|corner| cell_at(corner.as_dvec2()));
+    let [min, max] = mesh.bounds_of(polygon).map(|corner| cell_at(corner.as_dvec2()));
     (min.y..=max.y).flat_map(move |z| {
         let row = cell_centre(Cell::new(0, z)).y;
-        let crossing =
-            mesh.sides(polygon).iter().filter(|edge| (edge.from.y - row).signum() != (edge.to.y - row).signum());
+        let crossing = mesh.sides(polygon).filter(|edge| (edge.from.y - row).signum() != (edge.to.y - row).signum());
         let columns = crossing.map(|edge| {
             let fraction = (row - edge.from.y) as f64 / (edge.to.y - edge.from.y) as f64;
             cell_at(edge.from.as_dvec2().lerp(edge.to.as_dvec2(), fraction)).x

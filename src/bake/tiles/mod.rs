@@ -4,11 +4,10 @@
 //! tile borders do not affect what is walkable, and any tile can be baked again alone.
 
 mod crop;
-mod grid_tile;
 mod layout;
 mod pieces;
 pub(super) mod pipeline;
-mod stitch;
+mod surfaces;
 mod tile_baker;
 pub(super) mod workload;
 

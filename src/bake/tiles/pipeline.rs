@@ -1,21 +1,20 @@
 //! Takes one tile through the stages, in order.
 
-use super::grid_tile;
-use super::stitch::{BakedTile, StitchedTiles, TileMesh};
+use super::surfaces::BakedTile;
 use crate::bake::config::Config;
 use crate::bake::contours::outline::RegionOutline;
 use crate::bake::contours::regions::{self, Regions};
 use crate::bake::heightfield::Heightfield;
 use crate::bake::heightfield::face::Face;
 use crate::bake::heightfield::window::Window;
-use crate::bake::polygons::TilePolygon;
 use crate::bake::walkable::areas::{self, AreaVolume};
 use crate::bake::walkable::connections::Connections;
 use crate::bake::walkable::erosion::{self, Walkable};
 use crate::bake::walkable::spans::Spans;
 use crate::bake::walkable::{TileData, nodes};
 use crate::bake::{contours, links, polygons};
-use crate::common::geometry::Cell;
+use crate::common::geometry::{Cell, cell_corner};
+use crate::mesh::{FloorRaster, MeshTileData, Outline, TileHeights};
 
 /// The result of one stage, with the earlier results that it refers to.
 pub(crate) enum Stage<'a> {
@@ -23,21 +22,23 @@ pub(crate) enum Stage<'a> {
     Spans(&'a Spans),
     Connections(&'a Spans, &'a Connections),
     Eroded(&'a Spans, &'a Walkable),
-    Regions(&'a Regions),
-    Contours(&'a Regions, &'a [RegionOutline]),
-    Polygons(&'a Regions, &'a [TilePolygon]),
+    Regions(&'a Spans, &'a Regions),
+    /// The contours as they were traced.
+    Contours(&'a Spans, &'a Regions, &'a [RegionOutline]),
+    Simplified(&'a Spans, &'a Regions, &'a [RegionOutline]),
+    /// The polygons of each region.
+    Polygons(&'a Spans, &'a Regions, &'a [&'a [Outline]]),
+    Heights,
+    Grid(&'a Spans, &'a Walkable),
 }
 
 /// Bakes one tile for each agent size. `observe` sees the stages of the first size.
-///
-/// If `window` covers only a part of the tile, the other nodes are taken from `last_bake`.
 pub(super) fn bake_tile(
     key: Cell,
     window: Window,
     faces: &[&Face],
     volumes: &[AreaVolume],
     configs: &[Config],
-    last_bake: Option<&[StitchedTiles]>,
     mut observe: impl FnMut(Stage),
 ) -> Vec<BakedTile> {
     let heightfield = Heightfield::new(window, faces);
@@ -57,29 +58,56 @@ pub(super) fn bake_tile(
         observe(Stage::Connections(&spans, &connections));
 
         let tile = TileData { faces, heightfield, spans: &spans, connections: &connections, config };
-        let mut walkable = erosion::erode(&tile);
-        if let Some(bounds) = config.bounds {
-            walkable.confine(&spans, bounds);
-        }
+        let walkable = erosion::erode(&tile);
         observe(Stage::Eroded(&spans, &walkable));
 
-        let mut nodes = nodes::from_spans(&tile, &walkable, &areas::mark(&spans, volumes));
-        if let Some(last_bake) = last_bake {
-            nodes = grid_tile::splice(&last_bake[size].grid, key, window.own, nodes);
+        let areas = areas::mark(&spans, volumes);
+        let regions = regions::partition(&tile, &walkable);
+        observe(Stage::Regions(&spans, &regions));
+
+        let mut outlines = contours::trace(&tile, &walkable, &areas, &regions);
+        observe(Stage::Contours(&spans, &regions, &outlines));
+
+        outlines.iter_mut().for_each(|outline| contours::simplify(outline, config));
+        observe(Stage::Simplified(&spans, &regions, &outlines));
+
+        let mesh = mesh_tile(&tile, &regions, &outlines, &mut observe);
+        observe(Stage::Heights);
+
+        let grid = config.has_grid.then(|| nodes::grid_tile(key, &tile, &walkable, &areas)).flatten();
+        if config.has_grid {
+            observe(Stage::Grid(&spans, &walkable));
         }
-        let regions = regions::partition(key, config.tile_cells, nodes);
-        let nodes = grid_tile::from_regions(key, config.tile_cells, &regions);
-        observe(Stage::Regions(&regions));
 
-        let outlines = contours::trace(&regions, config);
-        observe(Stage::Contours(&regions, &outlines));
-
-        let polygons = polygons::build(&outlines);
-        let auto_links = links::find(&tile, &walkable);
-        observe(Stage::Polygons(&regions, &polygons));
-
-        let has_floor = nodes.is_some() || spans.all.iter().any(|span| span.floor.is_some());
-        BakedTile { nodes, mesh: TileMesh::new(&regions, polygons, auto_links, has_floor) }
+        BakedTile {
+            has_floor: mesh.is_some() || spans.all.iter().any(|span| span.floor.is_some()),
+            mesh,
+            grid,
+            auto_links: links::find(&tile, &walkable),
+        }
     };
     configs.iter().enumerate().map(bake_size).collect()
+}
+
+/// Covers each region with polygons, and gives them heights.
+fn mesh_tile(
+    tile: &TileData,
+    regions: &Regions,
+    outlines: &[RegionOutline],
+    mut observe: impl FnMut(Stage),
+) -> Option<MeshTileData> {
+    let cells = tile.spans.window.own;
+    let (mut polygons, mut starts) = (Vec::new(), vec![0]);
+    for outline in outlines {
+        polygons::add_region(outline, cell_corner(cells.min), &mut polygons);
+        starts.push(polygons.len());
+    }
+    let by_region: Vec<&[Outline]> = starts.array_windows().map(|&[start, end]| &polygons[start..end]).collect();
+    observe(Stage::Polygons(tile.spans, regions, &by_region));
+
+    let (mut heights, mut raster) = (TileHeights::default(), FloorRaster::new(cells));
+    for (members, own) in regions.members.iter().zip(by_region) {
+        polygons::heights::add_region(tile, members, own, &mut raster, &mut heights);
+    }
+    MeshTileData::new(polygons, heights)
 }

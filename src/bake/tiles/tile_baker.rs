@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::layout::TileLayout;
 use super::pieces::{DirtyTiles, Pieces};
 use super::pipeline::{Stage, bake_tile};
-use super::stitch::{BakedTile, StitchedTiles};
+use super::surfaces::{BakedTile, Surfaces};
 use crate::bake::config::Config;
 use crate::bake::error::BakeError;
 use crate::bake::heightfield::face::Face;
@@ -18,7 +18,7 @@ use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
 use crate::common::tile_map::row_major;
 use crate::common::zone::Zone;
-use crate::world::{Emptiness, HeightDetail, NavWorld};
+use crate::world::{Emptiness, NavWorld};
 
 pub(crate) struct TileBaker {
     pub(crate) settings: BakeSettings,
@@ -29,7 +29,7 @@ pub(crate) struct TileBaker {
     /// One for each agent size.
     configs: Vec<Config>,
     /// One for each agent size.
-    stitched: Vec<StitchedTiles>,
+    stitched: Vec<Surfaces>,
 }
 
 impl TileBaker {
@@ -46,7 +46,7 @@ impl TileBaker {
             pieces: Pieces::new(configs[0].lattice, layout, configs[0].bounds),
             volumes: Vec::new(),
             dirty: DirtyTiles::default(),
-            stitched: configs.iter().map(StitchedTiles::new).collect(),
+            stitched: configs.iter().map(Surfaces::new).collect(),
             configs,
         }
     }
@@ -92,30 +92,15 @@ impl TileBaker {
         if !self.configs.iter().any(|config| faces.iter().any(|face| face.is_walkable(config))) {
             return self.configs.iter().map(|_| BakedTile::default()).collect();
         }
-        self.bake_changed_cells(key, &faces).unwrap_or_else(|| self.bake_whole_tile(key, &faces, observe))
-    }
-
-    /// Rebakes only the cells near a change, or returns `None` if the whole tile must be baked.
-    fn bake_changed_cells(&self, key: Cell, faces: &[&Face]) -> Option<Vec<BakedTile>> {
-        let whole = self.layout.cells(key);
-        let changed = self.dirty.0.get(&key)?.grown(self.layout.margin).overlap(whole);
-        let was_baked = self.stitched.iter().all(|size| size.grid.tiles.at(key).is_some());
-        // Drops and jumps are spaced out over a whole tile.
-        if !was_baked || changed == whole || changed.is_empty() || self.configs[0].makes_auto_links() {
-            return None;
-        }
-        let window = self.layout.window_around(changed);
-        let sizes = bake_tile(key, window, faces, &self.volumes, &self.configs, Some(&self.stitched), |_| {});
-        // Only a bake of the whole tile can tell why the tile has no nodes.
-        sizes.iter().all(|tile| tile.nodes.is_some()).then_some(sizes)
+        self.bake_faces(key, &faces, observe)
     }
 
     pub(crate) fn faces_in(&self, key: Cell) -> Vec<&Face> {
         self.pieces.faces_in(key)
     }
 
-    pub(crate) fn bake_whole_tile(&self, key: Cell, faces: &[&Face], observe: impl FnMut(Stage)) -> Vec<BakedTile> {
-        bake_tile(key, self.layout.window(key), faces, &self.volumes, &self.configs, None, observe)
+    pub(crate) fn bake_faces(&self, key: Cell, faces: &[&Face], observe: impl FnMut(Stage)) -> Vec<BakedTile> {
+        bake_tile(key, self.layout.window(key), faces, &self.volumes, &self.configs, observe)
     }
 
     /// Puts freshly baked tiles in place of the old ones. `baked` has, for each key, a tile for each agent size.
@@ -135,9 +120,9 @@ impl TileBaker {
     fn world(&self, size: usize, settings: BakeSettings) -> NavWorld {
         let stitched = &self.stitched[size];
         NavWorld {
-            emptiness: (stitched.grid.tiles.item_count == 0).then(|| self.explain_emptiness(size)),
+            emptiness: (stitched.mesh.tiles.item_count == 0).then(|| self.explain_emptiness(size)),
             auto_links: stitched.auto_links().copied().collect(),
-            ..NavWorld::new(settings, stitched.grid.clone(), stitched.mesh.clone(), HeightDetail::Grid)
+            ..NavWorld::new(settings, stitched.grid.clone(), stitched.mesh.clone())
         }
     }
 

@@ -1,9 +1,10 @@
-//! Stage 2: finds the floor that an agent fits on. The result, like Recast's compact heightfield, is the navgrid.
+//! Stage 2: finds the floor that an agent fits on. The navgrid and the navmesh are both made from it.
 //!
-//! [`spans`] finds floor with headroom, and [`connections`] joins it to its neighbours. [`erosion`] removes what is too
-//! near the [`obstacles`], [`areas`] marks the rest with area types, and [`nodes`] collects it.
+//! [`spans`] finds floor with headroom, and [`connections`] joins it to its neighbours. [`erosion`] measures its
+//! [`clearance`] from the [`obstacles`], [`areas`] marks it with area types, and [`nodes`] collects the grid's cells.
 
 pub(super) mod areas;
+pub(super) mod clearance;
 pub(super) mod connections;
 pub(super) mod erosion;
 mod headroom;

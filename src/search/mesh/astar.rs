@@ -47,7 +47,7 @@ impl PortalAlgorithm for AStar {
         for node in query.nodes.path_to(goal) {
             let (connection, [to, landing]) = match Node::from_number(context, node) {
                 Node::Portal(edge, _) => {
-                    portals.push(&world.mesh.edges[edge]);
+                    portals.push(world.mesh.edge(edge));
                     guesses.extend((!is_uniform).then(|| query.crossing(Some(node)).at.point));
                     continue;
                 }
@@ -69,7 +69,7 @@ impl PortalAlgorithm for AStar {
 }
 
 /// The centre of each polygon. Where two centres cannot see each other, the middle of their portal is added between.
-fn through_centres(mesh: &NavMesh, portals: &[&Edge]) -> Vec<MeshLocation> {
+fn through_centres(mesh: &NavMesh, portals: &[Edge]) -> Vec<MeshLocation> {
     let centre = |polygon: PolygonId| mesh.nearest_in(polygon, mesh.centre(polygon).as_i64vec2());
     let mut turns = Vec::from_iter(portals.first().and_then(|portal| portal.neighbour).map(centre));
     let mut crossed = Vec::new();

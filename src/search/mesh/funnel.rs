@@ -20,18 +20,14 @@ struct FunnelPoint {
 
 /// The corners at which the path turns. `portals` are the edges by which each polygon after the first is entered, so
 /// each runs from left to right.
-pub(super) fn pull_taut(start: Point, portals: &[&Edge], goal: Point) -> Vec<MeshLocation> {
+pub(super) fn pull_taut(start: Point, portals: &[Edge], goal: Point) -> Vec<MeshLocation> {
     let start = FunnelPoint { point: start, passed: 0 };
     let corners = std::iter::successors(Some(start), |&apex| next_corner(apex, portals, goal)).skip(1);
     corners.map(|FunnelPoint { point, passed }| MeshLocation { polygon: portals[passed - 1].polygon, point }).collect()
 }
 
 /// The first corner after an apex, or `None` if the goal can be seen from the apex.
-fn next_corner(
-    FunnelPoint { point: apex, passed }: FunnelPoint,
-    portals: &[&Edge],
-    goal: Point,
-) -> Option<FunnelPoint> {
+fn next_corner(FunnelPoint { point: apex, passed }: FunnelPoint, portals: &[Edge], goal: Point) -> Option<FunnelPoint> {
     let mut funnel: Option<[FunnelPoint; 2]> = None;
     // If a portal lies wholly to one side of the funnel, this gives the funnel's vertex on that side.
     let corner_before = |[left, right]: [FunnelPoint; 2], new_left: Point, new_right: Point| {

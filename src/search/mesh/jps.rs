@@ -11,7 +11,7 @@
 
 use super::query::{MeshQuery, PathStep, opened_event};
 use crate::common::geometry::length;
-use crate::mesh::{MeshLocation, PackedVertex};
+use crate::mesh::{HalfEdge, MeshLocation};
 use crate::search::context::Context;
 use crate::search::interface::{Search, SearchState};
 use crate::search::prepared::{LinkEnd, VisibilityEdge, VisibilityGraph, VisibilityScan};
@@ -111,8 +111,7 @@ impl<O: Observer> Jps<O> {
         }
         self.query.allow_dead_ends_to(&world.mesh, start);
         // A link may land in any dead end, so nothing is pruned in a world with links.
-        let may_enter =
-            |portal: &PackedVertex| !world.links.connections.is_empty() || self.query.may_enter(world, portal);
+        let may_enter = |portal: &HalfEdge| !world.links.connections.is_empty() || self.query.may_enter(world, portal);
 
         self.scan.run(world, &graph.numbers, goal, LinkEnd::Landing, may_enter);
         self.sees_goal.reset(graph.vertices.len());

@@ -21,7 +21,7 @@ use glam::DVec2;
 
 use super::query::{FloatLocation, MeshQuery, PathStep, TYPICAL_TURNS, connections_leaving, opened_event};
 use crate::common::geometry::{Point, best_crossing, length};
-use crate::mesh::{Cone, EdgeId, EdgeRing, MeshLocation, PackedPoint, PackedVertex, Ray, Visible, ray_cross};
+use crate::mesh::{Cone, EdgeId, EdgeRing, HalfEdge, MeshLocation, PackedPoint, Ray, Visible, ray_cross};
 use crate::search::context::Context;
 use crate::search::interface::{Search, SearchState};
 use crate::search::support::costs::mesh_connection_cost;
@@ -80,7 +80,7 @@ struct Interval {
 
 impl Interval {
     #[inline(always)]
-    fn new(root: PackedPoint, [right, left]: [&PackedVertex; 2], cone: Cone) -> Self {
+    fn new(root: PackedPoint, [right, left]: [&HalfEdge; 2], cone: Cone) -> Self {
         let along = right.at.ray_to(left.at);
         let to_portal = ray_cross(root.ray_to(right.at), along) as f64;
         Self { ends: [cone.right, cone.left].map(|ray| ray.as_dvec2() * (to_portal / ray_cross(ray, along) as f64)) }
@@ -140,13 +140,13 @@ impl<O: Observer> Search for Polyanya<O> {
                 }
             }
             NodeKind::Corner(ring, edge) => {
-                let (vertex, from) = (&world.mesh.vertices[edge], self.roots[root as usize].point);
+                let (vertex, from) = (&world.mesh.edges[edge], self.roots[root as usize].point);
                 if let Some(Arrival { g, .. }) = if_still_best(vertex.corner.0) {
                     let (ahead, new_root) = (PackedPoint::at(from).ray_to(vertex.at), self.roots.len() as u32);
                     self.roots.push(Root { point: from + ahead.as_i64vec2(), g, node: Some(index) });
                     world.mesh.for_each_in_shadow(ring, edge, ahead, |portal, cone| {
                         if self.query.may_enter(world, portal) {
-                            self.expand_cone(context, new_root, portal.neighbour, cone)
+                            self.expand_cone(context, new_root, portal.ring_beyond(), cone)
                         }
                     });
                 }
@@ -236,7 +236,7 @@ impl<O: Observer> Polyanya<O> {
             if has_split {
                 return self.open_interval(world, root, portal, narrowed);
             }
-            (ring, cone) = (portal[0].neighbour, narrowed);
+            (ring, cone) = (portal[0].ring_beyond(), narrowed);
             if O::IS_RECORDING {
                 let (node, _) = self.add_interval(world, root, portal, cone, &Interval::new(origin, portal, cone));
                 self.observer.record(|| TraceEvent::Closed { node });
@@ -247,8 +247,8 @@ impl<O: Observer> Polyanya<O> {
     /// Whether a corner that `ray` reaches hides any floor worth searching. Its shadow begins past one of the two sides
     /// of the polygon that meet at it.
     #[inline(always)]
-    fn casts_shadow(&self, world: &NavWorld, [before, after]: [&PackedVertex; 2], ray: Ray) -> bool {
-        let leads_on = |side: &PackedVertex| side.is_portal && self.query.may_enter(world, side);
+    fn casts_shadow(&self, world: &NavWorld, [before, after]: [&HalfEdge; 2], ray: Ray) -> bool {
+        let leads_on = |side: &HalfEdge| side.is_portal() && self.query.may_enter(world, side);
         let has_shadow = match after.walls.side_of(ray) {
             0 => leads_on(before) || leads_on(after),
             side => leads_on(if side > 0 { before } else { after }),
@@ -279,13 +279,13 @@ impl<O: Observer> Polyanya<O> {
     }
 
     /// Opens an interval, unless a corner at one end of its portal is a cheaper way even to the interval's far end.
-    fn open_interval(&mut self, world: &NavWorld, root: u32, portal: [&PackedVertex; 2], cone: Cone) {
+    fn open_interval(&mut self, world: &NavWorld, root: u32, portal: [&HalfEdge; 2], cone: Cone) {
         let Root { point, g, .. } = self.roots[root as usize];
         let origin = PackedPoint::at(point);
         let interval = Interval::new(origin, portal, cone);
         let is_dominated_by = |end: usize| {
             let (corner, far) = (origin.ray_to(portal[end].at).as_dvec2(), interval.ends[1 - end]);
-            let arrival = portal[end].is_corner.then(|| self.arrivals.get(portal[end].corner.0)).flatten();
+            let arrival = portal[end].is_corner().then(|| self.arrivals.get(portal[end].corner.0)).flatten();
             arrival.is_some_and(|arrival| arrival.g + corner.distance(far) + INTERVAL_TOLERANCE < g + far.length())
         };
         if !is_dominated_by(0) && !is_dominated_by(1) {
@@ -300,7 +300,7 @@ impl<O: Observer> Polyanya<O> {
         &mut self,
         world: &NavWorld,
         root: u32,
-        portal: [&PackedVertex; 2],
+        portal: [&HalfEdge; 2],
         cone: Cone,
         interval: &Interval,
     ) -> (u32, [f64; 2]) {
@@ -315,9 +315,10 @@ impl<O: Observer> Polyanya<O> {
         });
         let h = if from_root > to_crossing { from_root - to_crossing } else { 0.0 };
         let g = root_g + from_root - h;
-        self.nodes.push(Node { kind: NodeKind::Interval(portal[0].neighbour, cone), root });
+        self.nodes.push(Node { kind: NodeKind::Interval(portal[0].ring_beyond(), cone), root });
         if O::IS_RECORDING {
-            let at = FloatLocation { polygon: world.mesh.polygon_of(portal[0].neighbour), point: origin + crossing };
+            let at =
+                FloatLocation { polygon: world.mesh.polygon_of(portal[0].ring_beyond()), point: origin + crossing };
             self.record_opened(world, index, at, [g, h], Some(interval.ends.map(|end| origin + end)));
         }
         (index, [g, h])
@@ -354,7 +355,7 @@ impl<O: Observer> Polyanya<O> {
 }
 
 fn corner_location(world: &NavWorld, edge: EdgeId) -> MeshLocation {
-    MeshLocation { polygon: world.mesh.edges[edge].polygon, point: world.mesh.edges[edge].from }
+    MeshLocation { polygon: world.mesh.edges[edge].polygon, point: world.mesh.start(edge) }
 }
 
 /// The key of a connection's landing in `Polyanya::arrivals`.

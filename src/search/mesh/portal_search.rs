@@ -179,15 +179,15 @@ impl<A: PortalAlgorithm, O: Observer> PortalSearch<A, O> {
                 return;
             }
         }
-        for ((id, edge), vertex) in mesh.edge_ids(polygon).zip(mesh.sides(polygon)).zip(mesh.vertices_of(ring)) {
+        for ((id, edge), vertex) in mesh.edge_ids(polygon).zip(mesh.sides(polygon)).zip(mesh.half_edges(ring)) {
             // Where all floor costs the same, going back through any closed portal leads nowhere new.
             let leads_back = if costs.is_uniform { self.query.nodes.is_closed(id.0) } else { Some(id.0) == entry };
-            if (vertex.is_portal & !leads_back) && self.query.ends.may_enter(world, vertex) {
+            if (vertex.is_portal() & !leads_back) && self.query.ends.may_enter(world, vertex) {
                 let portal = target([edge.from, edge.to], edge.neighbour.unwrap_or(polygon));
                 if costs.is_uniform {
-                    self.relax(context, from, Node::Portal(vertex.twin, 0), portal);
+                    self.relax(context, from, Node::Portal(vertex.twin(), 0), portal);
                 } else {
-                    self.relax_pieces(context, from, vertex.twin, portal);
+                    self.relax_pieces(context, from, vertex.twin(), portal);
                 }
             }
         }

@@ -3,7 +3,7 @@
 use glam::{DVec2, Vec3};
 
 use crate::common::geometry::{Point, length};
-use crate::mesh::{EdgeRing, MeshLocation, NavMesh, PackedVertex, PolygonId};
+use crate::mesh::{EdgeRing, HalfEdge, MeshLocation, NavMesh, PolygonId};
 use crate::search::context::Context;
 use crate::search::support::cheap_links::{CheapLinks, PricedLink};
 use crate::search::support::costs::mesh_connection_cost;
@@ -131,11 +131,11 @@ impl MeshQuery {
 
     /// Whether the search may pass a portal. It skips a dead end that holds neither the goal nor a link's take-off.
     #[inline]
-    pub(super) fn may_enter(&self, world: &NavWorld, portal: &PackedVertex) -> bool {
+    pub(super) fn may_enter(&self, world: &NavWorld, portal: &HalfEdge) -> bool {
         let links = &world.links;
-        !portal.leads_to_dead_end
-            || self.allowed_dead_ends.contains(portal.neighbour.first)
-            || (!links.connections.is_empty() && links.leads_to_takeoff(world.mesh.polygon_of(portal.neighbour)))
+        !portal.leads_to_dead_end()
+            || self.allowed_dead_ends.contains(portal.ring_beyond().first)
+            || (!links.connections.is_empty() && links.leads_to_takeoff(world.mesh.polygon_of(portal.ring_beyond())))
     }
 
     /// The path from the start, through `steps`, to the goal.

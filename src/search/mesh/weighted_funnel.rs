@@ -44,12 +44,12 @@ fn bisect([a, b]: [DVec2; 2], [from, to]: [DVec2; 2], [before, after]: [f64; 2])
 pub(super) fn pull_taut(
     context: &Context,
     start: Point,
-    portals: &[&Edge],
+    portals: &[Edge],
     guesses: &[DVec2],
     goal: Point,
 ) -> Vec<MeshLocation> {
     let cost = |polygon| context.costs.of_polygon(&context.world.mesh, polygon);
-    let costs = |portal: &Edge| [portal.neighbour.unwrap_or(portal.polygon), portal.polygon].map(cost);
+    let costs = |portal: Edge| [portal.neighbour.unwrap_or(portal.polygon), portal.polygon].map(cost);
     // These are the indices of the portals at which the cost changes.
     let borders: Vec<usize> = (0..portals.len()).filter(|&i| costs(portals[i])[0] != costs(portals[i])[1]).collect();
     let snap = |index: usize, point: DVec2| snap_to_portal([portals[index].from, portals[index].to], point);

@@ -87,9 +87,9 @@ impl VisibilityGraph {
         let vertex = |location, walls| GraphVertex { location, walls, edges: OnceLock::new() };
         let (mut vertices, mut of_corner) = (Vec::new(), vec![0; mesh.edges.limit()]);
         let sides = mesh.polygon_ids().flat_map(|polygon| mesh.edge_ids(polygon).zip(mesh.sides(polygon)));
-        for (id, side) in sides.filter(|&(id, side)| side.corner == Some(id)) {
+        for (id, side) in sides.filter(|&(id, _)| mesh.edges[id].corner == id) {
             of_corner[id.0 as usize] = vertices.len() as u32;
-            vertices.push(vertex(MeshLocation { polygon: side.polygon, point: side.from }, mesh.vertices[id].walls));
+            vertices.push(vertex(MeshLocation { polygon: side.polygon, point: side.from }, mesh.edges[id].walls));
         }
         let corner_count = vertices.len() as u32;
         let link_ends = world.links.connections.iter().flat_map(|connection| connection.locations);

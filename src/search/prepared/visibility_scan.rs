@@ -1,6 +1,6 @@
 //! Finds the vertices of the visibility graph that can be seen from a point, by expanding cones through portals.
 
-use crate::mesh::{Cone, EdgeRing, MeshLocation, PackedPoint, PackedVertex, PolygonId, Ray, Visible};
+use crate::mesh::{Cone, EdgeRing, HalfEdge, MeshLocation, PackedPoint, PolygonId, Ray, Visible};
 use crate::search::support::scratch_map::ScratchSet;
 use crate::world::{ConnectionId, NavWorld};
 
@@ -63,7 +63,7 @@ impl VisibilityScan {
         numbers: &VertexNumbers,
         from: MeshLocation,
         end: LinkEnd,
-        may_enter: impl Fn(&PackedVertex) -> bool,
+        may_enter: impl Fn(&HalfEdge) -> bool,
     ) {
         let (mesh, links, origin) = (&world.mesh, &world.links, PackedPoint::at(from.point));
         mesh.touching(from, &mut self.touching);
@@ -87,7 +87,7 @@ impl VisibilityScan {
                 |visible| match visible {
                     Visible::Corner(_, [_, vertex], ray) => add_edge(numbers.of_corner[vertex.corner.0 as usize], ray),
                     Visible::Portal([portal, _], cone) if may_enter(portal) => {
-                        self.queue.push((portal.neighbour, cone))
+                        self.queue.push((portal.ring_beyond(), cone))
                     }
                     Visible::Portal(..) => {}
                 },

@@ -1,12 +1,13 @@
 //! Writes and reads what all of a world's agent sizes share: its kind, settings, costs and links.
 
+use super::FIRST_INDEXED_VERSION;
 use super::values::{LINK_KINDS, Writer};
 use crate::common::area::AreaType;
 use crate::common::files::{Bytes, Fault};
 use crate::common::filter::Filter;
 use crate::common::link::Link;
 use crate::common::settings::{AgentSize, BakeSettings};
-use crate::world::{NavWorld, Surface};
+use crate::world::NavWorld;
 
 /// What a world was made from.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,10 +22,10 @@ impl Kind {
     const ALL: [Self; 3] = [Self::Triangles, Self::ReadyMadeGrid, Self::ReadyMadeMesh];
 
     pub(super) fn of(world: &NavWorld) -> Self {
-        match world.source() {
-            Surface::Mesh => Self::ReadyMadeMesh,
-            Surface::Grid if world.is_ready_made => Self::ReadyMadeGrid,
-            Surface::Grid => Self::Triangles,
+        match world.mesh.tile_size {
+            Some(_) if world.is_ready_made => Self::ReadyMadeGrid,
+            None if world.is_ready_made => Self::ReadyMadeMesh,
+            _ => Self::Triangles,
         }
     }
 }
@@ -56,6 +57,10 @@ pub(super) fn write(world: &NavWorld, writer: &mut Writer) {
     }
     writer.floats(&[settings.cell_size()]);
     writer.number(settings.tile_cells() as usize);
+    [settings.two_sided, settings.mesh_only].into_iter().for_each(|flag| writer.number(flag.into()));
+    writer.floats(&[settings.min_island]);
+    writer.number(settings.keep_from().len());
+    settings.keep_from().iter().for_each(|point| writer.floats(&point.to_array()));
 
     for area in AreaType::all() {
         writer.optional(world.costs.cost(area).map(|cost| if cost.is_finite() { cost } else { FORBIDDEN }));
@@ -64,9 +69,9 @@ pub(super) fn write(world: &NavWorld, writer: &mut Writer) {
     writer.links(&world.given_links);
 }
 
-pub(super) fn read(file: &mut Bytes) -> Result<Header, Fault> {
+pub(super) fn read(file: &mut Bytes, version: u32) -> Result<Header, Fault> {
     let kind = file.choice(&Kind::ALL, "the kind of world")?;
-    let settings = read_settings(file, kind)?;
+    let settings = read_settings(file, kind, version)?;
     let mut costs = Filter::default();
     for area in AreaType::all() {
         costs = match file.optional(Bytes::f32)? {
@@ -84,7 +89,7 @@ pub(super) fn read(file: &mut Bytes) -> Result<Header, Fault> {
     Ok(Header { kind, settings, costs, links: file.links()? })
 }
 
-fn read_settings(file: &mut Bytes, kind: Kind) -> Result<BakeSettings, Fault> {
+fn read_settings(file: &mut Bytes, kind: Kind, version: u32) -> Result<BakeSettings, Fault> {
     let start = file.position();
     let refuse = |cause: &dyn std::fmt::Display| Fault::new(format!("in the settings, {cause}")).at_byte(start);
     let sizes = file.list("sizes", |file| {
@@ -109,6 +114,10 @@ fn read_settings(file: &mut Bytes, kind: Kind) -> Result<BakeSettings, Fault> {
     }
     if settings.tile_cells() != tile_cells {
         settings.tile = Some(tile_cells as f32 * cell);
+    }
+    if version >= FIRST_INDEXED_VERSION {
+        (settings.two_sided, settings.mesh_only, settings.min_island) = (file.flag()?, file.flag()?, file.f32()?);
+        settings = file.list("points", Bytes::vec3)?.into_iter().fold(settings, BakeSettings::with_keep_from);
     }
     let verdict = if kind == Kind::ReadyMadeGrid { settings.validate_without_erosion() } else { settings.validate() };
     verdict.map_err(|error| refuse(&error))?;

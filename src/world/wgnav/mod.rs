@@ -9,6 +9,8 @@
 
 mod extent;
 mod header;
+mod index;
+mod legacy;
 mod nodes;
 mod polygons;
 mod storey;
@@ -26,13 +28,16 @@ use crate::grid::NavGrid;
 use crate::world::NavWorld;
 use extent::SizeBudget;
 use header::Header;
+use legacy::LegacyWorld;
 use surface::ParsedWorld;
 use values::Writer;
 
 /// The first bytes of every file. The line ending reveals a transfer that treated the file as text.
 const MAGIC: &[u8; 8] = b"WGNAV\0\r\n";
-/// The version that is written. Each version so far extends the one before, so one reader handles them all.
-const VERSION: u32 = 2;
+/// The version that is written.
+const VERSION: u32 = 3;
+/// The first version that keeps its tiles behind an index.
+const FIRST_INDEXED_VERSION: u32 = 3;
 /// The byte offset of the checksum, for error messages.
 const CHECKSUM_OFFSET: usize = 12;
 /// The byte offset of the body's length, for error messages.
@@ -50,11 +55,17 @@ impl NavWorld {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn to_bytes(&self) -> Vec<u8> {
-        let mut body = Writer::default();
-        header::write(self, &mut body);
-        self.each_size().for_each(|world| surface::write(world, &mut body));
-        let (checksum, length) = (crc32fast::hash(&body.0), body.0.len() as u64);
-        [&MAGIC[..], &VERSION.to_le_bytes(), &checksum.to_le_bytes(), &length.to_le_bytes(), &body.0].concat()
+        let mut shared = Writer::default();
+        header::write(self, &mut shared);
+        let tiles: Vec<_> =
+            self.each_size().enumerate().flat_map(|(size, world)| surface::write(world, size, &mut shared)).collect();
+        let index = index::write(&tiles, &shared.0);
+        let length = index.len() + tiles.iter().map(|(_, bytes)| bytes.len()).sum::<usize>();
+        let (checksum, length) = (crc32fast::hash(&index), length as u64);
+        let mut file =
+            [&MAGIC[..], &VERSION.to_le_bytes(), &checksum.to_le_bytes(), &length.to_le_bytes(), &index].concat();
+        tiles.iter().for_each(|(_, bytes)| file.extend(bytes));
+        file
     }
 
     /// Decodes what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one. The world gives the same
@@ -87,22 +98,40 @@ impl NavWorld {
 }
 
 fn read(bytes: &[u8]) -> Result<NavWorld, Fault> {
-    let mut body = checked_body(bytes)?;
-    let Header { kind, settings, costs, links } = header::read(&mut body)?;
+    let (version, mut body) = checked_body(bytes)?;
+    let (mut shared, tiles) =
+        if version < FIRST_INDEXED_VERSION { (body, Vec::new()) } else { index::read(&mut body)? };
+    let Header { kind, settings, costs, links } = header::read(&mut shared, version)?;
+    if tiles.iter().any(|tile| tile.name.size >= settings.sizes().count()) {
+        return Err(shared.fault("the index lists a tile for an agent size that the settings do not have"));
+    }
     let mut budget = SizeBudget::default();
     let others = settings.sizes().skip(1).map(|agent| settings.for_single_size(agent));
-    let sizes = [settings].into_iter().chain(others).map(|own| ParsedWorld::read(&mut body, kind, own, &mut budget));
-    let sizes: Vec<ParsedWorld> = sizes.collect::<Result<_, _>>()?;
-    body.end()?;
+    let sizes = [settings].into_iter().chain(others);
+    // Every size is parsed before any is expanded, so that the budget refuses a huge world before it takes any memory.
+    let worlds: Vec<NavWorld> = if version < FIRST_INDEXED_VERSION {
+        let parsed = sizes.map(|own| LegacyWorld::read(&mut shared, kind, own, &mut budget));
+        parsed.collect::<Result<Vec<_>, _>>()?.into_iter().map(LegacyWorld::into_world).collect::<Result<_, _>>()?
+    } else {
+        let parsed = sizes.enumerate().map(|(size, own)| {
+            let mut parsed = ParsedWorld::begin(&mut shared, kind, own)?;
+            let own_tiles: Vec<_> = tiles.iter().filter(|tile| tile.name.size == size).collect();
+            parsed.read_tiles(&own_tiles, &mut budget).map(|()| parsed)
+        });
+        let expand = |parsed: ParsedWorld| parsed.grid().and_then(|grid| parsed.into_world(grid));
+        parsed.collect::<Result<Vec<_>, _>>()?.into_iter().map(expand).collect::<Result<_, _>>()?
+    };
+    shared.end()?;
 
-    let mut worlds = sizes.into_iter().map(ParsedWorld::into_world);
-    let mut world = worlds.next().transpose()?.unwrap_or_default();
-    world.other_sizes = worlds.map(|other| other.map(Arc::new)).collect::<Result<_, _>>()?;
+    let mut worlds = worlds.into_iter();
+    let mut world = worlds.next().unwrap_or_default();
+    world.other_sizes = worlds.map(Arc::new).collect();
     Ok(world.with_links(&links).with_costs(costs))
 }
 
-/// Checks the magic bytes, the version, the length and the checksum, and returns the rest of the file.
-fn checked_body(bytes: &[u8]) -> Result<Bytes<'_>, Fault> {
+/// Checks the magic bytes, the length and the checksum, and returns the version and the rest of the file. The tiles
+/// behind an index have checksums of their own.
+fn checked_body(bytes: &[u8]) -> Result<(u32, Bytes<'_>), Fault> {
     let mut file = Bytes::new(bytes);
     if file.take(MAGIC.len())? != MAGIC {
         return Err(file.fault("this is not a baked world: it does not begin with WGNAV"));
@@ -121,9 +150,10 @@ fn checked_body(bytes: &[u8]) -> Result<Bytes<'_>, Fault> {
         let cause = format!("the file is cut short or corrupt: {length} bytes follow its header, which says {stated}");
         return Err(Fault::new(cause).at_byte(LENGTH_OFFSET));
     }
-    if crc32fast::hash(file.rest()) != checksum {
+    let covered = if version < FIRST_INDEXED_VERSION { length } else { index::length(&file)?.min(length) };
+    if crc32fast::hash(&file.rest()[..covered]) != checksum {
         let cause = "the file is corrupt: its checksum does not match; bake the level again";
         return Err(Fault::new(cause).at_byte(CHECKSUM_OFFSET));
     }
-    Ok(file)
+    Ok((version, file))
 }

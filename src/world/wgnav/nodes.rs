@@ -7,15 +7,9 @@ use super::storey::{MAX_STOREYS, Storey};
 use super::values::Writer;
 use crate::common::files::{Bytes, Fault};
 use crate::common::geometry::Cell;
-use crate::grid::{GridTile, GridTileData, Heading, NavGrid, Node, NodeFlags, NodeId, Region, Side, TileExit};
+use crate::grid::{GridTile, GridTileData, Heading, NavGrid, Node, NodeFlags, NodeId, Side, TileExit};
 
 pub(super) fn write(grid: &NavGrid, key: Cell, tile: &GridTile, writer: &mut Writer) {
-    let ids = || tile.nodes.clone().map(NodeId);
-    let regions = ids().map(|id| grid.nodes[id].region + 1).max().unwrap_or(0);
-    let slot = grid.nodes.owner(tile.nodes.start);
-    writer.number(regions as usize);
-    (0..regions).for_each(|local| writer.optional(grid.level_height(Region { tile: slot, local })));
-
     // Level nodes share a run only if they are at one height, so that the run stores a single height.
     let run_key = |(id, index): (NodeId, usize)| {
         let node = &grid.nodes[id];
@@ -60,7 +54,7 @@ struct Run {
 /// A tile's nodes, still run-length encoded. Their memory is proportional to the file's size until they are expanded.
 pub(super) struct NodeRuns {
     side: i32,
-    level_heights: Vec<Option<f32>>,
+    regions: Option<usize>,
     runs: Vec<Run>,
     /// Each storey of each run, with its range in `heights`. That range has one height, or one per column.
     storeys: Vec<(Storey, Range<usize>)>,
@@ -72,8 +66,18 @@ pub(super) struct NodeRuns {
 pub(super) struct ColumnStarts(Vec<u32>);
 
 impl NodeRuns {
-    pub(super) fn read(file: &mut Bytes, side: i32) -> Result<Self, Fault> {
-        let level_heights = file.list("regions", |file| file.optional(Bytes::height))?;
+    pub(super) fn read(mut file: Bytes, side: i32) -> Result<Self, Fault> {
+        let runs = Self::read_runs(&mut file, side, None)?;
+        file.end().map(|()| runs)
+    }
+
+    /// Reads a tile of version 1 or 2. It begins with the heights of its level regions, which the nodes repeat.
+    pub(super) fn read_with_regions(file: &mut Bytes, side: i32) -> Result<Self, Fault> {
+        let regions = file.list("regions", |file| file.optional(Bytes::height))?.len();
+        Self::read_runs(file, side, Some(regions))
+    }
+
+    fn read_runs(file: &mut Bytes, side: i32, regions: Option<usize>) -> Result<Self, Fault> {
         let (mut runs, mut storeys, mut heights) = (Vec::new(), Vec::new(), Vec::new());
         let mut node_count = 0usize;
         for z in 0..side {
@@ -85,7 +89,7 @@ impl NodeRuns {
                 let first = storeys.len();
                 for index in 0..count {
                     let first_height = heights.len();
-                    let storey = Storey::read(file, index, level_heights.len(), length, &mut heights)?;
+                    let storey = Storey::read(file, index, regions, length, &mut heights)?;
                     storeys.push((storey, first_height..heights.len()));
                 }
                 runs.push(Run { cell: Cell::new(x, z), length, storeys: first..first + count });
@@ -93,16 +97,20 @@ impl NodeRuns {
                 node_count = node_count.saturating_add(length as usize * count);
             }
         }
-        let mut is_used = vec![false; level_heights.len()];
-        storeys.iter().for_each(|(storey, _)| is_used[storey.region as usize] = true);
-        if runs.is_empty() || is_used.contains(&false) {
-            return Err(file.fault("the tile that ends here has no nodes, or a region with none"));
+        if runs.is_empty() {
+            return Err(file.fault("the tile that ends here has no nodes"));
         }
-        Ok(Self { side, level_heights, runs, storeys, heights, node_count })
+        Ok(Self { side, regions, runs, storeys, heights, node_count })
     }
 
     pub(super) fn region_count(&self) -> usize {
-        self.level_heights.len()
+        self.regions.unwrap_or(0)
+    }
+
+    /// The region of each node, in the order of the nodes.
+    pub(super) fn regions(&self) -> impl Iterator<Item = u32> {
+        let columns = self.runs.iter().flat_map(|run| (0..run.length).map(|_| &self.storeys[run.storeys.clone()]));
+        columns.flatten().map(|(storey, _)| storey.region)
     }
 
     pub(super) fn starts(&self) -> ColumnStarts {
@@ -139,7 +147,7 @@ impl NodeRuns {
             for x in run.cell.x..run.cell.x + run.length {
                 let (column, cell) = (z * width + x, key * width + Cell::new(x, z));
                 let is_border = [x == width - 1, z == width - 1, x == 0, z == 0];
-                for &(Storey { region, area, moves, flags, neighbour_storeys }, ref heights) in storeys {
+                for &(Storey { shape, area, moves, flags, neighbour_storeys, .. }, ref heights) in storeys {
                     let height =
                         self.heights[heights.start + if heights.len() > 1 { (x - run.cell.x) as usize } else { 0 }];
                     let node = nodes.len() as u32;
@@ -153,24 +161,11 @@ impl NodeRuns {
                             links[index] = node_at(own, column + step, storey)?.wrapping_sub(node);
                         }
                     }
-                    nodes.push(Node { cell, height, region, links, moves, area, flags });
+                    nodes.push(Node { cell, height, component: 0, links, moves, area, flags, shape });
                 }
             }
         }
-        Ok(GridTileData::new(key, width, nodes.into(), exits, self.level_heights.clone()))
-    }
-
-    /// Whether a region has a node in every cell of a range within one row.
-    pub(super) fn covers(&self, region: u32, row: i32, mut columns: Range<i32>) -> bool {
-        let first = self.runs.partition_point(|run| (run.cell.y, run.cell.x + run.length) <= (row, columns.start));
-        for run in &self.runs[first..] {
-            let has_region = self.storeys[run.storeys.clone()].iter().any(|(storey, _)| storey.region == region);
-            if columns.is_empty() || run.cell.y != row || run.cell.x > columns.start || !has_region {
-                break;
-            }
-            columns.start = run.cell.x + run.length;
-        }
-        columns.is_empty()
+        Ok(GridTileData::new(key, width, nodes.into(), exits))
     }
 }
 
@@ -198,9 +193,6 @@ pub(super) fn check(grid: &NavGrid, tile: &GridTile) -> Result<(), &'static str>
         }
         if !has_its_diagonals {
             return Err("a node's diagonal moves do not agree with its neighbours");
-        }
-        if inside(id.wrapping_add(links[Side::East as usize])).is_some_and(|next| next.region != here.region) {
-            return Err("a region ends within a row of linked nodes");
         }
     }
     Ok(())

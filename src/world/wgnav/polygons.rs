@@ -1,21 +1,16 @@
-//! Writes, reads and checks polygons: one tile of a baked mesh, or a whole ready-made mesh with its heights.
+//! Writes, reads and checks one tile of the mesh, with its heights. It refers to no other tile.
 
-use std::ops::Range;
-
+use glam::{U16Vec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::extent::Extent;
-use super::nodes::NodeRuns;
+use super::header::Kind;
 use super::values::Writer;
-use crate::common::area::AreaType;
 use crate::common::files::{Bytes, Fault};
 use crate::common::geometry::{
     Cell, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_corner, length, ring_pairs, turn,
 };
-use crate::mesh::{NavMesh, Outline, PolygonAddress, PolygonId};
-
-/// The offsets of the tiles that a polygon's neighbour can be in, in the order of their numbers in the file.
-const NEIGHBOUR_TILES: [Cell; 5] = [Cell::ZERO, Cell::X, Cell::Y, Cell::NEG_X, Cell::NEG_Y];
+use crate::mesh::{Across, Heights, MeshTileData, Outline, Plane, TileHeights};
 
 /// The most corners of a polygon, and the most polygons round a point. The time to join polygons is quadratic in each.
 const MAX_CORNERS: usize = 4096;
@@ -27,95 +22,152 @@ const RELATIVE_SLACK: f64 = 2e-5;
 /// How concave a ready-made polygon may be besides that, in lattice units, for rounding near the origin.
 const ABSOLUTE_SLACK: f64 = UNITS_PER_CELL as f64 / 64.0;
 
-/// Writes a tile's polygons. For a ready-made mesh, `heights` has one entry for each edge.
-pub(super) fn write(mesh: &NavMesh, key: Cell, origin: Point, heights: Option<&[f32]>, writer: &mut Writer) {
-    let polygons = |key: Cell| mesh.tiles.at(key).map_or(0..0, |tile| tile.polygons.clone());
-    let around = NEIGHBOUR_TILES.map(|offset| polygons(key + offset));
-    let number = |neighbour: PolygonId| {
-        let tile = around.iter().position(|tile| tile.contains(&neighbour.0))?;
-        Some(1 + tile + NEIGHBOUR_TILES.len() * (neighbour.0 - around[tile].start) as usize)
-    };
-    writer.number(polygons(key).len());
-    for polygon in polygons(key).map(PolygonId) {
-        if heights.is_none() {
-            writer.number(mesh.polygons[polygon].region as usize);
-            writer.number(mesh.polygons[polygon].area.index());
+/// The numbers that say what kind of heights a polygon has.
+const LEVEL: usize = 0;
+const SLOPED: usize = 1;
+const TRIANGLES: usize = 2;
+
+/// The space that a tile's corners are given in.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Frame {
+    /// A square tile, with its first corner and its side in lattice units.
+    Tile(Point, i64),
+    /// The single tile of a ready-made mesh.
+    Untiled,
+}
+
+impl Frame {
+    pub(super) fn new(kind: Kind, key: Cell, tile_cells: i32) -> Self {
+        match kind {
+            Kind::ReadyMadeMesh => Self::Untiled,
+            _ => Self::Tile(cell_corner(key * tile_cells), i64::from(tile_cells) * UNITS_PER_CELL),
         }
-        writer.number(mesh.sides(polygon).len());
-        for (id, edge) in mesh.edge_ids(polygon).zip(mesh.sides(polygon)) {
-            (edge.from - origin).to_array().into_iter().for_each(|units| writer.signed(units));
-            writer.number(edge.neighbour.and_then(number).unwrap_or(0));
-            if let Some(heights) = heights {
-                writer.floats(&[heights[id.0 as usize]]);
-            }
+    }
+
+    pub(super) fn origin(self) -> Point {
+        if let Self::Tile(origin, _) = self { origin } else { Point::ZERO }
+    }
+
+    /// How far a corner may be from the origin.
+    pub(super) fn width(self) -> i64 {
+        if let Self::Tile(_, width) = self { width } else { MAX_CELLS_FROM_ORIGIN as i64 * UNITS_PER_CELL }
+    }
+}
+
+pub(super) fn write(tile: &MeshTileData, frame: Frame, writer: &mut Writer) {
+    // The low bits that every coordinate lacks are left out.
+    let points = tile.outlines.iter().flat_map(|outline| &outline.corners).map(|corner| corner.0);
+    let shift = points.fold(UNITS_PER_CELL, |bits, point| bits | point.x | point.y).trailing_zeros();
+    writer.number(shift as usize);
+    writer.number(tile.outlines.len());
+    for (index, outline) in tile.outlines.iter().enumerate() {
+        writer.number(outline.area.index());
+        writer.number(outline.corners.len());
+        for &(point, across) in &outline.corners {
+            ((point - frame.origin()) >> shift).to_array().into_iter().for_each(|steps| writer.signed(steps));
+            writer.number(match across {
+                Across::Wall => 0,
+                Across::Seam => 1,
+                Across::Polygon(index) => 2 + index as usize,
+            });
+        }
+        write_heights(tile.contents.heights.of(index), writer);
+    }
+}
+
+fn write_heights(heights: Heights, writer: &mut Writer) {
+    match heights {
+        Heights::Plane(Plane { height, slope: Vec2::ZERO }) => {
+            writer.number(LEVEL);
+            writer.floats(&[height]);
+        }
+        Heights::Plane(Plane { height, slope }) => {
+            writer.number(SLOPED);
+            writer.floats(&[height, slope.x, slope.y]);
+        }
+        Heights::Triangles(triangles) => {
+            writer.number(TRIANGLES);
+            writer.points(triangles.bounds);
+            writer.number(triangles.vertices.len());
+            writer.0.extend(triangles.vertices.iter().flat_map(U16Vec3::to_array).flat_map(u16::to_le_bytes));
+            writer.number(triangles.indices().count());
+            triangles.indices().flatten().for_each(|vertex| writer.number(vertex.into()));
         }
     }
 }
 
-/// Reads a baked tile's polygons, which must be exactly convex and lie over their regions' nodes.
-pub(super) fn read_baked(file: &mut Bytes, key: Cell, side: i32, nodes: &NodeRuns) -> Result<Vec<Outline>, Fault> {
-    let (origin, width) = (cell_corner(key * side), i64::from(side) * UNITS_PER_CELL);
-    // Checking a polygon takes time in proportion to its area, so the total is limited to that of the tile's nodes.
-    let mut twice_area_left = (nodes.node_count as i64).saturating_mul(2 * UNITS_PER_CELL * UNITS_PER_CELL);
-    let mut regions = 0;
+pub(super) fn read(mut file: Bytes, frame: Frame) -> Result<MeshTileData, Fault> {
+    let shift = file.number(UNITS_PER_CELL.ilog2() as usize + 1, "the shift of the corners")?;
+    let mut heights = TileHeights::default();
     let outlines = file.list("polygons", |file| {
-        let start = file.position();
-        let (region, area) = (file.number(nodes.region_count(), "a polygon's region")? as u32, file.area()?);
-        let mut corners = file.list("corners", |file| read_corner(file, key, width))?;
-        let points: Vec<Point> = corners.iter().map(|corner| corner.0).collect();
-        let refuse = |problem: &str| Err(Fault::new(format!("this polygon {problem}")).at_byte(start));
-        if ![region, region + 1].contains(&regions) {
-            return refuse("is not in the order of the regions");
-        }
-        let has_empty_side = ring_pairs(&points).any(|(a, b)| a == b);
-        if !is_convex(&points, 0.0) || twice_area(&points) <= 0 || has_empty_side {
-            return refuse("is not convex, or has too few or too many corners");
-        }
-        regions = region + 1;
-        twice_area_left -= twice_area(&points);
-        if twice_area_left < 0 || !rasterise(&points).all(|(row, columns)| nodes.covers(region, row, columns)) {
-            return refuse("does not lie over its region's cells");
-        }
-        corners.iter_mut().for_each(|corner| corner.0 += origin);
-        Ok(Outline { region, area, corners })
-    })?;
-    if regions as usize != nodes.region_count() {
-        return Err(file.fault("the tile that ends here has a region with no polygons"));
-    }
-    check_fans(&outlines).map_err(|cause| file.fault(cause)).map(|()| outlines)
-}
-
-/// Reads a ready-made mesh's polygons, and the height of each corner. The polygons may be very slightly concave.
-pub(super) fn read_ready_made(file: &mut Bytes) -> Result<(Vec<Outline>, Vec<f32>), Fault> {
-    let (mut heights, mut extent) = (Vec::new(), Extent::default());
-    let outlines = file.list("polygons", |file| {
-        let start = file.position();
+        let area = file.area()?;
         let corners = file.list("corners", |file| {
-            let corner = read_corner(file, Cell::ZERO, MAX_CELLS_FROM_ORIGIN as i64 * UNITS_PER_CELL)?;
-            extent.include(corner.0).map_err(|cause| file.fault(cause))?;
-            heights.push(file.height()?);
-            Ok(corner)
+            let limit = frame.width() >> shift;
+            let steps = Point::new(file.signed(limit, "a corner's X")?, file.signed(limit, "a corner's Z")?);
+            let across = match file.number(u32::MAX as usize, "what lies across a side")? {
+                0 => Across::Wall,
+                1 => Across::Seam,
+                number => Across::Polygon(number as u32 - 2),
+            };
+            Ok((frame.origin() + (steps << shift as u32), across))
         })?;
-        let points: Vec<Point> = corners.iter().map(|corner| corner.0).collect();
-        let farthest = points.iter().map(|point| point.abs().max_element()).max().unwrap_or(0);
-        if !is_convex(&points, RELATIVE_SLACK * farthest as f64 + ABSOLUTE_SLACK) {
-            return Err(Fault::new("this polygon is not convex, or has too few or too many corners").at_byte(start));
-        }
-        Ok(Outline { region: 0, area: AreaType::GROUND, corners })
+        read_heights(file, &mut heights).map(|()| Outline { area, corners })
     })?;
-    check_fans(&outlines).map_err(|cause| file.fault(cause)).map(|()| (outlines, heights))
+    file.end()?;
+    let refuse = |cause: &str| file.fault(format_args!("in the tile that ends here, {cause}"));
+    check_polygons(&outlines, frame).map_err(|cause| refuse(&cause))?;
+    MeshTileData::new(outlines, heights).ok_or_else(|| refuse("there are no polygons"))
 }
 
-/// Reads a corner whose coordinates are within `limit`, and the neighbour across the side that starts there.
-fn read_corner(file: &mut Bytes, key: Cell, limit: i64) -> Result<(Point, Option<PolygonAddress>), Fault> {
-    let point = Point::new(file.signed(limit, "a corner's X")?, file.signed(limit, "a corner's Z")?);
-    let neighbour = file.number(u32::MAX as usize, "the polygon beyond a side")?.checked_sub(1);
-    let tiles = NEIGHBOUR_TILES.len();
-    Ok((point, neighbour.map(|number| (key + NEIGHBOUR_TILES[number % tiles], (number / tiles) as u32))))
+fn read_heights(file: &mut Bytes, heights: &mut TileHeights) -> Result<(), Fault> {
+    match file.number(TRIANGLES + 1, "the kind of a polygon's heights")? {
+        LEVEL => heights.push_level(file.height()?),
+        SLOPED => heights
+            .push(Heights::Plane(Plane { height: file.height()?, slope: Vec2::new(file.height()?, file.height()?) })),
+        _ => {
+            let mut corner = || Ok::<_, Fault>(Vec3::new(file.height()?, file.height()?, file.height()?));
+            let (bounds, step) = ([corner()?, corner()?], |file: &mut Bytes| Ok::<_, Fault>(file.unsigned(2)? as u16));
+            let vertices = file.list("vertices", |file| Ok(U16Vec3::new(step(file)?, step(file)?, step(file)?)))?;
+            let count = vertices.len().min(u16::MAX.into());
+            let vertex = |file: &mut Bytes| Ok(file.number(count, "a triangle's vertex")? as u16);
+            let triangles = file.list("triangles", |file| Ok([vertex(file)?, vertex(file)?, vertex(file)?]))?;
+            if triangles.is_empty() {
+                return Err(file.fault("the polygon that ends here has no triangles"));
+            }
+            heights.push_packed(bounds, vertices.into_iter(), triangles.into_iter());
+        }
+    }
+    Ok(())
 }
 
-fn twice_area(points: &[Point]) -> i64 {
-    ring_pairs(points).map(|(&a, &b)| turn(points[0], a, b)).sum()
+/// Checks the rules that the searches rely on. A ready-made mesh's polygons may be very slightly concave.
+pub(super) fn check_polygons(outlines: &[Outline], frame: Frame) -> Result<(), String> {
+    let mut extent = Extent::default();
+    for outline in outlines {
+        let points: Vec<Point> = outline.corners.iter().map(|corner| corner.0).collect();
+        points.iter().try_for_each(|&point| extent.include(point))?;
+        let is_well_shaped = match frame {
+            Frame::Tile(..) => {
+                is_convex(&points, 0.0) && twice_area(outline) > 0 && ring_pairs(&points).all(|(a, b)| a != b)
+            }
+            Frame::Untiled => {
+                let farthest = points.iter().map(|point| point.abs().max_element()).max().unwrap_or(0);
+                is_convex(&points, RELATIVE_SLACK * farthest as f64 + ABSOLUTE_SLACK)
+            }
+        };
+        if !is_well_shaped {
+            return Err("a polygon is not convex, or has too few or too many corners".into());
+        }
+        if frame != Frame::Untiled && points.iter().any(|point| point.cmplt(frame.origin()).any()) {
+            return Err("a polygon lies outside the tile".into());
+        }
+    }
+    check_fans(outlines)?;
+    check_portals(outlines, frame).map_err(String::from)
+}
+
+pub(super) fn twice_area(Outline { corners, .. }: &Outline) -> i64 {
+    ring_pairs(corners).map(|(a, b)| turn(corners[0].0, a.0, b.0)).sum()
 }
 
 /// Whether a polygon never turns right and winds only once, allowing `slack` lattice units at each corner.
@@ -135,28 +187,6 @@ fn is_convex(points: &[Point], slack: f64) -> bool {
     (3..=MAX_CORNERS).contains(&count) && (0..count).all(turns_left) && goes_round_once()
 }
 
-/// The cells that a convex polygon overlaps, as a range of columns for each row.
-fn rasterise(points: &[Point]) -> impl Iterator<Item = (i32, Range<i32>)> {
-    let cells = |low: i64, high: i64, unit: i64| low.div_euclid(unit) as i32..-(-high).div_euclid(unit) as i32;
-    let (low, high) = points.iter().fold((i64::MAX, i64::MIN), |(low, high), at| (low.min(at.y), high.max(at.y)));
-    let rows = cells(low, high, UNITS_PER_CELL);
-    let mut columns = vec![Range { start: i32::MAX, end: i32::MIN }; rows.len()];
-    for (&a, &b) in ring_pairs(points).filter(|(a, b)| a.y != b.y) {
-        let (a, b) = if a.y < b.y { (a, b) } else { (b, a) };
-        for row in cells(a.y, b.y, UNITS_PER_CELL) {
-            // The X at which the side enters and leaves the row, multiplied by the side's extent in Z to stay an
-            // integer.
-            let [near, far] = [row, row + 1].map(|border| {
-                a.x * (b.y - a.y) + (b.x - a.x) * ((i64::from(border) * UNITS_PER_CELL).clamp(a.y, b.y) - a.y)
-            });
-            let crossed = cells(near.min(far), near.max(far), UNITS_PER_CELL * (b.y - a.y));
-            let all = &mut columns[(row - rows.start) as usize];
-            *all = all.start.min(crossed.start)..all.end.max(crossed.end);
-        }
-    }
-    rows.zip(columns)
-}
-
 /// Checks that not too many polygons meet at any point.
 fn check_fans(outlines: &[Outline]) -> Result<(), String> {
     if outlines.len() <= MAX_CORNERS {
@@ -172,20 +202,23 @@ fn check_fans(outlines: &[Outline]) -> Result<(), String> {
     Ok(())
 }
 
-/// Checks that every portal has a twin in the neighbouring polygon. `tile` looks up a tile's polygons.
-pub(super) fn check_portals<'a>(
-    key: Cell,
-    outlines: &[Outline],
-    tile: impl Fn(Cell) -> Option<&'a [Outline]>,
-) -> Result<(), &'static str> {
+/// Checks that every portal has a twin in the neighbouring polygon, and that every seam runs along an axis.
+fn check_portals(outlines: &[Outline], frame: Frame) -> Result<(), &'static str> {
     for (index, outline) in (0..).zip(outlines) {
-        for (&(from, neighbour), &(to, _)) in ring_pairs(&outline.corners) {
-            let Some((other_key, other_index)) = neighbour else { continue };
-            let own_address = Some((key, index));
-            let other = tile(other_key).and_then(|tile| tile.get(other_index as usize));
-            let leads_back = |(start, end): (&(Point, _), &(Point, _))| *start == (to, own_address) && end.0 == from;
-            if neighbour == own_address || !other.is_some_and(|other| ring_pairs(&other.corners).any(leads_back)) {
-                return Err("a polygon leads to one that is not there, or does not lead back");
+        for (&(from, across), &(to, _)) in ring_pairs(&outline.corners) {
+            let leads_back =
+                |(start, end): (&(Point, _), &(Point, _))| *start == (to, Across::Polygon(index)) && end.0 == from;
+            let has_twin = |other: u32| {
+                outlines.get(other as usize).is_some_and(|other| ring_pairs(&other.corners).any(leads_back))
+            };
+            match across {
+                Across::Polygon(other) if other == index || !has_twin(other) => {
+                    return Err("a polygon leads to one that is not there, or does not lead back");
+                }
+                Across::Seam if frame == Frame::Untiled || from.cmpne(to).all() => {
+                    return Err("a polygon has a seam where there can be none");
+                }
+                _ => {}
             }
         }
     }

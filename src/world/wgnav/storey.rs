@@ -3,7 +3,7 @@
 use super::values::Writer;
 use crate::common::area::AreaType;
 use crate::common::files::{Bytes, Fault};
-use crate::grid::{Headings, NavGrid, Node, NodeFlags, NodeId, Side};
+use crate::grid::{CellShape, Headings, NavGrid, Node, NodeFlags, NodeId, Side};
 
 /// The node flag for each of the low bits of the flags in the file.
 fn flags_by_bit() -> [NodeFlags; 6] {
@@ -17,13 +17,24 @@ const CHANGES_STOREY: usize = 1 << 6;
 /// The bit that is set if the run's heights differ. The heights of its other columns then follow. Version 1 lacks it.
 const IS_UNEVEN: usize = 1 << 7;
 
+/// The shapes of a cell, in the order of their numbers in the file.
+const SHAPES: [CellShape; 5] = [
+    CellShape::Whole,
+    CellShape::Without(Side::East),
+    CellShape::Without(Side::North),
+    CellShape::Without(Side::West),
+    CellShape::Without(Side::South),
+];
+
 /// The most nodes in one column. It is far more than any level has, and bounds the time to check a file.
 pub(super) const MAX_STOREYS: usize = 4096;
 
 /// What the nodes of one storey of a run have in common, which is everything but their cells and heights.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Storey {
+    /// Before version 3, the part of the tile that gave polygons their heights. It is zero in later versions.
     pub(super) region: u32,
+    pub(super) shape: CellShape,
     pub(super) area: AreaType,
     pub(super) moves: Headings,
     pub(super) flags: NodeFlags,
@@ -34,17 +45,17 @@ pub(super) struct Storey {
 impl Storey {
     /// `index` is the node's index in its column.
     pub(super) fn of(grid: &NavGrid, id: NodeId, index: usize) -> Self {
-        let Node { region, area, moves, flags, .. } = grid.nodes[id];
+        let Node { shape, area, moves, flags, .. } = grid.nodes[id];
         let neighbour_storeys =
             Side::ALL.map(|side| grid.link(id, side).map_or(index as u32, |next| grid.storey(next)));
-        Self { region, area, moves, flags: flags.without(NodeFlags::UNEVEN), neighbour_storeys }
+        Self { region: 0, shape, area, moves, flags, neighbour_storeys }
     }
 
     /// `heights` has one entry for each column of the run.
     pub(super) fn write(&self, index: usize, heights: &[f32], writer: &mut Writer) {
         let (first, others) = heights.split_at(1);
         writer.floats(first);
-        writer.number(self.region as usize);
+        writer.choice(&SHAPES, self.shape);
         writer.number(self.area.index());
         writer.0.push(self.moves.fold(0, |bits, heading| bits | 1 << heading.index()));
         let bits = flags_by_bit().iter().rev().fold(0, |bits, &flag| bits << 1 | usize::from(self.flags.has(flag)));
@@ -60,16 +71,20 @@ impl Storey {
     }
 
     /// Appends the storey's heights to `heights`: a single one if the run is level, and otherwise one per column.
+    /// `regions` is the number of regions, in a version that has them.
     #[inline]
     pub(super) fn read(
         file: &mut Bytes,
         index: usize,
-        regions: usize,
+        regions: Option<usize>,
         columns: i32,
         heights: &mut Vec<f32>,
     ) -> Result<Self, Fault> {
         heights.push(file.height()?);
-        let region = file.number(regions, "a node's region")? as u32;
+        let (region, shape) = match regions {
+            Some(count) => (file.number(count, "a node's region")? as u32, CellShape::Whole),
+            None => (0, file.choice(&SHAPES, "a node's shape")?),
+        };
         let area = file.area()?;
         let moves = file.unsigned(1)?;
         let bits = file.number(2 * IS_UNEVEN, "a node's flags")?;
@@ -88,6 +103,6 @@ impl Storey {
             .zip(flags_by_bit())
             .fold(NodeFlags::default(), |flags, (bit, flag)| flags.with(flag, bits >> bit & 1 == 1));
         let moves = Headings::from_fn(|heading| moves >> heading.index() & 1 == 1);
-        Ok(Self { region, area, moves, flags, neighbour_storeys })
+        Ok(Self { region, shape, area, moves, flags, neighbour_storeys })
     }
 }

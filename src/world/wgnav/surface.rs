@@ -4,185 +4,182 @@ use rayon::prelude::*;
 
 use super::extent::{Extent, SizeBudget};
 use super::header::Kind;
+use super::index::{StoredTile, TileName};
 use super::nodes::NodeRuns;
+use super::polygons::Frame;
 use super::values::Writer;
 use super::{nodes, polygons};
 use crate::common::files::{Bytes, Fault};
-use crate::common::geometry::{Cell, Lattice, MAX_CELLS_FROM_ORIGIN, Point, cell_corner};
+use crate::common::geometry::{Cell, Lattice, MAX_CELLS_FROM_ORIGIN, cell_corner};
 use crate::common::link::Link;
 use crate::common::settings::BakeSettings;
 use crate::common::tile_map::{SIDE_OFFSETS, row_major};
 use crate::grid::NavGrid;
-use crate::mesh::{NavMesh, Outline};
-use crate::world::{Emptiness, HeightDetail, NavWorld};
+use crate::mesh::{MeshTileData, NavMesh};
+use crate::world::{Emptiness, NavWorld, Surface};
 
 /// The reasons for emptiness, in the order of their numbers in the file.
-const EMPTINESS: [Option<Emptiness>; 6] = [
+const EMPTINESS: [Option<Emptiness>; 7] = [
     None,
     Some(Emptiness::NoTriangles),
     Some(Emptiness::NoLevelGround),
     Some(Emptiness::NoHeadroom),
     Some(Emptiness::NoRoom),
     Some(Emptiness::NoneInBounds),
+    Some(Emptiness::AllPruned),
 ];
 
-pub(super) fn write(world: &NavWorld, writer: &mut Writer) {
-    let NavWorld { grid, mesh, height_detail, .. } = world;
-    writer.choice(&EMPTINESS, world.emptiness);
-    writer.links(&world.auto_links);
-    let tiles: Vec<_> = grid.tiles.iter().collect();
-    let written = tiles.par_iter().map(|&(key, tile)| {
+/// Adds what belongs to no tile to `shared`, and returns the tiles: first the mesh's, then the grid's.
+pub(super) fn write(world: &NavWorld, size: usize, shared: &mut Writer) -> Vec<(TileName, Vec<u8>)> {
+    let NavWorld { grid, mesh, .. } = world;
+    shared.choice(&EMPTINESS, world.emptiness);
+    shared.links(&world.auto_links);
+    let of_mesh = mesh.tiles.iter().map(|(key, _)| TileName { size, surface: Surface::Mesh, key });
+    let of_grid = grid.tiles.iter().map(|(key, _)| TileName { size, surface: Surface::Grid, key });
+    let write_tile = |name @ TileName { surface, key, .. }| {
         let mut writer = Writer::default();
-        nodes::write(grid, key, tile, &mut writer);
-        if let HeightDetail::Grid = height_detail {
-            polygons::write(mesh, key, cell_corner(key * grid.tile_cells), None, &mut writer);
+        match surface {
+            Surface::Mesh => {
+                polygons::write(&mesh.tile_data(key)?, Frame::new(Kind::of(world), key, grid.tile_cells), &mut writer)
+            }
+            Surface::Grid => nodes::write(grid, key, grid.tiles.at(key)?, &mut writer),
         }
-        (key, writer.0)
-    });
-    writer.number(tiles.len());
-    for (key, bytes) in written.collect::<Vec<_>>() {
-        key.to_array().into_iter().for_each(|index| writer.signed(index.into()));
-        writer.number(bytes.len());
-        writer.0.extend(bytes);
-    }
-    if let HeightDetail::Corners { heights, .. } = height_detail {
-        polygons::write(mesh, Cell::ZERO, Point::ZERO, Some(heights), writer);
-    }
+        Some((name, writer.0))
+    };
+    of_mesh.chain(of_grid).collect::<Vec<_>>().into_par_iter().filter_map(write_tile).collect()
 }
 
-struct Tile {
-    key: Cell,
-    /// The tile's byte offset in the file, for error messages.
-    byte: usize,
-    nodes: NodeRuns,
-    outlines: Vec<Outline>,
-}
-
-impl Tile {
-    fn fault(&self, cause: &str) -> Fault {
-        Fault::new(format!("in the tile that begins here, {cause}")).at_byte(self.byte)
-    }
+/// A fault in the tile that begins at a byte of the file.
+pub(super) fn in_tile(byte: usize, cause: &str) -> Fault {
+    Fault::new(format!("in the tile that begins here, {cause}")).at_byte(byte)
 }
 
 /// The world for one agent size, parsed but not yet expanded, so that its size can be checked before it is allocated.
 pub(super) struct ParsedWorld {
     kind: Kind,
-    settings: BakeSettings,
+    pub(super) settings: BakeSettings,
+    /// Where the world's own part of the file begins.
+    byte: usize,
     emptiness: Option<Emptiness>,
     auto_links: Vec<Link>,
-    /// The tiles in row-major order.
-    tiles: Vec<Tile>,
-    /// The polygons of a ready-made mesh, and their corners' heights.
-    ready_made_mesh: Option<(Vec<Outline>, Vec<f32>)>,
+    pub(super) extent: Extent,
+    /// Each tile's key, its byte offset in the file and its contents, in row-major order.
+    pub(super) grid_tiles: Vec<(Cell, usize, NodeRuns)>,
+    pub(super) mesh_tiles: Vec<(Cell, usize, MeshTileData)>,
 }
 
 impl ParsedWorld {
-    pub(super) fn read(
-        file: &mut Bytes,
-        kind: Kind,
-        settings: BakeSettings,
-        budget: &mut SizeBudget,
-    ) -> Result<Self, Fault> {
-        let emptiness = file.choice(&EMPTINESS, "the reason for emptiness")?;
-        let auto_links = file.links()?;
-        let side = settings.tile_cells();
-        let mut extent = Extent::default();
-        let mut last = None;
-        let parts = file.list("tiles", |file| {
-            let farthest = MAX_CELLS_FROM_ORIGIN as i64 / i64::from(side) + 1;
-            let key = Point::new(file.signed(farthest, "a tile's X")?, file.signed(farthest, "a tile's Z")?).as_ivec2();
-            if last.replace(row_major(key)) >= Some(row_major(key)) {
-                return Err(file.fault("the tiles are not in order"));
-            }
-            extent.include(cell_corner(key * side)).map_err(|cause| file.fault(cause))?;
-            budget.spend(0, 1, side).map_err(|cause| file.fault(cause))?;
-            let length = file.number(usize::MAX, "a tile's length")?;
-            Ok((key, file.part(length)?))
-        })?;
-        let tiles = in_parallel(&parts, |&(key, ref part)| {
-            let byte = part.position();
-            let mut part = part.clone();
-            let nodes = NodeRuns::read(&mut part, side)?;
-            let outlines = match kind {
-                Kind::ReadyMadeMesh => Vec::new(),
-                Kind::Triangles | Kind::ReadyMadeGrid => polygons::read_baked(&mut part, key, side, &nodes)?,
-            };
-            part.end().map(|()| Tile { key, byte, nodes, outlines })
-        })?;
-        for tile in &tiles {
-            budget.spend(tile.nodes.node_count, 0, side).map_err(|cause| tile.fault(&cause))?;
-        }
+    /// Reads what belongs to no tile.
+    pub(super) fn begin(file: &mut Bytes, kind: Kind, settings: BakeSettings) -> Result<Self, Fault> {
+        let byte = file.position();
+        let (emptiness, auto_links) = (file.choice(&EMPTINESS, "the reason for emptiness")?, file.links()?);
+        let (extent, grid_tiles, mesh_tiles) = Default::default();
+        Ok(Self { kind, settings, byte, emptiness, auto_links, extent, grid_tiles, mesh_tiles })
+    }
 
-        let start = file.position();
-        let ready_made_mesh = (kind == Kind::ReadyMadeMesh).then(|| polygons::read_ready_made(file)).transpose()?;
-        if let Some((outlines, _)) = &ready_made_mesh {
-            let refuse = |cause: &str| Fault::new(format!("in the mesh that begins here, {cause}")).at_byte(start);
-            let mut corners = outlines.iter().flat_map(|outline| &outline.corners);
-            corners.try_for_each(|corner| extent.include(corner.0)).map_err(|cause| refuse(&cause))?;
-            polygons::check_portals(Cell::ZERO, outlines, |key| (key == Cell::ZERO).then_some(outlines))
-                .map_err(refuse)?;
-        }
-        if emptiness.is_some() != ready_made_mesh.as_ref().map_or(tiles.is_empty(), |(outlines, _)| outlines.is_empty())
+    pub(super) fn frame(&self, key: Cell) -> Frame {
+        Frame::new(self.kind, key, self.settings.tile_cells())
+    }
+
+    /// Reads the tiles of this agent size.
+    pub(super) fn read_tiles(&mut self, tiles: &[&StoredTile], budget: &mut SizeBudget) -> Result<(), Fault> {
+        let of =
+            |surface: Surface| tiles.iter().copied().filter(|tile| tile.name.surface == surface).collect::<Vec<_>>();
+        let [of_mesh, of_grid] = [Surface::Mesh, Surface::Grid]
+            .map(|surface| in_parallel(&of(surface), |tile| Ok((tile.name.key, tile.checked()?))));
+        let (of_mesh, of_grid) = (of_mesh?, of_grid?);
+        let is_untiled = self.kind == Kind::ReadyMadeMesh;
+        if (is_untiled && of_mesh.iter().map(|tile| tile.0).ne(of_mesh.first().map(|_| Cell::ZERO)))
+            || (self.settings.mesh_only && !of_grid.is_empty())
         {
-            return Err(file.fault("the world that ends here says wrongly whether it is empty"));
+            return Err(Fault::new("the index lists a tile that a world of this kind cannot have").at_byte(self.byte));
         }
-        Ok(Self { kind, settings, emptiness, auto_links, tiles, ready_made_mesh })
+        for tiles in [&of_grid[..], if is_untiled { &[] } else { &of_mesh }] {
+            self.check_keys(tiles.iter().map(|(key, bytes)| (*key, bytes.position())))?;
+        }
+
+        self.mesh_tiles = in_parallel(&of_mesh, |(key, bytes)| {
+            Ok((*key, bytes.position(), polygons::read(bytes.clone(), self.frame(*key))?))
+        })?;
+        for (_, byte, tile) in self.mesh_tiles.iter().filter(|_| is_untiled) {
+            let mut corners = tile.outlines.iter().flat_map(|outline| &outline.corners);
+            corners.try_for_each(|corner| self.extent.include(corner.0)).map_err(|cause| in_tile(*byte, &cause))?;
+        }
+        budget
+            .spend(0, of_grid.len(), self.settings.tile_cells())
+            .map_err(|cause| Fault::new(cause).at_byte(self.byte))?;
+        let grid_tiles = in_parallel(&of_grid, |(key, bytes)| {
+            Ok((*key, bytes.position(), NodeRuns::read(bytes.clone(), self.settings.tile_cells())?))
+        })?;
+        self.set_grid(grid_tiles, budget)
     }
 
-    fn index_of(&self, key: Cell) -> Option<usize> {
-        self.tiles.binary_search_by_key(&row_major(key), |tile| row_major(tile.key)).ok()
+    /// Checks the keys of one surface's tiles. Each comes with the tile's byte offset.
+    pub(super) fn check_keys(&mut self, keys: impl Iterator<Item = (Cell, usize)>) -> Result<(), Fault> {
+        let (side, mut last) = (self.settings.tile_cells(), None);
+        for (key, byte) in keys {
+            if key.as_i64vec2().abs().max_element() > MAX_CELLS_FROM_ORIGIN as i64 / i64::from(side) + 1 {
+                return Err(in_tile(byte, "the position is too far from the origin"));
+            }
+            if last.replace(row_major(key)) >= Some(row_major(key)) {
+                return Err(Fault::new("the tiles are not in order").at_byte(byte));
+            }
+            self.extent.include(cell_corner(key * side)).map_err(|cause| Fault::new(cause).at_byte(byte))?;
+        }
+        Ok(())
     }
 
-    fn grid(&self) -> Result<NavGrid, Fault> {
-        let starts: Vec<_> = self.tiles.par_iter().map(|tile| tile.nodes.starts()).collect();
-        let expanded = in_parallel(&self.tiles, |tile| {
-            let starts_of = |key: Cell| self.index_of(key).map(|index| &starts[index]);
-            let beside = SIDE_OFFSETS.map(|offset| starts_of(tile.key + offset));
-            let nodes = starts_of(tile.key).map_or(Ok(None), |own| tile.nodes.expand(tile.key, own, beside));
-            Ok((tile.key, nodes.map_err(|cause| tile.fault(cause))?))
+    pub(super) fn set_grid(
+        &mut self,
+        tiles: Vec<(Cell, usize, NodeRuns)>,
+        budget: &mut SizeBudget,
+    ) -> Result<(), Fault> {
+        for (_, byte, nodes) in &tiles {
+            budget.spend(nodes.node_count, 0, self.settings.tile_cells()).map_err(|cause| in_tile(*byte, &cause))?;
+        }
+        self.grid_tiles = tiles;
+        Ok(())
+    }
+
+    pub(super) fn grid(&self) -> Result<NavGrid, Fault> {
+        let tiles = &self.grid_tiles;
+        let starts: Vec<_> = tiles.par_iter().map(|(.., nodes)| nodes.starts()).collect();
+        let starts_of =
+            |key: Cell| Some(&starts[tiles.binary_search_by_key(&row_major(key), |tile| row_major(tile.0)).ok()?]);
+        let expanded = in_parallel(tiles, |&(key, byte, ref nodes)| {
+            let beside = SIDE_OFFSETS.map(|offset| starts_of(key + offset));
+            let nodes = starts_of(key).map_or(Ok(None), |own| nodes.expand(key, own, beside));
+            Ok((key, nodes.map_err(|cause| in_tile(byte, cause))?))
         })?;
         let mut grid = NavGrid::empty(Lattice::new(self.settings.cell_size()), self.settings.tile_cells());
         grid.replace_tiles(expanded);
-        in_parallel(&self.tiles, |tile| {
-            grid.tiles.at(tile.key).map_or(Ok(()), |own| nodes::check(&grid, own)).map_err(|cause| tile.fault(cause))
+        in_parallel(tiles, |&(key, byte, _)| {
+            grid.tiles.at(key).map_or(Ok(()), |own| nodes::check(&grid, own)).map_err(|cause| in_tile(byte, cause))
         })?;
         Ok(grid)
     }
 
-    pub(super) fn into_world(self) -> Result<NavWorld, Fault> {
-        in_parallel(&self.tiles, |tile| {
-            let outlines = |key: Cell| self.index_of(key).map(|index| &self.tiles[index].outlines[..]);
-            polygons::check_portals(tile.key, &tile.outlines, outlines).map_err(|cause| tile.fault(cause))
-        })?;
-        let grid = self.grid()?;
-        let (mesh, height_detail) = match self.ready_made_mesh {
-            Some((outlines, heights)) => {
-                let mesh = NavMesh::of_one_tile(outlines);
-                let height_detail = HeightDetail::of_corners(&mesh, heights);
-                (mesh, height_detail)
-            }
-            None => {
-                let start = self.tiles.first().map_or(0, |tile| tile.byte);
-                let mut mesh = NavMesh::for_tiles(grid.tile_cells);
-                mesh.replace_tiles(&self.tiles.into_iter().map(|tile| (tile.key, tile.outlines)).collect::<Vec<_>>());
-                if mesh.tiles.island_count != grid.tiles.island_count {
-                    let cause = "the grid and the mesh that begin here have different islands";
-                    return Err(Fault::new(cause).at_byte(start));
-                }
-                (mesh, HeightDetail::Grid)
-            }
-        };
+    pub(super) fn into_world(self, grid: NavGrid) -> Result<NavWorld, Fault> {
+        if self.emptiness.is_some() != self.mesh_tiles.is_empty() {
+            return Err(Fault::new("the world that begins here says wrongly whether it is empty").at_byte(self.byte));
+        }
+        let tile_cells = (self.kind != Kind::ReadyMadeMesh).then_some(grid.tile_cells);
+        let mut mesh = NavMesh::empty(tile_cells, self.settings.agent.storey_gap());
+        mesh.replace_tiles(self.mesh_tiles.into_iter().map(|(key, _, tile)| (key, Some(tile))).collect());
         Ok(NavWorld {
             emptiness: self.emptiness,
             auto_links: self.auto_links.into(),
             is_ready_made: self.kind != Kind::Triangles,
-            ..NavWorld::new(self.settings, grid, mesh, height_detail)
+            ..NavWorld::new(self.settings, grid, mesh)
         })
     }
 }
 
 /// Maps items in parallel. If several fail, the first one's error is returned, whatever the number of threads.
-fn in_parallel<T: Sync, U: Send>(items: &[T], work: impl Fn(&T) -> Result<U, Fault> + Sync) -> Result<Vec<U>, Fault> {
+pub(super) fn in_parallel<T: Sync, U: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<U, Fault> + Sync,
+) -> Result<Vec<U>, Fault> {
     let results: Result<Vec<U>, Fault> = items.par_iter().map(&work).collect();
     results.map_err(|any| items.iter().find_map(|item| work(item).err()).unwrap_or(any))
 }

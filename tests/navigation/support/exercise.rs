@@ -7,12 +7,39 @@ use wayglass::{Algorithm, Level, NavWorld, PathRequest, Pathfinder};
 /// Larger worlds are no likelier to go wrong, and would leave time for fewer files.
 const MOST_NODES: usize = 5000;
 
-/// Gives a `.wgnav` the checksum and the length that its contents call for.
+/// A tile of a `.wgnav`, found as `docs/wgnav.md` describes.
+pub struct IndexEntry {
+    /// The byte offset of the entry itself.
+    pub at: usize,
+    pub part: usize,
+    pub bytes: std::ops::Range<usize>,
+}
+
+/// The end of the index and the shared part, and the entries. Returns `None` if the file is too short for them.
+pub fn index(file: &[u8]) -> Option<(usize, Vec<IndexEntry>)> {
+    let word = |at: usize| Some(u32::from_le_bytes(*file.get(at..)?.first_chunk()?) as usize);
+    let (count, shared) = (word(24)?, word(28)?);
+    let first_tile = Some(32 + 20 * count + shared).filter(|&end| end <= file.len())?;
+    let entries = (0..count).map(|entry| 32 + 20 * entry).scan(first_tile, |next, at| {
+        let start = std::mem::replace(next, *next + word(at + 12)?);
+        Some(IndexEntry { at, part: word(at)?, bytes: start..*next })
+    });
+    Some((first_tile, entries.collect()))
+}
+
+/// Gives a `.wgnav` the checksums and the length that its contents call for.
 pub fn seal(file: &mut [u8]) {
-    if let Some((header, body)) = file.split_at_mut_checked(24) {
-        header[12..16].copy_from_slice(&crc32fast::hash(body).to_le_bytes());
-        header[16..].copy_from_slice(&(body.len() as u64).to_le_bytes());
+    if file.len() < 24 {
+        return;
     }
+    let (covered, entries) = index(file).filter(|_| file[8] >= 3).unwrap_or((file.len(), Vec::new()));
+    for IndexEntry { at, bytes, .. } in entries {
+        let checksum = crc32fast::hash(file.get(bytes).unwrap_or_default());
+        file[at + 16..at + 20].copy_from_slice(&checksum.to_le_bytes());
+    }
+    let (checksum, length) = (crc32fast::hash(&file[24..covered]), file.len() as u64 - 24);
+    file[12..16].copy_from_slice(&checksum.to_le_bytes());
+    file[16..24].copy_from_slice(&length.to_le_bytes());
 }
 
 /// Bakes it coarsely, if it is small. Whatever is baked must load again once it is saved.

@@ -17,6 +17,9 @@ pub fn warn_about(world: &NavWorld, level: &Level, options: &Options) {
     if let count @ 1.. = level.links.iter().filter(is_off_floor).count() {
         warn(format_args!("left out {} with an end that has no floor near it", counted(count, "link")));
     }
+    for point in level.settings.keep_from().iter().filter(|&&point| world.nearest_point(point).is_none()) {
+        warn(format_args!("nothing is kept from {},{},{}, which has no floor near it", point.x, point.y, point.z));
+    }
     if world.settings().cell_size() != level.settings.cell_size() {
         warn(format_args!("a .map keeps its own cells, of {} m", world.settings().cell_size()));
     }

@@ -13,7 +13,7 @@ use super::{Failure, Options, advice, output};
 pub struct Bake {
     /// A built-in scene's name, or a level's file
     level: PathBuf,
-    /// Save the baked world as a .wgnav, or export its navmesh as an .obj with one face for each polygon
+    /// Save the baked world as a .wgnav, or export its navmesh as an .obj of triangles that follow the floor
     #[arg(short, long, value_name = "FILE.wgnav|FILE.obj")]
     output: Option<PathBuf>,
     /// Print the result as JSON
@@ -30,6 +30,8 @@ struct Report {
     links: usize,
     area: f64,
     bake_ms: f64,
+    mesh_bytes: usize,
+    grid_bytes: usize,
     /// Only a `.nav` file has areas and connections.
     #[serde(skip_serializing_if = "Option::is_none")]
     areas: Option<usize>,
@@ -62,6 +64,8 @@ impl Bake {
             // Rounding hides the noise from summing many polygons.
             area: (world.area() * 1e6).round() / 1e6,
             bake_ms,
+            mesh_bytes: world.mesh_bytes(),
+            grid_bytes: world.grid_bytes(),
         };
         output::print(&report, &report, self.json)?;
         Ok(ExitCode::SUCCESS)
@@ -77,7 +81,19 @@ impl Bake {
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { triangles, cells, polygons, islands, links, area, bake_ms, areas, connections } = self;
+        let Self {
+            triangles,
+            cells,
+            polygons,
+            islands,
+            links,
+            area,
+            bake_ms,
+            mesh_bytes,
+            grid_bytes,
+            areas,
+            connections,
+        } = self;
         if let Some((areas, connections)) = areas.zip(*connections) {
             writeln!(formatter, "areas      {areas}, with {connections} directed connections")?;
         }
@@ -87,6 +103,8 @@ impl fmt::Display for Report {
         writeln!(formatter, "islands    {islands}")?;
         writeln!(formatter, "links      {links}")?;
         writeln!(formatter, "area       {area:.1} m²")?;
+        let [mesh, grid] = [mesh_bytes, grid_bytes].map(|bytes| bytes.div_ceil(1000));
+        writeln!(formatter, "memory     {mesh} kB of mesh, {grid} kB of grid")?;
         write!(formatter, "bake       {bake_ms:.1} ms")
     }
 }

@@ -1,19 +1,22 @@
 //! Exports a navmesh for other programs to open.
 
-use wayglass::NavWorld;
+use std::collections::HashMap;
 
-/// One face for each polygon.
+use wayglass::{NavWorld, Polygon};
+
+/// Triangles that follow the floor and face up. Those that meet share their vertices.
 pub fn mesh_as_obj(world: &NavWorld) -> String {
     let mut lines = vec!["# A navmesh baked by wayglass, in metres with Y up".to_owned()];
-    let mut written = 0;
-    for polygon in world.polygons() {
-        let corners = polygon.sides().map(|side| side.ends()[0]);
-        lines.extend(corners.map(|corner| format!("v {} {} {}", corner.x, corner.y, corner.z)));
-        let count = polygon.sides().len();
-        // The corners are reversed, so that the face points up.
-        let corners: Vec<String> = (1..=count).rev().map(|corner| (written + corner).to_string()).collect();
-        lines.push(format!("f {}", corners.join(" ")));
-        written += count;
+    let mut numbers = HashMap::new();
+    for triangle in world.polygons().flat_map(Polygon::surface) {
+        let [a, b, c] = triangle.map(|corner| {
+            let next = numbers.len() + 1;
+            *numbers.entry(corner.to_array().map(f32::to_bits)).or_insert_with(|| {
+                lines.push(format!("v {} {} {}", corner.x, corner.y, corner.z));
+                next
+            })
+        });
+        lines.push(format!("f {a} {b} {c}"));
     }
     lines.join("\n") + "\n"
 }

@@ -43,6 +43,15 @@ pub struct Options {
     /// Take a face as floor whichever way it is wound
     #[arg(long, global = true)]
     two_sided: bool,
+    /// Make no grid. The bake is quicker and the world far smaller, and grid algorithms hand over to mesh ones
+    #[arg(long, global = true)]
+    mesh_only: bool,
+    /// Drop islands with less area than this, unless a link joins them to one that stays [default: 0]
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "M2")]
+    min_island: Option<f32>,
+    /// Drop the floor that cannot be reached from this point or place. It may be repeated
+    #[arg(long, global = true, allow_hyphen_values = true, value_name = "X,Y,Z")]
+    keep_from: Vec<String>,
     /// What a metre of an area costs, such as mud=5. It may be repeated
     #[arg(long, global = true, value_name = "AREA=COST", value_delimiter = ',', value_parser = area_cost)]
     cost: Vec<(String, f32)>,
@@ -79,6 +88,17 @@ fn area_cost(text: &str) -> Result<(String, f32), String> {
 /// Parses finite numbers that are separated by commas.
 pub(super) fn numbers(text: &str) -> Option<Vec<f32>> {
     text.split(',').map(|number| number.trim().parse().ok().filter(|number: &f32| number.is_finite())).collect()
+}
+
+/// Parses a point, or looks up one of the level's places. A name need not match in upper and lower case.
+pub(super) fn point(text: &str, level: &Level) -> Result<Vec3, Failure> {
+    let point = numbers(text).and_then(|numbers| numbers.try_into().ok()).map(Vec3::from_array);
+    let in_any_case = || level.places.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, place)| place);
+    point.or_else(|| level.places.get(text).or_else(in_any_case).copied()).ok_or_else(|| {
+        let names: Vec<&String> = level.places.keys().collect();
+        let numbers = "three finite numbers with commas between, such as -3,0,4.5";
+        format!("{text:?} is neither {numbers}, nor one of the level's places: {names:?}").into()
+    })
 }
 
 /// Bounds that give no heights reach this far up and down, in metres. No level is taller.
@@ -119,13 +139,21 @@ impl Options {
             };
             level.costs = level.costs.with_cost(area, cost);
         }
-        let settings = self.overridden(level.settings);
-        if !level.ready_made.as_ref().is_some_and(ReadyMade::is_baked) {
-            settings.validate()?;
-            level.settings = settings;
-        } else if settings != level.settings {
+        let mut settings = self.overridden(level.settings);
+        if level.ready_made.as_ref().is_some_and(ReadyMade::is_baked) && settings != level.settings {
             level.warnings.push("a baked world keeps the agent and the settings that it was baked with".to_owned());
+            settings = level.settings;
         }
+        // These only take parts of a world away, so they apply to a baked one too.
+        settings.mesh_only |= self.mesh_only;
+        settings.min_island = self.min_island.unwrap_or(settings.min_island);
+        for text in &self.keep_from {
+            settings = settings.with_keep_from(point(text, level)?);
+        }
+        if settings != level.settings || !level.ready_made.as_ref().is_some_and(ReadyMade::is_baked) {
+            settings.validate()?;
+        }
+        level.settings = settings;
         level.warnings.iter().for_each(|warning| output::warn(format_args!("{}: {warning}", source.display())));
         Ok(())
     }

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use wayglass::glam::Vec3;
-use wayglass::{Algorithm, Level, Path, PathRequest, Pathfinder};
+use wayglass::{Algorithm, Path, PathRequest, Pathfinder};
 
-use super::options::numbers;
+use super::options::point;
 use super::{Failure, Options, algorithm_parser, output};
 
 #[derive(clap::Args)]
@@ -29,17 +29,6 @@ pub struct FindPath {
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
-}
-
-/// Parses a point, or looks up one of the level's places. A name need not match in upper and lower case.
-fn point(text: &str, level: &Level) -> Result<Vec3, Failure> {
-    let point = numbers(text).and_then(|numbers| numbers.try_into().ok()).map(Vec3::from_array);
-    let in_any_case = || level.places.iter().find(|(name, _)| name.eq_ignore_ascii_case(text)).map(|(_, place)| place);
-    point.or_else(|| level.places.get(text).or_else(in_any_case).copied()).ok_or_else(|| {
-        let names: Vec<&String> = level.places.keys().collect();
-        let numbers = "three finite numbers with commas between, such as -3,0,4.5";
-        format!("{text:?} is neither {numbers}, nor one of the level's places: {names:?}").into()
-    })
 }
 
 impl FindPath {

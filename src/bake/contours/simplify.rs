@@ -1,0 +1,321 @@
+//! Simplifies a region's chains, so that a straight wall is one edge and a corner has one or two vertices.
+//!
+//! A chain stays near the traced contour, and never sweeps over another chain. So no passage closes, and the walls keep
+//! their clearance. The ends of a chain never move, which is what lets neighbouring tiles meet.
+
+use std::ops::RangeInclusive;
+
+use glam::DVec2;
+
+use super::outline::{Beyond, Chain, RegionOutline, VERTEX_STEP};
+use crate::bake::config::Config;
+use crate::common::geometry::{Point, UNITS_PER_CELL, cross, nearest_on_segment, rounded, turn};
+
+const CELL: f64 = UNITS_PER_CELL as f64;
+
+/// How far the traced points of a straight wall may stray from it, because they are rounded.
+const ROUNDING: f64 = 2.0 * VERTEX_STEP as f64;
+
+/// How far an edge may move towards an obstacle. With the errors of tracing, this is just under half a cell.
+const INTO_WALL: f64 = 0.38 * CELL;
+
+/// How deep a dent in a wall may be cut off, from a long one to a narrow one. No shortest path enters a dent.
+const DENT_DEPTHS: [f64; 2] = [0.75 * CELL, 2.0 * CELL];
+
+/// The most floor that is lost with a dent that is deeper than the least of those depths.
+const DENT_AREA: f64 = 2.5 * CELL * CELL;
+
+/// How far a sharp corner may stand out from the round one that it replaces. Paths bend round it, so this is small.
+const MITRE: f64 = 0.55 * CELL;
+
+pub(crate) fn simplify(outline: &mut RegionOutline, config: &Config) {
+    if !config.simplifies_contours {
+        return;
+    }
+    let bounds: Vec<Rectangle> = outline.iter().map(|chain| Rectangle::around(&chain.points).grown(CELL)).collect();
+    let straightened: Vec<Vec<Point>> = (0..outline.len()).map(|index| straighten(outline, &bounds, index)).collect();
+    outline.iter_mut().zip(straightened).for_each(|(chain, points)| chain.points = points);
+
+    for index in 0..outline.len() {
+        let is_eroded = config.clear_distance() > 0.0;
+        let tolerances = match outline[index].beyond {
+            Beyond::Seam => continue,
+            Beyond::Area(_) => [Tolerance::Staircase; 2],
+            Beyond::Wall if is_eroded => [Tolerance::Dent, Tolerance::Fixed(INTO_WALL)],
+            // This contour follows the cells, and may lie against its obstacle.
+            Beyond::Wall => [Tolerance::Staircase, Tolerance::Fixed(0.0)],
+        };
+        let traced = outline[index].points.iter().map(|point| point.as_dvec2()).collect::<Vec<_>>();
+        let sources = (0..traced.len()).collect();
+        Decimation { outline, bounds: &bounds, index, traced, sources, tolerances }.run();
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Rectangle([Point; 2]);
+
+impl Rectangle {
+    #[inline]
+    fn around(points: &[Point]) -> Self {
+        Self(points.iter().fold([Point::MAX, Point::MIN], |[min, max], &point| [min.min(point), max.max(point)]))
+    }
+
+    fn grown(self, by: f64) -> Self {
+        Self([self.0[0] - by as i64, self.0[1] + by as i64])
+    }
+
+    #[inline]
+    fn meets(self, other: Self) -> bool {
+        self.0[0].cmple(other.0[1]).all() & other.0[0].cmple(self.0[1]).all()
+    }
+}
+
+/// The chains that may pass through a rectangle, with their indices.
+fn chains_near<'a>(
+    outline: &'a [Chain],
+    bounds: &[Rectangle],
+    within: Rectangle,
+) -> impl Iterator<Item = (usize, &'a Chain)> {
+    outline.iter().enumerate().filter(move |&(index, _)| bounds[index].meets(within))
+}
+
+/// Drops the points that lie on straight stretches of a chain, by Douglas and Peucker's method. This is much quicker
+/// than [`Decimation`], and leaves it few points.
+fn straighten(outline: &[Chain], bounds: &[Rectangle], index: usize) -> Vec<Point> {
+    let Chain { points, is_loop, .. } = &outline[index];
+    let (count, last) = (points.len(), points.len() - usize::from(!is_loop));
+    let is_crowded = |span: RangeInclusive<usize>| {
+        let (from, to) = (points[*span.start()], points[span.end() % count]);
+        let within = Rectangle::around(&[from, to]).grown(2.0 * ROUNDING);
+        let (along, reach) = (to - from, 2.0 * ROUNDING * (to - from).as_dvec2().length());
+        let is_beside = |point: Point| {
+            within.meets(Rectangle([point; 2]))
+                && (1..along.length_squared()).contains(&along.dot(point - from))
+                && cross(along, point - from).abs() as f64 <= reach
+        };
+        chains_near(outline, bounds, within).any(|(other, chain)| {
+            let mut points = chain.points.iter().enumerate();
+            points.any(|(at, &point)| is_beside(point) && !(other == index && span.contains(&at)))
+        })
+    };
+    let (mut kept, mut from, mut ends) = (vec![points[0]], 0, vec![last]);
+    while let Some(&to) = ends.last() {
+        let (start, end) = (points[from].as_dvec2(), points[to % count].as_dvec2());
+        let off =
+            |at: usize| nearest_on_segment(start, end, points[at].as_dvec2()).distance_squared(points[at].as_dvec2());
+        let farthest = (from + 1..to).map(|at| (off(at), at)).max_by(|a, b| a.0.total_cmp(&b.0));
+        // The first split is always made, or a thin loop, or two chains between the same ends, could collapse.
+        match farthest.filter(|&(off, _)| off > ROUNDING * ROUNDING || to - from == last || is_crowded(from..=to)) {
+            Some((_, at)) => ends.push(at),
+            None => {
+                kept.extend(points.get(to));
+                from = to;
+                ends.pop();
+            }
+        }
+    }
+    if kept.len() < 3 { points.clone() } else { kept }
+}
+
+#[derive(Clone, Copy)]
+enum Tolerance {
+    Fixed(f64),
+    /// The depth of a dent that may be cut off, which depends on its length.
+    Dent,
+    /// Less than the cell corners along a straight line would stray from it, which depends on the line's direction.
+    Staircase,
+}
+
+impl Tolerance {
+    fn across(self, line: DVec2) -> f64 {
+        match self {
+            Self::Fixed(distance) => distance,
+            Self::Dent => (2.0 * DENT_AREA / line.length()).clamp(DENT_DEPTHS[0], DENT_DEPTHS[1]),
+            Self::Staircase => CELL * line.normalize_or_zero().abs().element_sum() - 1.0,
+        }
+    }
+}
+
+/// A way to take one vertex out of a chain.
+#[derive(Clone, Copy)]
+enum Collapse {
+    /// Joins the vertex's two neighbours.
+    Drop,
+    /// Extends the edges before and after the one that starts at the vertex, until they meet at this point.
+    Mitre(Point),
+}
+
+/// Takes vertices out of one chain for as long as any may go, beginning with those that change its area the least.
+struct Decimation<'a> {
+    outline: &'a mut [Chain],
+    bounds: &'a [Rectangle],
+    index: usize,
+    /// The chain's points at the start.
+    traced: Vec<DVec2>,
+    /// For each vertex, the nearest of the traced points.
+    sources: Vec<usize>,
+    /// How far the chain may move to its left, and to its right.
+    tolerances: [Tolerance; 2],
+}
+
+impl Decimation<'_> {
+    fn run(mut self) {
+        let mut options: Vec<_> = (0..self.sources.len()).map(|vertex| self.options(vertex)).collect();
+        loop {
+            let all = options.as_flattened().iter().enumerate();
+            let cheapest = all.filter_map(|(at, option)| Some((at, (*option)?))).min_by_key(|&(_, (area, _))| area);
+            let Some((at, (_, collapse))) = cheapest else { return };
+            let vertex = at / 2;
+            if !self.apply(vertex, collapse) {
+                options[vertex][at % 2] = None;
+                continue;
+            }
+            options.remove(vertex);
+            let count = options.len();
+            for near in (0..4).map(|step| (vertex + 2 * count + step - 2) % count) {
+                options[near] = self.options(near);
+            }
+        }
+    }
+
+    /// The index of the vertex that is some steps along the chain from another.
+    fn step(&self, vertex: usize, by: isize) -> Option<usize> {
+        let (to, count) = (vertex as isize + by, self.sources.len() as isize);
+        match self.outline[self.index].is_loop {
+            true => (count > 3).then(|| to.rem_euclid(count) as usize),
+            false => (0..count).contains(&to).then_some(to as usize),
+        }
+    }
+
+    fn point(&self, vertex: usize, by: isize) -> Option<Point> {
+        Some(self.outline[self.index].points[self.step(vertex, by)?])
+    }
+
+    /// The collapses of a vertex, each with twice the area that it sweeps.
+    fn options(&self, vertex: usize) -> [Option<(i64, Collapse)>; 2] {
+        let [Some(before), Some(at), Some(next)] = [-1, 0, 1].map(|by| self.point(vertex, by)) else {
+            return [None; 2];
+        };
+        let mitre = self.point(vertex, 2).and_then(|after| {
+            let (arriving, leaving, edge) = (at - before, after - next, next - at);
+            let bends = [cross(arriving, edge), cross(edge, leaving), cross(arriving, leaving)];
+            if bends[0] == 0 || bends.iter().any(|bend| bend.signum() != bends[0].signum()) {
+                return None;
+            }
+            let extension = arriving.as_dvec2() * (bends[1] as f64 / bends[2] as f64);
+            let tip = (extension.length() < 1e3 * CELL).then(|| on_lattice(at.as_dvec2() + extension))?;
+            Some((turn(at, tip, next).abs(), Collapse::Mitre(tip)))
+        });
+        [Some((turn(before, at, next).abs(), Collapse::Drop)), mitre]
+    }
+
+    /// Makes a collapse if it is allowed, and returns whether it was.
+    fn apply(&mut self, vertex: usize, collapse: Collapse) -> bool {
+        let vertices = [-1, 0, 1, 2].map(|by| self.step(vertex, by).unwrap_or(vertex));
+        let [before, at, next, after] = vertices.map(|vertex| self.outline[self.index].points[vertex]);
+        let sources = vertices.map(|vertex| self.sources[vertex]);
+        match collapse {
+            Collapse::Drop => {
+                if !self.may_span([sources[0], sources[2]])
+                    || !self.is_faithful([before, next], [sources[0], sources[2]])
+                    || !self.is_free(&[before, at, next], &[before, next])
+                {
+                    return false;
+                }
+            }
+            Collapse::Mitre(tip) => {
+                let distance = |source: &usize| self.traced[*source].distance_squared(tip.as_dvec2());
+                let nearest = self.between([sources[1], sources[2]]).min_by(|a, b| distance(a).total_cmp(&distance(b)));
+                let source = nearest.unwrap_or(sources[1]);
+                let foot = self.nearest_traced(tip, [sources[0], sources[3]]);
+                let offset = tip.as_dvec2() - foot;
+                let is_room_corner = turn(before, at, next) > 0;
+                // A tip that stands out too far is drawn back, which leans its two edges towards the obstacle.
+                let tip = if is_room_corner { tip } else { on_lattice(foot + offset.clamp_length_max(MITRE)) };
+                if (is_room_corner && offset.length() > self.tolerances[1].across(DVec2::X))
+                    || !self.is_faithful([before, tip], [sources[0], source])
+                    || !self.is_faithful([tip, after], [source, sources[3]])
+                    || !self.is_free(&[before, at, next, after], &[before, tip, after])
+                {
+                    return false;
+                }
+                (self.outline[self.index].points[vertices[2]], self.sources[vertices[2]]) = (tip, source);
+            }
+        }
+        self.outline[self.index].points.remove(vertex);
+        self.sources.remove(vertex);
+        true
+    }
+
+    /// Whether an edge may join two traced points. On a wall that follows the cells, it may cut off a stair, but not
+    /// the corner of a room or the end of a corridor. So its ends must be corners of the obstacle.
+    fn may_span(&self, sources: [usize; 2]) -> bool {
+        let (count, Chain { is_loop, beyond, .. }) = (self.traced.len(), &self.outline[self.index]);
+        let is_anchor = |source: usize| {
+            let [before, at, after] = [count - 1, 0, 1].map(|step| self.traced[(source + step) % count]);
+            (!is_loop && (source == 0 || source == count - 1)) || (at - before).perp_dot(after - at) < 0.0
+        };
+        *beyond != Beyond::Wall
+            || !matches!(self.tolerances[0], Tolerance::Staircase)
+            || sources.into_iter().all(is_anchor)
+    }
+
+    /// The indices of the traced points from one to another. They wrap round in a loop.
+    fn between(&self, [first, last]: [usize; 2]) -> impl Iterator<Item = usize> + Clone + use<> {
+        let count = self.traced.len();
+        (first..=if last < first { last + count } else { last })
+            .map(move |index| if index < count { index } else { index - count })
+    }
+
+    fn nearest_traced(&self, point: Point, sources: [usize; 2]) -> DVec2 {
+        let (point, traced) = (point.as_dvec2(), self.between(sources).map(|source| self.traced[source]));
+        let to_edges = traced.clone().zip(traced.skip(1)).map(|(from, to)| nearest_on_segment(from, to, point));
+        to_edges.min_by(|a, b| a.distance_squared(point).total_cmp(&b.distance_squared(point))).unwrap_or(point)
+    }
+
+    /// Whether an edge is near enough to the traced points between its ends.
+    fn is_faithful(&self, edge: [Point; 2], sources: [usize; 2]) -> bool {
+        let [from, to] = edge.map(|end| end.as_dvec2());
+        let [left, right] = self.tolerances.map(|tolerance| tolerance.across(to - from));
+        let inner = self.between(sources).skip(1).take_while(|&source| source != sources[1]);
+        inner.map(|source| self.traced[source]).all(|point| {
+            let limit = if (to - from).perp_dot(point - from) > 0.0 { right } else { left };
+            nearest_on_segment(from, to, point).distance_squared(point) <= limit * limit
+        })
+    }
+
+    /// Whether a stretch of the chain can move to a new course between the same ends, without touching any other edge.
+    fn is_free(&self, old: &[Point], new: &[Point]) -> bool {
+        let ends = [old[0], old[old.len() - 1]];
+        let within = Rectangle::around(&[Rectangle::around(old).0, Rectangle::around(new).0].concat());
+        let is_swept = |point: Point| {
+            let edges = old.array_windows().chain(new.array_windows());
+            let crosses_ray =
+                |&&[a, b]: &&[Point; 2]| (a.y > point.y) != (b.y > point.y) && (turn(a, b, point) > 0) == (b.y > a.y);
+            !ends.contains(&point) && edges.filter(crosses_ray).count() % 2 == 1
+        };
+        let is_in_the_way = |edge: [Point; 2]| {
+            within.meets(Rectangle::around(&edge))
+                && !old.array_windows().any(|&own| own == edge)
+                && (edge.into_iter().any(is_swept) || new.array_windows().any(|&moved| meet(moved, edge, ends)))
+        };
+        let is_simple = ends[0] != ends[1] && new.array_windows().all(|[from, to]| from != to);
+        is_simple && !chains_near(self.outline, self.bounds, within).any(|(_, chain)| chain.edges().any(is_in_the_way))
+    }
+}
+
+fn on_lattice(point: DVec2) -> Point {
+    rounded(point / VERTEX_STEP as f64) * VERTEX_STEP
+}
+
+/// Whether two segments have any point in common, other than an end that is one of `joints`.
+fn meet(first: [Point; 2], second: [Point; 2], joints: [Point; 2]) -> bool {
+    let sides = |[a, b]: [Point; 2], ends: [Point; 2]| ends.map(|end| turn(a, b, end).signum());
+    let touches = |[a, b]: [Point; 2], ends: [Point; 2]| {
+        let is_on = |end: Point| turn(a, b, end) == 0 && (a - end).dot(b - end) <= 0;
+        ends.into_iter().any(|end| is_on(end) && !(joints.contains(&end) && [a, b].contains(&end)))
+    };
+    let ([a, b], [c, d]) = (sides(first, second), sides(second, first));
+    let is_same = first == second || first == [second[1], second[0]];
+    (a * b < 0 && c * d < 0) || is_same || touches(first, second) || touches(second, first)
+}

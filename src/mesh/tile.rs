@@ -1,0 +1,90 @@
+//! One tile of the mesh as a value of its own, which refers to no other tile. The bake makes these and files store them.
+
+use std::sync::Arc;
+
+use super::buckets::Buckets;
+use super::{Across, NavMesh, Outline, PolygonId, TileHeights};
+use crate::common::area::AreaTypes;
+use crate::common::geometry::Cell;
+use crate::common::ids::Island;
+
+#[derive(Clone)]
+pub(crate) struct MeshTileData {
+    pub(crate) outlines: Vec<Outline>,
+    pub(crate) contents: Arc<TileContents>,
+}
+
+/// What stitching leaves alone. Worlds share it until the tile is rebaked, so comparing addresses detects a rebake.
+#[derive(Debug)]
+pub(crate) struct TileContents {
+    pub(crate) heights: TileHeights,
+    pub(super) buckets: Buckets,
+    pub(super) areas: AreaTypes,
+    /// The height of the whole tile, if it is level.
+    pub(super) level: Option<f32>,
+}
+
+impl MeshTileData {
+    /// Returns `None` if there are no polygons.
+    pub(crate) fn new(mut outlines: Vec<Outline>, mut heights: TileHeights) -> Option<Self> {
+        if outlines.is_empty() {
+            return None;
+        }
+        outlines.iter_mut().for_each(Outline::join_seams);
+        heights.shrink_to_fit();
+        let contents = TileContents {
+            buckets: Buckets::new(&outlines.iter().map(Outline::bounds).collect::<Vec<_>>()),
+            areas: outlines.iter().fold(AreaTypes::default(), |areas, outline| areas.with(outline.area)),
+            level: heights.level(),
+            heights,
+        };
+        Some(Self { outlines, contents: contents.into() })
+    }
+}
+
+impl TileContents {
+    pub(super) fn bytes(&self) -> usize {
+        size_of::<Self>() + self.heights.bytes() + self.buckets.bytes()
+    }
+}
+
+impl NavMesh {
+    /// Takes a copy of a tile back out of the mesh, as it was before stitching.
+    pub(crate) fn tile_data(&self, key: Cell) -> Option<MeshTileData> {
+        let tile = self.tiles.at(key)?;
+        let outline = |polygon: PolygonId| {
+            let corners = self.half_edges(self.ring(polygon)).iter().map(|edge| match edge.neighbour() {
+                _ if edge.is_seam() => (self.unpack(edge.at), Across::Seam),
+                Some(neighbour) => (self.unpack(edge.at), Across::Polygon(neighbour.0 - tile.polygons.start)),
+                None => (self.unpack(edge.at), Across::Wall),
+            });
+            let mut outline = Outline { area: self.polygons[polygon].area, corners: corners.collect() };
+            outline.join_seams();
+            outline
+        };
+        let outlines = tile.polygons.clone().map(PolygonId).map(outline).collect();
+        Some(MeshTileData { outlines, contents: tile.contents.clone() })
+    }
+
+    /// A copy of a tile with only the polygons of some islands.
+    pub(crate) fn tile_part(&self, key: Cell, is_kept: impl Fn(Island) -> bool) -> Option<MeshTileData> {
+        let (whole, first) = (self.tile_data(key)?, self.tiles.at(key)?.polygons.start);
+        let indices = 0..whole.outlines.len() as u32;
+        let kept: Vec<u32> = indices.filter(|index| is_kept(self.island(PolygonId(first + index)))).collect();
+        if kept.len() == whole.outlines.len() {
+            return Some(whole);
+        }
+        let mut heights = TileHeights::default();
+        let outline = |&index: &u32| {
+            heights.push(whole.contents.heights.of(index as usize));
+            let mut outline = whole.outlines[index as usize].clone();
+            for (_, across) in &mut outline.corners {
+                if let Across::Polygon(neighbour) = across {
+                    *neighbour = kept.partition_point(|other| other < neighbour) as u32;
+                }
+            }
+            outline
+        };
+        MeshTileData::new(kept.iter().map(outline).collect(), heights)
+    }
+}
