@@ -16,6 +16,8 @@ namespace {
 
 constexpr float RADIUS = 0.4f, HEIGHT = 1.8f, STEP = 0.4f, SLOPE = 45, CELL = 0.2f, CELL_HEIGHT = 0.1f;
 constexpr int MOST_POLYGONS = 2048;
+// Smaller islands are dropped. `MIN_ISLAND` in mesh_only.rs is the same area in square metres.
+constexpr int MIN_REGION_CELLS = 8 * 8;
 
 template <class T> using Owned = std::unique_ptr<T, void (*)(T *)>;
 
@@ -32,6 +34,23 @@ struct Rival {
         return polygon;
     }
 };
+
+size_t count_islands(const dtNavMesh &mesh, const dtMeshTile &tile) {
+    std::vector<bool> is_seen(tile.header->polyCount);
+    size_t islands = 0;
+    for (unsigned seed = 0; seed < is_seen.size(); ++seed) {
+        islands += !is_seen[seed];
+        for (std::vector<unsigned> open{seed}; !open.empty();) {
+            const unsigned polygon = open.back();
+            open.pop_back();
+            if (is_seen[polygon]) continue;
+            is_seen[polygon] = true;
+            for (unsigned link = tile.polys[polygon].firstLink; link != DT_NULL_LINK; link = tile.links[link].next)
+                open.push_back(mesh.decodePolyIdPoly(tile.links[link].ref));
+        }
+    }
+    return islands;
+}
 
 } // namespace
 
@@ -63,7 +82,7 @@ extern "C" Rival *rival_bake(const float *corners, int triangles) {
     rcFilterWalkableLowHeightSpans(&context, headroom, *solid);
     if (!rcBuildCompactHeightfield(&context, headroom, step, *solid, *open) ||
         !rcErodeWalkableArea(&context, std::lround(RADIUS / CELL), *open) || !rcBuildDistanceField(&context, *open) ||
-        !rcBuildRegions(&context, *open, 0, 8 * 8, 20 * 20) ||
+        !rcBuildRegions(&context, *open, 0, MIN_REGION_CELLS, 20 * 20) ||
         !rcBuildContours(&context, *open, 1.3f, std::lround(12 / CELL), *contours) ||
         !rcBuildPolyMesh(&context, *contours, DT_VERTS_PER_POLYGON, *polygons) ||
         !rcBuildPolyMeshDetail(&context, *polygons, *open, 6 * CELL, CELL_HEIGHT, *detail))
@@ -90,6 +109,18 @@ extern "C" Rival *rival_bake(const float *corners, int triangles) {
 }
 
 extern "C" void rival_free(Rival *rival) { delete rival; }
+
+struct MeshSize {
+    size_t polygons, bytes, islands;
+};
+
+// Besides the data of its one tile, a dtNavMesh allocates itself, a record of the tile, and a look-up table of one entry.
+extern "C" MeshSize rival_size(const Rival *rival) {
+    const dtNavMesh &mesh = *rival->mesh;
+    const dtMeshTile &tile = *mesh.getTile(0);
+    const size_t bytes = tile.dataSize + sizeof(dtNavMesh) + sizeof(dtMeshTile) + sizeof(dtMeshTile *);
+    return {size_t(tile.header->polyCount), bytes, count_islands(mesh, tile)};
+}
 
 // The length in plan view of the straight path between two points, or -1 if there is no complete one.
 extern "C" float rival_path(const Rival *rival, const float *start, const float *goal) {

@@ -3,21 +3,25 @@
 mod baking;
 mod crowds;
 mod measure;
+mod mesh_only;
 mod other_maps;
 mod recast;
 mod searches;
+mod storeys;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 9] = [
+const PARTS: [Part; 11] = [
     ("grids", searches::grids),
     ("clutter", searches::cluttered_grids),
     ("meshes", searches::meshes),
     ("levels", searches::levels),
     ("bake", baking::against_recast),
+    ("mesh", mesh_only::against_recast),
+    ("storeys", |_| storeys::growth()),
     ("load", baking::against_loading),
     ("crowd", |_| crowds::against_detour()),
     ("other", other_maps::race),

@@ -104,7 +104,11 @@ pub fn times(ratio: f64) -> String {
     format!("{ratio:.*}×", if ratio < 3.0 { 2 } else { usize::from(ratio < 30.0) })
 }
 
-pub fn summary(place: &str, name: &str, ratios: impl ExactSizeIterator<Item = f64>) {
+pub fn geometric_mean(ratios: impl ExactSizeIterator<Item = f64>) -> f64 {
     let count = ratios.len() as f64;
-    println!("| **{place}** | {name} | | | | | | | **{}** |", times((ratios.map(f64::ln).sum::<f64>() / count).exp()));
+    (ratios.map(f64::ln).sum::<f64>() / count).exp()
+}
+
+pub fn summary(place: &str, name: &str, ratios: impl ExactSizeIterator<Item = f64>) {
+    println!("| **{place}** | {name} | | | | | | | **{}** |", times(geometric_mean(ratios)));
 }

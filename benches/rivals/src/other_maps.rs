@@ -11,7 +11,7 @@ use crate::measure::header;
 use crate::recast::Detour;
 use crate::searches::{Map, Queries, against_detour, against_pathfinding};
 
-const SCENES: [&str; 2] = ["village", "dust"];
+pub const SCENES: [&str; 2] = ["village", "dust"];
 
 /// A map of caves, grown from noise by a majority rule.
 fn caves(side: usize, random: &mut StdRng) -> String {
@@ -41,7 +41,7 @@ fn pairs_joined_by(level: &Level, rival: impl Fn([Vec3; 2]) -> Option<f32>) -> Q
 }
 
 /// A built-in scene's bare geometry, with the agent that Recast is set up for.
-fn load_scene(name: &str) -> Level {
+pub fn load_scene(name: &str) -> Level {
     let mut level = Level::load(name).unwrap();
     (level.settings, level.zones, level.links) = Default::default();
     level.doors.clear();

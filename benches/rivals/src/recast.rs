@@ -10,6 +10,7 @@ use wayglass::glam::Vec3;
 unsafe extern "C" {
     fn rival_bake(corners: *const [Vec3; 3], triangles: c_int) -> Option<NonNull<c_void>>;
     fn rival_free(rival: NonNull<c_void>);
+    fn rival_size(rival: NonNull<c_void>) -> MeshSize;
     fn rival_path(rival: NonNull<c_void>, start: &Vec3, goal: &Vec3) -> f32;
     fn rival_gather(rival: NonNull<c_void>, trips: *const [Vec3; 2], agents: c_int);
     fn rival_tick(rival: NonNull<c_void>, seconds: f32);
@@ -17,11 +18,25 @@ unsafe extern "C" {
     pub safe fn heap_bytes() -> usize;
 }
 
+/// How large a navmesh is.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct MeshSize {
+    pub polygons: usize,
+    /// The mesh alone, without the scratch space of a search.
+    pub bytes: usize,
+    pub islands: usize,
+}
+
 pub struct Detour(NonNull<c_void>);
 
 impl Detour {
     pub fn bake(triangles: &[[Vec3; 3]]) -> Self {
         Self(unsafe { rival_bake(triangles.as_ptr(), triangles.len() as c_int) }.expect("Recast failed"))
+    }
+
+    pub fn size(&self) -> MeshSize {
+        unsafe { rival_size(self.0) }
     }
 
     pub fn path_length(&self, [start, goal]: [Vec3; 2]) -> Option<f32> {
