@@ -103,7 +103,7 @@ impl Config {
     /// Distances are measured up to this many cells, which reaches the samples on both sides of a contour.
     #[inline]
     pub(super) fn measured_range(&self) -> f32 {
-        self.clear_distance() + 0.5
+        self.clear_distance() + 0.45
     }
 
     /// How many cells away an obstacle can move a contour.
@@ -143,6 +143,11 @@ impl Config {
     /// How far outside a tile its nodes can lead: to a neighbour, or across a jump.
     pub(super) fn reach_cells(&self) -> i32 {
         if self.makes_auto_links() { 2 * self.eroded_band_cells() + self.jump_cells } else { 1 }
+    }
+
+    /// How far outside a tile the later stages read its floor: for its neighbours, and for the walls that shape it.
+    pub(super) fn known_cells(&self) -> i32 {
+        self.flood_cells().max(1)
     }
 
     /// How far outside a tile geometry can affect it. A cell within reach may be eroded by a ledge, a ledge is found by

@@ -108,10 +108,17 @@ pub(crate) fn cell_centre(cell: Cell) -> Point {
 
 /// The cell that contains a point.
 pub(crate) fn cell_at(units: DVec2) -> Cell {
-    // This is `floor`, written out because a portable build would make a slow function call for it.
-    let cells = units / UNITS_PER_CELL as f64;
-    let whole = cells.as_ivec2();
-    whole.saturating_sub(Cell::from(cells.cmplt(whole.as_dvec2())))
+    let cells = (units / UNITS_PER_CELL as f64).clamp(Cell::MIN.as_dvec2(), Cell::MAX.as_dvec2());
+    Cell::new(floor(cells.x) as i32, floor(cells.y) as i32)
+}
+
+/// Rounds down a number that is less than 2⁵¹ in size. In a portable build, `f64::floor` is a slow function call.
+#[inline(always)]
+pub(crate) fn floor(value: f64) -> i64 {
+    /// Adding this leaves no bits for a fraction, so the low bits of the sum are the nearest whole number.
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    let shifted = value + SHIFT;
+    (shifted.to_bits() as i64).wrapping_sub(SHIFT.to_bits() as i64) - i64::from(value < shifted - SHIFT)
 }
 
 /// The nearest lattice point. This avoids the function call that `round` makes in a portable build.

@@ -120,7 +120,7 @@ impl NavMesh {
             let sides = tile.polygons.clone().map(PolygonId).zip(stitched);
             let sides = sides.flat_map(|(polygon, sides)| sides.iter().map(move |side| (polygon, side)));
             for (edge, (polygon, side)) in edges.iter_mut().zip(sides) {
-                *edge = HalfEdge::new(side.from, polygon, side.neighbour.and_then(id), side.is_seam);
+                *edge = HalfEdge::new(side.from, polygon, side.neighbour.and_then(id), side.across);
             }
         });
 

@@ -5,7 +5,7 @@
 
 use glam::IVec2;
 
-use super::{CornerWalls, EdgeId, PolygonId, Ray};
+use super::{Across, CornerWalls, EdgeId, PolygonId, Ray};
 use crate::common::geometry::Point;
 
 /// The low 32 bits of a [`Point`]. Any offset within a world fits in 32 bits, so a point nearby supplies the rest.
@@ -64,25 +64,33 @@ pub(crate) struct HalfEdge {
     neighbour: u32,
     /// The id of the neighbour's first edge.
     ring_start: u32,
-    /// From the lowest bits up: the neighbour's number of edges, the twin's index among them, and two flags.
+    /// From the lowest bits up: the neighbour's number of edges, the twin's index among them, and three flags.
     bits: u32,
 }
 
 const NONE: u32 = u32::MAX;
-const COUNT_BITS: u32 = 15;
+const COUNT_BITS: u32 = 14;
+const IS_COVER: u32 = 1 << 29;
 const IS_SEAM: u32 = 1 << 30;
 const LEADS_TO_DEAD_END: u32 = 1 << 31;
 
 impl Default for HalfEdge {
     fn default() -> Self {
-        Self::new(Point::ZERO, PolygonId(0), None, false)
+        Self::new(Point::ZERO, PolygonId(0), None, Across::Wall)
     }
 }
 
 impl HalfEdge {
     /// An edge that has no twin and no corner yet.
-    pub(super) fn new(from: Point, polygon: PolygonId, neighbour: Option<PolygonId>, is_seam: bool) -> Self {
-        let (neighbour, bits) = (neighbour.map_or(NONE, |id| id.0), if is_seam { IS_SEAM } else { 0 });
+    pub(super) fn new(from: Point, polygon: PolygonId, neighbour: Option<PolygonId>, across: Across) -> Self {
+        let (neighbour, bits) = (
+            neighbour.map_or(NONE, |id| id.0),
+            match across {
+                Across::Seam => IS_SEAM,
+                Across::Cover => IS_COVER,
+                _ => 0,
+            },
+        );
         let (at, walls) = (PackedPoint::at(from), CornerWalls::default());
         Self { at, walls, corner: EdgeId(NONE), polygon, neighbour, ring_start: 0, bits }
     }
@@ -99,7 +107,7 @@ impl HalfEdge {
 
     /// Makes the edge a wall.
     pub(super) fn without_twin(self) -> Self {
-        Self { neighbour: NONE, ring_start: 0, bits: self.bits & IS_SEAM, ..self }
+        Self { neighbour: NONE, ring_start: 0, bits: self.bits & (IS_SEAM | IS_COVER), ..self }
     }
 
     pub(super) fn with_corner(self, corner: Option<(EdgeId, CornerWalls)>) -> Self {
@@ -140,7 +148,12 @@ impl HalfEdge {
         self.bits & LEADS_TO_DEAD_END != 0
     }
 
-    /// Whether the edge is part of a [seam](super::Across::Seam).
+    /// Whether the edge is a wall that gives [cover](Across::Cover).
+    pub(crate) fn is_cover(&self) -> bool {
+        self.bits & IS_COVER != 0
+    }
+
+    /// Whether the edge is part of a [seam](Across::Seam).
     pub(super) fn is_seam(&self) -> bool {
         self.bits & IS_SEAM != 0
     }

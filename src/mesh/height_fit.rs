@@ -75,19 +75,20 @@ pub(crate) struct FloorRaster {
     /// For each cell, the number of the last region that had floor there, and that floor.
     cells: Vec<(u32, FloorCell)>,
     region: u32,
+    /// How far the heights may be from the floor, in metres.
+    tolerance: f32,
 }
 
 impl FloorRaster {
-    pub(crate) fn new(bounds: CellBounds) -> Self {
-        Self { bounds, cells: Vec::new(), region: 0 }
+    pub(crate) fn new(bounds: CellBounds, tolerance: f32) -> Self {
+        Self { bounds, cells: Vec::new(), region: 0, tolerance }
     }
 
-    /// Adds the heights of a region's polygons, within `tolerance` of its floor. The cells must be within the bounds.
+    /// Adds the heights of a region's polygons. The cells must be within the bounds.
     pub(crate) fn fit(
         &mut self,
         floor: impl Iterator<Item = (Cell, FloorCell)>,
         polygons: &[Outline],
-        tolerance: f32,
         heights: &mut TileHeights,
     ) {
         let size = self.bounds.max - self.bounds.min + 1;
@@ -99,7 +100,7 @@ impl FloorRaster {
         for polygon in polygons {
             let anchor = polygon.bounds()[0];
             let origin = in_cells((anchor - cell_corner(self.bounds.min)).as_dvec2());
-            Fit { raster: self, size, anchor, origin, tolerance }.add(polygon, heights);
+            Fit { raster: self, size, anchor, origin }.add(polygon, heights);
         }
     }
 }
@@ -112,7 +113,6 @@ struct Fit<'a> {
     anchor: Point,
     /// The anchor's position in the raster.
     origin: Vec2,
-    tolerance: f32,
 }
 
 impl Fit<'_> {
@@ -171,7 +171,7 @@ impl Fit<'_> {
             let rise = (last.1 - first.1) / (last.0 - first.0) as f32;
             let error = |index: usize| (at(index).error(first.1 + rise * (index - first.0) as f32), index);
             let worst = (first.0 + 1..last.0).map(error).reduce(|a, b| if b.0 > a.0 { b } else { a });
-            if let Some((_, index)) = worst.filter(|&(error, _)| error > self.tolerance) {
+            if let Some((_, index)) = worst.filter(|&(error, _)| error > self.raster.tolerance) {
                 vertices.push(at(index));
                 let middle = (index, at(index).at.y);
                 pending.extend([[first, middle], [middle, last]]);
@@ -183,17 +183,24 @@ impl Fit<'_> {
         let mut triangulation = DelaunayTriangulation::<Sample>::new();
         outline.into_iter().for_each(|vertex| _ = triangulation.insert(vertex));
         let mut pending: VecDeque<FixedFaceHandle<InnerTag>> = triangulation.fixed_inner_faces().collect();
+        let mut is_pending = vec![true; triangulation.num_all_faces()];
         while let Some(face) = pending.pop_front().filter(|_| triangulation.num_vertices() < usize::from(u16::MAX)) {
+            is_pending[face.index()] = false;
             let corners = triangulation.face(face).vertices().map(|vertex| vertex.data().at);
             let count = triangulation.num_vertices();
             if !is_sliver(corners)
                 && let Some(worst) = self.worst_inside(&corners, Plane::through(&corners))
-                && let Ok(vertex) = triangulation.insert(worst)
+                && let Ok(vertex) = triangulation.insert_with_hint(worst, triangulation.face(face).vertices()[0].fix())
                 && triangulation.num_vertices() > count
             {
                 // Every face that the insertion changed has the new vertex.
                 let changed = triangulation.vertex(vertex).out_edges().filter_map(|edge| edge.face().as_inner());
-                pending.extend(changed.map(|face| face.fix()));
+                is_pending.resize(triangulation.num_all_faces(), false);
+                pending.extend(
+                    changed
+                        .map(|face| face.fix())
+                        .filter(|face| !std::mem::replace(&mut is_pending[face.index()], true)),
+                );
             }
         }
         triangulation
@@ -204,7 +211,7 @@ impl Fit<'_> {
         let to_point = 0.5 - self.origin;
         let (south, north) = corners.iter().fold((f32::MAX, f32::MIN), |(min, max), at| (min.min(at.z), max.max(at.z)));
         let cells_between = |low: f32, high: f32| (low + 1.0) as i32..(high + 1.0) as i32;
-        let mut worst = (self.tolerance, None);
+        let mut worst = (self.raster.tolerance, None);
         for row in cells_between(south - to_point.y, north - to_point.y) {
             let z = row as f32 + to_point.y;
             let crossing = ring_pairs(corners).filter(|(a, b)| (a.z < z) != (b.z < z));

@@ -132,7 +132,7 @@ mod tests {
         ];
         let mut heights = TileHeights::default();
         outlines.iter().for_each(|_| heights.push_level(0.0));
-        NavMesh::of_one_tile(MeshTileData::new(outlines, heights))
+        NavMesh::of_one_tile(MeshTileData::new(outlines, heights, Vec::new()))
     }
 
     fn sees(from: (u32, i64, i64), to: (u32, i64, i64)) -> bool {

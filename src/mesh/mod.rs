@@ -4,6 +4,7 @@
 //! collinear vertices. Searches use only the adjacency, so storeys need no special care: two polygons that overlap in
 //! plan view are simply not neighbours. Each tile also has the heights of its polygons, and a point index.
 
+mod barriers;
 mod buckets;
 mod build;
 mod half_edge;
@@ -22,6 +23,7 @@ use std::iter::successors;
 
 use glam::DVec2;
 
+pub(crate) use barriers::Barrier;
 pub(crate) use build::MeshTile;
 pub(crate) use half_edge::{EdgeRing, HalfEdge, PackedPoint};
 pub(crate) use height_fit::{FloorCell, FloorRaster};

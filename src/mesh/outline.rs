@@ -7,7 +7,10 @@ use crate::common::union_find::UnionFind;
 /// What lies across one side of a polygon.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Across {
+    /// A ledge or a low obstacle.
     Wall,
+    /// A wall that is high enough to hide a crouching agent.
+    Cover,
     /// The polygon that has this index in the same tile. It shares the whole side.
     Polygon(u32),
     /// Whichever polygons have a seam on the same line at the same height, in this tile or the next. A seam runs along
@@ -50,7 +53,7 @@ pub(super) type PolygonAddress = (Cell, u32);
 pub(super) struct StitchedSide {
     pub(super) from: Point,
     pub(super) neighbour: Option<PolygonAddress>,
-    pub(super) is_seam: bool,
+    pub(super) across: Across,
 }
 
 pub(super) fn is_concave(sides: &[StitchedSide]) -> bool {

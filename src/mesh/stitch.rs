@@ -61,10 +61,8 @@ impl<'a> Stitcher<'a> {
             let mut sides = Vec::with_capacity(corners.len());
             for &(from, across) in corners {
                 match across {
-                    Across::Wall => sides.push(StitchedSide { from, neighbour: None, is_seam: false }),
-                    Across::Polygon(index) => {
-                        sides.push(StitchedSide { from, neighbour: Some((key, index)), is_seam: false })
-                    }
+                    Across::Wall | Across::Cover => sides.push(StitchedSide { from, neighbour: None, across }),
+                    Across::Polygon(index) => sides.push(StitchedSide { from, neighbour: Some((key, index)), across }),
                     Across::Seam => {
                         let seam = own.next().expect("every seam was listed");
                         let facing = order((-seam.line.0, seam.line.1));
@@ -107,7 +105,7 @@ impl<'a> Stitcher<'a> {
         let directed = |range: &Range<i64>| if sign > 0 { range.clone() } else { -range.end..-range.start };
         taken.sort_by_key(|(shared, _)| directed(shared).start);
         let mut add = |start: i64, neighbour| {
-            sides.push(StitchedSide { from: seam.point(start * sign), neighbour, is_seam: true })
+            sides.push(StitchedSide { from: seam.point(start * sign), neighbour, across: Across::Seam })
         };
         let Range { start: mut reached, end } = directed(&seam.extent);
         for (shared, polygon) in taken {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::buckets::Buckets;
-use super::{Across, NavMesh, Outline, PolygonId, TileHeights};
+use super::{Across, Barrier, NavMesh, Outline, PolygonId, TileHeights};
 use crate::common::area::AreaTypes;
 use crate::common::geometry::Cell;
 use crate::common::ids::Island;
@@ -18,6 +18,7 @@ pub(crate) struct MeshTileData {
 #[derive(Debug)]
 pub(crate) struct TileContents {
     pub(crate) heights: TileHeights,
+    pub(crate) barriers: Box<[Barrier]>,
     pub(super) buckets: Buckets,
     pub(super) areas: AreaTypes,
     /// The height of the whole tile, if it is level.
@@ -26,7 +27,7 @@ pub(crate) struct TileContents {
 
 impl MeshTileData {
     /// Returns `None` if there are no polygons.
-    pub(crate) fn new(mut outlines: Vec<Outline>, mut heights: TileHeights) -> Option<Self> {
+    pub(crate) fn new(mut outlines: Vec<Outline>, mut heights: TileHeights, barriers: Vec<Barrier>) -> Option<Self> {
         if outlines.is_empty() {
             return None;
         }
@@ -37,6 +38,7 @@ impl MeshTileData {
             areas: outlines.iter().fold(AreaTypes::default(), |areas, outline| areas.with(outline.area)),
             level: heights.level(),
             heights,
+            barriers: barriers.into(),
         };
         Some(Self { outlines, contents: contents.into() })
     }
@@ -44,7 +46,7 @@ impl MeshTileData {
 
 impl TileContents {
     pub(super) fn bytes(&self) -> usize {
-        size_of::<Self>() + self.heights.bytes() + self.buckets.bytes()
+        size_of::<Self>() + self.heights.bytes() + self.buckets.bytes() + size_of_val(&*self.barriers)
     }
 }
 
@@ -56,7 +58,7 @@ impl NavMesh {
             let corners = self.half_edges(self.ring(polygon)).iter().map(|edge| match edge.neighbour() {
                 _ if edge.is_seam() => (self.unpack(edge.at), Across::Seam),
                 Some(neighbour) => (self.unpack(edge.at), Across::Polygon(neighbour.0 - tile.polygons.start)),
-                None => (self.unpack(edge.at), Across::Wall),
+                None => (self.unpack(edge.at), if edge.is_cover() { Across::Cover } else { Across::Wall }),
             });
             let mut outline = Outline { area: self.polygons[polygon].area, corners: corners.collect() };
             outline.join_seams();
@@ -85,6 +87,6 @@ impl NavMesh {
             }
             outline
         };
-        MeshTileData::new(kept.iter().map(outline).collect(), heights)
+        MeshTileData::new(kept.iter().map(outline).collect(), heights, whole.contents.barriers.to_vec())
     }
 }

@@ -44,13 +44,40 @@ impl NavWorld {
         match surface {
             Surface::Grid => {
                 let range = range.unwrap_or_else(|| self.snap_range());
-                self.grid.locate(position, &self.settings.agent, range, forbidden).map(Location::Grid)
+                let nearest = self.grid.locate(position, &self.settings.agent, range, forbidden)?;
+                Some(Location::Grid(self.on_own_side(nearest, position, range, forbidden).unwrap_or(nearest)))
             }
             Surface::Mesh => self.locate_on_mesh(position, range, forbidden).map(Location::Mesh),
         }
     }
 
-    /// The floor that an agent at `position` stands on, or else the nearest floor within range.
+    /// If the grid's nearest floor is behind a wall, a place on the position's own side. Only the mesh knows the walls.
+    fn on_own_side(
+        &self,
+        nearest: GridLocation,
+        position: Vec3,
+        range: f32,
+        forbidden: AreaTypes,
+    ) -> Option<GridLocation> {
+        let target = self.clamped_point(position).filter(|&target| target != nearest.point)?;
+        let walls =
+            Some(self.walls_between(self.grid_to_mesh(nearest)?, target, position.y)).filter(|&walls| walls > 0)?;
+        let other = self.locate_on_mesh(position, Some(range), forbidden)?;
+        let on_grid = self.mesh_to_grid(other).filter(|_| self.walls_between(other, target, position.y) < walls)?;
+        Some(on_grid).filter(|location| !forbidden.has(self.grid.nodes[location.node].area))
+    }
+
+    /// How many walls stand between a location and a point at some height.
+    fn walls_between(&self, location: MeshLocation, point: Point, height: f32) -> usize {
+        self.mesh.barriers_between(
+            [point, location.point],
+            height,
+            [self.settings.agent.height, self.settings.agent.step],
+        )
+    }
+
+    /// The floor that an agent at `position` stands on, or else the nearest floor within range that has the fewest walls
+    /// in between.
     pub(crate) fn locate_on_mesh(
         &self,
         position: Vec3,
@@ -87,8 +114,23 @@ impl NavWorld {
         is_allowed: impl Fn(PolygonId) -> bool,
     ) -> Option<MeshLocation> {
         let reach = (f64::from(range) / self.grid.lattice.metres(1.0)).min(f64::from(u32::MAX)) as i64;
-        let near = self.mesh.polygons_near(self.clamped_point(position)?, reach.max(0));
-        self.nearest_among(near.filter(|&polygon| is_allowed(polygon)), position, range.into())
+        let target = self.clamped_point(position)?;
+        let near = || self.mesh.polygons_near(target, reach.max(0)).filter(|&polygon| is_allowed(polygon));
+        let nearest = self.nearest_among(near(), position, range.into())?;
+        if self.walls_between(nearest, target, position.y) == 0 {
+            return Some(nearest);
+        }
+        // Floor on another storey has no walls in between either, but that is no reason to prefer it.
+        let height = |location: MeshLocation| self.mesh.height(location.polygon, location.point.as_dvec2());
+        let is_on_storey =
+            |&location: &MeshLocation| (height(location) - height(nearest)).abs() <= self.settings.agent.height / 2.0;
+        let others = near().map(|polygon| self.mesh.nearest_in(polygon, target)).filter(is_on_storey);
+        let ranked = others
+            .map(|other| (self.walls_between(other, target, position.y), self.distance_to(other, position), other));
+        let best = ranked
+            .filter(|&(_, distance, _)| distance < f64::from(range))
+            .min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        best.map(|(.., location)| location)
     }
 
     /// A position as a lattice point, clamped to the range in which arithmetic is exact. Returns `None` if the position

@@ -6,7 +6,7 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::{Location, NavWorld, Surface};
 use crate::common::area::AreaTypes;
-use crate::common::geometry::{MAX_CELLS_ACROSS, UNITS_PER_CELL, cell_at};
+use crate::common::geometry::{MAX_CELLS_ACROSS, UNITS_PER_CELL, cell_at, rounded};
 use crate::grid::{Node, NodeFlags, Side};
 use crate::mesh::{Edge, MeshLocation, PolygonId, SurfaceQuery};
 
@@ -125,23 +125,50 @@ impl NavWorld {
     /// own height is not taken into account.
     pub fn cover_from(&self, threat: Vec3, near: Vec3, range: f32) -> Vec<Vec3> {
         let Some(start) = self.snap_to_mesh(near) else { return Vec::new() };
-        let (grid, island) = (&self.grid, self.mesh.island(start.polygon));
-        let reach = (f64::from(range) / grid.lattice.cell_size()).min(MAX_CELLS_ACROSS) as i32;
-        let nodes = grid.nodes_near(cell_at(start.point.as_dvec2()), reach);
-        let mut places = Vec::new();
-        for id in nodes.filter(|&id| grid.nodes[id].flags.has(NodeFlags::ANY_COVER)) {
-            let centre = self.node_position(id);
-            if centre.distance(near) <= range
-                && has_cover_towards(&grid.nodes[id], threat - centre)
-                && let Some(location) = self.grid_to_mesh(grid.centre(id))
-                && self.links.reaches(Surface::Mesh, island, self.mesh.island(location.polygon))
-            {
-                places.push(self.position(Location::Mesh(location)));
-            }
-        }
+        let reach = (f64::from(range) / self.grid.lattice.cell_size()).min(MAX_CELLS_ACROSS) as i32;
+        let candidates = if self.has_grid() {
+            self.cover_on_grid(start, reach, threat)
+        } else {
+            self.cover_on_mesh(start, reach, threat)
+        };
+        let is_reached = |place: &MeshLocation| {
+            self.links.reaches(Surface::Mesh, self.mesh.island(start.polygon), self.mesh.island(place.polygon))
+        };
+        let places = candidates.into_iter().filter(is_reached).map(|place| self.position(Location::Mesh(place)));
+        let mut places: Vec<Vec3> = places.filter(|place| place.distance(near) <= range).collect();
         places.retain(|&place| self.is_hidden(place, threat));
         places.sort_by(|a, b| a.distance(near).total_cmp(&b.distance(near)));
         places
+    }
+
+    /// The nodes within `reach` cells that have something tall on the threat's side.
+    fn cover_on_grid(&self, start: MeshLocation, reach: i32, threat: Vec3) -> Vec<MeshLocation> {
+        let grid = &self.grid;
+        let nodes = grid
+            .nodes_near(cell_at(start.point.as_dvec2()), reach)
+            .filter(|&id| grid.nodes[id].flags.has(NodeFlags::ANY_COVER));
+        let facing = nodes.filter(|&id| has_cover_towards(&grid.nodes[id], threat - self.node_position(id)));
+        facing.filter_map(|id| self.grid_to_mesh(grid.centre(id))).collect()
+    }
+
+    /// Points a cell apart on the mesh's border within `reach` cells, that have a tall wall on the threat's side.
+    fn cover_on_mesh(&self, start: MeshLocation, reach: i32, threat: Vec3) -> Vec<MeshLocation> {
+        let (mesh, lattice, cell) = (&self.mesh, self.grid.lattice, UNITS_PER_CELL as f64);
+        let mut polygons: Vec<PolygonId> = mesh.polygons_near(start.point, i64::from(reach) * UNITS_PER_CELL).collect();
+        polygons.sort_by_cached_key(|&polygon| mesh.index_of(polygon));
+        polygons.dedup();
+        let along = |edge: Edge| {
+            let (from, to) = (edge.from.as_dvec2(), edge.to.as_dvec2());
+            let count = (from.distance(to) / cell) as u32 + 1;
+            let points = (0..count).map(move |index| from.lerp(to, (f64::from(index) + 0.5) / f64::from(count)));
+            let facing = points.filter(move |point| {
+                (point - lattice.units(threat)).normalize_or_zero().dot(edge.inward()) > COVER_FACING.into()
+            });
+            facing.map(move |point| mesh.nearest_in(edge.polygon, rounded(point + edge.inward() * cell / 2.0)))
+        };
+        let edges = polygons.into_iter().flat_map(|polygon| mesh.edge_ids(polygon));
+        let borders = edges.filter(|&edge| mesh.edges[edge].is_cover()).map(|edge| mesh.edge(edge));
+        borders.flat_map(along).collect()
     }
 
     /// Whether a nearby wall blocks three lines to the threat: from just behind a position, and from either side of it.

@@ -5,8 +5,7 @@
 
 use std::collections::VecDeque;
 
-use crate::bake::walkable::TileData;
-use crate::bake::walkable::erosion::Walkable;
+use crate::bake::walkable::floor::TileFloor;
 use crate::bake::walkable::spans::SpanId;
 use crate::common::geometry::Cell;
 use crate::grid::Side;
@@ -29,10 +28,10 @@ impl Regions {
     }
 }
 
-pub(crate) fn partition(tile: &TileData, walkable: &Walkable) -> Regions {
+pub(crate) fn partition(tile: &TileFloor) -> Regions {
     let own = tile.spans.window.own;
     let mut of_span = vec![NONE; tile.spans.all.len()];
-    let in_mesh = || tile.spans.within(own).filter(|&span| walkable.is_in_mesh(span));
+    let in_mesh = || tile.spans.within(own).filter(|&span| tile.walkable.is_in_mesh(span));
     in_mesh().for_each(|span| of_span[span.0 as usize] = UNASSIGNED);
     let size = own.max - own.min + 3;
     let mut builder = RegionBuilder {
@@ -42,16 +41,16 @@ pub(crate) fn partition(tile: &TileData, walkable: &Walkable) -> Regions {
         width: size.x,
         occupants: vec![(NONE, SpanId(0)); size.element_product() as usize],
     };
-    for seed in in_mesh() {
+    in_mesh().for_each(|seed| {
         if builder.regions.of(seed) == UNASSIGNED {
             builder.grow_from(seed);
         }
-    }
+    });
     builder.regions
 }
 
 struct RegionBuilder<'a> {
-    tile: &'a TileData<'a>,
+    tile: &'a TileFloor,
     regions: Regions,
     /// The first cell of `occupants`, which covers the tile and a border of one cell.
     origin: Cell,

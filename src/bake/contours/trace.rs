@@ -7,10 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::outline::{Beyond, Chain, RegionOutline, VERTEX_STEP};
 use super::regions::Regions;
-use crate::bake::walkable::TileData;
 use crate::bake::walkable::areas::Areas;
 use crate::bake::walkable::clearance::{Clearance, Samples};
-use crate::bake::walkable::erosion::Walkable;
+use crate::bake::walkable::floor::TileFloor;
 use crate::bake::walkable::spans::SpanId;
 use crate::common::area::AreaType;
 use crate::common::geometry::{UNITS_PER_CELL, turn};
@@ -25,23 +24,23 @@ struct Edge {
     sides: (AreaType, Beyond),
 }
 
-/// Returns the outline of each region.
-pub(crate) fn trace(tile: &TileData, walkable: &Walkable, areas: &Areas, regions: &Regions) -> Vec<RegionOutline> {
+/// Returns the outline of each region. `radius` is in cells.
+pub(crate) fn trace(tile: &TileFloor, areas: &Areas, regions: &Regions, radius: f32) -> Vec<RegionOutline> {
     let beyond = |span: SpanId, side: Side| match tile.connections.get(span, side) {
         // Two areas share one border, which the lesser of them adds.
         Some(next) if regions.of(next) == regions.of(span) => {
             (areas.of(next) > areas.of(span)).then(|| Beyond::Area(areas.of(next)))
         }
-        Some(next) if walkable.is_in_mesh(next) => Some(Beyond::Seam),
+        Some(next) if tile.walkable.is_in_mesh(next) => Some(Beyond::Seam),
         _ => Some(Beyond::Wall),
     };
-    let radius = tile.config.radius;
     let mut edges = Vec::new();
     let outline = |members: &Vec<SpanId>| {
         edges.clear();
         for &span in members {
-            let (clearance, sides) = (walkable.clearance(span), Side::ALL.map(|side| beyond(span, side)));
-            if clearance.clear == Samples::ALL && sides == [None; 4] {
+            let (clearance, region) = (tile.walkable.clearance(span), regions.of(span));
+            let is_inner = |side: Side| tile.connections.get(span, side).is_some_and(|next| regions.of(next) == region);
+            if clearance.clear == Samples::ALL && areas.is_all_ground() && Side::ALL.into_iter().all(is_inner) {
                 continue;
             }
             let corner = (tile.spans.all[span].cell - tile.spans.window.own.min) * 2 * SAMPLE_SPACING;
@@ -50,8 +49,10 @@ pub(crate) fn trace(tile: &TileData, walkable: &Walkable, areas: &Areas, regions
                 edges.extend((ends[0] != ends[1]).then(|| Edge { ends, sides: (areas.of(span), beyond) }))
             };
             cell.march(|ends| add(ends, Beyond::Wall));
-            for (side, beyond) in Side::ALL.into_iter().zip(sides) {
-                beyond.into_iter().for_each(|beyond| cell.clear_parts(side, |ends| add(ends, beyond)));
+            for side in Side::ALL {
+                if let Some(beyond) = beyond(span, side) {
+                    cell.clear_parts(side, |ends| add(ends, beyond));
+                }
             }
         }
         join(&edges)
@@ -73,16 +74,17 @@ impl SampledCell<'_> {
             return;
         }
         for quarter in Side::ALL.map(Side::first_corner) {
-            let samples = Side::ALL.map(|side| quarter + side.first_corner());
-            let is_clear = samples.map(|sample| self.clearance.clear.has(sample));
-            for last in (0..4).filter(|&index| is_clear[index] && !is_clear[(index + 1) % 4]) {
-                // The edge cuts off one run of clear samples.
-                let first = (1..4).map(|back| (last + 4 - back) % 4).take_while(|&index| is_clear[index]).last();
-                let first = first.unwrap_or(last);
-                add([
-                    self.crossing(samples[last], samples[(last + 1) % 4]),
-                    self.crossing(samples[first], samples[(first + 3) % 4]),
-                ]);
+            let sample = |corner: usize| quarter + Side::ALL[corner % 4].first_corner();
+            let is_clear = |corner: usize| self.clearance.clear.has(sample(corner));
+            for last in 4..8 {
+                if is_clear(last) && !is_clear(last + 1) {
+                    // The edge cuts off one run of clear samples.
+                    let first = last - usize::from(is_clear(last - 1)) * (1 + usize::from(is_clear(last - 2)));
+                    add([
+                        self.crossing(sample(last), sample(last + 1)),
+                        self.crossing(sample(first), sample(first - 1)),
+                    ]);
+                }
             }
         }
     }

@@ -55,7 +55,7 @@ pub fn rejected_floor(
 fn in_tile(baker: &TileBaker, key: Cell, config: &Config) -> Vec<([Vec3; 2], Rejection)> {
     let faces = baker.faces_in(key);
     let mut cells = Vec::new();
-    baker.bake_faces(key, &faces, |stage| match stage {
+    baker.bake_tile(key, &faces, |stage| match stage {
         Stage::Heightfield(heightfield) => cells = steep_or_low(heightfield, &faces, config),
         Stage::Eroded(spans, walkable) => {
             // A bevel is steep, but is stepped over.

@@ -105,8 +105,9 @@ pub fn bake_stages(
     let keys = baker.dirty_tiles()?;
     recorder.draw(Step::Prepare, |_| {});
     progress.begin(keys.len());
-    let baked =
-        keys.iter().map(|&key| progress.run_step(|| baker.bake_tile(key, |stage| recorder.draw_tile_stage(stage))));
+    let baked = keys.iter().map(|&key| {
+        progress.run_step(|| baker.bake_tile(key, &baker.faces_in(key), |stage| recorder.draw_tile_stage(stage)))
+    });
     let baked = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
     let world = baker.stitch(&keys, baked);
     let (grid, mesh) = (&world.grid, &world.mesh);

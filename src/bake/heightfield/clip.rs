@@ -29,6 +29,7 @@ impl ClipPolygon {
         &self.corners[..self.count]
     }
 
+    #[inline(always)]
     fn push(&mut self, corner: DVec3) {
         if let Some(slot) = self.corners.get_mut(self.count) {
             *slot = corner;
@@ -37,7 +38,7 @@ impl ClipPolygon {
     }
 
     /// The part from `min` to `max` along an axis, both included.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn between<const AXIS: usize>(&self, min: f64, max: f64) -> Self {
         let mut result = Self::EMPTY;
         self.corners_between::<AXIS>(min, max, |corner| result.push(corner));
@@ -52,7 +53,7 @@ impl ClipPolygon {
         extent
     }
 
-    #[inline]
+    #[inline(always)]
     fn corners_between<const AXIS: usize>(&self, min: f64, max: f64, mut visit: impl FnMut(DVec3)) {
         let Some(mut from) = self.corners().last().copied() else { return };
         for &to in self.corners() {

@@ -125,6 +125,15 @@ impl Face {
         (self.corners[0].y + self.gradient.dot(point - self.corners[0].xz())) as f32
     }
 
+    /// The [heights of the face's plane](Self::plane_height) over a point, and over the next three cells towards +X.
+    #[inline(always)]
+    pub(crate) fn row_heights(&self, point: DVec2) -> Vec4 {
+        let offset = point - self.corners[0].xz();
+        (self.corners[0].y
+            + (self.gradient.x * (offset.x + DVec4::new(0.0, 1.0, 2.0, 3.0)) + self.gradient.y * offset.y))
+            .as_vec4()
+    }
+
     /// The height of the face's plane at a cell's centre (in all four lanes), and at the middle of each of its sides.
     #[inline]
     pub(crate) fn heights_in_cell(&self, centre: DVec2) -> [Vec4; 2] {
@@ -152,6 +161,7 @@ impl Face {
     }
 
     /// Half the difference in height across one whole cell.
+    #[inline]
     pub(crate) fn half_rise(&self) -> f32 {
         (self.gradient.abs().element_sum() / 2.0) as f32
     }

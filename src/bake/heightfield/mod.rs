@@ -13,7 +13,7 @@ pub(super) mod solids;
 pub(super) mod window;
 
 use face::{Enclosure, Face, lattice_point};
-use raster::rasterise;
+use raster::{Run, rasterise, slope_heights};
 use window::Window;
 
 use crate::common::geometry::{Cell, Point, cell_centre, cross};
@@ -27,6 +27,9 @@ pub(crate) struct Fragment {
     face: u32,
     /// Whether the face covers the whole cell.
     pub(crate) whole: bool,
+    /// On the way up through the cell's centre, 1 if a solid begins here and -1 if one ends. A solid's underside marks
+    /// its beginning, and a fragment for its inside marks its end.
+    entering: i8,
 }
 
 /// The face index of a fragment that is the inside of a solid.
@@ -48,33 +51,52 @@ pub(crate) struct Heightfield {
 
 impl Heightfield {
     pub(crate) fn new(window: Window, faces: &[&Face]) -> Self {
-        let mut fragments = Vec::with_capacity(window.column_count() * 4);
-        let (mut crossings, mut has_lid) = (Vec::new(), false);
+        // The runs are counted first, so that each fragment can be written straight into its column.
+        let (mut runs, mut starts) = (Vec::with_capacity(window.column_count()), vec![0u32; window.column_count() + 2]);
+        let (mut has_lid, mut has_solid) = (false, false);
         for (index, face) in (0..).zip(faces) {
-            let (has_area, entering) = (face.normal != glam::Vec3::ZERO, face.entering());
+            let (has_area, entering) = (face.normal != glam::Vec3::ZERO, face.entering() as i8);
             has_lid |= matches!(face.enclosure, Enclosure::Lid(_));
+            has_solid |= entering != 0;
             rasterise(
                 face,
                 window,
                 #[inline(always)]
-                |cell, column, [low, high], whole| {
-                    if has_area {
-                        fragments.push((column, Fragment { low, high, face: index, whole }));
-                    }
-                    if entering != 0 && (whole || owns_point(face, cell_centre(cell))) {
-                        let height = face.plane_height(cell.as_dvec2() + 0.5).max(low).min(high);
-                        crossings.push((column, Crossing { height, entering }));
-                    }
+                |run| {
+                    let entering = if entering != 0 && (run.whole || owns_point(face, cell_centre(run.first))) {
+                        entering
+                    } else {
+                        0
+                    };
+                    let column = (run.first - window.min).dot(Cell::new(1, window.size.x)) as u32;
+                    let count = u32::from(has_area || entering != 0) + u32::from(entering < 0);
+                    let [first, end] = [column, column + run.length].map(|column| column as usize + 1);
+                    starts[first] = starts[first].wrapping_add(count);
+                    starts[end] = starts[end].wrapping_sub(count);
+                    runs.extend((count > 0).then_some(FaceRun { run, column, face: index, entering }));
                 },
             );
         }
-        if !crossings.is_empty() {
-            fill_solids(window, &crossings, &mut fragments);
+        // Each column's start is stored one place late, and moves on to be the next column's as it is filled.
+        let (mut count, mut total) = (0u32, 0);
+        for start in &mut starts[1..] {
+            count = count.wrapping_add(*start);
+            *start = total;
+            total += count;
         }
+        starts.pop();
+        let mut fragments = vec![Fragment::default(); total as usize];
+        runs.iter().for_each(|run| run.write(faces[run.face as usize], &mut starts[1..], &mut fragments));
 
-        let (starts, mut fragments) = group_by_column(window, &fragments);
-        for &[start, end] in starts.array_windows().filter(|[start, end]| end - start > 1) {
-            sort_column(&mut fragments[start as usize..end as usize], |a, b| a.high > b.high);
+        let mut crossings = Vec::new();
+        for (column, &[start, end]) in (0..).zip(starts.array_windows()).filter(|(_, [start, end])| end - start > 1) {
+            let own = &mut fragments[start as usize..end as usize];
+            sort_column(own, |a, b| a.high > b.high);
+            if has_solid {
+                let centre =
+                    || (window.min + Cell::new(column % window.size.x, column / window.size.x)).as_dvec2() + 0.5;
+                fill_solids(own, |face| faces[face as usize].plane_height(centre()), &mut crossings);
+            }
         }
         let heightfield = Self { window, starts, fragments };
         let insides = if has_lid { heightfield.insides_under_lids(faces) } else { Vec::new() };
@@ -113,12 +135,50 @@ impl Heightfield {
     }
 }
 
+/// A run of one face.
+struct FaceRun {
+    run: Run,
+    /// The index of the run's first column in the window.
+    column: u32,
+    face: u32,
+    entering: i8,
+}
+
+impl FaceRun {
+    /// Adds the run's fragments. `ends` has the index at which each column's next fragment goes.
+    #[inline]
+    fn write(&self, face: &Face, ends: &mut [u32], fragments: &mut [Fragment]) {
+        let Run { first, length, heights: [low, high], whole } = self.run;
+        let ends = &mut ends[self.column as usize..(self.column + length) as usize];
+        let mut add = |end: &mut u32, low: f32, high: f32, middle: f32| {
+            fragments[*end as usize] = Fragment { low, high, face: self.face, whole, entering: self.entering.max(0) };
+            *end += 1;
+            if self.entering < 0 {
+                // It has no thickness until the column's solids are filled.
+                fragments[*end as usize] =
+                    Fragment { low: middle, high: middle, face: SOLID_INTERIOR, whole: false, entering: -1 };
+                *end += 1;
+            }
+        };
+        if whole && low != high {
+            for (x, ends) in (first.x..).step_by(4).zip(ends.chunks_mut(4)) {
+                let [lows, highs, middles] = slope_heights(face, first.with_x(x)).map(|heights| heights.to_array());
+                (0..4).zip(ends).for_each(|(lane, end)| add(end, lows[lane], highs[lane], middles[lane]));
+            }
+        } else {
+            let is_crossed = self.entering < 0 && low != high;
+            let middle = if is_crossed { face.plane_height(first.as_dvec2() + 0.5).max(low).min(high) } else { high };
+            ends.iter_mut().for_each(|end| add(end, low, high, middle));
+        }
+    }
+}
+
 /// A place where the vertical line through a cell's centre crosses the surface of a solid.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Crossing {
     height: f32,
-    /// 1 going in and -1 coming out, on the way up.
-    entering: i32,
+    /// The index of the fragment that marks it.
+    fragment: usize,
 }
 
 /// Whether a face lies over a point. A point on an edge belongs to exactly one of the two faces that meet there.
@@ -131,21 +191,26 @@ fn owns_point(face: &Face, point: Point) -> bool {
     inward != 0 && face.edges().into_iter().all(|edge| inside(edge.map(lattice_point)))
 }
 
-/// Adds a fragment for each part of a column that is inside at least one solid.
-fn fill_solids(window: Window, crossings: &[(u32, Crossing)], fragments: &mut Vec<(u32, Fragment)>) {
-    let (starts, mut crossings) = group_by_column(window, crossings);
-    for (column, &[start, end]) in (0..).zip(starts.array_windows()) {
-        let crossings = &mut crossings[start as usize..end as usize];
-        sort_column(crossings, |a, b| a.height < b.height);
-        let (mut depth, mut low) = (0, 0.0);
-        for crossing in crossings {
-            depth += crossing.entering;
-            match (depth, crossing.entering) {
-                (1, 1) => low = crossing.height,
-                (0, -1) => fragments
-                    .push((column, Fragment { low, high: crossing.height, face: SOLID_INTERIOR, whole: false })),
-                _ => {}
-            }
+/// Extends the fragment at the top of each solid down to its underside. `height_of` gives a face's height at the centre.
+#[inline]
+fn fill_solids(column: &mut [Fragment], height_of: impl Fn(u32) -> f32, crossings: &mut Vec<Crossing>) {
+    crossings.clear();
+    for (fragment, &Fragment { low, high, face, entering, .. }) in column.iter().enumerate().rev() {
+        if entering != 0 {
+            crossings.push(Crossing {
+                height: if low == high { low } else { height_of(face).max(low).min(high) },
+                fragment,
+            });
+        }
+    }
+    sort_column(crossings, |a, b| a.height < b.height);
+    let (mut depth, mut low) = (0, 0.0);
+    for &Crossing { height, fragment } in crossings.iter() {
+        depth += i32::from(column[fragment].entering);
+        match (depth, column[fragment].entering) {
+            (1, 1) => low = height,
+            (0, -1) => column[fragment].low = low,
+            _ => {}
         }
     }
 }
@@ -166,17 +231,4 @@ fn sort_column<T: Copy>(items: &mut [T], precedes: impl Fn(&T, &T) -> bool) {
         }
         items[place] = item;
     }
-}
-
-/// A counting sort. Returns the index at which each column starts, and the sorted items.
-fn group_by_column<T: Copy + Default>(window: Window, items: &[(u32, T)]) -> (Vec<u32>, Vec<T>) {
-    let mut starts = vec![0; window.column_count() + 1];
-    items.iter().for_each(|&(column, _)| starts[column as usize] += 1);
-    (1..starts.len()).for_each(|column| starts[column] += starts[column - 1]);
-    let mut grouped = vec![T::default(); items.len()];
-    for &(column, item) in items.iter().rev() {
-        starts[column as usize] -= 1;
-        grouped[starts[column as usize] as usize] = item;
-    }
-    (starts, grouped)
 }

@@ -215,7 +215,16 @@ impl Heightfield {
             for (place, fragment) in column.iter().enumerate().filter(|(_, fragment)| fragment.low > lowest.high) {
                 let inside = fragment.face(faces).and_then(|lid| inside_under(lid, &column[place + 1..], cell, faces));
                 insides.extend(inside.map(|[low, high]| {
-                    (index, Fragment { low, high: high.min(fragment.high), face: SOLID_INTERIOR, whole: false })
+                    (
+                        index,
+                        Fragment {
+                            low,
+                            high: high.min(fragment.high),
+                            face: SOLID_INTERIOR,
+                            whole: false,
+                            entering: 0,
+                        },
+                    )
                 }));
             }
         }

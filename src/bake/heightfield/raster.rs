@@ -5,50 +5,68 @@
 
 use std::ops::Range;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles, Vec4};
 
 use super::clip::{NO_EXTENT, widen};
 use super::face::Face;
 use super::window::Window;
-use crate::common::geometry::Cell;
+use crate::common::geometry::{Cell, floor};
 
-/// Calls `emit` for each cell that the face overlaps. The arguments are the cell, its column index, the face's lowest
-/// and highest point there, and whether the face covers the whole cell.
+/// Cells next to one another in a row, which a face overlaps.
+#[derive(Clone, Copy)]
+pub(super) struct Run {
+    pub(super) first: Cell,
+    pub(super) length: u32,
+    /// The face's lowest and highest point in each cell. If it slopes and the cells are whole, see [`slope_heights`].
+    pub(super) heights: [f32; 2],
+    /// Whether the face covers the whole of each cell.
+    pub(super) whole: bool,
+}
+
+/// Calls `emit` for each run of cells that the face overlaps.
 #[inline(always)]
-pub(crate) fn rasterise(face: &Face, window: Window, mut emit: impl FnMut(Cell, u32, [f32; 2], bool)) {
+pub(super) fn rasterise(face: &Face, window: Window, mut emit: impl FnMut(Run)) {
     let columns_of = |extent: (f64, f64)| cells_covered(extent, face.normal.x, window.min.x..window.max().x + 1);
     let [across, heights] = [0, 1].map(|axis| face.corners.iter().map(|corner| corner[axis]).fold(NO_EXTENT, widen));
     if across.1 < f64::from(window.min.x - 1) || across.0 > f64::from(window.max().x + 2) {
         return;
     }
-    let (triangle, half_rise) = (SortedTriangle::new(face.corners), face.half_rise());
+    let triangle = SortedTriangle::new(face.corners);
     let rows = (triangle.corners[0].z, triangle.corners[2].z);
     for z in cells_covered(rows, face.normal.z, window.min.y..window.max().y + 1) {
         let row = triangle.row(z.into());
         let (extent, whole) = (row.extent(0), row.whole_extent);
-        let mut emit = |x: i32, heights: [f32; 2], is_whole: bool| {
-            let cell = Cell::new(x, z);
-            emit(cell, (cell - window.min).dot(Cell::new(1, window.size.x)) as u32, heights, is_whole)
-        };
         let slopes = std::cell::LazyCell::new(|| row.slopes());
-        for x in columns_of(extent) {
+        let Range { start: mut x, end } = columns_of(extent);
+        while x < end {
             let (left, right) = (f64::from(x), f64::from(x + 1));
             let is_whole = (whole.0 <= left) & (right <= whole.1);
-            let (low, high) = if heights.0 == heights.1 {
+            let (low, high) = if heights.0 == heights.1 || is_whole {
                 heights
-            } else if is_whole {
-                let middle = face.plane_height(Cell::new(x, z).as_dvec2() + 0.5);
-                ((middle - half_rise).into(), (middle + half_rise).into())
             } else if (left <= extent.0 + ROUNDING) & (extent.1 - ROUNDING <= right) {
                 row.extent(1)
             } else {
                 row.heights_between(&slopes, left, right)
             };
+            let length = if is_whole { ((whole.1 - left) as i32).min(end - x) } else { 1 };
             if low <= high {
-                emit(x, [low as f32, high as f32], is_whole);
+                emit(Run {
+                    first: Cell::new(x, z),
+                    length: length as u32,
+                    heights: [low as f32, high as f32],
+                    whole: is_whole,
+                });
             }
+            x += length;
         }
     }
+}
+
+/// The lowest and highest points of a sloping face in four whole cells of a row, and the heights at their centres.
+#[inline(always)]
+pub(super) fn slope_heights(face: &Face, first: Cell) -> [Vec4; 3] {
+    let middle = face.row_heights(first.as_dvec2() + 0.5);
+    [middle - face.half_rise(), middle + face.half_rise(), middle]
 }
 
 /// An overlap smaller than this is a rounding error, in cells.
@@ -59,8 +77,6 @@ const ROUNDING: f64 = 1e-7;
 /// A wall that stands exactly on a border goes to the cell behind it. `facing` is the wall's normal along this axis.
 #[inline(always)]
 fn cells_covered((min, max): (f64, f64), facing: f32, among: Range<i32>) -> Range<i32> {
-    // Most processors have an instruction for `floor`, but a portable build calls a function.
-    let floor = |value: f64| value as i64 - i64::from(value < value as i64 as f64);
     let (first, end) = (floor(min + ROUNDING), -floor(ROUNDING - max));
     let (first, end) = match first == end {
         true if facing > 0.0 => (first - 1, end),

@@ -16,6 +16,12 @@ impl Window {
         self.min + self.size - 1
     }
 
+    /// This window without the part of its margin that is outside another window.
+    pub(crate) fn clipped_to(self, other: Self) -> Self {
+        let min = self.min.max(other.min);
+        Self { min, size: self.max().min(other.max()) - min + 1, ..self }
+    }
+
     pub(crate) fn column_count(self) -> usize {
         self.size.element_product() as usize
     }

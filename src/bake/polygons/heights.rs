@@ -2,7 +2,7 @@
 
 use glam::Vec4;
 
-use crate::bake::walkable::TileData;
+use crate::bake::walkable::floor::TileFloor;
 use crate::bake::walkable::spans::{Floor, SpanId};
 use crate::common::geometry::Cell;
 use crate::grid::Side;
@@ -10,7 +10,7 @@ use crate::mesh::{FloorCell, FloorRaster, Outline, TileHeights};
 
 /// Adds the heights of one region's polygons. `raster` is scratch space that covers the tile.
 pub(crate) fn add_region(
-    tile: &TileData,
+    tile: &TileFloor,
     members: &[SpanId],
     polygons: &[Outline],
     raster: &mut FloorRaster,
@@ -22,10 +22,10 @@ pub(crate) fn add_region(
         return polygons.iter().for_each(|_| heights.push_level(first));
     }
     let cells = floors().map(|(span, floor)| floor_cell(tile, span, floor));
-    raster.fit(cells, polygons, tile.config.height_error, heights);
+    raster.fit(cells, polygons, heights);
 }
 
-fn floor_cell(tile: &TileData, span: SpanId, floor: &Floor) -> (Cell, FloorCell) {
+fn floor_cell(tile: &TileFloor, span: SpanId, floor: &Floor) -> (Cell, FloorCell) {
     let beyond = |side: Side| {
         let next = tile.connections.get(span, side).and_then(|next| tile.spans.all[next].floor.as_ref());
         next.map_or(floor.sides[side as usize], |next| next.sides[side.opposite() as usize])

@@ -3,6 +3,7 @@
 //! Diagonals that make a corner convex by themselves are removed last, which leaves few polygons. Otherwise the longest
 //! go first, which leaves short portals across the narrow places.
 
+pub(super) mod barriers;
 pub(super) mod heights;
 
 use std::cmp::Reverse;
@@ -31,8 +32,14 @@ struct HalfEdge {
     is_fixed: bool,
 }
 
-/// Adds a region's polygons to those of its tile. `origin` is the tile's first corner.
-pub(crate) fn add_region(outline: &RegionOutline, origin: Point, polygons: &mut Vec<Outline>) {
+/// Adds a region's polygons to those of its tile. `origin` is the tile's first corner, and `has_cover` tells whether
+/// something tall stands behind a wall edge.
+pub(crate) fn add_region(
+    outline: &RegionOutline,
+    origin: Point,
+    has_cover: impl Fn([Point; 2]) -> bool,
+    polygons: &mut Vec<Outline>,
+) {
     let mut edges = triangulate(outline);
     merge(&mut edges);
 
@@ -48,7 +55,8 @@ pub(crate) fn add_region(outline: &RegionOutline, origin: Point, polygons: &mut 
     }
     let corner = |&edge: &usize| {
         let HalfEdge { from, twin, is_seam, .. } = edges[edge];
-        (origin + from, if is_seam { Across::Seam } else { owners[twin].map_or(Across::Wall, Across::Polygon) })
+        let wall = || if has_cover([from, edges[twin].from]) { Across::Cover } else { Across::Wall };
+        (origin + from, if is_seam { Across::Seam } else { owners[twin].map_or_else(wall, Across::Polygon) })
     };
     polygons.extend(rings.iter().map(|ring| Outline {
         area: edges[ring[0]].area.unwrap_or_default(),

@@ -27,7 +27,7 @@ pub(super) fn bake(mesh: &ImportedMesh, settings: &BakeSettings, progress: &Prog
 
 fn from_polygons(polygons: &[ImportedPolygon], settings: &BakeSettings, lattice: Lattice) -> NavWorld {
     let corner = |&(position, beyond): &(Vec3, Option<u32>)| {
-        (lattice.units(position).round().as_i64vec2(), beyond.map_or(Across::Wall, Across::Polygon))
+        (lattice.units(position).round().as_i64vec2(), beyond.map_or(Across::Cover, Across::Polygon))
     };
     let exact = |outline: &Vec<_>| Outline { area: AreaType::GROUND, corners: outline.iter().map(corner).collect() };
     let outlines: Vec<Outline> = polygons.iter().map(exact).collect();
@@ -35,7 +35,7 @@ fn from_polygons(polygons: &[ImportedPolygon], settings: &BakeSettings, lattice:
     for polygon in polygons {
         heights.push_corners(polygon.iter().map(|own| (corner(own).0, own.0.y)));
     }
-    let mesh = NavMesh::of_one_tile(MeshTileData::new(outlines, heights));
+    let mesh = NavMesh::of_one_tile(MeshTileData::new(outlines, heights, Vec::new()));
     let mut grid = NavGrid::empty(lattice, settings.tile_cells());
     if !settings.mesh_only {
         grid.replace_tiles(Samples::new(&mesh, &grid).into_tiles(grid.tile_cells));

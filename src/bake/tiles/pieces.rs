@@ -96,12 +96,15 @@ impl Pieces {
         self.tiles.keys().copied()
     }
 
-    /// A tile's faces, sorted so that the result does not depend on how the level was split into pieces.
+    /// A tile's faces, sorted so that the result does not depend on how the level was split into pieces. The
+    /// highest come first, which leaves a column's fragments nearly in order.
     pub(crate) fn faces_in(&self, tile: Cell) -> Vec<&Face> {
         let pieces = self.tiles.get(&tile).into_iter().flatten();
         // The first sort key is stored beside each face, which saves following the pointer in most comparisons.
-        let mut faces: Vec<_> =
-            pieces.flat_map(|key| self.pieces[key].faces_in(tile)).map(|face| (face.corners[0].x, face)).collect();
+        let mut faces: Vec<_> = pieces
+            .flat_map(|key| self.pieces[key].faces_in(tile))
+            .map(|face| (-face.corners.iter().map(|corner| corner.y).fold(f64::MIN, f64::max), face))
+            .collect();
         let bits = |face: &Face| face.corners.map(|corner| corner.to_array().map(f64::to_bits));
         faces.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then_with(|| bits(a.1).cmp(&bits(b.1))));
         faces.into_iter().map(|(_, face)| face).collect()

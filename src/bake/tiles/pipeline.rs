@@ -9,11 +9,13 @@ use crate::bake::heightfield::face::Face;
 use crate::bake::heightfield::window::Window;
 use crate::bake::walkable::areas::{self, AreaVolume};
 use crate::bake::walkable::connections::Connections;
-use crate::bake::walkable::erosion::{self, Walkable};
+use crate::bake::walkable::erosion::Walkable;
+use crate::bake::walkable::floor::{Eroded, TileFloor};
 use crate::bake::walkable::spans::Spans;
 use crate::bake::walkable::{TileData, nodes};
 use crate::bake::{contours, links, polygons};
-use crate::common::geometry::{Cell, cell_corner};
+use crate::common::geometry::{Cell, Point, cell_at, cell_corner};
+use crate::grid::Side;
 use crate::mesh::{FloorRaster, MeshTileData, Outline, TileHeights};
 
 /// The result of one stage, with the earlier results that it refers to.
@@ -33,14 +35,17 @@ pub(crate) enum Stage<'a> {
 }
 
 /// Bakes one tile for each agent size. `observe` sees the stages of the first size.
+///
+/// If `window` covers only a part of the tile, the rest of each size's floor is taken from `last_floors`.
 pub(super) fn bake_tile(
     key: Cell,
     window: Window,
     faces: &[&Face],
     volumes: &[AreaVolume],
     configs: &[Config],
+    last_floors: Option<&[TileFloor]>,
     mut observe: impl FnMut(Stage),
-) -> Vec<BakedTile> {
+) -> Vec<(BakedTile, TileFloor)> {
     let heightfield = Heightfield::new(window, faces);
     observe(Stage::Heightfield(&heightfield));
     let bake_size = |(size, config): (usize, &Config)| {
@@ -58,56 +63,70 @@ pub(super) fn bake_tile(
         observe(Stage::Connections(&spans, &connections));
 
         let tile = TileData { faces, heightfield, spans: &spans, connections: &connections, config };
-        let walkable = erosion::erode(&tile);
-        observe(Stage::Eroded(&spans, &walkable));
+        let eroded = Eroded::new(&tile);
+        let auto_links = links::find(&tile, &eroded.walkable);
+        let fresh = eroded.into_floor(spans, connections);
+        let floor = match last_floors {
+            Some(last) => last[size].spliced(&fresh),
+            None => fresh,
+        };
+        let TileFloor { spans, walkable, .. } = &floor;
+        observe(Stage::Eroded(spans, walkable));
 
-        let areas = areas::mark(&spans, volumes);
-        let regions = regions::partition(&tile, &walkable);
-        observe(Stage::Regions(&spans, &regions));
+        let areas = areas::mark(spans, volumes);
+        let regions = regions::partition(&floor);
+        observe(Stage::Regions(spans, &regions));
 
-        let mut outlines = contours::trace(&tile, &walkable, &areas, &regions);
-        observe(Stage::Contours(&spans, &regions, &outlines));
+        let mut outlines = contours::trace(&floor, &areas, &regions, config.radius);
+        observe(Stage::Contours(spans, &regions, &outlines));
 
         outlines.iter_mut().for_each(|outline| contours::simplify(outline, config));
-        observe(Stage::Simplified(&spans, &regions, &outlines));
+        observe(Stage::Simplified(spans, &regions, &outlines));
 
-        let mesh = mesh_tile(&tile, &regions, &outlines, &mut observe);
+        let mesh = mesh_tile(&floor, &regions, &outlines, config, &mut observe);
         observe(Stage::Heights);
 
-        let grid = config.has_grid.then(|| nodes::grid_tile(key, &tile, &walkable, &areas)).flatten();
+        let grid = config.has_grid.then(|| nodes::grid_tile(key, config.tile_cells, &floor, &areas)).flatten();
         if config.has_grid {
-            observe(Stage::Grid(&spans, &walkable));
+            observe(Stage::Grid(spans, walkable));
         }
 
-        BakedTile {
-            has_floor: mesh.is_some() || spans.all.iter().any(|span| span.floor.is_some()),
-            mesh,
-            grid,
-            auto_links: links::find(&tile, &walkable),
-        }
+        let has_floor = mesh.is_some() || spans.all.iter().any(|span| span.floor.is_some());
+        (BakedTile { mesh, grid, auto_links, has_floor }, floor)
     };
     configs.iter().enumerate().map(bake_size).collect()
 }
 
 /// Covers each region with polygons, and gives them heights.
 fn mesh_tile(
-    tile: &TileData,
+    tile: &TileFloor,
     regions: &Regions,
     outlines: &[RegionOutline],
+    config: &Config,
     mut observe: impl FnMut(Stage),
 ) -> Option<MeshTileData> {
     let cells = tile.spans.window.own;
     let (mut polygons, mut starts) = (Vec::new(), vec![0]);
-    for outline in outlines {
-        polygons::add_region(outline, cell_corner(cells.min), &mut polygons);
+    let origin = cell_corner(cells.min);
+    for (region, outline) in (0..).zip(outlines) {
+        let has_cover = |[from, to]: [Point; 2]| {
+            let (inward, middle) = ((to - from).perp(), origin + (from + to) / 2);
+            let side =
+                Side::ALL.into_iter().min_by_key(|side| side.offset().as_i64vec2().dot(inward)).unwrap_or(Side::East);
+            let near = [0, 1].map(|cells| cell_at((middle + inward.signum()).as_dvec2()) - side.offset() * cells);
+            let span =
+                near.into_iter().flat_map(|cell| tile.spans.column(cell)).find(|&span| regions.of(span) == region);
+            span.is_some_and(|span| tile.has_cover(span, side, config.known_cells()))
+        };
+        polygons::add_region(outline, origin, has_cover, &mut polygons);
         starts.push(polygons.len());
     }
     let by_region: Vec<&[Outline]> = starts.array_windows().map(|&[start, end]| &polygons[start..end]).collect();
-    observe(Stage::Polygons(tile.spans, regions, &by_region));
+    observe(Stage::Polygons(&tile.spans, regions, &by_region));
 
-    let (mut heights, mut raster) = (TileHeights::default(), FloorRaster::new(cells));
+    let (mut heights, mut raster) = (TileHeights::default(), FloorRaster::new(cells, config.height_error));
     for (members, own) in regions.members.iter().zip(by_region) {
         polygons::heights::add_region(tile, members, own, &mut raster, &mut heights);
     }
-    MeshTileData::new(polygons, heights)
+    MeshTileData::new(polygons, heights, polygons::barriers::find(tile, config))
 }

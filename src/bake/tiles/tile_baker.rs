@@ -13,12 +13,16 @@ use crate::bake::config::Config;
 use crate::bake::error::BakeError;
 use crate::bake::heightfield::face::Face;
 use crate::bake::walkable::areas::AreaVolume;
+use crate::bake::walkable::floor::TileFloor;
 use crate::common::geometry::Cell;
 use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
 use crate::common::tile_map::row_major;
 use crate::common::zone::Zone;
 use crate::world::{Emptiness, NavWorld};
+
+/// How many cells of recently edited tiles keep their floor. That is 32 tiles of the default size, and about 25 MB.
+const KEPT_FLOOR_CELLS: usize = 1 << 17;
 
 pub(crate) struct TileBaker {
     pub(crate) settings: BakeSettings,
@@ -30,6 +34,8 @@ pub(crate) struct TileBaker {
     configs: Vec<Config>,
     /// One for each agent size.
     stitched: Vec<Surfaces>,
+    /// The floors of the tiles that were edited last, newest first. Where one thing has moved, it often moves again.
+    floors: Vec<(Cell, Vec<TileFloor>)>,
 }
 
 impl TileBaker {
@@ -47,6 +53,7 @@ impl TileBaker {
             volumes: Vec::new(),
             dirty: DirtyTiles::default(),
             stitched: configs.iter().map(Surfaces::new).collect(),
+            floors: Vec::new(),
             configs,
         }
     }
@@ -73,8 +80,17 @@ impl TileBaker {
     pub(crate) fn bake(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
         let keys = self.dirty_tiles()?;
         progress.begin(keys.len());
-        let baked = keys.par_iter().with_max_len(1).map(|&key| progress.run_step(|| self.bake_tile(key, |_| {})));
-        let baked = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
+        let most_kept = KEPT_FLOOR_CELLS / self.settings.tile_cells().pow(2) as usize;
+        let is_edit = keys.len() <= most_kept && self.stitched[0].has_floor();
+        let bake = |key: Cell| {
+            let (tiles, floors): (Vec<_>, Vec<_>) = self.bake_changed_cells(key).into_iter().unzip();
+            (tiles, (key, if is_edit { floors } else { Vec::new() }))
+        };
+        let baked = keys.par_iter().with_max_len(1).map(|&key| progress.run_step(|| bake(key)));
+        let (baked, mut floors): (Vec<_>, Vec<_>) =
+            baked.collect::<Option<Vec<_>>>().ok_or(BakeError::Cancelled)?.into_iter().unzip();
+        floors.extend(self.floors.drain(..).filter(|(key, _)| !self.dirty.0.contains_key(key)));
+        self.floors.extend(floors.into_iter().filter(|(_, floors)| !floors.is_empty()).take(most_kept));
         Ok(self.stitch(&keys, baked))
     }
 
@@ -87,27 +103,40 @@ impl TileBaker {
     }
 
     /// Bakes one tile for each agent size. `observe` sees the stages of the first size.
-    pub(crate) fn bake_tile(&self, key: Cell, observe: impl FnMut(Stage)) -> Vec<BakedTile> {
+    pub(crate) fn bake_tile(&self, key: Cell, faces: &[&Face], observe: impl FnMut(Stage)) -> Vec<BakedTile> {
+        let sizes = bake_tile(key, self.layout.window(key), faces, &self.volumes, &self.configs, None, observe);
+        sizes.into_iter().map(|(tile, _)| tile).collect()
+    }
+
+    /// Bakes a tile for each agent size, or for none if nothing in it could be floor. If its floor was kept, only the
+    /// cells near the change are rasterised and eroded again.
+    fn bake_changed_cells(&self, key: Cell) -> Vec<(BakedTile, TileFloor)> {
         let faces = self.faces_in(key);
         if !self.configs.iter().any(|config| faces.iter().any(|face| face.is_walkable(config))) {
-            return self.configs.iter().map(|_| BakedTile::default()).collect();
+            return Vec::new();
         }
-        self.bake_faces(key, &faces, observe)
+        let whole = self.layout.window(key);
+        // A tile knows a little about the cells beyond its border, and that changes too.
+        let known = whole.own.grown(self.configs.iter().map(Config::known_cells).max().unwrap_or(0));
+        let changed = self.dirty.0.get(&key).map_or(known, |cells| cells.grown(self.layout.margin).overlap(known));
+        let part = self.layout.window_around(changed).clipped_to(whole);
+        // Drops and jumps are spaced out over a whole tile.
+        let is_partial =
+            !changed.is_empty() && part.column_count() < whole.column_count() && !self.configs[0].makes_auto_links();
+        let kept = self.floors.iter().find(|(other, _)| is_partial && *other == key).map(|(_, floors)| &**floors);
+        bake_tile(key, if kept.is_some() { part } else { whole }, &faces, &self.volumes, &self.configs, kept, |_| {})
     }
 
     pub(crate) fn faces_in(&self, key: Cell) -> Vec<&Face> {
         self.pieces.faces_in(key)
     }
 
-    pub(crate) fn bake_faces(&self, key: Cell, faces: &[&Face], observe: impl FnMut(Stage)) -> Vec<BakedTile> {
-        bake_tile(key, self.layout.window(key), faces, &self.volumes, &self.configs, observe)
-    }
-
-    /// Puts freshly baked tiles in place of the old ones. `baked` has, for each key, a tile for each agent size.
+    /// Puts freshly baked tiles in place of the old ones. `baked` has, for each key, a tile for each agent size,
+    /// or none.
     pub(crate) fn stitch(&mut self, keys: &[Cell], mut baked: Vec<Vec<BakedTile>>) -> NavWorld {
         if !keys.is_empty() {
             for (size, stitched) in self.stitched.iter_mut().enumerate() {
-                let tiles = baked.iter_mut().map(|sizes| std::mem::take(&mut sizes[size]));
+                let tiles = baked.iter_mut().map(|sizes| sizes.get_mut(size).map(std::mem::take).unwrap_or_default());
                 stitched.replace(keys.iter().copied().zip(tiles));
             }
         }

@@ -39,6 +39,41 @@ impl Samples {
     }
 }
 
+/// A segment that distances are measured to, in cells.
+#[derive(Clone, Copy)]
+pub(super) struct Obstacle {
+    from: Vec2,
+    along: Vec2,
+    /// `along` divided by its squared length.
+    scaled: Vec2,
+}
+
+impl Obstacle {
+    #[inline]
+    pub(super) fn new([from, to]: [Vec2; 2]) -> Self {
+        Self { from, along: to - from, scaled: (to - from) / from.distance_squared(to).max(f32::EPSILON) }
+    }
+
+    #[inline]
+    pub(super) fn ends(&self) -> [Vec2; 2] {
+        [self.from, self.from + self.along]
+    }
+}
+
+/// The squared distances from which a sample is in the mesh, and from which a shape is in the grid.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    sample: f32,
+    shape: f32,
+}
+
+impl Limits {
+    #[inline]
+    pub(super) fn new(config: &Config) -> Self {
+        Self { sample: config.clear_distance().powi(2), shape: config.clearance.powi(2) }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Clearance {
     /// The squared distance at each sample, in cells. A vector holds a row, and its last lane is spare.
@@ -76,26 +111,27 @@ impl Clearance {
     }
 
     /// Takes some obstacles into account. `corner` is the cell's first corner, and `gap` is its squared distance from
-    /// the obstacles' bounding box.
-    #[inline]
-    pub(super) fn measure(&mut self, corner: Vec2, segments: &[[Vec2; 2]], gap: f32, config: &Config) {
-        let xs = Vec4::new(0.0, 0.5, 1.0, 1.0) + corner.x;
-        for &[from, to] in segments {
-            let along = to - from;
-            let scaled = along / along.length_squared().max(f32::EPSILON);
+    /// the obstacles' bounding box. Returns whether any sample is still clear.
+    #[inline(always)]
+    pub(super) fn measure(&mut self, corner: Vec2, obstacles: &[Obstacle], gap: f32, limits: Limits) -> bool {
+        let (xs, mut rows) = (Vec4::new(0.0, 0.5, 1.0, 1.0) + corner.x, self.rows);
+        for &Obstacle { from, along, scaled } in obstacles {
             let across = xs - from.x;
-            for (row, z) in self.rows.iter_mut().zip([0.0, 0.5, 1.0]) {
+            for (row, z) in rows.iter_mut().zip([0.0, 0.5, 1.0]) {
                 let up = Vec4::splat(corner.y + z - from.y);
-                let fraction = (across * scaled.x + up * scaled.y).clamp(Vec4::ZERO, Vec4::ONE);
+                let fraction = (across * scaled.x + up * scaled.y).max(Vec4::ZERO).min(Vec4::ONE);
                 let (x, z) = (across - fraction * along.x, up - fraction * along.y);
                 *row = row.min(x * x + z * z);
             }
         }
-        let limit = config.clearance.powi(2);
-        if self.spoiled != EVERY_SHAPE && gap < limit {
-            let ends = segments.as_flattened().iter();
-            self.spoiled = ends.fold(self.spoiled, |spoiled, &end| spoiled | shapes_near(end - corner - 0.5, limit));
+        self.rows = rows;
+        let has_clear = rows[0].max(rows[1]).max(rows[2]).cmpge(Vec4::splat(limits.sample)).any();
+        if self.spoiled != EVERY_SHAPE && has_clear && gap < limits.shape {
+            for end in obstacles.iter().flat_map(Obstacle::ends) {
+                self.spoiled |= shapes_near(end - corner - 0.5, limits.shape);
+            }
         }
+        has_clear
     }
 
     /// Works out `clear` and `shape` from the distances.

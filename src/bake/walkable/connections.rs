@@ -10,37 +10,49 @@ use crate::bake::heightfield::face::Face;
 use crate::grid::Side;
 
 /// For each span and side, the span that an agent can walk to. Connections always lead both ways.
-pub(crate) struct Connections(Vec<[u32; 4]>);
-
-const NONE: u32 = u32::MAX;
+pub(crate) struct Connections(Vec<[SpanId; 4]>);
 
 impl Connections {
     pub(crate) fn new(spans: &Spans, heightfield: &Heightfield, faces: &[&Face], config: &Config) -> Self {
-        let (mut connections, window) = (vec![[NONE; 4]; spans.all.len()], spans.window);
-        let last = window.max();
-        for (from, span) in spans.all.iter().enumerate() {
-            let (Some(floor), Some(column)) = (&span.floor, window.column_index(span.cell)) else { continue };
-            let mut connect = |side: Side, column: usize| {
-                let back = side.opposite() as usize;
-                let mut free = spans.in_column(column).filter(|&to| connections[to as usize][back] == NONE);
-                let can_reach = |to: &Span| can_cross((span, floor), side, to, heightfield, faces, config);
-                if let Some(to) = free.find(|&to| can_reach(&spans.all[to as usize])) {
-                    (connections[from][side as usize], connections[to as usize][back]) = (to, from as u32);
+        let (mut connections, size) = (vec![[SpanId::NONE; 4]; spans.all.len()], spans.window.size.as_usizevec2());
+        for (side, stride, rows, width) in
+            [(Side::East, 1, size.y, size.x - 1), (Side::North, size.x, size.y - 1, size.x)]
+        {
+            let (ahead, back) = (side as usize, side.opposite() as usize);
+            for column in (0..rows).map(|row| row * size.x) {
+                for column in column..column + width {
+                    for from in spans.in_column(column).map(SpanId) {
+                        let span @ Span { floor: Some(floor), .. } = &spans.all[from] else { continue };
+                        for to in spans.in_column(column + stride).map(SpanId) {
+                            if connections[to.0 as usize][back] == SpanId::NONE
+                                && can_cross((span, floor), side, &spans.all[to], heightfield, faces, config)
+                            {
+                                (connections[from.0 as usize][ahead], connections[to.0 as usize][back]) = (to, from);
+                                break;
+                            }
+                        }
+                    }
                 }
-            };
-            if span.cell.x < last.x {
-                connect(Side::East, column + 1);
-            }
-            if span.cell.y < last.y {
-                connect(Side::North, column + window.size.x as usize);
             }
         }
         Self(connections)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self, span: SpanId, side: Side) -> Option<SpanId> {
-        Some(SpanId(self.0[span.0 as usize][side as usize])).filter(|to| to.0 != NONE)
+        Some(self.0.get(span.0 as usize)?[side as usize]).filter(|&to| to != SpanId::NONE)
+    }
+
+    /// Whether a span is connected on all four sides.
+    #[inline]
+    pub(crate) fn has_all(&self, span: SpanId) -> bool {
+        self.0[span.0 as usize].iter().fold(true, |all, &to| all & (to != SpanId::NONE))
+    }
+}
+
+impl FromIterator<[Option<SpanId>; 4]> for Connections {
+    fn from_iter<Spans: IntoIterator<Item = [Option<SpanId>; 4]>>(spans: Spans) -> Self {
+        Self(spans.into_iter().map(|sides| sides.map(|to| to.unwrap_or(SpanId::NONE))).collect())
     }
 }
 

@@ -3,13 +3,14 @@
 //! Erosion floods out from each obstacle along the connections, and records its distance in the cells that it reaches.
 //! That keeps it on the obstacle's own storey, and lets it follow slopes.
 
-use glam::{Vec2, Vec4};
+use glam::Vec2;
 
 use super::TileData;
-use super::clearance::{Clearance, Samples};
+use super::clearance::{Clearance, Limits, Obstacle, Samples};
 use super::connections::Connections;
+use super::floor::WallPiece;
 use super::obstacles::Segment;
-use super::spans::SpanId;
+use super::spans::{Span, SpanId};
 use crate::common::geometry::Cell;
 use crate::grid::{CellShape, Side};
 
@@ -20,12 +21,25 @@ pub(crate) struct Walkable {
     clearances: Vec<Clearance>,
 }
 
-/// The slot of the spans that have no floor.
+/// The slot of the spans that have no floor, or none that is clear.
 const NO_FLOOR: u32 = 0;
 /// The slot of the spans that have floor and no obstacle near.
 const OPEN_FLOOR: u32 = 1;
 
 impl Walkable {
+    /// Collects the results for some spans, each from a version of its own. `like` is any of those versions.
+    pub(super) fn gathered<'a>(spans: impl Iterator<Item = (&'a Self, SpanId)>, like: &Self) -> Self {
+        let mut clearances = like.clearances[..=OPEN_FLOOR as usize].to_vec();
+        let slot = |(version, span): (&Self, SpanId)| match version.slots[span.0 as usize] {
+            shared @ (NO_FLOOR | OPEN_FLOOR) => shared,
+            _ => {
+                clearances.push(*version.clearance(span));
+                clearances.len() as u32 - 1
+            }
+        };
+        Self { slots: spans.map(slot).collect(), clearances }
+    }
+
     /// Whether the span is a node of the grid.
     #[inline]
     pub(crate) fn has(&self, span: SpanId) -> bool {
@@ -57,12 +71,9 @@ impl Walkable {
     }
 }
 
-pub(crate) fn erode(tile: &TileData) -> Walkable {
+/// Returns what is left of the floor, and the walls beside the tile's own cells.
+pub(super) fn erode(tile: &TileData) -> (Walkable, Vec<WallPiece>) {
     let TileData { spans, connections, config, .. } = tile;
-    let floors_within = |overhang: i32| {
-        let near = spans.within(spans.window.own.grown(overhang));
-        near.filter_map(|id| Some((id, spans.all[id].floor.as_ref()?)))
-    };
     let is_in_bounds = |cell: Cell, height: f32| config.bounds.is_none_or(|bounds| bounds.contains(cell, height));
     let slots = spans.all.iter().map(|span| match span.floor {
         Some(floor) if is_in_bounds(span.cell, floor.centre) => OPEN_FLOOR,
@@ -72,36 +83,45 @@ pub(crate) fn erode(tile: &TileData) -> Walkable {
         tile,
         walkable: Walkable { slots: slots.collect(), clearances: vec![Clearance::NONE, Clearance::open(config)] },
         reached: Vec::new(),
-        last_flood: vec![0; spans.all.len()],
-        flood: 0,
-        pending: Vec::new(),
         segments: Vec::new(),
+        rows: Default::default(),
     };
-    let mut obstacles = Vec::new();
+    let (mut obstacles, mut drops, mut walls) = (Vec::new(), Vec::new(), Vec::new());
 
-    let mut has_drop = vec![false; spans.all.len()];
-    for (span, floor) in floors_within(config.reach_cells() + config.flood_cells() + 1) {
-        if Side::ALL.iter().any(|&side| connections.get(span, side).is_none()) {
+    let (mut has_drop, mut partial) = (vec![false; spans.all.len()], Vec::new());
+    let near = spans.window.own.grown(config.reach_cells() + config.flood_cells());
+    spans.within(near.grown(1)).for_each(|span| {
+        let Span { cell, floor: Some(floor), .. } = &spans.all[span] else { return };
+        if !connections.has_all(span) {
             obstacles.clear();
-            has_drop[span.0 as usize] = tile.add_walls_and_drops(span, floor, &mut obstacles);
+            tile.add_walls_and_drops(span, floor, &mut obstacles, &mut drops);
+            if spans.window.own.contains(*cell) {
+                walls.extend(obstacles.iter().map(|&ends| WallPiece { cell: *cell, floor: floor.centre, ends }));
+            }
+            has_drop[span.0 as usize] = !drops.is_empty();
+            obstacles.append(&mut drops);
             erosion.erode_around(span, &obstacles);
         }
-    }
+        if !floor.whole && near.contains(*cell) {
+            partial.push((span, floor));
+        }
+    });
 
     // A ledge may also run through a cell that is connected on all four sides. That happens if the ledge is slanted, or
     // at the side of a staircase, where the connection is to a higher tread.
-    for (span, floor) in floors_within(config.reach_cells() + config.flood_cells()).filter(|(_, floor)| !floor.whole) {
-        let mut nearby = Side::ALL.into_iter().filter_map(|side| connections.get(span, side)).chain([span]);
-        let is_stepped = |other: SpanId| floor.has_lower && spans.all[other].top != spans.all[span].top;
+    for (span, floor) in partial {
+        let is_suspect = |other: SpanId| {
+            has_drop[other.0 as usize] || (floor.has_lower && spans.all[other].top != spans.all[span].top)
+        };
         obstacles.clear();
-        if nearby.any(|other| has_drop[other.0 as usize] || is_stepped(other))
+        if (is_suspect(span) || Side::ALL.into_iter().any(|side| connections.get(span, side).is_some_and(is_suspect)))
             && tile.add_ledges(span, floor, &mut obstacles)
         {
             erosion.walkable.slots[span.0 as usize] = NO_FLOOR;
             erosion.erode_around(span, &obstacles);
         }
     }
-    erosion.finish()
+    (erosion.finish(), walls)
 }
 
 struct Erosion<'a> {
@@ -109,13 +129,10 @@ struct Erosion<'a> {
     walkable: Walkable,
     /// The spans that have a clearance of their own.
     reached: Vec<SpanId>,
-    /// For each span, the number of the last flood that reached it.
-    last_flood: Vec<u32>,
-    flood: u32,
-    /// Spans to visit, each with its offset from where the flood began.
-    pending: Vec<(SpanId, Cell)>,
     /// The flood's obstacles, relative to the cell where it began.
-    segments: Vec<[Vec2; 2]>,
+    segments: Vec<Obstacle>,
+    /// The spans that the flood has reached in its first row, and in its latest.
+    rows: [Vec<SpanId>; 2],
 }
 
 impl Erosion<'_> {
@@ -127,37 +144,62 @@ impl Erosion<'_> {
             return;
         }
         let origin = spans.all[source].cell.as_dvec2();
-        let mut segments = std::mem::take(&mut self.segments);
+        let (mut segments, [mut first, mut row]) = (std::mem::take(&mut self.segments), std::mem::take(&mut self.rows));
         segments.clear();
-        segments.extend(obstacles.iter().map(|segment| segment.map(|end| (end - origin).as_vec2())));
-        let ends = segments.as_flattened().iter();
-        let (min, max) = ends.fold((Vec2::MAX, Vec2::MIN), |(min, max), &end| (min.min(end), max.max(end)));
-        let range = config.measured_range().powi(2);
+        segments.extend(obstacles.iter().map(|segment| Obstacle::new(segment.map(|end| (end - origin).as_vec2()))));
+        let ends = segments.iter().flat_map(Obstacle::ends);
+        let (min, max) = ends.fold((Vec2::MAX, Vec2::MIN), |(min, max), end| (min.min(end), max.max(end)));
+        let (range, limits) = (config.measured_range(), Limits::new(config));
+        // The offsets of the last cells in range. An obstacle is never more than a cell from the source.
+        let [back, ahead] = [range + 1.0 - min, max + range]
+            .map(|cells| (cells.as_ivec2()).clamp(Cell::ZERO, Cell::splat(config.flood_cells() + 1)));
+        let centre = back.x as usize;
 
-        self.flood += 1;
-        self.pending.push((source, Cell::ZERO));
-        while let Some((span, offset)) = self.pending.pop() {
-            let corner = offset.as_vec2();
-            let gap = (min - corner - 1.0).max(corner - max).max(Vec2::ZERO).length_squared();
-            if gap >= range && span != source {
-                continue;
-            }
-            if let Some(clearance) = self.own_clearance(span) {
-                clearance.measure(corner, &segments, gap, config);
-            }
-            let outwards = Vec4::new(corner.x, corner.y, -corner.x, -corner.y).cmpge(Vec4::ZERO).bitmask();
-            for side in Side::ALL.into_iter().filter(|&side| outwards >> side as u32 & 1 == 1) {
-                let Some(next) = connections.get(span, side) else { continue };
-                if std::mem::replace(&mut self.last_flood[next.0 as usize], self.flood) != self.flood {
-                    self.pending.push((next, offset + side.offset()));
+        let mut visit = |row: &[SpanId], z: i32| {
+            let gap_z = (min.y - z as f32 - 1.0).max(z as f32 - max.y).max(0.0).powi(2);
+            for (x, &span) in (-back.x..).zip(row).filter(|&(_, &span)| span != SpanId::NONE) {
+                let corner = Cell::new(x, z).as_vec2();
+                let gap = gap_z + Vec2::new(min.x - corner.x - 1.0, corner.x - max.x).max(Vec2::ZERO).length_squared();
+                if gap < range * range
+                    && let Some(clearance) = self.own_clearance(span)
+                    && !clearance.measure(corner, &segments, gap, limits)
+                {
+                    self.walkable.slots[span.0 as usize] = NO_FLOOR;
                 }
             }
+        };
+        // A cell is reached from the one beside it that is nearer to the source, or else from the row before.
+        let spread = |row: &mut [SpanId]| {
+            let (west, east) = row.split_at_mut(centre);
+            let follow = |from: SpanId, to: &mut SpanId, side: Side| {
+                *to = connections.get(from, side).unwrap_or(*to);
+                *to
+            };
+            west.iter_mut().rfold(east[0], |from, to| follow(from, to, Side::West));
+            let middle = east[0];
+            east[1..].iter_mut().fold(middle, |from, to| follow(from, to, Side::East));
+        };
+        first.clear();
+        first.resize(centre + 1 + ahead.x as usize, SpanId::NONE);
+        first[centre] = source;
+        spread(&mut first);
+        visit(&first, 0);
+        for (side, rows) in [(Side::North, ahead.y), (Side::South, back.y)] {
+            row.clone_from(&first);
+            for step in 1..=rows {
+                row.iter_mut().for_each(|span| *span = connections.get(*span, side).unwrap_or(SpanId::NONE));
+                if row.iter().all(|&span| span == SpanId::NONE) {
+                    break;
+                }
+                spread(&mut row);
+                visit(&row, step * side.offset().y);
+            }
         }
-        self.segments = segments;
+        (self.segments, self.rows) = (segments, [first, row]);
     }
 
     /// A span's clearance, ready to be changed. Returns `None` if the span has no floor.
-    #[inline]
+    #[inline(always)]
     fn own_clearance(&mut self, span: SpanId) -> Option<&mut Clearance> {
         let Walkable { slots, clearances } = &mut self.walkable;
         let slot = &mut slots[span.0 as usize];
@@ -173,14 +215,16 @@ impl Erosion<'_> {
     /// agree on the samples that they share. Otherwise a contour would not meet itself there.
     fn finish(mut self) -> Walkable {
         let TileData { connections, config, .. } = self.tile;
-        self.walkable.clearances[OPEN_FLOOR as usize + 1..].iter_mut().for_each(|clearance| clearance.judge(config));
         let mut pending = std::mem::take(&mut self.reached);
+        pending.retain(|&span| {
+            self.own_clearance(span).is_some_and(|clearance| {
+                clearance.judge(config);
+                clearance.clear != Samples::ALL
+            })
+        });
         while let Some(span) = pending.pop() {
             let own = *self.walkable.clearance(span);
-            if own.clear == Samples::NONE || own.clear == Samples::ALL {
-                continue;
-            }
-            for side in Side::ALL.into_iter().filter(|&side| !own.clear.has_side(side)) {
+            for side in Side::ALL.into_iter().filter(|&side| own.clear != Samples::NONE && !own.clear.has_side(side)) {
                 let Some(next) = connections.get(span, side).filter(|&next| self.walkable.is_in_mesh(next)) else {
                     continue;
                 };

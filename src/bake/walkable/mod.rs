@@ -7,6 +7,7 @@ pub(super) mod areas;
 pub(super) mod clearance;
 pub(super) mod connections;
 pub(super) mod erosion;
+pub(super) mod floor;
 mod headroom;
 pub(super) mod nodes;
 mod obstacles;

@@ -1,30 +1,25 @@
 //! Turns walkable spans into a tile of the navgrid.
 
-use super::TileData;
 use super::areas::Areas;
-use super::erosion::Walkable;
+use super::floor::TileFloor;
 use super::spans::SpanId;
 use crate::common::geometry::Cell;
 use crate::grid::{CellShape, GridTileData, Heading, Node, NodeFlags, Side, TileExit, legal_moves};
 
-/// An obstacle gives cover if it is solid at this fraction of the agent's height, which hides a crouching agent.
-const COVER_HEIGHT: f32 = 0.55;
-
-const NO_LINK: SpanId = SpanId(u32::MAX);
-
 /// Returns `None` if the tile has no nodes.
-pub(crate) fn grid_tile(key: Cell, tile: &TileData, walkable: &Walkable, areas: &Areas) -> Option<GridTileData> {
-    let TileData { spans, connections, config, .. } = tile;
+pub(crate) fn grid_tile(key: Cell, tile_cells: i32, floor: &TileFloor, areas: &Areas) -> Option<GridTileData> {
+    let TileFloor { spans, connections, walkable, cover, .. } = floor;
     let own = spans.window.own;
     let members: Vec<SpanId> = spans.within(own).filter(|&span| walkable.has(span)).collect();
     let mut indices = vec![None; spans.all.len()];
     (0u32..).zip(&members).for_each(|(index, span)| indices[span.0 as usize] = Some(index));
     // Each link is read several times, so they are worked out first.
-    let mut linked = vec![[NO_LINK; 4]; spans.all.len()];
-    for span in spans.within(own.grown(1)).filter(|&span| walkable.has(span)) {
-        linked[span.0 as usize] = Side::ALL.map(|side| walkable.link(connections, span, side).unwrap_or(NO_LINK));
-    }
-    let connected = |span: SpanId, side: Side| Some(linked[span.0 as usize][side as usize]).filter(|&to| to != NO_LINK);
+    let mut linked = vec![[SpanId::NONE; 4]; spans.all.len()];
+    spans.within(own.grown(1)).filter(|&span| walkable.has(span)).for_each(|span| {
+        linked[span.0 as usize] = Side::ALL.map(|side| walkable.link(connections, span, side).unwrap_or(SpanId::NONE));
+    });
+    let connected =
+        |span: SpanId, side: Side| Some(linked[span.0 as usize][side as usize]).filter(|&to| to != SpanId::NONE);
 
     let mut exits = Vec::new();
     let node = |(index, &span): (usize, &SpanId)| {
@@ -35,7 +30,7 @@ pub(crate) fn grid_tile(key: Cell, tile: &TileData, walkable: &Walkable, areas: 
             if heading.is_diagonal() { connected(next, heading.side().left()) } else { Some(next) }
         };
         let borders_area = !areas.is_all_ground() && moves.filter_map(step).any(|next| areas.of(next) != area);
-        let mut flags = NodeFlags::default()
+        let flags = cover[span.0 as usize]
             .with(NodeFlags::LEVEL, floor.is_some_and(|floor| floor.is_level()))
             .with(NodeFlags::BORDERS_AREA, borders_area);
         let mut links = [0; 4];
@@ -47,19 +42,12 @@ pub(crate) fn grid_tile(key: Cell, tile: &TileData, walkable: &Walkable, areas: 
                         spans.column(cell + side.offset()).filter(|&other| other.0 < to.0 && walkable.has(other));
                     exits.push(TileExit { node: index, side, storey: beneath.count() as u32 });
                 }
-                None => flags = flags.with(NodeFlags::cover(side), has_cover(tile, cell, height, side)),
+                None => {}
             }
         }
         let shape = walkable.shape(span).unwrap_or(CellShape::Whole);
         Node { cell, height, component: 0, links, moves, area, flags, shape }
     };
     let nodes = members.iter().enumerate().map(node).collect();
-    GridTileData::new(key, config.tile_cells, nodes, exits)
-}
-
-fn has_cover(TileData { heightfield, config, .. }: &TileData, cell: Cell, height: f32, side: Side) -> bool {
-    let chest = height + COVER_HEIGHT * config.headroom;
-    let mut beyond =
-        (1..=config.erosion_cells() + 2).flat_map(|cells| heightfield.column(cell + side.offset() * cells));
-    beyond.any(|fragment| fragment.low <= chest && chest <= fragment.high)
+    GridTileData::new(key, tile_cells, nodes, exits)
 }

@@ -2,64 +2,79 @@
 //!
 //! Measuring from whole blocked cells would either shut slanted doors or lose clearance, so this uses the triangles.
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
 
 use super::TileData;
 use super::headroom::{has_headroom, is_sloping_ceiling};
 use super::spans::{Floor, Span, SpanId};
 use crate::bake::config::HEIGHT_TOLERANCE;
 use crate::bake::heightfield::Fragment;
-use crate::bake::heightfield::clip::{ClipPolygon, X, Y, Z};
-use crate::common::geometry::{Cell, UNITS_PER_CELL, cell_at, ring_pairs};
+use crate::bake::heightfield::clip::{ClipPolygon, NO_EXTENT, X, Y, Z, widen};
+use crate::bake::heightfield::face::Face;
+use crate::common::geometry::{Cell, CellBounds, UNITS_PER_CELL, cell_at, ring_pairs};
 use crate::grid::Side;
 
-/// A segment in plan view that lies within one cell. Its unit is the cell.
+/// An obstacle gives cover if it is solid at this fraction of the agent's height, which hides a crouching agent.
+const COVER_HEIGHT: f32 = 0.55;
+
+/// A segment in plan view that lies within a cell of the floor that found it. Its unit is the cell.
 pub(crate) type Segment = [DVec2; 2];
 
 impl TileData<'_> {
-    /// Adds the walls and drops on the unconnected sides of a span. Returns whether any is a drop.
-    pub(crate) fn add_walls_and_drops(&self, span: SpanId, floor: &Floor, found: &mut Vec<Segment>) -> bool {
+    /// Adds the walls and drops on the unconnected sides of a span.
+    pub(crate) fn add_walls_and_drops(
+        &self,
+        span: SpanId,
+        floor: &Floor,
+        found: &mut Vec<Segment>,
+        drops: &mut Vec<Segment>,
+    ) {
         let cell = self.spans.all[span].cell;
         let is_blocked = |side: Side| self.connections.get(span, side).is_none();
-        let mut has_drop = false;
         for side in Side::ALL.into_iter().filter(|&side| is_blocked(side)) {
             let (beside, height) = (cell + side.offset(), floor.sides[side as usize]);
             if !self.add_walls(beside, height, found) || !self.has_support(beside, height) {
-                found.push([side, side.left()].map(|side| (cell + side.first_corner()).as_dvec2()));
-                has_drop = true;
+                drops.push([side, side.left()].map(|side| (cell + side.first_corner()).as_dvec2()));
             }
             // In an inside corner, the diagonal cell is no floor's direct neighbour, so its walls are added here.
             if is_blocked(side.left()) {
                 self.add_walls(beside + side.left().offset(), height.max(floor.sides[side.left() as usize]), found);
             }
         }
-        has_drop
+    }
+
+    /// Whether something that would hide a crouching agent stands within some cells of a span's side.
+    pub(super) fn has_cover(&self, span: SpanId, side: Side, cells: i32) -> bool {
+        let Span { cell, floor: Some(floor), .. } = self.spans.all[span] else { return false };
+        let chest = floor.centre + COVER_HEIGHT * self.config.headroom;
+        let hides = |fragment: &Fragment| fragment.low <= chest && chest <= fragment.high;
+        (1..=cells).any(|distance| self.heightfield.column(cell + side.offset() * distance).iter().any(hides))
     }
 
     /// Adds the outline of whatever an agent standing at `height` would hit in a cell. Returns whether there is
     /// anything.
     fn add_walls(&self, cell: Cell, height: f32, found: &mut Vec<Segment>) -> bool {
         let (knee, head) = (height + self.config.step, height + self.config.headroom);
-        let before = found.len();
+        let mut has_wall = false;
         let in_the_way =
             self.heightfield.column(cell).iter().filter(|fragment| fragment.high > knee && fragment.low < head);
         let in_the_way = in_the_way.filter(|fragment| !self.is_high_over_own_floor(fragment, cell, height));
         for face in in_the_way.filter_map(|fragment| fragment.face(self.faces)) {
+            if face.plan_area == 0 {
+                let part = vertical_part(&face.corners, cell, [knee, head].map(f64::from));
+                part.into_iter().for_each(|part| add_joined(found, part));
+                has_wall |= part.is_some();
+                continue;
+            }
             let min = cell.as_dvec2();
             let clipped = ClipPolygon::new(&face.corners)
                 .between::<Z>(min.y, min.y + 1.0)
                 .between::<X>(min.x, min.x + 1.0)
                 .between::<Y>(knee.into(), head.into());
-            let corners = clipped.corners().iter().map(|corner| corner.xz());
-            let in_order =
-                |a: &DVec2, b: &DVec2| (a.x, a.y).partial_cmp(&(b.x, b.y)).unwrap_or(std::cmp::Ordering::Equal);
-            match face.plan_area {
-                // A vertical face is one segment in plan view.
-                0 => found.extend(corners.clone().min_by(in_order).zip(corners.max_by(in_order)).map(<[_; 2]>::from)),
-                _ => found.extend(ring_pairs(clipped.corners()).map(|(from, to)| [from.xz(), to.xz()])),
-            }
+            found.extend(ring_pairs(clipped.corners()).map(|(from, to)| [from.xz(), to.xz()]));
+            has_wall |= !clipped.corners().is_empty();
         }
-        found.len() > before
+        has_wall
     }
 
     /// Whether a fragment is a sloping ceiling with headroom over the floor in its own cell, as it is further down a
@@ -103,6 +118,19 @@ impl TileData<'_> {
             for edge in face.edges() {
                 let Some([from, to]) = crossing_of_cell(edge, cell) else { continue };
                 let outward = face.outward(edge);
+                // The probes below are slow, and most edges have either a neighbour that shares them, or nothing beyond.
+                let is_shared = |other: &Face| {
+                    other.is_walkable(self.config)
+                        && other.edges().contains(&[edge[1], edge[0]])
+                        && other.outward([edge[1], edge[0]]).dot(outward) < 0.0
+                };
+                if self.heightfield.column(cell).iter().filter_map(|fragment| fragment.face(self.faces)).any(is_shared)
+                {
+                    continue;
+                } else if !self.has_faces_beyond([from, to], outward, self.config.foot.max(ACROSS_GAP)) {
+                    add_joined(found, [from.xz(), to.xz()]);
+                    continue;
+                }
                 for part in 0..PARTS {
                     let at = |share: f64| from.lerp(to, (f64::from(part) + share) / f64::from(PARTS));
                     let middle = at(0.5);
@@ -110,12 +138,32 @@ impl TileData<'_> {
                     if ![ADJOINING, ACROSS_CRACK, ACROSS_GAP].into_iter().any(has_ground)
                         && !self.heightfield.is_bridged(middle, outward, self.faces, self.config)
                     {
-                        found.push([at(0.0).xz(), at(1.0).xz()]);
+                        add_joined(found, [at(0.0).xz(), at(1.0).xz()]);
                     }
                 }
             }
         }
         found.len() > before
+    }
+
+    /// Whether any face that is not vertical reaches past an edge, within a step of its height and `reach` cells of it.
+    fn has_faces_beyond(&self, [from, to]: [DVec3; 2], outward: DVec2, reach: f64) -> bool {
+        let slack = self.config.step + HEIGHT_TOLERANCE;
+        let (lowest, highest) = (from.y.min(to.y) as f32 - slack, from.y.max(to.y) as f32 + slack);
+        let (min, max) = (from.xz().min(to.xz()), from.xz().max(to.xz()));
+        let (ahead, aside) = (outward * reach, outward.perp().abs() * self.config.foot);
+        let [min, max] = [min + ahead.min(DVec2::ZERO) - aside, max + ahead.max(DVec2::ZERO) + aside]
+            .map(|corner| cell_at(corner * UNITS_PER_CELL as f64));
+        let is_beyond = |face: &Face| {
+            face.plan_area != 0 && face.corners.iter().any(|corner| outward.dot(corner.xz() - from.xz()) > 1e-7)
+        };
+        CellBounds { min, max }.cells().any(|cell| {
+            let high_enough = self.heightfield.column(cell).iter().take_while(|fragment| fragment.high >= lowest);
+            high_enough
+                .filter(|fragment| fragment.low <= highest)
+                .filter_map(|fragment| fragment.face(self.faces))
+                .any(is_beyond)
+        })
     }
 
     /// Whether a foot at `height` would find a face at a point, within one step up or down.
@@ -128,6 +176,57 @@ impl TileData<'_> {
             .filter_map(|fragment| fragment.face(self.faces))
             .any(|face| face.covers(point) && face.plane_height(point) >= height - step)
     }
+}
+
+/// Adds a segment to a list, or lengthens one that it continues. A wall is often several triangles.
+#[inline]
+fn add_joined(list: &mut Vec<Segment>, ends: Segment) {
+    /// How far from a line a point may be and still lie on it, and how far apart two segments may be and still meet.
+    const ROUNDING: f64 = 1e-7;
+    for other in list.iter_mut() {
+        let (along, offsets) = (other[1] - other[0], ends.map(|end| end - other[0]));
+        let length = along.length_squared();
+        if length > ROUNDING && offsets.iter().all(|&offset| along.perp_dot(offset).abs() <= ROUNDING * length) {
+            let [a, b] = offsets.map(|offset| offset.dot(along));
+            let [(low, first), (high, last)] =
+                if a < b { [(a, ends[0]), (b, ends[1])] } else { [(b, ends[1]), (a, ends[0])] };
+            if low <= length + ROUNDING && high >= -ROUNDING {
+                *other = [if low < 0.0 { first } else { other[0] }, if high > length { last } else { other[1] }];
+                return;
+            }
+        }
+    }
+    list.push(ends);
+}
+
+/// The part of a vertical triangle that is in a cell and between two heights. It is one segment in plan view.
+fn vertical_part(corners @ &[a, b, c]: &[DVec3; 3], cell: Cell, [low, high]: [f64; 2]) -> Option<Segment> {
+    let longer = |p: DVec3, q: DVec3| if p.xz().length_squared() > q.xz().length_squared() { p } else { q };
+    let along = longer(b - a, c - a).xz();
+    // Positions on the line are measured along the axis that it is nearer to.
+    let (axis, other) = if along.x.abs() >= along.y.abs() { (0, 1) } else { (1, 0) };
+    let mut extent = NO_EXTENT;
+    for (from, to) in [(0, 1), (1, 2), (2, 0)].map(|(from, to)| (corners[from], corners[to])) {
+        let (start, end) = (from.xz()[axis], to.xz()[axis]);
+        if low <= from.y && from.y <= high {
+            extent = widen(extent, start);
+        }
+        for height in [low, high].into_iter().filter(|&height| (from.y < height) != (to.y < height)) {
+            extent = widen(extent, start + (end - start) * ((height - from.y) / (to.y - from.y)));
+        }
+    }
+    let (min, origin, slope) =
+        (cell.as_dvec2(), a.xz(), if along == DVec2::ZERO { 0.0 } else { along[other] / along[axis] });
+    let (mut first, mut last) = (extent.0.max(min[axis]), extent.1.min(min[axis] + 1.0));
+    if slope != 0.0 {
+        let [near, far] = [0.0, 1.0].map(|side| origin[axis] + (min[other] + side - origin[other]) / slope);
+        (first, last) = (first.max(near.min(far)), last.min(near.max(far)));
+    }
+    let at = |position: f64| {
+        let point = DVec2::new(position, origin[other] + (position - origin[axis]) * slope);
+        if axis == 0 { point } else { point.yx() }
+    };
+    (first <= last).then(|| [at(first), at(last)])
 }
 
 /// The part of an edge that runs through the inside of a cell, not merely along its border.

@@ -17,7 +17,13 @@ use crate::grid::Side;
 
 index_type!(SpanId for Span);
 
+impl SpanId {
+    /// Stands for no span, where an `Option` would be slower. It has no connections.
+    pub(crate) const NONE: Self = Self(u32::MAX);
+}
+
 /// The open space above a stack of solid fragments. This is Recast's compact span, and not its solid span.
+#[derive(Clone, Copy)]
 pub(crate) struct Span {
     pub(crate) cell: Cell,
     /// The highest solid point beneath the space.
@@ -60,33 +66,54 @@ impl Spans {
         let window = heightfield.window;
         let mut all = Vec::with_capacity(window.column_count() * 3 / 2);
         let mut starts = Vec::with_capacity(window.column_count() + 1);
-        let cells = CellBounds { min: window.min, max: window.max() }.cells();
-        for (cell, mut rest) in cells.zip(heightfield.columns()) {
+        let (mut steep, mut cell) = (Vec::new(), window.min - Cell::X);
+        for mut rest in heightfield.columns() {
+            cell = if cell.x < window.max().x { cell + Cell::X } else { Cell::new(window.min.x, cell.y + 1) };
             let first = all.len();
             starts.push(first as u32);
 
+            let mut has_steep = false;
             let mut ceiling = f32::INFINITY;
             while let Some(highest) = rest.first() {
                 let (stack, bottom) = stack_above_gap(rest, cell, faces, config);
-                all.push(Span { cell, top: highest.high, ceiling, floor: floor_on(stack, cell, faces, config) });
+                let floor = floor_on(stack, cell, faces, config);
+                has_steep |= floor.is_none();
+                all.push(Span { cell, top: highest.high, ceiling, floor });
                 (rest, ceiling) = (&rest[stack.len()..], bottom);
             }
             if all.len() > first + 1 {
                 all[first..].reverse();
             }
+            if has_steep {
+                steep.extend(
+                    (first..all.len()).filter(|&index| all[index].floor.is_none()).map(|index| SpanId(index as u32)),
+                );
+            }
         }
         starts.push(all.len() as u32);
         let mut spans = Self { window, all, starts };
-        step_over_bevels(&mut spans, config);
+        step_over_bevels(&mut spans, steep, config);
         spans
     }
 
-    pub(crate) fn ids(&self) -> impl Iterator<Item = SpanId> + use<> {
-        (0..self.all.len() as u32).map(SpanId)
+    /// A copy with the columns of `fresh`'s own cells taken from it. For each span, this also says where it came from:
+    /// 0 for these spans or 1 for the fresh ones, and its id there.
+    pub(super) fn spliced(&self, fresh: &Self) -> (Self, Vec<(usize, SpanId)>) {
+        let (window, versions) = (self.window, [self, fresh]);
+        let (mut sources, mut starts) = (Vec::with_capacity(self.all.len()), Vec::with_capacity(self.starts.len()));
+        CellBounds { min: window.min, max: window.max() }.cells().for_each(|cell| {
+            let version = usize::from(fresh.window.own.contains(cell));
+            starts.push(sources.len() as u32);
+            sources.extend(versions[version].column(cell).map(|span| (version, span)));
+        });
+        starts.push(sources.len() as u32);
+        let all = sources.iter().map(|&(version, span)| versions[version].all[span]).collect();
+        (Self { window, all, starts }, sources)
     }
 
-    /// The spans in a rectangle of cells, row by row. The rectangle must lie within the window.
-    pub(crate) fn within(&self, CellBounds { min, max }: CellBounds) -> impl Iterator<Item = SpanId> {
+    /// The spans in a rectangle of cells, row by row. Any part of it outside the window is left out.
+    pub(crate) fn within(&self, cells: CellBounds) -> impl Iterator<Item = SpanId> {
+        let CellBounds { min, max } = cells.overlap(CellBounds { min: self.window.min, max: self.window.max() });
         let start = |x: i32, z: i32, after: usize| {
             self.window.column_index(Cell::new(x, z)).map_or(0, |column| self.starts[column + after])
         };
@@ -149,6 +176,20 @@ pub(crate) fn touching_stack(
 fn floor_on(stack: &[Fragment], cell: Cell, faces: &[&Face], config: &Config) -> Option<Floor> {
     let walkable_face = |fragment: &Fragment| fragment.face(faces).filter(|face| face.is_walkable(config));
     let top = stack[0].high;
+    // Most floor is one level face that covers its cell, with nothing else near it.
+    if stack[0].whole
+        && stack[0].low == top
+        && walkable_face(&stack[0]).is_some()
+        && stack[1..].iter().all(|other| walkable_face(other).is_none())
+    {
+        return Some(Floor {
+            centre: top,
+            sides: [top; 4],
+            step_top: f32::NEG_INFINITY,
+            whole: true,
+            has_lower: false,
+        });
+    }
     let mut within_step = stack.iter().take_while(|fragment| top - fragment.high <= config.step).enumerate();
     let (first, highest_face) = within_step.find_map(|(index, fragment)| Some((index, walkable_face(fragment)?)))?;
     let highest = stack[first];
@@ -184,9 +225,9 @@ fn floor_on(stack: &[Fragment], cell: Cell, faces: &[&Face], config: &Config) ->
 }
 
 /// Gives a floor to steep spans that are part of one low step, such as a bevelled kerb or a sloped riser.
-fn step_over_bevels(spans: &mut Spans, config: &Config) {
-    let steep = spans.ids().filter(|&id| spans.all[id].floor.is_none());
+fn step_over_bevels(spans: &mut Spans, steep: Vec<SpanId>, config: &Config) {
     let bridged: Vec<(SpanId, Floor)> = steep
+        .into_iter()
         .filter_map(|id| {
             let floor =
                 [Side::East, Side::North].into_iter().find_map(|side| bridge(spans, &spans.all[id], side, config))?;

@@ -62,8 +62,8 @@ impl LegacyWorld {
         let tiles: Vec<_> = self.parsed.grid_tiles.iter().zip(self.baked).collect();
         let fitted = in_parallel(&tiles, |((key, byte, nodes), (outlines, regions))| {
             let heights = heights_from_grid(&grid, *key, nodes, outlines, regions, tolerance);
-            let tile =
-                MeshTileData::new(outlines.clone(), heights).ok_or_else(|| in_tile(*byte, "there are no polygons"))?;
+            let tile = MeshTileData::new(outlines.clone(), heights, Vec::new())
+                .ok_or_else(|| in_tile(*byte, "there are no polygons"))?;
             Ok((*key, *byte, tile))
         })?;
         self.parsed.mesh_tiles.extend(fitted);
@@ -106,7 +106,7 @@ fn read_ready_made(file: &mut Bytes, extent: &mut Extent) -> Result<Option<MeshT
     for (outline, own) in outlines.iter().zip(corner_heights) {
         heights.push_corners(outline.corners.iter().map(|corner| corner.0).zip(own));
     }
-    Ok(MeshTileData::new(outlines, heights))
+    Ok(MeshTileData::new(outlines, heights, Vec::new()))
 }
 
 /// Reads a corner, and the neighbour across the side that starts there. One in another tile is found by stitching.
@@ -114,6 +114,7 @@ fn read_corner(file: &mut Bytes, frame: Frame) -> Result<(Point, Across), Fault>
     let point = frame.origin()
         + Point::new(file.signed(frame.width(), "a corner's X")?, file.signed(frame.width(), "a corner's Z")?);
     let across = match file.number(u32::MAX as usize, "the polygon beyond a side")?.checked_sub(1) {
+        None if frame == Frame::Untiled => Across::Cover,
         None => Across::Wall,
         Some(number) if number % NEIGHBOUR_TILES == 0 => Across::Polygon((number / NEIGHBOUR_TILES) as u32),
         Some(_) => Across::Seam,
@@ -133,12 +134,12 @@ fn heights_from_grid(
     let mut members = vec![Vec::new(); nodes.region_count()];
     ids.zip(nodes.regions()).for_each(|(id, region)| members[region as usize].push(id));
     let first_cell = key * grid.tile_cells;
-    let mut raster = FloorRaster::new(CellBounds { min: first_cell, max: first_cell + grid.tile_cells - 1 });
+    let mut raster = FloorRaster::new(CellBounds { min: first_cell, max: first_cell + grid.tile_cells - 1 }, tolerance);
     let (mut heights, mut rest) = (TileHeights::default(), outlines);
     for run in regions.chunk_by(|a, b| a == b) {
         let (polygons, later) = rest.split_at(run.len());
         let floor = members[run[0] as usize].iter().map(|&id| (grid.nodes[id].cell, floor_cell(grid, id)));
-        raster.fit(floor, polygons, tolerance, &mut heights);
+        raster.fit(floor, polygons, &mut heights);
         rest = later;
     }
     heights

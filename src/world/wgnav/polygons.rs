@@ -1,6 +1,6 @@
 //! Writes, reads and checks one tile of the mesh, with its heights. It refers to no other tile.
 
-use glam::{U16Vec3, Vec2, Vec3};
+use glam::{I16Vec2, U16Vec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::extent::Extent;
@@ -10,7 +10,7 @@ use crate::common::files::{Bytes, Fault};
 use crate::common::geometry::{
     Cell, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL, cell_corner, length, ring_pairs, turn,
 };
-use crate::mesh::{Across, Heights, MeshTileData, Outline, Plane, TileHeights};
+use crate::mesh::{Across, Barrier, Heights, MeshTileData, Outline, Plane, TileHeights};
 
 /// The most corners of a polygon, and the most polygons round a point. The time to join polygons is quadratic in each.
 const MAX_CORNERS: usize = 4096;
@@ -67,11 +67,17 @@ pub(super) fn write(tile: &MeshTileData, frame: Frame, writer: &mut Writer) {
             ((point - frame.origin()) >> shift).to_array().into_iter().for_each(|steps| writer.signed(steps));
             writer.number(match across {
                 Across::Wall => 0,
-                Across::Seam => 1,
-                Across::Polygon(index) => 2 + index as usize,
+                Across::Cover => 1,
+                Across::Seam => 2,
+                Across::Polygon(index) => 3 + index as usize,
             });
         }
         write_heights(tile.contents.heights.of(index), writer);
+    }
+    writer.number(tile.contents.barriers.len());
+    for Barrier { ends, floors } in &tile.contents.barriers {
+        ends.iter().flat_map(I16Vec2::to_array).for_each(|steps| writer.signed(steps.into()));
+        writer.floats(floors);
     }
 }
 
@@ -106,17 +112,23 @@ pub(super) fn read(mut file: Bytes, frame: Frame) -> Result<MeshTileData, Fault>
             let steps = Point::new(file.signed(limit, "a corner's X")?, file.signed(limit, "a corner's Z")?);
             let across = match file.number(u32::MAX as usize, "what lies across a side")? {
                 0 => Across::Wall,
-                1 => Across::Seam,
-                number => Across::Polygon(number as u32 - 2),
+                1 => Across::Cover,
+                2 => Across::Seam,
+                number => Across::Polygon(number as u32 - 3),
             };
             Ok((frame.origin() + (steps << shift as u32), across))
         })?;
         read_heights(file, &mut heights).map(|()| Outline { area, corners })
     })?;
+    let barriers = file.list("barriers", |file| {
+        let mut steps = || Ok::<_, Fault>(file.signed(i16::MAX.into(), "the end of a barrier")? as i16);
+        let ends = [I16Vec2::new(steps()?, steps()?), I16Vec2::new(steps()?, steps()?)];
+        Ok(Barrier { ends, floors: [file.height()?, file.height()?] })
+    })?;
     file.end()?;
     let refuse = |cause: &str| file.fault(format_args!("in the tile that ends here, {cause}"));
     check_polygons(&outlines, frame).map_err(|cause| refuse(&cause))?;
-    MeshTileData::new(outlines, heights).ok_or_else(|| refuse("there are no polygons"))
+    MeshTileData::new(outlines, heights, barriers).ok_or_else(|| refuse("there are no polygons"))
 }
 
 fn read_heights(file: &mut Bytes, heights: &mut TileHeights) -> Result<(), Fault> {

@@ -1,0 +1,103 @@
+//! All that the later stages need to know about a tile's floor.
+//!
+//! Each cell's part of it depends only on the geometry nearby. So after a small edit, the cells near the edit can be
+//! worked out again and spliced into the rest.
+
+use super::TileData;
+use super::connections::Connections;
+use super::erosion::{self, Walkable};
+use super::obstacles::Segment;
+use super::spans::{SpanId, Spans};
+use crate::common::geometry::{Cell, CellBounds};
+use crate::grid::{NodeFlags, Side};
+
+pub(crate) struct TileFloor {
+    pub(crate) spans: Spans,
+    pub(crate) connections: Connections,
+    pub(crate) walkable: Walkable,
+    /// For each span, the sides on which something tall stands. For a node that may be a few cells away, and for any
+    /// other span it is in the next cell.
+    pub(crate) cover: Vec<NodeFlags>,
+    pub(crate) walls: Vec<WallPiece>,
+}
+
+/// The part of a wall that one floor cell touches.
+#[derive(Clone, Copy)]
+pub(crate) struct WallPiece {
+    /// The floor's cell.
+    pub(crate) cell: Cell,
+    /// The floor's height.
+    pub(crate) floor: f32,
+    pub(crate) ends: Segment,
+}
+
+/// What erosion adds to a tile's spans and connections.
+pub(crate) struct Eroded {
+    pub(crate) walkable: Walkable,
+    cover: Vec<NodeFlags>,
+    walls: Vec<WallPiece>,
+}
+
+impl Eroded {
+    pub(crate) fn new(tile: &TileData) -> Self {
+        let TileData { spans, connections, config, .. } = tile;
+        let (walkable, walls) = erosion::erode(tile);
+        let mut cover = vec![NodeFlags::default(); spans.all.len()];
+        spans.within(spans.window.own.grown(config.known_cells())).for_each(|span| {
+            let is_node = config.has_grid && walkable.has(span);
+            if is_node || !connections.has_all(span) {
+                let is_open = |side: Side| {
+                    if is_node { walkable.link(connections, span, side) } else { connections.get(span, side) }.is_some()
+                };
+                let cells = if is_node { config.erosion_cells() + 2 } else { 1 };
+                let sides = Side::ALL.into_iter().filter(|&side| !is_open(side) && tile.has_cover(span, side, cells));
+                cover[span.0 as usize] =
+                    sides.fold(NodeFlags::default(), |flags, side| flags.with(NodeFlags::cover(side), true));
+            }
+        });
+        Self { walkable, cover, walls }
+    }
+
+    pub(crate) fn into_floor(self, spans: Spans, connections: Connections) -> TileFloor {
+        let Self { walkable, cover, walls } = self;
+        TileFloor { spans, connections, walkable, cover, walls }
+    }
+}
+
+impl TileFloor {
+    /// Whether a walk from a span towards a side is stopped by something tall, within `cells` moves.
+    pub(crate) fn has_cover(&self, from: SpanId, side: Side, cells: i32) -> bool {
+        let walk = std::iter::successors(Some(from), |&span| self.connections.get(span, side)).take(cells as usize + 1);
+        let last = walk.last().filter(|&span| self.connections.get(span, side).is_none());
+        last.is_some_and(|span| self.cover[span.0 as usize].has(NodeFlags::cover(side)))
+    }
+
+    /// A copy with the cells that `fresh` was made for taken from it. Nothing may have changed near their border.
+    pub(crate) fn spliced(&self, fresh: &Self) -> Self {
+        let redone: CellBounds = fresh.spans.window.own;
+        let versions = [self, fresh];
+        let (spans, sources) = self.spans.spliced(&fresh.spans);
+        // A span is known across the two versions by its cell and its place in the column.
+        let connected = |&(version, span): &(usize, SpanId)| {
+            let TileFloor { spans: own, connections, .. } = versions[version];
+            Side::ALL.map(|side| {
+                let to = connections.get(span, side)?;
+                let cell = own.all[to].cell;
+                spans.column(cell).nth((to.0 - own.column(cell).next()?.0) as usize)
+            })
+        };
+        let cover = sources.iter().map(|&(version, span)| versions[version].cover[span.0 as usize]);
+        let kept = self.walls.iter().filter(|piece| !redone.contains(piece.cell));
+        let added = fresh.walls.iter().filter(|piece| spans.window.own.contains(piece.cell));
+        Self {
+            connections: sources.iter().map(connected).collect(),
+            walkable: Walkable::gathered(
+                sources.iter().map(|&(version, span)| (&versions[version].walkable, span)),
+                &self.walkable,
+            ),
+            cover: cover.collect(),
+            walls: kept.chain(added).copied().collect(),
+            spans,
+        }
+    }
+}
