@@ -56,6 +56,44 @@ fn bake_exports_a_mesh_that_reads_back_as_the_same_floor() {
 }
 
 #[test]
+fn an_exported_hill_is_as_high_as_the_hill() {
+    write("hill.obj", include_str!("fixtures/hill.obj"));
+    assert_eq!(wayglass("bake hill.obj --mesh-only -o hill-mesh.obj").code, 0);
+    let export = std::fs::read_to_string(format!("{}/hill-mesh.obj", env!("CARGO_TARGET_TMPDIR"))).unwrap();
+    let heights = export.lines().filter_map(|line| line.strip_prefix("v ")?.split(' ').nth(1)?.parse::<f32>().ok());
+    common::assert_near(heights.fold(0.0, f32::max), 3.0, 0.1);
+}
+
+#[test]
+fn a_mesh_only_world_weighs_less_needs_no_flag_to_open_and_says_why_it_hands_over() {
+    write("door.obj", include_str!("fixtures/door.obj"));
+    let both = wayglass("bake door.obj --json").json();
+    let alone = wayglass("bake door.obj --mesh-only --json -o door.wgnav").json();
+    assert!(both["grid_bytes"].as_u64() > both["mesh_bytes"].as_u64() && both["mesh_bytes"] == alone["mesh_bytes"]);
+    assert!(alone["cells"] == 0 && alone["grid_bytes"] == 0 && wayglass("bake door.wgnav --json").json()["cells"] == 0);
+    let path = "path door.wgnav --from -3.4641,0,-2 --to 3.4641,0,2 --algorithm grid-jps";
+    assert!(wayglass(path).out.contains("grid-jps needs a grid"));
+    common::assert_near(wayglass(&format!("{path} --json")).json()["length"].as_f64().unwrap(), 8.0, 1e-3);
+}
+
+#[test]
+fn islands_are_pruned_by_area_or_from_a_point_even_in_a_baked_world() {
+    write("prune.ron", &ISLANDS.replace("(13, 0, 0), size: (10, 10)", "(13, 0, 0), size: (4, 4)"));
+    assert_eq!(wayglass("bake prune.ron -o prune.wgnav").code, 0);
+    for level in ["prune.ron", "prune.wgnav"] {
+        let area = |flags: &str| wayglass(&format!("bake {level} --json {flags}")).json()["area"].as_f64().unwrap();
+        let flags = ["--min-island 10", "--keep-from 13,0,0", "--keep-from 13,0,0 --keep-from -1,0,0"];
+        assert_eq!(flags.map(area), [81.0, 9.0, 90.0]);
+    }
+    assert!(wayglass("bake prune.ron --keep-from 99,0,0").error.contains("99,0,0, which has no floor near it"));
+    assert_eq!(
+        [wayglass("bake prune.ron --keep-from nowhere").code, wayglass("bake prune.ron --min-island -1").code],
+        [2, 2]
+    );
+    assert_eq!(wayglass("bake village --keep-from start --json").json()["islands"], 1);
+}
+
+#[test]
 fn an_empty_bake_succeeds_and_warns_of_the_cause() {
     write("z-up.obj", "v 0 0 0\nv 9 0 0\nv 9 9 0\nv 0 9 0\nf 1 2 3 4\np 1\n");
     let lying = wayglass("bake z-up.obj --json");

@@ -76,7 +76,8 @@ impl Scene {
         (own.step, own.slope) = (if_changed(agent.step, default.step), if_changed(agent.slope, default.slope));
         (own.cell, own.tile, own.drop, own.jump) = (settings.cell, settings.tile, settings.drop, settings.jump);
         own.bounds = settings.bounds.map(|corners| corners.map(triple).into());
-        own.two_sided = settings.two_sided;
+        (own.two_sided, own.min_island) = (settings.two_sided, settings.min_island);
+        own.keep_from = settings.keep_from().iter().copied().map(triple).collect();
     }
 
     /// Turns an item about `pivot` by `turn` degrees, and then shifts it.

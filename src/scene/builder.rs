@@ -87,6 +87,12 @@ fn settings(own: &schema::Settings) -> Result<BakeSettings, Fault> {
     if let Some((corner, opposite)) = own.bounds {
         settings = settings.with_bounds(vec3(corner), vec3(opposite));
     }
+    let settings = own
+        .keep_from
+        .iter()
+        .copied()
+        .map(vec3)
+        .fold(settings.with_min_island(own.min_island), BakeSettings::with_keep_from);
     let settings = own.other_sizes.values().fold(settings, |settings, size| settings.with_other_size(size.or(agent)));
     settings.validate().map_err(|error| Fault::new(format!("in the settings, {error}")).at_field("settings"))?;
     Ok(settings)

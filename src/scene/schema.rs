@@ -63,6 +63,8 @@ record!(Settings {;
     jump: f32,
     bounds: Option<(Triple, Triple)>,
     two_sided: bool,
+    min_island: f32,
+    keep_from: Vec<Triple>,
     other_sizes: BTreeMap<String, Size>,
 });
 

@@ -45,6 +45,7 @@ impl Context {
     pub(crate) fn prepare(&self, algorithm: Algorithm) {
         let weighs_walls = self.options.wall_cost != 0.0;
         match algorithm {
+            _ if !self.world.has_grid() && !algorithm.is_on_mesh() => {}
             Algorithm::GridJpsPlus => _ = self.jump_table(),
             Algorithm::GridJps | Algorithm::Hybrid => self.world.grid.prepare_scan_bits(),
             Algorithm::GridHpa => self.clusters().build_all(&self.world),

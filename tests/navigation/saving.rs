@@ -169,3 +169,36 @@ fn a_scene_saved_in_version_1_still_opens() {
     (0..30).for_each(|_| drop(simulation.step().unwrap()));
     assert!(simulation.crowd.agents().any(|(_, agent)| agent.velocity().length() > 1.0));
 }
+
+#[test]
+fn one_tile_can_be_taken_out_of_a_file_and_opened_alone() {
+    let level = objects("Ground(size: (20, 20)), Ramp(from: (-8, 0, 2), to: (8, 3, 2), width: 3)");
+    let world = wayglass::bake(&level, &wayglass::BakeSettings::default().with_mesh_only(true)).unwrap();
+    let file = world.to_bytes();
+    let (first_tile, entries) = exercise::index(&file).unwrap();
+    let alone = |entry: &exercise::IndexEntry| {
+        let shared = &file[32 + 20 * entries.len()..first_tile];
+        let mut own = [
+            &file[..24],
+            &1u32.to_le_bytes(),
+            &file[28..32],
+            &file[entry.at..entry.at + 20],
+            shared,
+            &file[entry.bytes.clone()],
+        ]
+        .concat();
+        exercise::seal(&mut own);
+        NavWorld::from_bytes(&own).unwrap()
+    };
+    assert!(entries.len() == 4 && entries.iter().all(|entry| entry.part == 0));
+    let surface = |world: &NavWorld| world.polygons().map(|polygon| polygon.area().to_bits()).collect::<Vec<_>>();
+    assert_eq!(entries.iter().flat_map(|entry| surface(&alone(entry))).collect::<Vec<_>>(), surface(&world));
+
+    let mut damaged = file.clone();
+    damaged[entries[2].bytes.start + 3] ^= 1;
+    let error = NavWorld::from_bytes(&damaged).unwrap_err().to_string();
+    assert!(
+        error.contains(&format!("byte {}: the tile that begins here is corrupt", entries[2].bytes.start)),
+        "{error}"
+    );
+}

@@ -2,6 +2,7 @@
 
 mod bounds;
 mod diagnosis;
+mod pruning;
 mod settings;
 mod stage_view;
 mod stages;
@@ -19,8 +20,8 @@ use super::shared::{Tab, reset};
 
 pub fn plugin(app: &mut App) {
     let draw_bounds = settings::draw_bounds.run_if(resource_equals(Tab::Bake));
-    app.init_resource::<settings::SettingsPanel>();
-    app.add_systems(Update, (settings::track_bakes, draw_bounds).chain().in_set(Draw));
+    app.init_resource::<settings::SettingsPanel>().init_resource::<pruning::PruningPreview>();
+    app.add_systems(Update, (settings::track_bakes, draw_bounds, pruning::preview).chain().in_set(Draw));
 
     app.init_resource::<BakeStages>().add_systems(Update, reset::<BakeStages>.in_set(SetUpLevel));
     app.add_systems(Update, (stages::record.in_set(Act), stage_view::draw.in_set(Draw)));

@@ -8,6 +8,7 @@ use wayglass::plugin::{BakeState, Baked, NavOverlays, Rebake};
 use wayglass::{BakeSettings, Pathfinder};
 
 use super::bounds;
+use super::pruning::{self, PruningPreview};
 use crate::cli::counted;
 use crate::sandbox::levels::CurrentLevel;
 use crate::sandbox::shared::{MarkerGizmos, TestId, theme};
@@ -15,7 +16,7 @@ use crate::sandbox::shared::{MarkerGizmos, TestId, theme};
 #[derive(Resource, Default)]
 pub struct SettingsPanel {
     /// The sliders' values, which take effect at the next rebake.
-    pending: BakeSettings,
+    pub(super) pending: BakeSettings,
     last_bake_time: Option<Duration>,
 }
 
@@ -40,7 +41,7 @@ pub fn settings_section(
     mut settings: ResMut<BakeSettings>,
     mut panel: ResMut<SettingsPanel>,
     (current, view): (Res<CurrentLevel>, Res<NavOverlays>),
-    (state, pathfinder): (Res<BakeState>, Res<Pathfinder>),
+    (state, pathfinder, preview): (Res<BakeState>, Res<Pathfinder>, Res<PruningPreview>),
     mut rebakes: MessageWriter<Rebake>,
 ) {
     let SettingsPanel { pending, last_bake_time } = &mut *panel;
@@ -48,7 +49,10 @@ pub fn settings_section(
         ui.weak("This level is ready-made. The agent's size does not change it, and a .map keeps its own cells.");
     }
     egui::Grid::new("settings").show(ui, |ui| sliders(ui, pending));
+    pruning::controls(ui, pending, &current, pathfinder.world(), &preview);
     if current.level.ready_made.is_none() {
+        ui.checkbox(&mut pending.two_sided, "Two-sided")
+            .on_hover_text("Take a face as floor whichever way it is wound.");
         bounds::controls(ui, &mut pending.bounds, &current, &view);
     }
 
@@ -84,6 +88,16 @@ pub fn settings_section(
     }
     let counts = [(world.nodes().len(), "cell"), (world.polygons().len(), "polygon"), (world.island_count(), "island")];
     ui.weak(counts.map(|(count, noun)| counted(count, noun)).join(", "));
+    let [mesh, grid] = [world.mesh_bytes(), world.grid_bytes()].map(weight);
+    ui.weak(format!("The mesh takes {mesh}, and the grid {grid}."))
+        .on_hover_text("A game that uses only mesh algorithms can bake mesh-only, and have no grid.");
+}
+
+fn weight(bytes: usize) -> String {
+    match bytes {
+        0..1_000_000 => format!("{} kB", bytes.div_ceil(1000)),
+        _ => format!("{:.1} MB", bytes as f64 / 1e6),
+    }
 }
 
 fn sliders(ui: &mut Ui, settings: &mut BakeSettings) {
@@ -106,7 +120,9 @@ fn sliders(ui: &mut Ui, settings: &mut BakeSettings) {
     row("Jump", &mut settings.jump, 0.0..=3.0, " m", "The widest gap that gets links to jump across it.");
     let tip = "A cell's side: half the radius until set. Halving it is four times the work.";
     row("Cell", &mut cell, 0.05..=1.0, " m", tip);
-    row("Tile", &mut tile, 2.0..=40.0, " m", "A tile's side. It changes the polygons, but not what is walkable.");
+    row("Tile", &mut tile, 2.0..=40.0, " m", "A tile's side. It changes the polygons, and barely moves their walls.");
+    let tip = "Islands with less area are dropped, unless a link joins them to one that stays.";
+    row("Island", &mut settings.min_island, 0.0..=50.0, " m²", tip);
     // The cell and the tile follow the radius until their own sliders are moved.
     settings.cell = (cell != old_cell).then_some(cell).or(settings.cell);
     settings.tile = (tile != old_tile).then_some(tile).or(settings.tile);

@@ -30,7 +30,9 @@ pub fn record(
     }
     let is_wanted = *tab == Tab::Bake && current.level.ready_made.is_none() && *state == BakeState::Ready;
     if is_wanted && !current.is_changed() && stages.inputs.update(&pathfinder, ()) {
-        let (triangles, settings) = (current.level.triangles(), *pathfinder.world().settings());
+        let solid = current.level.parts.iter().filter(|part| part.solid);
+        let triangles: Vec<_> = solid.flat_map(|part| part.triangles_to_bake().into_owned()).collect();
+        let settings = *pathfinder.world().settings();
         stages.all = Vec::new();
         stages.job = Job::start(move |progress| bake_stages(&triangles, &settings, progress).ok());
     }

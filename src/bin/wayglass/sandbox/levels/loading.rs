@@ -70,6 +70,11 @@ pub fn load_first_level(launch: &Launch, options: &Options) -> Result<CurrentLev
     let level = Level::load_with(&launch.level, &options.load_options())?;
     let mut current = CurrentLevel::new(level, &launch.level, options.load_options(), options.seed)?;
     options.apply_to(&mut current.level, &launch.level)?;
+    if std::mem::replace(&mut current.level.settings.mesh_only, current.file_settings.mesh_only)
+        != current.file_settings.mesh_only
+    {
+        crate::cli::output::warn("the sandbox keeps the grid too, so that the two can be compared");
+    }
     // A bake that is cancelled from the start makes all its checks and nothing else.
     let cancelled = Progress::default();
     cancelled.cancel();
