@@ -3,8 +3,8 @@
 
 use glam::{DVec2, I16Vec2};
 
-use super::NavMesh;
-use crate::common::geometry::{Point, UNITS_PER_CELL, rounded};
+use super::{MeshTile, NavMesh};
+use crate::common::geometry::{CellBounds, Point, UNITS_PER_CELL, rounded};
 
 /// A barrier's ends are multiples of this many lattice units from the origin.
 const STEP: i64 = UNITS_PER_CELL / 32;
@@ -26,21 +26,30 @@ impl Barrier {
 }
 
 impl NavMesh {
-    /// How many barriers stand between two points, counting only those round `from` and at its height. Their floor must
-    /// be at most `below` metres under that, and at most `above` metres over it.
-    pub(crate) fn barriers_between(&self, [from, to]: [Point; 2], height: f32, [below, above]: [f32; 2]) -> usize {
+    /// How many barriers stand between a point at some height and another point. `limits` are how far below and how far above
+    /// that height their floor may be.
+    pub(crate) fn barriers_between(&self, ends: [Point; 2], height: f32, limits: [f32; 2]) -> usize {
         let Some(size) = self.tile_size else { return 0 };
-        let key = from.div_euclid(Point::splat(size));
-        let barriers = self.tiles.at(key.as_ivec2()).map_or(&[][..], |tile| &tile.contents.barriers);
-        let [from, to] = [from, to].map(|point| (point - key * size).as_dvec2() / STEP as f64);
-        let is_between = |Barrier { ends, floors: [low, high] }: &&Barrier| {
-            let [a, b] = ends.map(|end| end.as_dvec2());
-            // A point that is within a step of the line is on it, since the ends are rounded.
-            let [here, there] = [from, to].map(|point| (b - a).perp_dot(point - a));
-            let is_across = here * there < 0.0 && here.abs() > a.distance(b);
-            let is_in_span = (to - from).perp_dot(a - from) * (to - from).perp_dot(b - from) <= 0.0;
-            is_across && is_in_span && low - above <= height && height <= high + below
+        // A tile has the walls beside its own cells, which may stand in the next tile.
+        let corners = [ends[0].min(ends[1]) - UNITS_PER_CELL, ends[0].max(ends[1]) + UNITS_PER_CELL];
+        let [min, max] = corners.map(|corner| corner.div_euclid(Point::splat(size)).as_ivec2());
+        let tiles = self.tiles.within(CellBounds { min, max });
+        let in_tile = |tile: &MeshTile| {
+            let origin = tile.contents.buckets.bounds[0].div_euclid(Point::splat(size)) * size;
+            crossed(&tile.contents.barriers, ends.map(|end| (end - origin).as_dvec2() / STEP as f64), height, limits)
         };
-        barriers.iter().filter(is_between).count()
+        tiles.map(in_tile).sum()
     }
+}
+
+fn crossed(barriers: &[Barrier], [from, to]: [DVec2; 2], height: f32, [below, above]: [f32; 2]) -> usize {
+    let is_between = |Barrier { ends, floors: [low, high] }: &&Barrier| {
+        let [a, b] = ends.map(|end| end.as_dvec2());
+        // A point that is within a step of the line is on it, since the ends are rounded.
+        let [here, there] = [from, to].map(|point| (b - a).perp_dot(point - a));
+        let is_across = here * there < 0.0 && here.abs() > a.distance(b);
+        let is_in_span = (to - from).perp_dot(a - from) * (to - from).perp_dot(b - from) <= 0.0;
+        is_across && is_in_span && low - above <= height && height <= high + below
+    };
+    barriers.iter().filter(is_between).count()
 }

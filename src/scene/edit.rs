@@ -40,6 +40,7 @@ pub enum Obstacle {
 /// A change to a [`Draft`](super::Draft). An added item comes last in its list. Points are rounded to millimetres.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "edits are few, and boxing the settings would break callers")]
 pub enum Edit {
     /// Adds an object.
     AddObstacle {

@@ -98,10 +98,10 @@ fn a_file_that_is_too_large_is_not_read() {
 #[test]
 fn a_saved_world_is_counted_before_it_is_built() {
     let mut file = baked(&[], wide_agent().with_tile(128.0)).world().to_bytes();
-    // An empty world ends with its number of tiles. Each of these would take a megabyte.
-    file.pop();
-    file.extend([0x80, 0x10]);
-    file.extend((0..2048u16).flat_map(|tile| [tile as u8 % 64 * 2, (tile / 64) as u8 * 2, 0]));
+    // Each of these tiles of the grid would take a megabyte.
+    let entries = (0..2048u32).flat_map(|tile| [1, tile % 64, tile / 64, 0, 0]).flat_map(u32::to_le_bytes);
+    file.splice(32..32, entries);
+    file[24..28].copy_from_slice(&2048u32.to_le_bytes());
     exercise::seal(&mut file);
     assert!(NavWorld::from_bytes(&file).unwrap_err().to_string().contains("400000000 cells in its tiles"));
 }

@@ -166,8 +166,8 @@ fn a_mesh_only_world_finds_cover_behind_a_wall_but_not_behind_a_low_one_or_a_pit
         places.into_iter().map(|place| placement.inverse().transform_point3(place)).collect::<Vec<_>>()
     };
     for placement in placements(8) {
-        let places = cover("Box(at: (0, 0, 0), size: (1, 2, 6))", placement);
-        assert!(!places.is_empty() && places.iter().all(|place| (0.8..1.3).contains(&place.x) && place.z.abs() < 3.5));
-        assert_eq!([cover("Box(at: (0, 0, 0), size: (1, 0.6, 6))", placement), cover("", placement)], [[], []]);
+        let places = cover("Box(at: (0, 0, 0), size: (2, 2, 6))", placement);
+        assert!(!places.is_empty() && places.iter().all(|place| (1.2..1.7).contains(&place.x) && place.z.abs() < 3.5));
+        assert_eq!([cover("Box(at: (0, 0, 0), size: (2, 0.6, 6))", placement), cover("", placement)], [[], []]);
     }
 }

@@ -1,7 +1,8 @@
 //! Dropping the islands that are too small, or that nobody can reach.
 
 use wayglass::glam::Vec3;
-use wayglass::{BakeSettings, Baker, Emptiness, Level, Link, LinkKind, NavWorld, Pathfinder, Progress};
+use wayglass::level::{Link, LinkKind};
+use wayglass::{BakeSettings, Baker, Emptiness, NavWorld, Pathfinder, Progress};
 
 use crate::support::*;
 
@@ -15,7 +16,7 @@ const DECK: Vec3 = Vec3::new(4.0, 3.0, 0.0);
 const YARD: Vec3 = Vec3::new(18.0, 0.0, 0.0);
 
 fn pruned(settings: BakeSettings, links: &[Link]) -> NavWorld {
-    let mut level = Level::from_triangles(objects(LEVEL));
+    let mut level = level(LEVEL);
     (level.settings, level.links) = (settings.with_tile(3.0), links.to_vec());
     level.bake().unwrap()
 }

@@ -9,7 +9,7 @@ use glam::DVec2;
 
 use super::outline::{Beyond, Chain, RegionOutline, VERTEX_STEP};
 use crate::bake::config::Config;
-use crate::common::geometry::{Point, UNITS_PER_CELL, cross, nearest_on_segment, rounded, turn};
+use crate::common::geometry::{Point, UNITS_PER_CELL, cross, length, nearest_on_segment, turn};
 
 const CELL: f64 = UNITS_PER_CELL as f64;
 
@@ -32,8 +32,14 @@ pub(crate) fn simplify(outline: &mut RegionOutline, config: &Config) {
     if !config.simplifies_contours {
         return;
     }
+    let ties = TieBreak(Point::splat(i64::from(config.tile_cells) * UNITS_PER_CELL / 2));
+    for Chain { points, .. } in outline.iter_mut().filter(|chain| chain.is_loop) {
+        let first = (0..points.len()).max_by_key(|&index| ties.rank(points[index]));
+        points.rotate_left(first.unwrap_or(0));
+    }
     let bounds: Vec<Rectangle> = outline.iter().map(|chain| Rectangle::around(&chain.points).grown(CELL)).collect();
-    let straightened: Vec<Vec<Point>> = (0..outline.len()).map(|index| straighten(outline, &bounds, index)).collect();
+    let straightened: Vec<Vec<Point>> =
+        (0..outline.len()).map(|index| straighten(outline, &bounds, index, ties)).collect();
     outline.iter_mut().zip(straightened).for_each(|(chain, points)| chain.points = points);
 
     for index in 0..outline.len() {
@@ -47,7 +53,18 @@ pub(crate) fn simplify(outline: &mut RegionOutline, config: &Config) {
         };
         let traced = outline[index].points.iter().map(|point| point.as_dvec2()).collect::<Vec<_>>();
         let sources = (0..traced.len()).collect();
-        Decimation { outline, bounds: &bounds, index, traced, sources, tolerances }.run();
+        Decimation { outline, bounds: &bounds, index, traced, sources, tolerances, ties }.run();
+    }
+}
+
+/// Ranks points by their offsets from the tile's centre. Breaking ties by that, and not by the order along a chain,
+/// gives a mirrored level the mirrored mesh.
+#[derive(Clone, Copy)]
+struct TieBreak(Point);
+
+impl TieBreak {
+    fn rank(self, point: Point) -> [i64; 2] {
+        (point - self.0).abs().to_array()
     }
 }
 
@@ -81,7 +98,7 @@ fn chains_near<'a>(
 
 /// Drops the points that lie on straight stretches of a chain, by Douglas and Peucker's method. This is much quicker
 /// than [`Decimation`], and leaves it few points.
-fn straighten(outline: &[Chain], bounds: &[Rectangle], index: usize) -> Vec<Point> {
+fn straighten(outline: &[Chain], bounds: &[Rectangle], index: usize, ties: TieBreak) -> Vec<Point> {
     let Chain { points, is_loop, .. } = &outline[index];
     let (count, last) = (points.len(), points.len() - usize::from(!is_loop));
     let is_crowded = |span: RangeInclusive<usize>| {
@@ -100,13 +117,18 @@ fn straighten(outline: &[Chain], bounds: &[Rectangle], index: usize) -> Vec<Poin
     };
     let (mut kept, mut from, mut ends) = (vec![points[0]], 0, vec![last]);
     while let Some(&to) = ends.last() {
-        let (start, end) = (points[from].as_dvec2(), points[to % count].as_dvec2());
-        let off =
-            |at: usize| nearest_on_segment(start, end, points[at].as_dvec2()).distance_squared(points[at].as_dvec2());
-        let farthest = (from + 1..to).map(|at| (off(at), at)).max_by(|a, b| a.0.total_cmp(&b.0));
+        let (start, along) = (points[from], points[to % count] - points[from]);
+        // The distance from the chord, times its length. It is exact, so that equal distances tie.
+        let off = |at: usize| {
+            let (offset, length) = (points[at] - start, along.length_squared());
+            let beyond = (-offset.dot(along)).max(offset.dot(along) - length).max(0);
+            if length == 0 { offset.length_squared() } else { cross(along, offset).abs() + beyond }
+        };
+        let farthest = (from + 1..to).max_by_key(|&at| (off(at), ties.rank(points[at])));
+        let is_bent = |at: usize| off(at) as f64 > ROUNDING * length(along);
         // The first split is always made, or a thin loop, or two chains between the same ends, could collapse.
-        match farthest.filter(|&(off, _)| off > ROUNDING * ROUNDING || to - from == last || is_crowded(from..=to)) {
-            Some((_, at)) => ends.push(at),
+        match farthest.filter(|&at| is_bent(at) || to - from == last || is_crowded(from..=to)) {
+            Some(at) => ends.push(at),
             None => {
                 kept.extend(points.get(to));
                 from = to;
@@ -156,6 +178,7 @@ struct Decimation<'a> {
     sources: Vec<usize>,
     /// How far the chain may move to its left, and to its right.
     tolerances: [Tolerance; 2],
+    ties: TieBreak,
 }
 
 impl Decimation<'_> {
@@ -163,7 +186,7 @@ impl Decimation<'_> {
         let mut options: Vec<_> = (0..self.sources.len()).map(|vertex| self.options(vertex)).collect();
         loop {
             let all = options.as_flattened().iter().enumerate();
-            let cheapest = all.filter_map(|(at, option)| Some((at, (*option)?))).min_by_key(|&(_, (area, _))| area);
+            let cheapest = all.filter_map(|(at, option)| Some((at, (*option)?))).min_by_key(|&(_, (cost, _))| cost);
             let Some((at, (_, collapse))) = cheapest else { return };
             let vertex = at / 2;
             if !self.apply(vertex, collapse) {
@@ -191,8 +214,8 @@ impl Decimation<'_> {
         Some(self.outline[self.index].points[self.step(vertex, by)?])
     }
 
-    /// The collapses of a vertex, each with twice the area that it sweeps.
-    fn options(&self, vertex: usize) -> [Option<(i64, Collapse)>; 2] {
+    /// The collapses of a vertex, each with its cost: twice the area that it sweeps, and then its rank.
+    fn options(&self, vertex: usize) -> [Option<((i64, [i64; 2]), Collapse)>; 2] {
         let [Some(before), Some(at), Some(next)] = [-1, 0, 1].map(|by| self.point(vertex, by)) else {
             return [None; 2];
         };
@@ -204,9 +227,9 @@ impl Decimation<'_> {
             }
             let extension = arriving.as_dvec2() * (bends[1] as f64 / bends[2] as f64);
             let tip = (extension.length() < 1e3 * CELL).then(|| on_lattice(at.as_dvec2() + extension))?;
-            Some((turn(at, tip, next).abs(), Collapse::Mitre(tip)))
+            Some(((turn(at, tip, next).abs(), self.ties.rank(tip)), Collapse::Mitre(tip)))
         });
-        [Some((turn(before, at, next).abs(), Collapse::Drop)), mitre]
+        [Some(((turn(before, at, next).abs(), self.ties.rank(at)), Collapse::Drop)), mitre]
     }
 
     /// Makes a collapse if it is allowed, and returns whether it was.
@@ -305,7 +328,7 @@ impl Decimation<'_> {
 }
 
 fn on_lattice(point: DVec2) -> Point {
-    rounded(point / VERTEX_STEP as f64) * VERTEX_STEP
+    (point / VERTEX_STEP as f64).map(f64::round_ties_even).as_i64vec2() * VERTEX_STEP
 }
 
 /// Whether two segments have any point in common, other than an end that is one of `joints`.

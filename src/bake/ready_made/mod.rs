@@ -30,7 +30,7 @@ impl ReadyMade {
 /// Makes a ready-made world once, and then gives it out with any links and costs.
 pub(crate) struct ReadyMadeBaker {
     source: Source,
-    settings: BakeSettings,
+    settings: Box<BakeSettings>,
     pruner: Pruner,
 }
 
@@ -55,7 +55,7 @@ impl ReadyMadeBaker {
                 Source::Finished(if settings.mesh_only { world.without_grid() } else { world }.into())
             }
         };
-        Ok(Self { source, settings, pruner: Pruner::default() })
+        Ok(Self { source, settings: settings.into(), pruner: Pruner::default() })
     }
 
     /// `links` are added to the world's own, and `costs` override the world's own.

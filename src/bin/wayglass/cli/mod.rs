@@ -18,9 +18,9 @@ pub use advice::on_refusal;
 #[cfg(feature = "sandbox")]
 pub use files::{has_extension, write_atomically};
 pub use options::{Options, algorithm_parser};
-#[cfg(feature = "sandbox")]
-pub use output::counted;
 pub use output::report;
+#[cfg(feature = "sandbox")]
+pub use output::{counted, warn};
 
 /// An error that ends the program, such as a wrong argument or an unusable file. The exit code is then 2.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;

@@ -73,7 +73,7 @@ pub fn load_first_level(launch: &Launch, options: &Options) -> Result<CurrentLev
     if std::mem::replace(&mut current.level.settings.mesh_only, current.file_settings.mesh_only)
         != current.file_settings.mesh_only
     {
-        crate::cli::output::warn("the sandbox keeps the grid too, so that the two can be compared");
+        crate::cli::warn("the sandbox keeps the grid too, so that the two can be compared");
     }
     // A bake that is cancelled from the start makes all its checks and nothing else.
     let cancelled = Progress::default();
