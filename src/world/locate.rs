@@ -124,13 +124,21 @@ impl NavWorld {
         let height = |location: MeshLocation| self.mesh.height(location.polygon, location.point.as_dvec2());
         let is_on_storey =
             |&location: &MeshLocation| (height(location) - height(nearest)).abs() <= self.settings.agent.height / 2.0;
-        let others = near().map(|polygon| self.mesh.nearest_in(polygon, target)).filter(is_on_storey);
+        // Only some walls are known, so a place that is merely the end of a polygon could be seen past them.
+        let mut touching = Vec::new();
+        let is_nearest_around = |&location: &MeshLocation| {
+            self.mesh.touching(location, &mut touching);
+            let distance = |polygon: PolygonId| length(self.mesh.nearest_in(polygon, target).point - target);
+            touching.iter().all(|&polygon| distance(polygon) + 2.0 >= distance(location.polygon))
+        };
+        let others =
+            near().map(|polygon| self.mesh.nearest_in(polygon, target)).filter(is_on_storey).filter(is_nearest_around);
         let ranked = others
             .map(|other| (self.walls_between(other, target, position.y), self.distance_to(other, position), other));
         let best = ranked
             .filter(|&(_, distance, _)| distance < f64::from(range))
             .min_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        best.map(|(.., location)| location)
+        Some(best.map_or(nearest, |(.., location)| location))
     }
 
     /// A position as a lattice point, clamped to the range in which arithmetic is exact. Returns `None` if the position

@@ -167,7 +167,10 @@ fn a_mesh_only_world_finds_cover_behind_a_wall_but_not_behind_a_low_one_or_a_pit
     };
     for placement in placements(8) {
         let places = cover("Box(at: (0, 0, 0), size: (2, 2, 6))", placement);
-        assert!(!places.is_empty() && places.iter().all(|place| (1.2..1.7).contains(&place.x) && place.z.abs() < 3.5));
+        assert!(
+            !places.is_empty() && places.iter().all(|place| (1.0..1.7).contains(&place.x) && place.z.abs() < 3.5),
+            "{places:?}"
+        );
         assert_eq!([cover("Box(at: (0, 0, 0), size: (2, 0.6, 6))", placement), cover("", placement)], [[], []]);
     }
 }

@@ -196,6 +196,14 @@ fn the_grid_and_the_mesh_agree_on_what_is_connected_except_within_a_cell_of_the_
 }
 
 #[test]
+fn every_baked_world_opens_again_once_it_is_saved() {
+    for_random_levels(48, |sample| {
+        let world = sample.pathfinder.world();
+        assert!(contents(&wayglass::NavWorld::from_bytes(&world.to_bytes()).unwrap()) == contents(world));
+    });
+}
+
+#[test]
 fn tile_size_does_not_change_the_grid_and_moves_a_shortest_path_by_under_half_a_cell_at_each_turn() {
     for_random_levels(24, |sample| {
         let other = baked(&sample.triangles, sample.settings.with_tile(sample.random.random_range(1.0..40.0)));

@@ -32,14 +32,14 @@ pub(crate) fn simplify(outline: &mut RegionOutline, config: &Config) {
     if !config.simplifies_contours {
         return;
     }
-    let ties = TieBreak(Point::splat(i64::from(config.tile_cells) * UNITS_PER_CELL / 2));
+    let centre = TileCentre(Point::splat(i64::from(config.tile_cells) * UNITS_PER_CELL / 2));
     for Chain { points, .. } in outline.iter_mut().filter(|chain| chain.is_loop) {
-        let first = (0..points.len()).max_by_key(|&index| ties.rank(points[index]));
+        let first = (0..points.len()).max_by_key(|&index| centre.rank(points[index]));
         points.rotate_left(first.unwrap_or(0));
     }
     let bounds: Vec<Rectangle> = outline.iter().map(|chain| Rectangle::around(&chain.points).grown(CELL)).collect();
     let straightened: Vec<Vec<Point>> =
-        (0..outline.len()).map(|index| straighten(outline, &bounds, index, ties)).collect();
+        (0..outline.len()).map(|index| straighten(outline, &bounds, index, centre)).collect();
     outline.iter_mut().zip(straightened).for_each(|(chain, points)| chain.points = points);
 
     for index in 0..outline.len() {
@@ -53,18 +53,22 @@ pub(crate) fn simplify(outline: &mut RegionOutline, config: &Config) {
         };
         let traced = outline[index].points.iter().map(|point| point.as_dvec2()).collect::<Vec<_>>();
         let sources = (0..traced.len()).collect();
-        Decimation { outline, bounds: &bounds, index, traced, sources, tolerances, ties }.run();
+        Decimation { outline, bounds: &bounds, index, traced, sources, tolerances, centre }.run();
     }
 }
 
-/// Ranks points by their offsets from the tile's centre. Breaking ties by that, and not by the order along a chain,
-/// gives a mirrored level the mirrored mesh.
+/// The centre of the tile, whose first corner is at zero.
 #[derive(Clone, Copy)]
-struct TieBreak(Point);
+struct TileCentre(Point);
 
-impl TieBreak {
+impl TileCentre {
+    /// Breaking ties by this, and not by the order along a chain, gives a mirrored level the mirrored mesh.
     fn rank(self, point: Point) -> [i64; 2] {
         (point - self.0).abs().to_array()
+    }
+
+    fn is_in_tile(self, point: Point) -> bool {
+        (point - self.0).abs().cmple(self.0).all()
     }
 }
 
@@ -98,7 +102,7 @@ fn chains_near<'a>(
 
 /// Drops the points that lie on straight stretches of a chain, by Douglas and Peucker's method. This is much quicker
 /// than [`Decimation`], and leaves it few points.
-fn straighten(outline: &[Chain], bounds: &[Rectangle], index: usize, ties: TieBreak) -> Vec<Point> {
+fn straighten(outline: &[Chain], bounds: &[Rectangle], index: usize, centre: TileCentre) -> Vec<Point> {
     let Chain { points, is_loop, .. } = &outline[index];
     let (count, last) = (points.len(), points.len() - usize::from(!is_loop));
     let is_crowded = |span: RangeInclusive<usize>| {
@@ -124,7 +128,7 @@ fn straighten(outline: &[Chain], bounds: &[Rectangle], index: usize, ties: TieBr
             let beyond = (-offset.dot(along)).max(offset.dot(along) - length).max(0);
             if length == 0 { offset.length_squared() } else { cross(along, offset).abs() + beyond }
         };
-        let farthest = (from + 1..to).max_by_key(|&at| (off(at), ties.rank(points[at])));
+        let farthest = (from + 1..to).max_by_key(|&at| (off(at), centre.rank(points[at])));
         let is_bent = |at: usize| off(at) as f64 > ROUNDING * length(along);
         // The first split is always made, or a thin loop, or two chains between the same ends, could collapse.
         match farthest.filter(|&at| is_bent(at) || to - from == last || is_crowded(from..=to)) {
@@ -178,7 +182,7 @@ struct Decimation<'a> {
     sources: Vec<usize>,
     /// How far the chain may move to its left, and to its right.
     tolerances: [Tolerance; 2],
-    ties: TieBreak,
+    centre: TileCentre,
 }
 
 impl Decimation<'_> {
@@ -227,9 +231,9 @@ impl Decimation<'_> {
             }
             let extension = arriving.as_dvec2() * (bends[1] as f64 / bends[2] as f64);
             let tip = (extension.length() < 1e3 * CELL).then(|| on_lattice(at.as_dvec2() + extension))?;
-            Some(((turn(at, tip, next).abs(), self.ties.rank(tip)), Collapse::Mitre(tip)))
+            Some(((turn(at, tip, next).abs(), self.centre.rank(tip)), Collapse::Mitre(tip)))
         });
-        [Some(((turn(before, at, next).abs(), self.ties.rank(at)), Collapse::Drop)), mitre]
+        [Some(((turn(before, at, next).abs(), self.centre.rank(at)), Collapse::Drop)), mitre]
     }
 
     /// Makes a collapse if it is allowed, and returns whether it was.
@@ -255,7 +259,8 @@ impl Decimation<'_> {
                 let is_room_corner = turn(before, at, next) > 0;
                 // A tip that stands out too far is drawn back, which leans its two edges towards the obstacle.
                 let tip = if is_room_corner { tip } else { on_lattice(foot + offset.clamp_length_max(MITRE)) };
-                if (is_room_corner && offset.length() > self.tolerances[1].across(DVec2::X))
+                if !self.centre.is_in_tile(tip)
+                    || (is_room_corner && offset.length() > self.tolerances[1].across(DVec2::X))
                     || !self.is_faithful([before, tip], [sources[0], source])
                     || !self.is_faithful([tip, after], [source, sources[3]])
                     || !self.is_free(&[before, at, next, after], &[before, tip, after])

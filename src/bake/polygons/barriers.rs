@@ -16,10 +16,13 @@ use crate::grid::Side;
 use crate::mesh::Barrier;
 
 /// A shorter barrier is left out, in cells. No point is hidden behind it, and rough geometry would give very many.
-const MIN_LENGTH: f64 = 0.9;
+const MIN_LENGTH: f64 = 0.5;
 
 /// Pieces that are this near one another on a line are joined, in cells.
 const MAX_GAP: f64 = 0.01;
+
+/// How far short of a corner a barrier may end, in cells.
+const CORNER_REACH: f64 = 1.5;
 
 /// The walking distance of floor from which the mesh cannot be reached.
 const CUT_OFF: u8 = u8::MAX;
@@ -34,13 +37,21 @@ pub(crate) fn find(floor: &TileFloor, config: &Config) -> Vec<Barrier> {
         let ahead = |side: Side| successors(Some(span), move |&span| connections.get(span, side).filter(is_inside));
         Side::ALL.into_iter().any(|side| ahead(side).take(band + 1).any(|span| walkable.is_in_mesh(span)))
     };
-    let distances = std::cell::LazyCell::new(|| distances_to_mesh(floor, band));
-    let may_mislead = |&WallPiece { cell, floor: height, .. }: &WallPiece| {
+    let distances = std::cell::LazyCell::new(|| distances_to_mesh(floor, 3 * band));
+    let may_mislead = |pieces: &&[WallPiece]| {
+        let WallPiece { cell, floor: height, .. } = pieces[0];
+        let direction = |piece: &WallPiece| (piece.ends[1] - piece.ends[0]).normalize_or_zero();
+        let is_across = |piece: &WallPiece| direction(piece).perp_dot(direction(&pieces[0])).abs() > 0.7;
+        let is_pocket = |span: SpanId| {
+            let is_blocked = |side: Side| connections.get(span, side).is_none();
+            let is_in_corner = Side::ALL.into_iter().any(|side| is_blocked(side) && is_blocked(side.left()));
+            (is_in_corner && pieces.iter().any(is_across)) || !faces_mesh(span)
+        };
         let mut column = spans.column(cell);
         let span = column.find(|&span| spans.all[span].floor.is_some_and(|floor| floor.centre == height));
-        span.filter(|&span| !faces_mesh(span) && distances[span.0 as usize] != CUT_OFF).is_some_and(|span| {
+        span.filter(|&span| is_pocket(span) && distances[span.0 as usize] != CUT_OFF).is_some_and(|span| {
             // Floor behind the wall matters if the mesh on it could be nearer than the mesh on this side.
-            let thickest = (0.75 * f32::from(distances[span.0 as usize]) + 2.5 - config.radius) as i32;
+            let thickest = (0.75 * f32::from(distances[span.0 as usize]) + 3.0 - config.radius).max(3.0) as i32;
             let is_floor = |other: SpanId| {
                 spans.all[other].floor.is_some_and(|floor| (floor.centre - height).abs() < config.headroom / 2.0)
             };
@@ -50,15 +61,16 @@ pub(crate) fn find(floor: &TileFloor, config: &Config) -> Vec<Barrier> {
         })
     };
     let by_span = floor.walls.chunk_by(|a, b| (a.cell, a.floor) == (b.cell, b.floor));
-    joined(by_span.filter(|pieces| may_mislead(&pieces[0])).flatten(), own.min, 2.0 * config.step)
+    joined(by_span.filter(may_mislead).flatten(), own.min, 2.0 * config.step)
 }
 
-/// For each eroded span of the tile, the number of moves to the mesh. One that leads out of the tile may be the way
+/// For each span of the tile, the number of moves to the mesh. An eroded one that leads out of the tile may be the way
 /// there, and counts as `unknown` moves from it.
 fn distances_to_mesh(TileFloor { spans, connections, walkable, .. }: &TileFloor, unknown: usize) -> Vec<u8> {
     let (own, mut distances) = (spans.window.own, vec![CUT_OFF; spans.all.len()]);
     let is_eroded = |span: SpanId| !walkable.is_in_mesh(span) && own.contains(spans.all[span].cell);
     let beside = |span: SpanId| Side::ALL.into_iter().filter_map(move |side| connections.get(span, side));
+    spans.within(own).filter(|&span| walkable.is_in_mesh(span)).for_each(|span| distances[span.0 as usize] = 0);
     let (mut pending, mut leading_out) = (VecDeque::new(), VecDeque::new());
     spans.within(own).filter(|&span| !walkable.is_in_mesh(span)).for_each(|span| {
         if beside(span).any(|next| walkable.is_in_mesh(next)) {
@@ -104,7 +116,7 @@ fn joined<'a>(pieces: impl Iterator<Item = &'a WallPiece>, first_cell: Cell, ris
         a.0.cmp(&b.0).then_with(|| a.1.order().partial_cmp(&b.1.order()).unwrap_or(std::cmp::Ordering::Equal))
     });
 
-    let (mut barriers, mut open) = (Vec::new(), Vec::<Stretch>::new());
+    let (mut stretches, mut open) = (Vec::new(), Vec::<Stretch>::new());
     for line in sorted.chunk_by(|a, b| a.0 == b.0) {
         for &(_, piece) in line {
             let continues = |last: &&mut Stretch| {
@@ -115,10 +127,25 @@ fn joined<'a>(pieces: impl Iterator<Item = &'a WallPiece>, first_cell: Cell, ris
                 None => open.push(piece),
             }
         }
-        let long = open.drain(..).filter(|stretch| stretch.ends[0].distance(stretch.ends[1]) >= MIN_LENGTH);
-        barriers.extend(long.map(|stretch| Barrier::new(stretch.ends, stretch.floors)));
+        stretches.extend(open.drain(..).filter(|stretch| stretch.ends[0].distance(stretch.ends[1]) >= MIN_LENGTH));
     }
-    barriers
+    let barrier = |own: &Stretch| {
+        let on_storey = stretches.iter().filter(|other| (other.latest - own.latest).abs() <= rise);
+        Barrier::new(on_storey.fold(own.ends, |ends, other| extended_to(ends, other.ends)), own.floors)
+    };
+    stretches.iter().map(barrier).collect()
+}
+
+/// Lengthens a segment to the corner that it nearly makes with another. No floor cell touches the tip of a corner.
+fn extended_to([from, to]: [DVec2; 2], [start, end]: [DVec2; 2]) -> [DVec2; 2] {
+    let fraction = (start - from).perp_dot(end - start) / (to - from).perp_dot(end - start);
+    let corner = from.lerp(to, fraction);
+    let is_near = |point: DVec2| point.distance_squared(corner) <= CORNER_REACH.powi(2);
+    match fraction {
+        ..0.0 if is_near(from) && (is_near(start) || is_near(end)) => [corner, to],
+        1.0.. if is_near(to) && (is_near(start) || is_near(end)) => [from, corner],
+        _ => [from, to],
+    }
 }
 
 #[derive(Clone, Copy)]
