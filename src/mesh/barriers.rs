@@ -1,4 +1,4 @@
-//! The real walls round a tile's corners and niches. The mesh's border is a radius away from them, so it cannot tell on its own
+//! The real walls round a tile's niches. The mesh's border is a radius away from them, so it cannot tell on its own
 //! which side of a thin wall a point is on.
 
 use glam::{DVec2, I16Vec2};

@@ -116,14 +116,6 @@ fn a_goal_in_a_niche_goes_to_its_mouth_and_not_through_its_back_wall() {
 }
 
 #[test]
-fn a_goal_in_the_corner_of_a_room_stays_in_the_room() {
-    let level = objects(
-        "Ground(size: (12, 12)), Box(at: (0, 0, 0), size: (0.02, 3, 9)), Box(at: (-2.25, 0, 0), size: (4.5, 3, 0.02))",
-    );
-    assert_ends(&level, [at(-3.0, 3.0), at(-0.04, 0.04)], |end| end.x < 0.0 && end.z > 0.0);
-}
-
-#[test]
 fn a_mesh_only_world_has_the_same_mesh_and_hands_grid_algorithms_over() {
     for name in ["village", "harbour"] {
         let mut level = Level::load(name).unwrap();

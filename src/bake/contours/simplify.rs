@@ -103,7 +103,10 @@ fn chains_near<'a>(
 /// Drops the points that lie on straight stretches of a chain, by Douglas and Peucker's method. This is much quicker
 /// than [`Decimation`], and leaves it few points.
 fn straighten(outline: &[Chain], bounds: &[Rectangle], index: usize, centre: TileCentre) -> Vec<Point> {
-    let Chain { points, is_loop, .. } = &outline[index];
+    let Chain { points, is_loop, beyond, .. } = &outline[index];
+    if *beyond == Beyond::Seam {
+        return points.clone();
+    }
     let (count, last) = (points.len(), points.len() - usize::from(!is_loop));
     let is_crowded = |span: RangeInclusive<usize>| {
         let (from, to) = (points[*span.start()], points[span.end() % count]);

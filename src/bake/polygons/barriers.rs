@@ -1,6 +1,6 @@
 //! Picks the walls that a point could snap through, and joins them into the straight barriers that a mesh tile holds.
 //!
-//! Beside most walls, the nearest mesh is on the same side anyway. Only in a corner or a niche can the mesh behind the
+//! Beside most walls, the nearest mesh is on the same side anyway. Only in a niche or a crevice can the mesh behind the
 //! wall be nearer, so only those walls are kept.
 
 use std::collections::VecDeque;
@@ -21,37 +21,26 @@ const MIN_LENGTH: f64 = 0.5;
 /// Pieces that are this near one another on a line are joined, in cells.
 const MAX_GAP: f64 = 0.01;
 
-/// How far short of a corner a barrier may end, in cells.
-const CORNER_REACH: f64 = 1.5;
-
 /// The walking distance of floor from which the mesh cannot be reached.
 const CUT_OFF: u8 = u8::MAX;
 
 pub(crate) fn find(floor: &TileFloor, config: &Config) -> Vec<Barrier> {
     let TileFloor { spans, connections, walkable, .. } = floor;
     let (own, known) = (spans.window.own, spans.window.own.grown(config.known_cells()));
-    // At 45 degrees to a wall, the eroded band is widest.
-    let band = (config.radius * std::f32::consts::SQRT_2) as usize + 1;
+    // From beside a plain wall at any angle, this many moves along one of the axes reach the mesh.
+    let band = config.clear_distance() as usize;
     let faces_mesh = |span: SpanId| {
         let is_inside = |&span: &SpanId| own.grown(1).contains(spans.all[span].cell);
         let ahead = |side: Side| successors(Some(span), move |&span| connections.get(span, side).filter(is_inside));
         Side::ALL.into_iter().any(|side| ahead(side).take(band + 1).any(|span| walkable.is_in_mesh(span)))
     };
-    let distances = std::cell::LazyCell::new(|| distances_to_mesh(floor, 3 * band));
-    let may_mislead = |pieces: &&[WallPiece]| {
-        let WallPiece { cell, floor: height, .. } = pieces[0];
-        let direction = |piece: &WallPiece| (piece.ends[1] - piece.ends[0]).normalize_or_zero();
-        let is_across = |piece: &WallPiece| direction(piece).perp_dot(direction(&pieces[0])).abs() > 0.7;
-        let is_pocket = |span: SpanId| {
-            let is_blocked = |side: Side| connections.get(span, side).is_none();
-            let is_in_corner = Side::ALL.into_iter().any(|side| is_blocked(side) && is_blocked(side.left()));
-            (is_in_corner && pieces.iter().any(is_across)) || !faces_mesh(span)
-        };
+    let distances = std::cell::LazyCell::new(|| distances_to_mesh(floor, 4 * band));
+    let may_mislead = |&WallPiece { cell, floor: height, .. }: &WallPiece| {
         let mut column = spans.column(cell);
         let span = column.find(|&span| spans.all[span].floor.is_some_and(|floor| floor.centre == height));
-        span.filter(|&span| is_pocket(span) && distances[span.0 as usize] != CUT_OFF).is_some_and(|span| {
+        span.filter(|&span| !faces_mesh(span) && distances[span.0 as usize] != CUT_OFF).is_some_and(|span| {
             // Floor behind the wall matters if the mesh on it could be nearer than the mesh on this side.
-            let thickest = (0.75 * f32::from(distances[span.0 as usize]) + 3.0 - config.radius).max(3.0) as i32;
+            let thickest = (0.75 * f32::from(distances[span.0 as usize]) + 3.0 - config.radius) as i32;
             let is_floor = |other: SpanId| {
                 spans.all[other].floor.is_some_and(|floor| (floor.centre - height).abs() < config.headroom / 2.0)
             };
@@ -61,7 +50,7 @@ pub(crate) fn find(floor: &TileFloor, config: &Config) -> Vec<Barrier> {
         })
     };
     let by_span = floor.walls.chunk_by(|a, b| (a.cell, a.floor) == (b.cell, b.floor));
-    joined(by_span.filter(may_mislead).flatten(), own.min, 2.0 * config.step)
+    joined(by_span.filter(|pieces| may_mislead(&pieces[0])).flatten(), own.min, 2.0 * config.step)
 }
 
 /// For each span of the tile, the number of moves to the mesh. An eroded one that leads out of the tile may be the way
@@ -129,23 +118,7 @@ fn joined<'a>(pieces: impl Iterator<Item = &'a WallPiece>, first_cell: Cell, ris
         }
         stretches.extend(open.drain(..).filter(|stretch| stretch.ends[0].distance(stretch.ends[1]) >= MIN_LENGTH));
     }
-    let barrier = |own: &Stretch| {
-        let on_storey = stretches.iter().filter(|other| (other.latest - own.latest).abs() <= rise);
-        Barrier::new(on_storey.fold(own.ends, |ends, other| extended_to(ends, other.ends)), own.floors)
-    };
-    stretches.iter().map(barrier).collect()
-}
-
-/// Lengthens a segment to the corner that it nearly makes with another. No floor cell touches the tip of a corner.
-fn extended_to([from, to]: [DVec2; 2], [start, end]: [DVec2; 2]) -> [DVec2; 2] {
-    let fraction = (start - from).perp_dot(end - start) / (to - from).perp_dot(end - start);
-    let corner = from.lerp(to, fraction);
-    let is_near = |point: DVec2| point.distance_squared(corner) <= CORNER_REACH.powi(2);
-    match fraction {
-        ..0.0 if is_near(from) && (is_near(start) || is_near(end)) => [corner, to],
-        1.0.. if is_near(to) && (is_near(start) || is_near(end)) => [from, corner],
-        _ => [from, to],
-    }
+    stretches.iter().map(|stretch| Barrier::new(stretch.ends, stretch.floors)).collect()
 }
 
 #[derive(Clone, Copy)]

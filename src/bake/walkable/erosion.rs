@@ -9,7 +9,7 @@ use super::TileData;
 use super::clearance::{Clearance, Limits, Obstacle, Samples};
 use super::connections::Connections;
 use super::floor::WallPiece;
-use super::obstacles::Segment;
+use super::obstacles::{Obstacles, Segment};
 use super::spans::{Span, SpanId};
 use crate::common::geometry::Cell;
 use crate::grid::{CellShape, Side};
@@ -86,21 +86,24 @@ pub(super) fn erode(tile: &TileData) -> (Walkable, Vec<WallPiece>) {
         segments: Vec::new(),
         rows: Default::default(),
     };
-    let (mut obstacles, mut drops, mut walls) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut found, mut walls) = (Obstacles::default(), Vec::new());
 
     let (mut has_drop, mut partial) = (vec![false; spans.all.len()], Vec::new());
     let near = spans.window.own.grown(config.reach_cells() + config.flood_cells());
     spans.within(near.grown(1)).for_each(|span| {
         let Span { cell, floor: Some(floor), .. } = &spans.all[span] else { return };
         if !connections.has_all(span) {
-            obstacles.clear();
-            tile.add_walls_and_drops(span, floor, &mut obstacles, &mut drops);
+            has_drop[span.0 as usize] = tile.add_walls_and_drops(span, floor, &mut found);
             if spans.window.own.contains(*cell) {
-                walls.extend(obstacles.iter().map(|&ends| WallPiece { cell: *cell, floor: floor.centre, ends }));
+                walls.extend(found.vertical_walls.iter().map(|&ends| WallPiece {
+                    cell: *cell,
+                    floor: floor.centre,
+                    ends,
+                }));
             }
-            has_drop[span.0 as usize] = !drops.is_empty();
-            obstacles.append(&mut drops);
-            erosion.erode_around(span, &obstacles);
+            found.others.append(&mut found.vertical_walls);
+            erosion.erode_around(span, &found.others);
+            found.others.clear();
         }
         if !floor.whole && near.contains(*cell) {
             partial.push((span, floor));
@@ -109,6 +112,7 @@ pub(super) fn erode(tile: &TileData) -> (Walkable, Vec<WallPiece>) {
 
     // A ledge may also run through a cell that is connected on all four sides. That happens if the ledge is slanted, or
     // at the side of a staircase, where the connection is to a higher tread.
+    let mut obstacles = found.others;
     for (span, floor) in partial {
         let is_suspect = |other: SpanId| {
             has_drop[other.0 as usize] || (floor.has_lower && spans.all[other].top != spans.all[span].top)

@@ -21,7 +21,7 @@ pub(crate) struct TileFloor {
     pub(crate) walls: Vec<WallPiece>,
 }
 
-/// The part of a wall that one floor cell touches.
+/// The part of a vertical wall that one floor cell touches.
 #[derive(Clone, Copy)]
 pub(crate) struct WallPiece {
     /// The floor's cell.

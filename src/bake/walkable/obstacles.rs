@@ -20,27 +20,37 @@ const COVER_HEIGHT: f32 = 0.55;
 /// A segment in plan view that lies within a cell of the floor that found it. Its unit is the cell.
 pub(crate) type Segment = [DVec2; 2];
 
+/// The obstacles beside one span.
+#[derive(Default)]
+pub(crate) struct Obstacles {
+    pub(super) vertical_walls: Vec<Segment>,
+    /// Drops, and the outlines of faces that are not vertical.
+    pub(super) others: Vec<Segment>,
+}
+
 impl TileData<'_> {
-    /// Adds the walls and drops on the unconnected sides of a span.
-    pub(crate) fn add_walls_and_drops(
-        &self,
-        span: SpanId,
-        floor: &Floor,
-        found: &mut Vec<Segment>,
-        drops: &mut Vec<Segment>,
-    ) {
+    /// Adds the walls and drops on the unconnected sides of a span. Returns whether any is a drop.
+    pub(crate) fn add_walls_and_drops(&self, span: SpanId, floor: &Floor, found: &mut Obstacles) -> bool {
+        let mut has_drop = false;
         let cell = self.spans.all[span].cell;
         let is_blocked = |side: Side| self.connections.get(span, side).is_none();
         for side in Side::ALL.into_iter().filter(|&side| is_blocked(side)) {
             let (beside, height) = (cell + side.offset(), floor.sides[side as usize]);
-            if !self.add_walls(beside, height, found) || !self.has_support(beside, height) {
-                drops.push([side, side.left()].map(|side| (cell + side.first_corner()).as_dvec2()));
+            if !self.add_walls(beside, cell, height, found) || !self.has_support(beside, height) {
+                found.others.push([side, side.left()].map(|side| (cell + side.first_corner()).as_dvec2()));
+                has_drop = true;
             }
             // In an inside corner, the diagonal cell is no floor's direct neighbour, so its walls are added here.
             if is_blocked(side.left()) {
-                self.add_walls(beside + side.left().offset(), height.max(floor.sides[side.left() as usize]), found);
+                self.add_walls(
+                    beside + side.left().offset(),
+                    cell,
+                    height.max(floor.sides[side.left() as usize]),
+                    found,
+                );
             }
         }
+        has_drop
     }
 
     /// Whether something that would hide a crouching agent stands within some cells of a span's side.
@@ -51,9 +61,9 @@ impl TileData<'_> {
         (1..=cells).any(|distance| self.heightfield.column(cell + side.offset() * distance).iter().any(hides))
     }
 
-    /// Adds the outline of whatever an agent standing at `height` would hit in a cell. Returns whether there is
-    /// anything.
-    fn add_walls(&self, cell: Cell, height: f32, found: &mut Vec<Segment>) -> bool {
+    /// Adds the outline of whatever an agent standing in the cell `from` at `height` would hit in a cell. Returns
+    /// whether there is anything.
+    fn add_walls(&self, cell: Cell, from: Cell, height: f32, found: &mut Obstacles) -> bool {
         let (knee, head) = (height + self.config.step, height + self.config.headroom);
         let mut has_wall = false;
         let in_the_way =
@@ -62,7 +72,7 @@ impl TileData<'_> {
         for face in in_the_way.filter_map(|fragment| fragment.face(self.faces)) {
             if face.plan_area == 0 {
                 let part = vertical_part(&face.corners, cell, [knee, head].map(f64::from));
-                part.into_iter().for_each(|part| add_joined(found, part));
+                part.into_iter().for_each(|part| add_joined(&mut found.vertical_walls, part));
                 has_wall |= part.is_some();
                 continue;
             }
@@ -71,7 +81,19 @@ impl TileData<'_> {
                 .between::<Z>(min.y, min.y + 1.0)
                 .between::<X>(min.x, min.x + 1.0)
                 .between::<Y>(knee.into(), head.into());
-            found.extend(ring_pairs(clipped.corners()).map(|(from, to)| [from.xz(), to.xz()]));
+            // Where the face goes on into a third cell, the cut between the two is no part of its outline.
+            let is_cut = |[a, b]: &Segment| {
+                let is_on = |side: Side| {
+                    let (axis, border) = (side as usize % 2, (cell + side.first_corner()).as_dvec2());
+                    a[axis] == border[axis] && b[axis] == border[axis] && cell + side.offset() != from
+                };
+                clipped.corners().len() > 2
+                    && Side::ALL.into_iter().any(is_on)
+                    && !face.edges().iter().any(|edge| is_along(edge, [*a, *b]))
+            };
+            found
+                .others
+                .extend(ring_pairs(clipped.corners()).map(|(a, b)| [a.xz(), b.xz()]).filter(|edge| !is_cut(edge)));
             has_wall |= !clipped.corners().is_empty();
         }
         has_wall
@@ -176,6 +198,11 @@ impl TileData<'_> {
             .filter_map(|fragment| fragment.face(self.faces))
             .any(|face| face.covers(point) && face.plane_height(point) >= height - step)
     }
+}
+
+/// Whether an edge lies on the same line as a segment that runs along an axis.
+fn is_along([from, to]: &[DVec3; 2], [a, b]: Segment) -> bool {
+    (a.cmpeq(b) & from.xz().cmpeq(a) & to.xz().cmpeq(a)).any()
 }
 
 /// Adds a segment to a list, or lengthens one that it continues. A wall is often several triangles.

@@ -31,7 +31,11 @@ pub fn draw(
     (*drawn_overlays, *drawn_world) = (shown, pathfinder.clone());
     let mut mesh = FlatMesh::default();
     let mut add = |polygon: Polygon, lift: f32, colour: Color| {
-        for triangle in Clipped::new(&polygon.surface(), cutaway.height()).triangles {
+        let surface = polygon.surface();
+        // Uneven floor may rise a little above the mesh, and would show through.
+        let is_level = surface.as_flattened().array_windows().all(|[a, b]| a.y == b.y);
+        let lift = lift + if is_level { 0.0 } else { pathfinder.world().settings().agent.step / 8.0 };
+        for triangle in Clipped::new(&surface, cutaway.height()).triangles {
             mesh.add(triangle.map(|corner| corner + Vec3::Y * lift), colour);
         }
     };
