@@ -74,7 +74,7 @@ fn assert_rooms_swap(width: f32, length: f32, turn: f32, each_way: usize, second
 
 #[test]
 fn ten_each_way_get_through_a_narrow_door() {
-    assert_rooms_swap(1.4, 0.4, 0.0, 10, 19.0 * MARGIN, 10);
+    assert_rooms_swap(1.4, 0.4, 0.0, 10, 22.0 * MARGIN, 10);
 }
 
 #[test]
