@@ -1,9 +1,14 @@
 //! The triangles that give heights to a polygon that is not a plane. They take most of a hilly world's memory, so a
 //! vertex is three 16-bit numbers, and an index is one byte wherever that is enough.
 
+use std::ops::ControlFlow;
+
 use glam::{U16Vec3, Vec2, Vec3, Vec3Swizzles};
 
 const STEPS: f32 = u16::MAX as f32;
+
+/// How far a point of the polygon may be from every triangle, in steps. Slivers along the outline have none.
+const NEAR_STEPS: f32 = 512.0;
 
 /// The triangles of all of a tile's polygons.
 #[derive(Debug, Default)]
@@ -105,20 +110,47 @@ impl HeightTriangles<'_> {
             .map(move |triangle| triangle.map(|vertex| origin + step * self.vertices[usize::from(vertex)].as_vec3()))
     }
 
+    /// The triangles that do not lie wholly beyond one of some lines. `beyond` gives a bit for each line that a vertex
+    /// is beyond. It is called once for each vertex, which is far cheaper than looking at each triangle's corners.
+    #[inline(always)]
+    fn for_each_near(self, beyond: impl Fn(U16Vec3) -> u8, mut visit: impl FnMut([u16; 3]) -> ControlFlow<()>) {
+        let mut bits = [0u8; 256];
+        bits.iter_mut().zip(self.vertices).for_each(|(bits, &vertex)| *bits = beyond(vertex));
+        let is_near = |&&[a, b, c]: &&[u8; 3]| bits[usize::from(a)] & bits[usize::from(b)] & bits[usize::from(c)] == 0;
+        let narrow = self.narrow.iter().filter(is_near).map(|&[a, b, c]| [a.into(), b.into(), c.into()]);
+        let is_near =
+            |triangle: &[u16; 3]| triangle.iter().fold(u8::MAX, |all, &vertex| all & beyond(self.vertex(vertex))) == 0;
+        _ = narrow.chain(self.wide.iter().copied().filter(is_near)).try_for_each(&mut visit);
+    }
+
+    #[inline(always)]
+    fn vertex(self, index: u16) -> U16Vec3 {
+        self.vertices[usize::from(index)]
+    }
+
     pub(super) fn height_at(self, point: Vec2) -> f32 {
         let (origin, step) = (self.bounds[0], self.step());
         let point = (point - origin.xz()) / step.xz();
         // Rounding can leave a point on the outline just outside every triangle, so the nearest miss is kept.
         let mut best = (f32::NEG_INFINITY, Vec3::ONE, Vec3::ZERO);
-        self.indices().any(|triangle| {
-            let corners = triangle.map(|vertex| self.vertices[usize::from(vertex)]);
-            let [a, b, c] = corners.map(|corner| corner.xz().as_vec2() - point);
+        let [min, max] =
+            [-NEAR_STEPS, NEAR_STEPS].map(|margin| (point.clamp(Vec2::ZERO, Vec2::splat(STEPS)) + margin).as_u16vec2());
+        let beyond = |at: U16Vec3| {
+            u8::from(at.x < min.x)
+                | u8::from(at.x > max.x) << 1
+                | u8::from(at.z < min.y) << 2
+                | u8::from(at.z > max.y) << 3
+        };
+        self.for_each_near(beyond, |[a, b, c]| {
+            let corners = [self.vertex(a), self.vertex(b), self.vertex(c)];
+            let offset = |corner: usize| corners[corner].xz().as_vec2() - point;
+            let [a, b, c] = [offset(0), offset(1), offset(2)];
             let weights = Vec3::new(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b));
             let (least, total) = (weights.min_element(), weights.element_sum());
             if least > best.0 * total && total > 0.0 {
                 best = (least / total, weights, corners.map(|corner| f32::from(corner.y)).into());
             }
-            best.0 >= 0.0
+            if best.0 >= 0.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         let (weights, heights) = (best.1.max(Vec3::ZERO), best.2);
         origin.y + step.y * (heights.x + weights.dot(heights - heights.x) / weights.element_sum())
@@ -129,12 +161,11 @@ impl HeightTriangles<'_> {
     pub(super) fn crossings(self, start: Vec2, direction: Vec2, mut add: impl FnMut(Vec3)) {
         let (origin, step, precision) = (self.bounds[0], self.step(), self.precision());
         let (gradient, base) = (direction.perp() * step.xz(), direction.perp_dot(origin.xz() - start));
-        self.indices().for_each(|triangle| {
-            let corners = triangle.map(|vertex| self.vertices[usize::from(vertex)].as_vec3());
-            let sides = Vec3::from(corners.map(|corner| base + gradient.dot(corner.xz())));
-            if sides.min_element() > precision || sides.max_element() < -precision {
-                return;
-            }
+        let side = |at: U16Vec3| base + gradient.x * f32::from(at.x) + gradient.y * f32::from(at.z);
+        let beyond = |at: U16Vec3| u8::from(side(at) > precision) | u8::from(side(at) < -precision) << 1;
+        self.for_each_near(beyond, |[a, b, c]| {
+            let [a, b, c] = [self.vertex(a), self.vertex(b), self.vertex(c)];
+            let (corners, sides) = ([a.as_vec3(), b.as_vec3(), c.as_vec3()], [side(a), side(b), side(c)]);
             for (a, b) in [(0, 1), (1, 2), (2, 0)] {
                 // An inner edge belongs to two triangles, and is given by both.
                 if sides[a].abs() <= precision {
@@ -143,6 +174,7 @@ impl HeightTriangles<'_> {
                     add(origin + step * corners[a].lerp(corners[b], sides[a] / (sides[a] - sides[b])));
                 }
             }
+            ControlFlow::Continue(())
         });
     }
 }

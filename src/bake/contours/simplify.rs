@@ -165,6 +165,9 @@ impl Tolerance {
     }
 }
 
+/// Twice the area that a collapse sweeps, and then its rank among equals.
+type Cost = (i64, [i64; 2]);
+
 /// A way to take one vertex out of a chain.
 #[derive(Clone, Copy)]
 enum Collapse {
@@ -221,8 +224,8 @@ impl Decimation<'_> {
         Some(self.outline[self.index].points[self.step(vertex, by)?])
     }
 
-    /// The collapses of a vertex, each with its cost: twice the area that it sweeps, and then its rank.
-    fn options(&self, vertex: usize) -> [Option<((i64, [i64; 2]), Collapse)>; 2] {
+    /// The collapses of a vertex.
+    fn options(&self, vertex: usize) -> [Option<(Cost, Collapse)>; 2] {
         let [Some(before), Some(at), Some(next)] = [-1, 0, 1].map(|by| self.point(vertex, by)) else {
             return [None; 2];
         };

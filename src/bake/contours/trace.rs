@@ -39,8 +39,11 @@ pub(crate) fn trace(tile: &TileFloor, areas: &Areas, regions: &Regions, radius: 
         edges.clear();
         for &span in members {
             let (clearance, region) = (tile.walkable.clearance(span), regions.of(span));
-            let is_inner = |side: Side| tile.connections.get(span, side).is_some_and(|next| regions.of(next) == region);
-            if clearance.clear == Samples::ALL && areas.is_all_ground() && Side::ALL.into_iter().all(is_inner) {
+            let is_inner = |&next: &SpanId| next != SpanId::NONE && regions.of(next) == region;
+            if clearance.clear == Samples::ALL
+                && areas.is_all_ground()
+                && tile.connections.around(span).iter().all(is_inner)
+            {
                 continue;
             }
             let corner = (tile.spans.all[span].cell - tile.spans.window.own.min) * 2 * SAMPLE_SPACING;

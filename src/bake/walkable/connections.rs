@@ -21,9 +21,18 @@ impl Connections {
             let (ahead, back) = (side as usize, side.opposite() as usize);
             for column in (0..rows).map(|row| row * size.x) {
                 for column in column..column + width {
+                    // Both columns run from the lowest up, so a span that is beneath one floor is beneath the rest.
+                    let mut beside = spans.in_column(column + stride);
                     for from in spans.in_column(column).map(SpanId) {
                         let span @ Span { floor: Some(floor), .. } = &spans.all[from] else { continue };
-                        for to in spans.in_column(column + stride).map(SpanId) {
+                        while beside.len() > 1 && spans.all[SpanId(beside.start)].ceiling < span.top - config.headroom {
+                            beside.start += 1;
+                        }
+                        for to in beside
+                            .clone()
+                            .map(SpanId)
+                            .take_while(|&to| spans.all[to].top < span.ceiling + config.headroom)
+                        {
                             if connections[to.0 as usize][back] == SpanId::NONE
                                 && can_cross((span, floor), side, &spans.all[to], heightfield, faces, config)
                             {
@@ -41,6 +50,12 @@ impl Connections {
     #[inline(always)]
     pub(crate) fn get(&self, span: SpanId, side: Side) -> Option<SpanId> {
         Some(self.0.get(span.0 as usize)?[side as usize]).filter(|&to| to != SpanId::NONE)
+    }
+
+    /// The span across each side, or [`SpanId::NONE`].
+    #[inline(always)]
+    pub(crate) fn around(&self, span: SpanId) -> [SpanId; 4] {
+        self.0[span.0 as usize]
     }
 
     /// Whether a span is connected on all four sides.

@@ -52,10 +52,24 @@ impl Walkable {
         self.clearance(span).shape
     }
 
+    /// Whether the span has floor, and no obstacle near.
+    #[inline(always)]
+    pub(crate) fn is_open(&self, span: SpanId) -> bool {
+        self.slots[span.0 as usize] == OPEN_FLOOR
+    }
+
+    /// Whether a span and its four neighbours are all open floor, as most are.
+    #[inline(always)]
+    pub(crate) fn is_amid_open_floor(&self, connections: &Connections, span: SpanId) -> bool {
+        let is_open = |&to: &SpanId| self.slots.get(to.0 as usize) == Some(&OPEN_FLOOR);
+        self.is_open(span) && connections.around(span).iter().all(is_open)
+    }
+
     /// The node that the grid connects to a span's side.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn link(&self, connections: &Connections, span: SpanId, side: Side) -> Option<SpanId> {
-        let has_side = |span: SpanId, side: Side| self.shape(span).is_some_and(|shape| shape.has_side(side));
+        let has_side =
+            |span: SpanId, side: Side| self.is_open(span) || self.shape(span).is_some_and(|shape| shape.has_side(side));
         connections.get(span, side).filter(|&to| has_side(span, side) && has_side(to, side.opposite()))
     }
 

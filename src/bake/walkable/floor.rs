@@ -45,7 +45,7 @@ impl Eroded {
         let mut cover = vec![NodeFlags::default(); spans.all.len()];
         spans.within(spans.window.own.grown(config.known_cells())).for_each(|span| {
             let is_node = config.has_grid && walkable.has(span);
-            if is_node || !connections.has_all(span) {
+            if !connections.has_all(span) || (is_node && !walkable.is_amid_open_floor(connections, span)) {
                 let is_open = |side: Side| {
                     if is_node { walkable.link(connections, span, side) } else { connections.get(span, side) }.is_some()
                 };
@@ -77,14 +77,15 @@ impl TileFloor {
         let redone: CellBounds = fresh.spans.window.own;
         let versions = [self, fresh];
         let (spans, sources) = self.spans.spliced(&fresh.spans);
-        // A span is known across the two versions by its cell and its place in the column.
+        let mut new_ids = versions.map(|version| vec![None; version.spans.all.len()]);
+        (0..).zip(&sources).for_each(|(id, &(version, span))| new_ids[version][span.0 as usize] = Some(SpanId(id)));
         let connected = |&(version, span): &(usize, SpanId)| {
             let TileFloor { spans: own, connections, .. } = versions[version];
-            Side::ALL.map(|side| {
-                let to = connections.get(span, side)?;
-                let cell = own.all[to].cell;
-                spans.column(cell).nth((to.0 - own.column(cell).next()?.0) as usize)
-            })
+            // Across the border of the splice, a span is known by its cell and its place in the column.
+            let across = |to: SpanId| {
+                spans.column(own.all[to].cell).nth((to.0 - own.column(own.all[to].cell).next()?.0) as usize)
+            };
+            connections.around(span).map(|to| new_ids[version].get(to.0 as usize)?.or_else(|| across(to)))
         };
         let cover = sources.iter().map(|&(version, span)| versions[version].cover[span.0 as usize]);
         let kept = self.walls.iter().filter(|piece| !redone.contains(piece.cell));

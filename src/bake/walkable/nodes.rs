@@ -16,7 +16,10 @@ pub(crate) fn grid_tile(key: Cell, tile_cells: i32, floor: &TileFloor, areas: &A
     // Each link is read several times, so they are worked out first.
     let mut linked = vec![[SpanId::NONE; 4]; spans.all.len()];
     spans.within(own.grown(1)).filter(|&span| walkable.has(span)).for_each(|span| {
-        linked[span.0 as usize] = Side::ALL.map(|side| walkable.link(connections, span, side).unwrap_or(SpanId::NONE));
+        linked[span.0 as usize] = match walkable.is_amid_open_floor(connections, span) {
+            true => connections.around(span),
+            false => Side::ALL.map(|side| walkable.link(connections, span, side).unwrap_or(SpanId::NONE)),
+        };
     });
     let connected =
         |span: SpanId, side: Side| Some(linked[span.0 as usize][side as usize]).filter(|&to| to != SpanId::NONE);

@@ -66,8 +66,12 @@ impl TileData<'_> {
     fn add_walls(&self, cell: Cell, from: Cell, height: f32, found: &mut Obstacles) -> bool {
         let (knee, head) = (height + self.config.step, height + self.config.headroom);
         let mut has_wall = false;
-        let in_the_way =
-            self.heightfield.column(cell).iter().filter(|fragment| fragment.high > knee && fragment.low < head);
+        let in_the_way = self
+            .heightfield
+            .column(cell)
+            .iter()
+            .take_while(|fragment| fragment.high > knee)
+            .filter(|fragment| fragment.low < head);
         let in_the_way = in_the_way.filter(|fragment| !self.is_high_over_own_floor(fragment, cell, height));
         for face in in_the_way.filter_map(|fragment| fragment.face(self.faces)) {
             if face.plan_area == 0 {
@@ -117,7 +121,10 @@ impl TileData<'_> {
     fn has_support(&self, cell: Cell, height: f32) -> bool {
         let step = self.config.step;
         let column = self.heightfield.column(cell);
-        column.iter().any(|fragment| fragment.high >= height - step && fragment.low <= height + step)
+        column
+            .iter()
+            .take_while(|fragment| fragment.high >= height - step)
+            .any(|fragment| fragment.low <= height + step)
     }
 
     /// Adds the ledges that run through the span's own cell. Returns whether there are any.
