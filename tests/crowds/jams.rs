@@ -79,7 +79,7 @@ fn ten_each_way_get_through_a_narrow_door() {
 
 #[test]
 fn thirty_each_way_get_through_a_wide_door() {
-    assert_rooms_swap(2.4, 0.4, 0.0, 30, 33.0 * MARGIN, 10);
+    assert_rooms_swap(2.4, 0.4, 0.0, 30, 30.0 * MARGIN, 10);
 }
 
 #[test]
