@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use wayglass::plugin::*;
-use wayglass::{Algorithm, PathStatus};
+use wayglass::{Algorithm, PathRequest, PathStatus, Pathfinder};
 
 use crate::game::*;
 
@@ -69,7 +69,9 @@ fn a_controller_that_lags_gets_round_the_corners_without_touching_a_wall() {
         let agent = game.spawn((steered(at(-8.0, -5.0), at(8.0, -5.0)), NavAgent::default().with_algorithm(algorithm)));
         let trail = game.trail(agent);
         assert_at_most(MIN_CLEARANCE, clearance(&trail));
-        let ideal_frames = game.progress(agent).path().unwrap().length / 2.0 * 30.0;
+        // The agent may have planned again on the way, so its last path need not be the whole route.
+        let route = PathRequest::new(at(-8.0, -5.0), at(8.0, -5.0)).with_algorithm(algorithm);
+        let ideal_frames = game.world().resource::<Pathfinder>().find(&route).length / 2.0 * 30.0;
         // Easing before the bends and the end costs some time.
         assert_at_most(trail.len() as f32 / ideal_frames, 1.2);
         assert_eq!(game.outcomes(agent), [PathStatus::Complete]);

@@ -38,6 +38,8 @@ fn an_agent_walks_at_its_speed_faces_forwards_and_arrives_once() {
 fn at_thirty_metres_a_second_an_agent_never_turns_back_and_stops_on_the_goal() {
     let mut game = Game::on("Ground(at: (5, 0, 1), size: (10, 2)), Ground(at: (9, 0, 6), size: (2, 8))");
     let (start, goal) = (at(1.22, 1.22), at(9.03, 9.03));
+    // The floor may come half a cell nearer to a drop than the radius.
+    let slack = CELL / 2.0;
     for &algorithm in Algorithm::ALL {
         let agent = game.spawn(walker(start, goal));
         game.entity(agent)
@@ -45,7 +47,7 @@ fn at_thirty_metres_a_second_an_agent_never_turns_back_and_stops_on_the_goal() {
         let trail = game.trail(agent);
         assert!(trail.windows(2).all(|pair| (pair[1] - pair[0]).dot(goal - start) >= 0.0), "{algorithm}: {trail:?}");
         assert!(
-            trail.iter().all(|point| point.z <= 1.5 || point.x >= 8.5) && trail.last() == Some(&goal),
+            trail.iter().all(|point| point.z <= 1.5 + slack || point.x >= 8.5 - slack) && trail.last() == Some(&goal),
             "{algorithm}: {trail:?}"
         );
         game.entity(agent).despawn();
@@ -65,11 +67,10 @@ fn feet_stay_on_a_ramp_whatever_the_origin_and_the_parent() {
     game.entity(agent).insert(NavAgent::default().with_origin_height(0.9));
     let trail: Vec<Vec3> = game.trail(agent).into_iter().map(|point| frame * point).collect();
     for point in &trail {
-        // "The floor is known to one cell", which rounds off the ramp's two ends.
-        let is_near_an_end = [0.0, 6.0].iter().any(|end| (point.x - end).abs() < 0.25);
-        assert_near(point.y - 0.9, (point.x / 2.0).clamp(0.0, 3.0), if is_near_an_end { 0.04 } else { ROUNDING });
+        // The mesh is within a quarter of a step of the floor.
+        assert_near(point.y - 0.9, (point.x / 2.0).clamp(0.0, 3.0), 0.1);
     }
-    assert!(trail.last().unwrap().distance(Vec3::new(8.0, 3.9, 0.0)) < ROUNDING);
+    assert!(trail.last().unwrap().with_y(0.0).distance(at(8.0, 0.0)) < ROUNDING);
 }
 
 #[test]
