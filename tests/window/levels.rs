@@ -134,7 +134,7 @@ fn the_menu_opens_classic_with_its_own_suggestions_and_its_bake_stages_can_be_se
     sandbox.wait_for("cautious Theta*", |state| state["npcs"]["Runner"]["algorithm"] == "grid-theta");
 
     sandbox.click_on("/controls/Bake");
-    sandbox.wait_for("the stages", |state| state["stages"] == 9);
+    sandbox.wait_for("the stages", |state| state["stages"] == 12);
     sandbox.frames(2);
     let is_floor_blue = |[red, _, blue]: [u8; 3]| blue > 150 && red < 70;
     let before = sandbox.count_pixels(is_floor_blue);
