@@ -33,9 +33,10 @@ fn a_comparison_draws_each_path_and_follows_a_dragged_pin() {
     sandbox.click_on("/controls/hybrid");
     sandbox.wait_for("a row for hybrid", |state| length(state, "hybrid").is_some());
     sandbox.frames(3);
+    // The other any-angle paths cover parts of hybrid's.
     assert!(
         sandbox.count_pixels(is_like(astar_red)) > 800
-            && sandbox.count_pixels(is_like(hybrid_navy)) > navy_before + 800
+            && sandbox.count_pixels(is_like(hybrid_navy)) > navy_before + 600
     );
 
     sandbox.point_at("/ends/1/pixel");
