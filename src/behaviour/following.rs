@@ -122,18 +122,18 @@ pub(super) fn update_leaders(
     }
 }
 
-/// Heads for where the target will soon be. Returns `None` if the agent should stop.
+/// Heads for where the target will soon be, and stops short of that.
 pub(super) fn chase(context: &Context, target: AgentId) -> Option<Decision> {
     let (agent, target) = (context.agent, context.crowd.agent(target)?);
     let distance = agent.position().distance(target.position());
-    let ahead = target.velocity() * (distance / agent.spec().speed).min(MAX_PREDICTION);
+    let stop = (CHASE_DISTANCE * (agent.radius() + target.radius())).max(agent.spec().stop_distance);
+    let ahead = target.velocity() * (((distance - stop).max(0.0) / agent.spec().speed).min(MAX_PREDICTION) + REACTION_TIME);
     let goal = context
         .pathfinder()
         .world()
         .filtered(context.agent.spec().filter)
         .move_along_surface(target.position(), target.position() + ahead)?;
-    let stopping_distance = CHASE_DISTANCE * (agent.radius() + target.radius());
-    (distance > stopping_distance).then(|| head_for(context, goal))
+    Some(if is_heading_for(context, goal) { Decision::KeepGoal } else { Decision::Approach(goal, stop) })
 }
 
 /// Walks beside the leader, on whichever side the agent already is.
@@ -161,16 +161,13 @@ pub(super) fn keep_slot(context: &Context, id: AgentId, slot: Vec2) -> Option<De
     let behind = slot.y - leader.velocity().length() * LOOK_AHEAD;
     let (point, missing_width) = place(behind)?;
     let fallback = missing_width * if slot.x < 0.0 { LEFT_FALLBACK } else { RIGHT_FALLBACK };
-    Some(head_for(context, if missing_width > 0.0 { place(behind + fallback)?.0 } else { point }))
+    let goal = if missing_width > 0.0 { place(behind + fallback)?.0 } else { point };
+    Some(if is_heading_for(context, goal) { Decision::KeepGoal } else { Decision::SetGoal(Some(goal)) })
 }
 
-/// Sets a new goal, unless it is within half a radius or a tenth of the remaining distance of the old one. So small a
-/// change is not worth a new search.
-fn head_for(context: &Context, goal: Vec3) -> Decision {
+/// Whether the agent's goal is within half a radius or a tenth of the remaining distance of a new one. So small a change
+/// is not worth a new search.
+fn is_heading_for(context: &Context, goal: Vec3) -> bool {
     let tolerance = (context.agent.radius() / 2.0).max(context.agent.remaining_distance() / 10.0);
-    if context.agent.goal().is_some_and(|old| old.distance(goal) <= tolerance) {
-        Decision::KeepGoal
-    } else {
-        Decision::SetGoal(Some(goal))
-    }
+    context.agent.goal().is_some_and(|old| old.distance(goal) <= tolerance)
 }

@@ -114,11 +114,16 @@ impl Director {
             {
                 let mut context =
                     Context { crowd, id, agent, hour: self.clock.hour, trails: &self.trails, random: &mut self.random };
-                if let Decision::SetGoal(goal) = state.decide(&mut context) {
-                    state.has_goal = goal.is_some();
-                    if let Some(agent) = crowd.agent_mut(id) {
-                        agent.set_goal(goal);
-                    }
+                let (goal, distance) = match state.decide(&mut context) {
+                    Decision::KeepGoal => continue,
+                    Decision::SetGoal(goal) => (goal, 0.0),
+                    Decision::Approach(goal, distance) => (Some(goal), distance),
+                };
+                state.has_goal = goal.is_some();
+                match (crowd.agent_mut(id), goal) {
+                    (Some(agent), Some(goal)) => agent.approach(goal, distance),
+                    (Some(agent), None) => agent.set_goal(None),
+                    (None, _) => {}
                 }
             }
         }
@@ -139,6 +144,8 @@ struct Context<'a> {
 enum Decision {
     KeepGoal,
     SetGoal(Option<Vec3>),
+    /// A goal, and how many metres short of it the agent stops.
+    Approach(Vec3, f32),
 }
 
 impl Context<'_> {

@@ -74,6 +74,14 @@ impl AreaTypes {
         Self(self.0 | other.0)
     }
 
+    pub(crate) fn intersection(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
+    pub(crate) fn without(self, area: AreaType) -> Self {
+        Self(self.0 & !(1 << area.0))
+    }
+
     #[inline]
     pub(crate) fn has(self, area: AreaType) -> bool {
         self.0 >> area.0 & 1 == 1

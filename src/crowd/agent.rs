@@ -2,12 +2,16 @@
 
 use glam::{DVec2, Vec3};
 
+use super::avoidance::Rank;
+use super::chokepoints::Passage;
+use super::deadlocks::Manoeuvre;
+use super::escape::Escape;
 use super::follower::Follower;
 use super::links::{Crossing, LinkTraversal};
-use super::passages::Passage;
-use super::patience::Patience;
+use super::progress::Progress;
 use super::resting::Rest;
 use super::rides::Ride;
+use super::terrain::Footing;
 use super::{AgentSpec, Control, level_vector, plan_view};
 use crate::common::area::AreaTypes;
 use crate::mesh::MeshLocation;
@@ -37,15 +41,21 @@ pub struct Agent {
     pub(super) spec: AgentSpec,
     pub(super) state: AgentState,
     pub(super) goal: Option<Vec3>,
+    /// How far short of this goal it stops, if that is more than its spec says.
+    approach: f32,
     pub(super) drive: Option<DVec2>,
     /// The share of its speed that it uses.
     pub(super) pace: f64,
 
-    /// Which of the terrain's worlds it walks in, if any fits. These four are filled in when it is placed.
+    /// Which of the terrain's worlds it walks in, if any fits. These five are filled in when it is placed.
     pub(super) size: Option<usize>,
     pub(super) radius: f64,
     pub(super) height: f32,
     pub(super) forbidden: AreaTypes,
+    /// The areas that cost it more than plain ground.
+    pub(super) costly: AreaTypes,
+    /// Those of them that it keeps out of at present, because its path does.
+    pub(super) avoided: AreaTypes,
     /// Whether it has yet to be put on the floor of the world as it now is.
     pub(super) needs_placing: bool,
 
@@ -53,11 +63,15 @@ pub struct Agent {
     /// The same in plan view, where precision matters. For one that the game moves, where it was in the last step.
     pub(super) at: DVec2,
     pub(super) spot: Option<MeshLocation>,
-    /// From its spot to where it is seen, while it steps out of something that has been put on it.
-    pub(super) lag: Vec3,
     pub(super) velocity: DVec2,
+    /// The part of its velocity that is its own walking, and not a push.
+    pub(super) momentum: DVec2,
     pub(super) desired: DVec2,
     pub(super) facing: DVec2,
+    /// How far off it looks for neighbours.
+    pub(super) range: f32,
+    /// The rank of the one that it is making way for.
+    pub(super) inherited: Option<Rank>,
 
     pub(crate) follower: Option<Follower>,
     pub(super) wants_path: bool,
@@ -67,7 +81,9 @@ pub struct Agent {
     pub(super) traversal: Option<LinkTraversal>,
     pub(super) ride: Ride,
     pub(super) rest: Rest,
-    pub(super) patience: Patience,
+    pub(super) progress: Progress,
+    pub(super) manoeuvre: Option<Manoeuvre>,
+    pub(super) escape: Escape,
 }
 
 impl Agent {
@@ -92,6 +108,9 @@ impl Agent {
         if is_another_body || (old.algorithm, old.partial) != (new.algorithm, new.partial) {
             self.reconsider();
         }
+        if new.stop_distance < old.stop_distance && self.state == AgentState::Arrived {
+            self.set_off_again();
+        }
     }
 
     /// What it is doing.
@@ -108,11 +127,21 @@ impl Agent {
     pub fn set_goal(&mut self, goal: Option<Vec3>) {
         let is_same_trip = self.goal.zip(goal).is_some_and(|(old, new)| old.distance(new) < self.spec.speed);
         if !is_same_trip {
-            (self.patience.delay, self.passage) = (0.0, Passage::default());
+            (self.progress, self.passage, self.manoeuvre) = Default::default();
         }
-        (self.goal, self.wants_path, self.rest) = (goal, goal.is_some(), Rest::default());
+        (self.goal, self.approach, self.wants_path, self.rest) = (goal, 0.0, goal.is_some(), Rest::default());
         self.state = if goal.is_some() { AgentState::Planning } else { AgentState::Idle };
         self.follower.take_if(|follower| goal.is_none() || follower.is_finished());
+    }
+
+    /// Sends it to within some metres of a goal, along its path. Call this again whenever a target has moved.
+    pub fn approach(&mut self, goal: Vec3, metres: f32) {
+        self.set_goal(Some(goal));
+        self.approach = metres;
+    }
+
+    pub(super) fn stop_distance(&self) -> f64 {
+        self.spec.stop_distance.max(self.approach).into()
     }
 
     /// Makes it walk at a velocity, as a stick on a pad would, whatever its goal. It keeps to the mesh and to its own
@@ -120,6 +149,7 @@ impl Agent {
     pub fn drive(&mut self, velocity: Option<Vec3>) {
         self.drive = velocity.filter(|velocity| velocity.is_finite()).map(plan_view);
         if velocity.is_some() {
+            self.manoeuvre = None;
             self.go_astray();
         }
     }
@@ -131,7 +161,7 @@ impl Agent {
 
     /// Where its feet are.
     pub fn position(&self) -> Vec3 {
-        self.position + self.lag
+        self.position
     }
 
     /// Says where the game has put it. Unless the game has [control](Control) of it, or is taking it across a link,
@@ -144,10 +174,17 @@ impl Agent {
     }
 
     pub(super) fn teleport(&mut self, position: Vec3) {
-        (self.position, self.at, self.lag, self.velocity) = (position, plan_view(position), Vec3::ZERO, DVec2::ZERO);
+        (self.position, self.at) = (position, plan_view(position));
         (self.needs_placing, self.spot, self.traversal, self.follower) = (true, None, None, None);
-        (self.passage, self.ride) = Default::default();
+        (self.velocity, self.momentum, self.passage, self.ride, self.manoeuvre, self.escape) = Default::default();
+        self.set_off_again();
+    }
+
+    /// Begins its trip afresh.
+    pub(super) fn set_off_again(&mut self) {
+        let approach = self.approach;
         self.set_goal(self.goal);
+        self.approach = approach;
     }
 
     /// Asks for a new path without a change of state, unless it has no use for one.
@@ -230,6 +267,22 @@ impl Agent {
     /// Whether the game is taking it across a link.
     pub(crate) fn is_carried(&self) -> bool {
         self.traversal.is_some() && self.spec.hands_over_links && !self.ride.is_on_deck()
+    }
+
+    /// Whether the crowd moves it over the floor.
+    pub(super) fn is_walked_by_crowd(&self) -> bool {
+        self.spec.control == Control::Crowd && self.traversal.is_none()
+    }
+
+    /// Whether it is time for a search. A path from the middle of a link would start on the wrong floor.
+    pub(super) fn needs_search(&self) -> bool {
+        let wants_one = self.wants_path || (self.passage.wants_detour() && self.is_under_way());
+        wants_one && self.traversal.is_none()
+    }
+
+    #[inline]
+    pub(super) fn footing(&self) -> Footing {
+        Footing { size: self.size.unwrap_or(0) as u16, barred: self.forbidden.union(self.avoided) }
     }
 
     pub(super) fn top_speed(&self) -> f64 {

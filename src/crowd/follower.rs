@@ -9,22 +9,42 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::plan_view;
 use super::terrain::Ground;
+use crate::common::area::AreaTypes;
+use crate::common::filter::Filter;
 use crate::common::link::LinkKind;
 use crate::mesh::MeshLocation;
 use crate::pathfinder::{LinkCrossing, Path, Pathfinder};
+use crate::world::Costs;
 
 /// A clone shares the path.
 #[derive(Clone, Debug)]
 pub(crate) struct Follower {
-    path: Arc<Path>,
-    /// The line that is really walked.
-    waypoints: Arc<[Vec3]>,
-    /// For each, how far it is from the end, and the link that takes off from it.
-    legs: Arc<[(f64, Option<LinkKind>)]>,
-    /// The one that it is heading for. It is past the last once the path is finished.
-    next: usize,
+    course: Arc<Course>,
+    /// The waypoint that it is heading for. It is past the last once the path is finished.
+    next: u32,
     /// Whether it has been put off its line since it last made sure that it can see its waypoint.
     pub(super) is_astray: bool,
+}
+
+#[derive(Debug)]
+struct Course {
+    path: Path,
+    /// The line that is really walked, if that is not the path's own.
+    shortened: Option<Box<[Vec3]>>,
+    legs: Box<[Leg]>,
+    /// The index of the first waypoint after the last link.
+    last_run: u32,
+}
+
+/// What is known of one waypoint.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Leg {
+    /// How far it is from the end.
+    pub(super) remaining: f32,
+    /// The kind of link that takes off from it.
+    pub(super) link: Option<LinkKind>,
+    /// The areas that are dearer than any on the way to it.
+    avoided: AreaTypes,
 }
 
 /// A waypoint within this many metres is skipped by an agent that has been put off its line and can see the next.
@@ -32,7 +52,7 @@ const SKIPPING_RANGE: f64 = 2.5;
 
 impl Follower {
     /// `None` if the path has no waypoints.
-    pub(super) fn new(path: Path, pathfinder: &Pathfinder) -> Option<Self> {
+    pub(super) fn new(path: Path, pathfinder: &Pathfinder, filter: &Filter) -> Option<Self> {
         path.waypoints.first()?;
         let ends = path.links.iter().map(|link| link.takeoff + 1).chain([path.waypoints.len()]);
         let runs = ends.scan(0, |start, end| Some(path.waypoints[std::mem::replace(start, end)..end].to_vec()));
@@ -46,116 +66,153 @@ impl Follower {
             last.reverse();
         }
         let kinds = path.links.iter().map(|link| Some(link.kind)).chain([None]);
-        let legs = runs
-            .iter()
-            .zip(kinds)
-            .flat_map(|(run, kind)| (1..=run.len()).map(move |count| (0.0, kind.filter(|_| count == run.len()))));
-        let (mut legs, waypoints): (Vec<_>, _) = (legs.collect(), runs.concat());
-        for (place, [from, to]) in waypoints.array_windows().enumerate().rev() {
-            legs[place].0 = legs[place + 1].0 + plan_view(*from).distance(plan_view(*to));
+        let legs = runs.iter().zip(kinds).flat_map(|(run, kind)| {
+            (1..=run.len()).map(move |count| Leg { link: kind.filter(|_| count == run.len()), ..Leg::default() })
+        });
+        let (mut legs, waypoints): (Box<[_]>, _) = (legs.collect(), runs.concat());
+        let (world, costs) = (pathfinder.world(), Costs::new(pathfinder.world(), filter));
+        for (place, &[from, to]) in waypoints.array_windows().enumerate().rev() {
+            legs[place].remaining = legs[place + 1].remaining + from.xz().distance(to.xz());
+            if legs[place].link.is_none() {
+                legs[place + 1].avoided = costs.avoided_between(world, [from, to]);
+            }
         }
-        let next = usize::from(waypoints.len() > 1 && legs[0].1.is_none());
-        Some(Self { path: path.into(), waypoints: waypoints.into(), legs: legs.into(), next, is_astray: false })
+        legs[0].avoided = legs.get(1).map_or(costs.dearer_than(1.0), |leg| leg.avoided);
+        let next = u32::from(waypoints.len() > 1 && legs[0].link.is_none());
+        let last_run = (waypoints.len() - runs.last()?.len()) as u32;
+        let shortened = (waypoints != path.waypoints).then(|| waypoints.into());
+        Some(Self { course: Course { path, shortened, legs, last_run }.into(), next, is_astray: false })
     }
 
     pub(crate) fn path(&self) -> &Path {
-        &self.path
+        &self.course.path
+    }
+
+    #[inline]
+    fn waypoints(&self) -> &[Vec3] {
+        self.course.shortened.as_deref().unwrap_or(&self.course.path.waypoints)
     }
 
     #[cfg(feature = "bevy")]
     pub(crate) fn is_same_as(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.path, &other.path) && self.next == other.next
+        Arc::ptr_eq(&self.course, &other.course) && self.next == other.next
     }
 
+    #[inline]
     pub(super) fn is_finished(&self) -> bool {
-        self.next == self.waypoints.len()
+        self.next as usize == self.course.legs.len()
+    }
+
+    /// Whether it is under way, with no link before the end.
+    #[inline]
+    pub(super) fn is_on_last_run(&self) -> bool {
+        self.next >= self.course.last_run && !self.is_finished()
     }
 
     pub(super) fn finish(&mut self) {
-        self.next = self.waypoints.len();
+        self.next = self.course.legs.len() as u32;
     }
 
+    #[inline]
     pub(super) fn end(&self) -> Vec3 {
-        self.waypoints[self.waypoints.len() - 1]
+        self.waypoints()[self.course.legs.len() - 1]
     }
 
+    #[inline]
     pub(crate) fn waypoints_ahead(&self) -> &[Vec3] {
-        &self.waypoints[self.next..]
+        &self.waypoints()[self.next as usize..]
     }
 
-    /// For each waypoint ahead, how far it is from the end, and the link that takes off from it.
-    pub(super) fn legs_ahead(&self) -> &[(f64, Option<LinkKind>)] {
-        &self.legs[self.next..]
+    #[inline]
+    pub(super) fn legs_ahead(&self) -> &[Leg] {
+        &self.course.legs[self.next as usize..]
     }
 
+    #[inline]
     pub(super) fn remaining(&self, at: DVec2) -> f64 {
-        self.waypoints.get(self.next).map_or(0.0, |&next| at.distance(plan_view(next)) + self.legs[self.next].0)
+        let next = self.waypoints_ahead().first().zip(self.legs_ahead().first());
+        next.map_or(0.0, |(&waypoint, leg)| at.distance(plan_view(waypoint)) + f64::from(leg.remaining))
+    }
+
+    /// The areas that the path keeps out of here for their cost. Near a waypoint, an agent may be on either leg.
+    pub(super) fn avoided(&self) -> AreaTypes {
+        let legs = &self.course.legs;
+        let [last, next] = [self.next.max(1) - 1, self.next].map(|leg| legs[(leg as usize).min(legs.len() - 1)].avoided);
+        last.intersection(next)
     }
 
     /// The waypoints up to the next link or the end, where it must stop.
-    pub(super) fn run_ahead(&self) -> impl Iterator<Item = DVec2> {
+    #[inline]
+    pub(super) fn run_ahead(&self) -> impl Iterator<Item = Vec3> {
         let mut has_stopped = false;
         let ahead = self.waypoints_ahead().iter().zip(self.legs_ahead());
-        ahead
-            .take_while(move |(_, leg)| !std::mem::replace(&mut has_stopped, leg.1.is_some()))
-            .map(|(&point, _)| plan_view(point))
+        ahead.take_while(move |(_, leg)| !std::mem::replace(&mut has_stopped, leg.link.is_some())).map(|(&point, _)| point)
     }
 
     /// The link that takes off from the next waypoint, with its ends.
+    #[inline]
     pub(super) fn link_ahead(&self) -> Option<(LinkKind, [Vec3; 2])> {
-        Some((self.legs.get(self.next)?.1?, [self.waypoints[self.next], self.waypoints[self.next + 1]]))
+        Some((self.legs_ahead().first()?.link?, *self.waypoints_ahead().first_chunk()?))
     }
 
-    pub(super) fn take_off(&mut self) {
+    /// The link that takes off from one of the waypoints ahead.
+    pub(super) fn link_from(&self, ahead: usize) -> Option<LinkCrossing> {
+        self.legs_ahead()[ahead].link?;
+        let before = self.course.legs[..self.next as usize + ahead].iter().filter(|leg| leg.link.is_some()).count();
+        self.path().links.get(before).copied()
+    }
+
+    /// Moves on to the landing of the link ahead, and returns that link.
+    pub(super) fn take_off(&mut self) -> Option<LinkCrossing> {
+        let link = self.link_from(0);
         self.next += 1;
+        link
     }
 
-    /// The link that it took off over last.
-    pub(super) fn last_link(&self) -> Option<LinkCrossing> {
-        let taken = self.legs[..self.next].iter().filter(|leg| leg.1.is_some()).count();
-        self.path.links.get(taken.checked_sub(1)?).copied()
-    }
-
-    /// Whether the next waypoint is a turn, and not a stop.
-    fn may_pass(&self) -> bool {
-        self.next + 1 < self.waypoints.len() && self.legs[self.next].1.is_none()
+    /// The next waypoint and the one after it, if the next is a turn and not a stop.
+    #[inline]
+    fn turn_ahead(&self) -> Option<[Vec3; 2]> {
+        self.waypoints_ahead().first_chunk().copied().filter(|_| self.legs_ahead()[0].link.is_none())
     }
 
     /// Passes the waypoints that are within `reach`, and those that it has swung round.
+    #[inline]
     pub(super) fn advance(&mut self, at: DVec2, reach: f64, swing: f64) {
-        while self.may_pass() {
-            let [before, next, after] =
-                [self.next.max(1) - 1, self.next, self.next + 1].map(|place| plan_view(self.waypoints[place]));
-            let onward = (next - before).normalize_or_zero() + (after - next).normalize_or_zero();
-            let distance = at.distance(next);
-            if distance > reach && (distance > swing || (at - next).dot(onward) <= 0.0) {
+        while let Some([next, after]) = self.turn_ahead().map(|turn| turn.map(plan_view)) {
+            let is_within = |distance: f64| at.distance_squared(next) <= distance * distance;
+            let has_swung_round = || {
+                let before = plan_view(self.waypoints()[self.next.max(1) as usize - 1]);
+                (at - next).dot((next - before).normalize_or_zero() + (after - next).normalize_or_zero()) > 0.0
+            };
+            if !(is_within(reach) || is_within(swing) && has_swung_round()) {
                 return;
             }
             self.next += 1;
         }
     }
 
-    /// Chooses a waypoint that can be seen from a spot. Returns whether there is one.
-    pub(super) fn find_way(&mut self, spot: MeshLocation, ground: &mut Ground) -> bool {
-        let at = ground.plan(spot);
+    /// Skips the waypoints that it has no need of. Returns whether it can go on, which is in doubt only if it `must_see`
+    /// its waypoint.
+    pub(super) fn find_way(&mut self, spot: MeshLocation, must_see: bool, ground: &mut Ground) -> bool {
+        let (at, before) = (ground.plan(spot), self.next);
         let is_near = |waypoint: Vec3| at.distance(plan_view(waypoint)) < SKIPPING_RANGE;
-        self.is_astray = false;
-        let mut has_skipped = false;
-        while self.may_pass() && is_near(self.waypoints[self.next]) && ground.sees(spot, self.waypoints[self.next + 1])
+        while let Some([next, after]) = self.turn_ahead()
+            && (is_near(next) || must_see && self.next == before)
+            && ground.sees(spot, after)
         {
-            (self.next, has_skipped) = (self.next + 1, true);
+            self.next += 1;
         }
-        if has_skipped || self.is_finished() || ground.can_head_for(spot, self.waypoints[self.next]) {
+        self.is_astray = self.next == before && self.turn_ahead().is_some();
+        if self.next > before || !must_see || ground.can_head_for(spot, self.waypoints_ahead()[0]) {
             return true;
         }
         // It may only have been pushed back round the last corner. If that is out of its way, a new path will be
         // better.
-        let (next, last) = (plan_view(self.waypoints[self.next]), self.next.saturating_sub(1));
-        let corner = plan_view(self.waypoints[last]);
-        let is_close_behind = at.distance(corner) < SKIPPING_RANGE / 4.0 && (next - corner).dot(corner - at) > 0.0;
-        let goes_back =
-            last > 0 && self.legs[last].1.is_none() && is_close_behind && ground.sees(spot, self.waypoints[last]);
-        self.next -= usize::from(goes_back);
+        let Some(last) = (self.next as usize).checked_sub(1).filter(|&last| last > 0) else { return false };
+        let (corner, next) = (self.waypoints()[last], plan_view(self.waypoints_ahead()[0]));
+        let is_on_the_way = is_near(corner) && (next - plan_view(corner)).dot(plan_view(corner) - at) > 0.0;
+        let goes_back = self.course.legs[last].link.is_none() && is_on_the_way && ground.sees(spot, corner);
+        self.next -= u32::from(goes_back);
         goes_back
     }
 }

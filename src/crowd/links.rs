@@ -1,11 +1,13 @@
-//! Takes agents across off-mesh links, one at a time.
+//! Takes agents across off-mesh links.
+//!
+//! An agent cannot stop or swerve in the air. So it reserves the whole way first, and takes off once that is clear.
 
 use glam::{DVec2, Vec3};
 
-use super::bodies::Body;
+use super::avoidance::{ALLOWED_OVERLAP, Body, Presence, Role};
 use super::rides::Ride;
 use super::terrain::Terrain;
-use super::{Agent, Control, plan_view};
+use super::{Agent, Control, Crowd, Event, plan_view};
 use crate::common::link::{LinkId, LinkKind};
 use crate::pathfinder::LinkCrossing;
 
@@ -54,8 +56,14 @@ impl LinkTraversal {
 /// An agent is at the take-off for the first half of this many seconds, and then at the landing.
 const TELEPORTING: f32 = 0.6;
 
-/// Jumps and drops are this many times as fast as walking.
+/// Along their arcs, jumps and drops are up to this many times as fast as walking. In plan view they are never faster.
 const LEAPING: f32 = 2.0;
+
+/// The distance between the discs that reserve a link, in radii. They then leave no dent for another agent to stand in.
+const RESERVATION_SPACING: f32 = 0.5;
+
+/// The most of those discs. On a longer link they cover the next part and the landing.
+const MOST_RESERVATIONS: usize = 64;
 
 impl Agent {
     /// The landing that it needs kept clear: of the link that it is on, or that it stands ready to take.
@@ -67,36 +75,51 @@ impl Agent {
             return Some(traversal.crossing.to);
         }
         let (_, [takeoff, landing]) = self.follower.as_ref()?.link_ahead()?;
-        let is_precise = self.spec.control == Control::Crowd && self.patience.stalled_for == 0.0;
+        let is_precise = self.spec.control == Control::Crowd && !self.progress.insists();
         let is_there =
             self.at.distance(plan_view(takeoff)) <= if is_precise { self.swing() } else { self.radius.max(0.2) };
-        (is_there && !self.passage.is_refused() && self.drive.is_none()).then_some(landing)
+        (is_there && !self.passage.is_refused() && self.drive.is_none() && self.manoeuvre.is_none()).then_some(landing)
     }
 
-    /// Takes off, if it stands ready and nobody is where it will land. Returns whether it did.
-    pub(super) fn take_off(&mut self, landing_is_clear: impl FnOnce() -> bool) -> bool {
-        let is_ready = self.traversal.is_none() && self.landing().is_some();
-        let Some(follower) = self.follower.as_mut().filter(|_| is_ready && landing_is_clear()) else { return false };
-        let Some((kind, [_, to])) = follower.link_ahead() else { return false };
-        follower.take_off();
-        let arc: Vec<Vec3> = kind.arc(self.position, to).collect();
-        let walking_time = arc.array_windows().map(|[from, to]| from.distance(*to)).sum::<f32>() / self.spec.speed;
+    /// Stand-ins for its body, along what is left of its link.
+    pub(super) fn reservations(&self, body: Body) -> impl Iterator<Item = Body> {
+        let ahead = || self.follower.as_ref()?.link_ahead().map(|(kind, [_, to])| Crossing::new(kind, [self.position, to], None));
+        let crossing = self.traversal.as_ref().map(|traversal| traversal.crossing).or_else(ahead);
+        let places = crossing.filter(|_| self.spec.is_solid).into_iter().flat_map(move |Crossing { kind, from, to, share, .. }| {
+            let is_known = !matches!(kind, LinkKind::Teleport | LinkKind::Ride) && !self.is_carried();
+            let step = RESERVATION_SPACING * self.radius() / arc_length(kind, from, to);
+            let shares = (1..MOST_RESERVATIONS).map(move |count| share + step * count as f32);
+            shares.take_while(move |&share| is_known && share < 1.0).map(move |share| kind.point_along(from, to, share)).chain([to])
+        });
+        let (velocity, desired, preferred) = Default::default();
+        let reserved = Body { presence: Presence::Reservation, velocity, desired, preferred, insists: true, rank: body.own_rank, ..body };
+        places.map(move |place| Body { at: plan_view(place), heights: [place.y, place.y + self.height], ..reserved })
+    }
+
+    fn take_off(&mut self) -> Option<()> {
+        let follower = self.follower.as_mut()?;
+        let (kind, [_, to]) = follower.link_ahead()?;
+        let crossing = Crossing::new(kind, [self.position, to], follower.take_off());
+        let length = arc_length(kind, self.position, to);
         let duration = match kind {
             LinkKind::Teleport => TELEPORTING,
-            LinkKind::Drop | LinkKind::Jump => walking_time / LEAPING,
-            LinkKind::Walk | LinkKind::Ladder | LinkKind::Ride => walking_time,
+            LinkKind::Drop | LinkKind::Jump => (length / LEAPING).max((to - self.position).with_y(0.0).length()) / self.spec.speed,
+            LinkKind::Walk | LinkKind::Ladder | LinkKind::Ride => length / self.spec.speed,
         };
-        let crossing = Crossing::new(kind, [self.position, to], follower.last_link());
         self.traversal = Some(LinkTraversal { crossing, duration });
-        true
+        Some(())
     }
 
-    pub(super) fn fly(&mut self, terrain: &mut Terrain, seconds: f64) {
-        if self.ride.is_on_deck() {
+    pub(super) fn fly(&mut self, terrain: &Terrain, seconds: f64) {
+        if self.traversal.is_none() || self.ride.is_on_deck() {
             return;
         }
         let (is_carried, speed) = (self.is_carried(), self.top_speed());
         let Some(LinkTraversal { crossing, duration }) = &mut self.traversal else { return };
+        // It stays on the link for the step in which it lands, or it would walk on in that step too.
+        if crossing.share >= 1.0 {
+            return self.end_traversal(terrain);
+        }
         let to_landing = plan_view(crossing.to) - self.at;
         match self.spec.control {
             _ if is_carried => self.desired = DVec2::ZERO,
@@ -104,7 +127,7 @@ impl Agent {
                 crossing.share = (crossing.share + seconds as f32 / *duration).min(1.0);
                 self.position = crossing.kind.point_along(crossing.from, crossing.to, crossing.share);
                 self.velocity = ((plan_view(self.position) - self.at) / seconds).clamp_length_max(speed);
-                (self.at, self.desired) = (plan_view(self.position), self.velocity);
+                (self.at, self.desired, self.momentum) = (plan_view(self.position), self.velocity, self.velocity);
             }
             _ => {
                 self.desired = (to_landing / seconds).clamp_length_max(speed);
@@ -118,29 +141,43 @@ impl Agent {
                 };
             }
         }
-        if crossing.share >= 1.0 {
-            self.end_traversal(terrain);
-        }
     }
 
-    pub(super) fn end_traversal(&mut self, terrain: &mut Terrain) {
+    pub(super) fn end_traversal(&mut self, terrain: &Terrain) {
         if let Some(LinkTraversal { crossing, .. }) =
             self.traversal.take().filter(|_| self.spec.control == Control::Crowd)
         {
             (self.position, self.at) = (crossing.to, plan_view(crossing.to));
         }
         self.ride = Ride::None;
-        self.place(terrain, None);
+        self.snap(terrain);
     }
 }
 
-/// Whether a reservation has nobody in it. Of two agents who stand ready for one landing, the first goes.
-pub(super) fn is_clear<'a>(
-    reservation: &Body,
-    others: impl Iterator<Item = &'a Body>,
-    is_flying: impl Fn(&Body) -> bool,
-) -> bool {
-    let mut in_the_way =
-        others.filter(|other| other.at.distance(reservation.at) < 0.95 * (other.radius + reservation.radius));
-    in_the_way.all(|other| other.is_reservation && !is_flying(other) && other.agent > reservation.agent)
+impl Crowd {
+    /// Lets those take off who stand ready, and have nobody in the way. Of two whose ways cross, the higher rank goes.
+    pub(super) fn take_off(&mut self) {
+        let mut next = self.slots.len();
+        for &slot in &self.link_takers {
+            let (avoidance, first) = (&mut self.avoidance, next);
+            next += avoidance.bodies[first..].iter().take_while(|body| body.slot == slot).count();
+            let is_clear = |own: &Body| {
+                let mut is_clear = true;
+                avoidance.visit_near(own, own.radius, |other, distance_squared| {
+                    let gives_way = other.presence == Presence::Reservation && other.role != Role::Fixed && other.rank < own.rank;
+                    is_clear &= gives_way || distance_squared.sqrt() >= (own.radius + other.radius) * (1.0 - ALLOWED_OVERLAP);
+                });
+                is_clear
+            };
+            let own = &mut self.slots[slot as usize];
+            if own.agent.traversal.is_none() && avoidance.bodies[first..next].iter().all(is_clear) && own.agent.take_off().is_some() {
+                (first..next).chain([slot as usize]).for_each(|body| avoidance.bodies[body].role = Role::Fixed);
+                self.events.push((own.id, Event::TookOff));
+            }
+        }
+    }
+}
+
+fn arc_length(kind: LinkKind, from: Vec3, to: Vec3) -> f32 {
+    kind.arc(from, to).zip(kind.arc(from, to).skip(1)).map(|(from, to)| from.distance(to)).sum()
 }

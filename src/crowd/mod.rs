@@ -2,19 +2,14 @@
 
 mod agent;
 mod avoidance;
-mod bodies;
-mod claims;
-mod contacts;
+mod chokepoints;
+mod deadlocks;
+mod escape;
 mod follower;
-mod giving_way;
 mod links;
-mod narrows;
-mod neighbourhood;
-mod orca;
-mod passages;
-mod patience;
 mod placing;
 mod planning;
+mod progress;
 mod resting;
 mod revision;
 mod rides;
@@ -22,6 +17,7 @@ mod spec;
 mod steering;
 mod step;
 mod terrain;
+mod threads;
 
 use std::collections::BTreeMap;
 
@@ -34,9 +30,12 @@ pub use links::Crossing;
 pub use spec::{AgentSpec, Control};
 
 use crate::pathfinder::{PathStatus, Pathfinder};
-use placing::WorldChange;
+use avoidance::{Avoidance, Disc, DiscGrid, Presence};
 use revision::Revision;
 use terrain::Terrain;
+
+/// Distances below this many metres are rounding: positions are in single precision.
+const ROUNDING: f64 = 1e-3;
 
 /// Names an agent of one [`Crowd`]. Once that has been removed, it names none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -67,7 +66,14 @@ pub struct Crowd {
     /// One for each of the world's platforms.
     decks: Vec<rides::Deck>,
     planner: planning::Planner,
-    work: step::Workspace,
+    /// The slots whose agents may have new orders. A large crowd cannot afford to ask them all.
+    touched: Vec<u32>,
+    avoidance: Avoidance,
+    /// The slots of the agents that are on a link, or stand ready for one.
+    link_takers: Vec<u32>,
+    traffic: chokepoints::Traffic,
+    deadlocks: deadlocks::Deadlocks,
+    gatherings: resting::Gatherings,
     events: Vec<(AgentId, Event)>,
     seed: u64,
     steps: u64,
@@ -76,6 +82,7 @@ pub struct Crowd {
 struct Slot {
     id: AgentId,
     is_taken: bool,
+    is_touched: bool,
     agent: Agent,
 }
 
@@ -98,9 +105,10 @@ fn level_vector(plan: DVec2) -> Vec3 {
 impl Crowd {
     /// A crowd with nobody in it. The seed settles who gives way when nothing else does.
     pub fn new(pathfinder: &Pathfinder, seed: u64) -> Self {
-        let (slots, vacant, decks, planner, work, events) = Default::default();
+        let (slots, vacant, decks, planner, touched, events) = Default::default();
+        let (avoidance, link_takers, traffic, deadlocks, gatherings) = Default::default();
         let terrain = Terrain::new(pathfinder);
-        let mut crowd = Self { slots, vacant, terrain, decks, planner, work, events, seed, steps: 0 };
+        let mut crowd = Self { slots, vacant, terrain, decks, planner, touched, avoidance, link_takers, traffic, deadlocks, gatherings, events, seed, steps: 0 };
         crowd.match_decks();
         crowd
     }
@@ -115,6 +123,7 @@ impl Crowd {
     /// In a new world, only those plan again whose paths are blocked or might be bettered. One that finds something on
     /// top of it steps out to the nearest floor on its own storey.
     pub fn set_pathfinder(&mut self, pathfinder: &Pathfinder) {
+        (0..self.slots.len() as u32).for_each(|slot| self.touch(slot));
         let known = self.terrain.main();
         let has_new_options = known.options() != pathfinder.options();
         for (_, agent) in members(&mut self.slots) {
@@ -127,10 +136,10 @@ impl Crowd {
         }
         let old = std::mem::replace(&mut self.terrain, Terrain::new(pathfinder));
         self.match_decks();
-        let (mut revisions, mut taken) = (BTreeMap::new(), Vec::new());
+        let mut revisions = BTreeMap::new();
         for (_, agent) in members(&mut self.slots) {
             let (old_size, was_on_floor) = (agent.size, agent.spot.is_some());
-            agent.place(&mut self.terrain, Some(WorldChange { old: &old, taken: &mut taken }));
+            agent.place(&mut self.terrain, Some(&old));
             let sizes = old_size.zip(agent.size).map(|(before, now)| (now, old.size(before), self.terrain.size(now)));
             let revision = sizes.filter(|(_, before, now)| before.0 == now.0 && was_on_floor == agent.spot.is_some());
             let revision = revision.map(|(index, before, now)| {
@@ -154,11 +163,10 @@ impl Crowd {
         agent.place(&mut self.terrain, None);
         let Some(slot) = self.vacant.pop().map(|slot| &mut self.slots[slot as usize]) else {
             let id = AgentId { slot: self.slots.len() as u32, generation: 0 };
-            self.slots.push(Slot { id, is_taken: true, agent });
+            self.slots.push(Slot { id, is_taken: true, is_touched: false, agent });
             return id;
         };
-        *slot =
-            Slot { id: AgentId { generation: slot.id.generation.wrapping_add(1), ..slot.id }, is_taken: true, agent };
+        (slot.id.generation, slot.is_taken, slot.agent) = (slot.id.generation.wrapping_add(1), true, agent);
         slot.id
     }
 
@@ -177,7 +185,15 @@ impl Crowd {
 
     /// One agent, to be given orders.
     pub fn agent_mut(&mut self, id: AgentId) -> Option<&mut Agent> {
+        self.agent(id)?;
+        self.touch(id.slot);
         member(&mut self.slots, id)
+    }
+
+    fn touch(&mut self, slot: u32) {
+        if !std::mem::replace(&mut self.slots[slot as usize].is_touched, true) {
+            self.touched.push(slot);
+        }
     }
 
     /// Every agent. Until one has been removed, they are in the order that they were added.
@@ -187,25 +203,35 @@ impl Crowd {
 
     /// Each agent with each of the others that it heeded in the last step.
     pub fn neighbours(&self) -> impl Iterator<Item = [&Agent; 2]> {
-        let bodies = &self.work.bodies;
-        let agent = |body: &bodies::Body| {
-            Some(&self.slots[body.agent as usize])
-                .filter(|slot| slot.is_taken && !body.is_reservation)
-                .map(|slot| &slot.agent)
+        let agent = |body: &avoidance::Body| {
+            let slot = &self.slots[body.slot as usize];
+            (slot.is_taken && body.presence == Presence::Solid).then_some(&slot.agent)
         };
-        bodies.iter().enumerate().flat_map(move |(number, body)| {
-            self.work
-                .neighbourhood
-                .of(number)
-                .iter()
-                .filter_map(move |&other| Some([agent(body)?, agent(&bodies[other as usize])?]))
+        self.avoidance.bodies.iter().filter(move |body| agent(body).is_some()).flat_map(move |body| {
+            let others = self.avoidance.neighbours(body, 0.0, |_, _| {});
+            others.into_iter().filter_map(move |other| Some([agent(body)?, agent(other)?]))
         })
     }
 
-    /// How far the two agents who overlap most do so, in metres.
+    /// How far the two solid agents who overlap most do so at this moment, in metres.
     pub fn deepest_overlap(&self) -> f32 {
-        let overlap = |[a, b]: [&Agent; 2]| (a.radius + b.radius - a.at.distance(b.at)) as f32;
-        self.neighbours().map(overlap).fold(0.0, f32::max)
+        let solid = self.agents().filter(|(_, agent)| agent.spec.is_solid && agent.position.is_finite());
+        let disc = |(id, agent): (AgentId, &Agent)| Disc {
+            at: plan_view(agent.position),
+            radius: agent.radius(),
+            heights: [agent.position.y, agent.position.y + agent.height],
+            index: id.slot,
+        };
+        let (discs, mut grid, mut deepest) = (solid.map(disc).collect::<Vec<_>>(), DiscGrid::default(), 0.0f32);
+        grid.fill(&discs, discs.iter().map(|disc| 2.0 * disc.radius).fold(0.0, f32::max).into());
+        for own in grid.discs() {
+            grid.visit_near(own.at, own.heights, own.radius.into(), |other, distance_squared| {
+                if other.index != own.index {
+                    deepest = deepest.max(own.radius + other.radius - distance_squared.sqrt() as f32);
+                }
+            });
+        }
+        deepest
     }
 
     /// What has happened since this was last called. Call it after each step, or the events pile up.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::follower::Follower;
 use super::revision::Revision;
-use super::{AgentId, AgentState, Crowd, Event};
+use super::{AgentId, AgentState, Crowd, Event, Slot};
 use crate::pathfinder::{Handover, Path, PathRequest, PathStatus, Pathfinder, PendingPath};
 
 #[derive(Default)]
@@ -34,16 +34,7 @@ impl Crowd {
                 }
             }
         }
-        for (id, agent) in super::members(&mut self.slots) {
-            if agent.needs_placing {
-                agent.place(&mut self.terrain, None);
-            }
-            let needs_path = agent.wants_path || (agent.passage.wants_detour() && agent.is_under_way());
-            // A path from the middle of a link would start on the wrong floor.
-            if needs_path && agent.traversal.is_none() && !std::mem::replace(&mut agent.is_queued, true) {
-                self.planner.queue.push_back(id);
-            }
-        }
+        self.take_orders();
         self.terrain.keep_only(self.slots.iter().filter_map(|slot| slot.agent.size));
         while budget > 0 {
             let Some(mut running) = self.planner.running.take() else {
@@ -59,28 +50,42 @@ impl Crowd {
         }
     }
 
+    /// Places the agents that need it, and queues those that need a path.
+    pub(super) fn take_orders(&mut self) {
+        for slot in self.touched.drain(..) {
+            let Slot { id, is_taken, is_touched, agent } = &mut self.slots[slot as usize];
+            *is_touched = false;
+            if *is_taken && agent.needs_placing {
+                agent.place(&mut self.terrain, None);
+            }
+            if *is_taken && agent.needs_search() && !std::mem::replace(&mut agent.is_queued, true) {
+                self.planner.queue.push_back(*id);
+            }
+        }
+    }
+
     fn begin(&mut self, id: AgentId) -> Option<Running> {
         let agent = super::member(&mut self.slots, id)?;
         agent.is_queued = false;
-        let goal = agent.rest.home.or(agent.goal).filter(|_| agent.traversal.is_none())?;
+        let goal = agent.rest.place.or(agent.goal).filter(|_| agent.traversal.is_none())?;
         let is_detour = !std::mem::take(&mut agent.wants_path);
         if agent.size.is_none() {
             self.fail(id, PathStatus::SizeNotBaked);
             return None;
         }
-        let spec = &agent.spec;
+        let exit = agent.spot.filter(|_| agent.escape.is_under_way);
+        let (spec, start) = (&agent.spec, exit.map_or(agent.position, |exit| self.terrain.under(agent).position(exit)));
         let request = PathRequest {
             algorithm: spec.algorithm,
             partial: spec.partial,
             filter: spec.filter,
             polygons: [agent.spot.map(|spot| spot.polygon), None],
-            ..PathRequest::new(agent.position, goal)
+            ..PathRequest::new(start, goal)
         };
         let pathfinder = self.terrain.of(agent).clone();
         agent.searches += 1;
         let search = if is_detour {
-            let mut ground = self.terrain.under(agent);
-            pathfinder.begin_avoiding(&request, agent.passage.jam(agent.radius, agent.spec.speed.into(), &mut ground))
+            pathfinder.begin_avoiding(&request, agent.jam(&self.terrain))
         } else {
             pathfinder.begin(&request)
         };
@@ -92,7 +97,7 @@ impl Crowd {
         let now = self.terrain.of(agent);
         let revision = (!searched.shares_world_with(now)).then(|| Revision::between(searched.world(), now.world()));
         let is_detour = matches!(path.handover, Some(Handover::Congestion(_)));
-        let is_another_way = is_detour && agent.passage.is_avoided_by(&path.waypoints, agent.radius);
+        let is_another_way = is_detour && agent.passage.is_avoided_by(&path.waypoints);
         if agent.traversal.is_some() || (!path.is_complete() && revision.is_some()) {
             return agent.reconsider();
         }
@@ -105,13 +110,13 @@ impl Crowd {
         }
         let (status, has_moved) =
             (path.status, path.waypoints.first().is_some_and(|start| start.distance(agent.position) > 1e-3));
-        let Some(mut follower) = Follower::new(path, searched) else { return self.fail(id, status) };
+        let Some(mut follower) = Follower::new(path, searched, &agent.spec.filter) else { return self.fail(id, status) };
         if agent.state == AgentState::Failed(status) && follower.remaining(agent.at) < agent.radius + 1e-3 {
             return;
         }
         follower.is_astray = has_moved;
         agent.follower = Some(follower);
-        agent.passage.lookahead = Default::default();
+        agent.passage.look_again();
         if is_detour {
             agent.passage = Default::default();
         }
@@ -120,7 +125,7 @@ impl Crowd {
         }
         agent.wants_path |= revision.is_some_and(|revision| revision.affects(agent, now.world()));
         // The first look along a path is the long one. Here the budget spreads those out, as the next step would not.
-        super::passages::look_for_narrows(agent, &mut self.terrain);
+        agent.approach_gates(&self.terrain);
     }
 
     fn fail(&mut self, id: AgentId, status: PathStatus) {

@@ -29,6 +29,13 @@ pub struct AgentSpec {
     pub hands_over_links: bool,
     /// Who moves it.
     pub control: Control,
+    /// Where two agents meet, the one with the lower priority does the avoiding. The higher also gets its turn at a door
+    /// sooner.
+    pub priority: u8,
+    /// Whether it stays put while it is at rest. Others then go round it, or take another way.
+    pub holds_ground: bool,
+    /// How far short of its goal it stops, in metres along its path.
+    pub stop_distance: f32,
 }
 
 /// Who moves an agent.
@@ -62,6 +69,9 @@ impl Default for AgentSpec {
             is_solid: true,
             hands_over_links: false,
             control: Control::Crowd,
+            priority: 0,
+            holds_ground: false,
+            stop_distance: 0.0,
         }
     }
 }
@@ -91,6 +101,24 @@ impl AgentSpec {
         self
     }
 
+    /// Sets [`priority`](Self::priority).
+    pub fn with_priority(mut self, priority: u8) -> Self {
+        self.priority = priority;
+        self
+    }
+
+    /// Sets [`holds_ground`](Self::holds_ground).
+    pub fn holding_ground(mut self) -> Self {
+        self.holds_ground = true;
+        self
+    }
+
+    /// Sets [`stop_distance`](Self::stop_distance).
+    pub fn with_stop_distance(mut self, metres: f32) -> Self {
+        self.stop_distance = metres;
+        self
+    }
+
     /// The same spec with every number clamped to a safe range. NaN and negative numbers become 0.
     pub(super) fn clamped(self) -> Self {
         let clamp = |value: f32, most: f32| if value > 0.0 { value.min(most) } else { 0.0 };
@@ -108,6 +136,6 @@ impl AgentSpec {
         });
         let (speed, acceleration, turn_speed) =
             (clamp(self.speed, 1e3), clamp(self.acceleration, 1e6), clamp(self.turn_speed, 1e6));
-        Self { speed, acceleration, turn_speed, size, control, ..self }
+        Self { speed, acceleration, turn_speed, size, control, stop_distance: clamp(self.stop_distance, 1e6), ..self }
     }
 }

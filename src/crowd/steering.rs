@@ -3,7 +3,8 @@
 use glam::DVec2;
 
 use super::rides::Ride;
-use super::{Agent, Control};
+use super::terrain::Terrain;
+use super::{Agent, Control, ROUNDING, plan_view};
 
 /// The share of its acceleration that it counts on for braking. The rest corrects its course.
 const BRAKING: f64 = 0.7;
@@ -30,29 +31,70 @@ impl Agent {
         (SWING * self.radius).max(0.02)
     }
 
-    pub(super) fn preferred_velocity(&self, seconds: f64) -> DVec2 {
+    /// How far it goes before it can stop from its top speed.
+    pub(super) fn braking_distance(&self) -> f64 {
+        self.top_speed().powi(2) / (2.0 * self.braking().max(1.0))
+    }
+
+    /// Takes up where the game or a link has put it, and chooses the waypoint to head for.
+    pub(super) fn follow_path(&mut self, terrain: &Terrain, may_look: bool, seconds: f64) {
+        let is_steered = self.spec.control != Control::Crowd;
+        if is_steered || self.is_carried() {
+            self.follow_game(terrain, seconds);
+        }
+        self.fly(terrain, seconds);
+        let (Some(spot), None) = (self.spot, &self.traversal) else { return };
+        if self.costly != Default::default() {
+            let own = terrain.of(self).world().mesh.polygons[spot.polygon].area;
+            self.avoided = self.follower.as_ref().map_or(self.costly, |follower| follower.avoided()).without(own);
+        }
+        let (swing, footing) = (self.swing(), self.footing());
+        let Some(follower) = self.follower.as_mut().filter(|follower| !follower.is_finished()) else { return };
+        let reach = if is_steered { swing } else { ROUNDING } + self.velocity.length() * seconds;
+        follower.advance(self.at, reach, if follower.is_astray { 0.0 } else { 3.0 * swing });
+        // A wall that hides the waypoint matters only once it holds the agent up.
+        let must_see = is_steered || self.progress.frustration() > 0.0;
+        if (is_steered || may_look)
+            && (follower.is_astray || must_see)
+            && !follower.find_way(spot, must_see, &mut terrain.ground(footing))
+        {
+            self.reconsider();
+        }
+    }
+
+    pub(super) fn preferred_velocity(&self, terrain: &Terrain, seconds: f64) -> DVec2 {
+        if let Some(exit) = self.spot.filter(|_| self.escape.is_under_way) {
+            return ((terrain.under(self).plan(exit) - self.at) / seconds).clamp_length_max(self.top_speed());
+        }
         if let Some(drive) = self.drive {
             return drive.clamp_length_max(self.top_speed());
+        }
+        if let Some(manoeuvre) = self.manoeuvre {
+            return self.velocity_along([manoeuvre.target].into_iter().chain(manoeuvre.next), self.top_speed(), seconds);
         }
         match self.ride {
             Ride::Backing(direction) => return direction * self.top_speed() / 2.0,
             Ride::Waiting | Ride::Aboard | Ride::Leaving => return DVec2::ZERO,
             Ride::None | Ride::Approaching | Ride::Called => {}
         }
-        let Some(follower) = self.follower.as_ref().filter(|_| self.lag == glam::Vec3::ZERO) else {
-            return DVec2::ZERO;
+        let Some(follower) = self.follower.as_ref().filter(|follower| !follower.is_finished()) else { return DVec2::ZERO };
+        let cruising = self.top_speed() * self.pace;
+        let room = match self.place_in_queue() {
+            Some((Some(place), _)) if place.distance(self.at) < self.swing() => return DVec2::ZERO,
+            Some((Some(place), _)) => return self.velocity_along([place].into_iter(), cruising, seconds),
+            Some((None, room)) => Some(room),
+            None => (self.stop_distance() > 0.0 && follower.is_on_last_run()).then(|| follower.remaining(self.at) - self.stop_distance()),
         };
-        let Some(next) = follower.run_ahead().next() else { return DVec2::ZERO };
-        let direction = self.rest.skirt((next - self.at).normalize_or_zero());
-        let cruising = self.top_speed() * self.pace * self.readiness(direction);
+        let limit = room.map_or(cruising, |room| cruising.min(self.stopping_speed(room.max(0.0), seconds)));
+        self.velocity_along(follower.run_ahead().map(plan_view), limit, seconds)
+    }
 
-        let speed = self.speed_for(follower.run_ahead(), cruising, seconds);
-        let Some(room) = self.passage.room_to_wait(follower.remaining(self.at)) else { return direction * speed };
-        let strolling = self.top_speed() / 2.0;
-        let onwards =
-            if room < -self.radius { -strolling } else { speed.min(self.stopping_speed(room.max(0.0), seconds)) };
-        (direction * onwards + self.passage.way_aside(self.at, self.radius) * strolling)
-            .clamp_length_max(self.top_speed())
+    /// The velocity towards the first of some points, at which it can take each corner and stop at the last.
+    #[inline]
+    fn velocity_along(&self, run: impl Iterator<Item = DVec2>, limit: f64, seconds: f64) -> DVec2 {
+        let mut run = run.peekable();
+        let direction = run.peek().map_or(DVec2::ZERO, |&next| (next - self.at).normalize_or_zero());
+        direction * self.speed_for(run, limit * self.readiness(direction), seconds)
     }
 
     /// How much of its speed it may use in a direction, for the way that it faces.

@@ -1,28 +1,39 @@
-//! One fixed step of the whole crowd.
+//! One fixed step of the whole crowd. The three passes over all the agents run in parallel, and what lies between them
+//! concerns only a few.
 
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Vec3, Vec3Swizzles};
 
-use super::bodies::{Body, Standing};
-use super::contacts::Move;
-use super::neighbourhood::Neighbourhood;
-use super::orca::HalfPlane;
-use super::resting::Gathering;
-use super::{AgentId, Control, Crowd, Event, avoidance, contacts, giving_way, links, members, passages, plan_view};
+use super::avoidance::{Body, Move, Presence, Rank, Role};
+use super::resting::Gatherings;
+use super::terrain::Terrain;
+use super::{Agent, AgentState, Control, Crowd, Event, Slot, threads};
 use crate::pathfinder::PathStatus;
 
-/// How often agents ask for narrow places, and make sure that they can see their waypoints, in seconds.
-const LOOKING_INTERVAL: f64 = 0.13;
+/// How often agents ask for chokepoints, count gatherings and check that they can see their waypoints, in seconds.
+const SURVEY_INTERVAL: f64 = 0.13;
 
-/// What a step works in. It is kept so that a step allocates next to nothing.
-#[derive(Default)]
-pub(super) struct Workspace {
-    pub(super) bodies: Vec<Body>,
-    pub(super) neighbourhood: Neighbourhood,
-    /// The agents that have no body for others to meet.
-    phantoms: Vec<Body>,
-    moves: Vec<Move>,
-    planes: Vec<HalfPlane>,
-    since_traffic: f64,
+/// The tangents of the angles by which an agent veers from one that comes at it: when calm, and when most frustrated.
+const CALM_VEER: f32 = 0.35;
+const FRUSTRATED_VEER: f32 = 1.4;
+
+/// What every agent needs to know of a step.
+#[derive(Clone, Copy)]
+struct Tick {
+    seconds: f64,
+    number: u64,
+    /// The steps from one survey to the next.
+    period: u64,
+    seed: u64,
+}
+
+/// What an agent needs of the crowd after its move.
+enum Notice {
+    Outcome(PathStatus),
+    WantsPath,
+    NearGates,
+    RestsAt(Vec3),
+    /// With the slot of the one in its way.
+    Blocked(u32),
 }
 
 impl Crowd {
@@ -33,195 +44,182 @@ impl Crowd {
         if !(seconds > 0.0 && seconds.is_finite()) {
             return;
         }
-        let seconds = f64::from(seconds);
-
         self.steps += 1;
-        self.step_rides(seconds as f32);
-        self.follow_paths(seconds);
-        self.work.since_traffic += seconds;
-        if self.work.since_traffic >= LOOKING_INTERVAL {
-            let agents = members(&mut self.slots).map(|(_, agent)| agent);
-            passages::direct_traffic(agents, &mut self.terrain, std::mem::take(&mut self.work.since_traffic));
-        }
-        self.gather_bodies(seconds);
-        self.work.neighbourhood.survey(&self.work.bodies);
-        self.take_off();
-        giving_way::clear_ways(&mut self.work.bodies, &self.work.neighbourhood, seconds);
-        self.choose_moves(seconds);
-        self.make_moves(seconds);
-    }
-
-    fn follow_paths(&mut self, seconds: f64) {
-        let period = (LOOKING_INTERVAL / seconds).ceil() as u64;
-        for (id, agent) in members(&mut self.slots) {
-            if agent.needs_placing {
-                agent.place(&mut self.terrain, None);
-            }
-            if agent.spec.control != Control::Crowd || agent.is_carried() {
-                agent.follow_game(&mut self.terrain, seconds);
-            }
-            agent.fly(&mut self.terrain, seconds);
-            if agent.lag != Vec3::ZERO {
-                agent.lag = agent.lag.move_towards(Vec3::ZERO, 2.0 * agent.spec.speed.max(1.0) * seconds as f32);
-            }
-            let (swing, mut ground) = (agent.swing(), self.terrain.under(agent));
-            let (Some(follower), Some(spot), None) = (&mut agent.follower, agent.spot, &agent.traversal) else {
-                continue;
-            };
-            let is_steered = agent.spec.control != Control::Crowd;
-            let reach = if is_steered { swing } else { 1e-3 } + agent.velocity.length() * seconds;
-            follower.advance(agent.at, reach, if follower.is_astray { 0.0 } else { 3.0 * swing });
-            let is_its_turn = is_steered || (self.steps + u64::from(id.slot)).is_multiple_of(period);
-            if is_its_turn
-                && (follower.is_astray || agent.patience.stalled_for > 0.0)
-                && !follower.find_way(spot, &mut ground)
-            {
-                agent.reconsider();
-            }
-        }
-    }
-
-    fn gather_bodies(&mut self, seconds: f64) {
-        let Workspace { bodies, phantoms, .. } = &mut self.work;
-        bodies.clear();
-        phantoms.clear();
-        for (id, agent) in members(&mut self.slots).filter(|(_, agent)| agent.at.is_finite()) {
-            let mut body =
-                Body::of(agent, id.slot, agent.preferred_velocity(seconds), seconds, tie_breaker(self.seed, id.slot));
-            if agent.spot.is_none() {
-                (body.standing, body.preferred) = (Standing::Immovable, DVec2::ZERO);
-            }
-            if agent.spec.is_solid {
-                bodies.push(body);
-                bodies.extend(agent.landing().map(|landing| body.reservation(landing)));
-            } else {
-                phantoms.push(body);
-            }
-        }
-    }
-
-    fn take_off(&mut self) {
-        let Workspace { bodies, neighbourhood, phantoms, .. } = &mut self.work;
-        let reservations = (0..bodies.len()).filter(|&body| bodies[body].is_reservation).collect::<Vec<_>>();
-        for number in reservations {
-            let others = neighbourhood.of(number).iter().map(|&other| &bodies[other as usize]);
-            let is_clear = links::is_clear(&bodies[number], others, |other| {
-                self.slots[other.agent as usize].agent.traversal.is_some()
-            });
-            let slot = &mut self.slots[bodies[number].agent as usize];
-            if slot.agent.take_off(|| is_clear) {
-                bodies[number - 1].standing = Standing::Immovable;
-                self.events.push((slot.id, Event::TookOff));
-            }
-        }
-        for body in phantoms {
-            let slot = &mut self.slots[body.agent as usize];
-            if slot.agent.take_off(|| true) {
-                body.standing = Standing::Immovable;
-                self.events.push((slot.id, Event::TookOff));
-            }
-        }
-    }
-
-    fn choose_moves(&mut self, seconds: f64) {
-        let Workspace { bodies, neighbourhood, phantoms, moves, planes, .. } = &mut self.work;
-        moves.clear();
-        for (number, body) in bodies.iter().chain(&*phantoms).enumerate() {
-            let agent = &mut self.slots[body.agent as usize].agent;
-            let mut own = Move { to: body.at, spot: None, is_movable: false, was_pushed: false };
-            if body.standing != Standing::Immovable {
-                let mut ground = self.terrain.under(agent);
-                let near = if number < bodies.len() { neighbourhood.of(number) } else { &[] };
-                let neighbours = near.iter().map(|&other| &bodies[other as usize]);
-                agent.desired = avoidance::choose_velocity(agent, body, neighbours, &mut ground, planes);
-                let velocity = agent.velocity.move_towards(agent.desired, f64::from(agent.spec.acceleration) * seconds);
-                own.is_movable = agent.spec.control == Control::Crowd;
-                own.spot = agent
-                    .spot
-                    .filter(|_| own.is_movable && velocity != DVec2::ZERO)
-                    .map(|spot| ground.slide(spot, body.at + velocity * seconds));
-                own.to = own.spot.map_or(body.at, |spot| ground.plan(spot));
-            } else if agent.traversal.is_none() {
-                agent.desired = DVec2::ZERO;
-            }
-            moves.push(own);
-        }
-        contacts::resolve(bodies, &neighbourhood.pairs, moves, |body, to| {
-            let agent = &self.slots[body.agent as usize].agent;
-            let mut ground = self.terrain.under(agent);
-            let spot = ground.slide(agent.spot?, to);
-            Some((spot, ground.plan(spot)))
+        let period = (SURVEY_INTERVAL / f64::from(seconds)).ceil() as u64;
+        let tick = Tick { seconds: seconds.into(), number: self.steps, period, seed: self.seed };
+        self.step_rides(seconds);
+        self.take_orders();
+        self.deadlocks.advance(&mut self.slots);
+        threads::run_step(self.slots.len(), || {
+            self.gather_bodies(tick);
+            self.avoidance.sort_bodies();
+            self.take_off();
+            self.avoidance.choose_moves(&self.terrain, tick.seconds);
+            let notices = self.make_moves(tick);
+            self.attend_to(&notices, tick);
         });
     }
 
-    fn make_moves(&mut self, seconds: f64) {
-        let work = std::mem::take(&mut self.work);
-        let all = work.bodies.iter().chain(&work.phantoms).zip(&work.moves).enumerate();
-        for (number, (body, own)) in all.filter(|(_, (body, _))| !body.is_reservation) {
-            let slot = &mut self.slots[body.agent as usize];
-            let (id, agent) = (slot.id, &mut slot.agent);
-            if agent.spec.control == Control::Crowd && agent.traversal.is_none() {
-                (agent.velocity, agent.at) = ((own.to - body.at) / seconds, own.to);
-                if let Some(spot) = own.spot {
-                    (agent.position, agent.spot) = (self.terrain.under(agent).position(spot), Some(spot));
+    fn gather_bodies(&mut self, tick: Tick) {
+        let (terrain, bodies) = (&self.terrain, &mut self.avoidance.bodies);
+        bodies.resize(self.slots.len(), Body::default());
+        self.link_takers = threads::for_each_pair(&mut self.slots, bodies, |index, slot, body, link_takers| {
+            if !slot.is_taken {
+                return body.presence = Presence::Absent;
+            }
+            slot.agent.follow_path(terrain, (tick.number + index as u64).is_multiple_of(tick.period), tick.seconds);
+            *body = slot.agent.body(index as u32, terrain, tick);
+            link_takers.extend(slot.agent.landing().map(|_| index as u32));
+        });
+        for &slot in &self.link_takers {
+            let body = bodies[slot as usize];
+            bodies.extend(self.slots[slot as usize].agent.reservations(body));
+        }
+    }
+
+    fn make_moves(&mut self, tick: Tick) -> Vec<(u32, Notice)> {
+        let Self { terrain, avoidance, gatherings, .. } = self;
+        threads::for_each(&mut self.slots, |index, Slot { agent, .. }, notices| {
+            if let Some(made) = avoidance.move_of(index) {
+                let mut notify = |notice| notices.push((index as u32, notice));
+                agent.make_move(&avoidance.bodies[index], made, terrain, tick.seconds);
+                agent.review(&avoidance.bodies[index], made, gatherings, tick.seconds, &mut notify);
+                if tick.number.is_multiple_of(tick.period) {
+                    agent.survey(made, terrain, &mut notify);
                 }
             }
-            agent.turn(body.preferred, seconds);
-            if body.standing != Standing::Immovable {
-                let was_hindered = own.was_pushed || body.is_making_way || agent.desired != body.preferred;
-                agent.note_progress(
-                    body,
-                    was_hindered,
-                    seconds,
-                    tie_breaker(self.seed ^ self.steps >> 8, id.slot).into(),
-                );
-                let near = if number < work.bodies.len() { work.neighbourhood.of(number) } else { &[] };
-                self.come_to_rest(
-                    id,
-                    near.iter().map(|&other| work.bodies[other as usize].agent),
-                    was_hindered,
-                    seconds,
-                );
-            }
-        }
-        self.work = work;
+        })
     }
 
-    fn come_to_rest(
-        &mut self,
-        id: AgentId,
-        neighbours: impl Iterator<Item = u32> + Clone,
-        was_hindered: bool,
-        seconds: f64,
-    ) {
-        let agent = &self.slots[id.slot as usize].agent;
-        let mut residents = neighbours.filter_map(|other| self.slots[other as usize].agent.as_resident());
-        let end = agent.end_ahead().map(plan_view);
-        let is_there = end.is_some() && agent.is_at_end(was_hindered);
-        let meets_gathering = end.filter(|_| was_hindered).is_some_and(|end| {
-            let is_touching = |at: DVec2, radius: f64| at.distance(agent.at) < 1.25 * (radius + agent.radius);
-            residents.clone().any(|other| is_touching(other.at, other.radius) && other.has_taken(end, agent.radius))
-        });
-        let gathering = end.filter(|_| meets_gathering).map(|end| {
-            let all = self.agents().filter_map(|(_, other)| other.as_resident());
-            Gathering::round(end, all.filter(|other| other.has_taken(end, agent.radius)))
-        });
-        let joins_gathering = gathering.as_ref().is_some_and(|gathering| agent.joins(gathering));
-        let home = agent.rest.home.map(plan_view).filter(|home| home.distance(agent.at) > 0.3 * agent.radius);
-        let home_is_taken = home.is_some_and(|home| residents.any(|other| other.has_taken(home, agent.radius)));
-
-        let agent = &mut self.slots[id.slot as usize].agent;
-        agent.go_round(gathering.as_ref(), seconds);
-        if is_there || joins_gathering {
-            let event = |status| if status == PathStatus::Complete { Event::Arrived } else { Event::Failed(status) };
-            self.events.extend(agent.end_trip(is_there).map(|status| (id, event(status))));
+    fn attend_to(&mut self, notices: &[(u32, Notice)], tick: Tick) {
+        let (mut asking, mut places, mut blocked) = (Vec::new(), Vec::new(), Vec::new());
+        for (slot, notice) in notices {
+            let id = self.slots[*slot as usize].id;
+            match *notice {
+                Notice::Outcome(PathStatus::Complete) => self.events.push((id, Event::Arrived)),
+                Notice::Outcome(status) => self.events.push((id, Event::Failed(status))),
+                Notice::WantsPath => self.touch(*slot),
+                Notice::NearGates => asking.push(*slot),
+                Notice::RestsAt(place) => places.push(place),
+                Notice::Blocked(blocker) => blocked.push([*slot, blocker]),
+            }
         }
-        agent.update_return_home(seconds, home_is_taken);
+        if tick.number.is_multiple_of(tick.period) {
+            let seconds = (tick.period as f64 * tick.seconds) as f32;
+            self.traffic.direct(&mut self.slots, &mut asking, seconds);
+            self.gatherings.count(places.into_iter());
+            self.deadlocks.undo_one(&mut self.slots, &self.terrain, &blocked, self.seed ^ tick.number, seconds);
+        }
     }
 }
 
-/// A repeatable pseudo-random number from 0 to 1 for an agent, which breaks ties.
-fn tie_breaker(seed: u64, agent: u32) -> f32 {
-    let mixed = (seed ^ u64::from(agent).wrapping_mul(0x9E37_79B9_7F4A_7C15)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    (mixed >> 40) as f32 / (1 << 24) as f32
+impl Agent {
+    pub(super) fn role(&self) -> Role {
+        let is_moved_by_game = self.spec.control == Control::Free || self.traversal.is_some();
+        match self.state {
+            _ if is_moved_by_game || self.spec.speed == 0.0 || self.spot.is_none() => Role::Fixed,
+            _ if self.drive.is_some() || self.escape.is_under_way => Role::Urgent,
+            _ if self.manoeuvre.is_some() => Role::Manoeuvring,
+            _ if !self.is_under_way() && self.spec.holds_ground && self.momentum == DVec2::ZERO => Role::Fixed,
+            _ if !self.is_under_way() => Role::Resting,
+            _ if self.is_waiting() => Role::Waiting,
+            _ if self.passage.has_way() => Role::Passing,
+            AgentState::Arrived => Role::Returning,
+            _ => Role::Walking,
+        }
+    }
+
+    fn body(&self, slot: u32, terrain: &Terrain, tick: Tick) -> Body {
+        let role = self.role();
+        let seniority = match role {
+            // Through a chokepoint, the one in front goes first. This counts in centimetres.
+            Role::Passing => Rank::MAX_SENIORITY.saturating_sub((100.0 * (self.remaining_distance() - self.passage.exit() + 10.0)) as u32),
+            // In a manoeuvre, one that is waiting for its next move must not block one that is moving.
+            Role::Manoeuvring => u32::from(self.manoeuvre.is_some_and(|manoeuvre| !manoeuvre.is_waiting)),
+            _ => self.progress.age,
+        };
+        let own_rank = Rank::new(role, self.spec.priority, seniority, tie_breaker(tick.seed, slot));
+        let preferred = if role == Role::Fixed { DVec2::ZERO } else { self.preferred_velocity(terrain, tick.seconds) };
+        let end = match &self.follower {
+            _ if role == Role::Fixed => Some(self.position),
+            follower => follower.as_ref().map(|follower| follower.end()),
+        };
+        Body {
+            at: self.at,
+            velocity: self.momentum,
+            desired: self.desired,
+            preferred,
+            end: end.map(Vec3::xz),
+            radius: self.radius,
+            top_speed: self.top_speed(),
+            acceleration: self.spec.acceleration,
+            range: self.range,
+            heights: [self.position.y, self.position.y + self.height],
+            own_rank,
+            rank: self.inherited.unwrap_or(own_rank).max(own_rank),
+            veer: CALM_VEER + (FRUSTRATED_VEER - CALM_VEER) * self.progress.frustration(),
+            role,
+            presence: match self.spec.is_solid {
+                _ if !self.position.is_finite() => Presence::Absent,
+                true => Presence::Solid,
+                false => Presence::Phantom,
+            },
+            insists: role != Role::Fixed && (role >= Role::Manoeuvring || (self.progress.insists() && !role.stands())),
+            spot: self.spot.filter(|_| !self.escape.is_under_way),
+            footing: self.footing(),
+            slot,
+        }
+    }
+
+    fn make_move(&mut self, body: &Body, made: &Move, terrain: &Terrain, seconds: f64) {
+        (self.range, self.inherited) = (made.range, made.inherited);
+        if self.traversal.is_none() {
+            self.desired = made.desired;
+        }
+        if self.is_walked_by_crowd() {
+            (self.velocity, self.momentum) = ((made.to - self.at) / seconds, made.velocity);
+            match made.spot {
+                _ if self.escape.is_under_way => self.escape_to(made.to, &terrain.under(self)),
+                Some(spot) if made.to != self.at => {
+                    (self.at, self.spot, self.position) = (made.to, Some(spot), terrain.under(self).position(spot));
+                }
+                _ => {}
+            }
+        }
+        self.escape.pass_time(seconds as f32);
+        self.turn(body.preferred, seconds);
+        if made.was_hindered {
+            self.go_astray();
+        }
+    }
+
+    /// Notes how the move went, and whether the trip is over.
+    fn review(&mut self, body: &Body, made: &Move, gatherings: &Gatherings, seconds: f64, notify: &mut impl FnMut(Notice)) {
+        let is_starting = !made.was_hindered && self.velocity.length_squared() > body.velocity.length_squared();
+        self.progress.note(body.preferred, self.velocity, is_starting, self.radius, seconds as f32);
+        match body.role {
+            Role::Resting => self.rest(made, gatherings, seconds as f32),
+            role if role <= Role::Passing => self.arrive(made, gatherings).into_iter().for_each(|status| notify(Notice::Outcome(status))),
+            _ => {}
+        }
+        if self.needs_search() && !self.is_queued {
+            notify(Notice::WantsPath);
+        }
+    }
+
+    fn survey(&mut self, made: &Move, terrain: &Terrain, notify: &mut impl FnMut(Notice)) {
+        if self.approach_gates(terrain) {
+            notify(Notice::NearGates);
+        }
+        self.rest.place.into_iter().for_each(|place| notify(Notice::RestsAt(place)));
+        if let Some(blocker) = made.surroundings.blocker.filter(|_| self.progress.insists() && self.is_under_way()) {
+            notify(Notice::Blocked(blocker));
+        }
+    }
+}
+
+/// A repeatable pseudo-random number for an agent. Its high bits are the best mixed.
+fn tie_breaker(seed: u64, slot: u32) -> u64 {
+    let mixed = (seed ^ u64::from(slot).wrapping_mul(0x9E37_79B9_7F4A_7C15)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    (mixed ^ mixed >> 29).wrapping_mul(0x94D0_49BB_1331_11EB)
 }

@@ -3,6 +3,7 @@
 use glam::{DVec2, Vec3};
 
 use super::Agent;
+use crate::common::area::AreaTypes;
 use crate::common::geometry::{UNITS_PER_CELL, rounded};
 use crate::common::settings::AgentSize;
 use crate::mesh::{Edge, MeshLocation, PolygonId, SurfaceQuery};
@@ -14,12 +15,11 @@ pub(super) struct Terrain {
     sizes: Vec<Option<(SizeKey, Pathfinder)>>,
     /// Whether a size has been added since the unused ones were last dropped.
     has_grown: bool,
-    scratch: Vec<PolygonId>,
 }
 
 impl Terrain {
     pub(super) fn new(pathfinder: &Pathfinder) -> Self {
-        Self { sizes: vec![Some((SizeKey::default(), pathfinder.clone()))], has_grown: false, scratch: Vec::new() }
+        Self { sizes: vec![Some((SizeKey::default(), pathfinder.clone()))], has_grown: false }
     }
 
     /// The same sizes at the same indices, from another pathfinder on the same world.
@@ -30,7 +30,7 @@ impl Terrain {
 
     #[inline]
     pub(super) fn size(&self, index: usize) -> &(SizeKey, Pathfinder) {
-        size_at(&self.sizes, index)
+        self.sizes[index].as_ref().expect("a size is kept while an agent has it")
     }
 
     pub(super) fn main(&self) -> &Pathfinder {
@@ -61,27 +61,46 @@ impl Terrain {
         }
     }
 
+    /// The floor as an agent may walk on it now.
     #[inline]
-    pub(super) fn under(&mut self, agent: &Agent) -> Ground<'_> {
-        let world = size_at(&self.sizes, agent.size.unwrap_or(0)).1.world();
-        let surface_query = SurfaceQuery { mesh: &world.mesh, forbidden: agent.forbidden, reached: &mut self.scratch };
-        Ground { world, surface_query, unit: world.grid.lattice.metres(1.0) }
+    pub(super) fn under(&self, agent: &Agent) -> Ground<'_> {
+        self.ground(agent.footing())
+    }
+
+    #[inline]
+    pub(super) fn ground(&self, footing: Footing) -> Ground<'_> {
+        let world = self.size(footing.size as usize).1.world();
+        Ground { world, barred: footing.barred, unit: world.grid.lattice.metres(1.0), reached: Vec::new() }
     }
 }
 
-#[inline]
-fn size_at(sizes: &[Option<(SizeKey, Pathfinder)>], index: usize) -> &(SizeKey, Pathfinder) {
-    sizes[index].as_ref().expect("a size is kept while an agent has it")
+/// In lattice units. Any farther, and squared distances would overflow.
+const MAX_MOVE: i64 = 1 << 29;
+
+/// Which floor an agent may walk on.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Footing {
+    /// The index of its world in the terrain.
+    pub(super) size: u16,
+    /// The areas whose borders are walls to it.
+    pub(super) barred: AreaTypes,
 }
 
 pub(super) struct Ground<'a> {
     pub(super) world: &'a NavWorld,
-    pub(super) surface_query: SurfaceQuery<'a>,
+    pub(super) barred: AreaTypes,
     /// A lattice unit, in metres.
     pub(super) unit: f64,
+    /// The polygons that the last query reached.
+    pub(super) reached: Vec<PolygonId>,
 }
 
 impl Ground<'_> {
+    #[inline]
+    pub(super) fn query(&mut self) -> SurfaceQuery<'_> {
+        SurfaceQuery { mesh: &self.world.mesh, forbidden: self.barred, reached: &mut self.reached }
+    }
+
     #[inline]
     pub(super) fn plan(&self, spot: MeshLocation) -> DVec2 {
         spot.point.as_dvec2() * self.unit
@@ -92,7 +111,7 @@ impl Ground<'_> {
     }
 
     pub(super) fn locate(&self, position: Vec3, range: Option<f32>) -> Option<MeshLocation> {
-        self.world.locate_on_mesh(position, range, self.surface_query.forbidden)
+        self.world.locate_on_mesh(position, range, self.barred)
     }
 
     /// Like [`sees`](Self::sees), but a far position counts as seen if the way towards it is clear for a good stretch.
@@ -101,31 +120,36 @@ impl Ground<'_> {
         /// agent when it gets there, and it then looks again.
         const FARTHEST: f64 = 64.0;
         let (way, most) = ((super::plan_view(to) - self.plan(from)) / self.unit, FARTHEST * UNITS_PER_CELL as f64);
-        (way.length() > most
-            && self.surface_query.raycast(from, from.point + way.clamp_length_max(most).as_i64vec2()).is_ok())
+        (way.length() > most && self.query().raycast(from, from.point + way.clamp_length_max(most).as_i64vec2()).is_ok())
             || self.sees(from, to)
     }
 
     pub(super) fn sees(&mut self, from: MeshLocation, to: Vec3) -> bool {
-        self.locate(to, None).is_some_and(|to| self.surface_query.has_line_of_sight(from, to))
+        self.locate(to, None).is_some_and(|to| self.query().has_line_of_sight(from, to))
     }
 
     /// Moves towards a point, along any wall in the way.
     #[inline]
     pub(super) fn slide(&mut self, from: MeshLocation, to: DVec2) -> MeshLocation {
-        // Any farther, and squared distances would overflow.
-        let to = rounded(to / self.unit).clamp(from.point - (1 << 29), from.point + (1 << 29));
+        let to = rounded(to / self.unit).clamp(from.point - MAX_MOVE, from.point + MAX_MOVE);
+        if self.world.mesh.contains(from.polygon, to) {
+            return MeshLocation { point: to, ..from };
+        }
         // A long move could cut round the end of a wall, so it goes by parts.
         let parts = ((to - from.point).abs().max_element() / (2 * UNITS_PER_CELL) + 1).min(64);
-        (1..=parts)
-            .fold(from, |spot, part| self.surface_query.slide(spot, from.point + (to - from.point) * part / parts))
+        (1..=parts).fold(from, |spot, part| self.query().slide(spot, from.point + (to - from.point) * part / parts))
+    }
+
+    /// Goes straight to a far point, or else slides towards it.
+    pub(super) fn go(&mut self, from: MeshLocation, to: DVec2) -> MeshLocation {
+        let point = rounded(to / self.unit).clamp(from.point - MAX_MOVE, from.point + MAX_MOVE);
+        self.query().raycast(from, point).unwrap_or_else(|_| self.slide(from, to))
     }
 
     /// Shows `wall` each wall within `reach` of a spot, with its nearest point.
     #[inline]
     pub(super) fn walls_near(&mut self, spot: MeshLocation, reach: f64, mut wall: impl FnMut(DVec2, &Edge)) {
         let unit = self.unit;
-        self.surface_query
-            .walls_near(spot, reach / unit, |_, edge| wall(edge.nearest_to(spot.point.as_dvec2()) * unit, edge));
+        self.query().walls_near(spot, reach / unit, |_, edge| wall(edge.nearest_to(spot.point.as_dvec2()) * unit, edge));
     }
 }

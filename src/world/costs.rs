@@ -1,5 +1,7 @@
 //! The area costs for one query, and the cost of a move or a straight line under them.
 
+use glam::Vec3;
+
 use super::{Connection, Location, NavWorld};
 use crate::common::area::{AreaType, AreaTypes};
 use crate::common::filter::Filter;
@@ -9,6 +11,9 @@ use crate::mesh::{Edge, MeshLocation, NavMesh, PolygonId, PolygonList};
 
 /// A part of a line that is shorter than this fraction of it is free, so that touching a forbidden area is allowed.
 const NEGLIGIBLE_FRACTION: f64 = 1e-9;
+
+/// A line that goes no farther than this into an area only grazes it, in lattice units. Waypoints are rounded that much.
+const GRAZING: f64 = 16.0;
 
 /// A request's filter combined with the world's own costs. Area types that do not occur in the world cost 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,6 +59,24 @@ impl Costs {
 
     pub(crate) fn forbids_anything(&self) -> bool {
         self.links != 0 || self.forbidden != AreaTypes::default()
+    }
+
+    /// The areas that cost more than some amount for each metre.
+    pub(crate) fn dearer_than(&self, cost: f64) -> AreaTypes {
+        AreaType::all().filter(|&area| self.of(area) > cost).fold(AreaTypes::default(), AreaTypes::with)
+    }
+
+    /// The areas that cost more than plain ground, and more than any that the line between two waypoints crosses.
+    pub(crate) fn avoided_between(&self, world: &NavWorld, line: [Vec3; 2]) -> AreaTypes {
+        let mut dearest = 1.0f64;
+        if !self.is_uniform
+            && let [Some(from), Some(to)] = line.map(|end| world.locate_on_mesh(end, None, self.forbidden))
+        {
+            self.visit_parts(&world.mesh, from, to, &mut PolygonList::new(), |length, cost| {
+                dearest = if length > GRAZING { dearest.max(cost) } else { dearest };
+            });
+        }
+        self.dearer_than(dearest)
     }
 
     /// A hashable form of the costs, for the path cache.
@@ -120,18 +143,37 @@ impl Costs {
         length(to.point - from.point) * if cells > 0.0 { total / cells } else { self.of_node(grid, from.node) }
     }
 
-    /// The cost of an unobstructed line over the mesh, in lattice units. Along a border between two areas, the cheaper
-    /// one applies.
+    /// The cost of an unobstructed line over the mesh, in lattice units.
     fn of_mesh_line(&self, mesh: &NavMesh, from: MeshLocation, to: MeshLocation, crossed: &mut PolygonList) -> f64 {
+        let mut total = 0.0;
+        self.visit_parts(mesh, from, to, crossed, |length, cost| total += length * cost);
+        total
+    }
+
+    /// Shows `visit` the length and the cost per unit of each part of an unobstructed line. Along a border between two
+    /// areas, the cheaper one applies.
+    fn visit_parts(
+        &self,
+        mesh: &NavMesh,
+        from: MeshLocation,
+        to: MeshLocation,
+        crossed: &mut PolygonList,
+        mut visit: impl FnMut(f64, f64),
+    ) {
         let line_length = length(to.point - from.point);
         if line_length == 0.0 {
-            return 0.0;
+            return;
         }
+        let mut add = |fraction: f64, cost: f64| {
+            if fraction > NEGLIGIBLE_FRACTION {
+                visit(fraction * line_length, cost);
+            }
+        };
         mesh.walk_line(from, to, crossed);
         let direction = (to.point - from.point).as_dvec2();
         let fraction_at = |point: Point| direction.dot((point - from.point).as_dvec2()) / (line_length * line_length);
         let is_along = |edge: &Edge| [edge.from, edge.to].iter().all(|&end| turn(from.point, to.point, end) == 0);
-        let (mut entry, mut total) = (0.0, 0.0);
+        let mut entry = 0.0;
         for &polygon in &*crossed {
             let own_cost = self.of_polygon(mesh, polygon);
             let exit = mesh.exit_fraction(polygon, from.point, to.point).max(entry);
@@ -139,16 +181,11 @@ impl Costs {
             for edge in mesh.sides(polygon).filter(is_along) {
                 let [a, b] = [edge.from, edge.to].map(|end| fraction_at(end).clamp(entry, exit));
                 let cost = edge.neighbour.map_or(own_cost, |neighbour| own_cost.min(self.of_polygon(mesh, neighbour)));
-                total += weighted((a - b).abs(), cost);
+                add((a - b).abs(), cost);
                 inside -= (a - b).abs();
             }
-            total += weighted(inside, own_cost);
+            add(inside, own_cost);
             entry = exit;
         }
-        total * line_length
     }
-}
-
-fn weighted(fraction: f64, cost: f64) -> f64 {
-    if fraction > NEGLIGIBLE_FRACTION { fraction * cost } else { 0.0 }
 }

@@ -9,7 +9,7 @@ use super::{Dock, Location, NavWorld, Surface};
 use crate::common::flood::Flood;
 use crate::common::geometry::{Cell, octile_length};
 use crate::common::ids::{Island, index_type};
-use crate::common::link::{Link, LinkKind};
+use crate::common::link::{Link, LinkId, LinkKind};
 use crate::common::paged_arena::{TileSlot, capacity_bytes};
 use crate::grid::{NavGrid, NodeId, Side};
 use crate::mesh::{MeshLocation, PolygonId};
@@ -206,6 +206,11 @@ impl Links {
         if !next.contains(&to) {
             next.push(to);
         }
+    }
+
+    /// Whether a crossing from one point to another goes the way that its link was given.
+    pub(crate) fn is_forward(&self, id: LinkId, [from, to]: [Vec3; 2]) -> bool {
+        self.attached.iter().find(|link| link.id() == id).is_none_or(|link| (link.to - link.from).dot(to - from) > 0.0)
     }
 
     /// Whether a connection begins or ends at a node.

@@ -107,8 +107,7 @@ impl Deck {
         let is_in_gate = |(_, other): (_, &Agent)| other.position.distance(gate.deck) < other.radius() + agent.radius();
         let is_blocked = self.crowd.agents().any(is_in_gate);
         let Some(follower) = agent.follower.as_mut().filter(|_| !is_blocked) else { return false };
-        follower.take_off();
-        let crossing = Crossing::new(LinkKind::Ride, [agent.position, exit.middle().floor], follower.last_link());
+        let crossing = Crossing::new(LinkKind::Ride, [agent.position, exit.middle().floor], follower.take_off());
         (agent.traversal, agent.ride) = (Some(LinkTraversal::untimed(crossing)), Ride::Aboard);
         self.riders.push(Rider {
             id,
@@ -174,7 +173,7 @@ impl Deck {
         rider.stage = match (rider.stage, gate) {
             (Stage::SteppingOn(gate), _) if !has_reached(gate.deck) => Stage::SteppingOn(gate),
             (Stage::SteppingOff(gate), _) if has_reached(to_deck.transform_point3(gate.floor)) => {
-                agent.end_traversal(&mut outer.terrain);
+                agent.end_traversal(&outer.terrain);
                 agent.go_astray();
                 return None;
             }
@@ -217,6 +216,7 @@ impl Deck {
         let (position, walking) = (self.pose.transform_point3(at), self.pose.transform_vector3(at - before) / seconds);
         if agent.spec.control == Control::Crowd {
             (agent.position, agent.at, agent.velocity) = (position, plan_view(position), plan_view(walking));
+            agent.momentum = agent.velocity;
         }
         let catching_up = (position - agent.position) / STEERING_SECONDS;
         agent.desired = plan_view(walking + catching_up).clamp_length_max(agent.top_speed());

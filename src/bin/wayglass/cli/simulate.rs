@@ -47,6 +47,12 @@ fn number(text: &str, most: f32) -> Result<f32, String> {
 /// An agent has arrived once it has come this near to its goal, in metres.
 const ARRIVAL_DISTANCE: f32 = 0.5;
 
+/// An agent has settled if it ends the run by standing still for this many seconds, with nowhere more to go.
+const SETTLING_SECONDS: u32 = 2;
+
+/// It stands still if it stays within this many metres of one point.
+const STILL: f32 = 0.01;
+
 /// In metres a second. Anything faster is a slip of the keyboard.
 const MAX_SPEED: f32 = 1e3;
 
@@ -61,6 +67,7 @@ struct Report {
     agents: usize,
     arrived: usize,
     last_arrival_s: Option<f64>,
+    settled: usize,
     deepest_overlap: f32,
     mean_tick_ms: f64,
     p99_tick_ms: f64,
@@ -134,7 +141,10 @@ impl Simulate {
         let mut report = Report { agents: simulation.crowd.agents().count(), ..Report::default() };
         let mut has_arrived = vec![false; report.agents];
         let mut times = Vec::new();
-        for tick in 0..=(self.seconds * Simulation::RATE as f32).round() as u32 {
+        let last_tick = (self.seconds * Simulation::RATE as f32).round() as u32;
+        // Where each agent stood when the last seconds began, if it has not left there.
+        let mut stands = vec![None; report.agents];
+        for tick in 0..=last_tick {
             if tick > 0 {
                 let began = Instant::now();
                 let events = simulation.step().map_err(std::io::Error::other)?;
@@ -144,11 +154,17 @@ impl Simulate {
             report.deepest_overlap = report.deepest_overlap.max(simulation.crowd.deepest_overlap());
             for (number, (_, agent)) in simulation.crowd.agents().enumerate() {
                 record(tick, number, agent.position())?;
+                if tick + SETTLING_SECONDS * Simulation::RATE == last_tick {
+                    stands[number] = Some(agent.position());
+                }
+                stands[number].take_if(|stand| stand.distance(agent.position()) > STILL);
                 if is_at_goal(agent) && !std::mem::replace(&mut has_arrived[number], true) {
                     (report.arrived, report.last_arrival_s) = (report.arrived + 1, Some(simulation.seconds()));
                 }
             }
         }
+        let agents = simulation.crowd.agents().zip(stands);
+        report.settled = agents.filter(|((_, agent), stand)| stand.is_some() && agent.is_settled()).count();
         [report.mean_tick_ms, report.p99_tick_ms, _] = mean_p99_and_worst(times);
         Ok(report)
     }
@@ -176,10 +192,11 @@ fn is_at_goal(agent: &Agent) -> bool {
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { agents, arrived, last_arrival_s, deepest_overlap, mean_tick_ms, p99_tick_ms } = self;
+        let Self { agents, arrived, last_arrival_s, settled, deepest_overlap, mean_tick_ms, p99_tick_ms } = self;
         let last = last_arrival_s.map(|seconds| format!(", the last after {seconds:.1} s")).unwrap_or_default();
         writeln!(formatter, "agents           {agents}")?;
         writeln!(formatter, "arrived          {arrived}{last}")?;
+        writeln!(formatter, "settled          {settled}")?;
         writeln!(formatter, "deepest overlap  {deepest_overlap:.3} m")?;
         write!(formatter, "tick             {mean_tick_ms:.3} ms on average, {p99_tick_ms:.3} ms at p99")
     }

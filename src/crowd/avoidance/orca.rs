@@ -7,6 +7,7 @@
 //! Van den Berg, Guy, Lin and Manocha, "Reciprocal n-Body Collision Avoidance", 2011.
 
 use glam::DVec2;
+use smallvec::SmallVec;
 
 /// The velocities whose part along `normal` is at least `least`.
 #[derive(Clone, Copy)]
@@ -14,6 +15,16 @@ pub(super) struct HalfPlane {
     pub(super) normal: DVec2,
     pub(super) least: f64,
 }
+
+impl HalfPlane {
+    #[inline]
+    pub(super) fn allows(&self, velocity: DVec2) -> bool {
+        velocity.dot(self.normal) >= self.least
+    }
+}
+
+/// It has room for a body's neighbours and as many walls without allocating.
+pub(super) type Planes = SmallVec<[HalfPlane; 16]>;
 
 /// Another disc, as one sees it.
 pub(super) struct Encounter {
@@ -61,7 +72,7 @@ pub(super) fn best_velocity(preferred: DVec2, top_speed: f64, planes: &mut [Half
         let (earlier, [plane, ..]) = planes.split_at_mut(count) else { break };
         // If the best so far is ruled out, the new best lies on the border of the plane that rules it out.
         for _ in 0..3 {
-            if best.dot(plane.normal) >= plane.least {
+            if plane.allows(best) {
                 break;
             }
             match best_on_border(plane, earlier, preferred, top_speed) {

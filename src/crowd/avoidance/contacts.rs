@@ -1,0 +1,109 @@
+//! Keeps bodies out of each other, whatever avoidance has chosen.
+//!
+//! Two bodies that could touch in this step divide the gap between them, and each moves towards the other by no more
+//! than its share. Standing still always satisfies that, so the bound on overlap holds without any iteration.
+//!
+//! After Zhou, Wang, Bandyopadhyay and Schwager, "Buffered Voronoi Cells", 2017.
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+use super::body::{Body, Presence};
+use super::orca::{HalfPlane, Planes, best_velocity};
+use super::rank::Role;
+use crate::crowd::terrain::Ground;
+use crate::mesh::MeshLocation;
+
+// These four are overlaps, as shares of the sum of two radii.
+
+/// What is left alone, so that a packed group comes to rest.
+const TOLERATED: f64 = 0.004;
+/// What a move may cause.
+const PLANNED: f64 = 0.045;
+/// What it may cause once it has been slid along walls and rounded to the mesh's lattice.
+pub(in crate::crowd) const ALLOWED: f64 = 0.05;
+/// What the manual promises. Any more was there from the start, and the two then part without blocking each other.
+const PROMISED: f64 = 0.06;
+
+/// The bodies that one could touch in this step.
+#[derive(Default)]
+pub(super) struct Contacts {
+    /// The velocity that takes it out of those that it overlaps.
+    separation: DVec2,
+    /// For each, the direction away from it, and the planned and the allowed speed towards it.
+    limits: SmallVec<[(DVec2, [f64; 2]); 8]>,
+}
+
+/// Whether two bodies overlap too deeply to have walked into each other.
+#[inline]
+pub(super) fn are_entangled(body: &Body, other: &Body) -> bool {
+    body.at.distance_squared(other.at) < ((1.0 - PROMISED) * (body.radius + other.radius)).powi(2)
+}
+
+impl Contacts {
+    pub(super) fn are_any(&self) -> bool {
+        !self.limits.is_empty() || self.separation != DVec2::ZERO
+    }
+
+    pub(super) fn add(&mut self, body: &Body, other: &Body, seconds: f64) {
+        let is_fixed = other.role == Role::Fixed;
+        if other.presence == Presence::Reservation && !is_fixed {
+            return;
+        }
+        let (reach, (away, distance)) = (body.radius + other.radius, body.away_from(other));
+        if distance < reach * (1.0 - TOLERATED) {
+            self.separation += away * (reach - distance) * if is_fixed { 1.0 } else { 0.5 } / seconds;
+        }
+        if !are_entangled(body, other) {
+            // The one that wants the gap gets it, so that a file of bodies can walk close together.
+            let wish = |body: &Body, direction: DVec2| body.desired.dot(direction).max(0.0) + TOLERATED * reach / seconds;
+            let (own, others) = (wish(body, -away), wish(other, away));
+            let share = if is_fixed { 1.0 } else { own / (own + others) };
+            let speed = |overlap: f64| share * (distance - reach * (1.0 - overlap)).max(0.0) / seconds;
+            self.limits.push((away, [speed(PLANNED), speed(ALLOWED)]));
+        }
+    }
+
+    /// Takes a body as far as it may go at a velocity. Returns where that is, and the velocity that it keeps.
+    pub(super) fn advance(
+        &self,
+        body: &Body,
+        velocity: DVec2,
+        ground: &mut Ground,
+        seconds: f64,
+    ) -> (DVec2, Option<MeshLocation>, DVec2) {
+        let mut planes: Planes =
+            self.limits.iter().map(|&(normal, [speed, _])| HalfPlane { normal, least: -speed }).collect();
+        // The first try may meet a wall, which the second then knows of.
+        for _ in 0..2 {
+            let total = best_velocity(velocity + self.separation, body.top_speed, &mut planes);
+            if total == DVec2::ZERO {
+                break;
+            }
+            let wanted = body.at + total * seconds;
+            let spot = body.spot.map(|spot| ground.slide(spot, wanted));
+            let to = spot.map_or(wanted, |spot| ground.plan(spot));
+            let moved = (to - body.at) / seconds;
+            if self.limits.iter().all(|&(away, [_, speed])| moved.dot(away) >= -speed) {
+                let is_pushed = self.separation != DVec2::ZERO;
+                return (to, spot, if is_pushed { best_velocity(velocity, moved.length(), &mut planes) } else { moved });
+            }
+            let normal = (to - wanted).normalize_or_zero();
+            planes.push(HalfPlane { normal, least: moved.dot(normal).min(0.0) });
+        }
+        (body.at, body.spot, DVec2::ZERO)
+    }
+}
+
+impl Body {
+    /// The direction from another body to this one, and their distance. Two on one point each go their own way.
+    #[inline]
+    pub(super) fn away_from(&self, other: &Self) -> (DVec2, f64) {
+        let (away, distance) = (self.at - other.at).normalize_and_length();
+        if distance > 0.0 {
+            return (away, distance);
+        }
+        let way = |body: &Self| body.preferred + body.own_rank.direction() * TOLERATED;
+        ((way(self) - way(other)).normalize_or(DVec2::X), 0.0)
+    }
+}

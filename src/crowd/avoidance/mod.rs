@@ -1,0 +1,156 @@
+//! Local avoidance. `grid` finds each body's neighbours, `velocity` chooses a way among them, and `contacts` limits the
+//! move so that nobody is walked into.
+
+mod body;
+mod contacts;
+mod grid;
+mod orca;
+mod rank;
+mod velocity;
+
+use glam::DVec2;
+use smallvec::SmallVec;
+
+pub(super) use body::{Body, Move, Presence, Surroundings};
+pub(super) use contacts::ALLOWED as ALLOWED_OVERLAP;
+pub(super) use grid::{Disc, DiscGrid};
+pub(super) use rank::{Rank, Role};
+
+use super::terrain::Terrain;
+use super::threads;
+use contacts::Contacts;
+
+/// The most others that a body steers round. They are the nearest.
+const MOST_NEIGHBOURS: usize = 8;
+
+/// A body looks for neighbours as far as it walks in this many seconds.
+const FORESIGHT: f64 = 1.1;
+
+/// It looks no farther than this many radii, since a fast body would otherwise search half the level.
+const MAX_RANGE: f64 = 13.0;
+
+/// Bodies within this many times the sum of their radii count as touching.
+const TOUCHING: f64 = 1.25;
+
+/// All the bodies of one step, and their moves. It is kept from step to step for its memory.
+#[derive(Default)]
+pub(super) struct Avoidance {
+    /// One for each slot, and then the reservations.
+    pub(super) bodies: Vec<Body>,
+    discs: Vec<Disc>,
+    grid: DiscGrid,
+    /// In the grid's order, so that threads work on separate parts of the level.
+    moves: Vec<Move>,
+    /// The index of each body's move.
+    places: Vec<u32>,
+    /// Of the fastest body, in metres a second.
+    top_speed: f64,
+}
+
+impl Avoidance {
+    pub(super) fn sort_bodies(&mut self) {
+        self.discs.clear();
+        let mut total_range = 0.0;
+        self.top_speed = 0.0;
+        for (index, body) in (0..).zip(&self.bodies).filter(|(_, body)| body.presence != Presence::Absent) {
+            // No storey has a phantom on it.
+            let heights = if body.presence == Presence::Phantom { [f32::INFINITY; 2] } else { body.heights };
+            self.discs.push(Disc { at: body.at, radius: body.radius as f32, heights, index });
+            total_range += f64::from(body.range) + body.radius;
+            self.top_speed = self.top_speed.max(body.top_speed);
+        }
+        self.grid.fill(&self.discs, total_range / self.discs.len().max(1) as f64);
+        self.places.clear();
+        self.places.resize(self.bodies.len(), u32::MAX);
+        (0..).zip(self.grid.discs()).for_each(|(place, disc)| self.places[disc.index as usize] = place);
+    }
+
+    pub(super) fn choose_moves(&mut self, terrain: &Terrain, seconds: f64) {
+        let mut moves = std::mem::take(&mut self.moves);
+        moves.resize(self.grid.discs().len(), Move::default());
+        threads::for_each(&mut moves, |place, own, _: &mut Vec<()>| {
+            *own = self.choose_move(&self.grid.discs()[place], terrain, seconds);
+        });
+        self.moves = moves;
+    }
+
+    pub(super) fn move_of(&self, body: usize) -> Option<&Move> {
+        self.moves.get(self.places[body] as usize)
+    }
+
+    /// Shows `visit` each body of another agent whose edge is within `reach` of a body's centre.
+    #[inline]
+    pub(super) fn visit_near<'a>(&'a self, body: &Body, reach: f64, mut visit: impl FnMut(&'a Body, f64)) {
+        if body.presence != Presence::Phantom {
+            self.grid.visit_near(body.at, body.heights, reach, |disc, distance_squared| {
+                let other = &self.bodies[disc.index as usize];
+                if other.slot != body.slot {
+                    visit(other, distance_squared);
+                }
+            });
+        }
+    }
+
+    /// The bodies that one steers round, the nearest first. `also` is shown all that are within `reach` as well.
+    #[inline]
+    pub(super) fn neighbours<'a>(
+        &'a self,
+        body: &Body,
+        reach: f64,
+        mut also: impl FnMut(&'a Body, f64),
+    ) -> SmallVec<[&'a Body; MOST_NEIGHBOURS]> {
+        let mut nearest = SmallVec::<[(f64, &Body); MOST_NEIGHBOURS]>::new();
+        self.visit_near(body, reach.max(body.range.into()), |other, distance_squared| {
+            also(other, distance_squared);
+            let place = nearest.iter().rposition(|known| known.0 <= distance_squared).map_or(0, |place| place + 1);
+            if place < MOST_NEIGHBOURS {
+                nearest.truncate(MOST_NEIGHBOURS - 1);
+                nearest.insert(place, (distance_squared, other));
+            }
+        });
+        nearest.into_iter().map(|(_, other)| other).collect()
+    }
+
+    fn choose_move(&self, disc: &Disc, terrain: &Terrain, seconds: f64) -> Move {
+        let body = &self.bodies[disc.index as usize];
+        if body.role == Role::Fixed || body.presence == Presence::Reservation {
+            return Move { to: body.at, spot: body.spot, range: body.range, ..Move::default() };
+        }
+        let mut contacts = Contacts::default();
+        let reach = body.radius + (body.top_speed + self.top_speed) * seconds;
+        let neighbours = self.neighbours(body, reach, |other, distance_squared| {
+            if distance_squared < (body.radius + other.radius + (body.top_speed + other.top_speed) * seconds).powi(2) {
+                contacts.add(body, other, seconds);
+            }
+        });
+        let mut ground = terrain.ground(body.footing);
+        let (desired, inherited) = velocity::choose(body, &neighbours, &mut ground);
+        let wanted = body.velocity.move_towards(desired, f64::from(body.acceleration) * seconds);
+        let (to, spot, velocity) = contacts.advance(body, wanted, &mut ground, seconds);
+        let was_hindered = desired != body.preferred || (contacts.are_any() && to != body.at);
+
+        // In a dense crowd the nearest few are close, so the next search need not go far.
+        let farthest = neighbours.get(MOST_NEIGHBOURS - 1).map_or(f64::INFINITY, |last| body.at.distance(last.at));
+        let range = farthest.min(body.radius + body.top_speed * FORESIGHT).min(body.radius * MAX_RANGE) as f32;
+        Move { to, spot, velocity, desired, inherited, range, was_hindered, surroundings: survey(body, &neighbours) }
+    }
+}
+
+fn survey(body: &Body, neighbours: &[&Body]) -> Surroundings {
+    if body.role == Role::Resting {
+        let is_walking = |other: &&Body| other.role >= Role::Walking && other.desired != DVec2::ZERO;
+        return Surroundings { has_traffic: neighbours.iter().any(is_walking), ..Surroundings::default() };
+    }
+    let mut found = Surroundings::default();
+    for other in neighbours.iter().filter(|other| other.presence == Presence::Solid) {
+        let (offset, reach) = (other.at - body.at, body.radius + other.radius);
+        if offset.length_squared() < (TOUCHING * reach).powi(2) {
+            let is_blocking = offset.dot(body.preferred) > 0.0 && !body.is_behind(other);
+            found.blocker = found.blocker.or(is_blocking.then_some(other.slot));
+            let rests = matches!(other.role, Role::Resting | Role::Fixed);
+            let ends = body.end.zip(other.end).filter(|_| rests);
+            found.meets_gathering |= ends.is_some_and(|(own, others)| f64::from(own.distance(others)) < reach * (1.0 - ALLOWED_OVERLAP));
+        }
+    }
+    found
+}

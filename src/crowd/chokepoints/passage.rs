@@ -1,0 +1,185 @@
+//! The gates that lie ahead of one agent, and how it waits for them.
+
+use glam::{DVec2, Vec3, Vec3Swizzles};
+
+use super::gates::{self, Gate, GateId, Stretch};
+use super::{NARROW, WAITING_ROOM, WIDEST};
+use crate::common::geometry::nearest_on_segment;
+use crate::common::link::LinkKind;
+use crate::crowd::terrain::{Footing, Terrain};
+use crate::crowd::{Agent, plan_view};
+use crate::mesh::MeshLocation;
+use crate::search::Jam;
+
+/// How far ahead an agent knows the gates, in radii. It is also the length of a queue.
+pub(super) const LOOKAHEAD: f64 = 16.0;
+
+/// The most gates that it keeps, which bounds its memory in a maze.
+const MOST_GATES: usize = 64;
+
+/// After this many seconds at a chokepoint, and each time that they have doubled, it looks for another way.
+const FIRST_DETOUR: f32 = 6.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Turn {
+    /// No chokepoint is near.
+    #[default]
+    None,
+    Go,
+    /// It stops this many metres before the gate with this index.
+    Wait(f32, u8),
+}
+
+#[derive(Clone, Debug, Default)]
+pub(in crate::crowd) struct Passage {
+    pub(super) gates: Vec<Gate>,
+    /// How far it has looked: a spot, its distance from the path's end, and the number of waypoints after it.
+    looked_to: Option<(MeshLocation, f32, u32)>,
+    pub(super) turn: Turn,
+    /// For how many seconds the other side has had the way.
+    pub(super) kept_out: f32,
+    /// For how many seconds it has been waiting or stuck here.
+    pub(super) held_up: f32,
+    /// How long it had been held up when it last looked for another way.
+    last_detour: f32,
+}
+
+impl Passage {
+    pub(in crate::crowd) fn is_refused(&self) -> bool {
+        matches!(self.turn, Turn::Wait(..))
+    }
+
+    pub(in crate::crowd) fn has_way(&self) -> bool {
+        self.turn == Turn::Go
+    }
+
+    /// How far the end of the chokepoint that it holds is from the end of its path.
+    pub(in crate::crowd) fn exit(&self) -> f32 {
+        self.gates.iter().rfind(|gate| gate.is_held).map_or(0.0, |gate| gate.remaining)
+    }
+
+    /// Forgets the gates, for a new path or a new world. One that has the right of way keeps it.
+    pub(in crate::crowd) fn look_again(&mut self) {
+        self.gates.clear();
+        self.looked_to = None;
+    }
+
+    pub(super) fn forget_chokepoint(&mut self) {
+        *self = Self { looked_to: self.looked_to, ..Self::default() };
+    }
+
+    pub(in crate::crowd) fn wants_detour(&self) -> bool {
+        self.held_up > FIRST_DETOUR.max(2.0 * self.last_detour) && !self.gates.is_empty()
+    }
+
+    /// Whether a path goes round the chokepoint.
+    pub(in crate::crowd) fn is_avoided_by(&self, waypoints: &[Vec3]) -> bool {
+        let passes = |gate: &Gate, [from, to]: [Vec3; 2]| {
+            let middle = plan_view(gate.middle);
+            nearest_on_segment(plan_view(from), plan_view(to), middle).distance(middle) <= f64::from(gate.width) / 2.0
+        };
+        self.narrowest().is_some_and(|gate| !waypoints.array_windows().any(|&leg| passes(gate, leg)))
+    }
+
+    fn narrowest(&self) -> Option<&Gate> {
+        self.gates.iter().min_by(|a, b| a.width.total_cmp(&b.width))
+    }
+}
+
+impl Agent {
+    /// Drops the gates that it has passed, and finds those that have come into range. A narrow place is followed to its
+    /// far end.
+    pub(in crate::crowd) fn look_for_gates(&mut self, terrain: &Terrain) {
+        let (Some(follower), true) = (&self.follower, self.traversal.is_none()) else { return };
+        let (waypoints, legs, remaining) = (follower.waypoints_ahead(), follower.legs_ahead(), follower.remaining(self.at));
+        let (footing, braking_distance) = (self.footing(), self.braking_distance());
+        let Passage { gates, looked_to, .. } = &mut self.passage;
+        gates.retain(|gate| f64::from(gate.remaining) < remaining + self.radius);
+
+        // Sizes must agree on the gates, so all that fit in the main world use its gates.
+        let main = terrain.main().world();
+        let size = if self.radius as f32 >= main.settings.agent.radius { 0 } else { footing.size };
+        let mut ground = terrain.ground(Footing { size, ..footing });
+        let is_ahead = |&(_, left, to_come): &(MeshLocation, f32, u32)| {
+            f64::from(left) <= remaining && to_come as usize <= waypoints.len()
+        };
+        let here = || self.spot.filter(|_| size == footing.size).or_else(|| ground.locate(self.position, None));
+        let start = || Some((here()?, remaining as f32, waypoints.len() as u32));
+        let Some((mut spot, mut left, mut to_come)) = looked_to.filter(is_ahead).or_else(start) else { return };
+
+        let radius = self.radius.max(main.grid.lattice.cell_size() / 2.0);
+        let range = (LOOKAHEAD * radius).max(2.0 * braking_distance);
+        let must_go_on = |gates: &[Gate], left: f32| {
+            let is_open_ended = |gate: &Gate| {
+                f64::from(gate.width) < NARROW * 4.0 * radius && f64::from(gate.remaining - left) < WAITING_ROOM * radius
+            };
+            gates.len() < MOST_GATES && (remaining - f64::from(left) < range || gates.last().is_some_and(is_open_ended))
+        };
+        while to_come > 0 && must_go_on(gates, left) {
+            let next = waypoints.len() - to_come as usize;
+            let (from, waypoint) = (ground.plan(spot), plan_view(waypoints[next]));
+            let to = from.move_towards(waypoint, LOOKAHEAD * radius);
+            let stretch = Stretch { from: spot, to, remaining: left.into() };
+            gates::find(&mut ground, size, &stretch, WIDEST * radius, gates);
+            (spot, left) = (ground.go(spot, to), legs[next].remaining + to.distance(waypoint) as f32);
+            if to != waypoint {
+                continue;
+            }
+            to_come -= 1;
+            match follower.link_from(next) {
+                None => {}
+                // A dock has a queue of its own, and what lies beyond is a ride away.
+                Some(link) if link.kind == LinkKind::Ride => to_come = 0,
+                Some(link) => {
+                    let ends = [waypoints[next], waypoints[next + 1]];
+                    let is_forward = ground.world.links.is_forward(link.link, ends);
+                    gates.extend([0, 1].map(|end| Gate {
+                        id: GateId::Link(link.link),
+                        is_forward,
+                        is_held: false,
+                        middle: ends[end],
+                        heading: (ends[1] - ends[0]).xz().normalize_or_zero(),
+                        width: 0.0,
+                        remaining: legs[next + end].remaining,
+                    }));
+                    (spot, left) = (ground.locate(ends[1], None).unwrap_or(spot), legs[next + 1].remaining);
+                }
+            }
+        }
+        *looked_to = Some((spot, left, to_come));
+    }
+
+    /// Where it should stand, if it must wait: beside the lane that the other side will come out by, and behind those
+    /// who are before it. Also how much farther along its path it may go.
+    pub(in crate::crowd) fn place_in_queue(&self) -> Option<(Option<DVec2>, f64)> {
+        let Turn::Wait(distance, index) = self.passage.turn else { return None };
+        let (gate, distance) = (self.passage.gates.get(usize::from(index))?, f64::from(distance));
+        let to_go = f64::from(self.remaining_distance() - gate.remaining);
+        let (offset, heading) = (self.at - plan_view(gate.middle), gate.heading.as_dvec2());
+        let (before, aside) = (-offset.dot(heading), heading.perp_dot(offset));
+        let lane = f64::from(gate.width).max(2.0 * self.radius) / 2.0 + self.radius;
+        // It never backs up to let in someone who is before it in the queue.
+        let back = distance.min(before.max(super::STOP_LINE * self.radius));
+        let side = aside.abs().clamp(lane, lane.max(distance - back + lane).max(aside.abs().min(lane))).copysign(aside);
+        let is_in_sight = offset.length() > to_go - self.radius;
+        let place = plan_view(gate.middle) - heading * back + heading.perp() * side;
+        Some((is_in_sight.then_some(place), to_go - distance))
+    }
+
+    /// The portals of its chokepoint, for the next search to avoid. A detour may cost up to the time already spent there.
+    pub(in crate::crowd) fn jam(&mut self, terrain: &Terrain) -> Jam {
+        self.passage.last_detour = self.passage.held_up;
+        let mut ground = terrain.under(self);
+        let (mesh, mut portals) = (&ground.world.mesh, Vec::new());
+        if let Some(gate) = self.passage.narrowest()
+            && let Some(spot) = ground.locate(gate.middle, None)
+        {
+            let reach = (f64::from(gate.width) + 2.0 * self.radius) / ground.unit;
+            ground.query().walls_near(spot, reach, |_, _| {});
+            let edges = ground.reached.iter().flat_map(|&polygon| mesh.edge_ids(polygon).zip(mesh.sides(polygon)));
+            let is_near = |end: &DVec2| end.distance(spot.point.as_dvec2()) < reach;
+            portals.extend(edges.filter(|(_, edge)| edge.neighbour.is_some() && edge.ends().iter().all(is_near)).map(|(id, _)| id));
+        }
+        Jam { portals, cost: f64::from(self.passage.held_up) * self.top_speed() }
+    }
+}

@@ -1,0 +1,76 @@
+//! Sorts out agents that block each other where there is no room to pass.
+//!
+//! Pushing cannot help in a corridor, a maze or a dead end, since someone has to back into a junction. So the agents
+//! there get one plan. `samples` and `roadmap` make a small graph of the floor, `planning` and `pibt` find the moves on
+//! it, and `schedule` carries them out.
+//!
+//! After Dergachev and Yakovlev, "Distributed Multi-Agent Navigation Based on Reciprocal Collision Avoidance and Locally
+//! Confined Multi-Agent Path Finding", 2021.
+
+mod pibt;
+mod planning;
+mod roadmap;
+mod samples;
+mod schedule;
+
+use rand::SeedableRng;
+use rand::rngs::StdRng;
+
+pub(super) use schedule::Manoeuvre;
+
+use super::Slot;
+use super::avoidance::Role;
+use super::terrain::Terrain;
+use samples::Samples;
+use schedule::Schedule;
+
+/// The seconds for which an agent pushes after a plan was tried for it, before it asks for another.
+const RETRY_DELAY: f32 = 1.5;
+
+#[derive(Default)]
+pub(super) struct Deadlocks {
+    schedules: Vec<Schedule>,
+    /// The slots that a plan was lately tried for, each with the seconds until the next try.
+    tried: rustc_hash::FxHashMap<usize, f32>,
+}
+
+impl Deadlocks {
+    pub(super) fn advance(&mut self, slots: &mut [Slot]) {
+        self.schedules.retain_mut(|schedule| schedule.advance(slots));
+    }
+
+    /// Tries a plan for the first of some pairs of slots, each an agent and its blocker, that needs one. There is only
+    /// one try for each call, which bounds the time of a step. `seconds` have passed since the last call.
+    pub(super) fn undo_one(&mut self, slots: &mut [Slot], terrain: &Terrain, blocked: &[[u32; 2]], seed: u64, seconds: f32) {
+        self.tried.values_mut().for_each(|delay| *delay -= seconds);
+        self.tried.retain(|_, delay| *delay > 0.0);
+        let is_deadlock = |pair: &[usize; 2]| {
+            let [agent, blocker] = pair.map(|slot| &slots[slot].agent);
+            let is_narrow = |spot| samples::measure(&mut terrain.under(blocker), spot, agent.radius.max(blocker.radius)).1;
+            !self.tried.contains_key(&pair[0])
+                && (Role::Returning..=Role::Passing).contains(&agent.role())
+                && blocker.role() < Role::Urgent
+                && blocker.spot.is_some_and(is_narrow)
+        };
+        let Some(pair) = blocked.iter().map(|pair| pair.map(|slot| slot as usize)).find(is_deadlock) else { return };
+        self.tried.extend(pair.map(|slot| (slot, RETRY_DELAY)));
+        let [agent, blocker] = pair.map(|slot| &slots[slot].agent);
+        let slimmer = if agent.radius < blocker.radius { agent } else { blocker };
+        let Some(spot) = slimmer.spot else { return };
+        let samples = Samples::flood(&mut terrain.under(slimmer), spot, agent.radius.max(blocker.radius), slimmer.height);
+        let Some(members) = planning::members(slots, &samples) else { return };
+        self.tried.extend(members.iter().map(|member| (member.slot, RETRY_DELAY)));
+
+        // An earlier plan is replaced only by one that takes over all its agents, or the two would undo each other.
+        let is_member = |id: super::AgentId| members.iter().any(|member| member.slot == id.slot as usize);
+        let is_split = |schedule: &Schedule| schedule.agents().any(is_member) && !schedule.agents().all(is_member);
+        if self.schedules.iter().any(is_split) {
+            return;
+        }
+        if let Some(schedule) = planning::plan(slots, terrain, &samples, &members, &mut StdRng::seed_from_u64(seed)) {
+            self.schedules.extract_if(.., |old| old.agents().any(is_member)).for_each(|old| old.abandon(slots));
+            schedule.begin(slots);
+            self.schedules.push(schedule);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Covers the narrow floor round an agent with points, and a little of the open floor at each way out.
+
+use glam::{DVec2, IVec3, Vec3};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::common::tile_map::{DIAGONAL_OFFSETS, SIDE_OFFSETS};
+use crate::crowd::plan_view;
+use crate::crowd::terrain::Ground;
+use crate::mesh::MeshLocation;
+
+/// The most points. They cover about 200 m of corridor, and take a few milliseconds.
+const MOST_SAMPLES: usize = 5_000;
+
+/// How far the points reach into open floor, in radii. That is room for a dozen agents to stand aside.
+const APRON: f64 = 8.0;
+
+/// Floor is narrow where two opposite walls of the mesh are within this many radii, so that two cannot be sure to pass.
+const NARROW: f64 = 2.0;
+
+/// The cosine of the smallest angle between the normals of two walls that count as opposite.
+const OPPOSITE: f64 = -0.5;
+
+pub(super) struct Sample {
+    pub(super) spot: MeshLocation,
+    pub(super) position: Vec3,
+    /// The distance to the nearest wall, up to the width of a narrow place.
+    pub(super) clearance: f64,
+    /// How far it is from narrow floor, in metres.
+    pub(super) depth: f64,
+    pub(super) neighbours: SmallVec<[u32; 8]>,
+}
+
+pub(super) struct Samples {
+    /// In the order of their distance from the first.
+    pub(super) all: Vec<Sample>,
+    by_cell: FxHashMap<IVec3, u32>,
+    /// A cell's sides, in metres.
+    cell: Vec3,
+}
+
+/// The distance from a spot to the nearest wall, and whether the floor there is too narrow for two of a radius.
+pub(super) fn measure(ground: &mut Ground, spot: MeshLocation, radius: f64) -> (f64, bool) {
+    let (at, mut walls) = (ground.plan(spot), SmallVec::<[(f64, DVec2); 16]>::new());
+    ground.walls_near(spot, NARROW * radius, |nearest, wall| walls.push((nearest.distance(at), wall.inward())));
+    let is_narrow = walls.iter().any(|(_, a)| walls.iter().any(|(_, b)| a.dot(*b) < OPPOSITE));
+    (walls.iter().map(|wall| wall.0).fold(NARROW * radius, f64::min), is_narrow)
+}
+
+impl Samples {
+    /// The points are half a radius apart, or on a wall where that is in the way.
+    pub(super) fn flood(ground: &mut Ground, from: MeshLocation, radius: f64, height: f32) -> Self {
+        let side = (radius / 2.0).max(ground.world.grid.lattice.cell_size() / 4.0);
+        let mut samples = Self { all: Vec::new(), by_cell: Default::default(), cell: Vec3::new(side as f32, height, side as f32) };
+        samples.add(ground, from, 0.0, radius);
+        let mut next = 0;
+        while let Some(&Sample { spot, position, depth, .. }) = samples.all.get(next) {
+            let centre = ((plan_view(position) / side).floor() + 0.5) * side;
+            for offset in SIDE_OFFSETS.into_iter().chain(DIAGONAL_OFFSETS) {
+                let reached = ground.slide(spot, centre + offset.as_dvec2() * side);
+                let depth = depth + side * offset.as_dvec2().length();
+                let other = samples.at(ground.position(reached)).or_else(|| {
+                    let has_room = samples.all.len() < MOST_SAMPLES && depth <= APRON * radius;
+                    has_room.then(|| samples.add(ground, reached, depth, radius))
+                });
+                if let Some(other) = other.filter(|&other| other != next) {
+                    samples.join(next, other);
+                    samples.join(other, next);
+                }
+            }
+            next += 1;
+        }
+        samples
+    }
+
+    fn add(&mut self, ground: &mut Ground, spot: MeshLocation, depth: f64, radius: f64) -> usize {
+        let (position, (clearance, is_narrow)) = (ground.position(spot), measure(ground, spot, radius));
+        self.by_cell.insert((position / self.cell).floor().as_ivec3(), self.all.len() as u32);
+        let depth = if is_narrow { 0.0 } else { depth };
+        self.all.push(Sample { spot, position, clearance, depth, neighbours: SmallVec::new() });
+        self.all.len() - 1
+    }
+
+    fn join(&mut self, from: usize, to: usize) {
+        if !self.all[from].neighbours.contains(&(to as u32)) {
+            self.all[from].neighbours.push(to as u32);
+        }
+    }
+
+    /// The sample in the same cell as a position, on its storey.
+    fn at(&self, position: Vec3) -> Option<usize> {
+        let cell = (position / self.cell).floor().as_ivec3();
+        let layers = [0, -1, 1].into_iter().filter_map(|up| self.by_cell.get(&cell.wrapping_add(IVec3::Y * up)));
+        layers.map(|&index| index as usize).find(|&index| (self.all[index].position.y - position.y).abs() < self.cell.y / 2.0)
+    }
+
+    /// A sample in the same cell as a position, or else in one beside that.
+    pub(super) fn near(&self, position: Vec3) -> Option<usize> {
+        let beside = SIDE_OFFSETS.map(|offset| Vec3::new(offset.x as f32, 0.0, offset.y as f32) * self.cell);
+        self.at(position).or_else(|| beside.into_iter().find_map(|offset| self.at(position + offset)))
+    }
+
+    pub(super) fn spacing(&self) -> f32 {
+        self.cell.x
+    }
+}

@@ -1,0 +1,50 @@
+//! Notices that an agent is held up.
+
+use glam::DVec2;
+
+/// An agent is held up while it makes less than this share of the progress that it would like to.
+const HELD_UP: f64 = 0.5;
+
+/// The seconds of being held up after which an agent insists on its way.
+const PATIENCE: f32 = 0.25;
+
+/// The seconds of walking freely in which it calms down again. One free step must not end the pushing.
+const CALMING: f32 = 0.8;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Progress {
+    /// It insists from 1 up, and this goes no higher than 2.
+    frustration: f32,
+    /// For how many seconds it has been held up since it last got on by its own radius.
+    pub(super) stalled_for: f32,
+    /// The metres that it has got on since then.
+    gained: f32,
+    /// The steps since it set off. Among walkers, the one that set off first goes first.
+    pub(super) age: u32,
+}
+
+impl Progress {
+    pub(super) fn insists(&self) -> bool {
+        self.frustration >= 1.0
+    }
+
+    /// From 0 to 1.
+    pub(super) fn frustration(&self) -> f32 {
+        self.frustration / 2.0
+    }
+
+    /// `is_starting` is for one that is slow only because it has yet to pick up speed.
+    pub(super) fn note(&mut self, preferred: DVec2, velocity: DVec2, is_starting: bool, radius: f64, seconds: f32) {
+        let (direction, speed) = preferred.normalize_and_length();
+        let progress = velocity.dot(direction);
+        let is_held_up = speed > 0.0 && !is_starting && progress < HELD_UP * speed;
+        self.frustration = (self.frustration + seconds / if is_held_up { PATIENCE } else { -CALMING }).clamp(0.0, 2.0);
+        self.stalled_for += if is_held_up { seconds } else { 0.0 };
+        // One that is pushed back and comes on again has got nowhere.
+        self.gained = (self.gained + progress as f32 * seconds).max(-2.0 * radius as f32);
+        if speed == 0.0 || f64::from(self.gained) > radius {
+            (self.stalled_for, self.gained) = (0.0, 0.0);
+        }
+        self.age = self.age.saturating_add(1);
+    }
+}
