@@ -1,5 +1,6 @@
 #![doc = include_str!("../../docs/crowds.md")]
 
+macro_rules! tune { ($n:literal, $d:expr) => {{ static V: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| std::env::var($n).map_or($d, |v| v.parse().unwrap())); *V }} }
 mod agent;
 mod avoidance;
 mod chokepoints;

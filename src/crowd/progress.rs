@@ -28,6 +28,10 @@ impl Progress {
         self.frustration >= 1.0
     }
 
+    pub(super) fn is_stuck(&self) -> bool {
+        self.stalled_for > tune!("STUCK",1.0) as f32
+    }
+
     /// From 0 to 1.
     pub(super) fn frustration(&self) -> f32 {
         self.frustration / 2.0
@@ -38,7 +42,7 @@ impl Progress {
         let (direction, speed) = preferred.normalize_and_length();
         let progress = velocity.dot(direction);
         let is_held_up = speed > 0.0 && !is_starting && progress < HELD_UP * speed;
-        self.frustration = (self.frustration + seconds / if is_held_up { PATIENCE } else { -CALMING }).clamp(0.0, 2.0);
+        self.frustration = (self.frustration + seconds / if is_held_up { tune!("PAT",0.25) as f32 } else { -tune!("CALM",0.8) as f32 }).clamp(0.0, 2.0);
         self.stalled_for += if is_held_up { seconds } else { 0.0 };
         // One that is pushed back and comes on again has got nowhere.
         self.gained = (self.gained + progress as f32 * seconds).max(-2.0 * radius as f32);

@@ -117,7 +117,7 @@ impl Agent {
         if made.inherited.is_some_and(|rank| rank.is_above(Role::Returning)) {
             rest.tries = 0;
         }
-        if rest.calm_for < CALM || rest.tries == TRIES || !self.is_displaced() {
+        if rest.calm_for < tune!("RC",0.5) as f32 || rest.tries >= tune!("TRIES",4.0) as u8 || !self.is_displaced() {
             return;
         }
         let distance = self.at.distance(plan_view(place));

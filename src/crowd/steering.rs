@@ -85,6 +85,7 @@ impl Agent {
             Some((None, room)) => Some(room),
             None => (self.stop_distance() > 0.0 && follower.is_on_last_run()).then(|| follower.remaining(self.at) - self.stop_distance()),
         };
+        let cruising = if self.passage.is_refused() { cruising } else { cruising * f64::from(1.0 - self.passage.slowing) };
         let limit = room.map_or(cruising, |room| cruising.min(self.stopping_speed(room.max(0.0), seconds)));
         self.velocity_along(follower.run_ahead().map(plan_view), limit, seconds)
     }

@@ -134,11 +134,11 @@ impl Agent {
         let seniority = match role {
             // Through a chokepoint, the one in front goes first. This counts in centimetres.
             Role::Passing => Rank::MAX_SENIORITY.saturating_sub((100.0 * (self.remaining_distance() - self.passage.exit() + 10.0)) as u32),
-            // In a manoeuvre, one that is waiting for its next move must not block one that is moving.
-            Role::Manoeuvring => u32::from(self.manoeuvre.is_some_and(|manoeuvre| !manoeuvre.is_waiting)),
-            _ => self.progress.age,
+            Role::Manoeuvring => self.manoeuvre.and_then(|own| own.step).map_or(0, |step| Rank::MAX_SENIORITY.saturating_sub(step)),
+            // This must not change from step to step, or an inherited rank would be out of date.
+            _ => self.progress.age.wrapping_sub(tick.number as u32) & Rank::MAX_SENIORITY,
         };
-        let own_rank = Rank::new(role, self.spec.priority, seniority, tie_breaker(tick.seed, slot));
+        let own_rank = Rank::new(role, if role < Role::Passing { self.spec.priority } else { 0 }, seniority, tie_breaker(tick.seed, slot));
         let preferred = if role == Role::Fixed { DVec2::ZERO } else { self.preferred_velocity(terrain, tick.seconds) };
         let end = match &self.follower {
             _ if role == Role::Fixed => Some(self.position),
@@ -157,14 +157,15 @@ impl Agent {
             heights: [self.position.y, self.position.y + self.height],
             own_rank,
             rank: self.inherited.unwrap_or(own_rank).max(own_rank),
-            veer: CALM_VEER + (FRUSTRATED_VEER - CALM_VEER) * self.progress.frustration(),
+            veer: tune!("CV",0.35) as f32 + (tune!("FV",1.4) as f32 - CALM_VEER) * self.progress.frustration(),
             role,
             presence: match self.spec.is_solid {
                 _ if !self.position.is_finite() => Presence::Absent,
                 true => Presence::Solid,
                 false => Presence::Phantom,
             },
-            insists: role != Role::Fixed && (role >= Role::Manoeuvring || (self.progress.insists() && !role.stands())),
+            insists: role != Role::Fixed && (role >= Role::Manoeuvring || (role == Role::Passing && tune!("PI",1.0)>0.0) || (self.progress.insists() && !role.stands())),
+            is_stuck: self.progress.is_stuck(),
             spot: self.spot.filter(|_| !self.escape.is_under_way),
             footing: self.footing(),
             slot,
@@ -212,7 +213,7 @@ impl Agent {
             notify(Notice::NearGates);
         }
         self.rest.place.into_iter().for_each(|place| notify(Notice::RestsAt(place)));
-        if let Some(blocker) = made.surroundings.blocker.filter(|_| self.progress.insists() && self.is_under_way()) {
+        if let Some(blocker) = made.surroundings.blocker.filter(|_| self.is_under_way()) {
             notify(Notice::Blocked(blocker));
         }
     }

@@ -46,6 +46,8 @@ pub(in crate::crowd) struct Body {
     pub presence: Presence,
     /// Whether it has lost patience, and expects those of lower rank to make way.
     pub insists: bool,
+    /// Whether it has got nowhere for so long that it even pushes one that it is following.
+    pub is_stuck: bool,
     /// It is `None` for one that is stepping out of an obstacle, which no wall holds back.
     pub spot: Option<MeshLocation>,
     pub footing: Footing,

@@ -52,7 +52,7 @@ impl Contacts {
         }
         let (reach, (away, distance)) = (body.radius + other.radius, body.away_from(other));
         if distance < reach * (1.0 - TOLERATED) {
-            self.separation += away * (reach - distance) * if is_fixed { 1.0 } else { 0.5 } / seconds;
+            self.separation += away * (reach - distance) * if is_fixed { 1.0 } else if other.rank > body.rank && !other.role.stands() { tune!("SEP",0.5) } else if body.role.stands() { 0.5 } else { 1.0 - tune!("SEP",0.5) } / seconds;
         }
         if !are_entangled(body, other) {
             // The one that wants the gap gets it, so that a file of bodies can walk close together.
@@ -86,7 +86,7 @@ impl Contacts {
             let moved = (to - body.at) / seconds;
             if self.limits.iter().all(|&(away, [_, speed])| moved.dot(away) >= -speed) {
                 let is_pushed = self.separation != DVec2::ZERO;
-                return (to, spot, if is_pushed { best_velocity(velocity, moved.length(), &mut planes) } else { moved });
+                return (to, spot, if tune!("KEEP",0.0)>0.0 { velocity } else if is_pushed { best_velocity(velocity, moved.length(), &mut planes) } else { moved });
             }
             let normal = (to - wanted).normalize_or_zero();
             planes.push(HalfPlane { normal, least: moved.dot(normal).min(0.0) });

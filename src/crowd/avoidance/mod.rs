@@ -125,7 +125,7 @@ impl Avoidance {
         });
         let mut ground = terrain.ground(body.footing);
         let (desired, inherited) = velocity::choose(body, &neighbours, &mut ground);
-        let wanted = body.velocity.move_towards(desired, f64::from(body.acceleration) * seconds);
+        let wanted = body.velocity.move_towards(desired, f64::from(body.acceleration) * seconds * if inherited.is_some() { tune!("ACC",1.0) } else { 1.0 });
         let (to, spot, velocity) = contacts.advance(body, wanted, &mut ground, seconds);
         let was_hindered = desired != body.preferred || (contacts.are_any() && to != body.at);
 
@@ -144,9 +144,12 @@ fn survey(body: &Body, neighbours: &[&Body]) -> Surroundings {
     let mut found = Surroundings::default();
     for other in neighbours.iter().filter(|other| other.presence == Presence::Solid) {
         let (offset, reach) = (other.at - body.at, body.radius + other.radius);
-        if offset.length_squared() < (TOUCHING * reach).powi(2) {
-            let is_blocking = offset.dot(body.preferred) > 0.0 && !body.is_behind(other);
+        let is_touching = offset.length_squared() < (TOUCHING * reach).powi(2);
+        if body.insists && (is_touching || Some(other.rank) == body.rank.inherited()) {
+            let is_blocking = offset.dot(body.preferred) > 0.0 && (body.is_stuck || !body.is_behind(other));
             found.blocker = found.blocker.or(is_blocking.then_some(other.slot));
+        }
+        if is_touching {
             let rests = matches!(other.role, Role::Resting | Role::Fixed);
             let ends = body.end.zip(other.end).filter(|_| rests);
             found.meets_gathering |= ends.is_some_and(|(own, others)| f64::from(own.distance(others)) < reach * (1.0 - ALLOWED_OVERLAP));

@@ -47,6 +47,8 @@ struct Side {
     holding: u32,
     admitted: u32,
     queued: u32,
+    /// In how many seconds those who have been answered will all be through.
+    clear_in: f32,
 }
 
 /// The two sides of each gate that anyone is near. It is kept only for its memory.
@@ -100,7 +102,7 @@ impl Traffic {
         let is_one_way = |(_, gate): &(usize, &Gate)| {
             let [own, other] = self.sides(gate);
             let both = 2.0 * (own.widest_radius + if other.asking > 0 { other.widest_radius } else { own.widest_radius });
-            let is_thronged = (own.asking + other.asking) as f32 > THRONG * abreast(gate, agent);
+            let is_thronged = (own.asking + other.asking) as f32 > tune!("GT",3.0) as f32 * abreast(gate, agent);
             f64::from(gate.width) < NARROW * f64::from(both) || is_thronged || gate.is_held
         };
         let gates = &agent.passage.gates;
@@ -119,12 +121,13 @@ impl Traffic {
     fn answer(&mut self, agent: &mut Agent, chain: Range<usize>, distance: f64, seconds: f32) {
         let gates = &agent.passage.gates[chain.clone()];
         let (Some(first), Some(last)) = (gates.first(), gates.last()) else {
-            return agent.passage.turn = Turn::None;
+            return (agent.passage.turn, agent.passage.slowing) = (Turn::None, 0.0);
         };
         let lanes = gates.iter().map(|gate| abreast(gate, agent)).fold(f32::INFINITY, f32::min);
-        let batch = lanes * (BATCH + (first.remaining - last.remaining) / agent.radius() / 2.0);
+        let batch = lanes * (tune!("BATCH",4.0) as f32 + (first.remaining - last.remaining) / agent.radius() / 2.0);
         let (mut is_contested, mut is_its_turn, mut is_own_sides_turn, mut queued) = (false, true, false, 0);
         for [own, other] in gates.iter().map(|gate| self.sides(gate)).filter(|[_, other]| other.asking > 0) {
+            let batch = batch.max(own.asking as f32 * tune!("BF",0.34) as f32);
             let is_free = other.holding + other.admitted + own.holding == 0;
             is_its_turn &= is_free && (own.admitted > 0 || own.claim >= other.claim) && own.admitted as f32 + 1.0 <= batch;
             is_own_sides_turn |= own.holding + own.admitted > 0;
@@ -141,9 +144,20 @@ impl Traffic {
             }
         };
 
+        let (remaining, speed) = (agent.remaining_distance(), agent.spec.speed);
+        let (mouth, depth) = (first.remaining, 2.0 * agent.radius());
+        let is_at_mouth = |gate: &Gate| mouth - gate.remaining < depth;
+        let due_in = |gate: &Gate| (remaining - gate.remaining) / speed;
+        let delays = gates.iter().filter(|gate| due_in(gate) > 0.0 && is_at_mouth(gate)).map(|gate| self.sides(gate)[0].clear_in - due_in(gate));
+        let delay = delays.fold(0.0, f32::max);
+        let headway = tune!("HW",1.0) as f32 * 2.0 * agent.radius() / speed / lanes;
         let passage = &mut agent.passage;
+        passage.slowing = (delay / tune!("TAU",0.5) as f32).min(tune!("MS",0.9) as f32);
         for gate in &mut passage.gates[chain] {
             let side = &mut self.0.entry(gate.id).or_default()[usize::from(gate.is_forward)];
+            if is_at_mouth(gate) && !matches!(turn, Turn::Wait(..)) {
+                side.clear_in = side.clear_in.max(due_in(gate) + delay + headway);
+            }
             side.admitted += u32::from(turn == Turn::Go && !gate.is_held);
             side.queued += u32::from(matches!(turn, Turn::Wait(..)));
             gate.is_held = turn == Turn::Go;

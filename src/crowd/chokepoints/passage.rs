@@ -36,6 +36,8 @@ pub(in crate::crowd) struct Passage {
     /// How far it has looked: a spot, its distance from the path's end, and the number of waypoints after it.
     looked_to: Option<(MeshLocation, f32, u32)>,
     pub(super) turn: Turn,
+    /// The share of its speed that it gives up, so as to reach the chokepoint just after the one before it.
+    pub(in crate::crowd) slowing: f32,
     /// For how many seconds the other side has had the way.
     pub(super) kept_out: f32,
     /// For how many seconds it has been waiting or stuck here.
@@ -62,6 +64,12 @@ impl Passage {
     pub(in crate::crowd) fn look_again(&mut self) {
         self.gates.clear();
         self.looked_to = None;
+    }
+
+    /// Whether two agents are about to go through a gate in the same direction.
+    pub(in crate::crowd) fn goes_with(&self, other: &Self) -> bool {
+        let is_shared = |own: &Gate| other.gates.iter().any(|gate| (gate.id, gate.is_forward) == (own.id, own.is_forward));
+        self.gates.iter().take_while(|gate| self.gates[0].middle.distance(gate.middle) < gate.width).any(is_shared)
     }
 
     pub(super) fn forget_chokepoint(&mut self) {
@@ -94,7 +102,7 @@ impl Agent {
         let (waypoints, legs, remaining) = (follower.waypoints_ahead(), follower.legs_ahead(), follower.remaining(self.at));
         let (footing, braking_distance) = (self.footing(), self.braking_distance());
         let Passage { gates, looked_to, .. } = &mut self.passage;
-        gates.retain(|gate| f64::from(gate.remaining) < remaining + self.radius);
+        gates.retain(|gate| f64::from(gate.remaining) < remaining + self.radius * tune!("APRON",1.0));
 
         // Sizes must agree on the gates, so all that fit in the main world use its gates.
         let main = terrain.main().world();
@@ -120,7 +128,7 @@ impl Agent {
             let (from, waypoint) = (ground.plan(spot), plan_view(waypoints[next]));
             let to = from.move_towards(waypoint, LOOKAHEAD * radius);
             let stretch = Stretch { from: spot, to, remaining: left.into() };
-            gates::find(&mut ground, size, &stretch, WIDEST * radius, gates);
+            gates::find(&mut ground, size, &stretch, tune!("WIDEST",9.0) * radius, gates);
             (spot, left) = (ground.go(spot, to), legs[next].remaining + to.distance(waypoint) as f32);
             if to != waypoint {
                 continue;
@@ -157,7 +165,7 @@ impl Agent {
         let to_go = f64::from(self.remaining_distance() - gate.remaining);
         let (offset, heading) = (self.at - plan_view(gate.middle), gate.heading.as_dvec2());
         let (before, aside) = (-offset.dot(heading), heading.perp_dot(offset));
-        let lane = f64::from(gate.width).max(2.0 * self.radius) / 2.0 + self.radius;
+        let lane = f64::from(gate.width).max(2.0 * self.radius) / 2.0 + self.radius * tune!("LANE",1.0);
         // It never backs up to let in someone who is before it in the queue.
         let back = distance.min(before.max(super::STOP_LINE * self.radius));
         let side = aside.abs().clamp(lane, lane.max(distance - back + lane).max(aside.abs().min(lane))).copysign(aside);

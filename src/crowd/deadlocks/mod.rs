@@ -1,13 +1,13 @@
 //! Sorts out agents that block each other where there is no room to pass.
 //!
 //! Pushing cannot help in a corridor, a maze or a dead end, since someone has to back into a junction. So the agents
-//! there get one plan. `samples` and `roadmap` make a small graph of the floor, `planning` and `pibt` find the moves on
+//! there get one plan. `samples` and `roadmap` make a small graph of the floor, `planning` and `solver` find the moves on
 //! it, and `schedule` carries them out.
 //!
 //! After Dergachev and Yakovlev, "Distributed Multi-Agent Navigation Based on Reciprocal Collision Avoidance and Locally
 //! Confined Multi-Agent Path Finding", 2021.
 
-mod pibt;
+mod solver;
 mod planning;
 mod roadmap;
 mod samples;
@@ -50,6 +50,7 @@ impl Deadlocks {
             !self.tried.contains_key(&pair[0])
                 && (Role::Returning..=Role::Passing).contains(&agent.role())
                 && blocker.role() < Role::Urgent
+                && (agent.progress.is_stuck() || !agent.passage.goes_with(&blocker.passage))
                 && blocker.spot.is_some_and(is_narrow)
         };
         let Some(pair) = blocked.iter().map(|pair| pair.map(|slot| slot as usize)).find(is_deadlock) else { return };
@@ -57,8 +58,10 @@ impl Deadlocks {
         let [agent, blocker] = pair.map(|slot| &slots[slot].agent);
         let slimmer = if agent.radius < blocker.radius { agent } else { blocker };
         let Some(spot) = slimmer.spot else { return };
-        let samples = Samples::flood(&mut terrain.under(slimmer), spot, agent.radius.max(blocker.radius), slimmer.height);
+        let mut ground = terrain.under(slimmer);
+        let samples = Samples::flood(&mut ground, spot, agent.radius.max(blocker.radius), slimmer.height);
         let Some(members) = planning::members(slots, &samples) else { return };
+ if tune!("V",0.0)>0.0 { eprintln!("DBG t {} pair {pair:?} at {} samples {} members {}", seed as f32/30., agent.position, samples.all.len(), members.len()); }
         self.tried.extend(members.iter().map(|member| (member.slot, RETRY_DELAY)));
 
         // An earlier plan is replaced only by one that takes over all its agents, or the two would undo each other.
@@ -67,7 +70,7 @@ impl Deadlocks {
         if self.schedules.iter().any(is_split) {
             return;
         }
-        if let Some(schedule) = planning::plan(slots, terrain, &samples, &members, &mut StdRng::seed_from_u64(seed)) {
+        if let Some(schedule) = planning::plan(slots, terrain, &mut ground, &samples, &members, &mut StdRng::seed_from_u64(seed)) {
             self.schedules.extract_if(.., |old| old.agents().any(is_member)).for_each(|old| old.abandon(slots));
             schedule.begin(slots);
             self.schedules.push(schedule);

@@ -3,12 +3,12 @@
 use glam::{Vec3, Vec3Swizzles};
 use rand::rngs::StdRng;
 
-use super::pibt::{self, Task};
+use super::solver::{self, Task};
 use super::roadmap::{Roadmap, assign};
 use super::samples::Samples;
 use super::schedule::Schedule;
 use crate::crowd::avoidance::Role;
-use crate::crowd::terrain::Terrain;
+use crate::crowd::terrain::{Ground, Terrain};
 use crate::crowd::{Agent, Slot};
 
 /// The most agents in one plan. More are a throng, which would take too long to move one by one.
@@ -59,10 +59,10 @@ fn member(slot: usize, agent: &Agent, samples: &Samples) -> Option<Member> {
     is_involved.then_some(member)
 }
 
-pub(super) fn plan(slots: &[Slot], terrain: &Terrain, samples: &Samples, members: &[Member], random: &mut StdRng) -> Option<Schedule> {
+pub(super) fn plan(slots: &[Slot], terrain: &Terrain, ground: &mut Ground, samples: &Samples, members: &[Member], random: &mut StdRng) -> Option<Schedule> {
     let agent = |member: &Member| &slots[member.slot].agent;
     let widest = members.iter().map(|member| agent(member).radius()).fold(samples.spacing(), f32::max);
-    let roadmap = Roadmap::new(samples, 2.0 * widest);
+    let roadmap = Roadmap::new(samples, 2.0 * widest, ground);
     let others = slots.iter().filter(|slot| slot.is_taken && slot.agent.spec.is_solid).map(|slot| &slot.agent);
     let fixed: Vec<&Agent> = others.filter(|other| other.role() == Role::Fixed && samples.near(other.position).is_some()).collect();
     let allowed_for = |agent: &Agent| -> Vec<bool> {
@@ -91,9 +91,11 @@ pub(super) fn plan(slots: &[Slot], terrain: &Terrain, samples: &Samples, members
     let mut tasks = Vec::new();
     for (((member, allowed), costs), &start) in with_nodes().zip(to_goals).zip(&starts) {
         let goal = if member.leaves { assign(&[costs])?[0] } else { places.next()? };
-        tasks.push(Task { start, distances: roadmap.distances(roadmap.positions[goal], goal, allowed), leaves: member.leaves });
+        tasks.push(Task { start, goal, leaves: member.leaves, is_allowed: allowed.clone() });
     }
-    let plan = pibt::solve(&roadmap.neighbours, &tasks, random)?;
+    let plan = solver::solve(&roadmap.neighbours, &tasks, random);
+ if tune!("V",0.0)>0.0 { eprintln!("DBG nodes {} plan {:?} unreachable {}", roadmap.positions.len(), plan.as_ref().map(Vec::len), 0); if tune!("V",0.0)>1.0 { eprintln!("MAP {:?}", (roadmap.positions.iter().map(|p| [p.x,p.z]).collect::<Vec<_>>(), &roadmap.neighbours, tasks.iter().map(|t| (t.start, t.goal)).collect::<Vec<_>>())); } }
+ let plan = plan?;
     let ids = members.iter().map(|member| slots[member.slot].id);
     Some(Schedule::new(ids, starts.into_iter().enumerate().chain(plan), &roadmap.positions))
 }

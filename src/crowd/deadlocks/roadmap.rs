@@ -11,6 +11,7 @@ use glam::{Vec3, Vec3Swizzles};
 use super::samples::Samples;
 use crate::common::geometry::nearest_on_segment;
 use crate::crowd::plan_view;
+use crate::crowd::terrain::Ground;
 
 /// An edge is left out if it passes within this share of the spacing of a third node. A triangular packing just passes.
 const EDGE_CLEARANCE: f64 = 0.85;
@@ -23,11 +24,11 @@ pub(super) struct Roadmap {
 }
 
 impl Roadmap {
-    pub(super) fn new(samples: &Samples, spacing: f32) -> Self {
+    pub(super) fn new(samples: &Samples, spacing: f32, ground: &mut Ground) -> Self {
         let all = &samples.all;
         let mut order: Vec<usize> = (0..all.len()).collect();
         order.sort_by(|&a, &b| all[b].clearance.total_cmp(&all[a].clearance));
-        let (mut positions, mut nearest) = (Vec::new(), vec![(f32::INFINITY, 0); all.len()]);
+        let (mut positions, mut spots, mut nearest) = (Vec::new(), Vec::new(), vec![(f32::INFINITY, 0); all.len()]);
         for sample in order {
             if nearest[sample].0 < spacing {
                 continue;
@@ -45,6 +46,7 @@ impl Roadmap {
                 }
             }
             positions.push(position);
+            spots.push(all[sample].spot);
         }
 
         let owners: Vec<usize> = nearest.into_iter().map(|(_, node)| node).collect();
@@ -57,12 +59,14 @@ impl Roadmap {
             }
         }
         // A node that is in the way of an edge leads to both its ends, so leaving that out disconnects nothing.
-        let is_clear = |a: usize, b: usize| {
-            touching[a].iter().filter(|third| touching[b].contains(third)).all(|&third| {
-                let [a, b, third] = [a, b, third].map(|node| plan_view(positions[node]));
-                nearest_on_segment(a, b, third).distance(third) >= EDGE_CLEARANCE * f64::from(spacing)
-                    || a.distance(b) <= third.distance(a).max(third.distance(b))
-            })
+        let mut is_clear = |a: usize, b: usize| {
+            let ends = [a.min(b), a.max(b)];
+            let [from, to] = ends.map(|node| plan_view(positions[node]));
+            let thirds = touching[a].iter().filter(|third| touching[b].contains(third)).map(|&third| plan_view(positions[third]));
+            let mut between = thirds.filter(|third| third.distance(from).max(third.distance(to)) < from.distance(to)).peekable();
+            between.peek().is_none()
+                || between.all(|third| nearest_on_segment(from, to, third).distance(third) >= EDGE_CLEARANCE * f64::from(spacing))
+                    && ground.query().has_line_of_sight(spots[ends[0]], spots[ends[1]])
         };
         let neighbours = (0..positions.len()).map(|a| touching[a].iter().copied().filter(|&b| is_clear(a, b)).collect());
         Self { neighbours: neighbours.collect(), positions, owners }

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, Vec3};
 
-use super::pibt::Step;
-use crate::crowd::{Agent, AgentId, Slot, member, plan_view};
+use super::solver::Step;
+use crate::crowd::{Agent, AgentId, ROUNDING, Slot, member, plan_view};
 
 /// An agent has reached a node within this many radii, so that it need not stop on each.
 const REACHED: f64 = 0.6;
@@ -17,12 +17,13 @@ pub(in crate::crowd) struct Manoeuvre {
     pub(in crate::crowd) target: DVec2,
     /// The node after that, if the agent may go straight on to it.
     pub(in crate::crowd) next: Option<DVec2>,
-    /// Whether it has reached the target, and waits for the next to be free.
-    pub(in crate::crowd) is_waiting: bool,
+    /// The number of this move in the plan, unless the agent has made it and is waiting. Earlier moves go first.
+    pub(in crate::crowd) step: Option<u32>,
 }
 
 struct Visit {
     at: DVec2,
+    step: u32,
     /// The visit to the same node before this one: the index of a route, and of a visit in that.
     after: Option<(usize, usize)>,
 }
@@ -32,6 +33,8 @@ struct Route {
     visits: Vec<Visit>,
     /// The visit that the agent is on its way to. It is past the last once the agent has left the plan.
     current: usize,
+    /// Whether it has got there.
+    is_waiting: bool,
 }
 
 pub(super) struct Schedule {
@@ -41,11 +44,11 @@ pub(super) struct Schedule {
 impl Schedule {
     /// The steps begin with one to each agent's start.
     pub(super) fn new(agents: impl Iterator<Item = AgentId>, steps: impl Iterator<Item = Step>, nodes: &[Vec3]) -> Self {
-        let mut routes: Vec<_> = agents.map(|agent| Route { agent, visits: Vec::new(), current: 0 }).collect();
+        let mut routes: Vec<_> = agents.map(|agent| Route { agent, visits: Vec::new(), current: 0, is_waiting: false }).collect();
         let mut last_visits = vec![None; nodes.len()];
-        for (route, node) in steps {
+        for (step, (route, node)) in (0..).zip(steps) {
             let after = last_visits[node].replace((route, routes[route].visits.len()));
-            routes[route].visits.push(Visit { at: plan_view(nodes[node]), after });
+            routes[route].visits.push(Visit { at: plan_view(nodes[node]), step, after });
         }
         Self { routes }
     }
@@ -58,7 +61,7 @@ impl Schedule {
     pub(super) fn begin(&self, slots: &mut [Slot]) {
         for id in self.agents() {
             if let Some(agent) = member(slots, id) {
-                agent.manoeuvre = Some(Manoeuvre { target: agent.at, next: None, is_waiting: false });
+                agent.manoeuvre = Some(Manoeuvre { target: agent.at, next: None, step: None });
                 agent.progress.stalled_for = 0.0;
             }
         }
@@ -68,11 +71,20 @@ impl Schedule {
         self.agents().for_each(|id| member(slots, id).into_iter().for_each(Agent::end_manoeuvre));
     }
 
+    /// Whether a route may go on to a visit. It may follow the last visitor closely, but must not cut across its way.
+    fn is_free(&self, route: usize, visit: usize) -> bool {
+        let visits = &self.routes[route].visits;
+        let Some(&Visit { at, after: Some((other, earlier)), .. }) = visits.get(visit) else { return true };
+        let Route { visits: others, current, is_waiting, .. } = &self.routes[other];
+        let leaves_the_other_way = |next: &Visit| (next.at - at).dot(visits[visit - 1].at - at) <= 0.0;
+        other == route || *current > earlier + 1 || *current > earlier && (*is_waiting || others.get(*current).is_none_or(leaves_the_other_way))
+    }
+
     /// Gives each agent its target. Returns whether the plan goes on.
     pub(super) fn advance(&mut self, slots: &mut [Slot]) -> bool {
         let mut is_stuck = false;
         for index in 0..self.routes.len() {
-            let Route { agent, ref visits, mut current } = self.routes[index];
+            let Route { agent, ref visits, mut current, .. } = self.routes[index];
             if current == visits.len() {
                 continue;
             }
@@ -81,10 +93,9 @@ impl Schedule {
                 self.routes[index].current = visits.len();
                 continue;
             };
-            let is_free = |visit: usize| {
-                visits.get(visit).and_then(|visit| visit.after).is_none_or(|(route, earlier)| route == index || self.routes[route].current > earlier)
-            };
-            let has_reached = |visit: usize| agent.at.distance(visits[visit].at) <= REACHED * agent.radius + crate::crowd::ROUNDING;
+            let is_free = |visit: usize| self.is_free(index, visit);
+            let (at, tolerance) = (agent.at, REACHED * agent.radius + ROUNDING);
+            let has_reached = |visit: usize| at.distance(visits[visit].at) <= tolerance;
             // The first node may be behind it, and there is no need to go there first.
             if (has_reached(current) || current == 0 && visits.len() > 1) && is_free(current + 1) {
                 current += 1;
@@ -92,14 +103,15 @@ impl Schedule {
             match visits.get(current) {
                 Some(visit) => {
                     let next = visits.get(current + 1).filter(|_| is_free(current + 1)).map(|next| next.at);
-                    agent.manoeuvre = Some(Manoeuvre { target: visit.at, next, is_waiting: has_reached(current) });
+                    agent.manoeuvre = Some(Manoeuvre { target: visit.at, next, step: (!has_reached(current)).then_some(visit.step) });
                     is_stuck |= agent.progress.stalled_for > GIVING_UP && !has_reached(current);
                 }
                 None => agent.end_manoeuvre(),
             }
-            self.routes[index].current = current;
+            let is_waiting = current < visits.len() && has_reached(current);
+            (self.routes[index].current, self.routes[index].is_waiting) = (current, is_waiting);
         }
-        if is_stuck {
+        if is_stuck { if tune!("V",0.0)>0.0 { eprintln!("DBG stuck"); }
             self.abandon(slots);
         }
         !is_stuck && self.agents().next().is_some()
