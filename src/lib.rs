@@ -62,7 +62,7 @@ pub use common::obstacle::{NavObstacle, ObstacleError};
 pub use common::progress::Progress;
 pub use common::settings::{AgentSize, BakeSettings, SettingError};
 pub use level::{Filter, Level};
-pub use pathfinder::{
+pub use pathfinder::{Flow, FlowField, 
     CacheStats, Handover, LinkCrossing, Path, PathQuery, PathRequest, PathStatus, Pathfinder, PendingPath,
 };
 pub use search::{

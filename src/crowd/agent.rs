@@ -7,6 +7,7 @@ use super::chokepoints::Passage;
 use super::deadlocks::Manoeuvre;
 use super::escape::Escape;
 use super::follower::Follower;
+use super::hordes::Destination;
 use super::links::{Crossing, LinkTraversal};
 use super::progress::Progress;
 use super::resting::Rest;
@@ -74,6 +75,7 @@ pub struct Agent {
     pub(super) inherited: Option<Rank>,
 
     pub(crate) follower: Option<Follower>,
+    pub(super) destination: Option<Destination>,
     pub(super) wants_path: bool,
     pub(super) is_queued: bool,
     pub(super) searches: u32,
@@ -131,6 +133,7 @@ impl Agent {
         }
         (self.goal, self.approach, self.wants_path, self.rest) = (goal, 0.0, goal.is_some(), Rest::default());
         self.state = if goal.is_some() { AgentState::Planning } else { AgentState::Idle };
+        self.destination = None;
         self.follower.take_if(|follower| goal.is_none() || follower.is_finished());
     }
 
@@ -276,7 +279,7 @@ impl Agent {
 
     /// Whether it is time for a search. A path from the middle of a link would start on the wrong floor.
     pub(super) fn needs_search(&self) -> bool {
-        let wants_one = self.wants_path || (self.passage.wants_detour() && self.is_under_way());
+        let wants_one = self.wants_path || (self.passage.wants_detour() && self.is_under_way() && self.manoeuvre.is_none());
         wants_one && self.traversal.is_none()
     }
 

@@ -7,6 +7,7 @@ mod chokepoints;
 mod deadlocks;
 mod escape;
 mod follower;
+mod hordes;
 mod links;
 mod placing;
 mod planning;
@@ -200,6 +201,11 @@ impl Crowd {
     /// Every agent. Until one has been removed, they are in the order that they were added.
     pub fn agents(&self) -> impl Iterator<Item = (AgentId, &Agent)> {
         self.slots.iter().filter(|slot| slot.is_taken).map(|slot| (slot.id, &slot.agent))
+    }
+
+    /// The most agents that it has had at once.
+    pub(crate) fn capacity(&self) -> usize {
+        self.slots.len()
     }
 
     /// Each agent with each of the others that it heeded in the last step.

@@ -1,32 +1,50 @@
 //! Serves the agents that need a path, in turn, from one budget.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use super::follower::Follower;
+use super::hordes::Hordes;
 use super::revision::Revision;
-use super::{AgentId, AgentState, Crowd, Event, Slot};
-use crate::pathfinder::{Handover, Path, PathRequest, PathStatus, Pathfinder, PendingPath};
+use super::{Agent, AgentId, AgentState, Crowd, Event, Slot, Terrain, member};
+use crate::pathfinder::{FlowField, Handover, Path, PathRequest, PathStatus, Pathfinder, PendingPath};
+
+/// What the budget is charged for a path from a flow field, in expansions.
+const READING_EXPANSIONS: u64 = 20;
 
 #[derive(Default)]
 pub(super) struct Planner {
     queue: VecDeque<AgentId>,
-    running: Option<Running>,
+    /// It is not begun again for each new world, or a long one might never end.
+    running: Option<Job>,
+    hordes: Hordes,
     /// Whether a bake is under way, so that a goal with no path may yet get one.
     pub(super) holds_failures: bool,
     held: Vec<AgentId>,
 }
 
-struct Running {
-    agent: AgentId,
-    search: PendingPath,
-    /// What it began on. A search is not begun again for each new world, or a long one might never end.
-    pathfinder: Pathfinder,
+enum Job {
+    /// With the pathfinder that it began on.
+    Search(AgentId, Box<PendingPath>, Pathfinder),
+    /// With the agents that wait for the field.
+    MakeField(Box<FlowField>, Vec<AgentId>),
+    ReadField(Arc<FlowField>, Vec<AgentId>),
 }
 
 impl Crowd {
     /// Searches for the agents that need a path, for as long as `budget` lasts, in
     /// [expansions](PendingPath::advance). A search that needs more goes on in the next call.
-    pub fn plan(&mut self, mut budget: u64) {
+    pub fn plan(&mut self, budget: u64) {
+        self.plan_at_least(budget, 0);
+    }
+
+    /// The flow fields that agents are following, each with the number of agents that have its goal.
+    pub fn flow_fields(&self) -> impl Iterator<Item = (&FlowField, usize)> {
+        self.planner.hordes.fields()
+    }
+
+    /// Like [`plan`](Self::plan), but it spends the budget again and again until it has served some number of agents.
+    pub(crate) fn plan_at_least(&mut self, budget: u64, agents: usize) {
         if !self.planner.holds_failures {
             for id in std::mem::take(&mut self.planner.held) {
                 if let Some(agent) = self.agent_mut(id) {
@@ -36,17 +54,17 @@ impl Crowd {
         }
         self.take_orders();
         self.terrain.keep_only(self.slots.iter().filter_map(|slot| slot.agent.size));
-        while budget > 0 {
-            let Some(mut running) = self.planner.running.take() else {
-                let Some(id) = self.planner.queue.pop_front() else { return };
-                self.planner.running = self.begin(id);
-                continue;
-            };
-            match self.agent(running.agent).map(|_| running.search.advance(&mut budget)) {
-                Some(Some(path)) => self.deliver(running.agent, path, &running.pathfinder),
-                Some(None) => self.planner.running = Some(running),
-                None => {}
+        self.planner.hordes.drop_unused();
+        let (mut left, mut served) = (budget, 0);
+        while left > 0 {
+            match self.planner.running.take() {
+                Some(job) => self.planner.running = self.advance(job, &mut left, &mut served),
+                None => match self.planner.queue.pop_front() {
+                    Some(id) => self.planner.running = self.begin(id),
+                    None => return,
+                },
             }
+            left = if left == 0 && served < agents { budget } else { left };
         }
     }
 
@@ -60,42 +78,103 @@ impl Crowd {
             }
             if *is_taken && agent.needs_search() && !std::mem::replace(&mut agent.is_queued, true) {
                 self.planner.queue.push_back(*id);
+                agent.goal.into_iter().for_each(|goal| self.planner.hordes.join(agent, goal));
             }
         }
     }
 
-    fn begin(&mut self, id: AgentId) -> Option<Running> {
-        let agent = super::member(&mut self.slots, id)?;
+    fn begin(&mut self, id: AgentId) -> Option<Job> {
+        let agent = self.agent(id)?;
+        let pathfinder = self.terrain.of(agent);
+        if !(agent.wants_path && Hordes::is_in_horde(agent, pathfinder)) {
+            return self.begin_search(id);
+        }
+        if let Some(field) = self.planner.hordes.field_for(agent, pathfinder) {
+            return Some(Job::ReadField(field, vec![id]));
+        }
+        let field = FlowField::begin(pathfinder, agent.goal?, agent.spec.filter);
+        let is_fellow = |&other: &AgentId| self.agent(other).is_some_and(|other| other.goes_with(agent));
+        let (mut horde, others): (Vec<_>, Vec<_>) = self.planner.queue.iter().copied().partition(is_fellow);
+        self.planner.queue = others.into();
+        horde.push(id);
+        Some(Job::MakeField(field.into(), horde))
+    }
+
+    fn begin_search(&mut self, id: AgentId) -> Option<Job> {
+        let agent = member(&mut self.slots, id)?;
         agent.is_queued = false;
-        let goal = agent.rest.place.or(agent.goal).filter(|_| agent.traversal.is_none())?;
+        let request = agent.request(&self.terrain)?;
         let is_detour = !std::mem::take(&mut agent.wants_path);
         if agent.size.is_none() {
             self.fail(id, PathStatus::SizeNotBaked);
             return None;
         }
-        let exit = agent.spot.filter(|_| agent.escape.is_under_way);
-        let (spec, start) = (&agent.spec, exit.map_or(agent.position, |exit| self.terrain.under(agent).position(exit)));
-        let request = PathRequest {
-            algorithm: spec.algorithm,
-            partial: spec.partial,
-            filter: spec.filter,
-            polygons: [agent.spot.map(|spot| spot.polygon), None],
-            ..PathRequest::new(start, goal)
-        };
         let pathfinder = self.terrain.of(agent).clone();
         agent.searches += 1;
-        let search = if is_detour {
-            pathfinder.begin_avoiding(&request, agent.jam(&self.terrain))
-        } else {
-            pathfinder.begin(&request)
-        };
-        Some(Running { agent: id, search, pathfinder })
+        let search =
+            if is_detour { pathfinder.begin_avoiding(&request, agent.jam(&self.terrain)) } else { pathfinder.begin(&request) };
+        Some(Job::Search(id, search.into(), pathfinder))
     }
 
-    fn deliver(&mut self, id: AgentId, path: Path, searched: &Pathfinder) {
-        let Some(agent) = super::member(&mut self.slots, id).filter(|agent| agent.goal.is_some()) else { return };
+    /// Works on a job within a budget, and counts the agents that it serves. Returns what is left to do.
+    fn advance(&mut self, job: Job, budget: &mut u64, served: &mut usize) -> Option<Job> {
+        match job {
+            Job::Search(id, mut search, pathfinder) => {
+                self.agent(id)?;
+                let Some(path) = search.advance(budget) else { return Some(Job::Search(id, search, pathfinder)) };
+                self.deliver(id, path, &pathfinder, self.revision_since(&pathfinder, id).as_ref());
+                *served += 1;
+                None
+            }
+            Job::MakeField(mut field, horde) => {
+                if !field.advance(budget) {
+                    return Some(Job::MakeField(field, horde));
+                }
+                let field = Arc::<FlowField>::from(field);
+                let mut agents = horde.iter().map(|id| &self.slots[id.slot as usize].agent);
+                if let Some(agent) = agents.find(|agent| agent.goal == Some(field.goal())) {
+                    self.planner.hordes.keep(field.clone(), agent);
+                }
+                Some(Job::ReadField(field, horde))
+            }
+            Job::ReadField(field, mut horde) => {
+                let revision = self.revision_since(field.pathfinder(), *horde.last()?);
+                while *budget > 0 {
+                    let id = horde.pop()?;
+                    (*budget, *served) = (budget.saturating_sub(READING_EXPANSIONS), *served + 1);
+                    self.read_field(id, &field, revision.as_ref());
+                }
+                Some(Job::ReadField(field, horde))
+            }
+        }
+    }
+
+    fn read_field(&mut self, id: AgentId, field: &FlowField, revision: Option<&Revision>) {
+        let Some(agent) = member(&mut self.slots, id) else { return };
+        // Its orders may have changed while it waited, and its polygon may be of a newer world.
+        let request = agent.request(&self.terrain).filter(|_| agent.goal == Some(field.goal()));
+        let request = request.map(|request| PathRequest { polygons: [None; 2], goal: field.goal(), ..request });
+        match request.and_then(|request| field.read(&request)) {
+            Some(path) => {
+                (agent.is_queued, agent.wants_path) = (false, false);
+                self.deliver(id, path, field.pathfinder(), revision);
+            }
+            None => {
+                agent.destination = None;
+                self.planner.queue.push_back(id);
+            }
+        }
+    }
+
+    /// What has changed in an agent's world since a search began, if anything.
+    fn revision_since(&self, searched: &Pathfinder, id: AgentId) -> Option<Revision> {
+        let now = self.terrain.of(&self.slots[id.slot as usize].agent);
+        (!searched.shares_world_with(now)).then(|| Revision::between(searched.world(), now.world()))
+    }
+
+    fn deliver(&mut self, id: AgentId, path: Path, searched: &Pathfinder, revision: Option<&Revision>) {
+        let Some(agent) = member(&mut self.slots, id).filter(|agent| agent.goal.is_some()) else { return };
         let now = self.terrain.of(agent);
-        let revision = (!searched.shares_world_with(now)).then(|| Revision::between(searched.world(), now.world()));
         let is_detour = matches!(path.handover, Some(Handover::Congestion(_)));
         let is_another_way = is_detour && agent.passage.is_avoided_by(&path.waypoints);
         if agent.traversal.is_some() || (!path.is_complete() && revision.is_some()) {
@@ -129,7 +208,7 @@ impl Crowd {
     }
 
     fn fail(&mut self, id: AgentId, status: PathStatus) {
-        let Some(agent) = super::member(&mut self.slots, id) else { return };
+        let Some(agent) = member(&mut self.slots, id) else { return };
         if self.planner.holds_failures {
             return self.planner.held.push(id);
         }
@@ -137,5 +216,19 @@ impl Crowd {
         if std::mem::replace(&mut agent.state, AgentState::Failed(status)) != agent.state {
             self.events.push((id, Event::Failed(status)));
         }
+    }
+}
+
+impl Agent {
+    fn request(&self, terrain: &Terrain) -> Option<PathRequest> {
+        let goal = self.rest.place.or(self.goal).filter(|_| self.traversal.is_none())?;
+        let exit = self.spot.filter(|_| self.escape.is_under_way).map(|exit| terrain.under(self).position(exit));
+        Some(PathRequest {
+            algorithm: self.spec.algorithm,
+            partial: self.spec.partial,
+            filter: self.spec.filter,
+            polygons: [self.spot.map(|spot| spot.polygon), None],
+            ..PathRequest::new(exit.unwrap_or(self.position), goal)
+        })
     }
 }

@@ -41,7 +41,7 @@ impl Progress {
     pub(super) fn note(&mut self, preferred: DVec2, velocity: DVec2, is_starting: bool, radius: f64, seconds: f32) {
         let (direction, speed) = preferred.normalize_and_length();
         let progress = velocity.dot(direction);
-        let is_held_up = speed > 0.0 && !is_starting && progress < HELD_UP * speed;
+        let is_held_up = speed > 0.0 && !is_starting && progress < tune!("HU",0.5) * speed;
         self.frustration = (self.frustration + seconds / if is_held_up { tune!("PAT",0.25) as f32 } else { -tune!("CALM",0.8) as f32 }).clamp(0.0, 2.0);
         self.stalled_for += if is_held_up { seconds } else { 0.0 };
         // One that is pushed back and comes on again has got nowhere.

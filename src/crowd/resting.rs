@@ -1,6 +1,6 @@
 //! Arriving, gathering round a goal that is taken, and going back after being pushed away.
 
-use glam::Vec3;
+use glam::{DVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::avoidance::{Move, Role};
@@ -64,6 +64,12 @@ impl Agent {
         self.rest.place.is_some_and(|place| self.at.distance_squared(plan_view(place)) > f64::from(self.rest.leeway).powi(2))
     }
 
+    /// Its place, if it has been nudged only a little from there. It then leans back at once, so a group keeps its shape.
+    pub(super) fn place_to_lean_to(&self) -> Option<DVec2> {
+        let place = plan_view(self.rest.place.filter(|_| self.rest.tries < tune!("TRIES",8.0) as u8 && self.is_displaced())?);
+        (self.at.distance(place) < f64::from(self.rest.leeway) + tune!("EL",2.0) * self.radius).then_some(place)
+    }
+
     /// Ends its trip if it has come near enough. Returns how the trip turned out, if that is news.
     pub(super) fn arrive(&mut self, made: &Move, gatherings: &Gatherings) -> Option<PathStatus> {
         let follower = self.follower.as_ref().filter(|follower| follower.is_on_last_run())?;
@@ -113,11 +119,11 @@ impl Agent {
     pub(super) fn rest(&mut self, made: &Move, gatherings: &Gatherings, seconds: f32) {
         let Some(place) = self.rest.place.filter(|_| !self.wants_path) else { return };
         let rest = &mut self.rest;
-        rest.calm_for = if made.surroundings.has_traffic || made.inherited.is_some() { 0.0 } else { rest.calm_for + seconds };
+        rest.calm_for = if (made.surroundings.has_traffic && tune!("TRAF",1.0)>0.0) || made.inherited.is_some() { 0.0 } else { rest.calm_for + seconds };
         if made.inherited.is_some_and(|rank| rank.is_above(Role::Returning)) {
             rest.tries = 0;
         }
-        if rest.calm_for < tune!("RC",0.5) as f32 || rest.tries >= tune!("TRIES",4.0) as u8 || !self.is_displaced() {
+        if rest.calm_for < tune!("RC",0.5) as f32 || rest.tries >= tune!("TRIES",8.0) as u8 || !self.is_displaced() {
             return;
         }
         let distance = self.at.distance(plan_view(place));

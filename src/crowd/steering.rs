@@ -77,7 +77,9 @@ impl Agent {
             Ride::Waiting | Ride::Aboard | Ride::Leaving => return DVec2::ZERO,
             Ride::None | Ride::Approaching | Ride::Called => {}
         }
-        let Some(follower) = self.follower.as_ref().filter(|follower| !follower.is_finished()) else { return DVec2::ZERO };
+        let Some(follower) = self.follower.as_ref().filter(|follower| !follower.is_finished()) else {
+            return self.place_to_lean_to().map_or(DVec2::ZERO, |place| self.velocity_along([place].into_iter(), self.top_speed() * tune!("ES",0.5), seconds));
+        };
         let cruising = self.top_speed() * self.pace;
         let room = match self.place_in_queue() {
             Some((Some(place), _)) if place.distance(self.at) < self.swing() => return DVec2::ZERO,
@@ -101,7 +103,7 @@ impl Agent {
     /// How much of its speed it may use in a direction, for the way that it faces.
     fn readiness(&self, direction: DVec2) -> f64 {
         let has_front = self.spec.control == Control::Crowd && self.spec.turn_speed > 0.0 && self.facing != DVec2::ZERO;
-        if has_front { (1.0 + self.facing.dot(direction)).clamp(BACKWARDS, 1.0) } else { 1.0 }
+        if has_front && tune!("FRONT",1.0)>0.0 { (1.0 + self.facing.dot(direction)).clamp(BACKWARDS, 1.0) } else { 1.0 }
     }
 
     /// The greatest speed from which it can stop within a distance.

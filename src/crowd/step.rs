@@ -123,7 +123,7 @@ impl Agent {
             _ if !self.is_under_way() && self.spec.holds_ground && self.momentum == DVec2::ZERO => Role::Fixed,
             _ if !self.is_under_way() => Role::Resting,
             _ if self.is_waiting() => Role::Waiting,
-            _ if self.passage.has_way() => Role::Passing,
+            _ if self.passage.has_way() || self.passage.leaving > 0.0 => Role::Passing,
             AgentState::Arrived => Role::Returning,
             _ => Role::Walking,
         }
@@ -133,6 +133,7 @@ impl Agent {
         let role = self.role();
         let seniority = match role {
             // Through a chokepoint, the one in front goes first. This counts in centimetres.
+            Role::Passing if !self.passage.has_way() => Rank::MAX_SENIORITY,
             Role::Passing => Rank::MAX_SENIORITY.saturating_sub((100.0 * (self.remaining_distance() - self.passage.exit() + 10.0)) as u32),
             Role::Manoeuvring => self.manoeuvre.and_then(|own| own.step).map_or(0, |step| Rank::MAX_SENIORITY.saturating_sub(step)),
             // This must not change from step to step, or an inherited rank would be out of date.
@@ -164,7 +165,7 @@ impl Agent {
                 true => Presence::Solid,
                 false => Presence::Phantom,
             },
-            insists: role != Role::Fixed && (role >= Role::Manoeuvring || (role == Role::Passing && tune!("PI",1.0)>0.0) || (self.progress.insists() && !role.stands())),
+            insists: role != Role::Fixed && (role >= Role::Manoeuvring || (role == Role::Walking && tune!("WI",0.0)>0.0) || (role == Role::Returning && tune!("RI",0.0)>0.0) || (role == Role::Passing && tune!("PI",1.0)>0.0) || (self.progress.insists() && !role.stands())),
             is_stuck: self.progress.is_stuck(),
             spot: self.spot.filter(|_| !self.escape.is_under_way),
             footing: self.footing(),

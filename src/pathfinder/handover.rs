@@ -23,13 +23,15 @@ pub enum Handover {
     Filter(Algorithm),
     /// The algorithm takes one goal, and there were several.
     ManyGoals(Algorithm),
+    /// The path was read from a [flow field](super::FlowField), which many starts share.
+    FlowField(Algorithm),
 }
 
 impl Handover {
     pub(super) fn requested(self) -> Algorithm {
         use Handover::*;
         let (Preparing(asked) | Costs(asked) | Congestion(asked) | NoGrid(asked) | OverBudget(asked) | Filter(asked)
-        | ManyGoals(asked)) = self;
+        | ManyGoals(asked) | FlowField(asked)) = self;
         asked
     }
 }
@@ -44,6 +46,7 @@ impl fmt::Display for Handover {
             Self::OverBudget(_) => "needs more memory than its budget allows",
             Self::Filter(_) => "was not prepared for this filter",
             Self::ManyGoals(_) => "takes only one goal",
+            Self::FlowField(_) => "was not needed, since a flow field leads to this goal",
         };
         write!(formatter, "{} {reason}", self.requested())
     }

@@ -3,6 +3,7 @@
 
 mod cache;
 mod ends;
+mod flow_field;
 mod handover;
 mod path;
 mod pending;
@@ -18,6 +19,7 @@ use std::time::Instant;
 use glam::Vec3;
 
 pub use cache::CacheStats;
+pub use flow_field::{Flow, FlowField};
 pub use handover::Handover;
 pub use path::{LinkCrossing, Path, PathStatus};
 pub use pending::PendingPath;

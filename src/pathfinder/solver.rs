@@ -9,7 +9,7 @@ use super::request::PathRequest;
 use crate::common::geometry::length;
 use crate::mesh::PolygonList;
 use crate::search::{
-    Algorithm, Counters, Jam, PreparedWorld, Recorder, Search, SearchKind, SearchState, Smoother, TraceEvent,
+    Algorithm, Counters, FlowSearch, Jam, PreparedWorld, Recorder, Search, SearchKind, SearchState, Smoother, TraceEvent,
     Unobserved, new_search,
 };
 use crate::world::{ConnectionId, Costs, FloorFollower, NavWorld, Route, Slider, Waypoints};
@@ -134,16 +134,28 @@ impl Solver {
                 continue;
             }
             search.build_route(&context, &mut self.route);
-            if prepared.options.smooth {
-                self.smoother.smooth(&context, &mut self.route);
-            }
-            if prepared.world.links.has_wide {
-                Slider { world: &prepared.world, costs: &self.costs, crossed: &mut self.crossed }
-                    .slide(&mut self.route);
-            }
-            self.measure(prepared);
+            self.finish_route(prepared);
         }
         self.path.counters.effort() - before
+    }
+
+    /// Takes the route from a flow field. Returns `None` if the field does not lead from this start to this goal.
+    pub(super) fn follow_flow(&mut self, prepared: &PreparedWorld, flow: &FlowSearch) -> Option<()> {
+        let start = self.ends.start?.on_mesh().filter(|_| self.ends.goals[0].on_mesh() == Some(flow.goal))?;
+        self.search_costs = self.costs;
+        flow.build_route(&prepared.context(&self.costs, None), start, &mut self.route)?;
+        self.finish_route(prepared);
+        Some(())
+    }
+
+    fn finish_route(&mut self, prepared: &PreparedWorld) {
+        if prepared.options.smooth {
+            self.smoother.smooth(&prepared.context(&self.search_costs, self.jam.as_ref()), &mut self.route);
+        }
+        if prepared.world.links.has_wide {
+            Slider { world: &prepared.world, costs: &self.costs, crossed: &mut self.crossed }.slide(&mut self.route);
+        }
+        self.measure(prepared);
     }
 
     /// Works out the route's length and cost. If the search ignored area costs that turn out to matter, this starts

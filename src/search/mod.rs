@@ -26,7 +26,7 @@ pub use algorithm::{Algorithm, UnknownAlgorithm};
 pub(crate) use context::{Context, Jam, PreparedWorld, Readiness};
 pub(crate) use interface::{Search, SearchState};
 pub use mesh::Reach;
-pub(crate) use mesh::ReachSearch;
+pub(crate) use mesh::{FlowSearch, ReachSearch};
 pub use options::{Caveat, Heuristic, Neighbours, SearchOptions};
 pub(crate) use smoothing::Smoother;
 pub use support::counters::Counters;

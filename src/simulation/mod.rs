@@ -40,6 +40,9 @@ pub struct Simulation {
 /// step.
 const EXPANSIONS_PER_STEP: u64 = 10_000;
 
+/// A large crowd gets more than that, so that all its agents can have new paths in this many steps.
+const STEPS_TO_SERVE_ALL: usize = 20;
+
 /// The steps between carvings. Five a second keep up with doors and slow movers.
 const STEPS_BETWEEN_CARVINGS: u64 = 6;
 
@@ -95,7 +98,7 @@ impl Simulation {
         }
         let seconds = 1.0 / Self::RATE as f32;
         self.director.update(&mut self.crowd, seconds);
-        self.crowd.plan(EXPANSIONS_PER_STEP);
+        self.crowd.plan_at_least(EXPANSIONS_PER_STEP, self.crowd.capacity() / STEPS_TO_SERVE_ALL);
         self.crowd.step(seconds);
         self.steps += 1;
         Ok(self.crowd.take_events())

@@ -16,7 +16,7 @@ use std::process::ExitCode;
 
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 16] = [
+const PARTS: [Part; 18] = [
     ("grids", searches::grids),
     ("clutter", searches::cluttered_grids),
     ("meshes", searches::meshes),
@@ -31,11 +31,12 @@ const PARTS: [Part; 16] = [
     ("radius", carving::wide_agents),
     ("load", baking::against_loading),
     ("crowd", |_| crowds::against_detour()),
+    ("hordes", |_| crowds::at_scale()),
+    ("arrivals", |_| crowds::arrivals()),
     ("other", other_maps::race),
     ("scale", |data| {
         println!("\n### Scale\n\n| what | result |\n|---|---|");
         baking::at_scale(data);
-        crowds::at_scale();
     }),
 ];
 

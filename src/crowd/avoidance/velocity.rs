@@ -33,7 +33,7 @@ pub(super) fn choose(body: &Body, neighbours: &[&Body], ground: &mut Ground) -> 
     let inherited = pusher.and_then(|pusher| pusher.rank.inherited());
     let own = Body { rank: inherited.unwrap_or(body.own_rank), ..*body };
     let preferred = match pusher {
-        Some(pusher) if body.role.stands() => step_aside(body, pusher),
+        Some(pusher) if body.role.stands() => body.preferred * tune!("SP",1.0) + step_aside(body, pusher),
         Some(pusher) => (if tune!("YV",1.0)>0.0 { keep_right(body, neighbours) } else { body.preferred }) * tune!("YP",1.0) + step_aside(body, pusher) * tune!("YA",0.0),
         None => keep_right(body, neighbours),
     };
@@ -96,7 +96,10 @@ fn half_plane(body: &Body, other: &Body) -> Option<HalfPlane> {
         _ if are_entangled(body, other) || body.pushes(other, other.rank) => return None,
         _ if other.presence == Presence::Reservation => return None,
         // One that stands lets a walker find its own way round, until that insists.
-        _ if stands(body) => return None,
+        _ if tune!("HALF",0.0)>0.0 && (stands(body) != stands(other)) => if stands(body) { tune!("HALF",0.0) } else { 1.0 - tune!("HALF",0.0) },
+        _ if stands(body) && (body.preferred == DVec2::ZERO || tune!("SO",1.0)==0.0) => return None,
+        _ if stands(other) && body.insists && tune!("XX",0.0)>0.0 => return None,
+        _ if stands(other) && body.role == Role::Returning && tune!("RET",0.0)>0.0 => return None,
         _ if stands(other) || other.rank.priority() > body.rank.priority() => 1.0,
         _ if other.rank.priority() < body.rank.priority() => return None,
         _ => 0.5,
@@ -120,7 +123,7 @@ fn keep_right(body: &Body, neighbours: &[&Body]) -> DVec2 {
         let (offset, reach) = (other.at - body.at, body.radius + other.radius);
         let is_in_the_way = offset.dot(ahead) > 0.0 && (-reach*tune!("WL",1.0)..reach *tune!("WR",0.5)).contains(&ahead.perp_dot(offset));
         let is_oncoming = other.preferred.dot(offset) < 0.0 && other.preferred.dot(ahead) < 0.0;
-        let counts = is_in_the_way && (is_oncoming || other.role == Role::Fixed || (tune!("THRONG",1.0)>0.0 && body.veer > tune!("TV",0.36) as f32 && body.role == Role::Walking && other.role == Role::Walking)) && !are_entangled(body, other);
+        let counts = is_in_the_way && (is_oncoming || other.role == Role::Fixed || (tune!("THRONG",1.0)>0.0 && body.veer > tune!("TV",0.36) as f32 && body.role == Role::Walking && other.role == Role::Walking && other.velocity.dot(ahead) < tune!("TB",2.0) * speed)) && !are_entangled(body, other);
         if counts { (1.0 - (offset.length() - reach) / (speed * HORIZON)).min(1.0) } else { 0.0 }
     };
     match neighbours.iter().map(urge).fold(0.0, f64::max) {

@@ -139,7 +139,7 @@ impl Traffic {
             _ if is_inside || (is_its_turn && (is_contested || is_at_line)) => Turn::Go,
             _ if is_its_turn => Turn::None,
             _ => {
-                let place = STOP_LINE + 2.0 * f64::from(queued as f32 / lanes);
+                let place = tune!("SL",3.0) + tune!("QS",2.0) * f64::from(queued as f32 / lanes);
                 Turn::Wait((place.min(LOOKAHEAD - STOP_LINE) * agent.radius) as f32, chain.start as u8)
             }
         };
@@ -179,8 +179,11 @@ impl Agent {
         let takes_part = self.spec.is_solid && self.spec.speed > 0.0 && self.spec.control != Control::Free;
         // A right of way that was held all through a wait or a ride would keep everyone else out.
         let is_riding = self.ride.is_in_queue() || self.ride.is_on_deck();
-        let is_led = self.drive.is_some() || self.manoeuvre.is_some();
-        if !takes_part || is_riding || is_led || !self.is_under_way() {
+        if self.manoeuvre.is_some() && self.passage.has_way() {
+            // It keeps the gates that it holds, so that nobody comes in to meet it.
+            return true;
+        }
+        if !takes_part || is_riding || self.drive.is_some() || self.manoeuvre.is_some() || !self.is_under_way() {
             self.passage = Passage::default();
             return false;
         }

@@ -36,6 +36,7 @@ pub(in crate::crowd) struct Passage {
     /// How far it has looked: a spot, its distance from the path's end, and the number of waypoints after it.
     looked_to: Option<(MeshLocation, f32, u32)>,
     pub(super) turn: Turn,
+    pub(in crate::crowd) leaving: f32,
     /// The share of its speed that it gives up, so as to reach the chokepoint just after the one before it.
     pub(in crate::crowd) slowing: f32,
     /// For how many seconds the other side has had the way.
@@ -66,14 +67,14 @@ impl Passage {
         self.looked_to = None;
     }
 
-    /// Whether two agents are about to go through a gate in the same direction.
+    /// Whether two agents will go the same way through the first gate that they share.
     pub(in crate::crowd) fn goes_with(&self, other: &Self) -> bool {
-        let is_shared = |own: &Gate| other.gates.iter().any(|gate| (gate.id, gate.is_forward) == (own.id, own.is_forward));
-        self.gates.iter().take_while(|gate| self.gates[0].middle.distance(gate.middle) < gate.width).any(is_shared)
+        let shared = |own: &Gate| other.gates.iter().find(|gate| gate.id == own.id).map(|gate| gate.is_forward == own.is_forward);
+        self.gates.iter().find_map(shared) == Some(true)
     }
 
     pub(super) fn forget_chokepoint(&mut self) {
-        *self = Self { looked_to: self.looked_to, ..Self::default() };
+        *self = Self { looked_to: self.looked_to, leaving: if self.has_way() { tune!("LEAVE",0.0) as f32 } else { self.leaving - 0.133 }, ..Self::default() };
     }
 
     pub(in crate::crowd) fn wants_detour(&self) -> bool {

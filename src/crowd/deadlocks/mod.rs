@@ -18,7 +18,7 @@ use rand::rngs::StdRng;
 
 pub(super) use schedule::Manoeuvre;
 
-use super::Slot;
+use super::{Agent, Slot};
 use super::avoidance::Role;
 use super::terrain::Terrain;
 use samples::Samples;
@@ -26,6 +26,9 @@ use schedule::Schedule;
 
 /// The seconds for which an agent pushes after a plan was tried for it, before it asks for another.
 const RETRY_DELAY: f32 = 1.5;
+
+/// A blocker is pushed if it gets out of the narrow place within this many radii, as it does from a door.
+const SHORT_PUSH: f64 = 4.0;
 
 #[derive(Default)]
 pub(super) struct Deadlocks {
@@ -46,12 +49,8 @@ impl Deadlocks {
         self.tried.retain(|_, delay| *delay > 0.0);
         let is_deadlock = |pair: &[usize; 2]| {
             let [agent, blocker] = pair.map(|slot| &slots[slot].agent);
-            let is_narrow = |spot| samples::measure(&mut terrain.under(blocker), spot, agent.radius.max(blocker.radius)).1;
-            !self.tried.contains_key(&pair[0])
-                && (Role::Returning..=Role::Passing).contains(&agent.role())
-                && blocker.role() < Role::Urgent
-                && (agent.progress.is_stuck() || !agent.passage.goes_with(&blocker.passage))
-                && blocker.spot.is_some_and(is_narrow)
+            let is_free_to_plan = (Role::Returning..=Role::Passing).contains(&agent.role()) && blocker.role() < Role::Urgent;
+            is_free_to_plan && !self.tried.contains_key(&pair[0]) && needs_plan(agent, blocker, terrain)
         };
         let Some(pair) = blocked.iter().map(|pair| pair.map(|slot| slot as usize)).find(is_deadlock) else { return };
         self.tried.extend(pair.map(|slot| (slot, RETRY_DELAY)));
@@ -76,4 +75,13 @@ impl Deadlocks {
             self.schedules.push(schedule);
         }
     }
+}
+
+/// Whether an agent's blocker is in a narrow place, and pushing it will not do or has not done.
+fn needs_plan(agent: &Agent, blocker: &Agent, terrain: &Terrain) -> bool {
+    let (mut ground, radius) = (terrain.under(blocker), agent.radius.max(blocker.radius));
+    let has_pushed_in_vain = agent.progress.stalled_for > tune!("VAIN",1.5) as f32;
+    let Some(spot) = blocker.spot.filter(|_| has_pushed_in_vain || !agent.passage.goes_with(&blocker.passage)) else { return false };
+    let pushed = ground.slide(spot, blocker.at + (blocker.at - agent.at).normalize_or_zero() * SHORT_PUSH * radius);
+    samples::measure(&mut ground, spot, radius).1 && (has_pushed_in_vain || samples::measure(&mut ground, pushed, radius).1)
 }

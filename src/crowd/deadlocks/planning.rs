@@ -56,7 +56,7 @@ fn member(slot: usize, agent: &Agent, samples: &Samples) -> Option<Member> {
         }
     }
     member.leaves = member.goal.0 != follower.end();
-    is_involved.then_some(member)
+    (is_involved && (is_narrow(start) || !agent.is_waiting())).then_some(member)
 }
 
 pub(super) fn plan(slots: &[Slot], terrain: &Terrain, ground: &mut Ground, samples: &Samples, members: &[Member], random: &mut StdRng) -> Option<Schedule> {

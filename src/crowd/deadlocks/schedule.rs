@@ -99,6 +99,7 @@ impl Schedule {
             // The first node may be behind it, and there is no need to go there first.
             if (has_reached(current) || current == 0 && visits.len() > 1) && is_free(current + 1) {
                 current += 1;
+                agent.progress.stalled_for = 0.0;
             }
             match visits.get(current) {
                 Some(visit) => {
@@ -111,7 +112,7 @@ impl Schedule {
             let is_waiting = current < visits.len() && has_reached(current);
             (self.routes[index].current, self.routes[index].is_waiting) = (current, is_waiting);
         }
-        if is_stuck { if tune!("V",0.0)>0.0 { eprintln!("DBG stuck"); }
+        if is_stuck { if tune!("V",0.0)>0.0 { eprintln!("DBG stuck {:?}", self.agents().filter_map(|id| { let a=&slots[id.slot as usize].agent; a.manoeuvre.map(|m| format!("{}: {:.2} -> {:.2} {:?} st {:.1}", id.slot, a.at, m.target, m.step, a.progress.stalled_for)) }).collect::<Vec<_>>()); }
             self.abandon(slots);
         }
         !is_stuck && self.agents().next().is_some()
@@ -121,7 +122,7 @@ impl Schedule {
 impl Agent {
     fn end_manoeuvre(&mut self) {
         if self.manoeuvre.take().is_some() {
-            (self.progress, self.rest.tries) = (Default::default(), 0);
+            (self.progress, self.passage, self.rest.tries) = Default::default();
             self.reconsider();
         }
     }

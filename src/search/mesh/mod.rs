@@ -2,6 +2,7 @@
 
 // What the algorithms share.
 mod corridor;
+mod flow;
 mod funnel;
 mod portal_search;
 mod query;
@@ -21,6 +22,7 @@ pub(super) use labels::Labels;
 pub(super) use polyanya::Polyanya;
 pub(super) use portal_search::PortalSearch;
 pub use reach::Reach;
+pub(crate) use flow::FlowSearch;
 pub(crate) use reach::ReachSearch;
 pub(super) use steiner::SteinerSearch;
 pub(super) use theta::Theta;

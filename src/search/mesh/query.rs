@@ -51,11 +51,20 @@ pub(super) fn connections_leaving<'a>(
     context: &Context<'a>,
     ring: EdgeRing,
 ) -> impl Iterator<Item = ConnectionId> + use<'a> {
+    connections_at(context, ring, LinkEnd::Takeoff)
+}
+
+/// The allowed connections that have one of their ends in a polygon.
+#[inline]
+pub(super) fn connections_at<'a>(
+    context: &Context<'a>,
+    ring: EdgeRing, end: LinkEnd,
+) -> impl Iterator<Item = ConnectionId> + use<'a> {
     let (links, costs) = (&context.world.links, context.costs);
     let all = if links.connections.is_empty() {
         &[]
     } else {
-        links.with_end_in(context.world.mesh.polygon_of(ring), LinkEnd::Takeoff)
+        links.with_end_in(context.world.mesh.polygon_of(ring), end)
     };
     all.iter().copied().filter(|&id| costs.allows(&links.connections[id]))
 }

@@ -15,7 +15,7 @@ use std::ops::Range;
 use glam::DVec2;
 
 use super::corridor::{Corridor, CorridorStep};
-use super::query::{FloatLocation, MeshQuery, connections_leaving, jam_cost, opened_event};
+use super::query::{FloatLocation, MeshQuery, connections_at, jam_cost, opened_event};
 use crate::common::geometry::UNITS_PER_CELL;
 use crate::mesh::{EdgeId, MeshLocation, PolygonId};
 use crate::search::context::Context;
@@ -26,7 +26,7 @@ use crate::search::support::counters::Counters;
 use crate::search::support::open_list::OpenList;
 use crate::search::support::scratch_map::ScratchMap;
 use crate::search::trace::{Observer, TraceEvent};
-use crate::world::{ConnectionId, Location, Route};
+use crate::world::{ConnectionId, LinkEnd, Location, Route};
 
 /// The greatest distance between the points of a portal, in lattice units, unless it would then have too many.
 const SPACING: f64 = 6.0 * UNITS_PER_CELL as f64;
@@ -82,6 +82,11 @@ impl Entry {
         self.lines.map(|line| line.root)
     }
 
+    /// Where the path to a point in the polygon last turned.
+    pub(super) fn last_turn(&self, point: DVec2) -> DVec2 {
+        self.line_to(point).root
+    }
+
     /// The cost from the start to a point in the polygon.
     #[inline]
     pub(super) fn cost_to(&self, point: DVec2) -> f64 {
@@ -120,6 +125,8 @@ pub(crate) struct SteinerSearch<O> {
     pub(super) entries: Vec<Entry>,
     /// A search with no goal ends when nothing more can be reached for this cost.
     pub(super) limit: f64,
+    /// Whether it finds paths to its start, and not from there. It then takes links from their landings.
+    pub(super) is_backward: bool,
     open: OpenList,
     open_count: u32,
     corridor: Corridor,
@@ -156,7 +163,7 @@ impl<O: Observer> Search for SteinerSearch<O> {
         match node.kind {
             NodeKind::Portal(edge) => self.cross(context, index, edge),
             NodeKind::Connection(id) => {
-                self.expand_location(context, index, context.world.links.connections[id].locations[1], node.g)
+                self.expand_location(context, index, self.ends_of(context, id)[1], node.g)
             }
             _ => return SearchState::Found,
         }
@@ -191,6 +198,22 @@ impl<O: Observer> Search for SteinerSearch<O> {
 }
 
 impl<O: Observer> SteinerSearch<O> {
+    /// A connection's ends, in the order that the search reaches them.
+    fn ends_of(&self, context: &Context, id: ConnectionId) -> [MeshLocation; 2] {
+        let [takeoff, landing] = context.world.links.connections[id].locations;
+        if self.is_backward { [landing, takeoff] } else { [takeoff, landing] }
+    }
+
+    /// The steps of a backward search's path, from an entry's polygon to the search's start.
+    pub(super) fn steps_from(&self, entry: &Entry) -> impl Iterator<Item = CorridorStep> {
+        let next = |node: &Node| Some(self.nodes[self.entries[node.from as usize].node as usize]);
+        std::iter::successors(Some(self.nodes[entry.node as usize]), next).map_while(|node| match node.kind {
+            NodeKind::Portal(edge) => Some(CorridorStep::Portal(edge, node.point)),
+            NodeKind::Connection(id) => Some(CorridorStep::Connection(id)),
+            _ => None,
+        })
+    }
+
     fn add_nodes(&mut self, points: impl Iterator<Item = DVec2>) -> [u32; 2] {
         let first = self.nodes.len() as u32;
         let unreached = |point| Node { kind: NodeKind::Start, point, g: f64::INFINITY, from: 0, is_closed: false };
@@ -274,8 +297,8 @@ impl<O: Observer> SteinerSearch<O> {
                 }
             }
         }
-        for id in connections_leaving(context, ring) {
-            let [takeoff, landing] = world.links.connections[id].locations.map(FloatLocation::from);
+        for id in connections_at(context, ring, if self.is_backward { LinkEnd::Landing } else { LinkEnd::Takeoff }) {
+            let [takeoff, landing] = self.ends_of(context, id).map(FloatLocation::from);
             let node = self.nodes_at([mesh.edges.limit() as u32 + id.0; 2], || [landing.point].into_iter()).start;
             let g = entry.cost_to(takeoff.point) + mesh_connection_cost(world, id);
             if context.costs.of_polygon(mesh, landing.polygon).is_finite() {
