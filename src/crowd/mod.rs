@@ -215,8 +215,8 @@ impl Crowd {
             (slot.is_taken && body.presence == Presence::Solid).then_some(&slot.agent)
         };
         self.avoidance.bodies.iter().filter(move |body| agent(body).is_some()).flat_map(move |body| {
-            let others = self.avoidance.neighbours(body, 0.0, |_, _| {});
-            others.into_iter().filter_map(move |other| Some([agent(body)?, agent(other)?]))
+            let others = self.avoidance.neighbours(body);
+            others.filter_map(move |other| Some([agent(body)?, agent(other)?]))
         })
     }
 

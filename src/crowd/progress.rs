@@ -11,6 +11,13 @@ const PATIENCE: f32 = 0.25;
 /// The seconds of walking freely in which it calms down again. One free step must not end the pushing.
 const CALMING: f32 = 0.8;
 
+/// After this many seconds of getting nowhere it is stuck, and tries something else.
+const STUCK: f32 = 1.5;
+
+/// The tangent of the angle by which it veers from one that is in its way: when it is calm, and when most frustrated.
+const CALM_VEER: f32 = 0.35;
+const FRUSTRATED_VEER: f32 = 1.4;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Progress {
     /// It insists from 1 up, and this goes no higher than 2.
@@ -29,20 +36,26 @@ impl Progress {
     }
 
     pub(super) fn is_stuck(&self) -> bool {
-        self.stalled_for > tune!("STUCK",1.0) as f32
+        self.stalled_for > STUCK
     }
 
-    /// From 0 to 1.
-    pub(super) fn frustration(&self) -> f32 {
-        self.frustration / 2.0
+    pub(super) fn is_calm(&self) -> bool {
+        self.frustration == 0.0
+    }
+
+    /// It is positive to the right. One that stays stuck tries the other side, each time for twice as long.
+    pub(super) fn veer(&self) -> f32 {
+        let tries = ((self.stalled_for / STUCK / 2.0) as u32).checked_ilog2().map_or(0, |doublings| doublings + 1);
+        let tangent = CALM_VEER + (FRUSTRATED_VEER - CALM_VEER) * self.frustration / 2.0;
+        if tries % 2 == 0 { tangent } else { -tangent }
     }
 
     /// `is_starting` is for one that is slow only because it has yet to pick up speed.
     pub(super) fn note(&mut self, preferred: DVec2, velocity: DVec2, is_starting: bool, radius: f64, seconds: f32) {
         let (direction, speed) = preferred.normalize_and_length();
         let progress = velocity.dot(direction);
-        let is_held_up = speed > 0.0 && !is_starting && progress < tune!("HU",0.5) * speed;
-        self.frustration = (self.frustration + seconds / if is_held_up { tune!("PAT",0.25) as f32 } else { -tune!("CALM",0.8) as f32 }).clamp(0.0, 2.0);
+        let is_held_up = speed > 0.0 && !is_starting && progress < HELD_UP * speed;
+        self.frustration = (self.frustration + seconds / if is_held_up { PATIENCE } else { -CALMING }).clamp(0.0, 2.0);
         self.stalled_for += if is_held_up { seconds } else { 0.0 };
         // One that is pushed back and comes on again has got nowhere.
         self.gained = (self.gained + progress as f32 * seconds).max(-2.0 * radius as f32);

@@ -14,10 +14,7 @@ const LEEWAY: f64 = 0.3;
 const CALM: f32 = 0.5;
 
 /// How often it tries to go back among others who are resting. They push each other, so the tries must run out.
-const TRIES: u8 = 4;
-
-/// After this many seconds of getting nowhere, one that is going back or joining a gathering stays where it is.
-const GIVING_UP: f32 = 1.5;
+const TRIES: u8 = 10;
 
 /// The share of the ground that discs cover when they lie together by chance.
 const PACKING: f64 = 0.6;
@@ -66,7 +63,7 @@ impl Agent {
 
     /// Its place, if it has been nudged only a little from there. It then leans back at once, so a group keeps its shape.
     pub(super) fn place_to_lean_to(&self) -> Option<DVec2> {
-        let place = plan_view(self.rest.place.filter(|_| self.rest.tries < tune!("TRIES",8.0) as u8 && self.is_displaced())?);
+        let place = plan_view(self.rest.place.filter(|_| self.rest.tries < TRIES && self.is_displaced())?);
         (self.at.distance(place) < f64::from(self.rest.leeway) + tune!("EL",2.0) * self.radius).then_some(place)
     }
 
@@ -74,7 +71,7 @@ impl Agent {
     pub(super) fn arrive(&mut self, made: &Move, gatherings: &Gatherings) -> Option<PathStatus> {
         let follower = self.follower.as_ref().filter(|follower| follower.is_on_last_run())?;
         let (status, end, left) = (follower.path().status, follower.end(), follower.remaining(self.at));
-        let has_given_up = self.progress.stalled_for > GIVING_UP;
+        let has_given_up = self.progress.is_stuck();
         let slack = LEEWAY * self.radius + ROUNDING;
         let leeway = if left <= self.stop_distance() + self.arrival_tolerance(made.was_hindered) {
             let tolerance = match self.spec.control {
@@ -119,11 +116,11 @@ impl Agent {
     pub(super) fn rest(&mut self, made: &Move, gatherings: &Gatherings, seconds: f32) {
         let Some(place) = self.rest.place.filter(|_| !self.wants_path) else { return };
         let rest = &mut self.rest;
-        rest.calm_for = if (made.surroundings.has_traffic && tune!("TRAF",1.0)>0.0) || made.inherited.is_some() { 0.0 } else { rest.calm_for + seconds };
+        rest.calm_for = if made.surroundings.has_traffic || made.inherited.is_some() { 0.0 } else { rest.calm_for + seconds };
         if made.inherited.is_some_and(|rank| rank.is_above(Role::Returning)) {
             rest.tries = 0;
         }
-        if rest.calm_for < tune!("RC",0.5) as f32 || rest.tries >= tune!("TRIES",8.0) as u8 || !self.is_displaced() {
+        if rest.calm_for < tune!("RC",0.5) as f32 || rest.tries == TRIES || !self.is_displaced() {
             return;
         }
         let distance = self.at.distance(plan_view(place));

@@ -15,6 +15,9 @@ const SWING: f64 = 0.4;
 /// The share of its speed that it has while it faces the other way.
 const BACKWARDS: f64 = 0.3;
 
+/// The share of its speed at which a resting agent leans back to its place.
+const LEANING: f64 = 0.25;
+
 /// The share of its top speed that a steered body keeps until it has arrived. Many controllers ignore less.
 const SLOWEST_ON_APPROACH: f64 = 0.05;
 
@@ -53,7 +56,7 @@ impl Agent {
         let reach = if is_steered { swing } else { ROUNDING } + self.velocity.length() * seconds;
         follower.advance(self.at, reach, if follower.is_astray { 0.0 } else { 3.0 * swing });
         // A wall that hides the waypoint matters only once it holds the agent up.
-        let must_see = is_steered || self.progress.frustration() > 0.0;
+        let must_see = is_steered || !self.progress.is_calm();
         if (is_steered || may_look)
             && (follower.is_astray || must_see)
             && !follower.find_way(spot, must_see, &mut terrain.ground(footing))
@@ -78,7 +81,7 @@ impl Agent {
             Ride::None | Ride::Approaching | Ride::Called => {}
         }
         let Some(follower) = self.follower.as_ref().filter(|follower| !follower.is_finished()) else {
-            return self.place_to_lean_to().map_or(DVec2::ZERO, |place| self.velocity_along([place].into_iter(), self.top_speed() * tune!("ES",0.5), seconds));
+            return self.place_to_lean_to().map_or(DVec2::ZERO, |place| self.velocity_along([place].into_iter(), self.top_speed() * LEANING, seconds));
         };
         let cruising = self.top_speed() * self.pace;
         let room = match self.place_in_queue() {
@@ -103,7 +106,7 @@ impl Agent {
     /// How much of its speed it may use in a direction, for the way that it faces.
     fn readiness(&self, direction: DVec2) -> f64 {
         let has_front = self.spec.control == Control::Crowd && self.spec.turn_speed > 0.0 && self.facing != DVec2::ZERO;
-        if has_front && tune!("FRONT",1.0)>0.0 { (1.0 + self.facing.dot(direction)).clamp(BACKWARDS, 1.0) } else { 1.0 }
+        if has_front { (1.0 + self.facing.dot(direction)).clamp(BACKWARDS, 1.0) } else { 1.0 }
     }
 
     /// The greatest speed from which it can stop within a distance.
@@ -151,7 +154,12 @@ impl Agent {
             let most = f64::from(self.spec.turn_speed) * seconds;
             let is_within_reach =
                 self.facing == DVec2::ZERO || self.facing.distance_squared(heading) < (0.9 * most).min(1.0).powi(2);
-            self.facing = if is_within_reach { heading } else { self.facing.rotate_towards(heading, most).normalize() };
+            self.facing = if is_within_reach {
+                heading
+            } else {
+                // A step along the tangent turns by a little less than its length, and needs no trigonometry.
+                (self.facing + self.facing.perp() * most.min(1.0).copysign(self.facing.perp_dot(heading))).normalize()
+            };
         }
     }
 }

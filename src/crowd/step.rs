@@ -12,10 +12,6 @@ use crate::pathfinder::PathStatus;
 /// How often agents ask for chokepoints, count gatherings and check that they can see their waypoints, in seconds.
 const SURVEY_INTERVAL: f64 = 0.13;
 
-/// The tangents of the angles by which an agent veers from one that comes at it: when calm, and when most frustrated.
-const CALM_VEER: f32 = 0.35;
-const FRUSTRATED_VEER: f32 = 1.4;
-
 /// What every agent needs to know of a step.
 #[derive(Clone, Copy)]
 struct Tick {
@@ -36,6 +32,7 @@ enum Notice {
     Blocked(u32),
 }
 
+static LAPS: [std::sync::atomic::AtomicU64; 5] = [const { std::sync::atomic::AtomicU64::new(0) }; 5]; //T
 impl Crowd {
     /// Moves everyone on by some seconds. A thirtieth or a sixtieth of a second is right. It does not [`plan`].
     ///
@@ -51,12 +48,18 @@ impl Crowd {
         self.take_orders();
         self.deadlocks.advance(&mut self.slots);
         threads::run_step(self.slots.len(), || {
+let mut t = std::time::Instant::now(); let mut lap = |i: usize| { let n = std::time::Instant::now(); LAPS[i].fetch_add((n - t).as_nanos() as u64, std::sync::atomic::Ordering::Relaxed); t = n; }; //T
             self.gather_bodies(tick);
+lap(0); //T
             self.avoidance.sort_bodies();
             self.take_off();
+lap(1); //T
             self.avoidance.choose_moves(&self.terrain, tick.seconds);
+lap(2); //T
             let notices = self.make_moves(tick);
+lap(3); //T
             self.attend_to(&notices, tick);
+lap(4); if tick.number == 600 && tune!("LAP",0.0)>0.0 { eprintln!("{:?}", LAPS.each_ref().map(|l| l.load(std::sync::atomic::Ordering::Relaxed) / 600 / self.slots.len() as u64)); } //T
         });
     }
 
@@ -123,7 +126,7 @@ impl Agent {
             _ if !self.is_under_way() && self.spec.holds_ground && self.momentum == DVec2::ZERO => Role::Fixed,
             _ if !self.is_under_way() => Role::Resting,
             _ if self.is_waiting() => Role::Waiting,
-            _ if self.passage.has_way() || self.passage.leaving > 0.0 => Role::Passing,
+            _ if self.passage.has_way() => Role::Passing,
             AgentState::Arrived => Role::Returning,
             _ => Role::Walking,
         }
@@ -133,7 +136,6 @@ impl Agent {
         let role = self.role();
         let seniority = match role {
             // Through a chokepoint, the one in front goes first. This counts in centimetres.
-            Role::Passing if !self.passage.has_way() => Rank::MAX_SENIORITY,
             Role::Passing => Rank::MAX_SENIORITY.saturating_sub((100.0 * (self.remaining_distance() - self.passage.exit() + 10.0)) as u32),
             Role::Manoeuvring => self.manoeuvre.and_then(|own| own.step).map_or(0, |step| Rank::MAX_SENIORITY.saturating_sub(step)),
             // This must not change from step to step, or an inherited rank would be out of date.
@@ -158,14 +160,14 @@ impl Agent {
             heights: [self.position.y, self.position.y + self.height],
             own_rank,
             rank: self.inherited.unwrap_or(own_rank).max(own_rank),
-            veer: tune!("CV",0.35) as f32 + (tune!("FV",1.4) as f32 - CALM_VEER) * self.progress.frustration(),
+            veer: self.progress.veer(),
             role,
             presence: match self.spec.is_solid {
                 _ if !self.position.is_finite() => Presence::Absent,
                 true => Presence::Solid,
                 false => Presence::Phantom,
             },
-            insists: role != Role::Fixed && (role >= Role::Manoeuvring || (role == Role::Walking && tune!("WI",0.0)>0.0) || (role == Role::Returning && tune!("RI",0.0)>0.0) || (role == Role::Passing && tune!("PI",1.0)>0.0) || (self.progress.insists() && !role.stands())),
+            insists: role != Role::Fixed && (role >= Role::Passing || (self.progress.insists() && !role.stands())),
             is_stuck: self.progress.is_stuck(),
             spot: self.spot.filter(|_| !self.escape.is_under_way),
             footing: self.footing(),

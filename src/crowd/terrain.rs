@@ -6,7 +6,7 @@ use super::Agent;
 use crate::common::area::AreaTypes;
 use crate::common::geometry::{UNITS_PER_CELL, rounded};
 use crate::common::settings::AgentSize;
-use crate::mesh::{Edge, MeshLocation, PolygonId, SurfaceQuery};
+use crate::mesh::{Edge, MeshLocation, PolygonList, SurfaceQuery};
 use crate::pathfinder::{Pathfinder, SizeKey};
 use crate::world::NavWorld;
 
@@ -70,7 +70,7 @@ impl Terrain {
     #[inline]
     pub(super) fn ground(&self, footing: Footing) -> Ground<'_> {
         let world = self.size(footing.size as usize).1.world();
-        Ground { world, barred: footing.barred, unit: world.grid.lattice.metres(1.0), reached: Vec::new() }
+        Ground { world, barred: footing.barred, unit: world.grid.lattice.metres(1.0), reached: PolygonList::new() }
     }
 }
 
@@ -92,7 +92,7 @@ pub(super) struct Ground<'a> {
     /// A lattice unit, in metres.
     pub(super) unit: f64,
     /// The polygons that the last query reached.
-    pub(super) reached: Vec<PolygonId>,
+    pub(super) reached: PolygonList,
 }
 
 impl Ground<'_> {

@@ -5,7 +5,7 @@
 
 use glam::DVec2;
 
-use super::{Edge, EdgeId, MeshLocation, NavMesh, PolygonId};
+use super::{Edge, EdgeId, MeshLocation, NavMesh, PolygonId, PolygonList};
 use crate::common::area::AreaTypes;
 use crate::common::geometry::{Point, cross, nearest_on_segment};
 
@@ -17,7 +17,7 @@ pub(crate) struct SurfaceQuery<'a> {
     pub(crate) mesh: &'a NavMesh,
     pub(crate) forbidden: AreaTypes,
     /// The polygons that the last flood fill reached.
-    pub(crate) reached: &'a mut Vec<PolygonId>,
+    pub(crate) reached: &'a mut PolygonList,
 }
 
 /// Where a ray hits a wall.

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec3};
 use super::{Costs, Location, MeshPoint, NavWorld};
 use crate::common::filter::Filter;
 use crate::common::geometry::{MAX_CELLS_ACROSS, UNITS_PER_CELL};
-use crate::mesh::{Edge, MeshLocation, PolygonId, SurfaceQuery};
+use crate::mesh::{Edge, MeshLocation, PolygonList, SurfaceQuery};
 
 /// The factor by which the search for the nearest wall widens in each round. Most walls are close, so it starts small.
 const WALL_SEARCH_GROWTH: f64 = 4.0;
@@ -47,7 +47,7 @@ pub struct FilteredWorld<'a> {
 }
 
 impl FilteredWorld<'_> {
-    fn surface_query<'a>(&'a self, reached: &'a mut Vec<PolygonId>) -> SurfaceQuery<'a> {
+    fn surface_query<'a>(&'a self, reached: &'a mut PolygonList) -> SurfaceQuery<'a> {
         SurfaceQuery { mesh: &self.world.mesh, forbidden: self.costs.forbidden, reached }
     }
 
@@ -85,7 +85,7 @@ impl FilteredWorld<'_> {
     /// or `to` is not finite.
     pub fn cast_ray(&self, from: Vec3, to: Vec3) -> Option<Result<Vec3, Wall>> {
         let (start, end) = (self.snap(from)?, self.world.clamped_point(to)?);
-        Some(match self.surface_query(&mut Vec::new()).raycast(start, end) {
+        Some(match self.surface_query(&mut PolygonList::new()).raycast(start, end) {
             Ok(location) => Ok(self.world.position(Location::Mesh(location))),
             Err(hit) => {
                 let point = start.point.as_dvec2().lerp(end.as_dvec2(), hit.fraction);
@@ -100,7 +100,7 @@ impl FilteredWorld<'_> {
     pub fn move_along_surface(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
         let (mut location, end) = (self.snap(from)?, self.world.clamped_point(to)?);
         let push = (end - self.world.grid.lattice.units(from).round().as_i64vec2()).as_dvec2();
-        let mut reached = Vec::new();
+        let mut reached = PolygonList::new();
         let mut surface_query = self.surface_query(&mut reached);
         // No wall is thinner than a cell, so a stride of half a cell cannot pass one.
         let strides = (2.0 * push.length() / UNITS_PER_CELL as f64).ceil();
@@ -125,7 +125,7 @@ impl FilteredWorld<'_> {
         let mut reach = UNITS_PER_CELL as f64;
         let mut nearest = None;
         while nearest.is_none() && reach < WALL_SEARCH_GROWTH * limit && reach < MAX_WALL_SEARCH {
-            self.surface_query(&mut Vec::new()).walls_near(location, reach.min(limit), |id, edge| {
+            self.surface_query(&mut PolygonList::new()).walls_near(location, reach.min(limit), |id, edge| {
                 let distance = edge.nearest_to(point).distance(point);
                 if nearest.is_none_or(|(least, _)| distance < least) {
                     nearest = Some((distance, id));

@@ -52,7 +52,7 @@ impl Contacts {
         }
         let (reach, (away, distance)) = (body.radius + other.radius, body.away_from(other));
         if distance < reach * (1.0 - TOLERATED) {
-            self.separation += away * (reach - distance) * if is_fixed { 1.0 } else if other.rank > body.rank && !other.role.stands() { tune!("SEP",0.5) } else if body.role.stands() { 0.5 } else { 1.0 - tune!("SEP",0.5) } / seconds;
+            self.separation += away * (reach - distance) * if is_fixed { 1.0 } else { 0.5 } / seconds;
         }
         if !are_entangled(body, other) {
             // The one that wants the gap gets it, so that a file of bodies can walk close together.
@@ -65,6 +65,7 @@ impl Contacts {
     }
 
     /// Takes a body as far as it may go at a velocity. Returns where that is, and the velocity that it keeps.
+    #[inline]
     pub(super) fn advance(
         &self,
         body: &Body,
@@ -72,8 +73,8 @@ impl Contacts {
         ground: &mut Ground,
         seconds: f64,
     ) -> (DVec2, Option<MeshLocation>, DVec2) {
-        let mut planes: Planes =
-            self.limits.iter().map(|&(normal, [speed, _])| HalfPlane { normal, least: -speed }).collect();
+        let mut planes = Planes::new();
+        self.limits.iter().for_each(|&(normal, [speed, _])| planes.push(HalfPlane { normal, least: -speed }));
         // The first try may meet a wall, which the second then knows of.
         for _ in 0..2 {
             let total = best_velocity(velocity + self.separation, body.top_speed, &mut planes);
@@ -86,7 +87,7 @@ impl Contacts {
             let moved = (to - body.at) / seconds;
             if self.limits.iter().all(|&(away, [_, speed])| moved.dot(away) >= -speed) {
                 let is_pushed = self.separation != DVec2::ZERO;
-                return (to, spot, if tune!("KEEP",0.0)>0.0 { velocity } else if is_pushed { best_velocity(velocity, moved.length(), &mut planes) } else { moved });
+                return (to, spot, if is_pushed { best_velocity(velocity, moved.length(), &mut planes) } else { moved });
             }
             let normal = (to - wanted).normalize_or_zero();
             planes.push(HalfPlane { normal, least: moved.dot(normal).min(0.0) });

@@ -9,7 +9,6 @@ mod rank;
 mod velocity;
 
 use glam::DVec2;
-use smallvec::SmallVec;
 
 pub(super) use body::{Body, Move, Presence, Surroundings};
 pub(super) use contacts::ALLOWED as ALLOWED_OVERLAP;
@@ -91,51 +90,69 @@ impl Avoidance {
         }
     }
 
-    /// The bodies that one steers round, the nearest first. `also` is shown all that are within `reach` as well.
-    #[inline]
-    pub(super) fn neighbours<'a>(
-        &'a self,
-        body: &Body,
-        reach: f64,
-        mut also: impl FnMut(&'a Body, f64),
-    ) -> SmallVec<[&'a Body; MOST_NEIGHBOURS]> {
-        let mut nearest = SmallVec::<[(f64, &Body); MOST_NEIGHBOURS]>::new();
-        self.visit_near(body, reach.max(body.range.into()), |other, distance_squared| {
-            also(other, distance_squared);
-            let place = nearest.iter().rposition(|known| known.0 <= distance_squared).map_or(0, |place| place + 1);
-            if place < MOST_NEIGHBOURS {
-                nearest.truncate(MOST_NEIGHBOURS - 1);
-                nearest.insert(place, (distance_squared, other));
-            }
-        });
-        nearest.into_iter().map(|(_, other)| other).collect()
+    /// The bodies that one steers round, the nearest first.
+    pub(super) fn neighbours<'a>(&'a self, body: &'a Body) -> impl Iterator<Item = &'a Body> {
+        let mut nearest = Nearest::round(body);
+        self.visit_near(body, body.range.into(), |other, distance_squared| nearest.offer(other, distance_squared));
+        nearest.bodies.into_iter().take(nearest.count)
     }
 
+    #[inline]
     fn choose_move(&self, disc: &Disc, terrain: &Terrain, seconds: f64) -> Move {
         let body = &self.bodies[disc.index as usize];
         if body.role == Role::Fixed || body.presence == Presence::Reservation {
             return Move { to: body.at, spot: body.spot, range: body.range, ..Move::default() };
         }
-        let mut contacts = Contacts::default();
-        let reach = body.radius + (body.top_speed + self.top_speed) * seconds;
-        let neighbours = self.neighbours(body, reach, |other, distance_squared| {
+        let (mut contacts, mut nearest) = (Contacts::default(), Nearest::round(body));
+        let reach = (body.radius + (body.top_speed + self.top_speed) * seconds).max(body.range.into());
+        self.visit_near(body, reach, |other, distance_squared| {
+            nearest.offer(other, distance_squared);
             if distance_squared < (body.radius + other.radius + (body.top_speed + other.top_speed) * seconds).powi(2) {
                 contacts.add(body, other, seconds);
             }
         });
+        let neighbours = &nearest.bodies[..nearest.count];
         let mut ground = terrain.ground(body.footing);
-        let (desired, inherited) = velocity::choose(body, &neighbours, &mut ground);
-        let wanted = body.velocity.move_towards(desired, f64::from(body.acceleration) * seconds * if inherited.is_some() { tune!("ACC",1.0) } else { 1.0 });
+        let (desired, inherited) = velocity::choose(body, neighbours, &mut ground);
+        let wanted = body.velocity.move_towards(desired, f64::from(body.acceleration) * seconds);
         let (to, spot, velocity) = contacts.advance(body, wanted, &mut ground, seconds);
         let was_hindered = desired != body.preferred || (contacts.are_any() && to != body.at);
 
         // In a dense crowd the nearest few are close, so the next search need not go far.
         let farthest = neighbours.get(MOST_NEIGHBOURS - 1).map_or(f64::INFINITY, |last| body.at.distance(last.at));
         let range = farthest.min(body.radius + body.top_speed * FORESIGHT).min(body.radius * MAX_RANGE) as f32;
-        Move { to, spot, velocity, desired, inherited, range, was_hindered, surroundings: survey(body, &neighbours) }
+        Move { to, spot, velocity, desired, inherited, range, was_hindered, surroundings: survey(body, neighbours) }
     }
 }
 
+/// The nearest bodies that have been offered so far, in order.
+struct Nearest<'a> {
+    bodies: [&'a Body; MOST_NEIGHBOURS],
+    squared_distances: [f64; MOST_NEIGHBOURS],
+    count: usize,
+}
+
+impl<'a> Nearest<'a> {
+    #[inline]
+    fn round(body: &'a Body) -> Self {
+        Self { bodies: [body; _], squared_distances: [f64::INFINITY; _], count: 0 }
+    }
+
+    #[inline]
+    fn offer(&mut self, body: &'a Body, distance_squared: f64) {
+        let mut place = self.count.min(MOST_NEIGHBOURS - 1);
+        if distance_squared < self.squared_distances[place] {
+            while place > 0 && distance_squared < self.squared_distances[place - 1] {
+                (self.bodies[place], self.squared_distances[place]) = (self.bodies[place - 1], self.squared_distances[place - 1]);
+                place -= 1;
+            }
+            (self.bodies[place], self.squared_distances[place]) = (body, distance_squared);
+            self.count = (self.count + 1).min(MOST_NEIGHBOURS);
+        }
+    }
+}
+
+#[inline]
 fn survey(body: &Body, neighbours: &[&Body]) -> Surroundings {
     if body.role == Role::Resting {
         let is_walking = |other: &&Body| other.role >= Role::Walking && other.desired != DVec2::ZERO;

@@ -66,6 +66,7 @@ impl Encounter {
 /// The velocity nearest to `preferred` that the half-planes allow, and that is no faster than `top_speed`.
 ///
 /// They are in order of importance. Where there is no such velocity, a later one is eased until there is.
+#[inline]
 pub(super) fn best_velocity(preferred: DVec2, top_speed: f64, planes: &mut [HalfPlane]) -> DVec2 {
     let mut best = preferred.clamp_length_max(top_speed);
     for count in 0..planes.len() {

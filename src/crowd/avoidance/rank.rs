@@ -51,7 +51,7 @@ impl Rank {
                 | u64::from(priority) << PRIORITY_SHIFT
                 | u64::from(seniority.min(Self::MAX_SENIORITY)) << SENIORITY_SHIFT
                 | tie << TIE_SHIFT
-                | tune!("HOPS",16.0) as u64,
+                | INHERITANCES,
         )
     }
 

@@ -6,128 +6,148 @@
 //!
 //! After Okumura, Machida, Défago and Tamura, "Priority Inheritance with Backtracking", 2019, without the grid.
 
+use std::cmp::Ordering;
+
 use glam::DVec2;
 
 use super::body::{Body, Presence};
 use super::contacts::are_entangled;
 use super::orca::{Encounter, HalfPlane, Planes, best_velocity};
 use super::rank::{Rank, Role};
+use crate::crowd::ROUNDING;
 use crate::crowd::terrain::Ground;
 
 /// How many seconds ahead two walkers keep clear of each other. Much longer, and a dense crowd hardly moves.
 const HORIZON: f64 = 1.5;
 
-/// The same where one stands or pushes, or in a chokepoint. There it is normal to come close.
-const CLOSE_HORIZON: f64 = 0.5;
+/// The same where one of them stands, or is in a chokepoint. There it is normal to come close.
+const CLOSE_HORIZON: f64 = 0.4;
 
-/// The same for a wall. It is short, since paths run along walls.
-const WALL_HORIZON: f64 = 0.15;
+/// The same for a wall, and for one that pushes. It is short, since paths run along walls and pushes should not scatter
+/// a group.
+const CONTACT_HORIZON: f64 = 0.2;
 
 /// The gap that bodies try to leave, as a share of the sum of their radii.
-const COURTESY: f64 = 0.06;
+const COURTESY: f64 = 0.04;
+
+/// One that stands steps aside at this share of the speed of the one that pushes it.
+const SIDESTEP: f64 = 0.25;
+
+/// One that insists goes round any walker ahead that has less than this share of its own speed.
+const DAWDLING: f64 = 0.4;
 
 /// Returns the velocity, and the rank that the body inherits if it makes way for another.
+#[inline]
 pub(super) fn choose(body: &Body, neighbours: &[&Body], ground: &mut Ground) -> (DVec2, Option<Rank>) {
-    let pushers = neighbours.iter().filter(|other| other.pushes(body, body.own_rank));
-    let pusher = pushers.filter(|other| { let plane = making_way(body, other); !plane.allows(body.preferred) || (tune!("VEL",1.0)>0.0 && !plane.allows(body.velocity)) }).max_by_key(|other| other.rank);
+    let is_in_the_way = |other: &Body| {
+        let plane = making_way(body, other);
+        !(plane.allows(body.preferred) && plane.allows(body.velocity))
+    };
+    let pushers = neighbours.iter().filter(|other| other.pushes(other.rank, body, body.own_rank) && is_in_the_way(other));
+    let pusher = pushers.max_by_key(|other| other.rank);
     let inherited = pusher.and_then(|pusher| pusher.rank.inherited());
-    let own = Body { rank: inherited.unwrap_or(body.own_rank), ..*body };
     let preferred = match pusher {
-        Some(pusher) if body.role.stands() => body.preferred * tune!("SP",1.0) + step_aside(body, pusher),
-        Some(pusher) => (if tune!("YV",1.0)>0.0 { keep_right(body, neighbours) } else { body.preferred }) * tune!("YP",1.0) + step_aside(body, pusher) * tune!("YA",0.0),
-        None => keep_right(body, neighbours),
+        // It goes to the side, or it would be pushed along for ever.
+        Some(pusher) if body.role.stands() => {
+            body.preferred + pusher.desired.perp() * SIDESTEP.copysign(pusher.desired.perp_dot(body.at - pusher.at))
+        }
+        _ => keep_right(body, neighbours),
     };
 
-    let mut planes: Planes = neighbours.iter().filter_map(|other| half_plane(&own, other)).collect();
+    let mut planes = Planes::new();
+    for other in neighbours {
+        if let Some(plane) = half_plane(body, inherited.unwrap_or(body.own_rank), other) {
+            planes.push(plane);
+        }
+    }
     if preferred == body.preferred && planes.iter().all(|plane| plane.allows(preferred)) {
         return (preferred, inherited);
     }
     let for_neighbours = planes.len();
     if let Some(spot) = body.spot {
-        ground.walls_near(spot, body.top_speed * WALL_HORIZON, |nearest, wall| {
+        ground.walls_near(spot, body.top_speed * CONTACT_HORIZON, |nearest, wall| {
             let (away, distance) = (body.at - nearest).normalize_and_length();
-            let normal = if distance > crate::crowd::ROUNDING { away } else { wall.inward() };
-            let is_facing = normal.dot(wall.inward()) > 0.0;
-            planes.extend(is_facing.then_some(HalfPlane { normal, least: -distance / WALL_HORIZON }));
+            let normal = if distance > ROUNDING { away } else { wall.inward() };
+            if normal.dot(wall.inward()) > 0.0 {
+                planes.push(HalfPlane { normal, least: -distance / CONTACT_HORIZON });
+            }
         });
     }
-    planes.rotate_left(for_neighbours);
+    // Walls matter most, so they go first.
+    if planes.len() > for_neighbours {
+        planes.rotate_left(for_neighbours);
+    }
     (best_velocity(preferred, body.top_speed, &mut planes), inherited)
 }
 
 impl Body {
-    /// Whether it expects another body, which has some rank, to make way. Nobody pushes one that it is following.
+    /// Whether it expects another body to make way, when the two have these ranks. It does not push one that it is
+    /// following, unless it is stuck.
     #[inline]
-    fn pushes(&self, other: &Self, rank: Rank) -> bool {
-        let is_following = || !self.is_stuck && tune!("FOLLOW",1.0)>0.0 && self.role == other.role && !self.yields() && !other.yields() && self.is_behind(other);
-        (self.insists || self.yields()) && (self.role != Role::Walking || other.role != Role::Walking || self.is_stuck || self.yields() || tune!("LATE",0.0) == 0.0) && self.rank > rank && other.role != Role::Fixed && !is_following()
+    fn pushes(&self, rank: Rank, other: &Self, others_rank: Rank) -> bool {
+        let yields = rank != self.own_rank;
+        let follows = || self.role == other.role && !(yields || self.is_stuck || other.yields()) && self.is_behind(other);
+        (self.insists || yields) && rank > others_rank && other.role != Role::Fixed && !follows()
     }
 }
 
+#[inline]
 fn encounter(body: &Body, other: &Body, others_velocity: DVec2) -> Encounter {
-    let reach = (body.radius + other.radius) * (1.0 + tune!("COURT",0.06));
+    let reach = (body.radius + other.radius) * (1.0 + COURTESY);
     Encounter { offset: other.at - body.at, closing: body.velocity - others_velocity, reach }
 }
 
 /// What a body must do to keep out of the way that a pusher wants to go, and out of the room that it has reserved.
 fn making_way(body: &Body, pusher: &Body) -> HalfPlane {
     let encounter = encounter(body, pusher, pusher.desired);
-    let mut plane = encounter.half_plane(body.velocity, 1.0, tune!("PH",0.5));
+    let mut plane = encounter.half_plane(body.velocity, 1.0, CONTACT_HORIZON);
     if pusher.presence == Presence::Reservation {
-        plane.least += (encounter.reach - encounter.offset.length()).max(0.0) / WALL_HORIZON;
-    } else if pusher.desired.dot(encounter.offset) < 0.0 { plane.least += (encounter.reach - encounter.offset.length()).max(0.0) * tune!("OUT",0.0); }
+        plane.least += (encounter.reach - encounter.offset.length()).max(0.0) / CONTACT_HORIZON;
+    }
     plane
 }
 
-/// One that stands goes to the side, or it would be pushed along for ever.
-fn step_aside(body: &Body, pusher: &Body) -> DVec2 {
-    pusher.desired.perp() * pusher.desired.perp_dot(body.at - pusher.at).signum() * tune!("SA",0.5)
-}
-
+/// What a body that has some rank must do about one neighbour, if anything.
 #[inline]
-fn half_plane(body: &Body, other: &Body) -> Option<HalfPlane> {
-    if other.pushes(body, body.rank) && (other.presence == Presence::Reservation || !are_entangled(body, other)) {
+fn half_plane(body: &Body, rank: Rank, other: &Body) -> Option<HalfPlane> {
+    let is_reservation = other.presence == Presence::Reservation;
+    if other.pushes(other.rank, body, rank) && (is_reservation || !are_entangled(body, other)) {
         return Some(making_way(body, other));
     }
-    let stands = |body: &Body| body.role.stands() && !body.yields();
-    let share = match () {
+    let is_calm = rank == body.own_rank;
+    let share = match rank.priority().cmp(&other.rank.priority()) {
         _ if other.role == Role::Fixed => 1.0,
-        _ if body.yields() && other.rank == body.rank && tune!("SIB",0.0) > 0.0 => return None,
-        _ if are_entangled(body, other) || body.pushes(other, other.rank) => return None,
-        _ if other.presence == Presence::Reservation => return None,
+        _ if is_reservation || are_entangled(body, other) || body.pushes(rank, other, other.rank) => return None,
         // One that stands lets a walker find its own way round, until that insists.
-        _ if tune!("HALF",0.0)>0.0 && (stands(body) != stands(other)) => if stands(body) { tune!("HALF",0.0) } else { 1.0 - tune!("HALF",0.0) },
-        _ if stands(body) && (body.preferred == DVec2::ZERO || tune!("SO",1.0)==0.0) => return None,
-        _ if stands(other) && body.insists && tune!("XX",0.0)>0.0 => return None,
-        _ if stands(other) && body.role == Role::Returning && tune!("RET",0.0)>0.0 => return None,
-        _ if stands(other) || other.rank.priority() > body.rank.priority() => 1.0,
-        _ if other.rank.priority() < body.rank.priority() => return None,
-        _ => 0.5,
+        _ if body.role.stands() && is_calm && body.preferred == DVec2::ZERO => return None,
+        _ if other.role.stands() && !other.yields() => 1.0,
+        Ordering::Less => 1.0,
+        Ordering::Equal => 0.5,
+        Ordering::Greater => return None,
     };
-    let is_close = other.role.stands() || body.yields() || body.role != Role::Walking;
-    Some(encounter(body, other, other.velocity).half_plane(
-        body.velocity,
-        share,
-        if is_close { tune!("CH",0.5) } else { tune!("H",1.5) },
-    ))
+    let horizon = if is_calm && body.role == Role::Walking && !other.role.stands() { HORIZON } else { CLOSE_HORIZON };
+    Some(encounter(body, other, other.velocity).half_plane(body.velocity, share, horizon))
 }
 
 /// If everyone passes on the same side, lanes and roundabouts form by themselves.
+#[inline]
 fn keep_right(body: &Body, neighbours: &[&Body]) -> DVec2 {
-    if !(Role::Returning..=Role::Passing).contains(&body.role) {
+    if !matches!(body.role, Role::Returning | Role::Walking) || neighbours.is_empty() {
         return body.preferred;
     }
-    if body.role == Role::Passing && tune!("PV",1.0) == 0.0 { return body.preferred; }
     let (ahead, speed) = body.preferred.normalize_and_length();
-    let urge = |other: &&Body| {
+    let mut urge = 0.0f64;
+    for other in neighbours {
         let (offset, reach) = (other.at - body.at, body.radius + other.radius);
-        let is_in_the_way = offset.dot(ahead) > 0.0 && (-reach*tune!("WL",1.0)..reach *tune!("WR",0.5)).contains(&ahead.perp_dot(offset));
-        let is_oncoming = other.preferred.dot(offset) < 0.0 && other.preferred.dot(ahead) < 0.0;
-        let counts = is_in_the_way && (is_oncoming || other.role == Role::Fixed || (tune!("THRONG",1.0)>0.0 && body.veer > tune!("TV",0.36) as f32 && body.role == Role::Walking && other.role == Role::Walking && other.velocity.dot(ahead) < tune!("TB",2.0) * speed)) && !are_entangled(body, other);
-        if counts { (1.0 - (offset.length() - reach) / (speed * HORIZON)).min(1.0) } else { 0.0 }
-    };
-    match neighbours.iter().map(urge).fold(0.0, f64::max) {
-        0.0 => body.preferred,
-        urge => (ahead + ahead.perp() * urge * f64::from(body.veer)).normalize_or_zero() * speed,
+        // One that is well to the side that it would turn to is better passed on the other.
+        let aside = ahead.perp_dot(offset) * f64::from(body.veer.signum());
+        if offset.dot(ahead) > 0.0 && (-reach..reach / 2.0).contains(&aside) && !are_entangled(body, other) {
+            let is_oncoming = other.preferred.dot(offset) < 0.0 && other.preferred.dot(ahead) < 0.0;
+            let is_slow = body.insists && other.role == Role::Walking && other.velocity.dot(ahead) < DAWDLING * speed;
+            if (is_oncoming && other.rank.priority() >= body.rank.priority()) || is_slow || other.role == Role::Fixed {
+                urge = urge.max(1.0 - (offset.length() - reach).max(0.0) / (speed * HORIZON));
+            }
+        }
     }
+    if urge == 0.0 { body.preferred } else { (ahead + ahead.perp() * urge * f64::from(body.veer)).normalize_or_zero() * speed }
 }

@@ -152,7 +152,7 @@ impl Traffic {
         let delay = delays.fold(0.0, f32::max);
         let headway = tune!("HW",1.0) as f32 * 2.0 * agent.radius() / speed / lanes;
         let passage = &mut agent.passage;
-        passage.slowing = (delay / tune!("TAU",0.5) as f32).min(tune!("MS",0.9) as f32);
+        passage.slowing = (delay / tune!("TAU",1.0) as f32).min(tune!("MS",0.9) as f32);
         for gate in &mut passage.gates[chain] {
             let side = &mut self.0.entry(gate.id).or_default()[usize::from(gate.is_forward)];
             if is_at_mouth(gate) && !matches!(turn, Turn::Wait(..)) {

@@ -36,7 +36,6 @@ pub(in crate::crowd) struct Passage {
     /// How far it has looked: a spot, its distance from the path's end, and the number of waypoints after it.
     looked_to: Option<(MeshLocation, f32, u32)>,
     pub(super) turn: Turn,
-    pub(in crate::crowd) leaving: f32,
     /// The share of its speed that it gives up, so as to reach the chokepoint just after the one before it.
     pub(in crate::crowd) slowing: f32,
     /// For how many seconds the other side has had the way.
@@ -74,7 +73,7 @@ impl Passage {
     }
 
     pub(super) fn forget_chokepoint(&mut self) {
-        *self = Self { looked_to: self.looked_to, leaving: if self.has_way() { tune!("LEAVE",0.0) as f32 } else { self.leaving - 0.133 }, ..Self::default() };
+        *self = Self { looked_to: self.looked_to, ..Self::default() };
     }
 
     pub(in crate::crowd) fn wants_detour(&self) -> bool {
@@ -103,7 +102,7 @@ impl Agent {
         let (waypoints, legs, remaining) = (follower.waypoints_ahead(), follower.legs_ahead(), follower.remaining(self.at));
         let (footing, braking_distance) = (self.footing(), self.braking_distance());
         let Passage { gates, looked_to, .. } = &mut self.passage;
-        gates.retain(|gate| f64::from(gate.remaining) < remaining + self.radius * tune!("APRON",1.0));
+        gates.retain(|gate| f64::from(gate.remaining) < remaining + self.radius);
 
         // Sizes must agree on the gates, so all that fit in the main world use its gates.
         let main = terrain.main().world();
@@ -129,7 +128,7 @@ impl Agent {
             let (from, waypoint) = (ground.plan(spot), plan_view(waypoints[next]));
             let to = from.move_towards(waypoint, LOOKAHEAD * radius);
             let stretch = Stretch { from: spot, to, remaining: left.into() };
-            gates::find(&mut ground, size, &stretch, tune!("WIDEST",9.0) * radius, gates);
+            gates::find(&mut ground, size, &stretch, WIDEST * radius, gates);
             (spot, left) = (ground.go(spot, to), legs[next].remaining + to.distance(waypoint) as f32);
             if to != waypoint {
                 continue;
@@ -166,10 +165,11 @@ impl Agent {
         let to_go = f64::from(self.remaining_distance() - gate.remaining);
         let (offset, heading) = (self.at - plan_view(gate.middle), gate.heading.as_dvec2());
         let (before, aside) = (-offset.dot(heading), heading.perp_dot(offset));
-        let lane = f64::from(gate.width).max(2.0 * self.radius) / 2.0 + self.radius * tune!("LANE",1.0);
+        let lane = f64::from(gate.width).max(2.0 * self.radius) / 2.0 + self.radius;
         // It never backs up to let in someone who is before it in the queue.
         let back = distance.min(before.max(super::STOP_LINE * self.radius));
-        let side = aside.abs().clamp(lane, lane.max(distance - back + lane).max(aside.abs().min(lane))).copysign(aside);
+        // It makes up for that by standing farther out.
+        let side = aside.abs().clamp(lane, lane + distance - back).copysign(if before > tune!("RIGHT",100.0) { 1.0 } else { aside });
         let is_in_sight = offset.length() > to_go - self.radius;
         let place = plan_view(gate.middle) - heading * back + heading.perp() * side;
         Some((is_in_sight.then_some(place), to_go - distance))

@@ -80,7 +80,7 @@ impl Deadlocks {
 /// Whether an agent's blocker is in a narrow place, and pushing it will not do or has not done.
 fn needs_plan(agent: &Agent, blocker: &Agent, terrain: &Terrain) -> bool {
     let (mut ground, radius) = (terrain.under(blocker), agent.radius.max(blocker.radius));
-    let has_pushed_in_vain = agent.progress.stalled_for > tune!("VAIN",1.5) as f32;
+    let has_pushed_in_vain = agent.progress.is_stuck();
     let Some(spot) = blocker.spot.filter(|_| has_pushed_in_vain || !agent.passage.goes_with(&blocker.passage)) else { return false };
     let pushed = ground.slide(spot, blocker.at + (blocker.at - agent.at).normalize_or_zero() * SHORT_PUSH * radius);
     samples::measure(&mut ground, spot, radius).1 && (has_pushed_in_vain || samples::measure(&mut ground, pushed, radius).1)

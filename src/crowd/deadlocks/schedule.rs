@@ -8,9 +8,6 @@ use crate::crowd::{Agent, AgentId, ROUNDING, Slot, member, plan_view};
 /// An agent has reached a node within this many radii, so that it need not stop on each.
 const REACHED: f64 = 0.6;
 
-/// A plan is given up when one of its agents has got nowhere for this many seconds.
-const GIVING_UP: f32 = 2.0;
-
 /// What a plan wants of an agent now.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::crowd) struct Manoeuvre {
@@ -105,7 +102,7 @@ impl Schedule {
                 Some(visit) => {
                     let next = visits.get(current + 1).filter(|_| is_free(current + 1)).map(|next| next.at);
                     agent.manoeuvre = Some(Manoeuvre { target: visit.at, next, step: (!has_reached(current)).then_some(visit.step) });
-                    is_stuck |= agent.progress.stalled_for > GIVING_UP && !has_reached(current);
+                    is_stuck |= agent.progress.is_stuck() && !has_reached(current);
                 }
                 None => agent.end_manoeuvre(),
             }

@@ -37,7 +37,7 @@ pub(super) fn solve(neighbours: &[Vec<usize>], tasks: &[Task], random: &mut StdR
         start.states[task.start] = Node::Taken(agent);
     }
     let junctions: Vec<usize> = (0..neighbours.len()).filter(|&node| neighbours[node].len() > 2).collect();
-    let plans = (0..tune!("ATT",12.0) as usize).filter_map(|_| {
+    let plans = (0..ATTEMPTS).filter_map(|_| {
         let centre = junctions.choose(random).copied().unwrap_or_else(|| random.random_range(0..neighbours.len()));
         start.clone().solve(centre, random)
     });
