@@ -1,6 +1,6 @@
 //! Arriving, gathering round a goal that is taken, and going back after being pushed away.
 
-use glam::{DVec2, Vec3};
+use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::avoidance::{Move, Role};
@@ -10,8 +10,9 @@ use crate::pathfinder::PathStatus;
 /// How far a resting agent may be pushed before it goes back, in radii. Less would not be seen.
 const LEEWAY: f64 = 0.3;
 
-/// For how many seconds nobody must have walked by before it goes back.
-const CALM: f32 = 0.5;
+/// For how many seconds nobody must have been walking near it before it goes back. That is short, since it sees a
+/// walker from a second away.
+const CALM: f32 = 0.1;
 
 /// How often it tries to go back among others who are resting. They push each other, so the tries must run out.
 const TRIES: u8 = 10;
@@ -59,12 +60,6 @@ impl Agent {
 
     fn is_displaced(&self) -> bool {
         self.rest.place.is_some_and(|place| self.at.distance_squared(plan_view(place)) > f64::from(self.rest.leeway).powi(2))
-    }
-
-    /// Its place, if it has been nudged only a little from there. It then leans back at once, so a group keeps its shape.
-    pub(super) fn place_to_lean_to(&self) -> Option<DVec2> {
-        let place = plan_view(self.rest.place.filter(|_| self.rest.tries < TRIES && self.is_displaced())?);
-        (self.at.distance(place) < f64::from(self.rest.leeway) + tune!("EL",2.0) * self.radius).then_some(place)
     }
 
     /// Ends its trip if it has come near enough. Returns how the trip turned out, if that is news.
@@ -120,7 +115,7 @@ impl Agent {
         if made.inherited.is_some_and(|rank| rank.is_above(Role::Returning)) {
             rest.tries = 0;
         }
-        if rest.calm_for < tune!("RC",0.5) as f32 || rest.tries == TRIES || !self.is_displaced() {
+        if rest.calm_for < CALM || rest.tries == TRIES || !self.is_displaced() {
             return;
         }
         let distance = self.at.distance(plan_view(place));

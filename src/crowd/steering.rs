@@ -15,9 +15,6 @@ const SWING: f64 = 0.4;
 /// The share of its speed that it has while it faces the other way.
 const BACKWARDS: f64 = 0.3;
 
-/// The share of its speed at which a resting agent leans back to its place.
-const LEANING: f64 = 0.25;
-
 /// The share of its top speed that a steered body keeps until it has arrived. Many controllers ignore less.
 const SLOWEST_ON_APPROACH: f64 = 0.05;
 
@@ -80,9 +77,7 @@ impl Agent {
             Ride::Waiting | Ride::Aboard | Ride::Leaving => return DVec2::ZERO,
             Ride::None | Ride::Approaching | Ride::Called => {}
         }
-        let Some(follower) = self.follower.as_ref().filter(|follower| !follower.is_finished()) else {
-            return self.place_to_lean_to().map_or(DVec2::ZERO, |place| self.velocity_along([place].into_iter(), self.top_speed() * LEANING, seconds));
-        };
+        let Some(follower) = self.follower.as_ref().filter(|follower| !follower.is_finished()) else { return DVec2::ZERO };
         let cruising = self.top_speed() * self.pace;
         let room = match self.place_in_queue() {
             Some((Some(place), _)) if place.distance(self.at) < self.swing() => return DVec2::ZERO,

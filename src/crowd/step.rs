@@ -46,7 +46,7 @@ impl Crowd {
         let tick = Tick { seconds: seconds.into(), number: self.steps, period, seed: self.seed };
         self.step_rides(seconds);
         self.take_orders();
-        self.deadlocks.advance(&mut self.slots);
+        self.deadlocks.advance(&mut self.slots, &self.terrain);
         threads::run_step(self.slots.len(), || {
 let mut t = std::time::Instant::now(); let mut lap = |i: usize| { let n = std::time::Instant::now(); LAPS[i].fetch_add((n - t).as_nanos() as u64, std::sync::atomic::Ordering::Relaxed); t = n; }; //T
             self.gather_bodies(tick);

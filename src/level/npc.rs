@@ -25,6 +25,12 @@ pub struct Npc {
     pub filter: Filter,
     /// Whether the user steers this character.
     pub is_player: bool,
+    /// Those with a lower priority make way for it.
+    pub priority: u8,
+    /// Whether it stays put while it is at rest.
+    pub holds_ground: bool,
+    /// How far short of each goal it stops, in metres.
+    pub stop_distance: f32,
 }
 
 /// The behaviour of a level's NPC. Other NPCs are named by their index in [`Level::npcs`](super::Level::npcs).

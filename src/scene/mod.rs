@@ -44,7 +44,8 @@ pub(crate) const BUILT_IN: &[(&str, &str)] = embedded!(
     "field",
     "harbour",
     "doorway",
-    "crowd"
+    "crowd",
+    "horde"
 );
 
 /// The text of a built-in scene or of a `.ron` file, or `None` if `source` names neither.

@@ -100,6 +100,9 @@ impl Builder<'_> {
             size: size.map(|size| size.or(self.level.settings.agent)),
             filter: npc.without_links.iter().copied().fold(filter, Filter::without_links),
             is_player: npc.player,
+            priority: npc.priority,
+            holds_ground: npc.holds_ground,
+            stop_distance: npc.stop_distance.0,
         })
     }
 }

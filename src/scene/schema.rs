@@ -187,6 +187,9 @@ record!(Npc {
     forbid: Vec<String>,
     without_links: Vec<LinkKind>,
     player: bool,
+    priority: u8,
+    holds_ground: bool,
+    stop_distance: NotNegative,
 });
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]

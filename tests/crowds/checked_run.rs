@@ -1,6 +1,7 @@
 //! Runs a crowd, and checks the manual's promises after every step, from the agents' positions alone.
 
-use wayglass::crowd::{Agent, AgentId, AgentSpec, Control, Event};
+use wayglass::crowd::{Agent, AgentId, AgentSpec, Control, Crossing, Event};
+use wayglass::level::LinkKind;
 use wayglass::glam::{Vec3, Vec3Swizzles};
 use wayglass::{Level, Simulation};
 
@@ -8,6 +9,9 @@ pub use crate::common::*;
 
 /// Steps in a second.
 pub const RATE: f32 = Simulation::RATE as f32;
+
+/// An agent has arrived once it has come this many metres from its goal, as in `wayglass simulate`.
+pub const ARRIVAL_DISTANCE: f32 = 0.5;
 
 /// Positions are in single precision, which blurs an overlap by up to this share of the sum of the radii.
 const OVERLAP_ROUNDING: f32 = 1e-4;
@@ -29,12 +33,13 @@ pub fn wide_level(objects: &str) -> Level {
 pub struct CheckedRun {
     pub simulation: Simulation,
     pub events: Vec<(AgentId, Event)>,
-    /// Set this while agents may step out from under an obstacle, which takes them off the mesh and past their speed.
+    /// Set this while agents may step out from under an obstacle, which takes them off the mesh.
     pub allows_stepping_out: bool,
     /// Set this while agents that started on top of each other move apart.
     pub allows_overlap: bool,
     /// The deepest overlap in any step so far, as a share of the sum of the two radii.
     pub deepest_overlap: f32,
+    seed: u64,
     steps: usize,
 }
 
@@ -46,6 +51,7 @@ impl CheckedRun {
             allows_stepping_out: false,
             allows_overlap: false,
             deepest_overlap: 0.0,
+            seed,
             steps: 0,
         }
     }
@@ -108,9 +114,8 @@ impl CheckedRun {
         // "Speed keeps to `speed`."
         for (agent, (from, was_walking)) in self.agents().zip(before) {
             let speed = agent.spec().speed;
-            let extra = if self.allows_stepping_out { stepping_out_speed(speed) } else { 0.0 };
             if was_walking && is_walking(agent) {
-                assert_at_most(from.xz().distance(agent.position().xz()) - (speed + extra) / RATE, STEP_ROUNDING);
+                assert_at_most(from.xz().distance(agent.position().xz()) - speed / RATE, STEP_ROUNDING);
             }
         }
     }
@@ -150,6 +155,26 @@ impl CheckedRun {
         steps.map(|steps| steps as f32 / RATE)
     }
 
+    /// Everyone comes to rest within some seconds, and then stays exactly there.
+    #[track_caller]
+    pub fn assert_all_settle(&mut self, max_seconds: f32) {
+        let is_still = |agent: &Agent| agent.is_settled() && agent.velocity() == Vec3::ZERO;
+        let has_settled = self.agents().all(is_still) || self.until(max_seconds, |run| run.agents().all(is_still)).is_some();
+        let restless: Vec<_> = self.agents().filter(|agent| !is_still(agent)).map(|agent| (agent.position(), agent.state())).collect();
+        assert!(has_settled, "seed {}: these have not settled: {restless:?}", self.seed);
+        let positions = self.positions();
+        assert_eq!(self.until(3.0, |run| run.positions() != positions), None, "seed {}: someone fidgets", self.seed);
+    }
+
+    #[track_caller]
+    pub fn assert_all_settle_at_goals(&mut self, max_seconds: f32) {
+        self.assert_all_settle(max_seconds);
+        for agent in self.agents() {
+            let distance = agent.goal().map_or(0.0, |goal| goal.xz().distance(agent.position().xz()));
+            assert!(distance <= ARRIVAL_DISTANCE, "seed {}: one is {distance} m from its goal", self.seed);
+        }
+    }
+
     /// Where an agent is in each step, until its next arrival or failure.
     #[track_caller]
     pub fn trail(&mut self, id: AgentId, max_seconds: f32) -> Vec<Vec3> {
@@ -164,12 +189,8 @@ impl CheckedRun {
     }
 }
 
-/// An agent steps out from under an obstacle at twice its speed and at least 2 m/s, on top of any walking.
-fn stepping_out_speed(speed: f32) -> f32 {
-    2.0 * speed.max(1.0)
-}
-
-/// Whether the crowd moves the agent over the floor, and not along a link.
+/// Whether the agent moves by its own walking or jumping, and is not carried or teleported.
 fn is_walking(agent: &Agent) -> bool {
-    agent.spec().control == Control::Crowd && agent.crossing().is_none()
+    let is_carried = |link: Crossing| agent.spec().hands_over_links || matches!(link.kind, LinkKind::Teleport | LinkKind::Ride);
+    agent.spec().control == Control::Crowd && !agent.crossing().is_some_and(is_carried)
 }

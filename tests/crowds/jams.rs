@@ -11,9 +11,6 @@ use wayglass::glam::{Quat, Vec2, Vec3};
 
 use crate::checked_run::*;
 
-/// An agent has arrived once it has come this many metres from its goal, as in `wayglass simulate`.
-const ARRIVAL_DISTANCE: f32 = 0.5;
-
 /// The four scenes in the manual's table may take this many times the seconds that it gives. The margin is there since
 /// a crowd is chaotic, and the last bit of a sine differs between systems.
 const MARGIN: f32 = 1.15;

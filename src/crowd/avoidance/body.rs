@@ -3,6 +3,7 @@
 
 use glam::DVec2;
 
+use super::TOUCHING;
 use super::rank::{Rank, Role};
 use crate::crowd::terrain::Footing;
 use crate::mesh::MeshLocation;
@@ -59,6 +60,14 @@ impl Body {
     #[inline]
     pub(super) fn yields(&self) -> bool {
         self.rank != self.own_rank
+    }
+
+    /// Whether another is close, or would come closer if either did what it is doing or what it wants to.
+    #[inline]
+    pub(super) fn heeds(&self, other: &Self, distance_squared: f64) -> bool {
+        let offset = other.at - self.at;
+        let is_closing = offset.dot(self.velocity).max(offset.dot(self.preferred)) > offset.dot(other.velocity).min(offset.dot(other.desired));
+        is_closing | (distance_squared < (TOUCHING * (self.radius + other.radius)).powi(2))
     }
 
     /// Whether another is in front of this one, and going the same way.

@@ -66,7 +66,15 @@ impl Contacts {
 
     /// Takes a body as far as it may go at a velocity. Returns where that is, and the velocity that it keeps.
     #[inline]
-    pub(super) fn advance(
+    pub(super) fn advance(&self, body: &Body, velocity: DVec2, ground: &mut Ground, seconds: f64) -> (DVec2, Option<MeshLocation>, DVec2) {
+        if self.are_any() {
+            return self.advance_among_others(body, velocity, ground, seconds);
+        }
+        let (to, spot) = body.slide(velocity.clamp_length_max(body.top_speed) * seconds, ground);
+        (to, spot, (to - body.at) / seconds)
+    }
+
+    fn advance_among_others(
         &self,
         body: &Body,
         velocity: DVec2,
@@ -78,12 +86,8 @@ impl Contacts {
         // The first try may meet a wall, which the second then knows of.
         for _ in 0..2 {
             let total = best_velocity(velocity + self.separation, body.top_speed, &mut planes);
-            if total == DVec2::ZERO {
-                break;
-            }
             let wanted = body.at + total * seconds;
-            let spot = body.spot.map(|spot| ground.slide(spot, wanted));
-            let to = spot.map_or(wanted, |spot| ground.plan(spot));
+            let (to, spot) = body.slide(total * seconds, ground);
             let moved = (to - body.at) / seconds;
             if self.limits.iter().all(|&(away, [_, speed])| moved.dot(away) >= -speed) {
                 let is_pushed = self.separation != DVec2::ZERO;
@@ -97,6 +101,14 @@ impl Contacts {
 }
 
 impl Body {
+    #[inline]
+    fn slide(&self, offset: DVec2, ground: &mut Ground) -> (DVec2, Option<MeshLocation>) {
+        match self.spot.filter(|_| offset != DVec2::ZERO).map(|spot| ground.slide(spot, self.at + offset)) {
+            Some(spot) => (ground.plan(spot), Some(spot)),
+            None => (self.at + offset, self.spot),
+        }
+    }
+
     /// The direction from another body to this one, and their distance. Two on one point each go their own way.
     #[inline]
     pub(super) fn away_from(&self, other: &Self) -> (DVec2, f64) {

@@ -2,8 +2,6 @@
 
 use glam::{DVec2, IVec2};
 
-use crate::common::geometry::floor;
-
 /// As little of a body as it takes to find it, so that a large crowd stays in the cache.
 #[derive(Clone, Copy, Default)]
 pub(in crate::crowd) struct Disc {
@@ -13,6 +11,9 @@ pub(in crate::crowd) struct Disc {
     pub heights: [f32; 2],
     pub index: u32,
 }
+
+/// How many discs are listed before they are visited.
+const LIST: usize = 32;
 
 #[derive(Default)]
 pub(in crate::crowd) struct DiscGrid {
@@ -60,32 +61,39 @@ impl DiscGrid {
     /// Shows `visit` each disc on the same storey whose edge is within `reach` of a centre, with its squared distance.
     #[inline]
     pub fn visit_near(&self, at: DVec2, heights: [f32; 2], reach: f64, mut visit: impl FnMut(&Disc, f64)) {
-        let mut test = |disc: &Disc, is_in_row: bool| {
-            let (distance, most) = (at.distance_squared(disc.at), reach + f64::from(disc.radius));
-            if is_in_row & (distance < most * most) & (heights[0] < disc.heights[1]) & (disc.heights[0] < heights[1]) {
-                visit(disc, distance);
-            }
+        // Those in reach are listed without a branch, since which they are cannot be predicted.
+        let (mut found, mut count) = ([0; LIST], 0);
+        let mut flush = |found: &[u32]| {
+            found.iter().map(|&place| &self.discs[place as usize]).for_each(|disc| visit(disc, at.distance_squared(disc.at)));
         };
         let [min, max] = [self.square(at - (reach + self.widest)), self.square(at + (reach + self.widest))];
-        let (size, buckets) = (max.as_i64vec2() - min.as_i64vec2() + 1, self.starts.len() - 1);
-        if size.max_element() >= buckets as i64 {
-            return self.discs.iter().for_each(|disc| test(disc, true));
-        }
-        for row in min.y..=max.y {
-            let first = self.bucket(IVec2::new(min.x, row));
-            let end = first + size.x as usize;
-            let wrapped = (end > buckets).then(|| (0, end - buckets));
-            for (first, end) in [(first, end.min(buckets))].into_iter().chain(wrapped) {
-                let places = self.starts[first] as usize..self.starts[end] as usize;
-                self.discs[places.clone()].iter().zip(&self.rows[places]).for_each(|(disc, &own)| test(disc, own == row));
+        let buckets = self.starts.len() - 1;
+        // A search that is wider than the ring would find its discs twice, so it reads them all as one row.
+        let is_wide = (max.as_i64vec2() - min.as_i64vec2()).max_element() >= buckets as i64 - 1;
+        for row in min.y..=if is_wide { min.y } else { max.y } {
+            let [mut place, end] = [min.x, max.x.wrapping_add(1)].map(|x| self.starts[self.bucket(IVec2::new(x, row))] as usize);
+            let wraps = self.bucket(IVec2::new(min.x, row)) + (max.x.wrapping_sub(min.x) as usize) >= buckets - 1;
+            let length = if is_wide { self.discs.len() } else { end + usize::from(wraps) * self.discs.len() - place };
+            for _ in 0..length {
+                place = if place == self.discs.len() { 0 } else { place };
+                let disc = &self.discs[place];
+                let is_near = at.distance_squared(disc.at) < (reach + f64::from(disc.radius)).powi(2);
+                let is_on_storey = (heights[0] < disc.heights[1]) & (disc.heights[0] < heights[1]);
+                found[count % LIST] = place as u32;
+                count += usize::from(is_near & is_on_storey & (is_wide | (self.rows[place] == row)));
+                if count == LIST {
+                    flush(&found[..std::mem::take(&mut count)]);
+                }
+                place += 1;
             }
         }
+        flush(&found[..count]);
     }
 
     #[inline]
     fn square(&self, at: DVec2) -> IVec2 {
-        let scaled = (at * self.squares_per_metre).clamp(DVec2::splat(i32::MIN.into()), DVec2::splat(i32::MAX.into()));
-        IVec2::new(floor(scaled.x) as i32, floor(scaled.y) as i32)
+        // A cast rounds towards zero, so it is made far from there. It saturates for absurd positions.
+        (at * self.squares_per_metre + f64::from(i32::MAX / 2)).as_ivec2()
     }
 
     /// The buckets are a ring, in which squares that are side by side follow one another.

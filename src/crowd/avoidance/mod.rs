@@ -23,7 +23,7 @@ use contacts::Contacts;
 const MOST_NEIGHBOURS: usize = 8;
 
 /// A body looks for neighbours as far as it walks in this many seconds.
-const FORESIGHT: f64 = 1.1;
+const FORESIGHT: f64 = 0.8;
 
 /// It looks no farther than this many radii, since a fast body would otherwise search half the level.
 const MAX_RANGE: f64 = 13.0;
@@ -125,8 +125,9 @@ impl Avoidance {
     }
 }
 
-/// The nearest bodies that have been offered so far, in order.
+/// The nearest bodies that one heeds, of those that have been offered so far, in order.
 struct Nearest<'a> {
+    own: &'a Body,
     bodies: [&'a Body; MOST_NEIGHBOURS],
     squared_distances: [f64; MOST_NEIGHBOURS],
     count: usize,
@@ -135,13 +136,13 @@ struct Nearest<'a> {
 impl<'a> Nearest<'a> {
     #[inline]
     fn round(body: &'a Body) -> Self {
-        Self { bodies: [body; _], squared_distances: [f64::INFINITY; _], count: 0 }
+        Self { own: body, bodies: [body; _], squared_distances: [f64::INFINITY; _], count: 0 }
     }
 
     #[inline]
     fn offer(&mut self, body: &'a Body, distance_squared: f64) {
         let mut place = self.count.min(MOST_NEIGHBOURS - 1);
-        if distance_squared < self.squared_distances[place] {
+        if (distance_squared < self.squared_distances[place]) & self.own.heeds(body, distance_squared) {
             while place > 0 && distance_squared < self.squared_distances[place - 1] {
                 (self.bodies[place], self.squared_distances[place]) = (self.bodies[place - 1], self.squared_distances[place - 1]);
                 place -= 1;

@@ -34,7 +34,7 @@ const COURTESY: f64 = 0.04;
 const SIDESTEP: f64 = 0.25;
 
 /// One that insists goes round any walker ahead that has less than this share of its own speed.
-const DAWDLING: f64 = 0.4;
+const DAWDLING: f64 = 0.7;
 
 /// Returns the velocity, and the rank that the body inherits if it makes way for another.
 #[inline]
@@ -132,7 +132,7 @@ fn half_plane(body: &Body, rank: Rank, other: &Body) -> Option<HalfPlane> {
 /// If everyone passes on the same side, lanes and roundabouts form by themselves.
 #[inline]
 fn keep_right(body: &Body, neighbours: &[&Body]) -> DVec2 {
-    if !matches!(body.role, Role::Returning | Role::Walking) || neighbours.is_empty() {
+    if !matches!(body.role, Role::Walking | Role::Passing) || neighbours.is_empty() {
         return body.preferred;
     }
     let (ahead, speed) = body.preferred.normalize_and_length();
@@ -143,7 +143,7 @@ fn keep_right(body: &Body, neighbours: &[&Body]) -> DVec2 {
         let aside = ahead.perp_dot(offset) * f64::from(body.veer.signum());
         if offset.dot(ahead) > 0.0 && (-reach..reach / 2.0).contains(&aside) && !are_entangled(body, other) {
             let is_oncoming = other.preferred.dot(offset) < 0.0 && other.preferred.dot(ahead) < 0.0;
-            let is_slow = body.insists && other.role == Role::Walking && other.velocity.dot(ahead) < DAWDLING * speed;
+            let is_slow = body.insists && [body.role, other.role] == [Role::Walking; 2] && other.velocity.dot(ahead) < DAWDLING * speed;
             if (is_oncoming && other.rank.priority() >= body.rank.priority()) || is_slow || other.role == Role::Fixed {
                 urge = urge.max(1.0 - (offset.length() - reach).max(0.0) / (speed * HORIZON));
             }

@@ -169,7 +169,7 @@ impl Agent {
         // It never backs up to let in someone who is before it in the queue.
         let back = distance.min(before.max(super::STOP_LINE * self.radius));
         // It makes up for that by standing farther out.
-        let side = aside.abs().clamp(lane, lane + distance - back).copysign(if before > tune!("RIGHT",100.0) { 1.0 } else { aside });
+        let side = aside.abs().clamp(lane, lane + distance - back).copysign(aside);
         let is_in_sight = offset.length() > to_go - self.radius;
         let place = plan_view(gate.middle) - heading * back + heading.perp() * side;
         Some((is_in_sight.then_some(place), to_go - distance))

@@ -38,8 +38,8 @@ pub(super) struct Deadlocks {
 }
 
 impl Deadlocks {
-    pub(super) fn advance(&mut self, slots: &mut [Slot]) {
-        self.schedules.retain_mut(|schedule| schedule.advance(slots));
+    pub(super) fn advance(&mut self, slots: &mut [Slot], terrain: &Terrain) {
+        self.schedules.retain_mut(|schedule| schedule.advance(slots, terrain));
     }
 
     /// Tries a plan for the first of some pairs of slots, each an agent and its blocker, that needs one. There is only
@@ -57,8 +57,8 @@ impl Deadlocks {
         let [agent, blocker] = pair.map(|slot| &slots[slot].agent);
         let slimmer = if agent.radius < blocker.radius { agent } else { blocker };
         let Some(spot) = slimmer.spot else { return };
-        let mut ground = terrain.under(slimmer);
-        let samples = Samples::flood(&mut ground, spot, agent.radius.max(blocker.radius), slimmer.height);
+        let (mut ground, mut random) = (terrain.under(slimmer), StdRng::seed_from_u64(seed));
+        let samples = Samples::flood(&mut ground, spot, agent.radius.max(blocker.radius), slimmer.height, &mut random);
         let Some(members) = planning::members(slots, &samples) else { return };
  if tune!("V",0.0)>0.0 { eprintln!("DBG t {} pair {pair:?} at {} samples {} members {}", seed as f32/30., agent.position, samples.all.len(), members.len()); }
         self.tried.extend(members.iter().map(|member| (member.slot, RETRY_DELAY)));
@@ -69,7 +69,7 @@ impl Deadlocks {
         if self.schedules.iter().any(is_split) {
             return;
         }
-        if let Some(schedule) = planning::plan(slots, terrain, &mut ground, &samples, &members, &mut StdRng::seed_from_u64(seed)) {
+        if let Some(schedule) = planning::plan(slots, terrain, &mut ground, &samples, &members, &mut random) {
             self.schedules.extract_if(.., |old| old.agents().any(is_member)).for_each(|old| old.abandon(slots));
             schedule.begin(slots);
             self.schedules.push(schedule);

@@ -13,8 +13,9 @@ use crate::common::geometry::nearest_on_segment;
 use crate::crowd::plan_view;
 use crate::crowd::terrain::Ground;
 
-/// An edge is left out if it passes within this share of the spacing of a third node. A triangular packing just passes.
-const EDGE_CLEARANCE: f64 = 0.85;
+/// An edge may pass within this share of the spacing of another node, since an agent there can lean away. One in a
+/// corner cannot.
+const EDGE_CLEARANCE: f64 = 0.8;
 
 pub(super) struct Roadmap {
     pub(super) positions: Vec<Vec3>,
@@ -50,26 +51,39 @@ impl Roadmap {
         }
 
         let owners: Vec<usize> = nearest.into_iter().map(|(_, node)| node).collect();
-        let mut touching = vec![Vec::new(); positions.len()];
+        let mut neighbours = vec![Vec::new(); positions.len()];
         for (sample, &owner) in all.iter().zip(&owners) {
             for other in sample.neighbours.iter().map(|&other| owners[other as usize]) {
-                if other != owner && !touching[owner].contains(&other) {
-                    touching[owner].push(other);
+                if other != owner && !neighbours[owner].contains(&other) {
+                    neighbours[owner].push(other);
                 }
             }
         }
-        // A node that is in the way of an edge leads to both its ends, so leaving that out disconnects nothing.
-        let mut is_clear = |a: usize, b: usize| {
-            let ends = [a.min(b), a.max(b)];
-            let [from, to] = ends.map(|node| plan_view(positions[node]));
-            let thirds = touching[a].iter().filter(|third| touching[b].contains(third)).map(|&third| plan_view(positions[third]));
-            let mut between = thirds.filter(|third| third.distance(from).max(third.distance(to)) < from.distance(to)).peekable();
-            between.peek().is_none()
-                || between.all(|third| nearest_on_segment(from, to, third).distance(third) >= EDGE_CLEARANCE * f64::from(spacing))
-                    && ground.query().has_line_of_sight(spots[ends[0]], spots[ends[1]])
-        };
-        let neighbours = (0..positions.len()).map(|a| touching[a].iter().copied().filter(|&b| is_clear(a, b)).collect());
-        Self { neighbours: neighbours.collect(), positions, owners }
+        let mut roadmap = Self { positions, neighbours, owners };
+        roadmap.drop_blocked_edges(spacing.into(), |a, b| ground.query().has_line_of_sight(spots[a], spots[b]));
+        roadmap
+    }
+
+    /// Drops each side of a triangle that an agent on the third corner would block. Its ends stay joined by that corner.
+    fn drop_blocked_edges(&mut self, spacing: f64, mut sees: impl FnMut(usize, usize) -> bool) {
+        let edges = (0..self.positions.len()).flat_map(|a| self.neighbours[a].iter().map(move |&b| [a, b]));
+        let mut edges: Vec<_> = edges.filter(|[a, b]| a < b).collect();
+        let length = |[a, b]: [usize; 2]| self.positions[a].distance(self.positions[b]);
+        edges.sort_by(|&a, &b| length(b).total_cmp(&length(a)));
+        let is_cornered: Vec<bool> = self.neighbours.iter().map(|own| own.len() == 2).collect();
+        for [a, b] in edges {
+            let mut thirds = self.neighbours[a].iter().filter(|third| self.neighbours[b].contains(third));
+            let is_blocked = thirds.any(|&third| {
+                let [from, to, at] = [a, b, third].map(|node| plan_view(self.positions[node]));
+                let room = nearest_on_segment(from, to, at).distance(at) / spacing;
+                let is_at_corner = is_cornered[a] || is_cornered[b];
+                if is_cornered[third] { room < 1.0 || !sees(a, b) } else { !is_at_corner && (room < EDGE_CLEARANCE || !sees(a, b)) }
+            });
+            if is_blocked {
+                self.neighbours[a].retain(|&other| other != b);
+                self.neighbours[b].retain(|&other| other != a);
+            }
+        }
     }
 
     /// The distance to each node from a position by one of them, over the nodes that are allowed.

@@ -1,6 +1,8 @@
 //! Covers the narrow floor round an agent with points, and a little of the open floor at each way out.
 
 use glam::{DVec2, IVec3, Vec3};
+use rand::RngExt;
+use rand::rngs::StdRng;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -15,8 +17,8 @@ const MOST_SAMPLES: usize = 5_000;
 /// How far the points reach into open floor, in radii. That is room for a dozen agents to stand aside.
 const APRON: f64 = 8.0;
 
-/// Floor is narrow where two opposite walls of the mesh are within this many radii, so that two cannot be sure to pass.
-const NARROW: f64 = 2.0;
+/// Floor is narrow where two opposite walls of the mesh are within this many radii of each other, so that two cannot be sure to pass.
+const NARROW: f64 = 2.4;
 
 /// The cosine of the smallest angle between the normals of two walls that count as opposite.
 const OPPOSITE: f64 = -0.5;
@@ -37,25 +39,30 @@ pub(super) struct Samples {
     by_cell: FxHashMap<IVec3, u32>,
     /// A cell's sides, in metres.
     cell: Vec3,
+    /// A corner of a cell.
+    origin: Vec3,
 }
 
 /// The distance from a spot to the nearest wall, and whether the floor there is too narrow for two of a radius.
 pub(super) fn measure(ground: &mut Ground, spot: MeshLocation, radius: f64) -> (f64, bool) {
     let (at, mut walls) = (ground.plan(spot), SmallVec::<[(f64, DVec2); 16]>::new());
     ground.walls_near(spot, NARROW * radius, |nearest, wall| walls.push((nearest.distance(at), wall.inward())));
-    let is_narrow = walls.iter().any(|(_, a)| walls.iter().any(|(_, b)| a.dot(*b) < OPPOSITE));
+    let is_narrow = walls.iter().any(|a| walls.iter().any(|b| a.1.dot(b.1) < OPPOSITE && a.0 + b.0 < NARROW * radius));
     (walls.iter().map(|wall| wall.0).fold(NARROW * radius, f64::min), is_narrow)
 }
 
 impl Samples {
-    /// The points are half a radius apart, or on a wall where that is in the way.
-    pub(super) fn flood(ground: &mut Ground, from: MeshLocation, radius: f64, height: f32) -> Self {
+    /// The points are half a radius apart, or on a wall where that is in the way. They are shifted at random, so that a
+    /// plan which fails for want of a good point is not made again.
+    pub(super) fn flood(ground: &mut Ground, from: MeshLocation, radius: f64, height: f32, random: &mut StdRng) -> Self {
         let side = (radius / 2.0).max(ground.world.grid.lattice.cell_size() / 4.0);
-        let mut samples = Self { all: Vec::new(), by_cell: Default::default(), cell: Vec3::new(side as f32, height, side as f32) };
+        let cell = Vec3::new(side as f32, height, side as f32);
+        let origin = cell * Vec3::new(random.random(), 0.0, random.random());
+        let mut samples = Self { all: Vec::new(), by_cell: Default::default(), cell, origin };
         samples.add(ground, from, 0.0, radius);
         let mut next = 0;
         while let Some(&Sample { spot, position, depth, .. }) = samples.all.get(next) {
-            let centre = ((plan_view(position) / side).floor() + 0.5) * side;
+            let centre = plan_view(origin + (samples.cell_of(position).as_vec3() + 0.5) * cell);
             for offset in SIDE_OFFSETS.into_iter().chain(DIAGONAL_OFFSETS) {
                 let reached = ground.slide(spot, centre + offset.as_dvec2() * side);
                 let depth = depth + side * offset.as_dvec2().length();
@@ -75,10 +82,14 @@ impl Samples {
 
     fn add(&mut self, ground: &mut Ground, spot: MeshLocation, depth: f64, radius: f64) -> usize {
         let (position, (clearance, is_narrow)) = (ground.position(spot), measure(ground, spot, radius));
-        self.by_cell.insert((position / self.cell).floor().as_ivec3(), self.all.len() as u32);
+        self.by_cell.insert(self.cell_of(position), self.all.len() as u32);
         let depth = if is_narrow { 0.0 } else { depth };
         self.all.push(Sample { spot, position, clearance, depth, neighbours: SmallVec::new() });
         self.all.len() - 1
+    }
+
+    fn cell_of(&self, position: Vec3) -> IVec3 {
+        ((position - self.origin) / self.cell).floor().as_ivec3()
     }
 
     fn join(&mut self, from: usize, to: usize) {
@@ -89,7 +100,7 @@ impl Samples {
 
     /// The sample in the same cell as a position, on its storey.
     fn at(&self, position: Vec3) -> Option<usize> {
-        let cell = (position / self.cell).floor().as_ivec3();
+        let cell = self.cell_of(position);
         let layers = [0, -1, 1].into_iter().filter_map(|up| self.by_cell.get(&cell.wrapping_add(IVec3::Y * up)));
         layers.map(|&index| index as usize).find(|&index| (self.all[index].position.y - position.y).abs() < self.cell.y / 2.0)
     }

@@ -3,7 +3,9 @@
 use glam::{DVec2, Vec3};
 
 use super::solver::Step;
-use crate::crowd::{Agent, AgentId, ROUNDING, Slot, member, plan_view};
+use crate::crowd::{Agent, AgentId, ROUNDING, Slot, Terrain, level_vector, member, plan_view};
+use crate::pathfinder::PathRequest;
+use crate::search::Algorithm;
 
 /// An agent has reached a node within this many radii, so that it need not stop on each.
 const REACHED: f64 = 0.6;
@@ -20,6 +22,7 @@ pub(in crate::crowd) struct Manoeuvre {
 
 struct Visit {
     at: DVec2,
+    height: f32,
     step: u32,
     /// The visit to the same node before this one: the index of a route, and of a visit in that.
     after: Option<(usize, usize)>,
@@ -45,7 +48,7 @@ impl Schedule {
         let mut last_visits = vec![None; nodes.len()];
         for (step, (route, node)) in (0..).zip(steps) {
             let after = last_visits[node].replace((route, routes[route].visits.len()));
-            routes[route].visits.push(Visit { at: plan_view(nodes[node]), step, after });
+            routes[route].visits.push(Visit { at: plan_view(nodes[node]), height: nodes[node].y, step, after });
         }
         Self { routes }
     }
@@ -78,7 +81,7 @@ impl Schedule {
     }
 
     /// Gives each agent its target. Returns whether the plan goes on.
-    pub(super) fn advance(&mut self, slots: &mut [Slot]) -> bool {
+    pub(super) fn advance(&mut self, slots: &mut [Slot], terrain: &Terrain) -> bool {
         let mut is_stuck = false;
         for index in 0..self.routes.len() {
             let Route { agent, ref visits, mut current, .. } = self.routes[index];
@@ -101,7 +104,9 @@ impl Schedule {
             match visits.get(current) {
                 Some(visit) => {
                     let next = visits.get(current + 1).filter(|_| is_free(current + 1)).map(|next| next.at);
-                    agent.manoeuvre = Some(Manoeuvre { target: visit.at, next, step: (!has_reached(current)).then_some(visit.step) });
+                    let corner = agent.corner_before(level_vector(visit.at).with_y(visit.height), terrain);
+                    let (target, next) = corner.map_or((visit.at, next), |corner| (corner, Some(visit.at)));
+                    agent.manoeuvre = Some(Manoeuvre { target, next, step: (!has_reached(current)).then_some(visit.step) });
                     is_stuck |= agent.progress.is_stuck() && !has_reached(current);
                 }
                 None => agent.end_manoeuvre(),
@@ -117,6 +122,17 @@ impl Schedule {
 }
 
 impl Agent {
+    /// The corner that it has to get round first, if it is held up on its way to a node.
+    fn corner_before(&self, node: Vec3, terrain: &Terrain) -> Option<DVec2> {
+        if self.progress.is_calm() {
+            return None;
+        }
+        let request = PathRequest { filter: self.spec.filter, ..PathRequest::new(self.position, node) };
+        let path = terrain.of(self).find(&request.with_algorithm(Algorithm::MeshAStar).with_corners(true));
+        let corners = path.waypoints.split_last().filter(|_| path.links.is_empty())?.1;
+        corners.iter().map(|&corner| plan_view(corner)).find(|corner| corner.distance(self.at) > self.swing() / 2.0)
+    }
+
     fn end_manoeuvre(&mut self) {
         if self.manoeuvre.take().is_some() {
             (self.progress, self.passage, self.rest.tries) = Default::default();

@@ -39,6 +39,15 @@ pub struct NavAgent {
     pub is_solid: bool,
     /// Whether your own systems move the agent across links. See [`OnLink`](super::OnLink).
     pub hands_over_links: bool,
+    /// Where two agents meet, the one with the lower priority does the avoiding.
+    #[reflect(default)]
+    pub priority: u8,
+    /// Whether the agent stays put while it is at rest, so that others have to go round it.
+    #[reflect(default)]
+    pub holds_ground: bool,
+    /// How far short of its goal the agent stops, in metres along its path.
+    #[reflect(default)]
+    pub stop_distance: f32,
 }
 
 impl Default for NavAgent {
@@ -53,6 +62,7 @@ impl Default for NavAgent {
             filter,
             is_solid,
             hands_over_links,
+ priority, holds_ground, stop_distance,
             ..
         } = AgentSpec::default();
         Self {
@@ -66,6 +76,7 @@ impl Default for NavAgent {
             filter,
             is_solid,
             hands_over_links,
+ priority, holds_ground, stop_distance,
         }
     }
 }
@@ -131,9 +142,27 @@ impl NavAgent {
         self
     }
 
+    /// Sets [`priority`](Self::priority).
+    pub fn with_priority(mut self, priority: u8) -> Self {
+        self.priority = priority;
+        self
+    }
+
+    /// Sets [`holds_ground`](Self::holds_ground).
+    pub fn holding_ground(mut self) -> Self {
+        self.holds_ground = true;
+        self
+    }
+
+    /// Sets [`stop_distance`](Self::stop_distance).
+    pub fn with_stop_distance(mut self, metres: f32) -> Self {
+        self.stop_distance = metres;
+        self
+    }
+
     pub(super) fn spec(&self, control: Control) -> AgentSpec {
         let Self {
-            speed, acceleration, turn_speed, algorithm, partial, size, filter, is_solid, hands_over_links, ..
+            speed, acceleration, turn_speed, algorithm, partial, size, filter, is_solid, hands_over_links, priority, holds_ground, stop_distance, ..
         } = *self;
         AgentSpec {
             speed,
@@ -145,6 +174,7 @@ impl NavAgent {
             filter,
             is_solid,
             hands_over_links,
+ priority, holds_ground, stop_distance,
             control,
         }
     }

@@ -1,8 +1,9 @@
 //! Debug overlays, drawn as gizmos.
 //!
-//! The grid and the mesh are retained `layers`. Agents are always moving, so their `paths` and `velocities` are drawn
+//! The grid and the mesh are retained `layers`. Agents are always moving, so their `paths`, `velocities` and `flow` are drawn
 //! again in every frame.
 
+mod flow;
 mod grid;
 mod layers;
 mod lines;
@@ -32,6 +33,7 @@ pub(super) fn plugin(app: &mut App) {
         timer.time(layers::redraw).before(AssetEventSystems),
         timer.time(paths::draw).run_if(shows(Overlay::Paths)),
         timer.time(velocities::draw).run_if(shows(Overlay::Velocities)),
+        timer.time(flow::draw).run_if(shows(Overlay::Flow)),
     );
     let config = |pixels, depth_bias| GizmoConfig {
         line: GizmoLineConfig { width: pixels, ..default() },
@@ -43,5 +45,6 @@ pub(super) fn plugin(app: &mut App) {
         .insert_gizmo_config(paths::Paths, config(2.0, AGENT_DEPTH_BIAS))
         .insert_gizmo_config(paths::HighlightedPath, config(4.0, THROUGH_WALLS))
         .insert_gizmo_config(velocities::Velocities, config(1.8, AGENT_DEPTH_BIAS))
+        .insert_gizmo_config(flow::Flow, config(1.6, AGENT_DEPTH_BIAS))
         .add_systems(PostUpdate, systems);
 }

@@ -17,6 +17,8 @@ pub(super) const PATH: Color = Color::srgb(1.0, 0.9, 0.05);
 pub(super) const VELOCITY: Color = Color::srgb(0.02, 0.22, 0.96);
 pub(super) const NEIGHBOUR: Color = Color::srgb(1.0, 1.0, 1.0);
 pub(super) const WAITING: Color = Color::srgb(1.0, 0.35, 0.0);
+pub(super) const FLOW_NEAR: Color = Color::srgb(1.0, 1.0, 0.9);
+pub(super) const FLOW_FAR: Color = Color::srgb(0.0, 0.2, 0.3);
 
 /// Something that [`NavGizmosPlugin`](crate::plugin::NavGizmosPlugin) can draw.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,6 +42,8 @@ pub enum Overlay {
     Areas,
     /// Each agent's radius and velocity, lines to the neighbours that it avoids, and whether it is waiting for a turn.
     Velocities,
+    /// A flow field, as arrows. It leads to the highlighted agent's goal, or else to the goal of the largest horde.
+    Flow,
 }
 
 impl Overlay {
@@ -54,6 +58,7 @@ impl Overlay {
         Self::Links,
         Self::Areas,
         Self::Velocities,
+        Self::Flow,
     ];
 
     /// The name that the command line uses, such as `grid`.
@@ -68,6 +73,7 @@ impl Overlay {
             Self::Links => "links",
             Self::Areas => "areas",
             Self::Velocities => "velocities",
+            Self::Flow => "flow",
         }
     }
 
@@ -88,6 +94,7 @@ impl Overlay {
                 AreaType::all().skip(1).map_while(|area| Some((Self::area_colour(area), area.name()?))).collect()
             }
             Self::Velocities => vec![(NEIGHBOUR, "near"), (WAITING, "waits")],
+            Self::Flow => vec![(FLOW_NEAR, "near"), (FLOW_FAR, "far")],
         }
     }
 

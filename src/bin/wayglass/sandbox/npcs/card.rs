@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
-use wayglass::Pathfinder;
+use wayglass::{Handover, Pathfinder};
 use wayglass::behaviour::Behaviour;
 use wayglass::level::LinkKind;
 use wayglass::plugin::{AgentProgress, AgentState, Drive, Goal, NavAgent, OnLink};
@@ -52,6 +52,8 @@ pub fn show(
             caveats(ui, pathfinder.options(), agent.algorithm.as_slice());
             ui.separator();
             let has_room = context.content_rect().size().min_elem() > SMALL_WINDOW;
+            let manners = egui::CollapsingHeader::new("Among others").show_unindented(ui, |ui| manners(ui, &mut agent));
+            manners.header_response.on_hover_text("How it shares the floor").test_id("manners");
             let header = egui::CollapsingHeader::new("Path").id_salt(has_room).default_open(has_room);
             let header = header.show_unindented(ui, |ui| {
                 egui::Grid::new("statistics")
@@ -64,6 +66,15 @@ pub fn show(
             }
         });
     });
+}
+
+fn manners(ui: &mut egui::Ui, agent: &mut NavAgent) {
+    let priority = ui.add(egui::Slider::new(&mut agent.priority, 0..=9).clamping(egui::SliderClamping::Edits).text("Priority"));
+    priority.on_hover_text("NPCs with a lower priority make way for it");
+    let distance = egui::Slider::new(&mut agent.stop_distance, 0.0..=10.0).clamping(egui::SliderClamping::Edits);
+    ui.add(distance.suffix(" m").text("Stop at")).on_hover_text("How far short of a goal it stops");
+    let holds = ui.checkbox(&mut agent.holds_ground, "Hold its ground");
+    holds.on_hover_text("Nobody can push it while it stands").test_id("holds ground");
 }
 
 fn describe(routine: &Behaviour<Entity>, npcs: &Query<&Npc>) -> String {
@@ -105,6 +116,9 @@ fn path_statistics(ui: &mut egui::Ui, progress: &AgentProgress, is_riding: bool)
     row("Cheapest", cheapest.to_owned(), "On the grid or the mesh that was searched");
     row("Left to walk", format!("{:.2} m", progress.remaining_distance()), "In plan view");
     row("Waypoints", path.waypoints.len().to_string(), "One at each turn, and more where the floor rises or falls");
+    if matches!(path.handover, Some(Handover::FlowField(_))) {
+        return row("Search", "shared".to_owned(), "The path was read from the flow field of its horde");
+    }
     if path.is_cached {
         return row("Search", "from the cache".to_owned(), "This way, or the way back, was found before");
     }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, VecDeque};
 
 use bevy::prelude::*;
 use wayglass::behaviour::Behaviour;
-use wayglass::plugin::{NavAgent, NavBehaviour, PathFailed};
+use wayglass::plugin::{NavAgent, NavBehaviour, PathBudget, PathFailed};
 use wayglass::{PathStatus, Pathfinder};
 
 use crate::sandbox::levels::{CurrentLevel, DespawnWithLevel};
@@ -17,6 +17,9 @@ const DEFAULT_COLOURS: [[u8; 3]; 6] =
 
 /// An NPC whose start has moved by more than this many metres was moved by an edit, and not by rounding.
 const MOVED_DISTANCE: f32 = 0.01;
+
+/// In a second of 60 frames, that is a search of 300 expansions for each NPC.
+const EXPANSIONS_PER_NPC: u64 = 5;
 
 #[derive(Component)]
 #[require(NavBehaviour, Visibility, DespawnWithLevel)]
@@ -70,12 +73,18 @@ pub fn sync(current: Res<CurrentLevel>, mut npcs: Query<(Entity, &mut Npc, &mut 
             (npc.routine, npc.level_index, npc.start) = (routine, level_index, start);
         } else {
             let mut agent = NavAgent::default().with_speed(definition.speed).with_filter(definition.filter);
-            agent.size = definition.size;
+            (agent.size, agent.priority) = (definition.size, definition.priority);
+            (agent.holds_ground, agent.stop_distance) = (definition.holds_ground, definition.stop_distance);
             let npc =
                 Npc { level_index, start, ..Npc::new(definition.name.clone(), definition.colour, index, routine) };
             commands.entity(entity).insert((npc, agent, Transform::from_translation(start)));
         }
     }
+}
+
+/// Gives a large crowd more searching in each frame, so that all of it sets off within a second.
+pub fn scale_path_budget(current: Res<CurrentLevel>, mut budget: ResMut<PathBudget>) {
+    budget.0 = PathBudget::default().0.max(current.level.npcs.len() as u64 * EXPANSIONS_PER_NPC);
 }
 
 /// Moves an NPC that a bake has left far from any floor to the nearest floor.

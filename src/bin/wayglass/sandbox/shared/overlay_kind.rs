@@ -12,7 +12,7 @@ pub enum OverlayKind {
 }
 
 /// Each overlay, the key that toggles it, and that key's label.
-pub const OVERLAY_KEYS: [(OverlayKind, KeyCode, &str); 11] = [
+pub const OVERLAY_KEYS: [(OverlayKind, KeyCode, &str); 12] = [
     (OverlayKind::Library(Overlay::Grid), KeyCode::Digit1, "1"),
     (OverlayKind::Library(Overlay::Edges), KeyCode::Digit2, "2"),
     (OverlayKind::Library(Overlay::Mesh), KeyCode::Digit3, "3"),
@@ -23,6 +23,7 @@ pub const OVERLAY_KEYS: [(OverlayKind, KeyCode, &str); 11] = [
     (OverlayKind::Places, KeyCode::Digit8, "8"),
     (OverlayKind::Library(Overlay::Areas), KeyCode::Digit9, "9"),
     (OverlayKind::Library(Overlay::Velocities), KeyCode::Digit0, "0"),
+    (OverlayKind::Library(Overlay::Flow), KeyCode::KeyV, "V"),
     (OverlayKind::RejectedFloor, KeyCode::KeyX, "X"),
 ];
 

@@ -69,7 +69,7 @@ pub fn configure_gizmos(
 ) {
     for &overlay in Overlay::ALL {
         // A tab that hides the NPCs hides their lines too.
-        let is_hidden = !tab.is_simulating() && matches!(overlay, Overlay::Paths | Overlay::Velocities);
+        let is_hidden = !tab.is_simulating() && matches!(overlay, Overlay::Paths | Overlay::Velocities | Overlay::Flow);
         overlays.set(overlay, shown.has(OverlayKind::Library(overlay)) && !is_hidden);
     }
     let (orbit, transform) = *camera;

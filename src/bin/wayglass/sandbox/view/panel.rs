@@ -62,6 +62,7 @@ fn title_and_tip(kind: OverlayKind) -> (&'static str, &'static str) {
         Library(Overlay::Velocities) => {
             ("Velocities", "Each NPC's body and velocity, the neighbours that it heeds, and who waits for a turn.")
         }
+        Library(Overlay::Flow) => ("Flow", "The way from everywhere to the goal of the selected NPC, or of a horde."),
         Library(other) => (other.name(), ""),
         Places => ("Places", "Names of places, and a .nav file's crouch areas, jump areas and hiding spots."),
         RejectedFloor => {
