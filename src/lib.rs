@@ -62,8 +62,9 @@ pub use common::obstacle::{NavObstacle, ObstacleError};
 pub use common::progress::Progress;
 pub use common::settings::{AgentSize, BakeSettings, SettingError};
 pub use level::{Filter, Level};
-pub use pathfinder::{Flow, FlowField, 
-    CacheStats, Handover, LinkCrossing, Path, PathQuery, PathRequest, PathStatus, Pathfinder, PendingPath,
+pub use pathfinder::{
+    CacheStats, Flow, FlowField, Handover, LinkCrossing, Path, PathQuery, PathRequest, PathStatus, Pathfinder,
+    PendingPath,
 };
 pub use search::{
     Algorithm, Caveat, Counters, Heuristic, Neighbours, Reach, SearchOptions, TraceEvent, UnknownAlgorithm, graph,

@@ -127,7 +127,8 @@ pub(super) fn chase(context: &Context, target: AgentId) -> Option<Decision> {
     let (agent, target) = (context.agent, context.crowd.agent(target)?);
     let distance = agent.position().distance(target.position());
     let stop = (CHASE_DISTANCE * (agent.radius() + target.radius())).max(agent.spec().stop_distance);
-    let ahead = target.velocity() * (((distance - stop).max(0.0) / agent.spec().speed).min(MAX_PREDICTION) + REACTION_TIME);
+    let ahead =
+        target.velocity() * (((distance - stop).max(0.0) / agent.spec().speed).min(MAX_PREDICTION) + REACTION_TIME);
     let goal = context
         .pathfinder()
         .world()

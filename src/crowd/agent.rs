@@ -5,7 +5,6 @@ use glam::{DVec2, Vec3};
 use super::avoidance::Rank;
 use super::chokepoints::Passage;
 use super::deadlocks::Manoeuvre;
-use super::escape::Escape;
 use super::follower::Follower;
 use super::hordes::Destination;
 use super::links::{Crossing, LinkTraversal};
@@ -64,6 +63,8 @@ pub struct Agent {
     /// The same in plan view, where precision matters. For one that the game moves, where it was in the last step.
     pub(super) at: DVec2,
     pub(super) spot: Option<MeshLocation>,
+    /// Whether it is stepping out of an obstacle. Its spot is then where it will get back on the mesh.
+    pub(super) is_escaping: bool,
     pub(super) velocity: DVec2,
     /// The part of its velocity that is its own walking, and not a push.
     pub(super) momentum: DVec2,
@@ -85,7 +86,6 @@ pub struct Agent {
     pub(super) rest: Rest,
     pub(super) progress: Progress,
     pub(super) manoeuvre: Option<Manoeuvre>,
-    pub(super) escape: Escape,
 }
 
 impl Agent {
@@ -179,7 +179,7 @@ impl Agent {
     pub(super) fn teleport(&mut self, position: Vec3) {
         (self.position, self.at) = (position, plan_view(position));
         (self.needs_placing, self.spot, self.traversal, self.follower) = (true, None, None, None);
-        (self.velocity, self.momentum, self.passage, self.ride, self.manoeuvre, self.escape) = Default::default();
+        (self.velocity, self.momentum, self.passage, self.ride, self.manoeuvre, self.is_escaping) = Default::default();
         self.set_off_again();
     }
 
@@ -279,7 +279,8 @@ impl Agent {
 
     /// Whether it is time for a search. A path from the middle of a link would start on the wrong floor.
     pub(super) fn needs_search(&self) -> bool {
-        let wants_one = self.wants_path || (self.passage.wants_detour() && self.is_under_way() && self.manoeuvre.is_none());
+        let wants_one =
+            self.wants_path || (self.passage.wants_detour() && self.is_under_way() && self.manoeuvre.is_none());
         wants_one && self.traversal.is_none()
     }
 

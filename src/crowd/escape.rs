@@ -4,11 +4,12 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::f64::consts::FRAC_1_SQRT_2;
 
 use glam::{DVec2, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::terrain::Ground;
+use super::terrain::{Ground, Terrain};
 use super::{Agent, ROUNDING, plan_view};
 use crate::common::geometry::UNITS_PER_CELL;
 use crate::common::tile_map::{DIAGONAL_OFFSETS, SIDE_OFFSETS};
@@ -17,35 +18,54 @@ use crate::mesh::MeshLocation;
 /// How many points of the old floor are tried for a way out. They are a cell apart.
 const MOST_TRIED: usize = 40_000;
 
-/// One that is covered again within this many seconds is in the path of something that moves.
-const MEMORY: f32 = 1.0;
+/// If an agent is covered by a wall that has come forward by less than this many radii, that wall is on the move.
+const ADVANCE: f64 = 4.0;
 
-/// It then goes up to this many radii farther to get to the side, rather than flee straight on.
-const SIDESTEP: f64 = 10.0;
+/// The agent then goes up to this many radii farther to get to the side, rather than flee straight on.
+const SIDESTEP: f64 = 8.0;
 
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Escape {
-    /// Whether it is off the mesh. Its spot is then where it will get back on.
-    pub(super) is_under_way: bool,
-    /// The way that it last went, and for how many more seconds that matters.
-    direction: glam::Vec2,
-    remembered_for: f32,
+/// The terrain before a change of the world, and the exits that agents have chosen since.
+pub(super) struct WorldChange<'a> {
+    pub(super) old: &'a Terrain,
+    pub(super) exits: &'a mut Vec<Vec3>,
 }
 
 impl Agent {
-    /// The nearest floor that is left, by way of the floor that there was. So it is on the agent's own storey, and on
-    /// its own side of any wall.
-    pub(super) fn way_out(&self, old: &mut Ground, from: MeshLocation, ground: &Ground) -> Option<MeshLocation> {
-        let cell = ground.world.settings.cell_size();
-        if self.escape.is_under_way
+    /// Where it should get back on the mesh. `from` is its spot on the old floor, and `taken` are the others' exits.
+    pub(super) fn choose_exit(
+        &self,
+        old: &mut Ground,
+        from: MeshLocation,
+        ground: &Ground,
+        taken: &[Vec3],
+    ) -> Option<MeshLocation> {
+        if self.is_escaping
             && let Some(exit) = floor_at(old.position(from), ROUNDING as f32, ground)
         {
             return Some(exit);
         }
-        let fled = if self.escape.remembered_for > 0.0 { self.escape.direction.as_dvec2() } else { DVec2::ZERO };
+        let nearest = self.best_exit(old, from, ground, taken, DVec2::ZERO)?;
+        let (ahead, distance) = (ground.plan(nearest) - self.at).normalize_and_length();
+        let behind = from.point - (ahead * (ADVANCE * self.radius - distance).max(0.0) / old.unit).as_i64vec2();
+        let wall = old.query().raycast(from, behind).err().map(|hit| old.world.mesh.edge(hit.wall));
+        let has_advanced = wall.is_some_and(|wall| wall.inward().dot(ahead) > FRAC_1_SQRT_2);
+        if has_advanced { self.best_exit(old, from, ground, taken, ahead) } else { Some(nearest) }
+    }
+
+    /// The nearest floor that is left, by way of the floor that there was. So it is on the agent's own storey, and on
+    /// its own side of any wall. Floor in the `shunned` direction counts as farther.
+    fn best_exit(
+        &self,
+        old: &mut Ground,
+        from: MeshLocation,
+        ground: &Ground,
+        taken: &[Vec3],
+        shunned: DVec2,
+    ) -> Option<MeshLocation> {
         let cost = |spot: MeshLocation| {
             let (direction, distance) = (ground.plan(spot) - self.at).normalize_and_length();
-            distance + direction.dot(fled).max(0.0).sqrt() * SIDESTEP * self.radius
+            let is_taken = taken.iter().any(|other| other.distance(ground.position(spot)) < 2.0 * self.radius());
+            distance + (direction.dot(shunned).max(0.0) * SIDESTEP + if is_taken { 2.0 } else { 0.0 }) * self.radius
         };
         let (mut open, mut reached) = (BinaryHeap::from([Reverse((0, 0))]), vec![from]);
         let (mut seen, mut best) = (FxHashSet::from_iter([from]), None::<(f64, MeshLocation)>);
@@ -53,7 +73,8 @@ impl Agent {
             && best.is_none_or(|(least, _)| f64::from_bits(distance) < least)
         {
             let here: MeshLocation = reached[index];
-            let exit = floor_at(old.position(here), cell, ground).map(|spot| (cost(spot), spot));
+            let exit =
+                floor_at(old.position(here), ground.world.settings.cell_size(), ground).map(|spot| (cost(spot), spot));
             best = best.into_iter().chain(exit).min_by(|a, b| a.0.total_cmp(&b.0));
             for offset in SIDE_OFFSETS.into_iter().chain(DIAGONAL_OFFSETS) {
                 if let Ok(next) = old.query().raycast(here, here.point + offset.as_i64vec2() * UNITS_PER_CELL)
@@ -68,14 +89,6 @@ impl Agent {
         best.map(|(_, spot)| spot)
     }
 
-    pub(super) fn begin_escape(&mut self, exit: DVec2) {
-        // The first way that it fled is the way that the obstacle is going.
-        if self.escape.remembered_for <= 0.0 {
-            self.escape.direction = (exit - self.at).normalize_or_zero().as_vec2();
-        }
-        (self.escape.is_under_way, self.escape.remembered_for) = (true, MEMORY);
-    }
-
     /// Moves an escaping agent to a point, and puts it back on the mesh if there is floor there.
     pub(super) fn escape_to(&mut self, to: DVec2, ground: &Ground) {
         let Some(exit) = self.spot else { return };
@@ -84,18 +97,11 @@ impl Agent {
         self.position = Vec3::new(to.x as f32, self.position.y + (floor.y - self.position.y) * share, to.y as f32);
         self.at = to;
         let is_near = |spot: &MeshLocation| ground.plan(*spot).distance(to) < ground.unit * 2.0;
-        if let Some(spot) = Some(exit).filter(is_near).or_else(|| floor_at(self.position, 0.0, ground).filter(is_near)) {
+        if let Some(spot) = Some(exit).filter(is_near).or_else(|| floor_at(self.position, 0.0, ground).filter(is_near))
+        {
             (self.spot, self.at, self.position) = (Some(spot), ground.plan(spot), ground.position(spot));
-            self.escape.is_under_way = false;
+            self.is_escaping = false;
             self.go_astray();
-        }
-    }
-}
-
-impl Escape {
-    pub(super) fn pass_time(&mut self, seconds: f32) {
-        if !self.is_under_way && self.remembered_for > 0.0 {
-            self.remembered_for -= seconds;
         }
     }
 }

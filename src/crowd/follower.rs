@@ -137,7 +137,8 @@ impl Follower {
     /// The areas that the path keeps out of here for their cost. Near a waypoint, an agent may be on either leg.
     pub(super) fn avoided(&self) -> AreaTypes {
         let legs = &self.course.legs;
-        let [last, next] = [self.next.max(1) - 1, self.next].map(|leg| legs[(leg as usize).min(legs.len() - 1)].avoided);
+        let [last, next] =
+            [self.next.max(1) - 1, self.next].map(|leg| legs[(leg as usize).min(legs.len() - 1)].avoided);
         last.intersection(next)
     }
 
@@ -146,7 +147,9 @@ impl Follower {
     pub(super) fn run_ahead(&self) -> impl Iterator<Item = Vec3> {
         let mut has_stopped = false;
         let ahead = self.waypoints_ahead().iter().zip(self.legs_ahead());
-        ahead.take_while(move |(_, leg)| !std::mem::replace(&mut has_stopped, leg.link.is_some())).map(|(&point, _)| point)
+        ahead
+            .take_while(move |(_, leg)| !std::mem::replace(&mut has_stopped, leg.link.is_some()))
+            .map(|(&point, _)| point)
     }
 
     /// The link that takes off from the next waypoint, with its ends.

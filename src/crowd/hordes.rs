@@ -78,14 +78,16 @@ impl Hordes {
 
 impl SharedField {
     fn is_for(&self, agent: &Agent) -> bool {
-        agent.destination.as_ref().map(Arc::as_ptr) == Some(self.destination.as_ptr()) && agent.spec.filter == self.filter
+        agent.destination.as_ref().map(Arc::as_ptr) == Some(self.destination.as_ptr())
+            && agent.spec.filter == self.filter
     }
 }
 
 impl Agent {
     /// Whether one field would serve both.
     pub(super) fn goes_with(&self, other: &Self) -> bool {
-        let [own, others] = [self, other].map(|agent| (agent.destination.as_ref().map(Arc::as_ptr), agent.spec.filter, agent.spec.algorithm));
+        let [own, others] = [self, other]
+            .map(|agent| (agent.destination.as_ref().map(Arc::as_ptr), agent.spec.filter, agent.spec.algorithm));
         own == others
     }
 }

@@ -83,16 +83,33 @@ impl Agent {
 
     /// Stand-ins for its body, along what is left of its link.
     pub(super) fn reservations(&self, body: Body) -> impl Iterator<Item = Body> {
-        let ahead = || self.follower.as_ref()?.link_ahead().map(|(kind, [_, to])| Crossing::new(kind, [self.position, to], None));
+        let ahead = || {
+            self.follower.as_ref()?.link_ahead().map(|(kind, [_, to])| Crossing::new(kind, [self.position, to], None))
+        };
         let crossing = self.traversal.as_ref().map(|traversal| traversal.crossing).or_else(ahead);
-        let places = crossing.filter(|_| self.spec.is_solid).into_iter().flat_map(move |Crossing { kind, from, to, share, .. }| {
-            let is_known = !matches!(kind, LinkKind::Teleport | LinkKind::Ride) && !self.is_carried();
-            let step = RESERVATION_SPACING * self.radius() / arc_length(kind, from, to);
-            let shares = (1..MOST_RESERVATIONS).map(move |count| share + step * count as f32);
-            shares.take_while(move |&share| is_known && share < 1.0).map(move |share| kind.point_along(from, to, share)).chain([to])
-        });
-        let (velocity, desired, preferred) = Default::default();
-        let reserved = Body { presence: Presence::Reservation, velocity, desired, preferred, insists: true, rank: body.own_rank, ..body };
+        let places = crossing.filter(|_| self.spec.is_solid).into_iter().flat_map(
+            move |Crossing { kind, from, to, share, .. }| {
+                let is_known = !matches!(kind, LinkKind::Teleport | LinkKind::Ride) && !self.is_carried();
+                let step = RESERVATION_SPACING * self.radius() / arc_length(kind, from, to);
+                let shares = (1..MOST_RESERVATIONS).map(move |count| share + step * count as f32);
+                shares
+                    .take_while(move |&share| is_known && share < 1.0)
+                    .map(move |share| kind.point_along(from, to, share))
+                    .chain([to])
+            },
+        );
+        let (velocity, desired) = Default::default();
+        let preferred =
+            crossing.map_or(DVec2::X, |Crossing { from, to, .. }| plan_view(to - from).normalize_or(DVec2::X));
+        let reserved = Body {
+            presence: Presence::Reservation,
+            velocity,
+            desired,
+            preferred,
+            insists: true,
+            rank: body.own_rank,
+            ..body
+        };
         places.map(move |place| Body { at: plan_view(place), heights: [place.y, place.y + self.height], ..reserved })
     }
 
@@ -103,7 +120,9 @@ impl Agent {
         let length = arc_length(kind, self.position, to);
         let duration = match kind {
             LinkKind::Teleport => TELEPORTING,
-            LinkKind::Drop | LinkKind::Jump => (length / LEAPING).max((to - self.position).with_y(0.0).length()) / self.spec.speed,
+            LinkKind::Drop | LinkKind::Jump => {
+                (length / LEAPING).max((to - self.position).with_y(0.0).length()) / self.spec.speed
+            }
             LinkKind::Walk | LinkKind::Ladder | LinkKind::Ride => length / self.spec.speed,
         };
         self.traversal = Some(LinkTraversal { crossing, duration });
@@ -164,13 +183,18 @@ impl Crowd {
             let is_clear = |own: &Body| {
                 let mut is_clear = true;
                 avoidance.visit_near(own, own.radius, |other, distance_squared| {
-                    let gives_way = other.presence == Presence::Reservation && other.role != Role::Fixed && other.rank < own.rank;
-                    is_clear &= gives_way || distance_squared.sqrt() >= (own.radius + other.radius) * (1.0 - ALLOWED_OVERLAP);
+                    let gives_way =
+                        other.presence == Presence::Reservation && other.role != Role::Fixed && other.rank < own.rank;
+                    is_clear &=
+                        gives_way || distance_squared.sqrt() >= (own.radius + other.radius) * (1.0 - ALLOWED_OVERLAP);
                 });
                 is_clear
             };
             let own = &mut self.slots[slot as usize];
-            if own.agent.traversal.is_none() && avoidance.bodies[first..next].iter().all(is_clear) && own.agent.take_off().is_some() {
+            if own.agent.traversal.is_none()
+                && avoidance.bodies[first..next].iter().all(is_clear)
+                && own.agent.take_off().is_some()
+            {
                 (first..next).chain([slot as usize]).for_each(|body| avoidance.bodies[body].role = Role::Fixed);
                 self.events.push((own.id, Event::TookOff));
             }

@@ -1,6 +1,5 @@
 #![doc = include_str!("../../docs/crowds.md")]
 
-macro_rules! tune { ($n:literal, $d:expr) => {{ static V: std::sync::LazyLock<f64> = std::sync::LazyLock::new(|| std::env::var($n).map_or($d, |v| v.parse().unwrap())); *V }} }
 mod agent;
 mod avoidance;
 mod chokepoints;
@@ -33,6 +32,7 @@ pub use spec::{AgentSpec, Control};
 
 use crate::pathfinder::{PathStatus, Pathfinder};
 use avoidance::{Avoidance, Disc, DiscGrid, Presence};
+use escape::WorldChange;
 use revision::Revision;
 use terrain::Terrain;
 
@@ -110,7 +110,22 @@ impl Crowd {
         let (slots, vacant, decks, planner, touched, events) = Default::default();
         let (avoidance, link_takers, traffic, deadlocks, gatherings) = Default::default();
         let terrain = Terrain::new(pathfinder);
-        let mut crowd = Self { slots, vacant, terrain, decks, planner, touched, avoidance, link_takers, traffic, deadlocks, gatherings, events, seed, steps: 0 };
+        let mut crowd = Self {
+            slots,
+            vacant,
+            terrain,
+            decks,
+            planner,
+            touched,
+            avoidance,
+            link_takers,
+            traffic,
+            deadlocks,
+            gatherings,
+            events,
+            seed,
+            steps: 0,
+        };
         crowd.match_decks();
         crowd
     }
@@ -138,10 +153,10 @@ impl Crowd {
         }
         let old = std::mem::replace(&mut self.terrain, Terrain::new(pathfinder));
         self.match_decks();
-        let mut revisions = BTreeMap::new();
+        let (mut revisions, mut exits) = (BTreeMap::new(), Vec::new());
         for (_, agent) in members(&mut self.slots) {
             let (old_size, was_on_floor) = (agent.size, agent.spot.is_some());
-            agent.place(&mut self.terrain, Some(&old));
+            agent.place(&mut self.terrain, Some(WorldChange { old: &old, exits: &mut exits }));
             let sizes = old_size.zip(agent.size).map(|(before, now)| (now, old.size(before), self.terrain.size(now)));
             let revision = sizes.filter(|(_, before, now)| before.0 == now.0 && was_on_floor == agent.spot.is_some());
             let revision = revision.map(|(index, before, now)| {

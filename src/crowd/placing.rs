@@ -1,6 +1,6 @@
 //! Puts agents on the floor: at first, and again whenever the world changes under them.
 
-use super::escape::floor_at;
+use super::escape::{WorldChange, floor_at};
 use super::terrain::{Footing, Terrain};
 use super::{Agent, Control, ROUNDING, plan_view};
 use crate::world::Costs;
@@ -9,9 +9,9 @@ use crate::world::Costs;
 const TELEPORT_SPEED: f64 = 10.0;
 
 impl Agent {
-    /// Chooses the world for its size, and finds its floor there. `old` is the terrain before a change of the world.
-    pub(super) fn place(&mut self, terrain: &mut Terrain, old: Option<&Terrain>) {
-        let old_ground = old.map(|old| old.ground(Footing { barred: Default::default(), ..self.footing() }));
+    /// Chooses the world for its size, and finds its floor there.
+    pub(super) fn place(&mut self, terrain: &mut Terrain, change: Option<WorldChange>) {
+        let old_footing = Footing { barred: Default::default(), ..self.footing() };
         let size = self.spec.size.unwrap_or(terrain.main().world().settings.agent);
         let fitting = self.spec.size.map_or(Some(0), |size| terrain.index_for(size));
         self.size = fitting.or((self.spec.control == Control::Free).then_some(0));
@@ -23,15 +23,17 @@ impl Agent {
 
         let ground = terrain.under(self);
         let old_spot = self.spot.filter(|_| self.is_walked_by_crowd() && self.size.is_some());
-        let Some((mut old_ground, old_spot)) = old_ground.zip(old_spot) else { return self.snap(terrain) };
+        let Some((WorldChange { old, exits }, old_spot)) = change.zip(old_spot) else { return self.snap(terrain) };
         // Rounding is no reason to move it.
         if let Some(spot) = floor_at(self.position, ROUNDING as f32, &ground) {
-            (self.spot, self.at, self.escape.is_under_way) = (Some(spot), ground.plan(spot), false);
+            (self.spot, self.at, self.is_escaping) = (Some(spot), ground.plan(spot), false);
             let floor = ground.position(spot);
             self.position = if floor.distance(self.position) > ROUNDING as f32 { floor } else { self.position };
-        } else if let Some(exit) = self.way_out(&mut old_ground, old_spot, &ground).filter(|_| self.spec.speed > 0.0) {
-            self.spot = Some(exit);
-            self.begin_escape(ground.plan(exit));
+        } else if let Some(exit) = self.choose_exit(&mut old.ground(old_footing), old_spot, &ground, exits)
+            && self.spec.speed > 0.0
+        {
+            (self.spot, self.is_escaping) = (Some(exit), true);
+            exits.push(ground.position(exit));
         } else {
             self.snap(terrain);
         }
@@ -39,7 +41,7 @@ impl Agent {
 
     /// Finds its floor as a path's start does, and puts it there at once.
     pub(super) fn snap(&mut self, terrain: &Terrain) {
-        (self.avoided, self.escape) = Default::default();
+        (self.avoided, self.is_escaping) = Default::default();
         let ground = terrain.under(self);
         self.spot = ground.locate(self.position, None).filter(|_| self.size.is_some());
         if let Some(spot) = self.spot.filter(|_| self.is_walked_by_crowd()) {

@@ -111,8 +111,11 @@ impl Crowd {
         }
         let pathfinder = self.terrain.of(agent).clone();
         agent.searches += 1;
-        let search =
-            if is_detour { pathfinder.begin_avoiding(&request, agent.jam(&self.terrain)) } else { pathfinder.begin(&request) };
+        let search = if is_detour {
+            pathfinder.begin_avoiding(&request, agent.jam(&self.terrain))
+        } else {
+            pathfinder.begin(&request)
+        };
         Some(Job::Search(id, search.into(), pathfinder))
     }
 
@@ -189,7 +192,9 @@ impl Crowd {
         }
         let (status, has_moved) =
             (path.status, path.waypoints.first().is_some_and(|start| start.distance(agent.position) > 1e-3));
-        let Some(mut follower) = Follower::new(path, searched, &agent.spec.filter) else { return self.fail(id, status) };
+        let Some(mut follower) = Follower::new(path, searched, &agent.spec.filter) else {
+            return self.fail(id, status);
+        };
         if agent.state == AgentState::Failed(status) && follower.remaining(agent.at) < agent.radius + 1e-3 {
             return;
         }
@@ -222,7 +227,7 @@ impl Crowd {
 impl Agent {
     fn request(&self, terrain: &Terrain) -> Option<PathRequest> {
         let goal = self.rest.place.or(self.goal).filter(|_| self.traversal.is_none())?;
-        let exit = self.spot.filter(|_| self.escape.is_under_way).map(|exit| terrain.under(self).position(exit));
+        let exit = self.spot.filter(|_| self.is_escaping).map(|exit| terrain.under(self).position(exit));
         Some(PathRequest {
             algorithm: self.spec.algorithm,
             partial: self.spec.partial,

@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::avoidance::{Move, Role};
+use super::avoidance::{Move, Role, TOUCHING};
 use super::{Agent, AgentState, Control, ROUNDING, plan_view};
 use crate::pathfinder::PathStatus;
 
@@ -16,6 +16,9 @@ const CALM: f32 = 0.1;
 
 /// How often it tries to go back among others who are resting. They push each other, so the tries must run out.
 const TRIES: u8 = 10;
+
+/// After this many seconds of getting nowhere, one that is going back or joining a gathering stays where it is.
+const GIVING_UP: f32 = 4.0;
 
 /// The share of the ground that discs cover when they lie together by chance.
 const PACKING: f64 = 0.6;
@@ -47,7 +50,9 @@ impl Gatherings {
     /// How far from a place an agent's centre is at the edge of those who have gathered there.
     fn rim(&self, place: Vec3, agent: &Agent) -> f64 {
         let count = self.0.get(&place.to_array().map(f32::to_bits)).map_or(1.0, |&count| f64::from(count));
-        (agent.stop_distance().powi(2) + count * agent.radius.powi(2) / PACKING).sqrt() + agent.radius
+        (agent.stop_distance().powi(2) + count * agent.radius.powi(2) / PACKING)
+            .sqrt()
+            .max(2.0 * TOUCHING * agent.radius)
     }
 }
 
@@ -59,14 +64,16 @@ impl Agent {
     }
 
     fn is_displaced(&self) -> bool {
-        self.rest.place.is_some_and(|place| self.at.distance_squared(plan_view(place)) > f64::from(self.rest.leeway).powi(2))
+        self.rest
+            .place
+            .is_some_and(|place| self.at.distance_squared(plan_view(place)) > f64::from(self.rest.leeway).powi(2))
     }
 
     /// Ends its trip if it has come near enough. Returns how the trip turned out, if that is news.
     pub(super) fn arrive(&mut self, made: &Move, gatherings: &Gatherings) -> Option<PathStatus> {
         let follower = self.follower.as_ref().filter(|follower| follower.is_on_last_run())?;
         let (status, end, left) = (follower.path().status, follower.end(), follower.remaining(self.at));
-        let has_given_up = self.progress.is_stuck();
+        let has_given_up = self.progress.stalled_for > GIVING_UP;
         let slack = LEEWAY * self.radius + ROUNDING;
         let leeway = if left <= self.stop_distance() + self.arrival_tolerance(made.was_hindered) {
             let tolerance = match self.spec.control {
@@ -76,7 +83,7 @@ impl Agent {
             (self.stop_distance() + tolerance).max(left) + slack
         } else if made.surroundings.meets_gathering && (has_given_up || left <= gatherings.rim(end, self)) {
             // Those who come later will push it about a little.
-            left + 2.0 * self.radius
+            left.max(gatherings.rim(end, self)) + self.radius
         } else if has_given_up && self.state == AgentState::Arrived {
             self.rest.leeway.into()
         } else {
@@ -111,7 +118,8 @@ impl Agent {
     pub(super) fn rest(&mut self, made: &Move, gatherings: &Gatherings, seconds: f32) {
         let Some(place) = self.rest.place.filter(|_| !self.wants_path) else { return };
         let rest = &mut self.rest;
-        rest.calm_for = if made.surroundings.has_traffic || made.inherited.is_some() { 0.0 } else { rest.calm_for + seconds };
+        rest.calm_for =
+            if made.surroundings.has_traffic || made.inherited.is_some() { 0.0 } else { rest.calm_for + seconds };
         if made.inherited.is_some_and(|rank| rank.is_above(Role::Returning)) {
             rest.tries = 0;
         }
@@ -119,8 +127,8 @@ impl Agent {
             return;
         }
         let distance = self.at.distance(plan_view(place));
-        if gatherings.is_shared(place) && distance <= gatherings.rim(place, self) {
-            self.rest.leeway = (distance + self.radius) as f32;
+        if gatherings.is_shared(place) && distance <= gatherings.rim(place, self) + self.radius {
+            self.rest.leeway = (gatherings.rim(place, self) + self.radius) as f32;
         } else if distance > FAR_OFF * self.radius && self.spec.control != Control::Crowd {
             self.set_off_again();
         } else {

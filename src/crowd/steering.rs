@@ -63,29 +63,37 @@ impl Agent {
     }
 
     pub(super) fn preferred_velocity(&self, terrain: &Terrain, seconds: f64) -> DVec2 {
-        if let Some(exit) = self.spot.filter(|_| self.escape.is_under_way) {
+        if let Some(exit) = self.spot.filter(|_| self.is_escaping) {
             return ((terrain.under(self).plan(exit) - self.at) / seconds).clamp_length_max(self.top_speed());
         }
         if let Some(drive) = self.drive {
             return drive.clamp_length_max(self.top_speed());
         }
         if let Some(manoeuvre) = self.manoeuvre {
-            return self.velocity_along([manoeuvre.target].into_iter().chain(manoeuvre.next), self.top_speed(), seconds);
+            return self.velocity_along(
+                [manoeuvre.target].into_iter().chain(manoeuvre.next),
+                self.top_speed(),
+                seconds,
+            );
         }
         match self.ride {
             Ride::Backing(direction) => return direction * self.top_speed() / 2.0,
             Ride::Waiting | Ride::Aboard | Ride::Leaving => return DVec2::ZERO,
             Ride::None | Ride::Approaching | Ride::Called => {}
         }
-        let Some(follower) = self.follower.as_ref().filter(|follower| !follower.is_finished()) else { return DVec2::ZERO };
+        let Some(follower) = self.follower.as_ref().filter(|follower| !follower.is_finished()) else {
+            return DVec2::ZERO;
+        };
         let cruising = self.top_speed() * self.pace;
         let room = match self.place_in_queue() {
             Some((Some(place), _)) if place.distance(self.at) < self.swing() => return DVec2::ZERO,
             Some((Some(place), _)) => return self.velocity_along([place].into_iter(), cruising, seconds),
             Some((None, room)) => Some(room),
-            None => (self.stop_distance() > 0.0 && follower.is_on_last_run()).then(|| follower.remaining(self.at) - self.stop_distance()),
+            None => (self.stop_distance() > 0.0 && follower.is_on_last_run())
+                .then(|| follower.remaining(self.at) - self.stop_distance()),
         };
-        let cruising = if self.passage.is_refused() { cruising } else { cruising * f64::from(1.0 - self.passage.slowing) };
+        let cruising =
+            if self.passage.is_refused() { cruising } else { cruising * f64::from(1.0 - self.passage.slowing) };
         let limit = room.map_or(cruising, |room| cruising.min(self.stopping_speed(room.max(0.0), seconds)));
         self.velocity_along(follower.run_ahead().map(plan_view), limit, seconds)
     }

@@ -32,7 +32,6 @@ enum Notice {
     Blocked(u32),
 }
 
-static LAPS: [std::sync::atomic::AtomicU64; 5] = [const { std::sync::atomic::AtomicU64::new(0) }; 5]; //T
 impl Crowd {
     /// Moves everyone on by some seconds. A thirtieth or a sixtieth of a second is right. It does not [`plan`].
     ///
@@ -48,18 +47,12 @@ impl Crowd {
         self.take_orders();
         self.deadlocks.advance(&mut self.slots, &self.terrain);
         threads::run_step(self.slots.len(), || {
-let mut t = std::time::Instant::now(); let mut lap = |i: usize| { let n = std::time::Instant::now(); LAPS[i].fetch_add((n - t).as_nanos() as u64, std::sync::atomic::Ordering::Relaxed); t = n; }; //T
             self.gather_bodies(tick);
-lap(0); //T
             self.avoidance.sort_bodies();
             self.take_off();
-lap(1); //T
             self.avoidance.choose_moves(&self.terrain, tick.seconds);
-lap(2); //T
             let notices = self.make_moves(tick);
-lap(3); //T
             self.attend_to(&notices, tick);
-lap(4); if tick.number == 600 && tune!("LAP",0.0)>0.0 { eprintln!("{:?}", LAPS.each_ref().map(|l| l.load(std::sync::atomic::Ordering::Relaxed) / 600 / self.slots.len() as u64)); } //T
         });
     }
 
@@ -109,7 +102,7 @@ lap(4); if tick.number == 600 && tune!("LAP",0.0)>0.0 { eprintln!("{:?}", LAPS.e
         }
         if tick.number.is_multiple_of(tick.period) {
             let seconds = (tick.period as f64 * tick.seconds) as f32;
-            self.traffic.direct(&mut self.slots, &mut asking, seconds);
+            self.traffic.direct(&mut self.slots, &asking, seconds);
             self.gatherings.count(places.into_iter());
             self.deadlocks.undo_one(&mut self.slots, &self.terrain, &blocked, self.seed ^ tick.number, seconds);
         }
@@ -121,7 +114,7 @@ impl Agent {
         let is_moved_by_game = self.spec.control == Control::Free || self.traversal.is_some();
         match self.state {
             _ if is_moved_by_game || self.spec.speed == 0.0 || self.spot.is_none() => Role::Fixed,
-            _ if self.drive.is_some() || self.escape.is_under_way => Role::Urgent,
+            _ if self.drive.is_some() || self.is_escaping => Role::Urgent,
             _ if self.manoeuvre.is_some() => Role::Manoeuvring,
             _ if !self.is_under_way() && self.spec.holds_ground && self.momentum == DVec2::ZERO => Role::Fixed,
             _ if !self.is_under_way() => Role::Resting,
@@ -136,12 +129,22 @@ impl Agent {
         let role = self.role();
         let seniority = match role {
             // Through a chokepoint, the one in front goes first. This counts in centimetres.
-            Role::Passing => Rank::MAX_SENIORITY.saturating_sub((100.0 * (self.remaining_distance() - self.passage.exit() + 10.0)) as u32),
-            Role::Manoeuvring => self.manoeuvre.and_then(|own| own.step).map_or(0, |step| Rank::MAX_SENIORITY.saturating_sub(step)),
+            Role::Passing => {
+                (f64::from(Rank::MAX_SENIORITY / 2)
+                    - 100.0 * f64::from(self.remaining_distance() - self.passage.exit())) as u32
+            }
+            Role::Manoeuvring => {
+                self.manoeuvre.and_then(|own| own.step).map_or(0, |step| Rank::MAX_SENIORITY.saturating_sub(step))
+            }
             // This must not change from step to step, or an inherited rank would be out of date.
             _ => self.progress.age.wrapping_sub(tick.number as u32) & Rank::MAX_SENIORITY,
         };
-        let own_rank = Rank::new(role, if role < Role::Passing { self.spec.priority } else { 0 }, seniority, tie_breaker(tick.seed, slot));
+        let own_rank = Rank::new(
+            role,
+            if role < Role::Passing { self.spec.priority } else { 0 },
+            seniority,
+            tie_breaker(tick.seed, slot),
+        );
         let preferred = if role == Role::Fixed { DVec2::ZERO } else { self.preferred_velocity(terrain, tick.seconds) };
         let end = match &self.follower {
             _ if role == Role::Fixed => Some(self.position),
@@ -168,8 +171,9 @@ impl Agent {
                 false => Presence::Phantom,
             },
             insists: role != Role::Fixed && (role >= Role::Passing || (self.progress.insists() && !role.stands())),
+            stops_short: self.stop_distance() > 0.0,
             is_stuck: self.progress.is_stuck(),
-            spot: self.spot.filter(|_| !self.escape.is_under_way),
+            spot: self.spot.filter(|_| !self.is_escaping),
             footing: self.footing(),
             slot,
         }
@@ -183,14 +187,13 @@ impl Agent {
         if self.is_walked_by_crowd() {
             (self.velocity, self.momentum) = ((made.to - self.at) / seconds, made.velocity);
             match made.spot {
-                _ if self.escape.is_under_way => self.escape_to(made.to, &terrain.under(self)),
+                _ if self.is_escaping => self.escape_to(made.to, &terrain.under(self)),
                 Some(spot) if made.to != self.at => {
                     (self.at, self.spot, self.position) = (made.to, Some(spot), terrain.under(self).position(spot));
                 }
                 _ => {}
             }
         }
-        self.escape.pass_time(seconds as f32);
         self.turn(body.preferred, seconds);
         if made.was_hindered {
             self.go_astray();
@@ -198,12 +201,21 @@ impl Agent {
     }
 
     /// Notes how the move went, and whether the trip is over.
-    fn review(&mut self, body: &Body, made: &Move, gatherings: &Gatherings, seconds: f64, notify: &mut impl FnMut(Notice)) {
+    fn review(
+        &mut self,
+        body: &Body,
+        made: &Move,
+        gatherings: &Gatherings,
+        seconds: f64,
+        notify: &mut impl FnMut(Notice),
+    ) {
         let is_starting = !made.was_hindered && self.velocity.length_squared() > body.velocity.length_squared();
         self.progress.note(body.preferred, self.velocity, is_starting, self.radius, seconds as f32);
         match body.role {
             Role::Resting => self.rest(made, gatherings, seconds as f32),
-            role if role <= Role::Passing => self.arrive(made, gatherings).into_iter().for_each(|status| notify(Notice::Outcome(status))),
+            role if role <= Role::Passing => {
+                self.arrive(made, gatherings).into_iter().for_each(|status| notify(Notice::Outcome(status)))
+            }
             _ => {}
         }
         if self.needs_search() && !self.is_queued {

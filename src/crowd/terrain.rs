@@ -120,7 +120,8 @@ impl Ground<'_> {
         /// agent when it gets there, and it then looks again.
         const FARTHEST: f64 = 64.0;
         let (way, most) = ((super::plan_view(to) - self.plan(from)) / self.unit, FARTHEST * UNITS_PER_CELL as f64);
-        (way.length() > most && self.query().raycast(from, from.point + way.clamp_length_max(most).as_i64vec2()).is_ok())
+        (way.length() > most
+            && self.query().raycast(from, from.point + way.clamp_length_max(most).as_i64vec2()).is_ok())
             || self.sees(from, to)
     }
 
@@ -150,6 +151,7 @@ impl Ground<'_> {
     #[inline]
     pub(super) fn walls_near(&mut self, spot: MeshLocation, reach: f64, mut wall: impl FnMut(DVec2, &Edge)) {
         let unit = self.unit;
-        self.query().walls_near(spot, reach / unit, |_, edge| wall(edge.nearest_to(spot.point.as_dvec2()) * unit, edge));
+        self.query()
+            .walls_near(spot, reach / unit, |_, edge| wall(edge.nearest_to(spot.point.as_dvec2()) * unit, edge));
     }
 }

@@ -45,6 +45,7 @@ pub(super) fn for_each_pair<A: Send, B: Send, Out: Send>(
     if rayon::current_thread_index().is_none() {
         return do_batch((0, (first, second)));
     }
-    let lists: Vec<_> = first.par_chunks_mut(BATCH).zip(second.par_chunks_mut(BATCH)).enumerate().map(do_batch).collect();
+    let lists: Vec<_> =
+        first.par_chunks_mut(BATCH).zip(second.par_chunks_mut(BATCH)).enumerate().map(do_batch).collect();
     lists.into_iter().flatten().collect()
 }

@@ -9,8 +9,8 @@ use super::request::PathRequest;
 use crate::common::geometry::length;
 use crate::mesh::PolygonList;
 use crate::search::{
-    Algorithm, Counters, FlowSearch, Jam, PreparedWorld, Recorder, Search, SearchKind, SearchState, Smoother, TraceEvent,
-    Unobserved, new_search,
+    Algorithm, Counters, FlowSearch, Jam, PreparedWorld, Recorder, Search, SearchKind, SearchState, Smoother,
+    TraceEvent, Unobserved, new_search,
 };
 use crate::world::{ConnectionId, Costs, FloorFollower, NavWorld, Route, Slider, Waypoints};
 

@@ -55,8 +55,15 @@ impl Simulation {
         let mut crowd = Crowd::new(&Pathfinder::new(level.bake()?), seed);
         let mut director = Director::new(seed);
         director.clock = level.clock.unwrap_or_default();
-        let spec =
-            |&Npc { size, filter, speed, priority, holds_ground, stop_distance, .. }: &Npc| AgentSpec { size, filter, speed, priority, holds_ground, stop_distance, ..AgentSpec::default() };
+        let spec = |&Npc { size, filter, speed, priority, holds_ground, stop_distance, .. }: &Npc| AgentSpec {
+            size,
+            filter,
+            speed,
+            priority,
+            holds_ground,
+            stop_distance,
+            ..AgentSpec::default()
+        };
         let ids: Vec<AgentId> = level.npcs.iter().map(|npc| crowd.add(npc.start, spec(npc))).collect();
         for (npc, &id) in level.npcs.iter().zip(&ids) {
             director.assign(id, npc.route.clone().renamed(|other| ids.get(other).copied()));

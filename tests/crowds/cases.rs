@@ -31,7 +31,8 @@ fn turned(objects: &str, trips: &[[Vec3; 2]], random: &mut StdRng) -> (Level, Ve
 
 /// A floor that reaches from x = -6 to `end`, with a corridor along x from 0 to `length`.
 fn corridor(width: f32, length: f32, end: f32) -> String {
-    let wall = |side: f32| format!("Box(at: ({}, 0, {}), size: ({length}, 3, 4))", length / 2.0, side * (2.0 + width / 2.0));
+    let wall =
+        |side: f32| format!("Box(at: ({}, 0, {}), size: ({length}, 3, 4))", length / 2.0, side * (2.0 + width / 2.0));
     format!("Ground(at: ({}, 0, 0), size: ({}, 8)), {}, {}", end / 2.0 - 3.0, end + 6.0, wall(1.0), wall(-1.0))
 }
 
@@ -40,7 +41,8 @@ fn maze(cells: i32, width: f32, random: &mut StdRng) -> (String, Vec<Vec3>) {
     let (mut visited, mut trail, mut openings) = (vec![IVec2::ZERO], vec![IVec2::ZERO], Vec::new());
     while let Some(&cell) = trail.last() {
         let is_new = |next: &IVec2| next.min_element() >= 0 && next.max_element() < cells && !visited.contains(next);
-        let choices: Vec<_> = [IVec2::X, IVec2::Y, -IVec2::X, -IVec2::Y].map(|side| cell + side).into_iter().filter(is_new).collect();
+        let choices: Vec<_> =
+            [IVec2::X, IVec2::Y, -IVec2::X, -IVec2::Y].map(|side| cell + side).into_iter().filter(is_new).collect();
         match choices.choose(random) {
             Some(&next) => _ = (visited.push(next), trail.push(next), openings.push(cell + next)),
             None => _ = trail.pop(),
@@ -50,11 +52,14 @@ fn maze(cells: i32, width: f32, random: &mut StdRng) -> (String, Vec<Vec3>) {
     let (pitch, halves) = (width + 0.4, -1..2 * cells);
     let walls = halves.clone().flat_map(|x| halves.clone().map(move |z| IVec2::new(x, z)));
     let walls = walls.filter(|wall| wall.element_sum() % 2 != 0 && !openings.contains(wall)).map(|wall| {
-        let [x, z] = wall.to_array().map(|halves| (halves as f32 * pitch / 2.0, if halves % 2 == 0 { pitch + 0.4 } else { 0.4 }));
+        let [x, z] = wall
+            .to_array()
+            .map(|halves| (halves as f32 * pitch / 2.0, if halves % 2 == 0 { pitch + 0.4 } else { 0.4 }));
         format!("Box(at: ({}, 0, {}), size: ({}, 3, {}))", x.0, z.0, x.1, z.1)
     });
     let (side, middle) = (cells as f32 * pitch, (cells - 1) as f32 * pitch / 2.0);
-    let objects = format!("Ground(at: ({middle}, 0, {middle}), size: ({side}, {side})), {}", walls.collect::<Vec<_>>().join(","));
+    let objects =
+        format!("Ground(at: ({middle}, 0, {middle}), size: ({side}, {side})), {}", walls.collect::<Vec<_>>().join(","));
     (objects, visited.iter().map(|cell| at(cell.x as f32, cell.y as f32) * pitch).collect())
 }
 
@@ -98,7 +103,8 @@ fn those_who_rest_in_a_dead_end_or_a_corridor_let_others_by_and_go_back() {
         let (length, is_blind) = (random.random_range(7.0..14.0), seed % 2 == 0);
         let mut trips: Vec<_> = (1..=random.random_range(1..4)).map(|place| [at(1.5 * place as f32, 0.0); 2]).collect();
         trips.extend((0..random.random_range(1..3)).map(|walker| {
-            let goal = if is_blind { at(length - 0.5 - walker as f32, 0.0) } else { at(length + 4.0, walker as f32 * 2.0) };
+            let goal =
+                if is_blind { at(length - 0.5 - walker as f32, 0.0) } else { at(length + 4.0, walker as f32 * 2.0) };
             [at(-4.0, walker as f32 * 2.0 - 1.0), goal]
         }));
         let objects = corridor(random.random_range(1.15..1.5), length, if is_blind { length } else { length + 6.0 });
@@ -125,7 +131,9 @@ fn a_file_follows_closely_through_a_corridor() {
         run.send(at(-5.0, 0.0) + offset, at(18.0, 0.0) + offset);
     }
     // Eight in twelve metres are less than two of their widths apart.
-    assert!(run.until(20.0, |run| run.positions().iter().filter(|at| (0.0..12.0).contains(&at.x)).count() >= 8).is_some());
+    assert!(
+        run.until(20.0, |run| run.positions().iter().filter(|at| (0.0..12.0).contains(&at.x)).count() >= 8).is_some()
+    );
 }
 
 #[test]
@@ -187,7 +195,9 @@ fn a_door_that_shuts_on_a_crowd_flings_nobody() {
     for seed in seeds(3) {
         let mut run = set_off(&fixture("shutting-door.ron"), seed);
         run.allows_stepping_out = true;
-        run.check_for(45.0, |run| assert_near(run.simulation.crowd.deepest_overlap(), run.overlap() * 2.0 * RADIUS, 1e-5));
+        run.check_for(45.0, |run| {
+            assert_near(run.simulation.crowd.deepest_overlap(), run.overlap() * 2.0 * RADIUS, 1e-5)
+        });
         assert!(run.ids().iter().all(|&id| run.agent(id).state() == AgentState::Arrived));
     }
 }
@@ -201,7 +211,8 @@ fn people_get_out_of_the_way_of_a_cart_and_are_not_driven_along_before_it() {
         run.check_for(27.0, |run| {
             let cart = Vec3::from(case.0.movers[0].transform_at(run.simulation.seconds()).translation);
             for (at, [home, _]) in run.positions().iter().zip(&case.1) {
-                assert!((at - cart).xz().abs().max_element() > 1.0 || run.simulation.seconds() < 1.0, "{at} is run over");
+                // The cart is 2 m wide. One who has to push through others may still be at its edge.
+                assert!((at - cart).xz().abs().max_element() > 1.0 - RADIUS, "{at} is run over");
                 assert_at_most(at.distance(*home), 4.0);
             }
         });

@@ -1,8 +1,8 @@
 //! Runs a crowd, and checks the manual's promises after every step, from the agents' positions alone.
 
 use wayglass::crowd::{Agent, AgentId, AgentSpec, Control, Crossing, Event};
-use wayglass::level::LinkKind;
 use wayglass::glam::{Vec3, Vec3Swizzles};
+use wayglass::level::LinkKind;
 use wayglass::{Level, Simulation};
 
 pub use crate::common::*;
@@ -159,8 +159,10 @@ impl CheckedRun {
     #[track_caller]
     pub fn assert_all_settle(&mut self, max_seconds: f32) {
         let is_still = |agent: &Agent| agent.is_settled() && agent.velocity() == Vec3::ZERO;
-        let has_settled = self.agents().all(is_still) || self.until(max_seconds, |run| run.agents().all(is_still)).is_some();
-        let restless: Vec<_> = self.agents().filter(|agent| !is_still(agent)).map(|agent| (agent.position(), agent.state())).collect();
+        let has_settled =
+            self.agents().all(is_still) || self.until(max_seconds, |run| run.agents().all(is_still)).is_some();
+        let restless: Vec<_> =
+            self.agents().filter(|agent| !is_still(agent)).map(|agent| (agent.position(), agent.state())).collect();
         assert!(has_settled, "seed {}: these have not settled: {restless:?}", self.seed);
         let positions = self.positions();
         assert_eq!(self.until(3.0, |run| run.positions() != positions), None, "seed {}: someone fidgets", self.seed);
@@ -191,6 +193,7 @@ impl CheckedRun {
 
 /// Whether the agent moves by its own walking or jumping, and is not carried or teleported.
 fn is_walking(agent: &Agent) -> bool {
-    let is_carried = |link: Crossing| agent.spec().hands_over_links || matches!(link.kind, LinkKind::Teleport | LinkKind::Ride);
+    let is_carried =
+        |link: Crossing| agent.spec().hands_over_links || matches!(link.kind, LinkKind::Teleport | LinkKind::Ride);
     agent.spec().control == Control::Crowd && !agent.crossing().is_some_and(is_carried)
 }

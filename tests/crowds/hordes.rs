@@ -2,7 +2,7 @@
 
 use wayglass::crowd::AgentState;
 use wayglass::glam::Vec3;
-use wayglass::{Filter, Handover, Level, PathStatus, Pathfinder, Simulation};
+use wayglass::{AreaType, Filter, Handover, Level, PathStatus, Pathfinder, Simulation};
 
 use crate::checked_run::*;
 
@@ -21,7 +21,8 @@ fn a_flow_fields_paths_cost_about_what_a_search_finds() {
                 assert_eq!(field.flow_at(*start).is_some(), read.is_complete());
                 assert_eq!(matches!(read.handover, Some(Handover::FlowField(_))), read.is_complete());
                 assert!(!searched.is_cheapest || read.cost >= searched.cost - ROUNDING, "{name}: {start} to {goal}");
-                assert_at_most(read.cost, 1.05 * searched.cost + CELL);
+                // A corridor is judged by points six cells apart, so the way out of mud may be three cells off.
+                assert_at_most(read.cost, 1.05 * searched.cost + 3.0 * CELL * pathfinder.world().cost(AreaType::MUD));
                 (field_total, search_total) = (field_total + read.cost, search_total + searched.cost);
             }
         }
@@ -67,7 +68,8 @@ fn ten_thousand_given_goals_at_once_are_all_walking_within_a_second() {
             simulation.send(place(index), goal, Default::default());
         }
         (0..Simulation::RATE).for_each(|_| _ = simulation.step().unwrap());
-        let waiting = simulation.crowd.agents().zip(0..).filter(|((_, agent), index)| agent.position() == place(*index));
+        let waiting =
+            simulation.crowd.agents().zip(0..).filter(|((_, agent), index)| agent.position() == place(*index));
         assert_eq!(waiting.count(), 0);
     }
 }

@@ -12,7 +12,11 @@ fn the_one_with_the_lower_priority_does_the_avoiding() {
     for priorities in [[1, 0], [0, 200]] {
         let mut run = CheckedRun::new(&level(FLOOR), 0);
         for (side, priority) in [1.0, -1.0].into_iter().zip(priorities) {
-            run.simulation.send(at(5.0 * side, 0.0), at(-5.0 * side, 0.0), AgentSpec::default().with_priority(priority));
+            run.simulation.send(
+                at(5.0 * side, 0.0),
+                at(-5.0 * side, 0.0),
+                AgentSpec::default().with_priority(priority),
+            );
         }
         let higher = usize::from(priorities[1] > priorities[0]);
         run.check_for(8.0, |run| assert_at_most(run.positions()[higher].z.abs(), ROUNDING));

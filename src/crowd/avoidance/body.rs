@@ -3,8 +3,8 @@
 
 use glam::DVec2;
 
-use super::TOUCHING;
 use super::rank::{Rank, Role};
+use super::{ALLOWED_OVERLAP, TOUCHING};
 use crate::crowd::terrain::Footing;
 use crate::mesh::MeshLocation;
 
@@ -27,7 +27,7 @@ pub(in crate::crowd) struct Body {
     pub velocity: DVec2,
     /// The velocity that it chose in the last step.
     pub desired: DVec2,
-    /// What it would do if it were alone.
+    /// What it would do if it were alone. For a reservation, the direction of its link.
     pub preferred: DVec2,
     /// Where its trip ends, or ended.
     pub end: Option<glam::Vec2>,
@@ -47,6 +47,8 @@ pub(in crate::crowd) struct Body {
     pub presence: Presence,
     /// Whether it has lost patience, and expects those of lower rank to make way.
     pub insists: bool,
+    /// Whether it keeps a distance from its goal. It then does not push into those who are gathered there.
+    pub stops_short: bool,
     /// Whether it has got nowhere for so long that it even pushes one that it is following.
     pub is_stuck: bool,
     /// It is `None` for one that is stepping out of an obstacle, which no wall holds back.
@@ -66,8 +68,18 @@ impl Body {
     #[inline]
     pub(super) fn heeds(&self, other: &Self, distance_squared: f64) -> bool {
         let offset = other.at - self.at;
-        let is_closing = offset.dot(self.velocity).max(offset.dot(self.preferred)) > offset.dot(other.velocity).min(offset.dot(other.desired));
+        let is_closing = offset.dot(self.velocity).max(offset.dot(self.preferred))
+            > offset.dot(other.velocity).min(offset.dot(other.desired));
         is_closing | (distance_squared < (TOUCHING * (self.radius + other.radius)).powi(2))
+    }
+
+    /// Whether another rests at the end of this one's trip, or among those who have gathered there.
+    #[inline]
+    pub(super) fn is_bound_for(&self, other: &Self) -> bool {
+        let ends = self.end.zip(other.end).filter(|_| matches!(other.role, Role::Resting | Role::Fixed));
+        ends.is_some_and(|(own, others)| {
+            f64::from(own.distance(others)) < (self.radius + other.radius) * (1.0 - ALLOWED_OVERLAP)
+        })
     }
 
     /// Whether another is in front of this one, and going the same way.

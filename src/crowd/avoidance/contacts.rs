@@ -14,7 +14,7 @@ use super::rank::Role;
 use crate::crowd::terrain::Ground;
 use crate::mesh::MeshLocation;
 
-// These four are overlaps, as shares of the sum of two radii.
+// These five are overlaps, as shares of the sum of two radii.
 
 /// What is left alone, so that a packed group comes to rest.
 const TOLERATED: f64 = 0.004;
@@ -22,8 +22,10 @@ const TOLERATED: f64 = 0.004;
 const PLANNED: f64 = 0.045;
 /// What it may cause once it has been slid along walls and rounded to the mesh's lattice.
 pub(in crate::crowd) const ALLOWED: f64 = 0.05;
-/// What the manual promises. Any more was there from the start, and the two then part without blocking each other.
+/// What the manual promises. Any more was there from the start, and the two part without steering round each other.
 const PROMISED: f64 = 0.06;
+/// Beyond this they do not block each other either, so a group that starts on one point spreads at full speed.
+const PASSING_THROUGH: f64 = 0.3;
 
 /// The bodies that one could touch in this step.
 #[derive(Default)]
@@ -54,9 +56,10 @@ impl Contacts {
         if distance < reach * (1.0 - TOLERATED) {
             self.separation += away * (reach - distance) * if is_fixed { 1.0 } else { 0.5 } / seconds;
         }
-        if !are_entangled(body, other) {
+        if distance > reach * (1.0 - PASSING_THROUGH) {
             // The one that wants the gap gets it, so that a file of bodies can walk close together.
-            let wish = |body: &Body, direction: DVec2| body.desired.dot(direction).max(0.0) + TOLERATED * reach / seconds;
+            let wish =
+                |body: &Body, direction: DVec2| body.desired.dot(direction).max(0.0) + TOLERATED * reach / seconds;
             let (own, others) = (wish(body, -away), wish(other, away));
             let share = if is_fixed { 1.0 } else { own / (own + others) };
             let speed = |overlap: f64| share * (distance - reach * (1.0 - overlap)).max(0.0) / seconds;
@@ -66,7 +69,13 @@ impl Contacts {
 
     /// Takes a body as far as it may go at a velocity. Returns where that is, and the velocity that it keeps.
     #[inline]
-    pub(super) fn advance(&self, body: &Body, velocity: DVec2, ground: &mut Ground, seconds: f64) -> (DVec2, Option<MeshLocation>, DVec2) {
+    pub(super) fn advance(
+        &self,
+        body: &Body,
+        velocity: DVec2,
+        ground: &mut Ground,
+        seconds: f64,
+    ) -> (DVec2, Option<MeshLocation>, DVec2) {
         if self.are_any() {
             return self.advance_among_others(body, velocity, ground, seconds);
         }
@@ -91,7 +100,11 @@ impl Contacts {
             let moved = (to - body.at) / seconds;
             if self.limits.iter().all(|&(away, [_, speed])| moved.dot(away) >= -speed) {
                 let is_pushed = self.separation != DVec2::ZERO;
-                return (to, spot, if is_pushed { best_velocity(velocity, moved.length(), &mut planes) } else { moved });
+                return (
+                    to,
+                    spot,
+                    if is_pushed { best_velocity(velocity, moved.length(), &mut planes) } else { moved },
+                );
             }
             let normal = (to - wanted).normalize_or_zero();
             planes.push(HalfPlane { normal, least: moved.dot(normal).min(0.0) });

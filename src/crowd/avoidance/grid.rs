@@ -64,14 +64,18 @@ impl DiscGrid {
         // Those in reach are listed without a branch, since which they are cannot be predicted.
         let (mut found, mut count) = ([0; LIST], 0);
         let mut flush = |found: &[u32]| {
-            found.iter().map(|&place| &self.discs[place as usize]).for_each(|disc| visit(disc, at.distance_squared(disc.at)));
+            found
+                .iter()
+                .map(|&place| &self.discs[place as usize])
+                .for_each(|disc| visit(disc, at.distance_squared(disc.at)));
         };
         let [min, max] = [self.square(at - (reach + self.widest)), self.square(at + (reach + self.widest))];
         let buckets = self.starts.len() - 1;
         // A search that is wider than the ring would find its discs twice, so it reads them all as one row.
         let is_wide = (max.as_i64vec2() - min.as_i64vec2()).max_element() >= buckets as i64 - 1;
         for row in min.y..=if is_wide { min.y } else { max.y } {
-            let [mut place, end] = [min.x, max.x.wrapping_add(1)].map(|x| self.starts[self.bucket(IVec2::new(x, row))] as usize);
+            let [mut place, end] =
+                [min.x, max.x.wrapping_add(1)].map(|x| self.starts[self.bucket(IVec2::new(x, row))] as usize);
             let wraps = self.bucket(IVec2::new(min.x, row)) + (max.x.wrapping_sub(min.x) as usize) >= buckets - 1;
             let length = if is_wide { self.discs.len() } else { end + usize::from(wraps) * self.discs.len() - place };
             for _ in 0..length {

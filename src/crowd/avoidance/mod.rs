@@ -29,7 +29,7 @@ const FORESIGHT: f64 = 0.8;
 const MAX_RANGE: f64 = 13.0;
 
 /// Bodies within this many times the sum of their radii count as touching.
-const TOUCHING: f64 = 1.25;
+pub(super) const TOUCHING: f64 = 1.25;
 
 /// All the bodies of one step, and their moves. It is kept from step to step for its memory.
 #[derive(Default)]
@@ -144,7 +144,8 @@ impl<'a> Nearest<'a> {
         let mut place = self.count.min(MOST_NEIGHBOURS - 1);
         if (distance_squared < self.squared_distances[place]) & self.own.heeds(body, distance_squared) {
             while place > 0 && distance_squared < self.squared_distances[place - 1] {
-                (self.bodies[place], self.squared_distances[place]) = (self.bodies[place - 1], self.squared_distances[place - 1]);
+                (self.bodies[place], self.squared_distances[place]) =
+                    (self.bodies[place - 1], self.squared_distances[place - 1]);
                 place -= 1;
             }
             (self.bodies[place], self.squared_distances[place]) = (body, distance_squared);
@@ -167,11 +168,7 @@ fn survey(body: &Body, neighbours: &[&Body]) -> Surroundings {
             let is_blocking = offset.dot(body.preferred) > 0.0 && (body.is_stuck || !body.is_behind(other));
             found.blocker = found.blocker.or(is_blocking.then_some(other.slot));
         }
-        if is_touching {
-            let rests = matches!(other.role, Role::Resting | Role::Fixed);
-            let ends = body.end.zip(other.end).filter(|_| rests);
-            found.meets_gathering |= ends.is_some_and(|(own, others)| f64::from(own.distance(others)) < reach * (1.0 - ALLOWED_OVERLAP));
-        }
+        found.meets_gathering |= is_touching && body.is_bound_for(other);
     }
     found
 }

@@ -36,6 +36,9 @@ const SIDESTEP: f64 = 0.25;
 /// One that insists goes round any walker ahead that has less than this share of its own speed.
 const DAWDLING: f64 = 0.7;
 
+/// It veers this many times as hard from one that will not make way, which takes it along a whole line of them.
+const GOING_ROUND: f64 = 3.0;
+
 /// Returns the velocity, and the rank that the body inherits if it makes way for another.
 #[inline]
 pub(super) fn choose(body: &Body, neighbours: &[&Body], ground: &mut Ground) -> (DVec2, Option<Rank>) {
@@ -43,7 +46,8 @@ pub(super) fn choose(body: &Body, neighbours: &[&Body], ground: &mut Ground) -> 
         let plane = making_way(body, other);
         !(plane.allows(body.preferred) && plane.allows(body.velocity))
     };
-    let pushers = neighbours.iter().filter(|other| other.pushes(other.rank, body, body.own_rank) && is_in_the_way(other));
+    let pushers =
+        neighbours.iter().filter(|other| other.pushes(other.rank, body, body.own_rank) && is_in_the_way(other));
     let pusher = pushers.max_by_key(|other| other.rank);
     let inherited = pusher.and_then(|pusher| pusher.rank.inherited());
     let preferred = match pusher {
@@ -86,8 +90,14 @@ impl Body {
     #[inline]
     fn pushes(&self, rank: Rank, other: &Self, others_rank: Rank) -> bool {
         let yields = rank != self.own_rank;
-        let follows = || self.role == other.role && !(yields || self.is_stuck || other.yields()) && self.is_behind(other);
-        (self.insists || yields) && rank > others_rank && other.role != Role::Fixed && !follows()
+        let follows =
+            || self.role == other.role && !(yields || self.is_stuck || other.yields()) && self.is_behind(other);
+        (self.insists || yields) && rank > others_rank && !self.must_go_round(other) && !follows()
+    }
+
+    #[inline]
+    fn must_go_round(&self, other: &Self) -> bool {
+        other.role == Role::Fixed || (self.stops_short && self.is_bound_for(other))
     }
 }
 
@@ -99,12 +109,13 @@ fn encounter(body: &Body, other: &Body, others_velocity: DVec2) -> Encounter {
 
 /// What a body must do to keep out of the way that a pusher wants to go, and out of the room that it has reserved.
 fn making_way(body: &Body, pusher: &Body) -> HalfPlane {
-    let encounter = encounter(body, pusher, pusher.desired);
-    let mut plane = encounter.half_plane(body.velocity, 1.0, CONTACT_HORIZON);
-    if pusher.presence == Presence::Reservation {
-        plane.least += (encounter.reach - encounter.offset.length()).max(0.0) / CONTACT_HORIZON;
+    let (offset, ahead) = (body.at - pusher.at, pusher.preferred);
+    if pusher.presence == Presence::Reservation && offset.length() < body.radius + pusher.radius {
+        // All of a link's reservations must push the same way, or the body would be caught between two.
+        let normal = (ahead + ahead.perp() * ahead.perp_dot(offset).signum()).normalize();
+        return HalfPlane { normal, least: body.top_speed / 2.0 };
     }
-    plane
+    encounter(body, pusher, pusher.desired).half_plane(body.velocity, 1.0, CONTACT_HORIZON)
 }
 
 /// What a body that has some rank must do about one neighbour, if anything.
@@ -142,12 +153,21 @@ fn keep_right(body: &Body, neighbours: &[&Body]) -> DVec2 {
         // One that is well to the side that it would turn to is better passed on the other.
         let aside = ahead.perp_dot(offset) * f64::from(body.veer.signum());
         if offset.dot(ahead) > 0.0 && (-reach..reach / 2.0).contains(&aside) && !are_entangled(body, other) {
-            let is_oncoming = other.preferred.dot(offset) < 0.0 && other.preferred.dot(ahead) < 0.0;
-            let is_slow = body.insists && [body.role, other.role] == [Role::Walking; 2] && other.velocity.dot(ahead) < DAWDLING * speed;
-            if (is_oncoming && other.rank.priority() >= body.rank.priority()) || is_slow || other.role == Role::Fixed {
-                urge = urge.max(1.0 - (offset.length() - reach).max(0.0) / (speed * HORIZON));
+            let is_oncoming = other.presence == Presence::Solid
+                && other.preferred.dot(offset) < 0.0
+                && other.preferred.dot(ahead) < 0.0;
+            let is_slow = body.insists
+                && [body.role, other.role] == [Role::Walking; 2]
+                && other.velocity.dot(ahead) < DAWDLING * speed;
+            if (is_oncoming && other.rank.priority() >= body.rank.priority()) || is_slow || body.must_go_round(other) {
+                let nearness = 1.0 - (offset.length() - reach).max(0.0) / (speed * HORIZON);
+                urge = urge.max(nearness * if body.must_go_round(other) { GOING_ROUND } else { 1.0 });
             }
         }
     }
-    if urge == 0.0 { body.preferred } else { (ahead + ahead.perp() * urge * f64::from(body.veer)).normalize_or_zero() * speed }
+    if urge == 0.0 {
+        body.preferred
+    } else {
+        (ahead + ahead.perp() * urge * f64::from(body.veer)).normalize_or_zero() * speed
+    }
 }

@@ -80,7 +80,10 @@ pub(super) fn find(ground: &mut Ground, size: u16, stretch: &Stretch, max_width:
             // A taut path touches the very ends of gates, so they are lengthened a little.
             let (sine, slack) = (heading.perp_dot(across), spacing / SPACING / 2.0);
             let [on_path, on_gate] = [across, heading].map(|line| (foot - start).perp_dot(line) / sine);
-            if sine.abs() > FACING / 2.0 && (0.0..length).contains(&on_path) && (-slack..width + slack).contains(&on_gate) {
+            if sine.abs() > FACING / 2.0
+                && (0.0..length).contains(&on_path)
+                && (-slack..width + slack).contains(&on_gate)
+            {
                 let middle = foot + across * width / 2.0;
                 gates.push(Gate {
                     id: GateId::Wall(size, id, count),

@@ -3,16 +3,16 @@
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::gates::{self, Gate, GateId, Stretch};
-use super::{NARROW, WAITING_ROOM, WIDEST};
+use super::{LOOKAHEAD, NARROW, STOP_LINE, WAITING_ROOM};
 use crate::common::geometry::nearest_on_segment;
 use crate::common::link::LinkKind;
 use crate::crowd::terrain::{Footing, Terrain};
-use crate::crowd::{Agent, plan_view};
+use crate::crowd::{Agent, Control, plan_view};
 use crate::mesh::MeshLocation;
 use crate::search::Jam;
 
-/// How far ahead an agent knows the gates, in radii. It is also the length of a queue.
-pub(super) const LOOKAHEAD: f64 = 16.0;
+/// The widest gate, in radii. Even two throngs get through a wider one by forming lanes.
+const WIDEST: f64 = 9.0;
 
 /// The most gates that it keeps, which bounds its memory in a maze.
 const MOST_GATES: usize = 64;
@@ -27,7 +27,7 @@ pub(super) enum Turn {
     None,
     Go,
     /// It stops this many metres before the gate with this index.
-    Wait(f32, u8),
+    Wait(f32, u32),
 }
 
 #[derive(Clone, Debug, Default)]
@@ -68,11 +68,13 @@ impl Passage {
 
     /// Whether two agents will go the same way through the first gate that they share.
     pub(in crate::crowd) fn goes_with(&self, other: &Self) -> bool {
-        let shared = |own: &Gate| other.gates.iter().find(|gate| gate.id == own.id).map(|gate| gate.is_forward == own.is_forward);
+        let shared = |own: &Gate| {
+            other.gates.iter().find(|gate| gate.id == own.id).map(|gate| gate.is_forward == own.is_forward)
+        };
         self.gates.iter().find_map(shared) == Some(true)
     }
 
-    pub(super) fn forget_chokepoint(&mut self) {
+    fn forget_chokepoint(&mut self) {
         *self = Self { looked_to: self.looked_to, ..Self::default() };
     }
 
@@ -95,11 +97,32 @@ impl Passage {
 }
 
 impl Agent {
+    /// Looks along its path. Returns whether it has gates to ask for.
+    pub(in crate::crowd) fn approach_gates(&mut self, terrain: &Terrain) -> bool {
+        let takes_part = self.spec.is_solid && self.spec.speed > 0.0 && self.spec.control != Control::Free;
+        // A right of way that was held all through a wait or a ride would keep everyone else out.
+        let is_riding = self.ride.is_in_queue() || self.ride.is_on_deck();
+        if self.manoeuvre.is_some() && self.passage.has_way() {
+            // It keeps the gates that it holds, so that nobody comes in to meet it.
+            return true;
+        }
+        if !takes_part || is_riding || self.drive.is_some() || self.manoeuvre.is_some() || !self.is_under_way() {
+            self.passage = Passage::default();
+            return false;
+        }
+        self.look_for_gates(terrain);
+        if self.passage.gates.is_empty() {
+            self.passage.forget_chokepoint();
+        }
+        !self.passage.gates.is_empty()
+    }
+
     /// Drops the gates that it has passed, and finds those that have come into range. A narrow place is followed to its
     /// far end.
-    pub(in crate::crowd) fn look_for_gates(&mut self, terrain: &Terrain) {
+    fn look_for_gates(&mut self, terrain: &Terrain) {
         let (Some(follower), true) = (&self.follower, self.traversal.is_none()) else { return };
-        let (waypoints, legs, remaining) = (follower.waypoints_ahead(), follower.legs_ahead(), follower.remaining(self.at));
+        let (waypoints, legs, remaining) =
+            (follower.waypoints_ahead(), follower.legs_ahead(), follower.remaining(self.at));
         let (footing, braking_distance) = (self.footing(), self.braking_distance());
         let Passage { gates, looked_to, .. } = &mut self.passage;
         gates.retain(|gate| f64::from(gate.remaining) < remaining + self.radius);
@@ -119,7 +142,8 @@ impl Agent {
         let range = (LOOKAHEAD * radius).max(2.0 * braking_distance);
         let must_go_on = |gates: &[Gate], left: f32| {
             let is_open_ended = |gate: &Gate| {
-                f64::from(gate.width) < NARROW * 4.0 * radius && f64::from(gate.remaining - left) < WAITING_ROOM * radius
+                f64::from(gate.width) < NARROW * 4.0 * radius
+                    && f64::from(gate.remaining - left) < WAITING_ROOM * radius
             };
             gates.len() < MOST_GATES && (remaining - f64::from(left) < range || gates.last().is_some_and(is_open_ended))
         };
@@ -161,13 +185,13 @@ impl Agent {
     /// who are before it. Also how much farther along its path it may go.
     pub(in crate::crowd) fn place_in_queue(&self) -> Option<(Option<DVec2>, f64)> {
         let Turn::Wait(distance, index) = self.passage.turn else { return None };
-        let (gate, distance) = (self.passage.gates.get(usize::from(index))?, f64::from(distance));
+        let (gate, distance) = (self.passage.gates.get(index as usize)?, f64::from(distance));
         let to_go = f64::from(self.remaining_distance() - gate.remaining);
         let (offset, heading) = (self.at - plan_view(gate.middle), gate.heading.as_dvec2());
         let (before, aside) = (-offset.dot(heading), heading.perp_dot(offset));
         let lane = f64::from(gate.width).max(2.0 * self.radius) / 2.0 + self.radius;
         // It never backs up to let in someone who is before it in the queue.
-        let back = distance.min(before.max(super::STOP_LINE * self.radius));
+        let back = distance.min(before.max(STOP_LINE * self.radius));
         // It makes up for that by standing farther out.
         let side = aside.abs().clamp(lane, lane + distance - back).copysign(aside);
         let is_in_sight = offset.length() > to_go - self.radius;
@@ -187,7 +211,9 @@ impl Agent {
             ground.query().walls_near(spot, reach, |_, _| {});
             let edges = ground.reached.iter().flat_map(|&polygon| mesh.edge_ids(polygon).zip(mesh.sides(polygon)));
             let is_near = |end: &DVec2| end.distance(spot.point.as_dvec2()) < reach;
-            portals.extend(edges.filter(|(_, edge)| edge.neighbour.is_some() && edge.ends().iter().all(is_near)).map(|(id, _)| id));
+            portals.extend(
+                edges.filter(|(_, edge)| edge.neighbour.is_some() && edge.ends().iter().all(is_near)).map(|(id, _)| id),
+            );
         }
         Jam { portals, cost: f64::from(self.passage.held_up) * self.top_speed() }
     }

@@ -7,20 +7,20 @@
 //! After Dergachev and Yakovlev, "Distributed Multi-Agent Navigation Based on Reciprocal Collision Avoidance and Locally
 //! Confined Multi-Agent Path Finding", 2021.
 
-mod solver;
 mod planning;
 mod roadmap;
 mod samples;
 mod schedule;
+mod solver;
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
 
 pub(super) use schedule::Manoeuvre;
 
-use super::{Agent, Slot};
 use super::avoidance::Role;
 use super::terrain::Terrain;
+use super::{Agent, Slot};
 use samples::Samples;
 use schedule::Schedule;
 
@@ -44,12 +44,20 @@ impl Deadlocks {
 
     /// Tries a plan for the first of some pairs of slots, each an agent and its blocker, that needs one. There is only
     /// one try for each call, which bounds the time of a step. `seconds` have passed since the last call.
-    pub(super) fn undo_one(&mut self, slots: &mut [Slot], terrain: &Terrain, blocked: &[[u32; 2]], seed: u64, seconds: f32) {
+    pub(super) fn undo_one(
+        &mut self,
+        slots: &mut [Slot],
+        terrain: &Terrain,
+        blocked: &[[u32; 2]],
+        seed: u64,
+        seconds: f32,
+    ) {
         self.tried.values_mut().for_each(|delay| *delay -= seconds);
         self.tried.retain(|_, delay| *delay > 0.0);
         let is_deadlock = |pair: &[usize; 2]| {
             let [agent, blocker] = pair.map(|slot| &slots[slot].agent);
-            let is_free_to_plan = (Role::Returning..=Role::Passing).contains(&agent.role()) && blocker.role() < Role::Urgent;
+            let is_free_to_plan =
+                (Role::Returning..=Role::Passing).contains(&agent.role()) && blocker.role() < Role::Urgent;
             is_free_to_plan && !self.tried.contains_key(&pair[0]) && needs_plan(agent, blocker, terrain)
         };
         let Some(pair) = blocked.iter().map(|pair| pair.map(|slot| slot as usize)).find(is_deadlock) else { return };
@@ -60,7 +68,6 @@ impl Deadlocks {
         let (mut ground, mut random) = (terrain.under(slimmer), StdRng::seed_from_u64(seed));
         let samples = Samples::flood(&mut ground, spot, agent.radius.max(blocker.radius), slimmer.height, &mut random);
         let Some(members) = planning::members(slots, &samples) else { return };
- if tune!("V",0.0)>0.0 { eprintln!("DBG t {} pair {pair:?} at {} samples {} members {}", seed as f32/30., agent.position, samples.all.len(), members.len()); }
         self.tried.extend(members.iter().map(|member| (member.slot, RETRY_DELAY)));
 
         // An earlier plan is replaced only by one that takes over all its agents, or the two would undo each other.
@@ -81,7 +88,10 @@ impl Deadlocks {
 fn needs_plan(agent: &Agent, blocker: &Agent, terrain: &Terrain) -> bool {
     let (mut ground, radius) = (terrain.under(blocker), agent.radius.max(blocker.radius));
     let has_pushed_in_vain = agent.progress.is_stuck();
-    let Some(spot) = blocker.spot.filter(|_| has_pushed_in_vain || !agent.passage.goes_with(&blocker.passage)) else { return false };
+    let Some(spot) = blocker.spot.filter(|_| has_pushed_in_vain || !agent.passage.goes_with(&blocker.passage)) else {
+        return false;
+    };
     let pushed = ground.slide(spot, blocker.at + (blocker.at - agent.at).normalize_or_zero() * SHORT_PUSH * radius);
-    samples::measure(&mut ground, spot, radius).1 && (has_pushed_in_vain || samples::measure(&mut ground, pushed, radius).1)
+    samples::measure(&mut ground, spot, radius).1
+        && (has_pushed_in_vain || samples::measure(&mut ground, pushed, radius).1)
 }

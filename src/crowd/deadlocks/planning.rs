@@ -3,10 +3,10 @@
 use glam::{Vec3, Vec3Swizzles};
 use rand::rngs::StdRng;
 
-use super::solver::{self, Task};
 use super::roadmap::{Roadmap, assign};
 use super::samples::Samples;
 use super::schedule::Schedule;
+use super::solver::{self, Task};
 use crate::crowd::avoidance::Role;
 use crate::crowd::terrain::{Ground, Terrain};
 use crate::crowd::{Agent, Slot};
@@ -39,8 +39,14 @@ fn member(slot: usize, agent: &Agent, samples: &Samples) -> Option<Member> {
     let start = samples.near(agent.position)?;
     let is_narrow = |sample: usize| samples.all[sample].depth < CLEAR * agent.radius;
     let Some(follower) = agent.follower.as_ref().filter(|_| agent.is_under_way()) else {
-        let home = agent.rest.place.filter(|_| !agent.is_settled()).and_then(|place| Some((place, samples.near(place)?)));
-        return is_narrow(start).then_some(Member { slot, start, goal: home.unwrap_or((agent.position, start)), leaves: false });
+        let home =
+            agent.rest.place.filter(|_| !agent.is_settled()).and_then(|place| Some((place, samples.near(place)?)));
+        return is_narrow(start).then_some(Member {
+            slot,
+            start,
+            goal: home.unwrap_or((agent.position, start)),
+            leaves: false,
+        });
     };
     let mut member = Member { slot, start, goal: (agent.position, start), leaves: true };
     let (mut here, mut was_narrow, mut is_involved) = (agent.position, is_narrow(start), is_narrow(start));
@@ -59,33 +65,58 @@ fn member(slot: usize, agent: &Agent, samples: &Samples) -> Option<Member> {
     (is_involved && (is_narrow(start) || !agent.is_waiting())).then_some(member)
 }
 
-pub(super) fn plan(slots: &[Slot], terrain: &Terrain, ground: &mut Ground, samples: &Samples, members: &[Member], random: &mut StdRng) -> Option<Schedule> {
+pub(super) fn plan(
+    slots: &[Slot],
+    terrain: &Terrain,
+    ground: &mut Ground,
+    samples: &Samples,
+    members: &[Member],
+    random: &mut StdRng,
+) -> Option<Schedule> {
     let agent = |member: &Member| &slots[member.slot].agent;
     let widest = members.iter().map(|member| agent(member).radius()).fold(samples.spacing(), f32::max);
     let roadmap = Roadmap::new(samples, 2.0 * widest, ground);
     let others = slots.iter().filter(|slot| slot.is_taken && slot.agent.spec.is_solid).map(|slot| &slot.agent);
-    let fixed: Vec<&Agent> = others.filter(|other| other.role() == Role::Fixed && samples.near(other.position).is_some()).collect();
+    let fixed: Vec<&Agent> =
+        others.filter(|other| other.role() == Role::Fixed && samples.near(other.position).is_some()).collect();
     let allowed_for = |agent: &Agent| -> Vec<bool> {
         let ground = terrain.under(agent);
         let is_in = |node: Vec3, other: &Agent| {
-            node.xz().distance(other.position.xz()) < agent.radius() + other.radius() && (node.y - other.position.y).abs() < other.height
+            node.xz().distance(other.position.xz()) < agent.radius() + other.radius()
+                && (node.y - other.position.y).abs() < other.height
         };
-        let is_allowed = |&node: &Vec3| ground.locate(node, Some(samples.spacing())).is_some() && !fixed.iter().any(|other| is_in(node, other));
+        let is_allowed = |&node: &Vec3| {
+            ground.locate(node, Some(samples.spacing())).is_some() && !fixed.iter().any(|other| is_in(node, other))
+        };
         roadmap.positions.iter().map(is_allowed).collect()
     };
     let allowed: Vec<Vec<bool>> = members.iter().map(|member| allowed_for(agent(member))).collect();
     let squared_distances = |(position, sample): (Vec3, usize), allowed: &[bool]| -> Vec<f32> {
-        roadmap.distances(position, roadmap.owners[sample], allowed).iter().map(|distance| distance * distance).collect()
+        roadmap
+            .distances(position, roadmap.owners[sample], allowed)
+            .iter()
+            .map(|distance| distance * distance)
+            .collect()
     };
 
     let with_nodes = || members.iter().zip(&allowed);
-    let from_starts: Vec<_> = with_nodes().map(|(member, allowed)| squared_distances((agent(member).position, member.start), allowed)).collect();
+    let from_starts: Vec<_> = with_nodes()
+        .map(|(member, allowed)| squared_distances((agent(member).position, member.start), allowed))
+        .collect();
     let starts = assign(&from_starts)?;
     // Where two have one goal, the small second term keeps them in the order that they are in.
-    let to_goals: Vec<Vec<f32>> = with_nodes().zip(&from_starts).map(|((member, allowed), from_start)| {
-        squared_distances(member.goal, allowed).iter().zip(from_start).map(|(goal, start)| goal + start / 1e4).collect()
-    }).collect();
-    let staying: Vec<_> = members.iter().zip(&to_goals).filter(|(member, _)| !member.leaves).map(|(_, costs)| costs.clone()).collect();
+    let to_goals: Vec<Vec<f32>> = with_nodes()
+        .zip(&from_starts)
+        .map(|((member, allowed), from_start)| {
+            squared_distances(member.goal, allowed)
+                .iter()
+                .zip(from_start)
+                .map(|(goal, start)| goal + start / 1e4)
+                .collect()
+        })
+        .collect();
+    let staying: Vec<_> =
+        members.iter().zip(&to_goals).filter(|(member, _)| !member.leaves).map(|(_, costs)| costs.clone()).collect();
     let mut places = assign(&staying)?.into_iter();
 
     let mut tasks = Vec::new();
@@ -93,9 +124,7 @@ pub(super) fn plan(slots: &[Slot], terrain: &Terrain, ground: &mut Ground, sampl
         let goal = if member.leaves { assign(&[costs])?[0] } else { places.next()? };
         tasks.push(Task { start, goal, leaves: member.leaves, is_allowed: allowed.clone() });
     }
-    let plan = solver::solve(&roadmap.neighbours, &tasks, random);
- if tune!("V",0.0)>0.0 { eprintln!("DBG nodes {} plan {:?} unreachable {}", roadmap.positions.len(), plan.as_ref().map(Vec::len), 0); if tune!("V",0.0)>1.0 { eprintln!("MAP {:?}", (roadmap.positions.iter().map(|p| [p.x,p.z]).collect::<Vec<_>>(), &roadmap.neighbours, tasks.iter().map(|t| (t.start, t.goal)).collect::<Vec<_>>())); } }
- let plan = plan?;
+    let plan = solver::solve(&roadmap.neighbours, &tasks, random)?;
     let ids = members.iter().map(|member| slots[member.slot].id);
     Some(Schedule::new(ids, starts.into_iter().enumerate().chain(plan), &roadmap.positions))
 }

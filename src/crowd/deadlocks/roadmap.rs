@@ -77,7 +77,11 @@ impl Roadmap {
                 let [from, to, at] = [a, b, third].map(|node| plan_view(self.positions[node]));
                 let room = nearest_on_segment(from, to, at).distance(at) / spacing;
                 let is_at_corner = is_cornered[a] || is_cornered[b];
-                if is_cornered[third] { room < 1.0 || !sees(a, b) } else { !is_at_corner && (room < EDGE_CLEARANCE || !sees(a, b)) }
+                if is_cornered[third] {
+                    room < 1.0 || !sees(a, b)
+                } else {
+                    !is_at_corner && (room < EDGE_CLEARANCE || !sees(a, b))
+                }
             });
             if is_blocked {
                 self.neighbours[a].retain(|&other| other != b);
@@ -91,7 +95,8 @@ impl Roadmap {
         let mut distances = vec![f32::INFINITY; self.positions.len()];
         let first = self.neighbours[node].iter().copied().chain([node]);
         // Floats that are not negative sort like their bits.
-        let mut open: BinaryHeap<_> = first.map(|node| Reverse((self.positions[node].distance(position).to_bits(), node))).collect();
+        let mut open: BinaryHeap<_> =
+            first.map(|node| Reverse((self.positions[node].distance(position).to_bits(), node))).collect();
         while let Some(Reverse((distance, node))) = open.pop() {
             if is_allowed[node] && distances[node].is_infinite() {
                 distances[node] = f32::from_bits(distance);
@@ -112,7 +117,9 @@ pub(super) fn assign(costs: &[Vec<f32>]) -> Option<Vec<usize>> {
         nodes.push(free.min_by(|&a, &b| own[a].total_cmp(&own[b]))?);
     }
     let pairs = || (0..costs.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
-    while let Some((a, b)) = pairs().find(|&(a, b)| costs[a][nodes[b]] + costs[b][nodes[a]] < costs[a][nodes[a]] + costs[b][nodes[b]]) {
+    while let Some((a, b)) =
+        pairs().find(|&(a, b)| costs[a][nodes[b]] + costs[b][nodes[a]] < costs[a][nodes[a]] + costs[b][nodes[b]])
+    {
         nodes.swap(a, b);
     }
     Some(nodes)

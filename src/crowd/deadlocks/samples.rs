@@ -54,7 +54,13 @@ pub(super) fn measure(ground: &mut Ground, spot: MeshLocation, radius: f64) -> (
 impl Samples {
     /// The points are half a radius apart, or on a wall where that is in the way. They are shifted at random, so that a
     /// plan which fails for want of a good point is not made again.
-    pub(super) fn flood(ground: &mut Ground, from: MeshLocation, radius: f64, height: f32, random: &mut StdRng) -> Self {
+    pub(super) fn flood(
+        ground: &mut Ground,
+        from: MeshLocation,
+        radius: f64,
+        height: f32,
+        random: &mut StdRng,
+    ) -> Self {
         let side = (radius / 2.0).max(ground.world.grid.lattice.cell_size() / 4.0);
         let cell = Vec3::new(side as f32, height, side as f32);
         let origin = cell * Vec3::new(random.random(), 0.0, random.random());
@@ -102,7 +108,9 @@ impl Samples {
     fn at(&self, position: Vec3) -> Option<usize> {
         let cell = self.cell_of(position);
         let layers = [0, -1, 1].into_iter().filter_map(|up| self.by_cell.get(&cell.wrapping_add(IVec3::Y * up)));
-        layers.map(|&index| index as usize).find(|&index| (self.all[index].position.y - position.y).abs() < self.cell.y / 2.0)
+        layers
+            .map(|&index| index as usize)
+            .find(|&index| (self.all[index].position.y - position.y).abs() < self.cell.y / 2.0)
     }
 
     /// A sample in the same cell as a position, or else in one beside that.

@@ -43,8 +43,13 @@ pub(super) struct Schedule {
 
 impl Schedule {
     /// The steps begin with one to each agent's start.
-    pub(super) fn new(agents: impl Iterator<Item = AgentId>, steps: impl Iterator<Item = Step>, nodes: &[Vec3]) -> Self {
-        let mut routes: Vec<_> = agents.map(|agent| Route { agent, visits: Vec::new(), current: 0, is_waiting: false }).collect();
+    pub(super) fn new(
+        agents: impl Iterator<Item = AgentId>,
+        steps: impl Iterator<Item = Step>,
+        nodes: &[Vec3],
+    ) -> Self {
+        let mut routes: Vec<_> =
+            agents.map(|agent| Route { agent, visits: Vec::new(), current: 0, is_waiting: false }).collect();
         let mut last_visits = vec![None; nodes.len()];
         for (step, (route, node)) in (0..).zip(steps) {
             let after = last_visits[node].replace((route, routes[route].visits.len()));
@@ -77,7 +82,9 @@ impl Schedule {
         let Some(&Visit { at, after: Some((other, earlier)), .. }) = visits.get(visit) else { return true };
         let Route { visits: others, current, is_waiting, .. } = &self.routes[other];
         let leaves_the_other_way = |next: &Visit| (next.at - at).dot(visits[visit - 1].at - at) <= 0.0;
-        other == route || *current > earlier + 1 || *current > earlier && (*is_waiting || others.get(*current).is_none_or(leaves_the_other_way))
+        other == route
+            || *current > earlier + 1
+            || *current > earlier && (*is_waiting || others.get(*current).is_none_or(leaves_the_other_way))
     }
 
     /// Gives each agent its target. Returns whether the plan goes on.
@@ -106,7 +113,8 @@ impl Schedule {
                     let next = visits.get(current + 1).filter(|_| is_free(current + 1)).map(|next| next.at);
                     let corner = agent.corner_before(level_vector(visit.at).with_y(visit.height), terrain);
                     let (target, next) = corner.map_or((visit.at, next), |corner| (corner, Some(visit.at)));
-                    agent.manoeuvre = Some(Manoeuvre { target, next, step: (!has_reached(current)).then_some(visit.step) });
+                    agent.manoeuvre =
+                        Some(Manoeuvre { target, next, step: (!has_reached(current)).then_some(visit.step) });
                     is_stuck |= agent.progress.is_stuck() && !has_reached(current);
                 }
                 None => agent.end_manoeuvre(),
@@ -114,7 +122,7 @@ impl Schedule {
             let is_waiting = current < visits.len() && has_reached(current);
             (self.routes[index].current, self.routes[index].is_waiting) = (current, is_waiting);
         }
-        if is_stuck { if tune!("V",0.0)>0.0 { eprintln!("DBG stuck {:?}", self.agents().filter_map(|id| { let a=&slots[id.slot as usize].agent; a.manoeuvre.map(|m| format!("{}: {:.2} -> {:.2} {:?} st {:.1}", id.slot, a.at, m.target, m.step, a.progress.stalled_for)) }).collect::<Vec<_>>()); }
+        if is_stuck {
             self.abandon(slots);
         }
         !is_stuck && self.agents().next().is_some()

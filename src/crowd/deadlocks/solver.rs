@@ -31,7 +31,8 @@ pub(super) struct Task {
 pub(super) type Step = (usize, usize);
 
 pub(super) fn solve(neighbours: &[Vec<usize>], tasks: &[Task], random: &mut StdRng) -> Option<Vec<Step>> {
-    let mut start = Board { neighbours, tasks, nodes: Vec::new(), states: vec![Node::Free; neighbours.len()], plan: Vec::new() };
+    let mut start =
+        Board { neighbours, tasks, nodes: Vec::new(), states: vec![Node::Free; neighbours.len()], plan: Vec::new() };
     for (agent, task) in tasks.iter().enumerate() {
         start.nodes.push(task.start);
         start.states[task.start] = Node::Taken(agent);
@@ -73,7 +74,8 @@ impl Tree {
     /// The nodes from the root to one that was reached.
     fn path_to(&self, end: usize) -> Option<Vec<usize>> {
         self.parents[end]?;
-        let mut path: Vec<_> = std::iter::successors(Some(end), |&node| self.parents[node].filter(|&parent| parent != node)).collect();
+        let mut path: Vec<_> =
+            std::iter::successors(Some(end), |&node| self.parents[node].filter(|&parent| parent != node)).collect();
         path.reverse();
         Some(path)
     }
@@ -106,7 +108,11 @@ impl Board<'_> {
         for (agent, task) in self.tasks.iter().enumerate() {
             let length = self.search_for(agent).path_to(task.goal)?.len();
             let depth = inwards.iter().rev().position(|&node| node == task.goal)?;
-            order.push((!task.leaves, if task.leaves { random.random_range(length..=2 * length) } else { depth }, agent));
+            order.push((
+                !task.leaves,
+                if task.leaves { random.random_range(length..=2 * length) } else { depth },
+                agent,
+            ));
         }
         order.sort_unstable();
         for (stays, _, agent) in order {
@@ -114,7 +120,10 @@ impl Board<'_> {
             // Nobody may be left behind a goal, where it could not get out.
             let outside = self.search(centre, |node| !stays || node != goal).parents;
             let is_shut_in: Vec<bool> = outside.iter().map(Option::is_none).collect();
-            self = self.clone().walk(agent, goal, &is_shut_in).or_else(|| self.back_out_and_walk(agent, goal, &is_shut_in))?;
+            self = self
+                .clone()
+                .walk(agent, goal, &is_shut_in)
+                .or_else(|| self.back_out_and_walk(agent, goal, &is_shut_in))?;
             self.states[goal] = if stays { Node::Closed } else { Node::Free };
         }
         Some(self.plan)

@@ -54,7 +54,8 @@ pub(super) fn serve(crowd: &mut Crowd, decks: &mut [Deck]) {
 fn passenger(id: AgentId, agent: &Agent, world: &NavWorld) -> Option<Passenger> {
     let follower = agent.follower.as_ref().filter(|_| agent.traversal.is_none() && agent.drive.is_none())?;
     let (legs, waypoints) = (follower.legs_ahead(), follower.waypoints_ahead());
-    let next = legs.iter().position(|leg| leg.link.is_some()).filter(|&next| legs[next].link == Some(LinkKind::Ride))?;
+    let next =
+        legs.iter().position(|leg| leg.link.is_some()).filter(|&next| legs[next].link == Some(LinkKind::Ride))?;
     let (from, dock) = dock_at(world, waypoints[next], |_| true)?;
     let (to, _) = dock_at(world, waypoints[next + 1], |other| other.platform == dock.platform)?;
     Some(Passenger { id, distance: agent.remaining_distance() - legs[next].remaining, docks: [from, to] })

@@ -62,7 +62,9 @@ impl Default for NavAgent {
             filter,
             is_solid,
             hands_over_links,
- priority, holds_ground, stop_distance,
+            priority,
+            holds_ground,
+            stop_distance,
             ..
         } = AgentSpec::default();
         Self {
@@ -76,7 +78,9 @@ impl Default for NavAgent {
             filter,
             is_solid,
             hands_over_links,
- priority, holds_ground, stop_distance,
+            priority,
+            holds_ground,
+            stop_distance,
         }
     }
 }
@@ -162,7 +166,19 @@ impl NavAgent {
 
     pub(super) fn spec(&self, control: Control) -> AgentSpec {
         let Self {
-            speed, acceleration, turn_speed, algorithm, partial, size, filter, is_solid, hands_over_links, priority, holds_ground, stop_distance, ..
+            speed,
+            acceleration,
+            turn_speed,
+            algorithm,
+            partial,
+            size,
+            filter,
+            is_solid,
+            hands_over_links,
+            priority,
+            holds_ground,
+            stop_distance,
+            ..
         } = *self;
         AgentSpec {
             speed,
@@ -174,7 +190,9 @@ impl NavAgent {
             filter,
             is_solid,
             hands_over_links,
- priority, holds_ground, stop_distance,
+            priority,
+            holds_ground,
+            stop_distance,
             control,
         }
     }

@@ -31,7 +31,8 @@ impl FlowSearch {
     /// Searches until it has ended or the budget is used up. Returns whether it has ended.
     pub(crate) fn advance(&mut self, context: &Context, budget: &mut u64) -> bool {
         let before = self.search.counters().effort();
-        let has_ended = !self.by_polygon.is_empty() || self.search.run(context, before.saturating_add(*budget)) != SearchState::Searching;
+        let has_ended = !self.by_polygon.is_empty()
+            || self.search.run(context, before.saturating_add(*budget)) != SearchState::Searching;
         *budget = budget.saturating_sub(self.search.counters().effort() - before);
         if has_ended && self.by_polygon.is_empty() {
             let entries = &self.search.entries;

@@ -17,12 +17,12 @@ mod steiner;
 mod theta;
 
 pub(super) use astar::AStar;
+pub(crate) use flow::FlowSearch;
 pub(super) use jps::Jps;
 pub(super) use labels::Labels;
 pub(super) use polyanya::Polyanya;
 pub(super) use portal_search::PortalSearch;
 pub use reach::Reach;
-pub(crate) use flow::FlowSearch;
 pub(crate) use reach::ReachSearch;
 pub(super) use steiner::SteinerSearch;
 pub(super) use theta::Theta;

@@ -58,14 +58,12 @@ pub(super) fn connections_leaving<'a>(
 #[inline]
 pub(super) fn connections_at<'a>(
     context: &Context<'a>,
-    ring: EdgeRing, end: LinkEnd,
+    ring: EdgeRing,
+    end: LinkEnd,
 ) -> impl Iterator<Item = ConnectionId> + use<'a> {
     let (links, costs) = (&context.world.links, context.costs);
-    let all = if links.connections.is_empty() {
-        &[]
-    } else {
-        links.with_end_in(context.world.mesh.polygon_of(ring), end)
-    };
+    let all =
+        if links.connections.is_empty() { &[] } else { links.with_end_in(context.world.mesh.polygon_of(ring), end) };
     all.iter().copied().filter(|&id| costs.allows(&links.connections[id]))
 }
 

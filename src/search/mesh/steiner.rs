@@ -162,9 +162,7 @@ impl<O: Observer> Search for SteinerSearch<O> {
         self.observer.record(|| TraceEvent::Closed { node: index });
         match node.kind {
             NodeKind::Portal(edge) => self.cross(context, index, edge),
-            NodeKind::Connection(id) => {
-                self.expand_location(context, index, self.ends_of(context, id)[1], node.g)
-            }
+            NodeKind::Connection(id) => self.expand_location(context, index, self.ends_of(context, id)[1], node.g),
             _ => return SearchState::Found,
         }
         SearchState::Searching

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
-use wayglass::{Handover, Pathfinder};
 use wayglass::behaviour::Behaviour;
 use wayglass::level::LinkKind;
 use wayglass::plugin::{AgentProgress, AgentState, Drive, Goal, NavAgent, OnLink};
+use wayglass::{Handover, Pathfinder};
 
 use super::manual_control::ToggleSteering;
 use super::npc::Npc;
@@ -69,7 +69,8 @@ pub fn show(
 }
 
 fn manners(ui: &mut egui::Ui, agent: &mut NavAgent) {
-    let priority = ui.add(egui::Slider::new(&mut agent.priority, 0..=9).clamping(egui::SliderClamping::Edits).text("Priority"));
+    let priority =
+        ui.add(egui::Slider::new(&mut agent.priority, 0..=9).clamping(egui::SliderClamping::Edits).text("Priority"));
     priority.on_hover_text("NPCs with a lower priority make way for it");
     let distance = egui::Slider::new(&mut agent.stop_distance, 0.0..=10.0).clamping(egui::SliderClamping::Edits);
     ui.add(distance.suffix(" m").text("Stop at")).on_hover_text("How far short of a goal it stops");

@@ -28,7 +28,10 @@ use super::shared::Phase::*;
 use super::shared::{Tab, UiPhase, is_simulating, world_has_keys};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(Update, (npc::rescue_stranded.in_set(Input), (npc::sync, npc::scale_path_budget).in_set(SyncLevel)));
+    app.add_systems(
+        Update,
+        (npc::rescue_stranded.in_set(Input), (npc::sync, npc::scale_path_budget).in_set(SyncLevel)),
+    );
     app.add_systems(Update, default_npcs::spawn.run_if(default_npcs::are_due).in_set(Input));
     app.add_systems(Update, (character_animation::attach_models, character_animation::animate).chain().in_set(Draw));
     app.add_systems(Update, markers::draw.run_if(is_simulating).in_set(Draw));
