@@ -6,7 +6,6 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::Agent;
-use crate::common::filter::Filter;
 use crate::pathfinder::{FlowField, Pathfinder};
 
 /// The fewest agents that make a horde. Smaller groups keep to the algorithm that was chosen for them.
@@ -23,7 +22,6 @@ pub(super) type Destination = Arc<()>;
 
 struct SharedField {
     destination: Weak<()>,
-    filter: Filter,
     field: Arc<FlowField>,
 }
 
@@ -55,16 +53,16 @@ impl Hordes {
 
     /// The field for an agent, if there is one of the world as it is.
     pub(super) fn field_for(&self, agent: &Agent, pathfinder: &Pathfinder) -> Option<Arc<FlowField>> {
-        let shared = self.fields.iter().find(|shared| shared.is_for(agent))?;
+        let shared = self.fields.iter().find(|shared| agent.is_served_by(&shared.field, pathfinder))?;
         let own = shared.field.pathfinder();
         (own.shares_world_with(pathfinder) && own.options() == pathfinder.options()).then(|| shared.field.clone())
     }
 
     pub(super) fn keep(&mut self, field: Arc<FlowField>, agent: &Agent) {
-        self.fields.retain(|shared| !shared.is_for(agent));
+        self.fields.retain(|shared| !agent.is_served_by(&shared.field, field.pathfinder()));
         self.fields.drain(..self.fields.len().saturating_sub(MOST_FIELDS - 1));
         let destination = agent.destination.as_ref().map(Arc::downgrade).unwrap_or_default();
-        self.fields.push(SharedField { destination, filter: agent.spec.filter, field });
+        self.fields.push(SharedField { destination, field });
     }
 
     pub(super) fn drop_unused(&mut self) {
@@ -76,18 +74,9 @@ impl Hordes {
     }
 }
 
-impl SharedField {
-    fn is_for(&self, agent: &Agent) -> bool {
-        agent.destination.as_ref().map(Arc::as_ptr) == Some(self.destination.as_ptr())
-            && agent.spec.filter == self.filter
-    }
-}
-
 impl Agent {
-    /// Whether one field would serve both.
-    pub(super) fn goes_with(&self, other: &Self) -> bool {
-        let [own, others] = [self, other]
-            .map(|agent| (agent.destination.as_ref().map(Arc::as_ptr), agent.spec.filter, agent.spec.algorithm));
-        own == others
+    /// `pathfinder` is the one for its size.
+    pub(super) fn is_served_by(&self, field: &FlowField, pathfinder: &Pathfinder) -> bool {
+        self.spec.algorithm.is_none() && self.goal.is_some_and(|goal| field.serves(pathfinder, goal, &self.spec.filter))
     }
 }

@@ -18,6 +18,8 @@ pub(super) struct Planner {
     /// It is not begun again for each new world, or a long one might never end.
     running: Option<Job>,
     hordes: Hordes,
+    /// How many answers it has delivered.
+    served: usize,
     /// Whether a bake is under way, so that a goal with no path may yet get one.
     pub(super) holds_failures: bool,
     held: Vec<AgentId>,
@@ -55,16 +57,16 @@ impl Crowd {
         self.take_orders();
         self.terrain.keep_only(self.slots.iter().filter_map(|slot| slot.agent.size));
         self.planner.hordes.drop_unused();
-        let (mut left, mut served) = (budget, 0);
+        let (mut left, enough) = (budget, self.planner.served + agents);
         while left > 0 {
-            match self.planner.running.take() {
-                Some(job) => self.planner.running = self.advance(job, &mut left, &mut served),
+            self.planner.running = match self.planner.running.take() {
+                Some(job) => self.advance(job, &mut left),
                 None => match self.planner.queue.pop_front() {
-                    Some(id) => self.planner.running = self.begin(id),
+                    Some(id) => self.begin(id, &mut left),
                     None => return,
                 },
-            }
-            left = if left == 0 && served < agents { budget } else { left };
+            };
+            left = if left == 0 && self.planner.served < enough { budget } else { left };
         }
     }
 
@@ -73,28 +75,38 @@ impl Crowd {
         for slot in self.touched.drain(..) {
             let Slot { id, is_taken, is_touched, agent } = &mut self.slots[slot as usize];
             *is_touched = false;
-            if *is_taken && agent.needs_placing {
-                agent.place(&mut self.terrain, None);
+            if !*is_taken {
+                continue;
             }
-            if *is_taken && agent.needs_search() && !std::mem::replace(&mut agent.is_queued, true) {
+            if agent.needs_placing {
+                agent.place(&mut self.terrain, None);
+                agent.destination = None;
+            }
+            if let Some(goal) = agent.goal.filter(|_| agent.destination.is_none()) {
+                self.planner.hordes.join(agent, goal);
+            }
+            if agent.needs_search() && !std::mem::replace(&mut agent.is_queued, true) {
                 self.planner.queue.push_back(*id);
-                agent.goal.into_iter().for_each(|goal| self.planner.hordes.join(agent, goal));
             }
         }
     }
 
-    fn begin(&mut self, id: AgentId) -> Option<Job> {
+    fn begin(&mut self, id: AgentId, budget: &mut u64) -> Option<Job> {
         let agent = self.agent(id)?;
         let pathfinder = self.terrain.of(agent);
-        if !(agent.wants_path && Hordes::is_in_horde(agent, pathfinder)) {
+        let Some(goal) = agent.goal.filter(|_| agent.wants_path && Hordes::is_in_horde(agent, pathfinder)) else {
+            return self.begin_search(id);
+        };
+        if let Some(field) = self.planner.hordes.field_for(agent, pathfinder) {
+            return if self.read_field(id, &field, None, budget) { None } else { self.begin_search(id) };
+        }
+        if !pathfinder.world().is_reachable(agent.position, goal) {
             return self.begin_search(id);
         }
-        if let Some(field) = self.planner.hordes.field_for(agent, pathfinder) {
-            return Some(Job::ReadField(field, vec![id]));
-        }
-        let field = FlowField::begin(pathfinder, agent.goal?, agent.spec.filter);
-        let is_fellow = |&other: &AgentId| self.agent(other).is_some_and(|other| other.goes_with(agent));
-        let (mut horde, others): (Vec<_>, Vec<_>) = self.planner.queue.iter().copied().partition(is_fellow);
+        let field = FlowField::begin(pathfinder, goal, agent.spec.filter);
+        let is_served =
+            |&id: &AgentId| self.agent(id).is_some_and(|agent| agent.is_served_by(&field, self.terrain.of(agent)));
+        let (mut horde, others): (Vec<_>, Vec<_>) = self.planner.queue.iter().copied().partition(is_served);
         self.planner.queue = others.into();
         horde.push(id);
         Some(Job::MakeField(field.into(), horde))
@@ -119,14 +131,13 @@ impl Crowd {
         Some(Job::Search(id, search.into(), pathfinder))
     }
 
-    /// Works on a job within a budget, and counts the agents that it serves. Returns what is left to do.
-    fn advance(&mut self, job: Job, budget: &mut u64, served: &mut usize) -> Option<Job> {
+    /// Works on a job within a budget. Returns what is left to do.
+    fn advance(&mut self, job: Job, budget: &mut u64) -> Option<Job> {
         match job {
             Job::Search(id, mut search, pathfinder) => {
                 self.agent(id)?;
                 let Some(path) = search.advance(budget) else { return Some(Job::Search(id, search, pathfinder)) };
                 self.deliver(id, path, &pathfinder, self.revision_since(&pathfinder, id).as_ref());
-                *served += 1;
                 None
             }
             Job::MakeField(mut field, horde) => {
@@ -135,7 +146,7 @@ impl Crowd {
                 }
                 let field = Arc::<FlowField>::from(field);
                 let mut agents = horde.iter().map(|id| &self.slots[id.slot as usize].agent);
-                if let Some(agent) = agents.find(|agent| agent.goal == Some(field.goal())) {
+                if let Some(agent) = agents.find(|agent| agent.is_served_by(&field, self.terrain.of(agent))) {
                     self.planner.hordes.keep(field.clone(), agent);
                 }
                 Some(Job::ReadField(field, horde))
@@ -144,29 +155,26 @@ impl Crowd {
                 let revision = self.revision_since(field.pathfinder(), *horde.last()?);
                 while *budget > 0 {
                     let id = horde.pop()?;
-                    (*budget, *served) = (budget.saturating_sub(READING_EXPANSIONS), *served + 1);
-                    self.read_field(id, &field, revision.as_ref());
+                    if !self.read_field(id, &field, revision.as_ref(), budget) {
+                        self.planner.queue.push_back(id);
+                    }
                 }
                 Some(Job::ReadField(field, horde))
             }
         }
     }
 
-    fn read_field(&mut self, id: AgentId, field: &FlowField, revision: Option<&Revision>) {
-        let Some(agent) = member(&mut self.slots, id) else { return };
+    /// Gives an agent its path from a field. Returns whether the field had one for it.
+    fn read_field(&mut self, id: AgentId, field: &FlowField, revision: Option<&Revision>, budget: &mut u64) -> bool {
+        *budget = budget.saturating_sub(READING_EXPANSIONS);
         // Its orders may have changed while it waited, and its polygon may be of a newer world.
-        let request = agent.request(&self.terrain).filter(|_| agent.goal == Some(field.goal()));
-        let request = request.map(|request| PathRequest { polygons: [None; 2], goal: field.goal(), ..request });
-        match request.and_then(|request| field.read(&request)) {
-            Some(path) => {
-                (agent.is_queued, agent.wants_path) = (false, false);
-                self.deliver(id, path, field.pathfinder(), revision);
-            }
-            None => {
-                agent.destination = None;
-                self.planner.queue.push_back(id);
-            }
-        }
+        let agent = member(&mut self.slots, id).filter(|agent| agent.is_served_by(field, self.terrain.of(agent)));
+        let Some(agent) = agent else { return false };
+        let request = agent.request(&self.terrain).map(|request| PathRequest { polygons: [None; 2], ..request });
+        let Some(path) = request.and_then(|request| field.read(&request)) else { return false };
+        (agent.is_queued, agent.wants_path) = (false, false);
+        self.deliver(id, path, field.pathfinder(), revision);
+        true
     }
 
     /// What has changed in an agent's world since a search began, if anything.
@@ -176,6 +184,7 @@ impl Crowd {
     }
 
     fn deliver(&mut self, id: AgentId, path: Path, searched: &Pathfinder, revision: Option<&Revision>) {
+        self.planner.served += 1;
         let Some(agent) = member(&mut self.slots, id).filter(|agent| agent.goal.is_some()) else { return };
         let now = self.terrain.of(agent);
         let is_detour = matches!(path.handover, Some(Handover::Congestion(_)));

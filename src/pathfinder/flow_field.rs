@@ -70,6 +70,11 @@ impl FlowField {
         &self.pathfinder
     }
 
+    /// Whether it leads to a goal for an agent of a pathfinder's size, with a filter. Its world may be older.
+    pub(crate) fn serves(&self, pathfinder: &Pathfinder, goal: Vec3, filter: &Filter) -> bool {
+        (self.pathfinder.size, self.goal, &self.filter) == (pathfinder.size, goal, filter)
+    }
+
     /// The world that it was made on.
     pub fn world(&self) -> &NavWorld {
         self.pathfinder.world()

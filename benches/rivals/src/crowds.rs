@@ -83,12 +83,19 @@ fn bytes_per_agent(agents: usize) -> usize {
 }
 
 pub fn at_scale() {
-    println!("\n### Crowds at scale\n\n| agents | a tick | against 1,000 | on two threads | memory for each |\n|--:|--:|--:|--:|--:|");
+    println!(
+        "\n### Crowds at scale\n\n| agents | a tick | against 1,000 | on two threads | memory for each |\n|--:|--:|--:|--:|--:|"
+    );
     let mut least = None;
     for agents in [1_000, 10_000, 50_000] {
         let [one, two] = [1, 2].map(|threads| mean_tick(agents, threads));
         let growth = times(one / *least.get_or_insert(one));
-        println!("| {agents} | {} | {growth} | {} as fast | {} B |", duration(one), times(one / two), bytes_per_agent(agents));
+        println!(
+            "| {agents} | {} | {growth} | {} as fast | {} B |",
+            duration(one),
+            times(one / two),
+            bytes_per_agent(agents)
+        );
     }
 }
 
@@ -105,14 +112,27 @@ fn last_arrival(trips: &[[Vec3; 2]], mut tick: impl FnMut() -> Vec<Vec3>) -> Res
 }
 
 fn deepest_overlap(positions: &[Vec3]) -> f32 {
-    let pairs = positions.iter().enumerate().flat_map(|(index, a)| positions[..index].iter().map(move |b| a.distance(*b)));
+    let pairs =
+        positions.iter().enumerate().flat_map(|(index, a)| positions[..index].iter().map(move |b| a.distance(*b)));
     pairs.map(|distance| 0.8 - distance).fold(0.0, f32::max)
 }
 
 pub fn arrivals() {
-    println!("\n### Last arrival\n\n| scene | wayglass | DetourCrowd | its deepest overlap | ratio |\n|---|--:|--:|--:|--:|");
+    println!(
+        "\n### Last arrival\n\n| scene | wayglass | DetourCrowd | its deepest overlap | ratio |\n|---|--:|--:|--:|--:|"
+    );
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/fixtures/crowds");
-    let scenes = ["one-point.obj", "block.obj", "circle.ron", "narrow-door.ron", "wide-door.ron", "corridor.obj", "spiral.obj", "dead-end.obj", "maze.obj"];
+    let scenes = [
+        "one-point.obj",
+        "block.obj",
+        "circle.ron",
+        "narrow-door.ron",
+        "wide-door.ron",
+        "corridor.obj",
+        "spiral.obj",
+        "dead-end.obj",
+        "maze.obj",
+    ];
     for file in scenes.map(|name| folder.join(name)) {
         let level = Level::load(&file).unwrap();
         let trips = level.read_pairs(&file.with_extension("txt")).unwrap().pairs;

@@ -72,12 +72,14 @@ impl DiscGrid {
         let [min, max] = [self.square(at - (reach + self.widest)), self.square(at + (reach + self.widest))];
         let buckets = self.starts.len() - 1;
         // A search that is wider than the ring would find its discs twice, so it reads them all as one row.
-        let is_wide = (max.as_i64vec2() - min.as_i64vec2()).max_element() >= buckets as i64 - 1;
+        let size = max.as_i64vec2() - min.as_i64vec2() + 1;
+        let is_wide = size.max_element() >= buckets as i64;
         for row in min.y..=if is_wide { min.y } else { max.y } {
-            let [mut place, end] =
-                [min.x, max.x.wrapping_add(1)].map(|x| self.starts[self.bucket(IVec2::new(x, row))] as usize);
-            let wraps = self.bucket(IVec2::new(min.x, row)) + (max.x.wrapping_sub(min.x) as usize) >= buckets - 1;
-            let length = if is_wide { self.discs.len() } else { end + usize::from(wraps) * self.discs.len() - place };
+            let first = self.bucket(IVec2::new(min.x, row));
+            let end = first + if is_wide { buckets } else { size.x as usize };
+            let mut place = self.starts[first] as usize;
+            let length =
+                self.starts[end & (buckets - 1)] as usize + usize::from(end >= buckets) * self.discs.len() - place;
             for _ in 0..length {
                 place = if place == self.discs.len() { 0 } else { place };
                 let disc = &self.discs[place];

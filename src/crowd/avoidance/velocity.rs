@@ -33,7 +33,8 @@ const COURTESY: f64 = 0.04;
 /// One that stands steps aside at this share of the speed of the one that pushes it.
 const SIDESTEP: f64 = 0.25;
 
-/// One that insists goes round any walker ahead that has less than this share of its own speed.
+/// One that insists goes round any walker ahead that has less than this share of its own speed, unless they have
+/// the same goal.
 const DAWDLING: f64 = 0.7;
 
 /// It veers this many times as hard from one that will not make way, which takes it along a whole line of them.
@@ -158,6 +159,7 @@ fn keep_right(body: &Body, neighbours: &[&Body]) -> DVec2 {
                 && other.preferred.dot(ahead) < 0.0;
             let is_slow = body.insists
                 && [body.role, other.role] == [Role::Walking; 2]
+                && other.end != body.end
                 && other.velocity.dot(ahead) < DAWDLING * speed;
             if (is_oncoming && other.rank.priority() >= body.rank.priority()) || is_slow || body.must_go_round(other) {
                 let nearness = 1.0 - (offset.length() - reach).max(0.0) / (speed * HORIZON);

@@ -153,8 +153,11 @@ impl Agent {
             let to = from.move_towards(waypoint, LOOKAHEAD * radius);
             let stretch = Stretch { from: spot, to, remaining: left.into() };
             gates::find(&mut ground, size, &stretch, WIDEST * radius, gates);
-            (spot, left) = (ground.go(spot, to), legs[next].remaining + to.distance(waypoint) as f32);
-            if to != waypoint {
+            // It counts on even if a wall is in the way, so the look always ends.
+            let beyond =
+                to.distance(waypoint).min(f64::from(left - legs[next].remaining) - LOOKAHEAD * radius).max(0.0);
+            (spot, left) = (ground.go(spot, to), legs[next].remaining + beyond as f32);
+            if beyond > 0.0 {
                 continue;
             }
             to_come -= 1;

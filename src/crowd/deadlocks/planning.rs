@@ -17,6 +17,9 @@ const MOST_MEMBERS: usize = 32;
 /// An agent that is this many radii clear of narrow floor needs the plan no more.
 const CLEAR: f64 = 3.0;
 
+/// A path has left the samples once it has missed this many. It may miss a few if its agent was pushed round a corner.
+const MOST_MISSED: u32 = 16;
+
 /// An agent that the plan moves.
 pub(super) struct Member {
     pub(super) slot: usize,
@@ -49,17 +52,21 @@ fn member(slot: usize, agent: &Agent, samples: &Samples) -> Option<Member> {
         });
     };
     let mut member = Member { slot, start, goal: (agent.position, start), leaves: true };
-    let (mut here, mut was_narrow, mut is_involved) = (agent.position, is_narrow(start), is_narrow(start));
-    for waypoint in follower.run_ahead() {
-        while here != waypoint {
-            here = here.move_towards(waypoint, samples.spacing());
-            // One that has been pushed off its line may have a corner in the way.
-            let Some(sample) = samples.near(here) else { continue };
-            if was_narrow || is_narrow(sample) {
-                (member.goal, is_involved) = ((here, sample), true);
-            }
-            was_narrow = is_narrow(sample);
+    let (mut was_narrow, mut is_involved, mut missed) = (is_narrow(start), is_narrow(start), 0);
+    let legs = [agent.position].into_iter().chain(follower.run_ahead()).zip(follower.run_ahead());
+    let points = legs.flat_map(|(from, to)| {
+        let count = (from.distance(to) / samples.spacing()) as u32;
+        (1..=count).map(move |index| from.move_towards(to, index as f32 * samples.spacing())).chain([to])
+    });
+    for point in points {
+        let Some(sample) = samples.near(point) else {
+            missed += 1;
+            if missed > MOST_MISSED { break } else { continue }
+        };
+        if was_narrow || is_narrow(sample) {
+            (member.goal, is_involved) = ((point, sample), true);
         }
+        (was_narrow, missed) = (is_narrow(sample), 0);
     }
     member.leaves = member.goal.0 != follower.end();
     (is_involved && (is_narrow(start) || !agent.is_waiting())).then_some(member)

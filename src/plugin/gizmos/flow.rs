@@ -6,7 +6,7 @@ use super::lines::LIFT;
 use super::overlay::{FLOW_FAR, FLOW_NEAR, NavOverlays};
 use crate::common::geometry::rounded;
 use crate::mesh::MeshLocation;
-use crate::pathfinder::{FlowField, Pathfinder};
+use crate::pathfinder::FlowField;
 use crate::plugin::agents::{AgentProgress, CrowdState, NavAgent};
 
 /// The least distance between arrows, as a fraction of the camera's distance. That is about two dozen pixels.
@@ -31,14 +31,11 @@ pub(super) fn draw(
     let wanted = highlighted.and_then(|(agent, progress)| {
         Some((state.crowd.pathfinder().for_agent(agent.size)?, *progress.path()?.waypoints.last()?, agent.filter))
     });
-    let serves = |field: &FlowField, pathfinder: &Pathfinder, goal| {
-        field.goal() == goal && field.pathfinder().shares_world_with(pathfinder)
-    };
     *own_field = wanted.map(|(pathfinder, goal, filter)| {
-        own_field
-            .take()
-            .filter(|field| serves(field, &pathfinder, goal))
-            .unwrap_or_else(|| pathfinder.flow_field(goal, filter))
+        let serves = |field: &FlowField| {
+            field.serves(&pathfinder, goal, &filter) && field.pathfinder().shares_world_with(&pathfinder)
+        };
+        own_field.take().filter(serves).unwrap_or_else(|| pathfinder.flow_field(goal, filter))
     });
     let busiest = || state.crowd.flow_fields().max_by_key(|&(_, agents)| agents).map(|(field, _)| field);
     let Some(field) = own_field.as_ref().or_else(busiest) else { return };
