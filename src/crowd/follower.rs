@@ -22,6 +22,11 @@ pub(crate) struct Follower {
     course: Arc<Course>,
     /// The waypoint that it is heading for. It is past the last once the path is finished.
     next: u32,
+    /// Copies of what each step needs. The course is elsewhere in memory, and is slow to reach in a large crowd.
+    target: Option<(Vec3, Leg)>,
+    end: Vec3,
+    /// The index of the first waypoint after the last link.
+    last_run: u32,
     /// Whether it has been put off its line since it last made sure that it can see its waypoint.
     pub(super) is_astray: bool,
 }
@@ -32,8 +37,6 @@ struct Course {
     /// The line that is really walked, if that is not the path's own.
     shortened: Option<Box<[Vec3]>>,
     legs: Box<[Leg]>,
-    /// The index of the first waypoint after the last link.
-    last_run: u32,
 }
 
 /// What is known of one waypoint.
@@ -80,8 +83,14 @@ impl Follower {
         legs[0].avoided = legs.get(1).map_or(costs.dearer_than(1.0), |leg| leg.avoided);
         let next = u32::from(waypoints.len() > 1 && legs[0].link.is_none());
         let last_run = (waypoints.len() - runs.last()?.len()) as u32;
+        let (end, target) = (*waypoints.last()?, Some((waypoints[next as usize], legs[next as usize])));
         let shortened = (waypoints != path.waypoints).then(|| waypoints.into());
-        Some(Self { course: Course { path, shortened, legs, last_run }.into(), next, is_astray: false })
+        Some(Self { course: Course { path, shortened, legs }.into(), next, target, end, last_run, is_astray: false })
+    }
+
+    fn head_for(&mut self, next: u32) {
+        self.next = next;
+        self.target = self.waypoints_ahead().first().copied().zip(self.legs_ahead().first().copied());
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -100,22 +109,22 @@ impl Follower {
 
     #[inline]
     pub(super) fn is_finished(&self) -> bool {
-        self.next as usize == self.course.legs.len()
+        self.target.is_none()
     }
 
     /// Whether it is under way, with no link before the end.
     #[inline]
     pub(super) fn is_on_last_run(&self) -> bool {
-        self.next >= self.course.last_run && !self.is_finished()
+        self.next >= self.last_run && !self.is_finished()
     }
 
     pub(super) fn finish(&mut self) {
-        self.next = self.course.legs.len() as u32;
+        self.head_for(self.course.legs.len() as u32);
     }
 
     #[inline]
     pub(super) fn end(&self) -> Vec3 {
-        self.waypoints()[self.course.legs.len() - 1]
+        self.end
     }
 
     #[inline]
@@ -130,8 +139,7 @@ impl Follower {
 
     #[inline]
     pub(super) fn remaining(&self, at: DVec2) -> f64 {
-        let next = self.waypoints_ahead().first().zip(self.legs_ahead().first());
-        next.map_or(0.0, |(&waypoint, leg)| at.distance(plan_view(waypoint)) + f64::from(leg.remaining))
+        self.target.map_or(0.0, |(waypoint, leg)| at.distance(plan_view(waypoint)) + f64::from(leg.remaining))
     }
 
     /// The areas that the path keeps out of here for their cost. Near a waypoint, an agent may be on either leg.
@@ -145,17 +153,19 @@ impl Follower {
     /// The waypoints up to the next link or the end, where it must stop.
     #[inline]
     pub(super) fn run_ahead(&self) -> impl Iterator<Item = Vec3> {
-        let mut has_stopped = false;
-        let ahead = self.waypoints_ahead().iter().zip(self.legs_ahead());
-        ahead
-            .take_while(move |(_, leg)| !std::mem::replace(&mut has_stopped, leg.link.is_some()))
-            .map(|(&point, _)| point)
+        let after = move |index: u32| Some((*self.waypoints().get(index as usize)?, self.course.legs[index as usize]));
+        let (mut index, mut has_stopped) = (self.next, false);
+        std::iter::from_fn(move || {
+            let (point, leg) = if index == self.next { self.target } else { after(index) }.filter(|_| !has_stopped)?;
+            (index, has_stopped) = (index + 1, leg.link.is_some());
+            Some(point)
+        })
     }
 
     /// The link that takes off from the next waypoint, with its ends.
     #[inline]
     pub(super) fn link_ahead(&self) -> Option<(LinkKind, [Vec3; 2])> {
-        Some((self.legs_ahead().first()?.link?, *self.waypoints_ahead().first_chunk()?))
+        Some((self.target?.1.link?, *self.waypoints_ahead().first_chunk()?))
     }
 
     /// The link that takes off from one of the waypoints ahead.
@@ -168,20 +178,24 @@ impl Follower {
     /// Moves on to the landing of the link ahead, and returns that link.
     pub(super) fn take_off(&mut self) -> Option<LinkCrossing> {
         let link = self.link_from(0);
-        self.next += 1;
+        self.head_for(self.next + 1);
         link
     }
 
     /// The next waypoint and the one after it, if the next is a turn and not a stop.
     #[inline]
     fn turn_ahead(&self) -> Option<[Vec3; 2]> {
-        self.waypoints_ahead().first_chunk().copied().filter(|_| self.legs_ahead()[0].link.is_none())
+        self.target.filter(|(_, leg)| leg.link.is_none())?;
+        self.waypoints_ahead().first_chunk().copied()
     }
 
     /// Passes the waypoints that are within `reach`, and those that it has swung round.
     #[inline]
     pub(super) fn advance(&mut self, at: DVec2, reach: f64, swing: f64) {
-        while let Some([next, after]) = self.turn_ahead().map(|turn| turn.map(plan_view)) {
+        let is_near = |(point, _): (Vec3, Leg)| at.distance_squared(plan_view(point)) <= reach.max(swing).powi(2);
+        while self.target.is_some_and(is_near)
+            && let Some([next, after]) = self.turn_ahead().map(|turn| turn.map(plan_view))
+        {
             let is_within = |distance: f64| at.distance_squared(next) <= distance * distance;
             let has_swung_round = || {
                 let before = plan_view(self.waypoints()[self.next.max(1) as usize - 1]);
@@ -190,7 +204,7 @@ impl Follower {
             if !(is_within(reach) || is_within(swing) && has_swung_round()) {
                 return;
             }
-            self.next += 1;
+            self.head_for(self.next + 1);
         }
     }
 
@@ -203,7 +217,7 @@ impl Follower {
             && (is_near(next) || must_see && self.next == before)
             && ground.sees(spot, after)
         {
-            self.next += 1;
+            self.head_for(self.next + 1);
         }
         self.is_astray = self.next == before && self.turn_ahead().is_some();
         if self.next > before || !must_see || ground.can_head_for(spot, self.waypoints_ahead()[0]) {
@@ -215,7 +229,7 @@ impl Follower {
         let (corner, next) = (self.waypoints()[last], plan_view(self.waypoints_ahead()[0]));
         let is_on_the_way = is_near(corner) && (next - plan_view(corner)).dot(plan_view(corner) - at) > 0.0;
         let goes_back = self.course.legs[last].link.is_none() && is_on_the_way && ground.sees(spot, corner);
-        self.next -= u32::from(goes_back);
+        self.head_for(self.next - u32::from(goes_back));
         goes_back
     }
 }

@@ -72,7 +72,7 @@ impl Agent {
     /// Ends its trip if it has come near enough. Returns how the trip turned out, if that is news.
     pub(super) fn arrive(&mut self, made: &Move, gatherings: &Gatherings) -> Option<PathStatus> {
         let follower = self.follower.as_ref().filter(|follower| follower.is_on_last_run())?;
-        let (status, end, left) = (follower.path().status, follower.end(), follower.remaining(self.at));
+        let (end, left) = (follower.end(), follower.remaining(self.at));
         let has_given_up = self.progress.stalled_for > GIVING_UP;
         let slack = LEEWAY * self.radius + ROUNDING;
         let leeway = if left <= self.stop_distance() + self.arrival_tolerance(made.was_hindered) {
@@ -89,6 +89,7 @@ impl Agent {
         } else {
             return None;
         };
+        let status = follower.path().status;
         self.follower.as_mut()?.finish();
         if self.spec.control == Control::Crowd && left < ROUNDING {
             (self.position, self.velocity, self.momentum) = (end, Default::default(), Default::default());

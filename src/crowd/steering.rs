@@ -100,10 +100,10 @@ impl Agent {
 
     /// The velocity towards the first of some points, at which it can take each corner and stop at the last.
     #[inline]
-    fn velocity_along(&self, run: impl Iterator<Item = DVec2>, limit: f64, seconds: f64) -> DVec2 {
-        let mut run = run.peekable();
-        let direction = run.peek().map_or(DVec2::ZERO, |&next| (next - self.at).normalize_or_zero());
-        direction * self.speed_for(run, limit * self.readiness(direction), seconds)
+    fn velocity_along(&self, mut run: impl Iterator<Item = DVec2>, limit: f64, seconds: f64) -> DVec2 {
+        let (direction, distance) =
+            run.next().map_or((DVec2::ZERO, 0.0), |next| (next - self.at).normalize_and_length());
+        direction * self.speed_for(run, direction, distance, limit * self.readiness(direction), seconds)
     }
 
     /// How much of its speed it may use in a direction, for the way that it faces.
@@ -128,22 +128,28 @@ impl Agent {
         speed.min(distance / seconds)
     }
 
-    /// The greatest speed at which it can take each corner of a run, and stop at its end.
-    fn speed_for(&self, run: impl Iterator<Item = DVec2>, mut speed: f64, seconds: f64) -> f64 {
-        let braking = self.braking();
-        let (mut last, mut heading, mut distance) = (self.at, DVec2::ZERO, 0.0);
-        for point in run {
+    /// The greatest speed at which it can take each corner of a run, and stop at its end. The first corner is at a
+    /// heading and a distance, and `rest` are the points after that.
+    #[inline]
+    fn speed_for(
+        &self,
+        mut rest: impl Iterator<Item = DVec2>,
+        mut heading: DVec2,
+        mut distance: f64,
+        mut speed: f64,
+        seconds: f64,
+    ) -> f64 {
+        let (braking, mut last) = (self.braking(), self.at + heading * distance);
+        while distance * braking <= speed * speed + speed * braking * seconds {
+            let Some(point) = rest.next() else { return speed.min(self.stopping_speed(distance, seconds)) };
             let (direction, length) = (point - last).normalize_and_length();
             // It swings wide for as long as it takes to lose the part of its speed that is across the new heading.
             let across = if heading.dot(direction) < 0.0 { 1.0 } else { heading.perp_dot(direction).powi(2) };
             speed = speed.min((2.0 * braking * (self.swing() / across + distance)).sqrt());
             (last, distance) = (point, distance + length);
             heading = if length > 0.0 { direction } else { heading };
-            if distance * braking > speed * speed + speed * braking * seconds {
-                return speed;
-            }
         }
-        speed.min(self.stopping_speed(distance, seconds))
+        speed
     }
 
     /// Turns towards the way that it is going, or else the way that it would like to.

@@ -121,14 +121,17 @@ impl Agent {
     /// far end.
     fn look_for_gates(&mut self, terrain: &Terrain) {
         let (Some(follower), true) = (&self.follower, self.traversal.is_none()) else { return };
-        let (waypoints, legs, remaining) =
-            (follower.waypoints_ahead(), follower.legs_ahead(), follower.remaining(self.at));
-        let (footing, braking_distance) = (self.footing(), self.braking_distance());
+        let (remaining, footing, main) = (follower.remaining(self.at), self.footing(), terrain.main().world());
+        let radius = self.radius.max(main.grid.lattice.cell_size() / 2.0);
+        let range = (LOOKAHEAD * radius).max(2.0 * self.braking_distance());
         let Passage { gates, looked_to, .. } = &mut self.passage;
         gates.retain(|gate| f64::from(gate.remaining) < remaining + self.radius);
+        if looked_to.is_some_and(|(_, left, to_come)| to_come == 0 || remaining - f64::from(left) >= range) {
+            return;
+        }
 
+        let (waypoints, legs) = (follower.waypoints_ahead(), follower.legs_ahead());
         // Sizes must agree on the gates, so all that fit in the main world use its gates.
-        let main = terrain.main().world();
         let size = if self.radius as f32 >= main.settings.agent.radius { 0 } else { footing.size };
         let mut ground = terrain.ground(Footing { size, ..footing });
         let is_ahead = |&(_, left, to_come): &(MeshLocation, f32, u32)| {
@@ -138,8 +141,6 @@ impl Agent {
         let start = || Some((here()?, remaining as f32, waypoints.len() as u32));
         let Some((mut spot, mut left, mut to_come)) = looked_to.filter(is_ahead).or_else(start) else { return };
 
-        let radius = self.radius.max(main.grid.lattice.cell_size() / 2.0);
-        let range = (LOOKAHEAD * radius).max(2.0 * braking_distance);
         let must_go_on = |gates: &[Gate], left: f32| {
             let is_open_ended = |gate: &Gate| {
                 f64::from(gate.width) < NARROW * 4.0 * radius

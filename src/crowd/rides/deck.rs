@@ -175,6 +175,7 @@ impl Deck {
             (Stage::SteppingOff(gate), _) if has_reached(to_deck.transform_point3(gate.floor)) => {
                 agent.end_traversal(&outer.terrain);
                 agent.go_astray();
+                agent.passage.look_again();
                 return None;
             }
             (Stage::SteppingOff(gate), _) => Stage::SteppingOff(gate),

@@ -17,8 +17,8 @@ pub(super) const PATH: Color = Color::srgb(1.0, 0.9, 0.05);
 pub(super) const VELOCITY: Color = Color::srgb(0.02, 0.22, 0.96);
 pub(super) const NEIGHBOUR: Color = Color::srgb(1.0, 1.0, 1.0);
 pub(super) const WAITING: Color = Color::srgb(1.0, 0.35, 0.0);
-pub(super) const FLOW_NEAR: Color = Color::srgb(1.0, 1.0, 0.9);
-pub(super) const FLOW_FAR: Color = Color::srgb(0.0, 0.2, 0.3);
+pub(super) const FLOW_NEAR: Color = Color::srgb(0.8, 0.1, 0.4);
+pub(super) const FLOW_FAR: Color = Color::srgb(0.0, 0.08, 0.3);
 
 /// Something that [`NavGizmosPlugin`](crate::plugin::NavGizmosPlugin) can draw.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
