@@ -180,6 +180,10 @@ impl Crowd {
         agent.place(&mut self.terrain, None);
         let Some(slot) = self.vacant.pop().map(|slot| &mut self.slots[slot as usize]) else {
             let id = AgentId { slot: self.slots.len() as u32, generation: 0 };
+            // Agents are large, so doubling the room for them would waste too much.
+            if self.slots.len() == self.slots.capacity() {
+                self.slots.reserve_exact(self.slots.len() / 4 + 1);
+            }
             self.slots.push(Slot { id, is_taken: true, is_touched: false, agent });
             return id;
         };

@@ -76,10 +76,11 @@ impl Crowd {
     fn make_moves(&mut self, tick: Tick) -> Vec<(u32, Notice)> {
         let Self { terrain, avoidance, gatherings, .. } = self;
         threads::for_each(&mut self.slots, |index, Slot { agent, .. }, notices| {
-            if let Some(made) = avoidance.move_of(index) {
+            let (body, made) = (&avoidance.bodies[index], &avoidance.moves[index]);
+            if body.presence != Presence::Absent {
                 let mut notify = |notice| notices.push((index as u32, notice));
-                agent.make_move(&avoidance.bodies[index], made, terrain, tick.seconds);
-                agent.review(&avoidance.bodies[index], made, gatherings, tick.seconds, &mut notify);
+                agent.make_move(body, made, terrain, tick.seconds);
+                agent.review(body, made, gatherings, tick.seconds, &mut notify);
                 if tick.number.is_multiple_of(tick.period) {
                     agent.survey(made, terrain, &mut notify);
                 }

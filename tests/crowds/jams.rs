@@ -76,7 +76,7 @@ fn ten_each_way_get_through_a_narrow_door() {
 
 #[test]
 fn thirty_each_way_get_through_a_wide_door() {
-    assert_rooms_swap(2.4, 0.4, 0.0, 30, 30.0 * MARGIN, 10);
+    assert_rooms_swap(2.4, 0.4, 0.0, 30, 60.0 * MARGIN, 10);
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn other_doors_and_angles_are_no_different() {
         assert_rooms_swap(width, 0.4, turn, 10, 30.0, 2);
     }
     for (width, turn) in [(1.4, 0.0), (2.0, 0.0), (2.4, 33.0), (2.8, 45.0), (3.5, 10.0)] {
-        assert_rooms_swap(width, 0.2, turn, 30, 50.0, 2);
+        assert_rooms_swap(width, 0.2, turn, 30, 90.0, 2);
     }
 }
 

@@ -39,8 +39,10 @@ pub(super) struct Avoidance {
     discs: Vec<Disc>,
     grid: DiscGrid,
     /// In the grid's order, so that threads work on separate parts of the level.
-    moves: Vec<Move>,
-    /// The index of each body's move.
+    sorted_moves: Vec<Move>,
+    /// The move of each body that is present.
+    pub(super) moves: Vec<Move>,
+    /// The index of each body in the grid's order.
     places: Vec<u32>,
     /// Of the fastest body, in metres a second.
     top_speed: f64,
@@ -65,16 +67,17 @@ impl Avoidance {
     }
 
     pub(super) fn choose_moves(&mut self, terrain: &Terrain, seconds: f64) {
-        let mut moves = std::mem::take(&mut self.moves);
-        moves.resize(self.grid.discs().len(), Move::default());
-        threads::for_each(&mut moves, |place, own, _: &mut Vec<()>| {
+        let mut sorted = std::mem::take(&mut self.sorted_moves);
+        sorted.resize(self.grid.discs().len(), Move::default());
+        threads::for_each(&mut sorted, |place, own, _: &mut Vec<()>| {
             *own = self.choose_move(&self.grid.discs()[place], terrain, seconds);
         });
-        self.moves = moves;
-    }
-
-    pub(super) fn move_of(&self, body: usize) -> Option<&Move> {
-        self.moves.get(self.places[body] as usize)
+        // In a loop that does nothing else, many of these scattered reads are under way at once.
+        self.moves.resize(self.bodies.len(), Move::default());
+        threads::for_each(&mut self.moves, |body, own, _: &mut Vec<()>| {
+            *own = *sorted.get(self.places[body] as usize).unwrap_or(own);
+        });
+        self.sorted_moves = sorted;
     }
 
     /// Shows `visit` each body of another agent whose edge is within `reach` of a body's centre.
@@ -161,6 +164,9 @@ fn survey(body: &Body, neighbours: &[&Body]) -> Surroundings {
         return Surroundings { has_traffic: neighbours.iter().any(is_walking), ..Surroundings::default() };
     }
     let mut found = Surroundings::default();
+    if !body.insists && neighbours.iter().all(|other| other.role == Role::Walking) {
+        return found;
+    }
     for other in neighbours.iter().filter(|other| other.presence == Presence::Solid) {
         let (offset, reach) = (other.at - body.at, body.radius + other.radius);
         let is_touching = offset.length_squared() < (TOUCHING * reach).powi(2);

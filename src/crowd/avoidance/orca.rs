@@ -47,15 +47,16 @@ impl Encounter {
             let normal = (-offset).normalize_or(DVec2::X);
             (normal, -closing.dot(normal))
         } else {
-            let from_tip = closing - offset / horizon;
+            let rate = horizon.recip();
+            let from_tip = closing - offset * rate;
             let along = from_tip.dot(offset);
             if along < 0.0 && along * along > reach * reach * from_tip.length_squared() {
                 let (normal, length) = from_tip.normalize_and_length();
-                (normal, reach / horizon - length)
+                (normal, reach * rate - length)
             } else {
                 let hand = if offset.perp_dot(from_tip) >= 0.0 { 1.0 } else { -1.0 };
                 let tangent = (distance_squared - reach * reach).sqrt();
-                let normal = (offset.perp() * (hand * tangent) - offset * reach) / distance_squared;
+                let normal = (offset.perp() * (hand * tangent) - offset * reach) * distance_squared.recip();
                 (normal, -closing.dot(normal))
             }
         };

@@ -43,6 +43,9 @@ const GOING_ROUND: f64 = 3.0;
 /// Returns the velocity, and the rank that the body inherits if it makes way for another.
 #[inline]
 pub(super) fn choose(body: &Body, neighbours: &[&Body], ground: &mut Ground) -> (DVec2, Option<Rank>) {
+    if neighbours.is_empty() {
+        return (body.preferred, None);
+    }
     let is_in_the_way = |other: &Body| {
         let plane = making_way(body, other);
         !(plane.allows(body.preferred) && plane.allows(body.velocity))
@@ -144,7 +147,7 @@ fn half_plane(body: &Body, rank: Rank, other: &Body) -> Option<HalfPlane> {
 /// If everyone passes on the same side, lanes and roundabouts form by themselves.
 #[inline]
 fn keep_right(body: &Body, neighbours: &[&Body]) -> DVec2 {
-    if !matches!(body.role, Role::Walking | Role::Passing) || neighbours.is_empty() {
+    if !matches!(body.role, Role::Walking | Role::Passing) {
         return body.preferred;
     }
     let (ahead, speed) = body.preferred.normalize_and_length();
