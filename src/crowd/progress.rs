@@ -12,7 +12,10 @@ const PATIENCE: f32 = 0.25;
 const CALMING: f32 = 0.8;
 
 /// After this many seconds of getting nowhere it is stuck, and tries something else.
-const STUCK: f32 = 1.5;
+pub(super) const STUCK: f32 = 1.5;
+
+/// After this many it gives up: it looks for a detour, or else stays short of a goal that others have taken.
+pub(super) const GIVING_UP: f32 = 3.0 * STUCK;
 
 /// The tangent of the angle by which it veers from one that is in its way: when it is calm, and when most frustrated.
 const CALM_VEER: f32 = 0.35;

@@ -4,6 +4,7 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::avoidance::{Move, Role, TOUCHING};
+use super::progress::GIVING_UP;
 use super::{Agent, AgentState, Control, ROUNDING, plan_view};
 use crate::pathfinder::PathStatus;
 
@@ -16,9 +17,6 @@ const CALM: f32 = 0.1;
 
 /// How often it tries to go back among others who are resting. They push each other, so the tries must run out.
 const TRIES: u8 = 10;
-
-/// After this many seconds of getting nowhere, one that is going back or joining a gathering stays where it is.
-const GIVING_UP: f32 = 4.0;
 
 /// The share of the ground that discs cover when they lie together by chance.
 const PACKING: f64 = 0.6;
@@ -121,7 +119,7 @@ impl Agent {
         let rest = &mut self.rest;
         rest.calm_for =
             if made.surroundings.has_traffic || made.inherited.is_some() { 0.0 } else { rest.calm_for + seconds };
-        if made.inherited.is_some_and(|rank| rank.is_above(Role::Returning)) {
+        if made.inherited.is_some_and(|rank| rank.role > Role::Returning) {
             rest.tries = 0;
         }
         if rest.calm_for < CALM || rest.tries == TRIES || !self.is_displaced() {

@@ -130,16 +130,12 @@ impl Agent {
         let role = self.role();
         let seniority = match role {
             // Through a chokepoint, the one in front goes first. This counts in centimetres.
-            Role::Passing => {
-                (f64::from(Rank::MAX_SENIORITY / 2)
-                    - 100.0 * f64::from(self.remaining_distance() - self.passage.exit())) as u32
-            }
-            Role::Manoeuvring => {
-                self.manoeuvre.and_then(|own| own.step).map_or(0, |step| Rank::MAX_SENIORITY.saturating_sub(step))
-            }
+            Role::Passing => (100.0 * (self.passage.exit() - self.remaining_distance())) as i32,
+            Role::Manoeuvring => self.manoeuvre.and_then(|own| own.step).map_or(i32::MIN, |step| -(step as i32)),
             // This must not change from step to step, or an inherited rank would be out of date.
-            _ => self.progress.age.wrapping_sub(tick.number as u32) & Rank::MAX_SENIORITY,
+            _ => self.progress.age.wrapping_sub(tick.number as u32) as i32,
         };
+        // In a narrow place, the order in which agents stand matters more than their priorities.
         let own_rank = Rank::new(
             role,
             if role < Role::Passing { self.spec.priority } else { 0 },

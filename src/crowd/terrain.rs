@@ -74,6 +74,9 @@ impl Terrain {
     }
 }
 
+/// Two walls face each other if they are within 60° of doing so squarely. That leaves out the corners of a room.
+pub(super) const FACING: f64 = 0.5;
+
 /// In lattice units. Any farther, and squared distances would overflow.
 const MAX_MOVE: i64 = 1 << 29;
 

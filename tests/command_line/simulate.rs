@@ -13,6 +13,9 @@ fn simulate_reports_arrivals_and_traces_every_agent_in_every_tick() {
     let report = outcome.json();
     assert_eq!((outcome.code, &report["agents"], &report["arrived"]), (0, &3.into(), &2.into()));
     assert!(outcome.error.contains("agent 2 has no path"), "{}", outcome.error);
+    // The third agent stands still, but not at its goal. After six seconds, nobody has been still for two.
+    let early = wayglass("simulate door.ron --agents door.agents --seconds 6 --json").json();
+    assert_eq!((&report["settled"], &early["settled"]), (&2.into(), &0.into()));
     let number = |key: &str| report[key].as_f64().unwrap();
     // Each walks 10 m at 2 m/s, and one of the two may have to wait at the door for the other.
     assert!((5.0..10.0).contains(&number("last_arrival_s")), "{report}");

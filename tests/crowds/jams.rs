@@ -11,7 +11,7 @@ use wayglass::glam::{Quat, Vec2, Vec3};
 
 use crate::checked_run::*;
 
-/// The four scenes in the manual's table may take this many times the seconds that it gives. The margin is there since
+/// The four scenes in the manual's table may take up to this many times the seconds that it gives. The margin is there since
 /// a crowd is chaotic, and the last bit of a sine differs between systems.
 const MARGIN: f32 = 1.15;
 
@@ -76,7 +76,7 @@ fn ten_each_way_get_through_a_narrow_door() {
 
 #[test]
 fn thirty_each_way_get_through_a_wide_door() {
-    assert_rooms_swap(2.4, 0.4, 0.0, 30, 60.0 * MARGIN, 10);
+    assert_rooms_swap(2.4, 0.4, 0.0, 30, 38.0 * MARGIN, 10);
 }
 
 #[test]
@@ -85,7 +85,7 @@ fn other_doors_and_angles_are_no_different() {
         assert_rooms_swap(width, 0.4, turn, 10, 30.0, 2);
     }
     for (width, turn) in [(1.4, 0.0), (2.0, 0.0), (2.4, 33.0), (2.8, 45.0), (3.5, 10.0)] {
-        assert_rooms_swap(width, 0.2, turn, 30, 90.0, 2);
+        assert_rooms_swap(width, 0.2, turn, 30, 65.0, 2);
     }
 }
 

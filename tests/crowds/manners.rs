@@ -62,3 +62,13 @@ fn an_agent_stops_at_its_distance_along_the_path_and_goes_on_when_that_shrinks()
     run.agent_mut(id).set_spec(spec.with_stop_distance(0.0));
     run.assert_all_settle_at_goals(3.0);
 }
+
+#[test]
+fn a_scene_gives_its_npcs_these_manners() {
+    let npc = r#"(name: "A", at: (0, 0, 0), route: Stand, priority: 3, holds_ground: true, stop_distance: 2)"#;
+    let run = CheckedRun::new(&scene(&format!("objects: [{FLOOR}], npcs: [{npc}]")), 0);
+    assert_eq!(
+        *run.agent(run.ids()[0]).spec(),
+        AgentSpec::default().with_priority(3).holding_ground().with_stop_distance(2.0)
+    );
+}

@@ -82,3 +82,19 @@ fn the_same_seed_gives_the_same_run() {
     };
     assert!(run(3) == run(3) && run(3) != run(4));
 }
+
+#[test]
+fn an_agent_stops_short_of_one_that_holds_its_ground() {
+    let mut game = Game::on(FLOOR);
+    let guard = game.spawn(NavAgent::default().holding_ground());
+    let driven =
+        game.spawn((NavAgent::default().with_priority(9), Transform::from_xyz(0.0, 0.0, -3.0), Drive(Vec3::Z)));
+    let agent = game.spawn((
+        NavAgent::default().with_stop_distance(3.0),
+        Transform::from_xyz(-8.0, 0.0, 0.0),
+        Goal(Vec3::ZERO),
+    ));
+    game.frames(300);
+    assert!(game.position(guard) == Vec3::ZERO && game.position(driven).z > -1.5);
+    assert_near(game.position(agent).x, -3.0, 0.02);
+}

@@ -74,3 +74,23 @@ fn a_fine_grid_is_drawn_in_full_only_near_the_focus() {
     assert!((1..=4).contains(&nodes_round(at(-30.0, 20.0))));
     assert!(points.len() < game.pathfinder().world().nodes().len() / 8);
 }
+
+#[test]
+fn the_flow_overlay_points_to_the_goal_of_the_highlighted_agent() {
+    let (mut game, goal) = (game(), at(-30.0, -30.0));
+    *overlays(&mut game) = NavOverlays::showing([Overlay::Flow]);
+    let agent = game.spawn(walker(at(-50.0, -30.0), goal));
+    let arrows = |game: &mut Game| -> Vec<[Vec3; 2]> {
+        game.frames(5);
+        let strips = game.world().resource::<Assets<GizmoAsset>>().iter().map(|(_, asset)| asset.buffer());
+        let strips = strips.flat_map(|buffer| buffer.strip_positions.split(|point| !point.is_finite()));
+        strips.filter_map(|strip| strip.first_chunk().copied()).collect()
+    };
+    assert!(arrows(&mut game).is_empty());
+    (overlays(&mut game).highlighted, overlays(&mut game).focus) = (Some(agent), goal);
+    let near: Vec<_> =
+        arrows(&mut game).into_iter().filter(|[tail, _]| (2.0..20.0).contains(&tail.distance(goal))).collect();
+    assert!(
+        near.len() > 100 && near.iter().all(|[tail, tip]| (tip - tail).angle_between((goal - tail).with_y(0.0)) < 0.1)
+    );
+}

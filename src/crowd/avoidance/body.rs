@@ -61,7 +61,7 @@ impl Body {
     /// Whether it is making way for another.
     #[inline]
     pub(super) fn yields(&self) -> bool {
-        self.rank != self.own_rank
+        self.rank.is_inherited()
     }
 
     /// Whether another is close, or would come closer if either did what it is doing or what it wants to.

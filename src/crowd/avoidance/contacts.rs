@@ -14,13 +14,11 @@ use super::rank::Role;
 use crate::crowd::terrain::Ground;
 use crate::mesh::MeshLocation;
 
-// These five are overlaps, as shares of the sum of two radii.
+// These four are overlaps, as shares of the sum of two radii.
 
 /// What is left alone, so that a packed group comes to rest.
 const TOLERATED: f64 = 0.004;
-/// What a move may cause.
-const PLANNED: f64 = 0.045;
-/// What it may cause once it has been slid along walls and rounded to the mesh's lattice.
+/// What a move may cause. It aims for a little less, since it is then slid along walls and rounded.
 pub(in crate::crowd) const ALLOWED: f64 = 0.05;
 /// What the manual promises. Any more was there from the start, and the two part without steering round each other.
 const PROMISED: f64 = 0.06;
@@ -63,7 +61,7 @@ impl Contacts {
             let (own, others) = (wish(body, -away), wish(other, away));
             let share = if is_fixed { 1.0 } else { own / (own + others) };
             let speed = |overlap: f64| share * (distance - reach * (1.0 - overlap)).max(0.0) / seconds;
-            self.limits.push((away, [speed(PLANNED), speed(ALLOWED)]));
+            self.limits.push((away, [speed(ALLOWED - TOLERATED), speed(ALLOWED)]));
         }
     }
 

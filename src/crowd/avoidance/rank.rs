@@ -28,50 +28,39 @@ impl Role {
     }
 }
 
-/// A total order of agents, in which the greater goes first. From the top, its bits are the role, the game's priority,
-/// the seniority, a tie-breaker, and how many more times the rank can be inherited.
+/// An order of agents, in which the greater goes first. The fields are compared from the top.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::crowd) struct Rank(u64);
-
-const ROLE_SHIFT: u32 = 61;
-const PRIORITY_SHIFT: u32 = 53;
-const SENIORITY_SHIFT: u32 = 29;
-const TIE_SHIFT: u32 = 5;
+pub(in crate::crowd) struct Rank {
+    pub role: Role,
+    pub priority: u8,
+    seniority: i32,
+    tie_breaker: [i16; 2],
+    /// How many more times it can be inherited.
+    inheritances: u8,
+}
 
 /// How many bodies deep a push reaches. The limit also ends a rank that is passed round in a ring.
-const INHERITANCES: u64 = 16;
+const INHERITANCES: u8 = 16;
 
 impl Rank {
-    pub(in crate::crowd) const MAX_SENIORITY: u32 = (1 << (PRIORITY_SHIFT - SENIORITY_SHIFT)) - 1;
-
-    pub(in crate::crowd) fn new(role: Role, priority: u8, seniority: u32, tie_breaker: u64) -> Self {
-        let tie = tie_breaker >> (u64::BITS - (SENIORITY_SHIFT - TIE_SHIFT));
-        Self(
-            (role as u64) << ROLE_SHIFT
-                | u64::from(priority) << PRIORITY_SHIFT
-                | u64::from(seniority.min(Self::MAX_SENIORITY)) << SENIORITY_SHIFT
-                | tie << TIE_SHIFT
-                | INHERITANCES,
-        )
+    /// The high bits of `random` break ties.
+    pub(in crate::crowd) fn new(role: Role, priority: u8, seniority: i32, random: u64) -> Self {
+        let tie_breaker = [(random >> 48) as i16, (random >> 32) as i16];
+        Self { role, priority, seniority, tie_breaker, inheritances: INHERITANCES }
     }
 
     /// The rank of a body that makes way for this one. It is just below this, so the push cannot come back.
     pub(super) fn inherited(self) -> Option<Self> {
-        (!self.0.is_multiple_of(1 << TIE_SHIFT)).then(|| Self(self.0 - 1))
+        Some(Self { inheritances: self.inheritances.checked_sub(1)?, ..self })
     }
 
-    /// A seeded direction, from the two halves of the tie-breaker.
+    #[inline]
+    pub(super) fn is_inherited(self) -> bool {
+        self.inheritances < INHERITANCES
+    }
+
+    /// A seeded direction.
     pub(super) fn direction(self) -> DVec2 {
-        let half = (SENIORITY_SHIFT - TIE_SHIFT) / 2;
-        let signed = |shift: u32| (self.0 >> shift & ((1 << half) - 1)) as f64 - f64::from(1 << (half - 1));
-        DVec2::new(signed(TIE_SHIFT), signed(TIE_SHIFT + half)).normalize_or_zero()
-    }
-
-    pub(super) fn priority(self) -> u8 {
-        (self.0 >> PRIORITY_SHIFT) as u8
-    }
-
-    pub(in crate::crowd) fn is_above(self, role: Role) -> bool {
-        self.0 >> ROLE_SHIFT > role as u64
+        DVec2::from(self.tie_breaker.map(f64::from)).normalize_or_zero()
     }
 }

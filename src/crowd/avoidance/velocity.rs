@@ -93,7 +93,7 @@ impl Body {
     /// following, unless it is stuck.
     #[inline]
     fn pushes(&self, rank: Rank, other: &Self, others_rank: Rank) -> bool {
-        let yields = rank != self.own_rank;
+        let yields = rank.is_inherited();
         let follows =
             || self.role == other.role && !(yields || self.is_stuck || other.yields()) && self.is_behind(other);
         (self.insists || yields) && rank > others_rank && !self.must_go_round(other) && !follows()
@@ -129,8 +129,8 @@ fn half_plane(body: &Body, rank: Rank, other: &Body) -> Option<HalfPlane> {
     if other.pushes(other.rank, body, rank) && (is_reservation || !are_entangled(body, other)) {
         return Some(making_way(body, other));
     }
-    let is_calm = rank == body.own_rank;
-    let share = match rank.priority().cmp(&other.rank.priority()) {
+    let is_calm = !rank.is_inherited();
+    let share = match rank.priority.cmp(&other.rank.priority) {
         _ if other.role == Role::Fixed => 1.0,
         _ if is_reservation || are_entangled(body, other) || body.pushes(rank, other, other.rank) => return None,
         // One that stands lets a walker find its own way round, until that insists.
@@ -147,7 +147,7 @@ fn half_plane(body: &Body, rank: Rank, other: &Body) -> Option<HalfPlane> {
 /// If everyone passes on the same side, lanes and roundabouts form by themselves.
 #[inline]
 fn keep_right(body: &Body, neighbours: &[&Body]) -> DVec2 {
-    if !matches!(body.role, Role::Walking | Role::Passing) {
+    if !(Role::Returning..=Role::Passing).contains(&body.role) {
         return body.preferred;
     }
     let (ahead, speed) = body.preferred.normalize_and_length();
@@ -157,14 +157,15 @@ fn keep_right(body: &Body, neighbours: &[&Body]) -> DVec2 {
         // One that is well to the side that it would turn to is better passed on the other.
         let aside = ahead.perp_dot(offset) * f64::from(body.veer.signum());
         if offset.dot(ahead) > 0.0 && (-reach..reach / 2.0).contains(&aside) && !are_entangled(body, other) {
-            let is_oncoming = other.presence == Presence::Solid
+            let is_oncoming = body.role != Role::Returning
+                && other.presence == Presence::Solid
                 && other.preferred.dot(offset) < 0.0
                 && other.preferred.dot(ahead) < 0.0;
             let is_slow = body.insists
                 && [body.role, other.role] == [Role::Walking; 2]
                 && other.end != body.end
                 && other.velocity.dot(ahead) < DAWDLING * speed;
-            if (is_oncoming && other.rank.priority() >= body.rank.priority()) || is_slow || body.must_go_round(other) {
+            if (is_oncoming && other.rank.priority >= body.rank.priority) || is_slow || body.must_go_round(other) {
                 let nearness = 1.0 - (offset.length() - reach).max(0.0) / (speed * HORIZON);
                 urge = urge.max(nearness * if body.must_go_round(other) { GOING_ROUND } else { 1.0 });
             }

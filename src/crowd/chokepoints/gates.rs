@@ -8,15 +8,12 @@ use glam::{DVec2, Vec2, Vec3};
 
 use crate::common::geometry::nearest_on_segment;
 use crate::common::link::LinkId;
-use crate::crowd::terrain::Ground;
+use crate::crowd::terrain::{FACING, Ground};
 use crate::mesh::{EdgeId, MeshLocation};
 
 /// The distance between the gates along a wall, in cells. It is less than the room that a queue needs between two
 /// chokepoints, so the gates of a corridor all belong to one.
 const SPACING: f64 = 10.0;
-
-/// The cosine of the largest angle between a gate and the normal of a wall at either end. It rules out a room's corners.
-const FACING: f64 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum GateId {

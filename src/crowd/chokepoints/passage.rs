@@ -6,6 +6,7 @@ use super::gates::{self, Gate, GateId, Stretch};
 use super::{LOOKAHEAD, NARROW, STOP_LINE, WAITING_ROOM};
 use crate::common::geometry::nearest_on_segment;
 use crate::common::link::LinkKind;
+use crate::crowd::progress::GIVING_UP;
 use crate::crowd::terrain::{Footing, Terrain};
 use crate::crowd::{Agent, Control, plan_view};
 use crate::mesh::MeshLocation;
@@ -16,9 +17,6 @@ const WIDEST: f64 = 9.0;
 
 /// The most gates that it keeps, which bounds its memory in a maze.
 const MOST_GATES: usize = 64;
-
-/// After this many seconds at a chokepoint, and each time that they have doubled, it looks for another way.
-const FIRST_DETOUR: f32 = 6.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Turn {
@@ -78,8 +76,9 @@ impl Passage {
         *self = Self { looked_to: self.looked_to, ..Self::default() };
     }
 
+    /// It looks for another way each time that its wait has doubled.
     pub(in crate::crowd) fn wants_detour(&self) -> bool {
-        self.held_up > FIRST_DETOUR.max(2.0 * self.last_detour) && !self.gates.is_empty()
+        self.held_up > GIVING_UP.max(2.0 * self.last_detour) && !self.gates.is_empty()
     }
 
     /// Whether a path goes round the chokepoint.

@@ -19,13 +19,11 @@ use rand::rngs::StdRng;
 pub(super) use schedule::Manoeuvre;
 
 use super::avoidance::Role;
+use super::progress::STUCK;
 use super::terrain::Terrain;
 use super::{Agent, Slot};
 use samples::Samples;
 use schedule::Schedule;
-
-/// The seconds for which an agent pushes after a plan was tried for it, before it asks for another.
-const RETRY_DELAY: f32 = 1.5;
 
 /// A blocker is pushed if it gets out of the narrow place within this many radii, as it does from a door.
 const SHORT_PUSH: f64 = 4.0;
@@ -61,14 +59,14 @@ impl Deadlocks {
             is_free_to_plan && !self.tried.contains_key(&pair[0]) && needs_plan(agent, blocker, terrain)
         };
         let Some(pair) = blocked.iter().map(|pair| pair.map(|slot| slot as usize)).find(is_deadlock) else { return };
-        self.tried.extend(pair.map(|slot| (slot, RETRY_DELAY)));
+        self.tried.extend(pair.map(|slot| (slot, STUCK)));
         let [agent, blocker] = pair.map(|slot| &slots[slot].agent);
         let slimmer = if agent.radius < blocker.radius { agent } else { blocker };
         let Some(spot) = slimmer.spot else { return };
         let (mut ground, mut random) = (terrain.under(slimmer), StdRng::seed_from_u64(seed));
         let samples = Samples::flood(&mut ground, spot, agent.radius.max(blocker.radius), slimmer.height, &mut random);
         let Some(members) = planning::members(slots, &samples) else { return };
-        self.tried.extend(members.iter().map(|member| (member.slot, RETRY_DELAY)));
+        self.tried.extend(members.iter().map(|member| (member.slot, STUCK)));
 
         // An earlier plan is replaced only by one that takes over all its agents, or the two would undo each other.
         let is_member = |id: super::AgentId| members.iter().any(|member| member.slot == id.slot as usize);

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::common::tile_map::{DIAGONAL_OFFSETS, SIDE_OFFSETS};
 use crate::crowd::plan_view;
-use crate::crowd::terrain::Ground;
+use crate::crowd::terrain::{FACING, Ground};
 use crate::mesh::MeshLocation;
 
 /// The most points. They cover about 200 m of corridor, and take a few milliseconds.
@@ -19,9 +19,6 @@ const APRON: f64 = 8.0;
 
 /// Floor is narrow where two opposite walls of the mesh are within this many radii of each other, so that two cannot be sure to pass.
 const NARROW: f64 = 2.4;
-
-/// The cosine of the smallest angle between the normals of two walls that count as opposite.
-const OPPOSITE: f64 = -0.5;
 
 pub(super) struct Sample {
     pub(super) spot: MeshLocation,
@@ -47,7 +44,7 @@ pub(super) struct Samples {
 pub(super) fn measure(ground: &mut Ground, spot: MeshLocation, radius: f64) -> (f64, bool) {
     let (at, mut walls) = (ground.plan(spot), SmallVec::<[(f64, DVec2); 16]>::new());
     ground.walls_near(spot, NARROW * radius, |nearest, wall| walls.push((nearest.distance(at), wall.inward())));
-    let is_narrow = walls.iter().any(|a| walls.iter().any(|b| a.1.dot(b.1) < OPPOSITE && a.0 + b.0 < NARROW * radius));
+    let is_narrow = walls.iter().any(|a| walls.iter().any(|b| a.1.dot(b.1) < -FACING && a.0 + b.0 < NARROW * radius));
     (walls.iter().map(|wall| wall.0).fold(NARROW * radius, f64::min), is_narrow)
 }
 
