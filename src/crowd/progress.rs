@@ -50,7 +50,7 @@ impl Progress {
     pub(super) fn veer(&self) -> f32 {
         let tries = ((self.stalled_for / STUCK / 2.0) as u32).checked_ilog2().map_or(0, |doublings| doublings + 1);
         let tangent = CALM_VEER + (FRUSTRATED_VEER - CALM_VEER) * self.frustration / 2.0;
-        if tries % 2 == 0 { tangent } else { -tangent }
+        if tries.is_multiple_of(2) { tangent } else { -tangent }
     }
 
     /// `is_starting` is for one that is slow only because it has yet to pick up speed.

@@ -48,9 +48,9 @@ impl Gatherings {
     /// How far from a place an agent's centre is at the edge of those who have gathered there.
     fn rim(&self, place: Vec3, agent: &Agent) -> f64 {
         let count = self.0.get(&place.to_array().map(f32::to_bits)).map_or(1.0, |&count| f64::from(count));
-        (agent.stop_distance().powi(2) + count * agent.radius.powi(2) / PACKING)
-            .sqrt()
-            .max(2.0 * TOUCHING * agent.radius)
+        // Those who stop short leave a hole, and stand loosely round it.
+        let hole = agent.stop_distance() + agent.stop_distance().min(agent.radius);
+        (hole.powi(2) + count * agent.radius.powi(2) / PACKING).sqrt().max(2.0 * TOUCHING * agent.radius)
     }
 }
 

@@ -12,7 +12,7 @@ use crate::checked_run::*;
 fn fixture(file: &str) -> (Level, Vec<[Vec3; 2]>) {
     let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/crowds").join(file);
     let level = Level::load(&path).unwrap();
-    let trips = level.read_pairs(&path.with_extension("txt")).unwrap().pairs;
+    let trips = level.read_pairs(path.with_extension("txt")).unwrap().pairs;
     (level, trips)
 }
 
@@ -216,5 +216,27 @@ fn people_get_out_of_the_way_of_a_cart_and_are_not_driven_along_before_it() {
                 assert_at_most(at.distance(*home), 4.0);
             }
         });
+    }
+}
+
+#[test]
+fn agents_of_mixed_sizes_speeds_and_priorities_cross_a_cluttered_floor() {
+    for seed in seeds(6) {
+        let random = &mut StdRng::seed_from_u64(seed);
+        let mut crate_anywhere = |_| {
+            let [x, z, turn] = [-9.0..9.0, -9.0..9.0, 0.0..90.0].map(|range| random.random_range(range));
+            format!("Box(at: ({x}, 0, {z}), size: (2.5, 2, 1), turn: {turn})")
+        };
+        let crates = (0..16).map(&mut crate_anywhere).collect::<Vec<_>>().join(",");
+        let mut run = CheckedRun::new(&level(&format!("Ground(size: (40, 26)), {crates}")), seed);
+        for place in 0..24 {
+            let start = at(12.0 + 2.5 * (place / 8) as f32, 2.5 * (place % 8) as f32 - 9.0);
+            let start = if place % 2 == 0 { start } else { -start };
+            let spec =
+                AgentSpec::default().with_size(AgentSize::new(*[0.4, 0.4, 0.6, 0.9].choose(random).unwrap(), 1.8));
+            let spec = spec.with_speed(random.random_range(1.0..5.0)).with_priority(random.random_range(0..3));
+            run.simulation.send(start, at(-start.x, start.z), spec);
+        }
+        run.assert_all_settle_at_goals(120.0);
     }
 }

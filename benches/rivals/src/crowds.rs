@@ -135,7 +135,7 @@ pub fn arrivals() {
     ];
     for file in scenes.map(|name| folder.join(name)) {
         let level = Level::load(&file).unwrap();
-        let trips = level.read_pairs(&file.with_extension("txt")).unwrap().pairs;
+        let trips = level.read_pairs(file.with_extension("txt")).unwrap().pairs;
         let ours = (0..5).map(|seed| {
             let mut simulation = Simulation::new(&level, seed).unwrap();
             trips.iter().for_each(|&[start, goal]| _ = simulation.send(start, goal, Default::default()));
