@@ -43,7 +43,8 @@ pub(super) fn draw(
     let (world, mut arrows) = (field.world(), Vec::new());
     // The spacing goes up in doublings, so that the arrows stay in place while the camera moves.
     let spacing = (overlays.view_distance * MIN_SPACING).max(world.settings().agent.height / 2.0).log2().ceil().exp2();
-    let (centre, range) = ((overlays.focus / spacing).round(), -ARROWS_EACH_WAY..=ARROWS_EACH_WAY);
+    // Round coordinates tend to lie on the borders of polygons, where there would be two arrows.
+    let (centre, range) = ((overlays.focus / spacing).floor() + 0.5, -ARROWS_EACH_WAY..=ARROWS_EACH_WAY);
     for (x, z) in range.clone().flat_map(|x| range.clone().map(move |z| (x, z))) {
         let units = world.grid.lattice.units((centre + Vec3::new(x as f32, 0.0, z as f32)) * spacing);
         let point = rounded(units).clamp(world.mesh.bounds[0] - 1, world.mesh.bounds[1] + 1);
