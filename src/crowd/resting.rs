@@ -3,7 +3,7 @@
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::avoidance::{Move, Role, TOUCHING};
+use super::avoidance::{Move, Role, Surroundings, TOUCHING};
 use super::progress::GIVING_UP;
 use super::{Agent, AgentState, Control, ROUNDING, plan_view};
 use crate::pathfinder::PathStatus;
@@ -45,9 +45,13 @@ impl Gatherings {
         places.for_each(|place| *self.0.entry(place.to_array().map(f32::to_bits)).or_default() += 1);
     }
 
+    fn size(&self, place: Vec3) -> u32 {
+        self.0.get(&place.to_array().map(f32::to_bits)).copied().unwrap_or(1)
+    }
+
     /// How far from a place an agent's centre is at the edge of those who have gathered there.
     fn rim(&self, place: Vec3, agent: &Agent) -> f64 {
-        let count = self.0.get(&place.to_array().map(f32::to_bits)).map_or(1.0, |&count| f64::from(count));
+        let count = f64::from(self.size(place));
         // Those who stop short leave a hole, and stand loosely round it.
         let hole = agent.stop_distance() + agent.stop_distance().min(agent.radius);
         (hole.powi(2) + count * agent.radius.powi(2) / PACKING).sqrt().max(2.0 * TOUCHING * agent.radius)
@@ -72,6 +76,7 @@ impl Agent {
         let follower = self.follower.as_ref().filter(|follower| follower.is_on_last_run())?;
         let (end, left) = (follower.end(), follower.remaining(self.at));
         let has_given_up = self.progress.stalled_for > GIVING_UP;
+        let Surroundings { meets_gathering, is_in_single_file, .. } = made.surroundings;
         let slack = LEEWAY * self.radius + ROUNDING;
         let leeway = if left <= self.stop_distance() + self.arrival_tolerance(made.was_hindered) {
             let tolerance = match self.spec.control {
@@ -79,7 +84,7 @@ impl Agent {
                 _ => 0.0,
             };
             (self.stop_distance() + tolerance).max(left) + slack
-        } else if made.surroundings.meets_gathering && (has_given_up || left <= gatherings.rim(end, self)) {
+        } else if meets_gathering && (is_in_single_file || has_given_up || left <= gatherings.rim(end, self)) {
             // Those who come later will push it about a little.
             left.max(gatherings.rim(end, self)) + self.radius
         } else if has_given_up && self.state == AgentState::Arrived {
@@ -126,18 +131,12 @@ impl Agent {
             return;
         }
         let distance = self.at.distance(plan_view(place));
-        if gatherings.is_shared(place) && distance <= gatherings.rim(place, self) + self.radius {
+        if gatherings.size(place) > 1 && distance <= gatherings.rim(place, self) + self.radius {
             self.rest.leeway = (gatherings.rim(place, self) + self.radius) as f32;
         } else if distance > FAR_OFF * self.radius && self.spec.control != Control::Crowd {
             self.set_off_again();
         } else {
             (self.rest.calm_for, self.rest.tries, self.wants_path) = (0.0, self.rest.tries + 1, true);
         }
-    }
-}
-
-impl Gatherings {
-    fn is_shared(&self, place: Vec3) -> bool {
-        self.0.get(&place.to_array().map(f32::to_bits)).is_some_and(|&count| count > 1)
     }
 }

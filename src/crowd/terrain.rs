@@ -1,6 +1,7 @@
 //! The mesh in metres, as each agent sees it.
 
 use glam::{DVec2, Vec3};
+use smallvec::SmallVec;
 
 use super::Agent;
 use crate::common::area::AreaTypes;
@@ -77,6 +78,9 @@ impl Terrain {
 /// Two walls face each other if they are within 60° of doing so squarely. That leaves out the corners of a room.
 pub(super) const FACING: f64 = 0.5;
 
+/// Floor is narrow where two opposite walls of the mesh are within this many radii of each other, so that two cannot be sure to pass.
+const NARROW: f64 = 2.4;
+
 /// In lattice units. Any farther, and squared distances would overflow.
 const MAX_MOVE: i64 = 1 << 29;
 
@@ -148,6 +152,15 @@ impl Ground<'_> {
     pub(super) fn go(&mut self, from: MeshLocation, to: DVec2) -> MeshLocation {
         let point = rounded(to / self.unit).clamp(from.point - MAX_MOVE, from.point + MAX_MOVE);
         self.query().raycast(from, point).unwrap_or_else(|_| self.slide(from, to))
+    }
+
+    /// The distance from a spot to the nearest wall, up to the width of a narrow place, and whether the floor there is too
+    /// narrow for two of a radius.
+    pub(super) fn measure(&mut self, spot: MeshLocation, radius: f64) -> (f64, bool) {
+        let (at, width, mut walls) = (self.plan(spot), NARROW * radius, SmallVec::<[(f64, DVec2); 16]>::new());
+        self.walls_near(spot, width, |nearest, wall| walls.push((nearest.distance(at), wall.inward())));
+        let is_narrow = walls.iter().any(|a| walls.iter().any(|b| a.1.dot(b.1) < -FACING && a.0 + b.0 < width));
+        (walls.iter().map(|wall| wall.0).fold(width, f64::min), is_narrow)
     }
 
     /// Shows `wall` each wall within `reach` of a spot, with its nearest point.

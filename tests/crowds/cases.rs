@@ -240,3 +240,19 @@ fn agents_of_mixed_sizes_speeds_and_priorities_cross_a_cluttered_floor() {
         run.assert_all_settle_at_goals(120.0);
     }
 }
+
+#[test]
+fn those_who_share_a_goal_in_a_maze_come_to_rest_round_it() {
+    for seed in seeds(8) {
+        let random = &mut StdRng::seed_from_u64(seed);
+        let (objects, mut places) = maze(6, 1.2, random);
+        places.shuffle(random);
+        let trips: Vec<_> = places[1..11].iter().map(|&start| [start, places[0]]).collect();
+        let mut run = set_off(&turned(&objects, &trips, random), seed);
+        run.assert_all_settle(60.0);
+        // In single file, each is within a quarter of its width of the next.
+        let goal = run.agent(run.ids()[0]).goal().unwrap();
+        let distance = |&at: &Vec3| run.simulation.crowd.pathfinder().find_path(at, goal).length;
+        assert_at_most(run.positions().iter().map(distance).fold(0.0, f32::max), 9.0 * 1.25 * 2.0 * RADIUS);
+    }
+}

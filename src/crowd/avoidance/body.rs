@@ -73,13 +73,17 @@ impl Body {
         is_closing | (distance_squared < (TOUCHING * (self.radius + other.radius)).powi(2))
     }
 
+    /// Whether there is no room for both at the ends of their trips.
+    #[inline]
+    pub(super) fn shares_end_with(&self, other: &Self) -> bool {
+        let reach = (self.radius + other.radius) * (1.0 - ALLOWED_OVERLAP);
+        self.end.zip(other.end).is_some_and(|(own, others)| f64::from(own.distance(others)) < reach)
+    }
+
     /// Whether another rests at the end of this one's trip, or among those who have gathered there.
     #[inline]
     pub(super) fn is_bound_for(&self, other: &Self) -> bool {
-        let ends = self.end.zip(other.end).filter(|_| matches!(other.role, Role::Resting | Role::Fixed));
-        ends.is_some_and(|(own, others)| {
-            f64::from(own.distance(others)) < (self.radius + other.radius) * (1.0 - ALLOWED_OVERLAP)
-        })
+        matches!(other.role, Role::Resting | Role::Fixed) && self.shares_end_with(other)
     }
 
     /// Whether another is in front of this one, and going the same way.
@@ -113,6 +117,8 @@ pub(in crate::crowd) struct Surroundings {
     pub blocker: Option<u32>,
     /// Whether it touches one that rests at the end of its own trip, or round that.
     pub meets_gathering: bool,
+    /// Whether that is in a place too narrow to go round it.
+    pub is_in_single_file: bool,
     /// Whether someone is walking close by.
     pub has_traffic: bool,
 }

@@ -15,7 +15,7 @@ pub(super) use contacts::ALLOWED as ALLOWED_OVERLAP;
 pub(super) use grid::{Disc, DiscGrid};
 pub(super) use rank::{Rank, Role};
 
-use super::terrain::Terrain;
+use super::terrain::{Ground, Terrain};
 use super::threads;
 use contacts::Contacts;
 
@@ -124,7 +124,16 @@ impl Avoidance {
         // In a dense crowd the nearest few are close, so the next search need not go far.
         let farthest = neighbours.get(MOST_NEIGHBOURS - 1).map_or(f64::INFINITY, |last| body.at.distance(last.at));
         let range = farthest.min(body.radius + body.top_speed * FORESIGHT).min(body.radius * MAX_RANGE) as f32;
-        Move { to, spot, velocity, desired, inherited, range, was_hindered, surroundings: survey(body, neighbours) }
+        Move {
+            to,
+            spot,
+            velocity,
+            desired,
+            inherited,
+            range,
+            was_hindered,
+            surroundings: survey(body, neighbours, &mut ground),
+        }
     }
 }
 
@@ -158,7 +167,7 @@ impl<'a> Nearest<'a> {
 }
 
 #[inline]
-fn survey(body: &Body, neighbours: &[&Body]) -> Surroundings {
+fn survey(body: &Body, neighbours: &[&Body], ground: &mut Ground) -> Surroundings {
     if body.role == Role::Resting {
         let is_walking = |other: &&Body| other.role >= Role::Walking && other.desired != DVec2::ZERO;
         return Surroundings { has_traffic: neighbours.iter().any(is_walking), ..Surroundings::default() };
@@ -171,10 +180,13 @@ fn survey(body: &Body, neighbours: &[&Body]) -> Surroundings {
         let (offset, reach) = (other.at - body.at, body.radius + other.radius);
         let is_touching = offset.length_squared() < (TOUCHING * reach).powi(2);
         if body.insists && (is_touching || Some(other.rank) == body.rank.inherited()) {
-            let is_blocking = offset.dot(body.preferred) > 0.0 && (body.is_stuck || !body.is_behind(other));
+            let is_blocking = offset.dot(body.preferred) > 0.0
+                && (body.is_stuck || !(body.is_behind(other) || body.shares_end_with(other)));
             found.blocker = found.blocker.or(is_blocking.then_some(other.slot));
         }
         found.meets_gathering |= is_touching && body.is_bound_for(other);
     }
+    found.is_in_single_file =
+        found.meets_gathering && body.spot.is_some_and(|spot| ground.measure(spot, body.radius).1);
     found
 }

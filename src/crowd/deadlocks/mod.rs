@@ -90,6 +90,5 @@ fn needs_plan(agent: &Agent, blocker: &Agent, terrain: &Terrain) -> bool {
         return false;
     };
     let pushed = ground.slide(spot, blocker.at + (blocker.at - agent.at).normalize_or_zero() * SHORT_PUSH * radius);
-    samples::measure(&mut ground, spot, radius).1
-        && (has_pushed_in_vain || samples::measure(&mut ground, pushed, radius).1)
+    ground.measure(spot, radius).1 && (has_pushed_in_vain || ground.measure(pushed, radius).1)
 }

@@ -1,6 +1,6 @@
 //! Covers the narrow floor round an agent with points, and a little of the open floor at each way out.
 
-use glam::{DVec2, IVec3, Vec3};
+use glam::{IVec3, Vec3};
 use rand::RngExt;
 use rand::rngs::StdRng;
 use rustc_hash::FxHashMap;
@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use crate::common::tile_map::{DIAGONAL_OFFSETS, SIDE_OFFSETS};
 use crate::crowd::plan_view;
-use crate::crowd::terrain::{FACING, Ground};
+use crate::crowd::terrain::Ground;
 use crate::mesh::MeshLocation;
 
 /// The most points. They cover about 200 m of corridor, and take a few milliseconds.
@@ -16,9 +16,6 @@ const MOST_SAMPLES: usize = 5_000;
 
 /// How far the points reach into open floor, in radii. That is room for a dozen agents to stand aside.
 const APRON: f64 = 8.0;
-
-/// Floor is narrow where two opposite walls of the mesh are within this many radii of each other, so that two cannot be sure to pass.
-const NARROW: f64 = 2.4;
 
 pub(super) struct Sample {
     pub(super) spot: MeshLocation,
@@ -38,14 +35,6 @@ pub(super) struct Samples {
     cell: Vec3,
     /// A corner of a cell.
     origin: Vec3,
-}
-
-/// The distance from a spot to the nearest wall, and whether the floor there is too narrow for two of a radius.
-pub(super) fn measure(ground: &mut Ground, spot: MeshLocation, radius: f64) -> (f64, bool) {
-    let (at, mut walls) = (ground.plan(spot), SmallVec::<[(f64, DVec2); 16]>::new());
-    ground.walls_near(spot, NARROW * radius, |nearest, wall| walls.push((nearest.distance(at), wall.inward())));
-    let is_narrow = walls.iter().any(|a| walls.iter().any(|b| a.1.dot(b.1) < -FACING && a.0 + b.0 < NARROW * radius));
-    (walls.iter().map(|wall| wall.0).fold(NARROW * radius, f64::min), is_narrow)
 }
 
 impl Samples {
@@ -84,7 +73,7 @@ impl Samples {
     }
 
     fn add(&mut self, ground: &mut Ground, spot: MeshLocation, depth: f64, radius: f64) -> usize {
-        let (position, (clearance, is_narrow)) = (ground.position(spot), measure(ground, spot, radius));
+        let (position, (clearance, is_narrow)) = (ground.position(spot), ground.measure(spot, radius));
         self.by_cell.insert(self.cell_of(position), self.all.len() as u32);
         let depth = if is_narrow { 0.0 } else { depth };
         self.all.push(Sample { spot, position, clearance, depth, neighbours: SmallVec::new() });
