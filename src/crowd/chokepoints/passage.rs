@@ -34,6 +34,8 @@ pub(in crate::crowd) struct Passage {
     /// How far it has looked: a spot, its distance from the path's end, and the number of waypoints after it.
     looked_to: Option<(MeshLocation, f32, u32)>,
     pub(super) turn: Turn,
+    /// Whether it stands where there is no room to let anyone by.
+    pub(super) is_hemmed_in: bool,
     /// The share of its speed that it gives up, so as to reach the chokepoint just after the one before it.
     pub(in crate::crowd) slowing: f32,
     /// For how many seconds the other side has had the way.
@@ -112,6 +114,8 @@ impl Agent {
         self.look_for_gates(terrain);
         if self.passage.gates.is_empty() {
             self.passage.forget_chokepoint();
+        } else if let Some(spot) = self.spot.filter(|_| !self.passage.has_way()) {
+            self.passage.is_hemmed_in = terrain.under(self).measure(spot, self.radius).1;
         }
         !self.passage.gates.is_empty()
     }

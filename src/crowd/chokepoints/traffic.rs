@@ -126,7 +126,8 @@ impl Traffic {
             has_way |= own.holding + own.admitted > 0;
             (is_contested, queued) = (true, queued.max(own.queued));
         }
-        let is_inside = distance <= 0.0 || gates.iter().any(|gate| gate.is_held);
+        let cannot_wait = agent.passage.is_hemmed_in && distance < WAITING_ROOM * agent.radius;
+        let is_inside = distance <= 0.0 || cannot_wait || gates.iter().any(|gate| gate.is_held);
         // With nobody opposite, it takes the way only when it must. Fewer then have it when somebody comes.
         let is_at_line = distance <= STOP_LINE * agent.radius + 2.0 * agent.braking_distance();
         let turn = if is_inside || (is_its_turn && (is_contested || is_at_line)) {
