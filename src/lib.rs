@@ -34,6 +34,26 @@ mod simulation;
 #[cfg(feature = "bevy")]
 pub mod plugin;
 
+/// What a Bevy game needs most: `use wayglass::prelude::*`.
+#[cfg(feature = "bevy")]
+pub mod prelude {
+    pub use crate::behaviour::{Behaviour, Waits};
+    pub use crate::level::{Link, LinkKind, Zone};
+    #[cfg(feature = "avian3d")]
+    pub use crate::plugin::AvianColliders;
+    #[cfg(feature = "rapier3d")]
+    pub use crate::plugin::RapierColliders;
+    pub use crate::plugin::{
+        AgentProgress, AgentState, Arrived, Avoided, BakeState, Caught, CrowdPaused, DesiredVelocity, Drive, FindPath,
+        Follow, Goal, InNavMap, LinkEnded, LinkStarted, NavAgent, NavArea, NavBaked, NavBehaviour, NavCarve,
+        NavCommands, NavDoor, NavGeometry, NavGizmosPlugin, NavIgnore, NavLink, NavMap, NavObstacle, NavOverlays,
+        NavPaused, NavPlatform, NavQuery, NavShape, NavSourcePlugin, NavSpace, NavStopped, NavSystems, NavWall, OnLink,
+        Openable, Overlay, PathFailed, PathFound, ReachedDoor, SavedAgents, SteerOnly, Stuck, WayglassPlugin,
+        nav_is_ready,
+    };
+    pub use crate::{AgentSize, AreaType, BakeSettings, Filter, Key, PathRequest, PathStatus, Platform};
+}
+
 /// What a level is, and how one is read from a file, edited and saved.
 pub mod level {
     pub use crate::common::files::LoadError;
@@ -54,12 +74,14 @@ pub use bake::{
     BakeError, BakeStage, Baker, Diagnosis, Meaning, Rejection, bake, bake_stages, bake_with_progress, rejected_floor,
 };
 pub use common::area::AreaType;
+pub use common::door::Key;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use common::files::atomic::write as write_atomically;
 pub use common::ids::Island;
 pub use common::obstacle::{NavObstacle, ObstacleError};
 pub use common::progress::Progress;
+pub use common::saved::{RestoreError, Saved};
 pub use common::settings::{AgentSize, BakeSettings, SettingError};
 pub use level::{Filter, Level};
 pub use pathfinder::{

@@ -56,9 +56,10 @@ impl Level {
         };
         let platforms = self.movers.iter().filter(|mover| mover.rideable).map(|mover| mover.platform(&self.settings));
         baker.set_platforms(&platforms.collect::<Result<Vec<_>, _>>()?);
-        baker.set_obstacles(&self.obstacles_at(0.0)?);
+        baker.set_obstacles(&self.obstacles_at(0.0, self.shut_doors(0.0))?);
         baker.set_zones(&self.zones);
-        baker.set_links(&self.links);
+        let doors = self.shut_doors(0.0).filter_map(|door| door.link(&self.settings));
+        baker.set_links(&self.links.iter().copied().chain(doors).collect::<Vec<_>>());
         baker.set_costs(self.costs);
         baker.bake(progress)
     }

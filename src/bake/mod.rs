@@ -23,5 +23,7 @@ mod tiles;
 mod walkable;
 
 pub use baker::{Baker, bake, bake_with_progress};
+#[cfg(feature = "bevy")]
+pub(crate) use diagnosis::diagnose_size;
 pub use diagnosis::{BakeStage, Diagnosis, Meaning, Rejection, bake_stages, rejected_floor};
 pub use error::BakeError;

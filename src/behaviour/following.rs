@@ -6,9 +6,10 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, BehaviourState, Context, Decision, REACTION_TIME};
-use crate::crowd::{AgentId, Crowd};
+use crate::crowd::{AgentId, AgentState, Crowd};
 
 /// The distance between a trail's points, in metres. It is less than an agent's width, so the trail keeps to corners.
 const TRAIL_SPACING: f32 = 0.25;
@@ -43,6 +44,12 @@ const MAX_PREDICTION: f32 = 1.0;
 /// The distance at which a chaser stops, in sums of the two radii, so that it does not push its target.
 const CHASE_DISTANCE: f32 = 1.5;
 
+/// A chaser has caught its target within this many radii beyond where it stops, since it only nears that distance.
+const CATCHING: f32 = 0.5;
+
+/// The target has got away again beyond this many, so that a jostle is not a second catch.
+const ESCAPING: f32 = 3.0;
+
 /// How far to the side an escort walks, in sums of the two radii, so that the two do not jostle.
 const ESCORT_DISTANCE: f32 = 1.6;
 
@@ -53,7 +60,7 @@ const LEFT_FALLBACK: f32 = 1.3;
 const RIGHT_FALLBACK: f32 = 0.8;
 
 /// An agent's recent positions, the latest first.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Trail {
     points: VecDeque<Vec3>,
 }
@@ -122,19 +129,26 @@ pub(super) fn update_leaders(
     }
 }
 
-/// Heads for where the target will soon be, and stops short of that.
-pub(super) fn chase(context: &Context, target: AgentId) -> Option<Decision> {
-    let (agent, target) = (context.agent, context.crowd.agent(target)?);
-    let distance = agent.position().distance(target.position());
-    let stop = (CHASE_DISTANCE * (agent.radius() + target.radius())).max(agent.spec().stop_distance);
-    let ahead =
-        target.velocity() * (((distance - stop).max(0.0) / agent.spec().speed).min(MAX_PREDICTION) + REACTION_TIME);
-    let goal = context
-        .pathfinder()
-        .world()
-        .filtered(context.agent.spec().filter)
-        .move_along_surface(target.position(), target.position() + ahead)?;
-    Some(if is_heading_for(context, goal) { Decision::KeepGoal } else { Decision::Approach(goal, stop) })
+impl BehaviourState {
+    /// Heads for where the target will soon be, and stops short of that.
+    pub(super) fn chase(&mut self, context: &Context, target: AgentId) -> Option<Decision> {
+        let had_caught = std::mem::take(&mut self.has_caught);
+        let (agent, target) = (context.agent, context.crowd.agent(target)?);
+        let stop =
+            (CHASE_DISTANCE * (agent.radius() + target.radius())).max(agent.spec().stop_distance).max(self.reach);
+        let gap = agent.position().distance(target.position()) - stop;
+        let pathfinder = context.pathfinder();
+        let world = pathfinder.world().filtered(agent.spec().filter);
+        let floor = world.nearest_point(target.position())?;
+        // A target behind a wall is not caught, however near it is.
+        let is_within_reach = || agent.state() == AgentState::Arrived || context.can_walk(agent.position(), floor);
+        self.has_caught =
+            gap <= agent.radius() * if had_caught { ESCAPING } else { CATCHING } && (had_caught || is_within_reach());
+
+        let ahead = target.velocity() * ((gap.max(0.0) / agent.spec().speed).min(MAX_PREDICTION) + REACTION_TIME);
+        let goal = world.move_along_surface(target.position(), target.position() + ahead)?;
+        Some(if is_heading_for(context, goal) { Decision::KeepGoal } else { Decision::Approach(goal, stop) })
+    }
 }
 
 /// Walks beside the leader, on whichever side the agent already is.

@@ -3,11 +3,11 @@
 use glam::Vec3;
 use rand::RngExt;
 
-use super::{Behaviour, BehaviourState, Context, Decision};
+use super::{Behaviour, BehaviourState, Context, Decision, Waits};
 use crate::crowd::AgentId;
 
-/// How long an agent rests at a stop, in seconds. The time is random, so that agents do not move in step.
-const REST: std::ops::Range<f32> = 0.3..1.5;
+/// The seconds until an agent that found nowhere to go tries again.
+const RETRYING: f32 = 1.5;
 
 /// How long an agent at a scheduled place waits between short walks, in seconds.
 const LOITERING: std::ops::Range<f32> = 3.0..9.0;
@@ -15,10 +15,18 @@ const LOITERING: std::ops::Range<f32> = 3.0..9.0;
 /// How far an agent strays from a scheduled place, in agent radii, so that several can share the place.
 const LOITERING_RADIUS: f32 = 8.0;
 
-/// How near to a point a ray must end to be on the same storey, in metres.
-const SAME_STOREY: f32 = 0.5;
-
 impl BehaviourState {
+    pub(super) fn has_route(&self) -> bool {
+        matches!(self.behaviour, Behaviour::Patrol(_) | Behaviour::Loop(_))
+    }
+
+    pub(super) fn current_stop(&self) -> Option<usize> {
+        match self.behaviour {
+            Behaviour::Schedule(_) => Some(self.stop),
+            _ => self.has_route().then(|| next_stop(&self.behaviour, self.stop).0),
+        }
+    }
+
     pub(super) fn visit_next_stop(&mut self, context: &mut Context) -> Decision {
         if let Behaviour::Schedule(times) = &self.behaviour {
             let hours_since = |entry: &usize| (context.hour - times[*entry].0).rem_euclid(24.0);
@@ -31,7 +39,11 @@ impl BehaviourState {
         if self.has_goal {
             if !context.is_travelling() {
                 let is_scheduled = matches!(self.behaviour, Behaviour::Schedule(_));
-                self.pause = context.random.random_range(if is_scheduled { LOITERING } else { REST });
+                let waits = context.habits.get(&context.id).map(|habits| &habits.waits);
+                self.pause = match is_scheduled {
+                    true => context.random.random_range(LOITERING),
+                    false => waits.unwrap_or(&Waits::default()).choose(self.current_stop(), context.random),
+                };
                 self.has_goal = false;
                 self.stop += usize::from(!is_scheduled);
             }
@@ -45,12 +57,12 @@ impl BehaviourState {
             }
             Behaviour::Schedule(times) => times.get(self.stop).map(|&(_, place)| {
                 somewhere_near(context, place, LOITERING_RADIUS * context.agent.radius())
-                    .filter(|&near| is_in_sight(context, place, near))
+                    .filter(|&near| context.can_walk(place, near))
                     .unwrap_or(place)
             }),
             patrol => patrol.points().get(next_stop(patrol, self.stop).0).copied(),
         };
-        self.pause = if goal.is_none() { REST.end } else { 0.0 };
+        self.pause = if goal.is_none() { RETRYING } else { 0.0 };
         goal.map_or(Decision::KeepGoal, |goal| Decision::SetGoal(Some(goal)))
     }
 }
@@ -58,12 +70,6 @@ impl BehaviourState {
 fn somewhere_near(context: &mut Context, place: Vec3, radius: f32) -> Option<Vec3> {
     let (pathfinder, filter) = (context.pathfinder(), context.agent.spec().filter);
     pathfinder.world().filtered(filter).random_reachable_point(place, radius, context.random.random())
-}
-
-/// Whether a point is in the same room as a place: not behind a wall, and not on another storey.
-fn is_in_sight(context: &Context, place: Vec3, point: Vec3) -> bool {
-    let ray = context.pathfinder().world().filtered(context.agent.spec().filter).cast_ray(place, point);
-    matches!(ray, Some(Ok(floor)) if floor.distance(point) < SAME_STOREY)
 }
 
 /// The index of the stop to go to after `stops_made` stops, and whether the patrol is on its way back.

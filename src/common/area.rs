@@ -2,10 +2,13 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 /// A kind of floor, like an area in Detour or Unity.
 ///
 /// Floor is [`GROUND`](Self::GROUND) unless a [`Zone`](super::zone::Zone) gives it another type.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[cfg_attr(feature = "bevy", type_path = "wayglass::area")]
 pub struct AreaType(pub(crate) u8);
@@ -61,8 +64,25 @@ impl fmt::Debug for AreaType {
     }
 }
 
+/// The name of a built-in type, or else `custom` and its number.
+impl From<AreaType> for String {
+    fn from(area: AreaType) -> Self {
+        format!("{area:?}")
+    }
+}
+
+impl TryFrom<String> for AreaType {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        Self::all().find(|&area| String::from(area) == name).ok_or_else(|| {
+            format!("there is no area type {name:?}; choose ground, road, mud, water, or \"custom 0\" to \"custom 11\"")
+        })
+    }
+}
+
 /// A set of area types.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct AreaTypes(u16);
 
 impl AreaTypes {

@@ -1,9 +1,15 @@
-//! The query filter: area costs, and the areas and kinds of link that an agent may not use.
+//! The query filter: area costs, the areas and kinds of link that an agent may not use, and its keys.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
 
 use super::area::AreaType;
-use super::link::LinkKind;
+use super::door::Key;
+use super::link::{LinkClasses, LinkKind, link_classes};
 
-/// Overrides area costs, and forbids areas or kinds of link, like Detour's query filter. The default changes nothing.
+/// Overrides area costs, forbids areas or kinds of link, and holds keys, like Detour's query filter. The default
+/// changes nothing.
 ///
 /// ```
 /// use wayglass::level::LinkKind;
@@ -13,14 +19,18 @@ use super::link::LinkKind;
 /// let horse = horse.without_links(LinkKind::Ladder);
 /// assert_eq!((horse.cost(AreaType::MUD), horse.cost(AreaType::ROAD)), (Some(1.5), None));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(into = "SavedFilter", from = "SavedFilter")]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[cfg_attr(feature = "bevy", type_path = "wayglass::level::filter")]
 pub struct Filter {
     /// The cost per metre of each area type, or 0 where the filter does not override it.
     costs: [f32; AreaType::COUNT],
     /// One bit for each forbidden [`LinkKind`].
-    pub(crate) links: u8,
+    links: u8,
+    /// One bit for each [`Key`] that the agent has.
+    #[cfg_attr(feature = "bevy", reflect(default))]
+    pub(crate) keys: u32,
 }
 
 impl Filter {
@@ -45,11 +55,33 @@ impl Filter {
         self
     }
 
+    /// Gives the agent a key, so that it plans through the doors that need it.
+    pub fn with_key(mut self, key: Key) -> Self {
+        self.keys |= key.bit();
+        self
+    }
+
+    /// Takes a key away.
+    pub fn without_key(mut self, key: Key) -> Self {
+        self.keys &= !key.bit();
+        self
+    }
+
+    /// Whether the filter has a key.
+    pub fn has_key(&self, key: Key) -> bool {
+        self.keys & key.bit() != 0
+    }
+
+    /// The kinds of link that this filter or a world's forbids, and the keys that neither has.
+    pub(crate) fn forbidden_links(&self, world: &Self) -> LinkClasses {
+        link_classes(self.links | world.links, !(self.keys | world.keys))
+    }
+
     /// Combines two filters. The costs of `other` win, and a kind of link that either forbids stays forbidden.
     pub(crate) fn overridden_by(self, other: Self) -> Self {
         let costs =
             std::array::from_fn(|area| if other.costs[area] > 0.0 { other.costs[area] } else { self.costs[area] });
-        Self { costs, links: self.links | other.links }
+        Self { costs, links: self.links | other.links, keys: self.keys | other.keys }
     }
 
     /// The cost per metre that the filter sets for an area: infinity if the area is forbidden, and `None` if the filter
@@ -61,5 +93,36 @@ impl Filter {
     /// Whether the filter allows links of this kind.
     pub fn takes_links(&self, kind: LinkKind) -> bool {
         self.links >> kind as u8 & 1 == 0
+    }
+}
+
+/// A filter as it is serialised. Forbidden areas are listed apart, because JSON has no infinity.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename = "Filter", default, deny_unknown_fields)]
+struct SavedFilter {
+    costs: BTreeMap<AreaType, f32>,
+    forbidden: Vec<AreaType>,
+    without_links: Vec<LinkKind>,
+    keys: Vec<Key>,
+}
+
+impl From<Filter> for SavedFilter {
+    fn from(filter: Filter) -> Self {
+        let costs = || AreaType::all().filter_map(|area| Some((area, filter.cost(area)?)));
+        Self {
+            costs: costs().filter(|(_, cost)| cost.is_finite()).collect(),
+            forbidden: costs().filter(|(_, cost)| !cost.is_finite()).map(|(area, _)| area).collect(),
+            without_links: LinkKind::ALL.iter().copied().filter(|&kind| !filter.takes_links(kind)).collect(),
+            keys: Key::all().filter(|&key| filter.has_key(key)).collect(),
+        }
+    }
+}
+
+impl From<SavedFilter> for Filter {
+    fn from(saved: SavedFilter) -> Self {
+        let filter = saved.costs.into_iter().fold(Self::default(), |filter, (area, cost)| filter.with_cost(area, cost));
+        let filter = saved.forbidden.into_iter().fold(filter, Self::forbidding);
+        let filter = saved.without_links.into_iter().fold(filter, Self::without_links);
+        saved.keys.into_iter().fold(filter, Self::with_key)
     }
 }

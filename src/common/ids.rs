@@ -21,7 +21,7 @@ macro_rules! index_type {
         }
     };
     ($name:ident in pages of $item:ty) => {
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
         pub(crate) struct $name(pub(crate) u32);
 
         index_type!($name also in pages of $item);

@@ -1,9 +1,19 @@
-//! Off-mesh links: jumps, drops, ladders and teleports.
+//! Off-mesh links: jumps, drops, ladders, teleports and doors.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use super::door::Key;
+
+/// One bit for each kind of link, and above those, one for each key that a door may need.
+pub(crate) type LinkClasses = u64;
+
+pub(crate) fn link_classes(kinds: u8, keys: u32) -> LinkClasses {
+    u64::from(keys) << u8::BITS | u64::from(kinds)
+}
 
 /// An off-mesh link, which takes an agent from one point to another without walking over the floor between them.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[cfg_attr(feature = "bevy", type_path = "wayglass::level::link")]
 #[non_exhaustive]
@@ -36,7 +46,7 @@ pub struct Link {
 
 /// Names a link. It comes from the link's kind and ends as they were given or found, so it is the same after a rebake
 /// that does not move the link, and after saving and loading.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 pub struct LinkId(pub(crate) u64);
 
@@ -90,6 +100,13 @@ impl Link {
         [self.from + self.half_widths[0] * offset, self.to + self.half_widths[1] * offset]
     }
 
+    /// What a filter must allow for the link to be used.
+    #[inline]
+    pub(crate) fn classes(&self) -> LinkClasses {
+        let key = Key::new(self.tag).filter(|_| self.kind == LinkKind::Door);
+        link_classes(1 << self.kind as u8, key.map_or(0, Key::bit))
+    }
+
     pub(crate) fn ends(&self) -> [Vec3; 2] {
         [self.from, self.to]
     }
@@ -130,7 +147,7 @@ impl Link {
 }
 
 /// How a link is crossed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[cfg_attr(feature = "bevy", type_path = "wayglass::level::link")]
 #[non_exhaustive]
@@ -147,6 +164,8 @@ pub enum LinkKind {
     Teleport,
     /// On a [`Platform`](crate::Platform). The world makes these between its docks.
     Ride,
+    /// By waiting for [a door](Link::through_door) to open, and then walking.
+    Door,
 }
 
 /// The most places across a link's width that are ever looked at. It bounds the work for an absurd width.
@@ -162,6 +181,10 @@ const ARC_HEIGHT_PER_METRE: f32 = 0.3;
 const MAX_ARC_HEIGHT: f32 = 4.0;
 
 impl LinkKind {
+    /// Every kind. Files number them in this order.
+    pub(crate) const ALL: &[Self] =
+        &[Self::Walk, Self::Drop, Self::Jump, Self::Ladder, Self::Teleport, Self::Ride, Self::Door];
+
     /// Points along the curve that an agent follows over a link of this kind, from the take-off to the landing.
     pub fn arc(self, from: Vec3, to: Vec3) -> impl Iterator<Item = Vec3> {
         // A teleport has no curve of its own, so it is drawn as a jump.
@@ -174,7 +197,7 @@ impl LinkKind {
         let arc_height = match self {
             _ if fraction >= 1.0 => return to,
             Self::Teleport => return if fraction < 0.5 { from } else { to },
-            Self::Walk | Self::Ladder | Self::Ride => 0.0,
+            Self::Walk | Self::Ladder | Self::Ride | Self::Door => 0.0,
             // A steep arc rises by up to half its fall, so that the feet clear the ledge at the higher end.
             Self::Drop | Self::Jump => {
                 let (length, fall) = (from.distance(to), to.y - from.y);

@@ -2,6 +2,7 @@
 
 pub(crate) mod area;
 pub(crate) mod convex;
+pub(crate) mod door;
 pub(crate) mod files;
 pub(crate) mod filter;
 pub(crate) mod flood;
@@ -11,6 +12,7 @@ pub(crate) mod link;
 pub(crate) mod obstacle;
 pub(crate) mod paged_arena;
 pub(crate) mod progress;
+pub(crate) mod saved;
 pub(crate) mod settings;
 pub(crate) mod solids;
 pub(crate) mod tile_map;

@@ -1,6 +1,7 @@
 //! Obstacles, which are carved out of a baked world.
 
 use glam::{Affine3A, DVec2, Quat, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::convex;
 use super::geometry::{MAX_HEIGHT, ring_pairs};
@@ -15,7 +16,7 @@ const CONVEX_TOLERANCE: f64 = 1e-6;
 /// [`NavWorld::with_obstacles`](crate::NavWorld::with_obstacles).
 ///
 /// With the `bevy` feature it is also a component, and its shape is then relative to the entity's transform.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy::ecs::component::Component, bevy::reflect::Reflect))]
 #[cfg_attr(feature = "bevy", reflect(opaque, Clone), type_path = "wayglass::obstacle")]
 #[cfg_attr(feature = "bevy", require(crate::plugin::NavGeometry))]
@@ -80,6 +81,35 @@ impl NavObstacle {
         let scale = transform.matrix3.x_axis.length().max(transform.matrix3.z_axis.length());
         let points = self.points.iter().map(|&point| transform.transform_point3(point));
         Self::checked(points.collect(), self.radius * scale)
+    }
+
+    /// An obstacle that keeps all its points, so that it still fits them closely when it is tilted.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn of_points(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let mut points: Vec<Vec3> = points.into_iter().collect();
+        points.sort_by_key(|point| point.to_array().map(f32::to_bits));
+        points.dedup();
+        Self { points, radius: 0.0 }
+    }
+
+    /// The smallest obstacle that has all of some others.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn union<'a>(parts: impl Iterator<Item = &'a Self> + Clone) -> Option<Self> {
+        let radius = parts.clone().map(|part| part.radius).reduce(f32::max)?;
+        Some(Self { points: parts.flat_map(|part| &part.points).copied().collect(), radius })
+    }
+
+    /// The obstacle's outline in plan view, standing on the ground.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn standing(&self, height: f32) -> Self {
+        let points = self.points.iter().flat_map(|point| [point.with_y(0.0), point.with_y(height)]);
+        Self { points: points.collect(), ..*self }
+    }
+
+    /// A key for putting obstacles in an order that depends on nothing but their places.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn sort_key(&self) -> Option<[u32; 3]> {
+        self.points.first().map(|point| point.to_array().map(f32::to_bits))
     }
 
     pub(crate) fn grown(self, metres: f32) -> Self {

@@ -3,13 +3,14 @@
 use std::ops::RangeInclusive;
 
 use glam::{Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::area::AreaType;
 use super::geometry::{nearest_on_segment, outline_contains};
 
 /// Gives an area type to the floor inside an outline or along a stroke, like a convex volume in Recast. The outline may
 /// be concave. The baked border is accurate to about a cell.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[cfg_attr(feature = "bevy", type_path = "wayglass::level::zone")]
 #[non_exhaustive]

@@ -1,6 +1,7 @@
 //! One agent: what the game may see of it and tell it, and what the crowd keeps for it.
 
 use glam::{DVec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::avoidance::Rank;
 use super::chokepoints::Passage;
@@ -8,7 +9,7 @@ use super::deadlocks::Manoeuvre;
 use super::follower::Follower;
 use super::hordes::Destination;
 use super::links::{Crossing, LinkTraversal};
-use super::progress::Progress;
+use super::progress::{Headway, Progress};
 use super::resting::Rest;
 use super::rides::Ride;
 use super::terrain::Footing;
@@ -18,7 +19,7 @@ use crate::mesh::MeshLocation;
 use crate::pathfinder::{Path, PathStatus};
 
 /// What an agent is doing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum AgentState {
@@ -33,10 +34,15 @@ pub enum AgentState {
     Arrived,
     /// It cannot get to its goal, for this reason. It tries again when the world gains floor or links.
     Failed(PathStatus),
+    /// It has a path, but [is getting nowhere](Agent::is_stuck). It keeps trying. Only the Bevy plugin reports this.
+    Stuck,
+    /// It has been stopped or paused on its way, and keeps its goal. Only the Bevy plugin reports this.
+    Stopped,
 }
 
 /// A member of a [`Crowd`](super::Crowd).
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Agent {
     pub(super) spec: AgentSpec,
     pub(super) state: AgentState,
@@ -46,6 +52,7 @@ pub struct Agent {
     pub(super) drive: Option<DVec2>,
     /// The share of its speed that it uses.
     pub(super) pace: f64,
+    pub(super) is_paused: bool,
 
     /// Which of the terrain's worlds it walks in, if any fits. These five are filled in when it is placed.
     pub(super) size: Option<usize>,
@@ -85,6 +92,7 @@ pub struct Agent {
     pub(super) ride: Ride,
     pub(super) rest: Rest,
     pub(super) progress: Progress,
+    pub(super) headway: Headway,
     pub(super) manoeuvre: Option<Manoeuvre>,
 }
 
@@ -129,7 +137,7 @@ impl Agent {
     pub fn set_goal(&mut self, goal: Option<Vec3>) {
         let is_same_trip = self.goal.zip(goal).is_some_and(|(old, new)| old.distance(new) < self.spec.speed);
         if !is_same_trip {
-            (self.progress, self.passage, self.manoeuvre) = Default::default();
+            (self.progress, self.headway, self.passage, self.manoeuvre) = Default::default();
         }
         (self.goal, self.approach, self.wants_path, self.rest) = (goal, 0.0, goal.is_some(), Rest::default());
         self.state = if goal.is_some() { AgentState::Planning } else { AgentState::Idle };
@@ -157,6 +165,20 @@ impl Agent {
         }
     }
 
+    /// Freezes it where it is, even on a link, or lets it go on. Meanwhile it makes no search, the others go round it,
+    /// and a platform still carries it.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        self.is_paused = is_paused;
+        if is_paused {
+            (self.velocity, self.momentum, self.desired, self.manoeuvre) = Default::default();
+        }
+    }
+
+    /// Whether it is [paused](Self::set_paused).
+    pub fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
     /// Sets the share of its speed that it walks at, from 0 to 1.
     pub fn set_pace(&mut self, share: f32) {
         self.pace = if share > 0.0 { share.min(1.0).into() } else { 0.0 };
@@ -180,6 +202,7 @@ impl Agent {
         (self.position, self.at) = (position, plan_view(position));
         (self.needs_placing, self.spot, self.traversal, self.follower) = (true, None, None, None);
         (self.velocity, self.momentum, self.passage, self.ride, self.manoeuvre, self.is_escaping) = Default::default();
+        self.headway = Headway::default();
         self.set_off_again();
     }
 
@@ -281,7 +304,7 @@ impl Agent {
     pub(super) fn needs_search(&self) -> bool {
         let wants_one =
             self.wants_path || (self.passage.wants_detour() && self.is_under_way() && self.manoeuvre.is_none());
-        wants_one && self.traversal.is_none()
+        wants_one && self.traversal.is_none() && !self.is_paused
     }
 
     #[inline]

@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::plan_view;
 use super::terrain::Ground;
@@ -17,8 +18,9 @@ use crate::pathfinder::{LinkCrossing, Path, Pathfinder};
 use crate::world::Costs;
 
 /// A clone shares the path.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Follower {
+    #[serde(serialize_with = "save_course", deserialize_with = "restore_course")]
     course: Arc<Course>,
     /// The waypoint that it is heading for. It is past the last once the path is finished.
     next: u32,
@@ -31,7 +33,7 @@ pub(crate) struct Follower {
     pub(super) is_astray: bool,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 struct Course {
     path: Path,
     /// The line that is really walked, if that is not the path's own.
@@ -39,8 +41,16 @@ struct Course {
     legs: Box<[Leg]>,
 }
 
+fn save_course<Format: Serializer>(course: &Arc<Course>, format: Format) -> Result<Format::Ok, Format::Error> {
+    Course::serialize(course, format)
+}
+
+fn restore_course<'de, Format: Deserializer<'de>>(format: Format) -> Result<Arc<Course>, Format::Error> {
+    Course::deserialize(format).map(Arc::new)
+}
+
 /// What is known of one waypoint.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Leg {
     /// How far it is from the end.
     pub(super) remaining: f32,

@@ -4,6 +4,7 @@ use std::sync::{Arc, Weak};
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::Agent;
 use crate::pathfinder::{FlowField, Pathfinder};
@@ -18,7 +19,11 @@ const POLYGONS_PER_SEARCH: usize = 10;
 const MOST_FIELDS: usize = 8;
 
 /// Each agent holds the one for its goal, so the count of references is the number that are going there.
-pub(super) type Destination = Arc<()>;
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Destination {
+    #[serde(skip)]
+    count: Arc<()>,
+}
 
 struct SharedField {
     destination: Weak<()>,
@@ -39,15 +44,15 @@ impl Hordes {
             self.destinations.reserve(self.destinations.len());
         }
         let known = self.destinations.entry((agent.size, goal.to_array().map(f32::to_bits))).or_default();
-        let destination = known.upgrade().unwrap_or_default();
-        *known = Arc::downgrade(&destination);
-        agent.destination = Some(destination);
+        let count = known.upgrade().unwrap_or_default();
+        *known = Arc::downgrade(&count);
+        agent.destination = Some(Destination { count });
     }
 
     /// Whether an agent is to read its path from a field. Only those do that would search the mesh by default.
     pub(super) fn is_in_horde(agent: &Agent, pathfinder: &Pathfinder) -> bool {
         let least = SMALLEST_HORDE.max(pathfinder.world().mesh.polygon_ids().len() / POLYGONS_PER_SEARCH);
-        let is_large = agent.destination.as_ref().is_some_and(|destination| Arc::strong_count(destination) >= least);
+        let is_large = agent.destination.as_ref().is_some_and(|own| Arc::strong_count(&own.count) >= least);
         is_large && agent.spec.algorithm.is_none() && pathfinder.algorithm().is_on_mesh()
     }
 
@@ -61,7 +66,7 @@ impl Hordes {
     pub(super) fn keep(&mut self, field: Arc<FlowField>, agent: &Agent) {
         self.fields.retain(|shared| !agent.is_served_by(&shared.field, field.pathfinder()));
         self.fields.drain(..self.fields.len().saturating_sub(MOST_FIELDS - 1));
-        let destination = agent.destination.as_ref().map(Arc::downgrade).unwrap_or_default();
+        let destination = agent.destination.as_ref().map(|own| Arc::downgrade(&own.count)).unwrap_or_default();
         self.fields.push(SharedField { destination, field });
     }
 

@@ -3,6 +3,7 @@
 //! An agent cannot stop or swerve in the air. So it reserves the whole way first, and takes off once that is clear.
 
 use glam::{DVec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::avoidance::{ALLOWED_OVERLAP, Body, Presence, Role};
 use super::rides::Ride;
@@ -12,7 +13,7 @@ use crate::common::link::{LinkId, LinkKind};
 use crate::pathfinder::LinkCrossing;
 
 /// A link that an agent is on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub struct Crossing {
@@ -39,7 +40,7 @@ impl Crossing {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct LinkTraversal {
     pub(super) crossing: Crossing,
     /// In seconds.
@@ -74,11 +75,25 @@ impl Agent {
         if let Some(traversal) = &self.traversal {
             return Some(traversal.crossing.to);
         }
-        let (_, [takeoff, landing]) = self.follower.as_ref()?.link_ahead()?;
+        let (_, [takeoff, landing]) = self.follower.as_ref()?.link_ahead().filter(|link| link.0 != LinkKind::Door)?;
         let is_precise = self.spec.control == Control::Crowd && !self.progress.insists();
         let is_there =
             self.at.distance(plan_view(takeoff)) <= if is_precise { self.swing() } else { self.radius.max(0.2) };
-        (is_there && !self.passage.is_refused() && self.drive.is_none() && self.manoeuvre.is_none()).then_some(landing)
+        (is_there && !self.passage.is_refused() && self.is_following_path()).then_some(landing)
+    }
+
+    /// The link of [the shut door](crate::level::Link::through_door) that it has come to. It waits there until the
+    /// crowd gets a world in which that door is open.
+    pub fn door_ahead(&self) -> Option<LinkId> {
+        let follower = self.follower.as_ref().filter(|_| self.is_following_path() && self.traversal.is_none())?;
+        let (_, [takeoff, _]) = follower.link_ahead().filter(|link| link.0 == LinkKind::Door)?;
+        // It asks before it has to brake, so a door that opens at once does not hold it up.
+        let is_near = self.at.distance(plan_view(takeoff)) <= self.radius + self.braking_distance();
+        Some(follower.link_from(0).filter(|_| is_near)?.link)
+    }
+
+    fn is_following_path(&self) -> bool {
+        !self.is_paused && self.drive.is_none() && self.manoeuvre.is_none()
     }
 
     /// Stand-ins for its body, along what is left of its link.
@@ -123,14 +138,14 @@ impl Agent {
             LinkKind::Drop | LinkKind::Jump => {
                 (length / LEAPING).max((to - self.position).with_y(0.0).length()) / self.spec.speed
             }
-            LinkKind::Walk | LinkKind::Ladder | LinkKind::Ride => length / self.spec.speed,
+            LinkKind::Walk | LinkKind::Ladder | LinkKind::Ride | LinkKind::Door => length / self.spec.speed,
         };
         self.traversal = Some(LinkTraversal { crossing, duration });
         Some(())
     }
 
     pub(super) fn fly(&mut self, terrain: &Terrain, seconds: f64) {
-        if self.traversal.is_none() || self.ride.is_on_deck() {
+        if self.traversal.is_none() || self.ride.is_on_deck() || self.is_paused {
             return;
         }
         let (is_carried, speed) = (self.is_carried(), self.top_speed());

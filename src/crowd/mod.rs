@@ -11,10 +11,13 @@ mod links;
 mod placing;
 mod planning;
 mod progress;
+mod renumbering;
 mod resting;
 mod revision;
 mod rides;
+mod saving;
 mod spec;
+pub(crate) mod spec_fields;
 mod steering;
 mod step;
 mod terrain;
@@ -23,11 +26,14 @@ mod threads;
 use std::collections::BTreeMap;
 
 use glam::{DVec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 pub use agent::{Agent, AgentState};
 #[cfg(feature = "bevy")]
 pub(crate) use follower::Follower;
 pub use links::Crossing;
+#[cfg(feature = "bevy")]
+pub(crate) use saving::CrowdState;
 pub use spec::{AgentSpec, Control};
 
 use crate::pathfinder::{PathStatus, Pathfinder};
@@ -40,14 +46,14 @@ use terrain::Terrain;
 const ROUNDING: f64 = 1e-3;
 
 /// Names an agent of one [`Crowd`]. Once that has been removed, it names none.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct AgentId {
     slot: u32,
     generation: u32,
 }
 
 /// Something that has happened to an agent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Event {
     /// It has reached its goal, or a gathering round it.
@@ -81,6 +87,7 @@ pub struct Crowd {
     steps: u64,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Slot {
     id: AgentId,
     is_taken: bool,

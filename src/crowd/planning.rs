@@ -3,31 +3,56 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::follower::Follower;
 use super::hordes::Hordes;
 use super::revision::Revision;
 use super::{Agent, AgentId, AgentState, Crowd, Event, Slot, Terrain, member};
 use crate::pathfinder::{FlowField, Handover, Path, PathRequest, PathStatus, Pathfinder, PendingPath};
+use crate::search::Jam;
 
 /// What the budget is charged for a path from a flow field, in expansions.
 const READING_EXPANSIONS: u64 = 20;
 
 #[derive(Default)]
 pub(super) struct Planner {
-    queue: VecDeque<AgentId>,
+    pub(super) queue: VecDeque<AgentId>,
     /// It is not begun again for each new world, or a long one might never end.
-    running: Option<Job>,
-    hordes: Hordes,
+    pub(super) running: Option<Job>,
+    pub(super) hordes: Hordes,
     /// How many answers it has delivered.
     served: usize,
     /// Whether a bake is under way, so that a goal with no path may yet get one.
     pub(super) holds_failures: bool,
-    held: Vec<AgentId>,
+    pub(super) held: Vec<AgentId>,
 }
 
-enum Job {
+/// What an agent has asked for.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Search {
+    pub(super) agent: AgentId,
+    /// The index of the agent's world in the terrain.
+    pub(super) size: usize,
+    pub(super) request: PathRequest,
+    pub(super) jam: Option<Jam>,
+}
+
+impl Search {
+    /// Begins the search, and makes its first expansions if it has made any before.
+    pub(super) fn begin(self, terrain: &Terrain, mut effort: u64) -> Job {
+        let pathfinder = terrain.size(self.size).1.clone();
+        let mut pending = pathfinder.begin_avoiding(&self.request, self.jam.clone());
+        if effort > 0 {
+            pending.advance(&mut effort);
+        }
+        Job::Search(self.into(), pending.into(), pathfinder)
+    }
+}
+
+pub(super) enum Job {
     /// With the pathfinder that it began on.
-    Search(AgentId, Box<PendingPath>, Pathfinder),
+    Search(Box<Search>, Box<PendingPath>, Pathfinder),
     /// With the agents that wait for the field.
     MakeField(Box<FlowField>, Vec<AgentId>),
     ReadField(Arc<FlowField>, Vec<AgentId>),
@@ -72,6 +97,8 @@ impl Crowd {
 
     /// Places the agents that need it, and queues those that need a path.
     pub(super) fn take_orders(&mut self) {
+        // The order in which a game happens to visit its agents must not decide who is served first.
+        self.touched.sort_unstable();
         for slot in self.touched.drain(..) {
             let Slot { id, is_taken, is_touched, agent } = &mut self.slots[slot as usize];
             *is_touched = false;
@@ -117,26 +144,22 @@ impl Crowd {
         agent.is_queued = false;
         let request = agent.request(&self.terrain)?;
         let is_detour = !std::mem::take(&mut agent.wants_path);
-        if agent.size.is_none() {
+        let Some(size) = agent.size else {
             self.fail(id, PathStatus::SizeNotBaked);
             return None;
-        }
-        let pathfinder = self.terrain.of(agent).clone();
-        agent.searches += 1;
-        let search = if is_detour {
-            pathfinder.begin_avoiding(&request, agent.jam(&self.terrain))
-        } else {
-            pathfinder.begin(&request)
         };
-        Some(Job::Search(id, search.into(), pathfinder))
+        agent.searches += 1;
+        let jam = is_detour.then(|| agent.jam(&self.terrain));
+        Some(Search { agent: id, size, request, jam }.begin(&self.terrain, 0))
     }
 
     /// Works on a job within a budget. Returns what is left to do.
     fn advance(&mut self, job: Job, budget: &mut u64) -> Option<Job> {
         match job {
-            Job::Search(id, mut search, pathfinder) => {
+            Job::Search(search, mut pending, pathfinder) => {
+                let id = search.agent;
                 self.agent(id)?;
-                let Some(path) = search.advance(budget) else { return Some(Job::Search(id, search, pathfinder)) };
+                let Some(path) = pending.advance(budget) else { return Some(Job::Search(search, pending, pathfinder)) };
                 self.deliver(id, path, &pathfinder, self.revision_since(&pathfinder, id).as_ref());
                 None
             }
@@ -189,7 +212,7 @@ impl Crowd {
         let now = self.terrain.of(agent);
         let is_detour = matches!(path.handover, Some(Handover::Congestion(_)));
         let is_another_way = is_detour && agent.passage.is_avoided_by(&path.waypoints);
-        if agent.traversal.is_some() || (!path.is_complete() && revision.is_some()) {
+        if agent.traversal.is_some() || agent.is_paused || (!path.is_complete() && revision.is_some()) {
             return agent.reconsider();
         }
         // With a newer goal by now, this answer is only good to be going on with.
@@ -235,7 +258,7 @@ impl Crowd {
 
 impl Agent {
     fn request(&self, terrain: &Terrain) -> Option<PathRequest> {
-        let goal = self.rest.place.or(self.goal).filter(|_| self.traversal.is_none())?;
+        let goal = self.rest.place.or(self.goal).filter(|_| self.traversal.is_none() && !self.is_paused)?;
         let exit = self.spot.filter(|_| self.is_escaping).map(|exit| terrain.under(self).position(exit));
         Some(PathRequest {
             algorithm: self.spec.algorithm,

@@ -1,6 +1,9 @@
-//! Notices that an agent is held up.
+//! Notices that an agent is held up for a moment, or is stuck for good.
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
+
+use super::Agent;
 
 /// An agent is held up while it makes less than this share of the progress that it would like to.
 const HELD_UP: f64 = 0.5;
@@ -21,7 +24,7 @@ pub(super) const GIVING_UP: f32 = 3.0 * STUCK;
 const CALM_VEER: f32 = 0.35;
 const FRUSTRATED_VEER: f32 = 1.4;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Progress {
     /// It insists from 1 up, and this goes no higher than 2.
     frustration: f32,
@@ -66,5 +69,52 @@ impl Progress {
             (self.stalled_for, self.gained) = (0.0, 0.0);
         }
         self.age = self.age.saturating_add(1);
+    }
+}
+
+/// The seconds in one place after which an agent is reported as stuck. By then it has tried a detour.
+const REPORTING: f32 = GIVING_UP + STUCK;
+
+/// The same for one that is waiting for its turn, which can take this long at a busy door.
+const REPORTING_IN_QUEUE: f32 = 30.0;
+
+/// It is still in one place within this many radii, since a blocked agent tries both sides.
+const ONE_PLACE: f64 = 4.0;
+
+/// A stuck agent is free again once its way has become shorter, or it has gone this many times as far on a detour.
+const LEAVING: f64 = 3.0;
+
+/// How long an agent that is under way has stayed in one place.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Headway {
+    place: DVec2,
+    /// The length of its way from there.
+    remaining: f32,
+    /// The share of the time until it is stuck that has passed.
+    delay: f32,
+}
+
+impl Agent {
+    /// Whether it has a path, but has not got on for six seconds, or for half a minute in a queue. Waiting for a
+    /// platform does not count. It keeps trying.
+    pub fn is_stuck(&self) -> bool {
+        self.headway.delay >= 1.0
+    }
+
+    /// `seconds` have passed since the last call.
+    pub(super) fn note_headway(&mut self, seconds: f32) {
+        let is_excused = self.is_paused || self.drive.is_some() || self.ride.is_in_queue() || self.traversal.is_some();
+        // A slow agent needs less to show that it is getting on.
+        let enough = (ONE_PLACE * self.radius).min(HELD_UP * self.top_speed() * self.pace * f64::from(REPORTING));
+        let (moved, remaining) = (self.at.distance(self.headway.place), self.remaining_distance());
+        let has_got_on = match self.is_stuck() {
+            true => f64::from(self.headway.remaining - remaining) >= enough || moved >= LEAVING * enough,
+            false => moved >= enough,
+        };
+        if is_excused || !self.is_under_way() || has_got_on {
+            self.headway = Headway { place: self.at, remaining, delay: 0.0 };
+        } else {
+            self.headway.delay += seconds / if self.is_waiting() { REPORTING_IN_QUEUE } else { REPORTING };
+        }
     }
 }

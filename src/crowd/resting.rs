@@ -2,6 +2,7 @@
 
 use glam::Vec3;
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::avoidance::{Move, Role, Surroundings, TOUCHING};
 use super::progress::GIVING_UP;
@@ -24,7 +25,7 @@ const PACKING: f64 = 0.6;
 /// An agent that the game has moved this many radii from its goal has not just stepped aside, and will arrive afresh.
 const FAR_OFF: f64 = 10.0;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Rest {
     /// The end of the path that it has arrived by.
     pub(super) place: Option<Vec3>,
@@ -36,7 +37,7 @@ pub(super) struct Rest {
 }
 
 /// How many agents have arrived at each goal, by the bits of its coordinates.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Gatherings(FxHashMap<[u32; 3], u32>);
 
 impl Gatherings {

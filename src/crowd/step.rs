@@ -82,6 +82,7 @@ impl Crowd {
                 agent.make_move(body, made, terrain, tick.seconds);
                 agent.review(body, made, gatherings, tick.seconds, &mut notify);
                 if tick.number.is_multiple_of(tick.period) {
+                    agent.note_headway((tick.period as f64 * tick.seconds) as f32);
                     agent.survey(made, terrain, &mut notify);
                 }
             }
@@ -114,7 +115,7 @@ impl Agent {
     pub(super) fn role(&self) -> Role {
         let is_moved_by_game = self.spec.control == Control::Free || self.traversal.is_some();
         match self.state {
-            _ if is_moved_by_game || self.spec.speed == 0.0 || self.spot.is_none() => Role::Fixed,
+            _ if is_moved_by_game || self.is_paused || self.spec.speed == 0.0 || self.spot.is_none() => Role::Fixed,
             _ if self.drive.is_some() || self.is_escaping => Role::Urgent,
             _ if self.manoeuvre.is_some() => Role::Manoeuvring,
             _ if !self.is_under_way() && self.spec.holds_ground && self.momentum == DVec2::ZERO => Role::Fixed,

@@ -15,7 +15,7 @@ pub(super) struct Terrain {
     /// The crowd's own pathfinder, and then one for each other size that agents have. An unused entry is `None`.
     sizes: Vec<Option<(SizeKey, Pathfinder)>>,
     /// Whether a size has been added since the unused ones were last dropped.
-    has_grown: bool,
+    pub(super) has_grown: bool,
 }
 
 impl Terrain {
@@ -25,8 +25,17 @@ impl Terrain {
 
     /// The same sizes at the same indices, from another pathfinder on the same world.
     pub(super) fn with_pathfinder(&self, pathfinder: &Pathfinder) -> Self {
-        let sizes = self.sizes.iter().map(|size| size.as_ref().map(|&(key, _)| (key, pathfinder.for_key(key))));
-        Self { sizes: sizes.collect(), ..Self::new(pathfinder) }
+        Self::with_sizes(pathfinder, self.sizes().map(|size| Some(size?.0)))
+    }
+
+    /// A terrain with these sizes at these indices.
+    pub(super) fn with_sizes(pathfinder: &Pathfinder, keys: impl Iterator<Item = Option<SizeKey>>) -> Self {
+        Self { sizes: keys.map(|key| key.map(|key| (key, pathfinder.for_key(key)))).collect(), has_grown: false }
+    }
+
+    /// Each index's size and world.
+    pub(super) fn sizes(&self) -> impl Iterator<Item = Option<(SizeKey, &NavWorld)>> {
+        self.sizes.iter().map(|size| size.as_ref().map(|(key, pathfinder)| (*key, pathfinder.world())))
     }
 
     #[inline]

@@ -155,13 +155,22 @@ impl Level {
         self.parts.iter().filter(|part| part.solid).map(Part::triangles_to_bake)
     }
 
-    /// What the props, doors and movers carve after this many seconds.
-    pub(crate) fn obstacles_at(&self, seconds: f64) -> Result<Vec<NavObstacle>, ObstacleError> {
+    /// The doors that are shut after this many seconds, if nobody has operated them.
+    pub(crate) fn shut_doors(&self, seconds: f64) -> impl Iterator<Item = &Door> {
+        self.doors.iter().filter(move |door| !door.is_open_at(seconds))
+    }
+
+    /// What the props, the movers and some shut doors carve after this many seconds.
+    pub(crate) fn obstacles_at<'a>(
+        &self,
+        seconds: f64,
+        shut: impl IntoIterator<Item = &'a Door>,
+    ) -> Result<Vec<NavObstacle>, ObstacleError> {
         let mut obstacles: Vec<NavObstacle> = self.obstacles.iter().map(|prop| prop.obstacle.clone()).collect();
         for mover in &self.movers {
             obstacles.extend(mover.carving()?.map(|own| own.transformed(mover.transform_at(seconds))).transpose()?);
         }
-        for door in self.doors.iter().filter(|door| !door.is_open_at(seconds)) {
+        for door in shut {
             obstacles.push(door.carving()?);
         }
         Ok(obstacles)

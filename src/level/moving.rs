@@ -3,7 +3,10 @@
 use glam::{Affine3A, Quat, Vec3};
 
 use super::{Part, transformed};
+use crate::common::door::Key;
+use crate::common::link::Link;
 use crate::common::obstacle::{NavObstacle, ObstacleError};
+use crate::common::settings::BakeSettings;
 use crate::common::solids::cuboid;
 
 /// An obstacle that is carved out of the baked world, so that it is quick to move.
@@ -37,9 +40,22 @@ pub struct Door {
     pub is_open: bool,
     /// If this is set, the door opens or shuts by itself at this interval, in seconds.
     pub every: Option<f32>,
+    /// Whether NPCs plan through the door while it is shut, and open it.
+    pub is_openable: bool,
+    /// The key that they need for that.
+    pub key: Option<Key>,
 }
 
 impl Door {
+    /// How long a door stays open after an NPC has come to it, in seconds.
+    pub const HELD_OPEN: f64 = 4.0;
+
+    /// The link through the door while it is shut, if NPCs open it.
+    pub(crate) fn link(&self, settings: &BakeSettings) -> Option<Link> {
+        let leaf = self.is_openable.then(|| self.carving().ok())??;
+        Some(Link::through_door(&leaf, self.key, settings))
+    }
+
     /// What the door carves while it is shut.
     pub fn carving(&self) -> Result<NavObstacle, ObstacleError> {
         NavObstacle::around(self.leaf.triangles.as_flattened().iter().copied())

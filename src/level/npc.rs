@@ -1,6 +1,7 @@
 //! A level's NPCs, their behaviours, and the clock that their schedules follow.
 
 use glam::{Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::common::filter::Filter;
 use crate::common::settings::AgentSize;
@@ -37,7 +38,7 @@ pub struct Npc {
 pub type Route = Behaviour<usize>;
 
 /// What an agent does while it has no orders. `Other` is the type that identifies another agent.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[cfg_attr(feature = "bevy", type_path = "wayglass::level::npc")]
 #[non_exhaustive]
@@ -105,6 +106,16 @@ impl<Other> Behaviour<Other> {
         renamed.unwrap_or(Behaviour::Stand)
     }
 
+    /// The other agent that the behaviour depends on.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn other(&self) -> Option<&Other> {
+        match self {
+            Self::Chase(other) | Self::Escort(other) => Some(other),
+            Self::Formation { leader: other, .. } | Self::Cover { threat: other, .. } => Some(other),
+            _ => None,
+        }
+    }
+
     /// The points that the behaviour refers to.
     pub fn points(&self) -> Vec<Vec3> {
         match self {
@@ -127,7 +138,7 @@ impl<Other> Behaviour<Other> {
 }
 
 /// The time of day, which schedules go by.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy::ecs::resource::Resource, bevy::reflect::Reflect))]
 #[cfg_attr(feature = "bevy", type_path = "wayglass::level::npc")]
 #[non_exhaustive]

@@ -24,6 +24,7 @@ mod visibility;
 use std::iter::successors;
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 pub(crate) use barriers::Barrier;
@@ -74,7 +75,7 @@ pub(crate) struct MeshPolygon {
 }
 
 /// A point inside a polygon or on its outline.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct MeshLocation {
     pub(crate) polygon: PolygonId,
     pub(crate) point: Point,

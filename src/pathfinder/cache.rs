@@ -9,6 +9,7 @@ use super::path::Path;
 use super::solver::Solver;
 use super::wide::SizeKey;
 use crate::common::area::AreaType;
+use crate::common::link::LinkClasses;
 use crate::world::{Location, NavWorld};
 
 /// Statistics for a pathfinder's cache.
@@ -37,7 +38,7 @@ impl CacheStats {
 struct QueryKey {
     size: SizeKey,
     choice: Choice,
-    costs: ([u32; AreaType::COUNT], u8),
+    costs: ([u32; AreaType::COUNT], LinkClasses),
     corners: bool,
 }
 

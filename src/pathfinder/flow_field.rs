@@ -1,11 +1,13 @@
 //! One search that serves every start.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::Pathfinder;
 use super::handover::Handover;
 use super::path::Path;
 use super::request::PathRequest;
+use super::wide::SizeKey;
 use crate::common::filter::Filter;
 use crate::mesh::MeshLocation;
 use crate::search::{Algorithm, FlowSearch};
@@ -31,6 +33,26 @@ pub struct FlowField {
     costs: Costs,
     /// It is `None` if the goal is off the mesh.
     search: Option<FlowSearch>,
+}
+
+/// A field as it is saved.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct FieldRecipe {
+    size: SizeKey,
+    goal: Vec3,
+    filter: Filter,
+    /// The expansions made so far, or `u64::MAX` once the field is complete.
+    effort: u64,
+}
+
+impl FieldRecipe {
+    pub(crate) fn make(mut self, pathfinder: &Pathfinder) -> FlowField {
+        let mut field = FlowField::begin(&pathfinder.for_key(self.size), self.goal, self.filter);
+        if self.effort > 0 {
+            field.advance(&mut self.effort);
+        }
+        field
+    }
 }
 
 /// What a [`FlowField`] says of one place.
@@ -64,6 +86,12 @@ impl FlowField {
     pub(crate) fn advance(&mut self, budget: &mut u64) -> bool {
         let context = self.pathfinder.prepared.context(&self.costs, None);
         self.search.as_mut().is_none_or(|search| search.advance(&context, budget))
+    }
+
+    /// What it takes to make this field again, as far as it has got.
+    pub(crate) fn recipe(&self) -> FieldRecipe {
+        let effort = self.search.as_ref().map_or(0, FlowSearch::effort);
+        FieldRecipe { size: self.pathfinder.size, goal: self.goal, filter: self.filter, effort }
     }
 
     pub(crate) fn pathfinder(&self) -> &Pathfinder {

@@ -2,11 +2,13 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use crate::search::{Algorithm, PreparedWorld, Readiness};
 use crate::world::Costs;
 
 /// Why another algorithm ran in place of the requested one. Each variant holds the algorithm that was requested.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Handover {
     /// The algorithm has not been [prepared](crate::Pathfinder::prepare) for this world, or not yet.

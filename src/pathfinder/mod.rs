@@ -19,6 +19,7 @@ use std::time::Instant;
 use glam::Vec3;
 
 pub use cache::CacheStats;
+pub(crate) use flow_field::FieldRecipe;
 pub use flow_field::{Flow, FlowField};
 pub use handover::Handover;
 pub use path::{LinkCrossing, Path, PathStatus};
@@ -210,9 +211,9 @@ impl Pathfinder {
         self.find(&request.with_algorithm(Algorithm::MeshAStar).with_partial(false).with_corners(true)).is_complete()
     }
 
-    /// Like [`begin`](Self::begin), but the path goes around a jam if that costs less than waiting in it.
-    pub(crate) fn begin_avoiding(&self, request: &PathRequest, jam: Jam) -> PendingPath {
-        PendingPath::new(self.clone(), request, Some(jam))
+    /// Like [`begin`](Self::begin), but the path goes around any jam if that costs less than waiting in it.
+    pub(crate) fn begin_avoiding(&self, request: &PathRequest, jam: Option<Jam>) -> PendingPath {
+        PendingPath::new(self.clone(), request, jam)
     }
 
     /// Starts a search that can be spread over several frames. It never waits for preparation: until the algorithm is

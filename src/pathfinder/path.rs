@@ -4,13 +4,14 @@ use std::fmt;
 use std::time::Duration;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::handover::{Choice, Handover};
 use crate::common::link::{LinkId, LinkKind};
 use crate::search::{Algorithm, Counters};
 
 /// How a request turned out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum PathStatus {
@@ -64,7 +65,7 @@ impl fmt::Display for PathStatus {
 ///
 /// Two paths are equal if they go the same way: they have the same status, waypoints and links. How they were found, and
 /// how long that took, do not count.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Path {
     /// Whether there is a path, and if not, why.
@@ -96,11 +97,12 @@ pub struct Path {
     /// Whether the path came from the cache.
     pub is_cached: bool,
     /// The time spent on the whole request.
+    #[serde(skip)]
     pub elapsed: Duration,
 }
 
 /// A place where a path takes an off-mesh link.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LinkCrossing {
     /// The index of the waypoint at which the link starts. The link ends at the next waypoint.

@@ -29,6 +29,8 @@ pub struct PendingPath {
     /// It goes back to the pathfinder as soon as `path` is final.
     solver: Option<Box<Solver>>,
     path: Path,
+    /// The expansions made so far.
+    pub(crate) effort: u64,
 }
 
 impl PendingPath {
@@ -36,7 +38,7 @@ impl PendingPath {
         let (began, mut solver) = (Instant::now(), pathfinder.solvers.take());
         solver.jam = jam;
         pathfinder.start(&mut solver, request, &[request.goal]);
-        Self { pathfinder, solver: Some(solver), path: Path { elapsed: began.elapsed(), ..Path::none() } }
+        Self { pathfinder, solver: Some(solver), path: Path { elapsed: began.elapsed(), ..Path::none() }, effort: 0 }
     }
 
     /// Searches until the path is found or `budget` runs out, and subtracts the work done from `budget`. Returns `None`
@@ -68,6 +70,7 @@ impl PendingPath {
             self.pathfinder.solvers.put_back(solver);
         }
         self.path.elapsed += began.elapsed();
+        self.effort += effort;
         effort
     }
 }

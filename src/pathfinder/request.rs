@@ -1,6 +1,7 @@
 //! The input of a path query.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use crate::common::filter::Filter;
 use crate::mesh::PolygonId;
@@ -13,7 +14,7 @@ use crate::world::MeshPoint;
 /// # use wayglass::{Algorithm, PathRequest, glam::Vec3};
 /// let request = PathRequest::new(Vec3::ZERO, Vec3::X).with_algorithm(Algorithm::GridJps).with_partial(true);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PathRequest {
     /// Where the path starts. It is snapped to the floor, as in

@@ -1,6 +1,7 @@
 //! Paths for agents that are wider than the baked size.
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::Pathfinder;
 use super::path::Path;
@@ -12,7 +13,7 @@ use crate::search::{Algorithm, PreparedWorld};
 use crate::world::{Radius, WideWorld};
 
 /// Names one of the worlds that a pathfinder can search: a baked size, and how far it is widened.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct SizeKey {
     /// The index among the bake settings' sizes.
     baked: usize,
@@ -58,6 +59,11 @@ impl Pathfinder {
             .min_by_key(|key| key.radius)
             .map(|key| if key.radius == Radius::BAKED { baked().unwrap_or(key) } else { key })
             .or_else(baked)
+    }
+
+    /// Whether the world has the baked size that a key names.
+    pub(crate) fn has_size(&self, key: SizeKey) -> bool {
+        key.baked <= self.world().other_sizes.len()
     }
 
     pub(crate) fn for_key(&self, key: SizeKey) -> Self {

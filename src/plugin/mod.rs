@@ -5,22 +5,36 @@ mod bake_state;
 mod sets;
 mod timing;
 
+mod maps;
+
 mod agents;
 
 mod geometry;
 mod gizmos;
+mod queries;
+
+#[cfg(any(feature = "avian3d", feature = "rapier3d"))]
+mod physics;
 
 use bevy::prelude::*;
 
 pub use agents::{
-    AgentProgress, Arrived, Avoided, CrowdSeed, DesiredVelocity, Drive, Goal, NavAgent, NavBehaviour, NavPlatform,
-    OnLink, PathBudget, PathFailed, SteerOnly,
+    AgentProgress, Arrived, Avoided, Caught, CrowdPaused, CrowdSeed, DesiredVelocity, Drive, Follow, Goal, LinkEnded,
+    LinkStarted, NavAgent, NavBehaviour, NavCommands, NavPaused, NavPlatform, NavStopped, OnLink, PathBudget,
+    PathFailed, SavedAgents, SteerOnly, Stuck, Trip,
 };
-pub use bake_state::{BakeState, Baked, Rebake};
+pub use bake_state::{BakeState, BakeTiming, Baked, Rebake};
 pub use geometry::{
-    AreaCosts, LinkCosts, NavArea, NavBaked, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape,
+    NavArea, NavBaked, NavCarve, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape, NavSource,
+    NavSourcePlugin, NavWall, Openable, ReachedDoor, ShapeUse,
 };
 pub use gizmos::{NavOverlays, Overlay};
+pub use maps::{AreaCosts, InNavMap, LinkCosts, NavMap, NavMapState, NavSpace};
+#[cfg(feature = "avian3d")]
+pub use physics::avian::AvianColliders;
+#[cfg(feature = "rapier3d")]
+pub use physics::rapier::RapierColliders;
+pub use queries::{FindPath, MapQuery, NavQuery, PathFound, nav_is_ready};
 pub use sets::NavSystems;
 pub use timing::NavTimes;
 
@@ -36,7 +50,7 @@ pub struct WayglassPlugin;
 
 impl Plugin for WayglassPlugin {
     fn build(&self, app: &mut App) {
-        app.add_plugins((geometry::plugin, agents::plugin));
+        app.add_plugins((maps::plugin, agents::plugin, geometry::plugin, queries::plugin));
     }
 
     /// Bevy's asset plugin may have been added after this plugin.

@@ -8,7 +8,7 @@ use bevy::prelude::*;
 pub enum NavSystems {
     /// In `PreUpdate`: a finished bake goes into the [`Pathfinder`](crate::Pathfinder).
     Receive,
-    /// Just before the fixed steps: agents search for paths, within the [`PathBudget`](super::PathBudget).
+    /// Just before the fixed steps: agents take their orders, and search within the [`PathBudget`](super::PathBudget).
     Plan,
     /// In `FixedUpdate`: agents walk, and steer-only agents get their [`DesiredVelocity`](super::DesiredVelocity).
     Move,

@@ -70,6 +70,10 @@ impl Scene {
             }
             Edit::Move { item, pivot, turn, shift } => self.move_item(item, level, pivot, turn, shift)?,
             Edit::Remove(item) => self.remove_item(item, level)?,
+            Edit::SetDoorOpenable(door, is_openable) => {
+                let door = nth(&mut self.doors, door)?;
+                (door.openable, door.key) = (is_openable, door.key.filter(|_| is_openable));
+            }
             Edit::SetDoor(door, is_open) => nth(&mut self.doors, door)?.open = is_open,
             Edit::SetRoute(npc, route) => {
                 let (entry, route) = (self.split_group(npc, level)?, self.route(route, &level.npcs));

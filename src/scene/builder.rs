@@ -16,7 +16,7 @@ use crate::common::area::AreaType;
 use crate::common::files::limits::MAX_CORNERS;
 use crate::common::files::{Fault, limits};
 use crate::common::filter::Filter;
-use crate::common::link::Link;
+use crate::common::link::{Link, LinkKind};
 use crate::common::obstacle::NavObstacle;
 use crate::common::settings::{AgentSize, BakeSettings};
 use crate::common::zone::Zone;
@@ -28,6 +28,11 @@ pub(super) fn build(scene: &Scene, folder: &Path, models: &mut ModelCache) -> Re
         let (cost, max_radius) = (cost.map(f32::from), max_radius.map(f32::from));
         Link { two_way, cost, tag, max_radius, ..Link::one_way(kind, vec3(from), vec3(to)).with_width(width.0) }
     };
+    if scene.links.iter().any(|link| link.kind == LinkKind::Door) {
+        return Err(
+            Fault::new("a link cannot be a Door; list it under `doors`, with `openable: true`").at_field("links")
+        );
+    }
     let clock = |own: &schema::Clock| {
         let Clock { hour, day_length } = Clock::default();
         Clock { hour: own.hour.map_or(hour, f32::from), day_length: own.day_length.map_or(day_length, f32::from) }
@@ -245,8 +250,15 @@ impl Builder<'_> {
     fn door(&self, door: &schema::Door) -> Result<Door, Fault> {
         let triangles = shapes::door(door).map_err(|fault| fault.at_field("doors"))?;
         let leaf = Part::new(triangles, self.colour(door.colour.as_deref())?, true);
-        let every = door.every.map(f32::from);
-        Ok(Door { name: door.name.clone(), leaf, hinge: vec3(door.from), is_open: door.open, every })
+        Ok(Door {
+            name: door.name.clone(),
+            leaf,
+            hinge: vec3(door.from),
+            is_open: door.open,
+            every: door.every.map(f32::from),
+            is_openable: door.openable || door.key.is_some(),
+            key: door.key,
+        })
     }
 
     fn mover(&mut self, mover: &schema::Mover) -> Result<Mover, Fault> {

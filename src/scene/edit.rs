@@ -95,6 +95,8 @@ pub enum Edit {
     Remove(Item),
     /// Sets whether the door with this index starts open.
     SetDoor(usize, bool),
+    /// Sets whether NPCs open the door with this index. One that they do not open loses its key.
+    SetDoorOpenable(usize, bool),
     /// Replaces the route of the NPC with this index.
     SetRoute(usize, Route),
     /// Replaces the settings, except for the other agent sizes.

@@ -91,6 +91,7 @@ impl Builder<'_> {
         let size = npc.size.as_ref().map(|name| look_up("size", name, &self.scene.settings.other_sizes)).transpose()?;
         let forbidding = |filter: Filter, name: &String| Ok(filter.forbidding(self.area(name)?));
         let filter = npc.forbid.iter().try_fold(self.filter(&npc.costs)?, forbidding)?;
+        let filter = npc.without_links.iter().copied().fold(filter, Filter::without_links);
         Ok(Npc {
             name: npc.name.clone(),
             colour: self.colour(npc.colour.as_deref())?,
@@ -98,7 +99,7 @@ impl Builder<'_> {
             start: start.ok_or_else(|| Fault::new(format!("{what} has no points, so the NPC needs an `at`")))?,
             route,
             size: size.map(|size| size.or(self.level.settings.agent)),
-            filter: npc.without_links.iter().copied().fold(filter, Filter::without_links),
+            filter: npc.keys.iter().copied().fold(filter, Filter::with_key),
             is_player: npc.player,
             priority: npc.priority,
             holds_ground: npc.holds_ground,

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::values::{Cost, Count, Hour, NotNegative, Number, Pair, Positive, Scale, Stop, Triple, checked};
+use crate::common::door::Key;
 use crate::common::link::LinkKind;
 use crate::level_types::{Suggestions, UpAxis};
 
@@ -165,6 +166,8 @@ record!(Door {
     height: Option<Positive>,
     open: bool,
     every: Option<Positive>,
+    openable: bool,
+    key: Option<Key>,
     #[serde(alias = "color")]
     colour: Colour,
 });
@@ -186,6 +189,7 @@ record!(Npc {
     costs: BTreeMap<String, Cost>,
     forbid: Vec<String>,
     without_links: Vec<LinkKind>,
+    keys: Vec<Key>,
     player: bool,
     priority: u8,
     holds_ground: bool,

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::algorithm::Algorithm;
 use super::options::SearchOptions;
 use super::prepared::{Clusters, HubLabels, JumpTable, PreparedData, VisibilityGraph, wall_proximity};
@@ -28,6 +30,7 @@ pub(crate) struct Context<'a> {
 }
 
 /// Portals that a crowd has blocked. `mesh-astar` goes around them if the detour costs less.
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Jam {
     pub(crate) portals: Vec<EdgeId>,
     /// The extra cost of crossing one of the portals, in metres.

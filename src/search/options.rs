@@ -4,12 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::algorithm::Algorithm;
 use crate::common::settings::SettingError;
 
 /// Which moves a search on the grid may make.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Neighbours {
     /// Across the sides of a cell.
     Four,
@@ -19,7 +20,7 @@ pub enum Neighbours {
 }
 
 /// The estimate of the cost from a node to the goal.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Heuristic {
     /// The tightest built-in heuristic that never overestimates for the algorithm and its moves.
@@ -33,7 +34,9 @@ pub enum Heuristic {
     Manhattan,
     /// No estimate, so the search spreads evenly.
     None,
-    /// Your own estimate, in metres, from a position to the goal. A negative or NaN result counts as 0.
+    /// Your own estimate, in metres, from a position to the goal. A negative or NaN result counts as 0. It cannot be
+    /// serialised.
+    #[serde(skip)]
     Custom(Arc<dyn Fn(Vec3, Vec3) -> f32 + Send + Sync>),
 }
 
@@ -79,7 +82,8 @@ impl PartialEq for Heuristic {
 /// options.weight = 1.5;
 /// assert!(!options.caveats(wayglass::Algorithm::GridAStar).is_empty());
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SearchOptions {
     /// Whether searches on the grid move in four directions or eight.

@@ -4,9 +4,10 @@ use glam::Vec3;
 
 use crate::bake::BakeError;
 use crate::behaviour::Director;
+use crate::common::link::{Link, LinkKind};
 use crate::common::obstacle::NavObstacle;
 use crate::crowd::{AgentId, AgentSpec, Crowd, Event};
-use crate::level_types::{Level, Npc};
+use crate::level_types::{Door, Level, Npc};
 use crate::pathfinder::Pathfinder;
 
 /// Runs a level's NPCs, doors and movers, in fixed steps of a thirtieth of a second.
@@ -33,6 +34,8 @@ pub struct Simulation {
     moving: Level,
     /// What those carved last.
     carved: Vec<NavObstacle>,
+    /// For each door, its link if NPCs open it, and the time until which it is held open.
+    doors: Vec<(Option<Link>, f64)>,
     steps: u64,
 }
 
@@ -73,7 +76,8 @@ impl Simulation {
             crowd,
             director,
             moving: Level { obstacles, doors, movers, ..Level::default() },
-            carved: level.obstacles_at(0.0)?,
+            carved: level.obstacles_at(0.0, level.shut_doors(0.0))?,
+            doors: level.doors.iter().map(|door| (door.link(&level.settings), 0.0)).collect(),
             steps: 0,
         })
     }
@@ -113,10 +117,23 @@ impl Simulation {
 
     /// Carves the doors and movers again, if any has changed.
     fn carve(&mut self) -> Result<(), BakeError> {
-        let obstacles = self.moving.obstacles_at(self.seconds())?;
+        let now = self.seconds();
+        for wanted in self.crowd.agents().filter_map(|(_, agent)| agent.door_ahead()) {
+            let doors = self.doors.iter_mut().filter(|(link, _)| link.is_some_and(|link| link.id() == wanted));
+            doors.for_each(|(_, open_until)| *open_until = now + Door::HELD_OPEN);
+        }
+        let shut =
+            self.moving.doors.iter().zip(&self.doors).filter(|(door, own)| own.1 <= now && !door.is_open_at(now));
+        let obstacles = self.moving.obstacles_at(now, shut.clone().map(|(door, _)| door))?;
         if obstacles != self.carved {
             let mut pathfinder = self.crowd.pathfinder().clone();
-            pathfinder.set_world(pathfinder.world().clone().with_obstacles(&obstacles));
+            let mut world = pathfinder.world().clone();
+            let others = world.given_links.iter().copied().filter(|link| link.kind != LinkKind::Door);
+            let links: Vec<Link> = others.chain(shut.filter_map(|(_, own)| own.0)).collect();
+            if *links != *world.given_links {
+                world = world.with_links(&links);
+            }
+            pathfinder.set_world(world.with_obstacles(&obstacles));
             self.crowd.set_pathfinder(&pathfinder);
             self.carved = obstacles;
         }

@@ -6,6 +6,7 @@ use super::{Connection, Location, NavWorld};
 use crate::common::area::{AreaType, AreaTypes};
 use crate::common::filter::Filter;
 use crate::common::geometry::{Point, length, turn};
+use crate::common::link::LinkClasses;
 use crate::grid::{GridLocation, Heading, NavGrid, NodeId};
 use crate::mesh::{Edge, MeshLocation, NavMesh, PolygonId, PolygonList};
 
@@ -19,9 +20,8 @@ const GRAZING: f64 = 16.0;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Costs {
     by_area: [f32; AreaType::COUNT],
-    /// One bit for each forbidden kind of link.
-    /// Kinds that do not occur in the world are left out.
-    pub(crate) links: u8,
+    /// The links that are forbidden. Those that do not occur in the world are left out.
+    pub(crate) links: LinkClasses,
     pub(crate) forbidden: AreaTypes,
     /// Whether every metre of floor costs 1.
     pub(crate) is_uniform: bool,
@@ -37,7 +37,7 @@ impl Default for Costs {
 
 impl Costs {
     pub(crate) fn new(world: &NavWorld, filter: &Filter) -> Self {
-        let mut costs = Self { links: (filter.links | world.costs.links) & world.links.kinds, ..Self::default() };
+        let mut costs = Self { links: filter.forbidden_links(&world.costs) & world.links.classes, ..Self::default() };
         // A link with no explicit cost costs 1 per metre.
         let mut cheapest = if world.links.connections.is_empty() { *Filter::COSTS.end() } else { 1.0 };
         for area in world.mesh.areas.union(world.grid.areas).iter() {
@@ -80,13 +80,13 @@ impl Costs {
     }
 
     /// A hashable form of the costs, for the path cache.
-    pub(crate) fn key(&self) -> ([u32; AreaType::COUNT], u8) {
+    pub(crate) fn key(&self) -> ([u32; AreaType::COUNT], LinkClasses) {
         (self.by_area.map(f32::to_bits), self.links)
     }
 
     #[inline]
     pub(crate) fn allows(&self, connection: &Connection) -> bool {
-        self.links >> connection.link.kind as u8 & 1 == 0
+        self.links & connection.link.classes() == 0
     }
 
     #[inline]

@@ -9,7 +9,7 @@ use super::{Dock, Location, NavWorld, Surface};
 use crate::common::flood::Flood;
 use crate::common::geometry::{Cell, octile_length};
 use crate::common::ids::{Island, index_type};
-use crate::common::link::{Link, LinkId, LinkKind};
+use crate::common::link::{Link, LinkClasses, LinkId, LinkKind};
 use crate::common::paged_arena::{TileSlot, capacity_bytes};
 use crate::grid::{NavGrid, NodeId, Side};
 use crate::mesh::{MeshLocation, PolygonId};
@@ -68,8 +68,8 @@ pub(crate) struct Links {
     pub(crate) docks: Vec<Dock>,
     pub(crate) has_one_way: bool,
     pub(crate) has_wide: bool,
-    /// One bit for each kind of link that occurs.
-    pub(super) kinds: u8,
+    /// The kinds of link that occur, and the keys that their doors need.
+    pub(super) classes: LinkClasses,
 }
 
 /// A sparse bit set of nodes, in blocks of 64 words that are allocated only when they are used.
@@ -154,7 +154,7 @@ impl Links {
             self.attached.push(middle.map_or(link, |(own, _)| own));
             self.has_one_way |= !link.two_way;
             self.has_wide |= is_wide;
-            self.kinds |= 1 << link.kind as u8;
+            self.classes |= link.classes();
         }
     }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::carve::{Radius, WideWorld};
 use super::{NavWorld, Polygon};
@@ -49,7 +50,7 @@ pub(crate) struct Dock {
 }
 
 /// One place to step on or off a deck.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Gate {
     pub(crate) floor: Vec3,
     /// In the deck's frame.

@@ -6,6 +6,7 @@ mod change;
 mod checked_run;
 #[path = "../common/mod.rs"]
 mod common;
+mod doors;
 mod endurance;
 mod hordes;
 mod jams;
@@ -13,3 +14,4 @@ mod links;
 mod manners;
 mod movement;
 mod rides;
+mod saving;

@@ -1,7 +1,9 @@
 //! A headless game whose every frame is one fixed step of 1/30 s.
 
+use bevy::ecs::system::RunSystemOnce;
 use bevy::prelude::*;
 use bevy::time::TimeUpdateStrategy;
+use bevy::world_serialization::WorldSerializationPlugin;
 use wayglass::plugin::*;
 use wayglass::{BakeSettings, PathStatus, Pathfinder};
 
@@ -31,6 +33,22 @@ pub fn walker(start: Vec3, goal: Vec3) -> impl Bundle {
 pub fn shape(objects: &str) -> NavShape {
     NavShape::from_triangles(level(objects).triangles())
 }
+
+pub fn game_with_assets() -> Game {
+    Game::with_plugins((AssetPlugin::default(), bevy::mesh::MeshPlugin, WorldSerializationPlugin))
+}
+
+pub fn add_mesh(game: &mut Game, mesh: impl Into<Mesh>) -> Mesh3d {
+    Mesh3d(game.world_mut().resource_mut::<Assets<Mesh>>().add(mesh))
+}
+
+pub fn floor() -> Plane3d {
+    Plane3d::new(Vec3::Y, Vec2::splat(10.0))
+}
+
+/// Every event of one type so far.
+#[derive(Resource)]
+struct Log<E>(Vec<E>);
 
 impl Game {
     pub fn new() -> Self {
@@ -100,6 +118,42 @@ impl Game {
         self.insert_resource(TimeUpdateStrategy::FixedTimesteps(0));
         during(self);
         self.insert_resource(TimeUpdateStrategy::FixedTimesteps(1));
+    }
+
+    /// Starts to keep the events of one type.
+    pub fn record<E: Event + Clone>(&mut self) {
+        self.insert_resource(Log::<E>(Vec::new()));
+        self.add_observer(|event: On<E>, mut log: ResMut<Log<E>>| log.0.push(event.event().clone()));
+    }
+
+    pub fn recorded<E: Event>(&self) -> &[E] {
+        &self.world().resource::<Log<E>>().0
+    }
+
+    pub fn order(&mut self, agent: Entity, order: impl FnOnce(&mut EntityCommands)) {
+        order(&mut self.world_mut().commands().entity(agent));
+        self.world_mut().flush();
+    }
+
+    pub fn ask<Answer: 'static>(&mut self, question: impl Fn(NavQuery) -> Answer + Send + Sync + 'static) -> Answer {
+        self.world_mut().run_system_once(move |nav: NavQuery| question(nav)).unwrap()
+    }
+
+    pub fn is_ready(&mut self) -> bool {
+        self.ask(|nav| nav.is_ready())
+    }
+
+    /// Runs until a condition holds. A frame sleeps a little, so that the background gets on too.
+    #[track_caller]
+    pub fn until(&mut self, mut condition: impl FnMut(&mut Self) -> bool) {
+        for _ in 0..20_000 {
+            if condition(self) {
+                return;
+            }
+            std::thread::sleep(std::time::Duration::from_micros(200));
+            self.update();
+        }
+        panic!("it never happened");
     }
 
     pub fn pathfinder(&self) -> &Pathfinder {

@@ -3,23 +3,11 @@
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::PrimitiveTopology;
 use bevy::prelude::*;
-use bevy::world_serialization::{WorldAsset, WorldAssetRoot, WorldSerializationPlugin};
+use bevy::world_serialization::{WorldAsset, WorldAssetRoot};
 use wayglass::plugin::*;
 use wayglass::{BakeSettings, PathStatus};
 
 use crate::game::*;
-
-fn game_with_assets() -> Game {
-    Game::with_plugins((AssetPlugin::default(), bevy::mesh::MeshPlugin, WorldSerializationPlugin))
-}
-
-fn add_mesh(game: &mut Game, mesh: impl Into<Mesh>) -> Mesh3d {
-    Mesh3d(game.world_mut().resource_mut::<Assets<Mesh>>().add(mesh))
-}
-
-fn floor() -> Plane3d {
-    Plane3d::new(Vec3::Y, Vec2::splat(10.0))
-}
 
 #[test]
 fn children_are_baked_where_their_transforms_put_them_unless_left_out() {

@@ -116,5 +116,6 @@ fn pieces_that_stream_in_and_out_grow_and_shrink_the_world_and_other_sizes_come_
     game.entity(pieces[0]).despawn();
     assert_eq!(areas(&mut game), [9.0 * 9.0, 9.5 * 9.5]);
     game.entity(pieces[1]).despawn();
-    assert_eq!(areas(&mut game), [0.0; 2]);
+    game.update();
+    assert_eq!((game.pathfinder().world().area(), game.bake_state()), (0.0, &BakeState::Waiting));
 }

@@ -215,6 +215,9 @@ fn spawn_and_await_preparation(game: &mut Game, algorithm: Algorithm, stand_in: 
     let agent = game
         .spawn((NavAgent::default().with_algorithm(algorithm).with_speed(0.0), Transform::from_xyz(-5.0, 0.0, 0.0)));
     for _ in 0..60_000 {
+        // The same goal again would cause no search.
+        game.entity(agent).remove::<Goal>();
+        game.update();
         game.entity(agent).insert(Goal(at(5.0, 3.0)));
         game.update();
         match game.progress(agent).path().map(|path| path.algorithm) {

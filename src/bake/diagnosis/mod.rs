@@ -54,3 +54,11 @@ impl Level {
         size.into_iter().chain(fault).collect()
     }
 }
+
+/// Whether some triangles seem to be in the wrong units, or to lie on a huge ground plane.
+#[cfg(feature = "bevy")]
+pub(crate) fn diagnose_size(triangles: &[[glam::Vec3; 3]], settings: crate::BakeSettings) -> Option<Diagnosis> {
+    let trial = Trial { triangles: triangles.into(), settings };
+    let is_sound = settings.validate().is_ok() && !triangles.is_empty() && are_finite(triangles);
+    is_sound.then(|| trial.wrong_size(!trial.fits(1.0)))?
+}

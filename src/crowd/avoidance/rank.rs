@@ -1,9 +1,10 @@
 //! Who gives way to whom.
 
 use glam::DVec2;
+use serde::{Deserialize, Serialize};
 
 /// What an agent is about. Each role makes room for those after it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(in crate::crowd) enum Role {
     #[default]
     Resting,
@@ -29,7 +30,7 @@ impl Role {
 }
 
 /// An order of agents, in which the greater goes first. The fields are compared from the top.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(in crate::crowd) struct Rank {
     pub role: Role,
     pub priority: u8,

@@ -5,6 +5,7 @@
 //! costs nothing for the parts of a world that nobody visits, or for each change of it.
 
 use glam::{DVec2, Vec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::common::geometry::nearest_on_segment;
 use crate::common::link::LinkId;
@@ -15,7 +16,7 @@ use crate::mesh::{EdgeId, MeshLocation};
 /// chokepoints, so the gates of a corridor all belong to one.
 const SPACING: f64 = 10.0;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum GateId {
     /// The index of a world in the terrain, a wall of that, and a count along the wall.
     Wall(u16, EdgeId, u16),
@@ -23,7 +24,7 @@ pub(super) enum GateId {
 }
 
 /// A gate, as one agent will go through it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Gate {
     pub(super) id: GateId,
     /// Which of the two ways through it the agent takes.

@@ -1,12 +1,14 @@
 //! The gates that lie ahead of one agent, and how it waits for them.
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::gates::{self, Gate, GateId, Stretch};
 use super::{LOOKAHEAD, NARROW, STOP_LINE, WAITING_ROOM};
 use crate::common::geometry::nearest_on_segment;
 use crate::common::link::LinkKind;
 use crate::crowd::progress::GIVING_UP;
+use crate::crowd::renumbering::Renumbering;
 use crate::crowd::terrain::{Footing, Terrain};
 use crate::crowd::{Agent, Control, plan_view};
 use crate::mesh::MeshLocation;
@@ -18,7 +20,7 @@ const WIDEST: f64 = 9.0;
 /// The most gates that it keeps, which bounds its memory in a maze.
 const MOST_GATES: usize = 64;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum Turn {
     /// No chokepoint is near.
     #[default]
@@ -28,7 +30,7 @@ pub(super) enum Turn {
     Wait(f32, u32),
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(in crate::crowd) struct Passage {
     pub(super) gates: Vec<Gate>,
     /// How far it has looked: a spot, its distance from the path's end, and the number of waypoints after it.
@@ -100,7 +102,8 @@ impl Passage {
 impl Agent {
     /// Looks along its path. Returns whether it has gates to ask for.
     pub(in crate::crowd) fn approach_gates(&mut self, terrain: &Terrain) -> bool {
-        let takes_part = self.spec.is_solid && self.spec.speed > 0.0 && self.spec.control != Control::Free;
+        let takes_part =
+            self.spec.is_solid && self.spec.speed > 0.0 && self.spec.control != Control::Free && !self.is_paused;
         // A right of way that was held all through a wait or a ride would keep everyone else out.
         let is_riding = self.ride.is_in_queue() || self.ride.is_on_deck();
         if self.manoeuvre.is_some() && self.passage.has_way() {
@@ -120,11 +123,30 @@ impl Agent {
         !self.passage.gates.is_empty()
     }
 
+    /// The index of the world whose gates it uses. Sizes must agree on the gates, so all that fit in the main world use
+    /// that.
+    fn size_for_gates(&self, terrain: &Terrain) -> u16 {
+        if self.radius as f32 >= terrain.main().world().settings.agent.radius { 0 } else { self.footing().size }
+    }
+
+    pub(in crate::crowd) fn renumber_gates(&mut self, terrain: &Terrain, numbers: &Renumbering) {
+        let size = self.size_for_gates(terrain).into();
+        if let Some((spot, ..)) = &mut self.passage.looked_to {
+            numbers.polygon(size, &mut spot.polygon);
+        }
+        for gate in &mut self.passage.gates {
+            if let GateId::Wall(size, wall, _) = &mut gate.id {
+                numbers.edge((*size).into(), wall);
+            }
+        }
+    }
+
     /// Drops the gates that it has passed, and finds those that have come into range. A narrow place is followed to its
     /// far end.
     fn look_for_gates(&mut self, terrain: &Terrain) {
         let (Some(follower), true) = (&self.follower, self.traversal.is_none()) else { return };
         let (remaining, footing, main) = (follower.remaining(self.at), self.footing(), terrain.main().world());
+        let size = self.size_for_gates(terrain);
         let radius = self.radius.max(main.grid.lattice.cell_size() / 2.0);
         let range = (LOOKAHEAD * radius).max(2.0 * self.braking_distance());
         let Passage { gates, looked_to, .. } = &mut self.passage;
@@ -134,8 +156,6 @@ impl Agent {
         }
 
         let (waypoints, legs) = (follower.waypoints_ahead(), follower.legs_ahead());
-        // Sizes must agree on the gates, so all that fit in the main world use its gates.
-        let size = if self.radius as f32 >= main.settings.agent.radius { 0 } else { footing.size };
         let mut ground = terrain.ground(Footing { size, ..footing });
         let is_ahead = |&(_, left, to_come): &(MeshLocation, f32, u32)| {
             f64::from(left) <= remaining && to_come as usize <= waypoints.len()

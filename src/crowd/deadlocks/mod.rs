@@ -15,6 +15,7 @@ mod solver;
 
 use rand::SeedableRng;
 use rand::rngs::StdRng;
+use serde::{Deserialize, Serialize};
 
 pub(super) use schedule::Manoeuvre;
 
@@ -28,7 +29,7 @@ use schedule::Schedule;
 /// A blocker is pushed if it gets out of the narrow place within this many radii, as it does from a door.
 const SHORT_PUSH: f64 = 4.0;
 
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Deadlocks {
     schedules: Vec<Schedule>,
     /// The slots that a plan was lately tried for, each with the seconds until the next try.

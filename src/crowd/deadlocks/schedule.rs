@@ -1,6 +1,7 @@
 //! Carries out a plan. Agents walk at their own speeds, and keep only to the order in which they are to use each node.
 
 use glam::{DVec2, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::solver::Step;
 use crate::crowd::{Agent, AgentId, ROUNDING, Slot, Terrain, level_vector, member, plan_view};
@@ -11,7 +12,7 @@ use crate::search::Algorithm;
 const REACHED: f64 = 0.6;
 
 /// What a plan wants of an agent now.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(in crate::crowd) struct Manoeuvre {
     pub(in crate::crowd) target: DVec2,
     /// The node after that, if the agent may go straight on to it.
@@ -20,6 +21,7 @@ pub(in crate::crowd) struct Manoeuvre {
     pub(in crate::crowd) step: Option<u32>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Visit {
     at: DVec2,
     height: f32,
@@ -28,6 +30,7 @@ struct Visit {
     after: Option<(usize, usize)>,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 struct Route {
     agent: AgentId,
     visits: Vec<Visit>,
@@ -37,6 +40,7 @@ struct Route {
     is_waiting: bool,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Schedule {
     routes: Vec<Route>,
 }

@@ -1,10 +1,12 @@
 //! One platform's riders: stepping on, walking to a place, and stepping off.
 
 use glam::{Affine3A, Vec3, Vec3Swizzles};
+use serde::{Deserialize, Serialize};
 
 use super::{Ride, SAFETY_SECONDS, dock_at, gate_tolerance};
 use crate::common::link::LinkKind;
 use crate::crowd::links::LinkTraversal;
+use crate::crowd::saving::CrowdState;
 use crate::crowd::{Agent, AgentId, AgentSpec, Control, Crossing, Crowd, level_vector, member, plan_view};
 use crate::pathfinder::Pathfinder;
 use crate::world::{Dock, Gate, Platform};
@@ -36,6 +38,17 @@ pub(in crate::crowd) struct Deck {
     riders: Vec<Rider>,
 }
 
+/// A deck as it is saved.
+#[derive(Serialize, Deserialize)]
+pub(in crate::crowd) struct DeckState {
+    stops: Vec<Affine3A>,
+    pose: Affine3A,
+    stays_for: f32,
+    crowd: CrowdState,
+    riders: Vec<Rider>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
 struct Rider {
     id: AgentId,
     /// Its stand-in among the deck's crowd. During a step on or off, that stands still and keeps the gate clear.
@@ -48,7 +61,7 @@ struct Rider {
     stage: Stage,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 enum Stage {
     SteppingOn(Gate),
     Standing,
@@ -60,6 +73,25 @@ impl Deck {
     pub(super) fn new(platform: &Platform, seed: u64) -> Self {
         let crowd = Crowd::new(&Pathfinder::new(platform.deck.clone()), seed);
         Self { platform: platform.clone(), pose: platform.stops()[0], stays_for: 0.0, crowd, riders: Vec::new() }
+    }
+
+    pub(in crate::crowd) fn state(&self) -> DeckState {
+        let Self { pose, stays_for, .. } = *self;
+        DeckState {
+            stops: self.platform.stops().to_vec(),
+            pose,
+            stays_for,
+            crowd: self.crowd.state(),
+            riders: self.riders.clone(),
+        }
+    }
+
+    /// Takes up the saved deck that has the same stops, if there is one.
+    pub(in crate::crowd) fn restore(&mut self, saved: &mut Vec<DeckState>) {
+        if let Some(own) = saved.extract_if(.., |deck| deck.stops == self.platform.stops()).next() {
+            (self.pose, self.stays_for, self.riders) = (own.pose, own.stays_for, own.riders);
+            self.crowd = Crowd::from_state(own.crowd, self.crowd.pathfinder());
+        }
     }
 
     pub(super) fn riders(&self) -> impl Iterator<Item = AgentId> {
@@ -142,7 +174,7 @@ impl Deck {
         let (stop, planned) = rider.exit;
         let is_exit = |dock: &Dock| (dock.platform, dock.stop) == (index, stop);
         let dock = dock_at(outer.terrain.of(agent).world(), planned.floor, is_exit);
-        let gate = dock.filter(|_| self.is_at(stop) && agent.drive.is_none());
+        let gate = dock.filter(|_| self.is_at(stop) && agent.drive.is_none() && !agent.is_paused);
         let gate = gate.map(|(_, dock)| {
             let taken = taken_landings(outer, rider.id, agent);
             let is_clear = |gate: &Gate| taken.iter().all(|&(at, reach)| at.xz().distance(gate.floor.xz()) >= reach);
@@ -160,7 +192,9 @@ impl Deck {
         let ready = gate.filter(is_ready);
 
         let (agent, stand_in) = (member(&mut outer.slots, rider.id)?, self.crowd.agent_mut(rider.stand_in)?);
-        let (before, stride, to_deck) = (rider.at, agent.spec.speed * seconds, self.pose.inverse());
+        stand_in.set_paused(agent.is_paused);
+        let stride = if agent.is_paused { 0.0 } else { agent.spec.speed * seconds };
+        let (before, to_deck) = (rider.at, self.pose.inverse());
         // One that the game moves has to catch up before it goes on to the next stage.
         let has_reached = |goal: Vec3| {
             let behind = to_deck.transform_point3(agent.position).xz().distance(goal.xz());

@@ -7,14 +7,15 @@ mod deck;
 mod queue;
 
 use glam::{Affine3A, DVec2, Vec3};
+use serde::{Deserialize, Serialize};
 
-pub(super) use deck::Deck;
+pub(super) use deck::{Deck, DeckState};
 
-use super::{Agent, Crowd, member};
+use super::{Agent, Crowd, members};
 use crate::world::{Dock, NavWorld, Platform};
 
 /// An agent's part in a ride.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum Ride {
     /// No ride is near on its path.
     #[default]
@@ -77,16 +78,23 @@ impl Crowd {
         self.decks.iter().map(|deck| (&deck.platform, deck.pose))
     }
 
-    /// Gives each of the world's platforms a deck. The riders of one that has gone are put back where they boarded.
+    /// Gives each of the world's platforms a deck.
     pub(super) fn match_decks(&mut self) {
         let mut old = std::mem::take(&mut self.decks);
         for platform in self.terrain.main().world().platforms() {
             let known = old.iter().position(|deck| deck.platform == *platform).map(|index| old.remove(index));
             self.decks.push(known.unwrap_or_else(|| Deck::new(platform, self.seed)));
         }
-        for id in old.iter().flat_map(Deck::riders) {
-            if let Some(agent) = member(&mut self.slots, id).filter(|agent| agent.ride.is_on_deck())
-                && let Some(crossing) = agent.crossing()
+        if !old.is_empty() {
+            self.return_stranded_riders();
+        }
+    }
+
+    /// Puts the riders of a platform that has gone back where they boarded.
+    pub(super) fn return_stranded_riders(&mut self) {
+        for (id, agent) in members(&mut self.slots).filter(|(_, agent)| agent.ride.is_on_deck()) {
+            if let Some(crossing) = agent.crossing()
+                && !self.decks.iter().flat_map(Deck::riders).any(|rider| rider == id)
             {
                 agent.teleport(crossing.from);
             }

@@ -52,7 +52,8 @@ pub(super) fn serve(crowd: &mut Crowd, decks: &mut [Deck]) {
 }
 
 fn passenger(id: AgentId, agent: &Agent, world: &NavWorld) -> Option<Passenger> {
-    let follower = agent.follower.as_ref().filter(|_| agent.traversal.is_none() && agent.drive.is_none())?;
+    let is_walking = agent.traversal.is_none() && agent.drive.is_none() && !agent.is_paused;
+    let follower = agent.follower.as_ref().filter(|_| is_walking)?;
     let (legs, waypoints) = (follower.legs_ahead(), follower.waypoints_ahead());
     let next =
         legs.iter().position(|leg| leg.link.is_some()).filter(|&next| legs[next].link == Some(LinkKind::Ride))?;

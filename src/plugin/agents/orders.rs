@@ -2,6 +2,7 @@
 
 use bevy::ecs::entity::MapEntities;
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
 use super::agent::NavAgent;
 use super::status::DesiredVelocity;
@@ -10,12 +11,54 @@ use crate::behaviour::Behaviour;
 /// Where an agent should be, in world space. Insert or change it to send the agent off, and remove it to stop the
 /// agent.
 ///
-/// The plugin never removes a goal. An agent that is moved away from its goal returns to it. An agent that failed to
+/// Inserting the same goal again changes nothing. The plugin never removes a goal. An agent that is moved away from its goal returns to it. An agent that failed to
 /// reach its goal tries again when a bake adds floor or links.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component)]
 #[type_path = "wayglass::plugin::orders"]
 pub struct Goal(pub Vec3);
+
+/// Makes an agent follow any entity that has a `Transform`, and triggers [`Caught`](super::Caught) when it gets there.
+///
+/// This interrupts the agent's [`NavBehaviour`], which goes on where it left off once you remove this. A [`Goal`] comes
+/// before both.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component)]
+#[type_path = "wayglass::plugin::orders"]
+#[require(NavAgent)]
+#[non_exhaustive]
+pub struct Follow {
+    /// The entity to follow. The agent stands still while that does not exist or is disabled.
+    #[entities]
+    pub target: Entity,
+    /// How far from the target the agent stops, in metres. It always stops at arm's length.
+    pub distance: f32,
+}
+
+impl Follow {
+    /// Follows an entity to within arm's length.
+    pub fn new(target: Entity) -> Self {
+        Self { target, distance: 0.0 }
+    }
+
+    /// Sets [`distance`](Self::distance).
+    pub fn within(self, metres: f32) -> Self {
+        Self { distance: metres, ..self }
+    }
+}
+
+/// Makes an agent brake and stand until you remove this. It keeps its orders, and finishes any link that it is on.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
+#[type_path = "wayglass::plugin::orders"]
+pub struct NavStopped;
+
+/// Freezes an agent until you remove this, even in the middle of a jump. On a [`NavMap`](crate::plugin::NavMap), it
+/// freezes all the agents of that map.
+#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
+#[reflect(Component, Default)]
+#[type_path = "wayglass::plugin::orders"]
+pub struct NavPaused;
 
 /// What an agent does while it has no [`Goal`]. Schedules follow the [`Clock`](crate::behaviour::Clock) resource.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
@@ -48,7 +91,7 @@ pub struct Drive(pub Vec3);
 pub struct Avoided;
 
 /// An agent that your own controller moves. The plugin reads its `Transform` and writes only its [`DesiredVelocity`].
-#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[reflect(Component, Default)]
 #[type_path = "wayglass::plugin::orders"]
 #[require(NavAgent, DesiredVelocity)]

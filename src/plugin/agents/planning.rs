@@ -1,16 +1,19 @@
 //! Runs the agents' path searches within one budget for each frame, and prepares their algorithms in the background.
 
+use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
 use bevy::prelude::*;
 
-use super::crowd_sync::CrowdState;
+use super::crowds::Crowds;
 use crate::common::settings::AgentSize;
+use crate::crowd::Crowd;
 use crate::pathfinder::Pathfinder;
 use crate::plugin::bake_state::BakeState;
+use crate::plugin::maps::{MapKey, MapOutputs};
 use crate::search::Algorithm;
 
-/// How much searching all agents together may do in one frame, in [expansions](crate::PendingPath::advance).
+/// How much searching all the agents of a map may do in one frame, in [expansions](crate::PendingPath::advance).
 ///
 /// A search that needs more continues in the next frame. The default budget takes about a millisecond.
 #[derive(Resource, Reflect, Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,10 +27,12 @@ impl Default for PathBudget {
     }
 }
 
-pub(super) fn search_paths(budget: Res<PathBudget>, bake: Res<BakeState>, mut state: ResMut<CrowdState>) {
-    // A bake that is still to come may connect an agent to its goal, so failures are not reported until then.
-    state.crowd.hold_failures(!matches!(*bake, BakeState::Ready | BakeState::Failed(_)));
-    state.crowd.plan(budget.0);
+pub(super) fn search_paths(budget: Res<PathBudget>, outputs: MapOutputs, mut crowds: ResMut<Crowds>) {
+    for (&key, map) in crowds.maps.iter_mut().filter(|(_, map)| !map.is_paused) {
+        // A bake that is still to come may connect an agent to its goal, so failures are not reported until then.
+        map.crowd.hold_failures(!matches!(outputs.get(key), Some((_, BakeState::Ready | BakeState::Failed(_)))));
+        map.crowd.plan(budget.0);
+    }
 }
 
 #[derive(Default)]
@@ -40,16 +45,21 @@ pub(super) struct Preparation {
     running: Weak<()>,
 }
 
-/// Prepares the algorithms that the agents use. Only one job runs at a time, because a world that changes constantly
+/// Prepares the algorithms that the agents use. Only one job runs for a map at a time, because a world that changes constantly
 /// would otherwise pile up jobs for outdated worlds.
-pub(super) fn prepare_algorithms(state: Res<CrowdState>, mut preparation: Local<Preparation>) {
-    let pathfinder = state.crowd.pathfinder();
+pub(super) fn prepare_algorithms(crowds: Res<Crowds>, mut preparations: Local<BTreeMap<MapKey, Preparation>>) {
+    preparations.retain(|key, _| crowds.maps.contains_key(key));
+    crowds.maps.iter().for_each(|(&key, map)| prepare(&map.crowd, preparations.entry(key).or_default()));
+}
+
+fn prepare(crowd: &Crowd, preparation: &mut Preparation) {
+    let pathfinder = crowd.pathfinder();
     if !preparation.pathfinder.shares_world_with(pathfinder) || preparation.pathfinder.options() != pathfinder.options()
     {
         preparation.pathfinder = pathfinder.clone();
         preparation.started.clear();
     }
-    let specs = state.crowd.agents().map(|(_, agent)| agent.spec());
+    let specs = crowd.agents().map(|(_, agent)| agent.spec());
     let mut wanted = specs.map(|spec| (spec.algorithm.unwrap_or(pathfinder.algorithm()), spec.size));
     if preparation.running.strong_count() == 0
         && let Some((algorithm, size)) = wanted.find(|wanted| !preparation.started.contains(wanted))

@@ -2,13 +2,15 @@
 
 use bevy::prelude::*;
 
-use super::crowd_sync::{CrowdState, ParentTransforms};
+use super::crowds::Crowds;
+use super::transforms::ParentTransforms;
+use crate::plugin::maps::Membership;
 use crate::world::Platform;
 
 /// A lift or a ferry. Move the entity yourself, and keep [`stays_for`](Self::stays_for) up to date.
 ///
 /// The entity's transform is the deck's frame, and the platform's stops are in world space. The entity and its
-/// descendants are left out of the bake.
+/// descendants are left out of the bake. Platforms are for 3D maps only.
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(opaque, Component, Clone)]
 #[type_path = "wayglass::plugin::platforms"]
@@ -31,9 +33,12 @@ impl NavPlatform {
 pub(super) fn move_platforms(
     platforms: Query<(Entity, &NavPlatform, &Transform)>,
     parents: ParentTransforms,
-    mut state: ResMut<CrowdState>,
+    membership: Membership,
+    mut crowds: ResMut<Crowds>,
 ) {
     for (entity, NavPlatform { platform, stays_for }, transform) in &platforms {
-        state.crowd.move_platform(platform, parents.of(entity) * transform.compute_affine(), *stays_for);
+        if let Some(map) = crowds.maps.get_mut(&membership.map_of(entity)) {
+            map.crowd.move_platform(platform, parents.of(entity) * transform.compute_affine(), *stays_for);
+        }
     }
 }

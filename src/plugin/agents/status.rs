@@ -1,9 +1,13 @@
-//! The components and messages by which the plugin tells a game about its agents.
+//! The components by which the plugin tells a game about its agents.
 
 use bevy::prelude::*;
+use serde::{Deserialize, Serialize};
 
+use super::events::Trip;
+use crate::common::link::LinkId;
 use crate::crowd::{AgentId, AgentState, Crossing, Follower};
-use crate::pathfinder::{Path, PathStatus};
+use crate::pathfinder::Path;
+use crate::plugin::maps::{MapKey, NavSpace};
 
 /// The state of an agent's crossing of an off-mesh link. An agent has this component only while it is on a link.
 ///
@@ -26,31 +30,69 @@ pub struct DesiredVelocity(pub Vec3);
 #[type_path = "wayglass::plugin::feedback"]
 pub struct AgentProgress {
     // Saved scenes hold these fields by name, so renaming one would break them.
-    #[reflect(ignore)]
-    pub(super) id: Option<AgentId>,
     pub(super) state: AgentState,
     pub(super) velocity: Vec3,
     pub(super) facing: Vec3,
     pub(super) remaining_distance: f32,
     pub(super) is_waiting: bool,
     pub(super) searches: u32,
-    #[reflect(ignore)]
-    pub(super) follower: Option<Follower>,
     /// Whether the agent has been given an [`OnLink`] for the link that it is on.
     pub(super) is_on_link: bool,
     /// Whether a goal or a drive has suspended the agent's behaviour.
     pub(super) had_orders: bool,
-    /// The position of the agent's feet before and after the latest fixed step.
+    /// The position of the agent's feet on its map, before and after the latest fixed step.
     pub(in crate::plugin) steps: [Vec3; 2],
-    /// The position of the feet when the plugin last wrote or read the transform. Any other position is the game's
-    /// doing.
+    /// The transform's translation when the plugin last wrote or read it. Any other value is the game's doing.
     pub(super) last_seen: Option<Vec3>,
+
+    /// Its map, and its id in that map's crowd.
+    #[reflect(ignore)]
+    pub(super) member: Option<(MapKey, AgentId)>,
+    #[reflect(ignore)]
+    pub(in crate::plugin) space: NavSpace,
+    #[reflect(ignore)]
+    pub(super) parent: Option<Entity>,
+    /// While the agent is held, the version of the level that its map's world must reach.
+    #[reflect(ignore)]
+    pub(super) awaits: Option<u64>,
+    /// The entity that the crowd has been told to follow or chase.
+    #[reflect(ignore)]
+    pub(super) target: Option<Entity>,
+    #[reflect(ignore)]
+    pub(super) known: Known,
+    #[reflect(ignore)]
+    pub(super) trip: Trip,
+    #[reflect(ignore)]
+    pub(super) is_new_door: bool,
+    #[reflect(ignore)]
+    pub(in crate::plugin) follower: Option<Follower>,
+    /// In a 2D map, the path and the waypoints ahead in pixels.
+    #[reflect(ignore)]
+    pub(super) in_pixels: Option<Box<(Path, Vec<Vec3>)>>,
+}
+
+/// What the crowd has been told and the game has been told, so that neither is told twice.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Known {
+    /// The bits of the agent's `Goal`, so that even NaN equals itself.
+    pub(super) goal: Option<[u32; 3]>,
+    pub(super) has_behaviour: bool,
+    pub(super) is_stuck: bool,
+    pub(super) has_caught: bool,
+    pub(super) crossing: Option<Crossing>,
+    pub(super) door: Option<LinkId>,
 }
 
 impl AgentProgress {
     /// What the agent is doing.
     pub fn state(&self) -> AgentState {
         self.state
+    }
+
+    /// Which order the agent is carrying out, or has just finished.
+    pub fn trip(&self) -> Option<Trip> {
+        (self.state != AgentState::Idle).then_some(self.trip)
     }
 
     /// The agent's actual horizontal velocity in the last fixed step, in metres a second.
@@ -65,12 +107,12 @@ impl AgentProgress {
 
     /// The path that the agent is following or has just finished.
     pub fn path(&self) -> Option<&Path> {
-        self.follower.as_ref().map(Follower::path)
+        self.in_pixels.as_ref().map(|own| &own.0).or(self.follower.as_ref().map(Follower::path))
     }
 
     /// The waypoints that the agent has not passed yet.
     pub fn waypoints_ahead(&self) -> &[Vec3] {
-        self.follower.as_ref().map_or(&[], Follower::waypoints_ahead)
+        self.in_pixels.as_ref().map_or(self.follower.as_ref().map_or(&[], Follower::waypoints_ahead), |own| &own.1)
     }
 
     /// Whether the agent is waiting for its turn at a narrow place or a link.
@@ -82,22 +124,17 @@ impl AgentProgress {
     pub fn searches(&self) -> u32 {
         self.searches
     }
-}
 
-/// Sent when an agent reaches its goal, or reaches a group of agents that already occupies the goal.
-#[derive(Message, Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Arrived {
-    /// The agent.
-    pub entity: Entity,
-}
+    pub(in crate::plugin) fn last_trip(&self) -> Trip {
+        self.trip
+    }
 
-/// Sent when an agent cannot reach its goal. An agent that accepts partial paths first walks as near as it can.
-#[derive(Message, Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct PathFailed {
-    /// The agent.
-    pub entity: Entity,
-    /// Why the agent failed.
-    pub status: PathStatus,
+    /// The map and the link of the shut door that the agent has come to, and whether it has only just come.
+    pub(in crate::plugin) fn door_ahead(&self) -> Option<(MapKey, LinkId, bool)> {
+        Some((self.member?.0, self.known.door?, self.is_new_door))
+    }
+
+    pub(in crate::plugin) fn map(&self) -> Option<MapKey> {
+        Some(self.member?.0)
+    }
 }

@@ -1,126 +1,165 @@
-//! Runs the bake in the background whenever the level or the settings change. Only the tiles that a change touches are
-//! baked again.
+//! Starts a bake whenever a map's level or settings change, hands over its result, and drops a level that has gone.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bevy::platform::time::Instant;
 use bevy::prelude::*;
+use bevy::tasks::block_on;
 use bevy::tasks::futures::check_ready;
-use bevy::tasks::{AsyncComputeTaskPool, Task};
 
+use super::doors::DoorLinks;
 use super::gathering::Gatherer;
+use super::job::{BakeJob, BakeResult};
 use super::snapshot::Snapshot;
-use crate::bake::{BakeError, Baker};
-use crate::common::progress::Progress;
-use crate::common::settings::BakeSettings;
-use crate::pathfinder::Pathfinder;
-use crate::plugin::bake_state::{BakeState, Baked, Rebake};
-use crate::world::NavWorld;
+use crate::bake::{Baker, Diagnosis};
+use crate::plugin::bake_state::{BakeState, BakeTiming, Baked, Rebake};
+use crate::plugin::maps::{MapKey, MapOutputsMut, MapStatus, MapStatuses, NO_FLOOR};
+use crate::world::{Emptiness, NavWorld};
 
-/// Runs one bake at a time, and remembers whether another is needed.
 #[derive(Resource, Default)]
-pub(super) struct BakeScheduler {
-    running: Option<RunningBake>,
+pub(super) struct Schedulers(BTreeMap<MapKey, Scheduler>);
+
+/// Runs one map's bakes, one at a time. New geometry waits for a running bake, because a level that changes in every
+/// frame would otherwise never finish baking.
+#[derive(Default)]
+struct Scheduler {
+    running: Option<BakeJob>,
     /// The baker keeps its tiles between bakes. A running bake owns it, and hands it back at the end.
     baker: Option<Baker>,
-    /// The level and the settings of the latest bake that was started.
-    snapshot: Snapshot,
-    settings: Option<BakeSettings>,
-    /// Whether the level may have changed since that bake started.
-    is_dirty: bool,
-    /// Whether the next bake must redo every tile.
+    /// The level of the latest bake that was started.
+    started: Arc<Snapshot>,
+    /// A newer level that waits for its bake, with its version.
+    next: Option<(Snapshot, u64)>,
     needs_full_bake: bool,
+    /// How the latest bake of this level ended.
+    outcome: BakeState,
 }
 
-struct RunningBake {
-    task: Task<(Option<Baker>, Result<NavWorld, BakeError>, Baked)>,
-    progress: Arc<Progress>,
-}
-
-impl Drop for RunningBake {
-    /// Dropping a task does not interrupt synchronous work, so the bake is cancelled explicitly.
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
-}
-
-pub(super) fn start_bake(
-    In(level_changed): In<bool>,
+pub(super) fn start_bakes(
     mut requests: MessageReader<Rebake>,
-    settings: Res<BakeSettings>,
     mut gatherer: Gatherer,
-    mut scheduler: ResMut<BakeScheduler>,
-    mut state: ResMut<BakeState>,
+    mut schedulers: ResMut<Schedulers>,
+    mut statuses: ResMut<MapStatuses>,
+    mut outputs: MapOutputsMut,
 ) {
-    // New settings cancel a running bake. New geometry waits for it, because a level that changes in every frame would
-    // otherwise never finish baking.
-    let has_new_settings = settings.is_changed() && scheduler.settings != Some(*settings);
-    if has_new_settings {
-        scheduler.running = None;
+    let is_requested = requests.read().count() > 0;
+    let is_restoring = statuses.0.values().any(|status| status.restored_obstacles.is_some());
+    if gatherer.watch.is_dirty || is_requested || is_restoring {
+        let snapshots = gatherer.gather(&mut statuses);
+        schedulers.0.retain(|key, _| snapshots.contains_key(key));
+        statuses.0.retain(|key, _| snapshots.contains_key(key));
+        for (key, snapshot) in snapshots {
+            let (scheduler, status) = (schedulers.0.entry(key).or_default(), statuses.of(key));
+            if snapshot.replaces(&scheduler.started) {
+                *scheduler = Scheduler::default();
+                outputs.set_world(key, NavWorld::default());
+                status.forget_warnings();
+            }
+            scheduler.needs_full_bake |= is_requested;
+            scheduler.accept(snapshot, status);
+        }
     }
-    scheduler.needs_full_bake |= has_new_settings | (requests.read().count() > 0);
-    scheduler.is_dirty |= level_changed | scheduler.needs_full_bake;
-    if !scheduler.is_dirty || scheduler.running.is_some() || (scheduler.settings.is_none() && !gatherer.has_level()) {
-        return;
+    for (&key, scheduler) in &mut schedulers.0 {
+        scheduler.start_next();
+        outputs.set_state(key, scheduler.state(statuses.of(key)));
     }
-    let Some(mut snapshot) = gatherer.gather() else {
-        state.set_if_neq(BakeState::Waiting);
-        return;
-    };
-    if scheduler.needs_full_bake || scheduler.baker.is_none() || !snapshot.has_same_ready_made(&scheduler.snapshot) {
-        *scheduler = BakeScheduler::default();
-    } else if !snapshot.discard_jitter(&scheduler.snapshot, &settings) && *state != BakeState::Waiting {
-        scheduler.is_dirty = false;
-        return;
-    }
-
-    let (update, baker, ready_made) =
-        (snapshot.update_from(&scheduler.snapshot), scheduler.baker.take(), snapshot.ready_made.clone());
-    let (settings, progress, triangles) = (*settings, Arc::new(Progress::default()), snapshot.triangle_count());
-    let task_progress = progress.clone();
-    let task = AsyncComputeTaskPool::get().spawn(async move {
-        let began = Instant::now();
-        let new = || ready_made.map_or_else(|| Baker::new(&settings), |own| Baker::of_ready_made(&own.0, &settings));
-        let mut baker = baker.map_or_else(new, Ok);
-        let world = baker.as_mut().map_err(|error| error.clone()).and_then(|baker| {
-            update.apply_to(baker);
-            baker.bake(&task_progress)
-        });
-        (baker.ok(), world, Baked { triangles, elapsed: began.elapsed() })
-    });
-    *scheduler = BakeScheduler {
-        running: Some(RunningBake { task, progress }),
-        snapshot,
-        settings: Some(settings),
-        ..default()
-    };
-    *state = BakeState::Baking(0.0);
 }
 
-pub(super) fn receive_bake(
-    mut scheduler: ResMut<BakeScheduler>,
-    mut state: ResMut<BakeState>,
-    mut pathfinder: ResMut<Pathfinder>,
+impl Scheduler {
+    fn accept(&mut self, mut snapshot: Snapshot, status: &mut MapStatus) {
+        self.next = None;
+        status.has_had_level |= snapshot.has_level;
+        if snapshot.is_loading {
+            return status.version += 1;
+        }
+        let restored = status.restored_obstacles.take();
+        if !snapshot.has_level {
+            return status.baked = status.version;
+        }
+        if !snapshot.has_same_basis(&self.started) {
+            (self.running, self.needs_full_bake) = (None, true);
+        }
+        let has_changed = self.needs_full_bake || snapshot.discard_jitter(&self.started);
+        restored.iter().for_each(|obstacles| snapshot.take_up(obstacles));
+        // The observers miss some ways for a piece to come or go, such as a new parent.
+        let is_covered = self.running.as_ref().map_or(status.baked, |job| job.version) == status.version;
+        if is_covered && !snapshot.has_same_pieces(&self.started) {
+            status.version += 1;
+        }
+        if has_changed || restored.is_some() || !self.started.has_level {
+            self.next = Some((snapshot, status.version));
+        } else {
+            *self.running.as_mut().map_or(&mut status.baked, |job| &mut job.version) = status.version;
+        }
+    }
+
+    fn start_next(&mut self) {
+        if let Some((snapshot, version)) = self.next.take_if(|_| self.running.is_none()) {
+            let known = std::mem::replace(&mut self.started, snapshot.into());
+            let baker = self.baker.take().filter(|_| !self.needs_full_bake);
+            self.running = Some(BakeJob::start(self.started.clone(), baker.map(|baker| (baker, known)), version));
+            self.needs_full_bake = false;
+        }
+    }
+
+    fn state(&self, status: &MapStatus) -> BakeState {
+        match &self.running {
+            Some(job) => BakeState::Baking(job.progress.fraction()),
+            None if status.is_current() => self.outcome.clone(),
+            None => BakeState::Waiting,
+        }
+    }
+}
+
+pub(super) fn receive_bakes(
+    timing: Res<BakeTiming>,
+    mut schedulers: ResMut<Schedulers>,
+    mut statuses: ResMut<MapStatuses>,
+    mut doors: ResMut<DoorLinks>,
+    mut outputs: MapOutputsMut,
     mut baked: MessageWriter<Baked>,
 ) {
-    let Some(running) = &mut scheduler.running else { return };
-    let Some((baker, result, message)) = check_ready(&mut running.task) else {
-        *state = BakeState::Baking(running.progress.fraction());
-        return;
-    };
-    (scheduler.running, scheduler.baker) = (None, baker);
-    *state = match result {
-        Ok(world) => {
-            if let Some(reason) = world.emptiness() {
-                warn!("nothing is walkable: {reason}");
-            }
-            pathfinder.set_world(world);
-            baked.write(message);
-            BakeState::Ready
+    doors.0.retain(|key, _| schedulers.0.contains_key(key));
+    for (&key, scheduler) in &mut schedulers.0 {
+        let (Some(job), status) = (&mut scheduler.running, statuses.of(key)) else { continue };
+        let result = match *timing {
+            BakeTiming::Background => check_ready(&mut job.task),
+            BakeTiming::NextFrame => Some(block_on(&mut job.task)),
+        };
+        if let Some(diagnosis) = job.wrong_size.get() {
+            status.warn(NO_FLOOR, format_args!("{diagnosis}; {}", size_remedy(diagnosis)));
         }
-        Err(error) => {
-            error!("the bake was refused: {error}");
-            BakeState::Failed(error)
+        if let Some(BakeResult { baker, world, elapsed }) = result {
+            (status.baked, scheduler.running, scheduler.baker) = (job.version, None, baker);
+            scheduler.outcome = match world {
+                Ok(world) => {
+                    world.emptiness().into_iter().for_each(|reason| warn_of_emptiness(reason, status));
+                    outputs.set_world(key, world);
+                    doors.0.insert(key, scheduler.started.door_links().map(|(link, door)| (link.id(), door)).collect());
+                    baked.write(Baked { triangles: scheduler.started.triangle_count(), elapsed, map: key });
+                    BakeState::Ready
+                }
+                Err(error) => {
+                    error!("the bake was refused: {error}");
+                    BakeState::Failed(error)
+                }
+            };
         }
+        outputs.set_state(key, scheduler.state(status));
+    }
+}
+
+fn size_remedy(diagnosis: &Diagnosis) -> String {
+    match diagnosis {
+        Diagnosis::Units(factor) => format!("wayglass works in metres, so scale the level's Transform by {factor}"),
+        _ => "set the bounds in the BakeSettings to the part that agents use".to_owned(),
+    }
+}
+
+fn warn_of_emptiness(reason: Emptiness, status: &mut MapStatus) {
+    let remedy = match reason {
+        Emptiness::NoTriangles => "put NavGeometry on an entity that has meshes, or on an ancestor of them",
+        _ => "check that the level is in metres with Y up, and check the agent's size in the BakeSettings",
     };
+    status.warn(NO_FLOOR, format_args!("nothing is walkable: {reason}; {remedy}"));
 }

@@ -1,78 +1,136 @@
 //! Detects changes to the level.
+//!
+//! Observers notice what comes and goes. They act at once, so no system sees a world as ready that lacks new geometry,
+//! and they miss nothing while the plugin's systems are paused. Change detection notices edits and moves.
 
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
-use bevy::world_serialization::WorldAssetRoot;
-use rustc_hash::FxHashMap;
+use bevy::world_serialization::{DynamicWorldRoot, WorldAssetRoot};
 
-use super::components::{
-    AreaCosts, LinkCosts, NavArea, NavBaked, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape,
-};
-use super::gathering::{GatherCache, LevelHierarchy, Platforms};
+use super::components::{NavArea, NavBaked, NavCarve, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavWall};
+use super::doors::Openable;
+use super::hierarchy::LevelHierarchy;
+use super::shape::NavShape;
 use crate::common::obstacle::NavObstacle;
-use crate::world::NavWorld;
+use crate::plugin::agents::{NavAgent, NavPlatform};
+use crate::plugin::bake_state::BakeState;
+use crate::plugin::maps::{InNavMap, MapInputs, MapKey, MapOutputsMut, MapStatuses, NavMap};
+use crate::world::Platform;
 
-type HasGeometry =
-    Or<(With<Mesh3d>, With<NavShape>, With<NavLink>, With<NavArea>, With<NavObstacle>, With<WorldAssetRoot>)>;
-type Edited = Or<(
+/// What the level was last gathered from.
+#[derive(Resource, Default)]
+pub(super) struct LevelWatch {
+    /// Whether the level must be gathered again.
+    pub(super) is_dirty: bool,
+    /// The entities that were looked at, with their ancestors.
+    pub(super) watched: EntityHashSet,
+    /// Those whose transforms matter.
+    pub(super) placed: EntityHashSet,
+    /// Those that are baked and not carved, each with its map.
+    pub(super) baked: EntityHashMap<MapKey>,
+    pub(super) platforms: EntityHashMap<Platform>,
+}
+
+/// The components that supply floor, walls or links.
+pub(super) type Content =
+    (Mesh3d, Mesh2d, NavShape, NavLink, NavArea, NavReadyMade, NavBaked, WorldAssetRoot, DynamicWorldRoot);
+
+/// The components that say what becomes of those.
+pub(super) type Marks = (
+    NavGeometry,
+    NavIgnore,
+    NavObstacle,
+    NavCarve,
+    NavWall,
+    NavDoor,
+    Openable,
+    NavAgent,
+    NavPlatform,
+    InNavMap,
+    NavMap,
+);
+
+type ContentEdited = Or<(
     Changed<Mesh3d>,
+    Changed<Mesh2d>,
     Changed<NavShape>,
     Changed<NavLink>,
     Changed<NavArea>,
-    Changed<NavObstacle>,
-    Changed<NavDoor>,
     Changed<NavReadyMade>,
     Changed<NavBaked>,
     Changed<WorldAssetRoot>,
-    Added<NavGeometry>,
-    Added<NavIgnore>,
-    Changed<ChildOf>,
+    Changed<DynamicWorldRoot>,
 )>;
-type Touched = Or<((Changed<GlobalTransform>, HasGeometry), Edited)>;
+type Edited =
+    Or<(ContentEdited, Changed<NavObstacle>, Changed<NavDoor>, Changed<Openable>, Changed<InNavMap>, Changed<ChildOf>)>;
 
+/// Tells a map that its world may lack geometry.
 #[derive(SystemParam)]
-pub(super) struct Removals<'w, 's> {
-    meshes: RemovedComponents<'w, 's, Mesh3d>,
-    shapes: RemovedComponents<'w, 's, NavShape>,
-    links: RemovedComponents<'w, 's, NavLink>,
-    areas: RemovedComponents<'w, 's, NavArea>,
-    obstacles: RemovedComponents<'w, 's, NavObstacle>,
-    doors: RemovedComponents<'w, 's, NavDoor>,
-    ready_made: RemovedComponents<'w, 's, NavReadyMade>,
-    baked: RemovedComponents<'w, 's, NavBaked>,
-    marks: RemovedComponents<'w, 's, NavGeometry>,
-    parents: RemovedComponents<'w, 's, ChildOf>,
-    exclusions: RemovedComponents<'w, 's, NavIgnore>,
+pub(super) struct NewGeometry<'w, 's> {
+    pub(super) hierarchy: LevelHierarchy<'w, 's>,
+    watch: ResMut<'w, LevelWatch>,
+    statuses: ResMut<'w, MapStatuses>,
+    outputs: MapOutputsMut<'w, 's>,
 }
 
-/// Whether anything has happened this frame that could change the bake.
-pub(super) fn level_changed(
-    touched: Query<Entity, Touched>,
-    mut removed: Removals,
-    mesh_events: Option<MessageReader<AssetEvent<Mesh>>>,
-    world_events: Option<MessageReader<AssetEvent<NavWorld>>>,
+impl NewGeometry<'_, '_> {
+    pub(super) fn outdate_map_of(&mut self, entity: Entity) {
+        self.outdate(self.hierarchy.membership.map_of(entity));
+    }
+
+    fn outdate(&mut self, map: MapKey) {
+        self.statuses.of(map).version += 1;
+        self.outputs.set_state(map, BakeState::Waiting);
+        self.watch.is_dirty = true;
+    }
+}
+
+pub(super) fn notice_content(inserted: On<Insert, Content>, mut new: NewGeometry) {
+    let role = new.hierarchy.role_of(inserted.entity);
+    if role.is_marked && role.is_baked() {
+        new.outdate_map_of(inserted.entity);
+    }
+}
+
+pub(super) fn notice_despawn(removed: On<Remove, GlobalTransform>, mut new: NewGeometry) {
+    if let Some(map) = new.watch.baked.remove(&removed.entity) {
+        new.outdate(map);
+    }
+}
+
+pub(super) fn notice_mark(added: On<Add, (Marks, Disabled)>, hierarchy: LevelHierarchy, mut watch: ResMut<LevelWatch>) {
+    watch.note(added.entity, &hierarchy);
+}
+
+pub(super) fn notice_removal(
+    removed: On<Remove, (Content, Marks, ChildOf, Disabled)>,
     hierarchy: LevelHierarchy,
-    (costs, link_costs, platforms): (Res<AreaCosts>, Res<LinkCosts>, Platforms),
-    mut cache: ResMut<GatherCache>,
-) -> bool {
-    let Removals { meshes, shapes, links, areas, obstacles, doors, ready_made, baked, marks, parents, exclusions } =
-        &mut removed;
-    let removed = (meshes.read().chain(shapes.read()).chain(links.read()).chain(areas.read()))
-        .chain(obstacles.read().chain(doors.read()).chain(ready_made.read()).chain(baked.read()))
-        .chain(marks.read().chain(parents.read()).chain(exclusions.read()));
-    let affects_level = |&entity: &Entity| cache.entities.contains(&entity) || hierarchy.is_in_level(entity);
-    // Counting reads every removal. Stopping at the first would leave the rest to be reported in the next frame.
-    let changes = touched.iter().chain(removed).filter(affects_level).count()
-        + evict_modified(mesh_events, &mut cache.meshes)
-        + evict_modified(world_events, &mut cache.worlds);
-    changes > 0 || costs.is_changed() || link_costs.is_changed() || platforms.in_order() != cache.platforms
+    mut watch: ResMut<LevelWatch>,
+) {
+    watch.note(removed.entity, &hierarchy);
 }
 
-/// Removes modified assets from a cache, and returns how many it removed.
-fn evict_modified<A: Asset, Cached>(
-    events: Option<MessageReader<AssetEvent<A>>>,
-    cache: &mut FxHashMap<AssetId<A>, Cached>,
-) -> usize {
-    let evicts = |event: &&AssetEvent<A>| matches!(event, AssetEvent::Modified { id } if cache.remove(id).is_some());
-    events.map_or(0, |mut events| events.read().filter(evicts).count())
+impl LevelWatch {
+    fn note(&mut self, entity: Entity, hierarchy: &LevelHierarchy) {
+        self.is_dirty = self.is_dirty || self.watched.contains(&entity) || hierarchy.role_of(entity).is_marked;
+    }
+}
+
+pub(super) fn notice_edits(
+    edited: Query<Entity, Edited>,
+    transforms: Query<Ref<GlobalTransform>>,
+    platforms: Query<(Entity, &NavPlatform)>,
+    hierarchy: LevelHierarchy,
+    maps: MapInputs,
+    mut watch: ResMut<LevelWatch>,
+) {
+    edited.iter().for_each(|entity| watch.note(entity, &hierarchy));
+    // A platform's component changes in every frame, so it is compared instead.
+    let is_new = |(entity, own): (Entity, &NavPlatform)| watch.platforms.get(&entity) != Some(&own.platform);
+    watch.is_dirty = watch.is_dirty
+        || maps.have_changed()
+        || platforms.iter().any(is_new)
+        || transforms.iter_many(&watch.placed).any(|transform| transform.is_changed());
 }

@@ -1,55 +1,36 @@
-//! Walks the marked entities, and takes a snapshot of the level.
+//! Walks the level's entities, and takes a snapshot of each map.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bevy::asset::{LoadState, UntypedAssetId};
 use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::query::QueryData;
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
-use bevy::world_serialization::{WorldAssetRoot, WorldInstance, WorldInstanceSpawner};
-use rustc_hash::FxHashMap;
+use bevy::world_serialization::{DynamicWorldRoot, WorldAssetRoot, WorldInstance, WorldInstanceSpawner};
 
-use super::components::{
-    AreaCosts, LinkCosts, NavArea, NavBaked, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape,
-    mesh_triangles,
-};
-use super::snapshot::{Instance, Snapshot};
+use super::changes::LevelWatch;
+use super::components::{NavArea, NavBaked, NavGeometry, NavLink, NavReadyMade};
+use super::hierarchy::{LevelHierarchy, Role};
+use super::loading::{LevelAssets, Loading};
+use super::shape::{NavShape, Shape};
+use super::snapshot::{Instance, Layer, Snapshot};
+use super::sources::Sources;
 use crate::common::area::AreaType;
 use crate::common::link::Link;
-use crate::common::obstacle::NavObstacle;
+use crate::common::obstacle::{NavObstacle, ObstacleError};
 use crate::common::zone::Zone;
-use crate::plugin::agents::{NavAgent, NavPlatform};
-use crate::world::{NavWorld, Platform};
-
-/// The entities and assets in the last snapshot.
-#[derive(Resource, Default)]
-pub(super) struct GatherCache {
-    pub(super) entities: EntityHashSet,
-    /// Each mesh's triangles, read once however many entities use it.
-    pub(super) meshes: FxHashMap<AssetId<Mesh>, Arc<[[Vec3; 3]]>>,
-    /// Each baked world, copied once. Snapshots compare these by address.
-    pub(super) worlds: FxHashMap<AssetId<NavWorld>, NavReadyMade>,
-    pub(super) platforms: Vec<Platform>,
-}
-
-#[derive(SystemParam)]
-pub(super) struct Platforms<'w, 's>(Query<'w, 's, (Entity, &'static NavPlatform)>);
-
-impl Platforms<'_, '_> {
-    /// Their components change in every frame, so comparing this list is what detects a new one.
-    pub(super) fn in_order(&self) -> Vec<Platform> {
-        self.0.iter().sort::<Entity>().map(|(_, own)| own.platform.clone()).collect()
-    }
-}
+use crate::plugin::agents::NavPlatform;
+use crate::plugin::maps::{MapInputs, MapKey, MapStatus, MapStatuses, NO_FLOOR};
 
 #[derive(QueryData)]
 struct LevelEntity {
+    entity: Entity,
     transform: Option<&'static GlobalTransform>,
-    mesh: Option<&'static Mesh3d>,
+    meshes: (Option<&'static Mesh3d>, Option<&'static Mesh2d>),
     shape: Option<&'static NavShape>,
-    scene: Option<&'static WorldAssetRoot>,
+    scenes: (Option<&'static WorldAssetRoot>, Option<&'static DynamicWorldRoot>),
     instance: Option<&'static WorldInstance>,
     link: Option<&'static NavLink>,
     area: Option<&'static NavArea>,
@@ -59,134 +40,147 @@ struct LevelEntity {
     children: Option<&'static Children>,
 }
 
-type Excluded = Or<(With<NavIgnore>, With<NavAgent>, With<NavPlatform>)>;
-
-/// Decides which entities are part of the level.
-#[derive(SystemParam)]
-pub(super) struct LevelHierarchy<'w, 's> {
-    marked: Query<'w, 's, Entity, With<NavGeometry>>,
-    excluded: Query<'w, 's, (), Excluded>,
-    obstacles: Query<'w, 's, (), With<NavObstacle>>,
-    doors: Query<'w, 's, &'static NavDoor>,
-    parents: Query<'w, 's, &'static ChildOf>,
-}
-
-impl LevelHierarchy<'_, '_> {
-    pub(super) fn is_in_level(&self, entity: Entity) -> bool {
-        let with_ancestors = || std::iter::once(entity).chain(self.parents.iter_ancestors(entity));
-        with_ancestors().any(|entity| self.marked.contains(entity))
-            && !self.parents.iter_ancestors(entity).any(|ancestor| self.obstacles.contains(ancestor))
-            && !with_ancestors().any(|entity| self.is_excluded(entity))
-    }
-
-    fn is_excluded(&self, entity: Entity) -> bool {
-        self.excluded.contains(entity) || self.doors.get(entity).is_ok_and(|door| door.is_open)
-    }
-}
-
 #[derive(SystemParam)]
 pub(super) struct Gatherer<'w, 's> {
-    hierarchy: LevelHierarchy<'w, 's>,
+    marked: Query<'w, 's, Entity, With<NavGeometry>>,
     entities: Query<'w, 's, LevelEntity>,
-    cache: ResMut<'w, GatherCache>,
-    costs: Res<'w, AreaCosts>,
-    link_costs: Res<'w, LinkCosts>,
-    platforms: Platforms<'w, 's>,
-    meshes: Option<Res<'w, Assets<Mesh>>>,
-    worlds: Option<Res<'w, Assets<NavWorld>>>,
-    server: Option<Res<'w, AssetServer>>,
+    platforms: Query<'w, 's, (Entity, &'static NavPlatform)>,
+    hierarchy: LevelHierarchy<'w, 's>,
+    maps: MapInputs<'w, 's>,
+    reader: Reader<'w>,
+    pub(super) watch: ResMut<'w, LevelWatch>,
+}
+
+/// Reads what one entity has.
+#[derive(SystemParam)]
+struct Reader<'w> {
+    sources: Res<'w, Sources>,
+    assets: LevelAssets<'w>,
     spawner: Option<Res<'w, WorldInstanceSpawner>>,
 }
 
 impl Gatherer<'_, '_> {
-    pub(super) fn has_level(&self) -> bool {
-        !self.hierarchy.marked.is_empty()
-    }
-
-    /// Takes a snapshot. Returns `None` while a mesh, a scene or a baked world is still loading.
-    pub(super) fn gather(&mut self) -> Option<Snapshot> {
-        let mut pending: Vec<Entity> =
-            self.hierarchy.marked.iter().filter(|&entity| self.hierarchy.is_in_level(entity)).collect();
-        let mut found = GatherCache { platforms: self.platforms.in_order(), ..default() };
-        let mut snapshot = Snapshot {
-            costs: self.costs.0,
-            link_costs: self.link_costs.clone(),
-            platforms: found.platforms.clone(),
-            ..default()
-        };
-        let mut failed = Vec::new();
-        // For an asset that is missing. If it failed to load, it is skipped. If it is still loading, this gives `None`.
-        let mut skip_if_failed = |asset: UntypedAssetId| self.load_error(asset).map(|error| failed.push(error));
+    pub(super) fn gather(&mut self, statuses: &mut MapStatuses) -> BTreeMap<MapKey, Snapshot> {
+        let is_loading = self.reader.sources.is_loading();
+        let mut snapshots: BTreeMap<_, _> =
+            self.maps.all().map(|(key, map)| (key, Snapshot { map, is_loading, ..default() })).collect();
+        let (mut watch, mut visited) = (LevelWatch::default(), EntityHashSet::new());
+        let membership = &self.hierarchy.membership;
+        let mut pending: Vec<Entity> = self.marked.iter().chain(self.reader.sources.entities()).collect();
+        watch.watched.extend(pending.iter().flat_map(|&entity| membership.lineage(entity)));
         while let Some(entity) = pending.pop() {
-            let Ok(piece) = self.entities.get(entity) else { continue };
-            if self.hierarchy.is_excluded(entity) || !found.entities.insert(entity) {
+            watch.watched.insert(entity);
+            let role = self.hierarchy.role_of(entity);
+            let Some(piece) = self.entities.get(entity).ok().filter(|_| !role.is_excluded && visited.insert(entity))
+            else {
                 continue;
-            }
-            let transform = piece.transform.map_or(Affine3A::IDENTITY, GlobalTransform::affine);
-            if let Some(obstacle) = piece.obstacle {
-                match obstacle.transformed(transform) {
-                    Ok(placed) => _ = snapshot.obstacles.insert(entity, placed),
-                    Err(error) => warn!("the obstacle {entity} is left out: {error}"),
-                }
-                // Its meshes and its descendants are what it stands for, so they are not baked.
+            };
+            pending.extend(piece.children.filter(|_| role.is_marked).into_iter().flatten());
+            let key = membership.map_of(entity);
+            let Some(snapshot) = snapshots.get_mut(&key) else {
+                let advice = "is left out of the bake, because its InNavMap names an entity that has no NavMap";
+                statuses.of(None).warn("geometry in no map", format_args!("{entity} {advice}"));
                 continue;
+            };
+            let (baked, carved) = (snapshot.baked_count(), snapshot.obstacles.len());
+            snapshot.has_level = true;
+            snapshot.is_loading |= self.reader.add(&piece, &role, snapshot, statuses.of(key)).is_err();
+            if snapshot.baked_count() > baked {
+                watch.baked.insert(entity, key);
             }
-            pending.extend(piece.children.into_iter().flatten());
-            let is_spawned = |instance: &WorldInstance| {
-                self.spawner.as_ref().is_some_and(|spawner| spawner.instance_is_ready(**instance))
-            };
-            if let Some(scene) = piece.scene.filter(|_| !piece.instance.is_some_and(is_spawned)) {
-                skip_if_failed(scene.id().untyped())?;
+            if snapshot.baked_count() > baked || snapshot.obstacles.len() > carved {
+                watch.placed.insert(entity);
             }
-            let link_to_world = |&NavLink(link): &NavLink| Link {
-                from: transform.transform_point3(link.from),
-                to: transform.transform_point3(link.to),
-                half_widths: link.half_widths.map(|half| transform.transform_vector3(half)),
-                ..link
-            };
-            snapshot.links.extend(piece.link.map(|link| (entity, link_to_world(link))));
-            let area_to_world = |NavArea { zone, layer }: &NavArea| {
-                let points = zone.points.iter().map(|&point| transform.transform_point3(point)).collect();
-                (entity, (*layer, Zone { points, ..zone.clone() }))
-            };
-            // Reflection can give an area type any number.
-            snapshot
-                .zones
-                .extend(piece.area.filter(|area| area.zone.area.index() < AreaType::COUNT).map(area_to_world));
-            let baked = match piece.baked.map(|baked| (baked.0.id(), self.ready_made_of(baked))) {
-                Some((id, Some(world))) => Some(found.worlds.entry(id).or_insert(world).clone()),
-                Some((id, None)) => skip_if_failed(id.untyped()).map(|()| None)?,
-                None => None,
-            };
-            snapshot.ready_made = snapshot.ready_made.or(baked).or(piece.ready_made.cloned());
-            let triangles = match (piece.shape, piece.mesh.map(|mesh| mesh.id())) {
-                (Some(shape), _) => shape.0.clone(),
-                (None, Some(id)) => match self.meshes.as_ref().and_then(|meshes| meshes.get(id)) {
-                    Some(mesh) => found.meshes.entry(id).or_insert_with(|| self.triangles_of(id, mesh)).clone(),
-                    None => skip_if_failed(id.untyped()).map(|()| Arc::default())?,
-                },
-                (None, None) => continue,
-            };
-            snapshot.instances.insert(entity, Instance { triangles, transform });
         }
-        failed.iter().for_each(|error| warn!("an asset is left out of the bake: {error}"));
-        *self.cache = found;
-        Some(snapshot)
-    }
-
-    fn triangles_of(&self, id: AssetId<Mesh>, mesh: &Mesh) -> Arc<[[Vec3; 3]]> {
-        self.cache.meshes.get(&id).cloned().unwrap_or_else(|| mesh_triangles(mesh))
-    }
-
-    fn ready_made_of(&self, NavBaked(handle): &NavBaked) -> Option<NavReadyMade> {
-        let from_asset = || Some(NavReadyMade(Arc::new(self.worlds.as_ref()?.get(handle)?.clone().into())));
-        self.cache.worlds.get(&handle.id()).cloned().or_else(from_asset)
-    }
-
-    fn load_error(&self, asset: UntypedAssetId) -> Option<String> {
-        match self.server.as_ref()?.load_state(asset) {
-            LoadState::Failed(error) => Some(error.to_string()),
-            _ => None,
+        for (entity, NavPlatform { platform, .. }) in &self.platforms {
+            watch.watched.extend(membership.lineage(entity));
+            watch.platforms.insert(entity, platform.clone());
+            snapshots.entry(membership.map_of(entity)).and_modify(|snapshot| snapshot.add_platform(platform));
         }
+        watch.is_dirty = snapshots.values().any(|snapshot| snapshot.is_loading);
+        *self.watch = watch;
+        snapshots
+    }
+}
+
+impl Reader<'_> {
+    fn add(
+        &mut self,
+        piece: &LevelEntityItem,
+        role: &Role,
+        snapshot: &mut Snapshot,
+        status: &mut MapStatus,
+    ) -> Result<(), Loading> {
+        // An open door's meshes are read now, since the renderer may have taken them by the time that it shuts.
+        let shapes = self.shapes_of(piece, role)?;
+        if role.is_in_open_door {
+            return Ok(());
+        }
+        let (entity, space) = (piece.entity, snapshot.map.space);
+        let transform = space.place(piece.transform.map_or(Affine3A::IDENTITY, GlobalTransform::affine));
+        if piece.meshes.1.is_some() && !space.is_flat() {
+            let advice = "has a Mesh2d, but its map is 3D; for a 2D game, insert the resource NavSpace::Xy";
+            status.warn(NO_FLOOR, format_args!("{entity} {advice}"));
+        }
+        let mut carved: Vec<Result<(), ObstacleError>> = Vec::new();
+        carved
+            .extend(piece.obstacle.map(|obstacle| snapshot.add_obstacle((entity, 0), obstacle, transform, role.door)));
+        for (part, (shape, carves)) in shapes.into_iter().enumerate() {
+            if carves || role.carves {
+                carved
+                    .extend(shape.hull().map(|hull| snapshot.add_obstacle((entity, part), hull, transform, role.door)));
+            } else {
+                let layer = Layer::of(&snapshot.map, role.is_wall);
+                snapshot.instances.insert((entity, part), Instance { shape, transform, layer });
+            }
+        }
+        if let Some(error) = carved.into_iter().find_map(Result::err) {
+            status.warn("bad obstacle", format_args!("the obstacle {entity} is left out: {error}"));
+        }
+        if role.is_marked && piece.obstacle.is_none() {
+            add_annotations(piece, transform, snapshot);
+            let baked = piece.baked.map(|baked| self.assets.world(entity, baked.0.id())).transpose()?.flatten();
+            let ready_made = baked.or(piece.ready_made.map(|own| own.0.clone()));
+            snapshot.ready_made = snapshot.ready_made.take().or(ready_made);
+        }
+        Ok(())
+    }
+
+    /// Each of an entity's shapes, and whether its source says that it carves.
+    fn shapes_of(&mut self, piece: &LevelEntityItem, role: &Role) -> Result<Vec<(Arc<Shape>, bool)>, Loading> {
+        // An obstacle stands for its entity's own geometry.
+        if piece.obstacle.is_some() {
+            return Ok(Vec::new());
+        }
+        let is_spawned = |instance: &WorldInstance| {
+            self.spawner.as_ref().is_some_and(|spawner| spawner.instance_is_ready(**instance))
+        };
+        if role.is_marked && !piece.instance.is_some_and(is_spawned) {
+            piece.scenes.0.map(|scene| self.assets.give_up_on(piece.entity, scene.id())).transpose()?;
+            piece.scenes.1.map(|scene| self.assets.give_up_on(piece.entity, scene.id())).transpose()?;
+        }
+        let sourced = self.sources.shapes_of(piece.entity);
+        let sourced: Vec<_> = sourced.flat_map(|own| own.parts.iter().map(|part| (part.clone(), own.carves))).collect();
+        let mesh = piece.meshes.0.map(|mesh| mesh.id()).or(piece.meshes.1.map(|mesh| mesh.id()));
+        Ok(match (piece.shape, mesh) {
+            (Some(shape), _) => vec![(shape.0.clone(), sourced.iter().any(|&(_, carves)| carves))],
+            (None, Some(id)) if role.is_marked && sourced.is_empty() => {
+                self.assets.mesh(piece.entity, id)?.map(|shape| (shape, false)).into_iter().collect()
+            }
+            _ => sourced,
+        })
+    }
+}
+
+fn add_annotations(piece: &LevelEntityItem, transform: Affine3A, snapshot: &mut Snapshot) {
+    if let Some(&NavLink(link)) = piece.link {
+        let [from, to] = link.ends().map(|end| transform.transform_point3(end));
+        let half_widths = link.half_widths.map(|half| transform.transform_vector3(half));
+        snapshot.links.insert(piece.entity, Link { from, to, half_widths, ..link });
+    }
+    // Reflection can give an area type any number.
+    if let Some(NavArea { zone, layer }) = piece.area.filter(|area| area.zone.area.index() < AreaType::COUNT) {
+        let points = zone.points.iter().map(|&point| transform.transform_point3(point)).collect();
+        snapshot.zones.insert(piece.entity, (*layer, Zone { points, ..zone.clone() }));
     }
 }

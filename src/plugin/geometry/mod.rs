@@ -1,51 +1,65 @@
-//! Gathers the level from the marked entities, and bakes it in the background whenever it changes.
+//! Gathers each map's level from its entities, and bakes it in the background whenever it changes.
 //!
-//! In each frame `changes` checks whether anything in the level was touched. If so, `gathering` takes a `snapshot` of
-//! the level, and `baking` sends the differences from the last snapshot to a background task.
+//! `changes` notices that something in a level was touched. `gathering` then takes a `snapshot` of each map, and `baking`
+//! starts a `job` for the differences from the last one.
 
 mod asset;
 mod baking;
 mod changes;
 mod components;
+mod doors;
 mod gathering;
+mod hierarchy;
+mod job;
+mod loading;
+mod shape;
 mod snapshot;
+mod sources;
 
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 
 pub(super) use asset::register_asset;
-pub use components::{
-    AreaCosts, LinkCosts, NavArea, NavBaked, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape,
-};
+pub use components::{NavArea, NavBaked, NavCarve, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavWall};
+pub use doors::{Openable, ReachedDoor};
+pub use shape::NavShape;
+pub use sources::{NavSource, NavSourcePlugin, ShapeUse};
 
-use super::bake_state::{BakeState, Baked, Rebake};
+use super::agents::StepCrowds;
+use super::bake_state::{BakeTiming, Baked, Rebake};
 use super::sets::NavSystems;
 use super::timing::SetTimer;
 use crate::common::obstacle::NavObstacle;
-use crate::common::settings::BakeSettings;
-use crate::pathfinder::Pathfinder;
+
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct ReceiveBakes;
 
 pub(super) fn plugin(app: &mut App) {
-    let [receive, gather] = [NavSystems::Receive, NavSystems::Gather].map(|set| SetTimer::new(app, set));
-    app.init_resource::<BakeSettings>()
-        .init_resource::<Pathfinder>()
-        .init_resource::<BakeState>()
-        .init_resource::<AreaCosts>()
-        .init_resource::<LinkCosts>()
-        .init_resource::<baking::BakeScheduler>()
-        .init_resource::<gathering::GatherCache>()
+    let [receive, walk, gather] =
+        [NavSystems::Receive, NavSystems::Move, NavSystems::Gather].map(|set| SetTimer::new(app, set));
+    let gathering =
+        (gather.time(loading::follow_assets), gather.time(changes::notice_edits), gather.time(baking::start_bakes));
+    app.init_resource::<BakeTiming>()
+        .init_resource::<baking::Schedulers>()
+        .init_resource::<changes::LevelWatch>()
+        .init_resource::<doors::DoorLinks>()
+        .init_resource::<loading::AssetCache>()
+        .init_resource::<sources::Sources>()
         .add_message::<Baked>()
         .add_message::<Rebake>()
-        .configure_sets(PostUpdate, NavSystems::Gather.after(TransformSystems::Propagate))
-        .add_systems(PreUpdate, receive.time(baking::receive_bake))
-        .add_systems(PostUpdate, gather.time(changes::level_changed.pipe(baking::start_bake)).after(AssetEventSystems));
+        .add_observer(changes::notice_content)
+        .add_observer(changes::notice_despawn)
+        .add_observer(changes::notice_mark)
+        .add_observer(changes::notice_removal)
+        .configure_sets(PostUpdate, NavSystems::Gather.after(TransformSystems::Propagate).after(AssetEventSystems))
+        .add_systems(PreUpdate, receive.time(baking::receive_bakes).in_set(ReceiveBakes))
+        .add_systems(FixedUpdate, walk.time(doors::open_doors).after(StepCrowds))
+        .add_systems(PostUpdate, gathering.chain().after(sources::ReadSources));
 
-    // Bevy registers types by itself only with a feature that a game may have left off. `BakeSettings` and
-    // `NavObstacle` are defined outside the plugin, so they do not declare how they reflect.
+    // Bevy registers types by itself only with a feature that a game may have left off. `NavObstacle` is defined outside
+    // the plugin, so it does not declare how it reflects.
     app.register_type::<(NavGeometry, NavIgnore, NavShape, NavLink, NavDoor, NavArea, NavReadyMade, NavBaked)>()
-        .register_type::<(AreaCosts, LinkCosts, BakeSettings, NavObstacle)>()
-        .register_type_data::<NavObstacle, ReflectComponent>()
-        .register_type_data::<BakeSettings, ReflectComponent>()
-        .register_type_data::<BakeSettings, ReflectResource>();
+        .register_type::<(NavCarve, NavWall, Openable, BakeTiming, NavObstacle)>()
+        .register_type_data::<NavObstacle, ReflectComponent>();
     register_asset(app);
 }

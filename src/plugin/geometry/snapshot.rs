@@ -1,87 +1,188 @@
-//! A copy of the level at one moment, and its differences from the level that was last baked.
+//! A copy of one map's level at one moment, and its differences from another.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use bevy::ecs::entity::EntityHashMap;
 use bevy::math::Affine3A;
 use bevy::prelude::*;
 
-use super::components::{LinkCosts, NavReadyMade};
-use crate::bake::Baker;
-use crate::common::filter::Filter;
-use crate::common::link::{Link, LinkId};
-use crate::common::obstacle::NavObstacle;
-use crate::common::settings::BakeSettings;
+use super::shape::Shape;
+use crate::common::door::Key;
+use crate::common::link::Link;
+use crate::common::obstacle::{NavObstacle, ObstacleError};
 use crate::common::zone::Zone;
-use crate::level_types::transformed;
+use crate::level_types::{ReadyMade, transformed};
+use crate::plugin::maps::NavMap;
 use crate::world::Platform;
 
 /// Movement of less than this many cells is ignored, so that a resting physics body does not cause endless bakes.
 const JITTER_CELLS: f32 = 0.125;
 
-/// An entity's triangles and its transform. The triangles are shared, so that taking a snapshot is quick.
+/// An entity, and the index of one of its shapes.
+pub(super) type PartId = (Entity, usize);
+
+/// A shape and its transform. The shape is shared, so that taking a snapshot is quick.
 #[derive(Clone)]
 pub(super) struct Instance {
-    pub(super) triangles: Arc<[[Vec3; 3]]>,
+    pub(super) shape: Arc<Shape>,
     pub(super) transform: Affine3A,
+    pub(super) layer: Layer,
+}
+
+/// How a shape is given height.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Layer {
+    /// It has its own.
+    Solid,
+    /// It lies on the ground, and faces up.
+    Floor,
+    /// It is a ceiling at this height, which is too low to walk under. Unlike a box, that has no top to stand on.
+    Wall(f32),
+}
+
+impl Layer {
+    pub(super) fn of(map: &NavMap, is_wall: bool) -> Self {
+        let heights = map.settings.sizes().map(|size| size.step.midpoint(size.height));
+        match (map.space.is_flat(), is_wall) {
+            (false, _) => Self::Solid,
+            (true, false) => Self::Floor,
+            (true, true) => Self::Wall(heights.fold(f32::INFINITY, f32::min)),
+        }
+    }
 }
 
 impl Instance {
+    pub(super) fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        transformed(self.shape.triangles.iter().copied(), self.transform).map(|[a, b, c]| {
+            let faces_up = (b - a).cross(c - a).y > 0.0;
+            match self.layer {
+                Layer::Solid => [a, b, c],
+                Layer::Floor => {
+                    if faces_up {
+                        [a, b, c]
+                    } else {
+                        [a, c, b]
+                    }
+                }
+                Layer::Wall(height) => if faces_up { [a, c, b] } else { [a, b, c] }.map(|corner| corner.with_y(height)),
+            }
+        })
+    }
+
     /// Whether both have the same triangles, and no corner has moved by `tolerance` metres or more.
-    fn matches(&self, other: &Self, tolerance: f32) -> bool {
+    pub(super) fn matches(&self, other: &Self, tolerance: f32) -> bool {
         let stays = |&corner: &Vec3| {
             self.transform.transform_point3(corner).distance(other.transform.transform_point3(corner)) < tolerance
         };
-        Arc::ptr_eq(&self.triangles, &other.triangles)
-            && (self.transform == other.transform || self.triangles.as_flattened().iter().all(stays))
+        (Arc::ptr_eq(&self.shape, &other.shape) && self.layer == other.layer)
+            && (self.transform == other.transform || self.shape.triangles.as_flattened().iter().all(stays))
     }
 }
 
+/// Everything in it is in the map's coordinates.
 #[derive(Default)]
 pub(super) struct Snapshot {
-    pub(super) instances: EntityHashMap<Instance>,
+    pub(super) map: NavMap,
+    /// Whether any entity is part of the level, even one with nothing to bake.
+    pub(super) has_level: bool,
+    /// Whether it lacks an asset that is on its way.
+    pub(super) is_loading: bool,
+    pub(super) instances: BTreeMap<PartId, Instance>,
     pub(super) links: BTreeMap<Entity, Link>,
     /// Each zone, with its layer.
     pub(super) zones: BTreeMap<Entity, (i32, Zone)>,
-    pub(super) obstacles: BTreeMap<Entity, NavObstacle>,
+    pub(super) obstacles: BTreeMap<PartId, NavObstacle>,
+    /// Each shut door that agents open, with its key and its obstacles.
+    pub(super) doors: BTreeMap<Entity, (Option<Key>, Vec<PartId>)>,
     pub(super) platforms: Vec<Platform>,
-    pub(super) costs: Filter,
-    pub(super) link_costs: LinkCosts,
-    pub(super) ready_made: Option<NavReadyMade>,
-}
-
-/// The changes to send to a baker.
-pub(super) struct LevelUpdate {
-    /// The pieces that have changed, with `None` for a piece that was removed.
-    pieces: Vec<(Entity, Option<Instance>)>,
-    links: Vec<Link>,
-    zones: Vec<Zone>,
-    obstacles: Vec<NavObstacle>,
-    platforms: Vec<Platform>,
-    costs: Filter,
-    /// `None` gives a link back its own cost.
-    link_costs: Vec<(LinkId, Option<f32>)>,
+    pub(super) ready_made: Option<Arc<ReadyMade>>,
 }
 
 impl Snapshot {
-    pub(super) fn triangle_count(&self) -> usize {
-        self.instances.values().map(|instance| instance.triangles.len()).sum()
+    pub(super) fn add_obstacle(
+        &mut self,
+        id: PartId,
+        obstacle: &NavObstacle,
+        transform: Affine3A,
+        door: Option<(Entity, Option<Key>)>,
+    ) -> Result<(), ObstacleError> {
+        let placed = obstacle.transformed(transform)?;
+        let height = self.map.settings.agent.height;
+        self.obstacles.insert(id, if self.map.space.is_flat() { placed.standing(height) } else { placed });
+        if let Some((door, key)) = door {
+            let parts = &mut self.doors.entry(door).or_insert((key, Vec::new())).1;
+            parts.insert(parts.partition_point(|&other| other < id), id);
+        }
+        Ok(())
     }
 
-    pub(super) fn has_same_ready_made(&self, other: &Self) -> bool {
-        let address = |snapshot: &Self| snapshot.ready_made.as_ref().map(|ready_made| Arc::as_ptr(&ready_made.0));
-        address(self) == address(other)
+    /// The order depends on the platforms' places alone, so that a restored game has the same one.
+    pub(super) fn add_platform(&mut self, platform: &Platform) {
+        self.platforms.push(platform.clone());
+        self.platforms.sort_by_key(|platform| platform.stops()[0].to_cols_array().map(f32::to_bits));
+    }
+
+    /// How many things it has that are not carved.
+    pub(super) fn baked_count(&self) -> usize {
+        self.instances.len() + self.links.len() + self.zones.len() + usize::from(self.ready_made.is_some())
+    }
+
+    pub(super) fn triangle_count(&self) -> usize {
+        self.instances.values().map(|instance| instance.shape.triangles.len()).sum()
+    }
+
+    fn ready_made_address(&self) -> Option<*const ReadyMade> {
+        self.ready_made.as_ref().map(Arc::as_ptr)
+    }
+
+    /// Whether one baker can bake both.
+    pub(super) fn has_same_basis(&self, other: &Self) -> bool {
+        let basis = |own: &Self| (own.ready_made_address(), own.map.settings, own.map.space);
+        // A setting that is NaN differs even from itself, and must not be tried again in every frame.
+        basis(self) == basis(other) || format!("{:?}", basis(self)) == format!("{:?}", basis(other))
+    }
+
+    /// Whether both have the same pieces, links and areas, wherever those are.
+    pub(super) fn has_same_pieces(&self, other: &Self) -> bool {
+        (self.has_level, self.ready_made_address()) == (other.has_level, other.ready_made_address())
+            && self.instances.keys().eq(other.instances.keys())
+            && self.links.keys().eq(other.links.keys())
+            && self.zones.keys().eq(other.zones.keys())
+    }
+
+    /// Whether none of an earlier level's floor is left.
+    pub(super) fn replaces(&self, earlier: &Self) -> bool {
+        let is_gone = match &earlier.ready_made {
+            Some(_) => self.ready_made_address() != earlier.ready_made_address(),
+            None => {
+                !earlier.instances.is_empty() && !earlier.instances.keys().any(|id| self.instances.contains_key(id))
+            }
+        };
+        earlier.has_level && (is_gone || !self.has_level || self.map.space.is_flat() != earlier.map.space.is_flat())
+    }
+
+    fn jitter(&self) -> f32 {
+        JITTER_CELLS * self.map.settings.cell_size()
+    }
+
+    /// Puts each obstacle where a saved game had it, if it has only jittered from there.
+    pub(super) fn take_up(&mut self, saved: &[NavObstacle]) {
+        let tolerance = self.jitter();
+        for obstacle in self.obstacles.values_mut() {
+            if let Some(old) = saved.iter().find(|old| old.is_near(obstacle, tolerance)) {
+                obstacle.clone_from(old);
+            }
+        }
     }
 
     /// Moves everything that has only jittered back to where it is in `baked`, and returns whether anything else has
     /// changed. Movement is measured from the last bake, not the last frame, so slow drift is still noticed.
-    pub(super) fn discard_jitter(&mut self, baked: &Self, settings: &BakeSettings) -> bool {
-        let tolerance = JITTER_CELLS * settings.cell_size();
+    pub(super) fn discard_jitter(&mut self, baked: &Self) -> bool {
+        let tolerance = self.jitter();
         let is_near = |a: &Vec3, b: &Vec3| a.distance(*b) < tolerance;
         let mut has_changed = self.instances.len() != baked.instances.len();
-        for (entity, instance) in &mut self.instances {
-            match baked.instances.get(entity).filter(|old| old.matches(instance, tolerance)) {
+        for (id, instance) in &mut self.instances {
+            match baked.instances.get(id).filter(|old| old.matches(instance, tolerance)) {
                 Some(old) => instance.transform = old.transform,
                 None => has_changed = true,
             }
@@ -101,51 +202,22 @@ impl Snapshot {
                 zone.points.clone_from(old);
             }
         }
-        for (entity, obstacle) in &mut self.obstacles {
-            if let Some(old) = baked.obstacles.get(entity).filter(|old| old.is_near(obstacle, tolerance)) {
+        for (id, obstacle) in &mut self.obstacles {
+            if let Some(old) = baked.obstacles.get(id).filter(|old| old.is_near(obstacle, tolerance)) {
                 obstacle.clone_from(old);
             }
         }
         has_changed
             || (&self.links, &self.zones, &self.obstacles) != (&baked.links, &baked.zones, &baked.obstacles)
-            || (&self.platforms, self.costs, &self.link_costs) != (&baked.platforms, baked.costs, &baked.link_costs)
+            || (&self.doors, &self.platforms) != (&baked.doors, &baked.platforms)
+            || (self.map.area_costs, &self.map.link_costs) != (baked.map.area_costs, &baked.map.link_costs)
     }
 
-    pub(super) fn update_from(&self, baked: &Self) -> LevelUpdate {
-        let is_new = |(entity, instance): &(&Entity, &Instance)| {
-            !baked.instances.get(*entity).is_some_and(|old| old.matches(instance, 0.0))
-        };
-        let new = self.instances.iter().filter(is_new).map(|(&entity, instance)| (entity, Some(instance.clone())));
-        let gone =
-            baked.instances.keys().filter(|&entity| !self.instances.contains_key(entity)).map(|&entity| (entity, None));
-        let mut zones: Vec<&(i32, Zone)> = self.zones.values().collect();
-        zones.sort_by_key(|(layer, zone)| (*layer, zone.area));
-        let priced = baked.link_costs.0.keys().chain(self.link_costs.0.keys());
-        LevelUpdate {
-            pieces: new.chain(gone).collect(),
-            links: self.links.values().copied().collect(),
-            zones: zones.into_iter().map(|(_, zone)| zone.clone()).collect(),
-            obstacles: self.obstacles.values().cloned().collect(),
-            platforms: self.platforms.clone(),
-            costs: self.costs,
-            link_costs: priced.map(|link| (*link, self.link_costs.0.get(link).copied())).collect(),
-        }
-    }
-}
-
-impl LevelUpdate {
-    pub(super) fn apply_to(self, baker: &mut Baker) {
-        for (entity, instance) in self.pieces {
-            let placed = instance
-                .iter()
-                .flat_map(|instance| transformed(instance.triangles.iter().copied(), instance.transform));
-            baker.set_piece(entity.to_bits(), placed.collect::<Vec<_>>());
-        }
-        baker.set_zones(&self.zones);
-        baker.set_links(&self.links);
-        baker.set_obstacles(&self.obstacles);
-        baker.set_platforms(&self.platforms);
-        baker.set_costs(self.costs);
-        self.link_costs.into_iter().for_each(|(link, cost)| baker.set_link_cost(link, cost));
+    /// The link through each shut door that agents open.
+    pub(super) fn door_links(&self) -> impl Iterator<Item = (Link, Entity)> {
+        self.doors.iter().filter_map(|(&door, (key, parts))| {
+            let leaf = NavObstacle::union(parts.iter().map(|part| &self.obstacles[part]))?;
+            Some((Link::through_door(&leaf, *key, &self.map.settings), door))
+        })
     }
 }

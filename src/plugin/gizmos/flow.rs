@@ -2,12 +2,12 @@
 
 use bevy::prelude::*;
 
-use super::lines::LIFT;
+use super::lines::{LIFT, MapLines};
 use super::overlay::{FLOW_FAR, FLOW_NEAR, NavOverlays};
 use crate::common::geometry::rounded;
 use crate::mesh::MeshLocation;
 use crate::pathfinder::FlowField;
-use crate::plugin::agents::{AgentProgress, CrowdState, NavAgent};
+use crate::plugin::agents::{AgentProgress, Crowds, MapCrowd, NavAgent};
 
 /// The least distance between arrows, as a fraction of the camera's distance. That is about two dozen pixels.
 const MIN_SPACING: f32 = 0.02;
@@ -22,14 +22,16 @@ pub(super) struct Flow;
 
 pub(super) fn draw(
     agents: Query<(&NavAgent, &AgentProgress)>,
-    state: Res<CrowdState>,
+    crowds: Res<Crowds>,
     overlays: Res<NavOverlays>,
     mut own_field: Local<Option<FlowField>>,
     mut lines: Gizmos<Flow>,
 ) {
     let highlighted = overlays.highlighted.and_then(|entity| agents.get(entity).ok());
-    let wanted = highlighted.and_then(|(agent, progress)| {
-        Some((state.crowd.pathfinder().for_agent(agent.size)?, *progress.path()?.waypoints.last()?, agent.filter))
+    let own_map = highlighted.and_then(|(_, progress)| crowds.maps.get(&progress.map()?));
+    let wanted = highlighted.zip(own_map).and_then(|((agent, progress), map)| {
+        let goal = *progress.follower.as_ref()?.path().waypoints.last()?;
+        Some((map.crowd.pathfinder().for_agent(agent.size)?, goal, agent.filter))
     });
     *own_field = wanted.map(|(pathfinder, goal, filter)| {
         let serves = |field: &FlowField| {
@@ -37,14 +39,20 @@ pub(super) fn draw(
         };
         own_field.take().filter(serves).unwrap_or_else(|| pathfinder.flow_field(goal, filter))
     });
-    let busiest = || state.crowd.flow_fields().max_by_key(|&(_, agents)| agents).map(|(field, _)| field);
-    let Some(field) = own_field.as_ref().or_else(busiest) else { return };
+    let fields = crowds.maps.values().flat_map(|map| map.crowd.flow_fields().map(move |field| (field, map)));
+    let busiest = || fields.max_by_key(|&((_, agents), _)| agents).map(|((field, _), map)| (field, map));
+    if let Some((field, &MapCrowd { space, .. })) = own_field.as_ref().zip(own_map).or_else(busiest) {
+        draw_field(field, &overlays, MapLines(&mut lines, space));
+    }
+}
 
+fn draw_field(field: &FlowField, overlays: &NavOverlays, mut lines: MapLines<Flow>) {
     let (world, mut arrows) = (field.world(), Vec::new());
     // The spacing goes up in doublings, so that the arrows stay in place while the camera moves.
     let spacing = (overlays.view_distance * MIN_SPACING).max(world.settings().agent.height / 2.0).log2().ceil().exp2();
     // Round coordinates tend to lie on the borders of polygons, where there would be two arrows.
-    let (centre, range) = ((overlays.focus / spacing).floor() + 0.5, -ARROWS_EACH_WAY..=ARROWS_EACH_WAY);
+    let (centre, range) =
+        ((lines.1.to_map(overlays.focus) / spacing).floor() + 0.5, -ARROWS_EACH_WAY..=ARROWS_EACH_WAY);
     for (x, z) in range.clone().flat_map(|x| range.clone().map(move |z| (x, z))) {
         let units = world.grid.lattice.units((centre + Vec3::new(x as f32, 0.0, z as f32)) * spacing);
         let point = rounded(units).clamp(world.mesh.bounds[0] - 1, world.mesh.bounds[1] + 1);

@@ -1,11 +1,14 @@
 //! Retained gizmos for the grid and the mesh, which are redrawn only when the world or the view changes.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 
 use super::overlay::{NavOverlays, Overlay};
 use super::view::{GridDetail, View};
 use super::{grid, mesh};
 use crate::pathfinder::Pathfinder;
+use crate::plugin::maps::{MapInputs, MapKey, MapOutputs, NavSpace};
 use crate::world::NavWorld;
 
 /// Pulls the lines slightly towards the camera, so that they do not flicker against the floor.
@@ -30,43 +33,68 @@ const LAYERS: [Layer; 8] = [
     Layer { overlay: Overlay::Islands, width: 3.0, draw: mesh::draw_islands },
 ];
 
+/// One map's gizmos, and what they were drawn for.
+#[derive(Default)]
+pub(super) struct Drawn {
+    pathfinder: Pathfinder,
+    layers: [Option<(Entity, View)>; LAYERS.len()],
+}
+
 pub(super) fn redraw(
     overlays: Res<NavOverlays>,
-    pathfinder: Res<Pathfinder>,
-    mut drawn_for: Local<Pathfinder>,
-    mut drawn: Local<[Option<(Entity, View)>; LAYERS.len()]>,
+    (inputs, outputs): (MapInputs, MapOutputs),
+    mut drawn: Local<BTreeMap<MapKey, Drawn>>,
     mut assets: ResMut<Assets<GizmoAsset>>,
     mut commands: Commands,
 ) {
-    let is_new_world = !drawn_for.shares_world_with(&pathfinder);
-    if is_new_world {
-        *drawn_for = pathfinder.clone();
+    for (_, gone) in drawn.extract_if(.., |&key, _| outputs.get(key).is_none()) {
+        gone.layers.into_iter().flatten().for_each(|(entity, _)| commands.entity(entity).try_despawn());
     }
-    let world = pathfinder.world();
-    for (layer, drawn) in LAYERS.iter().zip(&mut *drawn) {
-        let is_grid = matches!(layer.overlay, Overlay::Grid | Overlay::Edges);
-        let detail = if is_grid {
-            GridDetail::new(world, overlays.focus, overlays.view_distance)
-        } else {
-            GridDetail::default()
-        };
-        let wanted = overlays.shows(layer.overlay).then_some(View {
-            max_height: overlays.max_height,
-            detail,
-            neighbours: pathfinder.options().neighbours,
-        });
-        if !is_new_world && wanted == drawn.map(|(_, view)| view) {
-            continue;
+    for (key, (pathfinder, _)) in outputs.keys().filter_map(|key| Some((key, outputs.get(key)?))) {
+        drawn.entry(key).or_default().update(pathfinder, inputs.space(key), &overlays, &mut assets, &mut commands);
+    }
+}
+
+impl Drawn {
+    fn update(
+        &mut self,
+        pathfinder: &Pathfinder,
+        space: NavSpace,
+        overlays: &NavOverlays,
+        assets: &mut Assets<GizmoAsset>,
+        commands: &mut Commands,
+    ) {
+        let is_new_world = !self.pathfinder.shares_world_with(pathfinder);
+        if is_new_world {
+            self.pathfinder = pathfinder.clone();
         }
-        // A retained gizmo ignores `Visibility`, so the only way to hide one is to remove it.
-        if let Some((entity, _)) = drawn.take() {
-            commands.entity(entity).try_despawn();
+        let world = pathfinder.world();
+        for (layer, drawn) in LAYERS.iter().zip(&mut self.layers) {
+            let is_grid = matches!(layer.overlay, Overlay::Grid | Overlay::Edges);
+            let detail = if is_grid {
+                GridDetail::new(world, space.to_map(overlays.focus), overlays.view_distance)
+            } else {
+                GridDetail::default()
+            };
+            let wanted = overlays.shows(layer.overlay).then_some(View {
+                max_height: overlays.max_height,
+                detail,
+                neighbours: pathfinder.options().neighbours,
+            });
+            if !is_new_world && wanted == drawn.map(|(_, view)| view) {
+                continue;
+            }
+            // A retained gizmo ignores `Visibility`, so the only way to hide one is to remove it.
+            if let Some((entity, _)) = drawn.take() {
+                commands.entity(entity).try_despawn();
+            }
+            *drawn = wanted.map(|view| {
+                let mut lines = GizmoAsset::new();
+                (layer.draw)(&mut lines, world, view);
+                let line_config = GizmoLineConfig { width: layer.width, ..default() };
+                let gizmo = Gizmo { handle: assets.add(lines), line_config, depth_bias: DEPTH_BIAS };
+                (commands.spawn((gizmo, space.transform())).id(), view)
+            });
         }
-        *drawn = wanted.map(|view| {
-            let mut lines = GizmoAsset::new();
-            (layer.draw)(&mut lines, world, view);
-            let line_config = GizmoLineConfig { width: layer.width, ..default() };
-            (commands.spawn(Gizmo { handle: assets.add(lines), line_config, depth_bias: DEPTH_BIAS }).id(), view)
-        });
     }
 }

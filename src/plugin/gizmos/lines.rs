@@ -2,6 +2,8 @@
 
 use bevy::prelude::*;
 
+use crate::plugin::maps::NavSpace;
+
 /// How far above the floor lines are drawn, in metres. They follow it only roughly, and would otherwise sink into it.
 pub(super) const LIFT: Vec3 = Vec3::new(0.0, 0.07, 0.0);
 
@@ -31,5 +33,21 @@ impl Circle {
     /// The points of a closed line strip around `centre`.
     pub(super) fn points(&self, centre: Vec3, radius: f32) -> impl Iterator<Item = Vec3> {
         self.0.iter().map(move |&corner| centre + corner * radius)
+    }
+}
+
+/// Draws lines that are given in a map's coordinates.
+pub(super) struct MapLines<'a, 'w, 's, Group: GizmoConfigGroup>(
+    pub(super) &'a mut Gizmos<'w, 's, Group>,
+    pub(super) NavSpace,
+);
+
+impl<Group: GizmoConfigGroup> MapLines<'_, '_, '_, Group> {
+    pub(super) fn line(&mut self, from: Vec3, to: Vec3, colour: LinearRgba) {
+        self.0.line(self.1.to_game(from), self.1.to_game(to), colour);
+    }
+
+    pub(super) fn linestrip(&mut self, points: impl IntoIterator<Item = Vec3>, colour: LinearRgba) {
+        self.0.linestrip(points.into_iter().map(|point| self.1.to_game(point)), colour);
     }
 }

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::lines::{Circle, LIFT, visible_segments};
+use super::lines::{Circle, LIFT, MapLines, visible_segments};
 use super::overlay::{NavOverlays, PATH};
 use crate::plugin::agents::AgentProgress;
 
@@ -41,7 +41,8 @@ struct PathStyle {
 
 impl PathStyle {
     fn draw(&self, lines: &mut Gizmos<impl GizmoConfigGroup>, progress: &AgentProgress, max_height: f32) {
-        let ahead = progress.waypoints_ahead().iter().copied();
+        let mut lines = MapLines(lines, progress.space);
+        let ahead = progress.follower.iter().flat_map(|follower| follower.waypoints_ahead()).copied();
         let line = std::iter::once(progress.steps[1]).chain(ahead.clone());
         visible_segments(line, max_height).for_each(|(from, to)| lines.line(from, to, self.colour));
         for waypoint in ahead.filter(|waypoint| waypoint.y <= max_height) {

@@ -2,10 +2,10 @@
 
 use bevy::prelude::*;
 
-use super::lines::{Circle, LIFT};
+use super::lines::{Circle, LIFT, MapLines};
 use super::overlay::{NEIGHBOUR, NavOverlays, VELOCITY, WAITING};
-use crate::crowd::Agent;
-use crate::plugin::agents::CrowdState;
+use crate::crowd::{Agent, Crowd};
+use crate::plugin::agents::Crowds;
 
 /// An arrow reaches as far as its agent moves in this many seconds.
 const ARROW_SECONDS: f32 = 0.5;
@@ -21,18 +21,22 @@ const OUTLINE_SIDES: u8 = 12;
 #[derive(Default, Reflect, GizmoConfigGroup)]
 pub(super) struct Velocities;
 
-pub(super) fn draw(state: Res<CrowdState>, overlays: Res<NavOverlays>, mut lines: Gizmos<Velocities>) {
+pub(super) fn draw(crowds: Res<Crowds>, overlays: Res<NavOverlays>, mut lines: Gizmos<Velocities>) {
+    crowds.maps.values().for_each(|map| draw_crowd(&map.crowd, &overlays, MapLines(&mut lines, map.space)));
+}
+
+fn draw_crowd(crowd: &Crowd, overlays: &NavOverlays, mut lines: MapLines<Velocities>) {
     // Converting a colour costs more than drawing a line.
     let [neighbour, walking, waiting] =
         [NEIGHBOUR.with_alpha(NEIGHBOUR_ALPHA), VELOCITY, WAITING].map(LinearRgba::from);
     let circle = Circle::new(OUTLINE_SIDES);
     let is_shown = |agent: &Agent| agent.position().y <= overlays.max_height;
-    for [agent, other] in state.crowd.neighbours().filter(|[agent, _]| is_shown(agent)) {
+    for [agent, other] in crowd.neighbours().filter(|[agent, _]| is_shown(agent)) {
         // Each agent draws its own half of the line. If a line stops midway, only one of the two avoids the other.
         let from = agent.position() + LIFT;
         lines.line(from, from.midpoint(other.position() + LIFT), neighbour);
     }
-    for (_, agent) in state.crowd.agents().filter(|(_, agent)| is_shown(agent)) {
+    for (_, agent) in crowd.agents().filter(|(_, agent)| is_shown(agent)) {
         let (centre, colour) = (agent.position() + LIFT, if agent.is_waiting() { waiting } else { walking });
         lines.linestrip(circle.points(centre, agent.radius()), colour);
         if let Some(heading) = agent.velocity().try_normalize() {

@@ -42,6 +42,11 @@ impl FlowSearch {
         has_ended
     }
 
+    /// The expansions made so far, or `u64::MAX` once the search has ended.
+    pub(crate) fn effort(&self) -> u64 {
+        if self.by_polygon.is_empty() { self.search.counters().effort() } else { u64::MAX }
+    }
+
     fn best_entry(&self, from: MeshLocation) -> Option<&Entry> {
         let entry = |index: &u32| &self.search.entries[*index as usize];
         let first = self.by_polygon.partition_point(|index| entry(index).polygon.0 < from.polygon.0);

@@ -9,6 +9,7 @@ use glam::Vec2;
 use super::pruned_labelling::{Direction, Entry, Labelling, TreeNode};
 use super::visibility_graph::SortedEdges;
 use super::visibility_scan::{Vertex, Vertices, VisibilityEdge, VisibilityScan};
+use crate::common::link::LinkClasses;
 use crate::common::paged_arena::capacity_bytes;
 use crate::mesh::{Cone, EdgeRing, PackedPoint, PolygonId};
 use crate::world::{Costs, LinkEnd, NavWorld};
@@ -53,7 +54,7 @@ pub(crate) struct HubLabels {
     labels: Vec<Vec<SideLabel>>,
     pub(crate) trees: Vec<TreeNode>,
     /// The kinds of link that the labels leave out.
-    pub(crate) forbidden_links: u8,
+    pub(crate) forbidden_links: LinkClasses,
     pub(crate) bytes: usize,
 }
 

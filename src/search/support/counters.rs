@@ -1,8 +1,10 @@
 //! Measures the work that a search does.
 
+use serde::{Deserialize, Serialize};
+
 /// How much work a search did. A node is a cell on the grid, a portal for A* and Theta* on the mesh, an interval or a
 /// corner for Polyanya, and a corner for JPS and labels on the mesh.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Counters {
     /// Nodes whose successors were generated.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3};
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::tiles::{self, Cutter, FloorCut, PlanBox};
 use crate::common::convex;
@@ -22,7 +23,7 @@ const STEP_CELLS: f32 = 0.125;
 const STRAIGHT: f64 = 0.9999;
 
 /// An agent's radius, as a number of steps beyond a world's own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) struct Radius(u32);
 
 impl Radius {

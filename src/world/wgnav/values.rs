@@ -10,9 +10,8 @@ use crate::common::link::{Link, LinkId, LinkKind};
 
 /// The kinds of link that a version has, in the order of their numbers in the file.
 pub(super) fn link_kinds(version: u32) -> &'static [LinkKind] {
-    use LinkKind::*;
-    let all = &[Walk, Drop, Jump, Ladder, Teleport, Ride];
-    if version < FIRST_INDEXED_VERSION { &all[..all.len() - 1] } else { all }
+    let last = if version < FIRST_INDEXED_VERSION { LinkKind::Teleport } else { LinkKind::Ride };
+    &LinkKind::ALL[..=last as usize]
 }
 
 /// The bytes written so far.
@@ -58,12 +57,14 @@ impl Writer {
 
     /// Writes a list of links. Links with a number that is not finite are left out, as they are from a world.
     pub(super) fn links(&mut self, links: &[Link]) {
-        let is_finite = |link: &&Link| {
+        // A saved world's doors are carved for good, so an agent would wait at one for ever.
+        let is_kept = |link: &&Link| {
             link.ends().iter().chain(&link.half_widths).all(|point| point.is_finite())
                 && link.cost.is_none_or(f32::is_finite)
+                && link.kind != LinkKind::Door
         };
-        self.number(links.iter().filter(is_finite).count());
-        for link in links.iter().filter(is_finite) {
+        self.number(links.iter().filter(is_kept).count());
+        for link in links.iter().filter(is_kept) {
             self.points([link.from, link.to]);
             self.choice(link_kinds(VERSION), link.kind);
             self.number(link.two_way.into());

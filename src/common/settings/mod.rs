@@ -1,8 +1,13 @@
 //! The bake's settings, and their validation.
 
+mod saved;
+
 use std::ops::RangeInclusive;
 
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
+
+use saved::SavedSettings;
 
 /// The most agent sizes in one bake. A fixed array holds them, so that the settings stay `Copy`.
 const MAX_SIZES: usize = 8;
@@ -38,7 +43,8 @@ const MAX_RADIUS_CELLS: f32 = 64.0;
 const MAX_KEEP_FROM: usize = 16;
 
 /// The body that walkable space is baked for: an upright cylinder.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[cfg_attr(feature = "bevy", type_path = "wayglass::settings")]
 #[non_exhaustive]
@@ -101,7 +107,8 @@ impl AgentSize {
 /// let settings = wayglass::BakeSettings::default().with_radius(0.3).with_step(0.25);
 /// assert_eq!(settings.cell_size(), 0.15);
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(into = "SavedSettings", from = "SavedSettings")]
 #[cfg_attr(feature = "bevy", derive(bevy::ecs::resource::Resource, bevy::reflect::Reflect))]
 #[cfg_attr(feature = "bevy", type_path = "wayglass::settings")]
 #[non_exhaustive]
