@@ -106,6 +106,11 @@ struct Readme;
 #[doc = include_str!("../docs/changes.md")]
 struct Changes;
 
+/// Compiles the code of the page about the plugin's agents as a test.
+#[cfg(all(doctest, feature = "bevy"))]
+#[doc = include_str!("../docs/agents.md")]
+struct Agents;
+
 /// Compiles the tutorial's code as a test.
 #[cfg(all(doctest, feature = "sandbox"))]
 #[doc = include_str!("../docs/tutorial.md")]

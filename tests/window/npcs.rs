@@ -94,3 +94,44 @@ fn a_selected_npc_takes_orders_and_refusals_say_why() {
     sandbox.click_on("/controls/rebake");
     sandbox.wait_for("a finer grid", |now| now["baked"] == true && now["cells"].as_u64() > state["cells"].as_u64());
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn an_npc_is_warped_stopped_and_made_to_follow_and_a_kept_moment_comes_back() {
+    let mut sandbox = Sandbox::open("special-orders", SCENE);
+    let far_is_at = |state: &Value, place| distance(&state["npcs"]["Far"]["position"], place) < 0.3;
+    sandbox.click_on("/npcs/Far/pixel");
+    sandbox.click_on("/controls/stop");
+    sandbox.point_at("/places/far");
+    sandbox.act("keydown ctrl click 1 keyup ctrl");
+    sandbox.wait_for("the warp", |state| far_is_at(state, [0.0, 0.0, -5.0]));
+    sandbox.act("key F5");
+
+    sandbox.click_on("/controls/stop");
+    sandbox.point_at("/npcs/Near/pixel");
+    sandbox.act("keydown ctrl click 1 keyup ctrl");
+    sandbox.wait_for("it to catch up", |state| distance(&state["npcs"]["Far"]["position"], [-4.0, 0.0, 5.0]) < 1.5);
+    sandbox.act("key F9");
+    sandbox.wait_for("the kept moment", |state| far_is_at(state, [0.0, 0.0, -5.0]));
+    sandbox.click_on("/controls/stop");
+    sandbox.wait_for("it to go back to its patrol", |state| far_is_at(state, [10.0, 0.0, 6.0]));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn an_npc_goes_through_a_shut_door_once_the_editor_lets_it_open_that() {
+    let scene = r#"(
+        version: 1,
+        objects: [Ground(size: (16, 8)), Wall(from: (0, 0, -4), to: (0, 0, 4), height: 2.5, openings: [(at: 4, width: 1.6)])],
+        doors: [(from: (0, 0, -0.8), to: (0, 0, 0.8))],
+        npcs: [(name: "Porter", speed: 4, route: Patrol([(-4, 0, 0), (4, 0, 0)]))],
+    )"#;
+    let mut sandbox = Sandbox::open("openable", scene);
+    let x = |state: &Value| numbers(&state["npcs"]["Porter"]["position"])[0];
+    let state = sandbox.wait_for("a failure", |state| state["npcs"]["Porter"]["state"] == "Failed(Unreachable)");
+    assert!(x(&state) < 0.0);
+    for control in ["Edit", "Door", "openable"] {
+        sandbox.click_on(&format!("/controls/{control}"));
+    }
+    sandbox.wait_for("the NPC to pass", |state| x(state) > 3.0);
+}

@@ -48,11 +48,11 @@ fn courtyard(mut level: Builder) -> Result {
     level.door(at(-8.0, -2.0), true)?;
     level.lift(at(-5.45, -12.0), 3.0)?;
     level.jump(at(4.4, -7.0), at(7.6, -7.0));
-    [at(0.8, -5.0), at(-4.0, 7.0), at(-5.4, 7.3), at(6.0, 6.0)].into_iter().for_each(|place| level.crate_at(place));
+    [at(0.8, -5.0), at(-4.0, 7.0), at(-5.4, 7.3), at(6.0, 7.5)].into_iter().for_each(|place| level.crate_at(place));
     [at(0.0, 10.6), at(8.5, 0.5), at(-3.5, -4.5)].into_iter().for_each(|place| level.bush(place));
     level.exit(at(0.0, -12.0));
     level.player(at(0.0, 11.0));
-    level.guard(&[at(-6.0, 2.0), at(6.0, 2.0)]);
+    level.guard(&[at(8.0, 4.5), at(-6.0, 4.5)]);
     level.guard(&[at(-10.0, 3.0), at(-8.0, -7.0), at(-10.0, -12.0).with_y(3.0)]);
     level.guard(&[at(10.0, -12.0), at(10.0, -7.0), at(3.5, -7.0)]);
     Ok(())

@@ -1,6 +1,7 @@
 //! The player, who is a dynamic body, and the camera that follows.
 
 use avian3d::prelude::*;
+use bevy::color::palettes::tailwind::{SKY_400, SKY_800};
 use bevy::prelude::*;
 use wayglass::prelude::*;
 
@@ -26,7 +27,7 @@ pub struct Exit;
 pub fn plugin(app: &mut App) {
     app.add_systems(Startup, |mut commands: Commands| _ = commands.spawn(Camera3d::default()))
         .add_systems(FixedUpdate, walk.run_if(in_state(Phase::Playing)))
-        .add_systems(Update, (follow_with_camera, leave.run_if(in_state(Phase::Playing))));
+        .add_systems(Update, (follow_with_camera, show_hiding, leave.run_if(in_state(Phase::Playing))));
 }
 
 pub fn player(at: Vec3) -> impl Bundle {
@@ -62,6 +63,22 @@ fn follow_with_camera(
 ) {
     let focus = player.translation - Vec3::Z * LOOK_AHEAD;
     **camera = Transform::from_translation(focus + CAMERA_OFFSET).looking_at(focus, Vec3::Y);
+}
+
+/// Darkens the player inside a bush.
+fn show_hiding(
+    player: Single<(&Transform, &MeshMaterial3d<StandardMaterial>), With<Player>>,
+    bushes: Query<(), With<Sensor>>,
+    physics: SpatialQuery,
+    mut materials: ResMut<Assets<StandardMaterial>>,
+) {
+    let is_hidden =
+        physics.point_intersections(player.0.translation, &default()).into_iter().any(|own| bushes.contains(own));
+    let colour = Color::from(if is_hidden { SKY_800 } else { SKY_400 });
+    if let Some(mut material) = materials.get_mut(player.1).filter(|material| material.base_color != colour) {
+        info!("the player is {}", if is_hidden { "hidden" } else { "in the open" });
+        material.base_color = colour;
+    }
 }
 
 /// Ends the level at the exit, or at the bottom of a ditch.

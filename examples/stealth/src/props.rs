@@ -74,7 +74,7 @@ impl Builder<'_, '_> {
     /// A sensor, so it blocks sight but not the way.
     pub fn bush(&mut self, at: Vec3) {
         let shape = Sphere::new(1.6);
-        let look = self.look(shape, GREEN_800.with_alpha(0.6));
+        let look = self.look(shape, GREEN_700.with_alpha(0.4));
         self.spawn((Sensor, shape.collider(), look, Transform::from_translation(at + Vec3::Y * 0.5)));
     }
 

@@ -82,7 +82,8 @@ pub(super) fn sync_orders(
         // A route is copied only when it has changed. Another agent may come and go, so it is looked up every time.
         let is_new = has_new_target || !had_behaviour || orders.behaviour.as_ref().is_some_and(Ref::is_changed);
         if let Some(behaviour) = behaviour.filter(|behaviour| is_new || behaviour.other().is_some()) {
-            let own = behaviour.clone().renamed(|other| targets.agent_for(other, (key, &mut *map), members));
+            let mut own = behaviour.clone().renamed(|other| targets.agent_for(other, (key, &mut *map), members));
+            own.points_mut().into_iter().for_each(|point| *point = map.space.to_map(*point));
             followed.extend(own.other().map(|&other| (key, other)));
             match (own, orders.follow) {
                 (Behaviour::Chase(other), Some(follow)) => map.director.follow(id, other, follow.distance),

@@ -44,20 +44,23 @@ pub(super) fn start_bakes(
 ) {
     let is_requested = requests.read().count() > 0;
     let is_restoring = statuses.0.values().any(|status| status.restored_obstacles.is_some());
-    if gatherer.watch.is_dirty || is_requested || is_restoring {
+    let snapshots = if gatherer.watch.is_dirty || is_requested || is_restoring {
         let snapshots = gatherer.gather(&mut statuses);
         schedulers.0.retain(|key, _| snapshots.contains_key(key));
         statuses.0.retain(|key, _| snapshots.contains_key(key));
-        for (key, snapshot) in snapshots {
-            let (scheduler, status) = (schedulers.0.entry(key).or_default(), statuses.of(key));
-            if snapshot.replaces(&scheduler.started) {
-                *scheduler = Scheduler::default();
-                outputs.set_world(key, NavWorld::default());
-                status.forget_warnings();
-            }
-            scheduler.needs_full_bake |= is_requested;
-            scheduler.accept(snapshot, status);
+        snapshots
+    } else {
+        gatherer.move_obstacles(|key| schedulers.0.get(&key).map(Scheduler::latest).unwrap_or_default(), &mut statuses)
+    };
+    for (key, snapshot) in snapshots {
+        let (scheduler, status) = (schedulers.0.entry(key).or_default(), statuses.of(key));
+        if snapshot.replaces(&scheduler.started) {
+            *scheduler = Scheduler::default();
+            outputs.set_world(key, NavWorld::default());
+            status.forget_warnings();
         }
+        scheduler.needs_full_bake |= is_requested;
+        scheduler.accept(snapshot, status);
     }
     for (&key, scheduler) in &mut schedulers.0 {
         scheduler.start_next();
@@ -66,6 +69,10 @@ pub(super) fn start_bakes(
 }
 
 impl Scheduler {
+    fn latest(&self) -> Snapshot {
+        self.next.as_ref().map_or(&*self.started, |(snapshot, _)| snapshot).clone()
+    }
+
     fn accept(&mut self, mut snapshot: Snapshot, status: &mut MapStatus) {
         self.next = None;
         status.has_had_level |= snapshot.has_level;

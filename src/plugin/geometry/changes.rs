@@ -26,10 +26,11 @@ pub(super) struct LevelWatch {
     pub(super) is_dirty: bool,
     /// The entities that were looked at, with their ancestors.
     pub(super) watched: EntityHashSet,
-    /// Those whose transforms matter.
-    pub(super) placed: EntityHashSet,
-    /// Those that are baked and not carved, each with its map.
+    /// Those that are baked, and those that are only carved, each with its map.
     pub(super) baked: EntityHashMap<MapKey>,
+    pub(super) carved: EntityHashMap<MapKey>,
+    /// The carved ones that have moved since.
+    pub(super) moved: Vec<Entity>,
     pub(super) platforms: EntityHashMap<Platform>,
 }
 
@@ -120,7 +121,7 @@ impl LevelWatch {
 
 pub(super) fn notice_edits(
     edited: Query<Entity, Edited>,
-    transforms: Query<Ref<GlobalTransform>>,
+    moved: Query<Entity, Changed<GlobalTransform>>,
     platforms: Query<(Entity, &NavPlatform)>,
     hierarchy: LevelHierarchy,
     maps: MapInputs,
@@ -129,8 +130,11 @@ pub(super) fn notice_edits(
     edited.iter().for_each(|entity| watch.note(entity, &hierarchy));
     // A platform's component changes in every frame, so it is compared instead.
     let is_new = |(entity, own): (Entity, &NavPlatform)| watch.platforms.get(&entity) != Some(&own.platform);
-    watch.is_dirty = watch.is_dirty
-        || maps.have_changed()
-        || platforms.iter().any(is_new)
-        || transforms.iter_many(&watch.placed).any(|transform| transform.is_changed());
+    watch.is_dirty = watch.is_dirty || maps.have_changed() || platforms.iter().any(is_new);
+    for entity in &moved {
+        watch.is_dirty |= watch.baked.contains_key(&entity);
+        if watch.carved.contains_key(&entity) {
+            watch.moved.push(entity);
+        }
+    }
 }

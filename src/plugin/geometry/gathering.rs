@@ -87,9 +87,8 @@ impl Gatherer<'_, '_> {
             snapshot.is_loading |= self.reader.add(&piece, &role, snapshot, statuses.of(key)).is_err();
             if snapshot.baked_count() > baked {
                 watch.baked.insert(entity, key);
-            }
-            if snapshot.baked_count() > baked || snapshot.obstacles.len() > carved {
-                watch.placed.insert(entity);
+            } else if snapshot.obstacles.len() > carved {
+                watch.carved.insert(entity, key);
             }
         }
         for (entity, NavPlatform { platform, .. }) in &self.platforms {
@@ -99,6 +98,21 @@ impl Gatherer<'_, '_> {
         }
         watch.is_dirty = snapshots.values().any(|snapshot| snapshot.is_loading);
         *self.watch = watch;
+        snapshots
+    }
+
+    /// Takes new snapshots in which only the obstacles that have moved are read again. `latest` gives a map's last one.
+    pub(super) fn move_obstacles(
+        &mut self,
+        latest: impl Fn(MapKey) -> Snapshot,
+        statuses: &mut MapStatuses,
+    ) -> BTreeMap<MapKey, Snapshot> {
+        let mut snapshots = BTreeMap::new();
+        for piece in self.entities.iter_many(std::mem::take(&mut self.watch.moved)) {
+            let (key, role) = (self.watch.carved[&piece.entity], self.hierarchy.role_of(piece.entity));
+            let snapshot = snapshots.entry(key).or_insert_with(|| latest(key));
+            self.watch.is_dirty |= self.reader.add(&piece, &role, snapshot, statuses.of(key)).is_err();
+        }
         snapshots
     }
 }
@@ -131,7 +145,7 @@ impl Reader<'_> {
                     .extend(shape.hull().map(|hull| snapshot.add_obstacle((entity, part), hull, transform, role.door)));
             } else {
                 let layer = Layer::of(&snapshot.map, role.is_wall);
-                snapshot.instances.insert((entity, part), Instance { shape, transform, layer });
+                Arc::make_mut(&mut snapshot.instances).insert((entity, part), Instance { shape, transform, layer });
             }
         }
         if let Some(error) = carved.into_iter().find_map(Result::err) {

@@ -68,7 +68,8 @@ fn update(baker: &mut Baker, old: &Snapshot, new: &Snapshot) {
     let is_in = |other: &Snapshot, id, own: &Instance| other.instances.get(id).is_some_and(|old| old.matches(own, 0.0));
     let added = new.instances.iter().filter(|(id, instance)| !is_in(old, *id, instance));
     let removed = old.instances.iter().filter(|(id, _)| !new.instances.contains_key(*id));
-    for entity in added.chain(removed).map(|(id, _)| id.0).collect::<BTreeSet<Entity>>() {
+    let changed = added.chain(removed).map(|(id, _)| id.0);
+    for entity in if new.shares_instances_with(old) { BTreeSet::new() } else { changed.collect() } {
         let parts = new.instances.range((entity, 0)..=(entity, usize::MAX));
         baker.set_piece(entity.to_bits(), parts.flat_map(|(_, part)| part.triangles()).collect::<Vec<_>>());
     }

@@ -1,6 +1,6 @@
 //! A copy of one map's level at one moment, and its differences from another.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bevy::math::Affine3A;
@@ -80,20 +80,21 @@ impl Instance {
 }
 
 /// Everything in it is in the map's coordinates.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Snapshot {
     pub(super) map: NavMap,
     /// Whether any entity is part of the level, even one with nothing to bake.
     pub(super) has_level: bool,
     /// Whether it lacks an asset that is on its way.
     pub(super) is_loading: bool,
-    pub(super) instances: BTreeMap<PartId, Instance>,
+    /// These are shared with the last snapshot if only obstacles have moved, since a level may have very many.
+    pub(super) instances: Arc<BTreeMap<PartId, Instance>>,
     pub(super) links: BTreeMap<Entity, Link>,
     /// Each zone, with its layer.
     pub(super) zones: BTreeMap<Entity, (i32, Zone)>,
     pub(super) obstacles: BTreeMap<PartId, NavObstacle>,
     /// Each shut door that agents open, with its key and its obstacles.
-    pub(super) doors: BTreeMap<Entity, (Option<Key>, Vec<PartId>)>,
+    pub(super) doors: BTreeMap<Entity, (Option<Key>, BTreeSet<PartId>)>,
     pub(super) platforms: Vec<Platform>,
     pub(super) ready_made: Option<Arc<ReadyMade>>,
 }
@@ -110,8 +111,7 @@ impl Snapshot {
         let height = self.map.settings.agent.height;
         self.obstacles.insert(id, if self.map.space.is_flat() { placed.standing(height) } else { placed });
         if let Some((door, key)) = door {
-            let parts = &mut self.doors.entry(door).or_insert((key, Vec::new())).1;
-            parts.insert(parts.partition_point(|&other| other < id), id);
+            self.doors.entry(door).or_insert((key, BTreeSet::new())).1.insert(id);
         }
         Ok(())
     }
@@ -131,6 +131,10 @@ impl Snapshot {
         self.instances.values().map(|instance| instance.shape.triangles.len()).sum()
     }
 
+    pub(super) fn shares_instances_with(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.instances, &other.instances)
+    }
+
     fn ready_made_address(&self) -> Option<*const ReadyMade> {
         self.ready_made.as_ref().map(Arc::as_ptr)
     }
@@ -145,7 +149,7 @@ impl Snapshot {
     /// Whether both have the same pieces, links and areas, wherever those are.
     pub(super) fn has_same_pieces(&self, other: &Self) -> bool {
         (self.has_level, self.ready_made_address()) == (other.has_level, other.ready_made_address())
-            && self.instances.keys().eq(other.instances.keys())
+            && (self.shares_instances_with(other) || self.instances.keys().eq(other.instances.keys()))
             && self.links.keys().eq(other.links.keys())
             && self.zones.keys().eq(other.zones.keys())
     }
@@ -181,10 +185,12 @@ impl Snapshot {
         let tolerance = self.jitter();
         let is_near = |a: &Vec3, b: &Vec3| a.distance(*b) < tolerance;
         let mut has_changed = self.instances.len() != baked.instances.len();
-        for (id, instance) in &mut self.instances {
-            match baked.instances.get(id).filter(|old| old.matches(instance, tolerance)) {
-                Some(old) => instance.transform = old.transform,
-                None => has_changed = true,
+        if !self.shares_instances_with(baked) {
+            for (id, instance) in Arc::make_mut(&mut self.instances) {
+                match baked.instances.get(id).filter(|old| old.matches(instance, tolerance)) {
+                    Some(old) => instance.transform = old.transform,
+                    None => has_changed = true,
+                }
             }
         }
         for (entity, link) in &mut self.links {

@@ -93,8 +93,14 @@ fn door_settings(ui: &mut Ui, level: &Level, requests: &mut MessageWriter<EditRe
         let cycle = door.every.map(|every| format!(" at first, and changes every {every} s")).unwrap_or_default();
         let mut is_open = door.is_open;
         let checkbox = ui.checkbox(&mut is_open, format!("{name} is open{cycle}"));
-        if checkbox.on_hover_text("NPCs go through a door only while it is open").changed() {
+        if checkbox.on_hover_text("Whether it is open when the level starts").changed() {
             requests.write(EditRequest::Apply(Edit::SetDoor(index, is_open)));
+        }
+        let mut is_openable = door.is_openable;
+        let who = door.key.map_or("NPCs".to_owned(), |key| format!("NPCs with key {}", u32::from(key)));
+        let checkbox = ui.indent(index, |ui| ui.checkbox(&mut is_openable, format!("{who} open it"))).inner;
+        if checkbox.on_hover_text("They plan through it while it is shut").test_id("openable").changed() {
+            requests.write(EditRequest::Apply(Edit::SetDoorOpenable(index, is_openable)));
         }
     }
 }

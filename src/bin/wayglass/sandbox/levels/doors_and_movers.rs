@@ -1,9 +1,11 @@
 //! Runs the level's props, doors and movers. Each has two entities: an obstacle or a platform, and a visible model.
 
+use std::collections::BTreeMap;
+
 use bevy::prelude::*;
 use wayglass::BakeSettings;
-use wayglass::level::{Mover, Part, Prop};
-use wayglass::plugin::{NavDoor, NavObstacle, NavPlatform};
+use wayglass::level::{Door, Mover, Part, Prop};
+use wayglass::plugin::{NavDoor, NavObstacle, NavPlatform, Openable, ReachedDoor};
 
 use super::current::{CurrentLevel, DespawnWithLevel, LevelRevision};
 use crate::sandbox::shared::{FlatMesh, MeshAssets, srgb};
@@ -22,8 +24,12 @@ const SWING_RATE: f32 = 9.0;
 const WOOD: [u8; 3] = [150, 100, 60];
 
 /// For how many seconds the level's doors and movers have been running.
-#[derive(Resource, Default)]
+#[derive(Resource, Clone, Copy, Default)]
 pub struct LevelTime(pub f64);
+
+/// The level time until which each door that an NPC has opened stays open, by the door's index.
+#[derive(Resource, Clone, Default)]
+pub struct HeldDoors(BTreeMap<usize, f64>);
 
 /// The index among the level's doors, on both the obstacle and the model.
 #[derive(Component)]
@@ -66,17 +72,21 @@ pub fn sync_props(
 pub fn sync_doors(
     current: Res<CurrentLevel>,
     old: Query<Entity, With<DoorIndex>>,
-    mut spawned_leaves: Local<Vec<Part>>,
+    mut spawned: Local<Vec<(Part, Option<Openable>)>>,
     mut assets: MeshAssets,
     mut commands: Commands,
 ) {
-    let leaves = current.level.doors.iter().map(|door| &door.leaf);
-    if current.is_changed() || !spawned_leaves.iter().eq(leaves.clone()) {
-        *spawned_leaves = leaves.cloned().collect();
+    let openable = |door: &Door| door.is_openable.then(|| door.key.map_or_else(default, Openable::with_key).manual());
+    let wanted: Vec<_> = current.level.doors.iter().map(|door| (door.leaf.clone(), openable(door))).collect();
+    if current.is_changed() || *spawned != wanted {
+        *spawned = wanted;
         old.iter().for_each(|entity| commands.entity(entity).despawn());
         for (index, door) in current.level.doors.iter().enumerate() {
             match door.carving() {
-                Ok(obstacle) => _ = commands.spawn((DespawnWithLevel, DoorIndex(index), NavDoor::default(), obstacle)),
+                Ok(obstacle) => {
+                    let mut entity = commands.spawn((DespawnWithLevel, DoorIndex(index), NavDoor::default(), obstacle));
+                    openable(door).map(|openable| entity.insert(openable));
+                }
                 Err(error) => warn!("a door is left out: {error}"),
             }
             commands.spawn((DoorIndex(index), model(std::slice::from_ref(&door.leaf), door.hinge, &mut assets)));
@@ -115,14 +125,24 @@ pub fn advance_time(time: Res<Time>, mut level_time: ResMut<LevelTime>) {
     level_time.0 += time.delta_secs_f64();
 }
 
+pub fn hold_door_open(
+    reached: On<ReachedDoor>,
+    doors: Query<&DoorIndex>,
+    level_time: Res<LevelTime>,
+    mut held: ResMut<HeldDoors>,
+) {
+    held.0.extend(doors.get(reached.door).map(|index| (index.0, level_time.0 + Door::HELD_OPEN)));
+}
+
 pub fn animate_doors(
     current: Res<CurrentLevel>,
-    level_time: Res<LevelTime>,
+    (level_time, held): (Res<LevelTime>, Res<HeldDoors>),
     time: Res<Time<Real>>,
     mut doors: Query<(&DoorIndex, Option<&mut NavDoor>, &mut Transform)>,
 ) {
     for (&DoorIndex(index), obstacle, mut transform) in &mut doors {
-        let is_open = current.level.doors.get(index).is_some_and(|door| door.is_open_at(level_time.0));
+        let is_held = held.0.get(&index).is_some_and(|&until| level_time.0 < until);
+        let is_open = is_held || current.level.doors.get(index).is_some_and(|door| door.is_open_at(level_time.0));
         let rotation = Quat::from_rotation_y(if is_open { OPEN_ANGLE } else { 0.0 });
         match obstacle {
             Some(mut obstacle) => _ = obstacle.set_if_neq(NavDoor { is_open }),

@@ -17,7 +17,7 @@ use bevy_egui::EguiPrimaryContextPass;
 use wayglass::plugin::NavSystems;
 
 pub use current::{CurrentLevel, DespawnWithLevel, LevelReloaded, LevelRevision, is_level_replaced, vertices};
-pub use doors_and_movers::LevelTime;
+pub use doors_and_movers::{HeldDoors, LevelTime};
 pub use edits::{EditRequest, EditStatus};
 pub use file_watcher::FileWatcher;
 pub use leaving::{LeaveRequest, changed_on_disk_banner};
@@ -53,6 +53,8 @@ pub fn plugin(app: &mut App) {
 
     let animate = (doors_and_movers::animate_doors, doors_and_movers::animate_movers);
     app.init_resource::<LevelTime>().add_systems(Update, reset::<LevelTime>.in_set(SetUpLevel));
+    app.init_resource::<HeldDoors>().add_systems(Update, reset::<HeldDoors>.in_set(SetUpLevel));
+    app.add_observer(doors_and_movers::hold_door_open);
     app.add_systems(Update, (doors_and_movers::sync_doors, doors_and_movers::sync_props).in_set(SyncLevel));
     app.add_systems(Update, (doors_and_movers::sync_movers, animate).chain().in_set(Draw));
     let step = (doors_and_movers::advance_time.run_if(is_simulating), doors_and_movers::step_movers);

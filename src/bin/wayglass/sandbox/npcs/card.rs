@@ -1,10 +1,11 @@
 //! The selected NPC's card: what it is doing, its own algorithm, and its path's statistics.
 
+use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 use wayglass::behaviour::Behaviour;
 use wayglass::level::LinkKind;
-use wayglass::plugin::{AgentProgress, AgentState, Drive, Goal, NavAgent, OnLink};
+use wayglass::plugin::{AgentProgress, AgentState, Drive, Follow, Goal, NavAgent, NavCommands, NavStopped, OnLink};
 use wayglass::{Handover, Pathfinder};
 
 use super::manual_control::ToggleSteering;
@@ -17,20 +18,34 @@ use crate::sandbox::view::FollowCamera;
 /// In a window no larger than this many logical pixels, the statistics start folded, or they would cover the level.
 const SMALL_WINDOW: f32 = 500.0;
 
-type CardData<'a> = (&'a Npc, &'a AgentProgress, &'a mut NavAgent, Option<&'a OnLink>, Has<Goal>, Has<Drive>);
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub struct Card {
+    entity: Entity,
+    npc: &'static Npc,
+    progress: &'static AgentProgress,
+    agent: &'static mut NavAgent,
+    link: Option<&'static OnLink>,
+    target: Option<&'static Follow>,
+    has_order: Has<Goal>,
+    is_steered: Has<Drive>,
+    is_stopped: Has<NavStopped>,
+}
 
 pub fn show(
     mut contexts: EguiContexts,
-    mut agents: Query<CardData>,
+    mut agents: Query<Card>,
     npcs: Query<&Npc>,
-    selection: Res<Selection>,
-    pathfinder: Res<Pathfinder>,
+    (selection, pathfinder): (Res<Selection>, Res<Pathfinder>),
     mut toggles: MessageWriter<ToggleSteering>,
     mut follow: ResMut<FollowCamera>,
+    mut commands: Commands,
 ) {
     let selected = selection.single().and_then(|npc| agents.get_mut(npc).ok());
-    let Some((npc, progress, mut agent, link, has_order, mut is_steered)) = selected else { return };
+    let Some(card) = selected else { return };
+    let CardItem { entity, npc, progress, mut agent, link, target, has_order, mut is_steered, mut is_stopped } = card;
     let is_riding = link.is_some_and(|link| link.0.kind == LinkKind::Ride);
+    let chase = target.map(|follow| Behaviour::Chase(follow.target));
     let Ok(context) = contexts.ctx_mut() else { return };
     egui::Area::new("npc".into()).anchor(egui::Align2::RIGHT_TOP, [-10.0, 10.0]).show(context, |ui| {
         theme::card().show(ui, |ui| {
@@ -39,7 +54,17 @@ pub fn show(
                 theme::swatch(ui, npc.colour);
                 ui.add(egui::Label::new(egui::RichText::new(&npc.name).size(16.0).strong()).truncate());
             });
-            ui.weak(if has_order { "On your errand".to_owned() } else { describe(&npc.routine, &npcs) });
+            ui.weak(if has_order {
+                "On your errand".to_owned()
+            } else {
+                describe(chase.as_ref().unwrap_or(&npc.routine), &npcs)
+            });
+            let stop = ui.checkbox(&mut is_stopped, "Stop").on_hover_text("It stands, and keeps its orders");
+            match stop.test_id("stop").changed() {
+                true if is_stopped => _ = commands.entity(entity).stop(),
+                true => _ = commands.entity(entity).resume(),
+                false => {}
+            }
             let steer = ui.checkbox(&mut is_steered, "Steer with WASD");
             if steer.on_hover_text("Walk it yourself (T)").test_id("steer").changed() {
                 toggles.write(ToggleSteering);
@@ -100,6 +125,8 @@ fn path_statistics(ui: &mut egui::Ui, progress: &AgentProgress, is_riding: bool)
         ui.end_row();
     };
     let state = match progress.state() {
+        AgentState::Stuck => "stuck",
+        AgentState::Stopped => "stopped",
         _ if progress.is_waiting() => "waiting its turn",
         _ if is_riding => "riding",
         AgentState::Planning => "planning",

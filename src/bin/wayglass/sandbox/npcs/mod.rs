@@ -10,10 +10,12 @@ mod markers;
 mod move_orders;
 mod npc;
 mod orders;
+mod quick_save;
 mod scatter;
 mod selecting;
 mod time_controls;
 
+use bevy::input::common_conditions::input_just_pressed;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
@@ -25,7 +27,7 @@ pub use selecting::hints;
 pub use time_controls::{clock_banner, time_section};
 
 use super::shared::Phase::*;
-use super::shared::{Tab, UiPhase, is_simulating, world_has_keys};
+use super::shared::{Tab, UiPhase, is_simulating, reset, world_has_keys};
 
 pub fn plugin(app: &mut App) {
     app.add_systems(
@@ -36,15 +38,20 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, (character_animation::attach_models, character_animation::animate).chain().in_set(Draw));
     app.add_systems(Update, markers::draw.run_if(is_simulating).in_set(Draw));
 
-    app.init_resource::<selecting::SelectionBox>().add_message::<orders::Order>();
+    app.init_resource::<selecting::SelectionBox>().add_message::<orders::Order>().add_message::<orders::SpecialOrder>();
     app.add_systems(Update, selecting::handle_gestures.run_if(resource_equals(Tab::Npcs)).in_set(Input));
-    app.add_systems(Update, orders::carry_out.in_set(Act));
+    app.add_systems(Update, (orders::carry_out, orders::carry_out_special).in_set(Act));
     app.add_systems(Update, (move_orders::expire.in_set(Input), move_orders::choose_behaviours.in_set(Draw)));
     app.add_systems(EguiPrimaryContextPass, (card::show, selecting::draw_box).in_set(UiPhase::Cards));
 
     app.add_message::<manual_control::ToggleSteering>();
     app.add_systems(Update, manual_control::handle_key.run_if(world_has_keys).in_set(Input));
     app.add_systems(Update, (manual_control::toggle, manual_control::steer).chain().in_set(Act));
+
+    let save = quick_save::save.run_if(input_just_pressed(KeyCode::F5));
+    let load = quick_save::load.run_if(input_just_pressed(KeyCode::F9));
+    app.init_resource::<quick_save::QuickSave>().add_systems(Update, reset::<quick_save::QuickSave>.in_set(SetUpLevel));
+    app.add_systems(Update, (save, load).run_if(is_simulating).in_set(Input));
 
     let pick_goals = scatter::pick_goals.run_if(on_message::<Scatter>);
     app.init_resource::<scatter::ScatterGoals>().add_message::<Scatter>().add_message::<Scattered>();

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use wayglass::behaviour::Behaviour;
-use wayglass::plugin::{AgentProgress, AgentState, Goal, NavBehaviour};
+use wayglass::plugin::{AgentProgress, AgentState, Follow, Goal, NavBehaviour};
 
 use super::npc::Npc;
 
@@ -16,7 +16,7 @@ const GROUP_WAIT: f32 = 8.0;
 const FORMATION_SPACING: f32 = 3.2;
 
 /// The NPC's [`Goal`] is an order from the user.
-#[derive(Component)]
+#[derive(Component, Clone)]
 pub struct MoveOrder {
     /// This counts down once the NPC has arrived or failed.
     wait_seconds: f32,
@@ -27,7 +27,7 @@ impl MoveOrder {
 }
 
 /// The NPC follows a leader that has a [`MoveOrder`].
-#[derive(Component)]
+#[derive(Component, Clone)]
 pub struct InFormation {
     leader: Entity,
     slot: Behaviour<Entity>,
@@ -37,11 +37,11 @@ pub struct InFormation {
 pub fn send_group(group: &[Entity], goal: Vec3, agent_radius: f32, commands: &mut Commands) {
     let Some((&leader, followers)) = group.split_first() else { return };
     let wait_seconds = if followers.is_empty() { SINGLE_WAIT } else { GROUP_WAIT };
-    commands.entity(leader).remove::<InFormation>().insert((Goal(goal), MoveOrder { wait_seconds }));
+    commands.entity(leader).remove::<(InFormation, Follow)>().insert((Goal(goal), MoveOrder { wait_seconds }));
     let columns = (followers.len() as f32).sqrt().ceil() as usize;
     for (index, &follower) in followers.iter().enumerate() {
         let slot = Behaviour::in_ranks(leader, index, columns, FORMATION_SPACING * agent_radius);
-        commands.entity(follower).remove::<(Goal, MoveOrder)>().insert(InFormation { leader, slot });
+        commands.entity(follower).remove::<(Goal, Follow, MoveOrder)>().insert(InFormation { leader, slot });
     }
 }
 

@@ -4,10 +4,10 @@ use bevy::ecs::entity::EntityHashSet;
 use bevy::math::FloatOrd;
 use bevy::prelude::*;
 use wayglass::level::Edit;
-use wayglass::plugin::NavAgent;
+use wayglass::plugin::{NavAgent, NavCommands};
 use wayglass::{PathRequest, PathStatus, Pathfinder};
 
-use super::move_orders::send_group;
+use super::move_orders::{InFormation, MoveOrder, send_group};
 use super::npc::{Npc, with_stop};
 use crate::sandbox::levels::{CurrentLevel, EditRequest};
 use crate::sandbox::shared::{Notice, Selection};
@@ -23,6 +23,13 @@ pub struct Order {
 pub enum OrderKind {
     Move,
     AddPatrolStop,
+}
+
+/// An order that only selected NPCs take.
+#[derive(Message, Clone, Copy)]
+pub enum SpecialOrder {
+    Follow(Entity),
+    Warp(Vec3),
 }
 
 type Npcs<'w, 's> = Query<'w, 's, (Entity, &'static mut Npc, &'static NavAgent, &'static Transform)>;
@@ -63,6 +70,31 @@ pub fn carry_out(
                     leader.routine = with_stop(&leader.routine, translation, floor);
                 }
             }
+        }
+    }
+}
+
+pub fn carry_out_special(
+    mut orders: MessageReader<SpecialOrder>,
+    npcs: Query<&Npc>,
+    (selection, pathfinder): (Res<Selection>, Res<Pathfinder>),
+    mut notice: ResMut<Notice>,
+    mut commands: Commands,
+) {
+    for &order in orders.read() {
+        match order {
+            _ if selection.npcs.is_empty() => notice.error("Select an NPC first, to warp it or make it follow.".into()),
+            SpecialOrder::Follow(target) => {
+                for &npc in selection.npcs.iter().filter(|&&npc| npc != target) {
+                    commands.entity(npc).follow(target, 0.0).try_remove::<(MoveOrder, InFormation)>();
+                    let name = npcs.get(target).map_or("it", |npc| &npc.name);
+                    notice.info(format!("Following {name}, until the next order."));
+                }
+            }
+            SpecialOrder::Warp(point) => match pathfinder.world().nearest_point(point) {
+                Some(floor) => selection.npcs.iter().for_each(|&npc| _ = commands.entity(npc).warp(floor)),
+                None => notice.error_at("There is no floor to warp to there.".into(), point),
+            },
         }
     }
 }

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 
-use super::orders::{Order, OrderKind};
+use super::orders::{Order, OrderKind, SpecialOrder};
 use crate::sandbox::shared::{Gesture, GestureKind, Hint, Selection, theme};
 use crate::sandbox::view::Picker;
 
@@ -16,7 +16,13 @@ pub fn hints(selection: &Selection) -> &'static [Hint] {
     const STEER: Hint = ("T", "steer");
     match selection.npcs.is_empty() {
         true => &[("Click or drag a box", "select"), ("Click the ground", "send the nearest"), ADD_STOP, STEER],
-        false => &[("Click the ground", "send"), ADD_STOP, ("F", "follow"), STEER, ("Esc", "deselect")],
+        false => &[
+            ("Click the ground", "send"),
+            ADD_STOP,
+            ("Ctrl-click", "warp, or follow an NPC"),
+            STEER,
+            ("Esc", "deselect"),
+        ],
     }
 }
 
@@ -26,6 +32,7 @@ pub fn handle_gestures(
     mut selection: ResMut<Selection>,
     mut selection_box: ResMut<SelectionBox>,
     mut orders: MessageWriter<Order>,
+    mut special_orders: MessageWriter<SpecialOrder>,
 ) {
     for gesture in gestures.read() {
         let area = Rect::from_corners(gesture.from, gesture.to);
@@ -33,6 +40,10 @@ pub fn handle_gestures(
         match gesture.kind {
             GestureKind::Drag => {}
             GestureKind::DragEnd => selection.npcs = picker.npcs_in(area),
+            GestureKind::Click if gesture.with_control => {
+                let warp = || picker.point_at(gesture.from).map(SpecialOrder::Warp);
+                special_orders.write_batch(picker.npc_at(gesture.from).map(SpecialOrder::Follow).or_else(warp));
+            }
             GestureKind::Click => match picker.npc_at(gesture.from).filter(|_| !gesture.with_shift) {
                 Some(npc) => selection.npcs = vec![npc],
                 None => {

@@ -26,6 +26,7 @@ pub struct Gesture {
     pub from: Vec2,
     pub to: Vec2,
     pub with_shift: bool,
+    pub with_control: bool,
     pub kind: GestureKind,
 }
 
@@ -89,12 +90,18 @@ pub fn track_gestures(
 ) {
     if buttons.just_pressed(MouseButton::Left) && active.is_none() {
         let cursor = window.cursor_position().filter(|_| owner.world_has_pointer);
-        *active = cursor.map(|from| Gesture { from, to: from, with_shift: false, kind: GestureKind::Click });
+        *active = cursor.map(|from| Gesture {
+            from,
+            to: from,
+            with_shift: false,
+            with_control: false,
+            kind: GestureKind::Click,
+        });
     }
     let Some(gesture) = &mut *active else { return };
     let to = window.cursor_position().unwrap_or(gesture.to);
     let has_moved = std::mem::replace(&mut gesture.to, to) != to;
-    gesture.with_shift = is_shift_down(&keys);
+    (gesture.with_shift, gesture.with_control) = (is_shift_down(&keys), is_control_down(&keys));
     let is_drag = gesture.kind == GestureKind::Drag || to.distance(gesture.from) > DRAG_THRESHOLD;
     if is_drag && has_moved {
         gesture.kind = GestureKind::Drag;
