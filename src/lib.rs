@@ -8,6 +8,8 @@ mod mesh;
 
 mod world;
 
+mod export;
+
 // The name `level` is taken by the public module below, which also gathers types from later modules.
 #[path = "level/mod.rs"]
 mod level_types;
@@ -83,6 +85,7 @@ pub use common::obstacle::{NavObstacle, ObstacleError};
 pub use common::progress::Progress;
 pub use common::saved::{RestoreError, Saved};
 pub use common::settings::{AgentSize, BakeSettings, SettingError};
+pub use export::{Export, ExportError, ExportFormat};
 pub use level::{Filter, Level};
 pub use pathfinder::{
     CacheStats, Flow, FlowField, Handover, LinkCrossing, Path, PathQuery, PathRequest, PathStatus, Pathfinder,

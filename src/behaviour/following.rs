@@ -136,10 +136,11 @@ impl BehaviourState {
         let (agent, target) = (context.agent, context.crowd.agent(target)?);
         let stop =
             (CHASE_DISTANCE * (agent.radius() + target.radius())).max(agent.spec().stop_distance).max(self.reach);
-        let gap = agent.position().distance(target.position()) - stop;
         let pathfinder = context.pathfinder();
         let world = pathfinder.world().filtered(agent.spec().filter);
         let floor = world.nearest_point(target.position())?;
+        // The game may report a target's middle and not its feet.
+        let gap = agent.position().distance(floor) - stop;
         // A target behind a wall is not caught, however near it is.
         let is_within_reach = || agent.state() == AgentState::Arrived || context.can_walk(agent.position(), floor);
         self.has_caught =

@@ -185,6 +185,11 @@ impl LinkKind {
     pub(crate) const ALL: &[Self] =
         &[Self::Walk, Self::Drop, Self::Jump, Self::Ladder, Self::Teleport, Self::Ride, Self::Door];
 
+    /// Whether crossing it depends on a platform or a door, which no file holds.
+    pub(crate) fn needs_game(self) -> bool {
+        matches!(self, Self::Ride | Self::Door)
+    }
+
     /// Points along the curve that an agent follows over a link of this kind, from the take-off to the landing.
     pub fn arc(self, from: Vec3, to: Vec3) -> impl Iterator<Item = Vec3> {
         // A teleport has no curve of its own, so it is drawn as a jump.

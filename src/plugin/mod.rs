@@ -51,6 +51,8 @@ pub struct WayglassPlugin;
 impl Plugin for WayglassPlugin {
     fn build(&self, app: &mut App) {
         app.add_plugins((maps::plugin, agents::plugin, geometry::plugin, queries::plugin));
+        #[cfg(feature = "avian3d")]
+        app.add_observer(physics::avian::notice_constructor);
     }
 
     /// Bevy's asset plugin may have been added after this plugin.

@@ -17,6 +17,9 @@ fn through_json<T: Serialize + DeserializeOwned>(value: &T) -> T {
     serde_json::from_str(&serde_json::to_string(value).unwrap()).unwrap()
 }
 
+/// An agent's position, state and count of searches.
+type Seen = (Vec3, AgentState, u32);
+
 /// A game's own loop, with so small a budget that searches span steps.
 struct Run<'a> {
     level: &'a Level,
@@ -56,7 +59,7 @@ impl<'a> Run<'a> {
     }
 
     /// Returns all that can be seen of the step.
-    fn step(&mut self) -> (Vec<(Vec3, AgentState, u32)>, Vec<(AgentId, Event)>) {
+    fn step(&mut self) -> (Vec<Seen>, Vec<(AgentId, Event)>) {
         self.steps += 1;
         let (now, platforms) = (f64::from(self.steps) / 30.0, self.crowd.pathfinder().world().platforms().to_vec());
         for (platform, mover) in platforms.iter().zip(self.level.movers.iter().filter(|mover| mover.rideable)) {

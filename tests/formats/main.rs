@@ -1,6 +1,7 @@
 //! Reading files of every format, good and bad.
 
 mod drafts;
+mod exports;
 mod gltf;
 mod gltf_compressed;
 mod limits;

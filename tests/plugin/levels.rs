@@ -70,6 +70,7 @@ fn new_agents_wait_for_new_geometry_on_a_floor_that_stays() {
 fn agents_that_outlive_a_level_are_held_where_the_game_puts_them() {
     let mut game = Game::new();
     let first = game.spawn(shape(FLOOR));
+    game.spawn(NavObstacle::cylinder(at(9.0, -9.0), 0.5, 1.0).unwrap());
     let cast = [0.0, 2.0].map(|z| game.spawn(walker(at(-9.0, z), at(9.0, z))));
     game.bake();
     game.frames(30);
@@ -82,6 +83,25 @@ fn agents_that_outlive_a_level_are_held_where_the_game_puts_them() {
     assert_eq!((game.position(cast[0]), game.progress(cast[0]).state()), (POST, AgentState::Planning));
     game.spawn(shape(WALLED));
     assert_on_the_new_level(&mut game, cast);
+}
+
+#[test]
+fn every_way_of_adding_or_hiding_geometry_ends_readiness_at_once() {
+    let ways: [fn(&mut Game, Entity, Entity); 5] = [
+        |game, root, loose| _ = game.entity(root).add_child(loose),
+        |game, _, loose| _ = game.entity(loose).insert(NavGeometry),
+        |game, root, _| _ = game.entity(root).insert(NavIgnore),
+        |game, root, _| _ = game.entity(root).insert(bevy::ecs::entity_disabling::Disabled),
+        |game, root, _| _ = game.entity(root).despawn_children(),
+    ];
+    for (index, way) in ways.into_iter().enumerate() {
+        let mut game = game_with_assets();
+        let [ground, block] = [Mesh::from(floor()), Cuboid::default().into()].map(|mesh| add_mesh(&mut game, mesh));
+        let (root, loose) = (game.spawn((NavGeometry, children![ground])), game.spawn(block));
+        game.bake();
+        way(&mut game, root, loose);
+        assert!(!game.is_ready(), "way {index}");
+    }
 }
 
 #[test]

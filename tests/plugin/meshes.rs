@@ -85,3 +85,18 @@ fn an_asset_that_never_comes_is_left_out_and_is_baked_if_it_comes_after_all() {
     game.bake();
     assert!(!game.is_walkable(Vec3::ZERO));
 }
+
+#[test]
+fn a_mesh_that_is_edited_while_gathering_is_paused_is_baked_afterwards() {
+    let mut game = game_with_assets();
+    game.configure_sets(PostUpdate, NavSystems::Gather.run_if(resource_equals(CrowdPaused(false))));
+    let ground = add_mesh(&mut game, floor());
+    game.spawn((NavGeometry, ground.clone()));
+    game.bake();
+    game.insert_resource(CrowdPaused(true));
+    game.world_mut().resource_mut::<Assets<Mesh>>().insert(&ground.0, Plane3d::new(Vec3::Y, Vec2::ONE).into()).unwrap();
+    game.frames(10);
+    game.insert_resource(CrowdPaused(false));
+    game.bake();
+    assert!(!game.is_walkable(at(5.0, 0.0)));
+}

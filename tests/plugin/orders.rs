@@ -80,10 +80,11 @@ fn an_agent_behind_a_player_in_a_doorway_is_stuck_until_the_player_leaves() {
 
 #[test]
 fn anything_with_a_transform_can_be_chased_and_is_caught_once_each_time() {
-    for is_order in [false, true] {
+    for (is_order, is_avoided) in [(false, false), (true, false), (false, true)] {
         let mut game = Game::on("Ground(size: (30, 30)), Box(at: (0, 0, 0), size: (0.1, 3, 8))");
         game.record::<Caught>();
         let ball = game.spawn(Transform::from_xyz(0.7, 1.0, 0.0));
+        is_avoided.then(|| _ = game.entity(ball).insert(Avoided));
         let dog = game.spawn((NavAgent::default(), Transform::from_xyz(-0.7, 0.0, 0.0)));
         let reach = if is_order { 3.0 } else { ARMS_LENGTH * 2.0 * GAME_RADIUS };
         match is_order {
@@ -92,10 +93,14 @@ fn anything_with_a_transform_can_be_chased_and_is_caught_once_each_time() {
         }
         game.until(|game| !game.recorded::<Caught>().is_empty());
         assert!(game.position(dog).x > 0.0, "it was caught through the wall");
+        game.order(dog, |dog| _ = dog.stop());
+        game.frames(10);
+        game.order(dog, |dog| _ = dog.resume());
         game.frames(100);
         game.teleport(ball, at(10.0, 10.0));
         game.frames(300);
-        assert_near(game.position(dog).distance(at(10.0, 10.0)), reach, 0.05);
+        // A chaser keeps its goal until the target is half a radius from that.
+        assert_near(game.position(dog).distance(at(10.0, 10.0)), reach, GAME_RADIUS / 2.0);
         let catches: Vec<_> =
             game.recorded::<Caught>().iter().map(|own| (own.entity, own.target, own.trip.target)).collect();
         assert_eq!((catches, game.outcomes(dog)), (vec![(dog, ball, Some(ball)); 2], vec![]));

@@ -228,3 +228,23 @@ fn a_crate_that_avian_drops_is_carved_where_it_comes_to_rest_and_then_causes_no_
     game.frames(30);
     assert!(*game.bake_state() == BakeState::Ready && game.pathfinder().shares_world_with(&known));
 }
+
+#[test]
+fn a_collider_that_is_yet_to_be_made_is_waited_for_unless_its_scene_has_failed() {
+    use avian::*;
+    let mut game = Game::with_plugins((
+        AssetPlugin::default(),
+        bevy::world_serialization::WorldSerializationPlugin,
+        NavSourcePlugin(AvianColliders::default()),
+    ));
+    let absent = game.world().resource::<AssetServer>().load("absent.scene");
+    game.spawn((ColliderConstructorHierarchy::default(), bevy::world_serialization::WorldAssetRoot(absent)));
+    game.spawn(shape(FLOOR));
+    game.bake();
+    // Avian's own systems are not running, so this is never made.
+    game.spawn(ColliderConstructor::Sphere { radius: 1.0 });
+    for _ in 0..5 {
+        assert!(!game.is_ready());
+        game.update();
+    }
+}

@@ -62,3 +62,18 @@ fn a_path_off_the_frame_waits_for_the_bake_and_answers_only_the_latest_request()
     let found: Vec<_> = game.recorded::<PathFound>().iter().map(|found| (found.entity, &found.path)).collect();
     assert!(now.is_complete() && found == [(asker, &now)]);
 }
+
+#[test]
+fn a_path_off_the_frame_suits_an_agent_from_its_first_frame() {
+    let mut game = yard();
+    game.record::<PathFound>();
+    game.bake();
+    let tidy = NavAgent::default().with_filter(Filter::default().forbidding(AreaType::MUD));
+    for (agent, status) in
+        [(tidy, PathStatus::Unreachable), (tidy.with_size(AgentSize::new(0.5, 9.0)), PathStatus::SizeNotBaked)]
+    {
+        let asker = game.spawn((agent, FindPath::new(at(-3.0, 0.0), at(9.3, 0.0))));
+        game.until(|game| !game.entity(asker).contains::<FindPath>());
+        assert_eq!(game.recorded::<PathFound>().last().map(|found| found.path.status), Some(status));
+    }
+}

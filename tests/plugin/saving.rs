@@ -134,3 +134,24 @@ fn the_plugins_settings_come_back_whole_from_json() {
     );
     assert_eq!(serde_json::from_str(&serde_json::to_string(&all).unwrap()).ok(), Some(all));
 }
+
+#[test]
+fn the_clock_waits_for_a_restored_game_and_a_route_given_meanwhile_is_kept() {
+    let mut game = Game::on(FLOOR);
+    let guard = game.spawn(NavBehaviour(Behaviour::Patrol(vec![at(5.0, 0.0)])));
+    game.frames(30);
+    let hour = |game: &Game| game.world().resource::<wayglass::behaviour::Clock>().hour;
+    let (saved, saved_hour) = (SavedAgents::capture(game.world()), hour(&game));
+    let late = game.spawn(bevy::world_serialization::WorldAssetRoot(bevy::asset::uuid_handle!(
+        "5e0c1a3e-2f0b-4c53-9d55-0a6c7f3b9e11"
+    )));
+    game.entity(late).insert(NavGeometry);
+    saved.restore(&mut game.world_mut().commands()).unwrap();
+    game.frames(10);
+    game.entity(guard).insert(NavBehaviour(Behaviour::Patrol(vec![at(-5.0, 0.0)])));
+    game.frames(10);
+    assert_eq!(hour(&game), saved_hour);
+    game.entity(late).despawn();
+    game.bake();
+    assert_eq!(game.trail(guard).last(), Some(&at(-5.0, 0.0)));
+}

@@ -52,7 +52,7 @@ fn each_mistake_gets_one_warning_with_its_remedy() {
     type SetUp = fn(&mut Game);
     let mistakes: [(&str, SetUp); 10] = [
         ("add NavGeometry", |game| two_walkers(game, 0.0, ())),
-        ("put NavGeometry on an entity that has meshes", |game| {
+        ("add NavGeometry to entities that have meshes", |game| {
             game.spawn(NavGeometry);
             two_walkers(game, 0.0, ());
         }),
@@ -96,6 +96,7 @@ fn each_mistake_gets_one_warning_with_its_remedy() {
 fn a_game_that_changes_levels_gets_no_warning() {
     let warnings = warnings_of(|game| {
         let level = game.spawn(shape(FLOOR));
+        game.spawn((NavGeometry, children![NavObstacle::cylinder(at(9.0, 9.0), 0.5, 1.0).unwrap()]));
         two_walkers(game, 0.0, ());
         game.frames(10);
         game.entity(level).despawn();

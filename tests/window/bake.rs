@@ -56,3 +56,27 @@ fn rejected_floor_has_a_colour_for_each_reason_and_bounds_confine_the_bake() {
     }
     sandbox.wait_for("less floor", |state| state["area"].as_f64().is_some_and(|area| area > 0.0 && area < 0.7 * whole));
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_copied_command_writes_the_very_file_that_the_bake_tab_exports() {
+    let desktop = crate::desktop::Desktop::start("export");
+    desktop.write("Bob's yard.ron", crate::SCENE);
+    let mut sandbox = Sandbox::on(desktop, &["Bob's yard.ron", "--drop", "1.5", "--forbid", "water"]);
+    sandbox.click_on("/controls/Bake");
+    let before = sandbox.state();
+    sandbox.press_on("/controls/Radius");
+    sandbox.click_on("/controls/rebake");
+    sandbox.wait_for("another bake", |now| now["baked"] == true && now["area"] != before["area"]);
+    for control in ["Agent and bake", "Export", "Detour", "write export", "copy command"] {
+        sandbox.click_on(&format!("/controls/{control}"));
+    }
+    let (notice, folder) = (sandbox.state()["notice"].clone(), sandbox.desktop.folder.clone());
+    let arguments = notice.as_str().unwrap().strip_prefix("Copied: wayglass").unwrap_or_else(|| panic!("{notice}"));
+    let file = folder.join("Bob's yard-nav.navmesh");
+    let exported = std::fs::read(&file).unwrap();
+    std::fs::remove_file(&file).unwrap();
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &format!("\"$0\"{arguments}"), env!("CARGO_BIN_EXE_wayglass")]).current_dir(folder);
+    assert!(shell.output().unwrap().status.success() && std::fs::read(&file).unwrap() == exported, "{notice}");
+}

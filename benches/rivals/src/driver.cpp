@@ -8,6 +8,7 @@
 #include <malloc.h>
 
 #include <cmath>
+#include <cstring>
 #include <memory>
 #include <numeric>
 #include <vector>
@@ -107,6 +108,27 @@ extern "C" Rival *rival_bake(const float *corners, int triangles) {
         return nullptr;
     return rival.release();
 }
+
+// Reads the tiles of a file from RecastDemo. It is null if Detour refuses any part of it.
+extern "C" Rival *rival_load(const unsigned char *bytes) {
+    const auto read = [&bytes](void *into, size_t size) { std::memcpy(into, bytes, size), bytes += size; };
+    struct { int magic, version, tiles; dtNavMeshParams layout; } header;
+    read(&header, sizeof header);
+    auto rival = std::make_unique<Rival>();
+    if (std::memcmp(&header.magic, "TESM", 4) || header.version != 1 || dtStatusFailed(rival->mesh->init(&header.layout)))
+        return nullptr;
+    for (int index = 0; index < header.tiles; ++index) {
+        struct { dtTileRef reference; int size; } tile;
+        read(&tile, sizeof tile);
+        auto *data = static_cast<unsigned char *>(dtAlloc(tile.size, DT_ALLOC_PERM));
+        read(data, tile.size);
+        if (dtStatusFailed(rival->mesh->addTile(data, tile.size, DT_TILE_FREE_DATA, tile.reference, nullptr))) return nullptr;
+    }
+    return dtStatusFailed(rival->query->init(rival->mesh.get(), 65535)) ? nullptr : rival.release();
+}
+
+// Whether there is floor near a point, and if so, where.
+extern "C" bool rival_snap(const Rival *rival, const float *point, float *snapped) { return rival->snap(point, snapped); }
 
 extern "C" void rival_free(Rival *rival) { delete rival; }
 

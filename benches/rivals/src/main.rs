@@ -4,6 +4,7 @@ mod baking;
 mod carving;
 mod cliffs;
 mod crowds;
+mod export;
 mod measure;
 mod mesh_only;
 mod other_maps;
@@ -16,7 +17,7 @@ use std::process::ExitCode;
 
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 18] = [
+const PARTS: [Part; 19] = [
     ("grids", searches::grids),
     ("clutter", searches::cluttered_grids),
     ("meshes", searches::meshes),
@@ -30,6 +31,7 @@ const PARTS: [Part; 18] = [
     ("crates", carving::crates),
     ("radius", carving::wide_agents),
     ("load", baking::against_loading),
+    ("export", export::into_detour),
     ("crowd", |_| crowds::against_detour()),
     ("hordes", |_| crowds::at_scale()),
     ("arrivals", |_| crowds::arrivals()),

@@ -5,10 +5,12 @@ use std::ptr::NonNull;
 
 use wayglass::glam::Vec3;
 
-// Safety: these match the driver, and a `Vec3` is three floats. Every `Rival` comes from `rival_bake` and every
+// Safety: these match the driver, and a `Vec3` is three floats. Every `Rival` comes from `rival_bake` or `rival_load`, and every
 // `Cache` from `cache_bake`, and each is freed once.
 unsafe extern "C" {
     fn rival_bake(corners: *const [Vec3; 3], triangles: c_int) -> Option<NonNull<c_void>>;
+    fn rival_load(bytes: *const u8) -> Option<NonNull<c_void>>;
+    fn rival_snap(rival: NonNull<c_void>, point: &Vec3, snapped: &mut Vec3) -> bool;
     fn rival_free(rival: NonNull<c_void>);
     fn rival_size(rival: NonNull<c_void>) -> MeshSize;
     fn rival_path(rival: NonNull<c_void>, start: &Vec3, goal: &Vec3) -> f32;
@@ -37,6 +39,17 @@ pub struct Detour(NonNull<c_void>);
 impl Detour {
     pub fn bake(triangles: &[[Vec3; 3]]) -> Self {
         Self(unsafe { rival_bake(triangles.as_ptr(), triangles.len() as c_int) }.expect("Recast failed"))
+    }
+
+    /// Loads a world by way of its `.navmesh` file.
+    pub fn load(world: &wayglass::NavWorld) -> Self {
+        let export = world.export(wayglass::ExportFormat::Detour).unwrap();
+        Self(unsafe { rival_load(export.bytes.as_ptr()) }.expect("Detour refused the file"))
+    }
+
+    pub fn nearest_point(&self, point: Vec3) -> Option<Vec3> {
+        let mut snapped = Vec3::ZERO;
+        unsafe { rival_snap(self.0, &point, &mut snapped) }.then_some(snapped)
     }
 
     pub fn size(&self) -> MeshSize {

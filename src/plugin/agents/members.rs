@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use super::agent::NavAgent;
 use super::crowds::Crowds;
 use super::orders::{Avoided, NavPaused, SteerOnly};
-use super::status::{AgentProgress, DesiredVelocity, OnLink};
+use super::status::{AgentProgress, DesiredVelocity, Known, OnLink};
 use super::transforms::{ParentTransforms, is_moved_by_plugin};
 use crate::crowd::{AgentSpec, Control};
 use crate::pathfinder::Pathfinder;
@@ -60,7 +60,9 @@ pub(super) fn sync_members(
         let known = crowds.members.get(&entity).copied().filter(|known| known.0 == key);
         if known.is_none() {
             crowds.remove(entity);
-            *member.progress = AgentProgress { is_on_link: member.progress.is_on_link, ..default() };
+            // Any link that it was on has yet to be reported as ended.
+            let AgentProgress { is_on_link, known: Known { crossing, .. }, .. } = *member.progress;
+            *member.progress = AgentProgress { is_on_link, known: Known { crossing, ..default() }, ..default() };
         }
         let Crowds { maps, members, restoring } = &mut *crowds;
         let (Some(map), Some((pathfinder, bake))) = (maps.get_mut(&key), outputs.get(key)) else {
@@ -102,7 +104,8 @@ pub(super) fn sync_members(
     *waited = if lacks_level.is_some() { *waited + time.delta() } else { Duration::ZERO };
     if let Some((entity, key)) = lacks_level.filter(|_| *waited > PATIENCE) {
         let other = if crowds.maps.len() > 1 { ", or put the agent in another map with InNavMap" } else { "" };
-        let advice = "add NavGeometry to the level's entities, or bake its colliders with a NavSourcePlugin";
+        let advice =
+            "add NavGeometry to entities that have meshes or to their parent, or bake colliders with a NavSourcePlugin";
         let message = format_args!("the agent {entity} cannot move, because its map has no geometry; {advice}{other}");
         statuses.of(key).warn("no level", message);
     }
@@ -124,10 +127,12 @@ fn check_footing(entity: Entity, feet: Vec3, spec: &AgentSpec, pathfinder: &Path
     }
 }
 
+type Reported<'a> = (&'a mut AgentProgress, Option<&'a mut DesiredVelocity>, Has<OnLink>);
+
 /// An observer misses no despawn, even while the plugin's systems are paused.
 pub(super) fn remove_agent(
     removed: On<Remove, NavAgent>,
-    mut agents: Query<(&mut AgentProgress, Option<&mut DesiredVelocity>, Has<OnLink>), Allow<Disabled>>,
+    mut agents: Query<Reported, Allow<Disabled>>,
     mut crowds: ResMut<Crowds>,
     mut commands: Commands,
 ) {

@@ -42,7 +42,8 @@ pub(super) fn step_crowds(
     time: Res<Time>,
 ) {
     let before = *clock;
-    for map in crowds.maps.values_mut().filter(|map| !map.is_paused) {
+    let Crowds { maps, restoring, .. } = &mut *crowds;
+    for (_, map) in maps.iter_mut().filter(|(key, map)| !map.is_paused && !restoring.contains_key(key)) {
         map.director.clock = before;
         map.director.update(&mut map.crowd, time.delta_secs());
         *clock = map.director.clock;

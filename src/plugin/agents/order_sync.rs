@@ -92,7 +92,7 @@ pub(super) fn sync_orders(
         }
         let drive = if orders.is_stopped { Some(Vec3::ZERO) } else { orders.drive.map(|drive| drive.0) };
         if behaviour.is_some() {
-            progress.had_orders = orders.goal.is_some() || drive.is_some();
+            progress.had_orders = orders.goal.is_some() || orders.drive.is_some();
             map.director.suspend(id, progress.had_orders);
             map.director.set_waits(id, orders.waits.cloned().unwrap_or_default());
         } else if had_behaviour {

@@ -195,9 +195,12 @@ impl SavedAgent {
     }
 }
 
+type Restored<'a> = (&'a mut AgentProgress, Option<&'a ChildOf>, Option<&'a mut NavBehaviour>);
+type AnyAgent = (With<NavAgent>, Allow<Disabled>);
+
 /// Puts each saved crowd in the place of the map's own, once the map is ready.
 pub(super) fn finish_restoring(
-    mut agents: Query<(&mut AgentProgress, Option<&ChildOf>), (With<NavAgent>, Allow<Disabled>)>,
+    mut agents: Query<Restored, AnyAgent>,
     (outputs, statuses, fixed): (MapOutputs, Res<MapStatuses>, Res<Time<Fixed>>),
     mut crowds: ResMut<Crowds>,
     mut commands: Commands,
@@ -213,7 +216,9 @@ pub(super) fn finish_restoring(
         map.stand_ins = saved.stand_ins.iter().map(|&(index, id)| (saved.entity(index), id)).collect();
         for own in &saved.agents {
             let entity = saved.entity(own.entity);
-            let Ok((mut progress, parent)) = agents.get_mut(entity) else { continue };
+            let Ok((mut progress, parent, behaviour)) = agents.get_mut(entity) else { continue };
+            // The game may have changed it since the saved director last looked.
+            behaviour.into_iter().for_each(|mut behaviour| behaviour.set_changed());
             *progress = AgentProgress {
                 member: Some((key, own.id)),
                 parent: parent.map(ChildOf::parent),

@@ -12,7 +12,7 @@ use super::gathering::Gatherer;
 use super::job::{BakeJob, BakeResult};
 use super::snapshot::Snapshot;
 use crate::bake::{Baker, Diagnosis};
-use crate::plugin::bake_state::{BakeState, BakeTiming, Baked, Rebake};
+use crate::plugin::bake_state::{BakeState, BakeTiming, Baked};
 use crate::plugin::maps::{MapKey, MapOutputsMut, MapStatus, MapStatuses, NO_FLOOR};
 use crate::world::{Emptiness, NavWorld};
 
@@ -36,13 +36,12 @@ struct Scheduler {
 }
 
 pub(super) fn start_bakes(
-    mut requests: MessageReader<Rebake>,
     mut gatherer: Gatherer,
     mut schedulers: ResMut<Schedulers>,
     mut statuses: ResMut<MapStatuses>,
     mut outputs: MapOutputsMut,
 ) {
-    let is_requested = requests.read().count() > 0;
+    let is_requested = std::mem::take(&mut gatherer.watch.is_rebake_requested);
     let is_restoring = statuses.0.values().any(|status| status.restored_obstacles.is_some());
     let snapshots = if gatherer.watch.is_dirty || is_requested || is_restoring {
         let snapshots = gatherer.gather(&mut statuses);
@@ -75,12 +74,12 @@ impl Scheduler {
 
     fn accept(&mut self, mut snapshot: Snapshot, status: &mut MapStatus) {
         self.next = None;
-        status.has_had_level |= snapshot.has_level;
+        status.has_had_level |= snapshot.has_level() || snapshot.is_loading;
         if snapshot.is_loading {
             return status.version += 1;
         }
         let restored = status.restored_obstacles.take();
-        if !snapshot.has_level {
+        if !snapshot.has_level() {
             return status.baked = status.version;
         }
         if !snapshot.has_same_basis(&self.started) {
@@ -93,7 +92,7 @@ impl Scheduler {
         if is_covered && !snapshot.has_same_pieces(&self.started) {
             status.version += 1;
         }
-        if has_changed || restored.is_some() || !self.started.has_level {
+        if has_changed || restored.is_some() || !self.started.has_level() {
             self.next = Some((snapshot, status.version));
         } else {
             *self.running.as_mut().map_or(&mut status.baked, |job| &mut job.version) = status.version;
@@ -165,7 +164,7 @@ fn size_remedy(diagnosis: &Diagnosis) -> String {
 
 fn warn_of_emptiness(reason: Emptiness, status: &mut MapStatus) {
     let remedy = match reason {
-        Emptiness::NoTriangles => "put NavGeometry on an entity that has meshes, or on an ancestor of them",
+        Emptiness::NoTriangles => "check that the level's meshes and shapes are made of triangles",
         _ => "check that the level is in metres with Y up, and check the agent's size in the BakeSettings",
     };
     status.warn(NO_FLOOR, format_args!("nothing is walkable: {reason}; {remedy}"));

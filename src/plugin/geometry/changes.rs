@@ -15,7 +15,7 @@ use super::hierarchy::LevelHierarchy;
 use super::shape::NavShape;
 use crate::common::obstacle::NavObstacle;
 use crate::plugin::agents::{NavAgent, NavPlatform};
-use crate::plugin::bake_state::BakeState;
+use crate::plugin::bake_state::{BakeState, Rebake};
 use crate::plugin::maps::{InNavMap, MapInputs, MapKey, MapOutputsMut, MapStatuses, NavMap};
 use crate::world::Platform;
 
@@ -24,6 +24,7 @@ use crate::world::Platform;
 pub(super) struct LevelWatch {
     /// Whether the level must be gathered again.
     pub(super) is_dirty: bool,
+    pub(super) is_rebake_requested: bool,
     /// The entities that were looked at, with their ancestors.
     pub(super) watched: EntityHashSet,
     /// Those that are baked, and those that are only carved, each with its map.
@@ -69,16 +70,19 @@ type Edited =
 
 /// Tells a map that its world may lack geometry.
 #[derive(SystemParam)]
-pub(super) struct NewGeometry<'w, 's> {
-    pub(super) hierarchy: LevelHierarchy<'w, 's>,
+pub(in crate::plugin) struct NewGeometry<'w, 's> {
+    hierarchy: LevelHierarchy<'w, 's>,
     watch: ResMut<'w, LevelWatch>,
     statuses: ResMut<'w, MapStatuses>,
     outputs: MapOutputsMut<'w, 's>,
 }
 
 impl NewGeometry<'_, '_> {
-    pub(super) fn outdate_map_of(&mut self, entity: Entity) {
-        self.outdate(self.hierarchy.membership.map_of(entity));
+    /// Notes that an entity has geometry, or is about to. That matters only if it will be baked.
+    pub(in crate::plugin) fn add(&mut self, entity: Entity) {
+        if self.hierarchy.role_of(entity).is_baked() {
+            self.outdate(self.hierarchy.membership.map_of(entity));
+        }
     }
 
     fn outdate(&mut self, map: MapKey) {
@@ -88,10 +92,26 @@ impl NewGeometry<'_, '_> {
     }
 }
 
-pub(super) fn notice_content(inserted: On<Insert, Content>, mut new: NewGeometry) {
-    let role = new.hierarchy.role_of(inserted.entity);
-    if role.is_marked && role.is_baked() {
-        new.outdate_map_of(inserted.entity);
+pub(super) fn notice_content(inserted: On<Insert, (Content, NavGeometry)>, mut new: NewGeometry) {
+    if new.hierarchy.role_of(inserted.entity).is_marked {
+        new.add(inserted.entity);
+    }
+}
+
+type MayHaveContent = Or<(With<Mesh3d>, With<Mesh2d>, With<WorldAssetRoot>, With<DynamicWorldRoot>, With<Children>)>;
+
+pub(super) fn notice_parent(inserted: On<Insert, ChildOf>, holders: Query<(), MayHaveContent>, mut new: NewGeometry) {
+    if holders.contains(inserted.entity) && new.hierarchy.role_of(inserted.entity).is_marked {
+        new.add(inserted.entity);
+    }
+}
+
+/// `Change` is `Add` or `Remove`.
+pub(super) fn notice_switch<Change: EntityEvent>(switched: On<Change, (Disabled, NavIgnore)>, mut new: NewGeometry) {
+    let entity = switched.event_target();
+    let role = new.hierarchy.role_of(entity);
+    if !role.carves && (role.is_marked || new.watch.watched.contains(&entity)) {
+        new.outdate(new.hierarchy.membership.map_of(entity));
     }
 }
 
@@ -111,6 +131,10 @@ pub(super) fn notice_removal(
     mut watch: ResMut<LevelWatch>,
 ) {
     watch.note(removed.entity, &hierarchy);
+}
+
+pub(super) fn notice_requests(mut requests: MessageReader<Rebake>, mut watch: ResMut<LevelWatch>) {
+    watch.is_rebake_requested |= requests.read().count() > 0;
 }
 
 impl LevelWatch {

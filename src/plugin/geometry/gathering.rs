@@ -83,7 +83,6 @@ impl Gatherer<'_, '_> {
                 continue;
             };
             let (baked, carved) = (snapshot.baked_count(), snapshot.obstacles.len());
-            snapshot.has_level = true;
             snapshot.is_loading |= self.reader.add(&piece, &role, snapshot, statuses.of(key)).is_err();
             if snapshot.baked_count() > baked {
                 watch.baked.insert(entity, key);

@@ -20,6 +20,8 @@ use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
 
 pub(super) use asset::register_asset;
+#[cfg(feature = "avian3d")]
+pub(super) use changes::NewGeometry;
 pub use components::{NavArea, NavBaked, NavCarve, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavWall};
 pub use doors::{Openable, ReachedDoor};
 pub use shape::NavShape;
@@ -37,8 +39,9 @@ pub(super) struct ReceiveBakes;
 pub(super) fn plugin(app: &mut App) {
     let [receive, walk, gather] =
         [NavSystems::Receive, NavSystems::Move, NavSystems::Gather].map(|set| SetTimer::new(app, set));
-    let gathering =
-        (gather.time(loading::follow_assets), gather.time(changes::notice_edits), gather.time(baking::start_bakes));
+    let gathering = (gather.time(changes::notice_edits), gather.time(baking::start_bakes));
+    // Messages expire, so these are in no set that a game might pause.
+    let listening = (loading::follow_assets, changes::notice_requests).chain().after(AssetEventSystems);
     app.init_resource::<BakeTiming>()
         .init_resource::<baking::Schedulers>()
         .init_resource::<changes::LevelWatch>()
@@ -48,12 +51,16 @@ pub(super) fn plugin(app: &mut App) {
         .add_message::<Baked>()
         .add_message::<Rebake>()
         .add_observer(changes::notice_content)
+        .add_observer(changes::notice_parent)
+        .add_observer(changes::notice_switch::<Add>)
+        .add_observer(changes::notice_switch::<Remove>)
         .add_observer(changes::notice_despawn)
         .add_observer(changes::notice_mark)
         .add_observer(changes::notice_removal)
         .configure_sets(PostUpdate, NavSystems::Gather.after(TransformSystems::Propagate).after(AssetEventSystems))
         .add_systems(PreUpdate, receive.time(baking::receive_bakes).in_set(ReceiveBakes))
         .add_systems(FixedUpdate, walk.time(doors::open_doors).after(StepCrowds))
+        .add_systems(PostUpdate, listening.before(NavSystems::Gather))
         .add_systems(PostUpdate, gathering.chain().after(sources::ReadSources));
 
     // Bevy registers types by itself only with a feature that a game may have left off. `NavObstacle` is defined outside

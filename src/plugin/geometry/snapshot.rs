@@ -83,8 +83,6 @@ impl Instance {
 #[derive(Clone, Default)]
 pub(super) struct Snapshot {
     pub(super) map: NavMap,
-    /// Whether any entity is part of the level, even one with nothing to bake.
-    pub(super) has_level: bool,
     /// Whether it lacks an asset that is on its way.
     pub(super) is_loading: bool,
     /// These are shared with the last snapshot if only obstacles have moved, since a level may have very many.
@@ -122,6 +120,11 @@ impl Snapshot {
         self.platforms.sort_by_key(|platform| platform.stops()[0].to_cols_array().map(f32::to_bits));
     }
 
+    /// Obstacles and links alone are no level. They may outlive one, as a player's body does.
+    pub(super) fn has_level(&self) -> bool {
+        !self.instances.is_empty() || self.ready_made.is_some()
+    }
+
     /// How many things it has that are not carved.
     pub(super) fn baked_count(&self) -> usize {
         self.instances.len() + self.links.len() + self.zones.len() + usize::from(self.ready_made.is_some())
@@ -148,7 +151,7 @@ impl Snapshot {
 
     /// Whether both have the same pieces, links and areas, wherever those are.
     pub(super) fn has_same_pieces(&self, other: &Self) -> bool {
-        (self.has_level, self.ready_made_address()) == (other.has_level, other.ready_made_address())
+        self.ready_made_address() == other.ready_made_address()
             && (self.shares_instances_with(other) || self.instances.keys().eq(other.instances.keys()))
             && self.links.keys().eq(other.links.keys())
             && self.zones.keys().eq(other.zones.keys())
@@ -158,11 +161,9 @@ impl Snapshot {
     pub(super) fn replaces(&self, earlier: &Self) -> bool {
         let is_gone = match &earlier.ready_made {
             Some(_) => self.ready_made_address() != earlier.ready_made_address(),
-            None => {
-                !earlier.instances.is_empty() && !earlier.instances.keys().any(|id| self.instances.contains_key(id))
-            }
+            None => !earlier.instances.keys().any(|id| self.instances.contains_key(id)),
         };
-        earlier.has_level && (is_gone || !self.has_level || self.map.space.is_flat() != earlier.map.space.is_flat())
+        earlier.has_level() && (is_gone || self.map.space.is_flat() != earlier.map.space.is_flat())
     }
 
     fn jitter(&self) -> f32 {

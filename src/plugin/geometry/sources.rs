@@ -1,7 +1,8 @@
 //! Geometry from components that the plugin does not know, such as a physics engine's colliders.
 
-use std::any::TypeId;
+use std::any::{TypeId, type_name};
 use std::sync::Arc;
+use std::time::Duration;
 
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::{ReadOnlySystemParam, StaticSystemParam, SystemParamItem};
@@ -12,6 +13,9 @@ use super::changes::{LevelWatch, NewGeometry};
 use super::shape::Shape;
 use crate::plugin::sets::NavSystems;
 use crate::plugin::timing::SetTimer;
+
+/// How long a source may keep the bake waiting before a warning.
+const PATIENCE: Duration = Duration::from_secs(20);
 
 /// Turns a component of your own into level geometry. Add it with [`NavSourcePlugin`].
 ///
@@ -129,8 +133,8 @@ fn notice_new_shape<Source: NavSource>(
     context: StaticSystemParam<Source::Context>,
     mut new: NewGeometry,
 ) {
-    if source.use_of(added.entity, &context) == ShapeUse::Bake && new.hierarchy.role_of(added.entity).is_baked() {
-        new.outdate_map_of(added.entity);
+    if source.use_of(added.entity, &context) == ShapeUse::Bake {
+        new.add(added.entity);
     }
 }
 
@@ -140,10 +144,16 @@ fn read_source<Source: NavSource>(
     context: StaticSystemParam<Source::Context>,
     mut sources: ResMut<Sources>,
     mut watch: ResMut<LevelWatch>,
+    (time, mut waited): (Res<Time<Real>>, Local<Duration>),
 ) {
     let state = sources.0.entry(TypeId::of::<Source>()).or_default();
     let (mut count, is_loading) = (0, source.is_loading(&context));
     watch.is_dirty |= std::mem::replace(&mut state.is_loading, is_loading) != is_loading;
+    let before = *waited;
+    *waited = if is_loading { before + time.delta() } else { Duration::ZERO };
+    if (before..*waited).contains(&PATIENCE) {
+        warn!("the bake is still waiting for {}; check that its assets are loading", type_name::<Source>());
+    }
     for (entity, shape) in &shapes {
         let carves = match source.use_of(entity, &context) {
             ShapeUse::Ignore => {

@@ -4,9 +4,10 @@ use avian3d::parry;
 use avian3d::prelude::*;
 use bevy::ecs::system::{SystemParam, SystemParamItem};
 use bevy::prelude::*;
+use bevy::world_serialization::WorldAssetRoot;
 
 use super::shapes::define_parts_of;
-use crate::plugin::geometry::{NavSource, ShapeUse};
+use crate::plugin::geometry::{NavSource, NewGeometry, ShapeUse};
 
 /// Bakes Avian's static colliders, and carves those of dynamic and kinematic bodies. Sensors and disabled colliders are
 /// left out. Add it with [`NavSourcePlugin`](crate::plugin::NavSourcePlugin).
@@ -37,7 +38,8 @@ pub struct Bodies<'w, 's> {
     solid: Query<'w, 's, Option<&'static CollisionLayers>, (Without<Sensor>, Without<ColliderDisabled>)>,
     bodies: Query<'w, 's, &'static RigidBody>,
     parents: Query<'w, 's, &'static ChildOf>,
-    unfinished: Query<'w, 's, (), Unfinished>,
+    unfinished: Query<'w, 's, (Option<&'static Mesh3d>, Option<&'static WorldAssetRoot>), Unfinished>,
+    server: Option<Res<'w, AssetServer>>,
 }
 
 impl NavSource for AvianColliders {
@@ -59,8 +61,30 @@ impl NavSource for AvianColliders {
         }
     }
 
+    /// Avian keeps a constructor for ever if its mesh or its scene never comes.
     fn is_loading(&self, context: &SystemParamItem<Self::Context>) -> bool {
-        !context.unfinished.is_empty()
+        context.unfinished.iter().any(|(mesh, scene)| {
+            mesh.is_none_or(|mesh| context.may_come(&mesh.0)) && scene.is_none_or(|scene| context.may_come(&scene.0))
+        })
+    }
+}
+
+impl Bodies<'_, '_> {
+    fn may_come<A: Asset>(&self, handle: &Handle<A>) -> bool {
+        *handle != Handle::default()
+            && !self.server.as_ref().is_some_and(|server| server.load_state(handle).is_failed())
+    }
+}
+
+/// A collider that is yet to be made outdates its map already.
+pub(in crate::plugin) fn notice_constructor(
+    added: On<Add, (ColliderConstructor, ColliderConstructorHierarchy)>,
+    source: Option<Res<AvianColliders>>,
+    context: Bodies,
+    mut new: NewGeometry,
+) {
+    if source.is_some_and(|source| source.use_of(added.entity, &context) == ShapeUse::Bake) {
+        new.add(added.entity);
     }
 }
 

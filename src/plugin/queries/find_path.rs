@@ -5,8 +5,9 @@ use bevy::prelude::*;
 use bevy::tasks::futures::check_ready;
 use bevy::tasks::{AsyncComputeTaskPool, Task};
 
-use super::NavQuery;
+use super::{MapQuery, NavQuery};
 use crate::pathfinder::{Path, PathRequest};
+use crate::plugin::agents::NavAgent;
 use crate::plugin::maps::Membership;
 
 /// Asks for a path off the frame. When it is found, the plugin removes this and triggers [`PathFound`] on the entity.
@@ -37,6 +38,7 @@ pub struct PathFound {
 
 pub(super) fn serve_requests(
     requests: Query<(Entity, Ref<FindPath>)>,
+    agents: Query<&NavAgent>,
     (nav, membership): (NavQuery, Membership),
     mut searches: Local<EntityHashMap<(PathRequest, Task<Path>)>>,
     mut commands: Commands,
@@ -51,10 +53,12 @@ pub(super) fn serve_requests(
             searches.remove(&entity);
             commands.entity(entity).try_remove::<FindPath>();
             commands.trigger(PathFound { entity, request, path });
-        } else if let Some(map) = nav.for_agent(entity).or_else(|| nav.by_key(membership.map_of(entity)))
-            && map.is_ready()
-        {
-            searches.insert(entity, (request, AsyncComputeTaskPool::get().spawn(async move { map.find(&request) })));
+        } else if let Some(map) = nav.by_key(membership.map_of(entity)).filter(MapQuery::is_ready) {
+            // The crowd may not know the agent's latest settings yet. A size that is not baked fails as a radius does.
+            let own = map.clone().for_spec(&agents.get(entity).copied().unwrap_or_default().into());
+            let search =
+                move || own.map_or_else(|| map.find(&request.with_radius(f32::INFINITY)), |own| own.find(&request));
+            searches.insert(entity, (request, AsyncComputeTaskPool::get().spawn(async move { search() })));
         }
     }
 }

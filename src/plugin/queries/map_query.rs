@@ -59,7 +59,7 @@ queries! {
     /// Whether the map's world has all the geometry that has been spawned, and none that has been despawned.
     ///
     /// This turns false in the very command that spawns or despawns geometry, so a loading screen can trust it. It stays
-    /// true while obstacles move and doors open. It is false with no level, and after a bake that failed.
+    /// true while obstacles move, and while doors that are carved open and shut. It is false with no level, and after a bake that failed.
     pub fn is_ready(&self) -> bool {
         self.is_ready
     }

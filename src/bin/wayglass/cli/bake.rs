@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use super::export::mesh_as_obj;
-use super::files::{self, has_extension};
-use super::{Failure, Options, advice, output};
+use wayglass::{ExportFormat, NavWorld};
+
+use super::{Failure, Options, advice, counted, files, output};
 
 #[derive(clap::Args)]
 pub struct Bake {
     /// A built-in scene's name, or a level's file
     level: PathBuf,
-    /// Save the baked world as a .wgnav, or export its navmesh as an .obj of triangles that follow the floor
-    #[arg(short, long, value_name = "FILE.wgnav|FILE.obj")]
+    /// Save the baked world as a .wgnav, or export its navmesh as an .obj, a .glb, Godot's .tres or Detour's .navmesh
+    #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Print the result as JSON
     #[arg(long)]
@@ -41,17 +41,15 @@ struct Report {
 
 impl Bake {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
-        self.output.as_deref().map(|output| self.check_output(output)).transpose()?;
+        self.output.as_deref().map(|output| format_for(output, &self.level)).transpose()?;
         let level = options.load(&self.level)?;
 
         let began = Instant::now();
         let world = level.bake().map_err(|error| advice::on_refusal(&error, &level, options))?;
         let bake_ms = began.elapsed().as_micros() as f64 / 1e3;
         advice::warn_about(&world, &level, options);
-        match &self.output {
-            Some(path) if has_extension(path, "obj") => files::write_atomically(path, mesh_as_obj(&world).as_bytes())?,
-            Some(path) => world.save(path).map_err(|error| files::unwritable(path, &error))?,
-            None => {}
+        if let Some(path) = &self.output {
+            export(&world, path, &self.level)?.into_iter().for_each(output::warn);
         }
         let report = Report {
             triangles: level.triangles().len(),
@@ -70,13 +68,19 @@ impl Bake {
         output::print(&report, &report, self.json)?;
         Ok(ExitCode::SUCCESS)
     }
+}
 
-    fn check_output(&self, output: &Path) -> Result<(), Failure> {
-        if !has_extension(output, "wgnav") && !has_extension(output, "obj") {
-            return Err(format!("{}: a bake can only be written as a .wgnav or an .obj file", output.display()).into());
-        }
-        files::refuse_to_replace(output, &self.level)
-    }
+fn format_for(output: &Path, level: &Path) -> Result<ExportFormat, Failure> {
+    files::refuse_to_replace(output, level)?;
+    Ok(ExportFormat::of(output).map_err(|error| format!("{}: {error}", output.display()))?)
+}
+
+/// Writes a world in the format that a file's name asks for. Returns a warning if the file lacks something.
+pub fn export(world: &NavWorld, output: &Path, level: &Path) -> Result<Option<String>, Failure> {
+    let export = world.export(format_for(output, level)?).map_err(|error| format!("{}: {error}", output.display()))?;
+    files::write_atomically(output, &export.bytes)?;
+    let warning = |count| format!("{} leaves out {} that it cannot hold", output.display(), counted(count, "link"));
+    Ok(Some(export.links_left_out).filter(|&count| count > 0).map(warning))
 }
 
 impl fmt::Display for Report {

@@ -4,7 +4,6 @@ mod advice;
 mod bake;
 mod changes;
 mod compare;
-mod export;
 mod files;
 mod options;
 mod output;
@@ -16,6 +15,8 @@ pub mod times;
 
 #[cfg(feature = "sandbox")]
 pub use advice::on_refusal;
+#[cfg(feature = "sandbox")]
+pub use bake::export;
 #[cfg(feature = "sandbox")]
 pub use files::{has_extension, write_atomically};
 pub use options::{Options, algorithm_parser};

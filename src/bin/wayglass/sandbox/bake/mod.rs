@@ -1,7 +1,8 @@
-//! The Bake tab: the bake's settings and bounds, a picture of each stage, and the diagnosis of a level that bakes badly.
+//! The Bake tab: the bake's settings and bounds, its export, a picture of each stage, and the diagnosis of a level that bakes badly.
 
 mod bounds;
 mod diagnosis;
+mod export;
 mod pruning;
 mod settings;
 mod stage_view;
@@ -11,6 +12,7 @@ use bevy::prelude::*;
 use wayglass::BakeSettings;
 
 pub use diagnosis::{LevelDiagnosis, diagnosis_banner};
+pub use export::export_section;
 pub use settings::settings_section;
 pub use stages::{BakeStages, stages_section};
 
@@ -22,6 +24,8 @@ pub fn plugin(app: &mut App) {
     let draw_bounds = settings::draw_bounds.run_if(resource_equals(Tab::Bake));
     app.init_resource::<settings::SettingsPanel>().init_resource::<pruning::PruningPreview>();
     app.add_systems(Update, (settings::track_bakes, draw_bounds, pruning::preview).chain().in_set(Draw));
+
+    app.init_resource::<export::ExportPanel>().add_systems(Update, export::set_up.in_set(SetUpLevel));
 
     app.init_resource::<BakeStages>().add_systems(Update, reset::<BakeStages>.in_set(SetUpLevel));
     app.add_systems(Update, (stages::record.in_set(Act), stage_view::draw.in_set(Draw)));

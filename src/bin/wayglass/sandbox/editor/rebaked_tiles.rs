@@ -9,6 +9,7 @@ use wayglass::plugin::Baked;
 use crate::sandbox::shared::{FlatMesh, OverlayMesh, Tab, capped_delta};
 
 const FLASH_SECONDS: f32 = 0.9;
+const OPACITY: f32 = 0.4;
 const FLASH_COLOUR: Color = Color::srgb(1.0, 0.98, 0.75);
 
 /// How far a flash floats above the floor, in metres: over every overlay's tint.
@@ -57,15 +58,17 @@ pub fn draw(
     if tiles.flashes.is_empty() {
         return;
     }
-    // A mover keeps its tiles flashing, so flashes are faint unless the user is editing.
-    let opacity = if *tab == Tab::Edit { 0.4 } else { 0.08 };
+    // A mover keeps its tiles flashing, which would only distract on the other tabs.
+    if !matches!(*tab, Tab::Edit | Tab::Bake) {
+        tiles.flashes.clear();
+    }
     let mut mesh = FlatMesh::default();
     tiles.flashes.retain_mut(|([min, max], seconds_left)| {
         *seconds_left -= capped_delta(&time);
         let fade = (*seconds_left / FLASH_SECONDS).max(0.0);
-        mesh.add_quad(*min, *max, FLASH_COLOUR.with_alpha(opacity * fade * fade));
+        mesh.add_quad(*min, *max, FLASH_COLOUR.with_alpha(OPACITY * fade * fade));
         let border = [*min, min.with_x(max.x), *max, min.with_z(max.z)];
-        lines.lineloop(border, FLASH_COLOUR.with_alpha((4.0 * opacity * fade).min(1.0)));
+        lines.lineloop(border, FLASH_COLOUR.with_alpha((4.0 * OPACITY * fade).min(1.0)));
         *seconds_left > 0.0
     });
     overlay.replace(mesh);

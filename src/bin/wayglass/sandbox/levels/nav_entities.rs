@@ -5,7 +5,7 @@ use std::hash::BuildHasher;
 
 use bevy::prelude::*;
 use wayglass::level::{Link, Zone};
-use wayglass::plugin::{AreaCosts, CrowdSeed, NavArea, NavGeometry, NavLink, NavReadyMade, NavShape, Rebake};
+use wayglass::plugin::{AreaCosts, CrowdSeed, NavArea, NavLink, NavReadyMade, NavShape, Rebake};
 use wayglass::{NavWorld, Pathfinder};
 
 use super::current::{CurrentLevel, DespawnWithLevel, LevelRevision};
@@ -29,7 +29,8 @@ pub fn configure_plugin(
     pathfinder.set_cache_capacity(PATH_CACHE_CAPACITY);
     pathfinder.set_options(current.search_options.clone()).unwrap_or_else(|error| error!("{error}"));
 
-    commands.spawn((DespawnWithLevel, NavGeometry));
+    // With this, even a level that has no triangles is baked, and an edit never replaces the whole level.
+    commands.spawn((DespawnWithLevel, NavShape::from_triangles([])));
     // The pathfinder has just been emptied, so it needs a bake even if the same level was open before.
     commands.write_message(Rebake);
     commands.insert_resource(current.level.settings);

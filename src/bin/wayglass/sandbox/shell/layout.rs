@@ -40,6 +40,7 @@ fn sections(mut panel: SidePanel) {
         Tab::Bake => {
             panel.section("Agent and bake", true, bake::settings_section);
             panel.section("Units and axes", false, levels::units_section);
+            panel.section("Export", false, bake::export_section);
             panel.section("Stages", true, bake::stages_section);
         }
     }

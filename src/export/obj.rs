@@ -1,11 +1,11 @@
-//! Exports a navmesh for other programs to open.
+//! Writes a navmesh as an OBJ file.
 
 use std::collections::HashMap;
 
-use wayglass::{NavWorld, Polygon};
+use crate::world::{NavWorld, Polygon};
 
 /// Triangles that follow the floor and face up. Those that meet share their vertices.
-pub fn mesh_as_obj(world: &NavWorld) -> String {
+pub(super) fn write(world: &NavWorld) -> Vec<u8> {
     let mut lines = vec!["# A navmesh baked by wayglass, in metres with Y up".to_owned()];
     let mut numbers = HashMap::new();
     for triangle in world.polygons().flat_map(Polygon::surface) {
@@ -18,5 +18,5 @@ pub fn mesh_as_obj(world: &NavWorld) -> String {
         });
         lines.push(format!("f {a} {b} {c}"));
     }
-    lines.join("\n") + "\n"
+    (lines.join("\n") + "\n").into_bytes()
 }
