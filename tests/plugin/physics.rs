@@ -40,7 +40,7 @@ fn assert_matches(game: &Game, name: &str, top: impl Fn(Vec3) -> f32) {
     let (world, mut raised) = (game.pathfinder().world(), 0);
     for point in (0..33 * 33).map(|index| at((index % 33) as f32, (index / 33) as f32) * 0.37 - at(5.9, 5.9)) {
         let height = top(point);
-        let round = (0..16).map(|eighth| Quat::from_rotation_y(eighth as f32 * 0.3927) * Vec3::X);
+        let round = (0..16).map(|turn| Quat::from_rotation_y(turn as f32 * std::f32::consts::FRAC_PI_8) * Vec3::X);
         let ring = |radius: f32| round.clone().map(move |side| point + side * radius);
         // Floor is certain where it is gentle for well over a radius round.
         let is_gentle = [0.3, 0.6, 0.9]
