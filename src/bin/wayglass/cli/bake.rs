@@ -7,7 +7,8 @@ use std::time::Instant;
 
 use wayglass::{ExportFormat, NavWorld};
 
-use super::{Failure, Options, advice, counted, files, output};
+use super::output::{self, counted};
+use super::{Failure, Options, advice, files};
 
 #[derive(clap::Args)]
 pub struct Bake {
