@@ -87,12 +87,12 @@ impl Scheduler {
         }
         let has_changed = self.needs_full_bake || snapshot.discard_jitter(&self.started);
         restored.iter().for_each(|obstacles| snapshot.take_up(obstacles));
-        // The observers miss some ways for a piece to come or go, such as a new parent.
+        // The observers miss some ways for a piece to come or go, such as a door with a baked leaf that opens.
         let is_covered = self.running.as_ref().map_or(status.baked, |job| job.version) == status.version;
         if is_covered && !snapshot.has_same_pieces(&self.started) {
             status.version += 1;
         }
-        if has_changed || restored.is_some() || !self.started.has_level() {
+        if has_changed || restored.is_some() {
             self.next = Some((snapshot, status.version));
         } else {
             *self.running.as_mut().map_or(&mut status.baked, |job| &mut job.version) = status.version;

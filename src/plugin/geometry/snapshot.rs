@@ -54,17 +54,11 @@ impl Layer {
 impl Instance {
     pub(super) fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         transformed(self.shape.triangles.iter().copied(), self.transform).map(|[a, b, c]| {
-            let faces_up = (b - a).cross(c - a).y > 0.0;
+            let facing = |up: bool| if ((b - a).cross(c - a).y > 0.0) == up { [a, b, c] } else { [a, c, b] };
             match self.layer {
                 Layer::Solid => [a, b, c],
-                Layer::Floor => {
-                    if faces_up {
-                        [a, b, c]
-                    } else {
-                        [a, c, b]
-                    }
-                }
-                Layer::Wall(height) => if faces_up { [a, c, b] } else { [a, b, c] }.map(|corner| corner.with_y(height)),
+                Layer::Floor => facing(true),
+                Layer::Wall(height) => facing(false).map(|corner| corner.with_y(height)),
             }
         })
     }
