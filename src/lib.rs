@@ -26,6 +26,8 @@ mod search;
 
 mod pathfinder;
 
+pub mod explain;
+
 pub mod crowd;
 
 pub mod behaviour;
@@ -40,6 +42,7 @@ pub mod plugin;
 #[cfg(feature = "bevy")]
 pub mod prelude {
     pub use crate::behaviour::{Behaviour, Waits};
+    pub use crate::crowd::CrowdSettings;
     pub use crate::level::{Link, LinkKind, Zone};
     #[cfg(feature = "avian3d")]
     pub use crate::plugin::AvianColliders;
@@ -67,7 +70,7 @@ pub mod level {
     pub use crate::formats::gltf::looks;
     pub use crate::formats::points::Pairs;
     pub use crate::level_types::*;
-    pub use crate::scene::{Draft, Edit, Item, Obstacle};
+    pub use crate::scene::{Draft, Edit, Item, Obstacle, Pose};
 }
 
 pub use glam;
@@ -94,7 +97,7 @@ pub use pathfinder::{
 pub use search::{
     Algorithm, Caveat, Counters, Heuristic, Neighbours, Reach, SearchOptions, TraceEvent, UnknownAlgorithm, graph,
 };
-pub use simulation::Simulation;
+pub use simulation::{Simulation, StepTimes};
 pub use world::{
     Emptiness, FilteredWorld, GridNode, MeshPoint, NavWorld, Platform, Polygon, PolygonSide, TileChange, Wall,
 };

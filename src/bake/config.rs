@@ -23,6 +23,7 @@ const FOOT_PER_HEIGHT: f32 = 1.0 / 12.0;
 /// The widest gap that a foot bridges, in cells. It keeps a tile's margin small when the cells are very fine.
 const MAX_FOOT_CELLS: f64 = 16.0;
 
+#[derive(Clone)]
 pub(crate) struct Config {
     pub(super) agent: AgentSize,
     pub(super) lattice: Lattice,

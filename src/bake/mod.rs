@@ -7,7 +7,8 @@
 //! 5. [`links`] finds drops and jumps.
 //!
 //! [`tiles`] runs those stages in parallel, joins the results, and knows which tiles a change touches. [`ready_made`]
-//! makes a world from a file's own grid or mesh, and [`diagnosis`] explains a bake.
+//! makes a world from a file's own grid or mesh, [`diagnosis`] explains a bake, and [`survey`] measures
+//! the floor that a bake left out.
 
 mod baker;
 mod bounds;
@@ -19,6 +20,7 @@ mod heightfield;
 mod links;
 mod polygons;
 mod ready_made;
+mod survey;
 mod tiles;
 mod walkable;
 
@@ -26,4 +28,6 @@ pub use baker::{Baker, bake, bake_with_progress};
 #[cfg(feature = "bevy")]
 pub(crate) use diagnosis::diagnose_size;
 pub use diagnosis::{BakeStage, Diagnosis, Meaning, Rejection, bake_stages, rejected_floor};
+pub(crate) use diagnosis::add_box;
 pub use error::BakeError;
+pub(crate) use survey::{Surface, SurfaceId, SurfaceMap};

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::convex;
 use super::geometry::{MAX_HEIGHT, ring_pairs};
+use super::solids::{lift, loft};
 
 /// The greatest width, height or radius of an obstacle, in metres. Anything larger is surely a mistake.
 const MAX_SIZE: f32 = 10_000.0;
@@ -134,6 +135,26 @@ impl NavObstacle {
     /// The hull of the points in plan view, in metres.
     pub(crate) fn outline(&self) -> Vec<DVec2> {
         convex::hull(self.points.iter().map(|point| point.xz().as_dvec2()))
+    }
+
+    /// The triangles of the obstacle, as a closed solid.
+    pub(crate) fn solid(&self) -> Vec<[Vec3; 3]> {
+        /// `grown` chooses its number of corners for lattice units, of which a default world has about this many in a metre.
+        const UNITS: f64 = 2e4;
+        let mut outline: Vec<DVec2> = self.outline().into_iter().map(|corner| corner * UNITS).collect();
+        if self.radius > 0.0 {
+            outline = convex::grown(&outline, f64::from(self.radius) * UNITS);
+        }
+        let ring = |height: f32| outline.iter().rev().map(move |corner| lift((corner / UNITS).as_vec2(), height));
+        let [bottom, top] = self.heights().map(|height| ring(height).collect::<Vec<_>>());
+        if outline.len() < 3 { Vec::new() } else { loft(&bottom, &top) }
+    }
+
+    /// Whether a point is inside the obstacle, or within some metres of it.
+    pub(crate) fn is_within(&self, point: Vec3, metres: f32) -> bool {
+        let [bottom, top] = self.heights();
+        (bottom - metres..=top + metres).contains(&point.y)
+            && convex::distance_to_point(&self.outline(), point.xz().as_dvec2()) <= f64::from(self.radius + metres)
     }
 
     /// The heights of the bottom and the top.

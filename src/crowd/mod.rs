@@ -16,6 +16,7 @@ mod resting;
 mod revision;
 mod rides;
 mod saving;
+mod settings;
 mod spec;
 pub(crate) mod spec_fields;
 mod steering;
@@ -34,6 +35,7 @@ pub(crate) use follower::Follower;
 pub use links::Crossing;
 #[cfg(feature = "bevy")]
 pub(crate) use saving::CrowdState;
+pub use settings::CrowdSettings;
 pub use spec::{AgentSpec, Control};
 
 use crate::pathfinder::{PathStatus, Pathfinder};
@@ -135,6 +137,16 @@ impl Crowd {
         };
         crowd.match_decks();
         crowd
+    }
+
+    /// How its agents avoid one another.
+    pub fn settings(&self) -> CrowdSettings {
+        self.avoidance.settings
+    }
+
+    /// Changes how its agents avoid one another. Each value is clamped to its range.
+    pub fn set_settings(&mut self, settings: CrowdSettings) {
+        self.avoidance.settings = settings.clamped();
     }
 
     /// What its agents ask for their paths.

@@ -14,7 +14,7 @@ use super::renumbering::Renumbering;
 use super::resting::Gatherings;
 use super::rides::{Deck, DeckState};
 use super::terrain::Terrain;
-use super::{Agent, AgentId, Crowd, Event, Slot, members};
+use super::{Agent, AgentId, Crowd, CrowdSettings, Event, Slot, members};
 use crate::common::saved::{RestoreError, Saved};
 use crate::pathfinder::{FieldRecipe, FlowField, Pathfinder, SizeKey};
 
@@ -36,6 +36,7 @@ pub(crate) struct CrowdState {
     events: Vec<(AgentId, Event)>,
     seed: u64,
     steps: u64,
+    settings: CrowdSettings,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -82,6 +83,7 @@ impl Crowd {
             events: self.events.clone(),
             seed: self.seed,
             steps: self.steps,
+            settings: self.settings(),
         }
     }
 
@@ -110,6 +112,7 @@ impl Crowd {
         let CrowdState { slots, vacant, touched, deadlocks, gatherings, events, seed, steps, .. } = state;
         let mut crowd =
             Self { slots, vacant, touched, deadlocks, gatherings, events, steps, ..Self::new(pathfinder, seed) };
+        crowd.set_settings(state.settings);
         crowd.decks.iter_mut().for_each(|deck| deck.restore(&mut state.decks));
         crowd.return_stranded_riders();
         let Some(terrain) = terrain else {

@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Mat3, Vec3};
 
-use super::{Level, Route};
+use super::{Expectation, Level, Route};
 use crate::common::settings::BakeSettings;
 
 /// Which axis is up in a file.
@@ -95,6 +95,12 @@ impl Level {
         }
         self.places.values_mut().chain(&mut self.hiding_spots).for_each(convert);
         self.links.iter_mut().flat_map(|link| [&mut link.from, &mut link.to]).for_each(convert);
+        for check in &mut self.checks {
+            [&mut check.from, &mut check.to].into_iter().for_each(convert);
+            if let Expectation::Under(length) = &mut check.must_be {
+                *length *= options.scale;
+            }
+        }
         self.areas.iter_mut().flat_map(|area| &mut area.corners).for_each(convert);
         if let Some(ready_made) = &mut self.ready_made {
             ready_made.scale(options.scale);

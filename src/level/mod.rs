@@ -1,5 +1,6 @@
 //! What a level is, in memory: its geometry, its annotations and its NPCs.
 
+mod check;
 mod conversion;
 mod model_use;
 mod moving;
@@ -13,6 +14,7 @@ use std::path::Path;
 
 use glam::{Affine3A, Vec3};
 
+pub use check::{Check, Expectation};
 pub use conversion::{LoadOptions, UpAxis};
 #[doc(hidden)]
 pub use model_use::ModelUse;
@@ -60,6 +62,8 @@ pub struct Level {
     pub npcs: Vec<Npc>,
     /// Off-mesh links, such as ladders and jumps.
     pub links: Vec<Link>,
+    /// The routes that must stay open, shut or short.
+    pub checks: Vec<Check>,
     /// The file's own walkable space, if it has one. The parts are then drawn, but not baked.
     pub ready_made: Option<ReadyMade>,
     /// The areas of a `.nav` file.

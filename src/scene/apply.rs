@@ -5,16 +5,20 @@ use glam::{Quat, Vec3, Vec3Swizzles};
 use super::edit::{Edit, Item, Obstacle};
 use super::schema;
 use super::schema::{Object, Scene};
-use super::values::{NotNegative, Number, Positive, Stop, Triple, rounded, triple, vec3};
+use super::values::{Cost, NotNegative, Number, Positive, Stop, Triple, rounded, triple, vec3};
+use crate::common::area::AreaType;
 use crate::common::convex;
 use crate::common::files::Fault;
 use crate::common::link::Link;
 use crate::common::settings::{AgentSize, BakeSettings};
 use crate::common::zone::Zone;
-use crate::level_types::Level;
+use crate::level_types::{Check, Level};
 
 /// Added obstacles look like wooden crates.
 const OBSTACLE_COLOUR: &str = "#c98f4e";
+
+/// Added walls look like stone.
+const WALL_COLOUR: &str = "#b9b2a6";
 
 /// The speed of an added platform, in metres a second.
 const PLATFORM_SPEED: f32 = 1.5;
@@ -36,6 +40,11 @@ fn remove<T>(items: &mut Vec<T>, index: usize) -> Result<(), Fault> {
     Ok(())
 }
 
+fn area_name(area: AreaType, level: &Level) -> Result<String, Fault> {
+    let name = level.area_types().find(|&(other, _)| other == area).map(|(_, name)| name.to_owned());
+    name.ok_or_else(|| Fault::new(format!("the scene has no name for the area type {area:?}")))
+}
+
 impl Scene {
     /// `level` is what the scene built before this edit.
     pub(super) fn apply(&mut self, edit: Edit, level: &Level) -> Result<(), Fault> {
@@ -53,6 +62,19 @@ impl Scene {
                 pause: NotNegative(PLATFORM_PAUSE),
                 rideable: true,
             }),
+            Edit::AddWall { ends: [from, to], height, thickness } => self.objects.push(Object::Wall(schema::Wall {
+                from: triple(from),
+                to: triple(to),
+                height: Positive(height),
+                thickness: Some(Positive(thickness)),
+                colour: Some(WALL_COLOUR.to_owned()),
+                ..Default::default()
+            })),
+            Edit::AddCheck(Check { name, from, to, must_be }) => {
+                self.checks.push(schema::Check { name, must_be, from: self.stop(from), to: self.stop(to) })
+            }
+            Edit::Resize(item, size) => self.resize(item, size, level)?,
+            Edit::SetCost(area, cost) => _ = self.costs.insert(area_name(area, level)?, Cost(cost)),
             Edit::AddDoor([from, to]) => {
                 self.doors.push(schema::Door { from: triple(from), to: triple(to), ..Default::default() })
             }
@@ -85,11 +107,8 @@ impl Scene {
     }
 
     fn zone(&self, zone: &Zone, level: &Level) -> Result<schema::Zone, Fault> {
-        let Some((_, kind)) = level.area_types().find(|&(area, _)| area == zone.area) else {
-            return Err(Fault::new(format!("the scene has no name for the area type {:?}", zone.area)));
-        };
         Ok(schema::Zone {
-            kind: kind.to_owned(),
+            kind: area_name(zone.area, level)?,
             points: zone.points.iter().map(|&point| self.stop(point)).collect(),
             width: zone.width.map(Positive),
             depth: Some(NotNegative(zone.depth)).filter(|_| zone.depth != Zone::outline(zone.area, []).depth),
@@ -123,6 +142,10 @@ impl Scene {
                 nth(&mut self.movers, mover).map(|own| own.track = stops(&level.movers[mover].track))?
             }
             Item::Zone(zone) => nth(&mut self.areas, zone).map(|own| own.points = stops(&level.zones[zone].points))?,
+            Item::Check(check) => nth(&mut self.checks, check).map(|own| {
+                let ends = [level.checks[check].from, level.checks[check].to];
+                [own.from, own.to] = ends.map(|end| Stop::Point(triple(transform(end))));
+            })?,
             Item::Npc(npc) => {
                 let entry = self.split_group(npc, level)?;
                 self.npcs[entry].at = Some(Stop::Point(triple(transform(level.npcs[npc].start))));
@@ -139,6 +162,7 @@ impl Scene {
             Item::Mover(mover) => remove(&mut self.movers, mover),
             Item::Zone(zone) => remove(&mut self.areas, zone),
             Item::Link(link) => remove(&mut self.links, link),
+            Item::Check(check) => remove(&mut self.checks, check),
             Item::Npc(npc) => {
                 let entry = self.split_group(npc, level)?;
                 let removed = self.npcs.remove(entry).name;
@@ -209,22 +233,10 @@ fn prism_around(points: &[Vec3], height: f32) -> Object {
 
 impl Object {
     fn move_by(&mut self, degrees: f32, transform: &dyn Fn(Vec3) -> Vec3) {
-        let (at, turn) = match self {
-            Self::Ground(schema::Ground { at, turn, .. })
-            | Self::Terrain(schema::Terrain { at, turn, .. })
-            | Self::Box(schema::Block { at, turn, .. })
-            | Self::Roof(schema::Block { at, turn, .. })
-            | Self::Cylinder(schema::Cylinder { at, turn, .. })
-            | Self::Ramp(schema::Ramp { at, turn, .. })
-            | Self::Stairs(schema::Stairs { at, turn, .. })
-            | Self::Prism(schema::Prism { at, turn, .. })
-            | Self::Wall(schema::Wall { at, turn, .. })
-            | Self::Model(schema::Model { at, turn, .. })
-            | Self::Group(schema::Group { at, turn, .. })
-            | Self::Prefab(schema::Prefab { at, turn, .. })
-            | Self::Row(schema::Row { at, turn, .. }) => (at, turn),
-            Self::Decor(objects) => return objects.iter_mut().for_each(|object| object.move_by(degrees, transform)),
-        };
-        (*at, *turn) = (triple(transform(vec3(*at))), Number(rounded((turn.0 + degrees) % 360.0)));
+        if let Self::Decor(objects) = self {
+            objects.iter_mut().for_each(|object| object.move_by(degrees, transform));
+        } else if let Some((at, turn, _)) = self.placement_mut() {
+            (*at, *turn) = (triple(transform(vec3(*at))), Number(rounded((turn.0 + degrees) % 360.0)));
+        }
     }
 }

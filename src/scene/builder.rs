@@ -21,7 +21,7 @@ use crate::common::obstacle::NavObstacle;
 use crate::common::settings::{AgentSize, BakeSettings};
 use crate::common::zone::Zone;
 use crate::formats::Model;
-use crate::level_types::{Clock, Door, Level, ModelUse, Mover, Part, Prop, transformed};
+use crate::level_types::{Check, Clock, Door, Expectation, Level, ModelUse, Mover, Part, Prop, transformed};
 
 pub(super) fn build(scene: &Scene, folder: &Path, models: &mut ModelCache) -> Result<Level, Fault> {
     let link = |&schema::Link { kind, from, to, two_way, cost, tag, width, max_radius }| {
@@ -38,8 +38,11 @@ pub(super) fn build(scene: &Scene, folder: &Path, models: &mut ModelCache) -> Re
         Clock { hour: own.hour.map_or(hour, f32::from), day_length: own.day_length.map_or(day_length, f32::from) }
     };
     let is_custom = |name: &&String| AreaType::all().all(|area| area.name() != Some(name));
+    // Earlier releases saved an edited model under the model's name, which would hide the name of the scene's file.
+    let is_named_after_model =
+        matches!(scene.objects.first(), Some(Object::Model(model)) if Path::new(&model.path).ends_with(&scene.name));
     let level = Level {
-        name: scene.name.clone(),
+        name: if is_named_after_model { String::new() } else { scene.name.clone() },
         places: scene.places.iter().map(|(name, &point)| (name.clone(), vec3(point))).collect(),
         links: scene.links.iter().map(link).collect(),
         clock: scene.clock.as_ref().map(clock),
@@ -64,6 +67,7 @@ pub(super) fn build(scene: &Scene, folder: &Path, models: &mut ModelCache) -> Re
     builder.level.obstacles = scene.obstacles.iter().map(|object| builder.prop(object)).collect::<Result<_, _>>()?;
     builder.level.doors = scene.doors.iter().map(|door| builder.door(door)).collect::<Result<_, _>>()?;
     builder.level.movers = scene.movers.iter().map(|mover| builder.mover(mover)).collect::<Result<_, _>>()?;
+    builder.level.checks = scene.checks.iter().map(|check| builder.check(check)).collect::<Result<_, _>>()?;
     builder.level.npcs = builder.npcs()?;
     for (name, (_, model)) in &builder.used_models {
         builder.level.warnings.extend(model.warnings.iter().map(|warning| format!("{name}: {warning}")));
@@ -231,6 +235,18 @@ impl Builder<'_> {
         let points = self.points(&zone.points, fewest, what).map_err(|fault| fault.at_field("areas"))?;
         let default = Zone::outline(area, points);
         Ok(Zone { width: zone.width.map(f32::from), depth: zone.depth.map_or(default.depth, f32::from), ..default })
+    }
+
+    fn check(&self, schema::Check { from, to, must_be, name }: &schema::Check) -> Result<Check, Fault> {
+        if matches!(must_be, Expectation::Under(length) if !(length.is_finite() && *length > 0.0)) {
+            return Err(Fault::new("the length that a route must be under must be more than 0").at_field("checks"));
+        }
+        let end = |stop: &Stop| match stop {
+            Stop::Place(name) => name.clone(),
+            Stop::Point((x, y, z)) => format!("{},{},{}", x.0, y.0, z.0),
+        };
+        let name = if name.is_empty() { format!("{} to {}", end(from), end(to)) } else { name.clone() };
+        Ok(Check::new(name, self.point(from)?, self.point(to)?, *must_be))
     }
 
     /// Builds some objects apart from the static geometry.

@@ -8,7 +8,7 @@ use super::models::ModelCache;
 use super::parse::{parse, to_text};
 use super::schema::{Object, Scene, VERSION};
 use super::values::{Number, Scale};
-use super::{Edit, schema};
+use super::{Edit, Item, Pose, schema};
 use crate::common::files::{Fault, LoadError, disk};
 use crate::formats;
 use crate::level_types::{Level, LoadOptions};
@@ -69,13 +69,35 @@ impl Draft {
     /// nothing.
     pub fn apply(&mut self, edit: Edit) -> Result<Level, LoadError> {
         let before = self.level()?;
-        let mut scene = Scene::clone(&self.scene);
-        // Parsing the edited scene again runs every check that opening the saved file would.
-        let scene = scene.apply(edit, &before).and_then(|()| parse(&to_text(&scene)).map_err(Fault::without_line));
-        let mut edited = Self { scene: Arc::new(scene.map_err(|fault| fault.in_file(&self.source))?), ..self.clone() };
-        let level = edited.level()?;
+        let (resized, mut edited) = (if let Edit::Resize(item, _) = edit { Some(item) } else { None }, self.clone());
+        let mut level = edited.apply_to(&before, edit)?;
+        // Shapes grow from different points, so a resized one is put back afterwards.
+        if let Some(item) = resized
+            && let Some((old, new)) = self.pose(item, &before).zip(edited.pose(item, &level))
+        {
+            let shift = old.position - new.position;
+            level = edited.apply_to(&level, Edit::Move { item, pivot: new.position, turn: 0.0, shift })?;
+        }
         *self = edited;
         Ok(level)
+    }
+
+    /// An item's place and size, if there is such an item. `level` must be the level of this draft.
+    pub fn pose(&self, item: Item, level: &Level) -> Option<Pose> {
+        self.scene.pose(item, level)
+    }
+
+    /// An item's name or kind, for a list. `level` must be the level of this draft.
+    pub fn label(&self, item: Item, level: &Level) -> Option<String> {
+        self.scene.label(item, level)
+    }
+
+    fn apply_to(&mut self, before: &Level, edit: Edit) -> Result<Level, LoadError> {
+        let mut scene = Scene::clone(&self.scene);
+        // Parsing the edited scene again runs every check that opening the saved file would.
+        let scene = scene.apply(edit, before).and_then(|()| parse(&to_text(&scene)).map_err(Fault::without_line));
+        self.scene = Arc::new(scene.map_err(|fault| fault.in_file(&self.source))?);
+        self.level()
     }
 
     /// The text of the scene, with the paths of its models adjusted for saving in `folder`. The comments of the
@@ -112,6 +134,6 @@ fn scene_with_model(path: &Path, options: &LoadOptions, models: &mut ModelCache)
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     models.insert(disk::folder(path).join(&name), level);
     let scale = Scale::Even(Number(options.scale));
-    let model = schema::Model { path: name.clone(), up: options.up, flip: options.flip, scale, ..Default::default() };
-    Ok(Scene { version: VERSION, name, objects: vec![Object::Model(model)], ..Scene::default() })
+    let model = schema::Model { path: name, up: options.up, flip: options.flip, scale, ..Default::default() };
+    Ok(Scene { version: VERSION, objects: vec![Object::Model(model)], ..Scene::default() })
 }

@@ -2,12 +2,13 @@
 
 use glam::Vec3;
 
+use crate::common::area::AreaType;
 use crate::common::link::Link;
 use crate::common::settings::BakeSettings;
 use crate::common::zone::Zone;
 #[cfg(doc)]
 use crate::level_types::Level;
-use crate::level_types::Route;
+use crate::level_types::{Check, Route};
 
 /// Something in a scene, by its index in the [`Level`]'s list of such things.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +28,8 @@ pub enum Item {
     Npc(usize),
     /// One of [`Level::obstacles`].
     Prop(usize),
+    /// One of [`Level::checks`].
+    Check(usize),
 }
 
 /// A simple shape that stands on its base. Sizes are in metres.
@@ -72,6 +75,17 @@ pub enum Edit {
         /// The side of the deck, in metres.
         side: f32,
     },
+    /// Adds a wall.
+    AddWall {
+        /// The middle of its foot at each end.
+        ends: [Vec3; 2],
+        /// In metres.
+        height: f32,
+        /// In metres.
+        thickness: f32,
+    },
+    /// Adds a check. If its name is empty, it is named after its ends.
+    AddCheck(Check),
     /// Adds a shut door, from its hinge to its far edge.
     AddDoor([Vec3; 2]),
     /// Adds a zone.
@@ -91,6 +105,10 @@ pub enum Edit {
         /// In metres.
         shift: Vec3,
     },
+    /// Gives something another [size](super::Pose::size), and keeps its position.
+    Resize(Item, Vec3),
+    /// Sets what a metre of an area type costs, throughout the scene.
+    SetCost(AreaType, f32),
     /// Removes something. NPCs whose routes name a removed NPC then stand still.
     Remove(Item),
     /// Sets whether the door with this index starts open.

@@ -10,6 +10,7 @@ mod edit;
 mod models;
 mod npcs;
 mod parse;
+mod pose;
 mod schema;
 mod shapes;
 mod size;
@@ -20,6 +21,7 @@ use std::path::Path;
 
 pub use draft::Draft;
 pub use edit::{Edit, Item, Obstacle};
+pub use pose::Pose;
 
 use crate::common::files::{Fault, disk};
 use crate::formats::text;

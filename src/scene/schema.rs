@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::values::{Cost, Count, Hour, NotNegative, Number, Pair, Positive, Scale, Stop, Triple, checked};
 use crate::common::door::Key;
 use crate::common::link::LinkKind;
-use crate::level_types::{Suggestions, UpAxis};
+use crate::level_types::{Expectation, Suggestions, UpAxis};
 
 /// The version of the format that this release reads and writes.
 pub(super) const VERSION: u32 = 1;
@@ -51,6 +51,7 @@ record!(Scene {
     clock: Option<Clock>,
     npcs: Vec<Npc>,
     links: Vec<Link>,
+    checks: Vec<Check>,
     suggest: Suggestions,
 });
 
@@ -89,6 +90,28 @@ pub(super) enum Object {
     Prefab(Prefab),
     Row(#[serde(deserialize_with = "checked")] Row),
     Decor(Vec<Object>),
+}
+
+impl Object {
+    /// Its `at`, `turn` and `scale`. Only `Decor` has none.
+    pub(super) fn placement_mut(&mut self) -> Option<(&mut Triple, &mut Number, &mut Scale)> {
+        match self {
+            Self::Ground(Ground { at, turn, scale, .. })
+            | Self::Terrain(Terrain { at, turn, scale, .. })
+            | Self::Box(Block { at, turn, scale, .. })
+            | Self::Roof(Block { at, turn, scale, .. })
+            | Self::Cylinder(Cylinder { at, turn, scale, .. })
+            | Self::Ramp(Ramp { at, turn, scale, .. })
+            | Self::Stairs(Stairs { at, turn, scale, .. })
+            | Self::Prism(Prism { at, turn, scale, .. })
+            | Self::Wall(Wall { at, turn, scale, .. })
+            | Self::Model(Model { at, turn, scale, .. })
+            | Self::Group(Group { at, turn, scale, .. })
+            | Self::Prefab(Prefab { at, turn, scale, .. })
+            | Self::Row(Row { at, turn, scale, .. }) => Some((at, turn, scale)),
+            Self::Decor(_) => None,
+        }
+    }
 }
 
 /// Declares an object, with the fields that place and colour it. RON cannot flatten a shared struct.
@@ -174,6 +197,7 @@ record!(Door {
 
 record!(Mover { track: Vec<Stop>, speed: Positive, objects: Vec<Object>; name: String, pause: NotNegative, rideable: bool });
 record!(Zone { kind: String, points: Vec<Stop>; width: Option<Positive>, depth: Option<NotNegative> });
+record!(Check { from: Stop, to: Stop; must_be: Expectation, name: String });
 record!(Clock {; hour: Option<Hour>, day_length: Option<Positive> });
 
 record!(Npc {

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
 
 use super::schema::{Block, Cylinder, Door, Ground, Prism, Ramp, Stairs, Wall};
-use super::values::{Triple, vec2, vec3};
+use super::values::{Positive, Triple, vec2, vec3};
 use crate::common::files::limits::MAX_CORNERS;
 use crate::common::files::{Fault, limits};
 use crate::common::geometry::ring_pairs;
@@ -28,7 +28,7 @@ const RISER_TOLERANCE: f32 = 0.01;
 const MAX_STEPS: f32 = 10_000.0;
 
 /// In metres: a brick wall.
-const DEFAULT_WALL_THICKNESS: f32 = 0.2;
+pub(super) const DEFAULT_WALL_THICKNESS: Positive = Positive(0.2);
 
 /// How far a wall's opening may overlap another or the wall's end, in metres. It allows for rounding.
 const OPENING_TOLERANCE: f32 = 1e-4;
@@ -168,7 +168,7 @@ pub(super) fn stairs(stairs: &Stairs) -> Result<Vec<Triangles>, Fault> {
 /// One solid for each stretch between, above and below the openings.
 pub(super) fn wall(wall: &Wall) -> Result<Vec<Triangles>, Fault> {
     let segment = Segment::new("Wall", wall.from, wall.to)?;
-    let (half, top) = (wall.thickness.map_or(DEFAULT_WALL_THICKNESS, |thickness| thickness.0) / 2.0, wall.height.0);
+    let (half, top) = (wall.thickness.unwrap_or(DEFAULT_WALL_THICKNESS).0 / 2.0, wall.height.0);
     let mut openings: Vec<_> = wall.openings.iter().collect();
     openings.sort_by(|a, b| a.at.0.total_cmp(&b.at.0));
 

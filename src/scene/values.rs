@@ -91,6 +91,12 @@ pub(super) enum Stop {
     Point(Triple),
 }
 
+impl Default for Stop {
+    fn default() -> Self {
+        Self::Point(Triple::default())
+    }
+}
+
 /// Reads `#rrggbb`.
 pub(super) fn hex_colour(text: &str) -> Option<[u8; 3]> {
     let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6 && !digits.starts_with('+'))?;

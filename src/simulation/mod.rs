@@ -1,5 +1,7 @@
 //! Runs a level's NPCs, doors and movers without a game engine.
 
+use std::time::{Duration, Instant};
+
 use glam::Vec3;
 
 use crate::bake::BakeError;
@@ -30,6 +32,8 @@ pub struct Simulation {
     pub crowd: Crowd,
     /// The agents' behaviours, and the time of day.
     pub director: Director,
+    /// What the last step spent its time on.
+    pub times: StepTimes,
     /// Only the level's props, doors and movers.
     moving: Level,
     /// What those carved last.
@@ -37,6 +41,18 @@ pub struct Simulation {
     /// For each door, its link if NPCs open it, and the time until which it is held open.
     doors: Vec<(Option<Link>, f64)>,
     steps: u64,
+}
+
+/// How long each part of a [`Simulation`]'s step took.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StepTimes {
+    /// Carving doors and movers, and checking the agents' paths against the new world.
+    pub rebuilds: Duration,
+    /// Choosing goals, and finding paths to them.
+    pub searches: Duration,
+    /// Avoidance, and the rest of moving the agents.
+    pub avoidance: Duration,
 }
 
 /// The node expansions that all searches together may use in one step. It keeps a burst of requests from stalling a
@@ -75,6 +91,7 @@ impl Simulation {
         Ok(Self {
             crowd,
             director,
+            times: StepTimes::default(),
             moving: Level { obstacles, doors, movers, ..Level::default() },
             carved: level.obstacles_at(0.0, level.shut_doors(0.0))?,
             doors: level.doors.iter().map(|door| (door.link(&level.settings), 0.0)).collect(),
@@ -98,6 +115,8 @@ impl Simulation {
 
     /// Advances by one step, and returns the step's events. It fails only if a mover goes absurdly far.
     pub fn step(&mut self) -> Result<Vec<(AgentId, Event)>, BakeError> {
+        let mut lap_began = Instant::now();
+        let mut lap = || std::mem::replace(&mut lap_began, Instant::now()).elapsed();
         if self.steps.is_multiple_of(STEPS_BETWEEN_CARVINGS) {
             self.carve()?;
         }
@@ -107,10 +126,13 @@ impl Simulation {
         for (platform, mover) in platforms.iter().zip(self.moving.movers.iter().filter(|mover| mover.rideable)) {
             self.crowd.move_platform(platform, mover.transform_at(end), mover.stays_for(end));
         }
+        let rebuilds = lap();
         let seconds = 1.0 / Self::RATE as f32;
         self.director.update(&mut self.crowd, seconds);
         self.crowd.plan_at_least(EXPANSIONS_PER_STEP, self.crowd.capacity() / STEPS_TO_SERVE_ALL);
+        let searches = lap();
         self.crowd.step(seconds);
+        self.times = StepTimes { rebuilds, searches, avoidance: lap() };
         self.steps += 1;
         Ok(self.crowd.take_events())
     }

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
+use super::QueryResult;
 use crate::common::geometry::nearest_on_segment;
-use crate::pathfinder::{Handover, Path};
+use crate::pathfinder::{Handover, Path, PathStatus};
 use crate::search::{Algorithm, Counters};
 
 /// A waypoint within this many metres of the line between its neighbours is not a turn. It is off only by rounding.
@@ -15,6 +16,7 @@ const COLLINEAR_TOLERANCE: f64 = 1e-4;
 pub(super) struct Sample {
     pub(super) algorithm: Algorithm,
     pub(super) handover: Option<Handover>,
+    status: PathStatus,
     pub(super) microseconds: f64,
     pub(super) counters: Counters,
     pub(super) is_cached: bool,
@@ -28,10 +30,16 @@ impl Sample {
         Self::timed(path, path.elapsed)
     }
 
+    pub(super) fn result(&self) -> QueryResult {
+        let Self { algorithm, status, microseconds, length, .. } = *self;
+        QueryResult { algorithm, status, microseconds, expanded: self.counters.expanded, length }
+    }
+
     pub(super) fn timed(path: &Path, elapsed: Duration) -> Self {
         Self {
             algorithm: path.algorithm,
             handover: path.handover,
+            status: path.status,
             microseconds: elapsed.as_nanos() as f64 / 1e3,
             counters: path.counters,
             is_cached: path.is_cached,

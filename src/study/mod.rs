@@ -13,6 +13,7 @@
 
 mod measures;
 mod report;
+mod rows;
 
 use std::time::{Duration, Instant};
 
@@ -22,6 +23,7 @@ use rand::{RngExt, SeedableRng};
 
 pub use measures::smoothness;
 pub use report::{Figures, Report};
+pub use rows::QueryResult;
 
 use crate::common::progress::Progress;
 use crate::pathfinder::{PathRequest, Pathfinder};
@@ -49,10 +51,12 @@ pub struct Study {
     pub snap_range: Option<f32>,
     /// Whether paths have only their [corners](PathRequest::corners).
     pub corners: bool,
+    /// How many times the whole list is run. A query's time is the least of its runs, so an interruption spoils nothing.
+    pub repeats: u32,
 }
 
 impl Study {
-    /// A study that prepares each algorithm first, and uses no cache.
+    /// A study that prepares each algorithm first, uses no cache, and times each query three times.
     pub fn new(pairs: Vec<[Vec3; 2]>, algorithms: impl IntoIterator<Item = Algorithm>) -> Self {
         Self {
             pairs,
@@ -61,24 +65,32 @@ impl Study {
             return_trips: false,
             snap_range: None,
             corners: false,
+            repeats: 3,
         }
     }
 
     /// Runs the study with a pathfinder's world and options, but none of its prepared data. Returns `None` if
     /// `progress` is cancelled.
     pub fn run(&self, pathfinder: &Pathfinder, progress: &Progress) -> Option<Report> {
-        progress.begin(self.algorithms.len() * self.pairs.len());
-        let runs = self.algorithms.iter().map(|&algorithm| self.measure(pathfinder.unprepared(), algorithm, progress));
+        progress.begin(self.algorithms.len() * self.pairs.len() * self.repeats.max(1) as usize);
+        let runs = self.algorithms.iter().map(|&algorithm| self.measure(pathfinder, algorithm, progress));
         Some(Report::new(&runs.collect::<Option<Vec<_>>>()?, pathfinder.options()))
     }
 
-    fn measure(&self, mut pathfinder: Pathfinder, algorithm: Algorithm, progress: &Progress) -> Option<AlgorithmRun> {
-        let began = Instant::now();
+    /// A query is repeated only after all the others, or the processor's caches would flatter it.
+    fn measure(&self, source: &Pathfinder, algorithm: Algorithm, progress: &Progress) -> Option<AlgorithmRun> {
+        let (prepared, began) = (source.unprepared(), Instant::now());
         let mut preparation = Duration::ZERO;
         if !self.cold {
-            pathfinder.prepare(algorithm);
+            prepared.prepare(algorithm);
             preparation = began.elapsed();
         }
+        let run = || self.run_once(if self.cold { source.unprepared() } else { prepared.clone() }, algorithm, progress);
+        let quickest = (1..self.repeats).try_fold(run()?, |quickest, _| Some(quickest.with_least_times(&run()?)))?;
+        Some(AlgorithmRun { preparation, ..quickest })
+    }
+
+    fn run_once(&self, mut pathfinder: Pathfinder, algorithm: Algorithm, progress: &Progress) -> Option<AlgorithmRun> {
         pathfinder.set_cache_capacity(if self.return_trips { RETURN_TRIP_CACHE } else { 0 });
         let mut query = pathfinder.query();
         let mut timed = |[start, goal]: [Vec3; 2]| {
@@ -98,14 +110,16 @@ impl Study {
             timed([start; 2]);
         }
 
-        let mut run = AlgorithmRun { algorithm, preparation, prepared_bytes: 0, outward: Vec::new(), back: Vec::new() };
+        let mut run = AlgorithmRun::new(algorithm);
         for &[start, goal] in &self.pairs {
             progress.run_step(|| {
                 run.outward.push(timed([start, goal]));
                 run.back.extend(self.return_trips.then(|| timed([goal, start])));
             })?;
         }
-        Some(AlgorithmRun { prepared_bytes: pathfinder.prepared_bytes(algorithm), ..run })
+        let world = pathfinder.world();
+        let world_bytes = if algorithm.is_on_mesh() || !world.has_grid() { world.mesh_bytes() } else { world.grid_bytes() };
+        Some(AlgorithmRun { prepared_bytes: pathfinder.prepared_bytes(algorithm), world_bytes, ..run })
     }
 }
 

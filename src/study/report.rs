@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use super::measures::Sample;
+use super::rows::{QueryResult, to_csv};
 use crate::pathfinder::{Handover, Path};
 use crate::search::{Algorithm, SearchOptions};
 
@@ -14,8 +15,23 @@ pub(super) struct AlgorithmRun {
     pub(super) algorithm: Algorithm,
     pub(super) preparation: Duration,
     pub(super) prepared_bytes: usize,
+    pub(super) world_bytes: usize,
     pub(super) outward: Vec<Sample>,
     pub(super) back: Vec<Sample>,
+}
+
+impl AlgorithmRun {
+    pub(super) fn new(algorithm: Algorithm) -> Self {
+        let (preparation, prepared_bytes, world_bytes, outward, back) = Default::default();
+        Self { algorithm, preparation, prepared_bytes, world_bytes, outward, back }
+    }
+
+    /// Takes each query's time from another run of the same queries, where that was quicker.
+    pub(super) fn with_least_times(mut self, other: &Self) -> Self {
+        let samples = self.outward.iter_mut().zip(&other.outward).chain(self.back.iter_mut().zip(&other.back));
+        samples.for_each(|(own, other)| own.microseconds = own.microseconds.min(other.microseconds));
+        self
+    }
 }
 
 /// The result of a [`Study`](super::Study). It serialises to what `wayglass compare --json --each` prints.
@@ -51,6 +67,8 @@ pub struct Figures {
     pub prepare_ms: f64,
     /// The memory of the algorithm's prepared data after the last query, in bytes.
     pub prepared_bytes: usize,
+    /// The memory of the grid or the mesh that the algorithm searches, in bytes.
+    pub world_bytes: usize,
     /// The mean time, in microseconds.
     pub mean_us: Option<f64>,
     /// The 99th percentile of the times, in microseconds.
@@ -85,6 +103,9 @@ pub struct Figures {
     /// The queries' times in microseconds, sorted from the shortest to the longest.
     #[serde(skip)]
     pub sorted_us: Vec<f64>,
+    /// Each query's result, in order.
+    #[serde(skip)]
+    pub results: Vec<QueryResult>,
 }
 
 impl Serialize for Algorithm {
@@ -111,20 +132,14 @@ fn p99(sorted: &[f64]) -> Option<f64> {
 impl Report {
     /// Compares several answers to one query.
     pub fn of_one_query(paths: &[Path], options: &SearchOptions) -> Self {
-        let run = |path: &Path| AlgorithmRun {
-            algorithm: path.requested(),
-            preparation: Duration::ZERO,
-            prepared_bytes: 0,
-            outward: vec![Sample::new(path)],
-            back: Vec::new(),
-        };
+        let run = |path: &Path| AlgorithmRun { outward: vec![Sample::new(path)], ..AlgorithmRun::new(path.requested()) };
         Self::new(&paths.iter().map(run).collect::<Vec<_>>(), options)
     }
 
     pub(super) fn new(runs: &[AlgorithmRun], options: &SearchOptions) -> Self {
         let shortest =
             |query: usize| runs.iter().filter_map(|run| run.outward[query].length).fold(f32::INFINITY, f32::min);
-        let figures = |AlgorithmRun { algorithm, preparation, prepared_bytes, outward, back }: &AlgorithmRun| {
+        let figures = |AlgorithmRun { algorithm, preparation, prepared_bytes, world_bytes, outward, back }: &AlgorithmRun| {
             let mean_of = |measure: fn(&Sample) -> Option<f64>| mean(outward.iter().filter_map(measure));
             let lengths: Vec<Option<f32>> = outward.iter().map(|sample| sample.length).collect();
             let excesses = lengths.iter().enumerate().filter_map(|(query, length)| {
@@ -144,6 +159,7 @@ impl Report {
                 found: lengths.iter().flatten().count(),
                 prepare_ms: preparation.as_nanos() as f64 / 1e6,
                 prepared_bytes: *prepared_bytes,
+                world_bytes: *world_bytes,
                 mean_us: mean_of(|sample| Some(sample.microseconds)),
                 p99_us: p99(&sorted_us),
                 mean_expanded: mean_of(|sample| Some(sample.counters.expanded.into())),
@@ -158,6 +174,7 @@ impl Report {
                 caveats: options.caveats(*algorithm).iter().map(ToString::to_string).collect(),
                 lengths,
                 sorted_us,
+                results: outward.iter().map(Sample::result).collect(),
             }
         };
         Self { algorithms: runs.iter().map(figures).collect() }
@@ -167,16 +184,12 @@ impl Report {
     /// does each entry of [`Figures::lengths`].
     pub fn to_csv(&self) -> String {
         let Some(first) = self.algorithms.first() else { return String::new() };
-        // A caller may clear one algorithm's lengths and not another's, so rows may differ in length.
-        let mut table = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
         let header = once("name".to_owned()).chain(first.columns().into_iter().map(|(key, _)| key));
-        table.write_record(header).expect("writing to memory cannot fail");
-        for figures in &self.algorithms {
+        let row = |figures: &Figures| {
             let text = |(_, value): (_, Option<f64>)| value.map_or_else(String::new, |value| value.to_string());
-            let row = once(figures.algorithm.to_string()).chain(figures.columns().into_iter().map(text));
-            table.write_record(row).expect("writing to memory cannot fail");
-        }
-        String::from_utf8_lossy(&table.into_inner().expect("writing to memory cannot fail")).into_owned()
+            once(figures.algorithm.to_string()).chain(figures.columns().into_iter().map(text)).collect()
+        };
+        to_csv(once(header.collect()).chain(self.algorithms.iter().map(row)))
     }
 }
 
@@ -204,7 +217,8 @@ impl Figures {
         let lengths =
             self.lengths.iter().enumerate().map(|(query, length)| (format!("length_{query}"), length.map(f64::from)));
         let named = named.map(|(key, value)| (key.to_owned(), value));
-        // This comes last so that the other columns keep their places.
-        named.chain(lengths).chain([("prepared_bytes".to_owned(), Some(self.prepared_bytes as f64))]).collect()
+        // These come last so that the other columns keep their places.
+        let bytes = [("world_bytes", self.world_bytes), ("prepared_bytes", self.prepared_bytes)];
+        named.chain(lengths).chain(bytes.map(|(key, bytes)| (key.to_owned(), Some(bytes as f64)))).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Finds the tiles in which a world differs from an earlier one.
+//! Finds the tiles and the floor in which a world differs from an earlier one.
 
 use std::sync::Arc;
 
@@ -46,6 +46,55 @@ impl NavWorld {
         }
         let nothing = &Self::default();
         [changes([earlier, nothing], keys(earlier)), changes([nothing, self], keys(self))].concat()
+    }
+
+    /// Triangles that cover the floor that this world has and another lacks, such as what a change of settings gained.
+    ///
+    /// The two worlds may have different settings. They are compared as they were baked, without their obstacles.
+    pub fn floor_not_in(&self, other: &Self) -> Vec<[Vec3; 3]> {
+        let (own, other) = (self.uncarved(), other.uncarved());
+        let mut triangles = Vec::new();
+        for polygon in own.mesh.polygon_ids() {
+            let within = own.mesh.bounds_of(polygon).map(|corner| corner.as_dvec2() / own.units_per_unit_of(other));
+            let covers = other.mesh.polygons_in_box(within);
+            let surface = own.mesh.surface(polygon).into_iter().map(|corners| corners.map(|(at, _)| at).to_vec());
+            for piece in own.uncovered(polygon, surface.collect(), other, &covers) {
+                let corners: Vec<Vec3> = piece.into_iter().map(|corner| own.mesh_position(polygon, corner)).collect();
+                triangles.extend(corners[1..].array_windows().map(|&[b, c]| [corners[0], c, b]));
+            }
+        }
+        triangles
+    }
+
+    /// How many of this world's lattice units one of another world's is.
+    fn units_per_unit_of(&self, other: &Self) -> f64 {
+        other.grid.lattice.cell_size() / self.grid.lattice.cell_size()
+    }
+
+    /// What is left of some convex pieces of a polygon, without the parts that polygons of another world cover.
+    fn uncovered(
+        &self,
+        polygon: PolygonId,
+        mut pieces: Vec<Vec<DVec2>>,
+        other: &Self,
+        covers: &[PolygonId],
+    ) -> Vec<Vec<DVec2>> {
+        let (scale, step) = (self.units_per_unit_of(other), self.settings.agent.step.max(other.settings.agent.step));
+        for &cover in covers {
+            let subtract = |piece: Vec<DVec2>| {
+                let (mut inside, mut outside) = (piece.clone(), Vec::new());
+                for edge in other.mesh.sides(cover) {
+                    let [left, right] = split(&inside, edge.from.as_dvec2() * scale, edge.to.as_dvec2() * scale);
+                    outside.extend(Some(right).filter(|part| !is_sliver(part)));
+                    inside = left;
+                }
+                let middle = inside.iter().sum::<DVec2>() / inside.len() as f64;
+                let rise = || (self.mesh.height(polygon, middle) - other.mesh.height(cover, middle / scale)).abs();
+                if !inside.is_empty() && rise() <= step { outside } else { vec![piece] }
+            };
+            pieces = pieces.into_iter().flat_map(subtract).collect();
+        }
+        pieces
     }
 }
 
@@ -109,27 +158,13 @@ impl<'a> TileVersion<'a> {
     fn uncovered(self, polygon: PolygonId, other: Self) -> Vec<Vec<DVec2>> {
         let (mesh, theirs) = (&self.world.mesh, &other.world.mesh);
         let (area, bounds) = (mesh.polygons[polygon].area, mesh.bounds_of(polygon));
-        let mut pieces = vec![mesh.sides(polygon).map(|edge| edge.from.as_dvec2()).collect::<Vec<_>>()];
+        let whole = vec![mesh.sides(polygon).map(|edge| edge.from.as_dvec2()).collect::<Vec<_>>()];
         let mut near: Vec<PolygonId> = other.mesh.into_iter().flat_map(|tile| tile.polygons_within(bounds)).collect();
         near.sort_unstable_by_key(|cover| cover.0);
         near.dedup();
         let overlaps = |[min, max]: [Point; 2]| (min.cmplt(bounds[1]) & max.cmpgt(bounds[0])).all();
         near.retain(|&cover| theirs.polygons[cover].area == area && overlaps(theirs.bounds_of(cover)));
-        for cover in near {
-            let subtract = |piece: Vec<DVec2>| {
-                let (mut inside, mut outside) = (piece.clone(), Vec::new());
-                for edge in theirs.sides(cover) {
-                    let [left, right] = split(&inside, edge.from.as_dvec2(), edge.to.as_dvec2());
-                    outside.extend(Some(right).filter(|part| !is_sliver(part)));
-                    inside = left;
-                }
-                let middle = inside.iter().sum::<DVec2>() / inside.len() as f64;
-                let rise = || (mesh.height(polygon, middle) - theirs.height(cover, middle)).abs();
-                if !inside.is_empty() && rise() <= self.world.settings.agent.step { outside } else { vec![piece] }
-            };
-            pieces = pieces.into_iter().flat_map(subtract).collect();
-        }
-        pieces
+        self.world.uncovered(polygon, whole, other.world, &near)
     }
 }
 

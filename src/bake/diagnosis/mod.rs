@@ -10,6 +10,7 @@ mod trial;
 pub use cause::Diagnosis;
 pub use rejected::{Rejection, rejected_floor};
 pub use stages::{BakeStage, Meaning, bake_stages};
+pub(crate) use stages::add_box;
 use trial::{SAMPLE_SIZE, Trial};
 
 use crate::level_types::{Level, UpAxis, are_finite};

@@ -260,7 +260,7 @@ impl Recorder {
 }
 
 /// Adds a box, or extends a recent box that adjoins it to the west and has the same tag and height.
-pub(super) fn add_box<Tag: PartialEq>(boxes: &mut Vec<([Vec3; 2], Tag)>, [min, max]: [Vec3; 2], tag: Tag) {
+pub(crate) fn add_box<Tag: PartialEq>(boxes: &mut Vec<([Vec3; 2], Tag)>, [min, max]: [Vec3; 2], tag: Tag) {
     /// How many boxes to look back. A column adds one box for each storey, and few levels have more.
     const LOOK_BACK: usize = 4;
     let continues = |([start, end], other): &&mut ([Vec3; 2], Tag)| {

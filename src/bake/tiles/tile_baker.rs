@@ -12,6 +12,7 @@ use super::surfaces::{BakedTile, Surfaces};
 use crate::bake::config::Config;
 use crate::bake::error::BakeError;
 use crate::bake::heightfield::face::Face;
+use crate::bake::heightfield::window::Window;
 use crate::bake::links;
 use crate::bake::walkable::areas::AreaVolume;
 use crate::bake::walkable::floor::TileFloor;
@@ -129,6 +130,14 @@ impl TileBaker {
 
     pub(crate) fn faces_in(&self, key: Cell) -> Vec<&Face> {
         self.pieces.faces_in(key)
+    }
+
+    pub(crate) fn faces_within(&self, keys: CellBounds) -> Vec<&Face> {
+        self.pieces.faces_within(keys)
+    }
+
+    pub(crate) fn window(&self, key: Cell) -> Window {
+        self.layout.window(key)
     }
 
     /// Puts freshly baked tiles in place of the old ones. `baked` has, for each key, a tile for each agent size,

@@ -50,6 +50,17 @@ impl TileData<'_> {
         has_drop
     }
 
+    /// All the walls and drops beside a span, and whether a ledge runs through its own cell.
+    pub(crate) fn outline_beside(&self, span: SpanId) -> (Vec<Segment>, bool) {
+        let (mut found, mut ledges) = (Obstacles::default(), Vec::new());
+        let Some(floor) = &self.spans.all[span].floor else { return (ledges, false) };
+        self.add_walls_and_drops(span, floor, &mut found);
+        // A ledge is where the floor really ends, and the cell's own border is then beyond it.
+        let has_ledge = !floor.whole && self.add_ledges(span, floor, &mut ledges);
+        let others = if has_ledge { ledges } else { found.others };
+        ([found.vertical_walls, others].concat(), has_ledge)
+    }
+
     /// Whether something that would hide a crouching agent stands within some cells of a span's side.
     pub(super) fn has_cover(&self, span: SpanId, side: Side, cells: i32) -> bool {
         let Span { cell, floor: Some(floor), .. } = self.spans.all[span] else { return false };

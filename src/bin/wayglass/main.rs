@@ -19,6 +19,7 @@ fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
     match arguments.command {
         Some(Command::Bake(bake)) => bake.run(&arguments.options),
         Some(Command::Path(path)) => path.run(&arguments.options),
+        Some(Command::Check(check)) => check.run(&arguments.options),
         Some(Command::Compare(compare)) => compare.run(&arguments.options),
         Some(Command::Simulate(simulate)) => simulate.run(&arguments.options),
         #[cfg(feature = "sandbox")]

@@ -16,14 +16,14 @@ pub(super) use grid::{Disc, DiscGrid};
 pub(super) use rank::{Rank, Role};
 
 use super::terrain::{Ground, Terrain};
-use super::threads;
+use super::{CrowdSettings, threads};
 use contacts::Contacts;
 
 /// The most others that a body steers round. They are the nearest.
 const MOST_NEIGHBOURS: usize = 8;
 
-/// A body looks for neighbours as far as it walks in this many seconds.
-const FORESIGHT: f64 = 0.8;
+/// A body looks for neighbours as far as it walks in this share of the horizon, since they close in from both sides.
+const FORESIGHT: f64 = 8.0 / 15.0;
 
 /// It looks no farther than this many radii, since a fast body would otherwise search half the level.
 const MAX_RANGE: f64 = 13.0;
@@ -34,6 +34,7 @@ pub(super) const TOUCHING: f64 = 1.25;
 /// All the bodies of one step, and their moves. It is kept from step to step for its memory.
 #[derive(Default)]
 pub(super) struct Avoidance {
+    pub(super) settings: CrowdSettings,
     /// One for each slot, and then the reservations.
     pub(super) bodies: Vec<Body>,
     discs: Vec<Disc>,
@@ -116,14 +117,15 @@ impl Avoidance {
         });
         let neighbours = &nearest.bodies[..nearest.count];
         let mut ground = terrain.ground(body.footing);
-        let (desired, inherited) = velocity::choose(body, neighbours, &mut ground);
+        let (desired, inherited) = velocity::choose(body, neighbours, &mut ground, &self.settings);
         let wanted = body.velocity.move_towards(desired, f64::from(body.acceleration) * seconds);
         let (to, spot, velocity) = contacts.advance(body, wanted, &mut ground, seconds);
         let was_hindered = desired != body.preferred || (contacts.are_any() && to != body.at);
 
         // In a dense crowd the nearest few are close, so the next search need not go far.
         let farthest = neighbours.get(MOST_NEIGHBOURS - 1).map_or(f64::INFINITY, |last| body.at.distance(last.at));
-        let range = farthest.min(body.radius + body.top_speed * FORESIGHT).min(body.radius * MAX_RANGE) as f32;
+        let foresight = FORESIGHT * self.settings.horizon;
+        let range = farthest.min(body.radius + body.top_speed * foresight).min(body.radius * MAX_RANGE) as f32;
         Move {
             to,
             spot,

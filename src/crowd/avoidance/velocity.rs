@@ -14,21 +14,15 @@ use super::body::{Body, Presence};
 use super::contacts::are_entangled;
 use super::orca::{Encounter, HalfPlane, Planes, best_velocity};
 use super::rank::{Rank, Role};
-use crate::crowd::ROUNDING;
 use crate::crowd::terrain::Ground;
+use crate::crowd::{CrowdSettings, ROUNDING};
 
-/// How many seconds ahead two walkers keep clear of each other. Much longer, and a dense crowd hardly moves.
-const HORIZON: f64 = 1.5;
-
-/// The same where one of them stands, or is in a chokepoint. There it is normal to come close.
+/// The horizon where one of two bodies stands, or is in a chokepoint, in seconds. There it is normal to come close.
 const CLOSE_HORIZON: f64 = 0.4;
 
 /// The same for a wall, and for one that pushes. It is short, since paths run along walls and pushes should not scatter
 /// a group.
 const CONTACT_HORIZON: f64 = 0.2;
-
-/// The gap that bodies try to leave, as a share of the sum of their radii.
-const COURTESY: f64 = 0.04;
 
 /// One that stands steps aside at this share of the speed of the one that pushes it.
 const SIDESTEP: f64 = 0.25;
@@ -42,12 +36,12 @@ const GOING_ROUND: f64 = 3.0;
 
 /// Returns the velocity, and the rank that the body inherits if it makes way for another.
 #[inline]
-pub(super) fn choose(body: &Body, neighbours: &[&Body], ground: &mut Ground) -> (DVec2, Option<Rank>) {
+pub(super) fn choose(body: &Body, neighbours: &[&Body], ground: &mut Ground, settings: &CrowdSettings) -> (DVec2, Option<Rank>) {
     if neighbours.is_empty() {
         return (body.preferred, None);
     }
     let is_in_the_way = |other: &Body| {
-        let plane = making_way(body, other);
+        let plane = making_way(body, other, settings);
         !(plane.allows(body.preferred) && plane.allows(body.velocity))
     };
     let pushers =
@@ -59,12 +53,12 @@ pub(super) fn choose(body: &Body, neighbours: &[&Body], ground: &mut Ground) -> 
         Some(pusher) if body.role.stands() => {
             body.preferred + pusher.desired.perp() * SIDESTEP.copysign(pusher.desired.perp_dot(body.at - pusher.at))
         }
-        _ => keep_right(body, neighbours),
+        _ => keep_right(body, neighbours, settings),
     };
 
     let mut planes = Planes::new();
     for other in neighbours {
-        if let Some(plane) = half_plane(body, inherited.unwrap_or(body.own_rank), other) {
+        if let Some(plane) = half_plane(body, inherited.unwrap_or(body.own_rank), other, settings) {
             planes.push(plane);
         }
     }
@@ -106,28 +100,28 @@ impl Body {
 }
 
 #[inline]
-fn encounter(body: &Body, other: &Body, others_velocity: DVec2) -> Encounter {
-    let reach = (body.radius + other.radius) * (1.0 + COURTESY);
+fn encounter(body: &Body, other: &Body, others_velocity: DVec2, settings: &CrowdSettings) -> Encounter {
+    let reach = (body.radius + other.radius) * (1.0 + settings.personal_space);
     Encounter { offset: other.at - body.at, closing: body.velocity - others_velocity, reach }
 }
 
 /// What a body must do to keep out of the way that a pusher wants to go, and out of the room that it has reserved.
-fn making_way(body: &Body, pusher: &Body) -> HalfPlane {
+fn making_way(body: &Body, pusher: &Body, settings: &CrowdSettings) -> HalfPlane {
     let (offset, ahead) = (body.at - pusher.at, pusher.preferred);
     if pusher.presence == Presence::Reservation && offset.length() < body.radius + pusher.radius {
         // All of a link's reservations must push the same way, or the body would be caught between two.
         let normal = (ahead + ahead.perp() * ahead.perp_dot(offset).signum()).normalize();
         return HalfPlane { normal, least: body.top_speed / 2.0 };
     }
-    encounter(body, pusher, pusher.desired).half_plane(body.velocity, 1.0, CONTACT_HORIZON)
+    encounter(body, pusher, pusher.desired, settings).half_plane(body.velocity, 1.0, CONTACT_HORIZON)
 }
 
 /// What a body that has some rank must do about one neighbour, if anything.
 #[inline]
-fn half_plane(body: &Body, rank: Rank, other: &Body) -> Option<HalfPlane> {
+fn half_plane(body: &Body, rank: Rank, other: &Body, settings: &CrowdSettings) -> Option<HalfPlane> {
     let is_reservation = other.presence == Presence::Reservation;
     if other.pushes(other.rank, body, rank) && (is_reservation || !are_entangled(body, other)) {
-        return Some(making_way(body, other));
+        return Some(making_way(body, other, settings));
     }
     let is_calm = !rank.is_inherited();
     let share = match rank.priority.cmp(&other.rank.priority) {
@@ -140,22 +134,22 @@ fn half_plane(body: &Body, rank: Rank, other: &Body) -> Option<HalfPlane> {
         Ordering::Equal => 0.5,
         Ordering::Greater => return None,
     };
-    let horizon = if is_calm && body.role == Role::Walking && !other.role.stands() { HORIZON } else { CLOSE_HORIZON };
-    Some(encounter(body, other, other.velocity).half_plane(body.velocity, share, horizon))
+    let horizon = if is_calm && body.role == Role::Walking && !other.role.stands() { settings.horizon } else { CLOSE_HORIZON };
+    Some(encounter(body, other, other.velocity, settings).half_plane(body.velocity, share, horizon))
 }
 
 /// If everyone passes on the same side, lanes and roundabouts form by themselves.
 #[inline]
-fn keep_right(body: &Body, neighbours: &[&Body]) -> DVec2 {
+fn keep_right(body: &Body, neighbours: &[&Body], settings: &CrowdSettings) -> DVec2 {
     if !(Role::Returning..=Role::Passing).contains(&body.role) {
         return body.preferred;
     }
     let (ahead, speed) = body.preferred.normalize_and_length();
-    let mut urge = 0.0f64;
+    let (veer, mut urge) = (f64::from(body.veer) * settings.keep_right, 0.0f64);
     for other in neighbours {
         let (offset, reach) = (other.at - body.at, body.radius + other.radius);
         // One that is well to the side that it would turn to is better passed on the other.
-        let aside = ahead.perp_dot(offset) * f64::from(body.veer.signum());
+        let aside = ahead.perp_dot(offset) * veer.signum();
         if offset.dot(ahead) > 0.0 && (-reach..reach / 2.0).contains(&aside) && !are_entangled(body, other) {
             let is_oncoming = body.role != Role::Returning
                 && other.presence == Presence::Solid
@@ -166,7 +160,7 @@ fn keep_right(body: &Body, neighbours: &[&Body]) -> DVec2 {
                 && other.end != body.end
                 && other.velocity.dot(ahead) < DAWDLING * speed;
             if (is_oncoming && other.rank.priority >= body.rank.priority) || is_slow || body.must_go_round(other) {
-                let nearness = 1.0 - (offset.length() - reach).max(0.0) / (speed * HORIZON);
+                let nearness = 1.0 - (offset.length() - reach).max(0.0) / (speed * settings.horizon);
                 urge = urge.max(nearness * if body.must_go_round(other) { GOING_ROUND } else { 1.0 });
             }
         }
@@ -174,6 +168,6 @@ fn keep_right(body: &Body, neighbours: &[&Body]) -> DVec2 {
     if urge == 0.0 {
         body.preferred
     } else {
-        (ahead + ahead.perp() * urge * f64::from(body.veer)).normalize_or_zero() * speed
+        (ahead + ahead.perp() * urge * veer).normalize_or_zero() * speed
     }
 }

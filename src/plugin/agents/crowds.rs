@@ -11,7 +11,7 @@ use super::orders::NavPaused;
 use super::saving::SavedMap;
 use super::status::AgentProgress;
 use crate::behaviour::Director;
-use crate::crowd::{Agent, AgentId, Crowd};
+use crate::crowd::{Agent, AgentId, Crowd, CrowdSettings};
 use crate::pathfinder::Pathfinder;
 use crate::plugin::maps::{MapInputs, MapKey, MapOutputs, NavSpace};
 
@@ -80,7 +80,7 @@ impl Crowds {
 
 pub(super) fn sync_crowds(
     (inputs, outputs): (MapInputs, MapOutputs),
-    (seed, paused): (Res<CrowdSeed>, Res<CrowdPaused>),
+    (seed, paused, settings): (Res<CrowdSeed>, Res<CrowdPaused>, Res<CrowdSettings>),
     paused_maps: Query<(), With<NavPaused>>,
     mut crowds: ResMut<Crowds>,
 ) {
@@ -95,6 +95,7 @@ pub(super) fn sync_crowds(
         if outputs.has_changed(key) {
             map.crowd.set_pathfinder(pathfinder);
         }
+        map.crowd.set_settings(*settings);
         map.space = inputs.space(key);
         map.is_paused = paused.0 || key.is_some_and(|map| paused_maps.contains(map));
     }

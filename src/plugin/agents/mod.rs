@@ -34,6 +34,7 @@ pub use status::{AgentProgress, DesiredVelocity, OnLink};
 use super::sets::NavSystems;
 use super::timing::SetTimer;
 use crate::behaviour::{Clock, Waits};
+use crate::crowd::CrowdSettings;
 
 /// The systems of [`NavSystems::Move`] that step the crowds and report on them.
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
@@ -62,6 +63,7 @@ pub(super) fn plugin(app: &mut App) {
     app.init_resource::<PathBudget>()
         .init_resource::<CrowdSeed>()
         .init_resource::<CrowdPaused>()
+        .init_resource::<CrowdSettings>()
         .init_resource::<Clock>()
         .init_resource::<Crowds>()
         .add_message::<Arrived>()
@@ -80,10 +82,12 @@ pub(super) fn plugin(app: &mut App) {
         .add_systems(RunFixedMainLoop, interpolate.time(movement::interpolate_transforms))
         .add_systems(PostUpdate, holding);
 
-    // Bevy registers types by itself only with a feature that a game may have left off. `Clock` and `Waits` are defined
-    // outside the plugin, so they do not declare how they reflect.
+    // Bevy registers types by itself only with a feature that a game may have left off. The types that are defined
+    // outside the plugin do not declare how they reflect.
     app.register_type::<(NavAgent, Goal, Follow, NavBehaviour, Drive, Avoided, SteerOnly, NavPlatform, Waits)>()
-        .register_type::<(NavStopped, NavPaused, CrowdPaused)>()
+        .register_type::<(NavStopped, NavPaused, CrowdPaused, CrowdSettings)>()
+        .register_type_data::<CrowdSettings, ReflectComponent>()
+        .register_type_data::<CrowdSettings, ReflectResource>()
         .register_type::<(OnLink, DesiredVelocity, AgentProgress, PathBudget, CrowdSeed, Clock)>()
         .register_type_data::<Waits, ReflectComponent>()
         .register_type_data::<Clock, ReflectComponent>()

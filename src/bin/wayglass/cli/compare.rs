@@ -10,7 +10,7 @@ use wayglass::study::{Report, Study, random_pairs};
 use wayglass::{Algorithm, Pathfinder, Progress};
 
 use super::changes::Changes;
-use super::{Failure, Options, algorithm_parser, output, table};
+use super::{Failure, Options, algorithm_parser, files, output, table};
 
 #[derive(clap::Args)]
 pub struct Compare {
@@ -28,6 +28,12 @@ pub struct Compare {
     /// Give each query's length too
     #[arg(long)]
     each: bool,
+    /// Write a row for each algorithm and query, with its ends, its time and the settings
+    #[arg(long, value_name = "FILE.csv")]
+    rows: Option<PathBuf>,
+    /// Run every query this many times, and take its least time
+    #[arg(long, value_name = "N", default_value_t = 3, allow_hyphen_values = true, value_parser = clap::value_parser!(u32).range(1..=1000))]
+    repeats: u32,
     /// Do not prepare the algorithms before timing them
     #[arg(long)]
     cold: bool,
@@ -58,6 +64,9 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
 
 impl Compare {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
+        if let Some(rows) = &self.rows {
+            self.queries.iter().chain([&self.level]).try_for_each(|input| files::refuse_to_replace(rows, input))?;
+        }
         let level = self.changes.add_obstacles(options.load(&self.level)?);
         let given = self.queries.map(|file| level.read_pairs(file)).transpose()?;
         let algorithms = if self.algorithms.is_empty() { Algorithm::ALL } else { &self.algorithms };
@@ -71,8 +80,11 @@ impl Compare {
         }
         let mut study = Study::new(pairs, algorithms.iter().copied());
         (study.cold, study.return_trips, study.snap_range) = (self.cold, self.return_trips, snap_range);
-        study.corners = self.corners;
+        (study.corners, study.repeats) = (self.corners, self.repeats);
         let mut report = run_with_progress_bar(&study, &pathfinder)?;
+        if let Some(rows) = &self.rows {
+            files::write_atomically(rows, study.rows_to_csv(&report, &pathfinder).as_bytes())?;
+        }
 
         for figures in &mut report.algorithms {
             if let Some(handover) = table::handover(figures) {

@@ -3,7 +3,9 @@
 mod advice;
 mod bake;
 mod changes;
+mod check;
 mod compare;
+mod explanation;
 mod files;
 mod options;
 mod output;
@@ -17,6 +19,8 @@ pub mod times;
 pub use advice::on_refusal;
 #[cfg(feature = "sandbox")]
 pub use bake::export;
+#[cfg(feature = "sandbox")]
+pub use explanation::{NO_BREAKS, coordinates};
 #[cfg(feature = "sandbox")]
 pub use files::{has_extension, write_atomically};
 pub use options::{Options, algorithm_parser};
@@ -33,6 +37,8 @@ pub enum Command {
     Bake(bake::Bake),
     /// Find one path. The exit code is 1 if there is no complete one
     Path(path::FindPath),
+    /// Check that a scene's routes are open, shut or short enough. The exit code is 1 if one is not
+    Check(check::RunChecks),
     /// Measure algorithms against each other on one level
     Compare(compare::Compare),
     /// Run a crowd, and report who arrived and what it took

@@ -26,7 +26,7 @@ pub fn warn(message: impl Display) {
 }
 
 /// A message may quote names from a file, and a terminal would obey any control characters in those.
-fn escape_controls(message: impl Display) -> String {
+pub fn escape_controls(message: impl Display) -> String {
     let escape =
         |symbol: char| if symbol.is_control() { symbol.escape_default().collect() } else { String::from(symbol) };
     message.to_string().chars().map(escape).collect()

@@ -8,6 +8,7 @@ use wayglass::glam::Vec3;
 use wayglass::{Algorithm, Path, PathRequest, Pathfinder};
 
 use super::changes::Changes;
+use super::explanation::Explanation;
 use super::options::point;
 use super::{Failure, Options, algorithm_parser, output};
 
@@ -30,6 +31,9 @@ pub struct FindPath {
     /// Give waypoints only at turns and links, without following the floor
     #[arg(long)]
     corners: bool,
+    /// If the goal cannot be reached, say where the way breaks and why
+    #[arg(long)]
+    explain: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -48,7 +52,11 @@ impl FindPath {
         }
         let request = PathRequest::new(start, goals[0]).with_algorithm(self.algorithm);
         let path = pathfinder.find_nearest(&request.with_partial(self.partial).with_corners(self.corners), &goals);
-        let report = Report::new(&path, &pathfinder, &self.to);
+        let explain = || match path.is_complete() {
+            true => Explanation::NONE,
+            false => Explanation::new(&mut level.survey(pathfinder.world()), &PathRequest::new(start, goals[path.goal])),
+        };
+        let report = Report { breaks: self.explain.then(explain), ..Report::new(&path, &pathfinder, &self.to) };
         output::print(&report, &report, self.json)?;
         Ok(if path.is_complete() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
@@ -83,6 +91,8 @@ struct Report {
     closed: u32,
     scanned: u64,
     microseconds: f64,
+    #[serde(flatten)]
+    breaks: Option<Explanation>,
 }
 
 impl Report {
@@ -109,6 +119,7 @@ impl Report {
             closed: path.counters.closed,
             scanned: path.counters.scanned,
             microseconds: path.elapsed.as_nanos() as f64 / 1e3,
+            breaks: None,
         }
     }
 }
@@ -119,6 +130,7 @@ impl fmt::Display for Report {
         let reason = self.handover.as_ref().map(|reason| format!(", because {reason}"));
         writeln!(formatter, "algorithm  {}{}", self.algorithm, reason.unwrap_or_default())?;
         write!(formatter, "search     {} nodes expanded in {:.0} µs", self.expanded, self.microseconds)?;
+        self.breaks.iter().try_for_each(|breaks| write!(formatter, "{breaks}"))?;
         if self.waypoints.is_empty() {
             return Ok(());
         }

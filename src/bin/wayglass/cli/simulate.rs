@@ -3,11 +3,11 @@
 use std::fmt;
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::Duration;
 
 use wayglass::crowd::{Agent, AgentId, AgentSpec, Event};
 use wayglass::glam::Vec3;
-use wayglass::{Algorithm, Level, Simulation};
+use wayglass::{Algorithm, Level, Simulation, StepTimes};
 
 use super::changes::Changes;
 use super::times::mean_p99_and_worst;
@@ -71,6 +71,32 @@ struct Report {
     deepest_overlap: f32,
     mean_tick_ms: f64,
     p99_tick_ms: f64,
+    worst_tick_ms: f64,
+    searches: PartTimes,
+    rebuilds: PartTimes,
+    avoidance: PartTimes,
+}
+
+/// What one part of the work took in a tick.
+#[derive(Default, serde::Serialize)]
+struct PartTimes {
+    mean_ms: f64,
+    p99_ms: f64,
+    worst_ms: f64,
+}
+
+impl PartTimes {
+    fn new(ticks: &[StepTimes], part: fn(&StepTimes) -> Duration) -> Self {
+        let [mean_ms, p99_ms, worst_ms] = mean_p99_and_worst(ticks.iter().map(|tick| part(tick).as_secs_f64() * 1e3).collect());
+        Self { mean_ms, p99_ms, worst_ms }
+    }
+}
+
+impl fmt::Display for PartTimes {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { mean_ms, p99_ms, worst_ms } = self;
+        write!(formatter, "{mean_ms:.3} ms on average, {p99_ms:.3} ms at p99, {worst_ms:.3} ms at worst")
+    }
 }
 
 impl Simulate {
@@ -146,9 +172,8 @@ impl Simulate {
         let mut stands = vec![None; report.agents];
         for tick in 0..=last_tick {
             if tick > 0 {
-                let began = Instant::now();
                 let events = simulation.step().map_err(std::io::Error::other)?;
-                times.push(began.elapsed().as_secs_f64() * 1e3);
+                times.push(simulation.times);
                 self.warn_of_failures(simulation, &events);
             }
             report.deepest_overlap = report.deepest_overlap.max(simulation.crowd.deepest_overlap());
@@ -165,7 +190,11 @@ impl Simulate {
         }
         let agents = simulation.crowd.agents().zip(stands);
         report.settled = agents.filter(|((_, agent), stand)| stand.is_some() && agent.is_settled()).count();
-        [report.mean_tick_ms, report.p99_tick_ms, _] = mean_p99_and_worst(times);
+        PartTimes { mean_ms: report.mean_tick_ms, p99_ms: report.p99_tick_ms, worst_ms: report.worst_tick_ms } =
+            PartTimes::new(&times, |tick| tick.searches + tick.rebuilds + tick.avoidance);
+        report.searches = PartTimes::new(&times, |tick| tick.searches);
+        report.rebuilds = PartTimes::new(&times, |tick| tick.rebuilds);
+        report.avoidance = PartTimes::new(&times, |tick| tick.avoidance);
         Ok(report)
     }
 
@@ -192,12 +221,16 @@ fn is_at_goal(agent: &Agent) -> bool {
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { agents, arrived, last_arrival_s, settled, deepest_overlap, mean_tick_ms, p99_tick_ms } = self;
+        let Self { agents, arrived, last_arrival_s, settled, deepest_overlap, searches, rebuilds, avoidance, .. } = self;
+        let tick = PartTimes { mean_ms: self.mean_tick_ms, p99_ms: self.p99_tick_ms, worst_ms: self.worst_tick_ms };
         let last = last_arrival_s.map(|seconds| format!(", the last after {seconds:.1} s")).unwrap_or_default();
         writeln!(formatter, "agents           {agents}")?;
         writeln!(formatter, "arrived          {arrived}{last}")?;
         writeln!(formatter, "settled          {settled}")?;
         writeln!(formatter, "deepest overlap  {deepest_overlap:.3} m")?;
-        write!(formatter, "tick             {mean_tick_ms:.3} ms on average, {p99_tick_ms:.3} ms at p99")
+        writeln!(formatter, "tick             {tick}")?;
+        writeln!(formatter, "  searches       {searches}")?;
+        writeln!(formatter, "  rebuilds       {rebuilds}")?;
+        write!(formatter, "  avoidance      {avoidance}")
     }
 }

@@ -59,7 +59,7 @@ fn explain_failure_to_start(app: &mut App) {
             cause if cause.contains("GPU") => "there is no GPU, or no driver for it",
             cause => cause,
         };
-        let advice = "the sub-commands need no window: `wayglass bake`, `path`, `compare` and `simulate` (see --help)";
+        let advice = "the sub-commands need no window: `wayglass bake`, `path`, `check`, `compare` and `simulate` (see --help)";
         let code = report(format_args!("cannot open a window: {cause}; {advice}"));
         std::process::exit(code.into());
     }));
