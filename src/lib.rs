@@ -62,6 +62,8 @@ pub mod prelude {
 /// What a level is, and how one is read from a file, edited and saved.
 pub mod level {
     pub use crate::common::files::LoadError;
+    #[cfg(target_family = "wasm")]
+    pub use crate::common::files::memory::provide_file;
     pub use crate::common::filter::Filter;
     pub use crate::common::link::{Link, LinkId, LinkKind};
     pub use crate::common::zone::Zone;
@@ -71,6 +73,17 @@ pub mod level {
     pub use crate::formats::points::Pairs;
     pub use crate::level_types::*;
     pub use crate::scene::{Draft, Edit, Item, Obstacle, Pose};
+}
+
+/// What the sandbox needs to keep a browser's page from freezing. It is no part of the library's interface.
+#[cfg(feature = "sandbox")]
+#[doc(hidden)]
+pub mod slices {
+    pub use crate::bake::bake_stages_in_slices;
+    pub use crate::common::clock::resolved_time;
+    pub use crate::common::slices::pause;
+    pub use crate::explain::problem_floor::problem_floor_in_slices;
+    pub use crate::plugin::task::Task;
 }
 
 pub use glam;

@@ -12,6 +12,7 @@ use crate::common::link::{Link, LinkId};
 use crate::common::obstacle::NavObstacle;
 use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
+use crate::common::slices::finish;
 use crate::common::zone::Zone;
 use crate::level_types::{Level, Mover, ReadyMade};
 use crate::world::{Additions, NavWorld, Platform, Pruner};
@@ -58,8 +59,7 @@ impl Level {
         baker.set_platforms(&platforms.collect::<Result<Vec<_>, _>>()?);
         baker.set_obstacles(&self.obstacles_at(0.0, self.shut_doors(0.0))?);
         baker.set_zones(&self.zones);
-        let doors = self.shut_doors(0.0).filter_map(|door| door.link(&self.settings));
-        baker.set_links(&self.links.iter().copied().chain(doors).collect::<Vec<_>>());
+        baker.set_links(&self.starting_links(&self.settings));
         baker.set_costs(self.costs);
         baker.bake(progress)
     }
@@ -200,20 +200,24 @@ impl Baker {
     ///
     /// A bake that is refused or cancelled loses nothing: the next bake applies the same changes.
     pub fn bake(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
+        finish(self.bake_in_slices(progress))
+    }
+
+    pub(crate) async fn bake_in_slices(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
         let world = match self.last.clone().filter(|_| !self.is_dirty) {
             Some(last) => last.with_additions(&self.additions, None),
-            None => self.bake_floor(progress)?.with_additions(&self.additions, self.last.as_ref()),
+            None => self.bake_floor(progress).await?.with_additions(&self.additions, self.last.as_ref()),
         };
         (self.last, self.is_dirty) = (Some(world.clone()), false);
         Ok(world)
     }
 
     /// Pruning comes before the obstacles, so that a shut door does not lose the room behind it.
-    fn bake_floor(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
+    async fn bake_floor(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
         let (mut world, settings) = match &mut self.source {
-            Source::ReadyMade(own) => (own.bake(&self.links, self.costs, progress)?, *own.settings),
+            Source::ReadyMade(own) => (own.bake(&self.links, self.costs, progress).await?, *own.settings),
             Source::Pieces(tiles) => {
-                (tiles.bake(progress)?.with_links(&self.links).with_costs(self.costs), tiles.settings)
+                (tiles.bake(progress).await?.with_links(&self.links).with_costs(self.costs), tiles.settings)
             }
         };
         if settings != settings.without_pruning() {

@@ -72,7 +72,7 @@ impl Config {
             agent: size,
             lattice,
             tile_cells: settings.tile_cells(),
-            min_normal_y: (f64::from(slope) + SLOPE_TOLERANCE).to_radians().cos().max(VERTICAL_NORMAL_Y),
+            min_normal_y: libm::cos((f64::from(slope) + SLOPE_TOLERANCE).to_radians()).max(VERTICAL_NORMAL_Y),
             two_sided: settings.two_sided,
             step: step + HEIGHT_TOLERANCE,
             headroom: height - HEIGHT_TOLERANCE,

@@ -25,9 +25,12 @@ mod tiles;
 mod walkable;
 
 pub use baker::{Baker, bake, bake_with_progress};
+pub(crate) use diagnosis::add_box;
 #[cfg(feature = "bevy")]
 pub(crate) use diagnosis::diagnose_size;
+pub(crate) use diagnosis::rejected_floor_in_slices;
+#[cfg(feature = "sandbox")]
+pub use diagnosis::stages::bake_stages_in_slices;
 pub use diagnosis::{BakeStage, Diagnosis, Meaning, Rejection, bake_stages, rejected_floor};
-pub(crate) use diagnosis::add_box;
 pub use error::BakeError;
 pub(crate) use survey::{Surface, SurfaceId, SurfaceMap};

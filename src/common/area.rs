@@ -50,7 +50,8 @@ impl AreaType {
         self.0.into()
     }
 
-    pub(crate) fn default_cost(self) -> f32 {
+    /// What a metre of it costs, unless a level or a filter says otherwise.
+    pub fn default_cost(self) -> f32 {
         BUILT_IN.get(self.index()).map_or(1.0, |&(_, cost)| cost)
     }
 }

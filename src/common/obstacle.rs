@@ -1,11 +1,12 @@
 //! Obstacles, which are carved out of a baked world.
 
-use glam::{Affine3A, DVec2, Quat, Vec3, Vec3Swizzles};
+use glam::{Affine3A, DVec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::convex;
 use super::geometry::{MAX_HEIGHT, ring_pairs};
 use super::solids::{lift, loft};
+use crate::common::math;
 
 /// The greatest width, height or radius of an obstacle, in metres. Anything larger is surely a mistake.
 const MAX_SIZE: f32 = 10_000.0;
@@ -50,7 +51,7 @@ impl NavObstacle {
     /// A box. `base` is the middle of its bottom face, and it is turned by `turn` degrees about the Y axis.
     pub fn cuboid(base: Vec3, size: Vec3, turn: f32) -> Result<Self, ObstacleError> {
         size.to_array().into_iter().try_for_each(check_size)?;
-        let rotation = Quat::from_rotation_y(turn.to_radians());
+        let rotation = math::rotation(Vec3::Y, turn.to_radians());
         let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)];
         Self::extruded(&corners.map(|(x, z)| base + rotation * (size * Vec3::new(x, 0.0, z))), size.y, 0.0)
     }

@@ -2,6 +2,10 @@
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
+use rayon::prelude::*;
+
+use super::slices::{is_sliced, pause};
+
 /// Lets one thread watch and cancel a bake or a study that runs on another.
 #[derive(Debug, Default)]
 pub struct Progress {
@@ -24,6 +28,21 @@ impl Progress {
     pub(crate) fn begin(&self, steps: usize) {
         self.done.store(0, Relaxed);
         self.total.store(steps, Relaxed);
+    }
+
+    /// Runs a step for each item, in parallel or in slices. Returns `None` if the work is cancelled.
+    pub(crate) async fn map<T: Sync, U: Send>(&self, items: &[T], work: impl Fn(&T) -> U + Sync) -> Option<Vec<U>> {
+        self.begin(items.len());
+        if !is_sliced() {
+            return items.par_iter().with_max_len(1).map(|item| self.run_step(|| work(item))).collect();
+        }
+        let mut results = Vec::with_capacity(items.len());
+        for item in items {
+            pause().await;
+            results.push(self.run_step(|| work(item))?);
+        }
+        pause().await;
+        Some(results)
     }
 
     /// Runs one step of the work and counts it. Returns `None` without running it if the work has been cancelled.

@@ -2,9 +2,11 @@
 
 use std::fmt;
 
-use crate::level_types::{Check, Expectation};
+use crate::common::obstacle::ObstacleError;
+use crate::level_types::{Check, Expectation, Level};
 use crate::pathfinder::{Path, PathRequest, PathStatus, Pathfinder};
 use crate::search::Algorithm;
+use crate::world::NavWorld;
 
 /// The result of a [`Check`]. It prints as what was found, such as "open, 31.20 m".
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +38,16 @@ impl Check {
             Expectation::Under(metres) => path.is_complete() && path.length < metres,
         };
         Outcome { has_passed, request, path }
+    }
+}
+
+impl Level {
+    /// Runs every check on a world that was baked from this level, with doors and movers put back as they start.
+    pub fn run_checks(&self, world: &NavWorld) -> Result<Vec<Outcome>, ObstacleError> {
+        let obstacles = self.obstacles_at(0.0, self.shut_doors(0.0))?;
+        let world = world.clone().with_links(&self.starting_links(world.settings())).with_obstacles(&obstacles);
+        let pathfinder = Pathfinder::new(world);
+        Ok(self.checks.iter().map(|check| check.run(&pathfinder)).collect())
     }
 }
 

@@ -43,9 +43,14 @@ impl Crossing {
         let finding = |rule: Rule| self.findings[rule as usize];
         let steps = [Rule::Rise, Rule::Fall].into_iter().filter_map(finding);
         let worst_step = steps.max_by(|a, b| a.found.total_cmp(&b.found));
-        let exact = [(Cause::Step, worst_step), (Cause::Slope, finding(Rule::Slope)), (Cause::Headroom, finding(Rule::Headroom))];
+        let exact = [
+            (Cause::Step, worst_step),
+            (Cause::Slope, finding(Rule::Slope)),
+            (Cause::Headroom, finding(Rule::Headroom)),
+        ];
         let mut breaks = Vec::new();
-        for (cause, Finding { found, between, .. }) in exact.into_iter().filter_map(|(cause, own)| Some((cause, own?))) {
+        for (cause, Finding { found, between, .. }) in exact.into_iter().filter_map(|(cause, own)| Some((cause, own?)))
+        {
             let [from, to] = between.map(|id| map.position(id));
             breaks.push(measured(map, cause, from.midpoint(to), found));
         }

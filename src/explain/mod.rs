@@ -4,7 +4,7 @@ mod breaks;
 mod checks;
 mod crossing;
 mod moves;
-mod problem_floor;
+pub(crate) mod problem_floor;
 mod search;
 mod verdict;
 
@@ -17,6 +17,7 @@ pub use verdict::Verdict;
 
 use crate::bake::{BakeError, SurfaceMap};
 use crate::common::filter::Filter;
+use crate::common::slices::finish;
 use crate::level_types::Level;
 use crate::pathfinder::{PathRequest, Pathfinder};
 use crate::world::NavWorld;
@@ -76,7 +77,13 @@ impl Survey {
 
     /// The way between a request's ends that breaks the fewest rules, by the least. Forbidden areas are ignored.
     pub fn way(&mut self, request: &PathRequest) -> Result<Way, ExplainError> {
-        let (ends, crossings) = search::cheapest(&mut self.0, request)?;
+        finish(self.way_in_slices(request))
+    }
+
+    /// [`way`](Self::way), for a task.
+    #[doc(hidden)]
+    pub async fn way_in_slices(&mut self, request: &PathRequest) -> Result<Way, ExplainError> {
+        let (ends, crossings) = search::cheapest(&mut self.0, request).await?;
         let pathfinder = Pathfinder::new(self.0.world.clone().with_costs(Filter::default()));
         let mut way = Way { waypoints: vec![ends[0].position], breaks: Vec::new() };
         let walk_to = |way: &mut Way, next: Vec3| {

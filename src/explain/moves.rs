@@ -12,7 +12,8 @@ use crate::grid::Side;
 const MAX_GAP_CELLS: i32 = 64;
 
 /// The rules that are counted apart. A step up and a step down are two, so that a wall costs more than a kerb.
-pub(super) const RULES: [Cause; 6] = [Cause::Step, Cause::Step, Cause::Slope, Cause::Headroom, Cause::Width, Cause::Gap];
+pub(super) const RULES: [Cause; 6] =
+    [Cause::Step, Cause::Step, Cause::Slope, Cause::Headroom, Cause::Width, Cause::Gap];
 
 /// An index into [`RULES`].
 #[derive(Clone, Copy, PartialEq)]
@@ -78,7 +79,8 @@ fn arrive(map: &SurfaceMap, here: &Surface, highest: f32, mut made: Move) -> Opt
     let (there, agent) = (&map.surfaces[made.to], map.world.settings().agent);
     let headroom = here.ceiling.min(there.ceiling) - highest;
     made.broken.extend((headroom < agent.height - HEIGHT_TOLERANCE).then_some((Rule::Headroom, headroom)));
-    made.broken.extend(there.slope.filter(|&slope| slope > agent.slope && !there.is_floor).map(|own| (Rule::Slope, own)));
+    made.broken
+        .extend(there.slope.filter(|&slope| slope > agent.slope && !there.is_floor).map(|own| (Rule::Slope, own)));
     (headroom >= map.least_headroom()).then_some(made)
 }
 

@@ -4,12 +4,13 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 
 use super::search::{along, borders};
-use crate::bake::{BakeError, Rejection, SurfaceId, SurfaceMap, add_box, bake_with_progress, rejected_floor};
+use crate::bake::{BakeError, Baker, Rejection, SurfaceId, SurfaceMap, add_box, rejected_floor_in_slices};
 use crate::common::progress::Progress;
 use crate::common::settings::{BakeSettings, HEIGHT_TOLERANCE};
+use crate::common::slices::{finish, pause};
 use crate::grid::Side;
 
-/// Like [`rejected_floor`], without the rim that the agent's radius leaves along every wall and ledge.
+/// Like [`rejected_floor`](crate::rejected_floor), without the rim that the agent's radius leaves along every wall and ledge.
 ///
 /// Floor is too narrow here only in a passage that leads off walkable floor. If nothing is walkable, all of it counts.
 pub fn problem_floor(
@@ -17,14 +18,26 @@ pub fn problem_floor(
     settings: &BakeSettings,
     progress: &Progress,
 ) -> Result<Vec<([Vec3; 2], Rejection)>, BakeError> {
-    let mut boxes = rejected_floor(triangles, settings, progress)?;
+    finish(problem_floor_in_slices(triangles, settings, progress))
+}
+
+/// [`problem_floor`], for a task.
+pub async fn problem_floor_in_slices(
+    triangles: &[[Vec3; 3]],
+    settings: &BakeSettings,
+    progress: &Progress,
+) -> Result<Vec<([Vec3; 2], Rejection)>, BakeError> {
+    let mut boxes = rejected_floor_in_slices(triangles, settings, progress).await?;
     let plain = settings.for_single_size(settings.agent).without_generated_links().without_pruning();
-    let world = bake_with_progress(triangles, &plain.with_mesh_only(true), progress)?;
+    let mut baker = Baker::new(&plain.with_mesh_only(true))?;
+    baker.set_piece(0, triangles);
+    let world = baker.bake_in_slices(progress).await?;
     if world.emptiness().is_none() {
         boxes.retain(|&(_, reason)| reason != Rejection::TooNarrow);
         let mut map = SurfaceMap::new([triangles.to_vec()].into_iter(), &world)?;
         let half = Vec3::new(0.5, 0.0, 0.5) * map.cell_size();
-        for id in eroded_floor(&mut map) {
+        for id in eroded_floor(&mut map).await {
+            pause().await;
             if map.width_at(id).is_some_and(|width| width < 2.0 * settings.agent.radius - HEIGHT_TOLERANCE) {
                 add_box(&mut boxes, [map.position(id) - half, map.position(id) + half], Rejection::TooNarrow);
             }
@@ -34,9 +47,13 @@ pub fn problem_floor(
 }
 
 /// The floor that is not in the mesh, but is connected to it.
-fn eroded_floor(map: &mut SurfaceMap) -> Vec<SurfaceId> {
+async fn eroded_floor(map: &mut SurfaceMap) -> Vec<SurfaceId> {
     let border: Vec<_> = borders(&map.world).into_values().flatten().collect();
-    let mut pending: Vec<SurfaceId> = along(&border, map.cell_size()).filter_map(|at| map.surface_at(at)).collect();
+    let mut pending = Vec::new();
+    for point in along(&border, map.cell_size()) {
+        pending.extend(map.surface_at(point));
+        pause().await;
+    }
     let mut reached = FxHashSet::default();
     while let Some(from) = pending.pop() {
         let here = map.surfaces[from];

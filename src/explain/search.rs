@@ -15,6 +15,7 @@ use super::moves::{self, Move, RULES, Rule};
 use crate::bake::{SurfaceId, SurfaceMap};
 use crate::common::ids::Island;
 use crate::common::settings::HEIGHT_TOLERANCE;
+use crate::common::slices::pause;
 use crate::pathfinder::PathRequest;
 use crate::world::{NavWorld, PolygonSide};
 
@@ -62,16 +63,19 @@ struct Search<'a> {
 }
 
 /// Returns the ends, and the crossings between islands from the start to the goal.
-pub(super) fn cheapest(map: &mut SurfaceMap, request: &PathRequest) -> Result<([End; 2], Vec<Crossing>), ExplainError> {
+pub(super) async fn cheapest(
+    map: &mut SurfaceMap,
+    request: &PathRequest,
+) -> Result<([End; 2], Vec<Crossing>), ExplainError> {
     let start = locate(map, request.start, request.snap_range).ok_or(ExplainError::StartOffLevel)?;
     let goal = locate(map, request.goal, request.snap_range).ok_or(ExplainError::GoalOffLevel)?;
     let (labels, open, least_costs, reached) = Default::default();
     let mut search = Search { borders: borders(&map.world), map, goal, labels, open, least_costs, reached };
     match (start.island, start.surface) {
-        (Some(island), _) => search.reach(island, start.position, None),
+        (Some(island), _) => search.reach(island, start.position, None).await,
         (None, surface) => surface.into_iter().for_each(|surface| search.begin_crossing(surface, None, 0.0, None)),
     }
-    let last = search.run()?;
+    let last = search.run().await?;
     Ok(([start, goal], search.crossings(last)))
 }
 
@@ -106,7 +110,7 @@ pub(super) fn along(border: &[[Vec3; 2]], cell: f32) -> impl Iterator<Item = Vec
 
 impl Search<'_> {
     /// Returns the last label of the way, or `None` if the way never leaves the mesh.
-    fn run(&mut self) -> Result<Option<usize>, ExplainError> {
+    async fn run(&mut self) -> Result<Option<usize>, ExplainError> {
         let (mut moves, mut last) = (Vec::new(), None);
         while !self.goal.island.is_some_and(|island| self.reached.contains(&island)) {
             let Reverse((_, index)) = self.open.pop().ok_or(ExplainError::NoWay)?;
@@ -115,11 +119,12 @@ impl Search<'_> {
                 continue;
             }
             last = Some(index);
+            pause().await;
             if Some(label.surface) == self.goal.surface {
                 break;
             }
             match self.map.surfaces[label.surface].island.filter(|_| label.takeoff.is_none()) {
-                Some(island) => self.reach(island, self.map.position(label.surface), last),
+                Some(island) => self.reach(island, self.map.position(label.surface), last).await,
                 None => {
                     moves::add_all(self.map, label.surface, label.footing, &mut moves);
                     moves.drain(..).for_each(|made| self.extend(index, made));
@@ -130,7 +135,7 @@ impl Search<'_> {
     }
 
     /// Opens the border of an island, and of those that its links lead to.
-    fn reach(&mut self, island: Island, entry: Vec3, parent: Option<usize>) {
+    async fn reach(&mut self, island: Island, entry: Vec3, parent: Option<usize>) {
         let (cost, mut pending) = (parent.map_or(0.0, |parent| self.labels[parent].cost), vec![island]);
         let mut new = Vec::new();
         while let Some(island) = pending.pop() {
@@ -145,8 +150,14 @@ impl Search<'_> {
             return;
         }
         for point in along(&new.concat(), self.map.cell_size()) {
+            pause().await;
             if let Some(surface) = self.map.surface_at(point) {
-                self.begin_crossing(surface, Some(point), cost + DETOUR_COST * f64::from(entry.distance(point)), parent);
+                self.begin_crossing(
+                    surface,
+                    Some(point),
+                    cost + DETOUR_COST * f64::from(entry.distance(point)),
+                    parent,
+                );
             }
         }
     }

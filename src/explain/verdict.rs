@@ -55,7 +55,8 @@ pub enum Verdict {
 impl Survey {
     /// The verdict on the surface at or under a position, or `None` if there is none.
     pub fn verdict(&mut self, position: Vec3) -> Option<Verdict> {
-        let (map, settings) = (&mut self.0, *self.0.world.settings());
+        let settings = *self.0.world.settings();
+        let map = &mut self.0;
         if settings.bounds.is_some_and(|[min, max]| position.is_finite() && position.clamp(min, max) != position) {
             return Some(Verdict::OutOfBounds);
         }

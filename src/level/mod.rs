@@ -164,6 +164,11 @@ impl Level {
         self.doors.iter().filter(move |door| !door.is_open_at(seconds))
     }
 
+    /// The level's own links, and those through the doors that start shut.
+    pub(crate) fn starting_links(&self, settings: &BakeSettings) -> Vec<Link> {
+        self.links.iter().copied().chain(self.shut_doors(0.0).filter_map(|door| door.link(settings))).collect()
+    }
+
     /// What the props, the movers and some shut doors carve after this many seconds.
     pub(crate) fn obstacles_at<'a>(
         &self,

@@ -1,10 +1,11 @@
 //! The parts of a level that are not baked: props, doors, and carts and platforms on tracks.
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 
 use super::{Part, transformed};
 use crate::common::door::Key;
 use crate::common::link::Link;
+use crate::common::math::rotation;
 use crate::common::obstacle::{NavObstacle, ObstacleError};
 use crate::common::settings::BakeSettings;
 use crate::common::solids::cuboid;
@@ -111,7 +112,7 @@ impl Mover {
     pub(crate) fn transform_along(&self, distance: f32) -> Affine3A {
         // Facing from a metre behind to a metre ahead makes the mover turn gradually, like a wagon on two axles.
         let along = self.point_at(distance + 1.0) - self.point_at(distance - 1.0);
-        Affine3A::from_rotation_translation(Quat::from_rotation_y((-along.z).atan2(along.x)), self.point_at(distance))
+        Affine3A::from_rotation_translation(rotation(Vec3::Y, libm::atan2f(-along.z, along.x)), self.point_at(distance))
     }
 
     fn point_at(&self, mut distance: f32) -> Vec3 {

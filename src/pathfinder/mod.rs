@@ -14,9 +14,9 @@ mod solver;
 mod wide;
 
 use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Instant;
 
 use glam::Vec3;
+use web_time::Instant;
 
 pub use cache::CacheStats;
 pub(crate) use flow_field::FieldRecipe;
@@ -30,6 +30,7 @@ pub(crate) use wide::SizeKey;
 
 use crate::common::filter::Filter;
 use crate::common::settings::{AgentSize, SettingError};
+use crate::common::slices::finish;
 use crate::search::{Algorithm, Counters, Jam, PreparedWorld, SearchOptions, TraceEvent};
 use crate::world::{Costs, NavWorld};
 use cache::Cache;
@@ -156,7 +157,13 @@ impl Pathfinder {
     /// Builds the data that `mesh-labels` needs, or that another algorithm would build on demand. That can take seconds
     /// on a large world, so call this on a clone in another thread.
     pub fn prepare(&self, algorithm: Algorithm) {
-        self.prepared.prepare(algorithm);
+        finish(self.prepare_in_slices(algorithm));
+    }
+
+    /// [`prepare`](Self::prepare), for a task.
+    #[doc(hidden)]
+    pub async fn prepare_in_slices(&self, algorithm: Algorithm) {
+        self.prepared.prepare(algorithm).await;
     }
 
     /// The memory that an algorithm's prepared data takes so far, in bytes.

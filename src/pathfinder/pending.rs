@@ -1,6 +1,6 @@
 //! A search that is spread over several frames.
 
-use std::time::Instant;
+use web_time::Instant;
 
 use super::Pathfinder;
 use super::path::Path;

@@ -3,6 +3,7 @@
 // Each module uses only those that come before it here.
 mod bake_state;
 mod sets;
+pub(crate) mod task;
 mod timing;
 
 mod maps;

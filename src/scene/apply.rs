@@ -1,6 +1,6 @@
 //! Applies an edit to a parsed scene.
 
-use glam::{Quat, Vec3, Vec3Swizzles};
+use glam::{Vec3, Vec3Swizzles};
 
 use super::edit::{Edit, Item, Obstacle};
 use super::schema;
@@ -10,6 +10,7 @@ use crate::common::area::AreaType;
 use crate::common::convex;
 use crate::common::files::Fault;
 use crate::common::link::Link;
+use crate::common::math;
 use crate::common::settings::{AgentSize, BakeSettings};
 use crate::common::zone::Zone;
 use crate::level_types::{Check, Level};
@@ -128,7 +129,7 @@ impl Scene {
 
     /// Turns an item about `pivot` by `turn` degrees, and then shifts it.
     fn move_item(&mut self, item: Item, level: &Level, pivot: Vec3, turn: f32, shift: Vec3) -> Result<(), Fault> {
-        let rotation = Quat::from_rotation_y(turn.to_radians());
+        let rotation = math::rotation(Vec3::Y, turn.to_radians());
         let transform = |point: Vec3| pivot + rotation * (point - pivot) + shift;
         let move_all =
             |points: [&mut Triple; 2]| points.into_iter().for_each(|point| *point = triple(transform(vec3(*point))));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
-use glam::{Affine3A, EulerRot, Quat, Vec3};
+use glam::{Affine3A, Vec3};
 
 use super::models::ModelCache;
 use super::schema::{Object, Placement, Scene};
@@ -17,6 +17,7 @@ use crate::common::files::limits::MAX_CORNERS;
 use crate::common::files::{Fault, limits};
 use crate::common::filter::Filter;
 use crate::common::link::{Link, LinkKind};
+use crate::common::math;
 use crate::common::obstacle::NavObstacle;
 use crate::common::settings::{AgentSize, BakeSettings};
 use crate::common::zone::Zone;
@@ -162,7 +163,8 @@ impl Builder<'_> {
     /// The frame inside an object that is placed in `outer`.
     fn enter(&self, outer: Frame, Placement { at, turn, tilt, scale, colour }: Placement) -> Result<Frame, Fault> {
         let [turn, about_x, about_z] = [turn, tilt.0, tilt.1].map(|degrees| degrees.0.to_radians());
-        let rotation = Quat::from_euler(EulerRot::YXZ, turn, about_x, about_z);
+        let rotation =
+            math::rotation(Vec3::Y, turn) * math::rotation(Vec3::X, about_x) * math::rotation(Vec3::Z, about_z);
         let transform = outer.transform * Affine3A::from_scale_rotation_translation(scale.into(), rotation, vec3(at));
         Ok(Frame { transform, colour: self.colour(colour)?.or(outer.colour), ..outer })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::builder::Builder;
 use super::schema;
@@ -12,6 +12,7 @@ use super::values::{Hour, Number, Positive, Stop, rounded, triple, vec2, vec3};
 use crate::common::files::limits::{MAX_NAME_BYTES, MAX_NPCS, MAX_STOPS};
 use crate::common::files::{Fault, limits};
 use crate::common::filter::Filter;
+use crate::common::math::direction;
 use crate::level_types::{Npc, Route};
 
 /// In metres a second: a brisk walk.
@@ -37,8 +38,7 @@ impl schema::Npc {
             if self.count.is_none() {
                 return (self.name.clone(), Vec3::ZERO);
             }
-            let offset =
-                Vec2::from_angle(GOLDEN_ANGLE * member as f32) * spread * ((member as f32 + 0.5) / count).sqrt();
+            let offset = direction(GOLDEN_ANGLE * member as f32) * spread * ((member as f32 + 0.5) / count).sqrt();
             (format!("{} {}", self.name, member + 1), Vec3::new(rounded(offset.x), 0.0, rounded(offset.y)))
         })
     }

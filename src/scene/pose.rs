@@ -31,7 +31,9 @@ impl Scene {
         let corners = |parts: &[Part]| parts.iter().flat_map(|part| part.triangles.concat()).collect::<Vec<_>>();
         let line = |points: Vec<Vec3>| Some((heading(*points.first()?, *points.get(1).unwrap_or(&points[0])), points));
         let (turn, points) = match item {
-            Item::Object(own) => (self.objects.get(own)?.turn(), corners(&level.parts[level.objects.get(own)?.clone()])),
+            Item::Object(own) => {
+                (self.objects.get(own)?.turn(), corners(&level.parts[level.objects.get(own)?.clone()]))
+            }
             Item::Prop(own) => (self.obstacles.get(own)?.turn(), corners(&level.obstacles.get(own)?.parts)),
             Item::Door(own) => {
                 let door = self.doors.get(own)?;

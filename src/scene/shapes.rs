@@ -9,6 +9,7 @@ use super::values::{Positive, Triple, vec2, vec3};
 use crate::common::files::limits::MAX_CORNERS;
 use crate::common::files::{Fault, limits};
 use crate::common::geometry::ring_pairs;
+use crate::common::math::direction;
 use crate::common::solids::{cuboid, lift, loft, rectangle};
 use crate::common::triangulate::triangulate;
 use crate::level_types::transformed;
@@ -80,7 +81,7 @@ pub(super) fn cylinder(cylinder: &Cylinder) -> Result<Triangles, Fault> {
     let sides = side_count(cylinder)?;
     let (bottom, top) = (cylinder.radius.0, cylinder.top_radius.unwrap_or(cylinder.radius).0);
     let ring = |radius: f32, height: f32| -> Vec<Vec3> {
-        (0..sides).map(|side| lift(Vec2::from_angle(-TAU * side as f32 / sides as f32) * radius, height)).collect()
+        (0..sides).map(|side| lift(direction(-TAU * side as f32 / sides as f32) * radius, height)).collect()
     };
     Ok(loft(&ring(bottom, 0.0), &ring(top, cylinder.height.0)))
 }

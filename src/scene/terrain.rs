@@ -117,5 +117,5 @@ impl<'a> TerrainGrid<'a> {
 /// A hill falls by a cosine from the edge of its plateau to its radius.
 fn hill_height(hill: &Hill, point: Vec2) -> f32 {
     let descent = (point.distance(vec2(hill.at)) - hill.plateau.0) / (hill.radius.0 - hill.plateau.0).max(f32::EPSILON);
-    if descent >= 1.0 { 0.0 } else { hill.height.0 * (1.0 + (descent.max(0.0) * PI).cos()) / 2.0 }
+    if descent >= 1.0 { 0.0 } else { hill.height.0 * (1.0 + libm::cosf(descent.max(0.0) * PI)) / 2.0 }
 }

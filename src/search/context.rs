@@ -8,6 +8,7 @@ use super::algorithm::Algorithm;
 use super::options::SearchOptions;
 use super::prepared::{Clusters, HubLabels, JumpTable, PreparedData, VisibilityGraph, wall_proximity};
 use super::support::link_index::LinkIndex;
+use crate::common::slices::{finish, init_once};
 use crate::mesh::EdgeId;
 use crate::world::{Costs, NavWorld, Surface};
 
@@ -67,17 +68,17 @@ impl PreparedWorld {
     }
 
     /// Builds all the data that an algorithm needs, or would otherwise build on demand.
-    pub(crate) fn prepare(&self, algorithm: Algorithm) {
+    pub(crate) async fn prepare(&self, algorithm: Algorithm) {
         let (world, costs) = (&*self.world, Costs::new(&self.world, &Default::default()));
         let context = self.context(&costs, None);
         match algorithm {
             _ if !world.has_grid() && !algorithm.is_on_mesh() => {}
-            Algorithm::GridJpsPlus => _ = context.jump_table(),
+            Algorithm::GridJpsPlus => init_once(&self.prepared.jump_table, JumpTable::new(world)).await,
             Algorithm::GridJps | Algorithm::Hybrid => world.grid.prepare_scan_bits(),
-            Algorithm::GridHpa => context.clusters().build_all(world),
-            Algorithm::MeshJps => context.visibility_graph().build_all(world),
+            Algorithm::GridHpa => context.clusters().build_all(world).await,
+            Algorithm::MeshJps => context.visibility_graph().build_all(world).await,
             Algorithm::MeshLabels => {
-                self.prepared.labels.get_or_init(|| HubLabels::new(world, &costs, self.options.label_budget));
+                init_once(&self.prepared.labels, HubLabels::new(world, &costs, self.options.label_budget)).await;
             }
             Algorithm::GridDijkstra | Algorithm::GridAStar if self.options.wall_cost != 0.0 => {
                 context.wall_proximity();
@@ -119,7 +120,7 @@ impl PreparedWorld {
 
 impl<'a> Context<'a> {
     pub(super) fn jump_table(&self) -> &'a JumpTable {
-        self.prepared.jump_table.get_or_init(|| JumpTable::new(self.world))
+        self.prepared.jump_table.get_or_init(|| finish(JumpTable::new(self.world)))
     }
 
     pub(super) fn clusters(&self) -> &'a Clusters {

@@ -1,6 +1,8 @@
 //! Runs a level's NPCs, doors and movers without a game engine.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use glam::Vec3;
 

@@ -26,8 +26,8 @@ pub(super) struct Sample {
 }
 
 impl Sample {
-    pub(super) fn new(path: &Path) -> Self {
-        Self::timed(path, path.elapsed)
+    pub(super) fn with_time(self, elapsed: Duration) -> Self {
+        Self { microseconds: elapsed.as_nanos() as f64 / 1e3, ..self }
     }
 
     pub(super) fn result(&self) -> QueryResult {
@@ -35,12 +35,12 @@ impl Sample {
         QueryResult { algorithm, status, microseconds, expanded: self.counters.expanded, length }
     }
 
-    pub(super) fn timed(path: &Path, elapsed: Duration) -> Self {
+    pub(super) fn new(path: &Path) -> Self {
         Self {
             algorithm: path.algorithm,
             handover: path.handover,
             status: path.status,
-            microseconds: elapsed.as_nanos() as f64 / 1e3,
+            microseconds: path.elapsed.as_nanos() as f64 / 1e3,
             counters: path.counters,
             is_cached: path.is_cached,
             length: path.is_complete().then_some(path.length),

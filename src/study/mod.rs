@@ -15,18 +15,21 @@ mod measures;
 mod report;
 mod rows;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::Vec3;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
+use web_time::Instant;
 
 pub use measures::smoothness;
 pub use report::{Figures, Report};
 pub use rows::QueryResult;
 
+use crate::common::clock::resolved_time;
 use crate::common::progress::Progress;
-use crate::pathfinder::{PathRequest, Pathfinder};
+use crate::common::slices::{finish, pause, timed};
+use crate::pathfinder::{Path, PathQuery, PathRequest, Pathfinder};
 use crate::search::Algorithm;
 use measures::Sample;
 use report::AlgorithmRun;
@@ -72,25 +75,40 @@ impl Study {
     /// Runs the study with a pathfinder's world and options, but none of its prepared data. Returns `None` if
     /// `progress` is cancelled.
     pub fn run(&self, pathfinder: &Pathfinder, progress: &Progress) -> Option<Report> {
+        finish(self.run_in_slices(pathfinder, progress))
+    }
+
+    /// [`run`](Self::run), for a task.
+    #[doc(hidden)]
+    pub async fn run_in_slices(&self, pathfinder: &Pathfinder, progress: &Progress) -> Option<Report> {
         progress.begin(self.algorithms.len() * self.pairs.len() * self.repeats.max(1) as usize);
-        let runs = self.algorithms.iter().map(|&algorithm| self.measure(pathfinder, algorithm, progress));
-        Some(Report::new(&runs.collect::<Option<Vec<_>>>()?, pathfinder.options()))
+        let mut runs = Vec::new();
+        for &algorithm in &self.algorithms {
+            runs.push(self.measure(pathfinder, algorithm, progress).await?);
+        }
+        Some(Report::new(&runs, pathfinder.options()))
     }
 
     /// A query is repeated only after all the others, or the processor's caches would flatter it.
-    fn measure(&self, source: &Pathfinder, algorithm: Algorithm, progress: &Progress) -> Option<AlgorithmRun> {
-        let (prepared, began) = (source.unprepared(), Instant::now());
-        let mut preparation = Duration::ZERO;
-        if !self.cold {
-            prepared.prepare(algorithm);
-            preparation = began.elapsed();
-        }
+    async fn measure(&self, source: &Pathfinder, algorithm: Algorithm, progress: &Progress) -> Option<AlgorithmRun> {
+        let prepared = source.unprepared();
+        let preparation = if self.cold { Duration::ZERO } else { timed(prepared.prepare_in_slices(algorithm)).await };
         let run = || self.run_once(if self.cold { source.unprepared() } else { prepared.clone() }, algorithm, progress);
-        let quickest = (1..self.repeats).try_fold(run()?, |quickest, _| Some(quickest.with_least_times(&run()?)))?;
+        let mut quickest = run().await?;
+        for _ in 1..self.repeats {
+            quickest = quickest.with_least_times(&run().await?);
+        }
         Some(AlgorithmRun { preparation, ..quickest })
     }
 
-    fn run_once(&self, mut pathfinder: Pathfinder, algorithm: Algorithm, progress: &Progress) -> Option<AlgorithmRun> {
+    async fn run_once(
+        &self,
+        mut pathfinder: Pathfinder,
+        algorithm: Algorithm,
+        progress: &Progress,
+    ) -> Option<AlgorithmRun> {
+        let mut uncached = pathfinder.clone();
+        uncached.set_cache_capacity(0);
         pathfinder.set_cache_capacity(if self.return_trips { RETURN_TRIP_CACHE } else { 0 });
         let mut query = pathfinder.query();
         let mut timed = |[start, goal]: [Vec3; 2]| {
@@ -98,12 +116,14 @@ impl Study {
             let request = PathRequest { snap_range: self.snap_range, ..request };
             // Only the pathfinder has a cache.
             if self.return_trips {
-                return Sample::new(&pathfinder.begin(&request).finish());
+                let path = pathfinder.begin(&request).finish();
+                let same = if path.is_cached { &pathfinder } else { &uncached };
+                return Sample::new(&path).with_time(resolved_time(path.elapsed, || _ = same.begin(&request).finish()));
             }
             let began = Instant::now();
-            let corners = query.find(&request);
-            let path = if self.corners { corners } else { query.follow_floor() };
-            Sample::timed(path, began.elapsed())
+            let path = self.search(&mut query, &request);
+            let (elapsed, sample) = (began.elapsed(), Sample::new(path));
+            sample.with_time(resolved_time(elapsed, || _ = self.search(&mut query, &request)))
         };
         // An untimed query allocates the scratch space, because a game pays for that only once.
         if let Some(&[start, _]) = self.pairs.first() {
@@ -116,10 +136,20 @@ impl Study {
                 run.outward.push(timed([start, goal]));
                 run.back.extend(self.return_trips.then(|| timed([goal, start])));
             })?;
+            pause().await;
         }
         let world = pathfinder.world();
-        let world_bytes = if algorithm.is_on_mesh() || !world.has_grid() { world.mesh_bytes() } else { world.grid_bytes() };
+        let world_bytes =
+            if algorithm.is_on_mesh() || !world.has_grid() { world.mesh_bytes() } else { world.grid_bytes() };
         Some(AlgorithmRun { prepared_bytes: pathfinder.prepared_bytes(algorithm), world_bytes, ..run })
+    }
+
+    fn search<'a>(&self, query: &'a mut PathQuery, request: &PathRequest) -> &'a Path {
+        if self.corners {
+            return query.find(request);
+        }
+        query.find(request);
+        query.follow_floor()
     }
 }
 

@@ -132,51 +132,54 @@ fn p99(sorted: &[f64]) -> Option<f64> {
 impl Report {
     /// Compares several answers to one query.
     pub fn of_one_query(paths: &[Path], options: &SearchOptions) -> Self {
-        let run = |path: &Path| AlgorithmRun { outward: vec![Sample::new(path)], ..AlgorithmRun::new(path.requested()) };
+        let run =
+            |path: &Path| AlgorithmRun { outward: vec![Sample::new(path)], ..AlgorithmRun::new(path.requested()) };
         Self::new(&paths.iter().map(run).collect::<Vec<_>>(), options)
     }
 
     pub(super) fn new(runs: &[AlgorithmRun], options: &SearchOptions) -> Self {
         let shortest =
             |query: usize| runs.iter().filter_map(|run| run.outward[query].length).fold(f32::INFINITY, f32::min);
-        let figures = |AlgorithmRun { algorithm, preparation, prepared_bytes, world_bytes, outward, back }: &AlgorithmRun| {
-            let mean_of = |measure: fn(&Sample) -> Option<f64>| mean(outward.iter().filter_map(measure));
-            let lengths: Vec<Option<f32>> = outward.iter().map(|sample| sample.length).collect();
-            let excesses = lengths.iter().enumerate().filter_map(|(query, length)| {
-                match (f64::from((*length)?), f64::from(shortest(query))) {
-                    (_, 0.0) => Some(0.0),
-                    (length, shortest) => Some(length / shortest - 1.0),
+        let figures =
+            |AlgorithmRun { algorithm, preparation, prepared_bytes, world_bytes, outward, back }: &AlgorithmRun| {
+                let mean_of = |measure: fn(&Sample) -> Option<f64>| mean(outward.iter().filter_map(measure));
+                let lengths: Vec<Option<f32>> = outward.iter().map(|sample| sample.length).collect();
+                let excesses = lengths.iter().enumerate().filter_map(|(query, length)| {
+                    match (f64::from((*length)?), f64::from(shortest(query))) {
+                        (_, 0.0) => Some(0.0),
+                        (length, shortest) => Some(length / shortest - 1.0),
+                    }
+                });
+                let sorted_us = sorted_times(outward);
+                let handed_over: Vec<&Sample> =
+                    outward.iter().filter(|sample| sample.algorithm != *algorithm).collect();
+                Figures {
+                    algorithm: *algorithm,
+                    ran_as: handed_over.first().map(|sample| sample.algorithm),
+                    handover: handed_over.first().and_then(|sample| sample.handover),
+                    handed_over: handed_over.len(),
+                    queries: outward.len(),
+                    found: lengths.iter().flatten().count(),
+                    prepare_ms: preparation.as_nanos() as f64 / 1e6,
+                    prepared_bytes: *prepared_bytes,
+                    world_bytes: *world_bytes,
+                    mean_us: mean_of(|sample| Some(sample.microseconds)),
+                    p99_us: p99(&sorted_us),
+                    mean_expanded: mean_of(|sample| Some(sample.counters.expanded.into())),
+                    mean_open_peak: mean_of(|sample| Some(sample.counters.open_peak.into())),
+                    mean_closed: mean_of(|sample| Some(sample.counters.closed.into())),
+                    mean_length: mean_of(|sample| sample.length.map(f64::from)),
+                    mean_excess: mean(excesses),
+                    smoothness: mean_of(|sample| sample.smoothness),
+                    return_mean_us: mean(back.iter().map(|sample| sample.microseconds)),
+                    return_p99_us: p99(&sorted_times(back)),
+                    return_hit_rate: mean(back.iter().map(|sample| f64::from(sample.is_cached))),
+                    caveats: options.caveats(*algorithm).iter().map(ToString::to_string).collect(),
+                    lengths,
+                    sorted_us,
+                    results: outward.iter().map(Sample::result).collect(),
                 }
-            });
-            let sorted_us = sorted_times(outward);
-            let handed_over: Vec<&Sample> = outward.iter().filter(|sample| sample.algorithm != *algorithm).collect();
-            Figures {
-                algorithm: *algorithm,
-                ran_as: handed_over.first().map(|sample| sample.algorithm),
-                handover: handed_over.first().and_then(|sample| sample.handover),
-                handed_over: handed_over.len(),
-                queries: outward.len(),
-                found: lengths.iter().flatten().count(),
-                prepare_ms: preparation.as_nanos() as f64 / 1e6,
-                prepared_bytes: *prepared_bytes,
-                world_bytes: *world_bytes,
-                mean_us: mean_of(|sample| Some(sample.microseconds)),
-                p99_us: p99(&sorted_us),
-                mean_expanded: mean_of(|sample| Some(sample.counters.expanded.into())),
-                mean_open_peak: mean_of(|sample| Some(sample.counters.open_peak.into())),
-                mean_closed: mean_of(|sample| Some(sample.counters.closed.into())),
-                mean_length: mean_of(|sample| sample.length.map(f64::from)),
-                mean_excess: mean(excesses),
-                smoothness: mean_of(|sample| sample.smoothness),
-                return_mean_us: mean(back.iter().map(|sample| sample.microseconds)),
-                return_p99_us: p99(&sorted_times(back)),
-                return_hit_rate: mean(back.iter().map(|sample| f64::from(sample.is_cached))),
-                caveats: options.caveats(*algorithm).iter().map(ToString::to_string).collect(),
-                lengths,
-                sorted_us,
-                results: outward.iter().map(Sample::result).collect(),
-            }
-        };
+            };
         Self { algorithms: runs.iter().map(figures).collect() }
     }
 

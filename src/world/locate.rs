@@ -225,7 +225,7 @@ impl NavWorld {
     pub(crate) fn floor_near(&self, position: Vec3, range: f32) -> Option<MeshLocation> {
         let (cell, target) = (self.settings.cell_size(), self.clamped_point(position)?);
         let reach = self.grid.lattice.in_units(range + cell).min(u32::MAX.into());
-        let limit = (range + cell).hypot(self.settings.agent.step);
+        let limit = libm::hypotf(range + cell, self.settings.agent.step);
         let nearest = self.nearest_among(self.mesh.polygons_near(target, reach as i64), position, limit.into())?;
         (length(nearest.point - target) <= reach).then_some(nearest)
     }
@@ -342,7 +342,7 @@ impl NavWorld {
         let inwards = (self.grid.centre(location.node).point - location.point).signum();
         let underfoot = self.underfoot([location.point, location.point + inwards], position.y, -rise..=rise);
         underfoot.map(|snapped| snapped.at).or_else(|| {
-            self.nearest_within(position, (BORDER_REACH as f32 * self.settings.cell_size()).hypot(rise), |_| true)
+            self.nearest_within(position, libm::hypotf(BORDER_REACH as f32 * self.settings.cell_size(), rise), |_| true)
         })
     }
 

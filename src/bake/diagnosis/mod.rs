@@ -3,14 +3,15 @@
 mod cause;
 mod inside_out;
 mod rejected;
-mod stages;
+pub(super) mod stages;
 mod terrain;
 mod trial;
 
 pub use cause::Diagnosis;
+pub(crate) use rejected::rejected_floor_in_slices;
 pub use rejected::{Rejection, rejected_floor};
-pub use stages::{BakeStage, Meaning, bake_stages};
 pub(crate) use stages::add_box;
+pub use stages::{BakeStage, Meaning, bake_stages};
 use trial::{SAMPLE_SIZE, Trial};
 
 use crate::level_types::{Level, UpAxis, are_finite};

@@ -1,7 +1,6 @@
 //! Finds the floor that a bake rejects, and the reason for each cell.
 
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::stages::add_box;
 use crate::bake::config::Config;
@@ -14,6 +13,7 @@ use crate::bake::walkable::spans::touching_stack;
 use crate::common::geometry::{Cell, cell_corner};
 use crate::common::progress::Progress;
 use crate::common::settings::{BakeSettings, HEIGHT_TOLERANCE};
+use crate::common::slices::finish;
 
 /// Why an agent cannot stand on a surface that faces up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -42,14 +42,21 @@ pub fn rejected_floor(
     settings: &BakeSettings,
     progress: &Progress,
 ) -> Result<Vec<([Vec3; 2], Rejection)>, BakeError> {
+    finish(rejected_floor_in_slices(triangles, settings, progress))
+}
+
+pub(crate) async fn rejected_floor_in_slices(
+    triangles: &[[Vec3; 3]],
+    settings: &BakeSettings,
+    progress: &Progress,
+) -> Result<Vec<([Vec3; 2], Rejection)>, BakeError> {
     settings.validate()?;
     let settings = settings.for_single_size(settings.agent).with_drop(0.0).with_jump(0.0);
     let (mut baker, config) = (TileBaker::new(&settings)?, Config::new(&settings, settings.agent));
     baker.set_piece(0, triangles.to_vec());
     let keys = baker.dirty_tiles()?;
-    progress.begin(keys.len());
-    let tiles = keys.par_iter().map(|&key| progress.run_step(|| in_tile(&baker, key, &config)));
-    Ok(tiles.collect::<Option<Vec<_>>>().ok_or(BakeError::Cancelled)?.concat())
+    let tiles = progress.map(&keys, |&key| in_tile(&baker, key, &config)).await;
+    Ok(tiles.ok_or(BakeError::Cancelled)?.concat())
 }
 
 fn in_tile(baker: &TileBaker, key: Cell, config: &Config) -> Vec<([Vec3; 2], Rejection)> {

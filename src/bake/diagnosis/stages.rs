@@ -1,8 +1,9 @@
 //! Records a picture and a time for each stage of a bake.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::{DVec2, Vec3};
+use web_time::Instant;
 
 use crate::bake::contours::outline::{Chain, RegionOutline};
 use crate::bake::contours::regions::Regions;
@@ -13,6 +14,7 @@ use crate::bake::walkable::spans::{SpanId, Spans, touching_stack};
 use crate::common::geometry::{Cell, CellBounds, Lattice, Point, UNITS_PER_CELL, cell_at, cell_corner, ring_pairs};
 use crate::common::progress::Progress;
 use crate::common::settings::{BakeSettings, HEIGHT_TOLERANCE};
+use crate::common::slices::{finish, pause};
 use crate::grid::Side;
 use crate::mesh::{Heights, PolygonId};
 use crate::world::Polygon;
@@ -85,6 +87,15 @@ pub fn bake_stages(
     settings: &BakeSettings,
     progress: &Progress,
 ) -> Result<Vec<BakeStage>, BakeError> {
+    finish(bake_stages_in_slices(triangles, settings, progress))
+}
+
+/// [`bake_stages`], for a task.
+pub async fn bake_stages_in_slices(
+    triangles: &[[Vec3; 3]],
+    settings: &BakeSettings,
+    progress: &Progress,
+) -> Result<Vec<BakeStage>, BakeError> {
     let mut baker = TileBaker::new(settings)?;
     let stages = STAGES.map(|(name, summary)| BakeStage {
         name,
@@ -104,10 +115,13 @@ pub fn bake_stages(
     let keys = baker.dirty_tiles()?;
     recorder.draw(Step::Prepare, |_| {});
     progress.begin(keys.len());
-    let baked = keys.iter().map(|&key| {
-        progress.run_step(|| baker.bake_tile(key, &baker.faces_in(key), |stage| recorder.draw_tile_stage(stage)))
-    });
-    let baked = baked.collect::<Option<_>>().ok_or(BakeError::Cancelled)?;
+    let mut baked = Vec::new();
+    for &key in &keys {
+        let bake = || baker.bake_tile(key, &baker.faces_in(key), |stage| recorder.draw_tile_stage(stage));
+        baked.push(progress.run_step(bake).ok_or(BakeError::Cancelled)?);
+        pause().await;
+        recorder.since = Instant::now();
+    }
     let world = baker.stitch(&keys, baked);
     let (grid, mesh) = (&world.grid, &world.mesh);
     recorder.draw(Step::Stitch, |recorder| {

@@ -64,7 +64,8 @@ impl Shells {
 pub(crate) fn may_be_closed(faces: &[Face], lattice: Lattice) -> bool {
     let hash = |from: DVec3, to: DVec3| {
         let [from, to] = [from, to].map(|end| FxBuildHasher.hash_one(welded(end, lattice)));
-        from.wrapping_mul(to.rotate_left(32))
+        // The product must depend on the order, even where a hash has only 32 bits.
+        from.wrapping_mul(to).wrapping_mul(to)
     };
     let edges = faces.iter().flat_map(Face::edges);
     edges.fold(0u64, |sum, [from, to]| sum.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from))) == 0

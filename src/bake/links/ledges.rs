@@ -23,7 +23,7 @@ const MIN_GAP: f32 = 0.01;
 
 /// How far from a wall of the mesh the level can affect its links, in metres.
 pub(crate) fn reach(config: &Config) -> f32 {
-    longest(config, config.drop.max(config.jump_up), config.jump).hypot(MAX_AGENT_RADIUS) + config.agent.radius
+    libm::hypotf(longest(config, config.drop.max(config.jump_up), config.jump), MAX_AGENT_RADIUS) + config.agent.radius
 }
 
 /// The longest link in plan view that falls this far and has at most this gap, in metres.

@@ -47,9 +47,14 @@ impl ReadyMadeBaker {
     }
 
     /// `links` are added to the world's own, and `costs` override the world's own.
-    pub(crate) fn bake(&mut self, links: &[Link], costs: Filter, progress: &Progress) -> Result<NavWorld, BakeError> {
+    pub(crate) async fn bake(
+        &mut self,
+        links: &[Link],
+        costs: Filter,
+        progress: &Progress,
+    ) -> Result<NavWorld, BakeError> {
         let world = match &mut self.source {
-            Source::Grid(baker) => NavWorld { is_ready_made: true, ..baker.bake(progress)? },
+            Source::Grid(baker) => NavWorld { is_ready_made: true, ..baker.bake(progress).await? },
             Source::Mesh(mesh) => sampling::bake(mesh, &self.settings, progress)?,
             Source::Finished(world) => NavWorld::clone(world),
         };

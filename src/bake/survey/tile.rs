@@ -21,8 +21,13 @@ impl SurfaceMap {
         let heightfield = heightfield.with_gaps_bridged(&faces, &config).unwrap_or(heightfield);
         let [floors, all] = [&config, &self.lenient].map(|rules| Spans::new(&heightfield, &faces, rules));
         let connections = Connections::new(&floors, &heightfield, &faces, &config);
-        let tile =
-            TileData { faces: &faces, heightfield: &heightfield, spans: &floors, connections: &connections, config: &config };
+        let tile = TileData {
+            faces: &faces,
+            heightfield: &heightfield,
+            spans: &floors,
+            connections: &connections,
+            config: &config,
+        };
 
         let column = |cell: Cell| {
             let first = self.surfaces.len() as u32;

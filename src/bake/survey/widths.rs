@@ -50,7 +50,8 @@ impl SurfaceMap {
         let buckets = CellBounds::of(self.edges.bucket(point)).grown(1).cells();
         let near = buckets.filter_map(|bucket| self.edges.buckets.get(&bucket)).flatten();
         let is_near = |&&(segment, beside): &&(Segment, f32)| {
-            (beside - height).abs() <= self.strict.headroom / 2.0 && offset(point, segment).length() < self.edges.reach - 1.0
+            (beside - height).abs() <= self.strict.headroom / 2.0
+                && offset(point, segment).length() < self.edges.reach - 1.0
         };
         near.filter(is_near).map(|&(segment, _)| segment).collect()
     }
@@ -82,5 +83,7 @@ fn offset(point: DVec2, [from, to]: Segment) -> DVec2 {
 }
 
 fn nearest(point: DVec2, segments: impl IntoIterator<Item = Segment>) -> Option<Segment> {
-    segments.into_iter().min_by(|&a, &b| offset(point, a).length_squared().total_cmp(&offset(point, b).length_squared()))
+    segments
+        .into_iter()
+        .min_by(|&a, &b| offset(point, a).length_squared().total_cmp(&offset(point, b).length_squared()))
 }

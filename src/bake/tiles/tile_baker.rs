@@ -80,18 +80,16 @@ impl TileBaker {
     }
 
     /// Bakes the dirty tiles in parallel. The world has no links or costs yet.
-    pub(crate) fn bake(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
+    pub(crate) async fn bake(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
         let keys = self.dirty_tiles()?;
-        progress.begin(keys.len());
         let most_kept = KEPT_FLOOR_CELLS / self.settings.tile_cells().pow(2) as usize;
         let is_edit = keys.len() <= most_kept && self.stitched[0].has_floor();
-        let bake = |key: Cell| {
+        let bake = |&key: &Cell| {
             let (tiles, floors): (Vec<_>, Vec<_>) = self.bake_changed_cells(key).into_iter().unzip();
             (tiles, (key, if is_edit { floors } else { Vec::new() }))
         };
-        let baked = keys.par_iter().with_max_len(1).map(|&key| progress.run_step(|| bake(key)));
-        let (baked, mut floors): (Vec<_>, Vec<_>) =
-            baked.collect::<Option<Vec<_>>>().ok_or(BakeError::Cancelled)?.into_iter().unzip();
+        let baked = progress.map(&keys, bake).await.ok_or(BakeError::Cancelled)?;
+        let (baked, mut floors): (Vec<_>, Vec<_>) = baked.into_iter().unzip();
         floors.extend(self.floors.drain(..).filter(|(key, _)| !self.dirty.0.contains_key(key)));
         self.floors.extend(floors.into_iter().filter(|(_, floors)| !floors.is_empty()).take(most_kept));
         Ok(self.stitch(&keys, baked))

@@ -1,5 +1,8 @@
 //! The `wayglass` program: the sandbox, and the sub-commands that need no window.
 
+// A page has no command line.
+#![cfg_attr(target_family = "wasm", allow(dead_code, unused_imports))]
+
 mod arguments;
 mod cli;
 #[cfg(feature = "sandbox")]
@@ -10,6 +13,12 @@ use std::process::ExitCode;
 use arguments::Arguments;
 use cli::{Command, Failure};
 
+#[cfg(all(feature = "sandbox", target_family = "wasm"))]
+fn main() {
+    sandbox::run_in_page().expect("the default scene opens");
+}
+
+#[cfg(not(all(feature = "sandbox", target_family = "wasm")))]
 fn main() -> ExitCode {
     run(Arguments::parse_or_exit()).unwrap_or_else(|failure| cli::report(failure).into())
 }

@@ -7,15 +7,29 @@ use super::limits::{check_bytes, max_bytes};
 
 /// Reads a whole file, unless it is larger than the limit for its extension.
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, Fault> {
-    let unreadable = |error| Fault::new(format!("cannot be read: {error}"));
+    let bytes = read_at_most(path, max_bytes(&extension(path)))?;
+    check_downloaded(&bytes).map(|()| bytes)
+}
+
+#[cfg(not(target_family = "wasm"))]
+fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Fault> {
     let metadata = path.metadata().map_err(unreadable)?;
     // A device or a pipe might never end.
     if !metadata.is_file() {
         return Err(Fault::new("cannot be read: it is not a file"));
     }
-    check_bytes(metadata.len(), max_bytes(&extension(path)))?;
-    let bytes = std::fs::read(path).map_err(unreadable)?;
-    check_downloaded(&bytes).map(|()| bytes)
+    check_bytes(metadata.len(), limit)?;
+    std::fs::read(path).map_err(unreadable)
+}
+
+#[cfg(target_family = "wasm")]
+fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Fault> {
+    let bytes = super::memory::read(path).map_err(unreadable)?;
+    check_bytes(bytes.len() as u64, limit).map(|()| bytes)
+}
+
+fn unreadable(error: std::io::Error) -> Fault {
+    Fault::new(format!("cannot be read: {error}"))
 }
 
 /// Refuses what a failed download or an incomplete checkout leaves in place of a file.

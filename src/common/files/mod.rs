@@ -5,6 +5,8 @@ mod bytes;
 pub(crate) mod disk;
 pub(crate) mod error;
 pub(crate) mod limits;
+#[cfg(target_family = "wasm")]
+pub(crate) mod memory;
 
 pub(crate) use bytes::Bytes;
 pub(crate) use error::Fault;

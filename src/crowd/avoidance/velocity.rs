@@ -36,7 +36,12 @@ const GOING_ROUND: f64 = 3.0;
 
 /// Returns the velocity, and the rank that the body inherits if it makes way for another.
 #[inline]
-pub(super) fn choose(body: &Body, neighbours: &[&Body], ground: &mut Ground, settings: &CrowdSettings) -> (DVec2, Option<Rank>) {
+pub(super) fn choose(
+    body: &Body,
+    neighbours: &[&Body],
+    ground: &mut Ground,
+    settings: &CrowdSettings,
+) -> (DVec2, Option<Rank>) {
     if neighbours.is_empty() {
         return (body.preferred, None);
     }
@@ -134,7 +139,8 @@ fn half_plane(body: &Body, rank: Rank, other: &Body, settings: &CrowdSettings) -
         Ordering::Equal => 0.5,
         Ordering::Greater => return None,
     };
-    let horizon = if is_calm && body.role == Role::Walking && !other.role.stands() { settings.horizon } else { CLOSE_HORIZON };
+    let horizon =
+        if is_calm && body.role == Role::Walking && !other.role.stands() { settings.horizon } else { CLOSE_HORIZON };
     Some(encounter(body, other, other.velocity, settings).half_plane(body.velocity, share, horizon))
 }
 
@@ -165,9 +171,5 @@ fn keep_right(body: &Body, neighbours: &[&Body], settings: &CrowdSettings) -> DV
             }
         }
     }
-    if urge == 0.0 {
-        body.preferred
-    } else {
-        (ahead + ahead.perp() * urge * veer).normalize_or_zero() * speed
-    }
+    if urge == 0.0 { body.preferred } else { (ahead + ahead.perp() * urge * veer).normalize_or_zero() * speed }
 }

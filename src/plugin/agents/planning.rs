@@ -1,7 +1,6 @@
 //! Runs the agents' path searches within one budget for each frame, and prepares their algorithms in the background.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Weak};
 
 use bevy::prelude::*;
 
@@ -11,6 +10,7 @@ use crate::crowd::Crowd;
 use crate::pathfinder::Pathfinder;
 use crate::plugin::bake_state::BakeState;
 use crate::plugin::maps::{MapKey, MapOutputs};
+use crate::plugin::task::Task;
 use crate::search::Algorithm;
 
 /// How much searching all the agents of a map may do in one frame, in [expansions](crate::PendingPath::advance).
@@ -41,8 +41,7 @@ pub(super) struct Preparation {
     pathfinder: Pathfinder,
     /// The algorithms and agent sizes whose preparation has been started.
     started: Vec<(Algorithm, Option<AgentSize>)>,
-    /// The running job holds the only strong reference, so this tells whether there is one.
-    running: Weak<()>,
+    running: Option<Task<()>>,
 }
 
 /// Prepares the algorithms that the agents use. Only one job runs for a map at a time, because a world that changes constantly
@@ -61,19 +60,12 @@ fn prepare(crowd: &Crowd, preparation: &mut Preparation) {
     }
     let specs = crowd.agents().map(|(_, agent)| agent.spec());
     let mut wanted = specs.map(|spec| (spec.algorithm.unwrap_or(pathfinder.algorithm()), spec.size));
-    if preparation.running.strong_count() == 0
+    preparation.running.take_if(|task| task.poll().is_some());
+    if preparation.running.is_none()
         && let Some((algorithm, size)) = wanted.find(|wanted| !preparation.started.contains(wanted))
     {
         let sized = pathfinder.for_agent(size);
-        let token = Arc::new(());
-        preparation.running = Arc::downgrade(&token);
         preparation.started.push((algorithm, size));
-        // Bevy's own pool may have only one thread, which the bakes need.
-        rayon::spawn(move || {
-            if let Some(pathfinder) = sized {
-                pathfinder.prepare(algorithm);
-            }
-            drop(token);
-        });
+        preparation.running = sized.map(|own| Task::start(async move { own.prepare_in_slices(algorithm).await }));
     }
 }

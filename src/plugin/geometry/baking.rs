@@ -1,11 +1,10 @@
 //! Starts a bake whenever a map's level or settings change, hands over its result, and drops a level that has gone.
 
 use std::collections::BTreeMap;
+use std::panic::resume_unwind;
 use std::sync::Arc;
 
 use bevy::prelude::*;
-use bevy::tasks::block_on;
-use bevy::tasks::futures::check_ready;
 
 use super::doors::DoorLinks;
 use super::gathering::Gatherer;
@@ -129,13 +128,15 @@ pub(super) fn receive_bakes(
     for (&key, scheduler) in &mut schedulers.0 {
         let (Some(job), status) = (&mut scheduler.running, statuses.of(key)) else { continue };
         let result = match *timing {
-            BakeTiming::Background => check_ready(&mut job.task),
-            BakeTiming::NextFrame => Some(block_on(&mut job.task)),
+            BakeTiming::Background => job.task.poll(),
+            BakeTiming::NextFrame => job.task.wait(),
         };
         if let Some(diagnosis) = job.wrong_size.get() {
             status.warn(NO_FLOOR, format_args!("{diagnosis}; {}", size_remedy(diagnosis)));
         }
-        if let Some(BakeResult { baker, world, elapsed }) = result {
+        if let Some(BakeResult { baker, world, elapsed }) =
+            result.map(|own| own.unwrap_or_else(|panic| resume_unwind(panic)))
+        {
             (status.baked, scheduler.running, scheduler.baker) = (job.version, None, baker);
             scheduler.outcome = match world {
                 Ok(world) => {

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use bevy::platform::time::Instant;
 use bevy::prelude::*;
-use bevy::tasks::{AsyncComputeTaskPool, Task};
 
 use super::snapshot::{Instance, Snapshot};
 use crate::bake::{BakeError, Baker, Diagnosis, diagnose_size};
 use crate::common::link::Link;
 use crate::common::progress::Progress;
+use crate::plugin::task::Task;
 use crate::world::NavWorld;
 
 pub(super) struct BakeJob {
@@ -30,7 +30,7 @@ pub(super) struct BakeResult {
 }
 
 impl Drop for BakeJob {
-    /// Dropping a task does not interrupt synchronous work, so the bake is cancelled explicitly.
+    /// Dropping a task does not stop its thread, so the bake is cancelled explicitly.
     fn drop(&mut self) {
         self.progress.cancel();
     }
@@ -41,7 +41,7 @@ impl BakeJob {
     pub(super) fn start(level: Arc<Snapshot>, earlier: Option<(Baker, Arc<Snapshot>)>, version: u64) -> Self {
         let (progress, wrong_size): (Arc<Progress>, Arc<OnceLock<Diagnosis>>) = default();
         let shared = (progress.clone(), wrong_size.clone());
-        let task = AsyncComputeTaskPool::get().spawn(async move {
+        let task = Task::start(async move {
             let ((progress, wrong_size), began, settings) = (shared, Instant::now(), level.map.settings);
             let (mut baker, known) = match (earlier, &level.ready_made) {
                 (Some((baker, known)), _) => (Ok(baker), known),
@@ -52,10 +52,13 @@ impl BakeJob {
                     (Baker::new(&settings), default())
                 }
             };
-            let world = baker.as_mut().map_err(|error| error.clone()).and_then(|baker| {
-                update(baker, &known, &level);
-                baker.bake(&progress)
-            });
+            let world = match &mut baker {
+                Ok(baker) => {
+                    update(baker, &known, &level);
+                    baker.bake_in_slices(&progress).await
+                }
+                Err(error) => Err(error.clone()),
+            };
             BakeResult { baker: baker.ok(), world, elapsed: began.elapsed() }
         });
         Self { task, progress, wrong_size, version }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::common::geometry::{Cell, CellBounds};
 use crate::common::paged_arena::capacity_bytes;
+use crate::common::slices::pause;
 use crate::grid::{Heading, NavGrid, NodeId, Side};
 use crate::search::support::costs::move_cost;
 use crate::search::support::node_pool::NodePool;
@@ -48,10 +49,11 @@ impl Clusters {
         Self(clusters.map(|cluster| (cluster, OnceLock::new())).collect())
     }
 
-    pub(crate) fn build_all(&self, world: &NavWorld) {
+    pub(crate) async fn build_all(&self, world: &NavWorld) {
         let mut search = ClusterSearch::default();
         for (&cluster, transitions) in &self.0 {
             transitions.get_or_init(|| find_transitions(world, cluster, &mut search));
+            pause().await;
         }
     }
 

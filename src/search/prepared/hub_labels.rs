@@ -11,6 +11,7 @@ use super::visibility_graph::SortedEdges;
 use super::visibility_scan::{Vertex, Vertices, VisibilityEdge, VisibilityScan};
 use crate::common::link::LinkClasses;
 use crate::common::paged_arena::capacity_bytes;
+use crate::common::slices::pause;
 use crate::mesh::{Cone, EdgeRing, PackedPoint, PolygonId};
 use crate::world::{Costs, LinkEnd, NavWorld};
 
@@ -60,18 +61,20 @@ pub(crate) struct HubLabels {
 
 impl HubLabels {
     /// Returns `None` as soon as the work needs more than `budget` bytes.
-    pub(crate) fn new(world: &NavWorld, costs: &Costs, budget: usize) -> Option<Self> {
+    pub(crate) async fn new(world: &NavWorld, costs: &Costs, budget: usize) -> Option<Self> {
         let (vertices, mut views) = (Vertices::new(world), vec![Vec::new(); world.mesh.polygons.limit()]);
         let entries = &[LinkEnd::Takeoff, LinkEnd::Landing][..if world.links.connections.is_empty() { 1 } else { 2 }];
         let per_vertex = size_of::<SortedEdges>() + size_of::<Vec<Entry>>() + 2 * size_of::<SideLabel>();
         let fixed = vertices.bytes() + capacity_bytes(&views) + entries.len() * vertices.all.len() * per_vertex;
         let mut spare = budget.checked_sub(fixed)?;
-        let directions = entries.iter().map(|&entry| scan_all(world, &vertices, entry, &mut views, &mut spare));
-        let directions = directions.collect::<Option<_>>()?;
+        let mut directions = Vec::new();
+        for &entry in entries {
+            directions.push(scan_all(world, &vertices, entry, &mut views, &mut spare).await?);
+        }
         views.iter_mut().for_each(Vec::shrink_to_fit);
 
         let mut labelling = Labelling { world, costs, vertices: &vertices, directions, trees: Vec::new() };
-        labelling.run(spare / BYTES_PER_ENTRY)?;
+        labelling.run(spare / BYTES_PER_ENTRY).await?;
         let Labelling { directions, mut trees, .. } = labelling;
         trees.shrink_to_fit();
         let labels: Vec<_> =
@@ -96,7 +99,7 @@ impl HubLabels {
 }
 
 /// Finds the edges for a search in one direction, and adds the views that have not been found in the other.
-fn scan_all(
+async fn scan_all(
     world: &NavWorld,
     vertices: &Vertices,
     entry: LinkEnd,
@@ -121,6 +124,7 @@ fn scan_all(
         edges[vertex as usize] = sorted.clone();
         *spare_bytes =
             spare_bytes.checked_sub(view_count * size_of::<View>() + scan.edges.len() * size_of::<VisibilityEdge>())?;
+        pause().await;
     }
     Some(Direction { entry, edges, labels: vec![Vec::new(); vertices.all.len()] })
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::common::geometry::Cell;
+use crate::common::slices::pause;
 use crate::grid::{Heading, Headings, NavGrid, NodeId};
 use crate::search::support::costs::{DIAGONAL_COST, grid_connection_cost, move_cost};
 use crate::search::support::landmarks::{Landmarks, ON_GRID};
@@ -28,14 +29,16 @@ pub(crate) struct JumpTable {
 }
 
 impl JumpTable {
-    pub(crate) fn new(world: &NavWorld) -> Self {
+    pub(crate) async fn new(world: &NavWorld) -> Self {
         let blocked = [Jump { moves: 0, jump_point: NO_JUMP_POINT }; 8];
-        let mut table = Self { landmarks: place_landmarks(world), jumps: vec![blocked; world.grid.nodes.limit()] };
+        let mut table =
+            Self { landmarks: place_landmarks(world).await, jumps: vec![blocked; world.grid.nodes.limit()] };
         // Where a diagonal jump stops depends on the straight jumps, so those are filled in first.
         for heading in Headings::STRAIGHT.chain(Headings::STRAIGHT.map(|heading| heading.turned(1))) {
             for last in world.grid.node_ids().filter(|&node| !world.grid.moves(node).has(heading)) {
                 table.fill_backwards(world, last, heading);
             }
+            pause().await;
         }
         table
     }
@@ -93,7 +96,7 @@ impl JumpTable {
 }
 
 /// Places the landmarks on the largest island and the islands that are linked to it.
-fn place_landmarks(world: &NavWorld) -> Landmarks<ON_GRID> {
+async fn place_landmarks(world: &NavWorld) -> Landmarks<ON_GRID> {
     let grid = &world.grid;
     let mut island_sizes = vec![0; grid.tiles.island_count];
     grid.node_ids().for_each(|node| island_sizes[grid.island(node).index()] += 1);
@@ -113,6 +116,7 @@ fn place_landmarks(world: &NavWorld) -> Landmarks<ON_GRID> {
     };
     let nodes: Vec<u32> = grid.node_ids().map(|node| node.0).collect();
     Landmarks::new(grid.nodes.limit(), &nodes, seed.map(|seed| seed.0), edges, steps_per_move, OpenList::for_grid())
+        .await
 }
 
 /// The whole number of steps for a straight move with which rounding takes least from a diagonal one.

@@ -11,6 +11,7 @@ use std::cmp::Reverse;
 
 use super::visibility_graph::SortedEdges;
 use super::visibility_scan::Vertices;
+use crate::common::slices::pause;
 use crate::search::support::costs::mesh_connection_cost;
 use crate::search::support::node_pool::NodePool;
 use crate::world::{Costs, LinkEnd, NavWorld};
@@ -63,7 +64,7 @@ struct Scratch {
 
 impl Labelling<'_> {
     /// Returns `None` as soon as the labels have more than `max_entries`.
-    pub(super) fn run(&mut self, max_entries: usize) -> Option<()> {
+    pub(super) async fn run(&mut self, max_entries: usize) -> Option<()> {
         let count = self.vertices.all.len();
         let mut by_degree: Vec<u32> = (0..count as u32).collect();
         by_degree.sort_by_key(|&vertex| Reverse(self.degree(vertex)));
@@ -81,6 +82,7 @@ impl Labelling<'_> {
             if self.trees.len() > max_entries {
                 return None;
             }
+            pause().await;
         }
         Some(())
     }

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::visibility_scan::{Vertices, VisibilityEdge, VisibilityScan};
+use crate::common::slices::{init_once, pause};
 use crate::mesh::{CornerWalls, Ray, ray_cross};
 use crate::search::support::costs::mesh_connection_cost;
 use crate::search::support::landmarks::{Landmarks, ON_MESH};
@@ -85,20 +86,21 @@ impl VisibilityGraph {
     }
 
     /// Caches as many edges as fit, and places the landmarks.
-    pub(crate) fn build_all(&self, world: &NavWorld) {
+    pub(crate) async fn build_all(&self, world: &NavWorld) {
         let (mut scan, mut uncached) = Default::default();
         let walked_from =
             (0..self.vertices.count()).filter(|&from| self.vertices.connection_at(from, LinkEnd::Takeoff).is_none());
         for vertex in walked_from.take_while(|_| self.cached_edges.load(Relaxed) < MAX_CACHED_EDGES) {
             self.edges(world, vertex, &mut scan, &mut uncached);
+            pause().await;
         }
         if self.cached_edges.load(Relaxed) < MAX_EDGES_FOR_LANDMARKS {
-            self.landmarks.get_or_init(|| self.place_landmarks(world));
+            init_once(&self.landmarks, self.place_landmarks(world)).await;
         }
     }
 
     /// Places the landmarks on the island with the most vertices and the islands that are linked to it.
-    fn place_landmarks(&self, world: &NavWorld) -> Landmarks<ON_MESH> {
+    async fn place_landmarks(&self, world: &NavWorld) -> Landmarks<ON_MESH> {
         let island = |vertex: u32| world.mesh.island(self.vertices.all[vertex as usize].location.polygon).index();
         let vertices: Vec<u32> = (0..self.vertices.count()).collect();
         let cached = |vertex: u32| self.edges[vertex as usize].get().into_iter().flat_map(|edges| &edges.all);
@@ -123,7 +125,7 @@ impl VisibilityGraph {
             |from: u32| cached(from).map(|edge| (edge.to, edge.length())).chain(others[from as usize].iter().copied());
         let seed =
             vertices.iter().copied().max_by_key(|&vertex| (island_sizes[island(vertex)], cached(vertex).count()));
-        Landmarks::new(vertices.len(), &vertices, seed, edges, |most| most, OpenList::default())
+        Landmarks::new(vertices.len(), &vertices, seed, edges, |most| most, OpenList::default()).await
     }
 
     /// A vertex's edges. Once the cache is full, those that are not in it are found again and put in `uncached`.

@@ -10,6 +10,7 @@
 //! Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", 2005.
 
 use super::open_list::OpenList;
+use crate::common::slices::pause;
 
 /// The number of landmarks on a grid, where they are stored for every cell. Their distances fill half a cache line.
 pub(crate) const ON_GRID: usize = 16;
@@ -37,7 +38,7 @@ impl<const COUNT: usize> Landmarks<COUNT> {
     ///
     /// The order of `nodes` settles ties, and all are less than `limit`. Every edge must have its reverse. Given the
     /// most steps that one unit of cost can have, `choose_scale` returns how many it has.
-    pub(crate) fn new<Edges: Iterator<Item = (u32, f64)>>(
+    pub(crate) async fn new<Edges: Iterator<Item = (u32, f64)>>(
         limit: usize,
         nodes: &[u32],
         seed: Option<u32>,
@@ -65,6 +66,7 @@ impl<const COUNT: usize> Landmarks<COUNT> {
                 from_nearest[node] = from_nearest[node].min(distances[node]);
             }
             landmark = farthest(&from_nearest);
+            pause().await;
         }
         Self { table, step: 1.0 / scale }
     }

@@ -50,7 +50,7 @@ impl Bake {
         let bake_ms = began.elapsed().as_micros() as f64 / 1e3;
         advice::warn_about(&world, &level, options);
         if let Some(path) = &self.output {
-            export(&world, path, &self.level)?.into_iter().for_each(output::warn);
+            export(&world, path, &self.level, files::write_atomically)?.into_iter().for_each(output::warn);
         }
         let report = Report {
             triangles: level.triangles().len(),
@@ -77,9 +77,14 @@ fn format_for(output: &Path, level: &Path) -> Result<ExportFormat, Failure> {
 }
 
 /// Writes a world in the format that a file's name asks for. Returns a warning if the file lacks something.
-pub fn export(world: &NavWorld, output: &Path, level: &Path) -> Result<Option<String>, Failure> {
+pub fn export(
+    world: &NavWorld,
+    output: &Path,
+    level: &Path,
+    save: fn(&Path, &[u8]) -> Result<(), Failure>,
+) -> Result<Option<String>, Failure> {
     let export = world.export(format_for(output, level)?).map_err(|error| format!("{}: {error}", output.display()))?;
-    files::write_atomically(output, &export.bytes)?;
+    save(output, &export.bytes)?;
     let warning = |count| format!("{} leaves out {} that it cannot hold", output.display(), counted(count, "link"));
     Ok(Some(export.links_left_out).filter(|&count| count > 0).map(warning))
 }

@@ -57,7 +57,12 @@ impl RunChecks {
         let mut level = self.changes.add_obstacles(options.load(&self.level)?);
         if let Some(file) = &self.queries {
             let check = |(query, [from, to]): (usize, [Vec3; 2])| {
-                Check::new(format!("query {query}, {} to {}", coordinates(from), coordinates(to)), from, to, Expectation::Open)
+                Check::new(
+                    format!("query {query}, {} to {}", coordinates(from), coordinates(to)),
+                    from,
+                    to,
+                    Expectation::Open,
+                )
             };
             level.checks = level.read_pairs(file)?.pairs.into_iter().enumerate().map(check).collect();
         }
@@ -79,7 +84,11 @@ impl RunChecks {
                 status: outcome.path.status.name(),
                 length: outcome.path.is_complete().then_some(outcome.path.length),
                 waypoints: outcome.path.waypoints.iter().map(Vec3::to_array).collect(),
-                explanation: if is_broken { Explanation::new(&mut survey, &outcome.request) } else { Explanation::NONE },
+                explanation: if is_broken {
+                    Explanation::new(&mut survey, &outcome.request)
+                } else {
+                    Explanation::NONE
+                },
                 found: outcome.to_string(),
             }
         };

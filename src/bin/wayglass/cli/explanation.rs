@@ -47,7 +47,8 @@ pub const NO_BREAKS: &str =
 impl BreakReport {
     fn new(own: &Break) -> Self {
         let by_setting = own.setting.map(|value| format!("--{} {value}", own.cause.setting()));
-        let by_link = own.link.map(|link| format!("a link from {} to {}", coordinates(link.from), coordinates(link.to)));
+        let by_link =
+            own.link.map(|link| format!("a link from {} to {}", coordinates(link.from), coordinates(link.to)));
         Self {
             at: own.at.to_array(),
             cause: own.cause.name(),

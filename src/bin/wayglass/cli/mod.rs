@@ -22,7 +22,9 @@ pub use bake::export;
 #[cfg(feature = "sandbox")]
 pub use explanation::{NO_BREAKS, coordinates};
 #[cfg(feature = "sandbox")]
-pub use files::{has_extension, write_atomically};
+pub use files::{has_extension, unwritable, write_atomically};
+#[cfg(feature = "sandbox")]
+pub use options::numbers;
 pub use options::{Options, algorithm_parser};
 pub use output::report;
 #[cfg(feature = "sandbox")]

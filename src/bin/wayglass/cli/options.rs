@@ -89,7 +89,7 @@ fn area_cost(text: &str) -> Result<(String, f32), String> {
 }
 
 /// Parses finite numbers that are separated by commas.
-pub(super) fn numbers(text: &str) -> Option<Vec<f32>> {
+pub fn numbers(text: &str) -> Option<Vec<f32>> {
     text.split(',').map(|number| number.trim().parse().ok().filter(|number: &f32| number.is_finite())).collect()
 }
 

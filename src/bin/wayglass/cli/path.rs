@@ -54,7 +54,9 @@ impl FindPath {
         let path = pathfinder.find_nearest(&request.with_partial(self.partial).with_corners(self.corners), &goals);
         let explain = || match path.is_complete() {
             true => Explanation::NONE,
-            false => Explanation::new(&mut level.survey(pathfinder.world()), &PathRequest::new(start, goals[path.goal])),
+            false => {
+                Explanation::new(&mut level.survey(pathfinder.world()), &PathRequest::new(start, goals[path.goal]))
+            }
         };
         let report = Report { breaks: self.explain.then(explain), ..Report::new(&path, &pathfinder, &self.to) };
         output::print(&report, &report, self.json)?;

@@ -87,7 +87,8 @@ struct PartTimes {
 
 impl PartTimes {
     fn new(ticks: &[StepTimes], part: fn(&StepTimes) -> Duration) -> Self {
-        let [mean_ms, p99_ms, worst_ms] = mean_p99_and_worst(ticks.iter().map(|tick| part(tick).as_secs_f64() * 1e3).collect());
+        let [mean_ms, p99_ms, worst_ms] =
+            mean_p99_and_worst(ticks.iter().map(|tick| part(tick).as_secs_f64() * 1e3).collect());
         Self { mean_ms, p99_ms, worst_ms }
     }
 }
@@ -221,7 +222,8 @@ fn is_at_goal(agent: &Agent) -> bool {
 
 impl fmt::Display for Report {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { agents, arrived, last_arrival_s, settled, deepest_overlap, searches, rebuilds, avoidance, .. } = self;
+        let Self { agents, arrived, last_arrival_s, settled, deepest_overlap, searches, rebuilds, avoidance, .. } =
+            self;
         let tick = PartTimes { mean_ms: self.mean_tick_ms, p99_ms: self.p99_tick_ms, worst_ms: self.worst_tick_ms };
         let last = last_arrival_s.map(|seconds| format!(", the last after {seconds:.1} s")).unwrap_or_default();
         writeln!(formatter, "agents           {agents}")?;

@@ -40,7 +40,12 @@ pub fn columns(report: &Report) -> Vec<Column> {
         column(has_many_queries, "all MB", "The memory of the grid or the mesh, and of the prepared data", |row| {
             number(Some((row.world_bytes + row.prepared_bytes) as f64 / 1e6), 2)
         }),
-        column(true, "µs", "The mean time of a whole query. Each query counts with the least time of its runs", |row| time(row.mean_us)),
+        column(
+            true,
+            "µs",
+            "The mean time of a whole query. Each query counts with the least time of its runs",
+            |row| time(row.mean_us),
+        ),
         column(has_many_queries, "p99 µs", "99% of the queries took no longer", |row| time(row.p99_us)),
         column(has_returns, "return µs", "The mean time of the return trip", |row| time(row.return_mean_us)),
         column(has_returns, "cached", "Return trips that came from the cache", |row| percent(row.return_hit_rate, 0)),

@@ -9,11 +9,16 @@ mod compare;
 mod editor;
 mod levels;
 mod npcs;
+#[cfg(target_family = "wasm")]
+mod page;
 mod replay;
 mod shared;
+mod sharing;
 mod shell;
 mod study;
+mod tour;
 mod view;
+mod why;
 mod window;
 
 use std::process::ExitCode;
@@ -24,12 +29,35 @@ use wayglass::plugin::{NavGizmosPlugin, WayglassPlugin};
 pub use shared::Launch;
 
 use crate::cli::{Failure, Options};
+use levels::{CurrentLevel, LevelLoader};
 
 pub fn run(launch: Launch, options: &Options) -> Result<ExitCode, Failure> {
     launch.check_output_files()?;
     let level = levels::load_first_level(&launch, options)?;
+    Ok(open_window(level, launch, LevelLoader::default()))
+}
+
+/// Opens what the page's address describes. If that cannot be done, it opens the default scene and says why.
+#[cfg(target_family = "wasm")]
+pub fn run_in_page() -> Result<ExitCode, Failure> {
+    use crate::arguments::Arguments;
+    use shared::address::parse;
+
+    let (plain, mut loader) = (parse::<Arguments>("")?, LevelLoader::default());
+    let Arguments { sandbox: launch, options, .. } = parse(&shared::platform::page::address()).or_else(|error| {
+        loader.failure = Some(format!("The address is not understood: {error}. This is the default scene."));
+        parse("")
+    })?;
+    let level = levels::load_first_level(&launch, &options).or_else(|_| {
+        loader.await_file(&launch.level);
+        levels::load_first_level(&plain.sandbox, &options)
+    })?;
+    Ok(open_window(level, launch, loader))
+}
+
+fn open_window(level: CurrentLevel, launch: Launch, loader: LevelLoader) -> ExitCode {
     let mut app = App::new();
-    app.insert_resource(level).insert_resource(launch);
+    app.insert_resource(level).insert_resource(launch).insert_resource(loader);
     app.add_plugins((window::plugin, WayglassPlugin, NavGizmosPlugin, shared::plugin));
     app.add_plugins((
         levels::plugin,
@@ -39,12 +67,16 @@ pub fn run(launch: Launch, options: &Options) -> Result<ExitCode, Failure> {
         compare::plugin,
         replay::plugin,
         study::plugin,
+        why::plugin,
         bake::plugin,
         capture::plugin,
+        tour::plugin,
         shell::plugin,
+        #[cfg(target_family = "wasm")]
+        page::plugin,
     ));
-    Ok(match app.run() {
+    match app.run() {
         AppExit::Success => ExitCode::SUCCESS,
         AppExit::Error(code) => ExitCode::from(code.get()),
-    })
+    }
 }

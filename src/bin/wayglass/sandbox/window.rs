@@ -10,19 +10,20 @@ use bevy::render::settings::WgpuSettings;
 use bevy::winit::WinitPlugin;
 
 use super::levels::CurrentLevel;
+use super::shared::platform::IS_WEB;
 use super::shared::{Launch, MIN_WINDOW_SIZE};
 use crate::cli::report;
 
 pub fn plugin(app: &mut App) {
     let launch = app.world().resource::<Launch>();
+    // A page is as small as the phone that shows it.
+    let least = if IS_WEB { Vec2::ONE } else { MIN_WINDOW_SIZE.as_vec2() };
     let window = Window {
         title: app.world().resource::<CurrentLevel>().window_title(),
         resolution: launch.size.into(),
-        resize_constraints: WindowResizeConstraints {
-            min_width: MIN_WINDOW_SIZE.x as f32,
-            min_height: MIN_WINDOW_SIZE.y as f32,
-            ..default()
-        },
+        resize_constraints: WindowResizeConstraints { min_width: least.x, min_height: least.y, ..default() },
+        canvas: Some("#sandbox".into()),
+        fit_canvas_to_parent: true,
         ..default()
     };
     let bevy = DefaultPlugins
@@ -36,7 +37,9 @@ pub fn plugin(app: &mut App) {
     if launch.renders() {
         // Without this, the level would be missing from the first frames, and perhaps from a screenshot.
         let renderer = RenderPlugin { synchronous_pipeline_compilation: true, ..default() };
-        explain_failure_to_start(app);
+        if !IS_WEB {
+            explain_failure_to_start(app);
+        }
         app.add_plugins(bevy.set(renderer));
     } else {
         let render_creation = WgpuSettings { backends: None, ..default() }.into();
@@ -59,7 +62,8 @@ fn explain_failure_to_start(app: &mut App) {
             cause if cause.contains("GPU") => "there is no GPU, or no driver for it",
             cause => cause,
         };
-        let advice = "the sub-commands need no window: `wayglass bake`, `path`, `check`, `compare` and `simulate` (see --help)";
+        let advice =
+            "the sub-commands need no window: `wayglass bake`, `path`, `check`, `compare` and `simulate` (see --help)";
         let code = report(format_args!("cannot open a window: {cause}; {advice}"));
         std::process::exit(code.into());
     }));

@@ -6,7 +6,7 @@ use wayglass::plugin::{BakeState, Baked};
 use wayglass::{BakeSettings, Diagnosis, Pathfinder};
 
 use crate::sandbox::levels::{CurrentLevel, LeaveRequest, OpenLevel};
-use crate::sandbox::shared::{Job, OverlayKind, TestId, theme};
+use crate::sandbox::shared::{Job, OverlayKind, TestId, as_sentence, theme};
 use crate::sandbox::view::{FrameCamera, ShownOverlays, ToggleOverlay};
 
 #[derive(Resource, Default)]
@@ -45,7 +45,7 @@ pub fn update(
     if (!diagnosis.has_started || may_be_fixed) && (is_baked || matches!(*state, BakeState::Failed(_))) {
         let (mut level, pathfinder) = (current.level.clone(), pathfinder.clone());
         level.settings = *settings;
-        diagnosis.job = Job::start(move |_| Some(level.diagnose(is_baked.then(|| pathfinder.world()))));
+        diagnosis.job = Job::start(move || level.diagnose(is_baked.then(|| pathfinder.world())));
         diagnosis.has_started = true;
     }
 }
@@ -102,10 +102,4 @@ pub fn diagnosis_banner(
             diagnosis.is_dismissed |= ui.button("Dismiss").on_hover_text("Leave the level as it is").clicked();
         });
     });
-}
-
-/// Adds a capital and a full stop.
-fn as_sentence(words: &str) -> String {
-    let mut letters = words.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }

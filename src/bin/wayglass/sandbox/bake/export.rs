@@ -10,6 +10,7 @@ use wayglass::{BakeSettings, ExportFormat, Filter, Pathfinder};
 
 use crate::cli::export;
 use crate::sandbox::levels::{CurrentLevel, EditStatus};
+use crate::sandbox::shared::platform::{self, SystemClipboard};
 use crate::sandbox::shared::{Notice, TestId, theme};
 
 const FORMATS: [(ExportFormat, &str, &str); 5] = [
@@ -24,8 +25,6 @@ const FORMATS: [(ExportFormat, &str, &str); 5] = [
 pub struct ExportPanel {
     /// The file's name, as it stands in the text box.
     file: String,
-    /// On X11, what was copied lasts only as long as this does.
-    clipboard: Option<arboard::Clipboard>,
 }
 
 /// The name gets a suffix, so that an export never takes the name of one of the level's own models.
@@ -39,9 +38,10 @@ pub fn export_section(
     (current, edits): (Res<CurrentLevel>, Res<EditStatus>),
     (settings, costs): (Res<BakeSettings>, Res<AreaCosts>),
     (pathfinder, state): (Res<Pathfinder>, Res<BakeState>),
+    mut clipboard: ResMut<SystemClipboard>,
     mut notice: ResMut<Notice>,
 ) {
-    let ExportPanel { file, clipboard } = &mut *panel;
+    let file = &mut panel.file;
     ui.horizontal(|ui| {
         for (format, name, tip) in FORMATS {
             let is_chosen = ExportFormat::of(Path::new(file.trim())) == Ok(format);
@@ -56,7 +56,7 @@ pub fn export_section(
     ui.horizontal(|ui| {
         let button = ui.add_enabled(*state == BakeState::Ready, egui::Button::new("Export"));
         if button.on_hover_text("Write the bake to this file").test_id("write export").clicked() {
-            match export(pathfinder.world(), path, &current.source) {
+            match export(pathfinder.world(), path, &current.source, platform::save) {
                 Ok(warning) => notice.info(format!("Exported: {}.", warning.unwrap_or(path.display().to_string()))),
                 Err(error) => notice.error(format!("Not exported: {error}.")),
             }
@@ -64,8 +64,7 @@ pub fn export_section(
         let button = ui.button("Copy command").on_hover_text("Copy the command that writes the same file");
         if button.test_id("copy command").clicked() {
             let command = command(&current, &settings, costs.0, path);
-            let own = clipboard.take().map_or_else(arboard::Clipboard::new, Ok);
-            match own.and_then(|own| clipboard.insert(own).set_text(&command)) {
+            match clipboard.copy(&command) {
                 Ok(()) => notice.info(format!("Copied: {command}")),
                 Err(error) => notice.error(format!("Not copied ({error}): {command}")),
             }
@@ -127,7 +126,7 @@ fn command(current: &CurrentLevel, settings: &BakeSettings, costs: Filter, outpu
 }
 
 /// One word for a POSIX shell.
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let is_plain = !text.is_empty() && text.chars().all(|own| own.is_alphanumeric() || "./_-".contains(own));
     if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }

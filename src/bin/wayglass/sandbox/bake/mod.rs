@@ -12,7 +12,7 @@ use bevy::prelude::*;
 use wayglass::BakeSettings;
 
 pub use diagnosis::{LevelDiagnosis, diagnosis_banner};
-pub use export::export_section;
+pub use export::{export_section, quoted};
 pub use settings::settings_section;
 pub use stages::{BakeStages, stages_section};
 

@@ -3,7 +3,8 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 use wayglass::plugin::BakeState;
-use wayglass::{BakeStage, Pathfinder, bake_stages};
+use wayglass::slices::bake_stages_in_slices;
+use wayglass::{BakeStage, Pathfinder};
 
 use crate::sandbox::levels::CurrentLevel;
 use crate::sandbox::shared::{Job, LastInputs, Tab, TestId};
@@ -34,17 +35,20 @@ pub fn record(
         let triangles: Vec<_> = solid.flat_map(|part| part.triangles_to_bake().into_owned()).collect();
         let settings = *pathfinder.world().settings();
         stages.all = Vec::new();
-        stages.job = Job::start(move |progress| bake_stages(&triangles, &settings, progress).ok());
+        stages.job = Job::start_in_slices(|progress| async move {
+            bake_stages_in_slices(&triangles, &settings, &progress).await.ok()
+        });
     }
 }
 
 pub fn stages_section(InMut(ui): InMut<Ui>, mut stages: ResMut<BakeStages>, current: Res<CurrentLevel>) {
-    let BakeStages { all, selected, .. } = &mut *stages;
+    let BakeStages { all, selected, job, .. } = &mut *stages;
     if all.is_empty() {
         ui.weak(match current.level.ready_made {
             Some(_) => "This file gives its walkable space ready-made, so there are no stages.",
             None => "Baking again, to keep each stage…",
         });
+        job.fraction().map(|done| ui.add(egui::ProgressBar::new(done).show_percentage()));
         return;
     }
     let total: f32 = all.iter().map(|stage| stage.elapsed.as_secs_f32()).sum();

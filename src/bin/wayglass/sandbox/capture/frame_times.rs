@@ -1,8 +1,9 @@
 //! Measures how long the last few hundred frames took, and how much of each went on our own systems.
 
 use std::collections::VecDeque;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use bevy::platform::time::Instant;
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 use wayglass::plugin::{NavSystems, NavTimes};

@@ -4,7 +4,7 @@ mod animation;
 mod benchmark;
 mod frame_times;
 mod screenshot;
-mod state_file;
+mod state;
 
 use bevy::app::ScheduleRunnerPlugin;
 use bevy::prelude::*;
@@ -13,8 +13,9 @@ use bevy::time::TimeUpdateStrategy;
 use bevy_egui::EguiPrimaryContextPass;
 
 pub use frame_times::frame_times_section;
+pub use screenshot::to_png;
 
-use super::shared::{Launch, Phase, UiPhase};
+use super::shared::{Launch, Phase, UiPhase, platform};
 use frame_times::{FrameTimes, Stopwatch, start, stop};
 
 pub fn plugin(app: &mut App) {
@@ -44,7 +45,9 @@ pub fn plugin(app: &mut App) {
         app.add_systems(Update, screenshot::is_any_job_running.pipe(screenshot::take_when_ready).in_set(Phase::Draw));
     }
 
-    if let Some(path) = std::env::var_os("WAYGLASS_STATE_FILE") {
-        app.add_systems(Last, move |world: &mut World| state_file::write(world, path.as_ref()));
+    if let Some(reader) = platform::state_reader() {
+        app.add_systems(Last, move |world: &mut World| {
+            _ = state::describe(world).map(|state| reader(&state.to_string()))
+        });
     }
 }

@@ -13,6 +13,7 @@ use crate::sandbox::replay::Replay;
 use crate::sandbox::shared::Launch;
 use crate::sandbox::study::StudyRunner;
 use crate::sandbox::view::RejectedFloor;
+use crate::sandbox::why::{CheckResults, LevelSurvey, WayView};
 
 /// How many frames pass before a screenshot. New meshes, overlays and panels each take a frame or two to be drawn.
 const SETTLING_FRAMES: u32 = 8;
@@ -33,6 +34,9 @@ pub fn is_any_job_running(world: &World) -> bool {
         || world.resource::<Replay>().job.is_running()
         || world.resource::<StudyRunner>().job.is_running()
         || world.resource::<BakeStages>().job.is_running()
+        || world.resource::<LevelSurvey>().job.is_running()
+        || world.resource::<WayView>().job.is_running()
+        || world.resource::<CheckResults>().job.is_running()
         || !world.resource::<LevelDiagnosis>().is_ready()
 }
 
@@ -80,15 +84,19 @@ pub fn save_and_exit(
     });
 }
 
+pub fn to_png(screenshot: &Image) -> Result<Vec<u8>, Failure> {
+    let mut png = std::io::Cursor::new(Vec::new());
+    screenshot.clone().try_into_dynamic()?.to_rgb8().write_to(&mut png, ImageFormat::Png)?;
+    Ok(png.into_inner())
+}
+
 impl Capture {
     /// Returns the file's contents, once this screenshot completes them.
     fn encode(&mut self, screenshot: &Image, launch: &Launch) -> Result<Option<Vec<u8>>, Failure> {
-        let image = screenshot.clone().try_into_dynamic()?.to_rgb8();
         if launch.record.is_none() {
-            let mut png = std::io::Cursor::new(Vec::new());
-            image.write_to(&mut png, ImageFormat::Png)?;
-            return Ok(Some(png.into_inner()));
+            return to_png(screenshot).map(Some);
         }
+        let image = screenshot.clone().try_into_dynamic()?.to_rgb8();
         let mut animation = self.animation.take().map_or_else(|| Animation::new(image.dimensions()), Ok)?;
         animation.add_frame(&image)?;
         self.screenshots_received += 1;

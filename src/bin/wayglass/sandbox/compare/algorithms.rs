@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Ui};
 use wayglass::{Algorithm, Pathfinder};
 
 use crate::sandbox::shared::search_widgets::caveats;
-use crate::sandbox::shared::{Preferences, TestId, srgb, theme};
+use crate::sandbox::shared::{Launch, Preferences, TestId, srgb, theme};
 
 /// A colour for each of [`Algorithm::ALL`], in its order.
 const COLOURS: [[u8; 3]; 12] = [
@@ -30,6 +30,9 @@ pub struct ChosenAlgorithms(pub Vec<Algorithm>);
 impl FromWorld for ChosenAlgorithms {
     fn from_world(world: &mut World) -> Self {
         use Algorithm::*;
+        if let Some(named) = &world.resource::<Launch>().compared {
+            return Self(Algorithm::ALL.iter().copied().filter(|algorithm| named.contains(algorithm)).collect());
+        }
         Self(match &world.resource::<Preferences>().compared {
             Some(names) => names.iter().filter_map(|name| name.parse().ok()).collect(),
             None => vec![GridAStar, GridTheta, GridJps, MeshAStar, MeshTheta, MeshPolyanya, MeshJps, MeshLabels],

@@ -5,6 +5,7 @@ use std::time::Duration;
 use bevy::prelude::*;
 use bevy_egui::egui::Ui;
 use wayglass::plugin::NavOverlays;
+use wayglass::slices::{pause, resolved_time};
 use wayglass::study::Report;
 use wayglass::{Algorithm, Path, PathRequest, Pathfinder};
 
@@ -12,7 +13,7 @@ use super::algorithms::{ChosenAlgorithms, algorithm_colour};
 use super::pins::{OtherGoals, PIN_HINTS, Pins};
 use super::radius::WideAgent;
 use super::table::statistics_table;
-use crate::sandbox::shared::{Hint, Job, LastInputs, MarkerGizmos, Tab, theme};
+use crate::sandbox::shared::{AskWhy, Hint, Job, LastInputs, MarkerGizmos, Tab, TestId, theme};
 
 pub const COMPARE_HINTS: &[Hint] = &[
     PIN_HINTS[0],
@@ -60,18 +61,25 @@ pub fn refresh(
         let (mut pathfinder, algorithms) = (pathfinder.clone(), chosen.0.clone());
         pathfinder.set_cache_capacity(0);
         let request = PathRequest::new(start, goal);
-        comparison.job = Job::start(move |_| {
-            algorithms.into_iter().map(|algorithm| quickest_run(&pathfinder, request, &goals, algorithm)).collect()
+        comparison.job = Job::start_in_slices(|_| async move {
+            let mut paths = Vec::new();
+            for algorithm in algorithms {
+                pathfinder.prepare_in_slices(algorithm).await;
+                paths.push(quickest_run(&pathfinder, request.with_algorithm(algorithm), &goals));
+                pause().await;
+            }
+            Some(paths)
         });
     }
 }
 
-fn quickest_run(pathfinder: &Pathfinder, request: PathRequest, goals: &[Vec3], algorithm: Algorithm) -> Option<Path> {
-    pathfinder.prepare(algorithm);
-    let request = request.with_algorithm(algorithm);
-    let first = pathfinder.find_nearest(&request, goals);
-    let repeats = if first.elapsed < SLOW_SEARCH { REPEATS } else { 0 };
-    (0..repeats).map(|_| pathfinder.find_nearest(&request, goals)).chain([first]).min_by_key(|path| path.elapsed)
+fn quickest_run(pathfinder: &Pathfinder, request: PathRequest, goals: &[Vec3]) -> Path {
+    let search = || pathfinder.find_nearest(&request, goals);
+    let mut path = search();
+    let repeats = if path.elapsed < SLOW_SEARCH { REPEATS } else { 0 };
+    let least = (0..repeats).map(|_| search().elapsed).fold(path.elapsed, Duration::min);
+    path.elapsed = resolved_time(least, || _ = search());
+    path
 }
 
 pub fn draw(comparison: Res<Comparison>, overlays: Res<NavOverlays>, mut markers: Gizmos<MarkerGizmos>) {
@@ -83,13 +91,26 @@ pub fn draw(comparison: Res<Comparison>, overlays: Res<NavOverlays>, mut markers
     }
 }
 
-pub fn results_panel(InMut(ui): InMut<Ui>, chosen: Res<ChosenAlgorithms>, mut comparison: ResMut<Comparison>) {
+pub fn results_panel(
+    InMut(ui): InMut<Ui>,
+    (chosen, pins): (Res<ChosenAlgorithms>, Res<Pins>),
+    mut comparison: ResMut<Comparison>,
+    mut questions: MessageWriter<AskWhy>,
+) {
     let report = comparison.report.as_ref().filter(|report| !report.algorithms.is_empty());
     if report.is_none() {
         ui.weak(if chosen.0.is_empty() { "Choose some algorithms on the left." } else { "Searching…" });
     }
     comparison.hovered = report.and_then(|report| statistics_table(ui, report));
     if let Some(failed) = comparison.paths.iter().find(|path| !path.is_complete()) {
-        ui.colored_label(theme::ERROR, format!("No path for {}: {}.", failed.algorithm, failed.status.explanation()));
+        ui.horizontal_wrapped(|ui| {
+            ui.colored_label(
+                theme::ERROR,
+                format!("No path for {}: {}.", failed.algorithm, failed.status.explanation()),
+            );
+            if ui.button("Why not?").on_hover_text("See where the way breaks").test_id("why not").clicked() {
+                questions.write_batch(pins.0.map(AskWhy));
+            }
+        });
     }
 }

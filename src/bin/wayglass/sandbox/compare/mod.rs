@@ -23,7 +23,7 @@ use super::shared::Phase::*;
 use super::shared::{Tab, reset};
 
 pub fn plugin(app: &mut App) {
-    let shows_pins = |tab: Res<Tab>| matches!(*tab, Tab::Compare | Tab::Replay);
+    let shows_pins = |tab: Res<Tab>| matches!(*tab, Tab::Compare | Tab::Replay | Tab::Why);
     app.init_resource::<Pins>().init_resource::<OtherGoals>();
     app.add_systems(Update, (reset::<Pins>, reset::<OtherGoals>).in_set(SetUpLevel));
     app.add_systems(Update, (pins::place.run_if(on_message::<Baked>), pins::drag.run_if(shows_pins)).in_set(Input));

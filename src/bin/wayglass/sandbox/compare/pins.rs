@@ -1,4 +1,4 @@
-//! The start and goal pins of the Compare and Replay tabs, which the left button places and drags.
+//! The start and goal pins of the Compare, Replay and Why tabs, which the left button places and drags.
 
 use bevy::prelude::*;
 use wayglass::Pathfinder;
@@ -6,7 +6,7 @@ use wayglass::plugin::NavOverlays;
 use wayglass::study::random_pairs;
 
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{Hint, MarkerGizmos, Tab, horizontal_at, is_control_down, is_shift_down};
+use crate::sandbox::shared::{Hint, MarkerGizmos, Pointer, Tab, horizontal_at, is_control_down, is_shift_down};
 use crate::sandbox::view::{Picker, nearest};
 
 pub const PIN_HINTS: [Hint; 3] =
@@ -35,13 +35,16 @@ pub struct Pins(pub Option<[Vec3; 2]>);
 #[derive(Resource, Default)]
 pub struct OtherGoals(pub Vec<Vec3>);
 
-/// Puts the pins at the scene's places `start` and `goal`, or else at two random points that are far apart.
+/// Puts the pins where the flags say, or at the scene's places `start` and `goal`, or at two random points far apart.
 pub fn place(current: Res<CurrentLevel>, pathfinder: Res<Pathfinder>, mut pins: ResMut<Pins>) {
-    let places = &current.level.places;
-    let named = places.get("start").zip(places.get("goal")).map(|(&start, &goal)| [start, goal]);
-    pins.0 = pins.0.or(named).or_else(|| {
-        let pairs = random_pairs(&pathfinder, CANDIDATE_PAIRS, current.seed);
-        nearest(pairs.into_iter().map(|pair| (-pair[0].distance(pair[1]), pair))).map(|(_, longest)| longest)
+    let named = |index: usize, name| current.initial_pins[index].or(current.level.places.get(name).copied());
+    pins.0 = pins.0.or_else(|| match [named(0, "start"), named(1, "goal")] {
+        [Some(start), Some(goal)] => Some([start, goal]),
+        _ => {
+            let pairs = random_pairs(&pathfinder, CANDIDATE_PAIRS, current.seed);
+            let (_, longest) = nearest(pairs.into_iter().map(|pair| (-pair[0].distance(pair[1]), pair)))?;
+            Some([0, 1].map(|index| current.initial_pins[index].unwrap_or(longest[index])))
+        }
     });
 }
 
@@ -49,23 +52,24 @@ pub fn place(current: Res<CurrentLevel>, pathfinder: Res<Pathfinder>, mut pins: 
 ///
 /// `grabbed` holds the pin's index, and the offset on the screen from the pointer to the pin's foot.
 pub fn drag(
-    (buttons, keys): (Res<ButtonInput<MouseButton>>, Res<ButtonInput<KeyCode>>),
-    window: Single<&Window>,
+    (pointer, keys, tab): (Res<Pointer>, Res<ButtonInput<KeyCode>>, Res<Tab>),
     picker: Picker,
     pathfinder: Res<Pathfinder>,
     mut pins: ResMut<Pins>,
     mut grabbed: Local<Option<(usize, Vec2)>>,
 ) {
-    let (Some(cursor), Some(pins)) = (window.cursor_position(), &mut pins.0) else { return };
-    if buttons.just_pressed(MouseButton::Left) && !is_control_down(&keys) {
-        let hit = pin_at(pins, &picker, cursor);
+    let (Some(cursor), Some(pins)) = (pointer.position, &mut pins.0) else { return };
+    if let Some(press) = pointer.pressed_at.filter(|_| !is_control_down(&keys)) {
+        let hit = pin_at(pins, &picker, press);
         let fallback = (if is_shift_down(&keys) { 0 } else { 1 }, Vec2::ZERO);
         *grabbed = picker.cursor().map(|_| hit.unwrap_or(fallback));
     }
-    if let Some((index, offset)) = if buttons.pressed(MouseButton::Left) { *grabbed } else { grabbed.take() }
-        && let Some(floor) = picker.point_at(cursor + offset).and_then(|point| pathfinder.world().nearest_point(point))
+    if let Some((index, offset)) = if pointer.is_down { *grabbed } else { grabbed.take() }
+        && let Some(point) = picker.point_at(cursor + offset)
     {
-        pins[index] = floor;
+        // The Why tab is about places that have no floor too.
+        pins[index] =
+            if *tab == Tab::Why { point } else { pathfinder.world().nearest_point(point).unwrap_or(pins[index]) };
     }
 }
 

@@ -48,7 +48,7 @@ pub fn refresh(tab: Res<Tab>, pathfinder: Res<Pathfinder>, mut wide: ResMut<Wide
                 pathfinder.world().polygons().flat_map(Polygon::sides).filter(|side| side.neighbour().is_none());
             Some(Widened { borders: walls.map(|side| side.along_floor()).collect(), pathfinder })
         };
-        wide.job = Job::start(move |_| Some(widen()));
+        wide.job = Job::start(widen);
     }
 }
 

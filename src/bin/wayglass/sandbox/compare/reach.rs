@@ -64,14 +64,14 @@ pub fn refresh(
         && view.inputs.update(pathfinder, (start, limit))
     {
         let mut query = pathfinder.query();
-        view.job = Job::start(move |_| {
+        view.job = Job::start(move || {
             let contours = query.within_cost(start, limit, Filter::default()).map(|reach| Contours {
                 lines: (1..=CONTOURS)
                     .map(|index| reach.contour(limit * (f32::from(index) / f32::from(CONTOURS))))
                     .collect(),
                 polygon_count: reach.polygons().len(),
             });
-            Some(contours.unwrap_or_default())
+            contours.unwrap_or_default()
         });
     }
 }

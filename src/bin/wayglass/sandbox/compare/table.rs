@@ -18,8 +18,8 @@ const COLUMN_GAP: f32 = 6.0;
 const ROW_HEIGHT: f32 = 15.0;
 
 /// The order in which a narrow window drops columns. Time and excess length always stay, since they decide the choice.
-const OPTIONAL_COLUMNS: [&str; 10] =
-    ["closed", "open", "smooth", "p99 µs", "prep MB", "prep ms", "cached", "expanded", "found", "length"];
+const OPTIONAL_COLUMNS: [&str; 11] =
+    ["closed", "open", "smooth", "p99 µs", "prep MB", "prep ms", "cached", "all MB", "expanded", "found", "length"];
 
 /// Returns the algorithm whose row the pointer is on.
 pub fn statistics_table(ui: &mut Ui, report: &Report) -> Option<Algorithm> {

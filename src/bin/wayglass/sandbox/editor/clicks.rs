@@ -5,7 +5,7 @@ use wayglass::level::{Edit, Item, Obstacle, Route};
 
 use super::brush::{NO_FLOOR_TO_PAINT, Stroke};
 use super::item_picker::ItemPicker;
-use super::tools::{ROAM_RADIUS, Tool, Toolbox};
+use super::tools::{Tool, Toolbox};
 use crate::sandbox::npcs::with_stop;
 use crate::sandbox::shared::{Gesture, Selection};
 
@@ -17,7 +17,7 @@ pub fn click(
     selection: &mut Selection,
 ) -> Result<Option<Edit>, &'static str> {
     let (level, cursor) = (&items.current.level, gesture.from);
-    let (point, npc) = (items.picker.point_at(cursor), items.picker.npc_at(cursor));
+    let (point, npc) = (items.picker.point_at(cursor).map(|point| toolbox.snapped(point)), items.picker.npc_at(cursor));
     let item = items.item_at(cursor, gesture.with_shift).map(|(item, _)| item);
     Ok(match toolbox.tool {
         Tool::Move | Tool::Route | Tool::Erase if npc.is_some_and(|npc| items.level_npc(npc).is_none()) => {
@@ -52,14 +52,15 @@ pub fn click(
             Some(Edit::AddZone(dab.zone_if_changed().ok_or(NO_FLOOR_TO_PAINT)?))
         }
         Tool::Link => switch_link(toolbox, cursor, items).map(|()| None)?,
+        Tool::Wall => return Err("Drag from one end of the wall to the other."),
         Tool::Outline => return Err("Drag round the floor that the obstacle should cover."),
         Tool::Platform => return Err("Drag from one of the platform's stops to the other."),
-        Tool::Npc => point.map(|around| Edit::AddNpc(around, Route::Wander { around, radius: ROAM_RADIUS })),
+        Tool::Npc => point.map(|start| Edit::AddNpc(start, Route::Stand)),
         Tool::Route if npc.is_some() => {
             selection.npcs = npc.into_iter().collect();
             None
         }
-        Tool::Route => Some(add_or_remove_stop(cursor, items, selection)?),
+        Tool::Route => Some(add_or_remove_stop(cursor, point, items, selection)?),
     })
 }
 
@@ -73,7 +74,12 @@ fn switch_link(toolbox: &mut Toolbox, cursor: Vec2, items: &ItemPicker) -> Resul
     Ok(())
 }
 
-fn add_or_remove_stop(cursor: Vec2, items: &ItemPicker, selection: &Selection) -> Result<Edit, &'static str> {
+fn add_or_remove_stop(
+    cursor: Vec2,
+    point: Option<Vec3>,
+    items: &ItemPicker,
+    selection: &Selection,
+) -> Result<Edit, &'static str> {
     let (npc, position) = selection.single().and_then(|npc| items.level_npc(npc)).ok_or("Click an NPC first.")?;
     let mut route = items.current.level.npcs[npc].route.clone();
     if let Some(stop) = items.handle_at(cursor, route.points()) {
@@ -81,7 +87,7 @@ fn add_or_remove_stop(cursor: Vec2, items: &ItemPicker, selection: &Selection) -
             Route::Patrol(stops) | Route::Loop(stops) if stops.len() > 1 => _ = stops.remove(stop),
             _ => return Err("That is a point that the NPC cannot do without. Drag it to move it."),
         }
-    } else if let Some(stop) = items.picker.point_at(cursor) {
+    } else if let Some(stop) = point {
         route = with_stop(&route, position, stop);
     }
     Ok(Edit::SetRoute(npc, route))

@@ -6,6 +6,7 @@ use wayglass::level::{Edit, Item, Link};
 
 use super::brush::{NO_FLOOR_TO_PAINT, Stroke};
 use super::item_picker::ItemPicker;
+use super::measurement::Measurement;
 use super::tools::{Tool, Toolbox};
 use crate::sandbox::shared::{Gesture, Selection};
 
@@ -25,6 +26,8 @@ pub struct Drag {
     /// `None` if the drag began on nothing that the tool can use, or was cancelled.
     target: Option<DragTarget>,
     has_edited: bool,
+    /// The size of what is being drawn.
+    pub measurement: Option<Measurement>,
 }
 
 /// What is being dragged, as it was when the drag began.
@@ -32,6 +35,7 @@ enum DragTarget {
     Item { item: Item, grab_point: Vec3, base: Vec3, ground_height: Option<f32> },
     PatrolStop { npc: usize, stop: usize },
     NewOutline { points: Vec<Vec3> },
+    NewWall { from: Vec3 },
     NewDoor { hinge: Vec3 },
     NewLink { from: Vec3 },
     NewPlatform { from: Vec3 },
@@ -44,13 +48,13 @@ impl Drag {
         if let Some(DragTarget::Item { item, .. }) = target {
             toolbox.selected_item = Some(item);
         }
-        Self { target, has_edited: false }
+        Self { target, has_edited: false, measurement: None }
     }
 
     /// Returns the whole drag's edit, for the pointer's new position.
     pub fn update(&mut self, toolbox: &Toolbox, cursor: Vec2, items: &ItemPicker) -> Option<Edit> {
         let edit = self.target.as_mut()?.edit(toolbox, cursor, items)?;
-        self.has_edited = true;
+        (self.has_edited, self.measurement) = (true, Measurement::of(&edit, items.pathfinder.world().settings().agent));
         Some(edit)
     }
 
@@ -64,6 +68,7 @@ impl Drag {
         (!self.has_edited).then_some(match tool {
             Tool::Move => "There is nothing to move there. Hold Shift to move the ground.",
             Tool::Outline => "Begin on the floor, and drag in a loop.",
+            Tool::Wall => "Begin on the floor, at one end of the wall.",
             Tool::Door => "Begin on the floor, at one side of the doorway.",
             Tool::Paint => NO_FLOOR_TO_PAINT,
             Tool::Link => "A link needs something to stand on at both ends.",
@@ -77,6 +82,7 @@ impl Drag {
 impl DragTarget {
     fn pick(toolbox: &Toolbox, gesture: Gesture, items: &ItemPicker, selection: &Selection) -> Option<Self> {
         let npcs = &items.current.level.npcs;
+        let start = || items.picker.point_at(gesture.from).map(|point| toolbox.snapped(point));
         match toolbox.tool {
             Tool::Move => {
                 let (item, grab_point) = items.item_at(gesture.from, gesture.with_shift)?;
@@ -88,10 +94,11 @@ impl DragTarget {
                 let (npc, _) = items.level_npc(selection.single()?)?;
                 Some(Self::PatrolStop { npc, stop: items.handle_at(gesture.from, npcs[npc].route.points())? })
             }
-            Tool::Outline => Some(Self::NewOutline { points: vec![items.picker.point_at(gesture.from)?] }),
-            Tool::Door => Some(Self::NewDoor { hinge: items.picker.point_at(gesture.from)? }),
-            Tool::Link => Some(Self::NewLink { from: items.picker.point_at(gesture.from)? }),
-            Tool::Platform => Some(Self::NewPlatform { from: items.picker.point_at(gesture.from)? }),
+            Tool::Outline => Some(Self::NewOutline { points: vec![start()?] }),
+            Tool::Wall => Some(Self::NewWall { from: start()? }),
+            Tool::Door => Some(Self::NewDoor { hinge: start()? }),
+            Tool::Link => Some(Self::NewLink { from: start()? }),
+            Tool::Platform => Some(Self::NewPlatform { from: start()? }),
             Tool::Paint => {
                 let mut stroke = Stroke::new(toolbox.brush_area, toolbox.brush_width);
                 stroke.extend_to(items.picker.point_at(gesture.from), items.pathfinder.world());
@@ -102,17 +109,22 @@ impl DragTarget {
     }
 
     fn edit(&mut self, toolbox: &Toolbox, cursor: Vec2, items: &ItemPicker) -> Option<Edit> {
-        let (ray, point) = (items.picker.ray(cursor)?, items.picker.point_at(cursor));
+        let (ray, point) =
+            (items.picker.ray(cursor)?, items.picker.point_at(cursor).map(|point| toolbox.snapped(point)));
         let cursor_at_height_of = |origin: Vec3| {
             let point = ray.plane_intersection_point(origin, InfinitePlane3d::default());
             point.filter(|point| point.distance(origin) < MAX_REACH * items.current.radius())
+        };
+        let line_from = |from: Vec3| {
+            let to = toolbox.snapped(cursor_at_height_of(from)?);
+            (to.xz() != from.xz()).then_some([from, to])
         };
         match *self {
             Self::Item { item: item @ Item::Npc(_), base, .. } => {
                 Some(Edit::Move { item, pivot: base, turn: 0.0, shift: point? - base })
             }
             Self::Item { item, grab_point, base, ground_height } => {
-                let shift = cursor_at_height_of(grab_point)? - grab_point;
+                let shift = toolbox.snapped(base + cursor_at_height_of(grab_point)? - grab_point) - base;
                 let new_height = items.ground_under((base + shift).with_y(items.base(item)?.y), item);
                 let rise = ground_height.zip(new_height).map_or(0.0, |(old, new)| new - old);
                 Some(Edit::Move { item, pivot: base, turn: 0.0, shift: shift.with_y(rise) })
@@ -124,11 +136,15 @@ impl DragTarget {
             }
             Self::NewOutline { ref mut points } => {
                 let is_apart = |next: &Vec3| points.iter().all(|point| point.distance(*next) >= OUTLINE_SPACING);
-                points.push(cursor_at_height_of(points[0]).filter(is_apart)?);
+                points.push(cursor_at_height_of(points[0]).map(|point| toolbox.snapped(point)).filter(is_apart)?);
                 let has_area = NavObstacle::around(points.iter().copied()).is_ok();
                 has_area.then(|| Edit::AddOutline { points: points.clone(), height: toolbox.obstacle_height })
             }
-            Self::NewDoor { hinge } => Some(Edit::AddDoor([hinge, cursor_at_height_of(hinge)?])),
+            Self::NewWall { from } => {
+                let (height, thickness) = (toolbox.wall_height, toolbox.wall_thickness);
+                Some(Edit::AddWall { ends: line_from(from)?, height, thickness })
+            }
+            Self::NewDoor { hinge } => line_from(hinge).map(Edit::AddDoor),
             Self::NewLink { from } => {
                 let link = if toolbox.is_link_two_way { Link::two_way } else { Link::one_way };
                 Some(Edit::AddLink(link(toolbox.link_kind, from, point?).with_width(toolbox.link_width)))

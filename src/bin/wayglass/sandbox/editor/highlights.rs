@@ -38,7 +38,7 @@ pub fn draw(
     let Some(cursor) = items.picker.cursor().filter(|_| items.current.draft.is_ok()) else { return };
     let hovered = || items.item_at(cursor, is_shift_down(&keys)).map(|(item, _)| item);
     let (radius, height) = (toolbox.obstacle_width / 2.0, toolbox.obstacle_height);
-    match (toolbox.tool, items.picker.point_at(cursor)) {
+    match (toolbox.tool, items.picker.point_at(cursor).map(|point| toolbox.snapped(point))) {
         (Tool::Move, _) => {
             outline(&mut markers, hovered().filter(|&item| Some(item) != toolbox.selected_item), HOVERED)
         }

@@ -1,8 +1,9 @@
 //! Applies edits to the level's draft, and keeps the earlier drafts for undo and redo.
 
 use bevy::prelude::*;
-use wayglass::Level;
 use wayglass::level::Draft;
+use wayglass::plugin::AreaCosts;
+use wayglass::{AreaType, Level};
 
 use crate::sandbox::levels::{CurrentLevel, EditRequest, EditStatus, LevelLoader, LevelRevision};
 use crate::sandbox::shared::Notice;
@@ -29,6 +30,15 @@ impl History {
     fn new(current: &CurrentLevel) -> Self {
         let draft = current.draft.clone();
         Self { saved: draft.clone().ok(), draft, preview: None, undo_stack: Vec::new(), redo_stack: Vec::new() }
+    }
+
+    /// The draft that the level on the screen was built from.
+    pub fn shown(&self) -> Option<&Draft> {
+        self.preview.as_ref().or(self.draft.as_ref().ok())
+    }
+
+    pub fn has_preview(&self) -> bool {
+        self.preview.is_some()
     }
 
     pub fn can_undo(&self) -> bool {
@@ -83,6 +93,7 @@ pub fn apply(
     mut history: ResMut<History>,
     mut current: ResMut<CurrentLevel>,
     mut revision: ResMut<LevelRevision>,
+    mut costs: ResMut<AreaCosts>,
     loader: Res<LevelLoader>,
     mut notice: ResMut<Notice>,
 ) {
@@ -94,9 +105,16 @@ pub fn apply(
         }
         match history.apply(request.clone()) {
             Ok(Some(mut level)) => {
-                // These may come from the command line, and no edit changes them.
-                (level.settings, level.costs) = (current.level.settings, current.level.costs);
-                current.bypass_change_detection().level = level;
+                let current = current.bypass_change_detection();
+                // Settings and costs from the command line stay, until an edit changes that very cost.
+                let before = std::mem::replace(&mut current.file_costs, level.costs);
+                for area in AreaType::all().filter(|&area| level.costs.cost(area) != before.cost(area)) {
+                    costs.0 = costs.0.with_cost(area, level.costs.cost(area).unwrap_or(area.default_cost()));
+                }
+                (level.settings, level.costs) = (current.level.settings, costs.0);
+                // Saving may have renamed the level.
+                level.name = std::mem::take(&mut current.level.name);
+                current.level = level;
                 revision.set_changed();
             }
             Ok(None) => {}
@@ -108,6 +126,6 @@ pub fn apply(
 pub fn publish_status(history: Res<History>, mut status: ResMut<EditStatus>) {
     if history.is_changed() {
         status.has_unsaved_edits = history.draft.as_ref().ok() != history.saved.as_ref();
-        status.has_preview = history.preview.is_some();
+        status.has_preview = history.has_preview();
     }
 }

@@ -6,6 +6,7 @@ use wayglass::level::{Edit, Item};
 use super::clicks::click;
 use super::drags::{ActiveDrag, Drag};
 use super::item_picker::ItemPicker;
+use super::measurement::Measurement;
 use super::tools::Toolbox;
 use crate::sandbox::levels::{CurrentLevel, EditRequest, LevelReloaded};
 use crate::sandbox::shared::{Gesture, GestureKind, Notice, Selection, is_control_down, is_shift_down};
@@ -51,7 +52,11 @@ pub fn handle_gestures(
                 Ok(drag.update(&toolbox, gesture.to, &items).map(EditRequest::Preview))
             }
             GestureKind::DragEnd => {
-                let advice = drag.0.take().and_then(|drag| drag.advice(toolbox.tool));
+                let ended = drag.0.take();
+                let advice = ended.as_ref().and_then(|drag| drag.advice(toolbox.tool));
+                if let Some(Measurement { size, warning: Some(warning) }) = ended.and_then(|drag| drag.measurement) {
+                    notice.error(format!("The link is {size}. {warning} Ctrl+Z takes it back."));
+                }
                 advice.map_or(Ok(Some(EditRequest::Commit)), Err)
             }
         };

@@ -114,6 +114,7 @@ impl ItemPicker<'_, '_> {
                 zone.points.iter().flat_map(|&point| [point - half, point + half]).collect()
             }
             Item::Link(link) => level.links.get(link).map(|link| vec![link.from, link.to])?,
+            Item::Check(check) => level.checks.get(check).map(|check| vec![check.from, check.to])?,
             Item::Npc(index) => {
                 let (_, transform) = self.npcs.iter().find(|(npc, _)| npc.level_index == Some(index))?;
                 let size = level.npcs.get(index)?.size.unwrap_or(level.settings.agent);

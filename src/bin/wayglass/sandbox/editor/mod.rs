@@ -6,7 +6,10 @@ mod drags;
 mod highlights;
 mod history;
 mod input;
+mod inspector;
 mod item_picker;
+mod measurement;
+mod object_list;
 mod panel;
 mod rebaked_tiles;
 mod saving;
@@ -15,6 +18,8 @@ mod tools;
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
+pub use inspector::inspector_section;
+pub use object_list::objects_section;
 pub use panel::tools_section;
 pub use rebaked_tiles::RebakedTiles;
 pub use saving::scene_section;
@@ -31,7 +36,8 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, (input::drop_stale_selection, use_tool.run_if(is_editing())).chain().in_set(Input));
     app.add_systems(Update, input::handle_undo_keys.run_if(world_has_keys).run_if(is_simulating).in_set(Input));
     app.add_systems(Update, (tools::forget_links.in_set(SetUpLevel), tools::switch_links.in_set(Act)));
-    app.add_systems(Update, highlights::draw.run_if(is_editing()).in_set(Draw));
+    app.add_systems(Update, (highlights::draw, tools::select_new_npc).run_if(is_editing()).in_set(Draw));
+    app.add_systems(EguiPrimaryContextPass, measurement::show.in_set(UiPhase::Cards));
 
     let restart = history::restart.run_if(is_level_replaced);
     app.init_resource::<history::History>().init_resource::<saving::SceneFile>();

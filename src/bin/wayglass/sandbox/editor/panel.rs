@@ -38,6 +38,10 @@ pub fn tools_section(
             let tip = "Cut it out of the baked world, which is quick. Otherwise it is baked, and its top can be floor.";
             ui.checkbox(&mut toolbox.carves, "Carve it").on_hover_text(tip).test_id("carve");
         }
+        Tool::Wall => {
+            size_slider(ui, &mut toolbox.wall_height, "high");
+            size_slider(ui, &mut toolbox.wall_thickness, "thick");
+        }
         Tool::Outline => size_slider(ui, &mut toolbox.obstacle_height, "high"),
         Tool::Platform => size_slider(ui, &mut toolbox.platform_side, "wide"),
         Tool::Door => door_settings(ui, level, &mut requests),
@@ -50,6 +54,12 @@ pub fn tools_section(
         Tool::Move | Tool::Npc | Tool::Erase => {}
     }
     ui.add_space(4.0);
+    ui.horizontal(|ui| {
+        let tip = "New and moved things land on a grid, so that they line up";
+        ui.checkbox(&mut toolbox.snaps, "Snap to").on_hover_text(tip).test_id("snap");
+        ui.add(egui::DragValue::new(&mut toolbox.snap_step).range(0.05..=10.0).speed(0.05).suffix(" m"))
+            .on_hover_text(tip);
+    });
     ui.horizontal(|ui| {
         for (name, keys, is_enabled, request) in [
             ("Undo", "Ctrl+Z", history.can_undo(), EditRequest::Undo),
@@ -71,7 +81,7 @@ fn tool_buttons(ui: &mut Ui, active: &mut Tool) {
     egui::Grid::new("tools").spacing([4.0, 4.0]).show(ui, |ui| {
         for row in TOOLS.chunks(BUTTONS_PER_ROW) {
             for &(tool, name) in row {
-                let button = egui::Button::new(name).selected(*active == tool).min_size(egui::vec2(82.0, 24.0));
+                let button = egui::Button::new(name).selected(*active == tool).min_size(egui::vec2(89.0, 24.0));
                 let (control, effect) = tool.hints()[0];
                 if ui.add(button).on_hover_text(format!("{control}: {effect}")).test_id(name).clicked() {
                     *active = tool;

@@ -9,9 +9,9 @@ use wayglass::BakeSettings;
 use wayglass::level::Edit;
 
 use super::history::History;
-use crate::cli::{Failure, has_extension, write_atomically};
+use crate::cli::{Failure, has_extension};
 use crate::sandbox::levels::{CurrentLevel, EditStatus, FileWatcher, LeaveRequest, OpenLevel};
-use crate::sandbox::shared::{Notice, TestId, is_control_down, theme};
+use crate::sandbox::shared::{Notice, TestId, is_control_down, platform, theme};
 
 #[derive(Resource, Default)]
 pub struct SceneFile {
@@ -35,6 +35,8 @@ pub fn save(
     mut file: ResMut<SceneFile>,
     mut history: ResMut<History>,
     settings: Res<BakeSettings>,
+    mut current: ResMut<CurrentLevel>,
+    mut window: Single<&mut Window>,
     mut watcher: ResMut<FileWatcher>,
     mut notice: ResMut<Notice>,
 ) {
@@ -47,7 +49,9 @@ pub fn save(
             let kept = backup.map(|backup| format!(" What was there is kept as {}.", backup.display()));
             notice.info(format!("Saved {}.{}", path.display(), kept.unwrap_or_default()));
             history.saved = history.draft.clone().ok();
-            watcher.ignore_own_write(&path);
+            current.bypass_change_detection().adopt_saved_scene(path, *settings);
+            window.title = current.window_title();
+            watcher.follow_saved_scene(&current);
         }
         Err(error) => notice.error(format!("Not saved: {error}.")),
     }
@@ -70,7 +74,7 @@ fn write_scene(
     // Any other text in the file has something that saving would lose: comments, a layout, or another program's changes.
     let own_texts = [file.last_saved_text.clone(), history.saved.as_ref().map(|saved| saved.to_ron(folder))];
     let backup = back_up(path, &own_texts)?;
-    write_atomically(path, text.as_bytes())?;
+    platform::save(path, text.as_bytes())?;
     file.last_saved_text = Some(text);
     Ok(backup)
 }

@@ -9,7 +9,7 @@ use wayglass::{Algorithm, BakeSettings, Filter, Level, Neighbours, SearchOptions
 
 use super::gltf_materials::GltfMaterials;
 use crate::cli::Failure;
-use crate::sandbox::shared::OverlayKind;
+use crate::sandbox::shared::{Launch, OverlayKind, Viewpoint};
 
 /// The open level, and how it is to be shown at first.
 ///
@@ -37,6 +37,8 @@ pub struct CurrentLevel {
     /// The overlays that `--show` named, which overrule both the scene and the preferences.
     pub forced_overlays: Option<Vec<OverlayKind>>,
     pub initial_cutaway: Option<f32>,
+    pub initial_camera: Option<Viewpoint>,
+    pub initial_pins: [Option<Vec3>; 2],
 }
 
 /// Bevy marks this as changed whenever the level is opened, edited or reloaded.
@@ -78,7 +80,34 @@ impl CurrentLevel {
             search_options,
             forced_overlays: None,
             initial_cutaway: None,
+            initial_camera: None,
+            initial_pins: [None; 2],
         })
+    }
+
+    /// Shows the level at first as the flags, or a page's address, ask.
+    pub fn with_view_of(self, launch: &Launch) -> Self {
+        Self {
+            algorithm: launch.algorithm.unwrap_or(self.algorithm),
+            forced_overlays: launch.show.as_deref().map(OverlayKind::from_names),
+            initial_cutaway: launch.cut,
+            initial_camera: launch.camera,
+            initial_pins: [launch.start, launch.goal],
+            ..self
+        }
+    }
+
+    pub fn is_built_in(&self) -> bool {
+        Level::built_in_names().any(|name| self.source.as_os_str() == name)
+    }
+
+    /// Makes a scene that the level has just been saved as its source. The scene holds the scale and the settings.
+    pub fn adopt_saved_scene(&mut self, path: PathBuf, settings: BakeSettings) {
+        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        if self.level.name == name(&self.source) {
+            self.level.name = name(&path);
+        }
+        (self.source, self.load_options, self.file_settings) = (path, default(), settings);
     }
 
     /// Every file that the level was read from.

@@ -46,12 +46,10 @@ impl FileWatcher {
         Self { at_last_poll: at_load.clone(), at_load, unchanged_polls: 0 }
     }
 
-    /// Keeps a file that the sandbox has just saved from counting as changed.
-    pub fn ignore_own_write(&mut self, saved: &Path) {
-        let is_saved = |file: &&Path| file.canonicalize().is_ok_and(|file| saved.canonicalize().ok() == Some(file));
-        let FileStamps(stamps) = FileStamps::of(self.at_load.files().filter(is_saved));
-        self.at_last_poll.0.extend(stamps.clone());
-        self.at_load.0.extend(stamps);
+    /// Watches a scene that the sandbox has just saved. That does not count as a change, but a model's change does.
+    pub fn follow_saved_scene(&mut self, current: &CurrentLevel) {
+        self.at_load.0.remove(&current.source);
+        *self = Self::new(current, &self.at_load);
     }
 
     /// Whether the files have changed since they were loaded, and have stopped changing.

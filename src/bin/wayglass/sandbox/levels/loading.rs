@@ -11,7 +11,7 @@ use wayglass::{BakeError, BakeSettings, Level, Progress};
 use super::current::{CurrentLevel, DespawnWithLevel, LevelReloaded, LevelRevision};
 use super::file_watcher::{FileStamps, FileWatcher};
 use crate::cli::{Failure, Options, on_refusal};
-use crate::sandbox::shared::{Job, Launch, Notice, OverlayKind, TestId, theme};
+use crate::sandbox::shared::{Job, Launch, Notice, TestId, theme};
 
 /// The most warnings that fit in the status line.
 const MAX_WARNINGS: usize = 2;
@@ -53,11 +53,21 @@ pub struct LevelLoader {
     pub failure: Option<String>,
     /// Whether a file is being dragged over the window.
     pub is_file_hovered: bool,
+    /// The file that a page's address names, until the user gives it to the page.
+    awaited: Option<PathBuf>,
 }
 
 impl LevelLoader {
     pub fn is_loading(&self) -> bool {
         self.request.is_some()
+    }
+
+    /// Asks for the file that a page's address names. The address's view is shown once it is opened.
+    #[cfg(target_family = "wasm")]
+    pub fn await_file(&mut self, name: &std::path::Path) {
+        let advice = "If it is a file that you have, drop it here, and it opens with the same view";
+        self.failure = Some(format!("The address names {name:?}, which is not a built-in scene. {advice}."));
+        self.awaited = Some(name.to_owned());
     }
 }
 
@@ -83,13 +93,7 @@ pub fn load_first_level(launch: &Launch, options: &Options) -> Result<CurrentLev
         Err(BakeError::TooLarge { .. }) if offers_fixes => {}
         Err(error) => return Err(on_refusal(&error, &current.level, options)),
     }
-    Ok(CurrentLevel {
-        search_options: options.search.for_level(&current.level)?,
-        algorithm: launch.algorithm.unwrap_or(current.algorithm),
-        forced_overlays: launch.show.as_deref().map(OverlayKind::from_names),
-        initial_cutaway: launch.cut,
-        ..current
-    })
+    Ok(CurrentLevel { search_options: options.search.for_level(&current.level)?, ..current }.with_view_of(launch))
 }
 
 pub fn start_loading(
@@ -100,10 +104,10 @@ pub fn start_loading(
     let Some(request) = requests.read().last() else { return };
     let (OpenLevel { source, options, .. }, seed) = (request.clone(), current.seed);
     loader.request = Some((request.clone(), FileStamps::of(current.files().chain([source.as_path()]))));
-    loader.job = Job::start(move |_| {
+    loader.job = Job::start(move || {
         let level = Level::load_with(&source, &options).map_err(|error| error.to_string());
         let with_source = |error| format!("{}: {error}", source.display());
-        Some(level.and_then(|level| CurrentLevel::new(level, &source, options, seed).map_err(with_source)))
+        level.and_then(|level| CurrentLevel::new(level, &source, options, seed).map_err(with_source))
     });
 }
 
@@ -112,6 +116,7 @@ pub fn finish_loading(
     mut watcher: ResMut<FileWatcher>,
     mut current: ResMut<CurrentLevel>,
     old_entities: Query<Entity, With<DespawnWithLevel>>,
+    launch: Res<Launch>,
     mut notice: ResMut<Notice>,
     mut commands: Commands,
 ) {
@@ -126,7 +131,8 @@ pub fn finish_loading(
         }
         Ok(mut new) => {
             new.level.settings = request.settings.map_or(new.level.settings, |settings| *settings);
-            *current = new;
+            let is_awaited = loader.awaited.take_if(|name| *name == new.source).is_some();
+            *current = if is_awaited { new.with_view_of(&launch) } else { new };
             old_entities.iter().for_each(|entity| commands.entity(entity).despawn());
         }
         Err(failure) => loader.failure = Some(failure),

@@ -5,23 +5,19 @@ use std::path::Path;
 use bevy::prelude::*;
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Ui};
-use egui_file_dialog::{DialogState, FileDialog, Filter};
 use wayglass::Level;
 
 use super::current::CurrentLevel;
 use super::leaving::LeaveRequest;
 use super::loading::{LevelLoader, OpenLevel};
 use crate::cli::has_extension;
+use crate::sandbox::shared::platform::FileChooser;
 use crate::sandbox::shared::{InputOwner, TestId, theme};
 
 const LEVEL_EXTENSIONS: [&str; 8] = ["ron", "obj", "gltf", "glb", "map", "mesh", "nav", "wgnav"];
 
 /// The room that the scene menu leaves for the "Open…" button, in logical pixels.
 const OPEN_BUTTON_WIDTH: f32 = 52.0;
-
-/// The file dialog, while it is open.
-#[derive(Resource, Default)]
-pub struct OpenDialog(Option<FileDialog>);
 
 fn is_level_file(path: &Path) -> bool {
     LEVEL_EXTENSIONS.iter().any(|extension| has_extension(path, extension))
@@ -31,7 +27,7 @@ pub fn title_row(
     InMut(ui): InMut<Ui>,
     current: Res<CurrentLevel>,
     mut leave: ResMut<LeaveRequest>,
-    mut dialog: ResMut<OpenDialog>,
+    mut dialog: ResMut<FileChooser>,
 ) {
     ui.horizontal(|ui| {
         ui.label(egui::RichText::new("wayglass").size(20.0).color(theme::ACCENT));
@@ -39,11 +35,11 @@ pub fn title_row(
             ui.set_width(ui.available_width() - OPEN_BUTTON_WIDTH - ui.spacing().item_spacing.x);
             scene_menu(ui, &current, &mut leave);
         });
-        let tip = "Open a level of your own (Ctrl+O), or drop one on the window. It reloads when it changes.";
+        let tip = "Open a level of your own (Ctrl+O), or drop one on the window.";
         let is_clicked = ui.button("Open…").on_hover_text(tip).test_id("browse").clicked();
         let is_typed = ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::O));
         if is_clicked || is_typed {
-            dialog.0.get_or_insert_with(|| new_dialog(&current, ui.ctx().content_rect().size()));
+            dialog.open(ui.ctx(), &current.source, is_level_file);
         }
     });
 }
@@ -62,36 +58,16 @@ fn scene_menu(ui: &mut Ui, current: &CurrentLevel, leave: &mut LeaveRequest) {
     menu.response.on_hover_text(format!("{name} is open. Choose a built-in scene")).test_id("scene");
 }
 
-/// The dialog starts in the open file's folder, or else in the working folder.
-fn new_dialog(current: &CurrentLevel, window_size: egui::Vec2) -> FileDialog {
-    let file = std::path::absolute(&current.source).unwrap_or_default();
-    let max_size = window_size - egui::vec2(40.0, 80.0);
-    let mut dialog = FileDialog::new()
-        .title("Open a level")
-        .initial_directory(file.parent().unwrap_or(&file).to_owned())
-        .add_file_filter("Levels", Filter::new(is_level_file))
-        .default_file_filter("Levels")
-        .show_new_folder_button(false)
-        .anchor(egui::Align2::CENTER_CENTER, egui::Vec2::ZERO)
-        .default_size(max_size.min(egui::vec2(680.0, 400.0)))
-        .max_size(max_size);
-    dialog.pick_file();
-    dialog
-}
-
 pub fn show_dialog(
     mut contexts: EguiContexts,
-    mut dialog: ResMut<OpenDialog>,
+    mut dialog: ResMut<FileChooser>,
     mut leave: ResMut<LeaveRequest>,
     mut owner: ResMut<InputOwner>,
 ) {
-    let (Ok(context), Some(open)) = (contexts.ctx_mut(), &mut dialog.0) else { return };
-    open.update(context);
-    if let Some(file) = open.take_picked() {
+    if let Some(file) = contexts.ctx_mut().ok().and_then(|context| dialog.show(context)) {
         leave.open(OpenLevel::new(file));
     }
-    dialog.0.take_if(|dialog| *dialog.state() != DialogState::Open);
-    owner.is_dialog_open = dialog.0.is_some();
+    owner.is_dialog_open = dialog.is_open();
 }
 
 pub fn open_dropped_file(
@@ -106,8 +82,8 @@ pub fn open_dropped_file(
             dropped.push(path_buf);
         }
     }
-    // A model may be dropped together with its buffers and textures.
-    if let Some(&path) = dropped.iter().find(|path| is_level_file(path)).or(dropped.first()) {
+    // A scene may be dropped together with its models, and a model with its buffers and textures.
+    if let Some(path) = dropped.into_iter().min_by_key(|path| (!has_extension(path, "ron"), !is_level_file(path))) {
         leave.open(OpenLevel::new(path));
     }
 }

@@ -27,6 +27,7 @@ pub use nav_entities::PATH_CACHE_CAPACITY;
 pub use units::units_section;
 
 use super::shared::Phase::*;
+use super::shared::platform::FileChooser;
 use super::shared::{UiPhase, is_simulating, reset};
 
 pub fn plugin(app: &mut App) {
@@ -34,11 +35,11 @@ pub fn plugin(app: &mut App) {
     app.configure_sets(Update, SetUpLevel.run_if(resource_changed::<CurrentLevel>));
     app.configure_sets(Update, SyncLevel.run_if(resource_changed::<LevelRevision>));
 
-    app.init_resource::<LevelLoader>().add_message::<OpenLevel>().add_message::<LevelReloaded>();
+    app.add_message::<OpenLevel>().add_message::<LevelReloaded>();
     app.add_systems(Update, (loading::start_loading, loading::finish_loading).chain().in_set(LoadLevel));
     app.add_systems(Update, loading::report_warnings.in_set(SetUpLevel));
 
-    app.init_resource::<menu::OpenDialog>().add_systems(Update, menu::open_dropped_file.in_set(Input));
+    app.init_resource::<FileChooser>().add_systems(Update, menu::open_dropped_file.in_set(Input));
     app.add_systems(EguiPrimaryContextPass, menu::show_dialog.in_set(UiPhase::Dialogs));
 
     let watcher = FileWatcher::new(app.world().resource(), &default());

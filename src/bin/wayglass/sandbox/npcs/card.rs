@@ -6,7 +6,7 @@ use bevy_egui::{EguiContexts, egui};
 use wayglass::behaviour::Behaviour;
 use wayglass::level::LinkKind;
 use wayglass::plugin::{AgentProgress, AgentState, Drive, Follow, Goal, NavAgent, NavCommands, NavStopped, OnLink};
-use wayglass::{Handover, Pathfinder};
+use wayglass::{AgentSize, Handover, Pathfinder};
 
 use super::manual_control::ToggleSteering;
 use super::npc::Npc;
@@ -17,6 +17,9 @@ use crate::sandbox::view::FollowCamera;
 
 /// In a window no larger than this many logical pixels, the statistics start folded, or they would cover the level.
 const SMALL_WINDOW: f32 = 500.0;
+
+/// The widest radius that the card offers, in metres.
+const MAX_RADIUS: f32 = 2.0;
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -77,6 +80,9 @@ pub fn show(
             caveats(ui, pathfinder.options(), agent.algorithm.as_slice());
             ui.separator();
             let has_room = context.content_rect().size().min_elem() > SMALL_WINDOW;
+            let baked = pathfinder.world().settings().agent;
+            let body = egui::CollapsingHeader::new("Body").show_unindented(ui, |ui| body(ui, &mut agent, baked));
+            body.header_response.on_hover_text("Its speed, acceleration and radius").test_id("body");
             let manners = egui::CollapsingHeader::new("Among others").show_unindented(ui, |ui| manners(ui, &mut agent));
             manners.header_response.on_hover_text("How it shares the floor").test_id("manners");
             let header = egui::CollapsingHeader::new("Path").id_salt(has_room).default_open(has_room);
@@ -91,6 +97,21 @@ pub fn show(
             }
         });
     });
+}
+
+fn body(ui: &mut egui::Ui, agent: &mut NavAgent, baked: AgentSize) {
+    ui.spacing_mut().slider_width = 76.0;
+    let slider = |value, range| egui::Slider::new(value, range).clamping(egui::SliderClamping::Edits).max_decimals(2);
+    let mut size = agent.size.unwrap_or(baked);
+    let radii = baked.radius.min(size.radius)..=MAX_RADIUS.max(size.radius);
+    ui.add(slider(&mut agent.speed, 0.2..=12.0).text("Speed")).on_hover_text("In metres a second").test_id("speed");
+    ui.add(slider(&mut agent.acceleration, 0.5..=50.0).logarithmic(true).text("Acceleration"))
+        .on_hover_text("In metres a second, each second");
+    // Each radius needs a widened world, so the slider moves in steps.
+    let radius = ui.add(slider(&mut size.radius, radii).step_by(0.05).text("Radius"));
+    if radius.on_hover_text("In metres. For less than the baked radius, bake again").test_id("own radius").changed() {
+        agent.size = Some(size).filter(|&size| size != baked);
+    }
 }
 
 fn manners(ui: &mut egui::Ui, agent: &mut NavAgent) {
@@ -152,5 +173,8 @@ fn path_statistics(ui: &mut egui::Ui, progress: &AgentProgress, is_riding: bool)
     }
     row("Expanded", path.counters.expanded.to_string(), "Nodes whose successors were generated");
     row("Most open", path.counters.open_peak.to_string(), "The most nodes that waited at once");
-    row("Search time", format!("{} µs", path.elapsed.as_micros()), "For the whole request");
+    // A browser's clock may not tick during a search.
+    let time =
+        if path.elapsed.is_zero() { "too short to time".into() } else { format!("{} µs", path.elapsed.as_micros()) };
+    row("Search time", time, "For the whole request");
 }

@@ -4,6 +4,7 @@ mod algorithm_panel;
 mod card;
 mod character_animation;
 mod character_model;
+mod crowd_panel;
 mod default_npcs;
 mod manual_control;
 mod markers;
@@ -20,6 +21,7 @@ use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
 
 pub use algorithm_panel::algorithm_section;
+pub use crowd_panel::crowd_section;
 pub use manual_control::STEERING_HINTS;
 pub use npc::{Npc, with_stop};
 pub use scatter::{Scatter, Scattered};

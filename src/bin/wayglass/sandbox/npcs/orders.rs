@@ -10,7 +10,8 @@ use wayglass::{PathRequest, PathStatus, Pathfinder};
 use super::move_orders::{InFormation, MoveOrder, send_group};
 use super::npc::{Npc, with_stop};
 use crate::sandbox::levels::{CurrentLevel, EditRequest};
-use crate::sandbox::shared::{Notice, Selection};
+use crate::sandbox::shared::{AskWhy, Notice, Selection};
+use crate::sandbox::view::nearest;
 
 /// An order for the selected NPCs, or else for the nearest NPC that can reach the point.
 #[derive(Message, Clone, Copy)]
@@ -48,6 +49,9 @@ pub fn carry_out(
             Ok(found) => found,
             Err(refusal) => {
                 notice.error_at(refusal, point);
+                let asked = npcs.iter().filter(|(npc, ..)| selection.npcs.is_empty() || selection.npcs.contains(npc));
+                let starts = asked.map(|(.., own)| (own.translation.distance(point), own.translation));
+                notice.question = nearest(starts).map(|(_, start)| AskWhy([start, point]));
                 continue;
             }
         };

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use wayglass::Pathfinder;
 use wayglass::plugin::Goal;
+use wayglass::slices::pause;
 
 use super::move_orders::{InFormation, MoveOrder};
 use super::npc::Npc;
@@ -34,10 +35,15 @@ pub fn pick_goals(
     let (pathfinder, radius) = (pathfinder.clone(), 2.0 * current.radius());
     let seed = current.seed.wrapping_add(goals.count);
     goals.count += npcs.len() as u64;
-    let pick = move |(number, (npc, from))| {
-        Some((npc, pathfinder.random_reachable_point(from, radius, seed.wrapping_add(number))?))
-    };
-    goals.job = Job::start(move |_| Some((0..).zip(npcs).filter_map(pick).collect()));
+    goals.job = Job::start_in_slices(|_| async move {
+        let mut goals = Vec::new();
+        for (number, (npc, from)) in (0..).zip(npcs) {
+            goals
+                .extend(pathfinder.random_reachable_point(from, radius, seed.wrapping_add(number)).map(|at| (npc, at)));
+            pause().await;
+        }
+        Some(goals)
+    });
 }
 
 pub fn give_goals(

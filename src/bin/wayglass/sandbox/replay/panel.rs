@@ -45,9 +45,7 @@ pub fn transport_panel(InMut(ui): InMut<Ui>, mut replay: ResMut<Replay>) {
         }
     }
     if let Some((index, node)) = replay.hovered {
-        let tooltip =
-            egui::Tooltip::always_open(ui.ctx().clone(), ui.layer_id(), "node".into(), egui::PopupAnchor::Pointer);
-        tooltip.gap(14.0).show(|ui| {
+        theme::beside_pointer(ui.ctx(), |ui| {
             ui.weak(replay.traces[index].path.algorithm.name());
             ui.monospace(format!("g {:8.2} m\nh {:8.2} m\nf {:8.2} m", node.g, node.h, node.g + node.h));
         });

@@ -5,7 +5,7 @@ use wayglass::{Algorithm, PathRequest, Pathfinder};
 
 use super::trace::{SearchTrace, TraceNode};
 use crate::sandbox::compare::Pins;
-use crate::sandbox::shared::{Job, LastInputs, Tab};
+use crate::sandbox::shared::{Job, LastInputs, Launch, Tab};
 use crate::sandbox::view::{Picker, nearest};
 
 /// A new replay starts at the speed that plays it in this many seconds.
@@ -35,10 +35,11 @@ pub struct Replay {
     inputs: LastInputs<([Vec3; 2], [Option<Algorithm>; 2])>,
 }
 
-impl Default for Replay {
-    fn default() -> Self {
+impl FromWorld for Replay {
+    fn from_world(world: &mut World) -> Self {
+        let mut named = world.resource::<Launch>().replayed.iter().copied();
         Self {
-            algorithms: [Some(Algorithm::GridAStar), None],
+            algorithms: [named.next().or(Some(Algorithm::GridAStar)), named.next()],
             traces: Vec::new(),
             generation: 0,
             position: 0.0,
@@ -110,7 +111,7 @@ pub fn record(tab: Res<Tab>, pathfinder: Res<Pathfinder>, pins: Res<Pins>, mut r
             let (path, events) = pathfinder.trace(&PathRequest::new(start, goal).with_algorithm(algorithm));
             SearchTrace::new(path, events)
         };
-        replay.job = Job::start(move |_| Some(algorithms.into_iter().flatten().map(trace).collect()));
+        replay.job = Job::start(move || algorithms.into_iter().flatten().map(trace).collect());
     }
 }
 

@@ -1,14 +1,12 @@
-//! Work that runs in the background.
-//!
-//! Each job has a thread of its own. Bevy's pool may have only one thread, and a long study must not hold up a bake.
+//! Work that runs in the background, and tells how far it has got.
 
 use std::sync::Arc;
-use std::thread::JoinHandle;
 
+use wayglass::slices::Task;
 use wayglass::{Pathfinder, Progress};
 
 /// Holds at most one running task. Replacing or dropping the job cancels the task.
-pub struct Job<T>(Option<(JoinHandle<Option<T>>, Arc<Progress>)>);
+pub struct Job<T>(Option<(Task<Option<T>>, Arc<Progress>)>);
 
 impl<T> Default for Job<T> {
     fn default() -> Self {
@@ -17,10 +15,18 @@ impl<T> Default for Job<T> {
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(work: impl FnOnce(&Progress) -> Option<T> + Send + 'static) -> Self {
+    /// For work that is short enough for a browser to do in one frame.
+    pub fn start(work: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self::start_in_slices(|_| async { Some(work()) })
+    }
+
+    /// For work that pauses between its steps.
+    pub fn start_in_slices<Work>(work: impl FnOnce(Arc<Progress>) -> Work) -> Self
+    where
+        Work: Future<Output = Option<T>> + Send + 'static,
+    {
         let progress = Arc::new(Progress::default());
-        let shared = progress.clone();
-        Self(Some((std::thread::spawn(move || work(&shared)), progress)))
+        Self(Some((Task::start(work(progress.clone())), progress)))
     }
 
     pub fn is_running(&self) -> bool {
@@ -32,9 +38,11 @@ impl<T: Send + 'static> Job<T> {
         self.0.as_ref().map(|(_, progress)| progress.fraction())
     }
 
-    /// Takes the result, if the task has finished. The job is then no longer running.
+    /// Takes the result, if the task has finished. In a browser, the task works only while this is called.
     pub fn take(&mut self) -> Option<T> {
-        self.0.take_if(|(thread, _)| thread.is_finished())?.0.join().ok().flatten()
+        let result = self.0.as_mut()?.0.poll()?;
+        self.0 = None;
+        result.ok().flatten()
     }
 }
 
@@ -56,11 +64,16 @@ impl<T> Default for LastInputs<T> {
 }
 
 impl<T: PartialEq> LastInputs<T> {
+    /// Whether these were the inputs, the world and the search options of the last run.
+    pub fn are(&self, pathfinder: &Pathfinder, inputs: &T) -> bool {
+        self.0.as_ref().is_some_and(|(last, last_inputs)| {
+            last.shares_world_with(pathfinder) && last.options() == pathfinder.options() && last_inputs == inputs
+        })
+    }
+
     /// Stores the inputs. Returns whether they, the world or the search options have changed.
     pub fn update(&mut self, pathfinder: &Pathfinder, inputs: T) -> bool {
-        let has_changed = self.0.as_ref().is_none_or(|(last, last_inputs)| {
-            !last.shares_world_with(pathfinder) || last.options() != pathfinder.options() || *last_inputs != inputs
-        });
+        let has_changed = !self.are(pathfinder, &inputs);
         if has_changed {
             self.0 = Some((pathfinder.clone(), inputs));
         }

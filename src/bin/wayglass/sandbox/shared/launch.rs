@@ -8,7 +8,7 @@ use wayglass::Algorithm;
 
 use super::overlay_kind::OverlayKind;
 use super::tab::Tab;
-use crate::cli::{Failure, algorithm_parser, has_extension};
+use crate::cli::{Failure, algorithm_parser, has_extension, numbers};
 
 /// In logical pixels. In a smaller window, the side panel would leave no room for the level.
 pub const MIN_WINDOW_SIZE: UVec2 = UVec2::new(640, 400);
@@ -36,6 +36,21 @@ pub struct Launch {
     /// Cut away everything above this height
     #[arg(long, value_name = "METRES", allow_hyphen_values = true, value_parser = parse_finite)]
     pub cut: Option<f32>,
+    /// The point that the camera looks at, its yaw and pitch in degrees, and its distance
+    #[arg(long, value_name = "X,Y,Z,YAW,PITCH,METRES", allow_hyphen_values = true, value_parser = parse_viewpoint)]
+    pub camera: Option<Viewpoint>,
+    /// Where the start pin stands
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
+    pub start: Option<Vec3>,
+    /// Where the goal pin stands
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
+    pub goal: Option<Vec3>,
+    /// The algorithms of the Compare and Study tabs
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = algorithm_parser())]
+    pub compared: Option<Vec<Algorithm>>,
+    /// The search that the Replay tab plays, and one to race it [default: grid-astar]
+    #[arg(long, value_name = "NAME[,NAME]", value_delimiter = ',', value_parser = algorithm_parser())]
+    pub replayed: Vec<Algorithm>,
     /// Shadows and smooth edges [default: high, but low on a software renderer]
     #[arg(long)]
     pub quality: Option<Quality>,
@@ -55,6 +70,15 @@ pub struct Launch {
     /// --screenshot, every frame is drawn too, and the last is saved
     #[arg(long, value_name = "FRAMES", conflicts_with_all = ["record", "after"], value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub time_frames: Option<u32>,
+}
+
+/// Where the camera is. Its angles are in radians.
+#[derive(Clone, Copy, Debug)]
+pub struct Viewpoint {
+    pub focus: Vec3,
+    pub yaw: f32,
+    pub pitch: f32,
+    pub distance: f32,
 }
 
 /// The quality of shadows and anti-aliasing.
@@ -96,6 +120,20 @@ impl Launch {
 
 fn parse_finite(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|number: &f32| number.is_finite()).ok_or("it must be a finite number")
+}
+
+/// Larger numbers than these would overflow the camera's matrices.
+fn parse_numbers<const COUNT: usize>(text: &str) -> Option<[f32; COUNT]> {
+    numbers(text).filter(|numbers| numbers.iter().all(|number| number.abs() <= 1e7))?.try_into().ok()
+}
+
+fn parse_point(text: &str) -> Result<Vec3, &'static str> {
+    parse_numbers(text).map(Vec3::from_array).ok_or("it must be three numbers, with commas between")
+}
+
+fn parse_viewpoint(text: &str) -> Result<Viewpoint, &'static str> {
+    let [x, y, z, yaw, pitch, distance] = parse_numbers(text).ok_or("it must be six numbers, with commas between")?;
+    Ok(Viewpoint { focus: Vec3::new(x, y, z), yaw: yaw.to_radians(), pitch: pitch.to_radians(), distance })
 }
 
 fn parse_delay(text: &str) -> Result<f32, &'static str> {

@@ -1,5 +1,7 @@
 //! What several features use: the order of systems, input, the selection, saved preferences, and drawing helpers.
 
+#[cfg(any(test, target_family = "wasm"))]
+pub mod address;
 #[cfg(test)]
 pub mod colour_blindness;
 mod flat_mesh;
@@ -9,6 +11,7 @@ mod markers;
 mod mesh_assets;
 mod notice;
 mod overlay_kind;
+pub mod platform;
 mod pointer;
 mod preferences;
 mod schedule;
@@ -24,16 +27,16 @@ use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 
 pub use flat_mesh::{FlatMesh, Triangle, ball, normal, srgb, triangles_of};
 pub use job::{Job, LastInputs};
-pub use launch::{Launch, MIN_WINDOW_SIZE, Quality};
+pub use launch::{Launch, MIN_WINDOW_SIZE, Quality, Viewpoint};
 pub use markers::{MarkerGizmos, draw_box, horizontal_at};
 pub use mesh_assets::{MeshAssets, OverlayMesh};
-pub use notice::Notice;
+pub use notice::{Notice, as_sentence};
 pub use overlay_kind::{OVERLAY_KEYS, OverlayKind};
-pub use pointer::{Gesture, GestureKind, Hint, InputOwner, is_control_down, is_shift_down, world_has_keys};
+pub use pointer::{Gesture, GestureKind, Hint, InputOwner, Pointer, is_control_down, is_shift_down, world_has_keys};
 pub use preferences::Preferences;
 pub use schedule::{Phase, UiPhase, capped_delta, egui_context, reset};
 pub use selection::Selection;
-pub use tab::{Tab, is_simulating};
+pub use tab::{AskWhy, Tab, is_simulating};
 pub use test_ids::{TestId, take_control_positions};
 
 pub fn plugin(app: &mut App) {
@@ -50,7 +53,11 @@ pub fn plugin(app: &mut App) {
     app.insert_resource(tab).insert_resource(preferences);
 
     app.init_resource::<InputOwner>().init_resource::<Selection>().init_resource::<Notice>().add_message::<Gesture>();
-    app.add_systems(Update, (pointer::assign_input, pointer::track_gestures).chain().in_set(Phase::RouteInput));
+    app.add_message::<AskWhy>().init_resource::<Pointer>().init_resource::<platform::SystemClipboard>();
+    app.add_systems(
+        Update,
+        (pointer::read, pointer::assign_input, pointer::track_gestures).chain().in_set(Phase::RouteInput),
+    );
     app.add_systems(Update, (selection::deselect, notice::clear_on_tab_change).in_set(Phase::RouteInput));
     app.add_systems(Update, notice::expire.in_set(Phase::Act));
 

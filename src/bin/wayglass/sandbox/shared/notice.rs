@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::tab::Tab;
+use super::tab::{AskWhy, Tab};
 
 const INFO_SECONDS: f32 = 5.0;
 
@@ -15,16 +15,18 @@ pub struct Notice {
     pub is_error: bool,
     /// The point in the world that an error is about.
     pub position: Option<Vec3>,
+    /// The start and the goal of a way that an error says is shut.
+    pub question: Option<AskWhy>,
     seconds_left: f32,
 }
 
 impl Notice {
     pub fn info(&mut self, text: String) {
-        *self = Self { text, is_error: false, position: None, seconds_left: INFO_SECONDS };
+        *self = Self { text, seconds_left: INFO_SECONDS, ..default() };
     }
 
     pub fn error(&mut self, text: String) {
-        *self = Self { text, is_error: true, position: None, seconds_left: ERROR_SECONDS };
+        *self = Self { text, is_error: true, seconds_left: ERROR_SECONDS, ..default() };
     }
 
     pub fn error_at(&mut self, text: String, position: Vec3) {
@@ -46,4 +48,10 @@ pub fn clear_on_tab_change(tab: Res<Tab>, mut notice: ResMut<Notice>) {
 
 pub fn expire(mut notice: ResMut<Notice>, time: Res<Time<Real>>) {
     notice.seconds_left -= time.delta_secs();
+}
+
+/// Adds a capital and a full stop.
+pub fn as_sentence(words: &str) -> String {
+    let mut letters = words.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
 }

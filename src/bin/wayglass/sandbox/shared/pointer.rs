@@ -6,6 +6,8 @@
 use bevy::prelude::*;
 use bevy_egui::{EguiContexts, egui};
 
+use super::theme::PANEL_WIDTH;
+
 /// How far the pointer may move before a click becomes a drag, in logical pixels.
 const DRAG_THRESHOLD: f32 = 6.0;
 
@@ -17,6 +19,29 @@ pub struct InputOwner {
     pub is_dialog_open: bool,
     pub world_has_pointer: bool,
     pub world_has_keys: bool,
+}
+
+impl InputOwner {
+    /// How much of the window's left side the side panel covers, in logical pixels.
+    pub fn panel_width(&self) -> f32 {
+        self.free_area.map_or(PANEL_WIDTH, |area| area.left())
+    }
+
+    /// The free area, unless a phone's open panel leaves too little of it for cards.
+    pub fn view_for_cards(&self) -> Option<egui::Rect> {
+        self.free_area.filter(|area| area.width() >= PANEL_WIDTH)
+    }
+}
+
+/// The mouse and its left button, or a lone finger. Positions are in logical pixels.
+#[derive(Resource, Default)]
+pub struct Pointer {
+    pub position: Option<Vec2>,
+    /// Where it went down, if that happened in this frame.
+    pub pressed_at: Option<Vec2>,
+    pub is_down: bool,
+    /// Whether a second finger has joined this touch, which then moves only the camera.
+    is_multi_touch: bool,
 }
 
 /// A click or a drag of the left button on the world. Positions are in logical pixels.
@@ -59,38 +84,62 @@ fn is_modifier_down(keys: &ButtonInput<KeyCode>, modifiers: &[KeyCode]) -> bool 
     modifiers.iter().any(|&key| keys.pressed(key) || keys.just_released(key))
 }
 
+/// A finger presses only once it moves or lifts, since until then a second one may follow.
+pub fn read(
+    window: Single<&Window>,
+    (buttons, touches): (Res<ButtonInput<MouseButton>>, Res<Touches>),
+    mut pointer: ResMut<Pointer>,
+) {
+    let mut fingers = touches.iter().chain(touches.iter_just_released());
+    let Some(finger) = fingers.next() else {
+        let (position, is_down) = (window.cursor_position(), buttons.pressed(MouseButton::Left));
+        let pressed_at = position.filter(|_| buttons.just_pressed(MouseButton::Left));
+        *pointer = Pointer { position, pressed_at, is_down, is_multi_touch: false };
+        return;
+    };
+    let is_multi_touch = pointer.is_multi_touch || fingers.next().is_some();
+    let is_lifted = touches.just_released(finger.id());
+    let presses = !is_multi_touch && (pointer.is_down || is_lifted || finger.distance().length() > DRAG_THRESHOLD);
+    *pointer = Pointer {
+        position: Some(finger.position()),
+        pressed_at: (presses && !pointer.is_down).then_some(finger.start_position()),
+        is_down: presses && !is_lifted,
+        is_multi_touch,
+    };
+}
+
 pub fn assign_input(
     mut contexts: EguiContexts,
-    window: Single<&Window>,
-    buttons: Res<ButtonInput<MouseButton>>,
+    pointer: Res<Pointer>,
+    (buttons, touches): (Res<ButtonInput<MouseButton>>, Res<Touches>),
     mut owner: ResMut<InputOwner>,
 ) {
     let Ok(context) = contexts.ctx_mut() else { return };
     let has_modal = owner.is_dialog_open || context.memory(|memory| memory.top_modal_layer().is_some());
     owner.world_has_keys = !context.egui_wants_keyboard_input() && !has_modal;
     // The pointer keeps its owner until a drag ends.
-    if buttons.get_pressed().chain(buttons.get_just_released()).any(|&button| !buttons.just_pressed(button)) {
+    if buttons.get_pressed().chain(buttons.get_just_released()).any(|&button| !buttons.just_pressed(button))
+        || touches.iter().chain(touches.iter_just_released()).any(|finger| !touches.just_pressed(finger.id()))
+    {
         return;
     }
     let is_free = |point: egui::Pos2| {
         owner.free_area.is_some_and(|area| area.contains(point))
             && context.layer_id_at(point).is_none_or(|layer| layer.order == egui::Order::Background)
     };
-    let point = window.cursor_position().map(|cursor| egui::pos2(cursor.x, cursor.y) / context.zoom_factor());
+    let point = pointer.position.map(|cursor| egui::pos2(cursor.x, cursor.y) / context.zoom_factor());
     owner.world_has_pointer = point.is_some_and(is_free) && !context.any_popup_open() && !has_modal;
 }
 
 pub fn track_gestures(
-    window: Single<&Window>,
-    buttons: Res<ButtonInput<MouseButton>>,
+    pointer: Res<Pointer>,
     keys: Res<ButtonInput<KeyCode>>,
     owner: Res<InputOwner>,
     mut active: Local<Option<Gesture>>,
     mut gestures: MessageWriter<Gesture>,
 ) {
-    if buttons.just_pressed(MouseButton::Left) && active.is_none() {
-        let cursor = window.cursor_position().filter(|_| owner.world_has_pointer);
-        *active = cursor.map(|from| Gesture {
+    if active.is_none() {
+        *active = pointer.pressed_at.filter(|_| owner.world_has_pointer).map(|from| Gesture {
             from,
             to: from,
             with_shift: false,
@@ -99,7 +148,7 @@ pub fn track_gestures(
         });
     }
     let Some(gesture) = &mut *active else { return };
-    let to = window.cursor_position().unwrap_or(gesture.to);
+    let to = pointer.position.unwrap_or(gesture.to);
     let has_moved = std::mem::replace(&mut gesture.to, to) != to;
     (gesture.with_shift, gesture.with_control) = (is_shift_down(&keys), is_control_down(&keys));
     let is_drag = gesture.kind == GestureKind::Drag || to.distance(gesture.from) > DRAG_THRESHOLD;
@@ -107,7 +156,7 @@ pub fn track_gestures(
         gesture.kind = GestureKind::Drag;
         gestures.write(*gesture);
     }
-    if !buttons.pressed(MouseButton::Left) {
+    if !pointer.is_down {
         gestures.write(Gesture { kind: if is_drag { GestureKind::DragEnd } else { GestureKind::Click }, ..*gesture });
         *active = None;
     }

@@ -1,21 +1,18 @@
-//! The user's choices of overlays and panels, which are kept in the config folder from one run to the next.
+//! The user's choices of overlays and panels, which are kept from one run to the next.
 
 use std::collections::BTreeMap;
-use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::launch::{Launch, Quality};
+use super::platform;
 use super::tab::Tab;
-use crate::cli::{Failure, write_atomically};
+use crate::cli::Failure;
 
 /// The version of the file's format.
 const VERSION: u64 = 1;
-
-/// The most bytes that are read. A real file has a few hundred.
-const MAX_FILE_BYTES: u64 = 1 << 20;
 
 /// Holds only what the user has chosen in the window, and never what a flag, a scene or a default chose.
 ///
@@ -31,6 +28,7 @@ pub struct Preferences {
     pub tab: Option<Tab>,
     /// The names of the algorithms that are compared and studied.
     pub compared: Option<Vec<String>>,
+    pub has_seen_tour: bool,
 }
 
 #[derive(Resource)]
@@ -42,9 +40,8 @@ pub struct PreferencesFile {
 /// Returns the preferences, and the file to save them to if this run may do so.
 pub fn load_for(launch: &Launch) -> (Preferences, Option<PreferencesFile>) {
     // Frame times must not depend on who measures them.
-    let folders = directories::ProjectDirs::from("", "", "wayglass").filter(|_| launch.time_frames.is_none());
     let (preferences, path) =
-        folders.map(|folders| load(folders.config_dir().join("sandbox.json"))).unwrap_or_default();
+        platform::preferences_path().filter(|_| launch.time_frames.is_none()).map(load).unwrap_or_default();
     let file =
         path.filter(|_| launch.is_interactive()).map(|path| PreferencesFile { path, saved: preferences.clone() });
     (preferences, file)
@@ -67,14 +64,7 @@ fn load(path: PathBuf) -> (Preferences, Option<PathBuf>) {
 
 /// Returns `None` for a file of a later version.
 fn read(path: &Path) -> Result<Option<Preferences>, Failure> {
-    match path.metadata() {
-        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Some(default())),
-        // Reading a pipe might never end.
-        Ok(metadata) if !metadata.is_file() => return Err("it is not a file".into()),
-        _ => {}
-    }
-    let mut text = String::new();
-    std::fs::File::open(path)?.take(MAX_FILE_BYTES).read_to_string(&mut text)?;
+    let Some(text) = platform::read_preferences(path)? else { return Ok(Some(default())) };
     let json: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))?;
     let version = json["version"].as_u64().ok_or("it has no version")?;
     Ok((version <= VERSION).then(|| serde_json::from_value(json)).transpose()?)
@@ -83,8 +73,7 @@ fn read(path: &Path) -> Result<Option<Preferences>, Failure> {
 fn write(path: &Path, preferences: &Preferences) -> Result<(), Failure> {
     let mut json = serde_json::to_value(preferences)?;
     json["version"] = VERSION.into();
-    path.parent().map(std::fs::create_dir_all).transpose()?;
-    write_atomically(path, format!("{json:#}\n").as_bytes())
+    platform::write_preferences(path, &format!("{json:#}\n"))
 }
 
 pub fn save(preferences: Res<Preferences>, mut file: ResMut<PreferencesFile>) {
@@ -114,6 +103,7 @@ mod tests {
             quality: Some(Quality::Low),
             tab: Some(Tab::Bake),
             compared: Some(vec!["grid-astar".into(), "mesh-polyanya".into()]),
+            has_seen_tour: false,
         };
         assert_eq!(preferences, saved);
     }

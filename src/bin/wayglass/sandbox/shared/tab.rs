@@ -16,6 +16,7 @@ pub enum Tab {
     Replay,
     Study,
     Bake,
+    Why,
 }
 
 impl Tab {
@@ -24,6 +25,10 @@ impl Tab {
         matches!(self, Self::Npcs | Self::Edit)
     }
 }
+
+/// Opens the Why tab with its pins at this start and goal.
+#[derive(Message, Clone, Copy)]
+pub struct AskWhy(pub [Vec3; 2]);
 
 pub fn is_simulating(tab: Res<Tab>) -> bool {
     tab.is_simulating()

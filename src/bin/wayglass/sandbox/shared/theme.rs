@@ -9,10 +9,15 @@ pub const ERROR: Color32 = Color32::from_rgb(255, 140, 120);
 const BACKGROUND: Color32 = Color32::from_rgb(30, 37, 48);
 
 /// The width of the side panel, in logical pixels.
-pub const PANEL_WIDTH: f32 = 280.0;
+pub const PANEL_WIDTH: f32 = 300.0;
 
 /// The font of the time of day.
 pub const CLOCK_FONT: egui::FontId = egui::FontId::monospace(17.0);
+
+/// Whether a window is as narrow as a phone. Its side panel is then shown only on request.
+pub fn is_narrow(window_width: f32) -> bool {
+    window_width < 2.0 * PANEL_WIDTH
+}
 
 pub fn apply(mut contexts: EguiContexts) {
     let Ok(context) = contexts.ctx_mut() else { return };
@@ -53,7 +58,7 @@ pub fn preload_glyphs(mut contexts: EguiContexts) {
     let style = context.global_style();
     let other_sizes = [11.5, 12.5, 15.0, 16.0].map(egui::FontId::proportional);
     for font in style.text_styles.values().cloned().chain(other_sizes).chain([CLOCK_FONT]) {
-        let glyphs = (' '..='~').chain(" µ°×…– fi fl ff".chars()).collect();
+        let glyphs = (' '..='~').chain(" µ°²×…– fi fl ff".chars()).collect();
         context.fonts_mut(|fonts| fonts.layout_no_wrap(glyphs, font, Color32::WHITE));
     }
 }
@@ -72,6 +77,15 @@ pub fn banner(ui: &mut Ui, title: impl Into<egui::RichText>, contents: impl FnOn
     card().show(ui, |ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
         ui.label(title.into().size(15.0));
+        contents(ui);
+    });
+}
+
+/// A tooltip that stays beside the pointer while it is over the world.
+pub fn beside_pointer(context: &egui::Context, contents: impl FnOnce(&mut Ui)) {
+    let (layer, anchor) = (egui::LayerId::background(), egui::PopupAnchor::Pointer);
+    egui::Tooltip::always_open(context.clone(), layer, "beside pointer".into(), anchor).gap(16.0).show(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         contents(ui);
     });
 }

@@ -6,16 +6,17 @@ use bevy_egui::egui::{self, Ui};
 
 use crate::sandbox::shared::theme::{self, PANEL_WIDTH};
 use crate::sandbox::shared::{InputOwner, Preferences, Tab, TestId, egui_context, search_widgets};
-use crate::sandbox::{bake, capture, compare, editor, levels, npcs, replay, study, view};
+use crate::sandbox::{bake, capture, compare, editor, levels, npcs, replay, sharing, study, tour, view, why};
 
 /// Each tab with its name and its tooltip.
-const TABS: [(Tab, &str, &str); 6] = [
+const TABS: [(Tab, &str, &str); 7] = [
     (Tab::Npcs, "NPCs", "Watch NPCs walk, and send them places"),
     (Tab::Edit, "Edit", "Change the level while the NPCs walk through it"),
     (Tab::Compare, "Compare", "Several algorithms' paths and figures, between a start and a goal that you drag"),
     (Tab::Replay, "Replay", "Watch a search think, or race two"),
     (Tab::Study, "Study", "Which algorithm suits this level? Measure them on many random pairs"),
     (Tab::Bake, "Bake", "The agent's size, the cell size, and each stage of the bake"),
+    (Tab::Why, "Why", "Why is there no floor here, or no way there? Pin routes that must stay open"),
 ];
 
 /// The sections of a tab's side panel, from top to bottom. Each has its title, and whether it is open at first.
@@ -26,6 +27,8 @@ fn sections(mut panel: SidePanel) {
         Tab::Edit => {
             panel.section("Tools", true, editor::tools_section);
             panel.section("Scene", true, editor::scene_section);
+            panel.section("Inspector", true, editor::inspector_section);
+            panel.section("Objects", false, editor::objects_section);
         }
         Tab::Compare => {
             panel.section("Algorithms", true, compare::algorithms_section);
@@ -43,8 +46,12 @@ fn sections(mut panel: SidePanel) {
             panel.section("Export", false, bake::export_section);
             panel.section("Stages", true, bake::stages_section);
         }
+        Tab::Why => {
+            panel.section("Way", true, why::way_section);
+            panel.section("Checks", true, why::checks_section);
+        }
     }
-    if !matches!(tab, Tab::Bake | Tab::Edit) {
+    if !matches!(tab, Tab::Bake | Tab::Edit | Tab::Why) {
         panel.section("Search options", tab != Tab::Npcs, search_widgets::options_section);
     }
     if tab != Tab::Study {
@@ -53,23 +60,34 @@ fn sections(mut panel: SidePanel) {
     }
     if tab.is_simulating() {
         panel.section("Time", true, npcs::time_section);
+        panel.section("Crowd", false, npcs::crowd_section);
         panel.section("Frame times", false, capture::frame_times_section);
     }
 }
 
-pub fn show_panels(world: &mut World) {
+pub fn show_panels(world: &mut World, mut is_menu_open: Local<bool>) {
     let Some(context) = egui_context(world) else { return };
     let whole_window = egui::UiBuilder::new().layer_id(egui::LayerId::background()).max_rect(context.viewport_rect());
     let mut root = Ui::new(context, "root".into(), whole_window);
 
     let side = egui::Panel::left("controls").resizable(false).exact_size(PANEL_WIDTH).frame(theme::panel());
-    side.show(&mut root, |ui| {
-        show(world, ui, levels::title_row);
-        show(world, ui, tab_row);
-        let tab = *world.resource::<Tab>();
-        let scroll_area = egui::ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false);
-        scroll_area.show(ui, |ui| sections(SidePanel { world, ui, tab }));
-    });
+    let is_narrow = theme::is_narrow(root.available_width());
+    if is_narrow {
+        let area =
+            egui::Area::new("menu".into()).anchor(egui::Align2::RIGHT_TOP, [-6.0, 6.0]).order(egui::Order::Foreground);
+        let button = egui::Button::new(if *is_menu_open { "Close" } else { "Menu" }).min_size(egui::vec2(60.0, 36.0));
+        *is_menu_open ^= area.show(root.ctx(), |ui| ui.add(button).test_id("menu")).inner.clicked();
+    }
+    if !is_narrow || *is_menu_open {
+        side.show(&mut root, |ui| {
+            show(world, ui, levels::title_row);
+            show(world, ui, sharing::sharing_row);
+            show(world, ui, tab_row);
+            let tab = *world.resource::<Tab>();
+            let scroll_area = egui::ScrollArea::vertical().id_salt(tab as u8).auto_shrink(false);
+            scroll_area.show(ui, |ui| sections(SidePanel { world, ui, tab }));
+        });
+    }
 
     let tab = *world.resource::<Tab>();
     let bottom = egui::Panel::bottom(egui::Id::new(tab as u8)).resizable(false).frame(theme::panel());
@@ -78,29 +96,36 @@ pub fn show_panels(world: &mut World) {
         Tab::Compare => _ = bottom.show(&mut root, |ui| show(world, ui, compare::results_panel)),
         Tab::Replay => _ = bottom.show(&mut root, |ui| show(world, ui, replay::transport_panel)),
         Tab::Study => _ = bottom.exact_size(whole_height).show(&mut root, |ui| show(world, ui, study::results_page)),
-        Tab::Npcs | Tab::Edit | Tab::Bake => {}
+        Tab::Npcs | Tab::Edit | Tab::Bake | Tab::Why => {}
     }
     world.resource_mut::<InputOwner>().free_area = Some(root.available_rect_before_wrap());
 }
 
 pub fn show_banners(world: &mut World) {
     let Some(context) = egui_context(world) else { return };
-    let area = egui::Area::new("banners".into()).anchor(egui::Align2::LEFT_TOP, [PANEL_WIDTH + 10.0, 10.0]);
+    let Some(view) = world.resource::<InputOwner>().view_for_cards() else { return };
+    let top = if theme::is_narrow(view.right()) { 48.0 } else { 10.0 };
+    let area = egui::Area::new("banners".into()).anchor(egui::Align2::LEFT_TOP, [view.left() + 10.0, top]);
     area.order(egui::Order::Middle).fade_in(false).show(&context, |ui| {
-        ui.set_max_width((context.content_rect().width() - PANEL_WIDTH - 20.0).clamp(120.0, 520.0));
+        ui.set_max_width((view.width() - 20.0).min(520.0));
         if world.resource::<Tab>().is_simulating() {
             show(world, ui, npcs::clock_banner);
         }
         show(world, ui, levels::loading_banners);
         show(world, ui, levels::changed_on_disk_banner);
         show(world, ui, bake::diagnosis_banner);
+        show(world, ui, why::checks_banner);
+        show(world, ui, why::floor_changes_banner);
+        if *world.resource::<Tab>() != Tab::Study {
+            show(world, ui, tour::tour_banner);
+        }
     });
 }
 
 fn tab_row(InMut(ui): InMut<Ui>, mut open_tab: ResMut<Tab>, mut preferences: ResMut<Preferences>) {
     ui.add_space(2.0);
     ui.horizontal(|ui| {
-        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 3.0);
+        (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 2.0);
         for (tab, name, tip) in TABS {
             let label = ui.selectable_label(*open_tab == tab, egui::RichText::new(name).size(13.0));
             if label.on_hover_text(tip).test_id(name).clicked() && open_tab.set_if_neq(tab) {

@@ -6,9 +6,10 @@ use wayglass::Pathfinder;
 use wayglass::study::{Figures, Report};
 
 use super::plots::{spread_of_times, time_against_excess};
-use super::runner::{ExportFormat, StudyRunner};
-use crate::sandbox::compare::{ChosenAlgorithms, row_name, statistics_table};
-use crate::sandbox::shared::TestId;
+use super::runner::{ExportFormat, FinishedStudy, StudyRunner};
+use crate::sandbox::compare::{ChosenAlgorithms, Pins, row_name, statistics_table};
+use crate::sandbox::replay::Replay;
+use crate::sandbox::shared::{Tab, TestId};
 
 /// On a page narrower than this many logical pixels, the plots are stacked.
 const SIDE_BY_SIDE_WIDTH: f32 = 700.0;
@@ -18,6 +19,18 @@ const MIN_PLOT_HEIGHT: f32 = 220.0;
 
 /// An excess length below this share is only rounding, so the paths count as the shortest.
 const ROUNDING_EXCESS: f64 = 1e-5;
+
+/// Each export's label, its name in the window tests, and its tooltip.
+const EXPORTS: [(&str, &str, &str, ExportFormat); 3] = [
+    ("CSV", "Export CSV", "Save this table as a new file", ExportFormat::Csv),
+    ("JSON", "Export JSON", "Save this table and every length as a new file", ExportFormat::Json),
+    (
+        "Queries",
+        "Export queries",
+        "Save a CSV row for each query: its ends, its time and the settings",
+        ExportFormat::QueriesCsv,
+    ),
+];
 
 pub fn study_section(
     InMut(ui): InMut<Ui>,
@@ -47,12 +60,10 @@ pub fn study_section(
         if ui.button("Run").on_hover_text("Measure the chosen algorithms, with the options below").clicked() {
             runner.start(&pathfinder, &chosen.0);
         }
-        for (name, format) in [("Export CSV", ExportFormat::Csv), ("Export JSON", ExportFormat::Json)] {
-            let button = ui
-                .add_enabled(runner.report.is_some(), egui::Button::new(name))
-                .on_hover_text("Save a new file in the working folder")
-                .on_disabled_hover_text("Run a study first");
-            if button.test_id(name).clicked() {
+        ui.label("Export");
+        for (name, id, tip, format) in EXPORTS {
+            let button = ui.add_enabled(runner.finished.is_some(), egui::Button::new(name));
+            if button.on_hover_text(tip).on_disabled_hover_text("Run a study first").test_id(id).clicked() {
                 runner.export(format);
             }
         }
@@ -62,20 +73,39 @@ pub fn study_section(
     }
 }
 
-pub fn results_page(InMut(ui): InMut<Ui>, runner: Res<StudyRunner>) {
-    let Some(report) = &runner.report else {
+pub fn results_page(
+    InMut(ui): InMut<Ui>,
+    runner: Res<StudyRunner>,
+    mut replay: ResMut<Replay>,
+    mut pins: ResMut<Pins>,
+    mut tab: ResMut<Tab>,
+) {
+    let Some(finished @ FinishedStudy { study, report, .. }) = &runner.finished else {
         let text = if runner.job.is_running() { "Measuring…" } else { "Press Run to measure the chosen algorithms." };
         ui.centered_and_justified(|ui| ui.weak(text));
         return;
     };
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        ui.label(egui::RichText::new(&runner.caption).size(16.0));
+        ui.label(egui::RichText::new(finished.caption()).size(16.0));
         ui.weak(verdict(report).unwrap_or_default());
         if cfg!(debug_assertions) {
             ui.weak("These times are from a debug build. For figures to quote, use a release build.");
         }
         ui.add_space(6.0);
-        ui.scope(|ui| statistics_table(ui, report));
+        let hovered = ui.scope(|ui| statistics_table(ui, report)).inner;
+        let note = format!(
+            "Each query's time is the least of {} runs. Click a row to replay its slowest query.",
+            study.repeats
+        );
+        ui.weak(note).test_id("under the table");
+        if let Some(algorithm) = hovered {
+            ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
+            if let Some(pair) =
+                study.slowest_pair(report, algorithm).filter(|_| ui.input(|own| own.pointer.primary_clicked()))
+            {
+                (replay.algorithms, pins.0, *tab) = ([Some(algorithm), None], Some(pair), Tab::Replay);
+            }
+        }
         ui.add_space(10.0);
         if ui.available_width() < SIDE_BY_SIDE_WIDTH {
             time_against_excess(ui, report, MIN_PLOT_HEIGHT);
@@ -89,12 +119,14 @@ pub fn results_page(InMut(ui): InMut<Ui>, runner: Res<StudyRunner>) {
     });
 }
 
-/// Names the quickest algorithm by its median time. Drawing the window interrupts a few queries, which spoils a mean.
+/// Names the quickest algorithm by its mean time, which the table and the plots show too.
 fn verdict(report: &Report) -> Option<String> {
     let quickest = |is_eligible: fn(&Figures) -> bool| {
         let eligible = report.algorithms.iter().filter(|row| is_eligible(row));
-        let medians = eligible.filter_map(|row| Some((*row.sorted_us.get(row.sorted_us.len() / 2)?, row)));
-        medians.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, row)| row_name(row))
+        eligible
+            .filter_map(|row| Some((row.mean_us?, row)))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, row)| row_name(row))
     };
     let of_all = quickest(|_| true)?;
     let of_shortest = match quickest(|row| row.mean_excess.is_some_and(|excess| excess < ROUNDING_EXCESS)) {
@@ -102,5 +134,5 @@ fn verdict(report: &Report) -> Option<String> {
         Some(same) if same == of_all => " Its paths are the shortest too.".to_owned(),
         Some(other) => format!(" The quickest of those with the shortest paths is {other}."),
     };
-    Some(format!("By median time, the quickest here is {of_all}.{of_shortest}"))
+    Some(format!("By mean time, the quickest here is {of_all}.{of_shortest}"))
 }

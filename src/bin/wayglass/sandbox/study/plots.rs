@@ -97,7 +97,7 @@ fn label_dots(ui: &Ui, frame: egui::Rect, dots: &[(Algorithm, egui::Pos2)]) {
 pub fn spread_of_times(ui: &mut Ui, report: &Report, height: f32) {
     let rows = &report.algorithms;
     let row_at = |y: f64| rows.get(-y as usize).map(|row| row.algorithm.to_string()).unwrap_or_default();
-    let plot = time_plot(ui, "Spread of times: least, quartiles and most", height)
+    let plot = time_plot(ui, "Spread of times: least, quartiles and most, with a dot at the mean", height)
         .y_axis_min_width(84.0)
         .show_grid([true, false])
         .y_grid_spacer(|_| (0..rows.len()).map(|index| GridMark { value: -(index as f64), step_size: 4.0 }).collect())
@@ -110,6 +110,8 @@ pub fn spread_of_times(ui: &mut Ui, report: &Report, height: f32) {
             let spread = BoxElem::new(y, BoxSpread::new(min, lower, median, upper, max)).box_width(0.55);
             let spread = spread.fill(theme::to_egui(colour)).stroke((1.0, OUTLINE));
             plot.box_plot(BoxPlot::new(row.algorithm.name(), vec![spread]).horizontal().color(OUTLINE));
+            let mean = Vec::from_iter(row.mean_us.map(|mean| [log_time(mean), y]));
+            plot.points(Points::new("mean", mean).radius(3.0).color(theme::ACCENT));
             // The box's own median line has the outline's colour, which is lost on a pale box.
             if colour.luminance() > 0.3 {
                 let ends = vec![[median, y - 0.27], [median, y + 0.27]];

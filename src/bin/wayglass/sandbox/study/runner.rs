@@ -1,15 +1,12 @@
 //! Runs a study in the background, and exports its report.
 
-use std::io::Write;
-use std::path::PathBuf;
-
 use bevy::prelude::*;
 use wayglass::study::{Report, Study, random_pairs};
 use wayglass::{Algorithm, Pathfinder};
 
 use crate::sandbox::compare::ChosenAlgorithms;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{Job, Tab};
+use crate::sandbox::shared::{Job, Tab, platform};
 
 /// The first study has this many pairs, so that it ends within moments on most levels.
 const DEFAULT_PAIRS: usize = 100;
@@ -20,20 +17,35 @@ pub struct StudyRunner {
     pub seed: u64,
     pub cold: bool,
     pub return_trips: bool,
-    pub report: Option<Report>,
-    /// Describes the settings with which the report was made.
-    pub caption: String,
+    pub finished: Option<FinishedStudy>,
     /// Says where the last export went, or why it failed.
     pub export_message: String,
-    pub job: Job<(Report, String)>,
+    pub job: Job<FinishedStudy>,
     /// Whether this level has had a study. The first starts by itself when the tab is opened.
     has_started: bool,
+}
+
+pub struct FinishedStudy {
+    pub study: Study,
+    pub report: Report,
+    seed: u64,
+    /// The world and the options that the study ran with.
+    pathfinder: Pathfinder,
 }
 
 #[derive(Clone, Copy)]
 pub enum ExportFormat {
     Csv,
     Json,
+    QueriesCsv,
+}
+
+impl FinishedStudy {
+    pub fn caption(&self) -> String {
+        let (count, cell) = (self.study.pairs.len(), self.pathfinder.world().settings().cell_size());
+        let preparation = if self.study.cold { "cold" } else { "prepared" };
+        format!("{count} random pairs, seed {}, cells of {cell} m, {preparation}", self.seed)
+    }
 }
 
 impl StudyRunner {
@@ -41,30 +53,24 @@ impl StudyRunner {
         let (pathfinder, algorithms) = (pathfinder.clone(), algorithms.to_vec());
         let Self { pairs, seed, cold, return_trips, .. } = *self;
         self.has_started = true;
-        self.job = Job::start(move |progress| {
+        self.job = Job::start_in_slices(|progress| async move {
             let mut study = Study::new(random_pairs(&pathfinder, pairs, seed), algorithms);
             (study.cold, study.return_trips) = (cold, return_trips);
-            let (count, cell) = (study.pairs.len(), pathfinder.world().settings().cell_size());
-            let preparation = if cold { "cold" } else { "prepared" };
-            let caption = format!("{count} random pairs, seed {seed}, cells of {cell} m, {preparation}");
-            Some((study.run(&pathfinder, progress)?, caption))
+            let report = study.run_in_slices(&pathfinder, &progress).await?;
+            Some(FinishedStudy { study, report, seed, pathfinder })
         });
     }
 
-    /// Saves the report in the working folder, under a name that no file has yet.
     pub fn export(&mut self, format: ExportFormat) {
-        let Some(report) = &self.report else { return };
-        let (extension, text) = match format {
-            ExportFormat::Csv => ("csv", report.to_csv()),
-            ExportFormat::Json => ("json", serde_json::to_string_pretty(report).unwrap_or_default()),
+        let Some(FinishedStudy { study, report, pathfinder, .. }) = &self.finished else { return };
+        let (stem, extension, text) = match format {
+            ExportFormat::Csv => ("wayglass-study", "csv", report.to_csv()),
+            ExportFormat::Json => ("wayglass-study", "json", serde_json::to_string_pretty(report).unwrap_or_default()),
+            ExportFormat::QueriesCsv => ("wayglass-queries", "csv", study.rows_to_csv(report, pathfinder)),
         };
-        let mut names = (1..).map(|number| PathBuf::from(format!("wayglass-study-{number}.{extension}")));
-        let Some(path) = names.find(|path| !path.exists()) else { return };
-        let saved = std::fs::File::create_new(&path).and_then(|mut file| file.write_all(text.as_bytes()));
-        let path = std::path::absolute(&path).unwrap_or(path);
-        self.export_message = match saved {
-            Ok(()) => format!("Saved {}", path.display()),
-            Err(error) => format!("{} cannot be written: {error}", path.display()),
+        self.export_message = match platform::save_new(stem, extension, text.as_bytes()) {
+            Ok(path) => format!("Saved {}", path.display()),
+            Err(error) => error.to_string(),
         };
     }
 }
@@ -82,7 +88,7 @@ pub fn update(
     if *tab == Tab::Study && !runner.has_started && pathfinder.world().emptiness().is_none() {
         runner.start(&pathfinder, &chosen.0);
     }
-    if let Some((report, caption)) = runner.job.take() {
-        (runner.report, runner.caption) = (Some(report), caption);
+    if let Some(finished) = runner.job.take() {
+        runner.finished = Some(finished);
     }
 }

@@ -12,13 +12,16 @@ use wayglass::plugin::Drive;
 use super::framing::{FIELD_OF_VIEW, HOME_PITCH, fit_points, home_yaw};
 use super::sky::SKY_RADIUS;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{Hint, InputOwner, Selection, capped_delta, is_control_down, is_shift_down, theme};
+use crate::sandbox::shared::{Hint, InputOwner, Selection, Viewpoint, capped_delta, is_control_down, is_shift_down};
 
 /// How far from a followed NPC the camera settles, in agent heights.
 const FOLLOW_DISTANCE: f32 = 11.0;
 
 /// How fast the keys pan, in camera distances per second, so that the speed on screen is the same at any zoom.
 const PAN_SPEED: f32 = 0.6;
+
+/// How much the camera eases into a zoom or a pan, from 0 to 1.
+const SMOOTHNESS: f32 = 0.05;
 
 pub const CAMERA_HINTS: &[Hint] = &[
     ("Right drag", "orbit"),
@@ -51,6 +54,8 @@ pub fn set_up(
     mut commands: Commands,
 ) {
     let (focus, distance) = fit_points(current.framed_points(&current.level.settings), &current, &window);
+    let home = Viewpoint { focus, yaw: home_yaw(&current), pitch: HOME_PITCH, distance };
+    let Viewpoint { focus, yaw, pitch, distance } = current.initial_camera.unwrap_or(home);
     let sky_radius = SKY_RADIUS * current.radius();
     commands.entity(*camera).insert((
         Projection::Perspective(PerspectiveProjection { fov: FIELD_OF_VIEW, far: 2.0 * sky_radius, ..default() }),
@@ -58,12 +63,17 @@ pub fn set_up(
             focus,
             target_focus: focus,
             radius: Some(distance),
-            yaw: Some(home_yaw(&current)),
-            pitch: Some(HOME_PITCH),
+            yaw: Some(yaw),
+            pitch: Some(pitch),
             pitch_lower_limit: Some(-0.1),
             pitch_upper_limit: Some(1.55),
             zoom_lower_limit: 1.0,
             zoom_upper_limit: Some(sky_radius / 2.0),
+            // `zooming` does these. It moves the focus too, so the two must ease at the same rate.
+            zoom_sensitivity: 0.0,
+            touch_enabled: false,
+            zoom_smoothness: SMOOTHNESS,
+            pan_smoothness: SMOOTHNESS,
             use_real_time: true,
             ..default()
         },
@@ -157,7 +167,7 @@ pub fn follow(
 pub fn centre_beside_panels(window: Single<&Window>, owner: Res<InputOwner>, mut camera: Single<&mut Camera>) {
     let size = window.size().as_uvec2().max(UVec2::ONE);
     let covered = owner.free_area.map_or(0.0, |area| window.height() - area.bottom()).clamp(0.0, window.height() / 2.0);
-    let full_size = UVec2::new(size.x + theme::PANEL_WIDTH as u32, size.y - covered as u32);
+    let full_size = UVec2::new(size.x + owner.panel_width() as u32, size.y - covered as u32);
     let view = Some(SubCameraView { full_size, offset: Vec2::ZERO, size });
     if camera.sub_camera_view != view {
         camera.sub_camera_view = view;

@@ -5,7 +5,7 @@ use std::f32::consts::FRAC_PI_2;
 use bevy::prelude::*;
 
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::theme::PANEL_WIDTH;
+use crate::sandbox::shared::theme::{PANEL_WIDTH, is_narrow};
 
 /// The vertical field of view, in radians.
 pub const FIELD_OF_VIEW: f32 = 0.6;
@@ -33,7 +33,8 @@ pub fn fit_points(points: impl Iterator<Item = Vec3> + Clone, current: &CurrentL
     let (count, total_height) =
         points.clone().fold((0.0, 0.0), |(count, total), point| (count + 1.0, total + f64::from(point.y)));
     let to_view = (Quat::from_rotation_y(home_yaw(current)) * Quat::from_rotation_x(-HOME_PITCH)).inverse();
-    let aspect = ((window.width() - PANEL_WIDTH) / window.height().max(1.0)).max(0.3);
+    let panel = if is_narrow(window.width()) { 0.0 } else { PANEL_WIDTH };
+    let aspect = ((window.width() - panel) / window.height().max(1.0)).max(0.3);
     let slopes = Vec2::new(aspect, 1.0) * FILL * (FIELD_OF_VIEW / 2.0).tan();
     // Push each of the frustum's four side planes outwards until it just touches the points.
     let in_view = points.map(|point| to_view * (point - current.centre()));

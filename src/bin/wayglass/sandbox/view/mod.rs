@@ -13,6 +13,7 @@ mod quality;
 mod rejected_floor;
 mod scenery;
 mod sky;
+mod zooming;
 
 use bevy::prelude::*;
 use bevy_egui::EguiPrimaryContextPass;
@@ -36,6 +37,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Startup, (camera::spawn, quality::choose));
     app.add_systems(Update, camera::set_up.in_set(SetUpLevel));
     app.add_systems(Update, (camera::assign_mouse_buttons, camera::handle_keys.run_if(world_has_keys)).in_set(Input));
+    app.add_systems(Update, (zooming::handle_wheel, zooming::handle_fingers).in_set(Input));
     app.add_systems(Update, (camera::frame, camera::follow, camera::centre_beside_panels).chain().in_set(Act));
     app.add_systems(Update, quality::apply.run_if(resource_changed::<Quality>).in_set(Draw));
 

@@ -43,8 +43,11 @@ pub fn draw(
     for polygon in pathfinder.world().polygons().filter(|polygon| polygon.area_type() != AreaType::GROUND) {
         add(polygon, AREA_LIFT, Overlay::area_colour(polygon.area_type()).with_alpha(0.88));
     }
-    for polygon in pathfinder.world().polygons().filter(|_| shows_islands || shows_mesh) {
-        let colour = if shows_islands { Overlay::island_colour(polygon.island()).with_alpha(0.6) } else { MESH_COLOUR };
+    // The navmesh's blue would turn an area's colour into one that its legend does not have.
+    let is_tinted = |polygon: &Polygon| shows_islands || (shows_mesh && polygon.area_type() == AreaType::GROUND);
+    for polygon in pathfinder.world().polygons().filter(is_tinted) {
+        let colour =
+            if shows_islands { Overlay::island_colour(polygon.island()).with_alpha(0.94) } else { MESH_COLOUR };
         add(polygon, OVERLAY_LIFT, colour);
     }
     tint.replace(mesh);

@@ -65,9 +65,10 @@ fn title_and_tip(kind: OverlayKind) -> (&'static str, &'static str) {
         Library(Overlay::Flow) => ("Flow", "The way from everywhere to the goal of the selected NPC, or of a horde."),
         Library(other) => (other.name(), ""),
         Places => ("Places", "Names of places, and a .nav file's crouch areas, jump areas and hiding spots."),
-        RejectedFloor => {
-            ("Rejected", "Floor that is too steep for the agent, has too little headroom, or is too near a wall.")
-        }
+        RejectedFloor => (
+            "Rejected",
+            "Floor that is too steep for the agent, has too little headroom, or is in too narrow a passage.",
+        ),
     }
 }
 

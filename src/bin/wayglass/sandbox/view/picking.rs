@@ -5,7 +5,7 @@ use bevy::prelude::*;
 use wayglass::plugin::NavAgent;
 use wayglass::{BakeSettings, NavWorld};
 
-use crate::sandbox::shared::{InputOwner, Triangle, normal};
+use crate::sandbox::shared::{InputOwner, Pointer, Triangle, normal};
 
 /// A click may miss an NPC by this angle, in radians, since a distant NPC is only a few pixels wide.
 const NPC_PICK_ANGLE: f32 = 0.007;
@@ -29,7 +29,7 @@ pub struct Hit {
 #[derive(SystemParam)]
 pub struct Picker<'w, 's> {
     camera: Single<'w, 's, (&'static Camera, &'static GlobalTransform)>,
-    window: Single<'w, 's, &'static Window>,
+    pointer: Res<'w, Pointer>,
     owner: Res<'w, InputOwner>,
     scenery: Res<'w, VisibleTriangles>,
     npcs: Query<'w, 's, (Entity, &'static GlobalTransform, &'static InheritedVisibility), With<NavAgent>>,
@@ -39,7 +39,7 @@ pub struct Picker<'w, 's> {
 impl Picker<'_, '_> {
     /// Where the pointer is, unless a panel has it.
     pub fn cursor(&self) -> Option<Vec2> {
-        self.window.cursor_position().filter(|_| self.owner.world_has_pointer)
+        self.pointer.position.filter(|_| self.owner.world_has_pointer)
     }
 
     pub fn ray(&self, pixel: Vec2) -> Option<Ray3d> {

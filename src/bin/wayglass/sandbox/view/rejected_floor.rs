@@ -1,7 +1,9 @@
-//! The `rejected` overlay: surfaces that the bake did not accept as floor, coloured by the reason.
+//! The `rejected` overlay: surfaces that the bake did not accept as floor, coloured by the reason. The rim along
+//! every wall is left out.
 
 use bevy::prelude::*;
-use wayglass::{BakeSettings, Rejection, rejected_floor};
+use wayglass::slices::problem_floor_in_slices;
+use wayglass::{BakeSettings, Rejection};
 
 use super::cutaway::Cutaway;
 use super::overlays::ShownOverlays;
@@ -12,7 +14,7 @@ use crate::sandbox::shared::{FlatMesh, Job, OverlayKind, OverlayMesh};
 const REASONS: [(Rejection, Color, &str); 3] = [
     (Rejection::TooSteep, Color::srgb(0.85, 0.25, 0.1), "too steep"),
     (Rejection::TooLow, Color::srgb(0.25, 0.05, 0.55), "too low"),
-    (Rejection::TooNarrow, Color::srgb(1.0, 0.75, 0.85), "too narrow"),
+    (Rejection::TooNarrow, Color::srgb(1.0, 0.6, 0.85), "too narrow"),
 ];
 
 /// How far the patches float above the floor, in metres: over the areas' colours, but under the navmesh's tint.
@@ -57,8 +59,9 @@ pub fn find(
     if shown.has(OverlayKind::RejectedFloor) && !rejected.has_started && !rejected.job.is_running() {
         let triangles: Vec<_> = current.baked_parts().flat_map(|part| part.triangles_to_bake().into_owned()).collect();
         let settings = *settings;
-        rejected.job =
-            Job::start(move |progress| Some(rejected_floor(&triangles, &settings, progress).unwrap_or_default()));
+        rejected.job = Job::start_in_slices(|progress| async move {
+            Some(problem_floor_in_slices(&triangles, &settings, &progress).await.unwrap_or_default())
+        });
         rejected.has_started = true;
     }
 }

@@ -1,4 +1,4 @@
-//! The lights, the sky dome, and the clouds round the level.
+//! The lights, the sky dome, and the clouds round a built-in scene.
 
 use std::f32::consts::TAU;
 
@@ -9,6 +9,7 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use crate::sandbox::levels::{CurrentLevel, DespawnWithLevel};
+use crate::sandbox::shared::platform::IS_WEB;
 use crate::sandbox::shared::{FlatMesh, ball, normal, triangles_of};
 
 /// The sky dome's radius, in radii of the level. The camera always stays inside it.
@@ -37,8 +38,11 @@ pub fn spawn_sun(mut commands: Commands) {
     let from = |x, y, z| Transform::from_xyz(x, y, z).looking_at(Vec3::ZERO, Vec3::Y);
     let sun = DirectionalLight { shadow_maps_enabled: true, ..light(Color::srgb(1.0, 0.95, 0.84), 2900.0) };
     commands.spawn((Sun, sun, from(-0.7, 1.0, 0.8)));
-    // A weak fill light from the other side, so that faces in the shade can still be told apart.
-    commands.spawn((light(Color::srgb(0.8, 0.88, 1.0), 600.0), from(1.0, 0.45, -0.15)));
+    // A weak fill light from the other side, so that faces in the shade can still be told apart. WebGL2 has room
+    // for only one light.
+    if !IS_WEB {
+        commands.spawn((light(Color::srgb(0.8, 0.88, 1.0), 600.0), from(1.0, 0.45, -0.15)));
+    }
 }
 
 /// Fits the single shadow cascade to what the camera is looking at.
@@ -73,7 +77,10 @@ pub fn spawn_sky(
         (DespawnWithLevel, Mesh3d(meshes.add(mesh)), unlit.clone(), transform, NotShadowCaster, NotShadowReceiver)
     };
     commands.spawn(backdrop(dome(), SKY_RADIUS));
-    commands.spawn((Clouds, backdrop(clouds(), 1.0)));
+    // The clouds suit a floating island, and not a level from a game.
+    if current.is_built_in() {
+        commands.spawn((Clouds, backdrop(clouds(), 1.0)));
+    }
 }
 
 fn dome() -> Mesh {

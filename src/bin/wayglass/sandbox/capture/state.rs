@@ -1,6 +1,4 @@
-//! Lets the window tests see what a user sees. If `WAYGLASS_STATE_FILE` is set, each frame is described there in JSON.
-
-use std::path::Path;
+//! Lets the window and browser tests see what a user sees, by describing each frame in JSON.
 
 use bevy::diagnostic::FrameCount;
 use bevy::prelude::*;
@@ -18,18 +16,11 @@ use crate::sandbox::shared::{
     InputOwner, Notice, OverlayKind, Quality, Selection, Tab, egui_context, take_control_positions,
 };
 use crate::sandbox::study::StudyRunner;
+use crate::sandbox::tour::Tour;
 use crate::sandbox::view::{Cutaway, RejectedFloor, ShownOverlays};
+use crate::sandbox::why::{CheckResults, FloorChanges, LevelSurvey, WayView};
 
-pub fn write(world: &mut World, path: &Path) {
-    let Some(state) = describe(world) else { return };
-    // A reader must never see half a file, but syncing it to the disk in every frame would take too long.
-    let partial = path.with_added_extension("partial");
-    std::fs::write(&partial, state.to_string())
-        .and_then(|()| std::fs::rename(&partial, path))
-        .unwrap_or_else(|error| warn_once!("{error}"));
-}
-
-fn describe(world: &mut World) -> Option<Value> {
+pub fn describe(world: &mut World) -> Option<Value> {
     let controls = egui_context(world).map(|context| take_control_positions(&context)).unwrap_or_default();
     let mut npcs = world.query::<(Entity, &Npc, &Transform, Option<&Goal>, &AgentProgress)>();
     let (camera, eye) = world.query::<(&Camera, &GlobalTransform)>().single(world).ok()?;
@@ -50,7 +41,7 @@ fn describe(world: &mut World) -> Option<Value> {
     let (diagnosis, replay) = (world.resource::<LevelDiagnosis>(), world.resource::<Replay>());
     let pin = |pin: Vec3| json!({"position": pin.to_array(), "pixel": to_pixel(pin)});
     let traces = replay.traces.iter().map(|trace| json!({"name": trace.path.algorithm, "steps": trace.steps()}));
-    let study = world.resource::<StudyRunner>().report.as_ref();
+    let study = world.resource::<StudyRunner>().finished.as_ref().map(|finished| &finished.report);
     let overlays = OverlayKind::all().filter(|&kind| world.resource::<ShownOverlays>().has(kind));
     Some(json!({
         "frame": world.resource::<FrameCount>().0,
@@ -72,6 +63,13 @@ fn describe(world: &mut World) -> Option<Value> {
             "hovered": replay.hovered.map(|(_, node)| [node.g, node.h]),
         },
         "study": study.map(|report| report.algorithms.iter().map(|row| row.found).collect::<Value>()),
+        "why": {
+            "verdict": world.resource::<LevelSurvey>().verdict.map(|verdict| verdict.to_string()),
+            "breaks": world.resource::<WayView>().breaks().iter().map(ToString::to_string).collect::<Value>(),
+            "checks": world.resource::<CheckResults>().all.iter().map(|own| own.1.has_passed).collect::<Value>(),
+            "changes": world.resource::<FloorChanges>().shown.as_ref().map(|shown| shown.square_metres),
+        },
+        "tour": world.resource::<Tour>().step,
         "stages": world.resource::<BakeStages>().all.len(),
         "baked": *world.resource::<BakeState>() == BakeState::Ready,
         "cells": pathfinder.world().nodes().len(),
