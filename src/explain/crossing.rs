@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use super::breaks::{Break, Cause};
-use super::moves::{RULES, Rule};
+use super::moves::{RULES, cost};
 use crate::bake::{SurfaceId, SurfaceMap};
 use crate::common::link::{Link, LinkKind};
 use crate::common::settings::{BakeSettings, HEIGHT_TOLERANCE};
@@ -14,23 +14,16 @@ use crate::common::settings::{BakeSettings, HEIGHT_TOLERANCE};
 /// A step that is more than this share of the agent's height needs a link. As a setting it would make crates stairs.
 const MAX_STEP_SHARE: f32 = 0.6;
 
-/// The worst that the search found of one rule.
-#[derive(Clone, Copy)]
-pub(super) struct Finding {
-    pub(super) found: f32,
-    pub(super) cost: f32,
-    pub(super) between: [SurfaceId; 2],
-}
-
-/// One for each of [`RULES`].
-pub(super) type Findings = [Option<Finding>; RULES.len()];
+/// For each of [`RULES`] that one move breaks, what was measured.
+pub(super) type Findings = [Option<f32>; RULES.len()];
 
 pub(super) struct Crossing {
     /// Where it leaves the mesh, unless the way starts outside it.
     pub(super) takeoff: Option<Vec3>,
     /// There is at least one.
     pub(super) surfaces: Vec<SurfaceId>,
-    pub(super) findings: Findings,
+    /// One for the move to each surface.
+    pub(super) findings: Vec<Findings>,
 }
 
 impl Crossing {
@@ -38,22 +31,10 @@ impl Crossing {
         self.takeoff.into_iter().chain(self.surfaces.iter().map(|&id| map.position(id))).collect()
     }
 
-    /// At most one break for each cause, in the order that they are met.
+    /// In the order that they are met.
     pub(super) fn breaks(&self, map: &mut SurfaceMap) -> Vec<Break> {
-        let finding = |rule: Rule| self.findings[rule as usize];
-        let steps = [Rule::Rise, Rule::Fall].into_iter().filter_map(finding);
-        let worst_step = steps.max_by(|a, b| a.found.total_cmp(&b.found));
-        let exact = [
-            (Cause::Step, worst_step),
-            (Cause::Slope, finding(Rule::Slope)),
-            (Cause::Headroom, finding(Rule::Headroom)),
-        ];
-        let mut breaks = Vec::new();
-        for (cause, Finding { found, between, .. }) in exact.into_iter().filter_map(|(cause, own)| Some((cause, own?)))
-        {
-            let [from, to] = between.map(|id| map.position(id));
-            breaks.push(measured(map, cause, from.midpoint(to), found));
-        }
+        let exact = [Cause::Step, Cause::Slope, Cause::Headroom];
+        let mut breaks: Vec<Break> = exact.into_iter().flat_map(|cause| self.found_by_search(map, cause)).collect();
         breaks.extend(self.widest_gap(map));
         breaks.extend(self.narrowest_passage(map, &breaks));
 
@@ -61,6 +42,19 @@ impl Crossing {
         let place = |at: Vec3| (0..points.len()).min_by_key(|&index| points[index].distance(at).to_bits());
         breaks.sort_by_key(|own| place(own.at));
         breaks.into_iter().map(|own| Break { link, ..own }).collect()
+    }
+
+    /// Moves that break one rule within the agent's height of each other are one break, at their worst.
+    fn found_by_search(&self, map: &SurfaceMap, cause: Cause) -> Vec<Break> {
+        let (settings, mut all) = (map.world.settings(), Vec::new());
+        for (&[from, to], findings) in self.surfaces.array_windows().zip(&self.findings[1..]) {
+            let at = map.position(from).midpoint(map.position(to));
+            let of_cause = RULES.into_iter().zip(findings).filter(|&(own, _)| own == cause);
+            all.extend(of_cause.filter_map(|(_, &found)| Some((at, found?))));
+        }
+        let runs = all.chunk_by(|a, b| a.0.distance(b.0) < settings.agent.height);
+        let worst = runs.filter_map(|run| run.iter().max_by_key(|own| cost(cause, own.1, settings).to_bits()));
+        worst.map(|&(at, found)| measured(map, cause, at, found)).collect()
     }
 
     fn widest_gap(&self, map: &SurfaceMap) -> Option<Break> {
@@ -78,8 +72,7 @@ impl Crossing {
     fn narrowest_passage(&self, map: &mut SurfaceMap, others: &[Break]) -> Option<Break> {
         let settings = *map.world.settings();
         if others.iter().any(|other| other.setting.is_none()) {
-            let Finding { found, between, .. } = self.findings[Rule::Width as usize]?;
-            return Some(measured(map, Cause::Width, map.position(between[1]), found));
+            return self.found_by_search(map, Cause::Width).into_iter().min_by(|a, b| a.found.total_cmp(&b.found));
         }
         let mut relaxed = map.for_agent(others.iter().fold(settings, |settings, own| own.relax(settings)).agent);
         let width = |&id: &SurfaceId| {

@@ -1,7 +1,8 @@
 //! Dijkstra's search over the surfaces that are not in the mesh, with a cost for each broken rule.
 //!
 //! Walking over an island is free, so reaching one opens its whole border at once, and those of the islands that its
-//! links lead to. Between two islands each rule is charged once, at its worst, so a staircase is one break.
+//! links lead to. Between two islands each rule is charged once, at its worst, so a staircase costs as much
+//! as its highest step.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -10,7 +11,7 @@ use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ExplainError;
-use super::crossing::{Crossing, Finding, Findings};
+use super::crossing::{Crossing, Findings};
 use super::moves::{self, Move, RULES, Rule};
 use crate::bake::{SurfaceId, SurfaceMap};
 use crate::common::ids::Island;
@@ -44,7 +45,9 @@ struct Label {
     parent: Option<usize>,
     /// The point where the way left the mesh, on the first label of a crossing.
     takeoff: Option<Vec3>,
-    /// The rules that this crossing has broken so far.
+    /// What this crossing has been charged for each of [`RULES`] so far.
+    paid: [f32; RULES.len()],
+    /// The rules that the last move broke.
     findings: Findings,
     footing: Option<f32>,
     /// The metres since a rule other than the width was broken.
@@ -163,8 +166,8 @@ impl Search<'_> {
     }
 
     fn begin_crossing(&mut self, surface: SurfaceId, takeoff: Option<Vec3>, cost: f64, parent: Option<usize>) {
-        let (findings, footing, since_break) = (Findings::default(), None, f32::INFINITY);
-        self.offer(Label { surface, cost, parent, takeoff, findings, footing, since_break });
+        let (paid, findings, footing) = Default::default();
+        self.offer(Label { surface, cost, parent, takeoff, paid, findings, footing, since_break: f32::INFINITY });
     }
 
     fn extend(&mut self, parent: usize, Move { to, footing, mut broken }: Move) {
@@ -183,20 +186,26 @@ impl Search<'_> {
         }
 
         let walk = f64::from(length) * OFF_MESH_COST * if there.is_whole { 1.0 } else { PARTIAL_CELL_FACTOR };
-        let (mut cost, mut findings) = (before.cost + walk, before.findings);
-        for (rule, found) in broken {
-            let (worst, price) = (&mut findings[rule as usize], moves::cost(RULES[rule as usize], found, &settings));
-            let paid = worst.map_or(0.0, |worst| worst.cost);
-            if price > paid {
-                cost += f64::from(price - paid);
-                *worst = Some(Finding { found, cost: price, between: [before.surface, to] });
-            }
+        let (mut cost, mut paid, mut findings) = (before.cost + walk, before.paid, Findings::default());
+        for (rule, found) in broken.into_iter().map(|(rule, found)| (rule as usize, found)) {
+            let price = moves::cost(RULES[rule], found, &settings).max(paid[rule]);
+            cost += f64::from(price - paid[rule]);
+            (paid[rule], findings[rule]) = (price, Some(found));
         }
         // Something parts the two islands, even if it is too fine for the cells to show.
-        if there.island.is_some() && findings.iter().all(Option::is_none) {
+        if there.island.is_some() && paid == [0.0; RULES.len()] {
             cost += 1.0;
         }
-        self.offer(Label { surface: to, cost, parent: Some(parent), takeoff: None, findings, footing, since_break });
+        self.offer(Label {
+            surface: to,
+            cost,
+            parent: Some(parent),
+            takeoff: None,
+            paid,
+            findings,
+            footing,
+            since_break,
+        });
     }
 
     fn offer(&mut self, label: Label) {
@@ -216,7 +225,7 @@ impl Search<'_> {
         let crossing = |own: &[&Label]| Crossing {
             takeoff: own[0].takeoff,
             surfaces: own.iter().map(|label| label.surface).collect(),
-            findings: own[own.len() - 1].findings,
+            findings: own.iter().map(|label| label.findings).collect(),
         };
         labels.chunk_by(|_, next| next.takeoff.is_none()).map(crossing).collect()
     }

@@ -163,3 +163,33 @@ pub fn random_pairs(pathfinder: &Pathfinder, count: usize, seed: u64) -> Vec<[Ve
     let mut point = || pathfinder.random_reachable_point(anchor?, f32::INFINITY, random.random());
     (0..count).map_while(|_| Some([point()?, point()?])).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::common::slices::count_slices;
+    use crate::{Baker, Level};
+
+    #[test]
+    fn a_bake_and_a_study_give_the_same_results_in_slices() {
+        let (level, progress) = (Level::load("barnyard").unwrap(), Progress::default());
+        let mut baker = Baker::new(&level.settings).unwrap();
+        baker.set_piece(0, level.triangles());
+        let (sliced, slices) = count_slices(baker.bake_in_slices(&progress));
+        let whole = crate::bake(&level.triangles(), &level.settings).unwrap();
+        assert!(slices > 4 && sliced.unwrap().to_bytes() == whole.to_bytes(), "{slices} slices");
+
+        let pathfinder = Pathfinder::new(whole);
+        let study = Study::new(random_pairs(&pathfinder, 3, 0), Algorithm::ALL.iter().copied());
+        let (sliced, slices) = count_slices(study.run_in_slices(&pathfinder, &progress));
+        let [sliced, whole] = [sliced, study.run(&pathfinder, &progress)].map(|report| {
+            report
+                .unwrap()
+                .algorithms
+                .iter()
+                .map(|row| (row.mean_length, row.mean_expanded, row.ran_as))
+                .collect::<Vec<_>>()
+        });
+        assert!(slices > 200 && sliced == whole, "{slices} slices");
+    }
+}

@@ -30,5 +30,17 @@ fn compare_reports_its_figures_as_json_csv_or_a_table() {
         csv.starts_with("name,queries,found,prepare_ms,") && csv.lines().nth(2).unwrap().starts_with("grid-hpa,5,5,")
     );
     let cells = |line: &str| line.split("  ").filter(|cell| !cell.trim().is_empty()).count();
-    assert_eq!(wayglass(random).out.lines().map(cells).collect::<Vec<_>>(), [12; 3]);
+    assert_eq!(wayglass(random).out.lines().map(cells).collect::<Vec<_>>(), [13; 3]);
+}
+
+#[test]
+fn rows_has_each_query_with_its_ends_and_settings() {
+    write("rows.ron", ISLANDS);
+    write("rows.txt", "-3 0 -4 -3 0 3\n0 0 0 13 0 0\n");
+    let csv = wayglass("compare rows.ron --queries rows.txt --algorithms mesh-polyanya --rows --repeats 2").out;
+    let rows: Vec<Vec<&str>> = csv.lines().map(|line| line.split(',').collect()).collect();
+    let column =
+        |key| rows[1..].iter().map(|row| row[rows[0].iter().position(|&own| own == key).unwrap()]).collect::<Vec<_>>();
+    let expected = [["3", "0"], ["7", ""], ["complete", "unreachable"], ["0.5"; 2], ["2"; 2]];
+    assert_eq!(["goal_z", "length", "status", "radius", "repeats"].map(column), expected);
 }

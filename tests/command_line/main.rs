@@ -2,6 +2,7 @@
 
 mod bake;
 mod changes;
+mod check;
 #[path = "../common/mod.rs"]
 mod common;
 mod compare;

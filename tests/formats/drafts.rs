@@ -1,7 +1,9 @@
 //! Editing scenes, and saving them.
 
 use wayglass::glam::Vec3;
-use wayglass::level::{Draft, Edit, Item, Link, LinkKind, LoadOptions, Obstacle, Route, UpAxis, Zone};
+use wayglass::level::{
+    Check, Draft, Edit, Expectation, Item, Link, LinkKind, LoadOptions, Obstacle, Route, UpAxis, Zone,
+};
 use wayglass::{AreaType, Level};
 
 use crate::support::*;
@@ -139,4 +141,44 @@ fn mistakes_in_areas_and_npcs_are_named() {
     )
     .unwrap();
     assert_eq!((Some(own.zones[0].area), own.costs.cost(own.zones[0].area)), (AreaType::custom(0), Some(50.0)));
+}
+
+#[test]
+fn every_item_of_every_scene_takes_the_size_position_and_turn_that_it_is_given() {
+    for name in ["harbour", "dust"] {
+        let mut draft = open(name);
+        let level = draft.level().unwrap();
+        let objects = (0..level.objects.len()).map(Item::Object);
+        for item in objects.chain((0..level.doors.len()).map(Item::Door)) {
+            let (mut draft, old) = (draft.clone(), draft.pose(item, &level).unwrap());
+            let Some(size) = old.size.map(|size| size * Vec3::new(1.5, 1.25, 1.0)) else { continue };
+            let label = draft.label(item, &level).unwrap();
+            draft.apply(Edit::Resize(item, size)).unwrap();
+            let level = draft.apply(Edit::Move { item, pivot: old.position, turn: 30.0, shift: Vec3::X }).unwrap();
+            let new = draft.pose(item, &level).unwrap();
+            assert!(new.position.distance(old.position + Vec3::X) < 0.02, "{name}, {label}: {old:?} {new:?}");
+            assert!(((new.turn - old.turn).rem_euclid(360.0) - 30.0).abs() < 0.1, "{name}, {label}: {old:?} {new:?}");
+            assert!((new.size.unwrap().x - size.x).abs() < 0.02, "{name}, {label}: {old:?} {new:?}");
+        }
+    }
+}
+
+#[test]
+fn a_wall_a_cost_and_a_check_are_saved_and_a_size_of_nothing_is_refused() {
+    let mut draft = open("open");
+    let wall = Item::Object(draft.level().unwrap().objects.len());
+    let check = Check::new("Round the \"wall\"", at(2.0, -2.0), at(2.0, 2.0), Expectation::Under(9.5));
+    let edits = [
+        Edit::AddWall { ends: [at(0.0, 0.0), at(4.0, 0.0)], height: 2.5, thickness: 0.3 },
+        Edit::SetCost(AreaType::MUD, 7.0),
+        Edit::AddCheck(check.clone()),
+    ];
+    edits.into_iter().for_each(|edit| _ = draft.apply(edit).unwrap());
+    let level = Level::from_scene(&draft.to_ron(".")).unwrap();
+    let pose = draft.pose(wall, &level).unwrap();
+    assert_eq!((pose.position, pose.turn, pose.size), (at(2.0, 0.0), 0.0, Some(Vec3::new(4.0, 2.5, 0.3))));
+    assert_eq!((level.costs.cost(AreaType::MUD), level.checks), (Some(7.0), vec![check]));
+    for size in [Vec3::ZERO, Vec3::NAN, Vec3::NEG_ONE] {
+        assert!(draft.apply(Edit::Resize(wall, size)).unwrap_err().to_string().contains("more than 0"));
+    }
 }

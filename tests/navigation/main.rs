@@ -8,6 +8,7 @@ mod benchmarks;
 mod carving;
 mod diagnosing;
 mod edits;
+mod explaining;
 mod generated_links;
 mod imperfect_geometry;
 mod labels;

@@ -238,3 +238,30 @@ fn a_box_selects_a_group_that_moves_together_and_one_npc_can_be_steered() {
         crate::distance(&idlers(state)[before.0]["position"], start) > 4.0
     });
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_snapped_wall_takes_a_typed_height_and_an_absurd_jump_gets_a_warning() {
+    let mut sandbox = Sandbox::open("wall", SCENE);
+    for control in ["Edit", "Wall", "snap"] {
+        sandbox.click_on(&format!("/controls/{control}"));
+    }
+    sandbox.drag("/places/north", "/places/south");
+    for control in ["Link", "Objects"] {
+        sandbox.click_on(&format!("/controls/{control}"));
+    }
+    sandbox.drag("/places/west", "/places/east");
+    let notice = sandbox.state()["notice"].to_string();
+    assert!(notice.contains("14.00 m long") && notice.contains("too far to jump"), "{notice}");
+
+    for control in ["/controls/Move", "/places/middle", "/controls/size y"] {
+        sandbox.click_on(control);
+    }
+    for keys in ["key ctrl+a", "type 4.25", "key Return", "key ctrl+s"] {
+        sandbox.act(keys);
+    }
+    let saved = std::fs::read_to_string(sandbox.desktop.folder.join("level.ron")).unwrap();
+    let wall = wayglass::Level::from_scene(&saved).unwrap().parts.pop().unwrap().triangles.concat();
+    let far_corner = wall.into_iter().reduce(wayglass::glam::Vec3::max).unwrap();
+    assert!(far_corner.abs_diff_eq([0.15, 4.25, 5.0].into(), 1e-3), "{saved}");
+}

@@ -12,7 +12,9 @@ mod file_drop;
 mod levels;
 mod npcs;
 mod preferences;
+mod tour;
 mod view;
+mod why;
 
 use serde_json::Value;
 

@@ -65,8 +65,14 @@ impl SurfaceMap {
         let count = (start.distance(end) * SAMPLES_PER_CELL).ceil().max(1.0) as u32;
         let shares = (0..=count).map(|sample| f64::from(sample) / f64::from(count));
         let has_floor = |point: DVec2| faces.iter().any(|face| face.covers(point) && is_at_height(face, point));
-        let over_gap: Vec<f64> = shares.filter(|&share| !has_floor(start.lerp(end, share))).collect();
+        let over_gap: Vec<f64> = shares.clone().filter(|&share| !has_floor(start.lerp(end, share))).collect();
         let share = *over_gap.get(over_gap.len() / 2)?;
+        // A step to the next cell may only cut a corner, with floor just beside it.
+        let is_floor_at =
+            |aside: f64| shares.clone().all(|own| has_floor(start.lerp(end, own) + (end - start).perp() * aside));
+        if start.distance(end) < 1.5 && [-1.0, 1.0].into_iter().any(is_floor_at) {
+            return None;
+        }
 
         let (middle, reach) = (start.lerp(end, share), start.distance(end) + 1.0);
         let to_floor = |direction: DVec2| {

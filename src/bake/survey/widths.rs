@@ -12,6 +12,12 @@ use crate::common::geometry::{CELL, Cell, CellBounds, nearest_on_segment};
 /// square corner have 0.
 const OPPOSITE: f64 = -0.3;
 
+/// Two edges are on the same side of a point if that cosine is above this.
+const SAME_SIDE: f64 = 0.2;
+
+/// In cells.
+const ROUNDING: f64 = 1e-6;
+
 /// How far inside a ledge a cell is measured from if its centre is over the drop, in cells.
 const INSET: f64 = 0.05;
 
@@ -73,7 +79,13 @@ impl SurfaceMap {
             point += offset(point, first) + offset(point, first).normalize_or_zero() * INSET;
         }
         let towards = |edge: Segment| offset(point, edge).normalize_or_zero();
-        let second = nearest(point, edges.into_iter().filter(|&edge| towards(edge).dot(towards(first)) < OPPOSITE))?;
+        // A wall that runs away from a corner has pieces on the far side too, but each has a nearer piece beside it.
+        let is_nearest_piece = |edge: Segment| {
+            let is_nearer = |other: Segment| offset(point, other).length() < offset(point, edge).length() - ROUNDING;
+            !edges.iter().any(|&other| is_nearer(other) && towards(other).dot(towards(edge)) > SAME_SIDE)
+        };
+        let opposite = edges.iter().copied().filter(|&edge| towards(edge).dot(towards(first)) < OPPOSITE);
+        let second = nearest(point, opposite.filter(|&edge| is_nearest_piece(edge)))?;
         Some(convex::distance(&first, &second) as f32 * self.cell_size())
     }
 }
