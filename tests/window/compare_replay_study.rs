@@ -136,6 +136,15 @@ fn a_study_exports_the_same_figures_as_the_command_line() {
     for key in ["name", "lengths", "mean_expanded", "smoothness"] {
         assert_eq!(exported["algorithms"][0][key], printed["algorithms"][0][key]);
     }
+
+    sandbox.click_on("/controls/Export queries");
+    let rows = std::fs::read_to_string(sandbox.desktop.folder.join("wayglass-queries-1.csv")).unwrap();
+    let numbers_in = |row: &str| row.split(',').map(|cell| cell.parse().unwrap_or(f64::NAN)).collect::<Vec<_>>();
+    let of_last = rows.lines().filter(|row| row.starts_with("mesh-labels")).map(numbers_in);
+    let slowest = of_last.max_by(|a, b| a[10].total_cmp(&b[10])).unwrap();
+    sandbox.click_on("/controls/last row");
+    let state = sandbox.wait_for("the replay", |state| state["replay"]["lanes"][0]["name"] == "mesh-labels");
+    assert!(crate::distance(&state["ends"][0]["position"], [slowest[2], slowest[3], slowest[4]]) < 1e-3);
 }
 
 #[test]

@@ -247,9 +247,7 @@ fn a_snapped_wall_takes_a_typed_height_and_an_absurd_jump_gets_a_warning() {
         sandbox.click_on(&format!("/controls/{control}"));
     }
     sandbox.drag("/places/north", "/places/south");
-    for control in ["Link", "Objects"] {
-        sandbox.click_on(&format!("/controls/{control}"));
-    }
+    sandbox.click_on("/controls/Link");
     sandbox.drag("/places/west", "/places/east");
     let notice = sandbox.state()["notice"].to_string();
     assert!(notice.contains("14.00 m long") && notice.contains("too far to jump"), "{notice}");

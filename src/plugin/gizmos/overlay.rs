@@ -120,8 +120,8 @@ impl Overlay {
 
     /// The colour that [`Overlay::Islands`] gives an island. Five colours are used in turn.
     pub fn island_colour(island: Island) -> Color {
-        /// Yellow is left out, because it would hide the paths.
-        const COLOURS: [[u8; 3]; 5] = [[0, 65, 225], [199, 96, 142], [111, 215, 255], [135, 30, 0], [45, 0, 115]];
+        /// Yellow is left out, because it would hide the paths, and pale blue, because it would look like sky.
+        const COLOURS: [[u8; 3]; 5] = [[0, 65, 225], [199, 96, 142], [60, 235, 160], [135, 30, 0], [45, 0, 115]];
         let [red, green, blue] = COLOURS[island.index() % COLOURS.len()];
         Color::srgb_u8(red, green, blue)
     }

@@ -72,6 +72,7 @@ pub fn describe(world: &mut World) -> Option<Value> {
         "tour": world.resource::<Tour>().step,
         "stages": world.resource::<BakeStages>().all.len(),
         "baked": *world.resource::<BakeState>() == BakeState::Ready,
+        "progress": if let BakeState::Baking(done) = world.resource::<BakeState>() { Some(done) } else { None },
         "cells": pathfinder.world().nodes().len(),
         "links": pathfinder.world().links().len(),
         "quality": world.resource::<Quality>(),

@@ -6,7 +6,7 @@ use wayglass::study::{Figures, Report};
 
 use super::algorithms::algorithm_colour;
 use crate::cli::table;
-use crate::sandbox::shared::theme;
+use crate::sandbox::shared::{TestId, theme};
 
 /// The width that a column needs for the longest title, in logical pixels.
 const TITLE_WIDTH: f32 = 58.0;
@@ -49,7 +49,7 @@ pub fn statistics_table(ui: &mut Ui, report: &Report) -> Option<Algorithm> {
             for row in &report.algorithms {
                 theme::swatch(ui, algorithm_colour(row.algorithm));
                 let tip = table::handover(row).unwrap_or_else(|| row.algorithm.summary().to_owned());
-                let mut row_rect = ui.label(row_name(row)).on_hover_text(tip).rect;
+                let mut row_rect = ui.label(row_name(row)).on_hover_text(tip).test_id("last row").rect;
                 for column in &columns {
                     row_rect |= cell(ui, (column.cell)(row).into()).response.rect;
                 }

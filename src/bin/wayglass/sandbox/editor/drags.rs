@@ -45,8 +45,12 @@ enum DragTarget {
 impl Drag {
     pub fn begin(toolbox: &mut Toolbox, gesture: Gesture, items: &ItemPicker, selection: &Selection) -> Self {
         let target = DragTarget::pick(toolbox, gesture, items, selection);
-        if let Some(DragTarget::Item { item, .. }) = target {
-            toolbox.selected_item = Some(item);
+        match target {
+            Some(DragTarget::Item { item, .. }) => toolbox.selected_item = Some(item),
+            Some(DragTarget::NewWall { .. }) => {
+                toolbox.selected_item = Some(Item::Object(items.current.level.objects.len()))
+            }
+            _ => {}
         }
         Self { target, has_edited: false, measurement: None }
     }

@@ -8,7 +8,6 @@ use wayglass::level::Item;
 use super::history::History;
 use super::item_picker::ItemPicker;
 use super::tools::Toolbox;
-use crate::sandbox::shared::TestId;
 use crate::sandbox::view::FrameCamera;
 
 /// In logical pixels. A longer list scrolls.
@@ -46,7 +45,7 @@ pub fn objects_section(
         for &item in &items[rows] {
             let label = draft.label(item, level).unwrap_or_default();
             let row = ui.add(egui::Button::selectable(toolbox.selected_item == Some(item), label).truncate());
-            let row = row.on_hover_text("Click to select it, or double-click to look at it").test_id("last object");
+            let row = row.on_hover_text("Click to select it, or double-click to look at it");
             if row.clicked() {
                 toolbox.selected_item = Some(item);
             }

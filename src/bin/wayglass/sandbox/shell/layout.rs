@@ -27,8 +27,8 @@ fn sections(mut panel: SidePanel) {
         Tab::Edit => {
             panel.section("Tools", true, editor::tools_section);
             panel.section("Scene", true, editor::scene_section);
-            panel.section("Inspector", true, editor::inspector_section);
             panel.section("Objects", false, editor::objects_section);
+            panel.section("Inspector", true, editor::inspector_section);
         }
         Tab::Compare => {
             panel.section("Algorithms", true, compare::algorithms_section);

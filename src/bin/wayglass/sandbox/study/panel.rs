@@ -97,7 +97,7 @@ pub fn results_page(
             "Each query's time is the least of {} runs. Click a row to replay its slowest query.",
             study.repeats
         );
-        ui.weak(note).test_id("under the table");
+        ui.weak(note);
         if let Some(algorithm) = hovered {
             ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
             if let Some(pair) =
