@@ -27,6 +27,7 @@ mod search;
 mod pathfinder;
 
 pub mod explain;
+pub mod streaming;
 
 pub mod crowd;
 
@@ -50,11 +51,11 @@ pub mod prelude {
     pub use crate::plugin::RapierColliders;
     pub use crate::plugin::{
         AgentProgress, AgentState, Arrived, Avoided, BakeState, Caught, CrowdPaused, DesiredVelocity, Drive, FindPath,
-        Follow, Goal, InNavMap, LinkEnded, LinkStarted, NavAgent, NavArea, NavBaked, NavBehaviour, NavCarve,
-        NavCommands, NavDoor, NavGeometry, NavGizmosPlugin, NavIgnore, NavLink, NavMap, NavObstacle, NavOverlays,
-        NavPaused, NavPlatform, NavQuery, NavShape, NavSourcePlugin, NavSpace, NavStopped, NavSystems, NavWall, OnLink,
-        Openable, Overlay, PathFailed, PathFound, ReachedDoor, SavedAgents, SteerOnly, Stuck, WayglassPlugin,
-        nav_is_ready,
+        Follow, Goal, InNavMap, LinkEnded, LinkStarted, NavAgent, NavAnchor, NavArea, NavBaked, NavBehaviour, NavCarve,
+        NavCommands, NavDoor, NavGeometry, NavGizmosPlugin, NavIgnore, NavLink, NavMap, NavObstacle, NavOpenWorld,
+        NavOverlays, NavPaused, NavPlatform, NavQuery, NavShape, NavSourcePlugin, NavSpace, NavStopped, NavSystems,
+        NavWall, OnLink, Openable, Overlay, PathFailed, PathFound, ReachedDoor, SavedAgents, SteerOnly, Stuck,
+        WayglassPlugin, nav_is_ready,
     };
     pub use crate::{AgentSize, AreaType, BakeSettings, Filter, Key, PathRequest, PathStatus, Platform};
 }

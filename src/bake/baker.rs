@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::error::BakeError;
 use super::ready_made::ReadyMadeBaker;
-use super::tiles::TileBaker;
+use super::tiles::{CacheUse, TileBaker};
 use crate::common::filter::Filter;
 use crate::common::link::{Link, LinkId};
 use crate::common::obstacle::NavObstacle;
@@ -47,21 +47,31 @@ impl Level {
 
     /// Bakes like [`bake`](Self::bake), while another thread watches or cancels through `progress`.
     pub fn bake_with_progress(&self, progress: &Progress) -> Result<NavWorld, BakeError> {
+        self.baker()?.bake(progress)
+    }
+
+    /// A baker that has everything of this level.
+    pub(crate) fn baker(&self) -> Result<Baker, BakeError> {
         let mut baker = match &self.ready_made {
             Some(ready_made) => Baker::of_ready_made(ready_made, &self.settings)?,
-            None => {
-                let mut baker = Baker::new(&self.settings)?;
-                (0..).zip(self.pieces()).for_each(|(key, triangles)| baker.set_piece(key, triangles));
-                baker
-            }
+            None => Baker::of(Source::Pieces(self.tile_baker(&self.settings)?.into())),
         };
-        let platforms = self.movers.iter().filter(|mover| mover.rideable).map(|mover| mover.platform(&self.settings));
-        baker.set_platforms(&platforms.collect::<Result<Vec<_>, _>>()?);
+        baker.set_platforms(&self.platforms()?);
         baker.set_obstacles(&self.obstacles_at(0.0, self.shut_doors(0.0))?);
         baker.set_zones(&self.zones);
         baker.set_links(&self.starting_links(&self.settings));
         baker.set_costs(self.costs);
-        baker.bake(progress)
+        Ok(baker)
+    }
+
+    pub(super) fn tile_baker(&self, settings: &BakeSettings) -> Result<TileBaker, BakeError> {
+        let mut baker = TileBaker::new(settings)?;
+        (0..).zip(self.pieces()).for_each(|(key, triangles)| baker.set_piece(key, triangles.into()));
+        Ok(baker)
+    }
+
+    pub(super) fn platforms(&self) -> Result<Vec<Platform>, BakeError> {
+        self.movers.iter().filter(|mover| mover.rideable).map(|mover| mover.platform(&self.settings)).collect()
     }
 }
 
@@ -191,6 +201,15 @@ impl Baker {
         self.additions.platforms = platforms.to_vec();
     }
 
+    /// Says which tiles of a streamed world are to be in memory, and reads those that are not.
+    #[cfg(feature = "bevy")]
+    pub(crate) fn keep_tiles(&mut self, keys: &[crate::common::geometry::Cell]) {
+        if let Source::ReadyMade(own) = &mut self.source {
+            own.keep_tiles(keys);
+            self.is_dirty = true;
+        }
+    }
+
     /// Replaces the costs, as [`NavWorld::with_costs`] does.
     pub fn set_costs(&mut self, costs: Filter) {
         self.is_dirty |= std::mem::replace(&mut self.costs, costs) != costs;
@@ -204,20 +223,28 @@ impl Baker {
     }
 
     pub(crate) async fn bake_in_slices(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
+        self.bake_cached(None, progress).await
+    }
+
+    pub(crate) async fn bake_cached(
+        &mut self,
+        cache: Option<&CacheUse<'_>>,
+        progress: &Progress,
+    ) -> Result<NavWorld, BakeError> {
         let world = match self.last.clone().filter(|_| !self.is_dirty) {
             Some(last) => last.with_additions(&self.additions, None),
-            None => self.bake_floor(progress).await?.with_additions(&self.additions, self.last.as_ref()),
+            None => self.bake_floor(cache, progress).await?.with_additions(&self.additions, self.last.as_ref()),
         };
         (self.last, self.is_dirty) = (Some(world.clone()), false);
         Ok(world)
     }
 
     /// Pruning comes before the obstacles, so that a shut door does not lose the room behind it.
-    async fn bake_floor(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
+    async fn bake_floor(&mut self, cache: Option<&CacheUse<'_>>, progress: &Progress) -> Result<NavWorld, BakeError> {
         let (mut world, settings) = match &mut self.source {
             Source::ReadyMade(own) => (own.bake(&self.links, self.costs, progress).await?, *own.settings),
             Source::Pieces(tiles) => {
-                (tiles.bake(progress).await?.with_links(&self.links).with_costs(self.costs), tiles.settings)
+                (tiles.bake(cache, progress).await?.with_links(&self.links).with_costs(self.costs), tiles.settings)
             }
         };
         if settings != settings.without_pruning() {

@@ -24,7 +24,7 @@ pub enum BakeError {
     /// The bake would take too much time and memory.
     #[error(
         "the level is {width:.0} by {depth:.0} m, which at a cell size of {cell} m is {needed:.0} {what}, and the limit \
-         is {limit:.0}; choose a larger cell (--cell), bake only a part (--bounds), or scale the level if it is not \
+         is {limit:.0}; choose a larger cell (--cell), keep no grid (--mesh-only), bake only a part (--bounds), or scale the level if it is not \
          in metres (--scale)"
     )]
     #[non_exhaustive]

@@ -12,12 +12,14 @@
 
 mod baker;
 mod bounds;
+mod cache;
 mod config;
 mod contours;
 mod diagnosis;
 mod error;
 mod heightfield;
 mod links;
+pub(crate) mod parts;
 mod polygons;
 mod ready_made;
 mod survey;
@@ -25,6 +27,7 @@ mod tiles;
 mod walkable;
 
 pub use baker::{Baker, bake, bake_with_progress};
+pub use cache::BakeCache;
 pub(crate) use diagnosis::add_box;
 #[cfg(feature = "bevy")]
 pub(crate) use diagnosis::diagnose_size;
@@ -34,3 +37,4 @@ pub use diagnosis::stages::bake_stages_in_slices;
 pub use diagnosis::{BakeStage, Diagnosis, Meaning, Rejection, bake_stages, rejected_floor};
 pub use error::BakeError;
 pub(crate) use survey::{Surface, SurfaceId, SurfaceMap};
+pub(crate) use tiles::CacheUse;

@@ -21,6 +21,9 @@ pub(crate) const CELL: f64 = UNITS_PER_CELL as f64;
 /// The most cells of floor that a bake accepts. That many need about 4 GB.
 pub(crate) const MAX_CELLS: f64 = 50e6;
 
+/// The same for a mesh-only bake, which keeps no cell for long.
+pub(crate) const MAX_CELLS_WITHOUT_GRID: f64 = 1e9;
+
 /// The width of the widest world, in cells. The limit keeps the cross product of any two offsets within an `i64`.
 pub(crate) const MAX_CELLS_ACROSS: f64 = (1 << 18) as f64;
 
@@ -67,7 +70,7 @@ impl Lattice {
 }
 
 /// A rectangle of cells, both corners included.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct CellBounds {
     pub(crate) min: Cell,
     pub(crate) max: Cell,

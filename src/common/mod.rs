@@ -6,6 +6,7 @@ pub(crate) mod convex;
 pub(crate) mod door;
 pub(crate) mod files;
 pub(crate) mod filter;
+pub(crate) mod fingerprint;
 pub(crate) mod flood;
 pub(crate) mod geometry;
 pub(crate) mod ids;

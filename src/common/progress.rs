@@ -1,6 +1,6 @@
 //! Watching and cancelling long work from another thread.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
@@ -12,17 +12,26 @@ pub struct Progress {
     done: AtomicUsize,
     total: AtomicUsize,
     cancelled: AtomicBool,
+    /// The bits of the shares of the whole that come before the steps that are being counted, and after them.
+    margins: [AtomicU32; 2],
 }
 
 impl Progress {
     /// The fraction of the work that is finished, from 0 to 1.
     pub fn fraction(&self) -> f32 {
-        self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32
+        let [before, after] = self.margins.each_ref().map(|bits| f32::from_bits(bits.load(Relaxed)));
+        before + (1.0 - before - after) * (self.done.load(Relaxed) as f32 / self.total.load(Relaxed).max(1) as f32)
     }
 
     /// Cancels the work. Tiles or queries that have already started still finish.
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
+    }
+
+    /// Makes the next steps stand for one stage of the work, between two fractions of it.
+    pub(crate) fn narrow_to(&self, from: f32, to: f32) {
+        self.begin(0);
+        self.margins.iter().zip([from, 1.0 - to]).for_each(|(bits, share)| bits.store(share.to_bits(), Relaxed));
     }
 
     pub(crate) fn begin(&self, steps: usize) {

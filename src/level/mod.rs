@@ -96,6 +96,9 @@ pub struct Suggestions {
     pub four_neighbours: bool,
     /// The names of the overlays to show.
     pub overlays: Option<Vec<String>>,
+    /// Whether the sandbox [streams](crate::streaming) the world, and sends travellers between its places.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub stream: bool,
 }
 
 /// Triangles of one colour.

@@ -18,6 +18,9 @@ pub(crate) enum ReadyMadeKind {
     Grid(ImportedGrid),
     Mesh(ImportedMesh),
     Baked(BakedWorld),
+    /// The baker is told which of its tiles to keep.
+    #[cfg(feature = "bevy")]
+    Streamed(Arc<crate::world::wgnav::IndexedFile>),
 }
 
 /// A navgrid from a file.
@@ -75,7 +78,7 @@ impl ReadyMade {
                 grid.triangles.as_flattened_mut().iter_mut().for_each(|corner| *corner *= in_plan);
             }
             ReadyMadeKind::Mesh(mesh) => mesh.polygons.iter_mut().flatten().for_each(|(corner, _)| *corner *= factor),
-            ReadyMadeKind::Baked(_) => {}
+            _ => {}
         }
     }
 
@@ -84,6 +87,8 @@ impl ReadyMade {
         match &self.0 {
             ReadyMadeKind::Grid(grid) => Some(grid.cell_size),
             ReadyMadeKind::Mesh(_) => None,
+            #[cfg(feature = "bevy")]
+            ReadyMadeKind::Streamed(_) => None,
             ReadyMadeKind::Baked(BakedWorld(world)) => {
                 (world.is_ready_made && world.mesh.tile_size.is_some()).then(|| world.settings.cell_size())
             }

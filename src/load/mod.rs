@@ -60,6 +60,11 @@ impl Level {
     pub fn built_in_names() -> impl Iterator<Item = &'static str> {
         scene::BUILT_IN.iter().map(|&(name, _)| name)
     }
+
+    /// More names that [`load`](Self::load) takes. These are [open worlds](crate::streaming), which take long to bake.
+    pub fn open_world_names() -> impl Iterator<Item = &'static str> {
+        scene::OPEN_WORLDS.iter().map(|&(name, _)| name)
+    }
 }
 
 fn read_unbaked(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
@@ -68,7 +73,7 @@ fn read_unbaked(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
     let mut level = match scene::text_of(path)? {
         Some(text) => scene::read(&text, disk::folder(path))?,
         None if disk::extension(path).is_empty() && !path.exists() => {
-            let names = Level::built_in_names().collect::<Vec<_>>().join(", ");
+            let names = Level::built_in_names().chain(Level::open_world_names()).collect::<Vec<_>>().join(", ");
             let cause = format!("there is no such file or built-in scene; the built-in scenes are: {names}");
             return Err(Fault::new(cause));
         }

@@ -26,8 +26,8 @@ pub use agents::{
 };
 pub use bake_state::{BakeState, BakeTiming, Baked, Rebake};
 pub use geometry::{
-    NavArea, NavBaked, NavCarve, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavShape, NavSource,
-    NavSourcePlugin, NavWall, Openable, ReachedDoor, ShapeUse,
+    NavAnchor, NavArea, NavBaked, NavCarve, NavDoor, NavGeometry, NavIgnore, NavLink, NavOpenWorld, NavReadyMade,
+    NavShape, NavSource, NavSourcePlugin, NavWall, Openable, ReachedDoor, ShapeUse,
 };
 pub use gizmos::{NavOverlays, Overlay};
 pub use maps::{AreaCosts, InNavMap, LinkCosts, NavMap, NavMapState, NavSpace};

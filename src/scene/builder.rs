@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Vec3};
 
+use super::continent::Generated;
 use super::models::ModelCache;
 use super::schema::{Object, Placement, Scene};
 use super::shapes::Segment;
@@ -90,7 +91,7 @@ impl schema::Size {
 
 fn settings(own: &schema::Settings) -> Result<BakeSettings, Fault> {
     let mut settings = BakeSettings::default().with_drop(own.drop).with_jump(own.jump).with_jump_up(own.jump_up);
-    settings.two_sided = own.two_sided;
+    (settings.two_sided, settings.mesh_only) = (own.two_sided, own.mesh_only);
     let agent =
         schema::Size { radius: own.radius, height: own.height, step: own.step, slope: own.slope }.or(settings.agent);
     (settings.agent, settings.cell, settings.tile) = (agent, own.cell, own.tile);
@@ -145,6 +146,9 @@ impl Builder<'_> {
             Object::Prism(prism) => (prism.placement(), vec![shapes::prism(prism)?]),
             Object::Wall(wall) => (wall.placement(), shapes::wall(wall)?),
             Object::Terrain(terrain) => (terrain.placement(), vec![TerrainGrid::new(terrain)?.triangles()]),
+            Object::Continent(own) => {
+                return self.enter(frame, own.placement()).map(|frame| self.add_continent(own, frame));
+            }
             Object::Model(model) => return self.add_model(model, self.enter(frame, model.placement())?),
             Object::Group(group) => return self.add_all(&group.objects, self.enter(frame, group.placement())?),
             Object::Prefab(prefab) => return self.add_prefab(&prefab.name, self.enter(frame, prefab.placement())?),
@@ -167,6 +171,19 @@ impl Builder<'_> {
             math::rotation(Vec3::Y, turn) * math::rotation(Vec3::X, about_x) * math::rotation(Vec3::Z, about_z);
         let transform = outer.transform * Affine3A::from_scale_rotation_translation(scale.into(), rotation, vec3(at));
         Ok(Frame { transform, colour: self.colour(colour)?.or(outer.colour), ..outer })
+    }
+
+    /// Its towns become places, unless the scene has places of those names.
+    fn add_continent(&mut self, continent: &schema::Continent, frame: Frame) {
+        let Generated { parts, towns } = continent.generate();
+        for ((colour, solid), triangles) in parts {
+            self.add_part(triangles, Frame { colour: Some(colour), solid: solid && frame.solid, ..frame });
+        }
+        let numbered = (1..).zip(&towns).map(|(number, town)| (format!("town {number}"), town));
+        let ends = ["start", "goal"].map(str::to_owned).into_iter().zip(towns.first().into_iter().chain(towns.last()));
+        for (name, &town) in numbered.chain(ends) {
+            self.level.places.entry(name).or_insert(frame.transform.transform_point3(town));
+        }
     }
 
     fn add_prefab(&mut self, name: &str, frame: Frame) -> Result<(), Fault> {

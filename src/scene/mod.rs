@@ -5,6 +5,7 @@
 
 mod apply;
 mod builder;
+mod continent;
 mod draft;
 mod edit;
 mod models;
@@ -50,9 +51,12 @@ pub(crate) const BUILT_IN: &[(&str, &str)] = embedded!(
     "horde"
 );
 
+/// The built-in scenes that are meant to be [streamed](crate::streaming), and take long to bake.
+pub(crate) const OPEN_WORLDS: &[(&str, &str)] = embedded!("island", "continent");
+
 /// The text of a built-in scene or of a `.ron` file, or `None` if `source` names neither.
 pub(crate) fn text_of(source: &Path) -> Result<Option<String>, Fault> {
-    match BUILT_IN.iter().find(|&&(name, _)| source == Path::new(name)) {
+    match BUILT_IN.iter().chain(OPEN_WORLDS).find(|&&(name, _)| source == Path::new(name)) {
         Some(&(_, text)) => Ok(Some(text.to_owned())),
         None if disk::extension(source) == "ron" => text::read(source).map(Some),
         None => Ok(None),

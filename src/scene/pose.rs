@@ -111,6 +111,7 @@ impl Object {
         match self {
             Self::Ground(_) => "Ground",
             Self::Terrain(_) => "Terrain",
+            Self::Continent(_) => "Continent",
             Self::Box(_) => "Box",
             Self::Roof(_) => "Roof",
             Self::Cylinder(_) => "Cylinder",

@@ -67,6 +67,7 @@ record!(Settings {;
     jump_up: f32,
     bounds: Option<(Triple, Triple)>,
     two_sided: bool,
+    mesh_only: bool,
     min_island: f32,
     keep_from: Vec<Triple>,
     other_sizes: BTreeMap<String, Size>,
@@ -78,6 +79,7 @@ record!(Size {; radius: Option<f32>, height: Option<f32>, step: Option<f32>, slo
 pub(super) enum Object {
     Ground(Ground),
     Terrain(#[serde(deserialize_with = "checked")] Terrain),
+    Continent(Continent),
     Box(Block),
     Roof(Block),
     Cylinder(#[serde(deserialize_with = "checked")] Cylinder),
@@ -98,6 +100,7 @@ impl Object {
         match self {
             Self::Ground(Ground { at, turn, scale, .. })
             | Self::Terrain(Terrain { at, turn, scale, .. })
+            | Self::Continent(Continent { at, turn, scale, .. })
             | Self::Box(Block { at, turn, scale, .. })
             | Self::Roof(Block { at, turn, scale, .. })
             | Self::Cylinder(Cylinder { at, turn, scale, .. })
@@ -155,6 +158,7 @@ placed_object!(Terrain {
     depth: Option<Positive>,
 });
 
+placed_object!(Continent { size: Positive; seed: u32 });
 placed_object!(Block { size: (Positive, Positive, Positive) });
 placed_object!(Cylinder { radius: NotNegative, height: Positive; top_radius: Option<NotNegative>, sides: Option<Count> });
 placed_object!(Ramp { from: Triple, to: Triple, width: Positive; thickness: Option<Positive> });

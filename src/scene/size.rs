@@ -89,6 +89,7 @@ impl<'a> Counter<'a> {
                 let grid = TerrainGrid::new(terrain)?;
                 Size { hill_samples: grid.hill_samples(), ..Size::of_shape(grid.triangle_count()) }
             }
+            Object::Continent(continent) => Size::of_shape(continent.triangle_count()?),
             Object::Group(group) => self.list(&group.objects, depth)?,
             Object::Decor(objects) => self.list(objects, depth)?,
             Object::Prefab(prefab) => self.prefab(&prefab.name, depth)?,

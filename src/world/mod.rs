@@ -15,7 +15,7 @@ mod random;
 mod route;
 mod slide;
 mod views;
-mod wgnav;
+pub(crate) mod wgnav;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -99,6 +99,9 @@ pub enum Emptiness {
     /// The bake had floor, but obstacles were carved out of all of it.
     #[error("obstacles cover all the floor")]
     AllCarved,
+    /// The world is [streamed](crate::streaming), and none of its tiles is in memory.
+    #[error("no tile of the open world is loaded")]
+    NotLoaded,
 }
 
 impl Default for NavWorld {
@@ -240,6 +243,11 @@ impl NavWorld {
     /// All the memory that the world holds for its navgrid, in bytes, over all agent sizes.
     pub fn grid_bytes(&self) -> usize {
         self.grid.bytes() + self.other_sizes.iter().map(|other| other.grid_bytes()).sum::<usize>()
+    }
+
+    /// The number of the mesh's tiles that have floor.
+    pub fn tile_count(&self) -> usize {
+        self.mesh.tiles.iter().count()
     }
 
     /// The island that a position [snaps to](Self::nearest_point), if no area is forbidden.

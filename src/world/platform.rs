@@ -35,8 +35,8 @@ const MAX_STOPS: usize = 64;
 pub struct Platform {
     pub(crate) deck: Arc<NavWorld>,
     stops: Arc<[Affine3A]>,
-    travel: f32,
-    pause: f32,
+    pub(crate) travel: f32,
+    pub(crate) pause: f32,
 }
 
 /// A stretch of a deck's edge that meets the floor at one stop.

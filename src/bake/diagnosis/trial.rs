@@ -88,7 +88,7 @@ impl Trial<'_> {
     /// Whether the level would be within a bake's limits at this scale.
     pub(super) fn fits(&self, scale: f32) -> bool {
         let cell = (self.settings.cell_size() / scale).into();
-        Workload::of(&self.triangles, cell).is_ok_and(|workload| workload.check(cell).is_ok())
+        Workload::of(&self.triangles, cell).is_ok_and(|workload| workload.check(cell, !self.settings.mesh_only).is_ok())
     }
 
     /// The area of the faces within the bounds that look nearly up, and of those that look nearly down.

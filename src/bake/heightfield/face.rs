@@ -4,6 +4,7 @@ use glam::{BVec4A, DVec2, DVec3, DVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 
 use crate::bake::config::Config;
+use crate::common::fingerprint::Fingerprint;
 use crate::common::geometry::{CellBounds, Lattice, Point, UNITS_PER_CELL, cell_at, turn};
 
 /// Corners snap to multiples of this many lattice units. That is more than a float's error in a large level.
@@ -64,6 +65,17 @@ impl Rim {
 }
 
 impl Face {
+    pub(crate) fn add_to(&self, fingerprint: &mut Fingerprint) {
+        let enclosure = match self.enclosure {
+            Enclosure::Nothing => [0.0; 5],
+            Enclosure::Solid { is_reversed } => [1.0, is_reversed.into(), 0.0, 0.0, 0.0],
+            Enclosure::Lid(rim) => [2.0, rim.has_walls.into(), rim.height, rim.gradient.x, rim.gradient.y],
+        };
+        fingerprint
+            .numbers(self.corners.iter().flat_map(DVec3::to_array).chain([self.normal_y, self.two_sided.into()]));
+        fingerprint.numbers(self.normal.to_array()).numbers(self.gradient.to_array()).numbers(enclosure);
+    }
+
     pub(crate) fn new(triangle: [Vec3; 3], lattice: Lattice) -> Self {
         let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
         let normal = (b - a).cross(c - a).normalize_or_zero();

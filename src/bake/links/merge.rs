@@ -2,6 +2,7 @@
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::bake::config::Config;
 use crate::common::geometry::{CellBounds, Point};
@@ -17,7 +18,7 @@ const SPACING: f32 = 1.2;
 const MAX_STRIDE_CELLS: f32 = 2.5;
 
 /// How an agent passes between a ledge and a landing that is level with it or lower.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Passage {
     /// Whether there is a gap between the two.
     pub(super) is_across: bool,
@@ -26,7 +27,7 @@ pub(super) struct Passage {
 }
 
 /// Crossings side by side, whose take-offs are on one line and whose landings are on another.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Run {
     passage: Passage,
     /// The take-off and the landing of each.
@@ -39,6 +40,11 @@ pub(crate) struct Run {
 impl Run {
     pub(super) fn new(passage: Passage, ends: [Vec3; 2], vertices: [Option<Point>; 2]) -> Self {
         Self { passage, crossings: vec![ends], vertices, max_radius: 0.0 }
+    }
+
+    /// A run from a file may have no crossings.
+    pub(crate) fn is_empty(&self) -> bool {
+        self.crossings.is_empty()
     }
 
     pub(super) fn middle(&self) -> [Vec3; 2] {

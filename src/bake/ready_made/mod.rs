@@ -11,6 +11,8 @@ use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
 use crate::level_types::{ImportedGrid, ImportedMesh, ReadyMade, ReadyMadeKind};
 use crate::world::NavWorld;
+#[cfg(feature = "bevy")]
+use crate::world::wgnav::TileWindow;
 
 /// The smallest tile that a file's grid is cut into, in cells. The settings' tile may be meant for finer cells, and a
 /// tile of less than one cell would be refused.
@@ -26,6 +28,8 @@ enum Source {
     Grid(Box<TileBaker>),
     Mesh(ImportedMesh),
     Finished(Box<NavWorld>),
+    #[cfg(feature = "bevy")]
+    Streamed(TileWindow),
 }
 
 impl ReadyMadeBaker {
@@ -42,8 +46,21 @@ impl ReadyMadeBaker {
                 let world = NavWorld::clone(&world.0);
                 Source::Finished(if settings.mesh_only { world.without_grid() } else { world }.into())
             }
+            #[cfg(feature = "bevy")]
+            ReadyMadeKind::Streamed(file) => {
+                // Whether an island is small or out of reach cannot be told from the tiles that are loaded.
+                settings = settings.without_pruning();
+                Source::Streamed(TileWindow::new(file.clone()))
+            }
         };
         Ok(Self { source, settings: settings.into() })
+    }
+
+    #[cfg(feature = "bevy")]
+    pub(crate) fn keep_tiles(&mut self, keys: &[crate::common::geometry::Cell]) {
+        if let Source::Streamed(window) = &mut self.source {
+            window.keep(keys.iter().copied());
+        }
     }
 
     /// `links` are added to the world's own, and `costs` override the world's own.
@@ -54,11 +71,15 @@ impl ReadyMadeBaker {
         progress: &Progress,
     ) -> Result<NavWorld, BakeError> {
         let world = match &mut self.source {
-            Source::Grid(baker) => NavWorld { is_ready_made: true, ..baker.bake(progress).await? },
+            Source::Grid(baker) => NavWorld { is_ready_made: true, ..baker.bake(None, progress).await? },
             Source::Mesh(mesh) => sampling::bake(mesh, &self.settings, progress)?,
             Source::Finished(world) => NavWorld::clone(world),
+            #[cfg(feature = "bevy")]
+            Source::Streamed(window) => window.world(),
         };
-        self.source = Source::Finished(world.clone().into());
+        if matches!(self.source, Source::Grid(_) | Source::Mesh(_)) {
+            self.source = Source::Finished(world.clone().into());
+        }
         let costs = world.costs.overridden_by(costs);
         let all_links = [&world.given_links, links].concat();
         let linked = if links.is_empty() { world } else { world.with_links(&all_links) };

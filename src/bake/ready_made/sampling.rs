@@ -20,7 +20,7 @@ use crate::world::{Emptiness, NavWorld};
 pub(super) fn bake(mesh: &ImportedMesh, settings: &BakeSettings, progress: &Progress) -> Result<NavWorld, BakeError> {
     let lattice = Lattice::new(settings.cell_size());
     let workload = Workload::of(&mesh.polygons.iter().flat_map(fan).collect::<Vec<_>>(), lattice.cell_size())?;
-    workload.check(lattice.cell_size())?;
+    workload.check(lattice.cell_size(), true)?;
     progress.begin(1);
     progress.run_step(|| from_polygons(&mesh.polygons, settings, lattice)).ok_or(BakeError::Cancelled)
 }

@@ -3,6 +3,7 @@
 //! Each tile also looks at a margin of cells around it, and computes the same values there as its neighbour does. So
 //! tile borders do not affect what is walkable, and any tile can be baked again alone.
 
+mod cached;
 mod crop;
 mod layout;
 mod pieces;
@@ -11,4 +12,5 @@ mod surfaces;
 mod tile_baker;
 pub(super) mod workload;
 
+pub(crate) use cached::CacheUse;
 pub(crate) use tile_baker::TileBaker;

@@ -9,6 +9,7 @@ use super::crop::{KEPT_CELLS, crop};
 use super::layout::TileLayout;
 use super::workload::Workload;
 use crate::bake::bounds::Bounds;
+use crate::bake::config::Config;
 use crate::bake::error::BakeError;
 use crate::bake::heightfield::face::{Enclosure, Face, MIN_FACES_PER_THREAD};
 use crate::bake::heightfield::solids::{Shell, find_shells, may_be_closed};
@@ -58,6 +59,7 @@ pub(crate) struct Pieces {
     lattice: Lattice,
     layout: TileLayout,
     bounds: Option<Bounds>,
+    has_grid: bool,
     /// Changes that have not been applied yet. A piece with no triangles is to be removed.
     pending: BTreeMap<u64, Vec<[Vec3; 3]>>,
     pieces: BTreeMap<u64, Piece>,
@@ -71,11 +73,12 @@ pub(crate) struct Pieces {
 }
 
 impl Pieces {
-    pub(crate) fn new(lattice: Lattice, layout: TileLayout, bounds: Option<Bounds>) -> Self {
+    pub(crate) fn new(&Config { lattice, bounds, has_grid, .. }: &Config, layout: TileLayout) -> Self {
         Self {
             lattice,
             layout,
             bounds,
+            has_grid,
             pending: BTreeMap::new(),
             pieces: BTreeMap::new(),
             tiles: FxHashMap::default(),
@@ -131,10 +134,10 @@ impl Pieces {
         let workloads = self.pending.values().map(|triangles| self.workload(triangles));
         let workloads: Vec<Workload> = workloads.collect::<Result<_, _>>()?;
         let mut total = Workload::sum(workloads.iter().copied().chain([self.workload_bound]));
-        if total.check(cell).is_err() {
+        if total.check(cell, self.has_grid).is_err() {
             let staying = self.pieces.iter().filter(|(key, _)| !self.pending.contains_key(key));
             total = Workload::sum(staying.map(|(_, piece)| piece.workload).chain(workloads.iter().copied()));
-            total.check(cell)?;
+            total.check(cell, self.has_grid)?;
         }
         self.workload_bound = total;
         let is_first = self.pieces.is_empty();

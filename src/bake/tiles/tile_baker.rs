@@ -5,17 +5,20 @@ use std::sync::Arc;
 use glam::Vec3;
 use rayon::prelude::*;
 
+use super::cached::CacheUse;
 use super::layout::TileLayout;
 use super::pieces::{DirtyTiles, Pieces};
 use super::pipeline::{Stage, bake_tile};
 use super::surfaces::{BakedTile, Surfaces};
+use crate::bake::bounds::Bounds;
 use crate::bake::config::Config;
 use crate::bake::error::BakeError;
 use crate::bake::heightfield::face::Face;
 use crate::bake::heightfield::window::Window;
-use crate::bake::links;
+use crate::bake::links::{self, Run};
 use crate::bake::walkable::areas::AreaVolume;
 use crate::bake::walkable::floor::TileFloor;
+use crate::common::fingerprint::Fingerprint;
 use crate::common::geometry::{Cell, CellBounds};
 use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
@@ -51,7 +54,7 @@ impl TileBaker {
         Self {
             settings,
             layout,
-            pieces: Pieces::new(configs[0].lattice, layout, configs[0].bounds),
+            pieces: Pieces::new(&configs[0], layout),
             volumes: Vec::new(),
             dirty: DirtyTiles::default(),
             stitched: configs.iter().map(Surfaces::new).collect(),
@@ -80,12 +83,26 @@ impl TileBaker {
     }
 
     /// Bakes the dirty tiles in parallel. The world has no links or costs yet.
-    pub(crate) async fn bake(&mut self, progress: &Progress) -> Result<NavWorld, BakeError> {
+    pub(crate) async fn bake(
+        &mut self,
+        cache: Option<&CacheUse<'_>>,
+        progress: &Progress,
+    ) -> Result<NavWorld, BakeError> {
         let keys = self.dirty_tiles()?;
         let most_kept = KEPT_FLOOR_CELLS / self.settings.tile_cells().pow(2) as usize;
         let is_edit = keys.len() <= most_kept && self.stitched[0].has_floor();
+        let cache = cache.filter(|_| self.settings.mesh_only).map(|cache| (cache, self.shared_fingerprint()));
         let bake = |&key: &Cell| {
-            let (tiles, floors): (Vec<_>, Vec<_>) = self.bake_changed_cells(key).into_iter().unzip();
+            let mut floors = Vec::new();
+            let mut bake = || {
+                let tiles;
+                (tiles, floors) = self.bake_changed_cells(key).into_iter().unzip();
+                tiles
+            };
+            let tiles = match &cache {
+                Some((cache, shared)) => cache.tiles(self.fingerprint(key, shared), key, self.layout.tile_cells, bake),
+                None => bake(),
+            };
             (tiles, (key, if is_edit { floors } else { Vec::new() }))
         };
         let baked = progress.map(&keys, bake).await.ok_or(BakeError::Cancelled)?;
@@ -93,6 +110,46 @@ impl TileBaker {
         floors.extend(self.floors.drain(..).filter(|(key, _)| !self.dirty.0.contains_key(key)));
         self.floors.extend(floors.into_iter().filter(|(_, floors)| !floors.is_empty()).take(most_kept));
         Ok(self.stitch(&keys, baked))
+    }
+
+    /// The settings that every tile depends on.
+    fn shared_fingerprint(&self) -> Fingerprint {
+        let mut settings = self.settings.without_pruning().without_generated_links();
+        settings.bounds = None;
+        Fingerprint::default().debug(settings).clone()
+    }
+
+    /// Everything that a tile depends on. Bounds count only if they cut it, so that parts of a level share tiles.
+    fn fingerprint(&self, key: Cell, shared: &Fingerprint) -> u64 {
+        let (mut fingerprint, window, faces) = (shared.clone(), self.layout.window(key), self.faces_in(key));
+        fingerprint.numbers(key.to_array());
+        faces.iter().for_each(|face| face.add_to(&mut fingerprint));
+        self.volumes.iter().filter(|volume| volume.reaches(window)).for_each(|volume| _ = fingerprint.debug(volume));
+        let corners = [window.min, window.min + window.size];
+        let is_inside = |bounds: &Bounds| {
+            let mut heights = faces.iter().flat_map(|face| face.corners).map(|corner| corner.y as f32);
+            heights.all(|height| corners.iter().all(|&cell| bounds.contains(cell, height)))
+        };
+        if self.configs[0].bounds.is_some_and(|bounds| !is_inside(&bounds)) {
+            fingerprint.debug(self.settings.bounds);
+        }
+        fingerprint.finish()
+    }
+
+    /// For each agent size, the crossings from the ledges of some tiles, by their keys in row-major order.
+    pub(crate) fn crossings_in(&self, keys: CellBounds) -> Vec<Vec<((i32, i32), Vec<Run>)>> {
+        let of_size = |stitched: &Surfaces| {
+            let own =
+                stitched.crossings.iter().filter(|((z, x), runs)| keys.contains(Cell::new(*x, *z)) && !runs.is_empty());
+            own.map(|(&key, runs)| (key, runs.clone())).collect()
+        };
+        self.stitched.iter().map(of_size).collect()
+    }
+
+    /// How many cells beyond a tile must be baked, for the tile and its generated links to be as in the whole level.
+    pub(crate) fn influence(&self) -> i32 {
+        let linking = self.configs.iter().filter(|config| config.makes_auto_links());
+        self.layout.margin + 2 + linking.map(|config| (link_reach(config) + 1) * config.tile_cells).max().unwrap_or(0)
     }
 
     /// Applies the changed pieces, and returns the keys of the tiles to bake, row by row.
@@ -179,13 +236,17 @@ impl TileBaker {
     }
 }
 
+/// How many tiles away the level can affect a tile's generated links.
+fn link_reach(config: &Config) -> i32 {
+    (f64::from(links::reach(config)) / (f64::from(config.tile_cells) * config.lattice.cell_size())).ceil() as i32
+}
+
 /// Looks for drops and jumps again, from every tile that is within reach of the changed ones.
 fn find_crossings(stitched: &mut Surfaces, changed: &[Cell], pieces: &Pieces, config: &Config) {
     if !config.makes_auto_links() {
         return;
     }
-    let tile_size = f64::from(config.tile_cells) * config.lattice.cell_size();
-    let reach = (f64::from(links::reach(config)) / tile_size).ceil() as i32;
+    let reach = link_reach(config);
     let mut keys: Vec<Cell> = stitched.mesh.tiles.iter().map(|(key, _)| key).collect();
     if changed.len() < keys.len() {
         let near = with_neighbours(changed, &CellBounds::of(Cell::ZERO).grown(reach).cells().collect::<Vec<_>>());

@@ -3,7 +3,9 @@
 use glam::{DVec2, Vec3, Vec3A, Vec3Swizzles};
 
 use crate::bake::error::BakeError;
-use crate::common::geometry::{CellBounds, MAX_CELLS, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_HEIGHT};
+use crate::common::geometry::{
+    CellBounds, MAX_CELLS, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_CELLS_WITHOUT_GRID, MAX_HEIGHT,
+};
 use crate::level_types::are_finite;
 
 /// The most cells that triangles' edges may run through, which bounds the work on walls and slivers.
@@ -79,11 +81,11 @@ impl Workload {
         })
     }
 
-    pub(crate) fn check(self, cell: f64) -> Result<(), BakeError> {
+    pub(crate) fn check(self, cell: f64, has_grid: bool) -> Result<(), BakeError> {
         let size = (self.max - self.min).max(DVec2::ZERO);
         let [min, max] = self.range;
         let limits = [
-            ("cells", self.upward.max(self.downward), MAX_CELLS),
+            ("cells", self.upward.max(self.downward), if has_grid { MAX_CELLS } else { MAX_CELLS_WITHOUT_GRID }),
             ("cells along the triangles' edges", self.edges, MAX_EDGE_CELLS),
             ("cells across", (max - min).max_element(), MAX_CELLS_ACROSS),
             ("cells from the origin", max.max(-min).max_element(), MAX_CELLS_FROM_ORIGIN),

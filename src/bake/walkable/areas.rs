@@ -9,7 +9,7 @@ use crate::common::geometry::{CellBounds, Lattice, nearest_on_segment, outline_c
 use crate::common::zone::Zone;
 
 /// A zone, converted to cells.
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(crate) struct AreaVolume {
     area: AreaType,
     points: Vec<DVec2>,

@@ -27,6 +27,7 @@ fn run(arguments: Arguments) -> Result<ExitCode, Failure> {
     arguments.options.start_threads()?;
     match arguments.command {
         Some(Command::Bake(bake)) => bake.run(&arguments.options),
+        Some(Command::Merge(merge)) => merge.run(),
         Some(Command::Path(path)) => path.run(&arguments.options),
         Some(Command::Check(check)) => check.run(&arguments.options),
         Some(Command::Compare(compare)) => compare.run(&arguments.options),

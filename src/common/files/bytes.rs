@@ -15,7 +15,12 @@ pub(crate) struct Bytes<'a> {
 
 impl<'a> Bytes<'a> {
     pub(crate) fn new(file: &'a [u8]) -> Self {
-        Self { rest: file, at: 0, last: 0 }
+        Self::at_offset(file, 0)
+    }
+
+    /// Reads a piece that begins at an offset in its file.
+    pub(crate) fn at_offset(piece: &'a [u8], offset: usize) -> Self {
+        Self { rest: piece, at: offset, last: offset }
     }
 
     pub(crate) fn position(&self) -> usize {
@@ -62,6 +67,10 @@ impl<'a> Bytes<'a> {
     #[inline]
     pub(crate) fn u32(&mut self) -> Result<u32, Fault> {
         self.unsigned(4)
+    }
+
+    pub(crate) fn u64(&mut self) -> Result<u64, Fault> {
+        Ok(u64::from(self.u32()?) | u64::from(self.u32()?) << 32)
     }
 
     /// A LEB128 number: groups of seven bits, the lowest first. Each byte but the last has its top bit set.

@@ -28,7 +28,7 @@ fn read_at_most(path: &Path, limit: u64) -> Result<Vec<u8>, Fault> {
     check_bytes(bytes.len() as u64, limit).map(|()| bytes)
 }
 
-fn unreadable(error: std::io::Error) -> Fault {
+pub(crate) fn unreadable(error: std::io::Error) -> Fault {
     Fault::new(format!("cannot be read: {error}"))
 }
 

@@ -16,6 +16,10 @@ impl LoadError {
         &self.path
     }
 
+    pub(crate) fn fault(&self) -> &Fault {
+        &self.fault
+    }
+
     /// The line at fault, counted from 1, if the cause is on one line of a text file.
     pub fn line(&self) -> Option<usize> {
         if let Location::Line(line) = self.fault.location { Some(line) } else { None }

@@ -81,7 +81,9 @@ pub(super) fn sync_members(
         (progress.member, progress.space) = (Some((key, id)), map.space);
         let Some(agent) = map.crowd.agent_mut(id) else { continue };
 
-        let has_world = MapStatus::has_world(pathfinder, bake) && !restoring.contains_key(&key);
+        let has_world = MapStatus::has_world(pathfinder, bake)
+            && !restoring.contains_key(&key)
+            && status.streamed.as_ref().is_none_or(|own| own.covers(feet));
         let was_teleported = is_moved_by_plugin(agent) && progress.was_teleported(parent, member.transform);
         if known.is_none() || was_teleported || !has_world {
             progress.awaits = Some(status.version);

@@ -7,6 +7,7 @@ mod agent;
 mod commands;
 mod crowds;
 mod events;
+mod journeys;
 mod members;
 mod movement;
 mod order_sync;
@@ -48,6 +49,7 @@ pub(super) fn plugin(app: &mut App) {
         plan.time(saving::finish_restoring),
         plan.time(members::sync_members),
         plan.time(order_sync::sync_orders),
+        plan.time(journeys::follow_routes),
         plan.time(planning::prepare_algorithms),
         plan.time(planning::search_paths),
         plan.time(reporting::report_status),

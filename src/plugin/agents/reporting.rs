@@ -6,6 +6,7 @@ use bevy::prelude::*;
 
 use super::crowds::{Crowds, MapCrowd};
 use super::events::{Arrived, Caught, LinkEnded, LinkStarted, PathFailed, Stuck, Trip};
+use super::journeys::Journey;
 use super::orders::{Follow, Goal, NavStopped};
 use super::status::{AgentProgress, DesiredVelocity, OnLink};
 use crate::crowd::{Agent, AgentId, AgentState, Crossing, Event};
@@ -47,7 +48,10 @@ pub(super) fn report_status(
         for (id, event) in map.crowd.take_events() {
             let Some(report) = map.entities.get(&id).and_then(|&entity| agents.get(entity).ok()) else { continue };
             let (entity, trip) = (report.entity, report.progress.trip_in(map, id));
+            let journey = report.progress.journey.as_deref();
             match event {
+                Event::Arrived if journey.is_some_and(|own| !own.is_on_last_leg()) => {}
+                Event::Failed(_) if journey.is_some_and(|own| !own.accepts_failure()) => {}
                 // A chaser arrives wherever its target has just been, so it reports a catch instead.
                 Event::Arrived if trip.target.is_none() => {
                     arrivals.write(Arrived { entity, trip });
@@ -93,7 +97,9 @@ impl ReportItem<'_, '_> {
     fn copy_state(&mut self, map: &MapCrowd, id: AgentId, agent: &Agent) {
         let progress = &mut *self.progress;
         let is_frozen = map.is_paused || agent.is_paused();
-        progress.state = match agent.state() {
+        let journey = progress.journey.as_deref();
+        let beyond = journey.map_or(0.0, Journey::distance_beyond);
+        progress.state = match journey.map_or(agent.state(), |own| own.state(agent.state())) {
             _ if progress.awaits.is_some() && agent.goal().is_some() => AgentState::Planning,
             AgentState::Planning | AgentState::Moving if is_frozen || self.is_stopped => AgentState::Stopped,
             AgentState::Planning | AgentState::Moving if agent.is_stuck() => AgentState::Stuck,
@@ -103,7 +109,7 @@ impl ReportItem<'_, '_> {
         progress.trip = progress.trip_in(map, id);
         progress.velocity = shown(agent.velocity());
         progress.facing = map.space.to_game(agent.facing());
-        progress.remaining_distance = agent.remaining_distance();
+        progress.remaining_distance = agent.remaining_distance() + beyond;
         progress.is_waiting = agent.is_waiting();
         progress.searches = agent.searches();
         let followers = progress.follower.as_ref().zip(agent.follower.as_ref());

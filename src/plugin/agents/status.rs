@@ -4,6 +4,7 @@ use bevy::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::events::Trip;
+use super::journeys::Journey;
 use crate::common::link::LinkId;
 use crate::crowd::{AgentId, AgentState, Crossing, Follower};
 use crate::pathfinder::Path;
@@ -66,6 +67,8 @@ pub struct AgentProgress {
     pub(super) is_new_door: bool,
     #[reflect(ignore)]
     pub(in crate::plugin) follower: Option<Follower>,
+    #[reflect(ignore)]
+    pub(in crate::plugin) journey: Option<Box<Journey>>,
     /// In a 2D map, the path and the waypoints ahead in pixels.
     #[reflect(ignore)]
     pub(super) in_pixels: Option<Box<(Path, Vec<Vec3>)>>,

@@ -56,6 +56,7 @@ pub(super) fn start_bakes(
             *scheduler = Scheduler::default();
             outputs.set_world(key, NavWorld::default());
             status.forget_warnings();
+            status.streamed = None;
         }
         scheduler.needs_full_bake |= is_requested;
         scheduler.accept(snapshot, status);
@@ -141,6 +142,7 @@ pub(super) fn receive_bakes(
             scheduler.outcome = match world {
                 Ok(world) => {
                     world.emptiness().into_iter().for_each(|reason| warn_of_emptiness(reason, status));
+                    status.set_streamed(scheduler.started.streamed.clone(), &world);
                     outputs.set_world(key, world);
                     doors.0.insert(key, scheduler.started.door_links().map(|(link, door)| (link.id(), door)).collect());
                     baked.write(Baked { triangles: scheduler.started.triangle_count(), elapsed, map: key });
@@ -165,6 +167,7 @@ fn size_remedy(diagnosis: &Diagnosis) -> String {
 
 fn warn_of_emptiness(reason: Emptiness, status: &mut MapStatus) {
     let remedy = match reason {
+        Emptiness::NotLoaded => return,
         Emptiness::NoTriangles => "check that the level's meshes and shapes are made of triangles",
         _ => "check that the level is in metres with Y up, and check the agent's size in the BakeSettings",
     };

@@ -9,7 +9,10 @@ use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::world_serialization::{DynamicWorldRoot, WorldAssetRoot};
 
-use super::components::{NavArea, NavBaked, NavCarve, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavWall};
+use super::components::{
+    KeptTiles, NavArea, NavBaked, NavCarve, NavDoor, NavGeometry, NavIgnore, NavLink, NavOpenWorld, NavReadyMade,
+    NavWall,
+};
 use super::doors::Openable;
 use super::hierarchy::LevelHierarchy;
 use super::shape::NavShape;
@@ -36,8 +39,18 @@ pub(super) struct LevelWatch {
 }
 
 /// The components that supply floor, walls or links.
-pub(super) type Content =
-    (Mesh3d, Mesh2d, NavShape, NavLink, NavArea, NavReadyMade, NavBaked, WorldAssetRoot, DynamicWorldRoot);
+pub(super) type Content = (
+    Mesh3d,
+    Mesh2d,
+    NavShape,
+    NavLink,
+    NavArea,
+    NavReadyMade,
+    NavBaked,
+    NavOpenWorld,
+    WorldAssetRoot,
+    DynamicWorldRoot,
+);
 
 /// The components that say what becomes of those.
 pub(super) type Marks = (
@@ -62,6 +75,8 @@ type ContentEdited = Or<(
     Changed<NavArea>,
     Changed<NavReadyMade>,
     Changed<NavBaked>,
+    Changed<NavOpenWorld>,
+    Changed<KeptTiles>,
     Changed<WorldAssetRoot>,
     Changed<DynamicWorldRoot>,
 )>;

@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use bevy::prelude::*;
+use rustc_hash::FxHashSet;
 
+use crate::common::geometry::Cell;
 use crate::common::link::Link;
 use crate::common::zone::Zone;
 use crate::level_types::ReadyMade;
+use crate::streaming::OpenWorld;
 use crate::world::NavWorld;
 
 /// Bakes this entity and all its descendants: their meshes and [`NavShape`](super::NavShape)s, wherever their
@@ -104,3 +107,52 @@ pub struct NavReadyMade(pub Arc<ReadyMade>);
 #[type_path = "wayglass::plugin::geometry"]
 #[require(NavGeometry)]
 pub struct NavBaked(pub Handle<NavWorld>);
+
+/// An [open world](crate::streaming), of which only some tiles are in memory. While this component exists, it supplies
+/// the world, as [`NavBaked`] does.
+///
+/// Tiles are kept round each [`NavAnchor`], round each agent that is not paused, and ahead of each agent that has a
+/// [`Goal`](crate::plugin::Goal). They are loaded and dropped in the background.
+#[derive(Component, Clone, Debug)]
+#[require(NavGeometry, KeptTiles)]
+#[non_exhaustive]
+pub struct NavOpenWorld {
+    /// The world's file.
+    pub world: OpenWorld,
+    /// The most memory that the loaded tiles may take, in bytes.
+    pub budget: usize,
+}
+
+impl NavOpenWorld {
+    /// An open world with a budget of 64 MB.
+    pub fn new(world: OpenWorld) -> Self {
+        Self { world, budget: 64_000_000 }
+    }
+
+    /// Sets [`budget`](Self::budget).
+    pub fn with_budget(self, bytes: usize) -> Self {
+        Self { budget: bytes, ..self }
+    }
+}
+
+/// The keys of the tiles that an open world is to have in memory.
+#[derive(Component, Clone, Default)]
+pub(super) struct KeptTiles(pub(super) Arc<FxHashSet<Cell>>);
+
+/// Keeps the tiles of a [`NavOpenWorld`] in memory round this entity, such as the player or the camera.
+#[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
+#[reflect(Component)]
+#[type_path = "wayglass::plugin::geometry"]
+#[require(Transform)]
+#[non_exhaustive]
+pub struct NavAnchor {
+    /// How far from the entity tiles are kept, in metres.
+    pub radius: f32,
+}
+
+impl NavAnchor {
+    /// An anchor that keeps the tiles within some metres.
+    pub fn new(radius: f32) -> Self {
+        Self { radius }
+    }
+}

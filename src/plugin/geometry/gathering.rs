@@ -11,7 +11,7 @@ use bevy::prelude::*;
 use bevy::world_serialization::{DynamicWorldRoot, WorldAssetRoot, WorldInstance, WorldInstanceSpawner};
 
 use super::changes::LevelWatch;
-use super::components::{NavArea, NavBaked, NavGeometry, NavLink, NavReadyMade};
+use super::components::{KeptTiles, NavArea, NavBaked, NavGeometry, NavLink, NavOpenWorld, NavReadyMade};
 use super::hierarchy::{LevelHierarchy, Role};
 use super::loading::{LevelAssets, Loading};
 use super::shape::{NavShape, Shape};
@@ -21,8 +21,9 @@ use crate::common::area::AreaType;
 use crate::common::link::Link;
 use crate::common::obstacle::{NavObstacle, ObstacleError};
 use crate::common::zone::Zone;
+use crate::level_types::{ReadyMade, ReadyMadeKind};
 use crate::plugin::agents::NavPlatform;
-use crate::plugin::maps::{MapInputs, MapKey, MapStatus, MapStatuses, NO_FLOOR};
+use crate::plugin::maps::{MapInputs, MapKey, MapStatus, MapStatuses, NO_FLOOR, Streamed};
 
 #[derive(QueryData)]
 struct LevelEntity {
@@ -37,6 +38,7 @@ struct LevelEntity {
     obstacle: Option<&'static NavObstacle>,
     ready_made: Option<&'static NavReadyMade>,
     baked: Option<&'static NavBaked>,
+    open_world: Option<(&'static NavOpenWorld, &'static KeptTiles)>,
     children: Option<&'static Children>,
 }
 
@@ -155,6 +157,10 @@ impl Reader<'_> {
             let baked = piece.baked.map(|baked| self.assets.world(entity, baked.0.id())).transpose()?.flatten();
             let ready_made = baked.or(piece.ready_made.map(|own| own.0.clone()));
             snapshot.ready_made = snapshot.ready_made.take().or(ready_made);
+            if let Some((open, kept)) = piece.open_world {
+                snapshot.ready_made = Some(ReadyMade(ReadyMadeKind::Streamed(open.world.file().clone())).into());
+                snapshot.streamed = Some(Streamed { world: open.world.clone(), tiles: kept.0.clone() });
+            }
         }
         Ok(())
     }

@@ -77,6 +77,10 @@ fn update(baker: &mut Baker, old: &Snapshot, new: &Snapshot) {
         baker.set_piece(entity.to_bits(), parts.flat_map(|(_, part)| part.triangles()).collect::<Vec<_>>());
     }
 
+    if let Some(keys) = new.kept_tiles().filter(|&keys| Some(keys) != old.kept_tiles()) {
+        baker.keep_tiles(&Vec::from_iter(keys.iter().copied()));
+    }
+
     let mut zones: Vec<_> = new.zones.values().collect();
     zones.sort_by_key(|(layer, zone)| (*layer, zone.area));
     baker.set_zones(&zones.into_iter().map(|(_, zone)| zone.clone()).collect::<Vec<_>>());

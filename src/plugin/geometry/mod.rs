@@ -15,6 +15,7 @@ mod loading;
 mod shape;
 mod snapshot;
 mod sources;
+mod streaming;
 
 use bevy::asset::AssetEventSystems;
 use bevy::prelude::*;
@@ -22,7 +23,10 @@ use bevy::prelude::*;
 pub(super) use asset::register_asset;
 #[cfg(feature = "avian3d")]
 pub(super) use changes::NewGeometry;
-pub use components::{NavArea, NavBaked, NavCarve, NavDoor, NavGeometry, NavIgnore, NavLink, NavReadyMade, NavWall};
+pub use components::{
+    NavAnchor, NavArea, NavBaked, NavCarve, NavDoor, NavGeometry, NavIgnore, NavLink, NavOpenWorld, NavReadyMade,
+    NavWall,
+};
 pub use doors::{Openable, ReachedDoor};
 pub use shape::NavShape;
 pub use sources::{NavSource, NavSourcePlugin, ShapeUse};
@@ -39,7 +43,8 @@ pub(super) struct ReceiveBakes;
 pub(super) fn plugin(app: &mut App) {
     let [receive, walk, gather] =
         [NavSystems::Receive, NavSystems::Move, NavSystems::Gather].map(|set| SetTimer::new(app, set));
-    let gathering = (gather.time(changes::notice_edits), gather.time(baking::start_bakes));
+    let gathering =
+        (gather.time(streaming::choose_tiles), gather.time(changes::notice_edits), gather.time(baking::start_bakes));
     // Messages expire, so these are in no set that a game might pause.
     let listening = (loading::follow_assets, changes::notice_requests).chain().after(AssetEventSystems);
     app.init_resource::<BakeTiming>()
@@ -66,7 +71,7 @@ pub(super) fn plugin(app: &mut App) {
     // Bevy registers types by itself only with a feature that a game may have left off. `NavObstacle` is defined outside
     // the plugin, so it does not declare how it reflects.
     app.register_type::<(NavGeometry, NavIgnore, NavShape, NavLink, NavDoor, NavArea, NavReadyMade, NavBaked)>()
-        .register_type::<(NavCarve, NavWall, Openable, BakeTiming, NavObstacle)>()
+        .register_type::<(NavAnchor, NavCarve, NavWall, Openable, BakeTiming, NavObstacle)>()
         .register_type_data::<NavObstacle, ReflectComponent>();
     register_asset(app);
 }

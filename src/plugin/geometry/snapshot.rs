@@ -5,14 +5,16 @@ use std::sync::Arc;
 
 use bevy::math::Affine3A;
 use bevy::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::shape::Shape;
 use crate::common::door::Key;
+use crate::common::geometry::Cell;
 use crate::common::link::Link;
 use crate::common::obstacle::{NavObstacle, ObstacleError};
 use crate::common::zone::Zone;
 use crate::level_types::{ReadyMade, transformed};
-use crate::plugin::maps::NavMap;
+use crate::plugin::maps::{NavMap, Streamed};
 use crate::world::Platform;
 
 /// Movement of less than this many cells is ignored, so that a resting physics body does not cause endless bakes.
@@ -89,6 +91,7 @@ pub(super) struct Snapshot {
     pub(super) doors: BTreeMap<Entity, (Option<Key>, BTreeSet<PartId>)>,
     pub(super) platforms: Vec<Platform>,
     pub(super) ready_made: Option<Arc<ReadyMade>>,
+    pub(super) streamed: Option<Streamed>,
 }
 
 impl Snapshot {
@@ -132,8 +135,13 @@ impl Snapshot {
         Arc::ptr_eq(&self.instances, &other.instances)
     }
 
-    fn ready_made_address(&self) -> Option<*const ReadyMade> {
-        self.ready_made.as_ref().map(Arc::as_ptr)
+    fn ready_made_address(&self) -> Option<*const ()> {
+        let file = self.streamed.as_ref().map(|own| Arc::as_ptr(own.world.file()).cast());
+        file.or(self.ready_made.as_ref().map(|own| Arc::as_ptr(own).cast()))
+    }
+
+    pub(super) fn kept_tiles(&self) -> Option<&FxHashSet<Cell>> {
+        self.streamed.as_ref().map(|own| &*own.tiles)
     }
 
     /// Whether one baker can bake both.
@@ -209,6 +217,7 @@ impl Snapshot {
             }
         }
         has_changed
+            || self.kept_tiles() != baked.kept_tiles()
             || (&self.links, &self.zones, &self.obstacles) != (&baked.links, &baked.zones, &baked.obstacles)
             || (&self.doors, &self.platforms) != (&baked.doors, &baked.platforms)
             || (self.map.area_costs, &self.map.link_costs) != (baked.map.area_costs, &baked.map.link_costs)

@@ -10,6 +10,7 @@ mod lines;
 mod mesh;
 mod overlay;
 mod paths;
+mod tiles;
 mod velocities;
 mod view;
 
@@ -34,6 +35,7 @@ pub(super) fn plugin(app: &mut App) {
         timer.time(paths::draw).run_if(shows(Overlay::Paths)),
         timer.time(velocities::draw).run_if(shows(Overlay::Velocities)),
         timer.time(flow::draw).run_if(shows(Overlay::Flow)),
+        timer.time(tiles::draw).run_if(shows(Overlay::Tiles)),
     );
     let config = |pixels, depth_bias| GizmoConfig {
         line: GizmoLineConfig { width: pixels, ..default() },
@@ -46,5 +48,6 @@ pub(super) fn plugin(app: &mut App) {
         .insert_gizmo_config(paths::HighlightedPath, config(4.0, THROUGH_WALLS))
         .insert_gizmo_config(velocities::Velocities, config(1.8, AGENT_DEPTH_BIAS))
         .insert_gizmo_config(flow::Flow, config(1.6, AGENT_DEPTH_BIAS))
+        .insert_gizmo_config(tiles::Tiles, config(1.6, THROUGH_WALLS))
         .add_systems(PostUpdate, systems);
 }

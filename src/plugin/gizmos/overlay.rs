@@ -19,6 +19,9 @@ pub(super) const NEIGHBOUR: Color = Color::srgb(1.0, 1.0, 1.0);
 pub(super) const WAITING: Color = Color::srgb(1.0, 0.35, 0.0);
 pub(super) const FLOW_NEAR: Color = Color::srgb(0.8, 0.1, 0.4);
 pub(super) const FLOW_FAR: Color = Color::srgb(0.0, 0.08, 0.3);
+pub(super) const TILE: Color = Color::srgba(1.0, 1.0, 1.0, 0.55);
+pub(super) const TILE_NEW: Color = Color::srgb(0.1, 1.0, 0.9);
+pub(super) const TILE_GONE: Color = Color::srgb(0.75, 0.05, 0.1);
 
 /// Something that [`NavGizmosPlugin`](crate::plugin::NavGizmosPlugin) can draw.
 #[derive(Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -44,6 +47,9 @@ pub enum Overlay {
     Velocities,
     /// A flow field, as arrows. It leads to the highlighted agent's goal, or else to the goal of the largest horde.
     Flow,
+    /// The outline of each tile that is in memory, and of those that have just come or gone. It also shows the agents'
+    /// routes across an open world.
+    Tiles,
 }
 
 impl Overlay {
@@ -59,6 +65,7 @@ impl Overlay {
         Self::Areas,
         Self::Velocities,
         Self::Flow,
+        Self::Tiles,
     ];
 
     /// The name that the command line uses, such as `grid`.
@@ -74,6 +81,7 @@ impl Overlay {
             Self::Areas => "areas",
             Self::Velocities => "velocities",
             Self::Flow => "flow",
+            Self::Tiles => "tiles",
         }
     }
 
@@ -95,6 +103,7 @@ impl Overlay {
             }
             Self::Velocities => vec![(NEIGHBOUR, "near"), (WAITING, "waits")],
             Self::Flow => vec![(FLOW_NEAR, "near"), (FLOW_FAR, "far")],
+            Self::Tiles => vec![(TILE_NEW, "new"), (TILE_GONE, "gone")],
         }
     }
 

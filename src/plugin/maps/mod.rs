@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub(super) use access::{MapInputs, MapOutputs, MapOutputsMut, Membership};
 pub use costs::{AreaCosts, LinkCosts};
 pub use space::NavSpace;
-pub(super) use status::{MapStatus, MapStatuses, NO_FLOOR};
+pub(super) use status::{MapStatus, MapStatuses, NO_FLOOR, Streamed};
 
 use super::bake_state::BakeState;
 use crate::common::settings::BakeSettings;

@@ -10,12 +10,14 @@
 mod extent;
 mod header;
 mod index;
+mod indexed_file;
 mod legacy;
 mod nodes;
 mod polygons;
 mod storey;
 mod surface;
 mod values;
+mod window;
 
 use std::io;
 use std::path::Path;
@@ -24,13 +26,20 @@ use std::sync::Arc;
 use crate::common::files::disk::read_file;
 use crate::common::files::limits::MAX_BAKED_BYTES;
 use crate::common::files::{Bytes, Fault, LoadError, limits};
+use crate::common::geometry::{Cell, Lattice};
+use crate::common::settings::BakeSettings;
 use crate::grid::NavGrid;
-use crate::world::NavWorld;
+use crate::mesh::{MeshTileData, NavMesh};
+use crate::world::{Emptiness, NavWorld, Surface};
 use extent::SizeBudget;
-use header::Header;
+use header::{Header, Kind};
+pub(crate) use index::{Content, Entry, Layer, Piece};
+pub(crate) use indexed_file::IndexedFile;
 use legacy::LegacyWorld;
+use polygons::Frame;
 use surface::ParsedWorld;
 use values::Writer;
+pub(crate) use window::TileWindow;
 
 /// The first bytes of every file. The line ending reveals a transfer that treated the file as text.
 const MAGIC: &[u8; 8] = b"WGNAV\0\r\n";
@@ -42,6 +51,8 @@ const FIRST_INDEXED_VERSION: u32 = 3;
 const CHECKSUM_OFFSET: usize = 12;
 /// The byte offset of the body's length, for error messages.
 const LENGTH_OFFSET: usize = 16;
+/// The byte offset of the body.
+const BODY_OFFSET: usize = 24;
 
 impl NavWorld {
     /// Encodes the world as the contents of a `.wgnav` file, with all its agent sizes, areas, links and costs.
@@ -56,17 +67,38 @@ impl NavWorld {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn to_bytes(&self) -> Vec<u8> {
+        let (shared, tiles) = self.to_pieces();
+        assemble(&shared, tiles)
+    }
+
+    /// The shared part of the world's file, and its tiles.
+    pub(crate) fn to_pieces(&self) -> (Vec<u8>, Vec<Piece>) {
         let mut shared = Writer::default();
         header::write(self, &mut shared);
-        let tiles: Vec<_> =
+        let tiles =
             self.each_size().enumerate().flat_map(|(size, world)| surface::write(world, size, &mut shared)).collect();
-        let index = index::write(&tiles, &shared.0);
-        let length = index.len() + tiles.iter().map(|(_, bytes)| bytes.len()).sum::<usize>();
-        let (checksum, length) = (crc32fast::hash(&index), length as u64);
-        let mut file =
-            [&MAGIC[..], &VERSION.to_le_bytes(), &checksum.to_le_bytes(), &length.to_le_bytes(), &index].concat();
-        tiles.iter().for_each(|(_, bytes)| file.extend(bytes));
-        file
+        (shared.0, tiles)
+    }
+
+    /// A world with no links, from tiles that are in the order of a file.
+    pub(crate) fn from_tiles(settings: BakeSettings, tiles: Vec<Piece>) -> Result<Self, Fault> {
+        let of_size = |(size, settings): (usize, BakeSettings)| {
+            let has_floor = tiles.iter().any(|tile| tile.0 == Content::Tile(Layer { size, surface: Surface::Mesh }));
+            Self { emptiness: (!has_floor).then_some(Emptiness::NoRoom), ..Self::without_tiles(settings) }
+        };
+        let (shared, _) = Self::of_sizes(each_size_of(settings).enumerate().map(of_size)).to_pieces();
+        read(&assemble(&shared, tiles))
+    }
+
+    fn without_tiles(settings: BakeSettings) -> Self {
+        let grid = NavGrid::empty(Lattice::new(settings.cell_size()), settings.tile_cells());
+        Self::new(settings, grid, NavMesh::empty(Some(settings.tile_cells()), settings.agent.storey_gap()))
+    }
+
+    fn of_sizes(worlds: impl IntoIterator<Item = Self>) -> Self {
+        let mut worlds = worlds.into_iter();
+        let first = worlds.next().unwrap_or_default();
+        Self { other_sizes: worlds.map(Arc::new).collect(), ..first }
     }
 
     /// Decodes what [`to_bytes`](Self::to_bytes) wrote, in this release or an earlier one. The world gives the same
@@ -98,17 +130,50 @@ impl NavWorld {
     }
 }
 
+/// The contents of a file.
+pub(crate) fn assemble(shared: &[u8], pieces: Vec<Piece>) -> Vec<u8> {
+    let index = index::write(&pieces, shared);
+    let length = index.len() + pieces.iter().map(|(.., bytes)| bytes.len()).sum::<usize>();
+    let checksum = crc32fast::hash(&index);
+    let mut file =
+        [&MAGIC[..], &VERSION.to_le_bytes(), &checksum.to_le_bytes(), &(length as u64).to_le_bytes(), &index].concat();
+    file.reserve_exact(length - index.len());
+    pieces.into_iter().for_each(|(.., bytes)| file.extend(bytes));
+    file
+}
+
+/// One tile of a tiled mesh, as a file holds it.
+pub(crate) fn encode_tile(tile: &MeshTileData, key: Cell, tile_cells: i32) -> Vec<u8> {
+    let mut writer = Writer::default();
+    polygons::write(tile, Frame::new(Kind::Triangles, key, tile_cells), &mut writer);
+    writer.0
+}
+
+pub(crate) fn decode_tile(bytes: Bytes, key: Cell, tile_cells: i32) -> Result<MeshTileData, Fault> {
+    polygons::read(bytes, Frame::new(Kind::Triangles, key, tile_cells))
+}
+
+/// The settings of the world of each agent size.
+fn each_size_of(settings: BakeSettings) -> impl Iterator<Item = BakeSettings> {
+    let others: Vec<_> = settings.sizes().skip(1).map(|agent| settings.for_single_size(agent)).collect();
+    [settings].into_iter().chain(others)
+}
+
 fn read(bytes: &[u8]) -> Result<NavWorld, Fault> {
-    let (version, mut body) = checked_body(bytes)?;
-    let (mut shared, tiles) =
-        if version < FIRST_INDEXED_VERSION { (body, Vec::new()) } else { index::read(&mut body)? };
+    let (version, mut body) = checked_body(bytes, bytes.len())?;
+    let (mut shared, entries) =
+        if version < FIRST_INDEXED_VERSION { (body, Vec::new()) } else { index::read(&mut body, bytes.len())? };
+    let checked = surface::in_parallel(&entries, |entry| entry.checked(&bytes[entry.range()]))?;
+    let tile = |(entry, bytes): (&Entry, _)| {
+        if let Content::Tile(layer) = entry.content { Some((layer, entry.key, bytes)) } else { None }
+    };
+    let tiles: Vec<_> = entries.iter().zip(checked).filter_map(tile).collect();
     let Header { kind, settings, costs, links, link_costs } = header::read(&mut shared, version)?;
-    if tiles.iter().any(|tile| tile.name.size >= settings.sizes().count()) {
+    if tiles.iter().any(|tile| tile.0.size >= settings.sizes().count()) {
         return Err(shared.fault("the index lists a tile for an agent size that the settings do not have"));
     }
     let mut budget = SizeBudget::default();
-    let others = settings.sizes().skip(1).map(|agent| settings.for_single_size(agent));
-    let sizes = [settings].into_iter().chain(others);
+    let sizes = each_size_of(settings);
     // Every size is parsed before any is expanded, so that the budget refuses a huge world before it takes any memory.
     let worlds: Vec<NavWorld> = if version < FIRST_INDEXED_VERSION {
         let parsed = sizes.map(|own| LegacyWorld::read(&mut shared, version, kind, own, &mut budget));
@@ -116,7 +181,7 @@ fn read(bytes: &[u8]) -> Result<NavWorld, Fault> {
     } else {
         let parsed = sizes.enumerate().map(|(size, own)| {
             let mut parsed = ParsedWorld::begin(&mut shared, version, kind, own)?;
-            let own_tiles: Vec<_> = tiles.iter().filter(|tile| tile.name.size == size).collect();
+            let own_tiles: Vec<_> = tiles.iter().filter(|tile| tile.0.size == size).collect();
             parsed.read_tiles(&own_tiles, &mut budget).map(|()| parsed)
         });
         let expand = |parsed: ParsedWorld| parsed.grid().and_then(|grid| parsed.into_world(grid));
@@ -124,15 +189,12 @@ fn read(bytes: &[u8]) -> Result<NavWorld, Fault> {
     };
     shared.end()?;
 
-    let mut worlds = worlds.into_iter();
-    let mut world = worlds.next().unwrap_or_default();
-    world.other_sizes = worlds.map(Arc::new).collect();
-    Ok(world.with_link_costs(&link_costs.into()).with_links(&links).with_costs(costs))
+    Ok(NavWorld::of_sizes(worlds).with_link_costs(&link_costs.into()).with_links(&links).with_costs(costs))
 }
 
 /// Checks the magic bytes, the length and the checksum, and returns the version and the rest of the file. The tiles
-/// behind an index have checksums of their own.
-fn checked_body(bytes: &[u8]) -> Result<(u32, Bytes<'_>), Fault> {
+/// behind an index have checksums of their own, so `bytes` may end before them.
+fn checked_body(bytes: &[u8], file_length: usize) -> Result<(u32, Bytes<'_>), Fault> {
     let mut file = Bytes::new(bytes);
     if file.take(MAGIC.len())? != MAGIC {
         return Err(file.fault("this is not a baked world: it does not begin with WGNAV"));
@@ -145,8 +207,8 @@ fn checked_body(bytes: &[u8]) -> Result<(u32, Bytes<'_>), Fault> {
         )));
     }
     let checksum = file.u32()?;
-    let stated = u64::from(file.u32()?) | u64::from(file.u32()?) << 32;
-    let length = file.rest().len();
+    let stated = file.u64()?;
+    let length = file_length - file.position();
     if stated != length as u64 {
         let cause = format!("the file is cut short or corrupt: {length} bytes follow its header, which says {stated}");
         return Err(Fault::new(cause).at_byte(LENGTH_OFFSET));

@@ -4,7 +4,7 @@ use rayon::prelude::*;
 
 use super::extent::{Extent, SizeBudget};
 use super::header::Kind;
-use super::index::{StoredTile, TileName};
+use super::index::{Content, Layer, Piece};
 use super::nodes::NodeRuns;
 use super::polygons::Frame;
 use super::values::Writer;
@@ -19,7 +19,7 @@ use crate::mesh::{MeshTileData, NavMesh};
 use crate::world::{Emptiness, NavWorld, Surface};
 
 /// The reasons for emptiness, in the order of their numbers in the file.
-const EMPTINESS: [Option<Emptiness>; 8] = [
+const EMPTINESS: [Option<Emptiness>; 9] = [
     None,
     Some(Emptiness::NoTriangles),
     Some(Emptiness::NoLevelGround),
@@ -28,16 +28,17 @@ const EMPTINESS: [Option<Emptiness>; 8] = [
     Some(Emptiness::NoneInBounds),
     Some(Emptiness::AllPruned),
     Some(Emptiness::AllCarved),
+    Some(Emptiness::NotLoaded),
 ];
 
 /// Adds what belongs to no tile to `shared`, and returns the tiles: first the mesh's, then the grid's.
-pub(super) fn write(world: &NavWorld, size: usize, shared: &mut Writer) -> Vec<(TileName, Vec<u8>)> {
+pub(super) fn write(world: &NavWorld, size: usize, shared: &mut Writer) -> Vec<Piece> {
     let NavWorld { grid, mesh, .. } = world;
     shared.choice(&EMPTINESS, world.emptiness);
     shared.links(&world.auto_links);
-    let of_mesh = mesh.tiles.iter().map(|(key, _)| TileName { size, surface: Surface::Mesh, key });
-    let of_grid = grid.tiles.iter().map(|(key, _)| TileName { size, surface: Surface::Grid, key });
-    let write_tile = |name @ TileName { surface, key, .. }| {
+    let of_mesh = mesh.tiles.iter().map(|(key, _)| (Surface::Mesh, key));
+    let of_grid = grid.tiles.iter().map(|(key, _)| (Surface::Grid, key));
+    let write_tile = |(surface, key)| {
         let mut writer = Writer::default();
         match surface {
             Surface::Mesh => {
@@ -45,7 +46,7 @@ pub(super) fn write(world: &NavWorld, size: usize, shared: &mut Writer) -> Vec<(
             }
             Surface::Grid => nodes::write(grid, key, grid.tiles.at(key)?, &mut writer),
         }
-        Some((name, writer.0))
+        Some((Content::Tile(Layer { size, surface }), key, writer.0))
     };
     of_mesh.chain(of_grid).collect::<Vec<_>>().into_par_iter().filter_map(write_tile).collect()
 }
@@ -62,7 +63,7 @@ pub(super) struct ParsedWorld {
     /// Where the world's own part of the file begins.
     byte: usize,
     emptiness: Option<Emptiness>,
-    auto_links: Vec<Link>,
+    pub(super) auto_links: Vec<Link>,
     pub(super) extent: Extent,
     /// Each tile's key, its byte offset in the file and its contents, in row-major order.
     pub(super) grid_tiles: Vec<(Cell, usize, NodeRuns)>,
@@ -83,12 +84,11 @@ impl ParsedWorld {
     }
 
     /// Reads the tiles of this agent size.
-    pub(super) fn read_tiles(&mut self, tiles: &[&StoredTile], budget: &mut SizeBudget) -> Result<(), Fault> {
-        let of =
-            |surface: Surface| tiles.iter().copied().filter(|tile| tile.name.surface == surface).collect::<Vec<_>>();
-        let [of_mesh, of_grid] = [Surface::Mesh, Surface::Grid]
-            .map(|surface| in_parallel(&of(surface), |tile| Ok((tile.name.key, tile.checked()?))));
-        let (of_mesh, of_grid) = (of_mesh?, of_grid?);
+    pub(super) fn read_tiles(&mut self, tiles: &[&(Layer, Cell, Bytes)], budget: &mut SizeBudget) -> Result<(), Fault> {
+        let [of_mesh, of_grid] = [Surface::Mesh, Surface::Grid].map(|surface| {
+            let own = tiles.iter().filter(|(layer, ..)| layer.surface == surface);
+            own.map(|(_, key, bytes)| (*key, bytes.clone())).collect::<Vec<_>>()
+        });
         let is_untiled = self.kind == Kind::ReadyMadeMesh;
         if (is_untiled && of_mesh.iter().map(|tile| tile.0).ne(of_mesh.first().map(|_| Cell::ZERO)))
             || (self.settings.mesh_only && !of_grid.is_empty())

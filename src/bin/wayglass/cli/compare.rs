@@ -2,14 +2,12 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
-use wayglass::study::{Report, Study, random_pairs};
-use wayglass::{Algorithm, Pathfinder, Progress};
+use wayglass::Algorithm;
+use wayglass::study::{Study, random_pairs};
 
 use super::changes::Changes;
+use super::progress_bar::with_progress_bar;
 use super::{Failure, Options, algorithm_parser, files, output, table};
 
 #[derive(clap::Args)]
@@ -56,12 +54,6 @@ pub struct Compare {
 /// The snap range for a point that names a cell, in metres. It is too short to reach a neighbour of a blocked cell.
 const EXACT_SNAP_RANGE: f32 = 0.002;
 
-/// The progress bar's resolution: finer than any terminal is wide.
-const PROGRESS_STEPS: u64 = 1000;
-
-/// How often the progress bar is redrawn. A study that ends sooner shows no bar.
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
-
 impl Compare {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
         if let Some(rows) = &self.rows {
@@ -81,7 +73,8 @@ impl Compare {
         let mut study = Study::new(pairs, algorithms.iter().copied());
         (study.cold, study.return_trips, study.snap_range) = (self.cold, self.return_trips, snap_range);
         (study.corners, study.repeats) = (self.corners, self.repeats);
-        let mut report = run_with_progress_bar(&study, &pathfinder)?;
+        let mut report =
+            with_progress_bar(|progress| study.run(&pathfinder, progress)).ok_or("the study did not finish")?;
         if let Some(rows) = &self.rows {
             files::write_atomically(rows, study.rows_to_csv(&report, &pathfinder).as_bytes())?;
         }
@@ -98,26 +91,4 @@ impl Compare {
         output::print(&report, text.trim_end(), self.json)?;
         Ok(ExitCode::SUCCESS)
     }
-}
-
-/// The bar appears only on a terminal.
-fn run_with_progress_bar(study: &Study, pathfinder: &Pathfinder) -> Result<Report, Failure> {
-    let progress = Progress::default();
-    let bar = ProgressBar::new(PROGRESS_STEPS)
-        .with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed}")?);
-    let (sender, receiver) = mpsc::channel();
-    let report = std::thread::scope(|scope| {
-        let progress = &progress;
-        scope.spawn(move || sender.send(study.run(pathfinder, progress)));
-        loop {
-            match receiver.recv_timeout(PROGRESS_INTERVAL) {
-                Err(RecvTimeoutError::Timeout) => {
-                    bar.set_position((progress.fraction() * PROGRESS_STEPS as f32) as u64)
-                }
-                ended => return ended.ok().flatten(),
-            }
-        }
-    });
-    bar.finish_and_clear();
-    report.ok_or_else(|| "the study did not finish".into())
 }

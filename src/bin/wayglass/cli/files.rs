@@ -32,7 +32,6 @@ pub fn refuse_to_replace(output: &Path, input: &Path) -> Result<(), Failure> {
 }
 
 /// Ignores upper and lower case.
-#[cfg(feature = "sandbox")]
 pub fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case(wanted))
 }

@@ -7,9 +7,11 @@ mod check;
 mod compare;
 mod explanation;
 mod files;
+mod merge;
 mod options;
 mod output;
 mod path;
+mod progress_bar;
 mod search_options;
 mod simulate;
 pub mod table;
@@ -37,6 +39,8 @@ pub type Failure = Box<dyn std::error::Error + Send + Sync>;
 pub enum Command {
     /// Bake a level and report what is walkable
     Bake(bake::Bake),
+    /// Join parts that were baked with --bounds into one world
+    Merge(merge::Merge),
     /// Find one path. The exit code is 1 if there is no complete one
     Path(path::FindPath),
     /// Check that a scene's routes are open, shut or short enough. The exit code is 1 if one is not

@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use wayglass::glam::Vec3;
-use wayglass::{Algorithm, Path, PathRequest, Pathfinder};
+use wayglass::streaming::{OpenWorld, Route};
+use wayglass::{Algorithm, Level, NavWorld, Path, PathRequest, PathStatus, Pathfinder};
 
 use super::changes::Changes;
 use super::explanation::Explanation;
+use super::files::has_extension;
 use super::options::point;
 use super::{Failure, Options, algorithm_parser, output};
 
@@ -34,6 +36,9 @@ pub struct FindPath {
     /// If the goal cannot be reached, say where the way breaks and why
     #[arg(long)]
     explain: bool,
+    /// Read only the tiles of a .wgnav that the path needs
+    #[arg(long, conflicts_with = "explain")]
+    stream: bool,
     /// Print the result as JSON
     #[arg(long)]
     json: bool,
@@ -43,24 +48,77 @@ pub struct FindPath {
 
 impl FindPath {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
+        let report = if self.stream { self.find_streamed(options)? } else { self.find(options)? };
+        output::print(&report, &report, self.json)?;
+        Ok(if report.status == PathStatus::Complete.name() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+
+    fn request(&self, start: Vec3, goal: Vec3) -> PathRequest {
+        PathRequest::new(start, goal)
+            .with_algorithm(self.algorithm)
+            .with_partial(self.partial)
+            .with_corners(self.corners)
+    }
+
+    fn ends(&self, level: &Level) -> Result<(Vec3, Vec<Vec3>), Failure> {
+        Ok((point(&self.from, level)?, self.to.iter().map(|goal| point(goal, level)).collect::<Result<_, _>>()?))
+    }
+
+    fn find(&self, options: &Options) -> Result<Report, Failure> {
         let level = self.changes.add_obstacles(options.load(&self.level)?);
-        let start = point(&self.from, &level)?;
-        let goals = self.to.iter().map(|goal| point(goal, &level)).collect::<Result<Vec<_>, _>>()?;
+        let (start, goals) = self.ends(&level)?;
         let pathfinder = self.changes.widen(&options.pathfinder(&level, &[self.algorithm])?)?;
         if self.algorithm == Algorithm::MeshLabels {
             pathfinder.prepare(self.algorithm);
         }
-        let request = PathRequest::new(start, goals[0]).with_algorithm(self.algorithm);
-        let path = pathfinder.find_nearest(&request.with_partial(self.partial).with_corners(self.corners), &goals);
+        let path = pathfinder.find_nearest(&self.request(start, goals[0]), &goals);
         let explain = || match path.is_complete() {
             true => Explanation::NONE,
             false => {
                 Explanation::new(&mut level.survey(pathfinder.world()), &PathRequest::new(start, goals[path.goal]))
             }
         };
-        let report = Report { breaks: self.explain.then(explain), ..Report::new(&path, &pathfinder, &self.to) };
-        output::print(&report, &report, self.json)?;
-        Ok(if path.is_complete() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+        Ok(Report { breaks: self.explain.then(explain), ..Report::new(&path, &pathfinder, &self.to) })
+    }
+
+    fn find_streamed(&self, options: &Options) -> Result<Report, Failure> {
+        if !has_extension(&self.level, "wgnav") {
+            let advice = "--stream reads a baked world; save one with `wayglass bake LEVEL --mesh-only -o FILE.wgnav`";
+            return Err(format!("{}: {advice}", self.level.display()).into());
+        }
+        let world = OpenWorld::open(&self.level)?;
+        // The options see a level that has the file's settings and no floor.
+        let mut level = self.changes.add_obstacles(Level::default());
+        (level.settings, level.ready_made) = (*world.settings(), Some(NavWorld::default().into()));
+        options.apply_to(&mut level, &self.level)?;
+        if level.settings.with_mesh_only(true) != world.settings().with_mesh_only(true) {
+            return Err("--stream cannot drop islands; drop them when the world is baked".into());
+        }
+        let obstacles = Vec::from_iter(level.obstacles.iter().map(|prop| prop.obstacle.clone()));
+        let (world, (start, goals)) = (world.with_obstacles(&obstacles).with_costs(level.costs), self.ends(&level)?);
+
+        let request = |goal: Vec3| {
+            let mut request = self.request(start, goal);
+            request.radius = self.changes.agent_radius;
+            request
+        };
+        let routes = goals.iter().map(|&goal| world.load_route(&request(goal))).enumerate();
+        let rank =
+            |route: &Route| (route.status != PathStatus::Complete, route.waypoints.is_empty(), route.cost.to_bits());
+        let (goal, (route, tiles)) = routes.min_by_key(|(_, (route, _))| rank(route)).ok_or("there is no goal")?;
+        let mut pathfinder = self.changes.widen(&Pathfinder::new(tiles))?;
+        pathfinder.set_options(options.search.for_level(&level)?)?;
+        let mut path = pathfinder.find(&self.request(start, goals[goal]));
+        (path.goal, path.is_cheapest) = (goal, false);
+        if route.waypoints.is_empty() {
+            path.status = route.status;
+        }
+        world.damage().into_iter().for_each(output::warn);
+        Ok(Report {
+            tiles_read: Some(world.tiles_read()),
+            tiles: Some(world.tile_count()),
+            ..Report::new(&path, &pathfinder, &self.to)
+        })
     }
 }
 
@@ -93,6 +151,10 @@ struct Report {
     closed: u32,
     scanned: u64,
     microseconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiles_read: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tiles: Option<usize>,
     #[serde(flatten)]
     breaks: Option<Explanation>,
 }
@@ -121,6 +183,8 @@ impl Report {
             closed: path.counters.closed,
             scanned: path.counters.scanned,
             microseconds: path.elapsed.as_nanos() as f64 / 1e3,
+            tiles_read: None,
+            tiles: None,
             breaks: None,
         }
     }
@@ -132,6 +196,9 @@ impl fmt::Display for Report {
         let reason = self.handover.as_ref().map(|reason| format!(", because {reason}"));
         writeln!(formatter, "algorithm  {}{}", self.algorithm, reason.unwrap_or_default())?;
         write!(formatter, "search     {} nodes expanded in {:.0} µs", self.expanded, self.microseconds)?;
+        if let Some((read, all)) = self.tiles_read.zip(self.tiles) {
+            write!(formatter, "\ntiles      {read} of {all} read")?;
+        }
         self.breaks.iter().try_for_each(|breaks| write!(formatter, "{breaks}"))?;
         if self.waypoints.is_empty() {
             return Ok(());

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 use wayglass::plugin::{BakeState, Baked};
-use wayglass::{BakeSettings, Diagnosis, Pathfinder};
+use wayglass::{BakeSettings, Diagnosis, Emptiness, Pathfinder};
 
 use crate::sandbox::levels::{CurrentLevel, LeaveRequest, OpenLevel};
 use crate::sandbox::shared::{Job, OverlayKind, TestId, as_sentence, theme};
@@ -37,6 +37,10 @@ pub fn update(
 ) {
     if let Some(problems) = diagnosis.job.take() {
         diagnosis.problems = problems;
+    }
+    // The loaded tiles say nothing about the whole level.
+    if current.is_streamed() {
+        return diagnosis.has_started = true;
     }
     // An edit may have fixed a problem. A level with none is not checked again, or a mover would keep a thread busy.
     let may_be_fixed =
@@ -79,6 +83,11 @@ pub fn diagnosis_banner(
     let causes: Vec<String> = diagnosis.problems.iter().map(Diagnosis::to_string).collect();
     let (title, symptom) = match (&*state, pathfinder.world().emptiness()) {
         _ if diagnosis.is_dismissed || !diagnosis.is_ready() => return,
+        (_, Some(Emptiness::NotLoaded)) | (BakeState::Waiting | BakeState::Baking(_), _)
+            if diagnosis.problems.is_empty() =>
+        {
+            return;
+        }
         (BakeState::Failed(error), _) => ("The level was not baked", error.to_string()),
         (_, Some(reason)) => ("Nothing is walkable", reason.to_string()),
         _ if causes.is_empty() => return,

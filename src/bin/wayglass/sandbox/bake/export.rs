@@ -54,7 +54,8 @@ pub fn export_section(
         .on_hover_text("The file, from the working folder");
     let path = Path::new(file.trim());
     ui.horizontal(|ui| {
-        let button = ui.add_enabled(*state == BakeState::Ready, egui::Button::new("Export"));
+        let button = ui.add_enabled(*state == BakeState::Ready && !current.is_streamed(), egui::Button::new("Export"));
+        let button = button.on_disabled_hover_text("The whole world is not in memory. Run the command instead");
         if button.on_hover_text("Write the bake to this file").test_id("write export").clicked() {
             match export(pathfinder.world(), path, &current.source, platform::save) {
                 Ok(warning) => notice.info(format!("Exported: {}.", warning.unwrap_or(path.display().to_string()))),

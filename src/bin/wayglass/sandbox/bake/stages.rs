@@ -29,7 +29,7 @@ pub fn record(
     if let Some(all) = stages.job.take() {
         stages.all = all;
     }
-    let is_wanted = *tab == Tab::Bake && current.level.ready_made.is_none() && *state == BakeState::Ready;
+    let is_wanted = *tab == Tab::Bake && current.baked_parts().next().is_some() && *state == BakeState::Ready;
     if is_wanted && !current.is_changed() && stages.inputs.update(&pathfinder, ()) {
         let solid = current.level.parts.iter().filter(|part| part.solid);
         let triangles: Vec<_> = solid.flat_map(|part| part.triangles_to_bake().into_owned()).collect();
@@ -46,6 +46,7 @@ pub fn stages_section(InMut(ui): InMut<Ui>, mut stages: ResMut<BakeStages>, curr
     if all.is_empty() {
         ui.weak(match current.level.ready_made {
             Some(_) => "This file gives its walkable space ready-made, so there are no stages.",
+            None if current.is_streamed() => "An open world is too large to keep each stage of.",
             None => "Baking again, to keep each stage…",
         });
         job.fraction().map(|done| ui.add(egui::ProgressBar::new(done).show_percentage()));

@@ -9,6 +9,7 @@ use super::animation::{Animation, FRAME_CENTISECONDS};
 use crate::cli::{Failure, report, write_atomically};
 use crate::sandbox::bake::{BakeStages, LevelDiagnosis};
 use crate::sandbox::compare::Comparison;
+use crate::sandbox::levels::OpenWorldBake;
 use crate::sandbox::replay::Replay;
 use crate::sandbox::shared::Launch;
 use crate::sandbox::study::StudyRunner;
@@ -30,6 +31,7 @@ pub struct Capture {
 /// Checks every background job whose result a screenshot should show.
 pub fn is_any_job_running(world: &World) -> bool {
     world.resource::<RejectedFloor>().job.is_running()
+        || world.resource::<OpenWorldBake>().job.is_running()
         || world.resource::<Comparison>().job.is_running()
         || world.resource::<Replay>().job.is_running()
         || world.resource::<StudyRunner>().job.is_running()

@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use wayglass::Pathfinder;
 use wayglass::plugin::Baked;
 
+use crate::sandbox::levels::CurrentLevel;
 use crate::sandbox::shared::{FlatMesh, OverlayMesh, Tab, capped_delta};
 
 const FLASH_SECONDS: f32 = 0.9;
@@ -26,7 +27,11 @@ pub struct RebakedTiles {
     last_seen: Pathfinder,
 }
 
-pub fn track(pathfinder: Res<Pathfinder>, mut bakes: MessageReader<Baked>, mut tiles: ResMut<RebakedTiles>) {
+pub fn track(
+    (pathfinder, current): (Res<Pathfinder>, Res<CurrentLevel>),
+    mut bakes: MessageReader<Baked>,
+    mut tiles: ResMut<RebakedTiles>,
+) {
     if let Some(baked) = bakes.read().last() {
         tiles.bake_time = baked.elapsed;
     }
@@ -36,7 +41,7 @@ pub fn track(pathfinder: Res<Pathfinder>, mut bakes: MessageReader<Baked>, mut t
     let previous = std::mem::replace(&mut tiles.last_seen, pathfinder.clone());
     let (old, new) = (previous.world(), pathfinder.world());
     let is_an_edit = old.emptiness().is_none() && new.emptiness().is_none() && old.settings() == new.settings();
-    let changes = if is_an_edit { new.changes_since(old) } else { Vec::new() };
+    let changes = if is_an_edit && !current.is_streamed() { new.changes_since(old) } else { Vec::new() };
     tiles.count = changes.len();
     // A tile spans every storey, so the flash is put at the lowest floor that changed.
     let changed_floor = changes.iter().flat_map(|change| change.lost.into_iter().chain(change.gained));

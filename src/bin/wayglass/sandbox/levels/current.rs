@@ -98,7 +98,7 @@ impl CurrentLevel {
     }
 
     pub fn is_built_in(&self) -> bool {
-        Level::built_in_names().any(|name| self.source.as_os_str() == name)
+        Level::built_in_names().chain(Level::open_world_names()).any(|name| self.source.as_os_str() == name)
     }
 
     /// Makes a scene that the level has just been saved as its source. The scene holds the scale and the settings.
@@ -124,9 +124,14 @@ impl CurrentLevel {
         vertices(&self.level.parts).chain(fallback).map(move |point| point.max(min).min(max))
     }
 
-    /// The parts that go into a bake. A level with a ready-made navmesh or grid has none.
+    /// Whether the level is baked into a file, from which only the tiles in use are loaded.
+    pub fn is_streamed(&self) -> bool {
+        self.level.suggestions.stream && self.level.ready_made.is_none()
+    }
+
+    /// The parts that the plugin bakes. A level that is streamed or ready-made has none.
     pub fn baked_parts(&self) -> impl Iterator<Item = &Part> {
-        self.level.parts.iter().filter(|part| part.solid && self.level.ready_made.is_none())
+        self.level.parts.iter().filter(|part| part.solid && self.level.ready_made.is_none() && !self.is_streamed())
     }
 
     pub fn centre(&self) -> Vec3 {

@@ -48,7 +48,7 @@ fn scene_menu(ui: &mut Ui, current: &CurrentLevel, leave: &mut LeaveRequest) {
     let name = &current.level.name;
     let menu = egui::ComboBox::from_id_salt("scene").width(ui.available_width()).truncate().selected_text(name);
     let menu = menu.height(400.0).show_ui(ui, |ui| {
-        for name in Level::built_in_names() {
+        for name in Level::built_in_names().chain(Level::open_world_names()) {
             let entry = ui.selectable_label(current.source.as_os_str() == name, name);
             if entry.on_hover_text("Open this built-in scene").test_id(name).clicked() {
                 leave.open(OpenLevel::new(name));

@@ -9,6 +9,7 @@ mod leaving;
 mod loading;
 mod menu;
 mod nav_entities;
+mod open_world;
 mod units;
 
 use bevy::prelude::*;
@@ -24,6 +25,7 @@ pub use leaving::{LeaveRequest, changed_on_disk_banner};
 pub use loading::{LevelLoader, OpenLevel, load_first_level, loading_banners};
 pub use menu::title_row;
 pub use nav_entities::PATH_CACHE_CAPACITY;
+pub use open_world::{OpenWorldBake, open_world_banner};
 pub use units::units_section;
 
 use super::shared::Phase::*;
@@ -51,6 +53,9 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, nav_entities::configure_plugin.in_set(SetUpLevel));
     app.add_systems(Update, (nav_entities::sync_geometry, nav_entities::sync_ready_made).in_set(SyncLevel));
     app.add_systems(Update, (nav_entities::sync_zones, nav_entities::sync_links).in_set(SyncLevel));
+
+    app.init_resource::<OpenWorldBake>().add_systems(Update, reset::<OpenWorldBake>.in_set(SetUpLevel));
+    app.add_systems(Update, (open_world::bake, open_world::follow_camera).in_set(Draw));
 
     let animate = (doors_and_movers::animate_doors, doors_and_movers::animate_movers);
     app.init_resource::<LevelTime>().add_systems(Update, reset::<LevelTime>.in_set(SetUpLevel));

@@ -30,7 +30,9 @@ pub fn configure_plugin(
     pathfinder.set_options(current.search_options.clone()).unwrap_or_else(|error| error!("{error}"));
 
     // With this, even a level that has no triangles is baked, and an edit never replaces the whole level.
-    commands.spawn((DespawnWithLevel, NavShape::from_triangles([])));
+    if !current.is_streamed() {
+        commands.spawn((DespawnWithLevel, NavShape::from_triangles([])));
+    }
     // The pathfinder has just been emptied, so it needs a bake even if the same level was open before.
     commands.write_message(Rebake);
     commands.insert_resource(current.level.settings);
@@ -72,7 +74,7 @@ pub fn sync_zones(
     if current.is_changed() || *spawned != current.level.zones {
         spawned.clone_from(&current.level.zones);
         old.iter().for_each(|entity| commands.entity(entity).despawn());
-        for (layer, zone) in (0..).zip(&*spawned) {
+        for (layer, zone) in (0..).zip(&*spawned).filter(|_| !current.is_streamed()) {
             commands.spawn((DespawnWithLevel, NavArea::new(zone.clone()).with_layer(layer)));
         }
     }

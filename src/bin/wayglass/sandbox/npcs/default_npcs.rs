@@ -28,7 +28,7 @@ pub fn are_due(
     mut is_waiting: Local<bool>,
 ) -> bool {
     if current.is_changed() {
-        *is_waiting = current.level.npcs.is_empty();
+        *is_waiting = current.level.npcs.is_empty() && !current.is_streamed();
     }
     bakes.read().count() > 0 && pathfinder.world().emptiness().is_none() && std::mem::take(&mut *is_waiting)
 }

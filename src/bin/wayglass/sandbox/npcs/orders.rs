@@ -45,7 +45,7 @@ pub fn carry_out(
     mut commands: Commands,
 ) {
     for &Order { kind, point } in orders.read() {
-        let (floor, group) = match choose_group(point, &npcs, &selection, &pathfinder) {
+        let (floor, group) = match choose_group(point, &npcs, &selection, &pathfinder, current.is_streamed()) {
             Ok(found) => found,
             Err(refusal) => {
                 notice.error_at(refusal, point);
@@ -109,12 +109,17 @@ fn choose_group(
     npcs: &Npcs,
     selection: &Selection,
     pathfinder: &Pathfinder,
+    is_streamed: bool,
 ) -> Result<(Vec3, Vec<Entity>), String> {
     let selected: EntityHashSet = selection.npcs.iter().copied().collect();
     let candidates = npcs.iter().filter(|(entity, ..)| selected.is_empty() || selected.contains(entity));
     let mut candidates: Vec<_> =
         candidates.map(|(entity, _, agent, transform)| (entity, agent, transform.translation)).collect();
     candidates.sort_by_cached_key(|(.., position)| FloatOrd(position.distance(point)));
+    // The floor there may not be loaded, so the NPC has to find out for itself.
+    if is_streamed && !candidates.is_empty() {
+        return Ok((point, candidates.iter().map(|&(entity, ..)| entity).take(selection.npcs.len().max(1)).collect()));
+    }
     let can_reach = |agent: &NavAgent, position: Vec3| {
         let sized = pathfinder.for_agent(agent.size);
         sized.is_some_and(|sized| sized.can_reach(&PathRequest::new(position, point).with_filter(agent.filter)))

@@ -12,7 +12,7 @@ pub enum OverlayKind {
 }
 
 /// Each overlay, the key that toggles it, and that key's label.
-pub const OVERLAY_KEYS: [(OverlayKind, KeyCode, &str); 12] = [
+pub const OVERLAY_KEYS: [(OverlayKind, KeyCode, &str); 13] = [
     (OverlayKind::Library(Overlay::Grid), KeyCode::Digit1, "1"),
     (OverlayKind::Library(Overlay::Edges), KeyCode::Digit2, "2"),
     (OverlayKind::Library(Overlay::Mesh), KeyCode::Digit3, "3"),
@@ -24,6 +24,7 @@ pub const OVERLAY_KEYS: [(OverlayKind, KeyCode, &str); 12] = [
     (OverlayKind::Library(Overlay::Areas), KeyCode::Digit9, "9"),
     (OverlayKind::Library(Overlay::Velocities), KeyCode::Digit0, "0"),
     (OverlayKind::Library(Overlay::Flow), KeyCode::KeyV, "V"),
+    (OverlayKind::Library(Overlay::Tiles), KeyCode::KeyG, "G"),
     (OverlayKind::RejectedFloor, KeyCode::KeyX, "X"),
 ];
 

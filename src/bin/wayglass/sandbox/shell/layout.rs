@@ -112,6 +112,7 @@ pub fn show_banners(world: &mut World) {
             show(world, ui, npcs::clock_banner);
         }
         show(world, ui, levels::loading_banners);
+        show(world, ui, levels::open_world_banner);
         show(world, ui, levels::changed_on_disk_banner);
         show(world, ui, bake::diagnosis_banner);
         show(world, ui, why::checks_banner);
