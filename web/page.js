@@ -22,6 +22,10 @@ export function setFragment(fragment) {
 // Only the user changes the fragment in a way that sends this event.
 addEventListener("hashchange", () => location.reload());
 
+export function setTitle(title) {
+  document.title = title;
+}
+
 export function setUnsaved(hasUnsavedEdits) {
   onbeforeunload = hasUnsavedEdits ? (event) => event.preventDefault() : null;
 }

@@ -7,6 +7,7 @@ mod check;
 mod common;
 mod compare;
 mod failures;
+mod open_worlds;
 mod path;
 mod simulate;
 

@@ -22,7 +22,8 @@ fn simulate_reports_arrivals_and_traces_every_agent_in_every_tick() {
     assert_at_most(number("deepest_overlap"), MAX_OVERLAP * 2.0 * RADIUS);
     assert!(number("mean_tick_ms") > 0.0 && number("p99_tick_ms") > 0.0);
     let parts = ["searches", "rebuilds", "avoidance"].map(|part| report[part]["mean_ms"].as_f64().unwrap());
-    assert!(parts[2] > 0.0 && parts.iter().sum::<f64>() <= number("mean_tick_ms"), "{report}");
+    assert!(parts[2] > 0.0, "{report}");
+    assert_near(parts.iter().sum::<f64>(), number("mean_tick_ms"), 1e-9);
 
     let rows = trace("one.csv");
     assert!(

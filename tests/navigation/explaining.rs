@@ -61,9 +61,10 @@ fn the_way_breaks_the_fewest_rules_and_then_by_the_least() {
         let breaks = way(&level(&format!("Ground(size: (30, 20)), {objects}")), at(-12.0, 0.0), goal).unwrap().breaks;
         breaks.iter().map(|own| (own.cause, (own.found * 100.0).round() as i32)).collect::<Vec<_>>()
     };
-    // Either way up the table breaks one rule, and the way over the bench breaks it by less.
+    // Either way up the table breaks one rule, and the way over the bench breaks it by less. Its two steps
+    // meet at the bench's corner, so they are one break.
     let table = "Box(size: (6, 0.9, 6)), Box(at: (-5, 0, 0), size: (4, 0.45, 4))";
-    assert_eq!(sizes(table, Vec3::Y * 0.9), [(Cause::Step, 45); 2]);
+    assert_eq!(sizes(table, Vec3::Y * 0.9), [(Cause::Step, 45)]);
     let doors = "Wall(from: (0, 0, -10), to: (0, 0, 10), height: 5, openings: [(at: 10, width: 2, height: 1.2), (at: 18, width: 2, height: 1.7)])";
     assert_eq!(sizes(doors, at(8.0, 0.0)), [(Cause::Headroom, 170)]);
     assert_eq!(

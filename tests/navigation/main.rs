@@ -16,6 +16,7 @@ mod links;
 mod many_goals;
 mod mesh_alone;
 mod options;
+mod parts;
 mod path_query;
 mod paths;
 mod pruning;
@@ -25,5 +26,6 @@ mod random_levels;
 mod reach;
 mod ready_made;
 mod saving;
+mod streaming;
 #[allow(dead_code, reason = "the tests of file formats share these helpers")]
 mod support;

@@ -23,5 +23,6 @@ mod queries;
 mod reflection;
 mod saving;
 mod steering;
+mod streaming;
 mod walking;
 mod warnings;

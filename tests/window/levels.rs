@@ -142,3 +142,18 @@ fn the_menu_opens_classic_with_its_own_suggestions_and_its_bake_stages_can_be_se
     sandbox.click_on("/controls/Floors");
     assert!(sandbox.count_pixels(is_floor_blue) > before + 20_000);
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn an_open_world_loads_only_some_tiles_and_a_click_sends_an_npc_beyond_them() {
+    let scene = r#"(version: 1, suggest: (stream: true), objects: [Ground(size: (700, 300))],
+        places: {"far": (-300, 0, 100)}, npcs: [(name: "Rider", speed: 30, route: Patrol([(-230, 0, -60)]))])"#;
+    let mut sandbox = Sandbox::open("open-world", scene);
+    let state = sandbox.wait_for("the first tiles", |state| state["tiles"].as_u64() > Some(0));
+    assert!(state["area"].as_f64().unwrap() < 700.0 * 300.0 / 4.0);
+    sandbox.click_on("/places/far");
+    sandbox.wait_for("the arrival", |state| {
+        let position = crate::desktop::numbers(&state["npcs"]["Rider"]["position"]);
+        (position[0] + 300.0).hypot(position[2] - 100.0) < 3.0
+    });
+}

@@ -53,15 +53,15 @@ size_t count_islands(const dtNavMesh &mesh, const dtMeshTile &tile) {
     return islands;
 }
 
-} // namespace
+struct Tile {
+    unsigned char *data;
+    int size, polygons;
+};
 
-// Bakes one untiled mesh, which is the quickest to bake and to search. It is null if that fails.
-extern "C" Rival *rival_bake(const float *corners, int triangles) {
+// Bakes the triangles inside a box, whose outer `border` cells are only looked at. It has no data if that fails.
+Tile bake_tile(const float *corners, int triangles, const float *min, const float *max, int border, int x, int z) {
     rcContext context(false);
-    float min[3], max[3];
     int width, depth;
-    rcCalcBounds(corners, 3 * triangles, min, max);
-    max[1] += HEIGHT;
     rcCalcGridSize(min, max, CELL, &width, &depth);
     const int headroom = std::lround(HEIGHT / CELL_HEIGHT), step = std::lround(STEP / CELL_HEIGHT);
 
@@ -77,17 +77,17 @@ extern "C" Rival *rival_bake(const float *corners, int triangles) {
     Owned<rcPolyMeshDetail> detail(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
     if (!rcCreateHeightfield(&context, *solid, width, depth, min, max, CELL, CELL_HEIGHT) ||
         !rcRasterizeTriangles(&context, corners, areas.data(), triangles, *solid, step))
-        return nullptr;
+        return {};
     rcFilterLowHangingWalkableObstacles(&context, step, *solid);
     rcFilterLedgeSpans(&context, headroom, step, *solid);
     rcFilterWalkableLowHeightSpans(&context, headroom, *solid);
     if (!rcBuildCompactHeightfield(&context, headroom, step, *solid, *open) ||
         !rcErodeWalkableArea(&context, std::lround(RADIUS / CELL), *open) || !rcBuildDistanceField(&context, *open) ||
-        !rcBuildRegions(&context, *open, 0, MIN_REGION_CELLS, 20 * 20) ||
+        !rcBuildRegions(&context, *open, border, MIN_REGION_CELLS, 20 * 20) ||
         !rcBuildContours(&context, *open, 1.3f, std::lround(12 / CELL), *contours) ||
         !rcBuildPolyMesh(&context, *contours, DT_VERTS_PER_POLYGON, *polygons) ||
         !rcBuildPolyMeshDetail(&context, *polygons, *open, 6 * CELL, CELL_HEIGHT, *detail))
-        return nullptr;
+        return {};
     std::fill_n(polygons->flags, polygons->npolys, 1);
 
     dtNavMeshCreateParams tile{};
@@ -99,11 +99,22 @@ extern "C" Rival *rival_bake(const float *corners, int triangles) {
     tile.detailTris = detail->tris, tile.detailTriCount = detail->ntris;
     tile.walkableHeight = HEIGHT, tile.walkableRadius = RADIUS, tile.walkableClimb = STEP;
     tile.cs = CELL, tile.ch = CELL_HEIGHT, tile.buildBvTree = true;
+    tile.tileX = x, tile.tileY = z;
     rcVcopy(tile.bmin, polygons->bmin), rcVcopy(tile.bmax, polygons->bmax);
-    unsigned char *data;
-    int size;
+    Tile baked{nullptr, 0, polygons->npolys};
+    return dtCreateNavMeshData(&tile, &baked.data, &baked.size) ? baked : Tile{};
+}
+
+} // namespace
+
+// Bakes one untiled mesh, which is the quickest to bake and to search. It is null if that fails.
+extern "C" Rival *rival_bake(const float *corners, int triangles) {
+    float min[3], max[3];
+    rcCalcBounds(corners, 3 * triangles, min, max);
+    max[1] += HEIGHT;
+    const Tile tile = bake_tile(corners, triangles, min, max, 0, 0, 0);
     auto rival = std::make_unique<Rival>();
-    if (!dtCreateNavMeshData(&tile, &data, &size) || dtStatusFailed(rival->mesh->init(data, size, DT_TILE_FREE_DATA)) ||
+    if (!tile.data || dtStatusFailed(rival->mesh->init(tile.data, tile.size, DT_TILE_FREE_DATA)) ||
         dtStatusFailed(rival->query->init(rival->mesh.get(), MOST_POLYGONS)))
         return nullptr;
     return rival.release();
@@ -142,6 +153,34 @@ extern "C" MeshSize rival_size(const Rival *rival) {
     const dtMeshTile &tile = *mesh.getTile(0);
     const size_t bytes = tile.dataSize + sizeof(dtNavMesh) + sizeof(dtMeshTile) + sizeof(dtMeshTile *);
     return {size_t(tile.header->polyCount), bytes, count_islands(mesh, tile)};
+}
+
+// Bakes square tiles of `side` cells, as RecastDemo does, and adds up their sizes. It does not count islands.
+extern "C" MeshSize rival_bake_tiles(const float *corners, int triangles, int side) {
+    float min[3], max[3];
+    rcCalcBounds(corners, 3 * triangles, min, max);
+    const int border = std::lround(RADIUS / CELL) + 3;
+    const float metres = side * CELL, margin = border * CELL;
+    const auto index = [&](float at, int axis) { return rcMax(0, int((at - min[axis]) / metres)); };
+    const int columns = index(max[0] + margin, 0) + 1, rows = index(max[2] + margin, 2) + 1;
+    std::vector<std::vector<float>> buckets(columns * rows);
+    for (const float *triangle = corners; triangle < corners + 9 * triangles; triangle += 9) {
+        float low[3], high[3];
+        rcCalcBounds(triangle, 3, low, high);
+        for (int z = index(low[2] - margin, 2); z <= index(high[2] + margin, 2); ++z)
+            for (int x = index(low[0] - margin, 0); x <= index(high[0] + margin, 0); ++x)
+                buckets[z * columns + x].insert(buckets[z * columns + x].end(), triangle, triangle + 9);
+    }
+    MeshSize total{};
+    for (int key = 0; key < columns * rows; ++key) {
+        const int x = key % columns, z = key / columns;
+        const float low[3] = {min[0] + x * metres - margin, min[1], min[2] + z * metres - margin};
+        const float high[3] = {low[0] + metres + 2 * margin, max[1] + HEIGHT, low[2] + metres + 2 * margin};
+        const Tile tile = bake_tile(buckets[key].data(), buckets[key].size() / 9, low, high, border, x, z);
+        total.polygons += tile.polygons, total.bytes += tile.size;
+        dtFree(tile.data);
+    }
+    return total;
 }
 
 // The length in plan view of the straight path between two points, or -1 if there is no complete one.

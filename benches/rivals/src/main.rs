@@ -7,6 +7,7 @@ mod crowds;
 mod export;
 mod measure;
 mod mesh_only;
+mod open_worlds;
 mod other_maps;
 mod recast;
 mod searches;
@@ -17,7 +18,7 @@ use std::process::ExitCode;
 
 type Part = (&'static str, fn(&Path));
 
-const PARTS: [Part; 19] = [
+const PARTS: [Part; 20] = [
     ("grids", searches::grids),
     ("clutter", searches::cluttered_grids),
     ("meshes", searches::meshes),
@@ -27,6 +28,7 @@ const PARTS: [Part; 19] = [
     ("prepare", |_| cliffs::preparation()),
     ("bake", baking::against_recast),
     ("mesh", mesh_only::against_recast),
+    ("continent", |_| open_worlds::against_recast()),
     ("storeys", |_| storeys::growth()),
     ("crates", carving::crates),
     ("radius", carving::wide_agents),

@@ -9,6 +9,7 @@ use wayglass::glam::Vec3;
 // `Cache` from `cache_bake`, and each is freed once.
 unsafe extern "C" {
     fn rival_bake(corners: *const [Vec3; 3], triangles: c_int) -> Option<NonNull<c_void>>;
+    fn rival_bake_tiles(corners: *const [Vec3; 3], triangles: c_int, side: c_int) -> MeshSize;
     fn rival_load(bytes: *const u8) -> Option<NonNull<c_void>>;
     fn rival_snap(rival: NonNull<c_void>, point: &Vec3, snapped: &mut Vec3) -> bool;
     fn rival_free(rival: NonNull<c_void>);
@@ -32,6 +33,11 @@ pub struct MeshSize {
     /// The mesh alone, without the scratch space of a search.
     pub bytes: usize,
     pub islands: usize,
+}
+
+/// Bakes in tiles of `side` cells, and keeps none of them.
+pub fn bake_tiles(triangles: &[[Vec3; 3]], side: c_int) -> MeshSize {
+    unsafe { rival_bake_tiles(triangles.as_ptr(), triangles.len() as c_int, side) }
 }
 
 pub struct Detour(NonNull<c_void>);

@@ -165,7 +165,7 @@ pub(super) fn follow_routes(
         let bits = Some(goal.to_array().map(f32::to_bits));
         if journey.asked_for != bits {
             // The crowd has just been given the goal itself, which may be on no loaded tile.
-            *journey = Journey::default();
+            **journey = Journey::default();
             agent.set_goal(
                 agent
                     .goal()

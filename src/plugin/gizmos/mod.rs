@@ -24,8 +24,8 @@ use super::timing::SetTimer;
 
 /// Pulls agents' lines a little nearer to the camera than the retained layers, so that they are drawn on top.
 const AGENT_DEPTH_BIAS: f32 = -0.0004;
-/// Bevy draws a line with this depth bias in front of everything.
-const THROUGH_WALLS: f32 = -1.0;
+/// A line with this depth bias is in front of everything. At -1 it would be on the near plane, and be clipped in places.
+const THROUGH_WALLS: f32 = -0.99;
 
 pub(super) fn plugin(app: &mut App) {
     let timer = SetTimer::new(app, NavSystems::Draw);

@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 use super::lines::MapLines;
 use super::overlay::{PATH, TILE, TILE_GONE, TILE_NEW};
 use crate::common::geometry::Cell;
-use crate::common::ids::PolygonId;
+use crate::mesh::PolygonId;
 use crate::plugin::agents::AgentProgress;
 use crate::plugin::maps::{MapInputs, MapKey, MapOutputs};
+use crate::world::Polygon;
 
 /// How long a tile that has come or gone keeps its colour, in seconds.
 const FADE_SECONDS: f32 = 2.0;
@@ -40,7 +41,7 @@ pub(super) fn draw(
         let (size, mut lines) = (world.settings().tile_size(), MapLines(&mut gizmos, inputs.space(key)));
         for (key, tile) in world.mesh.tiles.iter() {
             let corners = || {
-                let centre = PolygonId(tile.polygons.start).polygon(world).map_or(Vec3::ZERO, |own| own.centre());
+                let centre = Polygon { world, id: PolygonId(tile.polygons.start) }.centre();
                 [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y, Vec2::ZERO].map(|corner| {
                     let at = (key.as_vec2() + corner.lerp(Vec2::splat(0.5), 2.0 * INSET)) * size;
                     let at = Vec3::new(at.x, centre.y, at.y);

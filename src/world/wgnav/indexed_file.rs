@@ -157,7 +157,7 @@ impl IndexedFile {
     /// About the memory that a key's tiles take once they are loaded, in bytes. It errs on the high side.
     #[cfg(feature = "bevy")]
     pub(crate) fn loaded_bytes(&self, key: Cell) -> usize {
-        const BYTES_PER_TILE: usize = 4_000;
+        const BYTES_PER_TILE: usize = 600;
         const BYTES_PER_STORED_BYTE: usize = 8;
 
         let entries = (0..self.tiles.len()).filter_map(|size| self.entry(size, key));

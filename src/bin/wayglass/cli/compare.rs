@@ -8,7 +8,7 @@ use wayglass::study::{Study, random_pairs};
 
 use super::changes::Changes;
 use super::progress_bar::with_progress_bar;
-use super::{Failure, Options, algorithm_parser, files, output, table};
+use super::{Failure, Options, algorithm_parser, output, table};
 
 #[derive(clap::Args)]
 pub struct Compare {
@@ -26,9 +26,9 @@ pub struct Compare {
     /// Give each query's length too
     #[arg(long)]
     each: bool,
-    /// Write a row for each algorithm and query, with its ends, its time and the settings
-    #[arg(long, value_name = "FILE.csv")]
-    rows: Option<PathBuf>,
+    /// Print CSV with a row for each algorithm and query, with its ends, its time and the settings
+    #[arg(long, conflicts_with_all = ["csv", "json"])]
+    rows: bool,
     /// Run every query this many times, and take its least time
     #[arg(long, value_name = "N", default_value_t = 3, allow_hyphen_values = true, value_parser = clap::value_parser!(u32).range(1..=1000))]
     repeats: u32,
@@ -56,9 +56,6 @@ const EXACT_SNAP_RANGE: f32 = 0.002;
 
 impl Compare {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
-        if let Some(rows) = &self.rows {
-            self.queries.iter().chain([&self.level]).try_for_each(|input| files::refuse_to_replace(rows, input))?;
-        }
         let level = self.changes.add_obstacles(options.load(&self.level)?);
         let given = self.queries.map(|file| level.read_pairs(file)).transpose()?;
         let algorithms = if self.algorithms.is_empty() { Algorithm::ALL } else { &self.algorithms };
@@ -75,9 +72,7 @@ impl Compare {
         (study.corners, study.repeats) = (self.corners, self.repeats);
         let mut report =
             with_progress_bar(|progress| study.run(&pathfinder, progress)).ok_or("the study did not finish")?;
-        if let Some(rows) = &self.rows {
-            files::write_atomically(rows, study.rows_to_csv(&report, &pathfinder).as_bytes())?;
-        }
+        let rows = self.rows.then(|| study.rows_to_csv(&report, &pathfinder));
 
         for figures in &mut report.algorithms {
             if let Some(handover) = table::handover(figures) {
@@ -87,7 +82,7 @@ impl Compare {
                 figures.lengths.clear();
             }
         }
-        let text = if self.csv { report.to_csv() } else { table::text(&report) };
+        let text = rows.unwrap_or_else(|| if self.csv { report.to_csv() } else { table::text(&report) });
         output::print(&report, text.trim_end(), self.json)?;
         Ok(ExitCode::SUCCESS)
     }

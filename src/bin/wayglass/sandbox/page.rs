@@ -21,6 +21,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, receive_files.in_set(Phase::RouteInput));
     app.add_systems(Update, update_address.run_if(on_real_timer(ADDRESS_INTERVAL)).in_set(Phase::Draw));
     app.add_systems(Last, page::show_sandbox.run_if(|frame: Res<FrameCount>| frame.0 == FIRST_SHOWN_FRAME));
+    app.add_systems(PostUpdate, |window: Single<&Window, Changed<Window>>| page::set_title(&window.title));
     app.add_systems(Last, guard_edits.run_if(resource_changed::<EditStatus>));
 }
 

@@ -29,7 +29,8 @@ pub fn record(
     if let Some(all) = stages.job.take() {
         stages.all = all;
     }
-    let is_wanted = *tab == Tab::Bake && current.baked_parts().next().is_some() && *state == BakeState::Ready;
+    let is_wanted =
+        *tab == Tab::Bake && current.level.ready_made.is_none() && !current.is_streamed() && *state == BakeState::Ready;
     if is_wanted && !current.is_changed() && stages.inputs.update(&pathfinder, ()) {
         let solid = current.level.parts.iter().filter(|part| part.solid);
         let triangles: Vec<_> = solid.flat_map(|part| part.triangles_to_bake().into_owned()).collect();

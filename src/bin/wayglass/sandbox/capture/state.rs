@@ -51,6 +51,7 @@ pub fn describe(world: &mut World) -> Option<Value> {
         "remedies": diagnosis.is_ready().then(|| diagnosis.problems.iter().map(Diagnosis::remedy).collect::<Value>()),
         "rejected": world.resource::<RejectedFloor>().patches.len(),
         "area": pathfinder.world().area(),
+        "tiles": pathfinder.world().tile_count(),
         "tab": world.resource::<Tab>(),
         "algorithm": pathfinder.algorithm(),
         "ends": world.resource::<Pins>().0.map(|pins| pins.map(pin)),

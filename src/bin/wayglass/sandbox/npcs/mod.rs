@@ -38,7 +38,7 @@ pub fn plugin(app: &mut App) {
         (npc::rescue_stranded.in_set(Input), (npc::sync, npc::scale_path_budget).in_set(SyncLevel)),
     );
     app.add_systems(Update, default_npcs::spawn.run_if(default_npcs::are_due).in_set(Input));
-    app.add_systems(Update, (travellers::spawn.in_set(SetUpLevel), travellers::send_on.in_set(Act)));
+    app.add_observer(travellers::spawn).add_systems(Update, travellers::send_on.in_set(Act));
     app.add_systems(Update, (character_animation::attach_models, character_animation::animate).chain().in_set(Draw));
     app.add_systems(Update, markers::draw.run_if(is_simulating).in_set(Draw));
 

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use wayglass::behaviour::Behaviour;
-use wayglass::plugin::{AgentProgress, Goal, NavAgent};
+use wayglass::plugin::{AgentProgress, Goal, NavAgent, NavOpenWorld};
 
 use super::move_orders::MoveOrder;
 use super::npc::Npc;
@@ -17,8 +17,8 @@ const SPEED: f32 = 10.0;
 #[derive(Component)]
 pub struct Traveller(usize);
 
-pub fn spawn(current: Res<CurrentLevel>, mut commands: Commands) {
-    let is_wanted = current.is_streamed() && current.level.npcs.is_empty();
+pub fn spawn(_: On<Add, NavOpenWorld>, current: Res<CurrentLevel>, npcs: Query<&Npc>, mut commands: Commands) {
+    let is_wanted = npcs.is_empty();
     let places = current.level.places.values().enumerate().filter(|_| is_wanted);
     let step = current.level.places.len().div_ceil(MAX_TRAVELLERS).max(1);
     for (number, (index, &place)) in places.step_by(step).enumerate() {

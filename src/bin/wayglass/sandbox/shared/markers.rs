@@ -8,7 +8,8 @@ use bevy::prelude::*;
 pub struct MarkerGizmos;
 
 pub fn config() -> GizmoConfig {
-    GizmoConfig { line: GizmoLineConfig { width: 3.0, ..default() }, depth_bias: -1.0, ..default() }
+    // At a bias of -1, a line would be on the near plane, and be clipped in places.
+    GizmoConfig { line: GizmoLineConfig { width: 3.0, ..default() }, depth_bias: -0.99, ..default() }
 }
 
 /// The placement that lays a gizmo's circle flat on the ground at a point.

@@ -63,6 +63,9 @@ fn title_and_tip(kind: OverlayKind) -> (&'static str, &'static str) {
             ("Velocities", "Each NPC's body and velocity, the neighbours that it heeds, and who waits for a turn.")
         }
         Library(Overlay::Flow) => ("Flow", "The way from everywhere to the goal of the selected NPC, or of a horde."),
+        Library(Overlay::Tiles) => {
+            ("Tiles", "The tiles in memory as they come and go, and routes across an open world.")
+        }
         Library(other) => (other.name(), ""),
         Places => ("Places", "Names of places, and a .nav file's crouch areas, jump areas and hiding spots."),
         RejectedFloor => (

@@ -18,6 +18,8 @@ pub mod page {
         pub fn set_fragment(fragment: &str);
         #[wasm_bindgen(js_name = showSandbox)]
         pub fn show_sandbox();
+        #[wasm_bindgen(js_name = setTitle)]
+        pub fn set_title(title: &str);
         #[wasm_bindgen(js_name = setUnsaved)]
         pub fn set_unsaved(has_unsaved_edits: bool);
         pub fn download(name: &str, contents: &[u8]);
