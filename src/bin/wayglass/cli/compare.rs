@@ -2,15 +2,13 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressStyle};
-use wayglass::study::{Report, Study, random_pairs};
-use wayglass::{Algorithm, Pathfinder, Progress};
+use wayglass::Algorithm;
+use wayglass::study::{Study, random_pairs};
 
 use super::changes::Changes;
-use super::{Failure, Options, algorithm_parser, files, output, table};
+use super::progress_bar::with_progress_bar;
+use super::{Failure, Options, algorithm_parser, output, table};
 
 #[derive(clap::Args)]
 pub struct Compare {
@@ -28,9 +26,9 @@ pub struct Compare {
     /// Give each query's length too
     #[arg(long)]
     each: bool,
-    /// Write a row for each algorithm and query, with its ends, its time and the settings
-    #[arg(long, value_name = "FILE.csv")]
-    rows: Option<PathBuf>,
+    /// Print CSV with a row for each algorithm and query, with its ends, its time and the settings
+    #[arg(long, conflicts_with_all = ["csv", "json"])]
+    rows: bool,
     /// Run every query this many times, and take its least time
     #[arg(long, value_name = "N", default_value_t = 3, allow_hyphen_values = true, value_parser = clap::value_parser!(u32).range(1..=1000))]
     repeats: u32,
@@ -56,17 +54,8 @@ pub struct Compare {
 /// The snap range for a point that names a cell, in metres. It is too short to reach a neighbour of a blocked cell.
 const EXACT_SNAP_RANGE: f32 = 0.002;
 
-/// The progress bar's resolution: finer than any terminal is wide.
-const PROGRESS_STEPS: u64 = 1000;
-
-/// How often the progress bar is redrawn. A study that ends sooner shows no bar.
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(500);
-
 impl Compare {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
-        if let Some(rows) = &self.rows {
-            self.queries.iter().chain([&self.level]).try_for_each(|input| files::refuse_to_replace(rows, input))?;
-        }
         let level = self.changes.add_obstacles(options.load(&self.level)?);
         let given = self.queries.map(|file| level.read_pairs(file)).transpose()?;
         let algorithms = if self.algorithms.is_empty() { Algorithm::ALL } else { &self.algorithms };
@@ -81,10 +70,9 @@ impl Compare {
         let mut study = Study::new(pairs, algorithms.iter().copied());
         (study.cold, study.return_trips, study.snap_range) = (self.cold, self.return_trips, snap_range);
         (study.corners, study.repeats) = (self.corners, self.repeats);
-        let mut report = run_with_progress_bar(&study, &pathfinder)?;
-        if let Some(rows) = &self.rows {
-            files::write_atomically(rows, study.rows_to_csv(&report, &pathfinder).as_bytes())?;
-        }
+        let mut report =
+            with_progress_bar(|progress| study.run(&pathfinder, progress)).ok_or("the study did not finish")?;
+        let rows = self.rows.then(|| study.rows_to_csv(&report, &pathfinder));
 
         for figures in &mut report.algorithms {
             if let Some(handover) = table::handover(figures) {
@@ -94,30 +82,8 @@ impl Compare {
                 figures.lengths.clear();
             }
         }
-        let text = if self.csv { report.to_csv() } else { table::text(&report) };
+        let text = rows.unwrap_or_else(|| if self.csv { report.to_csv() } else { table::text(&report) });
         output::print(&report, text.trim_end(), self.json)?;
         Ok(ExitCode::SUCCESS)
     }
-}
-
-/// The bar appears only on a terminal.
-fn run_with_progress_bar(study: &Study, pathfinder: &Pathfinder) -> Result<Report, Failure> {
-    let progress = Progress::default();
-    let bar = ProgressBar::new(PROGRESS_STEPS)
-        .with_style(ProgressStyle::with_template("{wide_bar} {percent:>3}% {elapsed}")?);
-    let (sender, receiver) = mpsc::channel();
-    let report = std::thread::scope(|scope| {
-        let progress = &progress;
-        scope.spawn(move || sender.send(study.run(pathfinder, progress)));
-        loop {
-            match receiver.recv_timeout(PROGRESS_INTERVAL) {
-                Err(RecvTimeoutError::Timeout) => {
-                    bar.set_position((progress.fraction() * PROGRESS_STEPS as f32) as u64)
-                }
-                ended => return ended.ok().flatten(),
-            }
-        }
-    });
-    bar.finish_and_clear();
-    report.ok_or_else(|| "the study did not finish".into())
 }
