@@ -16,8 +16,8 @@ use super::baker::Baker;
 use super::bounds::Bounds;
 use super::config::Config;
 use super::error::BakeError;
-use super::links::{Run, into_links};
-use super::tiles::CacheUse;
+use super::links::into_links;
+use super::tiles::{CacheUse, TileBaker, TileCrossings};
 use crate::common::files::{Fault, LoadError};
 use crate::common::fingerprint::Fingerprint;
 use crate::common::geometry::{Cell, CellBounds, Lattice};
@@ -45,7 +45,7 @@ struct Recipe {
     cuts_heights: bool,
     fittings: Fittings,
     /// For each agent size, the crossings from each of this part's tiles.
-    crossings: Vec<Vec<((i32, i32), Vec<Run>)>>,
+    crossings: Vec<Vec<TileCrossings>>,
 }
 
 /// What is put on the floor once it is baked.
@@ -78,7 +78,7 @@ impl Level {
 
         let (mut pieces, mut crossings) = (Vec::new(), Vec::new());
         if !cuts_heights && !own_tiles.is_empty() {
-            let margin = super::tiles::TileBaker::new(&self.settings)?.influence();
+            let margin = TileBaker::new(&self.settings)?.influence();
             let [min, max] = [own_tiles.min * side - margin, (own_tiles.max + 1) * side + margin];
             let [min, max] = [(min, bounds[0].y), (max, bounds[1].y)]
                 .map(|(cell, y)| lift(cell.as_vec2() * self.settings.cell_size(), y));

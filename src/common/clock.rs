@@ -31,7 +31,7 @@ fn resolve(measured: Duration, tick: Duration, now: impl Fn() -> Duration, mut a
     loop {
         // Reading a browser's clock takes about as long as a short search, so the batches double.
         (0..=runs).for_each(|_| again());
-        runs += runs + 1;
+        runs = 2 * runs + 1;
         let elapsed = now() - began;
         if elapsed >= tick * LEAST_TICKS {
             return elapsed / runs;

@@ -95,7 +95,8 @@ impl<'a> Planner<'a> {
         }
         loop {
             let (steps, is_complete) = self.search(&start, goal.as_ref(), direct, request.goal);
-            if !is_complete && !(request.partial && request.goal.is_finite()) {
+            let is_usable = is_complete || (request.partial && request.goal.is_finite());
+            if !is_usable {
                 return Route::failed(failure);
             }
             let guesses = sorted(steps.iter().map(|step| step.1).filter(|&key| !self.sector(key).1));

@@ -1,6 +1,6 @@
 //! `simulate` and its trace.
 
-use crate::common::{MAX_OVERLAP, RADIUS, assert_at_most};
+use crate::common::{MAX_OVERLAP, RADIUS, assert_at_most, assert_near};
 use crate::{DOOR, wayglass, write};
 
 #[test]

@@ -33,7 +33,8 @@ fn refusal(paths: &[PathBuf]) -> String {
 #[test]
 fn merged_parts_are_the_whole_byte_for_byte() {
     let wide = BakeSettings::default().with_radius(0.9).agent;
-    let cases: [(&str, fn(BakeSettings) -> BakeSettings); 5] = [
+    type Change = fn(BakeSettings) -> BakeSettings;
+    let cases: [(&str, Change); 5] = [
         ("village", |own| own),
         ("village", |own| own.with_mesh_only(true).with_min_island(20.0)),
         ("harbour", |own| own.with_mesh_only(true)),

@@ -13,4 +13,4 @@ mod tile_baker;
 pub(super) mod workload;
 
 pub(crate) use cached::CacheUse;
-pub(crate) use tile_baker::TileBaker;
+pub(crate) use tile_baker::{TileBaker, TileCrossings};

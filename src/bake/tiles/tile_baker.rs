@@ -26,6 +26,9 @@ use crate::common::tile_map::{row_major, with_neighbours};
 use crate::common::zone::Zone;
 use crate::world::{Emptiness, NavWorld};
 
+/// A tile's row and column, and the crossings from its ledges.
+pub(crate) type TileCrossings = ((i32, i32), Vec<Run>);
+
 /// How many cells of recently edited tiles keep their floor. That is 32 tiles of the default size, and about 25 MB.
 const KEPT_FLOOR_CELLS: usize = 1 << 17;
 
@@ -137,7 +140,7 @@ impl TileBaker {
     }
 
     /// For each agent size, the crossings from the ledges of some tiles, by their keys in row-major order.
-    pub(crate) fn crossings_in(&self, keys: CellBounds) -> Vec<Vec<((i32, i32), Vec<Run>)>> {
+    pub(crate) fn crossings_in(&self, keys: CellBounds) -> Vec<Vec<TileCrossings>> {
         let of_size = |stitched: &Surfaces| {
             let own =
                 stitched.crossings.iter().filter(|((z, x), runs)| keys.contains(Cell::new(*x, *z)) && !runs.is_empty());

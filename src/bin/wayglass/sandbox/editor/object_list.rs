@@ -17,7 +17,8 @@ const MAX_HEIGHT: f32 = 130.0;
 const MARGIN: f32 = 3.0;
 
 fn items(level: &Level) -> Vec<Item> {
-    let lists: [(fn(usize) -> Item, usize); _] = [
+    type Kind = fn(usize) -> Item;
+    let lists: [(Kind, usize); _] = [
         (Item::Object, level.objects.len()),
         (Item::Prop, level.obstacles.len()),
         (Item::Door, level.doors.len()),
