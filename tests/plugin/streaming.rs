@@ -108,3 +108,14 @@ fn an_obstacle_that_appears_far_ahead_sends_the_agent_round() {
     assert_eq!(game.outcomes(agent), [PathStatus::Complete]);
     assert!(game.position(agent).distance(goal) < 0.5);
 }
+
+#[test]
+fn an_agent_gets_to_a_far_goal_that_moves_in_every_frame() {
+    let (mut game, mut goal) = (open_game(), at(240.0, 0.0));
+    let agent = rider(&mut game, at(20.0, 0.0), goal);
+    game.until(|game| {
+        goal = at(190.0, 0.0) + Quat::from_rotation_y(0.002) * (goal - at(190.0, 0.0));
+        game.entity(agent).insert(Goal(goal));
+        game.position(agent).distance(goal) < 3.0
+    });
+}

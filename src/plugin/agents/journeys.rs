@@ -88,6 +88,12 @@ impl Journey {
         leg_at(self.travelled - world.settings().tile_size())..=leg_at(self.travelled + sectors * world.sector_size())
     }
 
+    /// A goal that moves in every frame keeps its route for a while, or no plan would ever be finished.
+    fn also_leads_to(&self, goal: Vec3, world: &OpenWorld) -> bool {
+        let is_near = |bits: [u32; 3]| goal.distance(bits.map(f32::from_bits).into()) < world.settings().tile_size();
+        self.failure.is_none() && self.asked_for.is_some_and(is_near)
+    }
+
     fn begin(&mut self, route: Route) {
         (self.route, self.aim, self.travelled, self.failure) = (Some(route.into()), 0, 0.0, None);
     }
@@ -163,14 +169,13 @@ pub(super) fn follow_routes(
         };
         let journey = progress.journey.get_or_insert_default();
         let bits = Some(goal.to_array().map(f32::to_bits));
-        if journey.asked_for != bits {
-            // The crowd has just been given the goal itself, which may be on no loaded tile.
+        // If the goal has changed, the crowd has just been given it, though it may be on no loaded tile.
+        if journey.asked_for != bits && !journey.also_leads_to(goal, &streamed.world) {
             **journey = Journey::default();
-            agent.set_goal(
-                agent
-                    .goal()
-                    .filter(|_| is_in_easy_reach(&request_for(agent, goal, &streamed.world), streamed, &pathfinder)),
-            );
+            let is_easy = is_in_easy_reach(&request_for(agent, goal, &streamed.world), streamed, &pathfinder);
+            agent.set_goal(is_easy.then_some(goal));
+        } else if agent.goal() == Some(goal) && !journey.is_on_last_leg() {
+            agent.set_goal(journey.waypoints_ahead().first().copied().filter(|_| journey.aim > 0));
         }
 
         let mut failure = None;
