@@ -14,6 +14,7 @@ fn plain(wall_end: u32) -> String {
 
 #[test]
 fn a_large_level_is_baked_again_in_part_merged_and_streamed() {
+    _ = std::fs::remove_file(format!("{}/plain.wgnav.cache", env!("CARGO_TARGET_TMPDIR")));
     write("plain.ron", &plain(40));
     wayglass("bake plain.ron --mesh-only -o plain.wgnav");
     write("plain.ron", &plain(42));

@@ -94,7 +94,9 @@ fn a_study_gives_the_figures_that_can_be_worked_out_by_hand() {
         (mesh.mean_excess, mesh.smoothness, grid.ran_as, grid.return_mean_us),
         (Some(0.0), Some(1.0), None, None)
     );
-    assert!(report.to_csv().lines().nth(2).unwrap().ends_with(",4,0,1,5,,3,0"));
+    assert!(
+        report.to_csv().lines().nth(2).unwrap().ends_with(&format!(",4,0,1,5,,3,{},0", floor.world().mesh_bytes()))
+    );
 
     (study.cold, study.return_trips) = (true, true);
     let cold = &study.run(&floor, &Progress::default()).unwrap().algorithms[0];

@@ -62,10 +62,11 @@ fn routes_on_generated_land_are_nearly_the_shortest() {
 fn a_route_fails_exactly_where_the_whole_world_has_no_path() {
     let (world, whole) = (open(&LAND), Pathfinder::new(LAND.world.clone()));
     let centres: Vec<Vec3> = LAND.world.polygons().map(|polygon| polygon.centre()).collect();
+    let cut_off: Vec<Vec3> = centres.iter().copied().filter(|&own| !LAND.world.is_reachable(centres[0], own)).collect();
     let mut statuses = Vec::new();
     for index in 0..40 {
-        let request =
-            PathRequest::new(centres[index * 7_919 % centres.len()], centres[index * 104_729 % centres.len()]);
+        let goals = if index % 2 == 0 { &centres } else { &cut_off };
+        let request = PathRequest::new(centres[index * 7_919 % centres.len()], goals[index * 104_729 % goals.len()]);
         statuses.push(whole.find(&request).status);
         assert_eq!(Some(&world.route(&request).status), statuses.last(), "{request:?}");
     }

@@ -39,9 +39,8 @@ fn drawn(game: &mut Game) -> (Vec<Entity>, Vec<Vec3>) {
 fn large_overlays_are_retained_until_the_world_or_the_cut_changes() {
     let mut game = game();
     assert!(drawn(&mut game).0.is_empty());
-    for &overlay in
-        Overlay::ALL.iter().filter(|&&overlay| ![Overlay::Paths, Overlay::Velocities, Overlay::Flow].contains(&overlay))
-    {
+    let animated = [Overlay::Paths, Overlay::Velocities, Overlay::Flow, Overlay::Tiles];
+    for &overlay in Overlay::ALL.iter().filter(|overlay| !animated.contains(overlay)) {
         *overlays(&mut game) = NavOverlays::showing([overlay]);
         let (layers, points) = drawn(&mut game);
         assert!(points.iter().any(|point| point.y > 5.0), "{overlay:?} misses the upper floor");

@@ -37,6 +37,8 @@ fn rejected_floor_has_a_colour_for_each_reason_and_bounds_confine_the_bake() {
         Ground(size: (24, 16), colour: "#808080"),
         Roof(at: (-6, 0, 0), size: (4, 4, 4), colour: "#808080"),
         Box(at: (6, 1.6, 0), size: (5, 0.1, 2), colour: "#808080"),
+        Box(at: (-1.3, 0, 0), size: (1.9, 0.5, 12), colour: "#808080"),
+        Box(at: (1.3, 0, 0), size: (1.9, 0.5, 12), colour: "#808080"),
     ])"##;
     let mut sandbox = Sandbox::open("rejected", scene);
     let colours = [[212, 72, 48], [72, 40, 140], [250, 188, 212]];

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::lines::MapLines;
-use super::overlay::{PATH, TILE, TILE_GONE, TILE_NEW};
+use super::lines::{MapLines, visible_segments};
+use super::overlay::{NavOverlays, PATH, TILE, TILE_GONE, TILE_NEW};
 use crate::common::geometry::Cell;
 use crate::mesh::PolygonId;
 use crate::plugin::agents::AgentProgress;
@@ -31,6 +31,7 @@ pub(super) struct Outline {
 pub(super) fn draw(
     (inputs, outputs, time): (MapInputs, MapOutputs, Res<Time<Real>>),
     agents: Query<&AgentProgress>,
+    overlays: Res<NavOverlays>,
     mut outlines: Local<BTreeMap<MapKey, FxHashMap<Cell, Outline>>>,
     mut gizmos: Gizmos<Tiles>,
 ) {
@@ -60,11 +61,13 @@ pub(super) fn draw(
             let [age, absence] = seen.map(|at| ((now - at) / FADE_SECONDS).min(1.0));
             let colour =
                 if absence > 0.0 { TILE_GONE.with_alpha(1.0 - absence) } else { TILE_NEW.mix(&TILE, age * age) };
-            lines.linestrip(*corners, colour.to_linear());
+            visible_segments(*corners, overlays.max_height)
+                .for_each(|(from, to)| lines.line(from, to, colour.to_linear()));
         }
     }
     for (agent, journey) in agents.iter().filter_map(|agent| Some((agent, agent.journey.as_ref()?))) {
-        MapLines(&mut gizmos, agent.space)
-            .linestrip(journey.waypoints_ahead().iter().copied(), PATH.with_alpha(0.6).to_linear());
+        let (mut lines, colour) = (MapLines(&mut gizmos, agent.space), PATH.with_alpha(0.6).to_linear());
+        let segments = visible_segments(journey.waypoints_ahead().iter().copied(), overlays.max_height);
+        segments.for_each(|(from, to)| lines.line(from, to, colour));
     }
 }
