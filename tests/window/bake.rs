@@ -41,7 +41,7 @@ fn rejected_floor_has_a_colour_for_each_reason_and_bounds_confine_the_bake() {
         Box(at: (1.3, 0, 0), size: (1.9, 0.5, 12), colour: "#808080"),
     ])"##;
     let mut sandbox = Sandbox::open("rejected", scene);
-    let colours = [[212, 72, 48], [72, 40, 140], [250, 188, 212]];
+    let colours = [[212, 72, 48], [72, 40, 140], [248, 151, 211]];
     let before = colours.map(|colour| sandbox.count_pixels(is_like(colour)));
     sandbox.act("key x");
     sandbox.wait_for("the patches", |state| state["rejected"].as_u64() > Some(0));

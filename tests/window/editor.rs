@@ -255,7 +255,7 @@ fn a_snapped_wall_takes_a_typed_height_and_an_absurd_jump_gets_a_warning() {
     for control in ["/controls/Move", "/places/middle", "/controls/size y"] {
         sandbox.click_on(control);
     }
-    for keys in ["key ctrl+a", "type 4.25", "key Return", "key ctrl+s"] {
+    for keys in ["type 4.25", "key Return", "key ctrl+s"] {
         sandbox.act(keys);
     }
     let saved = std::fs::read_to_string(sandbox.desktop.folder.join("level.ron")).unwrap();
