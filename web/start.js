@@ -1,13 +1,14 @@
 // Downloads the sandbox behind a progress bar, and starts it.
 
 import { say } from "./page.js";
+import loadUnpacker, { unpack } from "./unpack.js";
 import start from "./wayglass.js";
 
 const progress = document.getElementById("progress");
 
 // The module is compressed when the site is built, so the download is small whatever the server does.
 async function download() {
-  const response = await fetch("wayglass.wasm.gzip");
+  const response = await fetch("wayglass.wasm.zstd");
   if (!response.ok) throw new Error(`the server answered ${response.status}`);
   const total = Number(response.headers.get("Content-Length"));
   let received = 0;
@@ -22,8 +23,8 @@ async function download() {
       progress.removeAttribute("value");
     },
   });
-  const module = response.body.pipeThrough(counted).pipeThrough(new DecompressionStream("gzip"));
-  return new Response(module, { headers: { "Content-Type": "application/wasm" } });
+  const [file] = await Promise.all([new Response(response.body.pipeThrough(counted)).arrayBuffer(), loadUnpacker()]);
+  return unpack(new Uint8Array(file));
 }
 
 function fail(message) {
