@@ -20,6 +20,8 @@ pub(super) type Findings = [Option<f32>; RULES.len()];
 pub(super) struct Crossing {
     /// Where it leaves the mesh, unless the way starts outside it.
     pub(super) takeoff: Option<Vec3>,
+    /// Where it comes onto the mesh again, unless the way ends outside it.
+    pub(super) landing: Option<Vec3>,
     /// There is at least one.
     pub(super) surfaces: Vec<SurfaceId>,
     /// One for the move to each surface.
@@ -90,8 +92,7 @@ impl Crossing {
     }
 
     fn link(&self, map: &SurfaceMap, breaks: &[Break]) -> Option<Link> {
-        let landing = self.surfaces.last().filter(|&&id| map.surfaces[id].island.is_some());
-        let (from, to) = (self.takeoff?, map.position(*landing?));
+        let (from, to) = (self.takeoff?, self.landing?);
         let kind = match breaks.iter().all(|own| matches!(own.cause, Cause::Headroom | Cause::Width)) {
             true => LinkKind::Walk,
             false if (to.y - from.y).abs() > map.world.settings().agent.height => LinkKind::Ladder,

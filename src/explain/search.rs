@@ -218,12 +218,19 @@ impl Search<'_> {
         }
     }
 
+    /// The goal's island may be so small that it covers the centre of no cell.
+    fn mesh_point_at(&self, surface: SurfaceId) -> Option<Vec3> {
+        let goal = self.goal.island.filter(|_| self.goal.surface == Some(surface)).map(|_| self.goal.position);
+        self.map.surfaces[surface].island.map(|_| self.map.position(surface)).or(goal)
+    }
+
     fn crossings(&self, last: Option<usize>) -> Vec<Crossing> {
         let indices = std::iter::successors(last, |&index| self.labels[index].parent);
         let mut labels: Vec<&Label> = indices.map(|index| &self.labels[index]).collect();
         labels.reverse();
         let crossing = |own: &[&Label]| Crossing {
             takeoff: own[0].takeoff,
+            landing: self.mesh_point_at(own[own.len() - 1].surface),
             surfaces: own.iter().map(|label| label.surface).collect(),
             findings: own.iter().map(|label| label.findings).collect(),
         };
