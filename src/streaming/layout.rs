@@ -79,7 +79,7 @@ pub(super) fn sector_side(tile_cells: i32) -> i32 {
 }
 
 /// In row-major order, with no duplicates.
-pub(super) fn sorted(keys: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
+pub(crate) fn sorted(keys: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
     let mut keys = Vec::from_iter(keys);
     keys.sort_unstable_by_key(|&key| row_major(key));
     keys.dedup();

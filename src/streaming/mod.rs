@@ -32,7 +32,8 @@ use crate::world::wgnav::{Content, IndexedFile};
 use crate::world::{NavWorld, Radius};
 use conditions::{Changes, Conditions};
 use graph::Graph;
-use layout::{Layout, sorted};
+use layout::Layout;
+pub(crate) use layout::sorted;
 use planner::{Planner, Remeasured};
 use sector::Sector;
 

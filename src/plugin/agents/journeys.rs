@@ -16,9 +16,9 @@ use super::status::AgentProgress;
 use crate::common::geometry::Cell;
 use crate::crowd::{Agent, AgentState};
 use crate::pathfinder::{PathRequest, PathStatus, Pathfinder};
-use crate::plugin::maps::{MapStatuses, Streamed};
+use crate::plugin::maps::{MapOutputs, MapStatuses, Streamed};
 use crate::plugin::task::Task;
-use crate::streaming::{OpenWorld, Route};
+use crate::streaming::{OpenWorld, Route, sorted};
 
 /// How far ahead of an agent its waypoint is at the least, in sectors. Aiming so far cuts the route's corners.
 const LOOK_AHEAD: f32 = 0.6;
@@ -120,10 +120,8 @@ impl AgentProgress {
         let mut keys = world.tiles_around(self.steps[1], world.settings().tile_size().max(world.snap_range()));
         if let Some((journey, route)) = self.journey.as_ref().and_then(|own| Some((own, own.route.as_ref()?))) {
             keys.extend(route.tiles[journey.legs(route, world, 1.5 * LOOK_AHEAD)].iter().flatten());
-            keys.sort_unstable_by_key(|key| key.to_array());
-            keys.dedup();
         }
-        keys
+        sorted(keys)
     }
 }
 
@@ -140,7 +138,7 @@ fn is_in_easy_reach(request: &PathRequest, streamed: &Streamed, pathfinder: &Pat
 
 pub(super) fn follow_routes(
     mut agents: Query<(Entity, Option<&Goal>, &mut AgentProgress)>,
-    (statuses, time): (Res<MapStatuses>, Res<Time<Real>>),
+    (statuses, outputs, time): (Res<MapStatuses>, MapOutputs, Res<Time<Real>>),
     mut crowds: ResMut<Crowds>,
     mut plans: Local<EntityHashMap<Task<Route>>>,
     mut commands: Commands,
@@ -157,9 +155,9 @@ pub(super) fn follow_routes(
         else {
             continue;
         };
-        let (pathfinder, goal) = (map.crowd.pathfinder().clone(), order.map(|order| map.space.to_map(order.0)));
+        let goal = order.map(|order| map.space.to_map(order.0));
         let streamed = statuses.0.get(&key).and_then(|status| status.streamed.as_ref());
-        let Some(agent) = map.crowd.agent_mut(id) else { continue };
+        let (Some(agent), Some((pathfinder, _))) = (map.crowd.agent_mut(id), outputs.get(key)) else { continue };
         let (Some(goal), Some(streamed)) = (goal, streamed.filter(|_| progress.awaits.is_none())) else {
             // A held agent may have been teleported, so it starts afresh.
             if progress.journey.take().is_some() && goal.is_some() {
@@ -172,7 +170,7 @@ pub(super) fn follow_routes(
         // If the goal has changed, the crowd has just been given it, though it may be on no loaded tile.
         if journey.asked_for != bits && !journey.also_leads_to(goal, &streamed.world) {
             **journey = Journey::default();
-            let is_easy = is_in_easy_reach(&request_for(agent, goal, &streamed.world), streamed, &pathfinder);
+            let is_easy = is_in_easy_reach(&request_for(agent, goal, &streamed.world), streamed, pathfinder);
             agent.set_goal(is_easy.then_some(goal));
         } else if agent.goal() == Some(goal) && !journey.is_on_last_leg() {
             agent.set_goal(journey.waypoints_ahead().first().copied().filter(|_| journey.aim > 0));
