@@ -87,6 +87,31 @@ fn a_straight_wall_is_one_edge_in_each_tile_and_a_radius_from_the_triangles() {
     }
 }
 
+#[test]
+fn a_straight_border_between_areas_is_one_edge_in_each_tile() {
+    for turn in (0..24).map(|step| step as f32 * 7.3) {
+        let (sin, cos) = turn.to_radians().sin_cos();
+        let corners = [(-90.0, 0.37), (90.0, 0.37), (90.0, 90.0), (-90.0, 90.0)]
+            .map(|(x, z)| Vec3::new(x * cos - z * sin, 0.0, x * sin + z * cos));
+        let mut level = wayglass::Level::from_scene("(version: 1, objects: [Ground(size: (50, 50))])").unwrap();
+        level.zones.push(wayglass::level::Zone::outline(wayglass::AreaType::MUD, corners));
+        let world = level.bake().unwrap();
+        let mut borders = std::collections::BTreeMap::<_, usize>::new();
+        for polygon in world.polygons().filter(|polygon| polygon.area_type() == wayglass::AreaType::MUD) {
+            let is_border = |other: Polygon| other.area_type() != wayglass::AreaType::MUD;
+            for [a, b] in polygon.sides().filter(|side| side.neighbour().is_some_and(is_border)).map(|side| side.ends())
+            {
+                let tile = a.midpoint(b).xz() / world.settings().tile_size();
+                // A border may follow a tile's side for a cell or so, where it crosses at a glancing angle.
+                if (tile - tile.round()).abs().min_element() > 1e-4 {
+                    *borders.entry(tile.floor().as_ivec2().to_array()).or_default() += 1;
+                }
+            }
+        }
+        assert!(borders.len() >= 4 && borders.values().all(|&edges| edges == 1), "at {turn} degrees: {borders:?}");
+    }
+}
+
 /// Asserts where every algorithm's path to a goal ends, with and without a grid, at many placements.
 #[track_caller]
 fn assert_ends(level: &[Triangle], [start, goal]: [Vec3; 2], is_right: impl Fn(Vec3) -> bool) {

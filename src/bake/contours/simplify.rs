@@ -163,8 +163,11 @@ impl Tolerance {
     }
 }
 
-/// Twice the area that a collapse sweeps, and then its rank among equals.
-type Cost = (i64, [i64; 2]);
+/// The area that a collapse sweeps, and in the low bits its rank among equals.
+type Cost = u64;
+
+/// The cost of a collapse that is not possible.
+const IMPOSSIBLE: Cost = Cost::MAX;
 
 /// A way to take one vertex out of a chain.
 #[derive(Clone, Copy)]
@@ -191,21 +194,48 @@ struct Decimation<'a> {
 
 impl Decimation<'_> {
     fn run(mut self) {
-        let mut options: Vec<_> = (0..self.sources.len()).map(|vertex| self.options(vertex)).collect();
+        if let Beyond::Area(_) = self.outline[self.index].beyond {
+            self.cut_stairs(0, self.sources.len() - 1);
+        }
+        let mut costs: Vec<_> = (0..self.sources.len()).map(|vertex| self.costs(vertex)).collect();
         loop {
-            let all = options.as_flattened().iter().enumerate();
-            let cheapest = all.filter_map(|(at, option)| Some((at, (*option)?))).min_by_key(|&(_, (cost, _))| cost);
-            let Some((at, (_, collapse))) = cheapest else { return };
+            let all = costs.as_flattened();
+            let least = all.iter().fold(IMPOSSIBLE, |least, &cost| least.min(cost));
+            let Some(at) = all.iter().position(|&cost| cost == least).filter(|_| least != IMPOSSIBLE) else { return };
             let vertex = at / 2;
-            if !self.apply(vertex, collapse) {
-                options[vertex][at % 2] = None;
+            let collapse = if at % 2 == 0 { Some(Collapse::Drop) } else { self.mitre_tip(vertex).map(Collapse::Mitre) };
+            if !collapse.is_some_and(|collapse| self.apply(vertex, collapse)) {
+                costs[vertex][at % 2] = IMPOSSIBLE;
                 continue;
             }
-            options.remove(vertex);
-            let count = options.len();
+            costs.remove(vertex);
+            let count = costs.len();
             for near in (0..4).map(|step| (vertex + 2 * count + step - 2) % count) {
-                options[near] = self.options(near);
+                costs[near] = self.costs(near);
             }
+        }
+    }
+
+    /// Replaces each staircase between two vertices with one edge. Taking its stairs out one at a time would leave
+    /// some, since a part of a staircase seems to run in another direction than the whole.
+    fn cut_stairs(&mut self, first: usize, last: usize) {
+        let Chain { points, is_loop, .. } = &self.outline[self.index];
+        let (ends, is_whole_loop) = ([points[first], points[last]], *is_loop && last - first + 1 == points.len());
+        let [from, to] = ends.map(|end| end.as_dvec2());
+        let off =
+            |at: usize| nearest_on_segment(from, to, points[at].as_dvec2()).distance(points[at].as_dvec2()) as i64;
+        let Some(farthest) = (first + 1..last).max_by_key(|&at| (off(at), self.centre.rank(points[at]))) else {
+            return;
+        };
+        if !is_whole_loop
+            && self.is_faithful(ends, [self.sources[first], self.sources[last]])
+            && self.is_free(&points[first..=last], &ends)
+        {
+            self.outline[self.index].points.drain(first + 1..last);
+            self.sources.drain(first + 1..last);
+        } else {
+            self.cut_stairs(farthest, last);
+            self.cut_stairs(first, farthest);
         }
     }
 
@@ -213,7 +243,7 @@ impl Decimation<'_> {
     fn step(&self, vertex: usize, by: isize) -> Option<usize> {
         let (to, count) = (vertex as isize + by, self.sources.len() as isize);
         match self.outline[self.index].is_loop {
-            true => (count > 3).then(|| to.rem_euclid(count) as usize),
+            true => (count > 3).then(|| (to + count * (isize::from(to < 0) - isize::from(to >= count))) as usize),
             false => (0..count).contains(&to).then_some(to as usize),
         }
     }
@@ -222,22 +252,30 @@ impl Decimation<'_> {
         Some(self.outline[self.index].points[self.step(vertex, by)?])
     }
 
-    /// The collapses of a vertex.
-    fn options(&self, vertex: usize) -> [Option<(Cost, Collapse)>; 2] {
+    /// Where the edges before and after the one that starts at a vertex would meet.
+    fn mitre_tip(&self, vertex: usize) -> Option<Point> {
+        let point = |by: isize| self.point(vertex, by);
+        let (before, at, next, after) = (point(-1)?, point(0)?, point(1)?, point(2)?);
+        let (arriving, leaving, edge) = (at - before, after - next, next - at);
+        let bends = [cross(arriving, edge), cross(edge, leaving), cross(arriving, leaving)];
+        if bends[0] == 0 || bends.iter().any(|bend| bend.signum() != bends[0].signum()) {
+            return None;
+        }
+        let extension = arriving.as_dvec2() * (bends[1] as f64 / bends[2] as f64);
+        (extension.length_squared() < (1e3 * CELL).powi(2)).then(|| on_lattice(at.as_dvec2() + extension))
+    }
+
+    /// The costs of dropping a vertex, and of a mitre that starts there.
+    fn costs(&self, vertex: usize) -> [Cost; 2] {
         let [Some(before), Some(at), Some(next)] = [-1, 0, 1].map(|by| self.point(vertex, by)) else {
-            return [None; 2];
+            return [IMPOSSIBLE; 2];
         };
-        let mitre = self.point(vertex, 2).and_then(|after| {
-            let (arriving, leaving, edge) = (at - before, after - next, next - at);
-            let bends = [cross(arriving, edge), cross(edge, leaving), cross(arriving, leaving)];
-            if bends[0] == 0 || bends.iter().any(|bend| bend.signum() != bends[0].signum()) {
-                return None;
-            }
-            let extension = arriving.as_dvec2() * (bends[1] as f64 / bends[2] as f64);
-            let tip = (extension.length() < 1e3 * CELL).then(|| on_lattice(at.as_dvec2() + extension))?;
-            Some(((turn(at, tip, next).abs(), self.centre.rank(tip)), Collapse::Mitre(tip)))
-        });
-        [Some(((turn(before, at, next).abs(), self.centre.rank(at)), Collapse::Drop)), mitre]
+        let cost = |from: Point, apex: Point| {
+            let area = (turn(from, apex, next).abs() / VERTEX_STEP.pow(2)).min(i32::MAX.into());
+            let [x, z] = self.centre.rank(apex).map(|units| (units / VERTEX_STEP).min(u16::MAX.into()));
+            (area << 32 | x << 16 | z) as Cost
+        };
+        [cost(before, at), self.mitre_tip(vertex).map_or(IMPOSSIBLE, |tip| cost(at, tip))]
     }
 
     /// Makes a collapse if it is allowed, and returns whether it was.
@@ -319,7 +357,7 @@ impl Decimation<'_> {
     /// Whether a stretch of the chain can move to a new course between the same ends, without touching any other edge.
     fn is_free(&self, old: &[Point], new: &[Point]) -> bool {
         let ends = [old[0], old[old.len() - 1]];
-        let within = Rectangle::around(&[Rectangle::around(old).0, Rectangle::around(new).0].concat());
+        let within = Rectangle::around([Rectangle::around(old).0, Rectangle::around(new).0].as_flattened());
         let is_swept = |point: Point| {
             let edges = old.array_windows().chain(new.array_windows());
             let crosses_ray =
@@ -337,7 +375,9 @@ impl Decimation<'_> {
 }
 
 fn on_lattice(point: DVec2) -> Point {
-    (point / VERTEX_STEP as f64).map(f64::round_ties_even).as_i64vec2() * VERTEX_STEP
+    /// Adding this leaves no bits for a fraction, so it rounds half to even. `f64::round_ties_even` is a slow call.
+    const SHIFT: f64 = (3u64 << 51) as f64;
+    (point / VERTEX_STEP as f64 + SHIFT - SHIFT).as_i64vec2() * VERTEX_STEP
 }
 
 /// Whether two segments have any point in common, other than an end that is one of `joints`.

@@ -1,13 +1,14 @@
-//! Clips a triangle to a range along each axis.
+//! Clips a triangle or an edge to a range along each axis.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3, Vec3Swizzles};
+
+use crate::common::geometry::Cell;
 
 pub(crate) const X: usize = 0;
-pub(crate) const Y: usize = 1;
 pub(crate) const Z: usize = 2;
 
-/// Each of the six planes of a box can add one corner to a triangle. The rest is room for rounding.
-const CAPACITY: usize = 12;
+/// Each of the four sides of a rectangle can add one corner to a triangle. The rest is room for rounding.
+const CAPACITY: usize = 9;
 
 /// What is left of a triangle after clipping. It is convex.
 #[derive(Clone, Copy)]
@@ -84,4 +85,38 @@ pub(crate) const NO_EXTENT: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
 #[inline]
 pub(crate) fn widen((min, max): (f64, f64), value: f64) -> (f64, f64) {
     (if value < min { value } else { min }, if value > max { value } else { max })
+}
+
+/// The part of an edge that is in a cell or on its border.
+#[inline]
+pub(crate) fn part_in_cell([from, to]: [DVec3; 2], cell: Cell) -> Option<[DVec3; 2]> {
+    let (start, along) = (from.xz() - cell.as_dvec2(), (to - from).xz());
+    let is_beside = start.max(start + along).cmplt(DVec2::ZERO) | start.min(start + along).cmpgt(DVec2::ONE);
+    if is_beside.any() | (along.perp_dot(start - 0.5).abs() > along.abs().element_sum() / 2.0) {
+        return None;
+    }
+    // The shares of the edge's length at which it meets the cell's borders, on each axis that it moves along.
+    let [first, second] = [0.0, 1.0]
+        .map(|border| DVec2::select(along.cmpeq(DVec2::ZERO), DVec2::splat(border), (border - start) / along));
+    let (enters, leaves) = (first.min(second).max(DVec2::ZERO), first.max(second).min(DVec2::ONE));
+    let (enters, leaves) = (enters.max_element(), leaves.min_element());
+    (enters < leaves).then(|| [enters, leaves].map(|share| from.lerp(to, share)))
+}
+
+/// The part of an edge that is between two heights.
+#[inline]
+pub(crate) fn part_between([from, to]: [DVec3; 2], [low, high]: [f64; 2]) -> Option<[DVec3; 2]> {
+    let (bottom, top) = widen((from.y, from.y), to.y);
+    let within = |end: DVec3| match end.y.clamp(low, high) {
+        height if height == end.y => end,
+        height => from.lerp(to, (height - from.y) / (to.y - from.y)),
+    };
+    (low <= top && bottom <= high).then(|| [within(from), within(to)])
+}
+
+/// The line along which a triangle passes through a height.
+pub(crate) fn section([a, b, c]: [DVec3; 3], height: f64) -> Option<[DVec3; 2]> {
+    let mut crossings = [(a, b), (b, c), (c, a)].into_iter().filter(|(from, to)| (from.y < height) != (to.y < height));
+    let mut next = || crossings.next().map(|(from, to)| from.lerp(to, (height - from.y) / (to.y - from.y)));
+    Some([next()?, next()?])
 }

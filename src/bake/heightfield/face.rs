@@ -3,9 +3,10 @@
 use glam::{BVec4A, DVec2, DVec3, DVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use rayon::prelude::*;
 
+use super::clip::{NO_EXTENT, widen};
 use crate::bake::config::Config;
 use crate::common::fingerprint::Fingerprint;
-use crate::common::geometry::{CellBounds, Lattice, Point, UNITS_PER_CELL, cell_at, turn};
+use crate::common::geometry::{CellBounds, Lattice, Point, UNITS_PER_CELL, cell_at, rounded, turn};
 
 /// Corners snap to multiples of this many lattice units. That is more than a float's error in a large level.
 pub(crate) const SNAP_UNITS: f64 = 4.0;
@@ -29,7 +30,7 @@ pub(crate) struct Face {
     /// Twice the signed area in plan, in square lattice units. It is negative when the face looks up.
     pub(crate) plan_area: i64,
     /// Metres of rise for each cell travelled.
-    gradient: DVec2,
+    pub(super) gradient: DVec2,
 }
 
 /// What lies behind a face.
@@ -80,7 +81,7 @@ impl Face {
         let [a, b, c] = triangle.map(|corner| corner.as_dvec3());
         let normal = (b - a).cross(c - a).normalize_or_zero();
         let corners = triangle.map(|corner| {
-            let plan = (lattice.units(corner) / SNAP_UNITS).round() * SNAP_UNITS / UNITS_PER_CELL as f64;
+            let plan = rounded(lattice.units(corner) / SNAP_UNITS).as_dvec2() * SNAP_UNITS / UNITS_PER_CELL as f64;
             DVec3::new(plan.x, corner.y.into(), plan.y)
         });
         let plan_area = turn(lattice_point(corners[0]), lattice_point(corners[1]), lattice_point(corners[2]));
@@ -168,8 +169,8 @@ impl Face {
 
     /// The cells that the face may touch.
     pub(crate) fn cells(&self) -> CellBounds {
-        let cells = self.corners.map(|corner| CellBounds::of(cell_at(corner.xz() * UNITS_PER_CELL as f64)));
-        cells[0].union(cells[1]).union(cells[2]).grown(1)
+        let [a, b, c] = self.corners.map(|corner| corner.xz() * UNITS_PER_CELL as f64);
+        CellBounds { min: cell_at(a.min(b).min(c)), max: cell_at(a.max(b).max(c)) }.grown(1)
     }
 
     /// Half the difference in height across one whole cell.
@@ -207,6 +208,21 @@ impl Face {
         (to - from).xz().perp().normalize_or_zero() * -self.plan_area.signum() as f64
     }
 
+    /// Whether this face goes on from one of another's edges, with no fold in plan view.
+    #[inline]
+    pub(crate) fn continues(&self, other: &Self, [from, to]: [DVec3; 2]) -> bool {
+        let [a, b, c] = &self.corners;
+        self.plan_area.signum() == other.plan_area.signum()
+            && [(a, b), (b, c), (c, a)].into_iter().any(|(start, end)| *start == to && *end == from)
+    }
+
+    /// The lowest and the highest corner's height.
+    #[inline]
+    pub(crate) fn heights(&self) -> (f64, f64) {
+        self.corners.iter().map(|corner| corner.y).fold(NO_EXTENT, widen)
+    }
+
+    #[inline]
     pub(crate) fn edges(&self) -> [[DVec3; 2]; 3] {
         let [a, b, c] = self.corners;
         [[a, b], [b, c], [c, a]]

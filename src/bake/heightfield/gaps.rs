@@ -6,6 +6,7 @@
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
+use super::clip::part_in_cell;
 use super::face::Face;
 use super::{Fragment, Heightfield};
 use crate::bake::config::Config;
@@ -74,7 +75,7 @@ impl Heightfield {
         // Of the bridges at one place, the highest is kept.
         bridges.sort_by(|(a, first), (b, second)| a.cmp(b).then(second.high.total_cmp(&first.high)));
         bridges.dedup_by(|(column, lower), (kept, higher)| column == kept && higher.high - lower.high <= config.step);
-        (!bridges.is_empty()).then(|| self.with_added(&bridges))
+        (!bridges.is_empty()).then(|| self.clone().with_added(&bridges))
     }
 
     /// Adds the bridges that start from a part of an edge of a fragment's face, each with its column's index.
@@ -150,21 +151,6 @@ fn is_occupied(column: &[Fragment], [low, high]: [f32; 2], faces: &[&Face], conf
         }
     }
     false
-}
-
-/// The part of an edge that is in a cell or on its border.
-fn part_in_cell([from, to]: [DVec3; 2], cell: Cell) -> Option<[DVec3; 2]> {
-    let (start, along) = (from.xz() - cell.as_dvec2(), (to - from).xz());
-    let (mut enters, mut leaves) = (0.0f64, 1.0f64);
-    for axis in 0..2 {
-        if along[axis] != 0.0 {
-            let [first, second] = [0.0, 1.0].map(|border| (border - start[axis]) / along[axis]);
-            (enters, leaves) = (enters.max(first.min(second)), leaves.min(first.max(second)));
-        } else if !(0.0..=1.0).contains(&start[axis]) {
-            return None;
-        }
-    }
-    (enters < leaves).then(|| [enters, leaves].map(|share| from.lerp(to, share)))
 }
 
 /// The cells that a segment passes through, in order. `direction` is a unit vector.

@@ -8,9 +8,12 @@ pub(super) mod face;
 mod gaps;
 mod open_solids;
 mod raster;
+pub(super) mod relevance;
 mod shared_edges;
 pub(super) mod solids;
 pub(super) mod window;
+
+use std::ops::Range;
 
 use face::{Enclosure, Face, lattice_point};
 use raster::{Run, rasterise, slope_heights};
@@ -42,97 +45,129 @@ impl Fragment {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Heightfield {
     pub(crate) window: Window,
-    /// For each column, the index of its first fragment.
+    /// For each column, the index of its list of fragments. Over level ground, neighbours in a row share one list.
+    lists: Vec<u32>,
+    /// For each list, the index of its first fragment.
     starts: Vec<u32>,
     fragments: Vec<Fragment>,
 }
 
 impl Heightfield {
     pub(crate) fn new(window: Window, faces: &[&Face]) -> Self {
-        // The runs are counted first, so that each fragment can be written straight into its column.
-        let (mut runs, mut starts) = (Vec::with_capacity(window.column_count()), vec![0u32; window.column_count() + 2]);
+        // The runs are counted first, so that each fragment can be written straight into its list.
+        let mut runs = Vec::with_capacity(window.column_count());
+        let mut changes = vec![Change::default(); window.column_count() + 1];
         let (mut has_lid, mut has_solid) = (false, false);
         for (index, face) in (0..).zip(faces) {
             let (has_area, entering) = (face.normal != glam::Vec3::ZERO, face.entering() as i8);
             has_lid |= matches!(face.enclosure, Enclosure::Lid(_));
             has_solid |= entering != 0;
+            let corners = if entering == 0 { [Point::ZERO; 3] } else { face.corners.map(lattice_point) };
             rasterise(
                 face,
                 window,
                 #[inline(always)]
                 |run| {
-                    let entering = if entering != 0 && (run.whole || owns_point(face, cell_centre(run.first))) {
-                        entering
-                    } else {
-                        0
-                    };
+                    let is_crossed = entering != 0
+                        && (run.whole || owns_point(corners, face.plan_area.signum(), cell_centre(run.first)));
+                    let entering = if is_crossed { entering } else { 0 };
                     let column = (run.first - window.min).dot(Cell::new(1, window.size.x)) as u32;
-                    let count = u32::from(has_area || entering != 0) + u32::from(entering < 0);
-                    let [first, end] = [column, column + run.length].map(|column| column as usize + 1);
-                    starts[first] = starts[first].wrapping_add(count);
-                    starts[end] = starts[end].wrapping_sub(count);
-                    runs.extend((count > 0).then_some(FaceRun { run, column, face: index, entering }));
+                    let count = i32::from(has_area || is_crossed) + i32::from(entering < 0);
+                    let [first, end] = [column, column + run.length].map(|column| column as usize);
+                    changes[first] = Change { count: changes[first].count + count, is_new_list: true };
+                    changes[end] = Change { count: changes[end].count - count, is_new_list: true };
+                    if run.is_sloping() {
+                        changes[first..end].iter_mut().for_each(|change| change.is_new_list = true);
+                    }
+                    if count > 0 {
+                        runs.push(FaceRun { run, column, face: index, entering });
+                    }
                 },
             );
         }
-        // Each column's start is stored one place late, and moves on to be the next column's as it is filled.
-        let (mut count, mut total) = (0u32, 0);
-        for start in &mut starts[1..] {
-            count = count.wrapping_add(*start);
-            *start = total;
-            total += count;
-        }
-        starts.pop();
+        changes[0].is_new_list = true;
+        changes.pop();
+
+        // Each list's start is stored one place late, and moves on to be the next list's as it is filled.
+        let (mut starts, mut first_columns) = (vec![0], Vec::new());
+        let (mut count, mut total) = (0, 0);
+        let list_of = |(column, change): (i32, &Change)| {
+            if change.is_new_list {
+                starts.push(total);
+                first_columns.push(column);
+                count += change.count;
+                total += count as u32;
+            }
+            first_columns.len() as u32 - 1
+        };
+        let lists: Vec<u32> = (0..).zip(&changes).map(list_of).collect();
         let mut fragments = vec![Fragment::default(); total as usize];
-        runs.iter().for_each(|run| run.write(faces[run.face as usize], &mut starts[1..], &mut fragments));
+        for run in &runs {
+            let [first, last] = [0, run.run.length - 1].map(|cells| lists[(run.column + cells) as usize] as usize);
+            run.write(faces[run.face as usize], &mut starts[first + 1..last + 2], &mut fragments);
+        }
 
         let mut crossings = Vec::new();
-        for (column, &[start, end]) in (0..).zip(starts.array_windows()).filter(|(_, [start, end])| end - start > 1) {
+        for (&column, &[start, end]) in first_columns.iter().zip(starts.array_windows()) {
             let own = &mut fragments[start as usize..end as usize];
             sort_column(own, |a, b| a.high > b.high);
-            if has_solid {
+            if has_solid && own.len() > 1 {
                 let centre =
                     || (window.min + Cell::new(column % window.size.x, column / window.size.x)).as_dvec2() + 0.5;
                 fill_solids(own, |face| faces[face as usize].plane_height(centre()), &mut crossings);
             }
         }
-        let heightfield = Self { window, starts, fragments };
+        let heightfield = Self { window, lists, starts, fragments };
         let insides = if has_lid { heightfield.insides_under_lids(faces) } else { Vec::new() };
-        if insides.is_empty() { heightfield } else { heightfield.with_added(&insides) }
+        heightfield.with_added(&insides)
     }
 
-    /// A copy with more fragments. Each comes with its column's index, and they are in order of that.
-    fn with_added(&self, mut added: &[(u32, Fragment)]) -> Self {
-        let mut fragments = Vec::with_capacity(self.fragments.len() + added.len());
-        let mut starts = Vec::with_capacity(self.starts.len());
-        for (index, column) in (0..).zip(self.columns()) {
-            let start = fragments.len();
-            starts.push(start as u32);
-            fragments.extend_from_slice(column);
-            let (own, rest) = added.split_at(added.iter().take_while(|(column, _)| *column == index).count());
-            if !own.is_empty() {
-                fragments.extend(own.iter().map(|&(_, fragment)| fragment));
-                sort_column(&mut fragments[start..], |a, b| a.high > b.high);
-            }
-            added = rest;
+    /// Adds fragments. Each comes with its column's index, and they are in order of that.
+    fn with_added(mut self, added: &[(u32, Fragment)]) -> Self {
+        for own in added.chunk_by(|a, b| a.0 == b.0) {
+            let (column, start) = (own[0].0 as usize, self.fragments.len());
+            self.fragments.extend_from_within(self.range(self.lists[column]));
+            self.fragments.extend(own.iter().map(|&(_, fragment)| fragment));
+            sort_column(&mut self.fragments[start..], |a, b| a.high > b.high);
+            self.lists[column] = self.starts.len() as u32 - 1;
+            self.starts.push(self.fragments.len() as u32);
         }
-        starts.push(fragments.len() as u32);
-        Self { window: self.window, starts, fragments }
+        self
     }
 
-    /// Every column's fragments, row by row.
+    #[inline]
+    fn range(&self, list: u32) -> Range<usize> {
+        self.starts[list as usize] as usize..self.starts[list as usize + 1] as usize
+    }
+
+    /// Every column's fragments, row by row. Columns that share a list give the very same slice.
     pub(crate) fn columns(&self) -> impl Iterator<Item = &[Fragment]> {
-        self.starts.array_windows().map(|&[start, end]| &self.fragments[start as usize..end as usize])
+        self.lists.iter().map(|&list| &self.fragments[self.range(list)])
     }
 
     /// A column's fragments, from the highest top down.
     #[inline]
     pub(crate) fn column(&self, cell: Cell) -> &[Fragment] {
-        let range = |column: usize| self.starts[column] as usize..self.starts[column + 1] as usize;
-        &self.fragments[self.window.column_index(cell).map_or(0..0, range)]
+        &self.fragments[self.window.column_index(cell).map_or(0..0, |column| self.range(self.lists[column]))]
     }
+
+    /// The fragments of a column whose tops are at least as high as some height.
+    #[inline]
+    pub(crate) fn column_above(&self, cell: Cell, height: f32) -> &[Fragment] {
+        let column = self.column(cell);
+        &column[..column.partition_point(|fragment| fragment.high >= height)]
+    }
+}
+
+/// How a column differs from the one before it.
+#[derive(Clone, Copy, Default)]
+struct Change {
+    /// How many more fragments it has.
+    count: i32,
+    is_new_list: bool,
 }
 
 /// A run of one face.
@@ -145,11 +180,10 @@ struct FaceRun {
 }
 
 impl FaceRun {
-    /// Adds the run's fragments. `ends` has the index at which each column's next fragment goes.
+    /// Adds the run's fragments. For each list in the run, `ends` has the index at which its next fragment goes.
     #[inline]
     fn write(&self, face: &Face, ends: &mut [u32], fragments: &mut [Fragment]) {
-        let Run { first, length, heights: [low, high], whole } = self.run;
-        let ends = &mut ends[self.column as usize..(self.column + length) as usize];
+        let Run { first, heights: [low, high], whole, .. } = self.run;
         let mut add = |end: &mut u32, low: f32, high: f32, middle: f32| {
             fragments[*end as usize] = Fragment { low, high, face: self.face, whole, entering: self.entering.max(0) };
             *end += 1;
@@ -160,7 +194,7 @@ impl FaceRun {
                 *end += 1;
             }
         };
-        if whole && low != high {
+        if self.run.is_sloping() {
             for (x, ends) in (first.x..).step_by(4).zip(ends.chunks_mut(4)) {
                 let [lows, highs, middles] = slope_heights(face, first.with_x(x)).map(|heights| heights.to_array());
                 (0..4).zip(ends).for_each(|(lane, end)| add(end, lows[lane], highs[lane], middles[lane]));
@@ -181,14 +215,14 @@ struct Crossing {
     fragment: usize,
 }
 
-/// Whether a face lies over a point. A point on an edge belongs to exactly one of the two faces that meet there.
-fn owns_point(face: &Face, point: Point) -> bool {
-    let inward = face.plan_area.signum();
-    let inside = |[from, to]: [Point; 2]| {
+/// Whether a face with these corners, and this sign of area, lies over a point. A point on an edge belongs to exactly one of the two faces that meet there.
+#[inline]
+fn owns_point([a, b, c]: [Point; 3], inward: i64, point: Point) -> bool {
+    let inside = |from: Point, to: Point| {
         let along = (to - from) * inward;
         (cross(along, point - from), along.y, along.x) > (0, 0, 0)
     };
-    inward != 0 && face.edges().into_iter().all(|edge| inside(edge.map(lattice_point)))
+    inside(a, b) && inside(b, c) && inside(c, a)
 }
 
 /// Extends the fragment at the top of each solid down to its underside. `height_of` gives a face's height at the centre.

@@ -1,11 +1,10 @@
 //! Finds the faces that meet at each edge.
 
 use glam::DVec3;
-use rayon::prelude::*;
 
 use super::face::Face;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct EdgeUse {
     /// The two vertices, lower number first.
     pub(super) ends: (u32, u32),
@@ -35,17 +34,22 @@ pub(super) struct SharedEdges {
 impl SharedEdges {
     pub(super) fn new(faces: &[[u32; 3]]) -> Self {
         let proper = (0..).zip(faces).filter(|&(_, &[a, b, c])| a != b && b != c && c != a);
-        let mut uses: Vec<EdgeUse> = proper
-            .flat_map(|(face, &[a, b, c])| {
-                [(a, b, 0), (b, c, 1), (c, a, 2)].map(|(a, b, side)| EdgeUse {
-                    ends: (a.min(b), a.max(b)),
-                    reversed: a > b,
-                    face,
-                    side,
-                })
-            })
-            .collect();
-        uses.par_sort_unstable_by_key(|usage| (u64::from(usage.ends.0) << 32 | u64::from(usage.ends.1), usage.face));
+        let unsorted = proper.flat_map(|(face, &[a, b, c])| {
+            let usage =
+                |(a, b, side): (u32, u32, u8)| EdgeUse { ends: (a.min(b), a.max(b)), reversed: a > b, face, side };
+            [(a, b, 0), (b, c, 1), (c, a, 2)].map(usage)
+        });
+        // A counting sort by the first vertex leaves only a few edges to compare.
+        let mut starts = vec![0u32; faces.as_flattened().iter().max().map_or(0, |&last| last as usize + 2)];
+        unsorted.clone().for_each(|usage| starts[usage.ends.0 as usize + 1] += 1);
+        (1..starts.len()).for_each(|vertex| starts[vertex] += starts[vertex - 1]);
+        let mut uses = vec![EdgeUse::default(); starts.last().map_or(0, |&count| count as usize)];
+        unsorted.for_each(|usage| {
+            let next = &mut starts[usage.ends.0 as usize];
+            uses[*next as usize] = usage;
+            *next += 1;
+        });
+        uses.chunk_by_mut(|a, b| a.ends.0 == b.ends.0).for_each(|own| own.sort_by_key(|usage| usage.ends.1));
         Self { uses, face_count: faces.len() }
     }
 
@@ -60,12 +64,12 @@ impl SharedEdges {
         // For each edge, how many faces run along it forwards and backwards.
         let mut counts = vec![[0u32; 2]; edges.len()];
         // A face has three edges, or none if it has no area.
-        let mut sides = vec![([(0, false); 3], 0); self.face_count];
+        let mut sides = vec![([(0, false); 3], 0u8); self.face_count];
         for (edge, uses) in edges.iter().enumerate() {
             for usage in *uses {
                 counts[edge][usize::from(usage.reversed)] += 1;
                 let (all, count) = &mut sides[usage.face as usize];
-                all[*count] = (edge, usage.reversed);
+                all[usize::from(*count)] = (edge as u32, usage.reversed);
                 *count += 1;
             }
         }
@@ -77,6 +81,7 @@ impl SharedEdges {
                     continue;
                 }
                 for &(edge, reversed) in &sides[usage.face as usize].0 {
+                    let edge = edge as usize;
                     counts[edge][usize::from(reversed)] -= 1;
                     if counts[edge][usize::from(reversed)] == 0 {
                         open.push(edge);

@@ -12,7 +12,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::face::{Enclosure, Face, SNAP_UNITS, lattice_point};
 use super::open_solids;
 use super::shared_edges::{EdgeUse, SharedEdges};
-use crate::common::geometry::Lattice;
+use crate::common::geometry::{Lattice, floor};
 use crate::common::union_find::UnionFind;
 
 /// The closed shells among some faces.
@@ -96,12 +96,12 @@ pub(crate) fn find_shells(faces: &[&Face], lattice: Lattice) -> Shells {
 }
 
 fn welded(corner: DVec3, lattice: Lattice) -> I64Vec3 {
-    lattice_point(corner).extend((corner.y / lattice.metres(SNAP_UNITS)).round() as i64)
+    lattice_point(corner).extend(floor(corner.y / lattice.metres(SNAP_UNITS) + 0.5))
 }
 
 /// Numbers the corners by position, since files often repeat a vertex for each face.
 fn weld(faces: &[&Face], lattice: Lattice) -> Vec<[u32; 3]> {
-    let mut numbers: FxHashMap<I64Vec3, u32> = FxHashMap::default();
+    let mut numbers: FxHashMap<I64Vec3, u32> = FxHashMap::with_capacity_and_hasher(faces.len(), FxBuildHasher);
     let mut number = |corner: DVec3| {
         let next = numbers.len() as u32;
         *numbers.entry(welded(corner, lattice)).or_insert(next)

@@ -6,7 +6,7 @@ use crate::bake::config::Config;
 use crate::bake::heightfield::clip::{ClipPolygon, X, Z};
 use crate::bake::heightfield::face::Face;
 use crate::bake::heightfield::window::Window;
-use crate::common::geometry::{Cell, CellBounds};
+use crate::common::geometry::{Cell, CellBounds, floor};
 
 #[derive(Clone, Copy)]
 pub(crate) struct TileLayout {
@@ -31,8 +31,9 @@ impl TileLayout {
         let size = f64::from(self.tile_cells);
         // One cell more than the margin, to include walls that stand exactly on its border.
         let margin = f64::from(self.margin + 1);
+        let tile_at = |cells: f64| floor((cells / size).clamp(i32::MIN.into(), i32::MAX.into())) as i32;
         let tiles_reached = |(min, max): (f64, f64), axis: usize| {
-            let (first, last) = (((min - margin) / size).floor() as i32, ((max + margin) / size).floor() as i32);
+            let (first, last) = (tile_at(min - margin), tile_at(max + margin));
             first.max(self.keys.min[axis])..=last.min(self.keys.max[axis])
         };
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
 use super::crop::{KEPT_CELLS, crop};
@@ -11,7 +11,7 @@ use super::workload::Workload;
 use crate::bake::bounds::Bounds;
 use crate::bake::config::Config;
 use crate::bake::error::BakeError;
-use crate::bake::heightfield::face::{Enclosure, Face, MIN_FACES_PER_THREAD};
+use crate::bake::heightfield::face::{Enclosure, Face, MIN_FACES_PER_THREAD, SNAP_UNITS, lattice_point};
 use crate::bake::heightfield::solids::{Shell, find_shells, may_be_closed};
 use crate::common::geometry::{Cell, CellBounds, Lattice};
 
@@ -99,18 +99,9 @@ impl Pieces {
         self.tiles.keys().copied()
     }
 
-    /// A tile's faces, sorted so that the result does not depend on how the level was split into pieces. The
-    /// highest come first, which leaves a column's fragments nearly in order.
-    pub(crate) fn faces_in(&self, tile: Cell) -> Vec<&Face> {
+    pub(crate) fn unsorted_faces_in(&self, tile: Cell) -> Vec<&Face> {
         let pieces = self.tiles.get(&tile).into_iter().flatten();
-        // The first sort key is stored beside each face, which saves following the pointer in most comparisons.
-        let mut faces: Vec<_> = pieces
-            .flat_map(|key| self.pieces[key].faces_in(tile))
-            .map(|face| (-face.corners.iter().map(|corner| corner.y).fold(f64::MIN, f64::max), face))
-            .collect();
-        let bits = |face: &Face| face.corners.map(|corner| corner.to_array().map(f64::to_bits));
-        faces.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then_with(|| bits(a.1).cmp(&bits(b.1))));
-        faces.into_iter().map(|(_, face)| face).collect()
+        pieces.flat_map(|key| self.pieces[key].faces_in(tile)).collect()
     }
 
     /// The faces of the tiles with keys in a rectangle, in no order.
@@ -224,4 +215,20 @@ impl Pieces {
             }
         }
     }
+}
+
+/// Sorts faces so that a bake does not depend on how the level was split into pieces. The highest come first, which
+/// leaves a column's fragments nearly in order.
+pub(crate) fn in_fixed_order(faces: Vec<&Face>) -> Vec<&Face> {
+    let bits = |face: &Face| face.corners.map(|corner| corner.to_array().map(f64::to_bits));
+    // One number settles nearly every comparison: the height, and then the position.
+    let rank = |face: &Face| {
+        let (height, centre) = ((-face.heights().1 as f32).to_bits() as i32, face.corners.iter().sum::<DVec3>());
+        let place = (lattice_point(centre) / SNAP_UNITS as i64).as_u16vec2();
+        (i64::from(height ^ (height >> 31 & i32::MAX)) << 32) | i64::from(place.y) << 16 | i64::from(place.x)
+    };
+    let mut ranked: Vec<_> = faces.into_iter().map(|face| (rank(face), face)).collect();
+    ranked.sort_unstable_by_key(|&(rank, _)| rank);
+    ranked.chunk_by_mut(|a, b| a.0 == b.0).for_each(|tied| tied.sort_unstable_by_key(|(_, face)| bits(face)));
+    ranked.into_iter().map(|(_, face)| face).collect()
 }

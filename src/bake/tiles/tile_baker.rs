@@ -7,13 +7,14 @@ use rayon::prelude::*;
 
 use super::cached::CacheUse;
 use super::layout::TileLayout;
-use super::pieces::{DirtyTiles, Pieces};
+use super::pieces::{DirtyTiles, Pieces, in_fixed_order};
 use super::pipeline::{Stage, bake_tile};
 use super::surfaces::{BakedTile, Surfaces};
 use crate::bake::bounds::Bounds;
 use crate::bake::config::Config;
 use crate::bake::error::BakeError;
 use crate::bake::heightfield::face::Face;
+use crate::bake::heightfield::relevance::keep_near_floor;
 use crate::bake::heightfield::window::Window;
 use crate::bake::links::{self, Run};
 use crate::bake::walkable::areas::AreaVolume;
@@ -172,11 +173,12 @@ impl TileBaker {
     /// Bakes a tile for each agent size, or for none if nothing in it could be floor. If its floor was kept, only the
     /// cells near the change are rasterised and eroded again.
     fn bake_changed_cells(&self, key: Cell) -> Vec<(BakedTile, TileFloor)> {
-        let faces = self.faces_in(key);
+        let (mut faces, whole) = (self.pieces.unsorted_faces_in(key), self.layout.window(key));
         if !self.configs.iter().any(|config| faces.iter().any(|face| face.is_walkable(config))) {
             return Vec::new();
         }
-        let whole = self.layout.window(key);
+        keep_near_floor(&mut faces, whole, self.layout.margin, &self.configs);
+        let faces = in_fixed_order(faces);
         // A tile knows a little about the cells beyond its border, and that changes too.
         let known = whole.own.grown(self.configs.iter().map(Config::known_cells).max().unwrap_or(0));
         let changed = self.dirty.0.get(&key).map_or(known, |cells| cells.grown(self.layout.margin).overlap(known));
@@ -187,7 +189,7 @@ impl TileBaker {
     }
 
     pub(crate) fn faces_in(&self, key: Cell) -> Vec<&Face> {
-        self.pieces.faces_in(key)
+        in_fixed_order(self.pieces.unsorted_faces_in(key))
     }
 
     pub(crate) fn faces_within(&self, keys: CellBounds) -> Vec<&Face> {

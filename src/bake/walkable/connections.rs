@@ -1,6 +1,6 @@
 //! Connects each floor to the neighbours that an agent can step to. This is where step height is applied.
 
-use glam::Vec4;
+use std::ops::Range;
 
 use super::headroom::{has_headroom, is_near_miss};
 use super::spans::{Floor, Span, SpanId, Spans};
@@ -10,46 +10,37 @@ use crate::bake::heightfield::face::Face;
 use crate::grid::Side;
 
 /// For each span and side, the span that an agent can walk to. Connections always lead both ways.
+///
+/// One more entry at the end is for [`SpanId::NONE`].
 pub(crate) struct Connections(Vec<[SpanId; 4]>);
 
 impl Connections {
     pub(crate) fn new(spans: &Spans, heightfield: &Heightfield, faces: &[&Face], config: &Config) -> Self {
-        let (mut connections, size) = (vec![[SpanId::NONE; 4]; spans.all.len()], spans.window.size.as_usizevec2());
-        for (side, stride, rows, width) in
-            [(Side::East, 1, size.y, size.x - 1), (Side::North, size.x, size.y - 1, size.x)]
-        {
-            let (ahead, back) = (side as usize, side.opposite() as usize);
-            for column in (0..rows).map(|row| row * size.x) {
-                for column in column..column + width {
-                    // Both columns run from the lowest up, so a span that is beneath one floor is beneath the rest.
-                    let mut beside = spans.in_column(column + stride);
-                    for from in spans.in_column(column).map(SpanId) {
-                        let span @ Span { floor: Some(floor), .. } = &spans.all[from] else { continue };
-                        while beside.len() > 1 && spans.all[SpanId(beside.start)].ceiling < span.top - config.headroom {
-                            beside.start += 1;
-                        }
-                        for to in beside
-                            .clone()
-                            .map(SpanId)
-                            .take_while(|&to| spans.all[to].top < span.ceiling + config.headroom)
-                        {
-                            if connections[to.0 as usize][back] == SpanId::NONE
-                                && can_cross((span, floor), side, &spans.all[to], heightfield, faces, config)
-                            {
-                                (connections[from.0 as usize][ahead], connections[to.0 as usize][back]) = (to, from);
-                                break;
-                            }
-                        }
-                    }
-                }
+        let connections = vec![[SpanId::NONE; 4]; spans.all.len() + 1];
+        let mut builder = Builder { spans, heightfield, faces, config, connections };
+        let (first, last, width) = (spans.window.min, spans.window.max(), spans.window.size.x as usize);
+        for (from, span) in (0..).map(SpanId).zip(&spans.all) {
+            let Some(floor) = &span.floor else { continue };
+            let column = (span.cell.y - first.y) as usize * width + (span.cell.x - first.x) as usize;
+            if span.cell.x < last.x {
+                builder.connect(from, floor, Side::East, column + 1);
+            }
+            if span.cell.y < last.y {
+                builder.connect(from, floor, Side::North, column + width);
             }
         }
-        Self(connections)
+        Self(builder.connections)
     }
 
     #[inline(always)]
     pub(crate) fn get(&self, span: SpanId, side: Side) -> Option<SpanId> {
-        Some(self.0.get(span.0 as usize)?[side as usize]).filter(|&to| to != SpanId::NONE)
+        Some(self.across(span, side)).filter(|&to| to != SpanId::NONE)
+    }
+
+    /// The span across a side, or [`SpanId::NONE`]. This has no branch for the processor to mispredict.
+    #[inline(always)]
+    pub(crate) fn across(&self, span: SpanId, side: Side) -> SpanId {
+        self.0[(span.0 as usize).min(self.0.len() - 1)][side as usize]
     }
 
     /// The span across each side, or [`SpanId::NONE`].
@@ -67,47 +58,66 @@ impl Connections {
 
 impl FromIterator<[Option<SpanId>; 4]> for Connections {
     fn from_iter<Spans: IntoIterator<Item = [Option<SpanId>; 4]>>(spans: Spans) -> Self {
-        Self(spans.into_iter().map(|sides| sides.map(|to| to.unwrap_or(SpanId::NONE))).collect())
+        Self(spans.into_iter().chain([[None; 4]]).map(|sides| sides.map(|to| to.unwrap_or(SpanId::NONE))).collect())
     }
 }
 
-#[inline(always)]
-fn can_cross(
-    (from, here): (&Span, &Floor),
-    side: Side,
-    to: &Span,
-    heightfield: &Heightfield,
-    faces: &[&Face],
-    config: &Config,
-) -> bool {
-    let Some(there) = &to.floor else { return false };
-    let (leaving, arriving) = (here.sides[side as usize], there.sides[side.opposite() as usize]);
-    // `f32::max` is slower, because it handles NaN.
-    let highest = Vec4::new(leaving, arriving, here.step_top, there.step_top).max_element();
-    let is_step = (highest - leaving <= config.step) & (highest - arriving <= config.step);
-    let is_high = (from.ceiling - highest >= config.headroom) & (to.ceiling - highest >= config.headroom);
-    is_step && (is_high || fits_under_slope([from, to], highest, heightfield, faces, config))
+struct Builder<'a> {
+    spans: &'a Spans,
+    heightfield: &'a Heightfield,
+    faces: &'a [&'a Face],
+    config: &'a Config,
+    connections: Vec<[SpanId; 4]>,
 }
 
-/// Whether each span's ceiling is high enough above the other's floor, once its slope is counted. `highest` is the
-/// highest point that the agent steps on or over.
-#[cold]
-fn fits_under_slope(
-    [from, to]: [&Span; 2],
-    highest: f32,
-    heightfield: &Heightfield,
-    faces: &[&Face],
-    config: &Config,
-) -> bool {
-    let split = |span: &Span| {
-        let column = heightfield.column(span.cell);
-        column.split_at(column.partition_point(|fragment| fragment.high > span.top))
-    };
-    let fits = |(own, other): (&Span, &Span)| {
-        own.ceiling - highest >= config.headroom
-            || is_near_miss(own.ceiling - highest, config)
-                && has_headroom(split(own).0, split(other).1, other.cell, faces, config)
-    };
-    // The top of a bevel may be in a third cell.
-    highest <= from.top.max(to.top) && [(from, to), (to, from)].into_iter().all(fits)
+impl Builder<'_> {
+    /// Connects a floor to the lowest span that it can reach in the column on one side.
+    #[inline(always)]
+    fn connect(&mut self, from: SpanId, floor: &Floor, side: Side, column: usize) {
+        let (all, headroom) = (&self.spans.all, self.config.headroom);
+        let (span, Range { mut start, end }) = (&all[from], self.spans.in_column(column));
+        if end - start > 1 {
+            start +=
+                all[start as usize..end as usize].partition_point(|other| other.ceiling < span.top - headroom) as u32;
+        }
+        for to in (start..end).map(SpanId) {
+            let back = side.opposite() as usize;
+            if self.connections[to.0 as usize][back] == SpanId::NONE && self.can_cross((span, floor), side, &all[to]) {
+                (self.connections[from.0 as usize][side as usize], self.connections[to.0 as usize][back]) = (to, from);
+                return;
+            } else if all[to].top > span.top + headroom {
+                return;
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn can_cross(&self, (from, here): (&Span, &Floor), side: Side, to: &Span) -> bool {
+        let (Some(there), Config { step, headroom, .. }) = (&to.floor, self.config) else { return false };
+        let (leaving, arriving) = (here.sides[side as usize], there.sides[side.opposite() as usize]);
+        // `f32::max` is slower, because it handles NaN.
+        let greater = |a: f32, b: f32| if a > b { a } else { b };
+        let highest = greater(greater(leaving, arriving), greater(here.step_top, there.step_top));
+        let is_step = (highest - leaving <= *step) & (highest - arriving <= *step);
+        let is_high = (from.ceiling - highest >= *headroom) & (to.ceiling - highest >= *headroom);
+        is_step && (is_high || self.fits_under_slope([from, to], highest))
+    }
+
+    /// Whether each span's ceiling is high enough above the other's floor, once its slope is counted. `highest` is the
+    /// highest point that the agent steps on or over.
+    #[cold]
+    fn fits_under_slope(&self, [from, to]: [&Span; 2], highest: f32) -> bool {
+        let Self { heightfield, faces, config, .. } = *self;
+        let split = |span: &Span| {
+            let column = heightfield.column(span.cell);
+            column.split_at(column.partition_point(|fragment| fragment.high > span.top))
+        };
+        let fits = |(own, other): (&Span, &Span)| {
+            own.ceiling - highest >= config.headroom
+                || is_near_miss(own.ceiling - highest, config)
+                    && has_headroom(split(own).0, split(other).1, other.cell, faces, config)
+        };
+        // The top of a bevel may be in a third cell.
+        highest <= from.top.max(to.top) && [(from, to), (to, from)].into_iter().all(fits)
+    }
 }

@@ -3,13 +3,16 @@
 //! Erosion floods out from each obstacle along the connections, and records its distance in the cells that it reaches.
 //! That keeps it on the obstacle's own storey, and lets it follow slopes.
 
+use std::hint::select_unpredictable;
+
 use glam::Vec2;
 
 use super::TileData;
 use super::clearance::{Clearance, Limits, Obstacle, Samples};
 use super::connections::Connections;
 use super::floor::WallPiece;
-use super::obstacles::{Obstacles, Segment};
+use super::narrow::NarrowFloor;
+use super::obstacles::{Obstacles, Segment, add_joined};
 use super::spans::{Span, SpanId};
 use crate::common::geometry::Cell;
 use crate::grid::{CellShape, Side};
@@ -88,9 +91,18 @@ impl Walkable {
 /// Returns what is left of the floor, and the walls beside the tile's own cells.
 pub(super) fn erode(tile: &TileData) -> (Walkable, Vec<WallPiece>) {
     let TileData { spans, connections, config, .. } = tile;
+    let near = spans.window.own.grown(1 + config.flood_cells());
+    // The floors that have a side with no connection, and the others that may have a ledge in them.
+    let (mut border, mut partial) = (Vec::new(), Vec::new());
+    spans.within(near.grown(1)).for_each(|span| match &spans.all[span].floor {
+        Some(_) if !connections.has_all(span) => border.push(span),
+        Some(floor) if !floor.whole && near.contains(spans.all[span].cell) => partial.push((span, floor)),
+        _ => {}
+    });
+    let narrow = NarrowFloor::new(tile, &border, near.grown(1));
     let is_in_bounds = |cell: Cell, height: f32| config.bounds.is_none_or(|bounds| bounds.contains(cell, height));
-    let slots = spans.all.iter().map(|span| match span.floor {
-        Some(floor) if is_in_bounds(span.cell, floor.centre) => OPEN_FLOOR,
+    let slots = spans.all.iter().zip(narrow.flags()).map(|(span, is_narrow)| match span.floor {
+        Some(floor) if !is_narrow && is_in_bounds(span.cell, floor.centre) => OPEN_FLOOR,
         _ => NO_FLOOR,
     });
     let mut erosion = Erosion {
@@ -102,37 +114,46 @@ pub(super) fn erode(tile: &TileData) -> (Walkable, Vec<WallPiece>) {
     };
     let (mut found, mut walls) = (Obstacles::default(), Vec::new());
 
-    let (mut has_drop, mut partial) = (vec![false; spans.all.len()], Vec::new());
-    let near = spans.window.own.grown(1 + config.flood_cells());
-    spans.within(near.grown(1)).for_each(|span| {
-        let Span { cell, floor: Some(floor), .. } = &spans.all[span] else { return };
-        if !connections.has_all(span) {
-            has_drop[span.0 as usize] = tile.add_walls_and_drops(span, floor, &mut found);
-            if spans.window.own.contains(*cell) {
-                walls.extend(found.vertical_walls.iter().map(|&ends| WallPiece {
-                    cell: *cell,
-                    floor: floor.centre,
-                    ends,
-                }));
+    let mut has_drop = vec![false; spans.all.len()];
+    for span in border {
+        let Span { cell, floor: Some(floor), .. } = &spans.all[span] else { continue };
+        let is_idle = narrow.is_out_of_reach(span);
+        // The walls are kept so that a point does not snap out of a niche through them, and a cornice is no niche.
+        let keeps_walls =
+            spans.window.own.contains(*cell) && !Side::ALL.into_iter().any(|side| tile.is_plain_drop(span, side));
+        if is_idle && !keeps_walls {
+            continue;
+        }
+        has_drop[span.0 as usize] = tile.add_walls_and_drops(span, floor, &mut found);
+        let Obstacles { vertical_walls: all, others } = &mut found;
+        if keeps_walls {
+            walls.extend(all.iter().map(|&ends| WallPiece { cell: *cell, floor: floor.centre, ends }));
+        }
+        if !is_idle {
+            others.drain(..).for_each(|other| add_joined(all, other));
+            if !floor.whole && near.contains(*cell) {
+                if !has_drop[span.0 as usize] {
+                    partial.push((span, floor));
+                } else if tile.add_ledges(span, floor, others) {
+                    erosion.walkable.slots[span.0 as usize] = NO_FLOOR;
+                    all.append(others);
+                }
             }
-            found.others.append(&mut found.vertical_walls);
-            erosion.erode_around(span, &found.others);
-            found.others.clear();
+            erosion.erode_around(span, all);
         }
-        if !floor.whole && near.contains(*cell) {
-            partial.push((span, floor));
-        }
-    });
+        all.clear();
+        others.clear();
+    }
 
     // A ledge may also run through a cell that is connected on all four sides. That happens if the ledge is slanted, or
     // at the side of a staircase, where the connection is to a higher tread.
     let mut obstacles = found.others;
-    for (span, floor) in partial {
+    for (span, floor) in partial.into_iter().filter(|&(span, _)| !narrow.is_out_of_reach(span)) {
         let is_suspect = |other: SpanId| {
             has_drop[other.0 as usize] || (floor.has_lower && spans.all[other].top != spans.all[span].top)
         };
         obstacles.clear();
-        if (is_suspect(span) || Side::ALL.into_iter().any(|side| connections.get(span, side).is_some_and(is_suspect)))
+        if Side::ALL.into_iter().any(|side| connections.get(span, side).is_some_and(is_suspect))
             && tile.add_ledges(span, floor, &mut obstacles)
         {
             erosion.walkable.slots[span.0 as usize] = NO_FLOOR;
@@ -190,7 +211,8 @@ impl Erosion<'_> {
         let spread = |row: &mut [SpanId]| {
             let (west, east) = row.split_at_mut(centre);
             let follow = |from: SpanId, to: &mut SpanId, side: Side| {
-                *to = connections.get(from, side).unwrap_or(*to);
+                let next = connections.across(from, side);
+                *to = select_unpredictable(next == SpanId::NONE, *to, next);
                 *to
             };
             west.iter_mut().rfold(east[0], |from, to| follow(from, to, Side::West));
@@ -205,7 +227,7 @@ impl Erosion<'_> {
         for (side, rows) in [(Side::North, ahead.y), (Side::South, back.y)] {
             row.clone_from(&first);
             for step in 1..=rows {
-                row.iter_mut().for_each(|span| *span = connections.get(*span, side).unwrap_or(SpanId::NONE));
+                row.iter_mut().for_each(|span| *span = connections.across(*span, side));
                 if row.iter().all(|&span| span == SpanId::NONE) {
                     break;
                 }

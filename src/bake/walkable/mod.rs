@@ -1,7 +1,8 @@
 //! Stage 2: finds the floor that an agent fits on. The navgrid and the navmesh are both made from it.
 //!
 //! [`spans`] finds floor with headroom, and [`connections`] joins it to its neighbours. [`erosion`] measures its
-//! [`clearance`] from the [`obstacles`], [`areas`] marks it with area types, and [`nodes`] collects the grid's cells.
+//! [`clearance`] from the [`obstacles`] unless it is plainly too [`narrow`].
+//! [`areas`] marks it with area types, and [`nodes`] collects the grid's cells.
 
 pub(super) mod areas;
 pub(super) mod clearance;
@@ -9,6 +10,7 @@ pub(super) mod connections;
 pub(super) mod erosion;
 pub(super) mod floor;
 mod headroom;
+mod narrow;
 pub(super) mod nodes;
 mod obstacles;
 pub(super) mod spans;

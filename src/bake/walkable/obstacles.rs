@@ -3,14 +3,15 @@
 //! Measuring from whole blocked cells would either shut slanted doors or lose clearance, so this uses the triangles.
 
 use glam::{DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
+use smallvec::SmallVec;
 
 use super::TileData;
 use super::headroom::{has_headroom, is_sloping_ceiling};
 use super::spans::{Floor, Span, SpanId};
 use crate::bake::heightfield::Fragment;
-use crate::bake::heightfield::clip::{ClipPolygon, NO_EXTENT, X, Y, Z, widen};
+use crate::bake::heightfield::clip::{NO_EXTENT, part_between, part_in_cell, section, widen};
 use crate::bake::heightfield::face::Face;
-use crate::common::geometry::{Cell, CellBounds, UNITS_PER_CELL, cell_at, ring_pairs};
+use crate::common::geometry::{Cell, CellBounds, UNITS_PER_CELL, cell_at};
 use crate::common::settings::{COVER_HEIGHT, HEIGHT_TOLERANCE};
 use crate::grid::Side;
 
@@ -73,40 +74,37 @@ impl TileData<'_> {
     /// whether there is anything.
     fn add_walls(&self, cell: Cell, from: Cell, height: f32, found: &mut Obstacles) -> bool {
         let (knee, head) = (height + self.config.step, height + self.config.headroom);
-        let mut has_wall = false;
-        let in_the_way = self
-            .heightfield
-            .column(cell)
-            .iter()
-            .take_while(|fragment| fragment.high > knee)
-            .filter(|fragment| fragment.low < head);
-        let in_the_way = in_the_way.filter(|fragment| !self.is_high_over_own_floor(fragment, cell, height));
-        for face in in_the_way.filter_map(|fragment| fragment.face(self.faces)) {
+        let column = self.heightfield.column(cell).iter().take_while(|fragment| fragment.high > knee);
+        let is_in_the_way =
+            |fragment: &&Fragment| fragment.low < head && !self.is_high_over_own_floor(fragment, cell, height);
+        let in_the_way: SmallVec<[(&Fragment, &Face); 8]> =
+            column.filter(is_in_the_way).filter_map(|fragment| Some((fragment, fragment.face(self.faces)?))).collect();
+
+        let (heights, mut has_wall) = ([knee, head].map(f64::from), false);
+        let mut add = |list: &mut Vec<Segment>, part: Option<Segment>| {
+            part.into_iter().for_each(|part| add_joined(list, part));
+            has_wall |= part.is_some();
+        };
+        let in_plan = |edge: [DVec3; 2]| edge.map(|end| end.xz());
+        for &(fragment, face) in &in_the_way {
             if face.plan_area == 0 {
-                let part = vertical_part(&face.corners, cell, [knee, head].map(f64::from));
-                part.into_iter().for_each(|part| add_joined(&mut found.vertical_walls, part));
-                has_wall |= part.is_some();
+                add(&mut found.vertical_walls, vertical_part(&face.corners, cell, heights));
                 continue;
             }
-            let min = cell.as_dvec2();
-            let clipped = ClipPolygon::new(&face.corners)
-                .between::<Z>(min.y, min.y + 1.0)
-                .between::<X>(min.x, min.x + 1.0)
-                .between::<Y>(knee.into(), head.into());
-            // Where the face goes on into a third cell, the cut between the two is no part of its outline.
-            let is_cut = |[a, b]: &Segment| {
-                let is_on = |side: Side| {
-                    let (axis, border) = (side as usize % 2, (cell + side.first_corner()).as_dvec2());
-                    a[axis] == border[axis] && b[axis] == border[axis] && cell + side.offset() != from
-                };
-                clipped.corners().len() > 2
-                    && Side::ALL.into_iter().any(is_on)
-                    && !face.edges().iter().any(|edge| is_along(edge, [*a, *b]))
-            };
-            found
-                .others
-                .extend(ring_pairs(clipped.corners()).map(|(a, b)| [a.xz(), b.xz()]).filter(|edge| !is_cut(edge)));
-            has_wall |= !clipped.corners().is_empty();
+            for edge in face.edges() {
+                let is_outline = |_: &[DVec3; 2]| !in_the_way.iter().any(|(_, other)| other.continues(face, edge));
+                let part = part_in_cell(edge, cell).filter(is_outline).and_then(|part| part_between(part, heights));
+                add(&mut found.others, part.map(in_plan));
+            }
+            for limit in [knee, head].into_iter().filter(|&limit| fragment.low <= limit && limit <= fragment.high) {
+                let cut = section(face.corners, limit.into()).and_then(|cut| part_in_cell(cut, cell));
+                add(&mut found.others, cut.map(in_plan));
+            }
+            // On a slope, a face may be in the way already where the two cells meet.
+            let (middle, half) = ((cell + from).as_dvec2() / 2.0 + 0.5, (cell - from).perp().as_dvec2() / 2.0);
+            if cell.cmpeq(from).any() && (knee..=head).contains(&face.plane_height(middle)) && face.covers(middle) {
+                add(&mut found.others, Some([middle - half, middle + half]));
+            }
         }
         has_wall
     }
@@ -125,14 +123,18 @@ impl TileData<'_> {
             && has_headroom(std::slice::from_ref(fragment), below, cell, faces, config)
     }
 
+    /// Whether a span's floor ends at one side, with nothing to step on beyond it.
+    pub(super) fn is_plain_drop(&self, span: SpanId, side: Side) -> bool {
+        let Span { cell, floor: Some(floor), .. } = &self.spans.all[span] else { return false };
+        self.connections.get(span, side).is_none()
+            && !self.has_support(cell + side.offset(), floor.sides[side as usize])
+    }
+
     /// Whether a cell has anything solid within one step of `height`, up or down.
     fn has_support(&self, cell: Cell, height: f32) -> bool {
         let step = self.config.step;
-        let column = self.heightfield.column(cell);
-        column
-            .iter()
-            .take_while(|fragment| fragment.high >= height - step)
-            .any(|fragment| fragment.low <= height + step)
+        let high_enough = self.heightfield.column_above(cell, height - step).iter();
+        high_enough.rev().any(|fragment| fragment.low <= height + step)
     }
 
     /// Adds the ledges that run through the span's own cell. Returns whether there are any.
@@ -148,23 +150,22 @@ impl TileData<'_> {
 
         let Span { cell, top, .. } = self.spans.all[span];
         let lowest = floor.sides.into_iter().fold(floor.centre, f32::min) - HEIGHT_TOLERANCE;
-        let surface = self.heightfield.column(cell).iter().filter(|fragment| (lowest..=top).contains(&fragment.high));
-        let faces = surface.filter_map(|fragment| fragment.face(self.faces));
+        let column = self.heightfield.column(cell);
+        let column = &column[column.partition_point(|fragment| fragment.high > top)..];
+        let surface = column.iter().take_while(|fragment| fragment.high >= lowest);
+        let faces = surface.filter_map(|fragment| Some((fragment, fragment.face(self.faces)?)));
         let before = found.len();
-        for face in faces.filter(|face| face.is_walkable(self.config)) {
+        for (own, face) in faces.filter(|(_, face)| face.is_walkable(self.config)) {
             for edge in face.edges() {
                 let Some([from, to]) = crossing_of_cell(edge, cell) else { continue };
-                let outward = face.outward(edge);
                 // The probes below are slow, and most edges have either a neighbour that shares them, or nothing beyond.
-                let is_shared = |other: &Face| {
-                    other.is_walkable(self.config)
-                        && other.edges().contains(&[edge[1], edge[0]])
-                        && other.outward([edge[1], edge[0]]).dot(outward) < 0.0
-                };
-                if self.heightfield.column(cell).iter().filter_map(|fragment| fragment.face(self.faces)).any(is_shared)
-                {
+                let is_shared = |other: &Face| other.continues(face, edge) && other.is_walkable(self.config);
+                let at_edge = column.iter().take_while(|other| other.high >= own.low - HEIGHT_TOLERANCE);
+                if at_edge.filter_map(|other| other.face(self.faces)).any(is_shared) {
                     continue;
-                } else if !self.has_faces_beyond([from, to], outward, self.config.foot.max(ACROSS_GAP)) {
+                }
+                let outward = face.outward(edge);
+                if !self.has_faces_beyond([from, to], outward, self.config.foot.max(ACROSS_GAP)) {
                     add_joined(found, [from.xz(), to.xz()]);
                     continue;
                 }
@@ -215,14 +216,9 @@ impl TileData<'_> {
     }
 }
 
-/// Whether an edge lies on the same line as a segment that runs along an axis.
-fn is_along([from, to]: &[DVec3; 2], [a, b]: Segment) -> bool {
-    (a.cmpeq(b) & from.xz().cmpeq(a) & to.xz().cmpeq(a)).any()
-}
-
 /// Adds a segment to a list, or lengthens one that it continues. A wall is often several triangles.
 #[inline]
-fn add_joined(list: &mut Vec<Segment>, ends: Segment) {
+pub(super) fn add_joined(list: &mut Vec<Segment>, ends: Segment) {
     /// How far from a line a point may be and still lie on it, and how far apart two segments may be and still meet.
     const ROUNDING: f64 = 1e-7;
     for other in list.iter_mut() {
@@ -273,14 +269,7 @@ fn vertical_part(corners @ &[a, b, c]: &[DVec3; 3], cell: Cell, [low, high]: [f6
 
 /// The part of an edge that runs through the inside of a cell, not merely along its border.
 fn crossing_of_cell(edge: [DVec3; 2], cell: Cell) -> Option<[DVec3; 2]> {
-    let (min, [from, to]) = (cell.as_dvec2(), edge.map(|end| end.xz()));
-    if from.max(to).cmple(min).any() || from.min(to).cmpge(min + 1.0).any() {
-        return None;
-    }
-    // The fractions of the edge's length at which it meets the cell's borders. They are infinite for parallel borders.
-    let [first, second] = [min, min + 1.0].map(|border| (border - from) / (to - from));
-    let (enters, leaves) = (first.min(second).max_element().max(0.0), first.max(second).min_element().min(1.0));
-    let [from, to] = (enters <= leaves).then(|| [enters, leaves].map(|share| edge[0].lerp(edge[1], share)))?;
+    let [from, to] = part_in_cell(edge, cell)?;
     let off_centre = (from.midpoint(to).xz() - cell.as_dvec2() - 0.5).abs().max_element();
     (off_centre < 0.5 - 1e-6).then_some([from, to])
 }

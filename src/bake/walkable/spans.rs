@@ -45,7 +45,7 @@ pub(crate) struct Floor {
     pub(crate) step_top: f32,
     /// Whether the floor is known to cover the whole cell.
     pub(crate) whole: bool,
-    /// Whether the cell has other floor more than a step lower, either buried or exposed beside this floor.
+    /// Whether the floor is not whole, and the cell has other floor more than a step lower, buried or not.
     pub(crate) has_lower: bool,
 }
 
@@ -67,33 +67,30 @@ impl Spans {
         let window = heightfield.window;
         let mut all = Vec::with_capacity(window.column_count() * 3 / 2);
         let mut starts = Vec::with_capacity(window.column_count() + 1);
-        let (mut steep, mut cell) = (Vec::new(), window.min - Cell::X);
-        for mut rest in heightfield.columns() {
+        let (mut cell, mut last) = (window.min - Cell::X, (&[][..], 0));
+        for column in heightfield.columns() {
             cell = if cell.x < window.max().x { cell + Cell::X } else { Cell::new(window.min.x, cell.y + 1) };
             let first = all.len();
             starts.push(first as u32);
+            let (last_column, last_first) = std::mem::replace(&mut last, (column, first));
+            if std::ptr::eq(column, last_column) {
+                (last_first..first).for_each(|index| all.push(Span { cell, ..all[index] }));
+                continue;
+            }
 
-            let mut has_steep = false;
-            let mut ceiling = f32::INFINITY;
+            let (mut rest, mut ceiling) = (column, f32::INFINITY);
             while let Some(highest) = rest.first() {
-                let (stack, bottom) = stack_above_gap(rest, cell, faces, config);
-                let floor = floor_on(stack, cell, faces, config);
-                has_steep |= floor.is_none();
-                all.push(Span { cell, top: highest.high, ceiling, floor });
-                (rest, ceiling) = (&rest[stack.len()..], bottom);
+                let (length, bottom) = stack_above_gap(rest, cell, faces, config);
+                all.push(Span { cell, top: highest.high, ceiling, floor: floor_on(rest, length, cell, faces, config) });
+                (rest, ceiling) = (&rest[length..], bottom);
             }
             if all.len() > first + 1 {
                 all[first..].reverse();
             }
-            if has_steep {
-                steep.extend(
-                    (first..all.len()).filter(|&index| all[index].floor.is_none()).map(|index| SpanId(index as u32)),
-                );
-            }
         }
         starts.push(all.len() as u32);
         let mut spans = Self { window, all, starts };
-        step_over_bevels(&mut spans, steep, config);
+        step_over_bevels(&mut spans, config);
         spans
     }
 
@@ -133,14 +130,9 @@ impl Spans {
     }
 }
 
-/// Takes fragments from the top of a column until there is a gap with headroom. Returns them, and their lowest point.
+/// Takes fragments from the top of a column until there is a gap with headroom. Returns how many, and their lowest point.
 #[inline]
-fn stack_above_gap<'a>(
-    fragments: &'a [Fragment],
-    cell: Cell,
-    faces: &[&Face],
-    config: &Config,
-) -> (&'a [Fragment], f32) {
+fn stack_above_gap(fragments: &[Fragment], cell: Cell, faces: &[&Face], config: &Config) -> (usize, f32) {
     let mut bottom = fragments[0].low;
     let mut length = 1;
     while let Some(next) = fragments.get(length).filter(|next| bottom - next.high < config.headroom) {
@@ -151,7 +143,7 @@ fn stack_above_gap<'a>(
         bottom = if next.low < bottom { next.low } else { bottom };
         length += 1;
     }
-    (&fragments[..length], bottom)
+    (length, bottom)
 }
 
 /// Takes fragments from the top of a column until there is a gap of at least `gap`. Returns them, and their lowest
@@ -173,10 +165,11 @@ pub(crate) fn touching_stack(
     (&fragments[..length], bottom)
 }
 
+/// The floor on the stack that the first `length` fragments make.
 #[inline]
-fn floor_on(stack: &[Fragment], cell: Cell, faces: &[&Face], config: &Config) -> Option<Floor> {
+fn floor_on(fragments: &[Fragment], length: usize, cell: Cell, faces: &[&Face], config: &Config) -> Option<Floor> {
     let walkable_face = |fragment: &Fragment| fragment.face(faces).filter(|face| face.is_walkable(config));
-    let top = stack[0].high;
+    let (stack, top) = (&fragments[..length], fragments[0].high);
     // Most floor is one level face that covers its cell, with nothing else near it.
     if stack[0].whole
         && stack[0].low == top
@@ -219,16 +212,15 @@ fn floor_on(stack: &[Fragment], cell: Cell, faces: &[&Face], config: &Config) ->
         (centre, sides) = (heights[0].x, heights[1]);
     }
     let step_top = if top > highest.high + HEIGHT_TOLERANCE { top } else { f32::NEG_INFINITY };
-    let mut beneath = stack[first + surface.len()..].iter();
-    let has_lower =
-        beneath.any(|fragment| highest.high - fragment.low > config.step && walkable_face(fragment).is_some());
+    let is_lower = |fragment: &Fragment| highest.high - fragment.low > config.step && walkable_face(fragment).is_some();
+    let has_lower = !highest.whole && fragments[first + surface.len()..].iter().any(is_lower);
     Some(Floor { centre, sides: sides.into(), step_top, whole: highest.whole, has_lower })
 }
 
 /// Gives a floor to steep spans that are part of one low step, such as a bevelled kerb or a sloped riser.
-fn step_over_bevels(spans: &mut Spans, steep: Vec<SpanId>, config: &Config) {
+fn step_over_bevels(spans: &mut Spans, config: &Config) {
+    let steep = (0..spans.all.len() as u32).map(SpanId).filter(|&id| spans.all[id].floor.is_none());
     let bridged: Vec<(SpanId, Floor)> = steep
-        .into_iter()
         .filter_map(|id| {
             let floor =
                 [Side::East, Side::North].into_iter().find_map(|side| bridge(spans, &spans.all[id], side, config))?;
