@@ -94,6 +94,14 @@ pub(super) struct Headway {
     delay: f32,
 }
 
+impl Headway {
+    /// An agent that is stuck tries again after longer and longer waits, each time for as long as at first.
+    pub(super) fn is_between_tries(&self) -> bool {
+        let period = self.delay as u32;
+        period > 0 && !(period > 2 && period.is_power_of_two())
+    }
+}
+
 impl Agent {
     /// Whether it has a path, but has not got on for six seconds, or for half a minute in a queue. Waiting for a
     /// platform does not count. It keeps trying.

@@ -12,10 +12,6 @@ use crate::pathfinder::PathStatus;
 /// How far a resting agent may be pushed before it goes back, in radii. Less would not be seen.
 const LEEWAY: f64 = 0.3;
 
-/// For how many seconds nobody must have been walking near it before it goes back. That is short, since it sees a
-/// walker from a second away.
-const CALM: f32 = 0.1;
-
 /// How often it tries to go back among others who are resting. They push each other, so the tries must run out.
 const TRIES: u8 = 10;
 
@@ -31,8 +27,6 @@ pub(super) struct Rest {
     pub(super) place: Option<Vec3>,
     /// How far from there it is content to be, in metres.
     leeway: f32,
-    /// For how many seconds it has been left alone.
-    calm_for: f32,
     pub(super) tries: u8,
 }
 
@@ -119,16 +113,14 @@ impl Agent {
         }
     }
 
-    /// Sends a resting agent back to its place, once the way has stayed clear.
-    pub(super) fn rest(&mut self, made: &Move, gatherings: &Gatherings, seconds: f32) {
+    /// Sends a resting agent back to its place, once nobody is walking towards it.
+    pub(super) fn rest(&mut self, made: &Move, gatherings: &Gatherings) {
         let Some(place) = self.rest.place.filter(|_| !self.wants_path) else { return };
         let rest = &mut self.rest;
-        rest.calm_for =
-            if made.surroundings.has_traffic || made.inherited.is_some() { 0.0 } else { rest.calm_for + seconds };
         if made.inherited.is_some_and(|rank| rank.role > Role::Returning) {
             rest.tries = 0;
         }
-        if rest.calm_for < CALM || rest.tries == TRIES || !self.is_displaced() {
+        if made.surroundings.has_traffic || made.inherited.is_some() || rest.tries == TRIES || !self.is_displaced() {
             return;
         }
         let distance = self.at.distance(plan_view(place));
@@ -137,7 +129,7 @@ impl Agent {
         } else if distance > FAR_OFF * self.radius && self.spec.control != Control::Crowd {
             self.set_off_again();
         } else {
-            (self.rest.calm_for, self.rest.tries, self.wants_path) = (0.0, self.rest.tries + 1, true);
+            (self.rest.tries, self.wants_path) = (self.rest.tries + 1, true);
         }
     }
 }

@@ -131,7 +131,7 @@ impl Agent {
         let role = self.role();
         let seniority = match role {
             // Through a chokepoint, the one in front goes first. This counts in centimetres.
-            Role::Passing => (100.0 * (self.passage.exit() - self.remaining_distance())) as i32,
+            Role::Passing => (100.0 * (self.passage.front - self.remaining_distance())) as i32,
             Role::Manoeuvring => self.manoeuvre.and_then(|own| own.step).map_or(i32::MIN, |step| -(step as i32)),
             // This must not change from step to step, or an inherited rank would be out of date.
             _ => self.progress.age.wrapping_sub(tick.number as u32) as i32,
@@ -171,6 +171,7 @@ impl Agent {
             insists: role != Role::Fixed && (role >= Role::Passing || (self.progress.insists() && !role.stands())),
             stops_short: self.stop_distance() > 0.0,
             is_stuck: self.progress.is_stuck(),
+            is_between_tries: self.headway.is_between_tries(),
             spot: self.spot.filter(|_| !self.is_escaping),
             footing: self.footing(),
             slot,
@@ -210,7 +211,7 @@ impl Agent {
         let is_starting = !made.was_hindered && self.velocity.length_squared() > body.velocity.length_squared();
         self.progress.note(body.preferred, self.velocity, is_starting, self.radius, seconds as f32);
         match body.role {
-            Role::Resting => self.rest(made, gatherings, seconds as f32),
+            Role::Resting => self.rest(made, gatherings),
             role if role <= Role::Passing => {
                 self.arrive(made, gatherings).into_iter().for_each(|status| notify(Notice::Outcome(status)))
             }

@@ -81,18 +81,59 @@ fn all_get_through_the_maze_the_dead_end_the_corridor_and_the_spiral_and_come_to
     }
 }
 
+/// Agents with random starts and goals in a maze that is one agent wide.
+fn trips_in_maze(cells: i32, agents: usize, random: &mut StdRng) -> (Level, Vec<[Vec3; 2]>) {
+    let (objects, mut places) = maze(cells, random.random_range(1.15..1.5), random);
+    let [starts, goals] = [(); 2].map(|()| {
+        places.shuffle(random);
+        places[..agents].to_vec()
+    });
+    turned(&objects, &starts.into_iter().zip(goals).map(<[Vec3; 2]>::from).collect::<Vec<_>>(), random)
+}
+
 #[test]
 fn all_arrive_in_any_maze_that_is_one_agent_wide() {
     for seed in seeds(16) {
         let random = &mut StdRng::seed_from_u64(seed);
         let cells = random.random_range(5..8);
-        let (objects, mut places) = maze(cells, random.random_range(1.15..1.5), random);
-        let [starts, goals] = [(); 2].map(|()| {
-            places.shuffle(random);
-            places[..cells as usize + 2].to_vec()
+        set_off(&trips_in_maze(cells, cells as usize + 2, random), seed).assert_all_settle_at_goals(200.0);
+    }
+}
+
+#[test]
+fn all_arrive_in_a_maze_that_is_large_or_half_full() {
+    for (seed, (cells, agents)) in seeds(2).flat_map(|seed| [(seed, (16, 36)), (seed, (9, 40))]) {
+        set_off(&trips_in_maze(cells, agents, &mut StdRng::seed_from_u64(seed)), seed)
+            .assert_all_settle_at_goals(600.0);
+    }
+}
+
+#[test]
+fn a_file_goes_up_the_spiral_without_anyone_backing_down() {
+    for seed in seeds(4) {
+        let (mut run, mut highest) = (set_off(&fixture("spiral.obj"), seed), [0.0f32; 15]);
+        run.check_for(30.0, |run| {
+            for (highest, at) in highest.iter_mut().zip(run.positions()) {
+                *highest = highest.max(at.y);
+                assert_at_most(*highest - at.y, 0.2);
+            }
         });
-        let trips: Vec<_> = starts.into_iter().zip(goals).map(<[Vec3; 2]>::from).collect();
-        set_off(&turned(&objects, &trips, random), seed).assert_all_settle_at_goals(200.0);
+        run.assert_all_settle_at_goals(0.0);
+    }
+}
+
+#[test]
+fn one_who_cannot_get_past_a_guard_stands_still_between_tries_and_goes_on_when_it_leaves() {
+    for width in [1.2, 1.5, 1.8] {
+        let wall = format!("Wall(from: (0, 0, -5), to: (0, 0, 5), height: 3, openings: [(at: 5, width: {width})])");
+        let mut run = CheckedRun::new(&level(&format!("Ground(size: (20, 10)), {wall}")), 0);
+        let guard = run.simulation.send(Vec3::ZERO, Vec3::ZERO, AgentSpec::default().holding_ground());
+        let (walker, mut still_steps) = (run.send(at(-5.0, 1.0), at(5.0, 0.0)), 0.0);
+        run.run_for(10.0);
+        run.check_for(60.0, |run| still_steps += f32::from(run.agent(walker).velocity() == Vec3::ZERO));
+        assert!(still_steps > 40.0 * RATE && run.agent(walker).is_stuck(), "{still_steps}");
+        run.agent_mut(guard).set_goal(Some(at(5.0, 4.0)));
+        run.assert_all_settle_at_goals(8.0);
     }
 }
 
@@ -152,10 +193,10 @@ fn at_a_door_the_two_sides_take_turns_of_a_few() {
 
 #[test]
 fn a_hundred_who_fill_a_formation_are_still_soon_after_the_last_arrives() {
-    for seed in seeds(3) {
+    for seed in seeds(10) {
         let mut run = set_off(&fixture("block.obj"), seed);
         assert!(run.until(40.0, |run| run.events.len() == 100).is_some());
-        run.assert_all_settle_at_goals(10.0);
+        run.assert_all_settle_at_goals(7.0);
     }
 }
 

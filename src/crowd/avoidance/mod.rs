@@ -179,8 +179,7 @@ fn survey(body: &Body, neighbours: &[&Body], ground: &mut Ground) -> Surrounding
         return found;
     }
     for other in neighbours.iter().filter(|other| other.presence == Presence::Solid) {
-        let (offset, reach) = (other.at - body.at, body.radius + other.radius);
-        let is_touching = offset.length_squared() < (TOUCHING * reach).powi(2);
+        let (offset, is_touching) = (other.at - body.at, body.touches(other));
         if body.insists && (is_touching || Some(other.rank) == body.rank.inherited()) {
             let is_blocking = offset.dot(body.preferred) > 0.0
                 && (body.is_stuck || !(body.is_behind(other) || body.shares_end_with(other)));

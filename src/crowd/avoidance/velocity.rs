@@ -24,8 +24,8 @@ const CLOSE_HORIZON: f64 = 0.4;
 /// a group.
 const CONTACT_HORIZON: f64 = 0.2;
 
-/// One that stands steps aside at this share of the speed of the one that pushes it.
-const SIDESTEP: f64 = 0.25;
+/// One that stands or is going back to its place steps aside at this share of the speed of the one that pushes it.
+const SIDESTEP: f64 = 0.5;
 
 /// One that insists goes round any walker ahead that has less than this share of its own speed, unless they have
 /// the same goal.
@@ -53,11 +53,15 @@ pub(super) fn choose(
         neighbours.iter().filter(|other| other.pushes(other.rank, body, body.own_rank) && is_in_the_way(other));
     let pusher = pushers.max_by_key(|other| other.rank);
     let inherited = pusher.and_then(|pusher| pusher.rank.inherited());
+    let is_barring = |other: &&Body| {
+        other.role == Role::Fixed && body.touches(other) && body.preferred.dot(other.at - body.at) > 0.0
+    };
     let preferred = match pusher {
         // It goes to the side, or it would be pushed along for ever.
-        Some(pusher) if body.role.stands() => {
+        Some(pusher) if body.role <= Role::Returning => {
             body.preferred + pusher.desired.perp() * SIDESTEP.copysign(pusher.desired.perp_dot(body.at - pusher.at))
         }
+        None if body.is_between_tries && neighbours.iter().any(is_barring) => DVec2::ZERO,
         _ => keep_right(body, neighbours, settings),
     };
 

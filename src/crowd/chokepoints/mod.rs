@@ -1,9 +1,10 @@
 //! Takes turns at doors, corridors and links that have no room for two streams.
 //!
-//! `gates` finds the narrow cross-sections of the mesh. `passage` keeps those that lie ahead of one agent, and `traffic`
-//! decides who may go through them.
+//! `gates` finds the narrow cross-sections of the mesh. `passage` keeps those that lie ahead of one agent, `order` puts
+//! the agents in line, and `traffic` decides who may go through.
 
 mod gates;
+mod order;
 mod passage;
 mod traffic;
 

@@ -40,6 +40,8 @@ pub(in crate::crowd) struct Passage {
     pub(super) is_hemmed_in: bool,
     /// The share of its speed that it gives up, so as to reach the chokepoint just after the one before it.
     pub(in crate::crowd) slowing: f32,
+    /// How far the point that its line is measured from is from the end of its path.
+    pub(in crate::crowd) front: f32,
     /// For how many seconds the other side has had the way.
     pub(super) kept_out: f32,
     /// For how many seconds it has been waiting or stuck here.
@@ -55,11 +57,6 @@ impl Passage {
 
     pub(in crate::crowd) fn has_way(&self) -> bool {
         self.turn == Turn::Go
-    }
-
-    /// How far the end of the chokepoint that it holds is from the end of its path.
-    pub(in crate::crowd) fn exit(&self) -> f32 {
-        self.gates.iter().rfind(|gate| gate.is_held).map_or(0.0, |gate| gate.remaining)
     }
 
     /// Forgets the gates, for a new path or a new world. One that has the right of way keeps it.
@@ -117,7 +114,7 @@ impl Agent {
         self.look_for_gates(terrain);
         if self.passage.gates.is_empty() {
             self.passage.forget_chokepoint();
-        } else if let Some(spot) = self.spot.filter(|_| !self.passage.has_way()) {
+        } else if let Some(spot) = self.spot {
             self.passage.is_hemmed_in = terrain.under(self).measure(spot, self.radius).1;
         }
         !self.passage.gates.is_empty()

@@ -10,8 +10,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::gates::{Gate, GateId};
+use super::order::places_in_line;
 use super::passage::Turn;
 use super::{LOOKAHEAD, NARROW, STOP_LINE, WAITING_ROOM};
+use crate::crowd::avoidance::TOUCHING;
 use crate::crowd::{Agent, Slot};
 
 /// A wide gate becomes one-way when this many ask for it for each that can pass abreast.
@@ -57,13 +59,18 @@ impl Traffic {
             let agent = &slots[slot as usize].agent;
             let chain = self.chokepoint_of(agent);
             let first = agent.passage.gates.get(chain.start);
-            let distance = first.map_or(f32::INFINITY, |gate| agent.remaining_distance() - gate.remaining);
-            (Reverse(agent.spec.priority), distance, slot, chain)
+            (first.map_or(f32::INFINITY, |gate| agent.remaining_distance() - gate.remaining), slot, chain)
         };
         let mut requests: Vec<_> = asking.iter().map(request).collect();
-        requests.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        for (_, distance, slot, chain) in requests {
-            self.answer(&mut slots[slot as usize].agent, chain, distance.into(), seconds);
+        requests.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let agents: Vec<&Agent> = requests.iter().map(|&(_, slot, _)| &slots[slot as usize].agent).collect();
+        let priorities = agents.iter().map(|agent| Reverse(agent.spec.priority));
+        let mut requests: Vec<_> = priorities.zip(places_in_line(&agents)).zip(requests).collect();
+        requests.sort_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        for ((_, place), (distance, slot, chain)) in requests {
+            let agent = &mut slots[slot as usize].agent;
+            agent.passage.front = agent.remaining_distance() - place;
+            self.answer(agent, chain, distance.into(), seconds);
         }
     }
 
@@ -149,6 +156,8 @@ impl Traffic {
         let is_refused = matches!(turn, Turn::Wait(..));
         let delay = if is_refused { 0.0 } else { self.book_mouth(agent, &agent.passage.gates[chain.clone()]) };
         let passage = &mut agent.passage;
+        // One that is already in single file has nobody to merge with.
+        let delay = if passage.is_hemmed_in { 0.0 } else { delay };
         for gate in &mut passage.gates[chain] {
             let side = self.side_mut(gate);
             side.admitted += u32::from(turn == Turn::Go && !gate.is_held);
@@ -167,7 +176,9 @@ impl Traffic {
         let mouth = || gates.iter().take_while(|gate| gates[0].remaining - gate.remaining < width);
         let ahead = mouth().filter(|gate| due_in(gate) > 0.0);
         let delay = ahead.map(|gate| self.sides(gate)[0].clear_in - due_in(gate)).fold(0.0, f32::max);
-        let headway = width / speed / lanes(gates, agent);
+        // Agents close up to get through a door, but a file in a corridor walks with gaps.
+        let spacing = if mouth().count() < gates.len() { TOUCHING as f32 * width } else { width };
+        let headway = spacing / speed / lanes(gates, agent);
         for gate in mouth() {
             let side = self.side_mut(gate);
             side.clear_in = side.clear_in.max(due_in(gate) + delay + headway);

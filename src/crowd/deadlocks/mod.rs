@@ -29,11 +29,21 @@ use schedule::Schedule;
 /// A blocker is pushed if it gets out of the narrow place within this many radii, as it does from a door.
 const SHORT_PUSH: f64 = 4.0;
 
+/// The samples of a first plan. They cover about 200 m of corridor, and take a few milliseconds.
+const FIRST_SAMPLES: usize = 5_000;
+
+/// How many times the samples may double. They then cover about 3 km of corridor.
+const MOST_DOUBLINGS: u32 = 4;
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Deadlocks {
     schedules: Vec<Schedule>,
     /// The slots that a plan was lately tried for, each with the seconds until the next try.
     tried: rustc_hash::FxHashMap<usize, f32>,
+    /// Plans for parts of one maze undo each other. So while plans follow one another, each covers twice the floor.
+    doublings: u32,
+    /// The calls to skip after a large try, so that on average a call takes no longer than a first plan.
+    pause: usize,
 }
 
 impl Deadlocks {
@@ -53,6 +63,11 @@ impl Deadlocks {
     ) {
         self.tried.values_mut().for_each(|delay| *delay -= seconds);
         self.tried.retain(|_, delay| *delay > 0.0);
+        if self.pause > 0 {
+            return self.pause -= 1;
+        } else if self.tried.is_empty() && self.schedules.is_empty() {
+            self.doublings = 0;
+        }
         let is_deadlock = |pair: &[usize; 2]| {
             let [agent, blocker] = pair.map(|slot| &slots[slot].agent);
             let is_free_to_plan =
@@ -65,8 +80,11 @@ impl Deadlocks {
         let slimmer = if agent.radius < blocker.radius { agent } else { blocker };
         let Some(spot) = slimmer.spot else { return };
         let (mut ground, mut random) = (terrain.under(slimmer), StdRng::seed_from_u64(seed));
-        let samples = Samples::flood(&mut ground, spot, agent.radius.max(blocker.radius), slimmer.height, &mut random);
-        let Some(members) = planning::members(slots, &samples) else { return };
+        let (radius, most) = (agent.radius.max(blocker.radius), FIRST_SAMPLES << self.doublings);
+        let samples = Samples::flood(&mut ground, spot, radius, slimmer.height, most, &mut random);
+        self.pause = (samples.all.len() - 1) / FIRST_SAMPLES;
+        let Some(members) = planning::members(slots, &samples) else { return self.doublings = 0 };
+        self.doublings = (self.doublings + u32::from(samples.all.len() == most)).min(MOST_DOUBLINGS);
         self.tried.extend(members.iter().map(|member| (member.slot, STUCK)));
 
         // An earlier plan is replaced only by one that takes over all its agents, or the two would undo each other.

@@ -11,8 +11,11 @@ use crate::crowd::avoidance::Role;
 use crate::crowd::terrain::{Ground, Terrain};
 use crate::crowd::{Agent, Slot};
 
-/// The most agents in one plan. More are a throng, which would take too long to move one by one.
-const MOST_MEMBERS: usize = 32;
+/// The most agents in one plan. The time to make it grows with the square of their number.
+const MOST_MEMBERS: usize = 128;
+
+/// The most of them that stand in the open. More are a throng at a door, which would take too long to move one by one.
+const MOST_IN_OPEN: usize = 32;
 
 /// An agent that is this many radii clear of narrow floor needs the plan no more.
 const CLEAR: f64 = 3.0;
@@ -35,7 +38,9 @@ pub(super) fn members(slots: &[Slot], samples: &Samples) -> Option<Vec<Member>> 
     let agents = slots.iter().enumerate().filter(|(_, slot)| slot.is_taken && slot.agent.spec.is_solid);
     let movable = agents.filter(|(_, slot)| slot.agent.role() < Role::Urgent);
     let members = movable.filter_map(|(index, slot)| member(index, &slot.agent, samples));
-    Some(members.take(MOST_MEMBERS + 1).collect::<Vec<_>>()).filter(|members| members.len() <= MOST_MEMBERS)
+    let members: Vec<Member> = members.take(MOST_MEMBERS + 1).collect();
+    let in_open = members.iter().filter(|member| samples.all[member.start].depth > 0.0).count();
+    (members.len() <= MOST_MEMBERS && in_open <= MOST_IN_OPEN).then_some(members)
 }
 
 fn member(slot: usize, agent: &Agent, samples: &Samples) -> Option<Member> {

@@ -11,9 +11,6 @@ use crate::crowd::plan_view;
 use crate::crowd::terrain::Ground;
 use crate::mesh::MeshLocation;
 
-/// The most points. They cover about 200 m of corridor, and take a few milliseconds.
-const MOST_SAMPLES: usize = 5_000;
-
 /// How far the points reach into open floor, in radii. That is room for a dozen agents to stand aside.
 const APRON: f64 = 8.0;
 
@@ -39,12 +36,13 @@ pub(super) struct Samples {
 
 impl Samples {
     /// The points are half a radius apart, or on a wall where that is in the way. They are shifted at random, so that a
-    /// plan which fails for want of a good point is not made again.
+    /// plan which fails for want of a good point is not made again. There are no more than `most`.
     pub(super) fn flood(
         ground: &mut Ground,
         from: MeshLocation,
         radius: f64,
         height: f32,
+        most: usize,
         random: &mut StdRng,
     ) -> Self {
         let side = (radius / 2.0).max(ground.world.grid.lattice.cell_size() / 4.0);
@@ -59,7 +57,7 @@ impl Samples {
                 let reached = ground.slide(spot, centre + offset.as_dvec2() * side);
                 let depth = depth + side * offset.as_dvec2().length();
                 let other = samples.at(ground.position(reached)).or_else(|| {
-                    let has_room = samples.all.len() < MOST_SAMPLES && depth <= APRON * radius;
+                    let has_room = samples.all.len() < most && depth <= APRON * radius;
                     has_room.then(|| samples.add(ground, reached, depth, radius))
                 });
                 if let Some(other) = other.filter(|&other| other != next) {

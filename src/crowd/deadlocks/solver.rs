@@ -10,9 +10,9 @@
 
 use rand::RngExt;
 use rand::rngs::StdRng;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 
-/// How many orders are tried. The plan with the fewest moves is kept.
+/// How many orders are tried. The plan that is soonest over and has the fewest moves is kept.
 const ATTEMPTS: usize = 12;
 
 /// How many of the nearest branches an agent tries to back into.
@@ -42,7 +42,21 @@ pub(super) fn solve(neighbours: &[Vec<usize>], tasks: &[Task], random: &mut StdR
         let centre = junctions.choose(random).copied().unwrap_or_else(|| random.random_range(0..neighbours.len()));
         start.clone().solve(centre, random)
     });
-    plans.map(|plan| without_needless_trips(tasks, neighbours.len(), &plan)).min_by_key(Vec::len)
+    plans
+        .map(|plan| without_needless_trips(tasks, neighbours.len(), &plan))
+        .min_by_key(|plan| duration(plan, tasks.len(), neighbours.len()) * tasks.len() + plan.len())
+}
+
+/// How many moves long a plan is, when each agent moves as soon as its next node is free.
+fn duration(plan: &[Step], agents: usize, nodes: usize) -> usize {
+    let (mut arrivals, mut vacated) = (vec![(0, None); agents], vec![0; nodes]);
+    for &(agent, node) in plan {
+        let (time, last) = arrivals[agent];
+        let arrival = vacated[node].max(time) + 1;
+        last.into_iter().for_each(|last: usize| vacated[last] = arrival);
+        arrivals[agent] = (arrival, Some(node));
+    }
+    arrivals.into_iter().map(|(time, _)| time).max().unwrap_or(0)
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,6 +85,18 @@ struct Tree {
 }
 
 impl Tree {
+    /// The nodes, each before those beyond it, with the branches in a random order.
+    fn branch_by_branch(&self, neighbours: &[Vec<usize>], random: &mut StdRng) -> Vec<usize> {
+        let (mut order, mut pending) = (Vec::new(), vec![self.order[0]]);
+        while let Some(node) = pending.pop() {
+            order.push(node);
+            let first = pending.len();
+            pending.extend(neighbours[node].iter().filter(|&&next| self.parents[next] == Some(node)));
+            pending[first..].shuffle(random);
+        }
+        order
+    }
+
     /// The nodes from the root to one that was reached.
     fn path_to(&self, end: usize) -> Option<Vec<usize>> {
         self.parents[end]?;
@@ -103,7 +129,8 @@ impl Board<'_> {
 
     /// Those who leave go first, roughly the nearest to their exits first. Then the goals are filled towards a centre.
     fn solve(mut self, centre: usize, random: &mut StdRng) -> Option<Vec<Step>> {
-        let inwards = self.search(centre, |_| true).order;
+        // Those who go into one branch then follow each other.
+        let inwards = self.search(centre, |_| true).branch_by_branch(self.neighbours, random);
         let mut order = Vec::new();
         for (agent, task) in self.tasks.iter().enumerate() {
             let length = self.search_for(agent).path_to(task.goal)?.len();
