@@ -82,7 +82,7 @@ pub mod level {
 pub mod slices {
     pub use crate::bake::bake_stages_in_slices;
     pub use crate::common::clock::resolved_time;
-    pub use crate::common::slices::pause;
+    pub use crate::common::slices::{finish, pause};
     pub use crate::explain::problem_floor::problem_floor_in_slices;
     pub use crate::plugin::task::Task;
 }

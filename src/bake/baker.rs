@@ -33,9 +33,17 @@ pub fn bake_with_progress(
     settings: &BakeSettings,
     progress: &Progress,
 ) -> Result<NavWorld, BakeError> {
+    finish(bake_in_slices(triangles, settings, progress))
+}
+
+pub(crate) async fn bake_in_slices(
+    triangles: &[[Vec3; 3]],
+    settings: &BakeSettings,
+    progress: &Progress,
+) -> Result<NavWorld, BakeError> {
     let mut baker = Baker::new(settings)?;
     baker.set_piece(0, triangles);
-    baker.bake(progress)
+    baker.bake_in_slices(progress).await
 }
 
 impl Level {

@@ -26,6 +26,7 @@ mod survey;
 mod tiles;
 mod walkable;
 
+pub(crate) use baker::bake_in_slices;
 pub use baker::{Baker, bake, bake_with_progress};
 pub use cache::BakeCache;
 pub(crate) use diagnosis::add_box;

@@ -84,7 +84,7 @@ impl Level {
                 .map(|(cell, y)| lift(cell.as_vec2() * self.settings.cell_size(), y));
             let mut baker = self.tile_baker(&self.settings.with_bounds(min, max))?;
             baker.set_zones(&self.zones);
-            let (_, whole) = baker.bake(Some(cache), progress).await?.to_pieces();
+            let (_, whole) = baker.bake(Some(cache), progress).await?.to_pieces().await;
             let known: FxHashMap<_, _> =
                 tiles.iter().map(|(content, key, bytes)| (order(*content, *key), bytes)).collect();
             for (content, key, bytes) in whole.into_iter().filter(|&(_, key, _)| own_tiles.contains(key)) {

@@ -2,9 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
-use super::slices::{is_sliced, pause};
+use super::slices;
 
 /// Lets one thread watch and cancel a bake or a study that runs on another.
 #[derive(Debug, Default)]
@@ -42,16 +40,7 @@ impl Progress {
     /// Runs a step for each item, in parallel or in slices. Returns `None` if the work is cancelled.
     pub(crate) async fn map<T: Sync, U: Send>(&self, items: &[T], work: impl Fn(&T) -> U + Sync) -> Option<Vec<U>> {
         self.begin(items.len());
-        if !is_sliced() {
-            return items.par_iter().with_max_len(1).map(|item| self.run_step(|| work(item))).collect();
-        }
-        let mut results = Vec::with_capacity(items.len());
-        for item in items {
-            pause().await;
-            results.push(self.run_step(|| work(item))?);
-        }
-        pause().await;
-        Some(results)
+        slices::map(items, 1, |item| self.run_step(|| work(item))).await.into_iter().collect()
     }
 
     /// Runs one step of the work and counts it. Returns `None` without running it if the work has been cancelled.

@@ -9,6 +9,7 @@ use std::sync::OnceLock;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
+use rayon::prelude::*;
 use web_time::Instant;
 
 thread_local! {
@@ -22,13 +23,35 @@ pub async fn pause() {
     std::future::poll_fn(|_| if std::mem::take(&mut is_over) { Poll::Pending } else { Poll::Ready(()) }).await;
 }
 
+/// [Pauses](pause) after every thousand or so steps of a loop, where reading the clock would cost more than a step.
+#[inline]
+pub(crate) async fn pause_rarely(step: usize) {
+    if step.is_multiple_of(1 << 10) {
+        pause().await;
+    }
+}
+
+/// Maps items in batches, which run in parallel, or else with a pause before each.
+pub(crate) async fn map<T: Sync, U: Send>(items: &[T], batch: usize, work: impl Fn(&T) -> U + Sync) -> Vec<U> {
+    if !is_sliced() {
+        return items.par_iter().with_min_len(batch).with_max_len(2 * batch - 1).map(&work).collect();
+    }
+    let mut results = Vec::with_capacity(items.len());
+    for batch in items.chunks(batch) {
+        pause().await;
+        results.extend(batch.iter().map(&work));
+    }
+    pause().await;
+    results
+}
+
 /// Whether the caller runs in slices, and so must take its steps one after another.
 pub(crate) fn is_sliced() -> bool {
     DEADLINE.get().is_some()
 }
 
 /// Does all the work now.
-pub(crate) fn finish<T>(work: impl Future<Output = T>) -> T {
+pub fn finish<T>(work: impl Future<Output = T>) -> T {
     let mut work = pin!(work);
     loop {
         if let Poll::Ready(result) = work.as_mut().poll(&mut Context::from_waker(Waker::noop())) {

@@ -62,17 +62,23 @@ pub enum ExplainError {
 impl Level {
     /// A survey of this level, for a world that was baked from it.
     pub fn survey(&self, world: &NavWorld) -> Result<Survey, ExplainError> {
+        finish(self.survey_in_slices(world))
+    }
+
+    /// [`survey`](Self::survey), for a task.
+    #[doc(hidden)]
+    pub async fn survey_in_slices(&self, world: &NavWorld) -> Result<Survey, ExplainError> {
         if self.ready_made.is_some() {
             return Err(ExplainError::NoGeometry);
         }
-        Ok(Survey(SurfaceMap::new(self.pieces().map(Vec::from), world)?))
+        Ok(Survey(SurfaceMap::new(self.pieces().map(Vec::from).collect(), world).await?))
     }
 }
 
 impl Survey {
     /// A survey of the triangles that a world was baked from. The world's obstacles count as solid.
     pub fn new(triangles: &[[Vec3; 3]], world: &NavWorld) -> Result<Self, ExplainError> {
-        Ok(Self(SurfaceMap::new([triangles.to_vec()].into_iter(), world)?))
+        Ok(Self(finish(SurfaceMap::new(vec![triangles.to_vec()], world))?))
     }
 
     /// The way between a request's ends that breaks the fewest rules, by the least. Forbidden areas are ignored.

@@ -4,7 +4,7 @@ use glam::Vec3;
 use rustc_hash::FxHashSet;
 
 use super::search::{along, borders};
-use crate::bake::{BakeError, Baker, Rejection, SurfaceId, SurfaceMap, add_box, rejected_floor_in_slices};
+use crate::bake::{BakeError, Rejection, SurfaceId, SurfaceMap, add_box, bake_in_slices, rejected_floor_in_slices};
 use crate::common::progress::Progress;
 use crate::common::settings::{BakeSettings, HEIGHT_TOLERANCE};
 use crate::common::slices::{finish, pause};
@@ -29,12 +29,10 @@ pub async fn problem_floor_in_slices(
 ) -> Result<Vec<([Vec3; 2], Rejection)>, BakeError> {
     let mut boxes = rejected_floor_in_slices(triangles, settings, progress).await?;
     let plain = settings.for_single_size(settings.agent).without_generated_links().without_pruning();
-    let mut baker = Baker::new(&plain.with_mesh_only(true))?;
-    baker.set_piece(0, triangles);
-    let world = baker.bake_in_slices(progress).await?;
+    let world = bake_in_slices(triangles, &plain.with_mesh_only(true), progress).await?;
     if world.emptiness().is_none() {
         boxes.retain(|&(_, reason)| reason != Rejection::TooNarrow);
-        let mut map = SurfaceMap::new([triangles.to_vec()].into_iter(), &world)?;
+        let mut map = SurfaceMap::new(vec![triangles.to_vec()], &world).await?;
         let half = Vec3::new(0.5, 0.0, 0.5) * map.cell_size();
         for id in eroded_floor(&mut map).await {
             pause().await;

@@ -38,9 +38,9 @@ impl Model {
 }
 
 /// Reads a model or a ready-made grid or mesh, choosing the reader by the file's extension.
-pub(crate) fn read(path: &Path) -> Result<Level, Fault> {
+pub(crate) async fn read(path: &Path) -> Result<Level, Fault> {
     let level = match disk::extension(path).as_str() {
-        "obj" => obj::read(&text::read(path)?)?.into_level(),
+        "obj" => obj::read(&text::read(path)?).await?.into_level(),
         "gltf" | "glb" => gltf::read(path)?.into_level(),
         "map" => moving_ai::read(&text::read(path)?)?,
         "mesh" => polyanya::read(&text::read(path)?)?,

@@ -5,14 +5,16 @@ use glam::Vec3;
 use super::{Model, text};
 use crate::common::files::limits::MAX_CORNERS;
 use crate::common::files::{Fault, limits};
+use crate::common::slices::pause_rarely;
 use crate::common::triangulate::Triangulator;
 
-pub(crate) fn read(text: &str) -> Result<Model, Fault> {
+pub(crate) async fn read(text: &str) -> Result<Model, Fault> {
     // A line end may follow the mark that ends the file.
     let text = text.trim_end_matches(|symbol: char| text::END_MARKS.contains(&symbol) || symbol.is_whitespace());
-    let mut lines = (1..).zip(text.lines().map(|line| text::without_comment(line).trim_end()));
+    let mut lines = (1..).zip(text.lines().map(statement));
     let (mut reader, mut words) = (Reader::default(), Vec::new());
     while let Some((line_number, mut line)) = lines.next() {
+        pause_rarely(line_number).await;
         words.clear();
         // A backslash continues the statement on the next line.
         while let Some(beginning) = line.strip_suffix('\\') {
@@ -23,6 +25,10 @@ pub(crate) fn read(text: &str) -> Result<Model, Fault> {
         reader.add_statement(&words).map_err(|fault| fault.on_line(line_number))?;
     }
     Ok(reader.finish())
+}
+
+fn statement(line: &str) -> &str {
+    text::without_comment(line).trim_end()
 }
 
 #[derive(Default)]

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use crate::common::files::{Fault, LoadError, disk};
 use crate::common::settings::{BakeSettings, SettingError};
+use crate::common::slices::finish;
 use crate::level_types::{Level, LoadOptions, ModelUse, ReadyMade, UpAxis};
 use crate::world::{NavWorld, Polygon};
 use crate::{formats, scene};
@@ -17,10 +18,15 @@ impl Level {
 
     /// Like [`load`](Self::load), for a file that is not in metres with Y up. The options do not apply to a `.wgnav`.
     pub fn load_with(source: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
-        let path = source.as_ref();
+        finish(Self::load_in_slices(source.as_ref(), options))
+    }
+
+    /// [`load_with`](Self::load_with), for a task.
+    #[doc(hidden)]
+    pub async fn load_in_slices(path: &Path, options: &LoadOptions) -> Result<Self, LoadError> {
         let mut level = match disk::extension(path).as_str() {
             "wgnav" => from_baked(NavWorld::load(path)?, options),
-            _ => read_unbaked(path, options).map_err(|fault| fault.in_file(path))?,
+            _ => read_unbaked(path, options).await.map_err(|fault| fault.in_file(path))?,
         };
         level.name_after(path);
         Ok(level)
@@ -67,7 +73,7 @@ impl Level {
     }
 }
 
-fn read_unbaked(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
+async fn read_unbaked(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
     let scale = options.scale;
     SettingError::check("scale", scale, scale > 0.0 && scale.is_finite(), "more than 0").map_err(Fault::new)?;
     let mut level = match scene::text_of(path)? {
@@ -79,7 +85,7 @@ fn read_unbaked(path: &Path, options: &LoadOptions) -> Result<Level, Fault> {
         }
         None => {
             let models = vec![ModelUse { part: 0, path: path.into(), is_reversed: false }];
-            Level { models, ..formats::read(path)? }
+            Level { models, ..formats::read(path).await? }
         }
     };
     if level.ready_made.is_some() && (options.up != UpAxis::Y || options.flip) {

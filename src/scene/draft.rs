@@ -10,6 +10,7 @@ use super::schema::{Object, Scene, VERSION};
 use super::values::{Number, Scale};
 use super::{Edit, Item, Pose, schema};
 use crate::common::files::{Fault, LoadError, disk};
+use crate::common::slices::finish;
 use crate::formats;
 use crate::level_types::{Level, LoadOptions};
 
@@ -43,14 +44,19 @@ impl Draft {
     /// Opens a scene, or starts one with a model in it. It takes what [`Level::load_with`] does, but refuses
     /// ready-made grids and meshes, and scenes that would be scaled or turned.
     pub fn open(source: impl AsRef<Path>, options: &LoadOptions) -> Result<Self, LoadError> {
-        let source = source.as_ref();
+        finish(Self::open_in_slices(source.as_ref(), options))
+    }
+
+    /// [`open`](Self::open), for a task.
+    #[doc(hidden)]
+    pub async fn open_in_slices(source: &Path, options: &LoadOptions) -> Result<Self, LoadError> {
         let mut models = ModelCache::default();
         let scene = match super::text_of(source) {
             Ok(Some(_)) if *options != LoadOptions::default() => {
                 Err(Fault::new("a scene cannot be edited while it is scaled, flipped or has Z up"))
             }
             Ok(Some(text)) => parse(&text).map_err(|fault| fault.locate_in(&text)),
-            Ok(None) => scene_with_model(source, options, &mut models),
+            Ok(None) => scene_with_model(source, options, &mut models).await,
             Err(fault) => Err(fault),
         };
         Ok(Self { scene: Arc::new(scene.map_err(|fault| fault.in_file(source))?), source: source.to_owned(), models })
@@ -126,8 +132,8 @@ impl Draft {
 }
 
 /// A new scene that holds only this model.
-fn scene_with_model(path: &Path, options: &LoadOptions, models: &mut ModelCache) -> Result<Scene, Fault> {
-    let level = formats::read(path)?;
+async fn scene_with_model(path: &Path, options: &LoadOptions, models: &mut ModelCache) -> Result<Scene, Fault> {
+    let level = formats::read(path).await?;
     if level.ready_made.is_some() {
         return Err(Fault::new("a ready-made grid or mesh cannot be edited, since it is not baked from geometry"));
     }

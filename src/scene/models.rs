@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::common::files::Fault;
+use crate::common::slices::finish;
 use crate::formats::{self, Model};
 use crate::level_types::Level;
 
@@ -16,7 +17,7 @@ impl ModelCache {
     pub(super) fn get(&mut self, folder: &Path, name: &str) -> Result<Arc<Model>, Fault> {
         let path = folder.join(name);
         if !self.0.contains_key(&path) {
-            let level = formats::read(&path)
+            let level = finish(formats::read(&path))
                 .map_err(|fault| Fault::new(format!("its model {}", fault.in_file(&path))).at_name(name))?;
             self.insert(path.clone(), level);
         }

@@ -48,7 +48,7 @@ impl Level {
         let (usage, for_part) = (CacheUse::new(cache), CacheUse::new(cache));
         progress.narrow_to(0.0, TILES_SHARE);
         let world = self.baker()?.bake_cached(Some(&usage), progress).await?;
-        let (shared, mut pieces) = world.to_pieces();
+        let (shared, mut pieces) = world.to_pieces().await;
         let of_part = self.part_pieces(&pieces, &for_part, &Progress::default()).await?;
         progress.narrow_to(TILES_SHARE, 1.0);
         pieces.extend(sectors(&world, &shared, &pieces, cache, progress).await.ok_or(BakeError::Cancelled)?);
@@ -75,7 +75,7 @@ pub fn merge(paths: &[impl AsRef<Path>], progress: &Progress) -> Result<BakedFil
             cache.put(fingerprint, bytes);
         }
     }
-    let (shared, mut pieces) = world.to_pieces();
+    let (shared, mut pieces) = finish(world.to_pieces());
     // A cancelled merge leaves the sectors out, and they are then measured when the file is opened.
     pieces.extend(finish(sectors(&world, &shared, &pieces, &cache, progress)).unwrap_or_default());
     Ok(BakedFile { world, bytes: assemble(&shared, pieces), tiles_baked: 0, tiles_reused: 0 })

@@ -167,17 +167,20 @@ pub fn random_pairs(pathfinder: &Pathfinder, count: usize, seed: u64) -> Vec<[Ve
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Level;
+    use crate::bake::bake_in_slices;
     use crate::common::slices::count_slices;
-    use crate::{Baker, Level};
 
     #[test]
     fn a_bake_and_a_study_give_the_same_results_in_slices() {
         let (level, progress) = (Level::load("barnyard").unwrap(), Progress::default());
-        let mut baker = Baker::new(&level.settings).unwrap();
-        baker.set_piece(0, level.triangles());
-        let (sliced, slices) = count_slices(baker.bake_in_slices(&progress));
-        let whole = crate::bake(&level.triangles(), &level.settings).unwrap();
-        assert!(slices > 4 && sliced.unwrap().to_bytes() == whole.to_bytes(), "{slices} slices");
+        // With tiles this small, there are enough of them to be stitched in several batches.
+        let mut settings = level.settings;
+        settings.tile = Some(1.0);
+        let (sliced, slices) = count_slices(bake_in_slices(&level.triangles(), &settings, &progress));
+        let whole = crate::bake(&level.triangles(), &settings).unwrap();
+        assert!(whole.tile_count() > 1_024, "{}", whole.tile_count());
+        assert!(slices > whole.tile_count() && sliced.unwrap().to_bytes() == whole.to_bytes(), "{slices} slices");
 
         let pathfinder = Pathfinder::new(whole);
         let study = Study::new(random_pairs(&pathfinder, 3, 0), Algorithm::ALL.iter().copied());

@@ -10,6 +10,7 @@ use super::cause::Diagnosis;
 use super::trial::{SAMPLE_SIZE, Trial};
 use crate::bake::baker::bake;
 use crate::common::settings::BakeSettings;
+use crate::common::slices::pause;
 use crate::common::union_find::UnionFind;
 use crate::world::NavWorld;
 
@@ -61,7 +62,7 @@ impl Extent {
 
 impl Trial<'_> {
     /// `world` is the level's bake.
-    pub(super) fn inside_out_part(&self, world: &NavWorld) -> Option<Diagnosis> {
+    pub(super) async fn inside_out_part(&self, world: &NavWorld) -> Option<Diagnosis> {
         if self.settings.two_sided {
             return None;
         }
@@ -69,7 +70,8 @@ impl Trial<'_> {
         let mut suspects = self.slopes_that_face_down(world);
         if self.triangles.len() <= SAMPLE_SIZE {
             let in_metres = |corner: glam::DVec3| corner.as_vec3() * Vec3::new(cell, 1.0, cell);
-            suspects.extend(self.shells().inward_shells().map(|shell| Extent::of(&shell.corners().map(in_metres))));
+            let shells = self.shells().await;
+            suspects.extend(shells.inward_shells().map(|shell| Extent::of(&shell.corners().map(in_metres))));
         }
         suspects.truncate(MAX_SUSPECTS);
         let mut suspects = merged(suspects, Vec3::splat(cell));
@@ -78,15 +80,17 @@ impl Trial<'_> {
         let around = SURROUNDING_RADII * agent.radius.max(cell);
         let trial_cell = cell.max(agent.radius / 2.0);
         let mut area_left = (MAX_TRIAL_SHARE * world.area() as f32).max(MIN_TRIAL_CELLS * trial_cell * trial_cell);
-        suspects.into_iter().take(MAX_TRIALS).find_map(|suspect| {
+        for suspect in suspects.into_iter().take(MAX_TRIALS) {
+            pause().await;
             let place = suspect.grown(Vec3::new(around, agent.height, around));
-            if place.plan_area() > area_left {
-                return None;
+            if place.plan_area() <= area_left {
+                area_left -= place.plan_area();
+                if self.two_sides_join_floors(place, trial_cell) {
+                    return Some(Diagnosis::InsideOut(suspect.min.midpoint(suspect.max)));
+                }
             }
-            area_left -= place.plan_area();
-            self.two_sides_join_floors(place, trial_cell)
-                .then(|| Diagnosis::InsideOut(suspect.min.midpoint(suspect.max)))
-        })
+        }
+        None
     }
 
     /// The connected sets of faces that would be a ramp if they were reversed, that lead up to floor, and that have no

@@ -54,7 +54,7 @@ pub(crate) async fn rejected_floor_in_slices(
     let settings = settings.for_single_size(settings.agent).with_drop(0.0).with_jump(0.0);
     let (mut baker, config) = (TileBaker::new(&settings)?, Config::new(&settings, settings.agent));
     baker.set_piece(0, triangles.to_vec());
-    let keys = baker.dirty_tiles()?;
+    let keys = baker.dirty_tiles().await?;
     let tiles = progress.map(&keys, |&key| in_tile(&baker, key, &config)).await;
     Ok(tiles.ok_or(BakeError::Cancelled)?.concat())
 }

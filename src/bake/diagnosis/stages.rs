@@ -112,7 +112,7 @@ pub async fn bake_stages_in_slices(
     };
 
     baker.set_piece(0, triangles.to_vec());
-    let keys = baker.dirty_tiles()?;
+    let keys = baker.dirty_tiles().await?;
     recorder.draw(Step::Prepare, |_| {});
     progress.begin(keys.len());
     let mut baked = Vec::new();
@@ -122,7 +122,7 @@ pub async fn bake_stages_in_slices(
         pause().await;
         recorder.since = Instant::now();
     }
-    let world = baker.stitch(&keys, baked);
+    let world = baker.stitch(&keys, baked).await;
     let (grid, mesh) = (&world.grid, &world.mesh);
     recorder.draw(Step::Stitch, |recorder| {
         for id in grid.node_ids() {

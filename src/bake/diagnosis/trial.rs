@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use glam::{Vec3, Vec3Swizzles};
 
 use super::cause::Diagnosis;
-use crate::bake::baker::bake;
+use crate::bake::baker::bake_in_slices;
 use crate::bake::heightfield::face::Face;
 use crate::bake::heightfield::solids::{Shells, find_shells};
 use crate::bake::tiles::workload::Workload;
@@ -106,29 +106,33 @@ impl Trial<'_> {
     }
 
     /// Bakes with cells that are coarse enough to be quick, and without links or other sizes.
-    fn bake(&self) -> Option<NavWorld> {
+    async fn bake(&self) -> Option<NavWorld> {
         let [up, down] = self.horizontal_areas();
         let cell = self.settings.cell_size().max((up.max(down) / TRIAL_CELLS).sqrt() as f32);
         let mut settings = BakeSettings::default().with_cell(cell).with_two_sided(self.settings.two_sided);
         settings.agent = self.settings.agent;
         settings.bounds = self.settings.bounds;
-        bake(&self.triangles, &settings).ok()
+        bake_in_slices(&self.triangles, &settings, &Default::default()).await.ok()
+    }
+
+    async fn area_with(&self, remedy: Diagnosis) -> f64 {
+        self.with_remedy(remedy).bake().await.map_or(0.0, |world| world.area())
     }
 
     /// The area of the largest island.
-    fn main_area(&self) -> f64 {
-        let Some(world) = self.bake() else { return 0.0 };
+    async fn main_area(&self) -> f64 {
+        let Some(world) = self.bake().await else { return 0.0 };
         let mut areas = vec![0.0; world.island_count()];
         world.polygons().for_each(|polygon| areas[polygon.island().index()] += polygon.area());
         areas.into_iter().fold(0.0, f64::max)
     }
 
     /// Tests for wrong units, and for a huge ground plane. `is_refused` is whether the level is too large to bake.
-    pub(super) fn wrong_size(&self, is_refused: bool) -> Option<Diagnosis> {
+    pub(super) async fn wrong_size(&self, is_refused: bool) -> Option<Diagnosis> {
         let size = self.size();
         if size.max_element() < AgentSize::default().height.min(self.settings.agent.height) {
             let units = Diagnosis::Units(100.0);
-            return (self.main_area() == 0.0 && self.with_remedy(units).main_area() > 0.0).then_some(units);
+            return (self.main_area().await == 0.0 && self.with_remedy(units).main_area().await > 0.0).then_some(units);
         }
         // A user who has chosen a cell size or bounds knows how large the level is.
         let is_by_default = self.settings.cell.is_none() && self.settings.bounds.is_none();
@@ -165,28 +169,27 @@ impl Trial<'_> {
     }
 
     /// Tests whether `other` is the up axis. Only a level that is higher than it is deep may be lying on its side.
-    pub(super) fn wrong_up(&self, other: UpAxis) -> Option<(Diagnosis, Self)> {
+    pub(super) async fn wrong_up(&self, other: UpAxis) -> Option<(Diagnosis, Self)> {
         let size = self.size();
         let fixed = (size.y > size.z).then(|| self.with_remedy(Diagnosis::Up(other)))?;
-        (fixed.main_area() > MIN_GAIN * self.main_area()).then_some((Diagnosis::Up(other), fixed))
+        (fixed.main_area().await > MIN_GAIN * self.main_area().await).then_some((Diagnosis::Up(other), fixed))
     }
 
     /// `area` is the walkable area without any remedy, in square metres.
-    pub(super) fn wrong_faces_or_agent(&self, area: f64) -> Option<Diagnosis> {
-        if !self.settings.two_sided && self.has_props_inside_out() {
+    pub(super) async fn wrong_faces_or_agent(&self, area: f64) -> Option<Diagnosis> {
+        if !self.settings.two_sided && self.has_props_inside_out().await {
             return Some(Diagnosis::FlippedFaces);
         }
         let [up, down] = self.horizontal_areas();
         if area >= MIN_WALKABLE_FRACTION * up.max(down) {
             return None;
         }
-        let area_with = |diagnosis| self.with_remedy(diagnosis).bake().map_or(0.0, |world| world.area());
         let helps = |fixed: f64| fixed > MIN_GAIN * area && fixed >= MIN_WALKABLE_FRACTION * up.max(down);
-        let flipped = area_with(Diagnosis::FlippedFaces);
+        let flipped = self.area_with(Diagnosis::FlippedFaces).await;
         let flip = helps(flipped).then_some(Diagnosis::FlippedFaces);
         // Flipping makes a low ceiling into floor, so prefer a smaller agent that does about as well. The exception is
         // a slab that is inside out, which also looks like a low room.
-        if up < MIN_WALKABLE_FRACTION * down || flip.is_some() && self.is_inside_out() {
+        if up < MIN_WALKABLE_FRACTION * down || flip.is_some() && self.is_inside_out().await {
             return flip;
         }
         let (own, default) = (self.settings.agent, AgentSize::default());
@@ -194,29 +197,30 @@ impl Trial<'_> {
         let (radius, height) = (own.radius.min(default.radius), own.height.min(default.height));
         // A tiny agent fits almost anywhere, so it is suggested only if nothing else helps.
         let last_resort = flip.is_none().then_some((4.0, 4.0));
-        let smaller = [(1.0, 1.0), (2.0, 1.0), (1.0, 2.0), (2.0, 2.0)]
-            .into_iter()
-            .chain(last_resort)
-            .map(|(slimmer, shorter)| shrunk(radius / slimmer, height / shorter));
-        let smaller = smaller.filter(|&agent| agent != own).map(Diagnosis::AgentTooLarge);
-        let mut smaller = smaller.map(|diagnosis| (diagnosis, area_with(diagnosis)));
-        smaller.find(|&(_, fixed)| helps(fixed) && fixed > flipped / 2.0).map(|(diagnosis, _)| diagnosis).or(flip)
+        for (slimmer, shorter) in [(1.0, 1.0), (2.0, 1.0), (1.0, 2.0), (2.0, 2.0)].into_iter().chain(last_resort) {
+            let agent = shrunk(radius / slimmer, height / shorter);
+            let fixed = if agent == own { continue } else { self.area_with(Diagnosis::AgentTooLarge(agent)).await };
+            if helps(fixed) && fixed > flipped / 2.0 {
+                return Some(Diagnosis::AgentTooLarge(agent));
+            }
+        }
+        flip
     }
 
-    pub(super) fn shells(&self) -> Shells {
+    pub(super) async fn shells(&self) -> Shells {
         let lattice = Lattice::new(self.settings.cell_size());
-        let faces = if self.fits(1.0) { Face::from_triangles(&self.triangles, lattice) } else { Vec::new() };
-        find_shells(&faces.iter().collect::<Vec<_>>(), lattice)
+        let faces = if self.fits(1.0) { Face::from_triangles(&self.triangles, lattice).await } else { Vec::new() };
+        find_shells(&faces.iter().collect::<Vec<_>>(), lattice).await
     }
 
     /// Whether the level has closed shells, and they all face inwards.
-    fn is_inside_out(&self) -> bool {
-        let shells = self.shells();
+    async fn is_inside_out(&self) -> bool {
+        let shells = self.shells().await;
         shells.inward_shells().next().is_some() && shells.solids().next().is_none()
     }
 
     /// Whether nearly all crates and walls face inwards. Such a level may still have much floor, on their undersides.
-    fn has_props_inside_out(&self) -> bool {
+    async fn has_props_inside_out(&self) -> bool {
         // The total signed volume is quick to find, and is positive for most sound levels.
         let origin = self.triangles[0][0].as_dvec3();
         let volume = |triangle: &[Vec3; 3]| {
@@ -226,7 +230,7 @@ impl Trial<'_> {
         if self.triangles.iter().map(volume).sum::<f64>() >= 0.0 {
             return false;
         }
-        let (shells, AgentSize { radius, height, .. }) = (self.shells(), AgentSize::default());
+        let (shells, AgentSize { radius, height, .. }) = (self.shells().await, AgentSize::default());
         let width = 4.0 * radius / self.settings.cell_size();
         let least_room = Vec3::new(width, height, width).as_dvec3();
         let props = shells.inward_shells().filter(|shell| shell.size().cmplt(least_room).any());

@@ -1,18 +1,18 @@
 //! An input triangle, converted to the bake's units.
 
 use glam::{BVec4A, DVec2, DVec3, DVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
-use rayon::prelude::*;
 
 use super::clip::{NO_EXTENT, widen};
 use crate::bake::config::Config;
 use crate::common::fingerprint::Fingerprint;
 use crate::common::geometry::{CellBounds, Lattice, Point, UNITS_PER_CELL, cell_at, rounded, turn};
+use crate::common::slices;
 
 /// Corners snap to multiples of this many lattice units. That is more than a float's error in a large level.
 pub(crate) const SNAP_UNITS: f64 = 4.0;
 
 /// Fewer faces are quicker to process than to hand to another thread.
-pub(crate) const MIN_FACES_PER_THREAD: usize = 1_000;
+const BATCH: usize = 1_000;
 
 /// A triangle with X and Z in cells, and Y in metres.
 ///
@@ -100,7 +100,7 @@ impl Face {
     /// Converts triangles. Where one is followed by its reverse and then by itself, as
     /// [`Part::triangles_to_bake`](crate::level::Part::triangles_to_bake) writes them, the three become one face with
     /// two sides.
-    pub(crate) fn from_triangles(triangles: &[[Vec3; 3]], lattice: Lattice) -> Vec<Self> {
+    pub(crate) async fn from_triangles(triangles: &[[Vec3; 3]], lattice: Lattice) -> Vec<Self> {
         let mut distinct = Vec::with_capacity(triangles.len());
         let mut rest = triangles;
         while let [triangle @ [a, b, c], after @ ..] = rest {
@@ -108,8 +108,8 @@ impl Face {
             distinct.push((triangle, two_sided));
             rest = &after[if two_sided { 2 } else { 0 }..];
         }
-        let distinct = distinct.into_par_iter().with_min_len(MIN_FACES_PER_THREAD);
-        distinct.map(|(&triangle, two_sided)| Self { two_sided, ..Self::new(triangle, lattice) }).collect()
+        slices::map(&distinct, BATCH, |&(&triangle, two_sided)| Self { two_sided, ..Self::new(triangle, lattice) })
+            .await
     }
 
     /// The Y of the unit normal on the side that may be floor. The underside of a solid never is.

@@ -13,6 +13,7 @@ use super::face::{Enclosure, Face, SNAP_UNITS, lattice_point};
 use super::open_solids;
 use super::shared_edges::{EdgeUse, SharedEdges};
 use crate::common::geometry::{Lattice, floor};
+use crate::common::slices::{pause, pause_rarely};
 use crate::common::union_find::UnionFind;
 
 /// The closed shells among some faces.
@@ -71,9 +72,11 @@ pub(crate) fn may_be_closed(faces: &[Face], lattice: Lattice) -> bool {
     edges.fold(0u64, |sum, [from, to]| sum.wrapping_add(hash(from, to)).wrapping_sub(hash(to, from))) == 0
 }
 
-pub(crate) fn find_shells(faces: &[&Face], lattice: Lattice) -> Shells {
-    let edges = SharedEdges::new(&weld(faces, lattice));
+pub(crate) async fn find_shells(faces: &[&Face], lattice: Lattice) -> Shells {
+    let edges = SharedEdges::new(&weld(faces, lattice).await);
+    pause().await;
     let kept = edges.remove_open_surfaces();
+    pause().await;
 
     let mut groups = UnionFind::new(faces.len());
     let mut unpaired = Vec::new();
@@ -100,13 +103,18 @@ fn welded(corner: DVec3, lattice: Lattice) -> I64Vec3 {
 }
 
 /// Numbers the corners by position, since files often repeat a vertex for each face.
-fn weld(faces: &[&Face], lattice: Lattice) -> Vec<[u32; 3]> {
+async fn weld(faces: &[&Face], lattice: Lattice) -> Vec<[u32; 3]> {
     let mut numbers: FxHashMap<I64Vec3, u32> = FxHashMap::with_capacity_and_hasher(faces.len(), FxBuildHasher);
     let mut number = |corner: DVec3| {
         let next = numbers.len() as u32;
         *numbers.entry(welded(corner, lattice)).or_insert(next)
     };
-    faces.iter().map(|face| face.corners.map(&mut number)).collect()
+    let mut welded = Vec::with_capacity(faces.len());
+    for face in faces {
+        pause_rarely(welded.len()).await;
+        welded.push(face.corners.map(&mut number));
+    }
+    welded
 }
 
 /// The volume and the bounding box of a closed shell.

@@ -72,7 +72,7 @@ impl ReadyMadeBaker {
     ) -> Result<NavWorld, BakeError> {
         let world = match &mut self.source {
             Source::Grid(baker) => NavWorld { is_ready_made: true, ..baker.bake(None, progress).await? },
-            Source::Mesh(mesh) => sampling::bake(mesh, &self.settings, progress)?,
+            Source::Mesh(mesh) => sampling::bake(mesh, &self.settings, progress).await?,
             Source::Finished(world) => NavWorld::clone(world),
             #[cfg(feature = "bevy")]
             Source::Streamed(window) => window.world(),

@@ -11,21 +11,27 @@ use crate::common::area::AreaType;
 use crate::common::geometry::{Cell, Lattice, cell_at, cell_centre};
 use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
+use crate::common::slices::{self, pause, pause_rarely};
 use crate::common::tile_map::row_major;
 use crate::grid::{CellShape, Columns, GridTileData, NavGrid, Node, NodeFlags, Side, TileExit, legal_moves};
 use crate::level_types::{ImportedMesh, ImportedPolygon, fan};
 use crate::mesh::{Across, MeshLocation, MeshTileData, NavMesh, Outline, PolygonId, PolygonList, TileHeights};
 use crate::world::{Emptiness, NavWorld};
 
-pub(super) fn bake(mesh: &ImportedMesh, settings: &BakeSettings, progress: &Progress) -> Result<NavWorld, BakeError> {
+pub(super) async fn bake(
+    mesh: &ImportedMesh,
+    settings: &BakeSettings,
+    progress: &Progress,
+) -> Result<NavWorld, BakeError> {
     let lattice = Lattice::new(settings.cell_size());
     let workload = Workload::of(&mesh.polygons.iter().flat_map(fan).collect::<Vec<_>>(), lattice.cell_size())?;
     workload.check(lattice.cell_size(), true)?;
     progress.begin(1);
-    progress.run_step(|| from_polygons(&mesh.polygons, settings, lattice)).ok_or(BakeError::Cancelled)
+    progress.run_step(|| ()).ok_or(BakeError::Cancelled)?;
+    Ok(from_polygons(&mesh.polygons, settings, lattice).await)
 }
 
-fn from_polygons(polygons: &[ImportedPolygon], settings: &BakeSettings, lattice: Lattice) -> NavWorld {
+async fn from_polygons(polygons: &[ImportedPolygon], settings: &BakeSettings, lattice: Lattice) -> NavWorld {
     let corner = |&(position, beyond): &(Vec3, Option<u32>)| {
         (lattice.units(position).round().as_i64vec2(), beyond.map_or(Across::Cover, Across::Polygon))
     };
@@ -35,10 +41,13 @@ fn from_polygons(polygons: &[ImportedPolygon], settings: &BakeSettings, lattice:
     for polygon in polygons {
         heights.push_corners(polygon.iter().map(|own| (corner(own).0, own.0.y)));
     }
+    pause().await;
     let mesh = NavMesh::of_one_tile(MeshTileData::new(outlines, heights, Vec::new()));
     let mut grid = NavGrid::empty(lattice, settings.tile_cells());
     if !settings.mesh_only {
-        grid.replace_tiles(Samples::new(&mesh, &grid).into_tiles(grid.tile_cells));
+        let samples = Samples::new(&mesh, &grid).await;
+        let tiles = slices::map(&samples.tiles, 1, |(key, own)| (*key, samples.tile(*key, own, grid.tile_cells))).await;
+        grid.replace_tiles(tiles);
     }
     NavWorld {
         emptiness: polygons.is_empty().then_some(Emptiness::NoTriangles),
@@ -64,9 +73,10 @@ struct Samples {
 }
 
 impl Samples {
-    fn new(mesh: &NavMesh, grid: &NavGrid) -> Self {
+    async fn new(mesh: &NavMesh, grid: &NavGrid) -> Self {
         let mut all = Vec::new();
         for polygon in mesh.polygon_ids() {
+            pause().await;
             for cell in cells_near(mesh, polygon).filter(|&cell| mesh.contains(polygon, cell_centre(cell))) {
                 // A centre on a portal is sampled once.
                 let touching = mesh.touching(MeshLocation { polygon, point: cell_centre(cell) });
@@ -83,7 +93,7 @@ impl Samples {
             Some((grid.tile_key(tile[0].cell), first..*next))
         });
         let mut samples = Self { tiles: tiles.collect(), all };
-        samples.link(mesh, grid);
+        samples.link(mesh, grid).await;
         samples
     }
 
@@ -91,7 +101,7 @@ impl Samples {
         &self.all[indices.start as usize..indices.end as usize]
     }
 
-    fn link(&mut self, mesh: &NavMesh, grid: &NavGrid) {
+    async fn link(&mut self, mesh: &NavMesh, grid: &NavGrid) {
         let index = |(key, indices): &(Cell, Range<u32>)| {
             let cells = self.of_tile(indices).iter().map(|sample| sample.cell);
             (*key, (indices.start, Columns::new(*key, grid.tile_cells, cells)))
@@ -105,6 +115,7 @@ impl Samples {
         let location = |sample: &Sample| MeshLocation { polygon: sample.polygon, point: cell_centre(sample.cell) };
         let mut crossed = PolygonList::new();
         for from in 0..self.all.len() as u32 {
+            pause_rarely(from as usize).await;
             for side in [Side::East, Side::North] {
                 let here = &self.all[from as usize];
                 let is_free_and_seen = |&(to, _): &(u32, u32)| {
@@ -120,10 +131,6 @@ impl Samples {
                 }
             }
         }
-    }
-
-    fn into_tiles(self, tile_cells: i32) -> Vec<(Cell, Option<GridTileData>)> {
-        self.tiles.iter().map(|(key, indices)| (*key, self.tile(*key, indices, tile_cells))).collect()
     }
 
     fn tile(&self, key: Cell, indices: &Range<u32>, tile_cells: i32) -> Option<GridTileData> {

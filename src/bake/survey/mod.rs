@@ -96,12 +96,12 @@ pub(crate) struct SurfaceMap {
 
 impl SurfaceMap {
     /// `pieces` are the triangles that the world was baked from. Its obstacles count as solids too.
-    pub(crate) fn new(pieces: impl Iterator<Item = Vec<[Vec3; 3]>>, world: &NavWorld) -> Result<Self, BakeError> {
+    pub(crate) async fn new(pieces: Vec<Vec<[Vec3; 3]>>, world: &NavWorld) -> Result<Self, BakeError> {
         let settings = world.settings().with_cell(world.grid.lattice.cell_size() as f32);
         let mut baker = TileBaker::new(&settings.for_single_size(settings.agent).without_generated_links())?;
         let obstacles = world.obstacles().iter().map(|obstacle| obstacle.solid());
-        (0..).zip(pieces.chain(obstacles)).for_each(|(key, triangles)| baker.set_piece(key, triangles));
-        baker.dirty_tiles()?;
+        (0..).zip(pieces.into_iter().chain(obstacles)).for_each(|(key, triangles)| baker.set_piece(key, triangles));
+        baker.dirty_tiles().await?;
         Ok(Self::of(baker.into(), world, settings.agent))
     }
 

@@ -7,6 +7,7 @@ use crate::bake::heightfield::clip::{ClipPolygon, X, Z};
 use crate::bake::heightfield::face::Face;
 use crate::bake::heightfield::window::Window;
 use crate::common::geometry::{Cell, CellBounds, floor};
+use crate::common::slices::pause_rarely;
 
 #[derive(Clone, Copy)]
 pub(crate) struct TileLayout {
@@ -27,7 +28,7 @@ impl TileLayout {
     }
 
     /// For each tile's key, the indices of the faces that overlap the tile or its margin.
-    pub(crate) fn assign_faces(self, faces: &[Face]) -> FxHashMap<Cell, Vec<u32>> {
+    pub(crate) async fn assign_faces(self, faces: &[Face]) -> FxHashMap<Cell, Vec<u32>> {
         let size = f64::from(self.tile_cells);
         // One cell more than the margin, to include walls that stand exactly on its border.
         let margin = f64::from(self.margin + 1);
@@ -39,6 +40,7 @@ impl TileLayout {
 
         let mut faces_by_tile: FxHashMap<Cell, Vec<u32>> = FxHashMap::default();
         for (index, face) in (0..).zip(faces) {
+            pause_rarely(index as usize).await;
             let whole = ClipPolygon::new(&face.corners);
             for z in tiles_reached(whole.extent::<Z>(), 1) {
                 let row = whole.extent_between::<Z, X>(f64::from(z) * size - margin, f64::from(z + 1) * size + margin);

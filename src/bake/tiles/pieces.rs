@@ -11,9 +11,10 @@ use super::workload::Workload;
 use crate::bake::bounds::Bounds;
 use crate::bake::config::Config;
 use crate::bake::error::BakeError;
-use crate::bake::heightfield::face::{Enclosure, Face, MIN_FACES_PER_THREAD, SNAP_UNITS, lattice_point};
+use crate::bake::heightfield::face::{Enclosure, Face, SNAP_UNITS, lattice_point};
 use crate::bake::heightfield::solids::{Shell, find_shells, may_be_closed};
 use crate::common::geometry::{Cell, CellBounds, Lattice};
+use crate::common::slices::pause;
 
 /// For each tile that has to be baked again, the cells whose geometry has changed.
 #[derive(Default)]
@@ -34,13 +35,12 @@ struct Piece {
 }
 
 impl Piece {
-    fn new(triangles: &[[Vec3; 3]], workload: Workload, lattice: Lattice, layout: TileLayout) -> Self {
-        let mut faces = Face::from_triangles(triangles, lattice);
-        let shells = || may_be_closed(&faces, lattice).then(|| find_shells(&faces.iter().collect::<Vec<_>>(), lattice));
-        let (shells, faces_by_tile) = if faces.len() < MIN_FACES_PER_THREAD {
-            (shells(), layout.assign_faces(&faces))
-        } else {
-            rayon::join(shells, || layout.assign_faces(&faces))
+    async fn new(triangles: &[[Vec3; 3]], workload: Workload, lattice: Lattice, layout: TileLayout) -> Self {
+        let mut faces = Face::from_triangles(triangles, lattice).await;
+        let faces_by_tile = layout.assign_faces(&faces).await;
+        let shells = match may_be_closed(&faces, lattice) {
+            true => Some(find_shells(&faces.iter().collect::<Vec<_>>(), lattice).await),
+            false => None,
         };
         let closed_solids =
             shells.filter(|shells| shells.is_all_solids()).map(|shells| shells.solids().cloned().collect());
@@ -117,7 +117,7 @@ impl Pieces {
     }
 
     /// Applies the pending changes, and marks the tiles that they touch. If they exceed a limit, nothing changes.
-    pub(crate) fn apply_pending(&mut self, dirty: &mut DirtyTiles) -> Result<(), BakeError> {
+    pub(crate) async fn apply_pending(&mut self, dirty: &mut DirtyTiles) -> Result<(), BakeError> {
         if self.pending.is_empty() {
             return Ok(());
         }
@@ -137,14 +137,14 @@ impl Pieces {
         let mut may_change_solids = false;
         for ((key, triangles), workload) in std::mem::take(&mut self.pending).into_iter().zip(workloads) {
             let triangles = self.bounds.map(|bounds| crop(&triangles, bounds, KEPT_CELLS)).unwrap_or(triangles);
-            let new = (!triangles.is_empty()).then(|| Piece::new(&triangles, workload, self.lattice, self.layout));
-            let old = self.replace(key, new);
+            let new = Piece::new(&triangles, workload, self.lattice, self.layout).await;
+            let old = self.replace(key, (!triangles.is_empty()).then_some(new));
             may_change_solids |=
                 old.iter().chain(self.pieces.get(&key)).any(|piece| self.may_affect_other_pieces(piece));
             replaced.push((key, old));
         }
         if may_change_solids {
-            self.mark_solid_faces(dirty, |key| replaced.binary_search_by_key(&key, |&(key, _)| key).is_ok());
+            self.mark_solid_faces(dirty, |key| replaced.binary_search_by_key(&key, |&(key, _)| key).is_ok()).await;
         }
         for (key, old) in &replaced {
             let versions = [old.as_ref(), self.pieces.get(key)];
@@ -196,10 +196,11 @@ impl Pieces {
     }
 
     /// Looks for solids among all the open pieces together, since a model is often split by material.
-    fn mark_solid_faces(&mut self, dirty: &mut DirtyTiles, is_new: impl Fn(u64) -> bool) {
+    async fn mark_solid_faces(&mut self, dirty: &mut DirtyTiles, is_new: impl Fn(u64) -> bool) {
         let open = self.pieces.values().filter(|piece| piece.closed_solids.is_none());
         let faces: Vec<&Face> = open.flat_map(|piece| &piece.faces).collect();
-        let shells = find_shells(&faces, self.lattice);
+        let shells = find_shells(&faces, self.lattice).await;
+        pause().await;
         let solids: Vec<&Shell> =
             self.pieces.values().filter_map(|piece| piece.closed_solids.as_ref()).flatten().collect();
         let mut enclosures = shells.enclosures(&faces, &solids).into_iter();

@@ -5,9 +5,13 @@ use std::collections::BTreeMap;
 use crate::bake::config::Config;
 use crate::bake::links::Run;
 use crate::common::geometry::Cell;
+use crate::common::slices::{is_sliced, pause};
 use crate::common::tile_map::row_major;
 use crate::grid::{GridTileData, NavGrid};
 use crate::mesh::{MeshTileData, NavMesh};
+
+/// How many mesh tiles are stitched between two pauses. Each time, all the islands are labelled again.
+const TILES_PER_SLICE: usize = 512;
 
 /// The result of baking one tile for one agent size. The default is a tile with no floor.
 #[derive(Default)]
@@ -33,7 +37,7 @@ impl Surfaces {
     }
 
     /// Replaces some tiles, which must be ordered row by row, and stitches their neighbours again.
-    pub(crate) fn replace(&mut self, tiles: impl Iterator<Item = (Cell, BakedTile)>) {
+    pub(crate) async fn replace(&mut self, tiles: impl Iterator<Item = (Cell, BakedTile)>) {
         let (mut grids, mut meshes) = (Vec::new(), Vec::new());
         for (key, tile) in tiles {
             grids.push((key, tile.grid));
@@ -42,6 +46,10 @@ impl Surfaces {
                 true => self.crossings.insert(row_major(key), Vec::new()),
                 false => self.crossings.remove(&row_major(key)),
             };
+        }
+        while is_sliced() && meshes.len() > TILES_PER_SLICE {
+            self.mesh.replace_tiles(meshes.drain(..TILES_PER_SLICE).collect());
+            pause().await;
         }
         rayon::join(|| self.grid.replace_tiles(grids), || self.mesh.replace_tiles(meshes));
     }

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use glam::Vec3;
-use rayon::prelude::*;
 
 use super::cached::CacheUse;
 use super::layout::TileLayout;
@@ -23,6 +22,7 @@ use crate::common::fingerprint::Fingerprint;
 use crate::common::geometry::{Cell, CellBounds};
 use crate::common::progress::Progress;
 use crate::common::settings::BakeSettings;
+use crate::common::slices;
 use crate::common::tile_map::{row_major, with_neighbours};
 use crate::common::zone::Zone;
 use crate::world::{Emptiness, NavWorld};
@@ -92,7 +92,7 @@ impl TileBaker {
         cache: Option<&CacheUse<'_>>,
         progress: &Progress,
     ) -> Result<NavWorld, BakeError> {
-        let keys = self.dirty_tiles()?;
+        let keys = self.dirty_tiles().await?;
         let most_kept = KEPT_FLOOR_CELLS / self.settings.tile_cells().pow(2) as usize;
         let is_edit = keys.len() <= most_kept && self.stitched[0].has_floor();
         let cache = cache.filter(|_| self.settings.mesh_only).map(|cache| (cache, self.shared_fingerprint()));
@@ -113,7 +113,7 @@ impl TileBaker {
         let (baked, mut floors): (Vec<_>, Vec<_>) = baked.into_iter().unzip();
         floors.extend(self.floors.drain(..).filter(|(key, _)| !self.dirty.0.contains_key(key)));
         self.floors.extend(floors.into_iter().filter(|(_, floors)| !floors.is_empty()).take(most_kept));
-        Ok(self.stitch(&keys, baked))
+        Ok(self.stitch(&keys, baked).await)
     }
 
     /// The settings that every tile depends on.
@@ -157,8 +157,8 @@ impl TileBaker {
     }
 
     /// Applies the changed pieces, and returns the keys of the tiles to bake, row by row.
-    pub(crate) fn dirty_tiles(&mut self) -> Result<Vec<Cell>, BakeError> {
-        self.pieces.apply_pending(&mut self.dirty)?;
+    pub(crate) async fn dirty_tiles(&mut self) -> Result<Vec<Cell>, BakeError> {
+        self.pieces.apply_pending(&mut self.dirty).await?;
         let mut keys: Vec<Cell> = self.dirty.0.keys().copied().collect();
         keys.sort_unstable_by_key(|&key| row_major(key));
         Ok(keys)
@@ -202,12 +202,12 @@ impl TileBaker {
 
     /// Puts freshly baked tiles in place of the old ones. `baked` has, for each key, a tile for each agent size,
     /// or none.
-    pub(crate) fn stitch(&mut self, keys: &[Cell], mut baked: Vec<Vec<BakedTile>>) -> NavWorld {
+    pub(crate) async fn stitch(&mut self, keys: &[Cell], mut baked: Vec<Vec<BakedTile>>) -> NavWorld {
         if !keys.is_empty() {
             for (size, stitched) in self.stitched.iter_mut().enumerate() {
                 let tiles = baked.iter_mut().map(|sizes| sizes.get_mut(size).map(std::mem::take).unwrap_or_default());
-                stitched.replace(keys.iter().copied().zip(tiles));
-                find_crossings(stitched, keys, &self.pieces, &self.configs[size]);
+                stitched.replace(keys.iter().copied().zip(tiles)).await;
+                find_crossings(stitched, keys, &self.pieces, &self.configs[size]).await;
             }
         }
         self.dirty = DirtyTiles::default();
@@ -247,7 +247,7 @@ fn link_reach(config: &Config) -> i32 {
 }
 
 /// Looks for drops and jumps again, from every tile that is within reach of the changed ones.
-fn find_crossings(stitched: &mut Surfaces, changed: &[Cell], pieces: &Pieces, config: &Config) {
+async fn find_crossings(stitched: &mut Surfaces, changed: &[Cell], pieces: &Pieces, config: &Config) {
     if !config.makes_auto_links() {
         return;
     }
@@ -257,10 +257,10 @@ fn find_crossings(stitched: &mut Surfaces, changed: &[Cell], pieces: &Pieces, co
         let near = with_neighbours(changed, &CellBounds::of(Cell::ZERO).grown(reach).cells().collect::<Vec<_>>());
         keys.retain(|key| near.binary_search_by_key(&row_major(*key), |&other| row_major(other)).is_ok());
     }
-    let find = |key: Cell| {
+    let find = |&key: &Cell| {
         let faces = pieces.faces_within(CellBounds::of(key).grown(reach));
         (row_major(key), links::find_in_tile(key, &stitched.mesh, &faces, config))
     };
-    let found: Vec<_> = keys.into_par_iter().map(find).collect();
+    let found = slices::map(&keys, 1, find).await;
     stitched.crossings.extend(found);
 }

@@ -48,7 +48,7 @@ impl BakeJob {
                 (None, Some(ready_made)) => (Baker::of_ready_made(ready_made, &settings), default()),
                 (None, None) => {
                     let triangles: Vec<_> = level.instances.values().flat_map(Instance::triangles).collect();
-                    _ = diagnose_size(&triangles, settings).map(|diagnosis| wrong_size.set(diagnosis));
+                    _ = diagnose_size(&triangles, settings).await.map(|diagnosis| wrong_size.set(diagnosis));
                     (Baker::new(&settings), default())
                 }
             };

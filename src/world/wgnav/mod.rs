@@ -28,6 +28,7 @@ use crate::common::files::limits::MAX_BAKED_BYTES;
 use crate::common::files::{Bytes, Fault, LoadError, limits};
 use crate::common::geometry::{Cell, Lattice};
 use crate::common::settings::BakeSettings;
+use crate::common::slices::finish;
 use crate::grid::NavGrid;
 use crate::mesh::{MeshTileData, NavMesh};
 use crate::world::{Emptiness, NavWorld, Surface};
@@ -67,16 +68,18 @@ impl NavWorld {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn to_bytes(&self) -> Vec<u8> {
-        let (shared, tiles) = self.to_pieces();
+        let (shared, tiles) = finish(self.to_pieces());
         assemble(&shared, tiles)
     }
 
     /// The shared part of the world's file, and its tiles.
-    pub(crate) fn to_pieces(&self) -> (Vec<u8>, Vec<Piece>) {
+    pub(crate) async fn to_pieces(&self) -> (Vec<u8>, Vec<Piece>) {
         let mut shared = Writer::default();
         header::write(self, &mut shared);
-        let tiles =
-            self.each_size().enumerate().flat_map(|(size, world)| surface::write(world, size, &mut shared)).collect();
+        let mut tiles = Vec::new();
+        for (size, world) in self.each_size().enumerate().collect::<Vec<_>>() {
+            tiles.extend(surface::write(world, size, &mut shared).await);
+        }
         (shared.0, tiles)
     }
 
@@ -86,7 +89,7 @@ impl NavWorld {
             let has_floor = tiles.iter().any(|tile| tile.0 == Content::Tile(Layer { size, surface: Surface::Mesh }));
             Self { emptiness: (!has_floor).then_some(Emptiness::NoRoom), ..Self::without_tiles(settings) }
         };
-        let (shared, _) = Self::of_sizes(each_size_of(settings).enumerate().map(of_size)).to_pieces();
+        let (shared, _) = finish(Self::of_sizes(each_size_of(settings).enumerate().map(of_size)).to_pieces());
         read(&assemble(&shared, tiles))
     }
 

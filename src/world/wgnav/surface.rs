@@ -13,6 +13,7 @@ use crate::common::files::{Bytes, Fault};
 use crate::common::geometry::{Cell, Lattice, MAX_CELLS_FROM_ORIGIN, cell_corner};
 use crate::common::link::Link;
 use crate::common::settings::BakeSettings;
+use crate::common::slices;
 use crate::common::tile_map::{SIDE_OFFSETS, row_major};
 use crate::grid::NavGrid;
 use crate::mesh::{MeshTileData, NavMesh};
@@ -32,13 +33,13 @@ const EMPTINESS: [Option<Emptiness>; 9] = [
 ];
 
 /// Adds what belongs to no tile to `shared`, and returns the tiles: first the mesh's, then the grid's.
-pub(super) fn write(world: &NavWorld, size: usize, shared: &mut Writer) -> Vec<Piece> {
+pub(super) async fn write(world: &NavWorld, size: usize, shared: &mut Writer) -> Vec<Piece> {
     let NavWorld { grid, mesh, .. } = world;
     shared.choice(&EMPTINESS, world.emptiness);
     shared.links(&world.auto_links);
     let of_mesh = mesh.tiles.iter().map(|(key, _)| (Surface::Mesh, key));
     let of_grid = grid.tiles.iter().map(|(key, _)| (Surface::Grid, key));
-    let write_tile = |(surface, key)| {
+    let write_tile = |&(surface, key): &(Surface, Cell)| {
         let mut writer = Writer::default();
         match surface {
             Surface::Mesh => {
@@ -48,7 +49,8 @@ pub(super) fn write(world: &NavWorld, size: usize, shared: &mut Writer) -> Vec<P
         }
         Some((Content::Tile(Layer { size, surface }), key, writer.0))
     };
-    of_mesh.chain(of_grid).collect::<Vec<_>>().into_par_iter().filter_map(write_tile).collect()
+    let tiles: Vec<_> = of_mesh.chain(of_grid).collect();
+    slices::map(&tiles, 1, write_tile).await.into_iter().flatten().collect()
 }
 
 /// A fault in the tile that begins at a byte of the file.

@@ -49,7 +49,9 @@ pub fn update(
     if (!diagnosis.has_started || may_be_fixed) && (is_baked || matches!(*state, BakeState::Failed(_))) {
         let (mut level, pathfinder) = (current.level.clone(), pathfinder.clone());
         level.settings = *settings;
-        diagnosis.job = Job::start(move || level.diagnose(is_baked.then(|| pathfinder.world())));
+        diagnosis.job = Job::start_in_slices(|_| async move {
+            Some(level.diagnose_in_slices(is_baked.then(|| pathfinder.world())).await)
+        });
         diagnosis.has_started = true;
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use bevy::prelude::*;
 use wayglass::level::{Draft, LoadOptions, Part};
 use wayglass::plugin::Overlay;
+use wayglass::slices::pause;
 use wayglass::{Algorithm, BakeSettings, Filter, Level, Neighbours, SearchOptions};
 
 use super::gltf_materials::GltfMaterials;
@@ -60,15 +61,18 @@ pub fn is_level_replaced(current: Res<CurrentLevel>, mut reloads: MessageReader<
 
 impl CurrentLevel {
     /// Takes the algorithm, the search options and the overlays from the level's own suggestions.
-    pub fn new(level: Level, source: &Path, load_options: LoadOptions, seed: u64) -> Result<Self, Failure> {
+    pub async fn new(level: Level, source: &Path, load_options: LoadOptions, seed: u64) -> Result<Self, Failure> {
+        pause().await;
+        let draft = Draft::open_in_slices(source, &load_options).await.map_err(|error| error.to_string());
+        let materials = GltfMaterials::load(&level).await;
         let suggestions = &level.suggestions;
         let mut search_options = SearchOptions::default();
         search_options.neighbours = if suggestions.four_neighbours { Neighbours::Four } else { Neighbours::Eight };
         Ok(Self {
             algorithm: suggestions.algorithm.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
             suggested_overlays: suggested_overlays(&level)?,
-            draft: Draft::open(source, &load_options).map_err(|error| error.to_string()),
-            materials: GltfMaterials::load(&level),
+            draft,
+            materials,
             file_settings: level.settings,
             file_costs: level.costs,
             min: vertices(&level.parts).reduce(Vec3::min).unwrap_or(Vec3::NEG_ONE),

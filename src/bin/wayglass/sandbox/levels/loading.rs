@@ -6,6 +6,7 @@ use bevy::prelude::*;
 use bevy_egui::egui::{self, Ui};
 use wayglass::level::LoadOptions;
 use wayglass::plugin::AreaCosts;
+use wayglass::slices::finish;
 use wayglass::{BakeError, BakeSettings, Level, Progress};
 
 use super::current::{CurrentLevel, DespawnWithLevel, LevelReloaded, LevelRevision};
@@ -78,7 +79,7 @@ pub fn load_first_level(launch: &Launch, options: &Options) -> Result<CurrentLev
     // The window offers a fix for a level that is too large to bake.
     let offers_fixes = launch.is_interactive() && may_have_display;
     let level = Level::load_with(&launch.level, &options.load_options())?;
-    let mut current = CurrentLevel::new(level, &launch.level, options.load_options(), options.seed)?;
+    let mut current = finish(CurrentLevel::new(level, &launch.level, options.load_options(), options.seed))?;
     options.apply_to(&mut current.level, &launch.level)?;
     if std::mem::replace(&mut current.level.settings.mesh_only, current.file_settings.mesh_only)
         != current.file_settings.mesh_only
@@ -104,10 +105,12 @@ pub fn start_loading(
     let Some(request) = requests.read().last() else { return };
     let (OpenLevel { source, options, .. }, seed) = (request.clone(), current.seed);
     loader.request = Some((request.clone(), FileStamps::of(current.files().chain([source.as_path()]))));
-    loader.job = Job::start(move || {
-        let level = Level::load_with(&source, &options).map_err(|error| error.to_string());
+    loader.job = Job::start_in_slices(|_| async move {
         let with_source = |error| format!("{}: {error}", source.display());
-        level.and_then(|level| CurrentLevel::new(level, &source, options, seed).map_err(with_source))
+        Some(match Level::load_in_slices(&source, &options).await {
+            Ok(level) => CurrentLevel::new(level, &source, options, seed).await.map_err(with_source),
+            Err(error) => Err(error.to_string()),
+        })
     });
 }
 

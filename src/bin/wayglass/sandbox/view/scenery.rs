@@ -76,8 +76,9 @@ impl<'a> SceneryBuilder<'a> {
     /// Returns the triangles that can be seen. A colour that a scene gives to a model overrules its materials.
     fn add_part(&mut self, part: &Part, model: Option<&'a ModelUse>) -> Vec<Triangle> {
         let current = self.current;
-        let colours =
-            |triangle| part.colour.map_or_else(|| default_colours(triangle, current), |colour| [srgb(colour); 3]);
+        // Converting each corner's colour would take most of the time.
+        let own = part.colour.map(|colour| Color::from(srgb(colour).to_linear()));
+        let colours = |triangle| own.map_or_else(|| default_colours(triangle, current), |colour| [colour; 3]);
         let clipped = Clipped::new(&part.triangles, self.cut_height);
         let mut visible = clipped.cap();
         visible.iter().for_each(|&triangle| self.plain.add(triangle, colours(triangle)[0].darker(0.12)));
@@ -125,8 +126,8 @@ fn barycentric(point: Vec3, [a, b, c]: Triangle) -> Vec3 {
 /// Colours geometry that has no colour: floors warm and walls cool, and both paler higher up, so storeys stand apart.
 fn default_colours(triangle: Triangle, current: &CurrentLevel) -> [Color; 3] {
     let [low, high] = match normal(triangle).y > 0.7 {
-        true => [Color::srgb_u8(150, 170, 112), Color::srgb_u8(236, 214, 168)],
-        false => [Color::srgb_u8(112, 114, 138), Color::srgb_u8(206, 196, 190)],
+        true => [Color::linear_rgb(0.305, 0.402, 0.162), Color::linear_rgb(0.839, 0.672, 0.392)],
+        false => [Color::linear_rgb(0.162, 0.168, 0.254), Color::linear_rgb(0.617, 0.552, 0.515)],
     };
     triangle.map(|corner| low.mix(&high, (corner.y - current.min.y) / (current.max.y - current.min.y).max(4.0)))
 }

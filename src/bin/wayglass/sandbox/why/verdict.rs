@@ -42,7 +42,8 @@ pub fn survey(
     let is_wanted = shows_verdicts(*tab) && *state == BakeState::Ready && !current.is_changed();
     if is_wanted && survey.inputs.update(&pathfinder, ()) {
         let (level, pathfinder) = (current.level.clone(), pathfinder.clone());
-        (survey.survey, survey.job) = (None, Job::start(move || level.survey(pathfinder.world())));
+        survey.job = Job::start_in_slices(|_| async move { Some(level.survey_in_slices(pathfinder.world()).await) });
+        survey.survey = None;
     }
 }
 

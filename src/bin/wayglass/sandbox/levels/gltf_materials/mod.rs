@@ -10,6 +10,7 @@ use std::sync::Arc;
 use bevy::prelude::*;
 use wayglass::Level;
 use wayglass::level::looks::{Face, Looks};
+use wayglass::slices::pause;
 
 use convert::{materials, to_bevy};
 use textures::Textures;
@@ -20,16 +21,19 @@ pub struct GltfMaterials(HashMap<Arc<Path>, (Looks, Textures)>);
 
 impl GltfMaterials {
     /// This decodes every texture, so it is too slow to run within a frame.
-    pub fn load(level: &Level) -> Self {
+    pub async fn load(level: &Level) -> Self {
         let models = level.models.iter();
         let triangle_counts: HashMap<_, _> =
             models.filter_map(|model| Some((&model.path, level.parts.get(model.part)?.triangles.len()))).collect();
-        let load = |(path, triangles): (&Arc<Path>, usize)| {
-            let mut looks = Looks::load(path, triangles)?;
-            let textures = Textures::decode(&mut looks);
-            Some((path.clone(), (looks, textures)))
-        };
-        Self(triangle_counts.into_iter().filter_map(load).collect())
+        let mut files = HashMap::new();
+        for (path, triangles) in triangle_counts {
+            pause().await;
+            if let Some(mut looks) = Looks::load(path, triangles) {
+                let textures = Textures::decode(&mut looks).await;
+                files.insert(path.clone(), (looks, textures));
+            }
+        }
+        Self(files)
     }
 
     /// The material, texture coordinates and colours of each of a file's triangles.
@@ -70,7 +74,7 @@ mod tests {
         let file = tempfile::NamedTempFile::with_suffix(".gltf").unwrap();
         std::fs::write(&file, json.to_string()).unwrap();
         let level = Level::load(file.path()).unwrap();
-        let materials = GltfMaterials::load(&level);
+        let materials = wayglass::slices::finish(GltfMaterials::load(&level));
         (level, materials)
     }
 

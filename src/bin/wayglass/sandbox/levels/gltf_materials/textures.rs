@@ -8,6 +8,7 @@ use bevy::prelude::*;
 use image::{DynamicImage, ImageReader};
 use serde_json::Value;
 use wayglass::level::looks::Looks;
+use wayglass::slices::pause;
 
 use super::convert::{TextureUse, materials, read_or, texture_uses};
 
@@ -24,11 +25,11 @@ pub struct Textures {
 
 impl Textures {
     /// Takes the encoded images out of `looks`.
-    pub fn decode(looks: &mut Looks) -> Self {
+    pub async fn decode(looks: &mut Looks) -> Self {
         let encoded = std::mem::take(&mut looks.images);
         let uses: BTreeSet<TextureUse> = materials(&looks.json).flat_map(texture_uses).flatten().collect();
         let mut bytes_left = MAX_DECODED_BYTES;
-        let decode = |&(index, is_srgb): &TextureUse| {
+        let mut decode = |&(index, is_srgb): &TextureUse| {
             let texture = looks.json["textures"].get(index).filter(|_| bytes_left > 0)?;
             let bytes = encoded.get(read_or(&texture["source"], usize::MAX))?.as_ref()?;
             let mut image = with_mipmaps(decode_image(bytes)?, is_srgb);
@@ -36,7 +37,11 @@ impl Textures {
             image.sampler = sampler(&looks.json["samplers"][read_or(&texture["sampler"], usize::MAX)]);
             Some(((index, is_srgb), image))
         };
-        let decoded: Vec<_> = uses.iter().filter_map(decode).collect();
+        let mut decoded = Vec::new();
+        for texture in &uses {
+            pause().await;
+            decoded.extend(decode(texture));
+        }
         Self { missing: uses.len() - decoded.len(), decoded }
     }
 
