@@ -10,6 +10,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use rustc_hash::FxHashMap;
 
 use crate::common::files::{Bytes, atomic};
+use crate::common::sync::lock;
 
 /// The first bytes of a cache's file. The release follows, since another release may bake differently.
 const MAGIC: &[u8] = b"wayglass bake cache ";
@@ -64,7 +65,7 @@ impl BakeCache {
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.0)
     }
 
     pub(crate) fn get(&self, fingerprint: u64) -> Option<Vec<u8>> {

@@ -19,6 +19,7 @@ pub(crate) mod saved;
 pub(crate) mod settings;
 pub(crate) mod slices;
 pub(crate) mod solids;
+pub(crate) mod sync;
 pub(crate) mod tile_map;
 pub(crate) mod triangulate;
 pub(crate) mod union_find;

@@ -1,6 +1,6 @@
 //! A cache of recently used paths.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use rustc_hash::FxHashMap;
 
@@ -10,6 +10,7 @@ use super::solver::Solver;
 use super::wide::SizeKey;
 use crate::common::area::AreaType;
 use crate::common::link::LinkClasses;
+use crate::common::sync::lock;
 use crate::world::{Location, NavWorld};
 
 /// Statistics for a pathfinder's cache.
@@ -96,7 +97,7 @@ impl Cache {
 
     /// Locks the cache. Returns `None` if the cache is turned off.
     fn contents(&self) -> Option<std::sync::MutexGuard<'_, Contents>> {
-        (self.capacity > 0).then(|| self.contents.lock().unwrap_or_else(PoisonError::into_inner))
+        (self.capacity > 0).then(|| lock(&self.contents))
     }
 
     pub(super) fn get(&self, world: &NavWorld, solver: &Solver, size: SizeKey) -> Option<Path> {

@@ -13,7 +13,7 @@ mod request;
 mod solver;
 mod wide;
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use glam::Vec3;
 use web_time::Instant;
@@ -31,6 +31,7 @@ pub(crate) use wide::SizeKey;
 use crate::common::filter::Filter;
 use crate::common::settings::{AgentSize, SettingError};
 use crate::common::slices::finish;
+use crate::common::sync::lock;
 use crate::search::{Algorithm, Counters, Jam, PreparedWorld, SearchOptions, TraceEvent};
 use crate::world::{Costs, NavWorld};
 use cache::Cache;
@@ -293,11 +294,11 @@ struct SolverPool(Mutex<Vec<Box<Solver>>>);
 
 impl SolverPool {
     fn take(&self) -> Box<Solver> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).pop().unwrap_or_default()
+        lock(&self.0).pop().unwrap_or_default()
     }
 
     fn put_back(&self, mut solver: Box<Solver>) {
         solver.jam = None;
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(solver);
+        lock(&self.0).push(solver);
     }
 }

@@ -1,7 +1,8 @@
 //! Keeps the worlds of wider agents. Their tiles are widened when a path first needs them.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
+use crate::common::sync::lock;
 use crate::search::PreparedWorld;
 use crate::world::{NavWorld, Radius, WideWorld};
 
@@ -25,13 +26,13 @@ pub(super) struct Radii(Mutex<Vec<Widened>>);
 impl Radii {
     /// A copy for another world. Each radius catches up with that world when it is next used.
     pub(super) fn carried_over(&self) -> Self {
-        Self(self.0.lock().unwrap_or_else(PoisonError::into_inner).clone().into())
+        Self(lock(&self.0).clone().into())
     }
 
     /// What there is so far for a radius, on one baked size.
     pub(super) fn get(&self, source: &PreparedWorld, size: usize, radius: Radius) -> Widened {
         let known = {
-            let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut all = lock(&self.0);
             let index = all.iter().position(|own| (own.size, own.wide.radius) == (size, radius));
             index.map(|index| {
                 all[..=index].rotate_right(1);
@@ -53,7 +54,7 @@ impl Radii {
 
     pub(super) fn put(&self, source: &PreparedWorld, size: usize, wide: WideWorld) -> Widened {
         let new = Widened { size, prepared: PreparedWorld::new(wide.world.clone(), source.options.clone()), wide };
-        let mut all = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut all = lock(&self.0);
         all.retain(|own| (own.size, own.wide.radius) != (size, new.wide.radius));
         all.truncate(MAX_RADII - 1);
         all.insert(0, new.clone());

@@ -5,7 +5,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
@@ -16,6 +16,7 @@ use super::layout::sorted;
 use super::route::Route;
 use super::sector::{Leg, Sector};
 use crate::common::geometry::Cell;
+use crate::common::sync::lock;
 use crate::pathfinder::{PathRequest, PathStatus, Pathfinder};
 use crate::world::Costs;
 
@@ -161,7 +162,7 @@ impl<'a> Planner<'a> {
         if let (sector, true) = self.sector(key) {
             return sector;
         }
-        let remembered = || self.remeasured.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let remembered = || lock(&self.remeasured.0);
         let earlier = remembered().get(&self.conditions.fingerprint(key)).cloned();
         let sector = match earlier {
             Some(sector) => sector,

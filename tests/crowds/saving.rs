@@ -151,3 +151,24 @@ fn settings_and_filters_come_back_whole_from_json_and_ron() {
     let error = serde_json::from_str::<Filter>(r#"{"forbidden": ["lava"]}"#).unwrap_err().to_string();
     assert!(error.contains("no area type \"lava\""), "{error}");
 }
+
+#[test]
+fn a_crowd_saved_in_version_1_still_opens_and_goes_on() {
+    let file = |name: &str| format!("{}/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"));
+    let (crowd, director) = serde_json::from_slice(&std::fs::read(file("version-1-crowd.json")).unwrap()).unwrap();
+    let pathfinder = Pathfinder::new(wayglass::NavWorld::load(file("version-3.wgnav")).unwrap());
+    let (crowd, director) = (Crowd::restore(&crowd, &pathfinder).unwrap(), Director::restore(&director).unwrap());
+    // The figures are those of the crowd that was saved.
+    let agents = || crowd.agents().map(|(_, agent)| agent);
+    assert_eq!((agents().count(), agents().filter(|agent| agent.goal().is_some()).count()), (10, 8));
+    assert_near(
+        agents().map(|agent| agent.position()).sum::<Vec3>().distance(Vec3::new(-4.3567, 2.2, -1.1263)),
+        0.0,
+        1e-3,
+    );
+    assert_near(agents().map(|agent| agent.remaining_distance()).sum::<f32>(), 16.783, 1e-3);
+
+    let mut run = Run { level: &Level::default(), crowd, director, steps: 0 };
+    let arrivals = (0..600).flat_map(|_| run.step().1).filter(|(_, event)| *event == Event::Arrived).count();
+    assert!(arrivals > 8, "the director must go on giving goals, but there were {arrivals} arrivals");
+}

@@ -148,6 +148,13 @@ fn a_world_saved_in_version_2_still_opens() {
 }
 
 #[test]
+fn a_world_saved_in_version_3_still_opens() {
+    let world = NavWorld::load(fixture("version-3.wgnav")).unwrap();
+    let counts = (world.settings().sizes().count(), world.nodes().len(), world.polygons().len(), world.links().len());
+    assert_eq!((counts, (world.area() * 100.0).round()), ((2, 714, 55, 18), 17_246.0));
+}
+
+#[test]
 fn a_scene_saved_in_version_1_still_opens() {
     let level = Level::load(fixture("version-1.ron")).unwrap();
     let counts = [

@@ -1,6 +1,7 @@
 //! Stage 4: covers each region with large convex polygons, by a constrained Delaunay triangulation and then merging.
 
 pub(super) mod barriers;
+pub(super) mod cover;
 pub(super) mod heights;
 
 use spade::Triangulation;

@@ -10,12 +10,11 @@ use crate::bake::heightfield::window::Window;
 use crate::bake::walkable::areas::{self, AreaVolume};
 use crate::bake::walkable::connections::Connections;
 use crate::bake::walkable::erosion::Walkable;
-use crate::bake::walkable::floor::{Eroded, TileFloor};
+use crate::bake::walkable::floor::TileFloor;
+use crate::bake::walkable::nodes;
 use crate::bake::walkable::spans::Spans;
-use crate::bake::walkable::{TileData, nodes};
 use crate::bake::{contours, polygons};
-use crate::common::geometry::{Cell, Point, cell_at, cell_corner};
-use crate::grid::Side;
+use crate::common::geometry::{Cell, cell_corner};
 use crate::mesh::{FloorRaster, MeshTileData, Outline, TileHeights};
 
 /// The result of one stage, with the earlier results that it refers to.
@@ -62,8 +61,7 @@ pub(super) fn bake_tile(
         let connections = Connections::new(&spans, heightfield, faces, config);
         observe(Stage::Connections(&spans, &connections));
 
-        let tile = TileData { faces, heightfield, spans: &spans, connections: &connections, config };
-        let fresh = Eroded::new(&tile).into_floor(spans, connections);
+        let fresh = TileFloor::new(spans, connections, heightfield, faces, config);
         let floor = match last_floors {
             Some(last) => last[size].spliced(&fresh),
             None => fresh,
@@ -107,15 +105,7 @@ fn mesh_tile(
     let (mut polygons, mut starts) = (Vec::new(), vec![0]);
     let origin = cell_corner(cells.min);
     for (region, outline) in (0..).zip(outlines) {
-        let has_cover = |[from, to]: [Point; 2]| {
-            let (inward, middle) = ((to - from).perp(), origin + (from + to) / 2);
-            let side =
-                Side::ALL.into_iter().min_by_key(|side| side.offset().as_i64vec2().dot(inward)).unwrap_or(Side::East);
-            let near = [0, 1].map(|cells| cell_at((middle + inward.signum()).as_dvec2()) - side.offset() * cells);
-            let span =
-                near.into_iter().flat_map(|cell| tile.spans.column(cell)).find(|&span| regions.of(span) == region);
-            span.is_some_and(|span| tile.has_cover(span, side, config.known_cells()))
-        };
+        let has_cover = |ends| polygons::cover::is_behind(ends, region, tile, regions, config);
         polygons::add_region(outline, origin, has_cover, &mut polygons);
         starts.push(polygons.len());
     }

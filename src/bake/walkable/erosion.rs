@@ -96,68 +96,35 @@ pub(super) fn erode(tile: &TileData) -> (Walkable, Vec<WallPiece>) {
     let (mut border, mut partial) = (Vec::new(), Vec::new());
     spans.within(near.grown(1)).for_each(|span| match &spans.all[span].floor {
         Some(_) if !connections.has_all(span) => border.push(span),
-        Some(floor) if !floor.whole && near.contains(spans.all[span].cell) => partial.push((span, floor)),
+        Some(floor) if !floor.whole && near.contains(spans.all[span].cell) => partial.push(span),
         _ => {}
     });
     let narrow = NarrowFloor::new(tile, &border, near.grown(1));
-    let is_in_bounds = |cell: Cell, height: f32| config.bounds.is_none_or(|bounds| bounds.contains(cell, height));
-    let slots = spans.all.iter().zip(narrow.flags()).map(|(span, is_narrow)| match span.floor {
-        Some(floor) if !is_narrow && is_in_bounds(span.cell, floor.centre) => OPEN_FLOOR,
-        _ => NO_FLOOR,
-    });
-    let mut erosion = Erosion {
-        tile,
-        walkable: Walkable { slots: slots.collect(), clearances: vec![Clearance::NONE, Clearance::open(config)] },
-        reached: Vec::new(),
-        segments: Vec::new(),
-        rows: Default::default(),
-    };
-    let (mut found, mut walls) = (Obstacles::default(), Vec::new());
-
-    let mut has_drop = vec![false; spans.all.len()];
+    let (mut erosion, mut walls) = (Erosion::new(tile, &narrow), Vec::new());
     for span in border {
         let Span { cell, floor: Some(floor), .. } = &spans.all[span] else { continue };
-        let is_idle = narrow.is_out_of_reach(span);
         // The walls are kept so that a point does not snap out of a niche through them, and a cornice is no niche.
         let keeps_walls =
             spans.window.own.contains(*cell) && !Side::ALL.into_iter().any(|side| tile.is_plain_drop(span, side));
-        if is_idle && !keeps_walls {
+        if !keeps_walls && narrow.is_out_of_reach(span) {
             continue;
         }
-        has_drop[span.0 as usize] = tile.add_walls_and_drops(span, floor, &mut found);
-        let Obstacles { vertical_walls: all, others } = &mut found;
+        let (found, may_have_ledge) = (&mut erosion.found, !floor.whole && near.contains(*cell));
+        found.clear();
+        let has_drop = tile.add_walls_and_drops(span, floor, found);
         if keeps_walls {
-            walls.extend(all.iter().map(|&ends| WallPiece { cell: *cell, floor: floor.centre, ends }));
+            walls.extend(found.vertical_walls.iter().map(|&ends| WallPiece { cell: *cell, floor: floor.centre, ends }));
         }
-        if !is_idle {
-            others.drain(..).for_each(|other| add_joined(all, other));
-            if !floor.whole && near.contains(*cell) {
-                if !has_drop[span.0 as usize] {
-                    partial.push((span, floor));
-                } else if tile.add_ledges(span, floor, others) {
-                    erosion.walkable.slots[span.0 as usize] = NO_FLOOR;
-                    all.append(others);
-                }
-            }
-            erosion.erode_around(span, all);
+        if !narrow.is_out_of_reach(span) {
+            erosion.has_drop[span.0 as usize] = has_drop;
+            erosion.erode_from(span, may_have_ledge && has_drop);
+            partial.extend((may_have_ledge && !has_drop).then_some(span));
         }
-        all.clear();
-        others.clear();
     }
-
-    // A ledge may also run through a cell that is connected on all four sides. That happens if the ledge is slanted, or
-    // at the side of a staircase, where the connection is to a higher tread.
-    let mut obstacles = found.others;
-    for (span, floor) in partial.into_iter().filter(|&(span, _)| !narrow.is_out_of_reach(span)) {
-        let is_suspect = |other: SpanId| {
-            has_drop[other.0 as usize] || (floor.has_lower && spans.all[other].top != spans.all[span].top)
-        };
-        obstacles.clear();
-        if Side::ALL.into_iter().any(|side| connections.get(span, side).is_some_and(is_suspect))
-            && tile.add_ledges(span, floor, &mut obstacles)
-        {
-            erosion.walkable.slots[span.0 as usize] = NO_FLOOR;
-            erosion.erode_around(span, &obstacles);
+    for span in partial {
+        if !narrow.is_out_of_reach(span) && erosion.may_hide_ledge(span) {
+            erosion.found.clear();
+            erosion.erode_from(span, true);
         }
     }
     (erosion.finish(), walls)
@@ -166,18 +133,57 @@ pub(super) fn erode(tile: &TileData) -> (Walkable, Vec<WallPiece>) {
 struct Erosion<'a> {
     tile: &'a TileData<'a>,
     walkable: Walkable,
+    /// For each span, whether it has a drop on some side.
+    has_drop: Vec<bool>,
     /// The spans that have a clearance of their own.
     reached: Vec<SpanId>,
+    /// The obstacles beside the latest span.
+    found: Obstacles,
     /// The flood's obstacles, relative to the cell where it began.
     segments: Vec<Obstacle>,
     /// The spans that the flood has reached in its first row, and in its latest.
     rows: [Vec<SpanId>; 2],
 }
 
-impl Erosion<'_> {
+impl<'a> Erosion<'a> {
+    fn new(tile: &'a TileData, narrow: &NarrowFloor) -> Self {
+        let TileData { spans, config, .. } = tile;
+        let is_in_bounds = |cell: Cell, height: f32| config.bounds.is_none_or(|bounds| bounds.contains(cell, height));
+        let slots = spans.all.iter().zip(narrow.flags()).map(|(span, is_narrow)| match span.floor {
+            Some(floor) if !is_narrow && is_in_bounds(span.cell, floor.centre) => OPEN_FLOOR,
+            _ => NO_FLOOR,
+        });
+        let walkable = Walkable { slots: slots.collect(), clearances: vec![Clearance::NONE, Clearance::open(config)] };
+        let (reached, found, segments, rows) = Default::default();
+        Self { tile, walkable, has_drop: vec![false; spans.all.len()], reached, found, segments, rows }
+    }
+
+    /// A ledge may run through a cell that has no drop on any side. That happens if the ledge is slanted, or at the side
+    /// of a staircase, where the connection is to a higher tread.
+    fn may_hide_ledge(&self, span: SpanId) -> bool {
+        let TileData { spans, connections, .. } = self.tile;
+        let has_lower = spans.all[span].floor.is_some_and(|floor| floor.has_lower);
+        let mut beside = Side::ALL.into_iter().filter_map(|side| connections.get(span, side));
+        beside
+            .any(|other| self.has_drop[other.0 as usize] || (has_lower && spans.all[other].top != spans.all[span].top))
+    }
+
+    /// Erodes round the obstacles that have been found beside a span, and perhaps round the ledges within it.
+    fn erode_from(&mut self, span: SpanId, with_ledges: bool) {
+        let Obstacles { vertical_walls: mut all, mut others } = std::mem::take(&mut self.found);
+        others.drain(..).for_each(|other| add_joined(&mut all, other));
+        let floor = self.tile.spans.all[span].floor.as_ref().filter(|_| with_ledges);
+        if floor.is_some_and(|floor| self.tile.add_ledges(span, floor, &mut others)) {
+            self.walkable.slots[span.0 as usize] = NO_FLOOR;
+            all.append(&mut others);
+        }
+        self.flood(span, &all);
+        self.found = Obstacles { vertical_walls: all, others };
+    }
+
     /// Floods outwards from a span, and measures the distance to its obstacles. The flood never turns back, so it
     /// cannot go round a wall or up a spiral stair.
-    fn erode_around(&mut self, source: SpanId, obstacles: &[Segment]) {
+    fn flood(&mut self, source: SpanId, obstacles: &[Segment]) {
         let TileData { spans, connections, config, .. } = self.tile;
         if obstacles.is_empty() || config.clearance <= 0.0 {
             return;

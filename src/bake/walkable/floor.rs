@@ -8,6 +8,9 @@ use super::connections::Connections;
 use super::erosion::{self, Walkable};
 use super::obstacles::Segment;
 use super::spans::{SpanId, Spans};
+use crate::bake::config::Config;
+use crate::bake::heightfield::Heightfield;
+use crate::bake::heightfield::face::Face;
 use crate::common::geometry::{Cell, CellBounds};
 use crate::grid::{NodeFlags, Side};
 
@@ -31,23 +34,24 @@ pub(crate) struct WallPiece {
     pub(crate) ends: Segment,
 }
 
-/// What erosion adds to a tile's spans and connections.
-pub(crate) struct Eroded {
-    walkable: Walkable,
-    cover: Vec<NodeFlags>,
-    walls: Vec<WallPiece>,
-}
-
-impl Eroded {
-    pub(crate) fn new(tile: &TileData) -> Self {
-        let TileData { spans, connections, config, .. } = tile;
+impl TileFloor {
+    /// Erodes the floor, and finds its cover.
+    pub(crate) fn new(
+        spans: Spans,
+        connections: Connections,
+        heightfield: &Heightfield,
+        faces: &[&Face],
+        config: &Config,
+    ) -> Self {
+        let tile = &TileData { faces, heightfield, spans: &spans, connections: &connections, config };
         let (walkable, walls) = erosion::erode(tile);
         let mut cover = vec![NodeFlags::default(); spans.all.len()];
         spans.within(spans.window.own.grown(config.known_cells())).for_each(|span| {
             let is_node = config.has_grid && walkable.has(span);
-            if !connections.has_all(span) || (is_node && !walkable.is_amid_open_floor(connections, span)) {
+            if !connections.has_all(span) || (is_node && !walkable.is_amid_open_floor(&connections, span)) {
                 let is_open = |side: Side| {
-                    if is_node { walkable.link(connections, span, side) } else { connections.get(span, side) }.is_some()
+                    if is_node { walkable.link(&connections, span, side) } else { connections.get(span, side) }
+                        .is_some()
                 };
                 let cells = if is_node { config.erosion_cells() + 2 } else { 1 };
                 let sides = Side::ALL.into_iter().filter(|&side| !is_open(side) && tile.has_cover(span, side, cells));
@@ -55,16 +59,9 @@ impl Eroded {
                     sides.fold(NodeFlags::default(), |flags, side| flags.with(NodeFlags::cover(side), true));
             }
         });
-        Self { walkable, cover, walls }
+        Self { spans, connections, walkable, cover, walls }
     }
 
-    pub(crate) fn into_floor(self, spans: Spans, connections: Connections) -> TileFloor {
-        let Self { walkable, cover, walls } = self;
-        TileFloor { spans, connections, walkable, cover, walls }
-    }
-}
-
-impl TileFloor {
     /// Whether a walk from a span towards a side is stopped by something tall, within `cells` moves.
     pub(crate) fn has_cover(&self, from: SpanId, side: Side, cells: i32) -> bool {
         let walk = std::iter::successors(Some(from), |&span| self.connections.get(span, side)).take(cells as usize + 1);

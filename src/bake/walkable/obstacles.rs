@@ -26,6 +26,13 @@ pub(crate) struct Obstacles {
     pub(super) others: Vec<Segment>,
 }
 
+impl Obstacles {
+    pub(super) fn clear(&mut self) {
+        self.vertical_walls.clear();
+        self.others.clear();
+    }
+}
+
 impl TileData<'_> {
     /// Adds the walls and drops on the unconnected sides of a span. Returns whether any is a drop.
     pub(crate) fn add_walls_and_drops(&self, span: SpanId, floor: &Floor, found: &mut Obstacles) -> bool {

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+
+use crate::common::sync::lock;
 
 static FILES: Mutex<BTreeMap<PathBuf, Vec<u8>>> = Mutex::new(BTreeMap::new());
 
@@ -12,11 +14,11 @@ static FILES: Mutex<BTreeMap<PathBuf, Vec<u8>>> = Mutex::new(BTreeMap::new());
 ///
 /// A browser often knows only a file's name. So a model's `textures/stone.png` is also found as `stone.png`.
 pub fn provide_file(path: impl Into<PathBuf>, contents: Vec<u8>) {
-    FILES.lock().unwrap_or_else(PoisonError::into_inner).insert(path.into(), contents);
+    lock(&FILES).insert(path.into(), contents);
 }
 
 pub(super) fn read(path: &Path) -> io::Result<Vec<u8>> {
-    let files = FILES.lock().unwrap_or_else(PoisonError::into_inner);
+    let files = lock(&FILES);
     let contents = files.get(path).or_else(|| files.get(Path::new(path.file_name()?)));
     contents.cloned().ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "the page was not given this file"))
 }

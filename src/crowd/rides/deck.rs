@@ -168,22 +168,26 @@ impl Deck {
         }
     }
 
+    /// The best gate for a rider to leave by, if it may leave now, and whether the landing there is clear.
+    fn way_off(&self, rider: &Rider, agent: &Agent, index: usize, outer: &Crowd) -> Option<(Gate, bool)> {
+        let (stop, planned) = rider.exit;
+        if !self.is_at(stop) || agent.drive.is_some() || agent.is_paused {
+            return None;
+        }
+        let is_exit = |dock: &Dock| (dock.platform, dock.stop) == (index, stop);
+        let (_, dock) = dock_at(outer.terrain.of(agent).world(), planned.floor, is_exit)?;
+        let taken = taken_landings(outer, rider.id, agent);
+        let is_clear = |gate: &Gate| taken.iter().all(|&(at, reach)| at.xz().distance(gate.floor.xz()) >= reach);
+        let detour = |gate: &Gate| if is_clear(gate) { 0.0 } else { DETOUR * agent.radius() };
+        let gate = dock.nearest(|gate| gate.deck.distance(rider.at) + detour(gate));
+        Some((gate, is_clear(&gate)))
+    }
+
     /// Returns `None` once the agent is no longer a rider.
     fn step_rider(&mut self, rider: &mut Rider, index: usize, outer: &mut Crowd, seconds: f32) -> Option<()> {
         let agent = outer.agent(rider.id).filter(|agent| agent.ride.is_on_deck())?;
-        let (stop, planned) = rider.exit;
-        let is_exit = |dock: &Dock| (dock.platform, dock.stop) == (index, stop);
-        let dock = dock_at(outer.terrain.of(agent).world(), planned.floor, is_exit);
-        let gate = dock.filter(|_| self.is_at(stop) && agent.drive.is_none() && !agent.is_paused);
-        let gate = gate.map(|(_, dock)| {
-            let taken = taken_landings(outer, rider.id, agent);
-            let is_clear = |gate: &Gate| taken.iter().all(|&(at, reach)| at.xz().distance(gate.floor.xz()) >= reach);
-            let gate = dock.nearest(|gate| {
-                gate.deck.distance(rider.at) + if is_clear(gate) { 0.0 } else { DETOUR * agent.radius() }
-            });
-            (gate, is_clear(&gate))
-        });
-        let (is_clear, gate) = (gate.is_some_and(|(_, is_clear)| is_clear), gate.map(|(gate, _)| gate));
+        let (planned, way_off) = (rider.exit.1, self.way_off(rider, agent, index, outer));
+        let (is_clear, gate) = (way_off.is_some_and(|(_, is_clear)| is_clear), way_off.map(|(gate, _)| gate));
         let is_ready = |gate: &Gate| {
             let across = self.pose.transform_point3(rider.at).distance(gate.floor);
             gate.deck.distance(rider.at) <= gate_tolerance(agent) / 2.0

@@ -98,6 +98,47 @@ impl Journey {
         (self.route, self.aim, self.travelled, self.failure) = (Some(route.into()), 0, 0.0, None);
     }
 
+    /// Starts afresh for a new goal. The crowd has just been given that goal, though it may be on no loaded tile.
+    fn head_for(&mut self, goal: Vec3, agent: &mut Agent, streamed: &Streamed, pathfinder: &Pathfinder) {
+        if self.asked_for != Some(goal.to_array().map(f32::to_bits)) && !self.also_leads_to(goal, &streamed.world) {
+            *self = Self::default();
+            let is_easy = is_in_easy_reach(&request_for(agent, goal, &streamed.world), streamed, pathfinder);
+            agent.set_goal(is_easy.then_some(goal));
+        } else if agent.goal() == Some(goal) && !self.is_on_last_leg() {
+            agent.set_goal(self.waypoints_ahead().first().copied().filter(|_| self.aim > 0));
+        }
+    }
+
+    /// Takes up a route that has been planned, unless the goal has changed since. Returns why it cannot be walked.
+    fn take_route(&mut self, route: Route, agent: &Agent, world: &OpenWorld) -> Option<PathStatus> {
+        self.asked_for?;
+        match route.status {
+            _ if route.waypoints.len() > 1 => self.begin(route),
+            // The goal is out of reach, and the nearest floor to it is in the agent's own sector.
+            status @ PathStatus::Partial => {
+                self.begin(Route { status, ..world.direct_route(agent.position(), agent.position()) })
+            }
+            status => return Some(status),
+        }
+        None
+    }
+
+    /// Drops the route if the crowd has found no way along it. Returns the failure once that has happened too often.
+    fn retry_if_shut(&mut self, agent: &mut Agent) -> Option<PathStatus> {
+        let (AgentState::Failed(status), false) = (agent.state(), self.accepts_failure()) else { return None };
+        agent.set_goal(None);
+        (self.route, self.retries) = (None, self.retries + 1);
+        (self.retries > MAX_RETRIES).then_some(status)
+    }
+
+    fn needs_route(&self, world: &OpenWorld, now: Duration) -> bool {
+        self.asked_for.is_none()
+            || match &self.failure {
+                Some((_, failed_in, at)) => now > *at + RETRY_INTERVAL && !failed_in.has_same_changes(world),
+                None => self.route.is_none(),
+            }
+    }
+
     /// Gives the agent a farther waypoint once it needs one and the tiles are there.
     fn advance(&mut self, agent: &mut Agent, goal: Vec3, streamed: &Streamed) {
         let Some(route) = self.route.clone() else { return };
@@ -166,36 +207,10 @@ pub(super) fn follow_routes(
             continue;
         };
         let journey = progress.journey.get_or_insert_default();
-        let bits = Some(goal.to_array().map(f32::to_bits));
-        // If the goal has changed, the crowd has just been given it, though it may be on no loaded tile.
-        if journey.asked_for != bits && !journey.also_leads_to(goal, &streamed.world) {
-            **journey = Journey::default();
-            let is_easy = is_in_easy_reach(&request_for(agent, goal, &streamed.world), streamed, pathfinder);
-            agent.set_goal(is_easy.then_some(goal));
-        } else if agent.goal() == Some(goal) && !journey.is_on_last_leg() {
-            agent.set_goal(journey.waypoints_ahead().first().copied().filter(|_| journey.aim > 0));
-        }
-
-        let mut failure = None;
-        match ended.remove(&entity).filter(|_| journey.asked_for.is_some()) {
-            Some(route) if route.waypoints.len() > 1 => journey.begin(route),
-            // The goal is out of reach, and the nearest floor to it is in the agent's own sector.
-            Some(route) if route.status == PathStatus::Partial => {
-                journey.begin(Route {
-                    status: route.status,
-                    ..streamed.world.direct_route(agent.position(), agent.position())
-                });
-            }
-            Some(route) => failure = Some(route.status),
-            None => {}
-        }
+        journey.head_for(goal, agent, streamed, pathfinder);
+        let failure = ended.remove(&entity).and_then(|route| journey.take_route(route, agent, &streamed.world));
         journey.advance(agent, goal, streamed);
-        let mut needs_route = journey.asked_for.is_none();
-        if let (AgentState::Failed(status), false) = (agent.state(), journey.accepts_failure()) {
-            agent.set_goal(None);
-            (journey.route, journey.retries) = (None, journey.retries + 1);
-            failure = (journey.retries > MAX_RETRIES).then_some(status);
-        }
+        let failure = journey.retry_if_shut(agent).or(failure);
         if let Some(status) = failure
             && journey.failure.replace((status, streamed.world.clone(), time.elapsed())).is_none()
         {
@@ -204,12 +219,8 @@ pub(super) fn follow_routes(
             commands.write_message(failed);
             commands.trigger(failed);
         }
-        needs_route |= match &journey.failure {
-            Some((_, world, at)) => time.elapsed() > *at + RETRY_INTERVAL && !world.has_same_changes(&streamed.world),
-            None => journey.route.is_none(),
-        };
-
-        if needs_route && !plans.contains_key(&entity) {
+        if journey.needs_route(&streamed.world, time.elapsed()) && !plans.contains_key(&entity) {
+            let bits = Some(goal.to_array().map(f32::to_bits));
             let request = request_for(agent, goal, &streamed.world);
             if journey.asked_for.is_none() && agent.goal().is_some() {
                 journey.begin(streamed.world.direct_route(request.start, goal));

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,6 +16,7 @@ use crate::common::files::disk::unreadable;
 use crate::common::files::{Bytes, Fault, LoadError};
 use crate::common::geometry::Cell;
 use crate::common::settings::BakeSettings;
+use crate::common::sync::lock;
 use crate::mesh::MeshTileData;
 use crate::world::{NavWorld, Surface};
 
@@ -40,10 +41,6 @@ struct Log {
     read: FxHashSet<Cell>,
     /// What is wrong with each damaged entry, by its offset.
     damage: BTreeMap<usize, LoadError>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn read_range(source: &mut dyn Source, range: Range<usize>) -> Result<Vec<u8>, Fault> {

@@ -5,6 +5,7 @@ use bevy_egui::egui::{self, Ui};
 use wayglass::plugin::Goal;
 use wayglass::{Algorithm, Pathfinder};
 
+use super::npcs::MoveOrder;
 use super::shared::{Launch, Phase, Preferences, Tab, TestId, theme};
 
 /// Each step's title and text, and the tab that it is about.
@@ -48,13 +49,14 @@ pub fn plugin(app: &mut App) {
 }
 
 fn advance(
-    new_goals: Query<(), Changed<Goal>>,
+    new_goals: Query<Option<&MoveOrder>, Changed<Goal>>,
     (pathfinder, tab, preferences): (Res<Pathfinder>, Res<Tab>, Res<Preferences>),
     mut last_algorithm: Local<Algorithm>,
     mut tour: ResMut<Tour>,
 ) {
     let has_switched = std::mem::replace(&mut *last_algorithm, pathfinder.algorithm()) != pathfinder.algorithm();
-    let is_done = [!new_goals.is_empty(), has_switched, *tab == Tab::Replay, false];
+    let has_sent = new_goals.iter().any(|order| order.is_none_or(|order| order.is_from_user));
+    let is_done = [has_sent, has_switched, *tab == Tab::Replay, false];
     let step = tour.step.map_or(0, |step| step + usize::from(is_done[step]));
     tour.step = Some(step).filter(|_| !preferences.has_seen_tour);
 }

@@ -24,6 +24,7 @@ use bevy_egui::EguiPrimaryContextPass;
 pub use algorithm_panel::algorithm_section;
 pub use crowd_panel::crowd_section;
 pub use manual_control::STEERING_HINTS;
+pub use move_orders::MoveOrder;
 pub use npc::{Npc, with_stop};
 pub use scatter::{Scatter, Scattered};
 pub use selecting::hints;

@@ -15,15 +15,18 @@ const GROUP_WAIT: f32 = 8.0;
 /// The distance between the slots of a formation, in agent radii, which leaves a gap between bodies.
 const FORMATION_SPACING: f32 = 3.2;
 
-/// The NPC's [`Goal`] is an order from the user.
+/// The NPC's [`Goal`] is an order, which it carries out before it returns to its routine.
 #[derive(Component, Clone)]
 pub struct MoveOrder {
     /// This counts down once the NPC has arrived or failed.
     wait_seconds: f32,
+    pub is_from_user: bool,
 }
 
 impl MoveOrder {
-    pub const SINGLE: Self = Self { wait_seconds: SINGLE_WAIT };
+    pub const SINGLE: Self = Self { wait_seconds: SINGLE_WAIT, is_from_user: true };
+    /// A trip that the sandbox itself sends a traveller on.
+    pub const AUTOMATIC: Self = Self { is_from_user: false, ..Self::SINGLE };
 }
 
 /// The NPC follows a leader that has a [`MoveOrder`].
@@ -37,7 +40,10 @@ pub struct InFormation {
 pub fn send_group(group: &[Entity], goal: Vec3, agent_radius: f32, commands: &mut Commands) {
     let Some((&leader, followers)) = group.split_first() else { return };
     let wait_seconds = if followers.is_empty() { SINGLE_WAIT } else { GROUP_WAIT };
-    commands.entity(leader).remove::<(InFormation, Follow)>().insert((Goal(goal), MoveOrder { wait_seconds }));
+    commands
+        .entity(leader)
+        .remove::<(InFormation, Follow)>()
+        .insert((Goal(goal), MoveOrder { wait_seconds, ..MoveOrder::SINGLE }));
     let columns = (followers.len() as f32).sqrt().ceil() as usize;
     for (index, &follower) in followers.iter().enumerate() {
         let slot = Behaviour::in_ranks(leader, index, columns, FORMATION_SPACING * agent_radius);

@@ -41,7 +41,7 @@ pub fn send_on(
     for (entity, mut traveller, _) in idle.iter_mut().filter(|(.., progress)| progress.trip().is_none()) {
         traveller.0 = (traveller.0 + 1 + places.len() / 3) % places.len().max(1);
         if let Some(&place) = places.values().nth(traveller.0) {
-            commands.entity(entity).insert((Goal(place), MoveOrder::SINGLE));
+            commands.entity(entity).insert((Goal(place), MoveOrder::AUTOMATIC));
         }
     }
 }

@@ -1,55 +1,17 @@
-//! Snaps positions to the grid or the mesh, and converts locations between the two.
+//! Snaps positions to the grid or the mesh.
 //!
 //! The two cover nearly the same floor, but the grid may miss narrow places. So each search snaps its ends to the
 //! surface that it runs on, and uses that surface's islands.
 
 use std::ops::RangeInclusive;
 
-use glam::{DVec2, Vec3};
-use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
+use glam::Vec3;
 
-use super::{Costs, LinkEnd, NavWorld};
+use super::{Location, NavWorld, Surface};
 use crate::common::area::AreaTypes;
-use crate::common::flood::Flood;
-use crate::common::geometry::{CELL, Cell, CellBounds, MAX_CELLS_ACROSS, Point, cell_at, cell_corner, length, rounded};
-use crate::common::ids::Island;
-use crate::grid::{GridLocation, NodeId, snap_distance};
-use crate::mesh::{MeshLocation, PolygonId, PolygonList};
-
-/// How far apart the borders of the grid and the mesh may be, in cells.
-const BORDER_REACH: i32 = 2;
-
-/// One of the two representations of the walkable space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Surface {
-    Grid,
-    Mesh,
-}
-
-/// A point on either surface, with the node or polygon that it is in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Location {
-    Grid(GridLocation),
-    Mesh(MeshLocation),
-}
-
-impl Location {
-    #[inline]
-    pub(crate) fn point(self) -> Point {
-        match self {
-            Self::Grid(GridLocation { point, .. }) | Self::Mesh(MeshLocation { point, .. }) => point,
-        }
-    }
-
-    pub(crate) fn on_grid(self) -> Option<GridLocation> {
-        if let Self::Grid(location) = self { Some(location) } else { None }
-    }
-
-    pub(crate) fn on_mesh(self) -> Option<MeshLocation> {
-        if let Self::Mesh(location) = self { Some(location) } else { None }
-    }
-}
+use crate::common::geometry::{CELL, Cell, MAX_CELLS_ACROSS, Point, cell_corner, length, rounded};
+use crate::grid::{GridLocation, snap_distance};
+use crate::mesh::{MeshLocation, PolygonId};
 
 /// A location and its position. Snapping has to find the floor's height, which is worth keeping on uneven floor.
 #[derive(Clone, Copy)]
@@ -61,18 +23,6 @@ pub(crate) struct Snapped<At> {
 impl Snapped<MeshLocation> {
     fn on_any_surface(self) -> Snapped<Location> {
         Snapped { at: self.at.into(), position: self.position }
-    }
-}
-
-impl From<GridLocation> for Location {
-    fn from(location: GridLocation) -> Self {
-        Self::Grid(location)
-    }
-}
-
-impl From<MeshLocation> for Location {
-    fn from(location: MeshLocation) -> Self {
-        Self::Mesh(location)
     }
 }
 
@@ -169,7 +119,7 @@ impl NavWorld {
 
     /// The polygon that has a point and is nearest to a height, if its rise from there is within bounds. A point on an
     /// outline may be in polygons that are not connected, so one that also has the point `beside` it is preferred.
-    fn underfoot(
+    pub(super) fn underfoot(
         &self,
         [point, beside]: [Point; 2],
         height: f32,
@@ -188,7 +138,7 @@ impl NavWorld {
         best
     }
 
-    fn nearest_within(
+    pub(super) fn nearest_within(
         &self,
         position: Vec3,
         range: f32,
@@ -251,71 +201,8 @@ impl NavWorld {
         snap_distance(plan, self.mesh.height(location.polygon, point) - position.y)
     }
 
-    /// The location on the given islands that is nearest to a position, at any distance.
-    pub(crate) fn nearest_on(&self, surface: Surface, islands: &FxHashSet<Island>, position: Vec3) -> Option<Location> {
-        let (grid, target) = (&self.grid, self.clamped_point(position)?);
-        if surface == Surface::Mesh {
-            let polygons = self.mesh.polygon_ids().filter(|&polygon| islands.contains(&self.mesh.island(polygon)));
-            return self.nearest_among(polygons, position, f64::INFINITY).map(Location::Mesh);
-        }
-        let with_distance = |location: GridLocation| {
-            let plan = grid.lattice.metres(length(location.point - target));
-            (snap_distance(plan, grid.nodes[location.node].height - position.y), location)
-        };
-        let nearest_in_reach = |reach: f64| {
-            let cells = CellBounds::of(cell_at(target.as_dvec2())).grown((reach / grid.lattice.cell_size()) as i32 + 1);
-            let near = grid.in_tiles_with(|island| islands.contains(&island), cells.overlap(grid.bounds));
-            let candidates =
-                near.filter(|&node| islands.contains(&grid.island(node))).map(|node| grid.clamp_to_node(node, target));
-            candidates.map(with_distance).min_by(|a, b| a.0.total_cmp(&b.0))
-        };
-        // The window doubles until nothing outside it could be nearer, or it covers any world.
-        let (mut reach, widest) = (f64::from(self.snap_range()), 2.0 * MAX_CELLS_ACROSS * grid.lattice.cell_size());
-        loop {
-            match nearest_in_reach(reach) {
-                Some((distance, _)) if distance > reach && reach < widest => reach = distance.min(widest),
-                None if reach < widest => reach = (2.0 * reach).min(widest),
-                found => return found.map(|(_, location)| Location::Grid(location)),
-            }
-        }
-    }
-
-    /// Finds the polygons that an agent can reach from one, taking links from their `entry` ends. Taken from their
-    /// landings, links lead to the polygons that can reach it.
-    pub(super) fn flood_mesh(&self, from: PolygonId, costs: &Costs, entry: LinkEnd, flood: &mut Flood<PolygonId>) {
-        flood.fill([from], |polygon| {
-            let neighbours = self.mesh.sides(polygon).filter_map(|edge| edge.neighbour);
-            let connections = self.links.with_end_in(polygon, entry).iter().map(|&id| &self.links.connections[id]);
-            let allowed = connections.filter(|connection| costs.allows(connection));
-            let linked = allowed.map(move |connection| connection.locations[entry.other() as usize].polygon);
-            neighbours.chain(linked).filter(|&next| costs.of_polygon(&self.mesh, next).is_finite())
-        });
-    }
-
-    /// The location nearest to a position that an agent can reach from `from`. Islands ignore filters, so this floods
-    /// the mesh instead.
-    pub(crate) fn nearest_reachable(
-        &self,
-        from: Location,
-        costs: &Costs,
-        position: Vec3,
-        flood: &mut Flood<PolygonId>,
-    ) -> Option<Location> {
-        let (surface, start) = match from {
-            Location::Grid(location) => (Surface::Grid, self.grid_to_mesh(location)?),
-            Location::Mesh(location) => (Surface::Mesh, location),
-        };
-        self.flood_mesh(start.polygon, costs, LinkEnd::Takeoff, flood);
-        let reached = self.mesh.polygon_ids().filter(|polygon| flood.reached.contains(polygon));
-        let best = self.nearest_among(reached, position, f64::INFINITY)?;
-        match surface {
-            Surface::Grid => Some(self.snap_to(surface, self.position(best.into()), None, costs.forbidden)?.at),
-            Surface::Mesh => Some(Location::Mesh(best)),
-        }
-    }
-
     /// The nearest location in some polygons, if it is nearer than `least`. The first of equals wins.
-    fn nearest_among(
+    pub(super) fn nearest_among(
         &self,
         polygons: impl Iterator<Item = PolygonId>,
         position: Vec3,
@@ -334,65 +221,5 @@ impl NavWorld {
             }
         }
         best
-    }
-
-    /// Converts a grid location to the mesh. Near a wall, the point may move by about a cell.
-    pub(crate) fn grid_to_mesh(&self, location: GridLocation) -> Option<MeshLocation> {
-        let (position, rise) = (self.grid_position(location), self.surface_mismatch());
-        let inwards = (self.grid.centre(location.node).point - location.point).signum();
-        let underfoot = self.underfoot([location.point, location.point + inwards], position.y, -rise..=rise);
-        underfoot.map(|snapped| snapped.at).or_else(|| {
-            self.nearest_within(position, libm::hypotf(BORDER_REACH as f32 * self.settings.cell_size(), rise), |_| true)
-        })
-    }
-
-    /// How far apart the heights of the grid and the mesh may be at one point, in metres.
-    fn surface_mismatch(&self) -> f32 {
-        self.settings.agent.step + self.settings.cell_size()
-    }
-
-    /// Converts a mesh location to the grid. Returns `None` if no node is near and in sight of the location.
-    pub(crate) fn mesh_to_grid(&self, location: MeshLocation) -> Option<GridLocation> {
-        let nodes = self.grid.nodes_near(cell_at(location.point.as_dvec2()), BORDER_REACH);
-        let mut near: SmallVec<[GridLocation; 64]> =
-            nodes.map(|node| self.grid.clamp_to_node(node, location.point)).collect();
-        // A point on the border between cells goes to the one that its polygon is in.
-        let inside = location.point.as_dvec2().move_towards(self.mesh.centre(location.polygon), 1e-3);
-        near.sort_by_key(|other| {
-            (other.point.distance_squared(location.point), self.grid.nodes[other.node].cell != cell_at(inside))
-        });
-        // A line of sight to the centre tells the node from one on another storey, or behind a wall.
-        near.into_iter().find(|other| {
-            let centre = self.grid_to_mesh(self.grid.centre(other.node));
-            centre.is_some_and(|to| self.mesh.walk_line(location, to, &mut PolygonList::new()))
-        })
-    }
-
-    pub(crate) fn island(&self, location: Location) -> Island {
-        match location {
-            Location::Grid(location) => self.grid.island(location.node),
-            Location::Mesh(location) => self.mesh.island(location.polygon),
-        }
-    }
-
-    #[inline]
-    pub(crate) fn position(&self, location: Location) -> Vec3 {
-        match location {
-            Location::Grid(location) => self.grid_position(location),
-            Location::Mesh(location) => self.mesh_position(location.polygon, location.point.as_dvec2()),
-        }
-    }
-
-    pub(crate) fn grid_position(&self, location: GridLocation) -> Vec3 {
-        let point = location.point.as_dvec2();
-        self.grid.lattice.position(point, self.grid.floor(location.node, point).height)
-    }
-
-    pub(crate) fn node_position(&self, node: NodeId) -> Vec3 {
-        self.grid_position(self.grid.centre(node))
-    }
-
-    pub(crate) fn mesh_position(&self, polygon: PolygonId, point: DVec2) -> Vec3 {
-        self.grid.lattice.position(point, self.mesh.height(polygon, point))
     }
 }

@@ -1,167 +1,13 @@
-//! Simplifies a region's chains, so that a straight wall is one edge and a corner has one or two vertices.
-//!
-//! A chain stays near the traced contour, and never sweeps over another chain. So no passage closes, and the walls keep
-//! their clearance. The ends of a chain never move, which is what lets neighbouring tiles meet.
-
-use std::ops::RangeInclusive;
+//! The second pass over a chain, which moves it as far as its tolerances allow.
 
 use glam::DVec2;
 
-use super::outline::{Beyond, Chain, RegionOutline, VERTEX_STEP};
-use crate::bake::config::Config;
-use crate::common::geometry::{CELL, Point, UNITS_PER_CELL, cross, length, nearest_on_segment, turn};
-
-/// How far the traced points of a straight wall may stray from it, because they are rounded.
-const ROUNDING: f64 = 2.0 * VERTEX_STEP as f64;
-
-/// How far an edge may move towards an obstacle. With the errors of tracing, this is just under half a cell.
-const INTO_WALL: f64 = 0.38 * CELL;
-
-/// How deep a dent in a wall may be cut off, from a long one to a narrow one. No shortest path enters a dent.
-const DENT_DEPTHS: [f64; 2] = [0.75 * CELL, 2.0 * CELL];
-
-/// The most floor that is lost with a dent that is deeper than the least of those depths.
-const DENT_AREA: f64 = 2.5 * CELL * CELL;
+use super::{Rectangle, TileCentre, Tolerance, chains_near};
+use crate::bake::contours::outline::{Beyond, Chain, VERTEX_STEP};
+use crate::common::geometry::{CELL, Point, cross, nearest_on_segment, turn};
 
 /// How far a sharp corner may stand out from the round one that it replaces. Paths bend round it, so this is small.
 const MITRE: f64 = 0.55 * CELL;
-
-pub(crate) fn simplify(outline: &mut RegionOutline, config: &Config) {
-    if !config.simplifies_contours {
-        return;
-    }
-    let centre = TileCentre(Point::splat(i64::from(config.tile_cells) * UNITS_PER_CELL / 2));
-    for Chain { points, .. } in outline.iter_mut().filter(|chain| chain.is_loop) {
-        let first = (0..points.len()).max_by_key(|&index| centre.rank(points[index]));
-        points.rotate_left(first.unwrap_or(0));
-    }
-    let bounds: Vec<Rectangle> = outline.iter().map(|chain| Rectangle::around(&chain.points).grown(CELL)).collect();
-    let straightened: Vec<Vec<Point>> =
-        (0..outline.len()).map(|index| straighten(outline, &bounds, index, centre)).collect();
-    outline.iter_mut().zip(straightened).for_each(|(chain, points)| chain.points = points);
-
-    for index in 0..outline.len() {
-        let is_eroded = config.clear_distance() > 0.0;
-        let tolerances = match outline[index].beyond {
-            Beyond::Seam => continue,
-            Beyond::Area(_) => [Tolerance::Staircase; 2],
-            Beyond::Wall if is_eroded => [Tolerance::Dent, Tolerance::Fixed(INTO_WALL)],
-            // This contour follows the cells, and may lie against its obstacle.
-            Beyond::Wall => [Tolerance::Staircase, Tolerance::Fixed(0.0)],
-        };
-        let traced = outline[index].points.iter().map(|point| point.as_dvec2()).collect::<Vec<_>>();
-        let sources = (0..traced.len()).collect();
-        Decimation { outline, bounds: &bounds, index, traced, sources, tolerances, centre }.run();
-    }
-}
-
-/// The centre of the tile, whose first corner is at zero.
-#[derive(Clone, Copy)]
-struct TileCentre(Point);
-
-impl TileCentre {
-    /// Breaking ties by this, and not by the order along a chain, gives a mirrored level the mirrored mesh.
-    fn rank(self, point: Point) -> [i64; 2] {
-        (point - self.0).abs().to_array()
-    }
-
-    fn is_in_tile(self, point: Point) -> bool {
-        (point - self.0).abs().cmple(self.0).all()
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Rectangle([Point; 2]);
-
-impl Rectangle {
-    #[inline]
-    fn around(points: &[Point]) -> Self {
-        Self(points.iter().fold([Point::MAX, Point::MIN], |[min, max], &point| [min.min(point), max.max(point)]))
-    }
-
-    fn grown(self, by: f64) -> Self {
-        Self([self.0[0] - by as i64, self.0[1] + by as i64])
-    }
-
-    #[inline]
-    fn meets(self, other: Self) -> bool {
-        self.0[0].cmple(other.0[1]).all() & other.0[0].cmple(self.0[1]).all()
-    }
-}
-
-/// The chains that may pass through a rectangle, with their indices.
-fn chains_near<'a>(
-    outline: &'a [Chain],
-    bounds: &[Rectangle],
-    within: Rectangle,
-) -> impl Iterator<Item = (usize, &'a Chain)> {
-    outline.iter().enumerate().filter(move |&(index, _)| bounds[index].meets(within))
-}
-
-/// Drops the points that lie on straight stretches of a chain, by Douglas and Peucker's method. This is much quicker
-/// than [`Decimation`], and leaves it few points.
-fn straighten(outline: &[Chain], bounds: &[Rectangle], index: usize, centre: TileCentre) -> Vec<Point> {
-    let Chain { points, is_loop, beyond, .. } = &outline[index];
-    if *beyond == Beyond::Seam {
-        return points.clone();
-    }
-    let (count, last) = (points.len(), points.len() - usize::from(!is_loop));
-    let is_crowded = |span: RangeInclusive<usize>| {
-        let (from, to) = (points[*span.start()], points[span.end() % count]);
-        let within = Rectangle::around(&[from, to]).grown(2.0 * ROUNDING);
-        let (along, reach) = (to - from, 2.0 * ROUNDING * (to - from).as_dvec2().length());
-        let is_beside = |point: Point| {
-            within.meets(Rectangle([point; 2]))
-                && (1..along.length_squared()).contains(&along.dot(point - from))
-                && cross(along, point - from).abs() as f64 <= reach
-        };
-        chains_near(outline, bounds, within).any(|(other, chain)| {
-            let mut points = chain.points.iter().enumerate();
-            points.any(|(at, &point)| is_beside(point) && !(other == index && span.contains(&at)))
-        })
-    };
-    let (mut kept, mut from, mut ends) = (vec![points[0]], 0, vec![last]);
-    while let Some(&to) = ends.last() {
-        let (start, along) = (points[from], points[to % count] - points[from]);
-        // The distance from the chord, times its length. It is exact, so that equal distances tie.
-        let off = |at: usize| {
-            let (offset, length) = (points[at] - start, along.length_squared());
-            let beyond = (-offset.dot(along)).max(offset.dot(along) - length).max(0);
-            if length == 0 { offset.length_squared() } else { cross(along, offset).abs() + beyond }
-        };
-        let farthest = (from + 1..to).max_by_key(|&at| (off(at), centre.rank(points[at])));
-        let is_bent = |at: usize| off(at) as f64 > ROUNDING * length(along);
-        // The first split is always made, or a thin loop, or two chains between the same ends, could collapse.
-        match farthest.filter(|&at| is_bent(at) || to - from == last || is_crowded(from..=to)) {
-            Some(at) => ends.push(at),
-            None => {
-                kept.extend(points.get(to));
-                from = to;
-                ends.pop();
-            }
-        }
-    }
-    if kept.len() < 3 { points.clone() } else { kept }
-}
-
-#[derive(Clone, Copy)]
-enum Tolerance {
-    Fixed(f64),
-    /// The depth of a dent that may be cut off, which depends on its length.
-    Dent,
-    /// Less than the cell corners along a straight line would stray from it, which depends on the line's direction.
-    Staircase,
-}
-
-impl Tolerance {
-    fn across(self, line: DVec2) -> f64 {
-        match self {
-            Self::Fixed(distance) => distance,
-            Self::Dent => (2.0 * DENT_AREA / line.length()).clamp(DENT_DEPTHS[0], DENT_DEPTHS[1]),
-            Self::Staircase => CELL * line.normalize_or_zero().abs().element_sum() - 1.0,
-        }
-    }
-}
 
 /// The area that a collapse sweeps, and in the low bits its rank among equals.
 type Cost = u64;
@@ -179,21 +25,21 @@ enum Collapse {
 }
 
 /// Takes vertices out of one chain for as long as any may go, beginning with those that change its area the least.
-struct Decimation<'a> {
-    outline: &'a mut [Chain],
-    bounds: &'a [Rectangle],
-    index: usize,
+pub(super) struct Decimation<'a> {
+    pub(super) outline: &'a mut [Chain],
+    pub(super) bounds: &'a [Rectangle],
+    pub(super) index: usize,
     /// The chain's points at the start.
-    traced: Vec<DVec2>,
+    pub(super) traced: Vec<DVec2>,
     /// For each vertex, the nearest of the traced points.
-    sources: Vec<usize>,
+    pub(super) sources: Vec<usize>,
     /// How far the chain may move to its left, and to its right.
-    tolerances: [Tolerance; 2],
-    centre: TileCentre,
+    pub(super) tolerances: [Tolerance; 2],
+    pub(super) centre: TileCentre,
 }
 
 impl Decimation<'_> {
-    fn run(mut self) {
+    pub(super) fn run(mut self) {
         if let Beyond::Area(_) = self.outline[self.index].beyond {
             self.cut_stairs(0, self.sources.len() - 1);
         }
