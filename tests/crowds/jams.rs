@@ -11,7 +11,7 @@ use wayglass::glam::{Quat, Vec2, Vec3};
 
 use crate::checked_run::*;
 
-/// The four scenes in the manual's table may take up to this many times the seconds that it gives. The margin is there since
+/// The four scenes in the manual's table may take up to this many times their usual seconds. The margin is there since
 /// a crowd is chaotic, and the last bit of a sine differs between systems.
 const MARGIN: f32 = 1.15;
 
