@@ -138,13 +138,16 @@ pub(crate) fn cell_at(units: DVec2) -> Cell {
     Cell::new(floor(cells.x) as i32, floor(cells.y) as i32)
 }
 
+/// Adding this to a number that is less than 2⁵¹ in size leaves no bits for a fraction, so it rounds half to even.
+pub(crate) const ROUNDING_SHIFT: f64 = (3u64 << 51) as f64;
+
 /// Rounds down a number that is less than 2⁵¹ in size. In a portable build, `f64::floor` is a slow function call.
 #[inline(always)]
 pub(crate) fn floor(value: f64) -> i64 {
-    /// Adding this leaves no bits for a fraction, so the low bits of the sum are the nearest whole number.
-    const SHIFT: f64 = (3u64 << 51) as f64;
-    let shifted = value + SHIFT;
-    (shifted.to_bits() as i64).wrapping_sub(SHIFT.to_bits() as i64) - i64::from(value < shifted - SHIFT)
+    // The low bits of the sum are the nearest whole number.
+    let shifted = value + ROUNDING_SHIFT;
+    (shifted.to_bits() as i64).wrapping_sub(ROUNDING_SHIFT.to_bits() as i64)
+        - i64::from(value < shifted - ROUNDING_SHIFT)
 }
 
 /// The nearest lattice point. This avoids the function call that `round` makes in a portable build.

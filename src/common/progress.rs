@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-use super::slices;
+use super::slices::{self, finish};
 
 /// Lets one thread watch and cancel a bake or a study that runs on another.
 #[derive(Debug, Default)]
@@ -45,10 +45,15 @@ impl Progress {
 
     /// Runs one step of the work and counts it. Returns `None` without running it if the work has been cancelled.
     pub(crate) fn run_step<T>(&self, work: impl FnOnce() -> T) -> Option<T> {
+        finish(self.run_long_step(async { work() }))
+    }
+
+    /// Like [`run_step`](Self::run_step), for a step that pauses.
+    pub(crate) async fn run_long_step<T>(&self, work: impl Future<Output = T>) -> Option<T> {
         if self.cancelled.load(Relaxed) {
             return None;
         }
-        let result = work();
+        let result = work.await;
         self.done.fetch_add(1, Relaxed);
         Some(result)
     }

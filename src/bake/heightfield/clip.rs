@@ -81,10 +81,22 @@ impl ClipPolygon {
 
 pub(crate) const NO_EXTENT: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
 
-/// Extends a range to include a value. `f64::min` and `f64::max` are slower, because they handle NaN.
+/// The standard `min` is slower, because it handles NaN.
+#[inline(always)]
+pub(crate) fn least<T: PartialOrd>(a: T, b: T) -> T {
+    if a < b { a } else { b }
+}
+
+/// The standard `max` is slower, because it handles NaN.
+#[inline(always)]
+pub(crate) fn greatest<T: PartialOrd>(a: T, b: T) -> T {
+    if a > b { a } else { b }
+}
+
+/// Extends a range to include a value.
 #[inline]
 pub(crate) fn widen((min, max): (f64, f64), value: f64) -> (f64, f64) {
-    (if value < min { value } else { min }, if value > max { value } else { max })
+    (least(value, min), greatest(value, max))
 }
 
 /// The part of an edge that is in a cell or on its border.

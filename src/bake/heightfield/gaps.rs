@@ -112,7 +112,7 @@ impl Heightfield {
         let (lowest, highest) = (level - config.step, level + config.step);
         let mut best: Option<Foothold> = None;
         for cell in cells_along(start, outward, config.foot) {
-            let high_enough = self.column(cell).iter().take_while(|fragment| fragment.high >= lowest);
+            let high_enough = self.column_above(cell, lowest).iter();
             let in_reach = high_enough.filter(|fragment| fragment.low <= highest);
             for face in in_reach.filter_map(|fragment| fragment.face(faces)).filter(|face| face.is_walkable(config)) {
                 let Some(distance) = face.first_met(start, outward, config.foot) else { continue };

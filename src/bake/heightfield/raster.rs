@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use glam::{DVec2, DVec3, Vec3Swizzles, Vec4};
 
-use super::clip::{NO_EXTENT, X, Z, widen};
+use super::clip::{NO_EXTENT, X, Z, greatest, least, widen};
 use super::face::Face;
 use super::window::Window;
 use crate::common::geometry::{Cell, floor};
@@ -36,7 +36,7 @@ impl Run {
 #[inline(always)]
 pub(super) fn rasterise(face: &Face, window: Window, mut emit: impl FnMut(Run)) {
     let columns_of = |extent: (f64, f64)| cells_covered(extent, face.normal.x, window.min.x..window.max().x + 1);
-    let [across, heights] = [0, 1].map(|axis| face.corners.iter().map(|corner| corner[axis]).fold(NO_EXTENT, widen));
+    let (across, heights) = (face.corners.iter().map(|corner| corner.x).fold(NO_EXTENT, widen), face.heights());
     if across.1 < f64::from(window.min.x - 1) || across.0 > f64::from(window.max().x + 2) {
         return;
     }
@@ -76,17 +76,6 @@ pub(super) fn rasterise(face: &Face, window: Window, mut emit: impl FnMut(Run)) 
             x += 1;
         }
     }
-}
-
-// `f64::min` and `f64::max` are slower, because they handle NaN.
-#[inline(always)]
-fn least(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-fn greatest(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }
 
 /// The lowest and highest points of a sloping face in four whole cells of a row, and the heights at their centres.

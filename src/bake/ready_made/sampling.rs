@@ -27,8 +27,7 @@ pub(super) async fn bake(
     let workload = Workload::of(&mesh.polygons.iter().flat_map(fan).collect::<Vec<_>>(), lattice.cell_size())?;
     workload.check(lattice.cell_size(), true)?;
     progress.begin(1);
-    progress.run_step(|| ()).ok_or(BakeError::Cancelled)?;
-    Ok(from_polygons(&mesh.polygons, settings, lattice).await)
+    progress.run_long_step(from_polygons(&mesh.polygons, settings, lattice)).await.ok_or(BakeError::Cancelled)
 }
 
 async fn from_polygons(polygons: &[ImportedPolygon], settings: &BakeSettings, lattice: Lattice) -> NavWorld {

@@ -137,8 +137,11 @@ impl Pieces {
         let mut may_change_solids = false;
         for ((key, triangles), workload) in std::mem::take(&mut self.pending).into_iter().zip(workloads) {
             let triangles = self.bounds.map(|bounds| crop(&triangles, bounds, KEPT_CELLS)).unwrap_or(triangles);
-            let new = Piece::new(&triangles, workload, self.lattice, self.layout).await;
-            let old = self.replace(key, (!triangles.is_empty()).then_some(new));
+            let new = match triangles.is_empty() {
+                true => None,
+                false => Some(Piece::new(&triangles, workload, self.lattice, self.layout).await),
+            };
+            let old = self.replace(key, new);
             may_change_solids |=
                 old.iter().chain(self.pieces.get(&key)).any(|piece| self.may_affect_other_pieces(piece));
             replaced.push((key, old));

@@ -6,6 +6,7 @@ use super::headroom::{has_headroom, is_near_miss};
 use super::spans::{Floor, Span, SpanId, Spans};
 use crate::bake::config::Config;
 use crate::bake::heightfield::Heightfield;
+use crate::bake::heightfield::clip::greatest;
 use crate::bake::heightfield::face::Face;
 use crate::grid::Side;
 
@@ -95,9 +96,7 @@ impl Builder<'_> {
     fn can_cross(&self, (from, here): (&Span, &Floor), side: Side, to: &Span) -> bool {
         let (Some(there), Config { step, headroom, .. }) = (&to.floor, self.config) else { return false };
         let (leaving, arriving) = (here.sides[side as usize], there.sides[side.opposite() as usize]);
-        // `f32::max` is slower, because it handles NaN.
-        let greater = |a: f32, b: f32| if a > b { a } else { b };
-        let highest = greater(greater(leaving, arriving), greater(here.step_top, there.step_top));
+        let highest = greatest(greatest(leaving, arriving), greatest(here.step_top, there.step_top));
         let is_step = (highest - leaving <= *step) & (highest - arriving <= *step);
         let is_high = (from.ceiling - highest >= *headroom) & (to.ceiling - highest >= *headroom);
         is_step && (is_high || self.fits_under_slope([from, to], highest))

@@ -203,7 +203,7 @@ impl TileData<'_> {
             face.plan_area != 0 && face.corners.iter().any(|corner| outward.dot(corner.xz() - from.xz()) > 1e-7)
         };
         CellBounds { min, max }.cells().any(|cell| {
-            let high_enough = self.heightfield.column(cell).iter().take_while(|fragment| fragment.high >= lowest);
+            let high_enough = self.heightfield.column_above(cell, lowest).iter();
             high_enough
                 .filter(|fragment| fragment.low <= highest)
                 .filter_map(|fragment| fragment.face(self.faces))
@@ -214,8 +214,8 @@ impl TileData<'_> {
     /// Whether a foot at `height` would find a face at a point, within one step up or down.
     fn has_ground(&self, point: DVec2, height: f32) -> bool {
         let step = self.config.step;
-        let column = self.heightfield.column(cell_at(point * UNITS_PER_CELL as f64)).iter();
-        let high_enough = column.take_while(|fragment| fragment.high >= height - step - HEIGHT_TOLERANCE);
+        let cell = cell_at(point * UNITS_PER_CELL as f64);
+        let high_enough = self.heightfield.column_above(cell, height - step - HEIGHT_TOLERANCE).iter();
         let reachable = high_enough.filter(|fragment| fragment.low <= height + step);
         reachable
             .filter_map(|fragment| fragment.face(self.faces))

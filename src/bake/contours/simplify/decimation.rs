@@ -4,7 +4,7 @@ use glam::DVec2;
 
 use super::{Rectangle, TileCentre, Tolerance, chains_near};
 use crate::bake::contours::outline::{Beyond, Chain, VERTEX_STEP};
-use crate::common::geometry::{CELL, Point, cross, nearest_on_segment, turn};
+use crate::common::geometry::{CELL, Point, ROUNDING_SHIFT, cross, nearest_on_segment, turn};
 
 /// How far a sharp corner may stand out from the round one that it replaces. Paths bend round it, so this is small.
 const MITRE: f64 = 0.55 * CELL;
@@ -221,9 +221,8 @@ impl Decimation<'_> {
 }
 
 fn on_lattice(point: DVec2) -> Point {
-    /// Adding this leaves no bits for a fraction, so it rounds half to even. `f64::round_ties_even` is a slow call.
-    const SHIFT: f64 = (3u64 << 51) as f64;
-    (point / VERTEX_STEP as f64 + SHIFT - SHIFT).as_i64vec2() * VERTEX_STEP
+    // In a portable build, `f64::round_ties_even` is a slow function call.
+    (point / VERTEX_STEP as f64 + ROUNDING_SHIFT - ROUNDING_SHIFT).as_i64vec2() * VERTEX_STEP
 }
 
 /// Whether two segments have any point in common, other than an end that is one of `joints`.
