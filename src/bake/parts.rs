@@ -207,7 +207,7 @@ pub(crate) fn merge(paths: &[&Path]) -> Result<NavWorld, LoadError> {
         let of_parts = parts.iter().filter_map(|part| part.recipe.crossings.get(size));
         let crossings: BTreeMap<_, _> = of_parts.flatten().map(|(key, runs)| (key, runs)).collect();
         let runs = crossings.into_values().flatten().filter(|run| !run.is_empty());
-        world.auto_links = into_links(runs, world, &Config::new(&settings, world.settings.agent)).into();
+        world.set_generated_links(into_links(runs, world, &Config::new(&settings, world.settings.agent)));
     };
     link_up(0, &mut world);
     (1..).zip(&mut world.other_sizes).for_each(|(size, other)| link_up(size, std::sync::Arc::make_mut(other)));

@@ -13,6 +13,7 @@ use super::tile::TileContents;
 use super::{Edge, EdgeId, EdgeRing, HalfEdge, MeshPolygon, MeshTileData, NavMesh, PackedPoint, PolygonId};
 use crate::common::area::AreaTypes;
 use crate::common::geometry::{Cell, Point, cross};
+use crate::common::link::Link;
 use crate::common::tile_map::{
     DIAGONAL_OFFSETS, SIDE_OFFSETS, Tile, TileComponent, TileMap, dedup_joins, row_major, with_neighbours,
 };
@@ -24,6 +25,7 @@ const MIN_TILES_PER_THREAD: usize = 8;
 pub(crate) struct MeshTile {
     pub(crate) polygons: Range<u32>,
     pub(crate) contents: Arc<TileContents>,
+    pub(crate) links: Arc<[Link]>,
     edges: Range<u32>,
     component_count: u32,
     joins: Box<[(u32, TileComponent)]>,
@@ -34,6 +36,10 @@ impl MeshTile {
     #[inline]
     pub(crate) fn polygons_within(&self, within: [Point; 2]) -> impl Iterator<Item = PolygonId> {
         self.contents.buckets.within(within).map(|index| PolygonId(self.polygons.start + index))
+    }
+
+    pub(super) fn with_links(&self, links: Vec<Link>) -> Self {
+        Self { links: links.into(), ..self.clone() }
     }
 }
 
@@ -51,7 +57,7 @@ impl Tile for MeshTile {
     }
 
     fn bytes(&self) -> usize {
-        self.contents.bytes() + size_of_val(&*self.joins)
+        self.contents.bytes() + size_of_val(&*self.joins) + size_of_val(&*self.links)
     }
 }
 
@@ -153,7 +159,8 @@ impl NavMesh {
             let polygons =
                 kept.unwrap_or_else(|| self.polygons.insert(slot, vec![MeshPolygon::default(); count].into()));
             let edges = self.edges.insert(slot, vec![HalfEdge::default(); edge_count].into());
-            MeshTile { polygons, contents: tile.contents.clone(), edges, component_count: 0, joins: Box::default() }
+            let (contents, links) = (tile.contents.clone(), tile.links.clone());
+            MeshTile { polygons, contents, links, edges, component_count: 0, joins: Box::default() }
         });
     }
 

@@ -2,7 +2,7 @@
 //!
 //! It is a half-edge mesh. Polygons run anticlockwise, with their inside on the left of every edge, and may have
 //! collinear vertices. Searches use only the adjacency, so storeys need no special care: two polygons that overlap in
-//! plan view are simply not neighbours. Each tile also has the heights of its polygons, and a point index.
+//! plan view are simply not neighbours. Each tile also has the heights of its polygons, a point index and its links.
 
 mod barriers;
 mod buckets;
@@ -13,6 +13,7 @@ mod height_fit;
 mod height_triangles;
 mod heights;
 mod line_of_sight;
+mod links;
 mod locate;
 mod outline;
 pub(crate) mod partition;

@@ -7,11 +7,14 @@ use super::{Across, Barrier, NavMesh, Outline, PolygonId, TileHeights};
 use crate::common::area::AreaTypes;
 use crate::common::geometry::Cell;
 use crate::common::ids::Island;
+use crate::common::link::Link;
 
 #[derive(Clone)]
 pub(crate) struct MeshTileData {
     pub(crate) outlines: Vec<Outline>,
     pub(crate) contents: Arc<TileContents>,
+    /// The generated links that take off here. They are not among the contents, since a rebake nearby can change them.
+    pub(crate) links: Arc<[Link]>,
 }
 
 /// What stitching leaves alone. Worlds share it until the tile is rebaked, so comparing addresses detects a rebake.
@@ -40,7 +43,7 @@ impl MeshTileData {
             heights,
             barriers: barriers.into(),
         };
-        Some(Self { outlines, contents: contents.into() })
+        Some(Self { outlines, contents: contents.into(), links: Arc::default() })
     }
 }
 
@@ -65,10 +68,10 @@ impl NavMesh {
             outline
         };
         let outlines = tile.polygons.clone().map(PolygonId).map(outline).collect();
-        Some(MeshTileData { outlines, contents: tile.contents.clone() })
+        Some(MeshTileData { outlines, contents: tile.contents.clone(), links: tile.links.clone() })
     }
 
-    /// A copy of a tile with only the polygons of some islands.
+    /// A copy of a tile with only the polygons of some islands. Its links must be set again.
     pub(crate) fn tile_part(&self, key: Cell, is_kept: impl Fn(Island) -> bool) -> Option<MeshTileData> {
         let (whole, first) = (self.tile_data(key)?, self.tiles.at(key)?.polygons.start);
         let indices = 0..whole.outlines.len() as u32;

@@ -55,7 +55,7 @@ impl<'a> Conditions<'a> {
         }
     }
 
-    /// The file's links with an end in a sector, and then the game's.
+    /// The file's given links with an end in a sector, and then the game's.
     fn links_of(&self, sector: Cell) -> impl Iterator<Item = &Link> {
         let added = self.changes.links.iter().zip(&self.link_sectors).filter(move |(_, own)| own.contains(&sector));
         self.layout.links_of(sector).iter().chain(added.map(|(link, _)| link))
@@ -65,9 +65,9 @@ impl<'a> Conditions<'a> {
     pub(super) fn tiles_for(&self, sector: Cell) -> Vec<Cell> {
         let own = self.layout.tiles_of(sector, self.radius);
         let margin = self.layout.file.shell.snap_range() + 2.0 * self.radius;
-        let at_ends = self
-            .links_of(sector)
-            .flat_map(|link| link.ends().map(|end| self.layout.tiles_around(end, margin + link.width() / 2.0)));
+        let given = self.links_of(sector).flat_map(|link| link.ends().map(|end| (end, link.width() / 2.0)));
+        let generated = self.layout.link_groups_of(sector).map(|group| (group.centre, group.reach));
+        let at_ends = given.chain(generated).map(|(centre, reach)| self.layout.tiles_around(centre, margin + reach));
         sorted(at_ends.filter(|&tiles| tiles.union(own) != own).chain([own]).flat_map(CellBounds::cells))
     }
 
@@ -88,11 +88,15 @@ impl<'a> Conditions<'a> {
         for entry in tiles.iter().filter_map(|&key| file.sound_entry(key)) {
             fingerprint.numbers(entry.key.to_array()).numbers([entry.length, entry.checksum]);
         }
+        let new_cost = |id: &LinkId| self.changes.link_costs.get(id).or(file.shell.link_costs.get(id)).copied();
+        // The tiles' checksums cover the rest of a generated link.
+        for group in self.layout.link_groups_of(sector) {
+            fingerprint.numbers([LinkKind::Drop, LinkKind::Jump].map(|kind| self.filter.takes_links(kind)));
+            fingerprint.numbers(group.ids.iter().map(|id| new_cost(id).unwrap_or(-1.0)));
+        }
         for link in self.links_of(sector) {
-            let cost =
-                [&self.changes.link_costs, &*file.shell.link_costs].into_iter().find_map(|all| all.get(&link.id()));
             fingerprint.bytes(&link.id().0.to_le_bytes()).numbers([link.two_way, self.filter.takes_links(link.kind)]);
-            fingerprint.numbers([cost.copied().or(link.cost), link.max_radius].map(|own| own.unwrap_or(-1.0)));
+            fingerprint.numbers([new_cost(&link.id()).or(link.cost), link.max_radius].map(|own| own.unwrap_or(-1.0)));
             fingerprint.numbers(link.half_widths.iter().flat_map(Vec3::to_array));
             if link.kind == LinkKind::Door {
                 fingerprint.debug((link, self.filter));

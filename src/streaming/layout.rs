@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::common::geometry::{Cell, CellBounds};
 use crate::common::link::Link;
 use crate::common::tile_map::row_major;
-use crate::world::wgnav::IndexedFile;
+use crate::world::wgnav::{IndexedFile, LinkGroup};
 
 /// A sector is at most this many tiles wide, and this many cells. A larger one would take longer to load than it saves.
 const MAX_SECTOR_TILES: i32 = 8;
@@ -21,17 +21,24 @@ pub(super) struct Layout {
     pub(super) file: Arc<IndexedFile>,
     /// The side of a sector, in tiles.
     pub(super) side: i32,
-    /// The file's links, under the sector of each of their ends.
+    /// The file's given links, under the sector of each of their ends.
     links: FxHashMap<Cell, Vec<Link>>,
+    /// The indices of the file's groups of generated links, under each sector that they reach.
+    groups: FxHashMap<Cell, Vec<usize>>,
 }
 
 impl Layout {
     pub(super) fn new(file: Arc<IndexedFile>) -> Self {
         let side = sector_side(file.settings().tile_cells());
-        let mut layout = Self { file: file.clone(), side, links: FxHashMap::default() };
-        for &link in file.shell.given_links.iter().chain(&*file.shell.auto_links) {
+        let mut layout = Self { file: file.clone(), side, links: FxHashMap::default(), groups: FxHashMap::default() };
+        for &link in &*file.shell.given_links {
             for sector in layout.sectors_of(&link) {
                 layout.links.entry(sector).or_default().push(link);
+            }
+        }
+        for (index, group) in file.link_groups.iter().enumerate() {
+            for sector in layout.sectors_around(group.centre, group.reach) {
+                layout.groups.entry(sector).or_default().push(index);
             }
         }
         layout
@@ -43,10 +50,13 @@ impl Layout {
 
     /// The sectors that a link's ends may snap into.
     pub(super) fn sectors_of(&self, link: &Link) -> Vec<Cell> {
-        let around = |end| self.tiles_around(end, self.file.shell.snap_range() + link.width() / 2.0);
-        let sectors =
-            |tiles: CellBounds| CellBounds { min: self.sector_of(tiles.min), max: self.sector_of(tiles.max) }.cells();
-        sorted(link.ends().into_iter().map(around).flat_map(sectors))
+        sorted(link.ends().into_iter().flat_map(|end| self.sectors_around(end, link.width() / 2.0)))
+    }
+
+    /// The sectors that a point may snap into, if it is within some metres of a position.
+    fn sectors_around(&self, position: Vec3, metres: f32) -> impl Iterator<Item = Cell> + use<> {
+        let tiles = self.tiles_around(position, self.file.shell.snap_range() + metres);
+        CellBounds { min: self.sector_of(tiles.min), max: self.sector_of(tiles.max) }.cells()
     }
 
     /// The keys of the sectors that have tiles.
@@ -57,6 +67,10 @@ impl Layout {
 
     pub(super) fn links_of(&self, sector: Cell) -> &[Link] {
         self.links.get(&sector).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn link_groups_of(&self, sector: Cell) -> impl Iterator<Item = &LinkGroup> {
+        self.groups.get(&sector).into_iter().flatten().map(|&index| &self.file.link_groups[index])
     }
 
     /// The tiles within some metres of a position, along each axis.

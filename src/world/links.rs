@@ -112,7 +112,7 @@ impl Links {
         let mut all = Self::default();
         world.given_links.iter().for_each(|&link| all.attach_one(world, link, |end| world.unfiltered().snap(end)));
         let on_floor = |end: Vec3| world.floor_near(end, 0.0);
-        world.auto_links.iter().for_each(|&link| all.attach_one(world, link, on_floor));
+        world.mesh.links().for_each(|link| all.attach_one(world, link, on_floor));
         for (index, platform) in world.platforms.iter().enumerate() {
             let docks = platform.docks(index, world);
             for (from, to) in docks.iter().flat_map(|from| docks.iter().map(move |to| (from, to))) {

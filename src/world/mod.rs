@@ -61,10 +61,8 @@ pub struct NavWorld {
     pub(crate) grid: NavGrid,
     pub(crate) mesh: NavMesh,
     pub(crate) links: Arc<Links>,
-    /// The links from the level or the game, before their ends were snapped.
+    /// The links from the level or the game, before their ends were snapped. The mesh holds those that the bake found.
     pub(crate) given_links: Arc<[Link]>,
-    /// The drops and jumps that the bake found.
-    pub(crate) auto_links: Arc<[Link]>,
     /// Costs that override those of the links. Infinity switches a link off.
     pub(crate) link_costs: Arc<BTreeMap<LinkId, f32>>,
     pub(crate) platforms: Arc<[Platform]>,
@@ -124,7 +122,6 @@ impl NavWorld {
             mesh,
             links: Arc::default(),
             given_links: Arc::default(),
-            auto_links: Arc::default(),
             link_costs: Arc::default(),
             platforms: Arc::default(),
             carving: None,
@@ -162,6 +159,17 @@ impl NavWorld {
         self.link_costs = costs.clone();
         self.other_sizes.iter_mut().for_each(|other| *other = Arc::new(NavWorld::clone(other).with_link_costs(costs)));
         self.with_links_attached()
+    }
+
+    /// Gives each generated link to the tile that it takes off from, in place of those that the tiles have. They have
+    /// yet to be attached.
+    pub(crate) fn set_generated_links(&mut self, links: Vec<Link>) {
+        let with_takeoff = |link: Link| {
+            let mut offsets = [0.0].into_iter().chain(link.offsets(self.settings.agent.height));
+            Some((offsets.find_map(|offset| self.floor_near(link.ends_at(offset)[0], 0.0))?.polygon, link))
+        };
+        let links = links.into_iter().filter_map(with_takeoff).collect();
+        self.mesh.set_links(links);
     }
 
     fn with_links_attached(self) -> Self {
@@ -238,7 +246,7 @@ impl NavWorld {
 
     /// All the memory that the world holds for its navmesh and its links, in bytes, over all agent sizes.
     pub fn mesh_bytes(&self) -> usize {
-        let links = self.links.bytes() + size_of_val(&*self.given_links) + size_of_val(&*self.auto_links);
+        let links = self.links.bytes() + size_of_val(&*self.given_links);
         let others = self.other_sizes.iter().map(|other| other.mesh_bytes());
         size_of::<Self>() + self.mesh.bytes() + links + others.sum::<usize>()
     }

@@ -133,7 +133,8 @@ impl Pruned {
         let emptiness = source.emptiness.or((mesh.tiles.item_count == 0).then_some(Emptiness::AllPruned));
         let result = NavWorld { mesh, grid, emptiness, other_sizes: Vec::new(), carving: None, ..source.clone() };
         let mut pruned = Self { source: source.clone(), in_mesh, in_grid, result };
-        pruned.result.auto_links = source.auto_links.iter().copied().filter(|link| pruned.keeps(link)).collect();
+        let links = source.mesh.links().filter(|link| pruned.keeps(link)).collect();
+        pruned.result.set_generated_links(links);
         pruned
     }
 }

@@ -6,7 +6,7 @@ use wayglass::glam::Vec3;
 use wayglass::level::{Link, LinkKind};
 use wayglass::streaming::{BakeCache, BakedFile, OpenWorld};
 use wayglass::study::random_pairs;
-use wayglass::{Level, NavObstacle, NavWorld, Path, PathRequest, PathStatus, Pathfinder, Progress};
+use wayglass::{Filter, Level, NavObstacle, NavWorld, Path, PathRequest, PathStatus, Pathfinder, Progress};
 
 use crate::support::*;
 
@@ -106,6 +106,26 @@ fn obstacles_wider_agents_and_links_work_as_in_the_whole_world() {
     let linked = world.with_links(&ferry);
     assert_agrees(&linked, &whole.clone().with_links(&ferry), &PathRequest::new(at(100.0, 0.0), to_islet));
     assert_eq!(linked.route(&PathRequest::new(to_islet, at(100.0, 0.0))).status, PathStatus::Unreachable);
+}
+
+#[test]
+fn generated_links_come_and_go_with_their_tiles_and_routes_cross_sectors_by_them() {
+    // The gap lies along a border between sectors, so each jump takes off in one and lands in another.
+    let floors = "Ground(at: (-125.5, 0, 0), size: (250, 6)), Ground(at: (125.5, 0, 0), size: (250, 6))";
+    let sides = "Ground(at: (-130, 0, 50), size: (240, 100)), Ground(at: (130, 0, 50), size: (240, 100))";
+    let file = bake(&scene(&format!("settings: (mesh_only: true, jump: 2), objects: [{floors}, {sides}]")));
+    let world = open(&file);
+    assert_eq!(world.tiles_read(), 0);
+    assert_agrees(&world, &file.world, &PathRequest::new(at(-240.0, 50.0), at(240.0, 50.0)));
+    assert!(!file.world.links().is_empty());
+    assert_eq!(world.load_around(Vec3::ZERO, 20.0).links(), file.world.links());
+    assert!(world.load_around(at(-200.0, 0.0), 20.0).links().is_empty());
+
+    let walking = Filter::default().without_links(LinkKind::Jump);
+    assert_eq!(world.route(&across().with_filter(walking)).status, PathStatus::Unreachable);
+    let switch_off = |world: NavWorld, link: &Link| world.with_link_cost(link.id(), Some(f32::INFINITY));
+    let cut = file.world.links().iter().fold(file.world.clone(), switch_off);
+    assert_eq!(OpenWorld::from_bytes(cut.to_bytes()).unwrap().route(&across()).status, PathStatus::Unreachable);
 }
 
 #[test]

@@ -218,12 +218,14 @@ impl TileBaker {
 
     fn world(&self, size: usize, settings: BakeSettings) -> NavWorld {
         let stitched = &self.stitched[size];
-        let world = NavWorld::new(settings, stitched.grid.clone(), stitched.mesh.clone());
-        NavWorld {
-            emptiness: (stitched.mesh.tiles.item_count == 0).then(|| self.explain_emptiness(size)),
-            auto_links: links::into_links(stitched.crossings.values().flatten(), &world, &self.configs[size]).into(),
-            ..world
-        }
+        let mut world = NavWorld::new(settings, stitched.grid.clone(), stitched.mesh.clone());
+        world.emptiness = (stitched.mesh.tiles.item_count == 0).then(|| self.explain_emptiness(size));
+        world.set_generated_links(links::into_links(
+            stitched.crossings.values().flatten(),
+            &world,
+            &self.configs[size],
+        ));
+        world
     }
 
     fn explain_emptiness(&self, size: usize) -> Emptiness {

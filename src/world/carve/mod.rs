@@ -110,9 +110,9 @@ impl NavWorld {
         changed.extend(shapes::changed(last_shapes, &shapes).map(Shape::bounds));
         let (mesh, grid) = tiles::recut(last, &source, &changed, &shapes::Carver { world: &source, shapes: &shapes });
 
-        let carved = Self {
+        let links = source.mesh.links().flat_map(|link| shapes::unblocked(link, &shapes, &source)).collect();
+        let mut carved = Self {
             emptiness: source.emptiness.or((mesh.tiles.item_count == 0).then_some(Emptiness::AllCarved)),
-            auto_links: source.auto_links.iter().flat_map(|&link| shapes::unblocked(link, &shapes, &source)).collect(),
             platforms: additions.platforms.as_slice().into(),
             carving: (!shapes.is_empty()).then(|| Carving { source, additions: additions.clone(), shapes }.into()),
             mesh,
@@ -120,6 +120,7 @@ impl NavWorld {
             other_sizes,
             ..self
         };
+        carved.set_generated_links(links);
         carved.with_links_attached()
     }
 }

@@ -117,7 +117,7 @@ impl WideWorld {
             ..NavWorld::new(settings, grid, mesh)
         };
         world.given_links = source.given_links.iter().filter_map(|&link| refitted(link, source, &world)).collect();
-        world.auto_links = source.auto_links.iter().flat_map(|&link| drawn_back(link, extra, &world)).collect();
+        world.set_generated_links(source.mesh.links().flat_map(|link| drawn_back(link, extra, &world)).collect());
         Self { world: world.with_links_attached().into(), ..self }
     }
 }

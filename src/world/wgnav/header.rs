@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::link_groups::{self, LinkGroup};
 use super::values::{Writer, link_kinds};
 use super::{FIRST_INDEXED_VERSION, VERSION};
 use crate::common::area::AreaType;
@@ -38,6 +39,7 @@ pub(super) struct Header {
     pub(super) costs: Filter,
     pub(super) links: Vec<Link>,
     pub(super) link_costs: BTreeMap<LinkId, f32>,
+    pub(super) link_groups: Vec<LinkGroup>,
 }
 
 /// The cost that stands for a forbidden area in the file, which holds only finite numbers.
@@ -75,6 +77,7 @@ pub(super) fn write(world: &NavWorld, writer: &mut Writer) {
         writer.varint(link.0);
         writer.optional(Some(cost).filter(|cost| cost.is_finite()));
     }
+    link_groups::write(&world.mesh, writer);
 }
 
 pub(super) fn read(file: &mut Bytes, version: u32) -> Result<Header, Fault> {
@@ -97,8 +100,11 @@ pub(super) fn read(file: &mut Bytes, version: u32) -> Result<Header, Fault> {
     let links = file.links(version)?;
     let link_cost =
         |file: &mut Bytes| Ok((LinkId(file.varint()?), file.optional(Bytes::f32)?.unwrap_or(f32::INFINITY)));
-    let link_costs = if version < FIRST_INDEXED_VERSION { Vec::new() } else { file.list("costs", link_cost)? };
-    Ok(Header { kind, settings, costs, links, link_costs: link_costs.into_iter().collect() })
+    let (link_costs, link_groups) = match version < FIRST_INDEXED_VERSION {
+        true => Default::default(),
+        false => (file.list("costs", link_cost)?, link_groups::read(file)?),
+    };
+    Ok(Header { kind, settings, costs, links, link_costs: link_costs.into_iter().collect(), link_groups })
 }
 
 fn read_settings(file: &mut Bytes, kind: Kind, version: u32) -> Result<BakeSettings, Fault> {

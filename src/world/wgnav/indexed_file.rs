@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::header::{self, Header, Kind};
 use super::index::{self, COUNTS_BYTES, Content, Entry, Layer};
 use super::surface::ParsedWorld;
-use super::{BODY_OFFSET, FIRST_INDEXED_VERSION, checked_body, decode_tile, each_size_of};
+use super::{BODY_OFFSET, FIRST_INDEXED_VERSION, LinkGroup, checked_body, decode_tile, each_size_of};
 use crate::common::files::disk::unreadable;
 use crate::common::files::{Bytes, Fault, LoadError};
 use crate::common::geometry::Cell;
@@ -30,8 +30,9 @@ pub(crate) struct IndexedFile {
     pub(crate) entries: Vec<Entry>,
     /// For each agent size, the entry of each tile of the mesh.
     tiles: Vec<FxHashMap<Cell, u32>>,
-    /// The world with its settings, costs and links, but no tiles.
+    /// The world with its settings, costs and given links, but no tiles.
     pub(crate) shell: NavWorld,
+    pub(crate) link_groups: Vec<LinkGroup>,
     log: Mutex<Log>,
 }
 
@@ -78,14 +79,14 @@ impl IndexedFile {
             return Err(Fault::new("it is of an old version that can only be loaded whole; load it and save it again"));
         }
         let (mut shared, entries) = index::read(&mut body, length)?;
-        let Header { kind, settings, costs, links, link_costs } = header::read(&mut shared, version)?;
+        let Header { kind, settings, costs, links, link_costs, link_groups } = header::read(&mut shared, version)?;
         if kind == Kind::ReadyMadeMesh {
             return Err(Fault::new("it is a ready-made mesh, which has no tiles and can only be loaded whole"));
         }
 
         let (mut tiles, mut worlds) = (Vec::new(), Vec::new());
         for (size, settings) in each_size_of(settings).enumerate() {
-            let mut parsed = ParsedWorld::begin(&mut shared, version, kind, settings)?;
+            let mut parsed = ParsedWorld::begin(&mut shared, kind, settings)?;
             let own = || {
                 (0..)
                     .zip(&entries)
@@ -94,7 +95,6 @@ impl IndexedFile {
             parsed.check_keys(own().map(|(_, entry)| (entry.key, entry.offset)))?;
             tiles.push(own().map(|(index, entry)| (entry.key, index)).collect());
             worlds.push(NavWorld {
-                auto_links: parsed.auto_links.into(),
                 given_links: links.as_slice().into(),
                 link_costs: link_costs.clone().into(),
                 costs,
@@ -104,7 +104,15 @@ impl IndexedFile {
         }
         shared.end()?;
         let shell = NavWorld::of_sizes(worlds);
-        Ok(Self { path: path.to_owned(), source: source.into(), entries, tiles, shell, log: Mutex::default() })
+        Ok(Self {
+            path: path.to_owned(),
+            source: source.into(),
+            entries,
+            tiles,
+            shell,
+            link_groups,
+            log: Mutex::default(),
+        })
     }
 
     pub(crate) fn settings(&self) -> &BakeSettings {

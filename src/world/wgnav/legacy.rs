@@ -10,6 +10,7 @@ use super::surface::{ParsedWorld, in_parallel, in_tile};
 use crate::common::area::AreaType;
 use crate::common::files::{Bytes, Fault};
 use crate::common::geometry::{Cell, CellBounds, MAX_CELLS_FROM_ORIGIN, Point, UNITS_PER_CELL};
+use crate::common::link::Link;
 use crate::common::settings::BakeSettings;
 use crate::grid::{NavGrid, NodeFlags, NodeId, Side};
 use crate::mesh::{Across, FloorCell, FloorRaster, MeshTileData, Outline, TileHeights};
@@ -20,6 +21,7 @@ const NEIGHBOUR_TILES: usize = 5;
 
 pub(super) struct LegacyWorld {
     parsed: ParsedWorld,
+    generated_links: Vec<Link>,
     /// For each tile of a baked grid, its polygons and the region that each lies over.
     baked: Vec<(Vec<Outline>, Vec<u32>)>,
 }
@@ -32,7 +34,8 @@ impl LegacyWorld {
         settings: BakeSettings,
         budget: &mut SizeBudget,
     ) -> Result<Self, Fault> {
-        let mut parsed = ParsedWorld::begin(file, version, kind, settings)?;
+        let mut parsed = ParsedWorld::begin(file, kind, settings)?;
+        let generated_links = file.links(version)?;
         let parts = file.list("tiles", |file| {
             let farthest = MAX_CELLS_FROM_ORIGIN as i64;
             let key = Point::new(file.signed(farthest, "a tile's X")?, file.signed(farthest, "a tile's Z")?).as_ivec2();
@@ -55,7 +58,7 @@ impl LegacyWorld {
             let tile = read_ready_made(file, &mut parsed.extent)?;
             parsed.mesh_tiles.extend(tile.map(|tile| (Cell::ZERO, byte, tile)));
         }
-        Ok(Self { parsed, baked: baked.into_iter().flatten().collect() })
+        Ok(Self { parsed, generated_links, baked: baked.into_iter().flatten().collect() })
     }
 
     pub(super) fn into_world(mut self) -> Result<NavWorld, Fault> {
@@ -68,7 +71,9 @@ impl LegacyWorld {
             Ok((*key, *byte, tile))
         })?;
         self.parsed.mesh_tiles.extend(fitted);
-        self.parsed.into_world(grid)
+        let mut world = self.parsed.into_world(grid)?;
+        world.set_generated_links(self.generated_links);
+        Ok(world)
     }
 }
 

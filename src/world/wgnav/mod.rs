@@ -12,6 +12,7 @@ mod header;
 mod index;
 mod indexed_file;
 mod legacy;
+mod link_groups;
 mod nodes;
 mod polygons;
 mod storey;
@@ -37,6 +38,7 @@ use header::{Header, Kind};
 pub(crate) use index::{Content, Entry, Layer, Piece};
 pub(crate) use indexed_file::IndexedFile;
 use legacy::LegacyWorld;
+pub(crate) use link_groups::LinkGroup;
 use polygons::Frame;
 use surface::ParsedWorld;
 use values::Writer;
@@ -171,7 +173,7 @@ fn read(bytes: &[u8]) -> Result<NavWorld, Fault> {
         if let Content::Tile(layer) = entry.content { Some((layer, entry.key, bytes)) } else { None }
     };
     let tiles: Vec<_> = entries.iter().zip(checked).filter_map(tile).collect();
-    let Header { kind, settings, costs, links, link_costs } = header::read(&mut shared, version)?;
+    let Header { kind, settings, costs, links, link_costs, .. } = header::read(&mut shared, version)?;
     if tiles.iter().any(|tile| tile.0.size >= settings.sizes().count()) {
         return Err(shared.fault("the index lists a tile for an agent size that the settings do not have"));
     }
@@ -183,7 +185,7 @@ fn read(bytes: &[u8]) -> Result<NavWorld, Fault> {
         parsed.collect::<Result<Vec<_>, _>>()?.into_iter().map(LegacyWorld::into_world).collect::<Result<_, _>>()?
     } else {
         let parsed = sizes.enumerate().map(|(size, own)| {
-            let mut parsed = ParsedWorld::begin(&mut shared, version, kind, own)?;
+            let mut parsed = ParsedWorld::begin(&mut shared, kind, own)?;
             let own_tiles: Vec<_> = tiles.iter().filter(|tile| tile.0.size == size).collect();
             parsed.read_tiles(&own_tiles, &mut budget).map(|()| parsed)
         });

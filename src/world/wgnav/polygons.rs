@@ -1,8 +1,9 @@
-//! Writes, reads and checks one tile of the mesh, with its heights. It refers to no other tile.
+//! Writes, reads and checks one tile of the mesh, with its heights and links. It refers to no other tile.
 
 use glam::{I16Vec2, U16Vec3, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::VERSION;
 use super::extent::Extent;
 use super::header::Kind;
 use super::values::Writer;
@@ -79,6 +80,7 @@ pub(super) fn write(tile: &MeshTileData, frame: Frame, writer: &mut Writer) {
         ends.iter().flat_map(I16Vec2::to_array).for_each(|steps| writer.signed(steps.into()));
         writer.floats(floors);
     }
+    writer.links(&tile.links);
 }
 
 fn write_heights(heights: Heights, writer: &mut Writer) {
@@ -125,10 +127,12 @@ pub(super) fn read(mut file: Bytes, frame: Frame) -> Result<MeshTileData, Fault>
         let ends = [I16Vec2::new(steps()?, steps()?), I16Vec2::new(steps()?, steps()?)];
         Ok(Barrier { ends, floors: [file.height()?, file.height()?] })
     })?;
+    let links = file.links(VERSION)?.into();
     file.end()?;
     let refuse = |cause: &str| file.fault(format_args!("in the tile that ends here, {cause}"));
     check_polygons(&outlines, frame).map_err(|cause| refuse(&cause))?;
-    MeshTileData::new(outlines, heights, barriers).ok_or_else(|| refuse("there are no polygons"))
+    let tile = MeshTileData::new(outlines, heights, barriers).ok_or_else(|| refuse("there are no polygons"))?;
+    Ok(MeshTileData { links, ..tile })
 }
 
 fn read_heights(file: &mut Bytes, heights: &mut TileHeights) -> Result<(), Fault> {

@@ -11,7 +11,6 @@ use super::values::Writer;
 use super::{nodes, polygons};
 use crate::common::files::{Bytes, Fault};
 use crate::common::geometry::{Cell, Lattice, MAX_CELLS_FROM_ORIGIN, cell_corner};
-use crate::common::link::Link;
 use crate::common::settings::BakeSettings;
 use crate::common::slices;
 use crate::common::tile_map::{SIDE_OFFSETS, row_major};
@@ -36,7 +35,6 @@ const EMPTINESS: [Option<Emptiness>; 9] = [
 pub(super) async fn write(world: &NavWorld, size: usize, shared: &mut Writer) -> Vec<Piece> {
     let NavWorld { grid, mesh, .. } = world;
     shared.choice(&EMPTINESS, world.emptiness);
-    shared.links(&world.auto_links);
     let of_mesh = mesh.tiles.iter().map(|(key, _)| (Surface::Mesh, key));
     let of_grid = grid.tiles.iter().map(|(key, _)| (Surface::Grid, key));
     let write_tile = |&(surface, key): &(Surface, Cell)| {
@@ -65,7 +63,6 @@ pub(super) struct ParsedWorld {
     /// Where the world's own part of the file begins.
     byte: usize,
     emptiness: Option<Emptiness>,
-    pub(super) auto_links: Vec<Link>,
     pub(super) extent: Extent,
     /// Each tile's key, its byte offset in the file and its contents, in row-major order.
     pub(super) grid_tiles: Vec<(Cell, usize, NodeRuns)>,
@@ -74,11 +71,11 @@ pub(super) struct ParsedWorld {
 
 impl ParsedWorld {
     /// Reads what belongs to no tile.
-    pub(super) fn begin(file: &mut Bytes, version: u32, kind: Kind, settings: BakeSettings) -> Result<Self, Fault> {
+    pub(super) fn begin(file: &mut Bytes, kind: Kind, settings: BakeSettings) -> Result<Self, Fault> {
         let byte = file.position();
-        let (emptiness, auto_links) = (file.choice(&EMPTINESS, "the reason for emptiness")?, file.links(version)?);
+        let emptiness = file.choice(&EMPTINESS, "the reason for emptiness")?;
         let (extent, grid_tiles, mesh_tiles) = Default::default();
-        Ok(Self { kind, settings, byte, emptiness, auto_links, extent, grid_tiles, mesh_tiles })
+        Ok(Self { kind, settings, byte, emptiness, extent, grid_tiles, mesh_tiles })
     }
 
     pub(super) fn frame(&self, key: Cell) -> Frame {
@@ -171,7 +168,6 @@ impl ParsedWorld {
         mesh.replace_tiles(self.mesh_tiles.into_iter().map(|(key, _, tile)| (key, Some(tile))).collect());
         Ok(NavWorld {
             emptiness: self.emptiness,
-            auto_links: self.auto_links.into(),
             is_ready_made: self.kind != Kind::Triangles,
             ..NavWorld::new(self.settings, grid, mesh)
         })

@@ -46,14 +46,13 @@ impl TileWindow {
         }
     }
 
-    /// A link is left out unless both its ends are loaded, or it might snap to the edge of what is.
+    /// A given link is left out unless both its ends are loaded, or it might snap to the edge of what is.
     pub(crate) fn world(&self) -> NavWorld {
         let shell = &self.file.shell;
         let is_loaded = |link: &&Link| link.ends().iter().all(|&end| self.keys.contains(&shell.tile_at(end)));
         let with_mesh = |(world, mesh): (&NavWorld, &NavMesh)| NavWorld {
             settings: world.settings.with_mesh_only(true),
             mesh: mesh.clone(),
-            auto_links: world.auto_links.iter().filter(is_loaded).copied().collect(),
             emptiness: (mesh.tiles.item_count == 0).then_some(Emptiness::NotLoaded),
             ..world.clone()
         };
