@@ -9,7 +9,7 @@ use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::{Behaviour, BehaviourState, Context, Decision, REACTION_TIME};
-use crate::crowd::{AgentId, AgentState, Crowd};
+use crate::crowd::{Agent, AgentId, AgentState, Crowd};
 
 /// The distance between a trail's points, in metres. It is less than an agent's width, so the trail keeps to corners.
 const TRAIL_SPACING: f32 = 0.25;
@@ -25,9 +25,6 @@ const DIRECTION_POINTS_AHEAD: usize = 4;
 
 /// A trail's direction is measured to this many points behind a place.
 const DIRECTION_POINTS_BEHIND: usize = 2;
-
-/// How many seconds ahead of its place a follower aims, so that it does not brake while the leader is walking.
-const LOOK_AHEAD: f32 = 3.0 * REACTION_TIME;
 
 /// A leader's speed as a fraction of its slowest follower's, so that the followers can catch up.
 const LEADER_PACE: f32 = 0.75;
@@ -93,6 +90,12 @@ impl Trail {
     }
 }
 
+/// How many metres ahead of its place a follower aims, at some speed. It trails its goal by that much, since the goal
+/// is soon out of date and the follower is always ready to stop there.
+fn lead(follower: &Agent, speed: f32) -> f32 {
+    speed * REACTION_TIME + speed * speed / (2.0 * follower.spec().acceleration.max(speed))
+}
+
 /// Extends each leader's trail, and slows the leader down for its followers.
 pub(super) fn update_leaders(
     states: &BTreeMap<AgentId, BehaviourState>,
@@ -110,7 +113,7 @@ pub(super) fn update_leaders(
         let (length, speed) = needs.entry(leader).or_insert((0.0, f32::INFINITY));
         if let Some((slot, follower)) = slot.zip(crowd.agent(id)) {
             // A follower that is keeping up is still some way from its goal, because it aims ahead.
-            let lag = (follower.remaining_distance() - 2.0 * follower.spec().speed * LOOK_AHEAD).max(0.0);
+            let lag = (follower.remaining_distance() - 2.0 * lead(follower, follower.spec().speed)).max(0.0);
             let pace = (LEADER_PACE - SLOWDOWN_PER_METRE * lag).max(MIN_LEADER_PACE);
             *length = length.max(slot.y);
             *speed = speed.min(follower.spec().speed * pace);
@@ -174,7 +177,7 @@ pub(super) fn keep_slot(context: &Context, id: AgentId, slot: Vec2) -> Option<De
             Err(wall) => (wall.point, slot.x.abs() - wall.distance),
         })
     };
-    let behind = slot.y - leader.velocity().length() * LOOK_AHEAD;
+    let behind = slot.y - lead(context.agent, leader.velocity().length());
     let (point, missing_width) = place(behind)?;
     let fallback = missing_width * if slot.x < 0.0 { LEFT_FALLBACK } else { RIGHT_FALLBACK };
     let goal = if missing_width > 0.0 { place(behind + fallback)?.0 } else { point };
