@@ -4,6 +4,7 @@ use glam::{DVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::avoidance::Rank;
+use super::blockers::Blocker;
 use super::chokepoints::Passage;
 use super::deadlocks::Manoeuvre;
 use super::follower::Follower;
@@ -93,6 +94,8 @@ pub struct Agent {
     pub(super) rest: Rest,
     pub(super) progress: Progress,
     pub(super) headway: Headway,
+    /// The agents that its path goes round.
+    pub(super) blockers: Box<[Blocker]>,
     pub(super) manoeuvre: Option<Manoeuvre>,
 }
 
@@ -137,7 +140,7 @@ impl Agent {
     pub fn set_goal(&mut self, goal: Option<Vec3>) {
         let is_same_trip = self.goal.zip(goal).is_some_and(|(old, new)| old.distance(new) < self.spec.speed);
         if !is_same_trip {
-            (self.progress, self.headway, self.passage, self.manoeuvre) = Default::default();
+            (self.progress, self.headway, self.passage, self.manoeuvre, self.blockers) = Default::default();
         }
         (self.goal, self.approach, self.wants_path, self.rest) = (goal, 0.0, goal.is_some(), Rest::default());
         self.state = if goal.is_some() { AgentState::Planning } else { AgentState::Idle };

@@ -9,20 +9,15 @@ use std::f64::consts::FRAC_1_SQRT_2;
 use glam::{DVec2, Vec3};
 use rustc_hash::FxHashSet;
 
+use super::scales::{NEARBY, ROUNDING, STANDOFF};
 use super::terrain::{Ground, Terrain};
-use super::{Agent, ROUNDING, plan_view};
+use super::{Agent, plan_view};
 use crate::common::geometry::UNITS_PER_CELL;
 use crate::common::tile_map::{DIAGONAL_OFFSETS, SIDE_OFFSETS};
 use crate::mesh::MeshLocation;
 
 /// How many points of the old floor are tried for a way out. They are a cell apart.
 const MOST_TRIED: usize = 40_000;
-
-/// If an agent is covered by a wall that has come forward by less than this many radii, that wall is on the move.
-const ADVANCE: f64 = 4.0;
-
-/// The agent then goes up to this many radii farther to get to the side, rather than flee straight on.
-const SIDESTEP: f64 = 8.0;
 
 /// The terrain before a change of the world, and the exits that agents have chosen since.
 pub(super) struct WorldChange<'a> {
@@ -46,7 +41,8 @@ impl Agent {
         }
         let nearest = self.best_exit(old, from, ground, taken, DVec2::ZERO)?;
         let (ahead, distance) = (ground.plan(nearest) - self.at).normalize_and_length();
-        let behind = from.point - (ahead * (ADVANCE * self.radius - distance).max(0.0) / old.unit).as_i64vec2();
+        // A wall that has only just covered it is on the move, so it goes to the side rather than flee straight on.
+        let behind = from.point - (ahead * (STANDOFF * self.radius - distance).max(0.0) / old.unit).as_i64vec2();
         let wall = old.query().raycast(from, behind).err().map(|hit| old.world.mesh.edge(hit.wall));
         let has_advanced = wall.is_some_and(|wall| wall.inward().dot(ahead) > FRAC_1_SQRT_2);
         if has_advanced { self.best_exit(old, from, ground, taken, ahead) } else { Some(nearest) }
@@ -65,7 +61,7 @@ impl Agent {
         let cost = |spot: MeshLocation| {
             let (direction, distance) = (ground.plan(spot) - self.at).normalize_and_length();
             let is_taken = taken.iter().any(|other| other.distance(ground.position(spot)) < 2.0 * self.radius());
-            distance + (direction.dot(shunned).max(0.0) * SIDESTEP + if is_taken { 2.0 } else { 0.0 }) * self.radius
+            distance + (direction.dot(shunned).max(0.0) * NEARBY + if is_taken { 2.0 } else { 0.0 }) * self.radius
         };
         let (mut open, mut reached) = (BinaryHeap::from([Reverse((0, 0))]), vec![from]);
         let (mut seen, mut best) = (FxHashSet::from_iter([from]), None::<(f64, MeshLocation)>);

@@ -8,7 +8,9 @@ use std::sync::Arc;
 use glam::{DVec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::blockers::Blocker;
 use super::plan_view;
+use super::scales::{LOOKAHEAD, NEARBY};
 use super::terrain::Ground;
 use crate::common::area::AreaTypes;
 use crate::common::filter::Filter;
@@ -59,9 +61,6 @@ pub(super) struct Leg {
     /// The areas that are dearer than any on the way to it.
     avoided: AreaTypes,
 }
-
-/// A waypoint within this many metres is skipped by an agent that has been put off its line and can see the next.
-const SKIPPING_RANGE: f64 = 2.5;
 
 impl Follower {
     /// `None` if the path has no waypoints.
@@ -219,18 +218,26 @@ impl Follower {
     }
 
     /// Skips the waypoints that it has no need of. Returns whether it can go on, which is in doubt only if it `must_see`
-    /// its waypoint.
-    pub(super) fn find_way(&mut self, spot: MeshLocation, must_see: bool, ground: &mut Ground) -> bool {
+    /// its waypoint. `scale` and `blockers` are the agent's.
+    pub(super) fn find_way(
+        &mut self,
+        spot: MeshLocation,
+        scale: f64,
+        blockers: &[Blocker],
+        must_see: bool,
+        ground: &mut Ground,
+    ) -> bool {
         let (at, before) = (ground.plan(spot), self.next);
-        let is_near = |waypoint: Vec3| at.distance(plan_view(waypoint)) < SKIPPING_RANGE;
+        let is_near = |waypoint: Vec3| at.distance(plan_view(waypoint)) < NEARBY * scale;
         while let Some([next, after]) = self.turn_ahead()
             && (is_near(next) || must_see && self.next == before)
+            && !blockers.iter().any(|blocker| blocker.is_between(at, plan_view(after)))
             && ground.sees(spot, after)
         {
             self.head_for(self.next + 1);
         }
         self.is_astray = self.next == before && self.turn_ahead().is_some();
-        if self.next > before || !must_see || ground.can_head_for(spot, self.waypoints_ahead()[0]) {
+        if self.next > before || !must_see || ground.can_head_for(spot, self.waypoints_ahead()[0], LOOKAHEAD * scale) {
             return true;
         }
         // It may only have been pushed back round the last corner. If that is out of its way, a new path will be

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::avoidance::{ALLOWED_OVERLAP, Body, Presence, Role};
 use super::rides::Ride;
+use super::scales::MOST_LISTED;
 use super::terrain::Terrain;
 use super::{Agent, Control, Crowd, Event, plan_view};
 use crate::common::link::{LinkId, LinkKind};
@@ -63,9 +64,6 @@ const LEAPING: f32 = 2.0;
 /// The distance between the discs that reserve a link, in radii. They then leave no dent for another agent to stand in.
 const RESERVATION_SPACING: f32 = 0.5;
 
-/// The most of those discs. On a longer link they cover the next part and the landing.
-const MOST_RESERVATIONS: usize = 64;
-
 impl Agent {
     /// The landing that it needs kept clear: of the link that it is on, or that it stands ready to take.
     pub(super) fn landing(&self) -> Option<Vec3> {
@@ -78,7 +76,7 @@ impl Agent {
         let (_, [takeoff, landing]) = self.follower.as_ref()?.link_ahead().filter(|link| link.0 != LinkKind::Door)?;
         let is_precise = self.spec.control == Control::Crowd && !self.progress.insists();
         let is_there =
-            self.at.distance(plan_view(takeoff)) <= if is_precise { self.swing() } else { self.radius.max(0.2) };
+            self.at.distance(plan_view(takeoff)) <= if is_precise { self.leeway() } else { self.rough_leeway() };
         (is_there && !self.passage.is_refused() && self.is_following_path()).then_some(landing)
     }
 
@@ -96,7 +94,7 @@ impl Agent {
         !self.is_paused && self.drive.is_none() && self.manoeuvre.is_none()
     }
 
-    /// Stand-ins for its body, along what is left of its link.
+    /// Stand-ins for its body, along what is left of its link. On a very long one, they cover the next part and the landing.
     pub(super) fn reservations(&self, body: Body) -> impl Iterator<Item = Body> {
         let ahead = || {
             self.follower.as_ref()?.link_ahead().map(|(kind, [_, to])| Crossing::new(kind, [self.position, to], None))
@@ -106,7 +104,7 @@ impl Agent {
             move |Crossing { kind, from, to, share, .. }| {
                 let is_known = !matches!(kind, LinkKind::Teleport | LinkKind::Ride) && !self.is_carried();
                 let step = RESERVATION_SPACING * self.radius() / arc_length(kind, from, to);
-                let shares = (1..MOST_RESERVATIONS).map(move |count| share + step * count as f32);
+                let shares = (1..MOST_LISTED).map(move |count| share + step * count as f32);
                 shares
                     .take_while(move |&share| is_known && share < 1.0)
                     .map(move |share| kind.point_along(from, to, share))
@@ -148,7 +146,7 @@ impl Agent {
         if self.traversal.is_none() || self.ride.is_on_deck() || self.is_paused {
             return;
         }
-        let (is_carried, speed) = (self.is_carried(), self.top_speed());
+        let (is_carried, speed, leeway) = (self.is_carried(), self.top_speed(), self.rough_leeway());
         let Some(LinkTraversal { crossing, duration }) = &mut self.traversal else { return };
         // It stays on the link for the step in which it lands, or it would walk on in that step too.
         if crossing.share >= 1.0 {
@@ -168,11 +166,8 @@ impl Agent {
                 let is_down = (crossing.to.y - self.position.y).abs() < self.height / 2.0;
                 let is_elsewhere =
                     self.position.distance(crossing.to) > crossing.from.distance(crossing.to) + 2.0 * self.height;
-                crossing.share = if is_elsewhere || (is_down && to_landing.length() < self.radius.max(0.2)) {
-                    1.0
-                } else {
-                    crossing.share
-                };
+                crossing.share =
+                    if is_elsewhere || (is_down && to_landing.length() < leeway) { 1.0 } else { crossing.share };
             }
         }
     }

@@ -2,6 +2,7 @@
 
 mod agent;
 mod avoidance;
+mod blockers;
 mod chokepoints;
 mod deadlocks;
 mod escape;
@@ -16,6 +17,7 @@ mod resting;
 mod revision;
 mod rides;
 mod saving;
+mod scales;
 mod settings;
 mod spec;
 pub(crate) mod spec_fields;
@@ -43,9 +45,6 @@ use avoidance::{Avoidance, Disc, DiscGrid, Presence};
 use escape::WorldChange;
 use revision::Revision;
 use terrain::Terrain;
-
-/// Distances below this many metres are rounding: positions are in single precision.
-const ROUNDING: f64 = 1e-3;
 
 /// Names an agent of one [`Crowd`]. Once that has been removed, it names none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]

@@ -1,8 +1,9 @@
 //! Puts agents on the floor: at first, and again whenever the world changes under them.
 
 use super::escape::{WorldChange, floor_at};
+use super::scales::ROUNDING;
 use super::terrain::{Footing, Terrain};
-use super::{Agent, Control, ROUNDING, plan_view};
+use super::{Agent, Control, plan_view};
 use crate::world::Costs;
 
 /// An agent that the game moves this many times as fast as it walks has been teleported.

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::blockers::{self, Blocker};
 use super::follower::Follower;
 use super::hordes::Hordes;
 use super::revision::Revision;
 use super::{Agent, AgentId, AgentState, Crowd, Event, Slot, Terrain, member};
 use crate::pathfinder::{FlowField, Handover, Path, PathRequest, PathStatus, Pathfinder, PendingPath};
-use crate::search::Jam;
+use crate::search::{Algorithm, Jam};
 
 /// What the budget is charged for a path from a flow field, in expansions.
 const READING_EXPANSIONS: u64 = 20;
@@ -36,13 +37,20 @@ pub(super) struct Search {
     pub(super) size: usize,
     pub(super) request: PathRequest,
     pub(super) jam: Option<Jam>,
+    #[serde(default)]
+    pub(super) blockers: Box<[Blocker]>,
 }
 
 impl Search {
     /// Begins the search, and makes its first expansions if it has made any before.
     pub(super) fn begin(self, terrain: &Terrain, mut effort: u64) -> Job {
         let pathfinder = terrain.size(self.size).1.clone();
-        let mut pending = pathfinder.begin_avoiding(&self.request, self.jam.clone());
+        let mut pending = if self.blockers.is_empty() {
+            pathfinder.begin_avoiding(&self.request, self.jam.clone())
+        } else {
+            let request = PathRequest { polygons: [None; 2], ..self.request.with_algorithm(Algorithm::MeshAStar) };
+            Pathfinder::new(blockers::carved(pathfinder.world(), &self.blockers)).begin(&request)
+        };
         if effort > 0 {
             pending.advance(&mut effort);
         }
@@ -119,9 +127,11 @@ impl Crowd {
     }
 
     fn begin(&mut self, id: AgentId, budget: &mut u64) -> Option<Job> {
+        self.review_blockers(id);
         let agent = self.agent(id)?;
         let pathfinder = self.terrain.of(agent);
-        let Some(goal) = agent.goal.filter(|_| agent.wants_path && Hordes::is_in_horde(agent, pathfinder)) else {
+        let may_use_field = agent.wants_path && agent.blockers.is_empty() && Hordes::is_in_horde(agent, pathfinder);
+        let Some(goal) = agent.goal.filter(|_| may_use_field) else {
             return self.begin_search(id);
         };
         if let Some(field) = self.planner.hordes.field_for(agent, pathfinder) {
@@ -150,7 +160,8 @@ impl Crowd {
         };
         agent.searches += 1;
         let jam = is_detour.then(|| agent.jam(&self.terrain));
-        Some(Search { agent: id, size, request, jam }.begin(&self.terrain, 0))
+        let blockers = if is_detour { Box::default() } else { agent.blockers.clone() };
+        Some(Search { agent: id, size, request, jam, blockers }.begin(&self.terrain, 0))
     }
 
     /// Works on a job within a budget. Returns what is left to do.
@@ -160,7 +171,18 @@ impl Crowd {
                 let id = search.agent;
                 self.agent(id)?;
                 let Some(path) = pending.advance(budget) else { return Some(Job::Search(search, pending, pathfinder)) };
-                self.deliver(id, path, &pathfinder, self.revision_since(&pathfinder, id).as_ref());
+                let is_barred = !search.blockers.is_empty() && !path.is_complete();
+                if !search.blockers.is_empty() {
+                    member(&mut self.slots, id)?.progress.is_barred = is_barred;
+                }
+                if !is_barred {
+                    self.deliver(id, path, &pathfinder, self.revision_since(&pathfinder, id).as_ref());
+                } else if let Some(agent) = self.agent_mut(id) {
+                    // There is no way round, so it takes the ordinary way, and stands where that is blocked.
+                    agent.blockers = Box::default();
+                    agent.reconsider();
+                    self.take_orders();
+                }
                 None
             }
             Job::MakeField(mut field, horde) => {

@@ -4,22 +4,13 @@ use glam::Vec3;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::avoidance::{Move, Role, Surroundings, TOUCHING};
-use super::progress::GIVING_UP;
-use super::{Agent, AgentState, Control, ROUNDING, plan_view};
+use super::avoidance::{Move, Role, Surroundings};
+use super::scales::{ELBOW_ROOM, GIVING_UP, NEARBY, ROUNDING};
+use super::{Agent, AgentState, Control, plan_view};
 use crate::pathfinder::PathStatus;
-
-/// How far a resting agent may be pushed before it goes back, in radii. Less would not be seen.
-const LEEWAY: f64 = 0.3;
 
 /// How often it tries to go back among others who are resting. They push each other, so the tries must run out.
 const TRIES: u8 = 10;
-
-/// The share of the ground that discs cover when they lie together by chance.
-const PACKING: f64 = 0.6;
-
-/// An agent that the game has moved this many radii from its goal has not just stepped aside, and will arrive afresh.
-const FAR_OFF: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Rest {
@@ -49,7 +40,7 @@ impl Gatherings {
         let count = f64::from(self.size(place));
         // Those who stop short leave a hole, and stand loosely round it.
         let hole = agent.stop_distance() + agent.stop_distance().min(agent.radius);
-        (hole.powi(2) + count * agent.radius.powi(2) / PACKING).sqrt().max(2.0 * TOUCHING * agent.radius)
+        (hole.powi(2) + count * (ELBOW_ROOM * agent.radius).powi(2)).sqrt().max(2.0 * ELBOW_ROOM * agent.radius)
     }
 }
 
@@ -72,13 +63,12 @@ impl Agent {
         let (end, left) = (follower.end(), follower.remaining(self.at));
         let has_given_up = self.progress.stalled_for > GIVING_UP;
         let Surroundings { meets_gathering, is_in_single_file, .. } = made.surroundings;
-        let slack = LEEWAY * self.radius + ROUNDING;
-        let leeway = if left <= self.stop_distance() + self.arrival_tolerance(made.was_hindered) {
+        let leeway = if left <= self.stop_distance() + self.arrival_tolerance() {
             let tolerance = match self.spec.control {
                 Control::Steered { arrival_tolerance, .. } => f64::from(arrival_tolerance) + self.radius,
                 _ => 0.0,
             };
-            (self.stop_distance() + tolerance).max(left) + slack
+            (self.stop_distance() + tolerance).max(left) + self.leeway()
         } else if meets_gathering && (is_in_single_file || has_given_up || left <= gatherings.rim(end, self)) {
             // Those who come later will push it about a little.
             left.max(gatherings.rim(end, self)) + self.radius
@@ -92,7 +82,8 @@ impl Agent {
         if self.spec.control == Control::Crowd && left < ROUNDING {
             (self.position, self.velocity, self.momentum) = (end, Default::default(), Default::default());
         }
-        (self.progress, self.passage, self.rest.leeway) = (Default::default(), Default::default(), leeway as f32);
+        (self.progress, self.passage, self.blockers) = Default::default();
+        self.rest.leeway = leeway as f32;
         // The end of a path that a newer goal is about to replace is no outcome.
         (self.state == AgentState::Moving).then(|| {
             let is_complete = status == PathStatus::Complete;
@@ -102,13 +93,12 @@ impl Agent {
         })
     }
 
-    fn arrival_tolerance(&self, was_hindered: bool) -> f64 {
+    fn arrival_tolerance(&self) -> f64 {
         match self.spec.control {
             Control::Steered { arrival_tolerance, braking_time } => {
                 f64::from(arrival_tolerance).max(ROUNDING) - self.velocity.length() * f64::from(braking_time) / 2.0
             }
-            _ if self.progress.insists() => self.radius.max(ROUNDING) * LEEWAY,
-            _ if was_hindered => self.radius * LEEWAY / 2.0 + ROUNDING,
+            _ if self.progress.insists() => self.leeway(),
             _ => ROUNDING,
         }
     }
@@ -126,7 +116,8 @@ impl Agent {
         let distance = self.at.distance(plan_view(place));
         if gatherings.size(place) > 1 && distance <= gatherings.rim(place, self) + self.radius {
             self.rest.leeway = (gatherings.rim(place, self) + self.radius) as f32;
-        } else if distance > FAR_OFF * self.radius && self.spec.control != Control::Crowd {
+        } else if distance > NEARBY * self.radius && self.spec.control != Control::Crowd {
+            // The game has moved it farther than a step aside, so it will arrive afresh.
             self.set_off_again();
         } else {
             (self.rest.tries, self.wants_path) = (self.rest.tries + 1, true);

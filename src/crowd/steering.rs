@@ -3,20 +3,18 @@
 use glam::DVec2;
 
 use super::rides::Ride;
+use super::scales::{CRAWL, LEEWAY, ROUNDING, SLOW};
 use super::terrain::Terrain;
-use super::{Agent, Control, ROUNDING, plan_view};
+use super::{Agent, Control, plan_view};
 
 /// The share of its acceleration that it counts on for braking. The rest corrects its course.
 const BRAKING: f64 = 0.7;
 
-/// How far it lets a corner swing it wide, in radii.
-const SWING: f64 = 0.4;
+/// In metres. With less, an agent's leeway would be lost in the rounding of its path.
+const SMALLEST_SCALE: f64 = 0.07;
 
-/// The share of its speed that it has while it faces the other way.
-const BACKWARDS: f64 = 0.3;
-
-/// The share of its top speed that a steered body keeps until it has arrived. Many controllers ignore less.
-const SLOWEST_ON_APPROACH: f64 = 0.05;
+/// How exactly a character controller can be steered to a point, in metres.
+const CONTROLLER_ERROR: f64 = 0.2;
 
 impl Agent {
     /// In metres a second each second. A controller that lags is like a body that brakes weakly.
@@ -27,8 +25,19 @@ impl Agent {
         }
     }
 
-    pub(super) fn swing(&self) -> f64 {
-        (SWING * self.radius).max(0.02)
+    /// The radius that its distances are measured in. Even the slimmest agent needs some.
+    pub(super) fn scale(&self) -> f64 {
+        self.radius.max(SMALLEST_SCALE)
+    }
+
+    /// How near to a point is near enough, and how far it lets a corner swing it wide.
+    pub(super) fn leeway(&self) -> f64 {
+        LEEWAY * self.scale()
+    }
+
+    /// How near it can be brought to a point when it is jostled, or when the game's controller moves it.
+    pub(super) fn rough_leeway(&self) -> f64 {
+        self.radius.max(CONTROLLER_ERROR)
     }
 
     /// How far it goes before it can stop from its top speed.
@@ -48,15 +57,15 @@ impl Agent {
             let own = terrain.of(self).world().mesh.polygons[spot.polygon].area;
             self.avoided = self.follower.as_ref().map_or(self.costly, |follower| follower.avoided()).without(own);
         }
-        let (swing, footing) = (self.swing(), self.footing());
+        let (scale, leeway, footing) = (self.scale(), self.leeway(), self.footing());
         let Some(follower) = self.follower.as_mut().filter(|follower| !follower.is_finished()) else { return };
-        let reach = if is_steered { swing } else { ROUNDING } + self.velocity.length() * seconds;
-        follower.advance(self.at, reach, if follower.is_astray { 0.0 } else { 3.0 * swing });
+        let reach = if is_steered { leeway } else { ROUNDING } + self.velocity.length() * seconds;
+        follower.advance(self.at, reach, if follower.is_astray { 0.0 } else { scale });
         // A wall that hides the waypoint matters only once it holds the agent up.
         let must_see = is_steered || !self.progress.is_calm();
         if (is_steered || may_look)
             && (follower.is_astray || must_see)
-            && !follower.find_way(spot, must_see, &mut terrain.ground(footing))
+            && !follower.find_way(spot, scale, &self.blockers, must_see, &mut terrain.ground(footing))
         {
             self.reconsider();
         }
@@ -77,7 +86,7 @@ impl Agent {
             );
         }
         match self.ride {
-            Ride::Backing(direction) => return direction * self.top_speed() / 2.0,
+            Ride::Backing(direction) => return direction * self.top_speed() * SLOW,
             Ride::Waiting | Ride::Aboard | Ride::Leaving => return DVec2::ZERO,
             Ride::None | Ride::Approaching | Ride::Called => {}
         }
@@ -86,7 +95,7 @@ impl Agent {
         };
         let cruising = self.top_speed() * self.pace;
         let room = match self.place_in_queue() {
-            Some((Some(place), _)) if place.distance(self.at) < self.swing() => return DVec2::ZERO,
+            Some((Some(place), _)) if place.distance(self.at) < self.leeway() => return DVec2::ZERO,
             Some((Some(place), _)) => return self.velocity_along([place].into_iter(), cruising, seconds),
             Some((None, room)) => Some(room),
             None => (self.stop_distance() > 0.0 && follower.is_on_last_run())
@@ -109,14 +118,14 @@ impl Agent {
     /// How much of its speed it may use in a direction, for the way that it faces.
     fn readiness(&self, direction: DVec2) -> f64 {
         let has_front = self.spec.control == Control::Crowd && self.spec.turn_speed > 0.0 && self.facing != DVec2::ZERO;
-        if has_front { (1.0 + self.facing.dot(direction)).clamp(BACKWARDS, 1.0) } else { 1.0 }
+        if has_front { (1.0 + self.facing.dot(direction)).clamp(SLOW, 1.0) } else { 1.0 }
     }
 
     /// The greatest speed from which it can stop within a distance.
     fn stopping_speed(&self, distance: f64, seconds: f64) -> f64 {
         let speed = match self.spec.control {
             Control::Steered { braking_time, .. } => {
-                (distance / f64::from(braking_time).max(seconds)).max(SLOWEST_ON_APPROACH * self.top_speed())
+                (distance / f64::from(braking_time).max(seconds)).max(CRAWL * self.top_speed())
             }
             _ => {
                 // It keeps a step in hand, until what is left can be done in one.
@@ -145,7 +154,7 @@ impl Agent {
             let (direction, length) = (point - last).normalize_and_length();
             // It swings wide for as long as it takes to lose the part of its speed that is across the new heading.
             let across = if heading.dot(direction) < 0.0 { 1.0 } else { heading.perp_dot(direction).powi(2) };
-            speed = speed.min((2.0 * braking * (self.swing() / across + distance)).sqrt());
+            speed = speed.min((2.0 * braking * (self.leeway() / across + distance)).sqrt());
             (last, distance) = (point, distance + length);
             heading = if length > 0.0 { direction } else { heading };
         }
@@ -154,11 +163,7 @@ impl Agent {
 
     /// Turns towards the way that it is going, or else the way that it would like to.
     pub(super) fn turn(&mut self, preferred: DVec2, seconds: f64) {
-        /// Slower than this share of its speed, it is only shuffling.
-        const SHUFFLING: f64 = 0.15;
-
-        let is_brisk =
-            |velocity: &DVec2| velocity.length_squared() > (SHUFFLING * self.top_speed() * self.pace).powi(2);
+        let is_brisk = |velocity: &DVec2| velocity.length_squared() > (CRAWL * self.top_speed() * self.pace).powi(2);
         if let Some(heading) = [self.velocity, preferred].into_iter().find(is_brisk).map(DVec2::normalize) {
             let most = f64::from(self.spec.turn_speed) * seconds;
             let is_within_reach =

@@ -5,19 +5,17 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::avoidance::{Body, Move, Presence, Rank, Role};
 use super::resting::Gatherings;
+use super::scales::REACTION_TIME;
 use super::terrain::Terrain;
 use super::{Agent, AgentState, Control, Crowd, Event, Slot, threads};
 use crate::pathfinder::PathStatus;
-
-/// How often agents ask for chokepoints, count gatherings and check that they can see their waypoints, in seconds.
-const SURVEY_INTERVAL: f64 = 0.13;
 
 /// What every agent needs to know of a step.
 #[derive(Clone, Copy)]
 struct Tick {
     seconds: f64,
     number: u64,
-    /// The steps from one survey to the next.
+    /// The steps from one survey to the next. In a survey, agents ask for chokepoints and count gatherings.
     period: u64,
     seed: u64,
 }
@@ -41,7 +39,7 @@ impl Crowd {
             return;
         }
         self.steps += 1;
-        let period = (SURVEY_INTERVAL / f64::from(seconds)).ceil() as u64;
+        let period = (REACTION_TIME / f64::from(seconds)).ceil() as u64;
         let tick = Tick { seconds: seconds.into(), number: self.steps, period, seed: self.seed };
         self.step_rides(seconds);
         self.take_orders();
@@ -106,6 +104,7 @@ impl Crowd {
             let seconds = (tick.period as f64 * tick.seconds) as f32;
             self.traffic.direct(&mut self.slots, &asking, seconds);
             self.gatherings.count(places.into_iter());
+            self.go_round_one(&blocked);
             self.deadlocks.undo_one(&mut self.slots, &self.terrain, &blocked, self.seed ^ tick.number, seconds);
         }
     }
@@ -123,6 +122,7 @@ impl Agent {
             _ if self.is_waiting() => Role::Waiting,
             _ if self.passage.has_way() => Role::Passing,
             AgentState::Arrived => Role::Returning,
+            _ if self.progress.relents() => Role::Waiting,
             _ => Role::Walking,
         }
     }
@@ -171,7 +171,7 @@ impl Agent {
             insists: role != Role::Fixed && (role >= Role::Passing || (self.progress.insists() && !role.stands())),
             stops_short: self.stop_distance() > 0.0,
             is_stuck: self.progress.is_stuck(),
-            is_between_tries: self.headway.is_between_tries(),
+            is_barred: self.progress.is_barred,
             spot: self.spot.filter(|_| !self.is_escaping),
             footing: self.footing(),
             slot,

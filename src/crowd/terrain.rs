@@ -4,6 +4,7 @@ use glam::{DVec2, Vec3};
 use smallvec::SmallVec;
 
 use super::Agent;
+use super::scales::ELBOW_ROOM;
 use crate::common::area::AreaTypes;
 use crate::common::geometry::{UNITS_PER_CELL, rounded};
 use crate::common::settings::AgentSize;
@@ -87,9 +88,6 @@ impl Terrain {
 /// Two walls face each other if they are within 60° of doing so squarely. That leaves out the corners of a room.
 pub(super) const FACING: f64 = 0.5;
 
-/// Floor is narrow where two opposite walls of the mesh are within this many radii of each other, so that two cannot be sure to pass.
-const NARROW: f64 = 2.4;
-
 /// In lattice units. Any farther, and squared distances would overflow.
 const MAX_MOVE: i64 = 1 << 29;
 
@@ -130,12 +128,10 @@ impl Ground<'_> {
         self.world.locate_on_mesh(position, range, self.barred)
     }
 
-    /// Like [`sees`](Self::sees), but a far position counts as seen if the way towards it is clear for a good stretch.
-    pub(super) fn can_head_for(&mut self, from: MeshLocation, to: Vec3) -> bool {
-        /// In cells. A longer look would make a step cost more in a larger world. Whatever lies beyond will hinder the
-        /// agent when it gets there, and it then looks again.
-        const FARTHEST: f64 = 64.0;
-        let (way, most) = ((super::plan_view(to) - self.plan(from)) / self.unit, FARTHEST * UNITS_PER_CELL as f64);
+    /// Like [`sees`](Self::sees), but a far position counts as seen if the way towards it is clear for `range` metres.
+    /// Whatever lies beyond will hinder the agent when it gets there, and it then looks again.
+    pub(super) fn can_head_for(&mut self, from: MeshLocation, to: Vec3, range: f64) -> bool {
+        let (way, most) = ((super::plan_view(to) - self.plan(from)) / self.unit, range / self.unit);
         (way.length() > most
             && self.query().raycast(from, from.point + way.clamp_length_max(most).as_i64vec2()).is_ok())
             || self.sees(from, to)
@@ -154,7 +150,9 @@ impl Ground<'_> {
         }
         // A long move could cut round the end of a wall, so it goes by parts.
         let parts = ((to - from.point).abs().max_element() / (2 * UNITS_PER_CELL) + 1).min(64);
-        (1..=parts).fold(from, |spot, part| self.query().slide(spot, from.point + (to - from.point) * part / parts))
+        // No part makes up for what a wall took from an earlier one, or the whole could come out too long.
+        let done = |part: i64| (to - from.point) * part / parts;
+        (0..parts).fold(from, |spot, part| self.query().slide(spot, spot.point + done(part + 1) - done(part)))
     }
 
     /// Goes straight to a far point, or else slides towards it.
@@ -166,7 +164,9 @@ impl Ground<'_> {
     /// The distance from a spot to the nearest wall, up to the width of a narrow place, and whether the floor there is too
     /// narrow for two of a radius.
     pub(super) fn measure(&mut self, spot: MeshLocation, radius: f64) -> (f64, bool) {
-        let (at, width, mut walls) = (self.plan(spot), NARROW * radius, SmallVec::<[(f64, DVec2); 16]>::new());
+        // Two need the room of four radii, and the mesh has been shrunk by one on each side.
+        let width = (4.0 * ELBOW_ROOM - 2.0) * radius;
+        let (at, mut walls) = (self.plan(spot), SmallVec::<[(f64, DVec2); 16]>::new());
         self.walls_near(spot, width, |nearest, wall| walls.push((nearest.distance(at), wall.inward())));
         let is_narrow = walls.iter().any(|a| walls.iter().any(|b| a.1.dot(b.1) < -FACING && a.0 + b.0 < width));
         (walls.iter().map(|wall| wall.0).fold(width, f64::min), is_narrow)

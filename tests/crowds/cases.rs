@@ -123,7 +123,7 @@ fn a_file_goes_up_the_spiral_without_anyone_backing_down() {
 }
 
 #[test]
-fn one_who_cannot_get_past_a_guard_stands_still_between_tries_and_goes_on_when_it_leaves() {
+fn one_who_cannot_get_past_a_guard_stands_still_and_goes_on_when_it_leaves() {
     for width in [1.2, 1.5, 1.8] {
         let wall = format!("Wall(from: (0, 0, -5), to: (0, 0, 5), height: 3, openings: [(at: 5, width: {width})])");
         let mut run = CheckedRun::new(&level(&format!("Ground(size: (20, 10)), {wall}")), 0);
@@ -131,9 +131,51 @@ fn one_who_cannot_get_past_a_guard_stands_still_between_tries_and_goes_on_when_i
         let (walker, mut still_steps) = (run.send(at(-5.0, 1.0), at(5.0, 0.0)), 0.0);
         run.run_for(10.0);
         run.check_for(60.0, |run| still_steps += f32::from(run.agent(walker).velocity() == Vec3::ZERO));
-        assert!(still_steps > 40.0 * RATE && run.agent(walker).is_stuck(), "{still_steps}");
+        assert!(still_steps == 60.0 * RATE && run.agent(walker).is_stuck(), "{still_steps}");
         run.agent_mut(guard).set_goal(Some(at(5.0, 4.0)));
         run.assert_all_settle_at_goals(8.0);
+    }
+}
+
+#[test]
+fn walkers_and_chasers_find_the_way_round_a_line_or_a_pocket_of_guards() {
+    for seed in seeds(12) {
+        let random = &mut StdRng::seed_from_u64(seed);
+        // The line reaches one edge of the floor, and its other end may bend back towards the walkers.
+        let (side, lane) = (*[1.0, -1.0].choose(random).unwrap(), random.random_range(-2.0..4.0));
+        let line = (0..10).map(|place| at(0.0, side * (7.5 - place as f32)));
+        let bend = (1..random.random_range(1..5)).map(|place| at(-place as f32, side * -1.5));
+        let mut trips: Vec<_> = line.chain(bend).map(|post| [post; 2]).collect();
+        let guards = trips.len();
+        trips.extend((0..4).map(|place| [-1.0, 1.0].map(|end| at(end * (8.0 + place as f32), side * lane))));
+        let (level, trips) = turned("Ground(size: (30, 16))", &trips, random);
+        let mut run = CheckedRun::new(&level, seed);
+        for &[post, _] in &trips[..guards] {
+            run.simulation.send(post, post, AgentSpec::default().holding_ground());
+        }
+        let walkers = trips[guards..].iter().map(|&[start, goal]| (run.send(start, goal), goal)).collect::<Vec<_>>();
+        // One is given its goal again and again, as a chaser is.
+        let (chaser, goal) = walkers[0];
+        for _ in 0..200 {
+            run.agent_mut(chaser).set_goal(Some(goal));
+            run.run_for(0.2);
+        }
+        run.assert_all_settle_at_goals(5.0);
+    }
+}
+
+#[test]
+fn one_who_has_been_pushed_into_a_corner_is_let_out() {
+    for seed in seeds(12) {
+        let random = &mut StdRng::seed_from_u64(seed);
+        // The first rests in a wedge, on the way to the second's goal in its tip.
+        let half_angle = random.random_range(0.5..0.9f32);
+        let half_width = 12.0 * half_angle.tan();
+        let floor = format!("Prism(outline: [(0, 0), (12, {half_width}), (12, -{half_width})], height: 0.1)");
+        let goal = Vec3::X * (RADIUS / half_angle.sin() + 0.2);
+        let home = goal + Vec3::X * random.random_range(1.2..2.0);
+        let mut run = set_off(&turned(&floor, &[[home; 2], [at(9.0, 0.0), goal]], random), seed);
+        run.assert_all_settle_at_goals(30.0);
     }
 }
 

@@ -3,8 +3,9 @@
 
 use glam::DVec2;
 
+use super::ALLOWED_OVERLAP;
 use super::rank::{Rank, Role};
-use super::{ALLOWED_OVERLAP, TOUCHING};
+use crate::crowd::scales::ELBOW_ROOM;
 use crate::crowd::terrain::Footing;
 use crate::mesh::MeshLocation;
 
@@ -51,8 +52,8 @@ pub(in crate::crowd) struct Body {
     pub stops_short: bool,
     /// Whether it has got nowhere for so long that it even pushes one that it is following.
     pub is_stuck: bool,
-    /// Whether it has found no way round one that cannot be moved, and waits behind it before it looks again.
-    pub is_between_tries: bool,
+    /// Whether it has found no way round one that cannot be moved, and so stands behind it.
+    pub is_barred: bool,
     /// It is `None` for one that is stepping out of an obstacle, which no wall holds back.
     pub spot: Option<MeshLocation>,
     pub footing: Footing,
@@ -72,12 +73,12 @@ impl Body {
         let offset = other.at - self.at;
         let is_closing = offset.dot(self.velocity).max(offset.dot(self.preferred))
             > offset.dot(other.velocity).min(offset.dot(other.desired));
-        is_closing | (distance_squared < (TOUCHING * (self.radius + other.radius)).powi(2))
+        is_closing | (distance_squared < (ELBOW_ROOM * (self.radius + other.radius)).powi(2))
     }
 
     #[inline]
     pub(super) fn touches(&self, other: &Self) -> bool {
-        self.at.distance_squared(other.at) < (TOUCHING * (self.radius + other.radius)).powi(2)
+        self.at.distance_squared(other.at) < (ELBOW_ROOM * (self.radius + other.radius)).powi(2)
     }
 
     /// Whether there is no room for both at the ends of their trips.

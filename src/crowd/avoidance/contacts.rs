@@ -14,16 +14,14 @@ use super::rank::Role;
 use crate::crowd::terrain::Ground;
 use crate::mesh::MeshLocation;
 
-// These four are overlaps, as shares of the sum of two radii.
+// These three are overlaps, as shares of the sum of two radii.
 
 /// What is left alone, so that a packed group comes to rest.
 const TOLERATED: f64 = 0.004;
 /// What a move may cause. It aims for a little less, since it is then slid along walls and rounded.
 pub(in crate::crowd) const ALLOWED: f64 = 0.05;
-/// What the manual promises. Any more was there from the start, and the two part without steering round each other.
-const PROMISED: f64 = 0.06;
-/// Beyond this they do not block each other either, so a group that starts on one point spreads at full speed.
-const PASSING_THROUGH: f64 = 0.3;
+/// Beyond this two neither avoid nor block each other, so a group that starts on one point spreads at full speed.
+const ENTANGLED: f64 = 0.3;
 
 /// The bodies that one could touch in this step.
 #[derive(Default)]
@@ -37,7 +35,7 @@ pub(super) struct Contacts {
 /// Whether two bodies overlap too deeply to have walked into each other.
 #[inline]
 pub(super) fn are_entangled(body: &Body, other: &Body) -> bool {
-    body.at.distance_squared(other.at) < ((1.0 - PROMISED) * (body.radius + other.radius)).powi(2)
+    body.at.distance_squared(other.at) < ((1.0 - ENTANGLED) * (body.radius + other.radius)).powi(2)
 }
 
 impl Contacts {
@@ -54,7 +52,7 @@ impl Contacts {
         if distance < reach * (1.0 - TOLERATED) {
             self.separation += away * (reach - distance) * if is_fixed { 1.0 } else { 0.5 } / seconds;
         }
-        if distance > reach * (1.0 - PASSING_THROUGH) {
+        if !are_entangled(body, other) {
             // The one that wants the gap gets it, so that a file of bodies can walk close together.
             let wish =
                 |body: &Body, direction: DVec2| body.desired.dot(direction).max(0.0) + TOLERATED * reach / seconds;

@@ -17,19 +17,11 @@ pub(super) use rank::{Rank, Role};
 
 use super::terrain::{Ground, Terrain};
 use super::{CrowdSettings, threads};
+use crate::crowd::scales::LOOKAHEAD;
 use contacts::Contacts;
 
 /// The most others that a body steers round. They are the nearest.
 const MOST_NEIGHBOURS: usize = 8;
-
-/// A body looks for neighbours as far as it walks in this share of the horizon, since they close in from both sides.
-const FORESIGHT: f64 = 8.0 / 15.0;
-
-/// It looks no farther than this many radii, since a fast body would otherwise search half the level.
-const MAX_RANGE: f64 = 13.0;
-
-/// Bodies within this many times the sum of their radii count as touching.
-pub(super) const TOUCHING: f64 = 1.25;
 
 /// All the bodies of one step, and their moves. It is kept from step to step for its memory.
 #[derive(Default)]
@@ -124,8 +116,9 @@ impl Avoidance {
 
         // In a dense crowd the nearest few are close, so the next search need not go far.
         let farthest = neighbours.get(MOST_NEIGHBOURS - 1).map_or(f64::INFINITY, |last| body.at.distance(last.at));
-        let foresight = FORESIGHT * self.settings.horizon;
-        let range = farthest.min(body.radius + body.top_speed * foresight).min(body.radius * MAX_RANGE) as f32;
+        // Two close in from both sides, so each need only look as far as it walks in half the horizon.
+        let foresight = self.settings.horizon / 2.0;
+        let range = farthest.min(body.radius + body.top_speed * foresight).min(body.radius * LOOKAHEAD) as f32;
         Move {
             to,
             spot,

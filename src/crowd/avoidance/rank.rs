@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub(in crate::crowd) enum Role {
     #[default]
     Resting,
-    /// In the queue at a chokepoint or a dock.
+    /// In the queue at a chokepoint or a dock, or giving way after pushing in vain.
     Waiting,
     /// Going back to a place that it was pushed from.
     Returning,

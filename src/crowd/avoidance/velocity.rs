@@ -14,25 +14,9 @@ use super::body::{Body, Presence};
 use super::contacts::are_entangled;
 use super::orca::{Encounter, HalfPlane, Planes, best_velocity};
 use super::rank::{Rank, Role};
+use crate::crowd::CrowdSettings;
+use crate::crowd::scales::{REACTION_TIME, ROUNDING, SLOW};
 use crate::crowd::terrain::Ground;
-use crate::crowd::{CrowdSettings, ROUNDING};
-
-/// The horizon where one of two bodies stands, or is in a chokepoint, in seconds. There it is normal to come close.
-const CLOSE_HORIZON: f64 = 0.4;
-
-/// The same for a wall, and for one that pushes. It is short, since paths run along walls and pushes should not scatter
-/// a group.
-const CONTACT_HORIZON: f64 = 0.2;
-
-/// One that stands or is going back to its place steps aside at this share of the speed of the one that pushes it.
-const SIDESTEP: f64 = 0.5;
-
-/// One that insists goes round any walker ahead that has less than this share of its own speed, unless they have
-/// the same goal.
-const DAWDLING: f64 = 0.7;
-
-/// It veers this many times as hard from one that will not make way, which takes it along a whole line of them.
-const GOING_ROUND: f64 = 3.0;
 
 /// Returns the velocity, and the rank that the body inherits if it makes way for another.
 #[inline]
@@ -59,9 +43,9 @@ pub(super) fn choose(
     let preferred = match pusher {
         // It goes to the side, or it would be pushed along for ever.
         Some(pusher) if body.role <= Role::Returning => {
-            body.preferred + pusher.desired.perp() * SIDESTEP.copysign(pusher.desired.perp_dot(body.at - pusher.at))
+            body.preferred + pusher.desired.perp() * SLOW.copysign(pusher.desired.perp_dot(body.at - pusher.at))
         }
-        None if body.is_between_tries && neighbours.iter().any(is_barring) => DVec2::ZERO,
+        None if body.is_barred && neighbours.iter().any(is_barring) => DVec2::ZERO,
         _ => keep_right(body, neighbours, settings),
     };
 
@@ -76,11 +60,11 @@ pub(super) fn choose(
     }
     let for_neighbours = planes.len();
     if let Some(spot) = body.spot {
-        ground.walls_near(spot, body.top_speed * CONTACT_HORIZON, |nearest, wall| {
+        ground.walls_near(spot, body.top_speed * REACTION_TIME, |nearest, wall| {
             let (away, distance) = (body.at - nearest).normalize_and_length();
             let normal = if distance > ROUNDING { away } else { wall.inward() };
             if normal.dot(wall.inward()) > 0.0 {
-                planes.push(HalfPlane { normal, least: -distance / CONTACT_HORIZON });
+                planes.push(HalfPlane { normal, least: -distance / REACTION_TIME });
             }
         });
     }
@@ -120,9 +104,9 @@ fn making_way(body: &Body, pusher: &Body, settings: &CrowdSettings) -> HalfPlane
     if pusher.presence == Presence::Reservation && offset.length() < body.radius + pusher.radius {
         // All of a link's reservations must push the same way, or the body would be caught between two.
         let normal = (ahead + ahead.perp() * ahead.perp_dot(offset).signum()).normalize();
-        return HalfPlane { normal, least: body.top_speed / 2.0 };
+        return HalfPlane { normal, least: body.top_speed * SLOW };
     }
-    encounter(body, pusher, pusher.desired, settings).half_plane(body.velocity, 1.0, CONTACT_HORIZON)
+    encounter(body, pusher, pusher.desired, settings).half_plane(body.velocity, 1.0, REACTION_TIME)
 }
 
 /// What a body that has some rank must do about one neighbour, if anything.
@@ -143,8 +127,9 @@ fn half_plane(body: &Body, rank: Rank, other: &Body, settings: &CrowdSettings) -
         Ordering::Equal => 0.5,
         Ordering::Greater => return None,
     };
+    // Where one of the two stands or is in a chokepoint, it is normal to come close.
     let horizon =
-        if is_calm && body.role == Role::Walking && !other.role.stands() { settings.horizon } else { CLOSE_HORIZON };
+        if is_calm && body.role == Role::Walking && !other.role.stands() { settings.horizon } else { REACTION_TIME };
     Some(encounter(body, other, other.velocity, settings).half_plane(body.velocity, share, horizon))
 }
 
@@ -168,10 +153,10 @@ fn keep_right(body: &Body, neighbours: &[&Body], settings: &CrowdSettings) -> DV
             let is_slow = body.insists
                 && [body.role, other.role] == [Role::Walking; 2]
                 && other.end != body.end
-                && other.velocity.dot(ahead) < DAWDLING * speed;
+                && other.velocity.dot(ahead) < SLOW * speed;
             if (is_oncoming && other.rank.priority >= body.rank.priority) || is_slow || body.must_go_round(other) {
                 let nearness = 1.0 - (offset.length() - reach).max(0.0) / (speed * settings.horizon);
-                urge = urge.max(nearness * if body.must_go_round(other) { GOING_ROUND } else { 1.0 });
+                urge = urge.max(nearness);
             }
         }
     }

@@ -9,12 +9,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::common::geometry::nearest_on_segment;
 use crate::common::link::LinkId;
+use crate::crowd::scales::NEARBY;
 use crate::crowd::terrain::{FACING, Ground};
 use crate::mesh::{EdgeId, MeshLocation};
-
-/// The distance between the gates along a wall, in cells. It is less than the room that a queue needs between two
-/// chokepoints, so the gates of a corridor all belong to one.
-const SPACING: f64 = 10.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum GateId {
@@ -58,7 +55,9 @@ pub(super) fn find(ground: &mut Ground, size: u16, stretch: &Stretch, max_width:
         walls.push((id, wall.ends().map(|end| end * unit), wall.inward(), wall.polygon));
     });
 
-    let (known, spacing) = (gates.len(), SPACING * world.grid.lattice.cell_size());
+    // A cell is no larger than a radius, so the gates of a corridor are near enough to make one chokepoint.
+    let (known, cell) = (gates.len(), world.grid.lattice.cell_size());
+    let spacing = NEARBY * cell;
     for &(id, [from, to], inward, polygon) in &walls {
         let (along, wall_length) = (to - from).normalize_and_length();
         let nearest = (start - from).dot(along);
@@ -76,7 +75,7 @@ pub(super) fn find(ground: &mut Ground, size: u16, stretch: &Stretch, max_width:
                 continue;
             };
             // A taut path touches the very ends of gates, so they are lengthened a little.
-            let (sine, slack) = (heading.perp_dot(across), spacing / SPACING / 2.0);
+            let (sine, slack) = (heading.perp_dot(across), cell / 2.0);
             let [on_path, on_gate] = [across, heading].map(|line| (foot - start).perp_dot(line) / sine);
             if sine.abs() > FACING / 2.0
                 && (0.0..length).contains(&on_path)

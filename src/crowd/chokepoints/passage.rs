@@ -4,11 +4,10 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
 use super::gates::{self, Gate, GateId, Stretch};
-use super::{LOOKAHEAD, NARROW, STOP_LINE, WAITING_ROOM};
 use crate::common::geometry::nearest_on_segment;
 use crate::common::link::LinkKind;
-use crate::crowd::progress::GIVING_UP;
 use crate::crowd::renumbering::Renumbering;
+use crate::crowd::scales::{ELBOW_ROOM, GIVING_UP, LOOKAHEAD, MOST_LISTED, NEARBY, STANDOFF};
 use crate::crowd::terrain::{Footing, Terrain};
 use crate::crowd::{Agent, Control, plan_view};
 use crate::mesh::MeshLocation;
@@ -16,9 +15,6 @@ use crate::search::Jam;
 
 /// The widest gate, in radii. Even two throngs get through a wider one by forming lanes.
 const WIDEST: f64 = 9.0;
-
-/// The most gates that it keeps, which bounds its memory in a maze.
-const MOST_GATES: usize = 64;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) enum Turn {
@@ -163,10 +159,10 @@ impl Agent {
 
         let must_go_on = |gates: &[Gate], left: f32| {
             let is_open_ended = |gate: &Gate| {
-                f64::from(gate.width) < NARROW * 4.0 * radius
-                    && f64::from(gate.remaining - left) < WAITING_ROOM * radius
+                f64::from(gate.width) < ELBOW_ROOM * 4.0 * radius && f64::from(gate.remaining - left) < NEARBY * radius
             };
-            gates.len() < MOST_GATES && (remaining - f64::from(left) < range || gates.last().is_some_and(is_open_ended))
+            gates.len() < MOST_LISTED
+                && (remaining - f64::from(left) < range || gates.last().is_some_and(is_open_ended))
         };
         while to_come > 0 && must_go_on(gates, left) {
             let next = waypoints.len() - to_come as usize;
@@ -215,7 +211,7 @@ impl Agent {
         let (before, aside) = (-offset.dot(heading), heading.perp_dot(offset));
         let lane = f64::from(gate.width).max(2.0 * self.radius) / 2.0 + self.radius;
         // It never backs up to let in someone who is before it in the queue.
-        let back = distance.min(before.max(STOP_LINE * self.radius));
+        let back = distance.min(before.max(STANDOFF * self.radius));
         // It makes up for that by standing farther out.
         let side = aside.abs().clamp(lane, lane + distance - back).copysign(aside);
         let is_in_sight = offset.length() > to_go - self.radius;

@@ -12,24 +12,18 @@ use rustc_hash::FxHashMap;
 use super::gates::{Gate, GateId};
 use super::order::places_in_line;
 use super::passage::Turn;
-use super::{LOOKAHEAD, NARROW, STOP_LINE, WAITING_ROOM};
-use crate::crowd::avoidance::TOUCHING;
+use crate::crowd::scales::{CRAWL, ELBOW_ROOM, LOOKAHEAD, NEARBY, STANDOFF};
 use crate::crowd::{Agent, Slot};
 
-/// A wide gate becomes one-way when this many ask for it for each that can pass abreast.
-const THRONG: f32 = 3.0;
-
-/// How many go through a door in one turn, for each that can pass abreast. A corridor takes its own length more.
-const BATCH: f32 = 4.0;
+/// How many go through a door in one turn, for each that can pass abreast. A corridor takes its own length more. Fewer
+/// would leave the door empty too often. Even a wide gate becomes one-way once more than this ask for it.
+const TURN_SIZE: f32 = 4.0;
 
 /// A turn takes at least this share of its queue, since each change of direction leaves the door empty for a while.
 const LONG_QUEUE_SHARE: f32 = 1.0 / 3.0;
 
 /// An agent that would reach a gate this many seconds before it is clear all but stops. So they merge like a zip.
 const MERGING_SECONDS: f32 = 1.0;
-
-/// It never stops altogether, or it would not notice that it is stuck.
-const MOST_SLOWING: f32 = 0.9;
 
 /// Those who want to go through a gate in one direction.
 #[derive(Clone, Copy, Default)]
@@ -80,7 +74,7 @@ impl Traffic {
         // One that has looked again takes up its right of way at the first gate, if that is close.
         let keeps_way = agent.passage.has_way() && !agent.passage.gates.iter().any(|gate| gate.is_held);
         if let Some(first) = agent.passage.gates.first_mut() {
-            first.is_held |= keeps_way && f64::from(remaining - first.remaining) < WAITING_ROOM * agent.radius;
+            first.is_held |= keeps_way && f64::from(remaining - first.remaining) < NEARBY * agent.radius;
         }
         for gate in &agent.passage.gates {
             let side = self.side_mut(gate);
@@ -102,17 +96,15 @@ impl Traffic {
             let [own, other] = self.sides(gate);
             let both =
                 2.0 * (own.widest_radius + if other.asking > 0 { other.widest_radius } else { own.widest_radius });
-            let is_thronged = (own.asking + other.asking) as f32 > THRONG * lanes(&[**gate], agent);
-            f64::from(gate.width) < NARROW * f64::from(both) || is_thronged || gate.is_held
+            let is_thronged = (own.asking + other.asking) as f32 > TURN_SIZE * lanes(&[**gate], agent);
+            f64::from(gate.width) < ELBOW_ROOM * f64::from(both) || is_thronged || gate.is_held
         };
         let gates = &agent.passage.gates;
         let mut one_way = gates.iter().enumerate().filter(is_one_way);
         let Some((first, _)) = one_way.next() else { return gates.len()..gates.len() };
         let mut last = first;
         for (index, gate) in one_way {
-            if gate.id != gates[last].id
-                && f64::from(gates[last].remaining - gate.remaining) > WAITING_ROOM * agent.radius
-            {
+            if gate.id != gates[last].id && f64::from(gates[last].remaining - gate.remaining) > NEARBY * agent.radius {
                 break;
             }
             last = index;
@@ -124,7 +116,8 @@ impl Traffic {
     fn turn_of(&self, agent: &Agent, chain: &Range<usize>, distance: f64) -> (Turn, bool) {
         let gates = &agent.passage.gates[chain.clone()];
         let lanes = lanes(gates, agent);
-        let batch = lanes * (BATCH + (gates[0].remaining - gates[gates.len() - 1].remaining) / agent.radius() / 2.0);
+        let batch =
+            lanes * (TURN_SIZE + (gates[0].remaining - gates[gates.len() - 1].remaining) / agent.radius() / 2.0);
         let (mut is_contested, mut is_its_turn, mut has_way, mut queued) = (false, true, false, 0);
         for [own, other] in gates.iter().map(|gate| self.sides(gate)).filter(|[_, other]| other.asking > 0) {
             let is_free = other.holding + other.admitted + own.holding == 0;
@@ -133,16 +126,16 @@ impl Traffic {
             has_way |= own.holding + own.admitted > 0;
             (is_contested, queued) = (true, queued.max(own.queued));
         }
-        let cannot_wait = agent.passage.is_hemmed_in && distance < WAITING_ROOM * agent.radius;
+        let cannot_wait = agent.passage.is_hemmed_in && distance < NEARBY * agent.radius;
         let is_inside = distance <= 0.0 || cannot_wait || gates.iter().any(|gate| gate.is_held);
         // With nobody opposite, it takes the way only when it must. Fewer then have it when somebody comes.
-        let is_at_line = distance <= STOP_LINE * agent.radius + 2.0 * agent.braking_distance();
+        let is_at_line = distance <= STANDOFF * agent.radius + 2.0 * agent.braking_distance();
         let turn = if is_inside || (is_its_turn && (is_contested || is_at_line)) {
             Turn::Go
         } else if is_its_turn {
             Turn::None
         } else {
-            let place = (STOP_LINE + 2.0 * f64::from(queued as f32 / lanes)).min(LOOKAHEAD - STOP_LINE);
+            let place = (STANDOFF + 2.0 * f64::from(queued as f32 / lanes)).min(LOOKAHEAD - STANDOFF);
             Turn::Wait((place * agent.radius) as f32, chain.start as u32)
         };
         (turn, has_way)
@@ -164,7 +157,8 @@ impl Traffic {
             side.queued += u32::from(is_refused);
             gate.is_held = turn == Turn::Go;
         }
-        (passage.turn, passage.slowing) = (turn, (delay / MERGING_SECONDS).min(MOST_SLOWING));
+        // It never stops altogether, or it would not notice that it is stuck.
+        (passage.turn, passage.slowing) = (turn, (delay / MERGING_SECONDS).min(1.0 - CRAWL as f32));
         passage.kept_out = if is_refused && !has_way { passage.kept_out + seconds } else { 0.0 };
         passage.held_up += if is_refused || agent.progress.insists() { seconds } else { 0.0 };
     }
@@ -176,9 +170,7 @@ impl Traffic {
         let mouth = || gates.iter().take_while(|gate| gates[0].remaining - gate.remaining < width);
         let ahead = mouth().filter(|gate| due_in(gate) > 0.0);
         let delay = ahead.map(|gate| self.sides(gate)[0].clear_in - due_in(gate)).fold(0.0, f32::max);
-        // Agents close up to get through a door, but a file in a corridor walks with gaps.
-        let spacing = if mouth().count() < gates.len() { TOUCHING as f32 * width } else { width };
-        let headway = spacing / speed / lanes(gates, agent);
+        let headway = width / speed / lanes(gates, agent);
         for gate in mouth() {
             let side = self.side_mut(gate);
             side.clear_in = side.clear_in.max(due_in(gate) + delay + headway);

@@ -20,14 +20,11 @@ use serde::{Deserialize, Serialize};
 pub(super) use schedule::Manoeuvre;
 
 use super::avoidance::Role;
-use super::progress::STUCK;
 use super::terrain::Terrain;
 use super::{Agent, Slot};
+use crate::crowd::scales::{STANDOFF, STUCK};
 use samples::Samples;
 use schedule::Schedule;
-
-/// A blocker is pushed if it gets out of the narrow place within this many radii, as it does from a door.
-const SHORT_PUSH: f64 = 4.0;
 
 /// The samples of a first plan. They cover about 200 m of corridor, and take a few milliseconds.
 const FIRST_SAMPLES: usize = 5_000;
@@ -108,6 +105,7 @@ fn needs_plan(agent: &Agent, blocker: &Agent, terrain: &Terrain) -> bool {
     let Some(spot) = blocker.spot.filter(|_| has_pushed_in_vain || !agent.passage.goes_with(&blocker.passage)) else {
         return false;
     };
-    let pushed = ground.slide(spot, blocker.at + (blocker.at - agent.at).normalize_or_zero() * SHORT_PUSH * radius);
+    // A short push clears a door, but not a corridor.
+    let pushed = ground.slide(spot, blocker.at + (blocker.at - agent.at).normalize_or_zero() * STANDOFF * radius);
     ground.measure(spot, radius).1 && (has_pushed_in_vain || ground.measure(pushed, radius).1)
 }

@@ -8,6 +8,7 @@ use super::samples::Samples;
 use super::schedule::Schedule;
 use super::solver::{self, Task};
 use crate::crowd::avoidance::Role;
+use crate::crowd::scales::{NEARBY, STANDOFF};
 use crate::crowd::terrain::{Ground, Terrain};
 use crate::crowd::{Agent, Slot};
 
@@ -16,12 +17,6 @@ const MOST_MEMBERS: usize = 128;
 
 /// The most of them that stand in the open. More are a throng at a door, which would take too long to move one by one.
 const MOST_IN_OPEN: usize = 32;
-
-/// An agent that is this many radii clear of narrow floor needs the plan no more.
-const CLEAR: f64 = 3.0;
-
-/// A path has left the samples once it has missed this many. It may miss a few if its agent was pushed round a corner.
-const MOST_MISSED: u32 = 16;
 
 /// An agent that the plan moves.
 pub(super) struct Member {
@@ -45,7 +40,7 @@ pub(super) fn members(slots: &[Slot], samples: &Samples) -> Option<Vec<Member>> 
 
 fn member(slot: usize, agent: &Agent, samples: &Samples) -> Option<Member> {
     let start = samples.near(agent.position)?;
-    let is_narrow = |sample: usize| samples.all[sample].depth < CLEAR * agent.radius;
+    let is_narrow = |sample: usize| samples.all[sample].depth < STANDOFF * agent.radius;
     let Some(follower) = agent.follower.as_ref().filter(|_| agent.is_under_way()) else {
         let home =
             agent.rest.place.filter(|_| !agent.is_settled()).and_then(|place| Some((place, samples.near(place)?)));
@@ -57,7 +52,7 @@ fn member(slot: usize, agent: &Agent, samples: &Samples) -> Option<Member> {
         });
     };
     let mut member = Member { slot, start, goal: (agent.position, start), leaves: true };
-    let (mut was_narrow, mut is_involved, mut missed) = (is_narrow(start), is_narrow(start), 0);
+    let (mut was_narrow, mut is_involved, mut missed) = (is_narrow(start), is_narrow(start), 0.0);
     let legs = [agent.position].into_iter().chain(follower.run_ahead()).zip(follower.run_ahead());
     let points = legs.flat_map(|(from, to)| {
         let count = (from.distance(to) / samples.spacing()) as u32;
@@ -65,13 +60,14 @@ fn member(slot: usize, agent: &Agent, samples: &Samples) -> Option<Member> {
     });
     for point in points {
         let Some(sample) = samples.near(point) else {
-            missed += 1;
-            if missed > MOST_MISSED { break } else { continue }
+            // A path may miss a few samples if its agent was pushed round a corner.
+            missed += f64::from(samples.spacing());
+            if missed > NEARBY * agent.scale() { break } else { continue }
         };
         if was_narrow || is_narrow(sample) {
             (member.goal, is_involved) = ((point, sample), true);
         }
-        (was_narrow, missed) = (is_narrow(sample), 0);
+        (was_narrow, missed) = (is_narrow(sample), 0.0);
     }
     member.leaves = member.goal.0 != follower.end();
     (is_involved && (is_narrow(start) || !agent.is_waiting())).then_some(member)

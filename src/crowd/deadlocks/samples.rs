@@ -8,11 +8,9 @@ use smallvec::SmallVec;
 
 use crate::common::tile_map::{DIAGONAL_OFFSETS, SIDE_OFFSETS};
 use crate::crowd::plan_view;
+use crate::crowd::scales::NEARBY;
 use crate::crowd::terrain::Ground;
 use crate::mesh::MeshLocation;
-
-/// How far the points reach into open floor, in radii. That is room for a dozen agents to stand aside.
-const APRON: f64 = 8.0;
 
 pub(super) struct Sample {
     pub(super) spot: MeshLocation,
@@ -57,7 +55,7 @@ impl Samples {
                 let reached = ground.slide(spot, centre + offset.as_dvec2() * side);
                 let depth = depth + side * offset.as_dvec2().length();
                 let other = samples.at(ground.position(reached)).or_else(|| {
-                    let has_room = samples.all.len() < most && depth <= APRON * radius;
+                    let has_room = samples.all.len() < most && depth <= NEARBY * radius;
                     has_room.then(|| samples.add(ground, reached, depth, radius))
                 });
                 if let Some(other) = other.filter(|&other| other != next) {

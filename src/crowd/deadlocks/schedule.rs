@@ -4,12 +4,9 @@ use glam::{DVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::solver::Step;
-use crate::crowd::{Agent, AgentId, ROUNDING, Slot, Terrain, level_vector, member, plan_view};
+use crate::crowd::{Agent, AgentId, Slot, Terrain, level_vector, member, plan_view};
 use crate::pathfinder::PathRequest;
 use crate::search::Algorithm;
-
-/// An agent has reached a node within this many radii, so that it need not stop on each.
-const REACHED: f64 = 0.6;
 
 /// What a plan wants of an agent now.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -105,7 +102,8 @@ impl Schedule {
                 continue;
             };
             let is_free = |visit: usize| self.is_free(index, visit);
-            let (at, tolerance) = (agent.at, REACHED * agent.radius + ROUNDING);
+            // It has reached a node that is under its body, so it need not stop on each.
+            let (at, tolerance) = (agent.at, agent.scale());
             let has_reached = |visit: usize| at.distance(visits[visit].at) <= tolerance;
             // The first node may be behind it, and there is no need to go there first.
             if (has_reached(current) || current == 0 && visits.len() > 1) && is_free(current + 1) {
@@ -142,7 +140,7 @@ impl Agent {
         let request = PathRequest { filter: self.spec.filter, ..PathRequest::new(self.position, node) };
         let path = terrain.of(self).find(&request.with_algorithm(Algorithm::MeshAStar).with_corners(true));
         let corners = path.waypoints.split_last().filter(|_| path.links.is_empty())?.1;
-        corners.iter().map(|&corner| plan_view(corner)).find(|corner| corner.distance(self.at) > self.swing() / 2.0)
+        corners.iter().map(|&corner| plan_view(corner)).find(|corner| corner.distance(self.at) > self.leeway() / 2.0)
     }
 
     fn end_manoeuvre(&mut self) {

@@ -12,11 +12,8 @@ use rand::RngExt;
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-/// How many orders are tried. The plan that is soonest over and has the fewest moves is kept.
+/// How many orders of the agents are tried, and how many branches for one to back into. More seldom find a better plan.
 const ATTEMPTS: usize = 12;
-
-/// How many of the nearest branches an agent tries to back into.
-const MOST_BRANCHES: usize = 16;
 
 pub(super) struct Task {
     pub(super) start: usize,
@@ -159,7 +156,7 @@ impl Board<'_> {
     fn back_out_and_walk(&self, agent: usize, goal: usize, must_be_clear: &[bool]) -> Option<Self> {
         let is_branch = |&node: &usize| self.neighbours[node].iter().any(|&other| self.neighbours[other].len() > 2);
         let nowhere = vec![false; must_be_clear.len()];
-        let mut branches = self.search_for(agent).order.into_iter().filter(is_branch).take(MOST_BRANCHES);
+        let mut branches = self.search_for(agent).order.into_iter().filter(is_branch).take(ATTEMPTS);
         branches.find_map(|branch| self.clone().walk(agent, branch, &nowhere)?.walk(agent, goal, must_be_clear))
     }
 

@@ -3,31 +3,17 @@
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 
-use super::{Ride, SAFETY_SECONDS, dock_at, gate_tolerance};
+use super::{Ride, dock_at};
 use crate::common::link::LinkKind;
 use crate::crowd::links::LinkTraversal;
 use crate::crowd::saving::CrowdState;
+use crate::crowd::scales::{ELBOW_ROOM, MOST_LISTED, NEARBY, REACTION_TIME};
 use crate::crowd::{Agent, AgentId, AgentSpec, Control, Crossing, Crowd, level_vector, member, plan_view};
 use crate::pathfinder::Pathfinder;
 use crate::world::{Dock, Gate, Platform};
 
 /// A platform is at a stop if it is within this many metres of it, and turned by less than about this many radians.
 const DOCKING_TOLERANCE: f32 = 0.02;
-
-/// The least distance between two standing places on a deck, in radii.
-const PLACE_SPACING: f32 = 2.3;
-
-/// The most standing places along one side of a deck. It bounds the search for a free one.
-const MAX_PLACES_ACROSS: f32 = 32.0;
-
-/// How much farther a rider walks to a gate whose landing is clear, in radii.
-const DETOUR: f32 = 8.0;
-
-/// An agent that the game moves is steered to close the distance to its stand-in within this many seconds.
-const STEERING_SECONDS: f32 = 0.25;
-
-/// The searches on a deck are tiny, so this is never used up.
-const EXPANSIONS_PER_STEP: u64 = 10_000;
 
 pub(in crate::crowd) struct Deck {
     pub(super) platform: Platform,
@@ -114,9 +100,9 @@ impl Deck {
     /// The free standing place that is farthest from the way in, so that nobody has to pass those who boarded before.
     pub(super) fn free_place(&self, agent: &Agent, [entry, _]: [&Dock; 2], promised: &[Vec3]) -> Option<Vec3> {
         let sized = self.crowd.pathfinder().for_agent(agent.spec.size)?;
-        let (deck, gate, spacing) = (sized.world(), entry.middle().deck, PLACE_SPACING * agent.radius());
+        let (deck, gate, spacing) = (sized.world(), entry.middle().deck, 2.0 * ELBOW_ROOM as f32 * agent.radius());
         let [min, max] = deck.mesh.bounds.map(|corner| deck.grid.lattice.position(corner.as_dvec2(), gate.y));
-        let gaps = ((max - min) / spacing).floor().min(Vec3::splat(MAX_PLACES_ACROSS));
+        let gaps = ((max - min) / spacing).floor().min(Vec3::splat(MOST_LISTED as f32));
         let share = |index: u32, gaps: f32| if gaps > 0.0 { index as f32 / gaps } else { 0.5 };
         let shares = (0..=gaps.x as u32).flat_map(|x| (0..=gaps.z as u32).map(move |z| (x, z)));
         let points = shares.map(|(x, z)| min + (max - min) * Vec3::new(share(x, gaps.x), 0.0, share(z, gaps.z)));
@@ -157,7 +143,8 @@ impl Deck {
         if self.riders.is_empty() {
             return;
         }
-        self.crowd.plan(EXPANSIONS_PER_STEP);
+        // The searches on a deck are tiny.
+        self.crowd.plan(u64::MAX);
         self.crowd.step(seconds);
         self.crowd.take_events();
         for mut rider in std::mem::take(&mut self.riders) {
@@ -178,7 +165,7 @@ impl Deck {
         let (_, dock) = dock_at(outer.terrain.of(agent).world(), planned.floor, is_exit)?;
         let taken = taken_landings(outer, rider.id, agent);
         let is_clear = |gate: &Gate| taken.iter().all(|&(at, reach)| at.xz().distance(gate.floor.xz()) >= reach);
-        let detour = |gate: &Gate| if is_clear(gate) { 0.0 } else { DETOUR * agent.radius() };
+        let detour = |gate: &Gate| if is_clear(gate) { 0.0 } else { NEARBY as f32 * agent.radius() };
         let gate = dock.nearest(|gate| gate.deck.distance(rider.at) + detour(gate));
         Some((gate, is_clear(&gate)))
     }
@@ -190,8 +177,8 @@ impl Deck {
         let (is_clear, gate) = (way_off.is_some_and(|(_, is_clear)| is_clear), way_off.map(|(gate, _)| gate));
         let is_ready = |gate: &Gate| {
             let across = self.pose.transform_point3(rider.at).distance(gate.floor);
-            gate.deck.distance(rider.at) <= gate_tolerance(agent) / 2.0
-                && across / agent.spec.speed + SAFETY_SECONDS <= self.stays_for
+            gate.deck.distance(rider.at) <= agent.rough_leeway() as f32 / 2.0
+                && across / agent.spec.speed + REACTION_TIME as f32 <= self.stays_for
         };
         let ready = gate.filter(is_ready);
 
@@ -202,7 +189,7 @@ impl Deck {
         // One that the game moves has to catch up before it goes on to the next stage.
         let has_reached = |goal: Vec3| {
             let behind = to_deck.transform_point3(agent.position).xz().distance(goal.xz());
-            before == goal && (agent.spec.control == Control::Crowd || behind <= gate_tolerance(agent))
+            before == goal && (agent.spec.control == Control::Crowd || behind <= agent.rough_leeway() as f32)
         };
         let mut turn_to = |goal: Vec3, control: Control| {
             stand_in.set_spec(AgentSpec { control, algorithm: None, ..agent.spec });
@@ -257,7 +244,7 @@ impl Deck {
             (agent.position, agent.at, agent.velocity) = (position, plan_view(position), plan_view(walking));
             agent.momentum = agent.velocity;
         }
-        let catching_up = (position - agent.position) / STEERING_SECONDS;
+        let catching_up = (position - agent.position) / REACTION_TIME as f32;
         agent.desired = plan_view(walking + catching_up).clamp_length_max(agent.top_speed());
         Some(())
     }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 pub(super) use deck::{Deck, DeckState};
 
-use super::{Agent, Crowd, members};
+use super::{Crowd, members};
 use crate::world::{Dock, NavWorld, Platform};
 
 /// An agent's part in a ride.
@@ -33,12 +33,6 @@ pub(super) enum Ride {
     Leaving,
 }
 
-/// The seconds that are kept in hand between the end of a step across and the platform's departure.
-const SAFETY_SECONDS: f32 = 0.3;
-
-/// Even the slimmest agent is at a gate within this many metres, since it cannot be steered more exactly.
-const MIN_GATE_TOLERANCE: f32 = 0.2;
-
 impl Ride {
     pub(super) fn is_in_queue(self) -> bool {
         matches!(self, Self::Waiting | Self::Backing(_))
@@ -47,11 +41,6 @@ impl Ride {
     pub(super) fn is_on_deck(self) -> bool {
         matches!(self, Self::Aboard | Self::Leaving)
     }
-}
-
-/// How near to a gate an agent must be to count as there, in metres.
-fn gate_tolerance(agent: &Agent) -> f32 {
-    agent.radius().max(MIN_GATE_TOLERANCE)
 }
 
 /// The dock that has a gate nearest to a point of the floor, among those that a test allows.

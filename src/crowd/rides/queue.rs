@@ -4,19 +4,11 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::{Deck, Ride, SAFETY_SECONDS, dock_at, gate_tolerance};
+use super::{Deck, Ride, dock_at};
 use crate::common::link::LinkKind;
+use crate::crowd::scales::{REACTION_TIME, STANDOFF};
 use crate::crowd::{Agent, AgentId, Crowd, Event, member, members, plan_view};
 use crate::world::NavWorld;
-
-/// How far back from the edge the first in a queue waits, in radii. That leaves room for others to step off.
-const HEAD_OF_QUEUE: f32 = 5.0;
-
-/// The strip along a dock that those who wait keep out of, in radii.
-const EDGE: f32 = 3.0;
-
-/// An agent stops this many radii from the centre of one who is waiting ahead of it.
-const QUEUE_SPACING: f32 = 3.5;
 
 /// How many agents are on their way from a queue to the edge at once. The second hides the time that the walk takes.
 const CALLED_AT_ONCE: usize = 2;
@@ -70,12 +62,12 @@ fn serve_stop(crowd: &mut Crowd, deck: &mut Deck, queue: &[Passenger]) {
         let docks = own.docks.map(|dock| &crowd.terrain.of(agent).world().links.docks[dock]);
         let gate = docks[0].nearest(|gate| gate.floor.distance(agent.position));
         let across = deck.pose.transform_point3(gate.deck).distance(gate.floor) + agent.radius();
-        let has_time = (own.distance + across) / agent.spec.speed + SAFETY_SECONDS <= deck.stays_for;
+        let has_time = (own.distance + across) / agent.spec.speed + REACTION_TIME as f32 <= deck.stays_for;
         let may_go = has_time && promised.len() < CALLED_AT_ONCE && deck.takes_riders_at(docks[0]);
         if let Some(place) = may_go.then(|| deck.free_place(agent, docks, &promised)).flatten() {
             agent.ride = Ride::Called;
             let is_at_edge = agent.follower.as_ref().is_some_and(|follower| follower.link_ahead().is_some())
-                && own.distance <= gate_tolerance(agent);
+                && own.distance <= agent.rough_leeway() as f32;
             if is_at_edge && deck.board(own.id, agent, docks, place) {
                 crowd.events.push((own.id, Event::TookOff));
             } else {
@@ -83,13 +75,15 @@ fn serve_stop(crowd: &mut Crowd, deck: &mut Deck, queue: &[Passenger]) {
             }
             continue;
         }
-        // The slack keeps one who is nudged from setting off again.
-        let radius = agent.radius() * if agent.ride.is_in_queue() { 1.25 } else { 1.0 };
-        let is_in_line = own.distance <= HEAD_OF_QUEUE * radius
-            || waiting.iter().any(|other| other.distance(agent.position) <= QUEUE_SPACING * radius);
+        // Each stands off from the one before it, and the first leaves a place at the edge for those who step off. The
+        // slack keeps one who is nudged from setting off again.
+        let standoff = STANDOFF as f32 * agent.radius();
+        let gap = standoff + if agent.ride.is_in_queue() { agent.radius() } else { 0.0 };
+        let is_in_line =
+            own.distance <= standoff + gap || waiting.iter().any(|other| other.distance(agent.position) <= gap);
         let inland = gate.floor - deck.platform.stops()[docks[0].stop].transform_point3(gate.deck);
         agent.ride = match is_in_line {
-            true if agent.position.distance(gate.floor) < EDGE * agent.radius() => {
+            true if agent.position.distance(gate.floor) < standoff => {
                 Ride::Backing(plan_view(inland).normalize_or_zero())
             }
             true => Ride::Waiting,
