@@ -5,9 +5,8 @@ use std::sync::Mutex;
 use rustc_hash::FxHashMap;
 
 use super::handover::Choice;
-use super::path::Path;
-use super::solver::Solver;
 use super::wide::SizeKey;
+use super::{Path, Solver};
 use crate::common::area::AreaType;
 use crate::common::link::LinkClasses;
 use crate::common::sync::lock;

@@ -2,8 +2,7 @@
 
 use glam::Vec3;
 
-use super::path::PathStatus;
-use super::request::PathRequest;
+use super::{PathRequest, PathStatus};
 use crate::common::flood::Flood;
 use crate::common::ids::Island;
 use crate::mesh::PolygonId;

@@ -3,11 +3,9 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Pathfinder;
 use super::handover::Handover;
-use super::path::Path;
-use super::request::PathRequest;
 use super::wide::SizeKey;
+use super::{Path, PathRequest, Pathfinder};
 use crate::common::filter::Filter;
 use crate::mesh::MeshLocation;
 use crate::search::{Algorithm, FlowSearch};

@@ -1,31 +1,38 @@
 //! Chooses the algorithm that answers a request, and says why if that is not the one requested.
 
-use std::fmt;
-
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
 
-use crate::search::{Algorithm, PreparedWorld, Readiness};
+use crate::search::{Algorithm, PreparedWorld};
 use crate::world::Costs;
 
 /// Why another algorithm ran in place of the requested one. Each variant holds the algorithm that was requested.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
 #[non_exhaustive]
 pub enum Handover {
     /// The algorithm has not been [prepared](crate::Pathfinder::prepare) for this world, or not yet.
+    #[display("{_0} is not prepared yet")]
     Preparing(Algorithm),
     /// The algorithm does not support the costs of areas, and they affected this path.
+    #[display("{_0} cannot weigh the costs of areas")]
     Costs(Algorithm),
     /// A crowd blocked the agent's way, and the algorithm cannot plan around a crowd.
+    #[display("{_0} cannot plan round a crowd")]
     Congestion(Algorithm),
     /// The algorithm searches the grid, and the world is [mesh-only](crate::BakeSettings::mesh_only).
+    #[display("{_0} needs a grid, and this world is mesh-only")]
     NoGrid(Algorithm),
     /// The algorithm's data did not fit in its [budget](crate::SearchOptions::label_budget).
+    #[display("{_0} needs more memory than its budget allows")]
     OverBudget(Algorithm),
     /// The algorithm was prepared with kinds of link that the request's filter forbids.
+    #[display("{_0} was not prepared for this filter")]
     Filter(Algorithm),
     /// The algorithm takes one goal, and there were several.
+    #[display("{_0} takes only one goal")]
     ManyGoals(Algorithm),
     /// The path was read from a [flow field](super::FlowField), which many starts share.
+    #[display("{_0} was not needed, since a flow field leads to this goal")]
     FlowField(Algorithm),
 }
 
@@ -38,24 +45,8 @@ impl Handover {
     }
 }
 
-impl fmt::Display for Handover {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let reason = match self {
-            Self::Preparing(_) => "is not prepared yet",
-            Self::Costs(_) => "cannot weigh the costs of areas",
-            Self::Congestion(_) => "cannot plan round a crowd",
-            Self::NoGrid(_) => "needs a grid, and this world is mesh-only",
-            Self::OverBudget(_) => "needs more memory than its budget allows",
-            Self::Filter(_) => "was not prepared for this filter",
-            Self::ManyGoals(_) => "takes only one goal",
-            Self::FlowField(_) => "was not needed, since a flow field leads to this goal",
-        };
-        write!(formatter, "{} {reason}", self.requested())
-    }
-}
-
 /// The algorithm that runs, and the first reason that was found for it not being the requested one.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(super) struct Choice {
     pub(super) algorithm: Algorithm,
     pub(super) handover: Option<Handover>,
@@ -63,33 +54,31 @@ pub(super) struct Choice {
 
 impl Choice {
     #[inline]
-    pub(super) fn new(
-        prepared: &PreparedWorld,
-        requested: Algorithm,
-        costs: &Costs,
-        goal_count: usize,
-        has_jam: bool,
-    ) -> Self {
-        let mut choice = Self { algorithm: requested, handover: None };
+    pub(super) fn new(prepared: &PreparedWorld, asked: Algorithm, costs: &Costs, goals: usize, has_jam: bool) -> Self {
+        use Algorithm::*;
+        let mut choice = Self { algorithm: asked, handover: None };
         if has_jam {
-            choice.hand_over(|_| Algorithm::MeshAStar, Handover::Congestion);
+            choice.hand_over(MeshAStar, Handover::Congestion);
         }
-        if !prepared.world.has_grid() {
-            choice.hand_over(Algorithm::without_grid, Handover::NoGrid);
+        if !prepared.world.has_grid() && !choice.algorithm.is_on_mesh() {
+            choice.hand_over(MeshPolyanya, Handover::NoGrid);
         }
         // An algorithm that ignores area costs still runs first if no area is cheaper than plain ground. If its
         // shortest path stays on plain ground, that path is also the cheapest.
         if costs.cheapest != 1.0 {
-            choice.hand_over(Algorithm::for_costs, Handover::Costs);
+            choice.hand_over(choice.algorithm.for_costs(), Handover::Costs);
         }
-        if goal_count > 1 {
-            choice.hand_over(Algorithm::for_many_goals, Handover::ManyGoals);
-        }
-        match prepared.readiness(choice.algorithm, costs) {
-            Readiness::Ready => {}
-            Readiness::Unprepared => choice.hand_over(Algorithm::unprepared, Handover::Preparing),
-            Readiness::OverBudget => choice.hand_over(Algorithm::unprepared, Handover::OverBudget),
-            Readiness::OtherFilter => choice.hand_over(Algorithm::unprepared, Handover::Filter),
+        let (jump_table, labels) = (prepared.data.jump_table.get(), prepared.data.labels.get());
+        match (choice.algorithm, labels) {
+            (GridJpsPlus | GridHpa, _) if goals > 1 => choice.hand_over(GridJps, Handover::ManyGoals),
+            (MeshJps, _) if goals > 1 => choice.hand_over(MeshPolyanya, Handover::ManyGoals),
+            (GridJpsPlus, _) if jump_table.is_none() => choice.hand_over(GridJps, Handover::Preparing),
+            (MeshLabels, None) => choice.hand_over(MeshPolyanya, Handover::Preparing),
+            (MeshLabels, Some(None)) => choice.hand_over(MeshPolyanya, Handover::OverBudget),
+            (MeshLabels, Some(Some(labels))) if labels.forbidden_links != costs.links => {
+                choice.hand_over(MeshPolyanya, Handover::Filter)
+            }
+            _ => {}
         }
         choice
     }
@@ -102,8 +91,7 @@ impl Choice {
     }
 
     #[inline]
-    fn hand_over(&mut self, substitute: impl Fn(Algorithm) -> Algorithm, reason: impl Fn(Algorithm) -> Handover) {
-        let algorithm = substitute(self.algorithm);
+    fn hand_over(&mut self, algorithm: Algorithm, reason: impl Fn(Algorithm) -> Handover) {
         if algorithm != self.algorithm {
             *self = Self { algorithm, handover: self.handover.or(Some(reason(self.algorithm))) };
         }

@@ -85,12 +85,8 @@ impl Pathfinder {
 
     /// The index of the baked size that serves an agent.
     fn size_index(&self, size: AgentSize) -> Option<usize> {
-        let fitting = self
-            .world()
-            .settings
-            .sizes()
-            .enumerate()
-            .filter(|(_, baked)| self.world().is_ready_made || baked.can_stand_in_for(&size));
+        let fits = |baked: &AgentSize| self.world().is_ready_made || baked.can_stand_in_for(&size);
+        let fitting = self.world().settings.sizes().enumerate().filter(|(_, baked)| fits(baked));
         // Floats that are not negative sort like their bits.
         let rank = |baked: &AgentSize| {
             [baked.radius, baked.height, size.step - baked.step, size.slope - baked.slope].map(f32::to_bits)
@@ -99,12 +95,8 @@ impl Pathfinder {
     }
 
     fn for_size_index(&self, baked: usize) -> Self {
-        match baked.checked_sub(1) {
-            Some(other) => {
-                Self { prepared: self.prepared.for_other_size(other), size: SizeKey::of_baked(baked), ..self.clone() }
-            }
-            None => self.clone(),
-        }
+        let Some(other) = baked.checked_sub(1) else { return self.clone() };
+        Self { prepared: self.prepared.for_other_size(other), size: SizeKey::of_baked(baked), ..self.clone() }
     }
 
     /// Whether two pathfinders search the very same world, not merely equal ones.
@@ -237,9 +229,8 @@ impl Pathfinder {
         if let Some((wide, request)) = self.for_request(request) {
             return wide.trace(&request);
         }
-        if let algorithm @ (Algorithm::GridJpsPlus | Algorithm::MeshLabels) =
-            request.algorithm.unwrap_or(self.algorithm)
-        {
+        let algorithm = request.algorithm.unwrap_or(self.algorithm);
+        if matches!(algorithm, Algorithm::GridJpsPlus | Algorithm::MeshLabels) {
             self.prepare(algorithm);
         }
         let mut solver = Solver::default();

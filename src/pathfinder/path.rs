@@ -1,8 +1,8 @@
 //! The result of a path query.
 
-use std::fmt;
 use std::time::Duration;
 
+use derive_more::Display;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +11,8 @@ use crate::common::link::{LinkId, LinkKind};
 use crate::search::{Algorithm, Counters};
 
 /// How a request turned out.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, Display)]
+#[display("{}", self.name())]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
 pub enum PathStatus {
@@ -22,6 +23,7 @@ pub enum PathStatus {
     /// Both ends are on walkable floor, but there is no way between them.
     Unreachable,
     /// There is no walkable floor near the start.
+    #[default]
     StartOffMesh,
     /// There is no walkable floor near the goal.
     GoalOffMesh,
@@ -55,17 +57,11 @@ impl PathStatus {
     }
 }
 
-impl fmt::Display for PathStatus {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
-    }
-}
-
 /// The answer to a [`PathRequest`](super::PathRequest).
 ///
 /// Two paths are equal if they go the same way: they have the same status, waypoints and links. How they were found, and
-/// how long that took, do not count.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+/// how long that took, do not count. The default is no path.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Path {
     /// Whether there is a path, and if not, why.
@@ -122,35 +118,10 @@ impl PartialEq for Path {
 }
 
 impl Path {
-    /// No path, for a request that has not been answered.
-    pub(super) fn none() -> Self {
-        Self {
-            status: PathStatus::StartOffMesh,
-            algorithm: Algorithm::default(),
-            handover: None,
-            is_cheapest: false,
-            waypoints: Vec::new(),
-            links: Vec::new(),
-            goal: 0,
-            length: 0.0,
-            cost: 0.0,
-            start_moved: false,
-            goal_moved: false,
-            counters: Counters::default(),
-            is_cached: false,
-            elapsed: Duration::ZERO,
-        }
-    }
-
     /// Forgets the last answer, apart from its lists, which are kept to be filled again.
-    pub(super) fn reset(&mut self, choice: Choice) {
+    pub(super) fn reset(&mut self, Choice { algorithm, handover }: Choice) {
         let (waypoints, links) = (std::mem::take(&mut self.waypoints), std::mem::take(&mut self.links));
-        *self = Self { waypoints, links, ..Self::none() };
-        self.reset_algorithm(choice);
-    }
-
-    pub(super) fn reset_algorithm(&mut self, Choice { algorithm, handover }: Choice) {
-        (self.algorithm, self.handover) = (algorithm, handover);
+        *self = Self { algorithm, handover, waypoints, links, ..Self::default() };
     }
 
     /// The same path, walked the other way.

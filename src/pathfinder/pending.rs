@@ -2,10 +2,7 @@
 
 use web_time::Instant;
 
-use super::Pathfinder;
-use super::path::Path;
-use super::request::PathRequest;
-use super::solver::Solver;
+use super::{Path, PathRequest, Pathfinder, Solver};
 use crate::search::Jam;
 
 /// What a budget is charged for snapping the start and the goal and building the path, in expansions.
@@ -38,7 +35,7 @@ impl PendingPath {
         let (began, mut solver) = (Instant::now(), pathfinder.solvers.take());
         solver.jam = jam;
         pathfinder.start(&mut solver, request, &[request.goal]);
-        Self { pathfinder, solver: Some(solver), path: Path { elapsed: began.elapsed(), ..Path::none() }, effort: 0 }
+        Self { pathfinder, solver: Some(solver), path: Path { elapsed: began.elapsed(), ..Path::default() }, effort: 0 }
     }
 
     /// Searches until the path is found or `budget` runs out, and subtracts the work done from `budget`. Returns `None`
@@ -57,7 +54,7 @@ impl PendingPath {
     /// Runs the search to its end, and returns the path.
     pub fn finish(mut self) -> Path {
         self.search_for(u64::MAX);
-        std::mem::replace(&mut self.path, Path::none())
+        std::mem::take(&mut self.path)
     }
 
     /// Searches for up to `budget` expansions, and returns the effort spent.

@@ -2,10 +2,7 @@
 
 use glam::Vec3;
 
-use super::Pathfinder;
-use super::path::Path;
-use super::request::PathRequest;
-use super::solver::Solver;
+use super::{Path, PathRequest, Pathfinder, Solver};
 use crate::common::filter::Filter;
 use crate::mesh::PolygonId;
 use crate::search::{PreparedWorld, Reach, ReachSearch};
@@ -40,14 +37,8 @@ pub struct PathQuery {
 impl PathQuery {
     pub(super) fn new(pathfinder: &Pathfinder) -> Self {
         let (solver, corridor, reach) = Default::default();
-        Self {
-            pathfinder: pathfinder.clone(),
-            prepared: pathfinder.prepared.clone(),
-            radius: None,
-            solver,
-            corridor,
-            reach,
-        }
+        let (pathfinder, prepared) = (pathfinder.clone(), pathfinder.prepared.clone());
+        Self { pathfinder, prepared, radius: None, solver, corridor, reach }
     }
 
     /// Switches to a pathfinder's present world, options and algorithm. This keeps the scratch space, and forgets the
@@ -55,7 +46,7 @@ impl PathQuery {
     pub fn update(&mut self, pathfinder: &Pathfinder) {
         (self.pathfinder, self.prepared, self.radius) = (pathfinder.clone(), pathfinder.prepared.clone(), None);
         self.solver.route.clear();
-        self.solver.path = Path::none();
+        self.solver.path = Path::default();
     }
 
     /// The world that the query searches.
@@ -112,10 +103,8 @@ impl PathQuery {
     pub fn ends(&self) -> Option<[MeshPoint; 2]> {
         let (points, waypoints) = (&self.solver.route.points, &self.solver.path.waypoints);
         let [start, end] = [points.first()?.at.on_mesh()?, points.last()?.at.on_mesh()?];
-        Some(
-            [(start, waypoints.first()?), (end, waypoints.last()?)]
-                .map(|(at, &position)| MeshPoint { position, polygon: at.polygon }),
-        )
+        let ends = [(start, waypoints.first()?), (end, waypoints.last()?)];
+        Some(ends.map(|(at, &position)| MeshPoint { position, polygon: at.polygon }))
     }
 
     /// Everything that can be reached from a position for at most `cost`, over floor and links that a filter allows.

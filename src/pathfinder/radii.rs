@@ -39,15 +39,11 @@ impl Radii {
                 all[0].clone()
             })
         };
-        let has_settings_of = |other: &NavWorld| other.settings == source.world.settings;
+        let is_alike =
+            |old: &NavWorld| old.settings == source.world.settings && old.mesh.tile_size == source.world.mesh.tile_size;
         match known {
             Some(own) if Arc::ptr_eq(&own.wide.source, &source.world) => own,
-            Some(own)
-                if has_settings_of(&own.wide.source)
-                    && own.wide.source.mesh.tile_size == source.world.mesh.tile_size =>
-            {
-                self.put(source, size, own.wide.on(source.world.clone()))
-            }
+            Some(own) if is_alike(&own.wide.source) => self.put(source, size, own.wide.on(source.world.clone())),
             _ => self.put(source, size, WideWorld::new(source.world.clone(), radius)),
         }
     }

@@ -14,7 +14,7 @@ use crate::world::MeshPoint;
 /// # use wayglass::{Algorithm, PathRequest, glam::Vec3};
 /// let request = PathRequest::new(Vec3::ZERO, Vec3::X).with_algorithm(Algorithm::GridJps).with_partial(true);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct PathRequest {
     /// Where the path starts. It is snapped to the floor, as in
@@ -45,17 +45,7 @@ pub struct PathRequest {
 impl PathRequest {
     /// A request for a complete path, using the pathfinder's own algorithm.
     pub fn new(start: Vec3, goal: Vec3) -> Self {
-        Self {
-            start,
-            goal,
-            algorithm: None,
-            partial: false,
-            snap_range: None,
-            filter: Filter::default(),
-            corners: false,
-            radius: None,
-            polygons: [None; 2],
-        }
+        Self { start, goal, ..Self::default() }
     }
 
     /// A request for a path between two points that have been [located](crate::NavWorld::locate) already.

@@ -4,19 +4,16 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::ends::Ends;
 use super::handover::Choice;
-use super::path::{LinkCrossing, Path, PathStatus};
-use super::request::PathRequest;
+use super::{LinkCrossing, Path, PathRequest, PathStatus};
 use crate::common::geometry::length;
 use crate::mesh::PolygonList;
 use crate::search::{
-    Algorithm, Counters, FlowSearch, Jam, PreparedWorld, Recorder, Search, SearchKind, SearchState, Smoother,
+    Algorithm, COST_TOLERANCE, Counters, FlowSearch, Jam, PreparedWorld, Recorder, Search, SearchState, Smoother,
     TraceEvent, Unobserved, new_search,
 };
 use crate::world::{ConnectionId, Costs, FloorFollower, NavWorld, Route, Slider, Waypoints};
 
-/// Costs that differ by less than this many metres differ only by rounding.
-const COST_TOLERANCE: f64 = 1e-6;
-
+#[derive(Default)]
 pub(super) struct Solver {
     pub(super) request: PathRequest,
     /// The algorithm that runs first.
@@ -26,8 +23,8 @@ pub(super) struct Solver {
     search_costs: Costs,
     pub(super) jam: Option<Jam>,
     pub(super) ends: Ends,
-    /// Every kind of search that has been used, for its scratch space.
-    searches: Vec<(SearchKind, Box<dyn Search>)>,
+    /// Every search that has been used, for its scratch space, with its algorithm and whether it is weighted.
+    searches: Vec<((Algorithm, bool), Box<dyn Search>)>,
     /// The index of the search that has not ended yet.
     running: Option<usize>,
     /// The work of this request's earlier searches.
@@ -41,33 +38,6 @@ pub(super) struct Solver {
     smoother: Smoother,
     follower: FloorFollower,
     pub(super) crossed: PolygonList,
-}
-
-impl Default for Solver {
-    fn default() -> Self {
-        let (costs, search_costs, jam, ends, searches, running, earlier_counters, trace) = Default::default();
-        let (route, waypoints, smoother, follower, crossed) = Default::default();
-        let (request, choice) =
-            (PathRequest::new(Vec3::ZERO, Vec3::ZERO), Choice { algorithm: Algorithm::default(), handover: None });
-        Self {
-            request,
-            choice,
-            costs,
-            search_costs,
-            jam,
-            ends,
-            searches,
-            running,
-            earlier_counters,
-            trace,
-            route,
-            path: Path::none(),
-            waypoints,
-            smoother,
-            follower,
-            crossed,
-        }
-    }
 }
 
 impl Solver {
@@ -99,10 +69,10 @@ impl Solver {
         self.search_costs =
             if algorithm.for_costs() == algorithm { self.costs } else { self.costs.with_uniform_floor() };
         let context = prepared.context(&self.search_costs, self.jam.as_ref());
-        let kind = SearchKind::new(algorithm, &context);
+        let kind @ (_, is_weighted) = (algorithm, algorithm == Algorithm::MeshAStar && !self.search_costs.is_uniform);
         let index = self.searches.iter().position(|search| search.0 == kind).unwrap_or_else(|| {
             let new = if self.trace.is_some() { new_search::<Recorder> } else { new_search::<Unobserved> };
-            self.searches.push((kind, new(kind)));
+            self.searches.push((kind, new(algorithm, is_weighted)));
             self.searches.len() - 1
         });
         self.searches[index].1.begin(&context, start, &self.ends.goals);
@@ -165,7 +135,7 @@ impl Solver {
         let metres = |units| world.grid.lattice.metres(units);
         let area_cost = metres(route.area_cost(world, &self.costs, &mut self.crossed));
         if area_cost > COST_TOLERANCE && self.search_costs != self.costs {
-            path.reset_algorithm(self.choice.for_costs());
+            Choice { algorithm: path.algorithm, handover: path.handover } = self.choice.for_costs();
             self.route.clear();
             return self.begin_search(prepared);
         }

@@ -3,9 +3,7 @@
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::Pathfinder;
-use super::path::Path;
-use super::request::PathRequest;
+use super::{Path, PathRequest, Pathfinder};
 use crate::common::geometry::Cell;
 use crate::common::settings::{AgentSize, SettingError};
 use crate::common::tile_map::with_neighbours;

@@ -1,15 +1,17 @@
 //! The list of algorithms.
 
-use std::fmt;
 use std::str::FromStr;
 
-use serde::Deserialize;
+use derive_more::Display;
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
 
 use crate::world::Surface;
 
 /// A pathfinding algorithm. Each finds a path whenever its grid or mesh has one. "Shortest" refers to length in plan
 /// view, ignoring height.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Deserialize, Display)]
+#[display("{}", self.name())]
 #[serde(try_from = "String")]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect))]
 #[non_exhaustive]
@@ -106,25 +108,6 @@ impl Algorithm {
         }
     }
 
-    /// The algorithm that runs in this one's place when there are several goals.
-    pub(crate) fn for_many_goals(self) -> Self {
-        match self {
-            Self::GridJpsPlus | Self::GridHpa => Self::GridJps,
-            Self::MeshJps => Self::MeshPolyanya,
-            takes_many => takes_many,
-        }
-    }
-
-    /// The algorithm that runs in this one's place while it lacks its prepared data.
-    pub(crate) fn unprepared(self) -> Self {
-        if self.is_on_mesh() { Self::MeshPolyanya } else { Self::GridJps }
-    }
-
-    /// The algorithm that runs in this one's place in a world with no grid.
-    pub(crate) fn without_grid(self) -> Self {
-        if self.is_on_mesh() { self } else { Self::MeshPolyanya }
-    }
-
     /// Whether the algorithm always finds the cheapest path on its grid or mesh.
     pub(crate) fn is_exact(self) -> bool {
         use Algorithm::*;
@@ -141,19 +124,15 @@ impl Algorithm {
     }
 }
 
-impl fmt::Display for Algorithm {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.pad(self.name())
-    }
-}
-
 /// The error for a name that does not belong to any [`Algorithm`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no algorithm {0:?}; choose from {names}", names = all_names())]
+#[error("there is no algorithm {0:?}; choose from {names}", names = Algorithm::ALL.iter().format(", "))]
 pub struct UnknownAlgorithm(String);
 
-fn all_names() -> String {
-    Algorithm::ALL.iter().map(|algorithm| algorithm.name()).collect::<Vec<_>>().join(", ")
+impl Serialize for Algorithm {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
 }
 
 impl TryFrom<String> for Algorithm {

@@ -28,8 +28,7 @@
 //! # Ok::<(), wayglass::graph::GraphError>(())
 //! ```
 
-use super::support::counters::Counters;
-use super::support::node_pool::NodePool;
+use super::support::{Counters, NodePool};
 
 /// A directed graph whose nodes are numbered from 0.
 pub trait Graph {

@@ -4,33 +4,8 @@ use glam::{DVec2, Vec3};
 
 use super::context::Context;
 use super::options::Heuristic;
-use super::support::costs::DIAGONAL_COST;
-use super::support::targets::{Targets, Ways};
+use super::support::{Metric, Targets, Ways};
 use crate::world::{Location, NavWorld, Surface};
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Metric {
-    #[default]
-    None,
-    Octile,
-    Euclidean,
-    Manhattan,
-    /// The user's own function to the first goal, and the straight line to any other target.
-    Custom,
-}
-
-impl Metric {
-    #[inline(always)]
-    fn distance(self, offset: DVec2) -> f64 {
-        let DVec2 { x, y } = offset.abs();
-        match self {
-            Self::None => 0.0,
-            Self::Octile => (if x > y { x } else { y }) + (DIAGONAL_COST - 1.0) * if x > y { y } else { x },
-            Self::Euclidean | Self::Custom => offset.length(),
-            Self::Manhattan => x + y,
-        }
-    }
-}
 
 /// How an algorithm chooses its metric.
 #[derive(Clone, Copy)]
@@ -80,14 +55,8 @@ impl Estimator {
         }
         self.is_direct = goals.len() == 1 && world.links.priced.is_empty();
         if !self.is_direct && !goals.is_empty() {
-            let ways = Ways {
-                index: context.link_index(surface),
-                allows: |id| costs.allows(&world.links.connections[id]),
-                walk: |offset: DVec2| {
-                    scale * if metric == Metric::None { offset.length() } else { metric.distance(offset) }
-                },
-                scale,
-            };
+            let metric = if metric == Metric::None { Metric::Euclidean } else { metric };
+            let ways = Ways { world, costs, index: context.link_index(surface), metric, scale };
             let goals = goals.iter().map(|&goal| coordinates(world, goal));
             self.is_direct = !self.targets.find(coordinates(world, start), goals, &ways);
         }

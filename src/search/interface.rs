@@ -1,7 +1,7 @@
 //! The interface that every algorithm implements. It works like Detour's sliced queries.
 
 use super::context::Context;
-use super::support::counters::Counters;
+use super::support::Counters;
 use super::trace::TraceEvent;
 use crate::world::{Location, Route};
 
@@ -15,7 +15,7 @@ pub(crate) enum SearchState {
 
 pub(crate) trait Search: Send + Sync {
     /// Starts a query for the nearest of some goals. All the locations must be on the algorithm's own surface, and only
-    /// [some algorithms](super::Algorithm::for_many_goals) take more than one goal.
+    /// some algorithms take more than one goal.
     fn begin(&mut self, context: &Context, start: Location, goals: &[Location]);
 
     /// Expands one node.

@@ -23,35 +23,25 @@ mod grid;
 mod mesh;
 
 pub use algorithm::{Algorithm, UnknownAlgorithm};
-pub(crate) use context::{Context, Jam, PreparedWorld, Readiness};
+pub(crate) use context::{Context, Jam, PreparedWorld};
 pub(crate) use interface::{Search, SearchState};
 pub use mesh::Reach;
 pub(crate) use mesh::{FlowSearch, ReachSearch};
 pub use options::{Caveat, Heuristic, Neighbours, SearchOptions};
 pub(crate) use smoothing::Smoother;
-pub use support::counters::Counters;
+pub(crate) use support::COST_TOLERANCE;
+pub use support::Counters;
 pub use trace::TraceEvent;
 pub(crate) use trace::{Recorder, Unobserved};
 
 use grid::GridSearch;
+use heuristic::{Estimator, Guidance};
 use mesh::PortalSearch;
+use trace::Observer;
 
-/// Which code runs for a query.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct SearchKind {
-    algorithm: Algorithm,
-    /// Whether it is the form of `mesh-astar` for areas that differ in cost.
-    is_weighted: bool,
-}
-
-impl SearchKind {
-    pub(crate) fn new(algorithm: Algorithm, context: &Context) -> Self {
-        Self { algorithm, is_weighted: algorithm == Algorithm::MeshAStar && !context.costs.is_uniform }
-    }
-}
-
-pub(crate) fn new_search<O: trace::Observer>(kind: SearchKind) -> Box<dyn Search> {
-    match kind.algorithm {
+/// `is_weighted` chooses the form of `mesh-astar` for areas that differ in cost.
+pub(crate) fn new_search<O: Observer>(algorithm: Algorithm, is_weighted: bool) -> Box<dyn Search> {
+    match algorithm {
         Algorithm::GridDijkstra => Box::new(GridSearch::<grid::Dijkstra, O>::default()),
         Algorithm::GridAStar => Box::new(GridSearch::<grid::AStar, O>::default()),
         Algorithm::GridTheta => Box::new(GridSearch::<grid::LazyTheta, O>::default()),
@@ -59,7 +49,7 @@ pub(crate) fn new_search<O: trace::Observer>(kind: SearchKind) -> Box<dyn Search
         Algorithm::GridJpsPlus => Box::new(GridSearch::<grid::JpsPlus, O>::default()),
         Algorithm::GridHpa => Box::new(GridSearch::<grid::Hpa, O>::default()),
         Algorithm::Hybrid => Box::new(grid::JpsThenTheta::<O>::default()),
-        Algorithm::MeshAStar if kind.is_weighted => Box::new(mesh::SteinerSearch::<O>::default()),
+        Algorithm::MeshAStar if is_weighted => Box::new(mesh::SteinerSearch::<O>::default()),
         Algorithm::MeshAStar => Box::new(PortalSearch::<mesh::AStar, O>::default()),
         Algorithm::MeshTheta => Box::new(PortalSearch::<mesh::Theta, O>::default()),
         Algorithm::MeshPolyanya => Box::new(mesh::Polyanya::<O>::default()),

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use derive_more::Display;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
@@ -127,22 +128,15 @@ impl Default for SearchOptions {
 }
 
 /// A warning about using an option with an algorithm. Each variant names the option.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
 #[non_exhaustive]
 pub enum Caveat {
     /// The algorithm does not support the option, and runs as if it were not set.
+    #[display("cannot use {_0}, and runs without")]
     Ignored(&'static str),
     /// The algorithm uses the option, but loses its usual guarantee about the path's length.
+    #[display("loses its guarantee with {_0}")]
     LosesGuarantee(&'static str),
-}
-
-impl fmt::Display for Caveat {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Ignored(option) => write!(formatter, "cannot use {option}, and runs without"),
-            Self::LosesGuarantee(option) => write!(formatter, "loses its guarantee with {option}"),
-        }
-    }
 }
 
 impl SearchOptions {
@@ -181,6 +175,8 @@ impl SearchOptions {
             _ => "a heuristic that overestimates",
         };
         let takes_surcharges = is(&[GridDijkstra, GridAStar]);
+        let adds_surcharges = takes_surcharges && self.has_surcharges();
+        let tests_grid_lines = is_any_angle || (self.smooth && !algorithm.is_on_mesh());
         // Each row has an option's name, whether it is set, whether the algorithm uses it, and whether that breaks the
         // guarantee.
         let options = [
@@ -189,19 +185,9 @@ impl SearchOptions {
             ("a weight on the heuristic", self.weight != 1.0, takes_heuristic, self.weight > 1.0),
             ("the cost of climbing", self.climb_cost != 0.0, takes_surcharges, false),
             ("the cost of walls", self.wall_cost != 0.0, takes_surcharges, false),
-            (
-                "smoothing, which is blind to walls and climbs",
-                self.smooth,
-                true,
-                takes_surcharges && self.has_surcharges(),
-            ),
+            ("smoothing, which is blind to walls and climbs", self.smooth, true, adds_surcharges),
             ("the choice of funnel", !self.funnel, algorithm == MeshAStar, false),
-            (
-                "cautious sight lines",
-                self.cautious,
-                is_any_angle || (self.smooth && !algorithm.is_on_mesh()),
-                is_any_angle,
-            ),
+            ("cautious sight lines", self.cautious, tests_grid_lines, is_any_angle),
         ];
         let caveat = move |(name, is_set, is_used, breaks): (&'static str, bool, bool, bool)| match is_used {
             true => (is_set && breaks && has_guarantee).then_some(Caveat::LosesGuarantee(name)),

@@ -4,7 +4,7 @@
 //! an obstacle, so the result is not always shortest.
 
 use super::context::Context;
-use super::support::costs::COST_TOLERANCE;
+use super::support::COST_TOLERANCE;
 use crate::mesh::PolygonList;
 use crate::world::{Location, Route, RoutePoint};
 

@@ -108,12 +108,6 @@ pub struct Figures {
     pub results: Vec<QueryResult>,
 }
 
-impl Serialize for Algorithm {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(self.name())
-    }
-}
-
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     let (count, total) = values.fold((0.0, 0.0), |(count, total), value| (count + 1.0, total + value));
     (count > 0.0).then(|| total / count)

@@ -14,12 +14,8 @@
 
 use super::best_first::{GridAlgorithm, GridQuery, allowed_moves};
 use crate::grid::{Headings, Node, NodeId};
-use crate::search::context::Context;
-use crate::search::heuristic::{Guidance, Metric};
-use crate::search::options::Neighbours;
-use crate::search::support::costs::{euclidean, move_cost};
-use crate::search::support::node_pool::Record;
-use crate::search::trace::Observer;
+use crate::search::support::{Metric, Record, euclidean, move_cost};
+use crate::search::{Context, Guidance, Neighbours, Observer};
 
 /// Dijkstra's algorithm is A* without a heuristic.
 pub(crate) type Dijkstra = AStar<false>;

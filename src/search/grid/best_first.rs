@@ -7,15 +7,8 @@ use rustc_hash::FxHashMap;
 
 use crate::common::geometry::Cell;
 use crate::grid::{GridLocation, Headings, NodeId};
-use crate::search::context::Context;
-use crate::search::heuristic::{Estimator, Guidance, Metric};
-use crate::search::interface::{Search, SearchState};
-use crate::search::options::Neighbours;
-use crate::search::support::costs::grid_connection_cost;
-use crate::search::support::counters::Counters;
-use crate::search::support::landmarks::{GoalDistances, ON_GRID};
-use crate::search::support::node_pool::{NodePool, Record};
-use crate::search::trace::{Observer, TraceEvent};
+use crate::search::support::{Counters, GoalDistances, Metric, NodePool, ON_GRID, Record, grid_connection_cost};
+use crate::search::{Context, Estimator, Guidance, Neighbours, Observer, Search, SearchState, TraceEvent};
 use crate::world::{ConnectionId, Location, Route};
 
 pub(super) fn allowed_moves(context: &Context) -> Headings {

@@ -13,11 +13,9 @@
 use super::best_first::{GridAlgorithm, GridQuery};
 use crate::common::geometry::Cell;
 use crate::grid::{Heading, NavGrid, NodeId};
-use crate::search::context::Context;
-use crate::search::heuristic::{Guidance, Metric};
 use crate::search::prepared::ClusterSearch;
-use crate::search::support::node_pool::Record;
-use crate::search::trace::Observer;
+use crate::search::support::{Metric, Record};
+use crate::search::{Context, Guidance, Observer};
 
 /// How many transitions ahead the refinement looks for a direct way. That is about three clusters. Looking farther
 /// would straighten paths a little more, but take longer.

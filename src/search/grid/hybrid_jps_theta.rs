@@ -10,10 +10,8 @@ use super::best_first::GridSearch;
 use super::jps::Jps;
 use super::theta::LazyTheta;
 use crate::grid::NodeId;
-use crate::search::context::Context;
-use crate::search::interface::{Search, SearchState};
-use crate::search::support::counters::Counters;
-use crate::search::trace::{Observer, TraceEvent};
+use crate::search::support::Counters;
+use crate::search::{Context, Observer, Search, SearchState, TraceEvent};
 use crate::world::{Location, Route};
 
 /// How far the corridor reaches on each side of the JPS path, in cells. Sight lines may leave the corridor, so it need

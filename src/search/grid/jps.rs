@@ -22,11 +22,8 @@ use super::jps_weighted;
 use super::jump_points::{canonical_directions, insert_bends, record_jump};
 use crate::common::geometry::Cell;
 use crate::grid::{NodeId, Scanner, Side};
-use crate::search::context::Context;
-use crate::search::heuristic::{Guidance, Metric};
-use crate::search::support::costs::octile;
-use crate::search::support::node_pool::Record;
-use crate::search::trace::Observer;
+use crate::search::support::{Metric, Record, octile};
+use crate::search::{Context, Guidance, Observer};
 use crate::world::Surface;
 
 /// Links that are cheaper than walking scatter the search, and each landing starts new jumps across all the floor in

@@ -12,11 +12,8 @@ use super::best_first::{GridAlgorithm, GridQuery};
 use super::jump_points::{canonical_directions, insert_bends, record_jump};
 use crate::common::geometry::Cell;
 use crate::grid::{Heading, NodeId};
-use crate::search::context::Context;
-use crate::search::heuristic::{Guidance, Metric};
-use crate::search::support::costs::octile;
-use crate::search::support::node_pool::Record;
-use crate::search::trace::Observer;
+use crate::search::support::{Metric, Record, octile};
+use crate::search::{Context, Guidance, Observer};
 
 /// A diagonal passes this many of its own jump points, and opens only the straight jumps from them. It then opens the
 /// next one, so that the heuristic can judge whether going on is worthwhile.

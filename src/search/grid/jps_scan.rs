@@ -6,7 +6,7 @@
 
 use crate::common::geometry::Cell;
 use crate::grid::{NavGrid, NodeId, ScanStop, Scanner, Side};
-use crate::search::context::Context;
+use crate::search::Context;
 
 pub(super) struct JumpScan<'a> {
     context: &'a Context<'a>,

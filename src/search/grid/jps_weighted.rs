@@ -15,10 +15,8 @@ use super::best_first::GridQuery;
 use super::jump_points::{canonical_directions, record_jump};
 use crate::common::geometry::Cell;
 use crate::grid::{Heading, Headings, Node, NodeFlags, NodeId};
-use crate::search::context::Context;
-use crate::search::support::costs::move_cost;
-use crate::search::support::node_pool::Record;
-use crate::search::trace::Observer;
+use crate::search::support::{Record, move_cost};
+use crate::search::{Context, Observer};
 
 /// How far f may rise along a jump before it pauses, in moves over the floor that it is on. With more, jumps run ahead
 /// of the search, and their work is wasted or has to be done again.

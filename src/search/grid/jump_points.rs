@@ -2,9 +2,8 @@
 
 use super::best_first::{GridQuery, floor_parent};
 use crate::grid::{Heading, Headings, NavGrid, NodeId};
-use crate::search::context::Context;
-use crate::search::support::node_pool::Record;
-use crate::search::trace::{Observer, TraceEvent};
+use crate::search::support::Record;
+use crate::search::{Context, Observer, TraceEvent};
 
 /// The directions in which a canonical path can continue from a node: its natural and its forced neighbours.
 #[inline]

@@ -15,13 +15,8 @@
 use super::best_first::{GridAlgorithm, GridQuery, allowed_moves, floor_parent, opened_event};
 use crate::common::geometry::UNITS_PER_CELL;
 use crate::grid::{Heading, Headings, NodeId};
-use crate::search::context::Context;
-use crate::search::heuristic::{Guidance, Metric};
-use crate::search::smoothing::Smoother;
-use crate::search::support::costs::{COST_TOLERANCE, euclidean};
-use crate::search::support::node_pool::Record;
-use crate::search::support::scratch_map::ScratchSet;
-use crate::search::trace::{Observer, TraceEvent};
+use crate::search::support::{COST_TOLERANCE, Metric, Record, ScratchSet, euclidean};
+use crate::search::{Context, Guidance, Observer, Smoother, TraceEvent};
 use crate::world::Route;
 
 #[derive(Default)]
@@ -75,9 +70,8 @@ impl GridAlgorithm for LazyTheta {
         let line_cost = || costs.of_grid_line(grid, from, to) / UNITS_PER_CELL as f64;
         let is_clear = grid.has_line_of_sight(from, to, context.options.cautious, &mut query.nodes.counters.scanned)
             && (costs.is_uniform || query.nodes.g(parent.0) + line_cost() <= record.g + COST_TOLERANCE);
-        query
-            .observer
-            .record(|| TraceEvent::Sight { line: [parent, node].map(|end| world.node_position(end)), is_clear });
+        let line = || [parent, node].map(|end| world.node_position(end));
+        query.observer.record(|| TraceEvent::Sight { line: line(), is_clear });
         if is_clear {
             return record;
         }

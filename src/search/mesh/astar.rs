@@ -10,8 +10,8 @@
 use super::corridor::{Corridor, CorridorStep};
 use super::portal_search::{Crossing, NodeKind, PortalAlgorithm, PortalQuery, Target};
 use crate::common::geometry::best_crossing;
-use crate::search::context::Context;
-use crate::search::trace::Observer;
+use crate::mesh::MeshLocation;
+use crate::search::{Context, Observer};
 use crate::world::Route;
 
 #[derive(Default)]
@@ -25,12 +25,18 @@ impl PortalAlgorithm for AStar {
         Crossing { at: to.at(point), g: g + at.point.distance(point), line_from: from }
     }
 
-    fn build_route<O>(&mut self, query: &PortalQuery<O>, context: &Context, goal: usize, route: &mut Route) {
+    fn build_route<O>(
+        &mut self,
+        query: &PortalQuery<O>,
+        context: &Context,
+        ends: [MeshLocation; 2],
+        route: &mut Route,
+    ) {
         let backwards = query.turns_back_from_goal().filter_map(|node| match node.kind {
             NodeKind::Portal(edge, _) => Some(CorridorStep::Portal(edge, node.crossing.at.point)),
             NodeKind::Connection(id) => Some(CorridorStep::Connection(id)),
             NodeKind::Start | NodeKind::Goal(_) => None,
         });
-        self.0.build_route(context, route, query.ends.start, (goal, query.ends.goals[goal]), backwards);
+        self.0.build_route(context, route, ends, backwards);
     }
 }

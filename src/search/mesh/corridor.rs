@@ -5,7 +5,7 @@ use glam::DVec2;
 use super::funnel;
 use super::weighted_funnel::WeightedFunnel;
 use crate::mesh::{Edge, EdgeId, MeshLocation, NavMesh, PolygonId, PolygonList};
-use crate::search::context::Context;
+use crate::search::Context;
 use crate::world::{ConnectionId, Route};
 
 #[derive(Clone, Copy)]
@@ -29,8 +29,7 @@ impl Corridor {
         &mut self,
         context: &Context,
         route: &mut Route,
-        start: MeshLocation,
-        (goal_index, goal): (usize, MeshLocation),
+        [start, goal]: [MeshLocation; 2],
         backwards: impl Iterator<Item = CorridorStep>,
     ) {
         let mut from = start;
@@ -51,7 +50,6 @@ impl Corridor {
         }
         self.pull_taut(context, route, from, goal);
         route.push(goal);
-        route.goal = goal_index;
     }
 
     /// Adds the current section's start and its turns to the route, and empties the section.

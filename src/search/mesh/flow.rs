@@ -8,9 +8,7 @@ use glam::DVec2;
 use super::corridor::Corridor;
 use super::steiner::{Entry, SteinerSearch};
 use crate::mesh::MeshLocation;
-use crate::search::context::Context;
-use crate::search::interface::{Search, SearchState};
-use crate::search::trace::Unobserved;
+use crate::search::{Context, Search, SearchState, Unobserved};
 use crate::world::Route;
 
 pub(crate) struct FlowSearch {
@@ -63,8 +61,8 @@ impl FlowSearch {
 
     /// Fills an empty route. Returns `None` if the goal cannot be reached.
     pub(crate) fn build_route(&self, context: &Context, from: MeshLocation, route: &mut Route) -> Option<()> {
-        let steps: Vec<_> = self.search.steps_from(self.best_entry(from)?).collect();
-        Corridor::default().build_route(context, route, from, (0, self.goal), steps.into_iter().rev());
+        let steps: Vec<_> = self.search.steps_from(context, self.best_entry(from)?).collect();
+        Corridor::default().build_route(context, route, [from, self.goal], steps.into_iter().rev());
         Some(())
     }
 }

@@ -12,16 +12,9 @@
 use super::query::{MeshQuery, PathStep, build_route, opened_event};
 use crate::common::geometry::length;
 use crate::mesh::{Cone, HalfEdge, MeshLocation, PolygonList};
-use crate::search::context::Context;
-use crate::search::heuristic::{Guidance, Metric};
-use crate::search::interface::{Search, SearchState};
 use crate::search::prepared::{SortedEdges, VisibilityEdge, VisibilityGraph, VisibilityScan};
-use crate::search::support::costs::mesh_connection_cost;
-use crate::search::support::counters::Counters;
-use crate::search::support::landmarks::{GoalDistances, ON_MESH};
-use crate::search::support::node_pool::NodePool;
-use crate::search::support::scratch_map::ScratchSet;
-use crate::search::trace::{Observer, TraceEvent};
+use crate::search::support::{Counters, GoalDistances, Metric, NodePool, ON_MESH, ScratchSet, mesh_connection_cost};
+use crate::search::{Context, Guidance, Observer, Search, SearchState, TraceEvent};
 use crate::world::{LinkEnd, Location, Route};
 
 /// The search's nodes are the graph's vertices, then the start, then the goal.
@@ -89,7 +82,7 @@ impl<O: Observer> Search for Jps<O> {
         let graph = context.visibility_graph();
         let vertices = self.nodes.path_back_from(goal_node(graph)).filter(|&node| node < graph.vertices.count());
         let backwards = vertices.filter_map(|vertex| PathStep::at_vertex(&graph.vertices, vertex));
-        build_route(context.world, route, self.query.start, (0, self.query.goals[0]), backwards);
+        build_route(context.world, route, self.query.start_and_goal(0), backwards);
     }
 
     fn take_trace(&mut self) -> Vec<TraceEvent> {

@@ -15,12 +15,9 @@
 use super::query::{PathStep, build_route, opened_event};
 use crate::common::geometry::length;
 use crate::mesh::{MeshLocation, PackedPoint, PolygonList, Ray};
-use crate::search::context::Context;
-use crate::search::interface::{Search, SearchState};
 use crate::search::prepared::{HubEntry, HubLabels};
-use crate::search::support::costs::mesh_connection_cost;
-use crate::search::support::counters::Counters;
-use crate::search::trace::{Observer, TraceEvent};
+use crate::search::support::{Counters, mesh_connection_cost};
+use crate::search::{Context, Observer, Search, SearchState, TraceEvent};
 use crate::world::{LinkEnd, Location, Route};
 
 /// A way to a hub is tried if it misses being taut by this much of a cosine. It only has to cover rounding.
@@ -111,7 +108,8 @@ impl<O: Observer> Search for Labels<O> {
     fn build_route(&mut self, context: &Context, route: &mut Route) {
         let labels = context.labels();
         let steps = self.chain.iter().rev().filter_map(|&vertex| PathStep::at_vertex(&labels.vertices, vertex));
-        build_route(context.world, route, self.ends[0], (self.best.goal, self.ends[1 + self.best.goal]), steps);
+        route.goal = self.best.goal;
+        build_route(context.world, route, [self.ends[0], self.ends[1 + route.goal]], steps);
     }
 
     fn take_trace(&mut self) -> Vec<TraceEvent> {

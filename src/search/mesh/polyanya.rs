@@ -19,18 +19,12 @@ use std::iter::successors;
 
 use glam::DVec2;
 
-use super::query::{FloatLocation, MeshQuery, PathStep, build_route, connections_leaving, opened_event};
+use super::query::{FloatLocation, MeshQuery, PathStep, build_route, connections_at, opened_event};
 use crate::common::geometry::{Point, best_crossing, length};
 use crate::mesh::{Cone, EdgeId, EdgeRing, HalfEdge, MeshLocation, PackedPoint, Ray, Visible, ray_cross};
-use crate::search::context::Context;
-use crate::search::heuristic::{Guidance, Metric};
-use crate::search::interface::{Search, SearchState};
-use crate::search::support::costs::mesh_connection_cost;
-use crate::search::support::counters::Counters;
-use crate::search::support::open_list::OpenList;
-use crate::search::support::scratch_map::ScratchMap;
-use crate::search::trace::{Observer, TraceEvent};
-use crate::world::{ConnectionId, Location, NavWorld, Route};
+use crate::search::support::{Counters, Metric, OpenList, ScratchMap, mesh_connection_cost};
+use crate::search::{Context, Guidance, Observer, Search, SearchState, TraceEvent};
+use crate::world::{ConnectionId, LinkEnd, Location, NavWorld, Route};
 
 /// A new way to a root must be cheaper by this many lattice units. A smaller difference is only rounding.
 const ROOT_TOLERANCE: f64 = 1e-4;
@@ -75,6 +69,9 @@ struct Arrival {
 
 /// The part of a portal that lies within a cone.
 struct Interval {
+    /// The polygon behind the portal.
+    beyond: EdgeRing,
+    cone: Cone,
     /// The right and left ends. They are relative to the root, so that precision is the same anywhere in the world.
     ends: [DVec2; 2],
 }
@@ -84,7 +81,8 @@ impl Interval {
     fn new(root: PackedPoint, [right, left]: [&HalfEdge; 2], cone: Cone) -> Self {
         let along = right.at.ray_to(left.at);
         let to_portal = ray_cross(root.ray_to(right.at), along) as f64;
-        Self { ends: [cone.right, cone.left].map(|ray| ray.as_dvec2() * (to_portal / ray_cross(ray, along) as f64)) }
+        let ends = [cone.right, cone.left].map(|ray| ray.as_dvec2() * (to_portal / ray_cross(ray, along) as f64));
+        Self { beyond: right.ring_beyond(), cone, ends }
     }
 
     /// The point of the interval that makes the way from the root to `to` shortest. Both are relative to the root.
@@ -168,13 +166,8 @@ impl<O: Observer> Search for Polyanya<O> {
             NodeKind::Corner(_, edge) => Some(PathStep::Turn(corner_location(context.world, edge))),
             NodeKind::Interval(..) | NodeKind::Goal(_) => None,
         });
-        build_route(
-            context.world,
-            route,
-            self.query.start,
-            (goal as usize, self.query.goals[goal as usize]),
-            backwards,
-        );
+        route.goal = goal as usize;
+        build_route(context.world, route, self.query.start_and_goal(route.goal), backwards);
     }
 
     fn take_trace(&mut self) -> Vec<TraceEvent> {
@@ -210,7 +203,7 @@ impl<O: Observer> Polyanya<O> {
                     }
                 }
             }
-            for id in connections_leaving(context, ring) {
+            for id in connections_at(context, ring, LinkEnd::Takeoff) {
                 let [takeoff, landing] = world.links.connections[id].locations.map(|end| end.point);
                 let g = g + length(takeoff - point) + mesh_connection_cost(world, id);
                 if cone.contains((takeoff - point).as_ivec2()) && self.improve_arrival(landing_key(world, id), g) {
@@ -245,7 +238,7 @@ impl<O: Observer> Polyanya<O> {
             }
             (ring, cone) = (portal[0].ring_beyond(), narrowed);
             if O::IS_RECORDING {
-                let (node, _) = self.add_interval(world, root, portal, cone, &Interval::new(origin, portal, cone));
+                let (node, _) = self.add_interval(world, root, &Interval::new(origin, portal, cone));
                 self.observer.record(|| TraceEvent::Closed { node });
             }
         }
@@ -297,21 +290,14 @@ impl<O: Observer> Polyanya<O> {
             arrival.is_some_and(|arrival| arrival.g + corner.distance(far) + INTERVAL_TOLERANCE < g + far.length())
         };
         if !is_dominated_by(0) && !is_dominated_by(1) {
-            let (index, [g, h]) = self.add_interval(world, root, portal, cone, &interval);
+            let (index, [g, h]) = self.add_interval(world, root, &interval);
             self.push_open(index, g, h);
         }
     }
 
     /// Adds a node for an interval. Returns its index, and the g and h of the best possible path through the interval.
     #[inline(always)]
-    fn add_interval(
-        &mut self,
-        world: &NavWorld,
-        root: u32,
-        portal: [&HalfEdge; 2],
-        cone: Cone,
-        interval: &Interval,
-    ) -> (u32, [f64; 2]) {
+    fn add_interval(&mut self, world: &NavWorld, root: u32, interval: &Interval) -> (u32, [f64; 2]) {
         let (Root { point, g: root_g, .. }, index) = (self.roots[root as usize], self.nodes.len() as u32);
         let (origin, estimator) = (point.as_dvec2(), &self.query.estimator);
         // The way to each target crosses the interval at another point, so whole ways from the root are compared.
@@ -331,10 +317,9 @@ impl<O: Observer> Polyanya<O> {
         };
         let h = if from_root > to_crossing { from_root - to_crossing } else { 0.0 };
         let g = root_g + from_root - h;
-        self.nodes.push(Node { kind: NodeKind::Interval(portal[0].ring_beyond(), cone), root });
+        self.nodes.push(Node { kind: NodeKind::Interval(interval.beyond, interval.cone), root });
         if O::IS_RECORDING {
-            let at =
-                FloatLocation { polygon: world.mesh.polygon_of(portal[0].ring_beyond()), point: origin + crossing };
+            let at = FloatLocation { polygon: world.mesh.polygon_of(interval.beyond), point: origin + crossing };
             self.record_opened(world, index, at, [g, h], Some(interval.ends.map(|end| origin + end)));
         }
         (index, [g, h])
@@ -343,7 +328,8 @@ impl<O: Observer> Polyanya<O> {
     #[inline(always)]
     fn push_open(&mut self, node: u32, g: f64, h: f64) {
         self.open.push(node, g + h, h);
-        self.counters.count_push();
+        // Every entry is closed when it is popped, so none of the rest is stale.
+        self.counters.count_push(self.counters.generated + 1 - self.counters.closed);
     }
 
     fn record_opened(

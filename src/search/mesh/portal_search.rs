@@ -5,18 +5,12 @@
 
 use glam::DVec2;
 
-use super::query::{FloatLocation, MeshQuery, connections_leaving, jam_cost, opened_event};
+use super::query::{FloatLocation, MeshQuery, connections_at, jam_cost, opened_event};
 use crate::common::geometry::ring_pairs;
 use crate::mesh::{EdgeId, EdgeRing, MeshLocation, PackedPoint, PolygonId};
-use crate::search::context::Context;
-use crate::search::heuristic::{Guidance, Metric};
-use crate::search::interface::{Search, SearchState};
-use crate::search::support::costs::mesh_connection_cost;
-use crate::search::support::counters::Counters;
-use crate::search::support::open_list::OpenList;
-use crate::search::support::scratch_map::ScratchMap;
-use crate::search::trace::{Observer, TraceEvent};
-use crate::world::{ConnectionId, Location, Route};
+use crate::search::support::{Counters, Metric, OpenList, ScratchMap, mesh_connection_cost};
+use crate::search::{Context, Guidance, Observer, Search, SearchState, TraceEvent};
+use crate::world::{ConnectionId, LinkEnd, Location, Route};
 
 #[derive(Clone, Copy)]
 pub(super) enum NodeKind {
@@ -87,7 +81,7 @@ pub(crate) trait PortalAlgorithm: Default + Send + Sync {
     /// Chooses where a path from the node `from` crosses a target.
     fn cross<O: Observer>(&mut self, query: &mut PortalQuery<O>, _: &Context, from: u32, to: Target) -> Crossing;
 
-    fn build_route<O>(&mut self, query: &PortalQuery<O>, context: &Context, goal: usize, route: &mut Route);
+    fn build_route<O>(&mut self, query: &PortalQuery<O>, context: &Context, ends: [MeshLocation; 2], route: &mut Route);
 }
 
 #[derive(Default)]
@@ -125,10 +119,8 @@ impl<A: PortalAlgorithm, O: Observer> Search for PortalSearch<A, O> {
         let query = &mut self.query;
         query.ends.begin(context, Guidance::FromOptions(Metric::Euclidean), start, goals);
         query.nodes.clear();
-        query.nodes.push(Node {
-            kind: NodeKind::Start,
-            crossing: Crossing { at: query.ends.start.into(), g: 0.0, line_from: 0 },
-        });
+        let crossing = Crossing { at: query.ends.start.into(), g: 0.0, line_from: 0 };
+        query.nodes.push(Node { kind: NodeKind::Start, crossing });
         (query.aim, query.counters, query.current) = (query.ends.estimator.goal, Counters::default(), 0);
         self.best.reset(NodeKind::Goal(0).key(context) as usize + 1);
         self.open.clear();
@@ -163,7 +155,8 @@ impl<A: PortalAlgorithm, O: Observer> Search for PortalSearch<A, O> {
 
     fn build_route(&mut self, context: &Context, route: &mut Route) {
         if let NodeKind::Goal(goal) = self.query.nodes[self.query.current as usize].kind {
-            self.algorithm.build_route(&self.query, context, goal as usize, route);
+            route.goal = goal as usize;
+            self.algorithm.build_route(&self.query, context, self.query.ends.start_and_goal(route.goal), route);
         }
     }
 
@@ -205,12 +198,9 @@ impl<A: PortalAlgorithm, O: Observer> PortalSearch<A, O> {
                 self.relax(context, NodeKind::Portal(edge.twin(), edge.ring_beyond()), Target { segment, polygon });
             }
         }
-        for id in connections_leaving(context, ring) {
-            self.relax(
-                context,
-                NodeKind::Connection(id),
-                Target::point(polygon, world.links.connections[id].locations[0]),
-            );
+        for id in connections_at(context, ring, LinkEnd::Takeoff) {
+            let [takeoff, _] = world.links.connections[id].locations;
+            self.relax(context, NodeKind::Connection(id), Target::point(polygon, takeoff));
         }
     }
 
@@ -242,8 +232,7 @@ impl<A: PortalAlgorithm, O: Observer> PortalSearch<A, O> {
             self.open.push(node, f, 0.0);
             self.open_count += u32::from(known == f64::INFINITY);
             query.nodes.push(Node { kind, crossing });
-            query.counters.generated += 1;
-            query.counters.open_peak = query.counters.open_peak.max(self.open_count);
+            query.counters.count_push(self.open_count);
             let line = || [crossing.at, query.nodes[crossing.line_from as usize].crossing.at];
             query.observer.record(|| opened_event(world, key, line(), [crossing.g, h], None));
         }

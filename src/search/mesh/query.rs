@@ -6,11 +6,9 @@ use glam::{DVec2, Vec3};
 
 use crate::common::geometry::Point;
 use crate::mesh::{EdgeId, EdgeRing, HalfEdge, MeshLocation, NavMesh, PolygonId};
-use crate::search::context::Context;
-use crate::search::heuristic::{Estimator, Guidance, Metric};
 use crate::search::prepared::Vertices;
-use crate::search::support::scratch_map::ScratchSet;
-use crate::search::trace::TraceEvent;
+use crate::search::support::{Metric, ScratchSet};
+use crate::search::{Context, Estimator, Guidance, TraceEvent};
 use crate::world::{ConnectionId, LinkEnd, Location, NavWorld, Route};
 
 /// Like a `MeshLocation`, but its point need not be on the lattice.
@@ -45,16 +43,7 @@ pub(super) fn opened_event(
     TraceEvent::Opened { node, position: at.position(world), parent: parent.position(world), g, h, interval }
 }
 
-/// The connections that take off from a polygon, and that the query's filter allows.
-#[inline]
-pub(super) fn connections_leaving<'a>(
-    context: &Context<'a>,
-    ring: EdgeRing,
-) -> impl Iterator<Item = ConnectionId> + use<'a> {
-    connections_at(context, ring, LinkEnd::Takeoff)
-}
-
-/// The allowed connections that have one of their ends in a polygon.
+/// The connections that have one of their ends in a polygon, and that the query's filter allows.
 #[inline]
 pub(super) fn connections_at<'a>(
     context: &Context<'a>,
@@ -109,15 +98,13 @@ impl PathStep {
     }
 }
 
-/// Fills in the route from the start to a goal, which is given with its index.
+/// Fills in the route from the start to the goal.
 pub(super) fn build_route(
     world: &NavWorld,
     route: &mut Route,
-    start: MeshLocation,
-    (goal_index, goal): (usize, MeshLocation),
+    [start, goal]: [MeshLocation; 2],
     backwards: impl Iterator<Item = PathStep>,
 ) {
-    route.goal = goal_index;
     route.push(goal);
     for step in backwards {
         match step {
@@ -161,6 +148,11 @@ impl MeshQuery {
         }
         self.goal_rings.sort_unstable();
         self.estimator.begin(context, guidance, start, goals);
+    }
+
+    /// The start, and the goal with this index.
+    pub(super) fn start_and_goal(&self, goal: usize) -> [MeshLocation; 2] {
+        [self.start, self.goals[goal]]
     }
 
     /// Lets the search enter the dead ends that lead to a polygon.

@@ -6,9 +6,7 @@ use super::steiner::{Entry, SteinerSearch};
 use crate::common::area::AreaTypes;
 use crate::common::geometry::{UNITS_PER_CELL, nearest_on_segment, ring_pairs};
 use crate::mesh::{MeshLocation, PolygonId};
-use crate::search::context::Context;
-use crate::search::interface::Search;
-use crate::search::trace::Unobserved;
+use crate::search::{Context, Search, Unobserved};
 use crate::world::{NavWorld, Polygon};
 
 /// The longest line of a contour, in lattice units.
@@ -40,7 +38,7 @@ impl ReachSearch {
         from: MeshLocation,
         metres: f32,
     ) -> Reach<'a> {
-        let limit = f64::from(metres) / world.grid.lattice.metres(1.0);
+        let limit = world.grid.lattice.in_units(metres);
         self.search.limit = limit;
         self.search.begin(context, from.into(), &[]);
         self.search.run(context, u64::MAX);
@@ -67,11 +65,8 @@ fn least_cost(world: &NavWorld, entry: &Entry) -> f64 {
 impl<'a> Reach<'a> {
     /// The polygons of which some part is within the cost, from the nearest outwards, each with its least cost.
     pub fn polygons(&self) -> impl ExactSizeIterator<Item = (Polygon<'a>, f32)> + use<'a> {
-        let world = self.world;
-        self.found
-            .polygons
-            .iter()
-            .map(move |&(id, cost)| (Polygon { world, id }, world.grid.lattice.metres(cost) as f32))
+        let (world, found) = (self.world, self.found);
+        found.polygons.iter().map(move |&(id, cost)| (Polygon { world, id }, world.grid.lattice.metres(cost) as f32))
     }
 
     /// The cost of getting to a position, which is snapped like a goal, or `None` if that is more than the limit.
@@ -84,7 +79,7 @@ impl<'a> Reach<'a> {
     /// Short lines on the floor, in no order, that join the places with one cost. It must not be more than the limit.
     pub fn contour(&self, cost: f32) -> Vec<[Vec3; 2]> {
         let (world, mut lines) = (self.world, Vec::new());
-        let level = f64::from(cost) / world.grid.lattice.metres(1.0);
+        let level = world.grid.lattice.in_units(cost);
         for &(polygon, _) in self.found.polygons.iter().take_while(|&&(_, least)| least <= level) {
             let entries = self.entries(polygon);
             let sample = |point: DVec2| (point, cost_in(entries, point) - level);

@@ -18,14 +18,8 @@ use super::corridor::{Corridor, CorridorStep};
 use super::query::{FloatLocation, MeshQuery, connections_at, jam_cost, opened_event};
 use crate::common::geometry::UNITS_PER_CELL;
 use crate::mesh::{EdgeId, MeshLocation, PolygonId};
-use crate::search::context::Context;
-use crate::search::heuristic::{Guidance, Metric};
-use crate::search::interface::{Search, SearchState};
-use crate::search::support::costs::mesh_connection_cost;
-use crate::search::support::counters::Counters;
-use crate::search::support::open_list::OpenList;
-use crate::search::support::scratch_map::ScratchMap;
-use crate::search::trace::{Observer, TraceEvent};
+use crate::search::support::{Counters, Metric, OpenList, ScratchMap, mesh_connection_cost};
+use crate::search::{Context, Guidance, Observer, Search, SearchState, TraceEvent};
 use crate::world::{ConnectionId, LinkEnd, Location, Route};
 
 /// The greatest distance between the points of a portal, in lattice units, unless it would then have too many.
@@ -173,21 +167,11 @@ impl<O: Observer> Search for SteinerSearch<O> {
     }
 
     fn build_route(&mut self, context: &Context, route: &mut Route) {
-        let NodeKind::Goal(goal) = self.nodes[GOAL as usize].kind else { return };
-        let parent = |node: &Node| Some(self.nodes[self.entries[node.from as usize].node as usize]);
-        let nodes = std::iter::successors(parent(&self.nodes[GOAL as usize]), parent);
-        let backwards = nodes.map_while(|node| match node.kind {
-            NodeKind::Portal(edge) => Some(CorridorStep::Portal(context.world.mesh.edges[edge].twin(), node.point)),
-            NodeKind::Connection(id) => Some(CorridorStep::Connection(id)),
-            _ => None,
-        });
-        self.corridor.build_route(
-            context,
-            route,
-            self.ends.start,
-            (goal as usize, self.ends.goals[goal as usize]),
-            backwards,
-        );
+        let Node { kind: NodeKind::Goal(goal), from, .. } = self.nodes[GOAL as usize] else { return };
+        route.goal = goal as usize;
+        let (mut corridor, last) = (std::mem::take(&mut self.corridor), &self.entries[from as usize]);
+        corridor.build_route(context, route, self.ends.start_and_goal(route.goal), self.steps_from(context, last));
+        self.corridor = corridor;
     }
 
     fn take_trace(&mut self) -> Vec<TraceEvent> {
@@ -202,11 +186,13 @@ impl<O: Observer> SteinerSearch<O> {
         if self.is_backward { [landing, takeoff] } else { [takeoff, landing] }
     }
 
-    /// The steps of a backward search's path, from an entry's polygon to the search's start.
-    pub(super) fn steps_from(&self, entry: &Entry) -> impl Iterator<Item = CorridorStep> {
-        let next = |node: &Node| Some(self.nodes[self.entries[node.from as usize].node as usize]);
-        std::iter::successors(Some(self.nodes[entry.node as usize]), next).map_while(|node| match node.kind {
-            NodeKind::Portal(edge) => Some(CorridorStep::Portal(edge, node.point)),
+    /// The steps from an entry's polygon back to the search's start.
+    pub(super) fn steps_from(&self, context: &Context, entry: &Entry) -> impl Iterator<Item = CorridorStep> {
+        let parent = |node: &Node| Some(self.nodes[self.entries[node.from as usize].node as usize]);
+        std::iter::successors(Some(self.nodes[entry.node as usize]), parent).map_while(|node| match node.kind {
+            // A backward search leaves each polygon by the edge that a path enters it by.
+            NodeKind::Portal(edge) if self.is_backward => Some(CorridorStep::Portal(edge, node.point)),
+            NodeKind::Portal(edge) => Some(CorridorStep::Portal(context.world.mesh.edges[edge].twin(), node.point)),
             NodeKind::Connection(id) => Some(CorridorStep::Connection(id)),
             _ => None,
         })
@@ -221,11 +207,7 @@ impl<O: Observer> SteinerSearch<O> {
 
     /// The nodes that are stored under some keys. They are made from `points` if they do not exist yet.
     #[inline]
-    fn nodes_at<Points: Iterator<Item = DVec2>>(
-        &mut self,
-        keys: [u32; 2],
-        points: impl FnOnce() -> Points,
-    ) -> Range<u32> {
+    fn nodes_at<P: Iterator<Item = DVec2>>(&mut self, keys: [u32; 2], points: impl FnOnce() -> P) -> Range<u32> {
         let [first, end] = self.node_ranges.get(keys[0]).copied().unwrap_or_else(|| {
             let range = self.add_nodes(points());
             keys.into_iter().for_each(|key| self.node_ranges.set(key, range));
@@ -325,8 +307,7 @@ impl<O: Observer> SteinerSearch<O> {
         (node.kind, node.g, node.from) = (kind, g, self.entries.len() as u32 - 1);
         let h = if index == GOAL { 0.0 } else { self.ends.heuristic(context, at) };
         self.open.push(index, g + h, h);
-        self.counters.generated += 1;
-        self.counters.open_peak = self.counters.open_peak.max(self.open_count);
+        self.counters.count_push(self.open_count);
         let entry = &self.entries[node.from as usize];
         let parent = FloatLocation { polygon: entry.polygon, point: entry.lines[1].root };
         self.observer.record(|| opened_event(context.world, index, [at, parent], [g, h], None));

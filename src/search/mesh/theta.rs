@@ -9,12 +9,11 @@
 //!
 //! After Nash, Daniel, Koenig and Felner, "Theta*: Any-Angle Path Planning on Grids", 2007.
 
-use super::portal_search::{Crossing, Node, NodeKind, PortalAlgorithm, PortalQuery, Target};
+use super::portal_search::{Crossing, NodeKind, PortalAlgorithm, PortalQuery, Target};
 use super::query::{FloatLocation, PathStep, build_route, snap_to_portal};
 use crate::common::geometry::best_crossing;
 use crate::mesh::{MeshLocation, PolygonList};
-use crate::search::context::Context;
-use crate::search::trace::{Observer, TraceEvent};
+use crate::search::{Context, Observer, TraceEvent};
 use crate::world::Route;
 
 #[derive(Default)]
@@ -40,11 +39,9 @@ impl PortalAlgorithm for Theta {
         };
         let via_node = straight_from(from);
         // A line cannot skip the start or a link.
-        let Node { kind: NodeKind::Portal(..), crossing: Crossing { line_from: parent, .. } } =
-            query.nodes[from as usize]
-        else {
-            return via_node;
-        };
+        let node = &query.nodes[from as usize];
+        let NodeKind::Portal(..) = node.kind else { return via_node };
+        let parent = node.crossing.line_from;
         let from_parent = straight_from(parent);
         let line = [query.nodes[parent as usize].crossing.at, from_parent.at];
         let is_clear = world.mesh.walk_line(on_lattice(line[0]), on_lattice(line[1]), &mut self.crossed);
@@ -53,12 +50,18 @@ impl PortalAlgorithm for Theta {
         if is_clear { from_parent } else { via_node }
     }
 
-    fn build_route<O>(&mut self, query: &PortalQuery<O>, context: &Context, goal: usize, route: &mut Route) {
+    fn build_route<O>(
+        &mut self,
+        query: &PortalQuery<O>,
+        context: &Context,
+        ends: [MeshLocation; 2],
+        route: &mut Route,
+    ) {
         let backwards = query.turns_back_from_goal().filter_map(|node| match node.kind {
             NodeKind::Portal(..) => Some(PathStep::Turn(on_lattice(node.crossing.at))),
             NodeKind::Connection(id) => Some(PathStep::Connection(id)),
             NodeKind::Start | NodeKind::Goal(_) => None,
         });
-        build_route(context.world, route, query.ends.start, (goal, query.ends.goals[goal]), backwards);
+        build_route(context.world, route, ends, backwards);
     }
 }

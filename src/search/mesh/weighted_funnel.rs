@@ -12,7 +12,7 @@ use super::funnel;
 use super::query::snap_to_portal;
 use crate::common::geometry::Point;
 use crate::mesh::{Edge, MeshLocation};
-use crate::search::context::Context;
+use crate::search::Context;
 use crate::world::Route;
 
 /// The most rounds of moving the crossing points. It bounds the time where they settle slowly, or never.
@@ -78,10 +78,9 @@ impl WeightedFunnel {
             }
         }
         for stretch in 0..=self.borders.len() {
-            let crossing = self
-                .borders
-                .get(stretch)
-                .map(|&index| MeshLocation { polygon: portals[index].polygon, point: self.points[stretch + 1] });
+            let border = self.borders.get(stretch).map(|&index| &portals[index]);
+            let crossing =
+                border.map(|portal| MeshLocation { polygon: portal.polygon, point: self.points[stretch + 1] });
             self.turns_in(stretch, portals).chain(crossing).for_each(|turn| route.push(turn));
         }
     }

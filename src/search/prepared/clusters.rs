@@ -12,8 +12,7 @@ use crate::common::geometry::{Cell, CellBounds};
 use crate::common::paged_arena::capacity_bytes;
 use crate::common::slices::pause;
 use crate::grid::{Heading, NavGrid, NodeId, Side};
-use crate::search::support::costs::move_cost;
-use crate::search::support::node_pool::NodePool;
+use crate::search::support::{NodePool, move_cost};
 use crate::world::NavWorld;
 
 /// The side of a cluster, in cells. Larger clusters make the abstract graph smaller, but the local searches slower.
@@ -116,17 +115,12 @@ impl ClusterSearch {
     /// Finds the cost from `source` to every node that it can reach within its cluster.
     pub(crate) fn flood(&mut self, grid: &NavGrid, source: NodeId) {
         let cluster = cluster_of(grid, source);
-        self.nodes.reset(grid.nodes.limit());
-        self.nodes.relax(source.0, source.0, 0.0, || 0.0);
-        while let Some((node, record)) = self.nodes.close_best() {
-            for heading in grid.moves(NodeId(node)) {
-                let next = grid.step(NodeId(node), heading);
-                self.scanned += 1;
-                if cluster_of(grid, next) == cluster {
-                    self.nodes.relax(next.0, node, record.g + move_cost(heading), || 0.0);
-                }
-            }
-        }
+        self.nodes.flood(grid.nodes.limit(), source.0, |number| {
+            let (node, moves) = (NodeId(number), grid.moves(NodeId(number)));
+            self.scanned += moves.count() as u64;
+            let edges = moves.map(move |heading| (grid.step(node, heading).0, move_cost(heading)));
+            edges.filter(move |&(next, _)| cluster_of(grid, NodeId(next)) == cluster)
+        });
     }
 
     /// The costs of those of `nodes` that the last flood reached.

@@ -129,11 +129,8 @@ async fn scan_all(
     Some(Direction { entry, edges, labels: vec![Vec::new(); vertices.all.len()] })
 }
 
-fn split_by_side(
-    Direction { entry, labels, .. }: Direction,
-    vertices: &Vertices,
-    trees: &[TreeNode],
-) -> Vec<SideLabel> {
+fn split_by_side(direction: Direction, vertices: &Vertices, trees: &[TreeNode]) -> Vec<SideLabel> {
+    let Direction { entry, labels, .. } = direction;
     let mut sides = Vec::with_capacity(2 * labels.len());
     for ((number, &Vertex { location, walls }), label) in (0..).zip(&vertices.all).zip(labels) {
         // No path walks from its start to a landing, or from a take-off to its goal.

@@ -5,9 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::common::geometry::Cell;
 use crate::common::slices::pause;
 use crate::grid::{Heading, Headings, NavGrid, NodeId};
-use crate::search::support::costs::{DIAGONAL_COST, grid_connection_cost, move_cost};
-use crate::search::support::landmarks::{Landmarks, ON_GRID};
-use crate::search::support::open_list::OpenList;
+use crate::search::support::{DIAGONAL_COST, Landmarks, NodePool, ON_GRID, grid_connection_cost, move_cost};
 use crate::world::{ConnectionId, NavWorld};
 
 /// Marks a jump that meets a wall.
@@ -100,7 +98,7 @@ async fn place_landmarks(world: &NavWorld) -> Landmarks<ON_GRID> {
     let grid = &world.grid;
     let mut island_sizes = vec![0; grid.tiles.island_count];
     grid.node_ids().for_each(|node| island_sizes[grid.island(node).index()] += 1);
-    let seed = grid.node_ids().max_by_key(|&node| island_sizes[grid.island(node).index()]);
+    let seed = grid.node_ids().max_by_key(|&node| island_sizes[grid.island(node).index()]).map(|node| node.0);
 
     let mut link_edges: FxHashMap<NodeId, Vec<(u32, f64)>> = FxHashMap::default();
     for (id, connection) in (0..).map(ConnectionId).zip(&world.links.connections) {
@@ -115,8 +113,7 @@ async fn place_landmarks(world: &NavWorld) -> Landmarks<ON_GRID> {
         grid.moves(node).map(move |heading| (around[heading.index()].0, move_cost(heading))).chain(links.copied())
     };
     let nodes: Vec<u32> = grid.node_ids().map(|node| node.0).collect();
-    Landmarks::new(grid.nodes.limit(), &nodes, seed.map(|seed| seed.0), edges, steps_per_move, OpenList::for_grid())
-        .await
+    Landmarks::new(grid.nodes.limit(), &nodes, seed, edges, steps_per_move, NodePool::for_grid()).await
 }
 
 /// The whole number of steps for a straight move with which rounding takes least from a diagonal one.

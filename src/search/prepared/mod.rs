@@ -17,16 +17,16 @@ pub(super) use visibility_graph::{SortedEdges, VisibilityGraph};
 pub(super) use visibility_scan::{Vertices, VisibilityEdge, VisibilityScan};
 pub(super) use wall_proximity::wall_proximity;
 
-use super::support::link_index::LinkIndex;
+use super::support::LinkIndex;
 use crate::world::NavWorld;
 
 #[derive(Default)]
-pub(super) struct PreparedData {
-    pub(super) jump_table: OnceLock<JumpTable>,
+pub(crate) struct PreparedData {
+    pub(crate) jump_table: OnceLock<JumpTable>,
     pub(super) clusters: OnceLock<Clusters>,
     pub(super) visibility_graph: OnceLock<VisibilityGraph>,
     /// This holds `None` if the labels did not fit in their budget.
-    pub(super) labels: OnceLock<Option<HubLabels>>,
+    pub(crate) labels: OnceLock<Option<HubLabels>>,
     /// One for each surface.
     pub(super) link_indices: [OnceLock<LinkIndex>; 2],
     pub(super) wall_proximity: OnceLock<Vec<f32>>,

@@ -12,9 +12,8 @@ use std::cmp::Reverse;
 use super::visibility_graph::SortedEdges;
 use super::visibility_scan::Vertices;
 use crate::common::slices::pause;
-use crate::search::support::costs::mesh_connection_cost;
-use crate::search::support::node_pool::NodePool;
-use crate::world::{Costs, LinkEnd, NavWorld};
+use crate::search::support::{NodePool, mesh_connection_cost};
+use crate::world::{ConnectionId, Costs, LinkEnd, NavWorld};
 
 /// Two distances that differ by less than this many lattice units differ only by rounding.
 const TOLERANCE: f64 = 1e-4;
@@ -98,6 +97,7 @@ impl Labelling<'_> {
 
         let (Direction { entry, edges, labels }, vertices) = (&mut self.directions[direction], self.vertices);
         let point = |vertex: u32| vertices.all[vertex as usize].location.point;
+        let is_allowed = |&id: &ConnectionId| self.costs.allows(&self.world.links.connections[id]);
         nodes.reset(vertices.all.len());
         nodes.relax(root, root, 0.0, || 0.0);
         while let Some((vertex, record)) = nodes.close_best() {
@@ -109,9 +109,7 @@ impl Labelling<'_> {
             label.push(Entry { hub, tree_node: tree_nodes[vertex as usize], distance: record.g });
             self.trees.push(TreeNode { vertex, parent: tree_nodes[record.parent as usize] });
 
-            let link = vertices
-                .connection_at(vertex, *entry)
-                .filter(|&id| self.costs.allows(&self.world.links.connections[id]));
+            let link = vertices.connection_at(vertex, *entry).filter(is_allowed);
             let link = link.map(|id| (vertices.of_link_end(id, entry.other()), mesh_connection_cost(self.world, id)));
             let taut = edges[vertex as usize].taut((point(vertex) - point(record.parent)).as_ivec2());
             for (next, cost) in taut.iter().map(|edge| (edge.to, edge.length())).chain(link) {

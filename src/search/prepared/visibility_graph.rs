@@ -10,9 +10,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::visibility_scan::{Vertices, VisibilityEdge, VisibilityScan};
 use crate::common::slices::{init_once, pause};
 use crate::mesh::{CornerWalls, Ray, ray_cross};
-use crate::search::support::costs::mesh_connection_cost;
-use crate::search::support::landmarks::{Landmarks, ON_MESH};
-use crate::search::support::open_list::OpenList;
+use crate::search::support::{Landmarks, NodePool, ON_MESH, mesh_connection_cost};
 use crate::world::{LinkEnd, NavWorld};
 
 /// The most edges that are cached. They take 12 bytes each, so this is about 100 MB.
@@ -125,7 +123,7 @@ impl VisibilityGraph {
             |from: u32| cached(from).map(|edge| (edge.to, edge.length())).chain(others[from as usize].iter().copied());
         let seed =
             vertices.iter().copied().max_by_key(|&vertex| (island_sizes[island(vertex)], cached(vertex).count()));
-        Landmarks::new(vertices.len(), &vertices, seed, edges, |most| most, OpenList::default()).await
+        Landmarks::new(vertices.len(), &vertices, seed, edges, |most| most, NodePool::default()).await
     }
 
     /// A vertex's edges. Once the cache is full, those that are not in it are found again and put in `uncached`.

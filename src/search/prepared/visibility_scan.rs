@@ -1,7 +1,7 @@
 //! The vertices of the visibility graph, and a scan for those that can be seen from a point.
 
 use crate::mesh::{Cone, CornerWalls, EdgeRing, HalfEdge, MeshLocation, PackedPoint, Ray, Visible};
-use crate::search::support::scratch_map::ScratchSet;
+use crate::search::support::ScratchSet;
 use crate::world::{ConnectionId, LinkEnd, NavWorld};
 
 #[derive(Clone, Copy)]
@@ -26,10 +26,8 @@ impl Vertices {
         let sides = mesh.polygon_ids().flat_map(|polygon| mesh.edge_ids(polygon).zip(mesh.sides(polygon)));
         for (id, side) in sides.filter(|&(id, _)| mesh.edges[id].corner == id) {
             of_corner[id.0 as usize] = all.len() as u32;
-            all.push(Vertex {
-                location: MeshLocation { polygon: side.polygon, point: side.from },
-                walls: mesh.edges[id].walls,
-            });
+            let location = MeshLocation { polygon: side.polygon, point: side.from };
+            all.push(Vertex { location, walls: mesh.edges[id].walls });
         }
         let corner_count = all.len() as u32;
         let link_ends = world.links.connections.iter().flat_map(|connection| connection.locations);

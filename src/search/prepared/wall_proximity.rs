@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::grid::{Headings, NavGrid, NodeId};
-use crate::search::support::costs::move_cost;
+use crate::search::support::move_cost;
 
 /// A wall's influence fades to nothing over this many metres, as `SearchOptions::wall_cost` promises.
 const FADE_DISTANCE: f64 = 2.0;

@@ -1,10 +1,12 @@
 //! The costs of moves and off-mesh connections. They are in cells on the grid, and in lattice units on the mesh.
 
+use glam::DVec2;
+
 use crate::common::geometry::{Cell, length};
 use crate::grid::Heading;
 use crate::world::{ConnectionId, NavWorld};
 
-/// Two sums of costs that differ by less than this differ only by rounding. It is negligible in either unit.
+/// Two sums of costs that differ by less than this differ only by rounding. It is negligible in any unit.
 pub(crate) const COST_TOLERANCE: f64 = 1e-6;
 
 /// The cost of a diagonal move: √2 rounded to 28 binary places. Sums of it are exact, so equal paths really tie.
@@ -28,6 +30,31 @@ pub(crate) fn euclidean(offset: Cell) -> f64 {
     offset.as_dvec2().length()
 }
 
+/// How a heuristic measures distance.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Metric {
+    #[default]
+    None,
+    Octile,
+    Euclidean,
+    Manhattan,
+    /// The user's own function to the first goal, and the straight line to any other target.
+    Custom,
+}
+
+impl Metric {
+    #[inline(always)]
+    pub(crate) fn distance(self, offset: DVec2) -> f64 {
+        let DVec2 { x, y } = offset.abs();
+        match self {
+            Self::None => 0.0,
+            Self::Octile => (if x > y { x } else { y }) + (DIAGONAL_COST - 1.0) * if x > y { y } else { x },
+            Self::Euclidean | Self::Custom => offset.length(),
+            Self::Manhattan => x + y,
+        }
+    }
+}
+
 /// A connection's own cost, or else its length, in cells. Both its ends must have a grid node.
 pub(crate) fn grid_connection_cost(world: &NavWorld, id: ConnectionId) -> f64 {
     let (grid, connection) = (&world.grid, &world.links.connections[id]);
@@ -41,7 +68,7 @@ pub(crate) fn grid_connection_cost(world: &NavWorld, id: ConnectionId) -> f64 {
 pub(crate) fn mesh_connection_cost(world: &NavWorld, id: ConnectionId) -> f64 {
     let connection = &world.links.connections[id];
     match connection.link.cost {
-        Some(metres) => f64::from(metres) / world.grid.lattice.metres(1.0),
+        Some(metres) => world.grid.lattice.in_units(metres),
         None => length(connection.locations[1].point - connection.locations[0].point),
     }
 }

@@ -29,11 +29,11 @@ impl Counters {
         u64::from(self.expanded) + self.scanned / SCANS_PER_EXPANSION
     }
 
-    /// Counts a push onto an open list whose every entry is closed when it is popped.
+    /// Counts a push onto the open list, after which this many nodes are open.
     #[inline]
-    pub(crate) fn count_push(&mut self) {
+    pub(crate) fn count_push(&mut self, open: u32) {
         self.generated += 1;
-        self.open_peak = self.open_peak.max(self.generated - self.closed);
+        self.open_peak = self.open_peak.max(open);
     }
 
     /// The combined counters of this search and one that ran after it.

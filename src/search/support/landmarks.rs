@@ -9,7 +9,7 @@
 //!
 //! Goldberg and Harrelson, "Computing the Shortest Path: A* Search Meets Graph Theory", 2005.
 
-use super::open_list::OpenList;
+use super::node_pool::NodePool;
 use crate::common::slices::pause;
 
 /// The number of landmarks on a grid, where they are stored for every cell. Their distances fill half a cache line.
@@ -44,28 +44,25 @@ impl<const COUNT: usize> Landmarks<COUNT> {
         seed: Option<u32>,
         edges: impl Fn(u32) -> Edges,
         choose_scale: impl Fn(f64) -> f64,
-        mut open: OpenList,
+        mut pool: NodePool,
     ) -> Self {
         let mut table = vec![Distances([0; COUNT]); limit];
         let Some(seed) = seed else { return Self { table, step: 1.0 } };
-        let mut distances_from = |source, round: &dyn Fn(f64) -> f64| dijkstra(limit, source, &edges, round, &mut open);
-        let from_seed = distances_from(seed, &|cost| cost);
-        let reached: Vec<usize> =
-            nodes.iter().map(|&node| node as usize).filter(|&node| from_seed[node].is_finite()).collect();
-        let farthest = |distances: &[f64]| {
-            reached.iter().copied().max_by(|&a, &b| distances[a].total_cmp(&distances[b])).unwrap_or(seed as usize)
-        };
+        pool.flood(limit, seed, &edges);
+        let reached: Vec<u32> = nodes.iter().copied().filter(|&node| pool.is_closed(node)).collect();
+        let mut landmark = reached.iter().copied().max_by(|&a, &b| pool.g(a).total_cmp(&pool.g(b))).unwrap_or(seed);
         // No two nodes are farther apart than twice the farthest from the seed.
-        let mut landmark = farthest(&from_seed);
-        let scale = choose_scale(f64::from(u16::MAX) / (2.0 * from_seed[landmark]).max(1.0));
-        let mut from_nearest = vec![f64::INFINITY; limit];
+        let scale = choose_scale(f64::from(u16::MAX) / (2.0 * pool.g(landmark)).max(1.0));
+        let rounded = |(next, cost): (u32, f64)| (next, f64::from((cost * scale) as u32) / scale);
+        let mut from_nearest = vec![f64::INFINITY; reached.len()];
         for index in 0..COUNT {
-            let distances = distances_from(landmark as u32, &|cost| f64::from((cost * scale) as u32) / scale);
-            for &node in &reached {
-                table[node].0[index] = (distances[node] * scale + 0.5) as u16;
-                from_nearest[node] = from_nearest[node].min(distances[node]);
+            pool.flood(limit, landmark, |node| edges(node).map(rounded));
+            for (&node, nearest) in reached.iter().zip(&mut from_nearest) {
+                table[node as usize].0[index] = (pool.g(node) * scale + 0.5) as u16;
+                *nearest = nearest.min(pool.g(node));
             }
-            landmark = farthest(&from_nearest);
+            let farthest = reached.iter().zip(&from_nearest).max_by(|a, b| a.1.total_cmp(b.1));
+            landmark = farthest.map_or(seed, |(&node, _)| node);
             pause().await;
         }
         Self { table, step: 1.0 / scale }
@@ -93,32 +90,4 @@ impl<const COUNT: usize> Landmarks<COUNT> {
         let bound = |i: usize| if_nearer.0[i].saturating_sub(row[i]).max(row[i].saturating_sub(if_farther.0[i]));
         f64::from((0..COUNT).map(bound).fold(0, u16::max)) * self.step
     }
-}
-
-/// The distance from `source` to every node, with each edge's cost rounded.
-fn dijkstra<Edges: Iterator<Item = (u32, f64)>>(
-    limit: usize,
-    source: u32,
-    edges: impl Fn(u32) -> Edges,
-    round: &dyn Fn(f64) -> f64,
-    open: &mut OpenList,
-) -> Vec<f64> {
-    let (mut distances, mut is_closed) = (vec![f64::INFINITY; limit], vec![false; limit]);
-    distances[source as usize] = 0.0;
-    open.clear();
-    open.push(source, 0.0, 0.0);
-    while let Some(node) = open.pop_pruning(|node| !is_closed[node as usize]) {
-        if std::mem::replace(&mut is_closed[node as usize], true) {
-            continue;
-        }
-        let g = distances[node as usize];
-        edges(node).filter(|&(next, _)| !is_closed[next as usize]).for_each(|(next, cost)| {
-            let g = g + round(cost);
-            if g < distances[next as usize] {
-                distances[next as usize] = g;
-                open.push(next, g, 0.0);
-            }
-        });
-    }
-    distances
 }

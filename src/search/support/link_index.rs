@@ -3,6 +3,7 @@
 use glam::{DVec2, IVec2};
 
 use super::costs::{grid_connection_cost, mesh_connection_cost};
+use crate::grid::NodeId;
 use crate::world::{ConnectionId, NavWorld, Surface};
 
 /// There are about this many squares for each link, so the few squares round a point hold only its nearest landings.
@@ -51,16 +52,14 @@ pub(crate) struct LinkIndex {
 
 impl LinkIndex {
     pub(crate) fn new(world: &NavWorld, surface: Surface) -> Self {
+        let cell = |node: NodeId| world.grid.nodes[node].cell.as_dvec2();
         let on_surface = |&id: &ConnectionId| {
             let connection = &world.links.connections[id];
             let ([takeoff, landing], cost) = match surface {
                 Surface::Mesh => {
                     (connection.locations.map(|end| end.point.as_dvec2()), mesh_connection_cost(world, id))
                 }
-                Surface::Grid => (
-                    connection.nodes?.map(|end| world.grid.nodes[end].cell.as_dvec2()),
-                    grid_connection_cost(world, id),
-                ),
+                Surface::Grid => (connection.nodes?.map(cell), grid_connection_cost(world, id)),
             };
             // No heuristic is greater than the Manhattan distance.
             (cost < (landing - takeoff).abs().element_sum()).then_some(CheapLink { id, takeoff, landing, cost })

@@ -81,11 +81,10 @@ impl NodePool {
         let entry = &mut self.entries[node as usize];
         self.open_count += u32::from(entry.generation != self.generation + OPEN);
         *entry = Entry { g, parent, generation: self.generation + OPEN };
-        self.counters.open_peak = self.counters.open_peak.max(self.open_count);
+        self.counters.count_push(self.open_count);
         let h = heuristic();
         // A costlier entry for the same node may stay in the list. `close_best` skips it.
         self.open.push(node, g + h, h);
-        self.counters.generated += 1;
         Some(h)
     }
 
@@ -110,6 +109,18 @@ impl NodePool {
                 self.counters.closed += 1;
                 return Some((node, Record { g: entry.g, parent: entry.parent }));
             }
+        }
+    }
+
+    /// Dijkstra's algorithm: closes every node that `source` leads to. An edge is its far end and its cost.
+    pub(crate) fn flood<E>(&mut self, count: usize, source: u32, mut edges: impl FnMut(u32) -> E)
+    where
+        E: Iterator<Item = (u32, f64)>,
+    {
+        self.reset(count);
+        self.relax(source, source, 0.0, || 0.0);
+        while let Some((node, record)) = self.close_best() {
+            edges(node).for_each(|(next, cost)| _ = self.relax(next, node, record.g + cost, || 0.0));
         }
     }
 

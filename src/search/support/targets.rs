@@ -9,10 +9,11 @@
 
 use glam::{DVec2, IVec2};
 
+use super::costs::Metric;
 use super::link_index::{LinkIndex, Squares};
 use super::open_list::OpenList;
 use super::scratch_map::ScratchMap;
-use crate::world::ConnectionId;
+use crate::world::{Costs, NavWorld};
 
 /// The backward search always finds this many targets, if there are that many, since a short list is cheap to try.
 const FEW_TARGETS: usize = 8;
@@ -55,22 +56,25 @@ pub(crate) struct Targets {
 }
 
 /// The links that one query may take, and what it costs to walk.
-pub(crate) struct Ways<'a, Allows, Walk> {
+pub(crate) struct Ways<'a> {
+    pub(crate) world: &'a NavWorld,
+    pub(crate) costs: &'a Costs,
     pub(crate) index: &'a LinkIndex,
-    pub(crate) allows: Allows,
-    /// A lower bound on the cost of walking by an offset. It is at least `scale` times the offset along either axis.
-    pub(crate) walk: Walk,
+    pub(crate) metric: Metric,
+    /// The least that one unit of the metric can cost.
     pub(crate) scale: f64,
+}
+
+impl Ways<'_> {
+    /// A lower bound on the cost of walking by an offset. It is at least `scale` times the offset along either axis.
+    fn walk(&self, offset: DVec2) -> f64 {
+        self.scale * self.metric.distance(offset)
+    }
 }
 
 impl Targets {
     /// Finds the targets of a query. Returns `false` if there is only one, so that its straight line is the heuristic.
-    pub(crate) fn find(
-        &mut self,
-        start: DVec2,
-        goals: impl Iterator<Item = DVec2>,
-        ways: &Ways<impl Fn(ConnectionId) -> bool, impl Fn(DVec2) -> f64>,
-    ) -> bool {
+    pub(crate) fn find(&mut self, start: DVec2, goals: impl Iterator<Item = DVec2>, ways: &Ways) -> bool {
         self.all.clear();
         self.all.extend(goals.map(|point| Target { point, to_goal: 0.0 }));
         self.search_backwards(start, ways);
@@ -81,9 +85,9 @@ impl Targets {
         is_needed
     }
 
-    fn search_backwards(&mut self, start: DVec2, ways: &Ways<impl Fn(ConnectionId) -> bool, impl Fn(DVec2) -> f64>) {
+    fn search_backwards(&mut self, start: DVec2, ways: &Ways) {
         let (links, goal_count) = (&ways.index.links, self.all.len());
-        let via = |target: &Target| (ways.walk)(target.point - start) + target.to_goal;
+        let via = |target: &Target| ways.walk(target.point - start) + target.to_goal;
         let mut from_start = self.all.iter().map(via).fold(f64::INFINITY, f64::min);
         self.steps.clear();
         self.open.clear();
@@ -112,17 +116,18 @@ impl Targets {
         self.cap = if self.all.len() > FEW_TARGETS { reached.min(CAP_PER_ESTIMATE * from_start) } else { reached };
     }
 
-    fn widen(&mut self, target: Target, ring: i32, ways: &Ways<impl Fn(ConnectionId) -> bool, impl Fn(DVec2) -> f64>) {
+    fn widen(&mut self, target: Target, ring: i32, ways: &Ways) {
         let mut push = |cost: f64, step: Step| {
             self.open.push(self.steps.len() as u32, cost, 0.0);
             self.steps.push((cost, step));
         };
         ways.index.for_each_in_ring(target.point, ring, |index| {
             let link = &ways.index.links[index as usize];
-            let by_link = link.cost + (ways.walk)(target.point - link.landing);
+            let by_link = link.cost + ways.walk(target.point - link.landing);
             let cost = target.to_goal + by_link;
             let is_better = self.to_goal.get(index).is_none_or(|&known| cost < known);
-            if is_better && by_link < (ways.walk)(target.point - link.takeoff) && (ways.allows)(link.id) {
+            let is_allowed = || ways.costs.allows(&ways.world.links.connections[link.id]);
+            if is_better && by_link < ways.walk(target.point - link.takeoff) && is_allowed() {
                 self.to_goal.set(index, cost);
                 push(cost, Step::Settle(index));
             }
