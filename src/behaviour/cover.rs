@@ -38,7 +38,6 @@ pub(super) fn hide(context: &Context, threat: AgentId, radius: f32) -> Option<De
     };
     let away = (position - threat).normalize_or(Vec3::X) * agent.spec().speed * FLEE_SECONDS;
     let best = free.min_by(|a, b| cost(a).total_cmp(&cost(b)));
-    Some(Decision::SetGoal(
-        best.or_else(|| world.filtered(agent.spec().filter).move_along_surface(position, position + away)),
-    ))
+    let flee = || world.filtered(agent.spec().filter).move_along_surface(position, position + away);
+    Some(Decision::SetGoal(best.or_else(flee)))
 }

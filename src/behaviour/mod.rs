@@ -92,13 +92,8 @@ struct Habits {
 impl Director {
     /// A director with no agents. The seed decides where agents wander, and how long they rest.
     pub fn new(seed: u64) -> Self {
-        Self {
-            clock: Clock::default(),
-            states: BTreeMap::new(),
-            habits: BTreeMap::new(),
-            trails: BTreeMap::new(),
-            random: ChaCha12Rng::seed_from_u64(seed),
-        }
+        let (clock, states, habits, trails) = Default::default();
+        Self { clock, states, habits, trails, random: ChaCha12Rng::seed_from_u64(seed) }
     }
 
     /// Gives an agent a behaviour. If a patrol or a loop replaces another of its kind, the agent keeps its next stop.

@@ -1,5 +1,6 @@
 //! Doors that agents plan through, and the keys to them.
 
+use derive_more::Into;
 use glam::{DVec2, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +10,8 @@ use super::obstacle::NavObstacle;
 use super::settings::BakeSettings;
 
 /// One of 32 keys. An agent plans through a locked door only if its [filter has the key](crate::Filter::with_key).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, Into)]
+#[into(u32)]
 #[serde(into = "u32", try_from = "u32")]
 #[cfg_attr(feature = "bevy", derive(bevy::reflect::Reflect), reflect(opaque, Clone), type_path = "wayglass::door")]
 pub struct Key(u8);
@@ -27,12 +29,6 @@ impl Key {
     /// The key's bit in a set of keys.
     pub(crate) fn bit(self) -> u32 {
         1 << (self.0 - 1)
-    }
-}
-
-impl From<Key> for u32 {
-    fn from(key: Key) -> Self {
-        key.0.into()
     }
 }
 

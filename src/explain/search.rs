@@ -155,12 +155,8 @@ impl Search<'_> {
         for point in along(&new.concat(), self.map.cell_size()) {
             pause().await;
             if let Some(surface) = self.map.surface_at(point) {
-                self.begin_crossing(
-                    surface,
-                    Some(point),
-                    cost + DETOUR_COST * f64::from(entry.distance(point)),
-                    parent,
-                );
+                let cost = cost + DETOUR_COST * f64::from(entry.distance(point));
+                self.begin_crossing(surface, Some(point), cost, parent);
             }
         }
     }
@@ -196,16 +192,8 @@ impl Search<'_> {
         if there.island.is_some() && paid == [0.0; RULES.len()] {
             cost += 1.0;
         }
-        self.offer(Label {
-            surface: to,
-            cost,
-            parent: Some(parent),
-            takeoff: None,
-            paid,
-            findings,
-            footing,
-            since_break,
-        });
+        let parent = Some(parent);
+        self.offer(Label { surface: to, cost, parent, takeoff: None, paid, findings, footing, since_break });
     }
 
     fn offer(&mut self, label: Label) {

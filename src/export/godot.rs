@@ -4,6 +4,7 @@
 //! polygon is written as its triangles, and the points that those add to a side are added to the neighbour's side too.
 
 use glam::{Vec3, Vec3Swizzles};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::pieces::{TOLERANCE, is_on, is_planar};
@@ -59,12 +60,11 @@ pub(super) fn write(world: &NavWorld) -> Vec<u8> {
             outline.dedup();
             outline.pop_if(|last| Some(&*last) == Some(&vertices.index_of(face[0])));
             // A sliver that is thinner than the tolerance passes some vertex twice. Its neighbours now meet each other.
-            let is_simple = outline.iter().enumerate().all(|(index, own)| !outline[..index].contains(own));
-            outlines.extend(Some(outline).filter(|outline| outline.len() >= 3 && is_simple));
+            outlines.extend(Some(outline).filter(|outline| outline.len() >= 3 && outline.iter().all_unique()));
         }
     }
-    let coordinates = joined(vertices.positions.iter().flat_map(Vec3::to_array));
-    let polygons = joined(outlines.iter().map(|outline| format!("PackedInt32Array({})", joined(outline.iter()))));
+    let coordinates = vertices.positions.iter().flat_map(Vec3::to_array).join(", ");
+    let polygons = outlines.iter().map(|outline| format!("PackedInt32Array({})", outline.iter().join(", "))).join(", ");
     let lines = [
         "[gd_resource type=\"NavigationMesh\" format=3]\n\n[resource]".to_owned(),
         format!("vertices = PackedVector3Array({coordinates})"),
@@ -75,8 +75,4 @@ pub(super) fn write(world: &NavWorld) -> Vec<u8> {
         format!("agent_max_slope = {:?}\n", agent.slope),
     ];
     lines.join("\n").into_bytes()
-}
-
-fn joined(items: impl Iterator<Item = impl ToString>) -> String {
-    items.map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }

@@ -9,39 +9,19 @@ mod source_nav;
 pub(crate) mod text;
 mod tokens;
 
-use std::ops::Range;
 use std::path::Path;
 
-use glam::Vec3;
-
 use crate::common::files::{Fault, disk};
-use crate::level_types::{Level, Part};
+use crate::level_types::Level;
 
 const UNKNOWN_KIND: &str =
     "this kind of file cannot be read; a level is a .ron, .obj, .gltf, .glb, .map, .mesh, .nav or .wgnav file";
 
-/// The geometry of a model file, in the file's own coordinates.
-#[derive(Debug, Default)]
-pub(crate) struct Model {
-    pub(crate) triangles: Vec<[Vec3; 3]>,
-    /// The runs of triangles that are floor on both sides.
-    pub(crate) two_sided: Vec<Range<usize>>,
-    /// What the reader skipped.
-    pub(crate) warnings: Vec<String>,
-}
-
-impl Model {
-    fn into_level(self) -> Level {
-        let part = Part { two_sided: self.two_sided, ..Part::new(self.triangles, None, true) };
-        Level { parts: vec![part], warnings: self.warnings, ..Level::default() }
-    }
-}
-
 /// Reads a model or a ready-made grid or mesh, choosing the reader by the file's extension.
 pub(crate) async fn read(path: &Path) -> Result<Level, Fault> {
     let level = match disk::extension(path).as_str() {
-        "obj" => obj::read(&text::read(path)?).await?.into_level(),
-        "gltf" | "glb" => gltf::read(path)?.into_level(),
+        "obj" => obj::read(&text::read(path)?).await?,
+        "gltf" | "glb" => gltf::read(path)?,
         "map" => moving_ai::read(&text::read(path)?)?,
         "mesh" => polyanya::read(&text::read(path)?)?,
         "nav" => source_nav::read(&disk::read_file(path)?)?,

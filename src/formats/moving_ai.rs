@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use glam::Vec3;
+use itertools::Itertools;
 
 use super::tokens::Tokens;
 use crate::common::files::{Fault, limits};
@@ -38,7 +39,7 @@ pub(crate) fn read(text: &str) -> Result<Level, Fault> {
         ));
     }
     let mut tokens = Tokens::new(text);
-    let Header { width, height, has_corners } = read_header(&mut tokens)?;
+    let (width, height, has_corners) = read_header(&mut tokens)?;
 
     // The type `octile-corner` begins with a block of corner heights, and then pads its cells to the same size with an
     // unused last row and column. Some files have that type's name but only the cells.
@@ -59,13 +60,8 @@ pub(crate) fn read(text: &str) -> Result<Level, Fault> {
     Ok(Level { warnings, ..rectangles.into_level() })
 }
 
-struct Header {
-    width: usize,
-    height: usize,
-    has_corners: bool,
-}
-
-fn read_header(tokens: &mut Tokens) -> Result<Header, Fault> {
+/// Returns the width, the height, and whether the type is `octile-corner`.
+fn read_header(tokens: &mut Tokens) -> Result<(usize, usize, bool), Fault> {
     tokens.keyword("type")?;
     let is_known = |name: &String| matches!(name.to_lowercase().as_str(), "octile" | "octile-corner");
     let has_corners = !tokens.value("the type octile or octile-corner", is_known)?.eq_ignore_ascii_case("octile");
@@ -77,14 +73,13 @@ fn read_header(tokens: &mut Tokens) -> Result<Header, Fault> {
         .and(limits::check(height.saturating_mul(width), MAX_CELLS as usize, "cells"))
         .map_err(|fault| fault.on_line(tokens.line()))?;
     tokens.keyword("map")?;
-    Ok(Header { width, height, has_corners })
+    Ok((width, height, has_corners))
 }
 
 /// Returns whether all the heights are equal.
 fn skip_heights(tokens: &mut Tokens, width: usize, height: usize) -> Result<bool, Fault> {
     let rows: Vec<&str> = (0..height).map(|_| read_row(tokens, width)).collect::<Result<_, _>>()?;
-    let mut heights = rows.into_iter().flat_map(str::chars);
-    Ok(heights.next().is_none_or(|first| heights.all(|other| other == first)))
+    Ok(rows.into_iter().flat_map(str::chars).all_equal())
 }
 
 fn read_row<'a>(tokens: &mut Tokens<'a>, width: usize) -> Result<&'a str, Fault> {

@@ -2,13 +2,14 @@
 
 use glam::Vec3;
 
-use super::{Model, text};
+use super::text;
 use crate::common::files::limits::MAX_CORNERS;
 use crate::common::files::{Fault, limits};
 use crate::common::slices::pause_rarely;
 use crate::common::triangulate::Triangulator;
+use crate::level_types::Level;
 
-pub(crate) async fn read(text: &str) -> Result<Model, Fault> {
+pub(crate) async fn read(text: &str) -> Result<Level, Fault> {
     // A line end may follow the mark that ends the file.
     let text = text.trim_end_matches(|symbol: char| text::END_MARKS.contains(&symbol) || symbol.is_whitespace());
     let mut lines = (1..).zip(text.lines().map(statement));
@@ -95,7 +96,7 @@ impl Reader {
         })
     }
 
-    fn finish(self) -> Model {
+    fn finish(self) -> Level {
         let skipped = [
             (self.skipped_lines, "lines, points or curves, which have no area"),
             (self.skipped_surfaces, "free-form surfaces; export them as polygons"),
@@ -103,7 +104,7 @@ impl Reader {
         ];
         let warnings = skipped.into_iter().filter(|&(count, _)| count > 0);
         let warnings = warnings.map(|(count, what)| format!("skipped {count} {what}")).collect();
-        Model { triangles: self.triangles, two_sided: Vec::new(), warnings }
+        Level { warnings, ..Level::from_triangles(self.triangles) }
     }
 }
 

@@ -151,7 +151,7 @@ impl Level {
     /// their starting positions. They do not say which are `doubleSided`, as [`Part::triangles_to_bake`] does.
     pub fn triangles(&self) -> Vec<[Vec3; 3]> {
         let doors = self.doors.iter().filter(|door| !door.is_open).flat_map(|door| door.leaf.triangles.iter().copied());
-        let movers = self.movers.iter().flat_map(|mover| mover.obstacle_at(0.0));
+        let movers = self.movers.iter().flat_map(|mover| transformed(mover.obstacle(), mover.transform_at(0.0)));
         let parts = self.parts.iter().chain(self.obstacles.iter().flat_map(|prop| &prop.parts));
         let solid = parts.filter(|part| part.solid).flat_map(|part| part.triangles.iter().copied());
         doors.chain(movers).chain(solid).collect()

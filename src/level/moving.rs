@@ -2,7 +2,7 @@
 
 use glam::{Affine3A, Vec3};
 
-use super::{Part, transformed};
+use super::Part;
 use crate::common::door::Key;
 use crate::common::link::Link;
 use crate::common::math::rotation;
@@ -141,9 +141,5 @@ impl Mover {
             Err(ObstacleError::NoArea) => Ok(None),
             carving => carving.map(|carving| Some(carving).filter(|_| !self.rideable)),
         }
-    }
-
-    pub(crate) fn obstacle_at(&self, seconds: f64) -> Vec<[Vec3; 3]> {
-        transformed(self.obstacle(), self.transform_at(seconds)).collect()
     }
 }

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use itertools::Itertools;
+
 use crate::common::files::{Fault, LoadError, disk};
 use crate::common::settings::{BakeSettings, SettingError};
 use crate::common::slices::finish;
@@ -79,7 +81,7 @@ async fn read_unbaked(path: &Path, options: &LoadOptions) -> Result<Level, Fault
     let mut level = match scene::text_of(path)? {
         Some(text) => scene::read(&text, disk::folder(path))?,
         None if disk::extension(path).is_empty() && !path.exists() => {
-            let names = Level::built_in_names().chain(Level::open_world_names()).collect::<Vec<_>>().join(", ");
+            let names = Level::built_in_names().chain(Level::open_world_names()).join(", ");
             let cause = format!("there is no such file or built-in scene; the built-in scenes are: {names}");
             return Err(Fault::new(cause));
         }

@@ -3,8 +3,7 @@
 use glam::{Vec3, Vec3Swizzles};
 
 use super::edit::{Edit, Item, Obstacle};
-use super::schema;
-use super::schema::{Object, Scene};
+use super::schema::{self, Object, Scene, placed};
 use super::values::{Cost, NotNegative, Number, Positive, Stop, Triple, rounded, triple, vec3};
 use crate::common::area::AreaType;
 use crate::common::convex;
@@ -139,8 +138,8 @@ impl Scene {
             Item::Prop(prop) => nth(&mut self.obstacles, prop)?.move_by(turn, &transform),
             Item::Door(door) => nth(&mut self.doors, door).map(|door| move_all([&mut door.from, &mut door.to]))?,
             Item::Link(link) => nth(&mut self.links, link).map(|link| move_all([&mut link.from, &mut link.to]))?,
-            Item::Mover(mover) => {
-                nth(&mut self.movers, mover).map(|own| own.track = stops(&level.movers[mover].track))?
+            Item::Mover(own) => {
+                nth(&mut self.movers, own).map(|mover| mover.track = stops(&level.movers[own].track))?
             }
             Item::Zone(zone) => nth(&mut self.areas, zone).map(|own| own.points = stops(&level.zones[zone].points))?,
             Item::Check(check) => nth(&mut self.checks, check).map(|own| {
@@ -165,11 +164,13 @@ impl Scene {
             Item::Link(link) => remove(&mut self.links, link),
             Item::Check(check) => remove(&mut self.checks, check),
             Item::Npc(npc) => {
+                use schema::Route::*;
                 let entry = self.split_group(npc, level)?;
                 let removed = self.npcs.remove(entry).name;
                 for other in &mut self.npcs {
-                    use schema::Route::*;
-                    if matches!(&other.route, Chase(name) | Escort(name) | Formation { leader: name, .. } | Cover { from: name, .. } if *name == removed)
+                    if let Chase(name) | Escort(name) | Formation { leader: name, .. } | Cover { from: name, .. } =
+                        &other.route
+                        && *name == removed
                     {
                         other.route = Stand;
                     }
@@ -234,10 +235,11 @@ fn prism_around(points: &[Vec3], height: f32) -> Object {
 
 impl Object {
     fn move_by(&mut self, degrees: f32, transform: &dyn Fn(Vec3) -> Vec3) {
-        if let Self::Decor(objects) = self {
-            objects.iter_mut().for_each(|object| object.move_by(degrees, transform));
-        } else if let Some((at, turn, _)) = self.placement_mut() {
-            (*at, *turn) = (triple(transform(vec3(*at))), Number(rounded((turn.0 + degrees) % 360.0)));
+        match self {
+            Self::Decor(objects) => objects.iter_mut().for_each(|object| object.move_by(degrees, transform)),
+            placed!({ at, turn, .. }) => {
+                (*at, *turn) = (triple(transform(vec3(*at))), Number(rounded((turn.0 + degrees) % 360.0)));
+            }
         }
     }
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use glam::{Affine3A, Vec3};
 
 use super::continent::Generated;
-use super::models::ModelCache;
-use super::schema::{Object, Placement, Scene};
+use super::models::{Model, ModelCache};
+use super::schema::{Colour, Object, Scene, placed};
 use super::shapes::Segment;
 use super::terrain::TerrainGrid;
 use super::values::{Cost, Stop, hex_colour, look_up, vec3};
@@ -22,7 +22,6 @@ use crate::common::math;
 use crate::common::obstacle::NavObstacle;
 use crate::common::settings::{AgentSize, BakeSettings};
 use crate::common::zone::Zone;
-use crate::formats::Model;
 use crate::level_types::{Check, Clock, Door, Expectation, Level, ModelUse, Mover, Part, Prop, transformed};
 
 pub(super) fn build(scene: &Scene, folder: &Path, models: &mut ModelCache) -> Result<Level, Fault> {
@@ -31,9 +30,8 @@ pub(super) fn build(scene: &Scene, folder: &Path, models: &mut ModelCache) -> Re
         Link { two_way, cost, tag, max_radius, ..Link::one_way(kind, vec3(from), vec3(to)).with_width(width.0) }
     };
     if scene.links.iter().any(|link| link.kind == LinkKind::Door) {
-        return Err(
-            Fault::new("a link cannot be a Door; list it under `doors`, with `openable: true`").at_field("links")
-        );
+        let cause = "a link cannot be a Door; list it under `doors`, with `openable: true`";
+        return Err(Fault::new(cause).at_field("links"));
     }
     let clock = |own: &schema::Clock| {
         let Clock { hour, day_length } = Clock::default();
@@ -98,12 +96,8 @@ fn settings(own: &schema::Settings) -> Result<BakeSettings, Fault> {
     if let Some((corner, opposite)) = own.bounds {
         settings = settings.with_bounds(vec3(corner), vec3(opposite));
     }
-    let settings = own
-        .keep_from
-        .iter()
-        .copied()
-        .map(vec3)
-        .fold(settings.with_min_island(own.min_island), BakeSettings::with_keep_from);
+    let keep_from = own.keep_from.iter().copied().map(vec3);
+    let settings = keep_from.fold(settings.with_min_island(own.min_island), BakeSettings::with_keep_from);
     let settings = own.other_sizes.values().fold(settings, |settings, size| settings.with_other_size(size.or(agent)));
     settings.validate().map_err(|error| Fault::new(format!("in the settings, {error}")).at_field("settings"))?;
     Ok(settings)
@@ -135,28 +129,24 @@ impl Builder<'_> {
         objects.iter().try_for_each(|object| self.add(object, frame))
     }
 
-    fn add(&mut self, object: &Object, frame: Frame) -> Result<(), Fault> {
-        let (placement, solids) = match object {
-            Object::Ground(ground) => (ground.placement(), vec![shapes::ground(ground)]),
-            Object::Box(block) => (block.placement(), vec![shapes::block(block)]),
-            Object::Roof(block) => (block.placement(), vec![shapes::roof(block)]),
-            Object::Cylinder(cylinder) => (cylinder.placement(), vec![shapes::cylinder(cylinder)?]),
-            Object::Ramp(ramp) => (ramp.placement(), vec![shapes::ramp(ramp)?]),
-            Object::Stairs(stairs) => (stairs.placement(), shapes::stairs(stairs)?),
-            Object::Prism(prism) => (prism.placement(), vec![shapes::prism(prism)?]),
-            Object::Wall(wall) => (wall.placement(), shapes::wall(wall)?),
-            Object::Terrain(terrain) => (terrain.placement(), vec![TerrainGrid::new(terrain)?.triangles()]),
-            Object::Continent(own) => {
-                return self.enter(frame, own.placement()).map(|frame| self.add_continent(own, frame));
-            }
-            Object::Model(model) => return self.add_model(model, self.enter(frame, model.placement())?),
-            Object::Group(group) => return self.add_all(&group.objects, self.enter(frame, group.placement())?),
-            Object::Prefab(prefab) => return self.add_prefab(&prefab.name, self.enter(frame, prefab.placement())?),
-            Object::Row(row) => return self.add_row(row, self.enter(frame, row.placement())?),
-            Object::Decor(objects) => return self.add_all(objects, Frame { solid: false, ..frame }),
-        };
-        let frame = self.enter(frame, placement)?;
-        solids.into_iter().for_each(|solid| self.add_part(solid, frame));
+    fn add(&mut self, object: &Object, outer: Frame) -> Result<(), Fault> {
+        let frame = self.frame_inside(object, outer)?;
+        match object {
+            Object::Ground(ground) => self.add_part(shapes::ground(ground), frame),
+            Object::Box(block) => self.add_part(shapes::block(block), frame),
+            Object::Roof(block) => self.add_part(shapes::roof(block), frame),
+            Object::Cylinder(cylinder) => self.add_part(shapes::cylinder(cylinder)?, frame),
+            Object::Ramp(ramp) => self.add_part(shapes::ramp(ramp)?, frame),
+            Object::Stairs(stairs) => shapes::stairs(stairs)?.into_iter().for_each(|step| self.add_part(step, frame)),
+            Object::Prism(prism) => self.add_part(shapes::prism(prism)?, frame),
+            Object::Wall(wall) => shapes::wall(wall)?.into_iter().for_each(|piece| self.add_part(piece, frame)),
+            Object::Terrain(terrain) => self.add_part(TerrainGrid::new(terrain)?.triangles(), frame),
+            Object::Continent(continent) => self.add_continent(continent, frame),
+            Object::Model(model) => self.add_model(model, frame)?,
+            Object::Group(schema::Group { objects, .. }) | Object::Decor(objects) => self.add_all(objects, frame)?,
+            Object::Prefab(prefab) => self.add_prefab(&prefab.name, frame)?,
+            Object::Row(row) => self.add_row(row, frame)?,
+        }
         Ok(())
     }
 
@@ -164,8 +154,11 @@ impl Builder<'_> {
         self.level.parts.push(Part::new(transformed(triangles, transform).collect(), colour, solid));
     }
 
-    /// The frame inside an object that is placed in `outer`.
-    fn enter(&self, outer: Frame, Placement { at, turn, tilt, scale, colour }: Placement) -> Result<Frame, Fault> {
+    fn frame_inside(&self, object: &Object, outer: Frame) -> Result<Frame, Fault> {
+        let (at, turn, tilt, scale, colour) = match *object {
+            placed!({ at, turn, tilt, scale, ref colour, .. }) => (at, turn, tilt, scale, colour),
+            Object::Decor(_) => return Ok(Frame { solid: false, ..outer }),
+        };
         let [turn, about_x, about_z] = [turn, tilt.0, tilt.1].map(|degrees| degrees.0.to_radians());
         let rotation =
             math::rotation(Vec3::Y, turn) * math::rotation(Vec3::X, about_x) * math::rotation(Vec3::Z, about_z);
@@ -215,7 +208,7 @@ impl Builder<'_> {
         Ok(())
     }
 
-    pub(super) fn colour(&self, name: Option<&str>) -> Result<Option<[u8; 3]>, Fault> {
+    pub(super) fn colour(&self, name: &Colour) -> Result<Option<[u8; 3]>, Fault> {
         let Some(name) = name else { return Ok(None) };
         let hex = if name.starts_with('#') { name } else { look_up("colour", name, &self.scene.palette)? };
         let malformed = || Fault::new(format!("the colour {hex:?} is not of the form \"#rrggbb\"")).at_name(hex);
@@ -284,7 +277,7 @@ impl Builder<'_> {
 
     fn door(&self, door: &schema::Door) -> Result<Door, Fault> {
         let triangles = shapes::door(door).map_err(|fault| fault.at_field("doors"))?;
-        let leaf = Part::new(triangles, self.colour(door.colour.as_deref())?, true);
+        let leaf = Part::new(triangles, self.colour(&door.colour)?, true);
         Ok(Door {
             name: door.name.clone(),
             leaf,

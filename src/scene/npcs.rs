@@ -5,10 +5,8 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 
 use super::builder::Builder;
-use super::schema;
-use super::schema::Scene;
-use super::values::look_up;
-use super::values::{Hour, Number, Positive, Stop, rounded, triple, vec2, vec3};
+use super::schema::{self, Scene};
+use super::values::{Hour, Number, Positive, Stop, look_up, rounded, triple, vec2, vec3};
 use crate::common::files::limits::{MAX_NAME_BYTES, MAX_NPCS, MAX_STOPS};
 use crate::common::files::{Fault, limits};
 use crate::common::filter::Filter;
@@ -94,7 +92,7 @@ impl Builder<'_> {
         let filter = npc.without_links.iter().copied().fold(filter, Filter::without_links);
         Ok(Npc {
             name: npc.name.clone(),
-            colour: self.colour(npc.colour.as_deref())?,
+            colour: self.colour(&npc.colour)?,
             speed: npc.speed.map_or(DEFAULT_SPEED, f32::from),
             start: start.ok_or_else(|| Fault::new(format!("{what} has no points, so the NPC needs an `at`")))?,
             route,

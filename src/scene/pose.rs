@@ -3,7 +3,7 @@
 use glam::{Quat, Vec3};
 
 use super::edit::Item;
-use super::schema::{self, Object, Scene};
+use super::schema::{self, Object, Scene, placed};
 use super::values::{Number, Scale, Triple, rounded, triple, vec3};
 use crate::common::files::Fault;
 use crate::level_types::{Level, Part};
@@ -135,7 +135,7 @@ impl Object {
             | Self::Stairs(schema::Stairs { from, to, .. }) => heading(vec3(from), vec3(to)),
             _ => 0.0,
         };
-        along + self.clone().placement_mut().map_or(0.0, |(_, turn, _)| turn.0)
+        along + if let placed!({ turn, .. }) = self { turn.0 } else { 0.0 }
     }
 
     /// Changes the object's own measurements where it has them, so that the saved file stays readable.
@@ -166,7 +166,7 @@ impl Object {
                 times(&mut width.0, factors.z);
             }
             other => {
-                if let Some((.., scale)) = other.placement_mut() {
+                if let placed!({ scale, .. }) = other {
                     *scale = Scale::ByAxis((Vec3::from(*scale) * factors).to_array().map(Number).into());
                 }
             }

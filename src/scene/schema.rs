@@ -94,28 +94,26 @@ pub(super) enum Object {
     Decor(Vec<Object>),
 }
 
-impl Object {
-    /// Its `at`, `turn` and `scale`. Only `Decor` has none.
-    pub(super) fn placement_mut(&mut self) -> Option<(&mut Triple, &mut Number, &mut Scale)> {
-        match self {
-            Self::Ground(Ground { at, turn, scale, .. })
-            | Self::Terrain(Terrain { at, turn, scale, .. })
-            | Self::Continent(Continent { at, turn, scale, .. })
-            | Self::Box(Block { at, turn, scale, .. })
-            | Self::Roof(Block { at, turn, scale, .. })
-            | Self::Cylinder(Cylinder { at, turn, scale, .. })
-            | Self::Ramp(Ramp { at, turn, scale, .. })
-            | Self::Stairs(Stairs { at, turn, scale, .. })
-            | Self::Prism(Prism { at, turn, scale, .. })
-            | Self::Wall(Wall { at, turn, scale, .. })
-            | Self::Model(Model { at, turn, scale, .. })
-            | Self::Group(Group { at, turn, scale, .. })
-            | Self::Prefab(Prefab { at, turn, scale, .. })
-            | Self::Row(Row { at, turn, scale, .. }) => Some((at, turn, scale)),
-            Self::Decor(_) => None,
-        }
-    }
+/// A pattern that matches every object but `Decor`, and binds the fields that place it: `placed!({ at, turn, .. })`.
+macro_rules! placed {
+    ($fields:tt) => {
+        Object::Ground(schema::Ground $fields)
+            | Object::Terrain(schema::Terrain $fields)
+            | Object::Continent(schema::Continent $fields)
+            | Object::Box(schema::Block $fields)
+            | Object::Roof(schema::Block $fields)
+            | Object::Cylinder(schema::Cylinder $fields)
+            | Object::Ramp(schema::Ramp $fields)
+            | Object::Stairs(schema::Stairs $fields)
+            | Object::Prism(schema::Prism $fields)
+            | Object::Wall(schema::Wall $fields)
+            | Object::Model(schema::Model $fields)
+            | Object::Group(schema::Group $fields)
+            | Object::Prefab(schema::Prefab $fields)
+            | Object::Row(schema::Row $fields)
+    };
 }
+pub(super) use placed;
 
 /// Declares an object, with the fields that place and colour it. RON cannot flatten a shared struct.
 macro_rules! placed_object {
@@ -130,21 +128,7 @@ macro_rules! placed_object {
             colour: Colour,
             $($($(#[$meta])* $optional: $kind),*)?
         });
-
-        impl $name {
-            pub(super) fn placement(&self) -> Placement<'_> {
-                Placement { at: self.at, turn: self.turn, tilt: self.tilt, scale: self.scale, colour: self.colour.as_deref() }
-            }
-        }
     };
-}
-
-pub(super) struct Placement<'a> {
-    pub(super) at: Triple,
-    pub(super) turn: Number,
-    pub(super) tilt: Pair,
-    pub(super) scale: Scale,
-    pub(super) colour: Option<&'a str>,
 }
 
 placed_object!(Ground { size: (Positive, Positive) });

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use derive_more::Into;
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Deserializer, Serialize};
 
@@ -11,15 +12,9 @@ use crate::common::files::Fault;
 macro_rules! checked_number {
     ($(#[$meta:meta])* $name:ident($inner:ty as $repr:literal), $valid:expr, $requirement:literal) => {
         $(#[$meta])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize)]
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize, Serialize, Into)]
         #[serde(try_from = $repr, into = $repr)]
         pub(super) struct $name(pub(super) $inner);
-
-        impl From<$name> for $inner {
-            fn from(number: $name) -> Self {
-                number.0
-            }
-        }
 
         impl TryFrom<$inner> for $name {
             type Error = String;

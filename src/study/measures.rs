@@ -7,45 +7,33 @@ use glam::{DVec2, Vec3, Vec3Swizzles};
 
 use super::QueryResult;
 use crate::common::geometry::nearest_on_segment;
-use crate::pathfinder::{Handover, Path, PathStatus};
-use crate::search::{Algorithm, Counters};
+use crate::pathfinder::{Handover, Path};
+use crate::search::Counters;
 
 /// A waypoint within this many metres of the line between its neighbours is not a turn. It is off only by rounding.
 const COLLINEAR_TOLERANCE: f64 = 1e-4;
 
 pub(super) struct Sample {
-    pub(super) algorithm: Algorithm,
+    pub(super) result: QueryResult,
     pub(super) handover: Option<Handover>,
-    status: PathStatus,
-    pub(super) microseconds: f64,
     pub(super) counters: Counters,
     pub(super) is_cached: bool,
-    /// The length and the smoothness are `None` if there is no complete path.
-    pub(super) length: Option<f32>,
+    /// It is `None` if there is no complete path.
     pub(super) smoothness: Option<f64>,
 }
 
 impl Sample {
-    pub(super) fn with_time(self, elapsed: Duration) -> Self {
-        Self { microseconds: elapsed.as_nanos() as f64 / 1e3, ..self }
-    }
-
-    pub(super) fn result(&self) -> QueryResult {
-        let Self { algorithm, status, microseconds, length, .. } = *self;
-        QueryResult { algorithm, status, microseconds, expanded: self.counters.expanded, length }
-    }
-
     pub(super) fn new(path: &Path) -> Self {
-        Self {
-            algorithm: path.algorithm,
-            handover: path.handover,
-            status: path.status,
-            microseconds: path.elapsed.as_nanos() as f64 / 1e3,
-            counters: path.counters,
-            is_cached: path.is_cached,
-            length: path.is_complete().then_some(path.length),
-            smoothness: path.is_complete().then(|| smoothness(&path.waypoints)),
-        }
+        let Path { algorithm, status, handover, counters, is_cached, .. } = *path;
+        let length = path.is_complete().then_some(path.length);
+        let result = QueryResult { algorithm, status, microseconds: 0.0, expanded: counters.expanded, length };
+        let smoothness = path.is_complete().then(|| smoothness(&path.waypoints));
+        Self { result, handover, counters, is_cached, smoothness }.with_time(path.elapsed)
+    }
+
+    pub(super) fn with_time(mut self, elapsed: Duration) -> Self {
+        self.result.microseconds = elapsed.as_nanos() as f64 / 1e3;
+        self
     }
 }
 

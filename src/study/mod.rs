@@ -61,15 +61,8 @@ pub struct Study {
 impl Study {
     /// A study that prepares each algorithm first, uses no cache, and times each query three times.
     pub fn new(pairs: Vec<[Vec3; 2]>, algorithms: impl IntoIterator<Item = Algorithm>) -> Self {
-        Self {
-            pairs,
-            algorithms: algorithms.into_iter().collect(),
-            cold: false,
-            return_trips: false,
-            snap_range: None,
-            corners: false,
-            repeats: 3,
-        }
+        let algorithms = algorithms.into_iter().collect();
+        Self { pairs, algorithms, cold: false, return_trips: false, snap_range: None, corners: false, repeats: 3 }
     }
 
     /// Runs the study with a pathfinder's world and options, but none of its prepared data. Returns `None` if
@@ -130,7 +123,7 @@ impl Study {
             timed([start; 2]);
         }
 
-        let mut run = AlgorithmRun::new(algorithm);
+        let mut run = AlgorithmRun { algorithm, ..AlgorithmRun::default() };
         for &[start, goal] in &self.pairs {
             progress.run_step(|| {
                 run.outward.push(timed([start, goal]));

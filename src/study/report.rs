@@ -3,6 +3,7 @@
 use std::iter::once;
 use std::time::Duration;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::measures::Sample;
@@ -11,6 +12,7 @@ use crate::pathfinder::{Handover, Path};
 use crate::search::{Algorithm, SearchOptions};
 
 /// One algorithm's measurements, for each query and its return trip.
+#[derive(Default)]
 pub(super) struct AlgorithmRun {
     pub(super) algorithm: Algorithm,
     pub(super) preparation: Duration,
@@ -21,15 +23,12 @@ pub(super) struct AlgorithmRun {
 }
 
 impl AlgorithmRun {
-    pub(super) fn new(algorithm: Algorithm) -> Self {
-        let (preparation, prepared_bytes, world_bytes, outward, back) = Default::default();
-        Self { algorithm, preparation, prepared_bytes, world_bytes, outward, back }
-    }
-
     /// Takes each query's time from another run of the same queries, where that was quicker.
     pub(super) fn with_least_times(mut self, other: &Self) -> Self {
         let samples = self.outward.iter_mut().zip(&other.outward).chain(self.back.iter_mut().zip(&other.back));
-        samples.for_each(|(own, other)| own.microseconds = own.microseconds.min(other.microseconds));
+        for (Sample { result: own, .. }, other) in samples {
+            own.microseconds = own.microseconds.min(other.result.microseconds);
+        }
         self
     }
 }
@@ -114,9 +113,7 @@ fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
 }
 
 fn sorted_times(samples: &[Sample]) -> Vec<f64> {
-    let mut times: Vec<f64> = samples.iter().map(|sample| sample.microseconds).collect();
-    times.sort_by(f64::total_cmp);
-    times
+    samples.iter().map(|sample| sample.result.microseconds).sorted_by(f64::total_cmp).collect()
 }
 
 fn p99(sorted: &[f64]) -> Option<f64> {
@@ -126,55 +123,18 @@ fn p99(sorted: &[f64]) -> Option<f64> {
 impl Report {
     /// Compares several answers to one query.
     pub fn of_one_query(paths: &[Path], options: &SearchOptions) -> Self {
-        let run =
-            |path: &Path| AlgorithmRun { outward: vec![Sample::new(path)], ..AlgorithmRun::new(path.requested()) };
+        let run = |path: &Path| AlgorithmRun {
+            algorithm: path.requested(),
+            outward: vec![Sample::new(path)],
+            ..Default::default()
+        };
         Self::new(&paths.iter().map(run).collect::<Vec<_>>(), options)
     }
 
     pub(super) fn new(runs: &[AlgorithmRun], options: &SearchOptions) -> Self {
         let shortest =
-            |query: usize| runs.iter().filter_map(|run| run.outward[query].length).fold(f32::INFINITY, f32::min);
-        let figures =
-            |AlgorithmRun { algorithm, preparation, prepared_bytes, world_bytes, outward, back }: &AlgorithmRun| {
-                let mean_of = |measure: fn(&Sample) -> Option<f64>| mean(outward.iter().filter_map(measure));
-                let lengths: Vec<Option<f32>> = outward.iter().map(|sample| sample.length).collect();
-                let excesses = lengths.iter().enumerate().filter_map(|(query, length)| {
-                    match (f64::from((*length)?), f64::from(shortest(query))) {
-                        (_, 0.0) => Some(0.0),
-                        (length, shortest) => Some(length / shortest - 1.0),
-                    }
-                });
-                let sorted_us = sorted_times(outward);
-                let handed_over: Vec<&Sample> =
-                    outward.iter().filter(|sample| sample.algorithm != *algorithm).collect();
-                Figures {
-                    algorithm: *algorithm,
-                    ran_as: handed_over.first().map(|sample| sample.algorithm),
-                    handover: handed_over.first().and_then(|sample| sample.handover),
-                    handed_over: handed_over.len(),
-                    queries: outward.len(),
-                    found: lengths.iter().flatten().count(),
-                    prepare_ms: preparation.as_nanos() as f64 / 1e6,
-                    prepared_bytes: *prepared_bytes,
-                    world_bytes: *world_bytes,
-                    mean_us: mean_of(|sample| Some(sample.microseconds)),
-                    p99_us: p99(&sorted_us),
-                    mean_expanded: mean_of(|sample| Some(sample.counters.expanded.into())),
-                    mean_open_peak: mean_of(|sample| Some(sample.counters.open_peak.into())),
-                    mean_closed: mean_of(|sample| Some(sample.counters.closed.into())),
-                    mean_length: mean_of(|sample| sample.length.map(f64::from)),
-                    mean_excess: mean(excesses),
-                    smoothness: mean_of(|sample| sample.smoothness),
-                    return_mean_us: mean(back.iter().map(|sample| sample.microseconds)),
-                    return_p99_us: p99(&sorted_times(back)),
-                    return_hit_rate: mean(back.iter().map(|sample| f64::from(sample.is_cached))),
-                    caveats: options.caveats(*algorithm).iter().map(ToString::to_string).collect(),
-                    lengths,
-                    sorted_us,
-                    results: outward.iter().map(Sample::result).collect(),
-                }
-            };
-        Self { algorithms: runs.iter().map(figures).collect() }
+            |query: usize| runs.iter().filter_map(|run| run.outward[query].result.length).fold(f32::INFINITY, f32::min);
+        Self { algorithms: runs.iter().map(|run| Figures::new(run, shortest, options)).collect() }
     }
 
     /// The report as CSV: a header of the JSON keys, and one row for each algorithm. Return trips add columns, and so
@@ -191,31 +151,56 @@ impl Report {
 }
 
 impl Figures {
+    /// `shortest` gives the least length that any algorithm found for a query.
+    fn new(run: &AlgorithmRun, shortest: impl Fn(usize) -> f32, options: &SearchOptions) -> Self {
+        let AlgorithmRun { algorithm, preparation, prepared_bytes, world_bytes, ref outward, ref back } = *run;
+        let mean_of = |measure: fn(&Sample) -> Option<f64>| mean(outward.iter().filter_map(measure));
+        let lengths: Vec<Option<f32>> = outward.iter().map(|sample| sample.result.length).collect();
+        let excesses = lengths.iter().enumerate().filter_map(|(query, length)| {
+            match (f64::from((*length)?), f64::from(shortest(query))) {
+                (_, 0.0) => Some(0.0),
+                (length, shortest) => Some(length / shortest - 1.0),
+            }
+        });
+        let sorted_us = sorted_times(outward);
+        let handed_over: Vec<&Sample> = outward.iter().filter(|sample| sample.result.algorithm != algorithm).collect();
+        Self {
+            algorithm,
+            ran_as: handed_over.first().map(|sample| sample.result.algorithm),
+            handover: handed_over.first().and_then(|sample| sample.handover),
+            handed_over: handed_over.len(),
+            queries: outward.len(),
+            found: lengths.iter().flatten().count(),
+            prepare_ms: preparation.as_nanos() as f64 / 1e6,
+            prepared_bytes,
+            world_bytes,
+            mean_us: mean_of(|sample| Some(sample.result.microseconds)),
+            p99_us: p99(&sorted_us),
+            mean_expanded: mean_of(|sample| Some(sample.counters.expanded.into())),
+            mean_open_peak: mean_of(|sample| Some(sample.counters.open_peak.into())),
+            mean_closed: mean_of(|sample| Some(sample.counters.closed.into())),
+            mean_length: mean_of(|sample| sample.result.length.map(f64::from)),
+            mean_excess: mean(excesses),
+            smoothness: mean_of(|sample| sample.smoothness),
+            return_mean_us: mean(back.iter().map(|sample| sample.result.microseconds)),
+            return_p99_us: p99(&sorted_times(back)),
+            return_hit_rate: mean(back.iter().map(|sample| f64::from(sample.is_cached))),
+            caveats: options.caveats(algorithm).iter().map(ToString::to_string).collect(),
+            lengths,
+            sorted_us,
+            results: outward.iter().map(|sample| sample.result).collect(),
+        }
+    }
+
     fn columns(&self) -> Vec<(String, Option<f64>)> {
-        let always = [
-            ("queries", Some(self.queries as f64)),
-            ("found", Some(self.found as f64)),
-            ("prepare_ms", Some(self.prepare_ms)),
-            ("mean_us", self.mean_us),
-            ("p99_us", self.p99_us),
-            ("mean_expanded", self.mean_expanded),
-            ("mean_open_peak", self.mean_open_peak),
-            ("mean_closed", self.mean_closed),
-            ("mean_length", self.mean_length),
-            ("mean_excess", self.mean_excess),
-            ("smoothness", self.smoothness),
-        ];
-        let returns = [
-            ("return_mean_us", self.return_mean_us),
-            ("return_p99_us", self.return_p99_us),
-            ("return_hit_rate", self.return_hit_rate),
-        ];
-        let named = always.into_iter().chain(returns.into_iter().filter(|(_, value)| value.is_some()));
-        let lengths =
-            self.lengths.iter().enumerate().map(|(query, length)| (format!("length_{query}"), length.map(f64::from)));
-        let named = named.map(|(key, value)| (key.to_owned(), value));
+        let json = serde_json::json!(self);
+        let column = |key: &str| (key.to_owned(), json[key].as_f64());
+        let always = "queries found prepare_ms mean_us p99_us mean_expanded mean_open_peak mean_closed mean_length \
+            mean_excess smoothness";
+        let returns = ["return_mean_us", "return_p99_us", "return_hit_rate"].map(column);
+        let named = always.split(' ').map(column).chain(returns.into_iter().filter(|(_, value)| value.is_some()));
+        let lengths = (0..).zip(&self.lengths).map(|(query, own)| (format!("length_{query}"), own.map(f64::from)));
         // These come last so that the other columns keep their places.
-        let bytes = [("world_bytes", self.world_bytes), ("prepared_bytes", self.prepared_bytes)];
-        named.chain(lengths).chain(bytes.map(|(key, bytes)| (key.to_owned(), Some(bytes as f64)))).collect()
+        named.chain(lengths).chain(["world_bytes", "prepared_bytes"].map(column)).collect()
     }
 }

@@ -4,7 +4,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 /// A file that could not be read. It prints as one line with the file, the line or byte if there is one, and the cause.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{}: {}", printable(&path.to_string_lossy()), fault.location, printable(&fault.cause))]
 pub struct LoadError {
     path: PathBuf,
     fault: Fault,
@@ -31,20 +32,6 @@ impl LoadError {
     }
 }
 
-impl fmt::Display for LoadError {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let location = match self.fault.location {
-            Location::Line(line) => format!(", line {line}"),
-            Location::Byte(byte) => format!(", byte {byte}"),
-            Location::Unknown | Location::Text(_) => String::new(),
-        };
-        let path = self.path.to_string_lossy();
-        write!(formatter, "{}{location}: {}", printable(&path), printable(&self.fault.cause))
-    }
-}
-
-impl std::error::Error for LoadError {}
-
 /// How much of each end of a long message is kept, in bytes. A message may quote a name of any length.
 const KEPT_BYTES: usize = 400;
 
@@ -68,12 +55,17 @@ pub(crate) struct Fault {
     cause: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// It prints as what follows the file's name.
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
 enum Location {
+    #[display("")]
     Unknown,
+    #[display(", line {_0}")]
     Line(usize),
+    #[display(", byte {_0}")]
     Byte(usize),
     /// The line that holds this text. A parsed scene has no line numbers, so [`Fault::locate_in`] searches for it.
+    #[display("")]
     Text(String),
 }
 

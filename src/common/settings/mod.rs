@@ -333,12 +333,8 @@ impl BakeSettings {
         let area = self.min_island;
         check("min-island", area, area.is_finite() && area >= 0.0, "finite, and 0 or more square metres")?;
         let count = self.keep_from_count;
-        check(
-            "the number of points to keep from",
-            count as f32,
-            count <= MAX_KEEP_FROM,
-            &format!("at most {MAX_KEEP_FROM}"),
-        )?;
+        let requirement = format!("at most {MAX_KEEP_FROM}");
+        check("the number of points to keep from", count as f32, count <= MAX_KEEP_FROM, &requirement)?;
         for coordinate in self.keep_from().iter().flat_map(Vec3::to_array) {
             check("a coordinate to keep from", coordinate, coordinate.is_finite(), "finite")?;
         }

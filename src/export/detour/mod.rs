@@ -74,7 +74,7 @@ fn write_with(layout: Layout, world: &NavWorld, pieces: &[Piece]) -> Option<Expo
     let mut addresses = Vec::new();
     for piece in pieces {
         let key = layout.tile_at(piece.corners.iter().sum::<Vec3>() / piece.corners.len() as f32);
-        let tile = tiles.entry(key.into()).or_insert_with(|| Tile::new(key));
+        let tile = tiles.entry(key.into()).or_insert_with(|| Tile { key, ..Tile::default() });
         addresses.push((key, tile.pieces.len()));
         tile.pieces.push(piece);
     }

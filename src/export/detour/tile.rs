@@ -45,8 +45,9 @@ fn side_towards(offset: IVec2) -> u8 {
     sides.into_iter().position(|side| offset == side.into()).map_or(u8::MAX, |side| side as u8)
 }
 
+#[derive(Default)]
 pub(super) struct Tile<'a> {
-    key: IVec2,
+    pub(super) key: IVec2,
     pub(super) pieces: Vec<&'a Piece>,
     /// The one-way links that take off in the tile.
     pub(super) links: Vec<Link>,
@@ -115,10 +116,6 @@ impl Lists {
 }
 
 impl Tile<'_> {
-    pub(super) fn new(key: IVec2) -> Self {
-        Self { key, pieces: Vec::new(), links: Vec::new(), landings: 0 }
-    }
-
     /// `addresses` has each piece's tile and its index there. The result is `None` if the tile has too many vertices.
     pub(super) fn write(&self, layout: Layout, world: &NavWorld, addresses: &[(IVec2, usize)]) -> Option<Vec<u8>> {
         let (agent, cell, mut lists) = (world.settings().agent, world.settings().cell_size(), Lists::default());

@@ -91,7 +91,7 @@ struct PrimitiveLooks<'a> {
 
 impl<'a> PrimitiveLooks<'a> {
     fn new(primitive: &Primitive<'a>, json: &Value) -> Self {
-        let material = usize::deserialize(primitive.item.other("material")).ok();
+        let material = primitive.material;
         let texture = material.map(|index| &json["materials"][index]["pbrMetallicRoughness"]["baseColorTexture"]);
         let uv_set = texture.and_then(|texture| u32::deserialize(&texture["texCoord"]).ok()).unwrap_or(0);
         let read = |semantic, shape| primitive.attribute(semantic, shape).ok().flatten();

@@ -17,16 +17,15 @@ mod nodes;
 mod primitives;
 mod skins;
 mod triangles;
-mod two_sided;
 
+use std::ops::Range;
 use std::path::Path;
 
-use super::Model;
 use crate::common::files::{Fault, disk};
+use crate::level_types::{Level, Part};
 use buffers::Buffers;
 use container::Container;
-use document::Document;
-use two_sided::TwoSidedRuns;
+use document::{Document, Error};
 
 /// The extensions that bear on geometry, and are supported.
 const SUPPORTED_EXTENSIONS: [&str; 6] = [
@@ -41,20 +40,30 @@ const SUPPORTED_EXTENSIONS: [&str; 6] = [
 /// An extension with one of these words in its name cannot change a triangle.
 const HARMLESS_WORDS: [&str; 8] = ["material", "texture", "light", "image", "technique", "animation", "audio", "xmp"];
 
-pub(crate) fn read(path: &Path) -> Result<Model, Fault> {
+pub(crate) fn read(path: &Path) -> Result<Level, Fault> {
     let bytes = disk::read_file(path)?;
     let container = Container::parse(&bytes)?;
-    let model = Document::parse(container.json()).and_then(|document| {
-        let buffers = Buffers::new(&document, container.binary, disk::folder(path));
-        let mut two_sided = TwoSidedRuns::new(&document);
-        let (triangles, mut warnings) = triangles::collect(&buffers, |primitive, _, corners| {
-            two_sided.add_triangle(primitive);
-            corners
-        })?;
-        warnings.extend(unsupported_extensions(&document));
-        Ok(Model { triangles, two_sided: two_sided.runs, warnings })
-    });
-    model.map_err(|error| container.locate(error))
+    read_level(&container, disk::folder(path)).map_err(|error| container.locate(error))
+}
+
+fn read_level(container: &Container, folder: &Path) -> Result<Level, Error> {
+    let document = Document::parse(container.json())?;
+    let (buffers, materials) = (Buffers::new(&document, container.binary, folder), document.field("materials"));
+    let materials = materials.as_array().into_iter().flatten();
+    let is_two_sided: Vec<bool> = materials.map(|material| material["doubleSided"] == true).collect();
+    let (mut index, mut two_sided) = (0, Vec::<Range<usize>>::new());
+    let (triangles, mut warnings) = triangles::collect(&buffers, |primitive, _, corners| {
+        if primitive.material.and_then(|material| is_two_sided.get(material)) == Some(&true) {
+            match two_sided.last_mut() {
+                Some(run) if run.end == index => run.end += 1,
+                _ => two_sided.push(index..index + 1),
+            }
+        }
+        index += 1;
+        corners
+    })?;
+    warnings.extend(unsupported_extensions(&document));
+    Ok(Level { parts: vec![Part { two_sided, ..Part::new(triangles, None, true) }], warnings, ..Level::default() })
 }
 
 /// A warning about the required extensions that are ignored, but might bear on the geometry.

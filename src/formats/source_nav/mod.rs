@@ -93,12 +93,11 @@ fn slab(area: &Area, place: usize) -> Part {
 
 /// `indices` gives each area's index by its id.
 fn convert_area(area: &NavArea, file: &NavFile, indices: &FxHashMap<u32, usize>) -> Result<Area, Fault> {
-    let NavArea { byte, id, min, max, other_heights: [north_east, south_west], .. } = *area;
-    let corners = [Vec3::new(min.x, max.y, south_west), max, Vec3::new(max.x, min.y, north_east), min].map(convert);
+    let NavArea { byte, id, .. } = *area;
     let dangling = |to| Fault::new(format!("area {id} leads to area {to}, which is not in the file")).at_byte(byte);
     let index_of = |&to: &u32| indices.get(&to).copied().ok_or_else(|| dangling(to));
     Ok(Area {
-        corners,
+        corners: area.corners.map(convert),
         place: area.place.checked_sub(1).and_then(|place| file.places.get(place)).cloned(),
         crouch: area.flags & CROUCH_FLAG != 0,
         jump: area.flags & JUMP_FLAG != 0,

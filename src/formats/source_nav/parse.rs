@@ -38,11 +38,8 @@ pub(super) struct NavArea {
     pub(super) byte: usize,
     pub(super) id: u32,
     pub(super) flags: u32,
-    /// The least x and y, and the greatest. The heights at those two corners are in `z`.
-    pub(super) min: Vec3,
-    pub(super) max: Vec3,
-    /// The heights at (max.x, min.y) and at (min.x, max.y).
-    pub(super) other_heights: [f32; 2],
+    /// From the one with the least x and the greatest y, clockwise seen from above.
+    pub(super) corners: [Vec3; 4],
     pub(super) connections: Vec<u32>,
     pub(super) hiding_spots: Vec<Vec3>,
     /// The number of the area's place, counted from 1, or 0 for none.
@@ -165,8 +162,10 @@ impl Reader<'_> {
             9..13 => self.u16()?,
             13.. => self.u32()?,
         };
-        let (min, max, other_heights) =
-            (self.bytes.vec3()?, self.bytes.vec3()?, [self.bytes.f32()?, self.bytes.f32()?]);
+        // Two opposite corners are stored whole, and the other two only as heights.
+        let (min, max, north_east, south_west) =
+            (self.bytes.vec3()?, self.bytes.vec3()?, self.bytes.f32()?, self.bytes.f32()?);
+        let corners = [Vec3::new(min.x, max.y, south_west), max, Vec3::new(max.x, min.y, north_east), min];
         let mut connections = Vec::new();
         for _side in 0..4 {
             let count = self.u32()?;
@@ -204,7 +203,7 @@ impl Reader<'_> {
             GameData::Flags => _ = self.bytes.take(4)?,
             GameData::Approaches | GameData::None => {}
         }
-        Ok(NavArea { byte, id, flags, min, max, other_heights, connections, hiding_spots, place })
+        Ok(NavArea { byte, id, flags, corners, connections, hiding_spots, place })
     }
 
     fn ladder(&mut self) -> Result<Ladder, Fault> {

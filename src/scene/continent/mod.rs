@@ -10,6 +10,7 @@ use glam::{Affine3A, IVec2, Vec2, Vec3};
 use super::schema::Continent;
 use super::shapes::Triangles;
 use crate::common::files::Fault;
+use crate::common::geometry::CellBounds;
 use crate::common::math;
 use crate::common::solids::{cuboid, lift, loft, rectangle};
 use crate::level_types::transformed;
@@ -48,32 +49,23 @@ impl Continent {
     pub(super) fn triangle_count(&self) -> Result<usize, Fault> {
         if !SIZES.contains(&self.size.0) {
             let (least, most) = SIZES.into_inner();
-            return Err(
-                Fault::new(format!("a Continent's size must be from {least} to {most} metres")).at_field("size")
-            );
+            let cause = format!("a Continent's size must be from {least} to {most} metres");
+            return Err(Fault::new(cause).at_field("size"));
         }
         Ok(4 * (self.size.0 / VERTEX_SPACING).powi(2) as usize)
     }
 
     pub(super) fn generate(&self) -> Generated {
         let land = Land::new(self.size.0, self.seed);
-        let mut all = Generated {
-            towns: land.towns.iter().map(|&(middle, height)| lift(middle, height)).collect(),
-            ..Generated::default()
-        };
+        let mut all = Generated::default();
         all.add_terrain(&land);
         (0..).zip(land.bridges()).for_each(|(number, middle)| all.add_bridge(middle, number % 3 == 2));
-        (0..)
-            .zip(&land.towns)
-            .for_each(|(number, &(middle, height))| all.add_town(&land, number, lift(middle, height)));
+        for (number, &(middle, height)) in (0..).zip(&land.towns) {
+            all.add_town(&land, number, lift(middle, height));
+        }
         all.add_woods(&land);
         all
     }
-}
-
-/// The cells of a square that reaches this many from the origin.
-fn cells(reach: i32) -> impl Iterator<Item = IVec2> {
-    (-reach..=reach).flat_map(move |z| (-reach..=reach).map(move |x| IVec2::new(x, z)))
 }
 
 impl Generated {
@@ -113,10 +105,8 @@ impl Generated {
 
     /// A footbridge is too narrow for a cart.
     fn add_bridge(&mut self, middle: Vec2, is_footbridge: bool) {
-        let (deck, half) = (
-            lift(middle, BANK_HEIGHT + 0.2),
-            Vec3::new(MEADOW_WIDTH - 6.0, 0.0, if is_footbridge { 0.9 } else { 3.0 }),
-        );
+        let deck = lift(middle, BANK_HEIGHT + 0.2);
+        let half = Vec3::new(MEADOW_WIDTH - 6.0, 0.0, if is_footbridge { 0.9 } else { 3.0 });
         self.add(TIMBER, cuboid(deck - half.with_y(0.5), deck + half));
         for rail in [-1.0, 1.0].map(|side| deck + Vec3::Z * side * (half.z + 0.1)) {
             self.add(TIMBER, cuboid(rail - Vec3::new(22.0, 0.5, 0.1), rail + Vec3::new(22.0, 1.0, 0.1)));
@@ -128,12 +118,12 @@ impl Generated {
 
     /// Houses stand in rows round an empty square. Their roofs are too steep to be floor.
     fn add_town(&mut self, land: &Land, number: u32, middle: Vec3) {
+        self.towns.push(middle);
         let layer = |own: u32| 100 + 4 * number + own;
-        let frame = Affine3A::from_rotation_translation(
-            math::rotation(Vec3::Y, land.random(IVec2::ZERO, layer(0)) * TAU),
-            middle,
-        );
-        for cell in cells(3).filter(|&cell| cell != IVec2::ZERO && land.random(cell, layer(0)) < 0.8) {
+        let turn = math::rotation(Vec3::Y, land.random(IVec2::ZERO, layer(0)) * TAU);
+        let frame = Affine3A::from_rotation_translation(turn, middle);
+        let plots = CellBounds::of(IVec2::ZERO).grown(3).cells();
+        for cell in plots.filter(|&cell| cell != IVec2::ZERO && land.random(cell, layer(0)) < 0.8) {
             let [first, second, third] = [1, 2, 3].map(|own| land.random(cell, layer(own)));
             let (at, half) = (cell.as_vec2() * HOUSE_SPACING, Vec2::new(4.0 + 2.5 * first, 3.0 + 1.5 * second));
             if at.length() > TOWN_RADIUS - 4.0 {
@@ -149,7 +139,7 @@ impl Generated {
     }
 
     fn add_woods(&mut self, land: &Land) {
-        for cell in cells((land.size / TREE_SPACING / 2.0) as i32) {
+        for cell in CellBounds::of(IVec2::ZERO).grown((land.size / TREE_SPACING / 2.0) as i32).cells() {
             let [first, second, third] = [10, 11, 12].map(|layer| land.random(cell, layer));
             let point = (cell.as_vec2() + Vec2::new(first, second) - 0.5) * TREE_SPACING;
             let is_wooded = land.noise(point, 260.0, 13) > 0.55 + 0.25 * third;
@@ -161,13 +151,8 @@ impl Generated {
             }
             let (foot, height) = (land.height(point), 9.0 + 6.0 * first);
             let ring = |radius: f32, rise: f32, sides: u8| {
-                let corner = |side: u8| {
-                    lift(
-                        point + math::direction(-TAU * (second + f32::from(side) / f32::from(sides))) * radius,
-                        foot + rise,
-                    )
-                };
-                (0..sides).map(corner).collect::<Vec<_>>()
+                let angles = (0..sides).map(|side| -TAU * (second + f32::from(side) / f32::from(sides)));
+                angles.map(|angle| lift(point + math::direction(angle) * radius, foot + rise)).collect::<Vec<_>>()
             };
             self.add(TIMBER, loft(&ring(0.5, -3.0, 4), &ring(0.0, 6.0, 4)));
             self.add(LEAVES[usize::from(third > 0.4)], loft(&ring(height / 3.5, 2.8, 5), &ring(0.0, height, 5)));
