@@ -102,14 +102,10 @@ impl<T: Tile> TileMap<T> {
     /// The memory that the map and its tiles hold, apart from their items.
     pub(crate) fn bytes(&self) -> usize {
         let tiles: usize = self.iter().map(|(_, tile)| ARC_BYTES + size_of::<T>() + tile.bytes()).sum();
-        let lists = [
-            capacity_bytes(&self.slots),
-            capacity_bytes(&self.order),
-            capacity_bytes(&self.free),
-            capacity_bytes(&self.before),
-        ];
+        let lists = capacity_bytes(&self.slots) + capacity_bytes(&self.order) + capacity_bytes(&self.free);
+        let labels = capacity_bytes(&self.before) + capacity_bytes(&self.islands);
         let by_key = self.by_key.capacity() * (size_of::<(Cell, TileSlot)>() + 1);
-        tiles + lists.iter().sum::<usize>() + capacity_bytes(&self.islands) + by_key
+        tiles + lists + labels + by_key
     }
 
     /// Adds or replaces a tile. `make_tile` is told which slot the tile will have.

@@ -249,13 +249,10 @@ impl Pathfinder {
     /// Begins a search, unless the request fails at once or the cache has its path.
     fn start(&self, solver: &mut Solver, request: &PathRequest, goals: &[Vec3]) {
         if solver.accept(&self.prepared, self.algorithm, request, goals) {
-            match self.cache.get(self.world(), solver, self.size) {
-                Some(cached) => {
-                    solver.path =
-                        Path { status: solver.path.status, counters: Counters::default(), is_cached: true, ..cached }
-                }
-                None => solver.begin_search(&self.prepared),
-            }
+            let Some(cached) = self.cache.get(self.world(), solver, self.size) else {
+                return solver.begin_search(&self.prepared);
+            };
+            solver.path = Path { status: solver.path.status, counters: Counters::default(), is_cached: true, ..cached };
         }
     }
 

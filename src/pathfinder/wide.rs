@@ -53,10 +53,10 @@ impl Pathfinder {
         });
         let baked = || self.size_index(size).map(SizeKey::of_baked);
         // A baked size with the very radius may be one of several that differ in height.
-        widened
-            .min_by_key(|key| key.radius)
-            .map(|key| if key.radius == Radius::BAKED { baked().unwrap_or(key) } else { key })
-            .or_else(baked)
+        match widened.min_by_key(|key| key.radius) {
+            Some(key) if key.radius != Radius::BAKED => Some(key),
+            key => baked().or(key),
+        }
     }
 
     /// Whether the world has the baked size that a key names.

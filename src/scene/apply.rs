@@ -138,8 +138,8 @@ impl Scene {
             Item::Prop(prop) => nth(&mut self.obstacles, prop)?.move_by(turn, &transform),
             Item::Door(door) => nth(&mut self.doors, door).map(|door| move_all([&mut door.from, &mut door.to]))?,
             Item::Link(link) => nth(&mut self.links, link).map(|link| move_all([&mut link.from, &mut link.to]))?,
-            Item::Mover(own) => {
-                nth(&mut self.movers, own).map(|mover| mover.track = stops(&level.movers[own].track))?
+            Item::Mover(mover) => {
+                nth(&mut self.movers, mover).map(|own| own.track = stops(&level.movers[mover].track))?
             }
             Item::Zone(zone) => nth(&mut self.areas, zone).map(|own| own.points = stops(&level.zones[zone].points))?,
             Item::Check(check) => nth(&mut self.checks, check).map(|own| {

@@ -328,7 +328,7 @@ impl<O: Observer> Polyanya<O> {
     #[inline(always)]
     fn push_open(&mut self, node: u32, g: f64, h: f64) {
         self.open.push(node, g + h, h);
-        // Every entry is closed when it is popped, so none of the rest is stale.
+        // Each node is pushed once, so all that have not been closed are open.
         self.counters.count_push(self.counters.generated + 1 - self.counters.closed);
     }
 

@@ -115,12 +115,18 @@ impl ClusterSearch {
     /// Finds the cost from `source` to every node that it can reach within its cluster.
     pub(crate) fn flood(&mut self, grid: &NavGrid, source: NodeId) {
         let cluster = cluster_of(grid, source);
-        self.nodes.flood(grid.nodes.limit(), source.0, |number| {
-            let (node, moves) = (NodeId(number), grid.moves(NodeId(number)));
-            self.scanned += moves.count() as u64;
-            let edges = moves.map(move |heading| (grid.step(node, heading).0, move_cost(heading)));
-            edges.filter(move |&(next, _)| cluster_of(grid, NodeId(next)) == cluster)
-        });
+        self.nodes.reset(grid.nodes.limit());
+        self.nodes.relax(source.0, source.0, 0.0, || 0.0);
+        // `NodePool::flood` would do, but it makes the queries of HPA* a fifth slower.
+        while let Some((node, record)) = self.nodes.close_best() {
+            for heading in grid.moves(NodeId(node)) {
+                let next = grid.step(NodeId(node), heading);
+                self.scanned += 1;
+                if cluster_of(grid, next) == cluster {
+                    self.nodes.relax(next.0, node, record.g + move_cost(heading), || 0.0);
+                }
+            }
+        }
     }
 
     /// The costs of those of `nodes` that the last flood reached.
