@@ -12,8 +12,7 @@ use crate::common::geometry::{Cell, CellBounds};
 use crate::common::paged_arena::capacity_bytes;
 use crate::common::slices::pause;
 use crate::grid::{Heading, NavGrid, NodeId, Side};
-use crate::search::support::costs::move_cost;
-use crate::search::support::node_pool::NodePool;
+use crate::search::support::{NodePool, move_cost};
 use crate::world::NavWorld;
 
 /// The side of a cluster, in cells. Larger clusters make the abstract graph smaller, but the local searches slower.
@@ -118,6 +117,7 @@ impl ClusterSearch {
         let cluster = cluster_of(grid, source);
         self.nodes.reset(grid.nodes.limit());
         self.nodes.relax(source.0, source.0, 0.0, || 0.0);
+        // `NodePool::flood` would do, but it makes the queries of HPA* a fifth slower.
         while let Some((node, record)) = self.nodes.close_best() {
             for heading in grid.moves(NodeId(node)) {
                 let next = grid.step(NodeId(node), heading);
