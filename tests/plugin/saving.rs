@@ -102,6 +102,26 @@ fn a_game_that_is_saved_at_any_moment_of_a_chase_goes_on_exactly_in_a_new_app_or
     }
 }
 
+/// The file was saved four seconds into the chase above.
+#[test]
+fn a_game_that_the_first_version_saved_goes_on() {
+    let file: serde_json::Value = serde_json::from_str(include_str!("../fixtures/version-1-game.json")).unwrap();
+    let movers: Vec<(u64, Vec3)> = serde_json::from_value(file["movers"].clone()).unwrap();
+    let movers: Vec<_> = movers.into_iter().map(|(bits, position)| (Entity::from_bits(bits), position)).collect();
+    let mut heist = Heist::new(3);
+    heist.game.record::<Caught>();
+    heist.load(&(file["agents"].to_string(), file["is_door_open"] == true, movers.clone()));
+    for (&mover, (_, saved)) in heist.movers.iter().zip(&movers) {
+        assert_at_most(heist.game.position(mover).distance(*saved), STRIDE);
+    }
+
+    let [thief, guard, patrol, porter] = [1, 2, 3, 6].map(|index| heist.movers[index]);
+    assert_eq!(heist.game.trail(porter).last(), Some(&at(9.0, 9.0)));
+    let catches: Vec<_> = heist.game.recorded::<Caught>().iter().map(|caught| (caught.entity, caught.target)).collect();
+    assert_eq!(catches, [(guard, thief)]);
+    assert!(heist.game.outcomes(patrol).contains(&PathStatus::Complete));
+}
+
 #[test]
 fn a_save_is_restored_as_far_as_it_still_fits_the_game() {
     let mut original = Game::on(FLOOR);
