@@ -34,7 +34,7 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
 /// An agent's way to its [`Goal`] in an open world.
 #[derive(Clone, Debug, Default)]
-pub(in crate::plugin) struct Journey {
+pub(crate) struct Journey {
     /// The bits of the goal that the latest route was asked for, on the map.
     asked_for: Option<[u32; 3]>,
     route: Option<Arc<Route>>,
@@ -70,16 +70,14 @@ impl Journey {
     }
 
     /// The waypoints from the one that the agent is making for.
-    pub(in crate::plugin) fn waypoints_ahead(&self) -> &[Vec3] {
+    pub(crate) fn waypoints_ahead(&self) -> &[Vec3] {
         self.route.as_ref().map_or(&[], |route| route.waypoints.get(self.aim..).unwrap_or_default())
     }
 
     /// The length of the route after that waypoint.
     pub(super) fn distance_beyond(&self) -> f32 {
-        self.route
-            .as_ref()
-            .and_then(|route| Some(route.distances.last()? - route.distances.get(self.aim)?))
-            .unwrap_or(0.0)
+        let beyond = |route: &Route| Some(route.distances.last()? - route.distances.get(self.aim)?);
+        self.route.as_deref().and_then(beyond).unwrap_or(0.0)
     }
 
     /// The indices of the legs from the agent's own to the one that is some sectors ahead.
@@ -155,14 +153,40 @@ impl Journey {
     }
 }
 
-impl AgentProgress {
-    /// The keys of the tiles that the agent needs now or soon, with no duplicates.
-    pub(in crate::plugin) fn tiles_wanted(&self, world: &OpenWorld) -> Vec<Cell> {
-        let mut keys = world.tiles_around(self.steps[1], world.settings().tile_size().max(world.snap_range()));
-        if let Some((journey, route)) = self.journey.as_ref().and_then(|own| Some((own, own.route.as_ref()?))) {
-            keys.extend(route.tiles[journey.legs(route, world, 1.5 * LOOK_AHEAD)].iter().flatten());
-        }
-        sorted(keys)
+/// An agent's position is rounded to this share of a tile, so that the tiles it needs seldom have to be listed again.
+const POSITION_STEP: f32 = 0.25;
+
+/// All that decides which tiles an agent needs now or soon.
+pub(crate) struct TileNeed {
+    pub(crate) position: Vec3,
+    /// Its route, and the legs of it that are near.
+    legs: Option<(Arc<Route>, RangeInclusive<usize>)>,
+}
+
+impl TileNeed {
+    pub(crate) fn of(agent: &AgentProgress, world: &OpenWorld) -> Self {
+        let step = POSITION_STEP * world.settings().tile_size();
+        let legs = agent.journey.as_ref().and_then(|journey| {
+            let route = journey.route.as_ref()?;
+            Some((route.clone(), journey.legs(route, world, 1.5 * LOOK_AHEAD)))
+        });
+        Self { position: (agent.steps[1] / step).round() * step, legs }
+    }
+
+    /// The keys of the tiles, with no duplicates. They cover the snap range from the agent's true position.
+    pub(crate) fn tiles(&self, world: &OpenWorld) -> Vec<Cell> {
+        let tile = world.settings().tile_size();
+        let around = world.tiles_around(self.position, tile.max(world.snap_range() + POSITION_STEP * tile));
+        let ahead = self.legs.iter().flat_map(|(route, legs)| &route.tiles[legs.clone()]).flatten();
+        sorted(around.iter().chain(ahead).copied())
+    }
+}
+
+/// Routes are compared by address, because they are long.
+impl PartialEq for TileNeed {
+    fn eq(&self, other: &Self) -> bool {
+        let legs = |need: &Self| need.legs.as_ref().map(|(route, legs)| (Arc::as_ptr(route), legs.clone()));
+        self.position == other.position && legs(self) == legs(other)
     }
 }
 

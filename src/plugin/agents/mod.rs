@@ -26,6 +26,7 @@ pub use commands::NavCommands;
 pub use crowds::{CrowdPaused, CrowdSeed};
 pub(super) use crowds::{Crowds, MapCrowd};
 pub use events::{Arrived, Caught, LinkEnded, LinkStarted, PathFailed, Stuck, Trip};
+pub(super) use journeys::TileNeed;
 pub use orders::{Avoided, Drive, Follow, Goal, NavBehaviour, NavPaused, NavStopped, SteerOnly};
 pub use planning::PathBudget;
 pub use platforms::NavPlatform;
