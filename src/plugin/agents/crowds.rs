@@ -28,17 +28,17 @@ pub struct CrowdSeed(pub u64);
 pub struct CrowdPaused(pub bool);
 
 #[derive(Resource, Default)]
-pub(in crate::plugin) struct Crowds {
-    pub(in crate::plugin) maps: BTreeMap<MapKey, MapCrowd>,
+pub(crate) struct Crowds {
+    pub(crate) maps: BTreeMap<MapKey, MapCrowd>,
     /// Each agent's map, and its id in that map's crowd.
     pub(super) members: EntityHashMap<(MapKey, AgentId)>,
     /// The saved crowds that wait for their maps to be ready.
     pub(super) restoring: BTreeMap<MapKey, SavedMap>,
 }
 
-pub(in crate::plugin) struct MapCrowd {
-    pub(in crate::plugin) crowd: Crowd,
-    pub(in crate::plugin) space: NavSpace,
+pub(crate) struct MapCrowd {
+    pub(crate) crowd: Crowd,
+    pub(crate) space: NavSpace,
     pub(super) director: Director,
     pub(super) entities: FxHashMap<AgentId, Entity>,
     /// An agent with no body for each entity that is followed, but is no agent of this map.
@@ -57,7 +57,7 @@ impl MapCrowd {
 }
 
 impl Crowds {
-    pub(in crate::plugin) fn agent_of(&self, entity: Entity) -> Option<(MapKey, &Agent)> {
+    pub(crate) fn agent_of(&self, entity: Entity) -> Option<(MapKey, &Agent)> {
         let &(key, id) = self.members.get(&entity)?;
         Some((key, self.maps.get(&key)?.crowd.agent(id)?))
     }
@@ -90,7 +90,7 @@ pub(super) fn sync_crowds(
     if maps.len() < count {
         members.retain(|_, (key, _)| maps.contains_key(key));
     }
-    for (key, (pathfinder, _)) in outputs.keys().filter_map(|key| Some((key, outputs.get(key)?))) {
+    for (key, pathfinder) in outputs.pathfinders() {
         let map = maps.entry(key).or_insert_with(|| MapCrowd::new(pathfinder, seed.0));
         if outputs.has_changed(key) {
             map.crowd.set_pathfinder(pathfinder);

@@ -11,8 +11,8 @@ use crate::behaviour::Behaviour;
 /// Where an agent should be, in world space. Insert or change it to send the agent off, and remove it to stop the
 /// agent.
 ///
-/// Inserting the same goal again changes nothing. The plugin never removes a goal. An agent that is moved away from its goal returns to it. An agent that failed to
-/// reach its goal tries again when a bake adds floor or links.
+/// Inserting the same goal again changes nothing. The plugin never removes a goal. An agent that is moved away from its
+/// goal returns to it. An agent that failed to reach its goal tries again when a bake adds floor or links.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component)]
 #[type_path = "wayglass::plugin::orders"]

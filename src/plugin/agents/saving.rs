@@ -38,7 +38,7 @@ struct State {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(in crate::plugin) struct SavedMap {
+pub(crate) struct SavedMap {
     crowd: CrowdState,
     director: DirectorState,
     /// What the crowd's world had. The entities may be a frame ahead of that.

@@ -42,7 +42,7 @@ pub struct AgentProgress {
     /// Whether a goal or a drive has suspended the agent's behaviour.
     pub(super) had_orders: bool,
     /// The position of the agent's feet on its map, before and after the latest fixed step.
-    pub(in crate::plugin) steps: [Vec3; 2],
+    pub(crate) steps: [Vec3; 2],
     /// The transform's translation when the plugin last wrote or read it. Any other value is the game's doing.
     pub(super) last_seen: Option<Vec3>,
 
@@ -50,7 +50,7 @@ pub struct AgentProgress {
     #[reflect(ignore)]
     pub(super) member: Option<(MapKey, AgentId)>,
     #[reflect(ignore)]
-    pub(in crate::plugin) space: NavSpace,
+    pub(crate) space: NavSpace,
     #[reflect(ignore)]
     pub(super) parent: Option<Entity>,
     /// While the agent is held, the version of the level that its map's world must reach.
@@ -62,13 +62,13 @@ pub struct AgentProgress {
     #[reflect(ignore)]
     pub(super) known: Known,
     #[reflect(ignore)]
-    pub(super) trip: Trip,
+    pub(crate) trip: Trip,
     #[reflect(ignore)]
     pub(super) is_new_door: bool,
     #[reflect(ignore)]
-    pub(in crate::plugin) follower: Option<Follower>,
+    pub(crate) follower: Option<Follower>,
     #[reflect(ignore)]
-    pub(in crate::plugin) journey: Option<Box<Journey>>,
+    pub(crate) journey: Option<Box<Journey>>,
     /// In a 2D map, the path and the waypoints ahead in pixels.
     #[reflect(ignore)]
     pub(super) in_pixels: Option<Box<(Path, Vec<Vec3>)>>,
@@ -128,16 +128,12 @@ impl AgentProgress {
         self.searches
     }
 
-    pub(in crate::plugin) fn last_trip(&self) -> Trip {
-        self.trip
-    }
-
     /// The map and the link of the shut door that the agent has come to, and whether it has only just come.
-    pub(in crate::plugin) fn door_ahead(&self) -> Option<(MapKey, LinkId, bool)> {
+    pub(crate) fn door_ahead(&self) -> Option<(MapKey, LinkId, bool)> {
         Some((self.member?.0, self.known.door?, self.is_new_door))
     }
 
-    pub(in crate::plugin) fn map(&self) -> Option<MapKey> {
+    pub(crate) fn map(&self) -> Option<MapKey> {
         Some(self.member?.0)
     }
 }

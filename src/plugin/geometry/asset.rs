@@ -15,7 +15,7 @@ impl VisitAssetDependencies for NavWorld {
 }
 
 /// Registers the asset type and its loader, unless the app has no asset server or they are already registered.
-pub(in crate::plugin) fn register_asset(app: &mut App) {
+pub(crate) fn register_asset(app: &mut App) {
     if app.world().contains_resource::<AssetServer>() && !app.world().contains_resource::<Assets<NavWorld>>() {
         app.init_asset::<NavWorld>().register_asset_loader(Loader);
     }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use bevy::prelude::*;
 
-use super::doors::DoorLinks;
 use super::gathering::Gatherer;
 use super::job::{BakeJob, BakeResult};
 use super::snapshot::Snapshot;
@@ -76,11 +75,13 @@ impl Scheduler {
         self.next = None;
         status.has_had_level |= snapshot.has_level() || snapshot.is_loading;
         if snapshot.is_loading {
-            return status.version += 1;
+            status.version += 1;
+            return;
         }
         let restored = status.restored_obstacles.take();
         if !snapshot.has_level() {
-            return status.baked = status.version;
+            status.baked = status.version;
+            return;
         }
         if !snapshot.has_same_basis(&self.started) {
             (self.running, self.needs_full_bake) = (None, true);
@@ -121,11 +122,9 @@ pub(super) fn receive_bakes(
     timing: Res<BakeTiming>,
     mut schedulers: ResMut<Schedulers>,
     mut statuses: ResMut<MapStatuses>,
-    mut doors: ResMut<DoorLinks>,
     mut outputs: MapOutputsMut,
     mut baked: MessageWriter<Baked>,
 ) {
-    doors.0.retain(|key, _| schedulers.0.contains_key(key));
     for (&key, scheduler) in &mut schedulers.0 {
         let (Some(job), status) = (&mut scheduler.running, statuses.of(key)) else { continue };
         let result = match *timing {
@@ -135,16 +134,15 @@ pub(super) fn receive_bakes(
         if let Some(diagnosis) = job.wrong_size.get() {
             status.warn(NO_FLOOR, format_args!("{diagnosis}; {}", size_remedy(diagnosis)));
         }
-        if let Some(BakeResult { baker, world, elapsed }) =
-            result.map(|own| own.unwrap_or_else(|panic| resume_unwind(panic)))
-        {
+        if let Some(result) = result {
+            let BakeResult { baker, world, elapsed } = result.unwrap_or_else(|panic| resume_unwind(panic));
             (status.baked, scheduler.running, scheduler.baker) = (job.version, None, baker);
             scheduler.outcome = match world {
                 Ok(world) => {
                     world.emptiness().into_iter().for_each(|reason| warn_of_emptiness(reason, status));
                     status.set_streamed(scheduler.started.streamed.clone(), &world);
                     outputs.set_world(key, world);
-                    doors.0.insert(key, scheduler.started.door_links().map(|(link, door)| (link.id(), door)).collect());
+                    status.doors = scheduler.started.door_links().map(|(link, door)| (link.id(), door)).collect();
                     baked.write(Baked { triangles: scheduler.started.triangle_count(), elapsed, map: key });
                     BakeState::Ready
                 }

@@ -85,7 +85,7 @@ type Edited =
 
 /// Tells a map that its world may lack geometry.
 #[derive(SystemParam)]
-pub(in crate::plugin) struct NewGeometry<'w, 's> {
+pub(crate) struct NewGeometry<'w, 's> {
     hierarchy: LevelHierarchy<'w, 's>,
     watch: ResMut<'w, LevelWatch>,
     statuses: ResMut<'w, MapStatuses>,
@@ -94,7 +94,7 @@ pub(in crate::plugin) struct NewGeometry<'w, 's> {
 
 impl NewGeometry<'_, '_> {
     /// Notes that an entity has geometry, or is about to. That matters only if it will be baked.
-    pub(in crate::plugin) fn add(&mut self, entity: Entity) {
+    pub(crate) fn add(&mut self, entity: Entity) {
         if self.hierarchy.role_of(entity).is_baked() {
             self.outdate(self.hierarchy.membership.map_of(entity));
         }
@@ -136,16 +136,13 @@ pub(super) fn notice_despawn(removed: On<Remove, GlobalTransform>, mut new: NewG
     }
 }
 
-pub(super) fn notice_mark(added: On<Add, (Marks, Disabled)>, hierarchy: LevelHierarchy, mut watch: ResMut<LevelWatch>) {
-    watch.note(added.entity, &hierarchy);
-}
-
-pub(super) fn notice_removal(
-    removed: On<Remove, (Content, Marks, ChildOf, Disabled)>,
+/// Notices that one of some components has been added or removed.
+pub(super) fn notice_touch<Change: EntityEvent, Components: Bundle>(
+    touched: On<Change, Components>,
     hierarchy: LevelHierarchy,
     mut watch: ResMut<LevelWatch>,
 ) {
-    watch.note(removed.entity, &hierarchy);
+    watch.note(touched.event_target(), &hierarchy);
 }
 
 pub(super) fn notice_requests(mut requests: MessageReader<Rebake>, mut watch: ResMut<LevelWatch>) {

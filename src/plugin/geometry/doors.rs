@@ -1,14 +1,12 @@
 //! Doors that agents plan through and open.
 
 use bevy::prelude::*;
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::components::NavDoor;
 use crate::common::door::Key;
-use crate::common::link::LinkId;
 use crate::plugin::agents::{AgentProgress, Trip};
-use crate::plugin::maps::MapKey;
+use crate::plugin::maps::MapStatuses;
 
 /// Lets agents plan through a [`NavDoor`] while it is shut. One that comes to the door triggers [`ReachedDoor`], opens
 /// the door, and walks on. Your game animates the door by its `is_open`, and shuts it again.
@@ -50,25 +48,21 @@ pub struct ReachedDoor {
     pub trip: Trip,
 }
 
-/// The door of each door link in the maps' worlds.
-#[derive(Resource, Default)]
-pub(super) struct DoorLinks(pub(super) FxHashMap<MapKey, FxHashMap<LinkId, Entity>>);
-
 pub(super) fn open_doors(
     agents: Query<(Entity, &AgentProgress)>,
     mut doors: Query<(&Openable, &mut NavDoor)>,
-    links: Res<DoorLinks>,
+    statuses: Res<MapStatuses>,
     mut commands: Commands,
 ) {
     for (entity, progress) in &agents {
         let Some((map, link, is_news)) = progress.door_ahead() else { continue };
-        let Some(&door) = links.0.get(&map).and_then(|links| links.get(&link)) else { continue };
+        let Some(&door) = statuses.0.get(&map).and_then(|status| status.doors.get(&link)) else { continue };
         let Ok((openable, mut state)) = doors.get_mut(door) else { continue };
         if !openable.is_manual {
             state.set_if_neq(NavDoor { is_open: true });
         }
         if is_news {
-            commands.trigger(ReachedDoor { entity, door, trip: progress.last_trip() });
+            commands.trigger(ReachedDoor { entity, door, trip: progress.trip });
         }
     }
 }

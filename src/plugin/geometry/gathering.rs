@@ -19,7 +19,7 @@ use super::snapshot::{Instance, Layer, Snapshot};
 use super::sources::Sources;
 use crate::common::area::AreaType;
 use crate::common::link::Link;
-use crate::common::obstacle::{NavObstacle, ObstacleError};
+use crate::common::obstacle::NavObstacle;
 use crate::common::zone::Zone;
 use crate::level_types::{ReadyMade, ReadyMadeKind};
 use crate::plugin::agents::NavPlatform;
@@ -137,20 +137,20 @@ impl Reader<'_> {
             let advice = "has a Mesh2d, but its map is 3D; for a 2D game, insert the resource NavSpace::Xy";
             status.warn(NO_FLOOR, format_args!("{entity} {advice}"));
         }
-        let mut carved: Vec<Result<(), ObstacleError>> = Vec::new();
-        carved
-            .extend(piece.obstacle.map(|obstacle| snapshot.add_obstacle((entity, 0), obstacle, transform, role.door)));
-        for (part, (shape, carves)) in shapes.into_iter().enumerate() {
-            if carves || role.carves {
-                carved
-                    .extend(shape.hull().map(|hull| snapshot.add_obstacle((entity, part), hull, transform, role.door)));
+        let mut obstacles = Vec::from_iter(piece.obstacle.map(|obstacle| (0, obstacle)));
+        for (part, (shape, carves)) in shapes.iter().enumerate() {
+            if *carves || role.carves {
+                obstacles.extend(shape.hull().map(|hull| (part, hull)));
             } else {
-                let layer = Layer::of(&snapshot.map, role.is_wall);
-                Arc::make_mut(&mut snapshot.instances).insert((entity, part), Instance { shape, transform, layer });
+                let instance =
+                    Instance { shape: shape.clone(), transform, layer: Layer::of(&snapshot.map, role.is_wall) };
+                Arc::make_mut(&mut snapshot.instances).insert((entity, part), instance);
             }
         }
-        if let Some(error) = carved.into_iter().find_map(Result::err) {
-            status.warn("bad obstacle", format_args!("the obstacle {entity} is left out: {error}"));
+        for (part, obstacle) in obstacles {
+            if let Err(error) = snapshot.add_obstacle((entity, part), obstacle, transform, role.door) {
+                status.warn("bad obstacle", format_args!("the obstacle {entity} is left out: {error}"));
+            }
         }
         if role.is_marked && piece.obstacle.is_none() {
             add_annotations(piece, transform, snapshot);

@@ -50,12 +50,10 @@ impl LevelAssets<'_> {
     }
 
     pub(super) fn world(&mut self, entity: Entity, id: AssetId<NavWorld>) -> Result<Option<Arc<ReadyMade>>, Loading> {
-        match self.worlds.as_ref().and_then(|worlds| worlds.get(id)) {
-            Some(world) => {
-                Ok(Some(self.cache.worlds.entry(id).or_insert_with(|| Arc::new(world.clone().into())).clone()))
-            }
-            None => self.give_up_on(entity, id).map(|()| None),
-        }
+        let Some(world) = self.worlds.as_ref().and_then(|worlds| worlds.get(id)) else {
+            return self.give_up_on(entity, id).map(|()| None);
+        };
+        Ok(Some(self.cache.worlds.entry(id).or_insert_with(|| Arc::new(world.clone().into())).clone()))
     }
 
     /// Leaves out a missing asset with one warning, unless it may still come.

@@ -18,6 +18,7 @@ mod sources;
 mod streaming;
 
 use bevy::asset::AssetEventSystems;
+use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 
 pub(super) use asset::register_asset;
@@ -36,6 +37,7 @@ use super::bake_state::{BakeTiming, Baked, Rebake};
 use super::sets::NavSystems;
 use super::timing::SetTimer;
 use crate::common::obstacle::NavObstacle;
+use changes::{Content, Marks};
 
 #[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct ReceiveBakes;
@@ -47,10 +49,10 @@ pub(super) fn plugin(app: &mut App) {
         (gather.time(streaming::choose_tiles), gather.time(changes::notice_edits), gather.time(baking::start_bakes));
     // Messages expire, so these are in no set that a game might pause.
     let listening = (loading::follow_assets, changes::notice_requests).chain().after(AssetEventSystems);
-    app.init_resource::<BakeTiming>()
+    app.register_required_components::<NavObstacle, NavGeometry>()
+        .init_resource::<BakeTiming>()
         .init_resource::<baking::Schedulers>()
         .init_resource::<changes::LevelWatch>()
-        .init_resource::<doors::DoorLinks>()
         .init_resource::<loading::AssetCache>()
         .init_resource::<sources::Sources>()
         .add_message::<Baked>()
@@ -60,8 +62,8 @@ pub(super) fn plugin(app: &mut App) {
         .add_observer(changes::notice_switch::<Add>)
         .add_observer(changes::notice_switch::<Remove>)
         .add_observer(changes::notice_despawn)
-        .add_observer(changes::notice_mark)
-        .add_observer(changes::notice_removal)
+        .add_observer(changes::notice_touch::<Add, (Marks, Disabled)>)
+        .add_observer(changes::notice_touch::<Remove, (Content, Marks, ChildOf, Disabled)>)
         .configure_sets(PostUpdate, NavSystems::Gather.after(TransformSystems::Propagate).after(AssetEventSystems))
         .add_systems(PreUpdate, receive.time(baking::receive_bakes).in_set(ReceiveBakes))
         .add_systems(FixedUpdate, walk.time(doors::open_doors).after(StepCrowds))

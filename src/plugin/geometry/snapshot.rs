@@ -196,23 +196,18 @@ impl Snapshot {
                 }
             }
         }
-        for (entity, link) in &mut self.links {
-            if let Some(old) =
-                baked.links.get(entity).filter(|old| is_near(&old.from, &link.from) && is_near(&old.to, &link.to))
-            {
+        for (link, old) in paired(&mut self.links, &baked.links) {
+            if is_near(&old.from, &link.from) && is_near(&old.to, &link.to) {
                 (link.from, link.to) = (old.from, old.to);
             }
         }
-        for (entity, (_, zone)) in &mut self.zones {
-            let matches = |old: &&Vec<Vec3>| {
-                old.len() == zone.points.len() && old.iter().zip(&zone.points).all(|(a, b)| is_near(a, b))
-            };
-            if let Some(old) = baked.zones.get(entity).map(|(_, old)| &old.points).filter(matches) {
-                zone.points.clone_from(old);
+        for ((_, Zone { points, .. }), (_, old)) in paired(&mut self.zones, &baked.zones) {
+            if old.points.len() == points.len() && old.points.iter().zip(&*points).all(|(a, b)| is_near(a, b)) {
+                points.clone_from(&old.points);
             }
         }
-        for (id, obstacle) in &mut self.obstacles {
-            if let Some(old) = baked.obstacles.get(id).filter(|old| old.is_near(obstacle, tolerance)) {
+        for (obstacle, old) in paired(&mut self.obstacles, &baked.obstacles) {
+            if old.is_near(obstacle, tolerance) {
                 obstacle.clone_from(old);
             }
         }
@@ -230,4 +225,12 @@ impl Snapshot {
             Some((Link::through_door(&leaf, *key, &self.map.settings), door))
         })
     }
+}
+
+/// The values that two maps have under the same key.
+fn paired<'a, K: Ord, V>(
+    new: &'a mut BTreeMap<K, V>,
+    old: &'a BTreeMap<K, V>,
+) -> impl Iterator<Item = (&'a mut V, &'a V)> {
+    new.iter_mut().filter_map(|(key, value)| Some((value, old.get(key)?)))
 }

@@ -50,7 +50,7 @@ pub(super) fn redraw(
     for (_, gone) in drawn.extract_if(.., |&key, _| outputs.get(key).is_none()) {
         gone.layers.into_iter().flatten().for_each(|(entity, _)| commands.entity(entity).try_despawn());
     }
-    for (key, (pathfinder, _)) in outputs.keys().filter_map(|key| Some((key, outputs.get(key)?))) {
+    for (key, pathfinder) in outputs.pathfinders() {
         drawn.entry(key).or_default().update(pathfinder, inputs.space(key), &overlays, &mut assets, &mut commands);
     }
 }

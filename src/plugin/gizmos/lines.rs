@@ -8,10 +8,7 @@ use crate::plugin::maps::NavSpace;
 pub(super) const LIFT: Vec3 = Vec3::new(0.0, 0.07, 0.0);
 
 /// The parts of a line that are not above `max_height`, lifted off the floor.
-pub(super) fn visible_segments(
-    points: impl IntoIterator<Item = Vec3>,
-    max_height: f32,
-) -> impl Iterator<Item = (Vec3, Vec3)> {
+fn visible_segments(points: impl IntoIterator<Item = Vec3>, max_height: f32) -> impl Iterator<Item = (Vec3, Vec3)> {
     let mut last = None;
     points.into_iter().filter_map(move |to| {
         let from: Vec3 = last.replace(to)?;
@@ -19,6 +16,16 @@ pub(super) fn visible_segments(
         let top = if high.y <= max_height { high } else { low.lerp(high, (max_height - low.y) / (high.y - low.y)) };
         (low.y <= max_height).then_some((low + LIFT, top + LIFT))
     })
+}
+
+/// Draws a line just over the floor, as far as it is not above `max_height`.
+pub(super) fn floor_line(
+    lines: &mut GizmoAsset,
+    points: impl IntoIterator<Item = Vec3>,
+    max_height: f32,
+    colour: Color,
+) {
+    visible_segments(points, max_height).for_each(|(from, to)| lines.line(from, to, colour));
 }
 
 /// A horizontal unit circle. Bevy's circles compute every sine again, which is too slow for thousands in a frame.
@@ -45,6 +52,10 @@ pub(super) struct MapLines<'a, 'w, 's, Group: GizmoConfigGroup>(
 impl<Group: GizmoConfigGroup> MapLines<'_, '_, '_, Group> {
     pub(super) fn line(&mut self, from: Vec3, to: Vec3, colour: LinearRgba) {
         self.0.line(self.1.to_game(from), self.1.to_game(to), colour);
+    }
+
+    pub(super) fn floor_line(&mut self, points: impl IntoIterator<Item = Vec3>, max_height: f32, colour: LinearRgba) {
+        visible_segments(points, max_height).for_each(|(from, to)| self.line(from, to, colour));
     }
 
     pub(super) fn linestrip(&mut self, points: impl IntoIterator<Item = Vec3>, colour: LinearRgba) {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::lines::{LIFT, visible_segments};
+use super::lines::{LIFT, floor_line};
 use super::overlay::{BORDER, CENTRE, ONE_WAY, Overlay, PORTAL, TWO_WAY};
 use super::view::View;
 use crate::common::area::AreaType;
@@ -26,9 +26,7 @@ fn draw_sides(
     for polygon in world.polygons() {
         for side in polygon.sides() {
             if let Some(colour) = colour(polygon, side.neighbour()) {
-                for (from, to) in visible_segments(side.along_floor(), view.max_height) {
-                    lines.line(from, to, colour);
-                }
+                floor_line(lines, side.along_floor(), view.max_height, colour);
             }
         }
     }
@@ -65,16 +63,14 @@ pub(super) fn draw_centres(lines: &mut GizmoAsset, world: &NavWorld, view: View)
         }
         // The line goes through the portal, because a straight line between two centres may cross a wall.
         for side in polygon.sides().filter(|side| side.neighbour().is_some()) {
-            visible_segments(side.line_from_centre(), view.max_height)
-                .for_each(|(from, to)| lines.line(from, to, CENTRE));
+            floor_line(lines, side.line_from_centre(), view.max_height, CENTRE);
         }
     }
 }
 
 pub(super) fn draw_links(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
     for dock in &world.links.docks {
-        let ledge = dock.gates.iter().map(|gate| gate.floor);
-        visible_segments(ledge, view.max_height).for_each(|(from, to)| lines.line(from, to, TWO_WAY));
+        floor_line(lines, dock.gates.iter().map(|gate| gate.floor), view.max_height, TWO_WAY);
     }
     for link in world.links() {
         let colour = if link.two_way || link.kind == LinkKind::Ride { TWO_WAY } else { ONE_WAY };
@@ -82,10 +78,10 @@ pub(super) fn draw_links(lines: &mut GizmoAsset, world: &NavWorld, view: View) {
             // A wide link is drawn as a band, with an arrow down its middle.
             let [[a, b], [c, d]] = [-1.0, 1.0].map(|side| link.ends_at(side));
             let border = link.kind.arc(a, b).chain(link.kind.arc(d, c)).chain([a]);
-            visible_segments(border, view.max_height).for_each(|(from, to)| lines.line(from, to, colour));
+            floor_line(lines, border, view.max_height, colour);
         }
         let arc: Vec<Vec3> = link.kind.arc(link.from, link.to).collect();
-        visible_segments(arc.iter().copied(), view.max_height).for_each(|(from, to)| lines.line(from, to, colour));
+        floor_line(lines, arc.iter().copied(), view.max_height, colour);
         let tip_length = (link.from.distance(link.to) / 3.0).min(MAX_ARROWHEAD_LENGTH);
         let arrows = std::iter::once((arc[arc.len() - 2], link.to)).chain(link.two_way.then_some((arc[1], link.from)));
         for (tail, tip) in arrows.filter(|(_, tip)| tip.y <= view.max_height) {

@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 
-use super::lines::{Circle, LIFT, MapLines, visible_segments};
+use super::lines::{Circle, LIFT, MapLines};
 use super::overlay::{NavOverlays, PATH};
 use crate::plugin::agents::AgentProgress;
 
@@ -43,8 +43,7 @@ impl PathStyle {
     fn draw(&self, lines: &mut Gizmos<impl GizmoConfigGroup>, progress: &AgentProgress, max_height: f32) {
         let mut lines = MapLines(lines, progress.space);
         let ahead = progress.follower.iter().flat_map(|follower| follower.waypoints_ahead()).copied();
-        let line = std::iter::once(progress.steps[1]).chain(ahead.clone());
-        visible_segments(line, max_height).for_each(|(from, to)| lines.line(from, to, self.colour));
+        lines.floor_line(std::iter::once(progress.steps[1]).chain(ahead.clone()), max_height, self.colour);
         for waypoint in ahead.filter(|waypoint| waypoint.y <= max_height) {
             lines.linestrip(self.circle.points(waypoint + LIFT, WAYPOINT_RADIUS), self.colour);
         }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use bevy::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::lines::{MapLines, visible_segments};
+use super::lines::MapLines;
 use super::overlay::{NavOverlays, PATH, TILE, TILE_GONE, TILE_NEW};
 use crate::common::geometry::Cell;
 use crate::mesh::PolygonId;
@@ -37,7 +37,7 @@ pub(super) fn draw(
 ) {
     let now = time.elapsed_secs();
     outlines.retain(|&key, _| outputs.get(key).is_some());
-    for (key, (pathfinder, _)) in outputs.keys().filter_map(|key| Some((key, outputs.get(key)?))) {
+    for (key, pathfinder) in outputs.pathfinders() {
         let (world, outlines) = (pathfinder.world(), outlines.entry(key).or_default());
         let (size, mut lines) = (world.settings().tile_size(), MapLines(&mut gizmos, inputs.space(key)));
         for (key, tile) in world.mesh.tiles.iter() {
@@ -46,12 +46,8 @@ pub(super) fn draw(
                 [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y, Vec2::ZERO].map(|corner| {
                     let at = (key.as_vec2() + corner.lerp(Vec2::splat(0.5), 2.0 * INSET)) * size;
                     let at = Vec3::new(at.x, centre.y, at.y);
-                    at.with_y(
-                        world
-                            .locate_on_mesh(at, Some(size / 2.0), default())
-                            .map_or(at, |own| world.position(own.into()))
-                            .y,
-                    )
+                    let floor = world.locate_on_mesh(at, Some(size / 2.0), default());
+                    floor.map_or(at, |floor| at.with_y(world.position(floor.into()).y))
                 })
             };
             outlines.entry(key).or_insert_with(|| Outline { corners: corners(), seen: [now; 2] }).seen[1] = now;
@@ -61,13 +57,11 @@ pub(super) fn draw(
             let [age, absence] = seen.map(|at| ((now - at) / FADE_SECONDS).min(1.0));
             let colour =
                 if absence > 0.0 { TILE_GONE.with_alpha(1.0 - absence) } else { TILE_NEW.mix(&TILE, age * age) };
-            visible_segments(*corners, overlays.max_height)
-                .for_each(|(from, to)| lines.line(from, to, colour.to_linear()));
+            lines.floor_line(*corners, overlays.max_height, colour.to_linear());
         }
     }
     for (agent, journey) in agents.iter().filter_map(|agent| Some((agent, agent.journey.as_ref()?))) {
         let (mut lines, colour) = (MapLines(&mut gizmos, agent.space), PATH.with_alpha(0.6).to_linear());
-        let segments = visible_segments(journey.waypoints_ahead().iter().copied(), overlays.max_height);
-        segments.for_each(|(from, to)| lines.line(from, to, colour));
+        lines.floor_line(journey.waypoints_ahead().iter().copied(), overlays.max_height, colour);
     }
 }

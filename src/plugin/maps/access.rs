@@ -11,7 +11,7 @@ use crate::plugin::bake_state::BakeState;
 
 /// What the game says about each map.
 #[derive(SystemParam)]
-pub(in crate::plugin) struct MapInputs<'w, 's> {
+pub(crate) struct MapInputs<'w, 's> {
     settings: Res<'w, BakeSettings>,
     space: Res<'w, NavSpace>,
     area_costs: Res<'w, AreaCosts>,
@@ -21,7 +21,7 @@ pub(in crate::plugin) struct MapInputs<'w, 's> {
 
 impl MapInputs<'_, '_> {
     /// Every map, with a copy of its inputs.
-    pub(in crate::plugin) fn all(&self) -> impl Iterator<Item = (MapKey, NavMap)> {
+    pub(crate) fn all(&self) -> impl Iterator<Item = (MapKey, NavMap)> {
         let main = NavMap {
             settings: *self.settings,
             space: *self.space,
@@ -31,11 +31,11 @@ impl MapInputs<'_, '_> {
         self.others.iter().map(|(entity, map)| (Some(entity), NavMap::clone(&map))).chain([(None, main)])
     }
 
-    pub(in crate::plugin) fn space(&self, key: MapKey) -> NavSpace {
+    pub(crate) fn space(&self, key: MapKey) -> NavSpace {
         key.and_then(|entity| self.others.get(entity).ok()).map_or(*self.space, |(_, map)| map.space)
     }
 
-    pub(in crate::plugin) fn have_changed(&self) -> bool {
+    pub(crate) fn have_changed(&self) -> bool {
         let main = [self.settings.is_changed(), self.space.is_changed(), self.area_costs.is_changed()];
         main.contains(&true) || self.link_costs.is_changed() || self.others.iter().any(|(_, map)| map.is_changed())
     }
@@ -43,43 +43,40 @@ impl MapInputs<'_, '_> {
 
 /// Each map's pathfinder and the state of its bake.
 #[derive(SystemParam)]
-pub(in crate::plugin) struct MapOutputs<'w, 's> {
+pub(crate) struct MapOutputs<'w, 's> {
     pathfinder: Res<'w, Pathfinder>,
     bake: Res<'w, BakeState>,
     others: Query<'w, 's, (Entity, Ref<'static, NavMapState>), With<NavMap>>,
 }
 
 impl MapOutputs<'_, '_> {
-    pub(in crate::plugin) fn keys(&self) -> impl Iterator<Item = MapKey> {
-        self.others.iter().map(|(entity, _)| Some(entity)).chain([None])
+    pub(crate) fn pathfinders(&self) -> impl Iterator<Item = (MapKey, &Pathfinder)> {
+        let others = self.others.iter().map(|(entity, state)| (Some(entity), &state.into_inner().pathfinder));
+        others.chain([(None, &*self.pathfinder)])
     }
 
-    pub(in crate::plugin) fn main(&self) -> (&Pathfinder, &BakeState) {
-        (&self.pathfinder, &self.bake)
-    }
-
-    pub(in crate::plugin) fn get(&self, key: MapKey) -> Option<(&Pathfinder, &BakeState)> {
-        let Some(entity) = key else { return Some(self.main()) };
+    pub(crate) fn get(&self, key: MapKey) -> Option<(&Pathfinder, &BakeState)> {
+        let Some(entity) = key else { return Some((&self.pathfinder, &self.bake)) };
         let state = self.others.get(entity).ok()?.1.into_inner();
         Some((&state.pathfinder, &state.bake))
     }
 
     /// Whether a map's pathfinder may have changed since the system last ran.
-    pub(in crate::plugin) fn has_changed(&self, key: MapKey) -> bool {
+    pub(crate) fn has_changed(&self, key: MapKey) -> bool {
         key.map_or(self.pathfinder.is_changed(), |map| self.others.get(map).is_ok_and(|(_, state)| state.is_changed()))
     }
 }
 
 /// The same, to be written.
 #[derive(SystemParam)]
-pub(in crate::plugin) struct MapOutputsMut<'w, 's> {
+pub(crate) struct MapOutputsMut<'w, 's> {
     pathfinder: ResMut<'w, Pathfinder>,
     bake: ResMut<'w, BakeState>,
     others: Query<'w, 's, &'static mut NavMapState>,
 }
 
 impl MapOutputsMut<'_, '_> {
-    pub(in crate::plugin) fn set_world(&mut self, key: MapKey, world: crate::NavWorld) {
+    pub(crate) fn set_world(&mut self, key: MapKey, world: crate::NavWorld) {
         match key.map(|entity| self.others.get_mut(entity)) {
             None => self.pathfinder.set_world(world),
             Some(Ok(mut state)) => state.pathfinder.set_world(world),
@@ -87,7 +84,7 @@ impl MapOutputsMut<'_, '_> {
         }
     }
 
-    pub(in crate::plugin) fn set_state(&mut self, key: MapKey, bake: BakeState) {
+    pub(crate) fn set_state(&mut self, key: MapKey, bake: BakeState) {
         match key.map(|entity| self.others.get_mut(entity)) {
             None => _ = self.bake.set_if_neq(bake),
             Some(Ok(state)) => _ = state.map_unchanged(|state| &mut state.bake).set_if_neq(bake),
@@ -98,7 +95,7 @@ impl MapOutputsMut<'_, '_> {
 
 /// Finds the map that an entity is in.
 #[derive(SystemParam)]
-pub(in crate::plugin) struct Membership<'w, 's> {
+pub(crate) struct Membership<'w, 's> {
     members: Query<'w, 's, &'static InNavMap, Allow<Disabled>>,
     maps: Query<'w, 's, (), (With<NavMap>, Allow<Disabled>)>,
     parents: Query<'w, 's, &'static ChildOf, Allow<Disabled>>,
@@ -106,12 +103,12 @@ pub(in crate::plugin) struct Membership<'w, 's> {
 
 impl Membership<'_, '_> {
     /// An entity, and then its ancestors from the nearest.
-    pub(in crate::plugin) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+    pub(crate) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         std::iter::successors(Some(entity), |&entity| self.parents.get(entity).ok().map(ChildOf::parent))
     }
 
     /// The key may name an entity that is no map.
-    pub(in crate::plugin) fn map_of(&self, entity: Entity) -> MapKey {
+    pub(crate) fn map_of(&self, entity: Entity) -> MapKey {
         let named = |entity| self.members.get(entity).ok().map(|map| map.0);
         self.lineage(entity).find_map(|entity| self.maps.contains(entity).then_some(entity).or_else(|| named(entity)))
     }

@@ -27,7 +27,7 @@ pub enum NavSpace {
 }
 
 impl NavSpace {
-    pub(in crate::plugin) fn is_flat(self) -> bool {
+    pub(crate) fn is_flat(self) -> bool {
         self != Self::Xyz
     }
 
@@ -48,40 +48,39 @@ impl NavSpace {
     }
 
     /// An entity's transform, followed by [`to_map`](Self::to_map).
-    pub(in crate::plugin) fn place(self, transform: Affine3A) -> Affine3A {
+    pub(crate) fn place(self, transform: Affine3A) -> Affine3A {
         let columns = transform.to_cols_array_2d().map(|column| self.to_map(column.into()).to_array());
         Affine3A::from_cols_array_2d(&columns)
     }
 
     /// [`to_game`](Self::to_game) as a transform.
-    pub(in crate::plugin) fn transform(self) -> Transform {
-        Transform::from_matrix(Mat4::from_mat3(Mat3::from_cols_array_2d(
-            &Vec3::AXES.map(|axis| self.to_game(axis).to_array()),
-        )))
+    pub(crate) fn transform(self) -> Transform {
+        let [x, y, z] = Vec3::AXES.map(|axis| self.to_game(axis));
+        Transform::from_matrix(Mat4::from_mat3(Mat3::from_cols(x, y, z)))
     }
 
     /// Where an entity's feet are on the map, if its origin is at a position in the game.
-    pub(in crate::plugin) fn feet(self, origin: Vec3, origin_height: f32) -> Vec3 {
+    pub(crate) fn feet(self, origin: Vec3, origin_height: f32) -> Vec3 {
         if self.is_flat() { self.to_map(origin) } else { origin - Vec3::Y * origin_height }
     }
 
     /// The reverse of [`feet`](Self::feet), for an entity whose origin was at `old`.
-    pub(in crate::plugin) fn origin(self, feet: Vec3, origin_height: f32, old: Vec3) -> Vec3 {
+    pub(crate) fn origin(self, feet: Vec3, origin_height: f32, old: Vec3) -> Vec3 {
         if self.is_flat() { self.to_game(feet).with_z(old.z) } else { feet + Vec3::Y * origin_height }
     }
 
     /// The rotation of an entity that faces along a vector of the game, unless that is straight up or zero.
-    pub(in crate::plugin) fn rotation(self, heading: Vec3) -> Option<Quat> {
+    pub(crate) fn rotation(self, heading: Vec3) -> Option<Quat> {
         let along = self.to_map(heading).with_y(0.0).try_normalize()?;
         Some(Quat::from_axis_angle(if self.is_flat() { Vec3::Z } else { Vec3::Y }, f32::atan2(-along.x, -along.z)))
     }
 
-    pub(in crate::plugin) fn path_in_game(self, mut path: Path) -> Path {
+    pub(crate) fn path_in_game(self, mut path: Path) -> Path {
         path.waypoints.iter_mut().for_each(|waypoint| *waypoint = self.to_game(*waypoint));
         path
     }
 
-    pub(in crate::plugin) fn crossing_in_game(self, crossing: Crossing) -> Crossing {
+    pub(crate) fn crossing_in_game(self, crossing: Crossing) -> Crossing {
         Crossing { from: self.to_game(crossing.from), to: self.to_game(crossing.to), ..crossing }
     }
 }

@@ -2,7 +2,7 @@
 
 use avian3d::parry;
 use avian3d::prelude::*;
-use bevy::ecs::system::{SystemParam, SystemParamItem};
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::world_serialization::WorldAssetRoot;
 
@@ -47,11 +47,11 @@ impl NavSource for AvianColliders {
     type Context = Bodies<'static, 'static>;
 
     /// Avian scales a collider only in its next step, so the transform's scale is applied to the shape as it was given.
-    fn parts(&self, _: Entity, collider: &Collider, _: &SystemParamItem<Self::Context>) -> Vec<Vec<[Vec3; 3]>> {
+    fn parts(&self, _: Entity, collider: &Collider, _: &Bodies) -> Vec<Vec<[Vec3; 3]>> {
         parts_of(&**collider.shape())
     }
 
-    fn use_of(&self, entity: Entity, context: &SystemParamItem<Self::Context>) -> ShapeUse {
+    fn use_of(&self, entity: Entity, context: &Bodies) -> ShapeUse {
         let layers = context.solid.get(entity).map(|layers| layers.copied().unwrap_or_default().memberships);
         let lineage = std::iter::once(entity).chain(context.parents.iter_ancestors(entity));
         match context.bodies.iter_many(lineage).next() {
@@ -62,7 +62,7 @@ impl NavSource for AvianColliders {
     }
 
     /// Avian keeps a constructor for ever if its mesh or its scene never comes.
-    fn is_loading(&self, context: &SystemParamItem<Self::Context>) -> bool {
+    fn is_loading(&self, context: &Bodies) -> bool {
         context.unfinished.iter().any(|(mesh, scene)| {
             mesh.is_none_or(|mesh| context.may_come(&mesh.0)) && scene.is_none_or(|scene| context.may_come(&scene.0))
         })
@@ -77,7 +77,7 @@ impl Bodies<'_, '_> {
 }
 
 /// A collider that is yet to be made outdates its map already.
-pub(in crate::plugin) fn notice_constructor(
+pub(crate) fn notice_constructor(
     added: On<Add, (ColliderConstructor, ColliderConstructorHierarchy)>,
     source: Option<Res<AvianColliders>>,
     context: Bodies,

@@ -1,6 +1,6 @@
 //! Rapier's colliders as level geometry.
 
-use bevy::ecs::system::{SystemParam, SystemParamItem};
+use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy_rapier3d::parry;
 use bevy_rapier3d::prelude::*;
@@ -42,12 +42,7 @@ impl NavSource for RapierColliders {
     type Shape = Collider;
     type Context = Bodies<'static, 'static>;
 
-    fn parts(
-        &self,
-        entity: Entity,
-        collider: &Collider,
-        context: &SystemParamItem<Self::Context>,
-    ) -> Vec<Vec<[Vec3; 3]>> {
+    fn parts(&self, entity: Entity, collider: &Collider, context: &Bodies) -> Vec<Vec<[Vec3; 3]>> {
         // The plugin applies the transform's own scale.
         let scale = context.scales.get(entity).map_or(Vec3::ONE, |(scale, transform)| match *scale {
             ColliderScale::Relative(scale) => scale,
@@ -58,7 +53,7 @@ impl NavSource for RapierColliders {
         parts
     }
 
-    fn use_of(&self, entity: Entity, context: &SystemParamItem<Self::Context>) -> ShapeUse {
+    fn use_of(&self, entity: Entity, context: &Bodies) -> ShapeUse {
         let groups = context.solid.get(entity).map(|groups| groups.copied().unwrap_or_default().memberships);
         let lineage = std::iter::once(entity).chain(context.parents.iter_ancestors(entity));
         match context.bodies.iter_many(lineage).next() {

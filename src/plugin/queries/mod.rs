@@ -51,8 +51,7 @@ impl NavQuery<'_, '_> {
     }
 
     fn main_map(&self) -> MapQuery {
-        let main = self.outputs.main();
-        MapQuery::new(main.0, self.inputs.space(None), self.statuses.is_ready(None, main))
+        self.by_key(None).expect("the main map always exists")
     }
 
     fn by_key(&self, key: MapKey) -> Option<MapQuery> {
