@@ -32,12 +32,8 @@ impl Arguments {
         });
         let stray = own.filter(is_given).map(Arg::to_string).next();
         if let (Some(name), Some(stray)) = (matches.subcommand_name(), stray) {
-            command
-                .error(
-                    ErrorKind::ArgumentConflict,
-                    format!("'{stray}' is for the window, and cannot come before '{name}'"),
-                )
-                .exit();
+            let message = format!("'{stray}' is for the window, and cannot come before '{name}'");
+            command.error(ErrorKind::ArgumentConflict, message).exit();
         }
         Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }

@@ -64,13 +64,10 @@ impl Bake {
             Some(path) => {
                 let cache = open_cache(path, &level);
                 let baked = with_progress_bar(|progress| level.bake_file(&cache, progress)).map_err(refusal)?;
-                let tiles =
-                    [baked.tiles_baked, baked.tiles_reused].map(|count| level.settings.mesh_only.then_some(count));
-                let report = Report {
-                    tiles_baked: tiles[0],
-                    tiles_reused: tiles[1],
-                    ..Report::new(&baked.world, began.elapsed())
-                };
+                let mut report = Report::new(&baked.world, began.elapsed());
+                if level.settings.mesh_only {
+                    (report.tiles_baked, report.tiles_reused) = (Some(baked.tiles_baked), Some(baked.tiles_reused));
+                }
                 files::write_atomically(path, &baked.bytes)?;
                 cache.close().unwrap_or_else(|error| warn_of_cache(path, &error));
                 (baked.world, report)

@@ -9,23 +9,18 @@ use wayglass::Algorithm;
 use wayglass::glam::Vec3;
 use wayglass::level::{Check, Expectation};
 
-use super::changes::Changes;
+use super::common::Common;
 use super::explanation::{Explanation, coordinates};
 use super::output::{self, counted, escape_controls};
 use super::{Failure, Options};
 
 #[derive(clap::Args)]
 pub struct RunChecks {
-    /// A built-in scene's name, or a level's file
-    level: PathBuf,
     /// Check that each pair in this file is connected, in place of the scene's own checks
     #[arg(long, value_name = "FILE")]
     queries: Option<PathBuf>,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    changes: Changes,
+    common: Common,
 }
 
 #[derive(serde::Serialize)]
@@ -38,14 +33,14 @@ struct Report {
 #[derive(serde::Serialize)]
 struct CheckReport {
     name: String,
-    from: [f32; 3],
-    to: [f32; 3],
+    from: Vec3,
+    to: Vec3,
     must_be: String,
     passed: bool,
     status: &'static str,
     /// These two are null or empty if there is no path.
     length: Option<f32>,
-    waypoints: Vec<[f32; 3]>,
+    waypoints: Vec<Vec3>,
     #[serde(flatten)]
     explanation: Explanation,
     #[serde(skip)]
@@ -54,48 +49,42 @@ struct CheckReport {
 
 impl RunChecks {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
-        let mut level = self.changes.add_obstacles(options.load(&self.level)?);
+        let mut level = self.common.load(options)?;
         if let Some(file) = &self.queries {
             let check = |(query, [from, to]): (usize, [Vec3; 2])| {
-                Check::new(
-                    format!("query {query}, {} to {}", coordinates(from), coordinates(to)),
-                    from,
-                    to,
-                    Expectation::Open,
-                )
+                let name = format!("query {query}, {} to {}", coordinates(from), coordinates(to));
+                Check::new(name, from, to, Expectation::Open)
             };
             level.checks = level.read_pairs(file)?.pairs.into_iter().enumerate().map(check).collect();
         }
         if level.checks.is_empty() {
             let advice = "list them under `checks` in a scene, or name a file of pairs with --queries";
-            return Err(format!("{}: there is nothing to check; {advice}", self.level.display()).into());
+            return Err(format!("{}: there is nothing to check; {advice}", self.common.level.display()).into());
         }
-        let pathfinder = self.changes.widen(&options.pathfinder(&level, &[Algorithm::MeshPolyanya])?)?;
+        let pathfinder = self.common.bake(&level, options, &[Algorithm::MeshPolyanya])?;
         let mut survey = LazyCell::new(|| level.survey(pathfinder.world()));
         let report_on = |check: &Check| {
             let outcome = check.run(&pathfinder);
             let is_broken = !outcome.has_passed && !outcome.path.is_complete() && check.must_be != Expectation::Shut;
+            let explanation =
+                if is_broken { Explanation::new(&mut survey, &outcome.request) } else { Explanation::NONE };
             CheckReport {
                 name: check.name.clone(),
-                from: check.from.to_array(),
-                to: check.to.to_array(),
+                from: check.from,
+                to: check.to,
                 must_be: check.must_be.to_string(),
                 passed: outcome.has_passed,
                 status: outcome.path.status.name(),
                 length: outcome.path.is_complete().then_some(outcome.path.length),
-                waypoints: outcome.path.waypoints.iter().map(Vec3::to_array).collect(),
-                explanation: if is_broken {
-                    Explanation::new(&mut survey, &outcome.request)
-                } else {
-                    Explanation::NONE
-                },
+                waypoints: outcome.path.waypoints.clone(),
+                explanation,
                 found: outcome.to_string(),
             }
         };
         let checks: Vec<CheckReport> = level.checks.iter().map(report_on).collect();
         let passed = checks.iter().filter(|check| check.passed).count();
         let report = Report { passed, failed: checks.len() - passed, checks };
-        output::print(&report, &report, self.json)?;
+        output::print(&report, &report, self.common.json)?;
         Ok(if report.failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 }
@@ -109,7 +98,7 @@ impl fmt::Display for Report {
             }
             write!(formatter, "FAILED     {}: it must be {must_be}, but is {found}", escape_controls(name))?;
             if !waypoints.is_empty() {
-                let points: Vec<String> = waypoints.iter().map(|&point| coordinates(point.into())).collect();
+                let points: Vec<String> = waypoints.iter().copied().map(coordinates).collect();
                 write!(formatter, "\nway        {}", points.join("  "))?;
             }
             writeln!(formatter, "{explanation}")?;

@@ -6,14 +6,12 @@ use std::process::ExitCode;
 use wayglass::Algorithm;
 use wayglass::study::{Study, random_pairs};
 
-use super::changes::Changes;
+use super::common::Common;
 use super::progress_bar::with_progress_bar;
 use super::{Failure, Options, algorithm_parser, output, table};
 
 #[derive(clap::Args)]
 pub struct Compare {
-    /// A built-in scene's name, or a level's file
-    level: PathBuf,
     /// A file with `sx sy sz gx gy gz` on each line, or a Moving AI .scen file
     #[arg(long, value_name = "FILE", conflicts_with = "random")]
     queries: Option<PathBuf>,
@@ -44,11 +42,8 @@ pub struct Compare {
     /// Print the result as CSV
     #[arg(long, conflicts_with = "json")]
     csv: bool,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    changes: Changes,
+    common: Common,
 }
 
 /// The snap range for a point that names a cell, in metres. It is too short to reach a neighbour of a blocked cell.
@@ -56,10 +51,10 @@ const EXACT_SNAP_RANGE: f32 = 0.002;
 
 impl Compare {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
-        let level = self.changes.add_obstacles(options.load(&self.level)?);
+        let level = self.common.load(options)?;
         let given = self.queries.map(|file| level.read_pairs(file)).transpose()?;
         let algorithms = if self.algorithms.is_empty() { Algorithm::ALL } else { &self.algorithms };
-        let pathfinder = self.changes.widen(&options.pathfinder(&level, algorithms)?)?;
+        let pathfinder = self.common.bake(&level, options, algorithms)?;
 
         let snap_range = given.as_ref().is_some_and(|given| given.are_cells).then_some(EXACT_SNAP_RANGE);
         let pairs =
@@ -83,7 +78,7 @@ impl Compare {
             }
         }
         let text = rows.unwrap_or_else(|| if self.csv { report.to_csv() } else { table::text(&report) });
-        output::print(&report, text.trim_end(), self.json)?;
+        output::print(&report, text.trim_end(), self.common.json)?;
         Ok(ExitCode::SUCCESS)
     }
 }

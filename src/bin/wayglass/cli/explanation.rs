@@ -16,7 +16,7 @@ pub struct Explanation {
 
 #[derive(serde::Serialize)]
 struct BreakReport {
-    at: [f32; 3],
+    at: Vec3,
     cause: &'static str,
     found: f32,
     limit: f32,
@@ -50,7 +50,7 @@ impl BreakReport {
         let by_link =
             own.link.map(|link| format!("a link from {} to {}", coordinates(link.from), coordinates(link.to)));
         Self {
-            at: own.at.to_array(),
+            at: own.at,
             cause: own.cause.name(),
             found: own.found,
             limit: own.limit,

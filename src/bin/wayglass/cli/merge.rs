@@ -29,11 +29,10 @@ impl Merge {
         let (format, began) = (format_for(&self.output, &self.parts[0])?, Instant::now());
         let merged = with_progress_bar(|progress| streaming::merge(&self.parts, progress))?;
         let report = Report::new(&merged.world, began.elapsed());
-        match format {
-            ExportFormat::Wgnav => files::write_atomically(&self.output, &merged.bytes)?,
-            _ => export(&merged.world, &self.output, &self.parts[0], files::write_atomically)?
-                .into_iter()
-                .for_each(output::warn),
+        if format == ExportFormat::Wgnav {
+            files::write_atomically(&self.output, &merged.bytes)?;
+        } else if let Some(warning) = export(&merged.world, &self.output, &self.parts[0], files::write_atomically)? {
+            output::warn(warning);
         }
         output::print(&report, &report, self.json)?;
         Ok(ExitCode::SUCCESS)

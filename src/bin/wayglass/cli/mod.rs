@@ -2,8 +2,8 @@
 
 mod advice;
 mod bake;
-mod changes;
 mod check;
+mod common;
 mod compare;
 mod explanation;
 mod files;
@@ -17,20 +17,17 @@ mod simulate;
 pub mod table;
 pub mod times;
 
-#[cfg(feature = "sandbox")]
-pub use advice::on_refusal;
-#[cfg(feature = "sandbox")]
-pub use bake::export;
-#[cfg(feature = "sandbox")]
-pub use explanation::{NO_BREAKS, coordinates};
-#[cfg(feature = "sandbox")]
-pub use files::{has_extension, unwritable, write_atomically};
-#[cfg(feature = "sandbox")]
-pub use options::numbers;
 pub use options::{Options, algorithm_parser};
 pub use output::report;
 #[cfg(feature = "sandbox")]
-pub use output::{counted, warn};
+pub use {
+    advice::on_refusal,
+    bake::export,
+    explanation::{NO_BREAKS, coordinates},
+    files::{has_extension, unwritable, write_atomically},
+    options::numbers,
+    output::{counted, warn},
+};
 
 /// An error that ends the program, such as a wrong argument or an unusable file. The exit code is then 2.
 pub type Failure = Box<dyn std::error::Error + Send + Sync>;

@@ -185,14 +185,6 @@ impl Options {
         settings
     }
 
-    /// Bakes a level, and [configures](Self::configure) a pathfinder for it.
-    pub fn pathfinder(&self, level: &Level, algorithms: &[Algorithm]) -> Result<Pathfinder, Failure> {
-        // Wrong search options are reported before the bake, which may take long.
-        self.search.for_level(level)?;
-        let world = level.bake().map_err(|error| advice::on_refusal(&error, level, self))?;
-        self.configure(Pathfinder::new(world), level, algorithms)
-    }
-
     /// Gives a pathfinder the search options. Prints warnings about its world, and about options that the algorithms
     /// cannot honour.
     pub fn configure(

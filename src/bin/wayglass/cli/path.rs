@@ -1,14 +1,13 @@
 //! `wayglass path`
 
 use std::fmt;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use wayglass::glam::Vec3;
 use wayglass::streaming::{OpenWorld, Route};
-use wayglass::{Algorithm, Level, NavWorld, Path, PathRequest, PathStatus, Pathfinder};
+use wayglass::{Algorithm, Counters, Level, NavWorld, Path, PathRequest, PathStatus, Pathfinder};
 
-use super::changes::Changes;
+use super::common::Common;
 use super::explanation::Explanation;
 use super::files::has_extension;
 use super::options::point;
@@ -16,8 +15,6 @@ use super::{Failure, Options, algorithm_parser, output};
 
 #[derive(clap::Args)]
 pub struct FindPath {
-    /// A built-in scene's name, or a level's file
-    level: PathBuf,
     /// Where the path starts
     #[arg(long, value_name = "X,Y,Z|PLACE", allow_hyphen_values = true)]
     from: String,
@@ -39,17 +36,14 @@ pub struct FindPath {
     /// Read only the tiles of a .wgnav that the path needs
     #[arg(long, conflicts_with = "explain")]
     stream: bool,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    changes: Changes,
+    common: Common,
 }
 
 impl FindPath {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
         let report = if self.stream { self.find_streamed(options)? } else { self.find(options)? };
-        output::print(&report, &report, self.json)?;
+        output::print(&report, &report, self.common.json)?;
         Ok(if report.status == PathStatus::Complete.name() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
     }
 
@@ -65,48 +59,47 @@ impl FindPath {
     }
 
     fn find(&self, options: &Options) -> Result<Report, Failure> {
-        let level = self.changes.add_obstacles(options.load(&self.level)?);
+        let level = self.common.load(options)?;
         let (start, goals) = self.ends(&level)?;
-        let pathfinder = self.changes.widen(&options.pathfinder(&level, &[self.algorithm])?)?;
+        let pathfinder = self.common.bake(&level, options, &[self.algorithm])?;
         if self.algorithm == Algorithm::MeshLabels {
             pathfinder.prepare(self.algorithm);
         }
         let path = pathfinder.find_nearest(&self.request(start, goals[0]), &goals);
+        let request = PathRequest::new(start, goals[path.goal]);
         let explain = || match path.is_complete() {
             true => Explanation::NONE,
-            false => {
-                Explanation::new(&mut level.survey(pathfinder.world()), &PathRequest::new(start, goals[path.goal]))
-            }
+            false => Explanation::new(&mut level.survey(pathfinder.world()), &request),
         };
         Ok(Report { breaks: self.explain.then(explain), ..Report::new(&path, &pathfinder, &self.to) })
     }
 
     fn find_streamed(&self, options: &Options) -> Result<Report, Failure> {
-        if !has_extension(&self.level, "wgnav") {
+        if !has_extension(&self.common.level, "wgnav") {
             let advice = "--stream reads a baked world; save one with `wayglass bake LEVEL --mesh-only -o FILE.wgnav`";
-            return Err(format!("{}: {advice}", self.level.display()).into());
+            return Err(format!("{}: {advice}", self.common.level.display()).into());
         }
-        let world = OpenWorld::open(&self.level)?;
+        let world = OpenWorld::open(&self.common.level)?;
         // The options see a level that has the file's settings and no floor.
-        let mut level = self.changes.add_obstacles(Level::default());
+        let mut level = Level::default();
         (level.settings, level.ready_made) = (*world.settings(), Some(NavWorld::default().into()));
-        options.apply_to(&mut level, &self.level)?;
+        options.apply_to(&mut level, &self.common.level)?;
         if level.settings.with_mesh_only(true) != world.settings().with_mesh_only(true) {
             return Err("--stream cannot drop islands; drop them when the world is baked".into());
         }
-        let obstacles = Vec::from_iter(level.obstacles.iter().map(|prop| prop.obstacle.clone()));
-        let (world, (start, goals)) = (world.with_obstacles(&obstacles).with_costs(level.costs), self.ends(&level)?);
+        let world = world.with_obstacles(&self.common.obstacle).with_costs(level.costs);
+        let (start, goals) = self.ends(&level)?;
 
         let request = |goal: Vec3| {
             let mut request = self.request(start, goal);
-            request.radius = self.changes.agent_radius;
+            request.radius = self.common.agent_radius;
             request
         };
         let routes = goals.iter().map(|&goal| world.load_route(&request(goal))).enumerate();
         let rank =
             |route: &Route| (route.status != PathStatus::Complete, route.waypoints.is_empty(), route.cost.to_bits());
         let (goal, (route, tiles)) = routes.min_by_key(|(_, (route, _))| rank(route)).ok_or("there is no goal")?;
-        let mut pathfinder = self.changes.widen(&Pathfinder::new(tiles))?;
+        let mut pathfinder = self.common.widen(&Pathfinder::new(tiles))?;
         pathfinder.set_options(options.search.for_level(&level)?)?;
         let mut path = pathfinder.find(&self.request(start, goals[goal]));
         (path.goal, path.is_cheapest) = (goal, false);
@@ -122,7 +115,7 @@ impl FindPath {
     }
 }
 
-#[derive(serde::Serialize)]
+#[derive(Default, serde::Serialize)]
 struct Report {
     status: &'static str,
     #[serde(skip)]
@@ -139,17 +132,14 @@ struct Report {
     chosen_goal: Option<String>,
     length: f32,
     cost: f32,
-    waypoints: Vec<[f32; 3]>,
+    waypoints: Vec<Vec3>,
     /// The index of the waypoint at which each link takes off.
     links: Vec<usize>,
     caveats: Vec<String>,
     start_moved: bool,
     goal_moved: bool,
-    expanded: u32,
-    generated: u32,
-    open_peak: u32,
-    closed: u32,
-    scanned: u64,
+    #[serde(flatten)]
+    counters: Counters,
     microseconds: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     tiles_read: Option<usize>,
@@ -172,20 +162,14 @@ impl Report {
             chosen_goal: goal.filter(|_| goals.len() > 1).map(|goal| goals[goal].clone()),
             length: path.length,
             cost: path.cost,
-            waypoints: path.waypoints.iter().map(Vec3::to_array).collect(),
+            waypoints: path.waypoints.clone(),
             links: path.links.iter().map(|link| link.takeoff).collect(),
             caveats: pathfinder.options().caveats(path.algorithm).iter().map(ToString::to_string).collect(),
             start_moved: path.start_moved,
             goal_moved: path.goal_moved,
-            expanded: path.counters.expanded,
-            generated: path.counters.generated,
-            open_peak: path.counters.open_peak,
-            closed: path.counters.closed,
-            scanned: path.counters.scanned,
+            counters: path.counters,
             microseconds: path.elapsed.as_nanos() as f64 / 1e3,
-            tiles_read: None,
-            tiles: None,
-            breaks: None,
+            ..Self::default()
         }
     }
 }
@@ -195,7 +179,7 @@ impl fmt::Display for Report {
         writeln!(formatter, "status     {}: {}", self.status, self.explanation)?;
         let reason = self.handover.as_ref().map(|reason| format!(", because {reason}"));
         writeln!(formatter, "algorithm  {}{}", self.algorithm, reason.unwrap_or_default())?;
-        write!(formatter, "search     {} nodes expanded in {:.0} µs", self.expanded, self.microseconds)?;
+        write!(formatter, "search     {} nodes expanded in {:.0} µs", self.counters.expanded, self.microseconds)?;
         if let Some((read, all)) = self.tiles_read.zip(self.tiles) {
             write!(formatter, "\ntiles      {read} of {all} read")?;
         }
@@ -215,7 +199,7 @@ impl fmt::Display for Report {
             write!(formatter, "\nnote       the {end} was moved to the nearest floor that will do")?;
         }
         write!(formatter, "\nwaypoints  {}", self.waypoints.len())?;
-        self.waypoints.iter().enumerate().try_for_each(|(index, [x, y, z])| {
+        self.waypoints.iter().enumerate().try_for_each(|(index, Vec3 { x, y, z })| {
             let note = if self.links.contains(&index) { "  then by a link" } else { "" };
             write!(formatter, "\n{x:>10.3} {y:>9.3} {z:>9.3}{note}")
         })

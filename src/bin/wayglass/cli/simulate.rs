@@ -9,14 +9,12 @@ use wayglass::crowd::{Agent, AgentId, AgentSpec, Event};
 use wayglass::glam::Vec3;
 use wayglass::{Algorithm, Level, Simulation, StepTimes};
 
-use super::changes::Changes;
+use super::common::Common;
 use super::times::mean_p99_and_worst;
 use super::{Failure, Options, advice, algorithm_parser, files, output};
 
 #[derive(clap::Args)]
 pub struct Simulate {
-    /// A built-in scene's name, or a level's file
-    level: PathBuf,
     /// A start and a goal on each line, in place of the scene's NPCs
     #[arg(long, value_name = "FILE")]
     agents: Option<PathBuf>,
@@ -32,11 +30,8 @@ pub struct Simulate {
     /// Write every agent's position in every tick
     #[arg(long, value_name = "FILE.csv")]
     trace: Option<PathBuf>,
-    /// Print the result as JSON
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
-    changes: Changes,
+    common: Common,
 }
 
 fn number(text: &str, most: f32) -> Result<f32, String> {
@@ -103,10 +98,10 @@ impl fmt::Display for PartTimes {
 impl Simulate {
     pub fn run(self, options: &Options) -> Result<ExitCode, Failure> {
         if let Some(trace) = &self.trace {
-            files::refuse_to_replace(trace, &self.level)?;
+            files::refuse_to_replace(trace, &self.common.level)?;
             self.agents.iter().try_for_each(|agents| files::refuse_to_replace(trace, agents))?;
         }
-        let mut simulation = self.set_up(self.changes.add_obstacles(options.load(&self.level)?), options)?;
+        let mut simulation = self.set_up(self.common.load(options)?, options)?;
         let report = match &self.trace {
             Some(path) => files::write_atomically_by(path, |file| {
                 let mut trace = csv::Writer::from_writer(file);
@@ -120,7 +115,7 @@ impl Simulate {
             })?,
             None => self.step_to_end(&mut simulation, |_, _, _| Ok(()))?,
         };
-        output::print(&report, &report, self.json)?;
+        output::print(&report, &report, self.common.json)?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -141,13 +136,13 @@ impl Simulate {
             Simulation::new(&level, options.seed).map_err(|error| advice::on_refusal(&error, &level, options))?;
         let mut pathfinder = options.configure(simulation.crowd.pathfinder().clone(), &level, &[self.algorithm])?;
         pathfinder.set_algorithm(self.algorithm);
-        self.changes.widen(&pathfinder)?.prepare(self.algorithm);
+        self.common.widen(&pathfinder)?.prepare(self.algorithm);
         simulation.crowd.set_pathfinder(&pathfinder);
         let spec = AgentSpec::default();
         for [start, goal] in pairs {
             simulation.send(start, goal, spec.with_speed(self.speed.unwrap_or(spec.speed)));
         }
-        if let Some(radius) = self.changes.agent_radius {
+        if let Some(radius) = self.common.agent_radius {
             let ids: Vec<AgentId> = simulation.crowd.agents().map(|(id, _)| id).collect();
             for id in ids {
                 let Some(agent) = simulation.crowd.agent_mut(id) else { continue };
