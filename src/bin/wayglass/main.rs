@@ -15,7 +15,8 @@ use cli::{Command, Failure};
 
 #[cfg(all(feature = "sandbox", target_family = "wasm"))]
 fn main() {
-    sandbox::run_in_page().expect("the default scene opens");
+    let parse = |address: &str| sandbox::address::parse::<Arguments>(address).map(|own| (own.sandbox, own.options));
+    sandbox::run_in_page(parse).expect("the default scene opens");
 }
 
 #[cfg(not(all(feature = "sandbox", target_family = "wasm")))]

@@ -11,6 +11,7 @@ mod levels;
 mod npcs;
 #[cfg(target_family = "wasm")]
 mod page;
+mod prelude;
 mod replay;
 mod shared;
 mod sharing;
@@ -27,6 +28,8 @@ use bevy::prelude::*;
 use wayglass::plugin::{NavGizmosPlugin, WayglassPlugin};
 
 pub use shared::Launch;
+#[cfg(target_family = "wasm")]
+pub use shared::address;
 
 use crate::cli::{Failure, Options};
 use levels::{CurrentLevel, LevelLoader};
@@ -38,19 +41,18 @@ pub fn run(launch: Launch, options: &Options) -> Result<ExitCode, Failure> {
 }
 
 /// Opens what the page's address describes. If that cannot be done, it opens the default scene and says why.
+///
+/// `parse` reads an address as a command line.
 #[cfg(target_family = "wasm")]
-pub fn run_in_page() -> Result<ExitCode, Failure> {
-    use crate::arguments::Arguments;
-    use shared::address::parse;
-
-    let (plain, mut loader) = (parse::<Arguments>("")?, LevelLoader::default());
-    let Arguments { sandbox: launch, options, .. } = parse(&shared::platform::page::address()).or_else(|error| {
+pub fn run_in_page(parse: impl Fn(&str) -> Result<(Launch, Options), String>) -> Result<ExitCode, Failure> {
+    let ((plain, _), mut loader) = (parse("")?, LevelLoader::default());
+    let (launch, options) = parse(&shared::platform::page::address()).or_else(|error| {
         loader.failure = Some(format!("The address is not understood: {error}. This is the default scene."));
         parse("")
     })?;
     let level = levels::load_first_level(&launch, &options).or_else(|_| {
         loader.await_file(&launch.level);
-        levels::load_first_level(&plain.sandbox, &options)
+        levels::load_first_level(&plain, &options)
     })?;
     Ok(open_window(level, launch, loader))
 }

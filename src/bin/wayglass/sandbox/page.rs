@@ -3,12 +3,11 @@
 use std::time::Duration;
 
 use bevy::diagnostic::FrameCount;
-use bevy::prelude::*;
 use bevy::time::common_conditions::on_real_timer;
 
 use super::levels::EditStatus;
+use super::prelude::*;
 use super::shared::platform::page;
-use super::shared::{Phase, address};
 use super::sharing::View;
 
 /// Browsers limit how often an address may be changed.

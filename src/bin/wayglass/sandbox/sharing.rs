@@ -1,18 +1,14 @@
 //! Passes on what is on the screen: as a link or a command that opens the same view, or as a screenshot.
 
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
-use bevy_egui::egui::Ui;
-use bevy_panorbit_camera::PanOrbitCamera;
-use wayglass::{Algorithm, Pathfinder};
 
 use super::capture::to_png;
 use super::compare::{ChosenAlgorithms, Pins};
 use super::levels::{CurrentLevel, EditStatus};
+use super::prelude::*;
 use super::replay::Replay;
 use super::shared::platform::{self, IS_WEB, SystemClipboard};
-use super::shared::{Notice, OverlayKind, Preferences, Tab, TestId};
 use super::view::{Cutaway, ShownOverlays};
 use crate::cli::coordinates;
 
@@ -33,7 +29,8 @@ impl View<'_, '_> {
     /// The scene, and then each flag with its value.
     pub fn pairs(&self) -> Vec<(&'static str, String)> {
         let list = |names: Vec<&str>| Some(names.join(",")).filter(|list| !list.is_empty());
-        let algorithms = |algorithms: Vec<Algorithm>| list(algorithms.iter().map(|own| own.name()).collect());
+        let compared = list(self.compared.0.iter().map(|algorithm| algorithm.name()).collect());
+        let replayed = list(self.replay.algorithms.iter().flatten().map(|algorithm| algorithm.name()).collect());
         let overlays =
             list(OverlayKind::all().filter(|&kind| self.overlays.has(kind)).map(OverlayKind::name).collect());
         let PanOrbitCamera { target_focus, target_yaw, target_pitch, target_radius, .. } = **self.camera;
@@ -47,14 +44,8 @@ impl View<'_, '_> {
             ("cut", self.cutaway.0.map(|height| format!("{height:.2}"))),
             ("start", self.pins.0.map(|[start, _]| coordinates(start))),
             ("goal", self.pins.0.map(|[_, goal]| coordinates(goal))),
-            (
-                "compared",
-                algorithms(self.compared.0.clone()).filter(|_| matches!(*self.tab, Tab::Compare | Tab::Study)),
-            ),
-            (
-                "replayed",
-                algorithms(self.replay.algorithms.into_iter().flatten().collect()).filter(|_| *self.tab == Tab::Replay),
-            ),
+            ("compared", compared.filter(|_| matches!(*self.tab, Tab::Compare | Tab::Study))),
+            ("replayed", replayed.filter(|_| *self.tab == Tab::Replay)),
         ];
         pairs.into_iter().filter_map(|(key, value)| Some((key, value?))).collect()
     }

@@ -1,12 +1,7 @@
 //! A short tour for a first visitor. Each step ends when the visitor has done what it asks.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::plugin::Goal;
-use wayglass::{Algorithm, Pathfinder};
-
 use super::npcs::MoveOrder;
-use super::shared::{Launch, Phase, Preferences, Tab, TestId, theme};
+use super::prelude::*;
 
 /// Each step's title and text, and the tab that it is about.
 const STEPS: [(&str, &str, Tab); 4] = [
@@ -70,21 +65,35 @@ pub fn tour_banner(
     let Some(step) = tour.step else { return };
     let ((title, text, _), next) = (STEPS[step], STEPS.get(step + 1));
     ui.set_max_width(ui.available_width().min(WIDTH));
-    theme::banner(
-        ui,
-        egui::RichText::new(format!("{} of {}: {title}", step + 1, STEPS.len())).color(theme::ACCENT),
-        |ui| {
-            ui.label(text);
-            ui.horizontal(|ui| {
-                if let Some(&(.., its_tab)) = next
-                    && ui.button("Next").on_hover_text("Go on to the next step").test_id("next step").clicked()
-                {
-                    (tour.step, *tab) = (Some(step + 1), its_tab);
-                }
-                let end = ui.button(if next.is_some() { "Skip the tour" } else { "Done" });
-                preferences.has_seen_tour |=
-                    end.on_hover_text("The Tour button brings it back").test_id("end tour").clicked();
-            });
-        },
-    );
+    let title = egui::RichText::new(format!("{} of {}: {title}", step + 1, STEPS.len()));
+    theme::banner(ui, title.color(theme::ACCENT), |ui| {
+        ui.label(text);
+        ui.horizontal(|ui| {
+            if let Some(&(.., its_tab)) = next
+                && ui.button("Next").on_hover_text("Go on to the next step").test_id("next step").clicked()
+            {
+                (tour.step, *tab) = (Some(step + 1), its_tab);
+            }
+            let end = ui.button(if next.is_some() { "Skip the tour" } else { "Done" });
+            preferences.has_seen_tour |=
+                end.on_hover_text("The Tour button brings it back").test_id("end tour").clicked();
+        });
+    });
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_goal_from_the_user_ends_the_first_step() {
+        let mut app = App::new();
+        app.init_resource::<Pathfinder>().init_resource::<Tab>().init_resource::<Preferences>();
+        app.init_resource::<Tour>().add_systems(Update, advance).update();
+        for (order, step) in [(MoveOrder::AUTOMATIC, 0), (MoveOrder::SINGLE, 1)] {
+            app.world_mut().spawn((Goal(Vec3::ZERO), order));
+            app.update();
+            assert_eq!(app.world().resource::<Tour>().step, Some(step));
+        }
+    }
 }

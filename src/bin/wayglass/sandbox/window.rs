@@ -1,17 +1,15 @@
 //! Sets up Bevy's own plugins, and reports plainly when no window can be opened.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bevy::log::LogPlugin;
-use bevy::prelude::*;
 use bevy::render::RenderPlugin;
 use bevy::render::settings::WgpuSettings;
 use bevy::winit::WinitPlugin;
 
 use super::levels::CurrentLevel;
+use super::prelude::*;
 use super::shared::platform::IS_WEB;
-use super::shared::{Launch, MIN_WINDOW_SIZE};
 use crate::cli::report;
 
 pub fn plugin(app: &mut App) {
@@ -51,10 +49,10 @@ pub fn plugin(app: &mut App) {
 
 /// Bevy panics when there is no display or no graphics driver. Until the first frame, a panic prints a plain message.
 fn explain_failure_to_start(app: &mut App) {
-    let started = Arc::new(AtomicBool::new(false));
-    let (seen_by_hook, default_hook) = (started.clone(), std::panic::take_hook());
+    static HAS_STARTED: AtomicBool = AtomicBool::new(false);
+    let default_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
-        if seen_by_hook.load(Relaxed) {
+        if HAS_STARTED.load(Relaxed) {
             return default_hook(panic);
         }
         let cause = match panic.payload_as_str().unwrap_or_default() {
@@ -67,5 +65,5 @@ fn explain_failure_to_start(app: &mut App) {
         let code = report(format_args!("cannot open a window: {cause}; {advice}"));
         std::process::exit(code.into());
     }));
-    app.add_systems(PreStartup, move || started.store(true, Relaxed));
+    app.add_systems(PreStartup, || HAS_STARTED.store(true, Relaxed));
 }

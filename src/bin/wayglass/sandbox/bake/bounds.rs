@@ -1,11 +1,8 @@
 //! The box that a bake is confined to: its controls, and its outline in the world.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::plugin::NavOverlays;
-
+use super::pending::PendingSettings;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{MarkerGizmos, TestId, draw_box, theme};
+use crate::sandbox::prelude::*;
 
 pub fn controls(ui: &mut Ui, bounds: &mut Option<[Vec3; 2]>, current: &CurrentLevel, view: &NavOverlays) {
     ui.horizontal(|ui| {
@@ -38,9 +35,10 @@ fn fit_to_view(current: &CurrentLevel, view: &NavOverlays) -> [Vec3; 2] {
     [(centre - half).max(current.min).floor(), (centre + half).min(current.max + Vec3::Y).ceil()]
 }
 
-pub fn outline(markers: &mut Gizmos<MarkerGizmos>, bounds: [Vec3; 2], current: &CurrentLevel) {
+pub fn draw(pending: Res<PendingSettings>, current: Res<CurrentLevel>, mut markers: Markers) {
+    let Some(bounds) = pending.bounds else { return };
     // Bounds from the command line may be of any height.
     let bounds = bounds.map(|corner| corner.with_y(corner.y.clamp(current.min.y - 1.0, current.max.y + 2.0)));
     let [red, green, blue, _] = theme::ACCENT.to_array();
-    draw_box(markers, bounds, Color::srgb_u8(red, green, blue));
+    draw_box(&mut markers, bounds, Color::srgb_u8(red, green, blue));
 }

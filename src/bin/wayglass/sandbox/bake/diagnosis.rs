@@ -1,13 +1,11 @@
 //! Finds out why little or nothing is walkable, and offers the fixes in a banner.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::plugin::{BakeState, Baked};
-use wayglass::{BakeSettings, Diagnosis, Emptiness, Pathfinder};
+use wayglass::plugin::Baked;
+use wayglass::{Diagnosis, Emptiness};
 
-use crate::sandbox::levels::{CurrentLevel, LeaveRequest, OpenLevel};
-use crate::sandbox::shared::{Job, OverlayKind, TestId, as_sentence, theme};
-use crate::sandbox::view::{FrameCamera, ShownOverlays, ToggleOverlay};
+use crate::sandbox::levels::{BakedLevel, CurrentLevel, LeaveRequest, OpenLevel};
+use crate::sandbox::prelude::*;
+use crate::sandbox::view::{FrameCamera, OverlaySwitches};
 
 #[derive(Resource, Default)]
 pub struct LevelDiagnosis {
@@ -23,24 +21,19 @@ impl LevelDiagnosis {
     }
 }
 
-/// Applies the remedy of every problem.
-#[derive(Message)]
-pub struct ApplyFixes;
-
 pub fn update(
     mut diagnosis: ResMut<LevelDiagnosis>,
     mut bakes: MessageReader<Baked>,
-    current: Res<CurrentLevel>,
+    BakedLevel { current, pathfinder, state }: BakedLevel,
     settings: Res<BakeSettings>,
-    state: Res<BakeState>,
-    pathfinder: Res<Pathfinder>,
 ) {
     if let Some(problems) = diagnosis.job.take() {
         diagnosis.problems = problems;
     }
     // The loaded tiles say nothing about the whole level.
     if current.is_streamed() {
-        return diagnosis.has_started = true;
+        diagnosis.has_started = true;
+        return;
     }
     // An edit may have fixed a problem. A level with none is not checked again, or a mover would keep a thread busy.
     let may_be_fixed =
@@ -56,7 +49,8 @@ pub fn update(
     }
 }
 
-pub fn apply_fixes(
+/// Applies the remedy of every problem.
+fn apply_fixes(
     diagnosis: Res<LevelDiagnosis>,
     current: Res<CurrentLevel>,
     mut settings: ResMut<BakeSettings>,
@@ -76,20 +70,15 @@ pub fn apply_fixes(
 pub fn diagnosis_banner(
     InMut(ui): InMut<Ui>,
     mut diagnosis: ResMut<LevelDiagnosis>,
-    state: Res<BakeState>,
-    pathfinder: Res<Pathfinder>,
-    shown: Res<ShownOverlays>,
-    mut fixes: MessageWriter<ApplyFixes>,
-    mut toggles: MessageWriter<ToggleOverlay>,
+    BakedLevel { pathfinder, state, .. }: BakedLevel,
+    mut switches: OverlaySwitches,
+    mut commands: Commands,
 ) {
     let causes: Vec<String> = diagnosis.problems.iter().map(Diagnosis::to_string).collect();
+    let is_unfinished = matches!(*state, BakeState::Waiting | BakeState::Baking(_));
     let (title, symptom) = match (&*state, pathfinder.world().emptiness()) {
         _ if diagnosis.is_dismissed || !diagnosis.is_ready() => return,
-        (_, Some(Emptiness::NotLoaded)) | (BakeState::Waiting | BakeState::Baking(_), _)
-            if diagnosis.problems.is_empty() =>
-        {
-            return;
-        }
+        (_, reason) if causes.is_empty() && (is_unfinished || reason == Some(Emptiness::NotLoaded)) => return,
         (BakeState::Failed(error), _) => ("The level was not baked", error.to_string()),
         (_, Some(reason)) => ("Nothing is walkable", reason.to_string()),
         _ if causes.is_empty() => return,
@@ -102,12 +91,14 @@ pub fn diagnosis_banner(
             if !remedies.is_empty() {
                 let button = ui.add(egui::Button::new(remedies.join("; ")).selected(true));
                 let tip = "Your file is not changed, and the Bake tab can undo this";
-                fixes.write_batch(button.on_hover_text(tip).test_id("mend").clicked().then_some(ApplyFixes));
+                if button.on_hover_text(tip).test_id("mend").clicked() {
+                    commands.run_system_cached(apply_fixes);
+                }
             }
-            if !shown.has(OverlayKind::RejectedFloor) && !matches!(*state, BakeState::Failed(_)) {
+            if !switches.shown.has(OverlayKind::RejectedFloor) && !matches!(*state, BakeState::Failed(_)) {
                 let tip = "What is too steep, too low or too narrow (X)";
                 if ui.button("Show rejected floor").on_hover_text(tip).clicked() {
-                    toggles.write(ToggleOverlay(OverlayKind::RejectedFloor));
+                    switches.toggle(OverlayKind::RejectedFloor);
                 }
             }
             diagnosis.is_dismissed |= ui.button("Dismiss").on_hover_text("Leave the level as it is").clicked();

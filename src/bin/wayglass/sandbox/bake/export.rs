@@ -2,16 +2,14 @@
 
 use std::path::Path;
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
+use wayglass::ExportFormat;
 use wayglass::level::{LoadOptions, UpAxis};
-use wayglass::plugin::{AreaCosts, BakeState};
-use wayglass::{BakeSettings, ExportFormat, Filter, Pathfinder};
+use wayglass::plugin::AreaCosts;
 
 use crate::cli::export;
-use crate::sandbox::levels::{CurrentLevel, EditStatus};
+use crate::sandbox::levels::{BakedLevel, CurrentLevel, EditStatus};
+use crate::sandbox::prelude::*;
 use crate::sandbox::shared::platform::{self, SystemClipboard};
-use crate::sandbox::shared::{Notice, TestId, theme};
 
 const FORMATS: [(ExportFormat, &str, &str); 5] = [
     (ExportFormat::Wgnav, "wgnav", "Everything, for a game that uses wayglass"),
@@ -21,27 +19,18 @@ const FORMATS: [(ExportFormat, &str, &str); 5] = [
     (ExportFormat::Detour, "Detour", "Tiles and links, as RecastDemo saves them"),
 ];
 
-#[derive(Resource, Default)]
-pub struct ExportPanel {
-    /// The file's name, as it stands in the text box.
-    file: String,
-}
-
-/// The name gets a suffix, so that an export never takes the name of one of the level's own models.
-pub fn set_up(current: Res<CurrentLevel>, mut panel: ResMut<ExportPanel>) {
-    panel.file = format!("{}-nav.wgnav", current.source.with_extension("").display());
-}
-
 pub fn export_section(
     InMut(ui): InMut<Ui>,
-    mut panel: ResMut<ExportPanel>,
-    (current, edits): (Res<CurrentLevel>, Res<EditStatus>),
-    (settings, costs): (Res<BakeSettings>, Res<AreaCosts>),
-    (pathfinder, state): (Res<Pathfinder>, Res<BakeState>),
+    mut file: Local<String>,
+    BakedLevel { current, pathfinder, state }: BakedLevel,
+    (settings, costs, edits): (Res<BakeSettings>, Res<AreaCosts>, Res<EditStatus>),
     mut clipboard: ResMut<SystemClipboard>,
     mut notice: ResMut<Notice>,
 ) {
-    let file = &mut panel.file;
+    if current.is_changed() {
+        // The name gets a suffix, so that an export never takes the name of one of the level's own models.
+        *file = format!("{}-nav.wgnav", current.source.with_extension("").display());
+    }
     ui.horizontal(|ui| {
         for (format, name, tip) in FORMATS {
             let is_chosen = ExportFormat::of(Path::new(file.trim())) == Ok(format);
@@ -50,7 +39,7 @@ pub fn export_section(
             }
         }
     });
-    ui.add(egui::TextEdit::singleline(file).desired_width(f32::INFINITY))
+    ui.add(egui::TextEdit::singleline(&mut *file).desired_width(f32::INFINITY))
         .on_hover_text("The file, from the working folder");
     let path = Path::new(file.trim());
     ui.horizontal(|ui| {
@@ -72,10 +61,8 @@ pub fn export_section(
         }
     });
     if edits.has_unsaved_edits || lacks_flag(&current.file_settings, &settings) {
-        ui.colored_label(
-            theme::ACCENT,
-            "Save the scene on the Edit tab first, or the command will bake something else.",
-        );
+        let advice = "Save the scene on the Edit tab first, or the command will bake something else.";
+        ui.colored_label(theme::ACCENT, advice);
     }
 }
 
@@ -100,13 +87,9 @@ fn command(current: &CurrentLevel, settings: &BakeSettings, costs: Filter, outpu
         let numbers =
             sizes.into_iter().chain(links).chain(others.into_iter().filter_map(|(name, own)| Some((name, own?))));
         flags.extend(numbers.map(|(name, number)| format!("--{name} {number}")));
-        let switches = [
-            ("two-sided", own.two_sided),
-            ("mesh-only", own.mesh_only),
-            ("flip", load.flip),
-            ("up z", load.up == UpAxis::Z),
-        ];
+        let switches = [("two-sided", own.two_sided), ("mesh-only", own.mesh_only), ("flip", load.flip)];
         flags.extend(switches.into_iter().filter(|switch| switch.1).map(|(name, _)| format!("--{name}")));
+        flags.extend((load.up == UpAxis::Z).then(|| "--up z".to_owned()));
         flags.extend(own.bounds.map(|corners| format!("--bounds {}", listed(&corners))));
         flags.extend(own.keep_from().iter().map(|&point| format!("--keep-from {}", listed(&[point]))));
         flags.extend(current.level.area_types().filter_map(|(area, name)| match costs.cost(area)? {
@@ -118,12 +101,8 @@ fn command(current: &CurrentLevel, settings: &BakeSettings, costs: Filter, outpu
     let implied = flags(&current.file_settings, LoadOptions::default(), current.file_costs);
     let needed = flags(settings, current.load_options, costs).into_iter().filter(|flag| !implied.contains(flag));
     let [level, output] = [&current.source, output].map(|path| quoted(&path.to_string_lossy()));
-    [format!("wayglass bake {level}")]
-        .into_iter()
-        .chain(needed)
-        .chain([format!("-o {output}")])
-        .collect::<Vec<_>>()
-        .join(" ")
+    let needed: String = needed.map(|flag| flag + " ").collect();
+    format!("wayglass bake {level} {needed}-o {output}")
 }
 
 /// One word for a POSIX shell.

@@ -1,13 +1,9 @@
 //! The settings that drop islands, and a preview of the floor that they would drop at the next bake.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::{BakeSettings, NavWorld, Pathfinder};
-
-use super::settings::SettingsPanel;
+use super::pending::PendingSettings;
 use crate::cli::counted;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{FlatMesh, OverlayMesh, Tab, TestId, theme};
+use crate::sandbox::prelude::*;
 
 const DROPPED: Color = Color::srgba(0.9, 0.12, 0.1, 0.75);
 
@@ -46,25 +42,21 @@ pub fn controls(
         if !points.is_empty() && ui.button("Clear").clicked() {
             points.clear();
         }
-        *settings = points
-            .into_iter()
-            .fold(settings.without_pruning().with_min_island(settings.min_island), BakeSettings::with_keep_from);
+        let unkept = settings.without_pruning().with_min_island(settings.min_island);
+        *settings = points.into_iter().fold(unkept, BakeSettings::with_keep_from);
     });
     if preview.islands > 0 {
         let islands = counted(preview.islands, "island");
-        ui.colored_label(
-            theme::ERROR,
-            format!("Rebaking drops the red floor: {islands}, {:.0} m².", preview.square_metres),
-        );
+        theme::error(ui, format!("Rebaking drops the red floor: {islands}, {:.0} m².", preview.square_metres));
     }
 }
 
 pub fn preview(
-    (panel, tab, pathfinder): (Res<SettingsPanel>, Res<Tab>, Res<Pathfinder>),
+    (pending, tab, pathfinder): (Res<PendingSettings>, Res<Tab>, Res<Pathfinder>),
     mut preview: ResMut<PruningPreview>,
     mut overlay: OverlayMesh,
 ) {
-    let settings = Some(panel.pending).filter(|settings| *tab == Tab::Bake && *settings != settings.without_pruning());
+    let settings = Some(**pending).filter(|settings| *tab == Tab::Bake && *settings != settings.without_pruning());
     if settings == preview.settings && !(settings.is_some() && pathfinder.is_changed()) {
         return;
     }
@@ -72,9 +64,7 @@ pub fn preview(
     for polygon in settings.iter().flat_map(|settings| pathfinder.world().polygons_to_prune(settings)) {
         islands.insert(polygon.island());
         square_metres += polygon.area();
-        for triangle in polygon.surface() {
-            mesh.add(triangle.map(|corner| corner + Vec3::Y * LIFT), DROPPED);
-        }
+        mesh.add_all(polygon.surface(), Vec3::Y * LIFT, DROPPED);
     }
     overlay.replace(mesh);
     *preview = PruningPreview { settings, islands: islands.len(), square_metres };

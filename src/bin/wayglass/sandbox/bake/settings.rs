@@ -1,50 +1,24 @@
 //! The side panel's "Agent and bake" section: the agent's size, the bake's settings, and the last bake's outcome.
 
-use std::time::Duration;
-
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::plugin::{BakeState, Baked, NavOverlays, Rebake};
-use wayglass::{BakeSettings, Pathfinder};
+use wayglass::plugin::Rebake;
 
 use super::bounds;
+use super::pending::PendingSettings;
 use super::pruning::{self, PruningPreview};
 use crate::cli::counted;
-use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{MarkerGizmos, TestId, theme};
-
-#[derive(Resource, Default)]
-pub struct SettingsPanel {
-    /// The sliders' values, which take effect at the next rebake.
-    pub(super) pending: BakeSettings,
-    last_bake_time: Option<Duration>,
-}
-
-/// This is a system of its own, since the section does not run while it is out of sight.
-pub fn track_bakes(mut bakes: MessageReader<Baked>, settings: Res<BakeSettings>, mut panel: ResMut<SettingsPanel>) {
-    if settings.is_changed() {
-        panel.pending = *settings;
-    }
-    if let Some(baked) = bakes.read().last() {
-        panel.last_bake_time = Some(baked.elapsed);
-    }
-}
-
-pub fn draw_bounds(panel: Res<SettingsPanel>, current: Res<CurrentLevel>, mut markers: Gizmos<MarkerGizmos>) {
-    if let Some(corners) = panel.pending.bounds {
-        bounds::outline(&mut markers, corners, &current);
-    }
-}
+use crate::sandbox::editor::RebakedTiles;
+use crate::sandbox::levels::BakedLevel;
+use crate::sandbox::prelude::*;
 
 pub fn settings_section(
     InMut(ui): InMut<Ui>,
     mut settings: ResMut<BakeSettings>,
-    mut panel: ResMut<SettingsPanel>,
-    (current, view): (Res<CurrentLevel>, Res<NavOverlays>),
-    (state, pathfinder, preview): (Res<BakeState>, Res<Pathfinder>, Res<PruningPreview>),
+    mut pending: ResMut<PendingSettings>,
+    BakedLevel { current, pathfinder, state }: BakedLevel,
+    (view, preview, rebaked): (Res<NavOverlays>, Res<PruningPreview>, Res<RebakedTiles>),
     mut rebakes: MessageWriter<Rebake>,
 ) {
-    let SettingsPanel { pending, last_bake_time } = &mut *panel;
+    let pending: &mut BakeSettings = &mut pending;
     if current.level.ready_made.is_some() {
         ui.weak("This level is ready-made. The agent's size does not change it, and a .map keeps its own cells.");
     }
@@ -69,9 +43,9 @@ pub fn settings_section(
         if ui.button("Reset").on_hover_text("Go back to the settings that the level was opened with").clicked() {
             *pending = current.level.settings;
         }
-        match (&*state, last_bake_time) {
-            (BakeState::Baking(done), _) => _ = ui.add(egui::ProgressBar::new(*done).show_percentage()),
-            (BakeState::Ready, Some(time)) => _ = ui.weak(format!("took {} ms", time.as_millis())),
+        match *state {
+            BakeState::Baking(done) => _ = ui.add(egui::ProgressBar::new(done).show_percentage()),
+            BakeState::Ready => _ = ui.weak(format!("took {} ms", rebaked.bake_time.as_millis())),
             _ => {}
         }
     });
@@ -84,7 +58,7 @@ pub fn settings_section(
         _ => None,
     };
     if let Some(error) = error {
-        ui.colored_label(theme::ERROR, error);
+        theme::error(ui, error);
     }
     let counts = [(world.nodes().len(), "cell"), (world.polygons().len(), "polygon"), (world.island_count(), "island")];
     ui.weak(counts.map(|(count, noun)| counted(count, noun)).join(", "));
@@ -103,10 +77,8 @@ fn weight(bytes: usize) -> String {
 fn sliders(ui: &mut Ui, settings: &mut BakeSettings) {
     ui.spacing_mut().slider_width = 138.0;
     let mut row = |name: &'static str, value: &mut f32, range, unit: &str, tip: &str| {
-        ui.label(name).on_hover_text(tip);
         let slider = egui::Slider::new(value, range).clamping(egui::SliderClamping::Never).max_decimals(3);
-        ui.add(slider.suffix(unit)).on_hover_text(tip).test_id(name);
-        ui.end_row();
+        theme::slider_row(ui, name, slider.suffix(unit), tip);
     };
     let (old_cell, old_tile) = (settings.cell_size(), settings.tile.unwrap_or(settings.tile_size()));
     let (mut cell, mut tile, agent) = (old_cell, old_tile, &mut settings.agent);

@@ -1,11 +1,11 @@
 //! Draws the selected stage of the bake in the world.
 
 use bevy::light::NotShadowCaster;
-use bevy::prelude::*;
 use wayglass::{BakeStage, Meaning};
 
 use super::stages::BakeStages;
-use crate::sandbox::shared::{FlatMesh, MeshAssets, Tab, triangles_of};
+use crate::sandbox::levels::LevelEntities;
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::{Cutaway, Scenery};
 
 /// How far floor floats above the scenery, in metres, so that the two do not z-fight.
@@ -20,33 +20,26 @@ const SKIRT_DEPTH: f32 = 0.2;
 /// In degrees. Hues that are this far apart in turn stay well spread, however many there are.
 const GOLDEN_ANGLE: f32 = 137.508;
 
-#[derive(Component)]
-pub struct StagePicture;
-
 pub fn draw(
     (tab, stages, cutaway): (Res<Tab>, Res<BakeStages>, Res<Cutaway>),
-    mut drawn: Local<(Option<usize>, f32)>,
-    old: Query<Entity, With<StagePicture>>,
+    mut picture: LevelEntities<(Option<usize>, f32)>,
     mut scenery: Single<&mut Visibility, With<Scenery>>,
     mut assets: MeshAssets,
     mut gizmos: ResMut<Assets<GizmoAsset>>,
-    mut commands: Commands,
 ) {
-    let selected = stages.selected.filter(|&index| *tab == Tab::Bake && index < stages.all.len());
+    let selected = stages.selected.filter(|&index| *tab == Tab::Bake && index < stages.all().len());
     let cut_height = cutaway.height();
-    if std::mem::replace(&mut *drawn, (selected, cut_height)) == (selected, cut_height) {
+    if !picture.clear_if_stale((selected, cut_height)) {
         return;
     }
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
-    let stage = selected.map(|index| &stages.all[index]);
+    let stage = selected.map(|index| &stages.all()[index]);
     // Solid boxes take the scenery's place.
     let is_solid = stage.is_some_and(|stage| stage.boxes.iter().any(|&(_, meaning)| meaning == Meaning::Solid));
     **scenery = if is_solid { Visibility::Hidden } else { Visibility::Inherited };
     let Some(stage) = stage else { return };
 
-    commands.spawn((StagePicture, assets.matte(boxes(stage, cut_height)))).insert_if(NotShadowCaster, || !is_solid);
-    let handle = gizmos.add(lines(stage, cut_height));
-    commands.spawn((StagePicture, Gizmo { handle, depth_bias: -0.0006, ..default() }));
+    picture.spawn(assets.matte(boxes(stage, cut_height))).insert_if(NotShadowCaster, || !is_solid);
+    picture.spawn(Gizmo { handle: gizmos.add(lines(stage, cut_height)), depth_bias: -0.0006, ..default() });
 }
 
 fn boxes(stage: &BakeStage, cut_height: f32) -> FlatMesh {

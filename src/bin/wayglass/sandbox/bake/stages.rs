@@ -1,50 +1,40 @@
 //! Records what each stage of the bake makes, and lists the stages with their times.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::plugin::BakeState;
+use wayglass::BakeStage;
 use wayglass::slices::bake_stages_in_slices;
-use wayglass::{BakeStage, Pathfinder};
 
-use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{Job, LastInputs, Tab, TestId};
+use crate::sandbox::levels::{BakedLevel, CurrentLevel};
+use crate::sandbox::prelude::*;
 
 #[derive(Resource, Default)]
 pub struct BakeStages {
-    pub all: Vec<BakeStage>,
+    pub recorded: Computed<(), Vec<BakeStage>>,
     /// The index of the stage that is shown in the world.
     pub selected: Option<usize>,
-    pub job: Job<Vec<BakeStage>>,
-    inputs: LastInputs<()>,
+}
+
+impl BakeStages {
+    pub fn all(&self) -> &[BakeStage] {
+        self.recorded.value.as_deref().unwrap_or_default()
+    }
 }
 
 /// The plugin keeps only the finished world, so the level is baked once more, with each stage kept.
-pub fn record(
-    tab: Res<Tab>,
-    current: Res<CurrentLevel>,
-    pathfinder: Res<Pathfinder>,
-    state: Res<BakeState>,
-    mut stages: ResMut<BakeStages>,
-) {
-    if let Some(all) = stages.job.take() {
-        stages.all = all;
-    }
-    let is_wanted =
-        *tab == Tab::Bake && current.level.ready_made.is_none() && !current.is_streamed() && *state == BakeState::Ready;
-    if is_wanted && !current.is_changed() && stages.inputs.update(&pathfinder, ()) {
-        let solid = current.level.parts.iter().filter(|part| part.solid);
-        let triangles: Vec<_> = solid.flat_map(|part| part.triangles_to_bake().into_owned()).collect();
-        let settings = *pathfinder.world().settings();
-        stages.all = Vec::new();
-        stages.job = Job::start_in_slices(|progress| async move {
+pub fn record(tab: Res<Tab>, baked: BakedLevel, mut stages: ResMut<BakeStages>) {
+    stages.recorded.poll();
+    let has_stages = baked.current.level.ready_made.is_none() && !baked.current.is_streamed();
+    let is_wanted = *tab == Tab::Bake && has_stages && baked.is_ready();
+    if is_wanted && stages.recorded.restart_if_outdated(&baked.pathfinder, ()) {
+        let (triangles, settings) = (baked.current.baked_triangles(), *baked.pathfinder.world().settings());
+        stages.recorded.job = Job::start_in_slices(|progress| async move {
             bake_stages_in_slices(&triangles, &settings, &progress).await.ok()
         });
     }
 }
 
 pub fn stages_section(InMut(ui): InMut<Ui>, mut stages: ResMut<BakeStages>, current: Res<CurrentLevel>) {
-    let BakeStages { all, selected, job, .. } = &mut *stages;
-    if all.is_empty() {
+    let BakeStages { recorded: Computed { value, job, .. }, selected } = &mut *stages;
+    let Some(all) = value.as_ref().filter(|all| !all.is_empty()) else {
         ui.weak(match current.level.ready_made {
             Some(_) => "This file gives its walkable space ready-made, so there are no stages.",
             None if current.is_streamed() => "An open world is too large to keep each stage of.",
@@ -52,7 +42,7 @@ pub fn stages_section(InMut(ui): InMut<Ui>, mut stages: ResMut<BakeStages>, curr
         });
         job.fraction().map(|done| ui.add(egui::ProgressBar::new(done).show_percentage()));
         return;
-    }
+    };
     let total: f32 = all.iter().map(|stage| stage.elapsed.as_secs_f32()).sum();
     egui::Grid::new("stages").show(ui, |ui| {
         for (index, stage) in all.iter().enumerate() {

@@ -6,17 +6,15 @@ use std::io::Write;
 use std::time::Duration;
 
 use bevy::camera::RenderTarget;
-use bevy::prelude::*;
 use bevy::render::render_resource::{PollType, TextureFormat};
 use bevy::render::renderer::{RenderAdapterInfo, RenderDevice};
 use bevy::render::view::screenshot::Screenshot;
-use wayglass::plugin::BakeState;
 
 use super::frame_times::FrameTimes;
 use super::screenshot::save_and_exit;
 use crate::sandbox::levels::CurrentLevel;
 use crate::sandbox::npcs::{Npc, Scatter, Scattered};
-use crate::sandbox::shared::Launch;
+use crate::sandbox::prelude::*;
 
 /// The game time of each frame, however long it really takes, so that each does the work that it would at 60 Hz.
 pub const FRAME_TIME: Duration = Duration::from_nanos(1_000_000_000 / 60);

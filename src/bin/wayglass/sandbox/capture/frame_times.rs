@@ -4,13 +4,11 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use bevy::platform::time::Instant;
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::plugin::{NavSystems, NavTimes};
+use wayglass::plugin::NavTimes;
 
 use crate::cli::times::mean_p99_and_worst;
 use crate::sandbox::npcs::Scatter;
-use crate::sandbox::shared::TestId;
+use crate::sandbox::prelude::*;
 
 /// How many frames the panel sums up: five seconds at 60 Hz.
 const PANEL_FRAMES: usize = 300;

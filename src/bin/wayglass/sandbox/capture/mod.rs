@@ -7,15 +7,13 @@ mod screenshot;
 mod state;
 
 use bevy::app::ScheduleRunnerPlugin;
-use bevy::prelude::*;
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::time::TimeUpdateStrategy;
-use bevy_egui::EguiPrimaryContextPass;
 
 pub use frame_times::frame_times_section;
 pub use screenshot::to_png;
 
-use super::shared::{Launch, Phase, UiPhase, platform};
+use super::prelude::*;
 use frame_times::{FrameTimes, Stopwatch, start, stop};
 
 pub fn plugin(app: &mut App) {

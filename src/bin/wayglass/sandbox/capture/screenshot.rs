@@ -1,17 +1,15 @@
 //! `--screenshot` and `--record`: save the window once the level is baked and drawn, then exit.
 
-use bevy::prelude::*;
 use bevy::render::view::screenshot::{Screenshot, ScreenshotCaptured};
 use image::ImageFormat;
-use wayglass::plugin::BakeState;
 
 use super::animation::{Animation, FRAME_CENTISECONDS};
 use crate::cli::{Failure, report, write_atomically};
 use crate::sandbox::bake::{BakeStages, LevelDiagnosis};
 use crate::sandbox::compare::Comparison;
 use crate::sandbox::levels::OpenWorldBake;
+use crate::sandbox::prelude::*;
 use crate::sandbox::replay::Replay;
-use crate::sandbox::shared::Launch;
 use crate::sandbox::study::StudyRunner;
 use crate::sandbox::view::RejectedFloor;
 use crate::sandbox::why::{CheckResults, LevelSurvey, WayView};
@@ -32,10 +30,10 @@ pub struct Capture {
 pub fn is_any_job_running(world: &World) -> bool {
     world.resource::<RejectedFloor>().job.is_running()
         || world.resource::<OpenWorldBake>().job.is_running()
-        || world.resource::<Comparison>().job.is_running()
-        || world.resource::<Replay>().job.is_running()
+        || world.resource::<Comparison>().results.job.is_running()
+        || world.resource::<Replay>().recording.job.is_running()
         || world.resource::<StudyRunner>().job.is_running()
-        || world.resource::<BakeStages>().job.is_running()
+        || world.resource::<BakeStages>().recorded.job.is_running()
         || world.resource::<LevelSurvey>().job.is_running()
         || world.resource::<WayView>().job.is_running()
         || world.resource::<CheckResults>().job.is_running()

@@ -1,20 +1,16 @@
 //! Lets the window and browser tests see what a user sees, by describing each frame in JSON.
 
 use bevy::diagnostic::FrameCount;
-use bevy::prelude::*;
 use serde_json::{Value, json};
-use wayglass::plugin::{AgentProgress, BakeState, Goal};
-use wayglass::{Diagnosis, Pathfinder};
+use wayglass::Diagnosis;
 
 use crate::sandbox::bake::{BakeStages, LevelDiagnosis};
 use crate::sandbox::compare::{Comparison, OtherGoals, Pins, ReachView};
 use crate::sandbox::editor::RebakedTiles;
 use crate::sandbox::levels::{CurrentLevel, EditStatus, LeaveRequest, LevelLoader};
 use crate::sandbox::npcs::Npc;
+use crate::sandbox::prelude::*;
 use crate::sandbox::replay::Replay;
-use crate::sandbox::shared::{
-    InputOwner, Notice, OverlayKind, Quality, Selection, Tab, egui_context, take_control_positions,
-};
 use crate::sandbox::study::StudyRunner;
 use crate::sandbox::tour::Tour;
 use crate::sandbox::view::{Cutaway, RejectedFloor, ShownOverlays};
@@ -55,9 +51,9 @@ pub fn describe(world: &mut World) -> Option<Value> {
         "tab": world.resource::<Tab>(),
         "algorithm": pathfinder.algorithm(),
         "ends": world.resource::<Pins>().0.map(|pins| pins.map(pin)),
-        "comparison": world.resource::<Comparison>().report,
+        "comparison": world.resource::<Comparison>().results.value.as_ref().map(|(_, report)| report),
         "other_goals": world.resource::<OtherGoals>().0.iter().copied().map(pin).collect::<Value>(),
-        "reach": world.resource::<ReachView>().contours.polygon_count,
+        "reach": world.resource::<ReachView>().polygon_count(),
         "replay": {
             "step": replay.step(),
             "lanes": traces.collect::<Value>(),
@@ -67,11 +63,11 @@ pub fn describe(world: &mut World) -> Option<Value> {
         "why": {
             "verdict": world.resource::<LevelSurvey>().verdict.map(|verdict| verdict.to_string()),
             "breaks": world.resource::<WayView>().breaks().iter().map(ToString::to_string).collect::<Value>(),
-            "checks": world.resource::<CheckResults>().all.iter().map(|own| own.1.has_passed).collect::<Value>(),
+            "checks": world.resource::<CheckResults>().all().iter().map(|own| own.1.has_passed).collect::<Value>(),
             "changes": world.resource::<FloorChanges>().shown.as_ref().map(|shown| shown.square_metres),
         },
         "tour": world.resource::<Tour>().step,
-        "stages": world.resource::<BakeStages>().all.len(),
+        "stages": world.resource::<BakeStages>().all().len(),
         "baked": *world.resource::<BakeState>() == BakeState::Ready,
         "progress": if let BakeState::Baking(done) = world.resource::<BakeState>() { Some(done) } else { None },
         "cells": pathfinder.world().nodes().len(),

@@ -1,11 +1,7 @@
 //! Which algorithms are compared and studied, and the colour of each.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::{Algorithm, Pathfinder};
-
+use crate::sandbox::prelude::*;
 use crate::sandbox::shared::search_widgets::caveats;
-use crate::sandbox::shared::{Launch, Preferences, TestId, srgb, theme};
 
 /// A colour for each of [`Algorithm::ALL`], in its order.
 const COLOURS: [[u8; 3]; 12] = [

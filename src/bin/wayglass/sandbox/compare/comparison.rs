@@ -2,18 +2,15 @@
 
 use std::time::Duration;
 
-use bevy::prelude::*;
-use bevy_egui::egui::Ui;
-use wayglass::plugin::NavOverlays;
+use wayglass::Path;
 use wayglass::slices::{pause, resolved_time};
 use wayglass::study::Report;
-use wayglass::{Algorithm, Path, PathRequest, Pathfinder};
 
 use super::algorithms::{ChosenAlgorithms, algorithm_colour};
 use super::pins::{OtherGoals, PIN_HINTS, Pins};
 use super::radius::WideAgent;
 use super::table::statistics_table;
-use crate::sandbox::shared::{AskWhy, Hint, Job, LastInputs, MarkerGizmos, Tab, TestId, theme};
+use crate::sandbox::prelude::*;
 
 pub const COMPARE_HINTS: &[Hint] = &[
     PIN_HINTS[0],
@@ -32,17 +29,16 @@ const SLOW_SEARCH: Duration = Duration::from_millis(25);
 /// Each path floats this much higher than the last, as a share of the camera's distance, so that equal paths all show.
 const PATH_SPACING: f32 = 0.0036;
 
+/// The start, the goals and the algorithms.
+type Inputs = (Vec3, Vec<Vec3>, ChosenAlgorithms);
+
 #[derive(Resource, Default)]
 pub struct Comparison {
-    pub report: Option<Report>,
-    pub job: Job<Vec<Path>>,
-    paths: Vec<Path>,
+    pub results: Computed<Inputs, (Vec<Path>, Report)>,
     /// The algorithm whose row the pointer is on. Its path is drawn alone.
     hovered: Option<Algorithm>,
-    inputs: LastInputs<(Vec3, Vec<Vec3>, ChosenAlgorithms)>,
 }
 
-/// A running job is left to finish, so that paths keep coming during a drag.
 pub fn refresh(
     tab: Res<Tab>,
     (baked, wide): (Res<Pathfinder>, Res<WideAgent>),
@@ -51,24 +47,22 @@ pub fn refresh(
     mut comparison: ResMut<Comparison>,
 ) {
     let pathfinder = wide.pathfinder(&baked);
-    if let Some(paths) = comparison.job.take() {
-        comparison.report = Some(Report::of_one_query(&paths, pathfinder.options()));
-        comparison.paths = paths;
-    }
-    let Some([start, goal]) = pins.0.filter(|_| *tab == Tab::Compare && !comparison.job.is_running()) else { return };
+    comparison.results.poll();
+    let Some([start, goal]) = pins.0.filter(|_| *tab == Tab::Compare) else { return };
     let goals = [&[goal], &other_goals.0[..]].concat();
-    if comparison.inputs.update(pathfinder, (start, goals.clone(), chosen.clone())) {
+    if comparison.results.is_due(pathfinder, (start, goals.clone(), chosen.clone())) {
         let (mut pathfinder, algorithms) = (pathfinder.clone(), chosen.0.clone());
         pathfinder.set_cache_capacity(0);
         let request = PathRequest::new(start, goal);
-        comparison.job = Job::start_in_slices(|_| async move {
+        comparison.results.job = Job::start_in_slices(|_| async move {
             let mut paths = Vec::new();
             for algorithm in algorithms {
                 pathfinder.prepare_in_slices(algorithm).await;
                 paths.push(quickest_run(&pathfinder, request.with_algorithm(algorithm), &goals));
                 pause().await;
             }
-            Some(paths)
+            let report = Report::of_one_query(&paths, pathfinder.options());
+            Some((paths, report))
         });
     }
 }
@@ -82,8 +76,8 @@ fn quickest_run(pathfinder: &Pathfinder, request: PathRequest, goals: &[Vec3]) -
     path
 }
 
-pub fn draw(comparison: Res<Comparison>, overlays: Res<NavOverlays>, mut markers: Gizmos<MarkerGizmos>) {
-    for (index, path) in comparison.paths.iter().enumerate() {
+pub fn draw(comparison: Res<Comparison>, overlays: Res<NavOverlays>, mut markers: Markers) {
+    for (index, path) in comparison.results.value.iter().flat_map(|(paths, _)| paths).enumerate() {
         if comparison.hovered.is_none_or(|hovered| hovered == path.requested()) {
             let lift = Vec3::Y * index as f32 * PATH_SPACING * overlays.view_distance;
             markers.linestrip(path.waypoints.iter().map(|&point| point + lift), algorithm_colour(path.requested()));
@@ -97,17 +91,16 @@ pub fn results_panel(
     mut comparison: ResMut<Comparison>,
     mut questions: MessageWriter<AskWhy>,
 ) {
-    let report = comparison.report.as_ref().filter(|report| !report.algorithms.is_empty());
-    if report.is_none() {
+    let Comparison { results, hovered } = &mut *comparison;
+    let Some((paths, report)) = results.value.as_ref().filter(|(paths, _)| !paths.is_empty()) else {
         ui.weak(if chosen.0.is_empty() { "Choose some algorithms on the left." } else { "Searching…" });
-    }
-    comparison.hovered = report.and_then(|report| statistics_table(ui, report));
-    if let Some(failed) = comparison.paths.iter().find(|path| !path.is_complete()) {
+        *hovered = None;
+        return;
+    };
+    *hovered = statistics_table(ui, report);
+    if let Some(failed) = paths.iter().find(|path| !path.is_complete()) {
         ui.horizontal_wrapped(|ui| {
-            ui.colored_label(
-                theme::ERROR,
-                format!("No path for {}: {}.", failed.algorithm, failed.status.explanation()),
-            );
+            theme::error(ui, format!("No path for {}: {}.", failed.algorithm, failed.status.explanation()));
             if ui.button("Why not?").on_hover_text("See where the way breaks").test_id("why not").clicked() {
                 questions.write_batch(pins.0.map(AskWhy));
             }

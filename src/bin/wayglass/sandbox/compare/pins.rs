@@ -1,12 +1,9 @@
 //! The start and goal pins of the Compare, Replay and Why tabs, which the left button places and drags.
 
-use bevy::prelude::*;
-use wayglass::Pathfinder;
-use wayglass::plugin::NavOverlays;
 use wayglass::study::random_pairs;
 
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{Hint, MarkerGizmos, Pointer, Tab, horizontal_at, is_control_down, is_shift_down};
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::{Picker, nearest};
 
 pub const PIN_HINTS: [Hint; 3] =
@@ -37,13 +34,14 @@ pub struct OtherGoals(pub Vec<Vec3>);
 
 /// Puts the pins where the flags say, or at the scene's places `start` and `goal`, or at two random points far apart.
 pub fn place(current: Res<CurrentLevel>, pathfinder: Res<Pathfinder>, mut pins: ResMut<Pins>) {
-    let named = |index: usize, name| current.initial_pins[index].or(current.level.places.get(name).copied());
-    pins.0 = pins.0.or_else(|| match [named(0, "start"), named(1, "goal")] {
+    let InitialView { start, goal, .. } = current.initial_view;
+    let place = |name| current.level.places.get(name).copied();
+    pins.0 = pins.0.or_else(|| match [start.or(place("start")), goal.or(place("goal"))] {
         [Some(start), Some(goal)] => Some([start, goal]),
         _ => {
             let pairs = random_pairs(&pathfinder, CANDIDATE_PAIRS, current.seed);
             let (_, longest) = nearest(pairs.into_iter().map(|pair| (-pair[0].distance(pair[1]), pair)))?;
-            Some([0, 1].map(|index| current.initial_pins[index].unwrap_or(longest[index])))
+            Some([start.unwrap_or(longest[0]), goal.unwrap_or(longest[1])])
         }
     });
 }
@@ -52,7 +50,7 @@ pub fn place(current: Res<CurrentLevel>, pathfinder: Res<Pathfinder>, mut pins: 
 ///
 /// `grabbed` holds the pin's index, and the offset on the screen from the pointer to the pin's foot.
 pub fn drag(
-    (pointer, keys, tab): (Res<Pointer>, Res<ButtonInput<KeyCode>>, Res<Tab>),
+    (pointer, keys, tab): (Res<Pointer>, Keys, Res<Tab>),
     picker: Picker,
     pathfinder: Res<Pathfinder>,
     mut pins: ResMut<Pins>,
@@ -75,7 +73,7 @@ pub fn drag(
 
 /// A Control-click adds a goal, or removes the one that it hits.
 pub fn toggle_other_goal(
-    (buttons, keys): (Res<ButtonInput<MouseButton>>, Res<ButtonInput<KeyCode>>),
+    (buttons, keys): (Res<ButtonInput<MouseButton>>, Keys),
     picker: Picker,
     pathfinder: Res<Pathfinder>,
     mut goals: ResMut<OtherGoals>,
@@ -99,7 +97,7 @@ pub fn draw(
     (tab, pins, other_goals): (Res<Tab>, Res<Pins>, Res<OtherGoals>),
     overlays: Res<NavOverlays>,
     camera: Single<&Transform, With<Camera3d>>,
-    mut markers: Gizmos<MarkerGizmos>,
+    mut markers: Markers,
 ) {
     let Some([start, goal]) = pins.0 else { return };
     let height = PIN_HEIGHT * overlays.view_distance;

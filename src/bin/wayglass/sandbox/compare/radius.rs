@@ -1,28 +1,31 @@
 //! A slider for the radius of the agent whose paths are compared, and the outline of the floor that is left for it.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::{Pathfinder, Polygon};
+use wayglass::Polygon;
 
-use super::reach::{ContourGizmos, LIFT};
-use crate::sandbox::shared::{Job, LastInputs, Tab, TestId};
+use crate::sandbox::prelude::*;
 
 /// The widest radius that a world can be widened to, in metres.
 const MAX_RADIUS: f32 = 4.0;
 
 const BORDER_COLOUR: Color = Color::srgb(0.05, 0.25, 0.7);
 
+/// How far lines on the floor float above it, in metres.
+pub const LIFT: Vec3 = Vec3::new(0.0, 0.15, 0.0);
+
+/// Lines that the scenery hides. Otherwise the floor behind a house would seem to be on its roof.
+#[derive(Default, Reflect, GizmoConfigGroup)]
+pub struct ContourGizmos;
+
 #[derive(Resource, Default)]
 pub struct WideAgent {
     /// In metres. It is `None` for the baked radius.
     radius: Option<f32>,
-    /// The pathfinder for that radius, and the borders of its mesh, once they are ready.
-    ready: Option<Widened>,
-    job: Job<Option<Widened>>,
-    inputs: LastInputs<Option<f32>>,
+    /// The result for the baked radius is `None`.
+    widened: Computed<Option<f32>, Option<Widened>>,
 }
 
-pub struct Widened {
+/// The pathfinder for a radius, and the borders of its mesh.
+struct Widened {
     pathfinder: Pathfinder,
     borders: Vec<Vec<Vec3>>,
 }
@@ -30,30 +33,26 @@ pub struct Widened {
 impl WideAgent {
     /// The pathfinder to search with, where `baked` is the one for the baked radius.
     pub fn pathfinder<'a>(&'a self, baked: &'a Pathfinder) -> &'a Pathfinder {
-        self.ready.as_ref().map_or(baked, |ready| &ready.pathfinder)
+        if let Some(Some(widened)) = &self.widened.value { &widened.pathfinder } else { baked }
     }
 }
 
-/// A running job is left to finish, so that worlds keep coming while the slider moves.
 pub fn refresh(tab: Res<Tab>, pathfinder: Res<Pathfinder>, mut wide: ResMut<WideAgent>) {
-    if let Some(ready) = wide.job.take() {
-        wide.ready = ready;
-    }
+    wide.widened.poll();
     let radius = wide.radius;
-    if *tab == Tab::Compare && !wide.job.is_running() && wide.inputs.update(&pathfinder, radius) {
+    if *tab == Tab::Compare && wide.widened.is_due(&pathfinder, radius) {
         let pathfinder = pathfinder.clone();
-        let widen = move || {
+        wide.widened.job = Job::start(move || {
             let pathfinder = pathfinder.for_radius(radius?).ok()?;
             let walls =
                 pathfinder.world().polygons().flat_map(Polygon::sides).filter(|side| side.neighbour().is_none());
             Some(Widened { borders: walls.map(|side| side.along_floor()).collect(), pathfinder })
-        };
-        wide.job = Job::start(widen);
+        });
     }
 }
 
 pub fn draw(wide: Res<WideAgent>, mut gizmos: Gizmos<ContourGizmos>) {
-    for border in wide.ready.iter().flat_map(|ready| &ready.borders) {
+    for border in wide.widened.value.iter().flatten().flat_map(|widened| &widened.borders) {
         gizmos.linestrip(border.iter().map(|&point| point + LIFT), BORDER_COLOUR);
     }
 }

@@ -1,12 +1,10 @@
 //! The table of a report's statistics, with a row for each algorithm. The Study tab shows it too.
 
-use bevy_egui::egui::{self, Ui};
-use wayglass::Algorithm;
 use wayglass::study::{Figures, Report};
 
 use super::algorithms::algorithm_colour;
 use crate::cli::table;
-use crate::sandbox::shared::{TestId, theme};
+use crate::sandbox::prelude::*;
 
 /// The width that a column needs for the longest title, in logical pixels.
 const TITLE_WIDTH: f32 = 58.0;

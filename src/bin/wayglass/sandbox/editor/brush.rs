@@ -1,8 +1,6 @@
 //! A stroke of the Paint tool. It stays on one floor, whatever walls and roofs the pointer passes over.
 
-use bevy::prelude::*;
-use wayglass::level::Zone;
-use wayglass::{AreaType, Filter, NavWorld};
+use crate::sandbox::prelude::*;
 
 pub const NO_FLOOR_TO_PAINT: &str = "Paint goes only on floor that can be walked on.";
 

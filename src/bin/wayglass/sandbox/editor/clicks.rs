@@ -1,13 +1,12 @@
 //! What each tool does with a click.
 
-use bevy::prelude::*;
 use wayglass::level::{Edit, Item, Obstacle, Route};
 
 use super::brush::{NO_FLOOR_TO_PAINT, Stroke};
 use super::item_picker::ItemPicker;
 use super::tools::{Tool, Toolbox};
 use crate::sandbox::npcs::with_stop;
-use crate::sandbox::shared::{Gesture, Selection};
+use crate::sandbox::prelude::*;
 
 /// Returns the edit that a click makes, if any. The error is advice on how to use the tool.
 pub fn click(

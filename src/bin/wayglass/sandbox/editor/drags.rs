@@ -1,14 +1,12 @@
 //! What each tool does with a drag.
 
-use bevy::prelude::*;
-use wayglass::NavObstacle;
-use wayglass::level::{Edit, Item, Link};
+use wayglass::level::{Edit, Item};
 
 use super::brush::{NO_FLOOR_TO_PAINT, Stroke};
 use super::item_picker::ItemPicker;
 use super::measurement::Measurement;
 use super::tools::{Tool, Toolbox};
-use crate::sandbox::shared::{Gesture, Selection};
+use crate::sandbox::prelude::*;
 
 /// How far a drag can reach, in radii of the level. Near the horizon, a pixel would throw an item out of sight.
 const MAX_REACH: f32 = 4.0;
@@ -40,6 +38,15 @@ enum DragTarget {
     NewLink { from: Vec3 },
     NewPlatform { from: Vec3 },
     Paint(Stroke),
+}
+
+pub fn show_measurement(mut contexts: EguiContexts, drag: Res<ActiveDrag>) {
+    let measurement = drag.0.as_ref().and_then(|drag| drag.measurement.as_ref());
+    let (Ok(context), Some(Measurement { size, warning })) = (contexts.ctx_mut(), measurement) else { return };
+    theme::beside_pointer(context, |ui| {
+        ui.label(size);
+        warning.map(|warning| theme::error(ui, warning));
+    });
 }
 
 impl Drag {

@@ -1,24 +1,17 @@
 //! Outlines the selected item, the item under the pointer, and the shape that a click would place.
 
-use bevy::prelude::*;
 use wayglass::level::Item;
-use wayglass::plugin::Overlay;
 
 use super::item_picker::ItemPicker;
 use super::tools::{Tool, Toolbox};
-use crate::sandbox::shared::{MarkerGizmos, draw_box, horizontal_at, is_shift_down};
+use crate::sandbox::prelude::*;
 
 const SELECTED: Color = Color::srgb(1.0, 0.82, 0.4);
 const HOVERED: Color = Color::linear_rgba(1.0, 1.0, 1.0, 0.6);
 const TO_ERASE: Color = Color::srgb(0.95, 0.15, 0.15);
 
-pub fn draw(
-    items: ItemPicker,
-    toolbox: Res<Toolbox>,
-    keys: Res<ButtonInput<KeyCode>>,
-    mut markers: Gizmos<MarkerGizmos>,
-) {
-    let outline = |markers: &mut Gizmos<MarkerGizmos>, item: Option<Item>, colour: Color| {
+pub fn draw(items: ItemPicker, toolbox: Res<Toolbox>, keys: Keys, mut markers: Markers) {
+    let outline = |markers: &mut Markers, item: Option<Item>, colour: Color| {
         if let Some(bounds) = item.and_then(|item| items.bounds(item)) {
             draw_box(markers, bounds, colour);
         }

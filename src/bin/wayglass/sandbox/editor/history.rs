@@ -1,12 +1,10 @@
 //! Applies edits to the level's draft, and keeps the earlier drafts for undo and redo.
 
-use bevy::prelude::*;
 use wayglass::level::Draft;
 use wayglass::plugin::AreaCosts;
-use wayglass::{AreaType, Level};
 
 use crate::sandbox::levels::{CurrentLevel, EditRequest, EditStatus, LevelLoader, LevelRevision};
-use crate::sandbox::shared::Notice;
+use crate::sandbox::prelude::*;
 
 #[derive(Resource)]
 pub struct History {
@@ -100,7 +98,7 @@ pub fn apply(
     for request in requests.read() {
         // The level that is being loaded would overwrite the edit.
         if loader.is_loading() {
-            notice.error("Not done: a level is being opened.".to_owned());
+            notice.error("Not done: a level is being opened.");
             continue;
         }
         match history.apply(request.clone()) {

@@ -1,6 +1,5 @@
 //! Turns gestures and keys into requests for edits.
 
-use bevy::prelude::*;
 use wayglass::level::{Edit, Item};
 
 use super::clicks::click;
@@ -9,7 +8,7 @@ use super::item_picker::ItemPicker;
 use super::measurement::Measurement;
 use super::tools::Toolbox;
 use crate::sandbox::levels::{CurrentLevel, EditRequest, LevelReloaded};
-use crate::sandbox::shared::{Gesture, GestureKind, Notice, Selection, is_control_down, is_shift_down};
+use crate::sandbox::prelude::*;
 
 /// How far Q and E turn an item, in degrees.
 const TURN_STEP: f32 = 15.0;
@@ -19,7 +18,7 @@ pub fn drop_stale_selection(
     mut requests: MessageReader<EditRequest>,
     mut reloads: MessageReader<LevelReloaded>,
     current: Res<CurrentLevel>,
-    keys: Res<ButtonInput<KeyCode>>,
+    keys: Keys,
     mut toolbox: ResMut<Toolbox>,
     mut drag: ResMut<ActiveDrag>,
 ) {
@@ -62,13 +61,13 @@ pub fn handle_gestures(
         };
         match outcome {
             Ok(request) => _ = requests.write_batch(request),
-            Err(advice) => notice.info(advice.to_owned()),
+            Err(advice) => notice.info(advice),
         }
     }
 }
 
 pub fn handle_item_keys(
-    keys: Res<ButtonInput<KeyCode>>,
+    keys: Keys,
     items: ItemPicker,
     toolbox: Res<Toolbox>,
     drag: Res<ActiveDrag>,
@@ -86,7 +85,7 @@ pub fn handle_item_keys(
     }
 }
 
-pub fn handle_undo_keys(keys: Res<ButtonInput<KeyCode>>, mut requests: MessageWriter<EditRequest>) {
+pub fn handle_undo_keys(keys: Keys, mut requests: MessageWriter<EditRequest>) {
     if is_control_down(&keys) && keys.any_just_pressed([KeyCode::KeyZ, KeyCode::KeyY]) {
         let is_undo = keys.just_pressed(KeyCode::KeyZ) && !is_shift_down(&keys);
         requests.write(if is_undo { EditRequest::Undo } else { EditRequest::Redo });

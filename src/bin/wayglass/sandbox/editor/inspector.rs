@@ -1,14 +1,13 @@
 //! The side panel's "Inspector" section: the selected item's position, size and turn as numbers, and an area's cost.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
+use bevy::ecs::system::SystemParam;
 use wayglass::level::{Edit, Item, Pose};
 
 use super::history::History;
 use super::measurement::Measurement;
 use super::tools::Toolbox;
 use crate::sandbox::levels::{CurrentLevel, EditRequest, LevelRevision};
-use crate::sandbox::shared::{TestId, theme};
+use crate::sandbox::prelude::*;
 
 /// The poses are kept, since finding one reads every vertex of a model.
 #[derive(Clone, Copy)]
@@ -24,7 +23,7 @@ pub fn inspector_section(
     (history, toolbox): (Res<History>, Res<Toolbox>),
     (current, revision): (Res<CurrentLevel>, Res<LevelRevision>),
     mut inspected: Local<Option<Inspected>>,
-    mut requests: MessageWriter<EditRequest>,
+    mut fields: Fields,
 ) {
     let (Some(draft), level) = (history.shown(), &current.level) else { return };
     if history.is_changed() || revision.is_changed() || inspected.map(|own| own.item) != toolbox.selected_item {
@@ -38,7 +37,6 @@ pub fn inspector_section(
         return;
     };
     ui.label(draft.label(item, level).unwrap_or_default());
-    let mut fields = Fields { requests: Vec::new() };
     egui::Grid::new("pose").min_col_width(52.0).show(ui, |ui| {
         let moved = |turn, shift| Edit::Move { item, pivot: committed.position, turn, shift };
         let ids = ["position x", "position y", "position z"];
@@ -58,20 +56,20 @@ pub fn inspector_section(
             fields.number(ui, "cost", cost, 0.05, |cost| Edit::SetCost(area, cost));
         }
     });
-    requests.write_batch(fields.requests);
     if let Item::Link(link) = item {
         let Measurement { size, warning } = Measurement::of_link(&level.links[link], level.settings.agent);
         ui.weak(size);
-        warning.map(|warning| ui.colored_label(theme::ERROR, warning));
+        warning.map(|warning| theme::error(ui, warning));
     }
 }
 
 /// Numbers that preview an edit while they are dragged, so that a whole drag is one step to undo.
-struct Fields {
-    requests: Vec<EditRequest>,
+#[derive(SystemParam)]
+pub struct Fields<'w> {
+    requests: MessageWriter<'w, EditRequest>,
 }
 
-impl Fields {
+impl Fields<'_> {
     fn vector(&mut self, ui: &mut Ui, name: &str, ids: [&'static str; 3], value: Vec3, edit: impl Fn(Vec3) -> Edit) {
         ui.label(name).on_hover_text("X, Y and Z, in metres. Y is up");
         for (axis, id) in ids.into_iter().enumerate() {
@@ -87,9 +85,9 @@ impl Fields {
     fn number(&mut self, ui: &mut Ui, id: &'static str, mut value: f32, speed: f32, edit: impl FnOnce(f32) -> Edit) {
         let field = egui::DragValue::new(&mut value).speed(speed).max_decimals(3).update_while_editing(false);
         let field = ui.add(field).on_hover_text("Drag it, or click to type").test_id(id);
-        self.requests.extend(field.changed().then(|| EditRequest::Preview(edit(value))));
+        self.requests.write_batch(field.changed().then(|| EditRequest::Preview(edit(value))));
         if field.drag_stopped() || (field.changed() && !field.dragged()) {
-            self.requests.push(EditRequest::Commit);
+            self.requests.write(EditRequest::Commit);
         }
     }
 }

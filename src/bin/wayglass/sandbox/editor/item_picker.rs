@@ -1,12 +1,11 @@
 //! Finds which of the level's editable items is under the pointer, and where an item is.
 
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::*;
-use wayglass::Pathfinder;
 use wayglass::level::Item;
 
 use crate::sandbox::levels::{CurrentLevel, LevelTime, vertices};
 use crate::sandbox::npcs::Npc;
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::{Picker, hit_front_face, nearest};
 
 /// How near to a link's end or a patrol stop the pointer must be, in logical pixels.
@@ -34,35 +33,25 @@ impl ItemPicker<'_, '_> {
     }
 
     pub fn door_at(&self, cursor: Vec2) -> Option<usize> {
-        let ray = self.picker.ray(cursor)?;
-        let hits = self.current.level.doors.iter().enumerate().flat_map(|(index, door)| {
-            door.leaf.triangles.iter().filter_map(move |&triangle| Some((hit_front_face(ray, triangle)?, index)))
-        });
-        nearest(hits).filter(|&(distance, _)| self.is_unobstructed(ray, distance)).map(|(_, door)| door)
+        let leaves = self.current.level.doors.iter().map(|door| door.leaf.triangles.iter().copied());
+        Some(self.first_hit(self.picker.ray(cursor)?, leaves)?.1)
     }
 
     fn mover_at(&self, ray: Ray3d) -> Option<usize> {
-        self.current.level.movers.iter().position(|mover| {
+        let shapes = self.current.level.movers.iter().map(|mover| {
             let transform = mover.transform_at(self.time.0);
-            mover.obstacle().into_iter().any(|triangle| {
-                let hit = hit_front_face(ray, triangle.map(|corner| transform.transform_point3(corner)));
-                hit.is_some_and(|distance| self.is_unobstructed(ray, distance))
-            })
-        })
-    }
-
-    /// The nearest prop under a ray, and the point where the ray meets it.
-    fn prop_at(&self, ray: Ray3d) -> Option<(Item, Vec3)> {
-        let hits = self.current.level.obstacles.iter().enumerate().flat_map(|(index, prop)| {
-            let triangles = prop.parts.iter().flat_map(|part| &part.triangles);
-            triangles.filter_map(move |&triangle| Some((hit_front_face(ray, triangle)?, index)))
+            mover.obstacle().into_iter().map(move |triangle| triangle.map(|corner| transform.transform_point3(corner)))
         });
-        let (distance, index) = nearest(hits).filter(|&(distance, _)| self.is_unobstructed(ray, distance))?;
-        Some((Item::Prop(index), ray.get_point(distance)))
+        Some(self.first_hit(ray, shapes)?.1)
     }
 
-    fn is_unobstructed(&self, ray: Ray3d, distance: f32) -> bool {
-        self.picker.raycast(ray).is_none_or(|scenery| distance < scenery.distance + DEPTH_TOLERANCE)
+    /// The distance to the nearest of some shapes that a ray meets, and its index, unless the scenery hides it.
+    fn first_hit(&self, ray: Ray3d, shapes: impl Iterator<Item: Iterator<Item = Triangle>>) -> Option<(f32, usize)> {
+        let hits = shapes.enumerate().flat_map(|(index, triangles)| {
+            triangles.filter_map(move |triangle| Some((hit_front_face(ray, triangle)?, index)))
+        });
+        let is_seen = |distance| self.picker.raycast(ray).is_none_or(|hit| distance < hit.distance + DEPTH_TOLERANCE);
+        nearest(hits).filter(|&(distance, _)| is_seen(distance))
     }
 
     /// The index of the point that is under the pointer, among points that serve as handles.
@@ -85,8 +74,9 @@ impl ItemPicker<'_, '_> {
         if let Some(item) = small_item {
             return Some((item, self.base(item)?));
         }
-        if let Some(prop) = self.prop_at(ray) {
-            return Some(prop);
+        let props = level.obstacles.iter().map(|prop| prop.parts.iter().flat_map(|part| &part.triangles).copied());
+        if let Some((distance, prop)) = self.first_hit(ray, props) {
+            return Some((Item::Prop(prop), ray.get_point(distance)));
         }
         let hit = self.picker.raycast(ray)?;
         let object = Item::Object(level.objects.iter().position(|parts| parts.contains(&hit.part))?);

@@ -1,12 +1,8 @@
 //! The size of what is being dragged out, and a warning for a link that nobody could cross.
 
-use bevy::prelude::*;
-use bevy_egui::EguiContexts;
-use wayglass::AgentSize;
-use wayglass::level::{Edit, Link, LinkKind};
+use wayglass::level::Edit;
 
-use super::drags::ActiveDrag;
-use crate::sandbox::shared::theme;
+use crate::sandbox::prelude::*;
 
 /// The most that a person in a game is believed to do, in multiples of their own height.
 const LONGEST_JUMP: f32 = 3.5;
@@ -49,15 +45,6 @@ fn size([from, to]: [Vec3; 2]) -> String {
         -0.005..0.005 => length,
         rise => format!("{length}, {:.2} m {}", rise.abs(), if rise > 0.0 { "up" } else { "down" }),
     }
-}
-
-pub fn show(mut contexts: EguiContexts, drag: Res<ActiveDrag>) {
-    let measurement = drag.0.as_ref().and_then(|drag| drag.measurement.as_ref());
-    let (Ok(context), Some(Measurement { size, warning })) = (contexts.ctx_mut(), measurement) else { return };
-    theme::beside_pointer(context, |ui| {
-        ui.label(size);
-        warning.map(|warning| ui.colored_label(theme::ERROR, warning));
-    });
 }
 
 #[cfg(test)]

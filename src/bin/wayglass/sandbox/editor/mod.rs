@@ -15,9 +15,6 @@ mod rebaked_tiles;
 mod saving;
 mod tools;
 
-use bevy::prelude::*;
-use bevy_egui::EguiPrimaryContextPass;
-
 pub use inspector::inspector_section;
 pub use object_list::objects_section;
 pub use panel::tools_section;
@@ -26,8 +23,8 @@ pub use saving::scene_section;
 pub use tools::Toolbox;
 
 use super::levels::is_level_replaced;
+use super::prelude::*;
 use super::shared::Phase::*;
-use super::shared::{Tab, UiPhase, is_simulating, world_has_keys};
 
 pub fn plugin(app: &mut App) {
     let is_editing = || resource_equals(Tab::Edit);
@@ -37,7 +34,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(Update, input::handle_undo_keys.run_if(world_has_keys).run_if(is_simulating).in_set(Input));
     app.add_systems(Update, (tools::forget_links.in_set(SetUpLevel), tools::switch_links.in_set(Act)));
     app.add_systems(Update, (highlights::draw, tools::select_new_npc).run_if(is_editing()).in_set(Draw));
-    app.add_systems(EguiPrimaryContextPass, measurement::show.in_set(UiPhase::Cards));
+    app.add_systems(EguiPrimaryContextPass, drags::show_measurement.in_set(UiPhase::Cards));
 
     let restart = history::restart.run_if(is_level_replaced);
     app.init_resource::<history::History>().init_resource::<saving::SceneFile>();

@@ -1,13 +1,11 @@
 //! The side panel's "Objects" section: a list of everything in the scene.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::Level;
 use wayglass::level::Item;
 
 use super::history::History;
 use super::item_picker::ItemPicker;
 use super::tools::Toolbox;
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::FrameCamera;
 
 /// In logical pixels. A longer list scrolls.

@@ -1,10 +1,6 @@
 //! The side panel's "Tools" section: the tools' buttons, the active tool's settings, and undo.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::level::{Edit, LinkKind, Route};
-use wayglass::plugin::Overlay;
-use wayglass::{AreaType, Level};
+use wayglass::level::{Edit, Route};
 
 use super::history::History;
 use super::rebaked_tiles::RebakedTiles;
@@ -12,7 +8,7 @@ use super::tools::{ROAM_RADIUS, TOOLS, Tool, Toolbox};
 use crate::cli::counted;
 use crate::sandbox::levels::{CurrentLevel, EditRequest};
 use crate::sandbox::npcs::Npc;
-use crate::sandbox::shared::{Selection, TestId, theme};
+use crate::sandbox::prelude::*;
 
 const BUTTONS_PER_ROW: usize = 3;
 
@@ -25,7 +21,7 @@ pub fn tools_section(
     mut requests: MessageWriter<EditRequest>,
 ) {
     if let Err(reason) = &history.draft {
-        ui.colored_label(theme::ERROR, reason);
+        theme::error(ui, reason);
         return;
     }
     tool_buttons(ui, &mut toolbox.tool);

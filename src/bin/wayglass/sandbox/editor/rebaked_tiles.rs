@@ -2,12 +2,10 @@
 
 use std::time::Duration;
 
-use bevy::prelude::*;
-use wayglass::Pathfinder;
 use wayglass::plugin::Baked;
 
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{FlatMesh, OverlayMesh, Tab, capped_delta};
+use crate::sandbox::prelude::*;
 
 const FLASH_SECONDS: f32 = 0.9;
 const OPACITY: f32 = 0.4;

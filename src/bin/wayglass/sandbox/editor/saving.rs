@@ -2,16 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use bevy::prelude::*;
-use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Ui};
-use wayglass::BakeSettings;
 use wayglass::level::Edit;
 
 use super::history::History;
-use crate::cli::{Failure, has_extension};
+use crate::cli::{Failure, has_extension, unwritable};
 use crate::sandbox::levels::{CurrentLevel, EditStatus, FileWatcher, LeaveRequest, OpenLevel};
-use crate::sandbox::shared::{Notice, TestId, is_control_down, platform, theme};
+use crate::sandbox::prelude::*;
 
 #[derive(Resource, Default)]
 pub struct SceneFile {
@@ -27,7 +23,7 @@ pub fn set_up(current: Res<CurrentLevel>, mut file: ResMut<SceneFile>) {
     *file = SceneFile { name: path.to_string_lossy().into_owned(), ..default() };
 }
 
-pub fn handle_key(keys: Res<ButtonInput<KeyCode>>, mut file: ResMut<SceneFile>) {
+pub fn handle_key(keys: Keys, mut file: ResMut<SceneFile>) {
     file.is_save_requested |= keys.just_pressed(KeyCode::KeyS) && is_control_down(&keys);
 }
 
@@ -87,7 +83,7 @@ fn back_up(path: &Path, own_texts: &[Option<String>]) -> Result<Option<PathBuf>,
     let extensions = std::iter::once("bak".to_owned()).chain((2..).map(|number| format!("{number}.bak")));
     let backup = extensions.map(|extension| path.with_added_extension(extension)).find(|name| !name.exists());
     if let Some(backup) = &backup {
-        std::fs::copy(path, backup).map_err(|error| format!("{}: cannot be written: {error}", backup.display()))?;
+        std::fs::copy(path, backup).map_err(|error| unwritable(backup, &error))?;
     }
     Ok(backup)
 }
@@ -131,7 +127,7 @@ pub fn ask_before_leaving(
         let name = egui::TextEdit::singleline(&mut file.name).desired_width(f32::INFINITY);
         ui.add(name).on_hover_text("The file to save them in");
         if notice.is_showing() && notice.is_error {
-            ui.colored_label(theme::ERROR, &notice.text);
+            theme::error(ui, &notice.text);
         }
         ui.add_space(6.0);
         ui.horizontal(|ui| {

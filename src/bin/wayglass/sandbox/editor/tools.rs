@@ -1,12 +1,10 @@
 //! The list of tools, and their settings. `clicks` and `drags` say what each tool does.
 
-use bevy::prelude::*;
-use wayglass::AreaType;
-use wayglass::level::{Item, Link, LinkKind};
+use wayglass::level::Item;
 use wayglass::plugin::LinkCosts;
 
 use crate::sandbox::npcs::Npc;
-use crate::sandbox::shared::{Hint, Selection};
+use crate::sandbox::prelude::*;
 
 /// How far an NPC goes to wander or to hide, in metres, when the editor gives it that behaviour.
 pub const ROAM_RADIUS: f32 = 10.0;

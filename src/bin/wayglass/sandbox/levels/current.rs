@@ -2,15 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use bevy::prelude::*;
+use bevy::ecs::system::SystemParam;
 use wayglass::level::{Draft, LoadOptions, Part};
-use wayglass::plugin::Overlay;
 use wayglass::slices::pause;
-use wayglass::{Algorithm, BakeSettings, Filter, Level, Neighbours, SearchOptions};
+use wayglass::{Neighbours, SearchOptions};
 
 use super::gltf_materials::GltfMaterials;
 use crate::cli::Failure;
-use crate::sandbox::shared::{Launch, OverlayKind, Viewpoint};
+use crate::sandbox::prelude::*;
 
 /// The open level, and how it is to be shown at first.
 ///
@@ -32,14 +31,10 @@ pub struct CurrentLevel {
     pub min: Vec3,
     pub max: Vec3,
     pub seed: u64,
-    pub algorithm: Algorithm,
+    pub suggested_algorithm: Algorithm,
     pub search_options: SearchOptions,
     pub suggested_overlays: Vec<OverlayKind>,
-    /// The overlays that `--show` named, which overrule both the scene and the preferences.
-    pub forced_overlays: Option<Vec<OverlayKind>>,
-    pub initial_cutaway: Option<f32>,
-    pub initial_camera: Option<Viewpoint>,
-    pub initial_pins: [Option<Vec3>; 2],
+    pub initial_view: InitialView,
 }
 
 /// Bevy marks this as changed whenever the level is opened, edited or reloaded.
@@ -50,9 +45,20 @@ pub struct LevelRevision;
 #[derive(Message)]
 pub struct LevelReloaded;
 
-/// Marks an entity that is despawned when another level is opened.
-#[derive(Component, Default)]
-pub struct DespawnWithLevel;
+/// The open level, and what the plugin has baked from it.
+#[derive(SystemParam)]
+pub struct BakedLevel<'w> {
+    pub current: Res<'w, CurrentLevel>,
+    pub pathfinder: Res<'w, Pathfinder>,
+    pub state: Res<'w, BakeState>,
+}
+
+impl BakedLevel<'_> {
+    /// In the frame in which a level is opened, the state is still that of the level before.
+    pub fn is_ready(&self) -> bool {
+        *self.state == BakeState::Ready && !self.current.is_changed()
+    }
+}
 
 /// A run condition: the level has been opened or reloaded, and not merely edited.
 pub fn is_level_replaced(current: Res<CurrentLevel>, mut reloads: MessageReader<LevelReloaded>) -> bool {
@@ -69,7 +75,7 @@ impl CurrentLevel {
         let mut search_options = SearchOptions::default();
         search_options.neighbours = if suggestions.four_neighbours { Neighbours::Four } else { Neighbours::Eight };
         Ok(Self {
-            algorithm: suggestions.algorithm.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
+            suggested_algorithm: suggestions.algorithm.as_deref().map(str::parse).transpose()?.unwrap_or_default(),
             suggested_overlays: suggested_overlays(&level)?,
             draft,
             materials,
@@ -82,23 +88,8 @@ impl CurrentLevel {
             load_options,
             seed,
             search_options,
-            forced_overlays: None,
-            initial_cutaway: None,
-            initial_camera: None,
-            initial_pins: [None; 2],
+            initial_view: default(),
         })
-    }
-
-    /// Shows the level at first as the flags, or a page's address, ask.
-    pub fn with_view_of(self, launch: &Launch) -> Self {
-        Self {
-            algorithm: launch.algorithm.unwrap_or(self.algorithm),
-            forced_overlays: launch.show.as_deref().map(OverlayKind::from_names),
-            initial_cutaway: launch.cut,
-            initial_camera: launch.camera,
-            initial_pins: [launch.start, launch.goal],
-            ..self
-        }
     }
 
     pub fn is_built_in(&self) -> bool {
@@ -136,6 +127,11 @@ impl CurrentLevel {
     /// The parts that the plugin bakes. A level that is streamed or ready-made has none.
     pub fn baked_parts(&self) -> impl Iterator<Item = &Part> {
         self.level.parts.iter().filter(|part| part.solid && self.level.ready_made.is_none() && !self.is_streamed())
+    }
+
+    /// A copy of the triangles of those parts, for a job.
+    pub fn baked_triangles(&self) -> Vec<Triangle> {
+        self.baked_parts().flat_map(|part| part.triangles_to_bake().into_owned()).collect()
     }
 
     pub fn centre(&self) -> Vec3 {

@@ -2,13 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use bevy::prelude::*;
-use wayglass::BakeSettings;
 use wayglass::level::{Door, Mover, Part, Prop};
-use wayglass::plugin::{NavDoor, NavObstacle, NavPlatform, Openable, ReachedDoor};
 
-use super::current::{CurrentLevel, DespawnWithLevel, LevelRevision};
-use crate::sandbox::shared::{FlatMesh, MeshAssets, srgb};
+use super::current::CurrentLevel;
+use super::entities::LevelEntities;
+use crate::sandbox::prelude::*;
 
 /// A mover's obstacle follows its model at intervals of this many seconds, since each move makes agents look at
 /// their paths again.
@@ -39,76 +37,53 @@ pub struct DoorIndex(usize);
 #[derive(Component)]
 pub struct MoverIndex(usize);
 
-/// Marks both entities of a prop.
-#[derive(Component)]
-pub struct IsProp;
-
 fn model(parts: &[Part], pivot: Vec3, assets: &mut MeshAssets) -> impl Bundle {
     let mut mesh = FlatMesh::default();
     for part in parts {
-        let colour = srgb(part.colour.unwrap_or(WOOD));
-        part.triangles.iter().for_each(|triangle| mesh.add(triangle.map(|corner| corner - pivot), colour));
+        mesh.add_all(part.triangles.iter().copied(), -pivot, srgb(part.colour.unwrap_or(WOOD)));
     }
-    (DespawnWithLevel, assets.matte(mesh), Transform::from_translation(pivot))
+    (assets.matte(mesh), Transform::from_translation(pivot))
 }
 
-pub fn sync_props(
-    current: Res<CurrentLevel>,
-    old: Query<Entity, With<IsProp>>,
-    mut spawned: Local<Vec<Prop>>,
-    mut assets: MeshAssets,
-    mut commands: Commands,
-) {
-    if current.is_changed() || *spawned != current.level.obstacles {
-        spawned.clone_from(&current.level.obstacles);
-        old.iter().for_each(|entity| commands.entity(entity).despawn());
-        for prop in &*spawned {
-            commands.spawn((DespawnWithLevel, IsProp, prop.obstacle.clone()));
-            commands.spawn((IsProp, model(&prop.parts, Vec3::ZERO, &mut assets)));
+pub fn sync_props(current: Res<CurrentLevel>, mut entities: LevelEntities<Vec<Prop>>, mut assets: MeshAssets) {
+    if entities.clear_if_stale(current.level.obstacles.clone()) {
+        for prop in &current.level.obstacles {
+            entities.spawn(prop.obstacle.clone());
+            entities.spawn(model(&prop.parts, Vec3::ZERO, &mut assets));
         }
     }
 }
 
 pub fn sync_doors(
     current: Res<CurrentLevel>,
-    old: Query<Entity, With<DoorIndex>>,
-    mut spawned: Local<Vec<(Part, Option<Openable>)>>,
+    mut entities: LevelEntities<Vec<(Part, Option<Openable>)>>,
     mut assets: MeshAssets,
-    mut commands: Commands,
 ) {
     let openable = |door: &Door| door.is_openable.then(|| door.key.map_or_else(default, Openable::with_key).manual());
-    let wanted: Vec<_> = current.level.doors.iter().map(|door| (door.leaf.clone(), openable(door))).collect();
-    if current.is_changed() || *spawned != wanted {
-        *spawned = wanted;
-        old.iter().for_each(|entity| commands.entity(entity).despawn());
+    if entities.clear_if_stale(current.level.doors.iter().map(|door| (door.leaf.clone(), openable(door))).collect()) {
         for (index, door) in current.level.doors.iter().enumerate() {
             match door.carving() {
                 Ok(obstacle) => {
-                    let mut entity = commands.spawn((DespawnWithLevel, DoorIndex(index), NavDoor::default(), obstacle));
+                    let mut entity = entities.spawn((DoorIndex(index), NavDoor::default(), obstacle));
                     openable(door).map(|openable| entity.insert(openable));
                 }
                 Err(error) => warn!("a door is left out: {error}"),
             }
-            commands.spawn((DoorIndex(index), model(std::slice::from_ref(&door.leaf), door.hinge, &mut assets)));
+            entities.spawn((DoorIndex(index), model(std::slice::from_ref(&door.leaf), door.hinge, &mut assets)));
         }
     }
 }
 
 /// A platform's deck is baked for the agent, so new settings make new platforms.
 pub fn sync_movers(
-    (current, revision, settings): (Res<CurrentLevel>, Res<LevelRevision>, Res<BakeSettings>),
-    old: Query<Entity, With<MoverIndex>>,
-    mut spawned: Local<(Vec<Mover>, BakeSettings)>,
+    (current, settings): (Res<CurrentLevel>, Res<BakeSettings>),
+    mut entities: LevelEntities<(Vec<Mover>, BakeSettings)>,
     mut assets: MeshAssets,
-    mut commands: Commands,
 ) {
-    let is_edited = revision.is_changed() && spawned.0 != current.level.movers;
-    if current.is_changed() || is_edited || spawned.1 != *settings {
-        *spawned = (current.level.movers.clone(), *settings);
-        old.iter().for_each(|entity| commands.entity(entity).despawn());
-        for (index, mover) in spawned.0.iter().enumerate() {
+    if entities.clear_if_stale((current.level.movers.clone(), *settings)) {
+        for (index, mover) in current.level.movers.iter().enumerate() {
             let start = Transform::from_matrix(mover.transform_at(0.0).into());
-            let mut entity = commands.spawn((DespawnWithLevel, MoverIndex(index), start));
+            let mut entity = entities.spawn((MoverIndex(index), start));
             match (mover.carving(), mover.rideable.then(|| mover.platform(&settings))) {
                 (Ok(Some(obstacle)), _) => _ = entity.insert(obstacle),
                 (_, Some(Ok(platform))) => _ = entity.insert(NavPlatform::new(platform)),
@@ -116,7 +91,7 @@ pub fn sync_movers(
                 (_, Some(Err(error))) => warn!("a platform is left out: {error}"),
                 (Ok(None), None) => {}
             }
-            commands.spawn((MoverIndex(index), model(&mover.parts, Vec3::ZERO, &mut assets)));
+            entities.spawn((MoverIndex(index), model(&mover.parts, Vec3::ZERO, &mut assets)));
         }
     }
 }

@@ -1,14 +1,12 @@
 //! Quits, opens another level or reloads this one, but only when no unsaved edit would be lost.
 
-use bevy::prelude::*;
 use bevy::window::WindowCloseRequested;
-use bevy_egui::egui::Ui;
 
 use super::current::CurrentLevel;
 use super::edits::EditStatus;
 use super::file_watcher::FileWatcher;
 use super::loading::{LevelLoader, OpenLevel};
-use crate::sandbox::shared::{TestId, theme};
+use crate::sandbox::prelude::*;
 
 /// The user's wish to leave the open level. While there are unsaved edits, it waits and the editor asks about them.
 #[derive(Resource, Default)]
@@ -31,8 +29,8 @@ impl LeaveRequest {
 pub fn leave(
     mut close_requests: MessageReader<WindowCloseRequested>,
     mut request: ResMut<LeaveRequest>,
-    edits: Res<EditStatus>,
-    mut open: MessageWriter<OpenLevel>,
+    (current, edits): (Res<CurrentLevel>, Res<EditStatus>),
+    mut loader: ResMut<LevelLoader>,
     mut exit: MessageWriter<AppExit>,
 ) {
     if close_requests.read().count() > 0 {
@@ -41,7 +39,7 @@ pub fn leave(
     let may_leave = std::mem::take(&mut request.discards_edits) || !edits.has_unsaved_edits;
     match request.action.take_if(|_| may_leave) {
         Some(LeaveAction::Quit) => _ = exit.write(AppExit::Success),
-        Some(LeaveAction::Open(level)) => _ = open.write(level),
+        Some(LeaveAction::Open(level)) => loader.start(level, &current),
         None => {}
     }
 }
@@ -50,14 +48,13 @@ pub fn reload_changed_files(
     mut watcher: ResMut<FileWatcher>,
     current: Res<CurrentLevel>,
     edits: Res<EditStatus>,
-    loader: Res<LevelLoader>,
-    mut open: ResMut<Messages<OpenLevel>>,
+    mut loader: ResMut<LevelLoader>,
 ) {
     watcher.poll();
-    let is_busy = edits.has_unsaved_edits || edits.has_preview || loader.is_loading() || !open.is_empty();
+    let is_busy = edits.has_unsaved_edits || edits.has_preview || loader.is_loading();
     // Some programs remove a file well before they write it again.
     if watcher.is_stale() && current.source.exists() && !is_busy {
-        open.write(OpenLevel::reload(&current));
+        loader.start(OpenLevel::reload(&current), &current);
     }
 }
 

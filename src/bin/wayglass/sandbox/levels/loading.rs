@@ -2,23 +2,21 @@
 
 use std::path::PathBuf;
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
 use wayglass::level::LoadOptions;
 use wayglass::plugin::AreaCosts;
 use wayglass::slices::finish;
-use wayglass::{BakeError, BakeSettings, Level, Progress};
+use wayglass::{BakeError, Progress};
 
-use super::current::{CurrentLevel, DespawnWithLevel, LevelReloaded, LevelRevision};
+use super::current::{CurrentLevel, LevelReloaded, LevelRevision};
+use super::entities::DespawnWithLevel;
 use super::file_watcher::{FileStamps, FileWatcher};
 use crate::cli::{Failure, Options, on_refusal};
-use crate::sandbox::shared::{Job, Launch, Notice, TestId, theme};
+use crate::sandbox::prelude::*;
 
 /// The most warnings that fit in the status line.
 const MAX_WARNINGS: usize = 2;
 
-/// Opens a built-in scene or a file at once. To protect unsaved edits, pass it to `LeaveRequest::open` instead.
-#[derive(Message, Clone)]
+/// A built-in scene or a file to open. Pass it to `LeaveRequest::open`, which protects unsaved edits.
 pub struct OpenLevel {
     pub source: PathBuf,
     options: LoadOptions,
@@ -63,6 +61,19 @@ impl LevelLoader {
         self.request.is_some()
     }
 
+    /// Starts to read a level, in place of any other that is being read.
+    pub(super) fn start(&mut self, request: OpenLevel, current: &CurrentLevel) {
+        let (source, options, seed) = (request.source.clone(), request.options, current.seed);
+        self.request = Some((request, FileStamps::of(current.files().chain([source.as_path()]))));
+        self.job = Job::start_in_slices(|_| async move {
+            let with_source = |error| format!("{}: {error}", source.display());
+            Some(match Level::load_in_slices(&source, &options).await {
+                Ok(level) => CurrentLevel::new(level, &source, options, seed).await.map_err(with_source),
+                Err(error) => Err(error.to_string()),
+            })
+        });
+    }
+
     /// Asks for the file that a page's address names. The address's view is shown once it is opened.
     #[cfg(target_family = "wasm")]
     pub fn await_file(&mut self, name: &std::path::Path) {
@@ -81,9 +92,8 @@ pub fn load_first_level(launch: &Launch, options: &Options) -> Result<CurrentLev
     let level = Level::load_with(&launch.level, &options.load_options())?;
     let mut current = finish(CurrentLevel::new(level, &launch.level, options.load_options(), options.seed))?;
     options.apply_to(&mut current.level, &launch.level)?;
-    if std::mem::replace(&mut current.level.settings.mesh_only, current.file_settings.mesh_only)
-        != current.file_settings.mesh_only
-    {
+    if current.level.settings.mesh_only != current.file_settings.mesh_only {
+        current.level.settings.mesh_only = current.file_settings.mesh_only;
         crate::cli::warn("the sandbox keeps the grid too, so that the two can be compared");
     }
     // A bake that is cancelled from the start makes all its checks and nothing else.
@@ -94,24 +104,8 @@ pub fn load_first_level(launch: &Launch, options: &Options) -> Result<CurrentLev
         Err(BakeError::TooLarge { .. }) if offers_fixes => {}
         Err(error) => return Err(on_refusal(&error, &current.level, options)),
     }
-    Ok(CurrentLevel { search_options: options.search.for_level(&current.level)?, ..current }.with_view_of(launch))
-}
-
-pub fn start_loading(
-    mut requests: MessageReader<OpenLevel>,
-    current: Res<CurrentLevel>,
-    mut loader: ResMut<LevelLoader>,
-) {
-    let Some(request) = requests.read().last() else { return };
-    let (OpenLevel { source, options, .. }, seed) = (request.clone(), current.seed);
-    loader.request = Some((request.clone(), FileStamps::of(current.files().chain([source.as_path()]))));
-    loader.job = Job::start_in_slices(|_| async move {
-        let with_source = |error| format!("{}: {error}", source.display());
-        Some(match Level::load_in_slices(&source, &options).await {
-            Ok(level) => CurrentLevel::new(level, &source, options, seed).await.map_err(with_source),
-            Err(error) => Err(error.to_string()),
-        })
-    });
+    let search_options = options.search.for_level(&current.level)?;
+    Ok(CurrentLevel { search_options, initial_view: launch.view.clone(), ..current })
 }
 
 pub fn finish_loading(
@@ -135,7 +129,7 @@ pub fn finish_loading(
         Ok(mut new) => {
             new.level.settings = request.settings.map_or(new.level.settings, |settings| *settings);
             let is_awaited = loader.awaited.take_if(|name| *name == new.source).is_some();
-            *current = if is_awaited { new.with_view_of(&launch) } else { new };
+            *current = if is_awaited { CurrentLevel { initial_view: launch.view.clone(), ..new } } else { new };
             old_entities.iter().for_each(|entity| commands.entity(entity).despawn());
         }
         Err(failure) => loader.failure = Some(failure),

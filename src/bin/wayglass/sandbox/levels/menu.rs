@@ -2,17 +2,12 @@
 
 use std::path::Path;
 
-use bevy::prelude::*;
-use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Ui};
-use wayglass::Level;
-
 use super::current::CurrentLevel;
 use super::leaving::LeaveRequest;
 use super::loading::{LevelLoader, OpenLevel};
 use crate::cli::has_extension;
+use crate::sandbox::prelude::*;
 use crate::sandbox::shared::platform::FileChooser;
-use crate::sandbox::shared::{InputOwner, TestId, theme};
 
 const LEVEL_EXTENSIONS: [&str; 8] = ["ron", "obj", "gltf", "glb", "map", "mesh", "nav", "wgnav"];
 

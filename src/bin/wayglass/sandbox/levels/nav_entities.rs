@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 use std::hash::BuildHasher;
 
-use bevy::prelude::*;
-use wayglass::level::{Link, Zone};
-use wayglass::plugin::{AreaCosts, CrowdSeed, NavArea, NavLink, NavReadyMade, NavShape, Rebake};
-use wayglass::{NavWorld, Pathfinder};
+use wayglass::plugin::{AreaCosts, CrowdSeed, NavReadyMade, Rebake};
 
-use super::current::{CurrentLevel, DespawnWithLevel, LevelRevision};
+use super::current::{CurrentLevel, LevelRevision};
+use super::entities::{DespawnWithLevel, LevelEntities};
+use crate::sandbox::prelude::*;
 
 /// How many paths the NPCs' cache holds while it is on.
 pub const PATH_CACHE_CAPACITY: usize = 256;
@@ -25,7 +24,7 @@ pub fn configure_plugin(
 ) {
     window.title = current.window_title();
     pathfinder.set_world(NavWorld::default());
-    pathfinder.set_algorithm(current.algorithm);
+    pathfinder.set_algorithm(current.initial_view.algorithm.unwrap_or(current.suggested_algorithm));
     pathfinder.set_cache_capacity(PATH_CACHE_CAPACITY);
     pathfinder.set_options(current.search_options.clone()).unwrap_or_else(|error| error!("{error}"));
 
@@ -58,39 +57,25 @@ pub fn sync_geometry(current: Res<CurrentLevel>, parts: Query<(Entity, &PartHash
     unmatched.into_values().flatten().for_each(|entity| commands.entity(entity).despawn());
 }
 
-pub fn sync_ready_made(current: Res<CurrentLevel>, old: Query<Entity, With<NavReadyMade>>, mut commands: Commands) {
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
+pub fn sync_ready_made(current: Res<CurrentLevel>, mut entities: LevelEntities) {
+    entities.clear();
     if let Some(ready_made) = &current.level.ready_made {
-        commands.spawn((DespawnWithLevel, NavReadyMade(ready_made.clone().into())));
+        entities.spawn(NavReadyMade(ready_made.clone().into()));
     }
 }
 
-pub fn sync_zones(
-    current: Res<CurrentLevel>,
-    old: Query<Entity, With<NavArea>>,
-    mut spawned: Local<Vec<Zone>>,
-    mut commands: Commands,
-) {
-    if current.is_changed() || *spawned != current.level.zones {
-        spawned.clone_from(&current.level.zones);
-        old.iter().for_each(|entity| commands.entity(entity).despawn());
-        for (layer, zone) in (0..).zip(&*spawned).filter(|_| !current.is_streamed()) {
-            commands.spawn((DespawnWithLevel, NavArea::new(zone.clone()).with_layer(layer)));
+pub fn sync_zones(current: Res<CurrentLevel>, mut entities: LevelEntities<Vec<Zone>>) {
+    if entities.clear_if_stale(current.level.zones.clone()) && !current.is_streamed() {
+        for (layer, zone) in (0..).zip(&current.level.zones) {
+            entities.spawn(NavArea::new(zone.clone()).with_layer(layer));
         }
     }
 }
 
-pub fn sync_links(
-    current: Res<CurrentLevel>,
-    old: Query<Entity, With<NavLink>>,
-    mut spawned: Local<Vec<Link>>,
-    mut commands: Commands,
-) {
-    if current.is_changed() || *spawned != current.level.links {
-        spawned.clone_from(&current.level.links);
-        old.iter().for_each(|entity| commands.entity(entity).despawn());
-        for &link in &*spawned {
-            commands.spawn((DespawnWithLevel, NavLink(link)));
+pub fn sync_links(current: Res<CurrentLevel>, mut entities: LevelEntities<Vec<Link>>) {
+    if entities.clear_if_stale(current.level.links.clone()) {
+        for &link in &current.level.links {
+            entities.spawn(NavLink(link));
         }
     }
 }

@@ -2,15 +2,11 @@
 
 use std::sync::Arc;
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use bevy_panorbit_camera::PanOrbitCamera;
-use wayglass::plugin::{NavAnchor, NavOpenWorld};
 use wayglass::streaming::{BakeCache, OpenWorld};
-use wayglass::{BakeSettings, Level, Pathfinder};
 
-use super::current::{CurrentLevel, DespawnWithLevel, LevelRevision};
-use crate::sandbox::shared::{Job, Notice, theme};
+use super::current::{CurrentLevel, LevelRevision};
+use super::entities::LevelEntities;
+use crate::sandbox::prelude::*;
 
 /// How far round the camera's focus tiles are kept, in metres.
 const ANCHOR_RADIUS: f32 = 100.0;
@@ -25,15 +21,14 @@ pub struct OpenWorldBake {
 
 pub fn bake(
     (current, revision, settings): (Res<CurrentLevel>, Res<LevelRevision>, Res<BakeSettings>),
-    old: Query<Entity, With<NavOpenWorld>>,
     mut bake: ResMut<OpenWorldBake>,
     mut notice: ResMut<Notice>,
-    mut commands: Commands,
+    mut entities: LevelEntities,
 ) {
     match bake.job.take() {
         Some(Ok(world)) => {
-            old.iter().for_each(|entity| commands.entity(entity).despawn());
-            commands.spawn((DespawnWithLevel, NavOpenWorld::new(world), NavAnchor::new(ANCHOR_RADIUS)));
+            entities.clear();
+            entities.spawn((NavOpenWorld::new(world), NavAnchor::new(ANCHOR_RADIUS)));
         }
         Some(Err(error)) => notice.error(format!("The level was not baked: {error}.")),
         None => {}

@@ -1,14 +1,11 @@
 //! The controls for the scale, up axis and winding with which the open file is read.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::BakeSettings;
 use wayglass::level::{LoadOptions, UpAxis};
 
 use super::current::CurrentLevel;
 use super::leaving::LeaveRequest;
 use super::loading::OpenLevel;
-use crate::sandbox::shared::TestId;
+use crate::sandbox::prelude::*;
 
 pub fn units_section(
     InMut(ui): InMut<Ui>,

@@ -1,12 +1,9 @@
 //! The choice of algorithm for every NPC. The best-known algorithms have buttons, and the rest are folded away.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::plugin::NavAgent;
-use wayglass::{Algorithm, Neighbours, Pathfinder};
+use wayglass::Neighbours;
 
 use crate::sandbox::levels::PATH_CACHE_CAPACITY;
-use crate::sandbox::shared::TestId;
+use crate::sandbox::prelude::*;
 use crate::sandbox::shared::search_widgets::caveats;
 
 /// The rows of the table of buttons. Its columns are A*, Theta* and JPS.

@@ -1,18 +1,13 @@
 //! The selected NPC's card: what it is doing, its own algorithm, and its path's statistics.
 
 use bevy::ecs::query::QueryData;
-use bevy::prelude::*;
-use bevy_egui::{EguiContexts, egui};
-use wayglass::behaviour::Behaviour;
-use wayglass::level::LinkKind;
-use wayglass::plugin::{AgentProgress, AgentState, Drive, Follow, Goal, NavAgent, NavCommands, NavStopped, OnLink};
-use wayglass::{AgentSize, Handover, Pathfinder};
+use wayglass::Handover;
 
 use super::manual_control::ToggleSteering;
 use super::npc::Npc;
 use crate::cli::counted;
+use crate::sandbox::prelude::*;
 use crate::sandbox::shared::search_widgets::{algorithm_menu, caveats};
-use crate::sandbox::shared::{Selection, TestId, theme};
 use crate::sandbox::view::FollowCamera;
 
 /// In a window no larger than this many logical pixels, the statistics start folded, or they would cover the level.
@@ -57,11 +52,8 @@ pub fn show(
                 theme::swatch(ui, npc.colour);
                 ui.add(egui::Label::new(egui::RichText::new(&npc.name).size(16.0).strong()).truncate());
             });
-            ui.weak(if has_order {
-                "On your errand".to_owned()
-            } else {
-                describe(chase.as_ref().unwrap_or(&npc.routine), &npcs)
-            });
+            let routine = describe(chase.as_ref().unwrap_or(&npc.routine), &npcs);
+            ui.weak(if has_order { "On your errand" } else { &routine });
             let stop = ui.checkbox(&mut is_stopped, "Stop").on_hover_text("It stands, and keeps its orders");
             match stop.test_id("stop").changed() {
                 true if is_stopped => _ = commands.entity(entity).stop(),
@@ -87,9 +79,8 @@ pub fn show(
             manners.header_response.on_hover_text("How it shares the floor").test_id("manners");
             let header = egui::CollapsingHeader::new("Path").id_salt(has_room).default_open(has_room);
             let header = header.show_unindented(ui, |ui| {
-                egui::Grid::new("statistics")
-                    .min_col_width(100.0)
-                    .show(ui, |ui| path_statistics(ui, progress, is_riding));
+                let grid = egui::Grid::new("statistics").min_col_width(100.0);
+                grid.show(ui, |ui| path_statistics(ui, progress, is_riding));
             });
             header.header_response.on_hover_text("The figures of its latest search");
             if let Some(handover) = progress.path().and_then(|path| path.handover) {

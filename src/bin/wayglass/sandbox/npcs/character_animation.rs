@@ -3,15 +3,10 @@
 use std::collections::HashMap;
 use std::f32::consts::{PI, TAU};
 
-use bevy::prelude::*;
-use wayglass::BakeSettings;
-use wayglass::level::LinkKind;
-use wayglass::plugin::{AgentProgress, NavAgent, OnLink};
-
 use super::character_model::{CharacterModel, MODEL_HEIGHT, MODEL_RADIUS, SKIN_COLOURS};
 use super::npc::Npc;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{MeshAssets, Tab};
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::Cutaway;
 
 /// A larger crowd gets the simple model, since nobody's limbs could be made out.

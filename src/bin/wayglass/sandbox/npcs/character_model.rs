@@ -1,8 +1,6 @@
 //! The low-poly meshes that an NPC is made of. They face −Z.
 
-use bevy::prelude::*;
-
-use crate::sandbox::shared::{FlatMesh, ball};
+use crate::sandbox::prelude::*;
 
 /// The height at which the character is modelled, in metres. It is scaled to the agent's height.
 pub const MODEL_HEIGHT: f32 = 1.8;
@@ -40,11 +38,8 @@ impl CharacterModel {
             .with(frustum(0.3, 0.22, 0.05, 8), at_height(1.55), clothes.darker(0.05))
             .with(frustum(0.22, 0.06, 0.24, 8), at_height(1.68), clothes);
         let leg = FlatMesh::default().with(Cuboid::new(0.14, 0.55, 0.16), at_height(-0.275), LEATHER);
-        let arm = FlatMesh::default().with(Cuboid::new(0.1, 0.4, 0.12), at_height(-0.2), clothes.darker(0.04)).with(
-            Cuboid::from_length(0.1),
-            at_height(-0.45),
-            skin,
-        );
+        let sleeve = FlatMesh::default().with(Cuboid::new(0.1, 0.4, 0.12), at_height(-0.2), clothes.darker(0.04));
+        let arm = sleeve.with(Cuboid::from_length(0.1), at_height(-0.45), skin);
         let [body, leg, arm] = [body, leg, arm].map(|part| meshes.add(part.build()));
         let limbs = [-1.0, 1.0].into_iter().flat_map(|side| {
             let leg = Limb { mesh: leg.clone(), joint: Vec3::new(0.11 * side, 0.55, 0.0), swing: -0.7 * side };

@@ -1,19 +1,13 @@
 //! The side panel's "Crowd" section, which tunes avoidance while the NPCs walk.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::crowd::CrowdSettings;
-
-use crate::sandbox::shared::TestId;
+use crate::sandbox::prelude::*;
 
 pub fn crowd_section(InMut(ui): InMut<Ui>, mut settings: ResMut<CrowdSettings>) {
     let mut edited = *settings;
     ui.spacing_mut().slider_width = 124.0;
     egui::Grid::new("crowd").show(ui, |ui| {
         let mut row = |name: &'static str, value: &mut f64, range, tip: &str| {
-            ui.label(name).on_hover_text(tip);
-            ui.add(egui::Slider::new(value, range).max_decimals(2)).on_hover_text(tip).test_id(name);
-            ui.end_row();
+            theme::slider_row(ui, name, egui::Slider::new(value, range).max_decimals(2), tip);
         };
         let tip = "How many seconds ahead NPCs keep clear of each other. Too long, and a dense crowd hardly moves.";
         row("Look ahead", &mut edited.horizon, 0.2..=5.0, tip);

@@ -1,14 +1,12 @@
 //! Adds wandering NPCs to a level that has none of its own, and cuts the roof away if it would hide them.
 
-use bevy::prelude::*;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
-use wayglass::Pathfinder;
-use wayglass::behaviour::Behaviour;
-use wayglass::plugin::{Baked, NavAgent};
+use wayglass::plugin::Baked;
 
 use super::npc::Npc;
 use crate::sandbox::levels::CurrentLevel;
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::{Cutaway, FrameCamera, Picker, above_heads};
 
 /// The floor for each NPC, in square metres, which leaves them room to pass each other.

@@ -1,12 +1,8 @@
 //! Lets the user steer one NPC with the keys.
 
-use bevy::prelude::*;
-use bevy_panorbit_camera::PanOrbitCamera;
-use wayglass::plugin::{Drive, NavAgent};
-
 use super::npc::Npc;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{Hint, InputOwner, Notice, Selection};
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::{FollowCamera, direction_from_keys};
 
 pub const STEERING_HINTS: &[Hint] = &[("WASD or arrows", "walk"), ("T or Esc", "let go")];
@@ -15,7 +11,7 @@ pub const STEERING_HINTS: &[Hint] = &[("WASD or arrows", "walk"), ("T or Esc", "
 #[derive(Message)]
 pub struct ToggleSteering;
 
-pub fn handle_key(keys: Res<ButtonInput<KeyCode>>, mut toggles: MessageWriter<ToggleSteering>) {
+pub fn handle_key(keys: Keys, mut toggles: MessageWriter<ToggleSteering>) {
     toggles.write_batch(keys.just_pressed(KeyCode::KeyT).then_some(ToggleSteering));
 }
 
@@ -39,7 +35,7 @@ pub fn toggle(
         };
         let player = npcs.iter().find(|(_, npc, _)| is_player(npc)).map(|(entity, ..)| entity);
         let Some(chosen) = selection.single().or(player) else {
-            return notice.error("Select an NPC to steer.".to_owned());
+            return notice.error("Select an NPC to steer.");
         };
         commands.entity(chosen).insert(Drive::default());
         (selection.npcs, follow.0) = (vec![chosen], true);
@@ -47,7 +43,7 @@ pub fn toggle(
 }
 
 pub fn steer(
-    keys: Res<ButtonInput<KeyCode>>,
+    keys: Keys,
     owner: Res<InputOwner>,
     orbit: Single<&PanOrbitCamera>,
     mut steered: Query<(&NavAgent, &mut Drive)>,

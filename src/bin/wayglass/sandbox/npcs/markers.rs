@@ -1,11 +1,7 @@
 //! Markers on the ground: who is selected, their patrol stops, where NPCs have been sent, and a refused order.
 
-use bevy::prelude::*;
-use wayglass::BakeSettings;
-use wayglass::plugin::{Goal, NavOverlays};
-
 use super::npc::Npc;
-use crate::sandbox::shared::{MarkerGizmos, Notice, Selection, horizontal_at};
+use crate::sandbox::prelude::*;
 
 const SELECTED: Color = Color::WHITE;
 const GOAL: Color = Color::srgb(1.0, 0.5, 0.1);
@@ -24,7 +20,7 @@ pub fn draw(
     notice: Res<Notice>,
     (settings, overlays): (Res<BakeSettings>, Res<NavOverlays>),
     time: Res<Time<Real>>,
-    mut markers: Gizmos<MarkerGizmos>,
+    mut markers: Markers,
 ) {
     let size = settings.agent.height / 4.0;
     let (up, flag_height) = (Vec3::Y * size, (FLAG_HEIGHT * overlays.view_distance).max(3.0 * size));

@@ -18,8 +18,6 @@ mod time_controls;
 mod travellers;
 
 use bevy::input::common_conditions::input_just_pressed;
-use bevy::prelude::*;
-use bevy_egui::EguiPrimaryContextPass;
 
 pub use algorithm_panel::algorithm_section;
 pub use crowd_panel::crowd_section;
@@ -30,22 +28,19 @@ pub use scatter::{Scatter, Scattered};
 pub use selecting::hints;
 pub use time_controls::{clock_banner, time_section};
 
+use super::prelude::*;
 use super::shared::Phase::*;
-use super::shared::{Tab, UiPhase, is_simulating, reset, world_has_keys};
 
 pub fn plugin(app: &mut App) {
-    app.add_systems(
-        Update,
-        (npc::rescue_stranded.in_set(Input), (npc::sync, npc::scale_path_budget).in_set(SyncLevel)),
-    );
-    app.add_systems(Update, default_npcs::spawn.run_if(default_npcs::are_due).in_set(Input));
+    app.add_systems(Update, (npc::sync, npc::scale_path_budget).in_set(SyncLevel));
+    app.add_systems(Update, (npc::rescue_stranded, default_npcs::spawn.run_if(default_npcs::are_due)).in_set(Input));
     app.add_observer(travellers::spawn).add_systems(Update, travellers::send_on.in_set(Act));
     app.add_systems(Update, (character_animation::attach_models, character_animation::animate).chain().in_set(Draw));
     app.add_systems(Update, markers::draw.run_if(is_simulating).in_set(Draw));
 
-    app.init_resource::<selecting::SelectionBox>().add_message::<orders::Order>().add_message::<orders::SpecialOrder>();
+    app.init_resource::<selecting::SelectionBox>().add_message::<orders::Order>();
     app.add_systems(Update, selecting::handle_gestures.run_if(resource_equals(Tab::Npcs)).in_set(Input));
-    app.add_systems(Update, (orders::carry_out, orders::carry_out_special).in_set(Act));
+    app.add_systems(Update, (orders::move_or_add_stop, orders::follow_or_warp).in_set(Act));
     app.add_systems(Update, (move_orders::expire.in_set(Input), move_orders::choose_behaviours.in_set(Draw)));
     app.add_systems(EguiPrimaryContextPass, (card::show, selecting::draw_box).in_set(UiPhase::Cards));
 
@@ -55,7 +50,7 @@ pub fn plugin(app: &mut App) {
 
     let save = quick_save::save.run_if(input_just_pressed(KeyCode::F5));
     let load = quick_save::load.run_if(input_just_pressed(KeyCode::F9));
-    app.init_resource::<quick_save::QuickSave>().add_systems(Update, reset::<quick_save::QuickSave>.in_set(SetUpLevel));
+    app.init_level_resource::<quick_save::QuickSave>();
     app.add_systems(Update, (save, load).run_if(is_simulating).in_set(Input));
 
     let pick_goals = scatter::pick_goals.run_if(on_message::<Scatter>);

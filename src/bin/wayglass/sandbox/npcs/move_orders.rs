@@ -1,10 +1,7 @@
 //! NPCs that the user has sent somewhere. They wait there a while, and then return to their routines.
 
-use bevy::prelude::*;
-use wayglass::behaviour::Behaviour;
-use wayglass::plugin::{AgentProgress, AgentState, Follow, Goal, NavBehaviour};
-
 use super::npc::Npc;
+use crate::sandbox::prelude::*;
 
 /// How many seconds a single NPC waits where it was sent.
 const SINGLE_WAIT: f32 = 3.0;
@@ -40,10 +37,8 @@ pub struct InFormation {
 pub fn send_group(group: &[Entity], goal: Vec3, agent_radius: f32, commands: &mut Commands) {
     let Some((&leader, followers)) = group.split_first() else { return };
     let wait_seconds = if followers.is_empty() { SINGLE_WAIT } else { GROUP_WAIT };
-    commands
-        .entity(leader)
-        .remove::<(InFormation, Follow)>()
-        .insert((Goal(goal), MoveOrder { wait_seconds, ..MoveOrder::SINGLE }));
+    let order = MoveOrder { wait_seconds, ..MoveOrder::SINGLE };
+    commands.entity(leader).remove::<(InFormation, Follow)>().insert((Goal(goal), order));
     let columns = (followers.len() as f32).sqrt().ceil() as usize;
     for (index, &follower) in followers.iter().enumerate() {
         let slot = Behaviour::in_ranks(leader, index, columns, FORMATION_SPACING * agent_radius);

@@ -2,13 +2,10 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use bevy::prelude::*;
-use wayglass::behaviour::Behaviour;
-use wayglass::plugin::{NavAgent, NavBehaviour, PathBudget, PathFailed};
-use wayglass::{PathStatus, Pathfinder};
+use wayglass::plugin::PathBudget;
 
 use crate::sandbox::levels::{CurrentLevel, DespawnWithLevel};
-use crate::sandbox::shared::srgb;
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::nearest_floor;
 
 /// NPCs that have no colour of their own take these in turn.

@@ -2,40 +2,26 @@
 
 use bevy::ecs::entity::EntityHashSet;
 use bevy::math::FloatOrd;
-use bevy::prelude::*;
 use wayglass::level::Edit;
-use wayglass::plugin::{NavAgent, NavCommands};
-use wayglass::{PathRequest, PathStatus, Pathfinder};
 
 use super::move_orders::{InFormation, MoveOrder, send_group};
 use super::npc::{Npc, with_stop};
 use crate::sandbox::levels::{CurrentLevel, EditRequest};
-use crate::sandbox::shared::{AskWhy, Notice, Selection};
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::nearest;
 
-/// An order for the selected NPCs, or else for the nearest NPC that can reach the point.
+/// An order for the selected NPCs. If there are none, the nearest NPC that can reach the point takes a move or a stop.
 #[derive(Message, Clone, Copy)]
-pub struct Order {
-    pub kind: OrderKind,
-    pub point: Vec3,
-}
-
-#[derive(Clone, Copy)]
-pub enum OrderKind {
-    Move,
-    AddPatrolStop,
-}
-
-/// An order that only selected NPCs take.
-#[derive(Message, Clone, Copy)]
-pub enum SpecialOrder {
+pub enum Order {
+    Move(Vec3),
+    AddPatrolStop(Vec3),
     Follow(Entity),
     Warp(Vec3),
 }
 
 type Npcs<'w, 's> = Query<'w, 's, (Entity, &'static mut Npc, &'static NavAgent, &'static Transform)>;
 
-pub fn carry_out(
+pub fn move_or_add_stop(
     mut orders: MessageReader<Order>,
     mut npcs: Npcs,
     selection: Res<Selection>,
@@ -44,7 +30,8 @@ pub fn carry_out(
     mut edits: MessageWriter<EditRequest>,
     mut commands: Commands,
 ) {
-    for &Order { kind, point } in orders.read() {
+    for &order in orders.read() {
+        let (Order::Move(point) | Order::AddPatrolStop(point)) = order else { continue };
         let (floor, group) = match choose_group(point, &npcs, &selection, &pathfinder, current.is_streamed()) {
             Ok(found) => found,
             Err(refusal) => {
@@ -56,30 +43,27 @@ pub fn carry_out(
             }
         };
         let Ok((_, mut leader, _, &Transform { translation, .. })) = npcs.get_mut(group[0]) else { continue };
-        match kind {
-            OrderKind::Move => {
-                send_group(&group, floor, pathfinder.world().settings().agent.radius, &mut commands);
-                notice.info(match group.len() {
-                    1 => format!("{} is on the way.", leader.name),
-                    size => format!("{} leads a party of {size}.", leader.name),
-                });
-            }
-            OrderKind::AddPatrolStop => {
-                notice.info(format!("{} has a new patrol point.", leader.name));
-                // The route of one of the level's own NPCs is saved with the scene, so changing it is an edit.
-                if let Some(index) = leader.level_index.filter(|_| current.draft.is_ok()) {
-                    let route = with_stop(&current.level.npcs[index].route, translation, floor);
-                    edits.write(EditRequest::Apply(Edit::SetRoute(index, route)));
-                } else {
-                    leader.routine = with_stop(&leader.routine, translation, floor);
-                }
+        if let Order::Move(_) = order {
+            send_group(&group, floor, pathfinder.world().settings().agent.radius, &mut commands);
+            notice.info(match group.len() {
+                1 => format!("{} is on the way.", leader.name),
+                size => format!("{} leads a party of {size}.", leader.name),
+            });
+        } else {
+            notice.info(format!("{} has a new patrol point.", leader.name));
+            // The route of one of the level's own NPCs is saved with the scene, so changing it is an edit.
+            if let Some(index) = leader.level_index.filter(|_| current.draft.is_ok()) {
+                let route = with_stop(&current.level.npcs[index].route, translation, floor);
+                edits.write(EditRequest::Apply(Edit::SetRoute(index, route)));
+            } else {
+                leader.routine = with_stop(&leader.routine, translation, floor);
             }
         }
     }
 }
 
-pub fn carry_out_special(
-    mut orders: MessageReader<SpecialOrder>,
+pub fn follow_or_warp(
+    mut orders: MessageReader<Order>,
     npcs: Query<&Npc>,
     (selection, pathfinder): (Res<Selection>, Res<Pathfinder>),
     mut notice: ResMut<Notice>,
@@ -87,17 +71,18 @@ pub fn carry_out_special(
 ) {
     for &order in orders.read() {
         match order {
-            _ if selection.npcs.is_empty() => notice.error("Select an NPC first, to warp it or make it follow.".into()),
-            SpecialOrder::Follow(target) => {
+            Order::Move(_) | Order::AddPatrolStop(_) => {}
+            _ if selection.npcs.is_empty() => notice.error("Select an NPC first, to warp it or make it follow."),
+            Order::Follow(target) => {
                 for &npc in selection.npcs.iter().filter(|&&npc| npc != target) {
                     commands.entity(npc).follow(target, 0.0).try_remove::<(MoveOrder, InFormation)>();
                     let name = npcs.get(target).map_or("it", |npc| &npc.name);
                     notice.info(format!("Following {name}, until the next order."));
                 }
             }
-            SpecialOrder::Warp(point) => match pathfinder.world().nearest_point(point) {
+            Order::Warp(point) => match pathfinder.world().nearest_point(point) {
                 Some(floor) => selection.npcs.iter().for_each(|&npc| _ = commands.entity(npc).warp(floor)),
-                None => notice.error_at("There is no floor to warp to there.".into(), point),
+                None => notice.error_at("There is no floor to warp to there.", point),
             },
         }
     }

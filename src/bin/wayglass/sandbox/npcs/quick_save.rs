@@ -1,12 +1,9 @@
 //! Keeps one moment of the simulation, and goes back to it, as a saved game would.
 
-use bevy::prelude::*;
-use wayglass::plugin::SavedAgents;
-
 use super::move_orders::{InFormation, MoveOrder};
 use super::npc::Npc;
 use crate::sandbox::levels::{HeldDoors, LevelTime};
-use crate::sandbox::shared::Notice;
+use crate::sandbox::prelude::*;
 
 #[derive(Resource, Default)]
 pub struct QuickSave(Option<Moment>);
@@ -27,11 +24,11 @@ pub fn save(world: &mut World) {
         orders: npcs.iter(world).map(|(npc, order, formation)| (npc, order.cloned(), formation.cloned())).collect(),
     };
     world.insert_resource(QuickSave(Some(moment)));
-    world.resource_mut::<Notice>().info("This moment is kept. F9 goes back to it.".into());
+    world.resource_mut::<Notice>().info("This moment is kept. F9 goes back to it.");
 }
 
 pub fn load(save: Res<QuickSave>, mut notice: ResMut<Notice>, mut commands: Commands) {
-    let Some(moment) = &save.0 else { return notice.error("No moment is kept yet. F5 keeps one.".into()) };
+    let Some(moment) = &save.0 else { return notice.error("No moment is kept yet. F5 keeps one.") };
     if let Err(error) = moment.agents.restore(&mut commands) {
         return notice.error(format!("The moment cannot be restored: {error}."));
     }
@@ -43,5 +40,5 @@ pub fn load(save: Res<QuickSave>, mut notice: ResMut<Notice>, mut commands: Comm
         order.map(|order| npc.try_insert(order));
         formation.map(|formation| npc.try_insert(formation));
     }
-    notice.info("Back at the moment that was kept.".into());
+    notice.info("Back at the moment that was kept.");
 }

@@ -1,14 +1,11 @@
 //! Gives every NPC a new goal in the same frame, to show what that costs. The goals are picked in the background.
 
-use bevy::prelude::*;
-use wayglass::Pathfinder;
-use wayglass::plugin::Goal;
 use wayglass::slices::pause;
 
 use super::move_orders::{InFormation, MoveOrder};
 use super::npc::Npc;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::Job;
+use crate::sandbox::prelude::*;
 
 /// Sends every NPC to a random point of its own.
 #[derive(Message)]
@@ -38,8 +35,8 @@ pub fn pick_goals(
     goals.job = Job::start_in_slices(|_| async move {
         let mut goals = Vec::new();
         for (number, (npc, from)) in (0..).zip(npcs) {
-            goals
-                .extend(pathfinder.random_reachable_point(from, radius, seed.wrapping_add(number)).map(|at| (npc, at)));
+            let goal = pathfinder.random_reachable_point(from, radius, seed.wrapping_add(number));
+            goals.extend(goal.map(|goal| (npc, goal)));
             pause().await;
         }
         Some(goals)

@@ -1,10 +1,7 @@
 //! What the left button does on the NPCs tab: a click selects an NPC or gives an order, and a drag selects a box.
 
-use bevy::prelude::*;
-use bevy_egui::{EguiContexts, egui};
-
-use super::orders::{Order, OrderKind, SpecialOrder};
-use crate::sandbox::shared::{Gesture, GestureKind, Hint, Selection, theme};
+use super::orders::Order;
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::Picker;
 
 /// The box that is being dragged, in logical pixels.
@@ -13,16 +10,11 @@ pub struct SelectionBox(Option<Rect>);
 
 pub fn hints(selection: &Selection) -> &'static [Hint] {
     const ADD_STOP: Hint = ("Shift-click", "add a patrol point");
+    const WARP: Hint = ("Ctrl-click", "warp, or follow an NPC");
     const STEER: Hint = ("T", "steer");
     match selection.npcs.is_empty() {
         true => &[("Click or drag a box", "select"), ("Click the ground", "send the nearest"), ADD_STOP, STEER],
-        false => &[
-            ("Click the ground", "send"),
-            ADD_STOP,
-            ("Ctrl-click", "warp, or follow an NPC"),
-            STEER,
-            ("Esc", "deselect"),
-        ],
+        false => &[("Click the ground", "send"), ADD_STOP, WARP, STEER, ("Esc", "deselect")],
     }
 }
 
@@ -32,7 +24,6 @@ pub fn handle_gestures(
     mut selection: ResMut<Selection>,
     mut selection_box: ResMut<SelectionBox>,
     mut orders: MessageWriter<Order>,
-    mut special_orders: MessageWriter<SpecialOrder>,
 ) {
     for gesture in gestures.read() {
         let area = Rect::from_corners(gesture.from, gesture.to);
@@ -41,14 +32,14 @@ pub fn handle_gestures(
             GestureKind::Drag => {}
             GestureKind::DragEnd => selection.npcs = picker.npcs_in(area),
             GestureKind::Click if gesture.with_control => {
-                let warp = || picker.point_at(gesture.from).map(SpecialOrder::Warp);
-                special_orders.write_batch(picker.npc_at(gesture.from).map(SpecialOrder::Follow).or_else(warp));
+                let warp = || picker.point_at(gesture.from).map(Order::Warp);
+                orders.write_batch(picker.npc_at(gesture.from).map(Order::Follow).or_else(warp));
             }
             GestureKind::Click => match picker.npc_at(gesture.from).filter(|_| !gesture.with_shift) {
                 Some(npc) => selection.npcs = vec![npc],
                 None => {
-                    let kind = if gesture.with_shift { OrderKind::AddPatrolStop } else { OrderKind::Move };
-                    orders.write_batch(picker.point_at(gesture.from).map(|point| Order { kind, point }));
+                    let order = if gesture.with_shift { Order::AddPatrolStop } else { Order::Move };
+                    orders.write_batch(picker.point_at(gesture.from).map(order));
                 }
             },
         }

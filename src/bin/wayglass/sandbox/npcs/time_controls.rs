@@ -3,12 +3,10 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
 use wayglass::behaviour::Clock;
 
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::theme;
+use crate::sandbox::prelude::*;
 
 /// The crowd's steps per second. NPCs are interpolated between steps, so Bevy's default of 64 would only cost more.
 pub const FIXED_RATE: f64 = 32.0;
@@ -23,11 +21,7 @@ const SPEED_RANGE: RangeInclusive<f32> = 0.125..=8.0;
 #[derive(Message)]
 pub struct StepTime;
 
-pub fn handle_keys(
-    keys: Res<ButtonInput<KeyCode>>,
-    mut time: ResMut<Time<Virtual>>,
-    mut steps: MessageWriter<StepTime>,
-) {
+pub fn handle_keys(keys: Keys, mut time: ResMut<Time<Virtual>>, mut steps: MessageWriter<StepTime>) {
     for key in keys.get_just_pressed() {
         let speed = time.relative_speed();
         match key {

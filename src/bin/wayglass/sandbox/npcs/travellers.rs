@@ -1,12 +1,9 @@
 //! Gives an open world that has no NPCs of its own some travellers, who go from one of its places to another.
 
-use bevy::prelude::*;
-use wayglass::behaviour::Behaviour;
-use wayglass::plugin::{AgentProgress, Goal, NavAgent, NavOpenWorld};
-
 use super::move_orders::MoveOrder;
 use super::npc::Npc;
 use crate::sandbox::levels::CurrentLevel;
+use crate::sandbox::prelude::*;
 
 const MAX_TRAVELLERS: usize = 8;
 
@@ -23,12 +20,8 @@ pub fn spawn(_: On<Add, NavOpenWorld>, current: Res<CurrentLevel>, npcs: Query<&
     let step = current.level.places.len().div_ceil(MAX_TRAVELLERS).max(1);
     for (number, (index, &place)) in places.step_by(step).enumerate() {
         let npc = Npc::new(format!("Traveller {}", number + 1), None, number, Behaviour::default());
-        commands.spawn((
-            npc,
-            Traveller(index),
-            NavAgent::default().with_speed(SPEED),
-            Transform::from_translation(place),
-        ));
+        let agent = NavAgent::default().with_speed(SPEED);
+        commands.spawn((npc, Traveller(index), agent, Transform::from_translation(place)));
     }
 }
 

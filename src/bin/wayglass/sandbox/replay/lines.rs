@@ -1,12 +1,9 @@
 //! Draws a replay's lines: parents, jumps, intervals, line-of-sight tests, and the path so far.
 
-use bevy::prelude::*;
-use wayglass::plugin::NavOverlays;
-
 use super::node_sets::{SET_COLOURS, SetColours};
 use super::playback::Replay;
 use super::trace::TraceNode;
-use crate::sandbox::shared::{MarkerGizmos, horizontal_at};
+use crate::sandbox::prelude::*;
 
 pub const SIGHT_CLEAR: Color = Color::WHITE;
 pub const SIGHT_BLOCKED: Color = Color::srgb(0.08, 0.0, 0.08);
@@ -24,16 +21,7 @@ const LIFT: Vec3 = Vec3::new(0.0, 0.14, 0.0);
 #[derive(Default, Reflect, GizmoConfigGroup)]
 pub struct ThinGizmos;
 
-pub fn config() -> GizmoConfig {
-    GizmoConfig { line: GizmoLineConfig { width: 1.4, ..default() }, depth_bias: -0.002, ..default() }
-}
-
-pub fn draw(
-    replay: Res<Replay>,
-    overlays: Res<NavOverlays>,
-    mut thin: Gizmos<ThinGizmos>,
-    mut thick: Gizmos<MarkerGizmos>,
-) {
+pub fn draw(replay: Res<Replay>, overlays: Res<NavOverlays>, mut thin: Gizmos<ThinGizmos>, mut thick: Markers) {
     let step = replay.step();
     let mut thin_line = |[from, to]: [Vec3; 2], colour: Color| thin.line(from + LIFT, to + LIFT, colour);
     for (trace, SetColours { closed, open }) in replay.traces.iter().zip(SET_COLOURS) {

@@ -3,13 +3,10 @@
 //! A closed set only grows, and may have a million nodes. So it is built once, in chunks that are shown as the replay
 //! passes them. Only the last, partial chunk and the open set are rebuilt for each step.
 
-use bevy::prelude::*;
-use wayglass::{Algorithm, Pathfinder};
-
 use super::playback::Replay;
 use super::trace::TraceNode;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{FlatMesh, MeshAssets, OverlayMesh, Tab};
+use crate::sandbox::prelude::*;
 
 #[derive(Clone, Copy)]
 pub struct SetColours {

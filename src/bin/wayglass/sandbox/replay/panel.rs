@@ -1,15 +1,11 @@
 //! The choice of searches in the side panel, and the playback controls in the bottom panel.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::Pathfinder;
-
 use super::lines::{SIGHT_BLOCKED, SIGHT_CLEAR};
 use super::node_sets::SET_COLOURS;
 use super::playback::Replay;
 use crate::sandbox::compare::PIN_HINTS;
+use crate::sandbox::prelude::*;
 use crate::sandbox::shared::search_widgets::{algorithm_menu, caveats};
-use crate::sandbox::shared::{Hint, TestId, theme};
 
 pub const REPLAY_HINTS: &[Hint] = &[PIN_HINTS[0], PIN_HINTS[1], PIN_HINTS[2], ("Point at a node", "g, h and f")];
 

@@ -1,11 +1,8 @@
 //! Records the searches' traces, and keeps the position in them.
 
-use bevy::prelude::*;
-use wayglass::{Algorithm, PathRequest, Pathfinder};
-
 use super::trace::{SearchTrace, TraceNode};
 use crate::sandbox::compare::Pins;
-use crate::sandbox::shared::{Job, LastInputs, Launch, Tab};
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::{Picker, nearest};
 
 /// A new replay starts at the speed that plays it in this many seconds.
@@ -16,6 +13,9 @@ const MAX_FRAME_SECONDS: f32 = 0.25;
 
 /// How far the pointer may miss a node, in radians: about a dozen pixels.
 const HOVER_ANGLE: f32 = 0.01;
+
+/// The pins and the algorithms.
+type Inputs = ([Vec3; 2], [Option<Algorithm>; 2]);
 
 #[derive(Resource)]
 pub struct Replay {
@@ -31,8 +31,7 @@ pub struct Replay {
     pub shows_parents: bool,
     /// The index of a trace, and its node that is under the pointer.
     pub hovered: Option<(usize, TraceNode)>,
-    pub job: Job<Vec<SearchTrace>>,
-    inputs: LastInputs<([Vec3; 2], [Option<Algorithm>; 2])>,
+    pub recording: Computed<Inputs, Vec<SearchTrace>>,
 }
 
 impl FromWorld for Replay {
@@ -47,8 +46,7 @@ impl FromWorld for Replay {
             steps_per_second: 1.0,
             shows_parents: true,
             hovered: None,
-            job: default(),
-            inputs: default(),
+            recording: default(),
         }
     }
 }
@@ -87,7 +85,7 @@ pub fn clear(mut replay: ResMut<Replay>) {
     replay.load(Vec::new());
 }
 
-pub fn handle_keys(keys: Res<ButtonInput<KeyCode>>, mut replay: ResMut<Replay>) {
+pub fn handle_keys(keys: Keys, mut replay: ResMut<Replay>) {
     for key in keys.get_just_pressed() {
         let step = replay.step();
         match key {
@@ -100,18 +98,18 @@ pub fn handle_keys(keys: Res<ButtonInput<KeyCode>>, mut replay: ResMut<Replay>) 
 }
 
 pub fn record(tab: Res<Tab>, pathfinder: Res<Pathfinder>, pins: Res<Pins>, mut replay: ResMut<Replay>) {
-    if let Some(traces) = replay.job.take() {
+    if let Some(traces) = replay.recording.job.take() {
         replay.load(traces);
     }
-    let Some([start, goal]) = pins.0.filter(|_| *tab == Tab::Replay && !replay.job.is_running()) else { return };
+    let Some([start, goal]) = pins.0.filter(|_| *tab == Tab::Replay) else { return };
     let algorithms = replay.algorithms;
-    if replay.inputs.update(&pathfinder, ([start, goal], algorithms)) {
+    if replay.recording.is_due(&pathfinder, ([start, goal], algorithms)) {
         let pathfinder = pathfinder.clone();
         let trace = move |algorithm| {
             let (path, events) = pathfinder.trace(&PathRequest::new(start, goal).with_algorithm(algorithm));
             SearchTrace::new(path, events)
         };
-        replay.job = Job::start(move || algorithms.into_iter().flatten().map(trace).collect());
+        replay.recording.job = Job::start(move || algorithms.into_iter().flatten().map(trace).collect());
     }
 }
 

@@ -55,7 +55,7 @@ mod tests {
             let arguments: Arguments = parse(&format!("https://example.org/?a=b#{}", fragment(&pairs))).unwrap();
             let launch = arguments.sandbox;
             assert_eq!((&*launch.level, launch.tab), (Path::new(name), Some(Tab::Why)));
-            assert_eq!((launch.start, arguments.command.is_none()), (Some(Vec3::new(-1.0, 0.0, 2.5)), true));
+            assert_eq!((launch.view.start, arguments.command.is_none()), (Some(Vec3::new(-1.0, 0.0, 2.5)), true));
         }
     }
 

@@ -20,6 +20,11 @@ impl FlatMesh {
         self.add_shaded(triangle, [colour; 3]);
     }
 
+    /// Adds triangles of one colour, moved by an offset.
+    pub fn add_all(&mut self, triangles: impl IntoIterator<Item = Triangle>, offset: Vec3, colour: Color) {
+        triangles.into_iter().for_each(|triangle| self.add(triangle.map(|corner| corner + offset), colour));
+    }
+
     pub fn add_shaded(&mut self, triangle: Triangle, colours: [Color; 3]) {
         self.positions.extend(triangle);
         self.normals.extend([normal(triangle); 3]);

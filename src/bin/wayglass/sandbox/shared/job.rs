@@ -54,29 +54,49 @@ impl<T> Drop for Job<T> {
     }
 }
 
-/// The inputs of a job's last run, so that the job runs again only when its result could differ.
-pub struct LastInputs<T>(Option<(Pathfinder, T)>);
+/// A value that is computed in the background, and again only when it could differ.
+pub struct Computed<Inputs, Value> {
+    /// The latest result.
+    pub value: Option<Value>,
+    pub job: Job<Value>,
+    /// What the latest job was started for.
+    basis: Option<(Pathfinder, Inputs)>,
+}
 
-impl<T> Default for LastInputs<T> {
+impl<Inputs, Value> Default for Computed<Inputs, Value> {
     fn default() -> Self {
-        Self(None)
+        Self { value: None, job: Job::default(), basis: None }
     }
 }
 
-impl<T: PartialEq> LastInputs<T> {
-    /// Whether these were the inputs, the world and the search options of the last run.
-    pub fn are(&self, pathfinder: &Pathfinder, inputs: &T) -> bool {
-        self.0.as_ref().is_some_and(|(last, last_inputs)| {
+impl<Inputs: PartialEq, Value: Send + 'static> Computed<Inputs, Value> {
+    /// Takes in the job's result, if it has finished.
+    pub fn poll(&mut self) {
+        self.value = self.job.take().or(self.value.take());
+    }
+
+    /// Whether these were the world, the search options and the inputs of the latest job.
+    pub fn is_for(&self, pathfinder: &Pathfinder, inputs: &Inputs) -> bool {
+        self.basis.as_ref().is_some_and(|(last, last_inputs)| {
             last.shares_world_with(pathfinder) && last.options() == pathfinder.options() && last_inputs == inputs
         })
     }
 
-    /// Stores the inputs. Returns whether they, the world or the search options have changed.
-    pub fn update(&mut self, pathfinder: &Pathfinder, inputs: T) -> bool {
-        let has_changed = !self.are(pathfinder, &inputs);
-        if has_changed {
-            self.0 = Some((pathfinder.clone(), inputs));
+    /// Whether the caller must start a job for these inputs now. A running job is left to finish, so that results keep
+    /// coming during a drag.
+    pub fn is_due(&mut self, pathfinder: &Pathfinder, inputs: Inputs) -> bool {
+        let is_due = !self.job.is_running() && !self.is_for(pathfinder, &inputs);
+        if is_due {
+            self.basis = Some((pathfinder.clone(), inputs));
         }
-        has_changed
+        is_due
+    }
+
+    /// Like [`is_due`](Self::is_due), for a value that is of no use once it is outdated. That and its job are dropped.
+    pub fn restart_if_outdated(&mut self, pathfinder: &Pathfinder, inputs: Inputs) -> bool {
+        if !self.is_for(pathfinder, &inputs) {
+            *self = Self::default();
+        }
+        self.is_due(pathfinder, inputs)
     }
 }

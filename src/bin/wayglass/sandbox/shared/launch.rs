@@ -21,30 +21,14 @@ pub struct Launch {
     /// A built-in scene's name, or a .ron, .obj, .gltf, .glb, .map, .mesh, .nav or .wgnav file
     #[arg(default_value = "village")]
     pub level: PathBuf,
-    /// Turn on exactly these overlays [default: the scene's suggestion, and those that you chose last time]
-    #[arg(long, value_name = "OVERLAY,...", value_delimiter = ',', value_parser = PossibleValuesParser::new(OverlayKind::names()))]
-    pub show: Option<Vec<String>>,
-    /// How the NPCs search [default: mesh-polyanya]
-    #[arg(long, value_name = "NAME", value_parser = algorithm_parser())]
-    pub algorithm: Option<Algorithm>,
+    #[command(flatten)]
+    pub view: InitialView,
     /// Open on this tab [default: the one that was open last time]
     #[arg(long)]
     pub tab: Option<Tab>,
     /// The size of the window
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = parse_size)]
     pub size: UVec2,
-    /// Cut away everything above this height
-    #[arg(long, value_name = "METRES", allow_hyphen_values = true, value_parser = parse_finite)]
-    pub cut: Option<f32>,
-    /// The point that the camera looks at, its yaw and pitch in degrees, and its distance
-    #[arg(long, value_name = "X,Y,Z,YAW,PITCH,METRES", allow_hyphen_values = true, value_parser = parse_viewpoint)]
-    pub camera: Option<Viewpoint>,
-    /// Where the start pin stands
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
-    pub start: Option<Vec3>,
-    /// Where the goal pin stands
-    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
-    pub goal: Option<Vec3>,
     /// The algorithms of the Compare and Study tabs
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', value_parser = algorithm_parser())]
     pub compared: Option<Vec<Algorithm>>,
@@ -70,6 +54,29 @@ pub struct Launch {
     /// --screenshot, every frame is drawn too, and the last is saved
     #[arg(long, value_name = "FRAMES", conflicts_with_all = ["record", "after"], value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     pub time_frames: Option<u32>,
+}
+
+/// How the first level is shown. These flags overrule both the scene and the preferences.
+#[derive(clap::Args, Clone, Default)]
+pub struct InitialView {
+    /// Turn on exactly these overlays [default: the scene's suggestion, and those that you chose last time]
+    #[arg(long, value_name = "OVERLAY,...", value_delimiter = ',', value_parser = PossibleValuesParser::new(OverlayKind::names()))]
+    pub show: Option<Vec<String>>,
+    /// How the NPCs search [default: mesh-polyanya]
+    #[arg(long, value_name = "NAME", value_parser = algorithm_parser())]
+    pub algorithm: Option<Algorithm>,
+    /// Cut away everything above this height
+    #[arg(long, value_name = "METRES", allow_hyphen_values = true, value_parser = parse_finite)]
+    pub cut: Option<f32>,
+    /// The point that the camera looks at, its yaw and pitch in degrees, and its distance
+    #[arg(long, value_name = "X,Y,Z,YAW,PITCH,METRES", allow_hyphen_values = true, value_parser = parse_viewpoint)]
+    pub camera: Option<Viewpoint>,
+    /// Where the start pin stands
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
+    pub start: Option<Vec3>,
+    /// Where the goal pin stands
+    #[arg(long, value_name = "X,Y,Z", allow_hyphen_values = true, value_parser = parse_point)]
+    pub goal: Option<Vec3>,
 }
 
 /// Where the camera is. Its angles are in radians.

@@ -26,15 +26,17 @@ use bevy::prelude::*;
 use bevy_egui::{EguiPlugin, EguiPrimaryContextPass};
 
 pub use flat_mesh::{FlatMesh, Triangle, ball, normal, srgb, triangles_of};
-pub use job::{Job, LastInputs};
-pub use launch::{Launch, MIN_WINDOW_SIZE, Quality, Viewpoint};
-pub use markers::{MarkerGizmos, draw_box, horizontal_at};
+pub use job::{Computed, Job};
+pub use launch::{InitialView, Launch, MIN_WINDOW_SIZE, Quality, Viewpoint};
+pub use markers::{Markers, draw_box, horizontal_at, line_style};
 pub use mesh_assets::{MeshAssets, OverlayMesh};
 pub use notice::{Notice, as_sentence};
 pub use overlay_kind::{OVERLAY_KEYS, OverlayKind};
-pub use pointer::{Gesture, GestureKind, Hint, InputOwner, Pointer, is_control_down, is_shift_down, world_has_keys};
+pub use pointer::{
+    Gesture, GestureKind, Hint, InputOwner, Keys, Pointer, is_control_down, is_shift_down, world_has_keys,
+};
 pub use preferences::Preferences;
-pub use schedule::{Phase, UiPhase, capped_delta, egui_context, reset};
+pub use schedule::{LevelResources, Phase, UiPhase, capped_delta, egui_context, reset};
 pub use selection::Selection;
 pub use tab::{AskWhy, Tab, is_simulating};
 pub use test_ids::{TestId, take_control_positions};
@@ -54,15 +56,14 @@ pub fn plugin(app: &mut App) {
 
     app.init_resource::<InputOwner>().init_resource::<Selection>().init_resource::<Notice>().add_message::<Gesture>();
     app.add_message::<AskWhy>().init_resource::<Pointer>().init_resource::<platform::SystemClipboard>();
-    app.add_systems(
-        Update,
-        (pointer::read, pointer::assign_input, pointer::track_gestures).chain().in_set(Phase::RouteInput),
-    );
+    let route_pointer = (pointer::read, pointer::assign_input, pointer::track_gestures).chain();
+    app.add_systems(Update, route_pointer.in_set(Phase::RouteInput));
     app.add_systems(Update, (selection::deselect, notice::clear_on_tab_change).in_set(Phase::RouteInput));
     app.add_systems(Update, notice::expire.in_set(Phase::Act));
 
     let preload_glyphs = theme::preload_glyphs.run_if(|frame: Res<FrameCount>| frame.0 < 3);
     let style = (theme::apply.run_if(run_once), preload_glyphs).chain();
-    app.init_resource::<mesh_assets::Materials>().insert_gizmo_config(MarkerGizmos, markers::config());
+    app.init_resource::<mesh_assets::Materials>();
+    app.insert_gizmo_config(markers::MarkerGizmos, line_style(3.0, markers::DEPTH_BIAS));
     app.add_systems(EguiPrimaryContextPass, style.in_set(UiPhase::Style));
 }

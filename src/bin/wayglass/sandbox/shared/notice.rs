@@ -21,15 +21,15 @@ pub struct Notice {
 }
 
 impl Notice {
-    pub fn info(&mut self, text: String) {
-        *self = Self { text, seconds_left: INFO_SECONDS, ..default() };
+    pub fn info(&mut self, text: impl Into<String>) {
+        *self = Self { text: text.into(), seconds_left: INFO_SECONDS, ..default() };
     }
 
-    pub fn error(&mut self, text: String) {
-        *self = Self { text, is_error: true, seconds_left: ERROR_SECONDS, ..default() };
+    pub fn error(&mut self, text: impl Into<String>) {
+        *self = Self { text: text.into(), is_error: true, seconds_left: ERROR_SECONDS, ..default() };
     }
 
-    pub fn error_at(&mut self, text: String, position: Vec3) {
+    pub fn error_at(&mut self, text: impl Into<String>, position: Vec3) {
         self.error(text);
         self.position = Some(position);
     }

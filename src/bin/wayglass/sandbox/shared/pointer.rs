@@ -66,6 +66,8 @@ pub enum GestureKind {
 /// A control and its effect, for the help text at the bottom of the window.
 pub type Hint = (&'static str, &'static str);
 
+pub type Keys<'w> = Res<'w, ButtonInput<KeyCode>>;
+
 pub fn world_has_keys(owner: Res<InputOwner>) -> bool {
     owner.world_has_keys
 }
@@ -133,19 +135,14 @@ pub fn assign_input(
 
 pub fn track_gestures(
     pointer: Res<Pointer>,
-    keys: Res<ButtonInput<KeyCode>>,
+    keys: Keys,
     owner: Res<InputOwner>,
     mut active: Local<Option<Gesture>>,
     mut gestures: MessageWriter<Gesture>,
 ) {
     if active.is_none() {
-        *active = pointer.pressed_at.filter(|_| owner.world_has_pointer).map(|from| Gesture {
-            from,
-            to: from,
-            with_shift: false,
-            with_control: false,
-            kind: GestureKind::Click,
-        });
+        let click = |from| Gesture { from, to: from, with_shift: false, with_control: false, kind: GestureKind::Click };
+        *active = pointer.pressed_at.filter(|_| owner.world_has_pointer).map(click);
     }
     let Some(gesture) = &mut *active else { return };
     let to = pointer.position.unwrap_or(gesture.to);

@@ -49,6 +49,17 @@ pub fn reset<R: Resource<Mutability = Mutable> + Default>(mut resource: ResMut<R
     *resource = default();
 }
 
+pub trait LevelResources {
+    /// Adds a resource that goes back to its default whenever a level is opened.
+    fn init_level_resource<R: Resource<Mutability = Mutable> + Default>(&mut self) -> &mut Self;
+}
+
+impl LevelResources for App {
+    fn init_level_resource<R: Resource<Mutability = Mutable> + Default>(&mut self) -> &mut Self {
+        self.init_resource::<R>().add_systems(Update, reset::<R>.in_set(Phase::SetUpLevel))
+    }
+}
+
 /// egui's context, for a system that has the whole world and so cannot take `EguiContexts`.
 pub fn egui_context(world: &mut World) -> Option<egui::Context> {
     let mut contexts = world.query_filtered::<&mut EguiContext, With<PrimaryEguiContext>>();

@@ -14,17 +14,14 @@ pub fn options_section(InMut(ui): InMut<Ui>, mut pathfinder: ResMut<Pathfinder>)
     egui::Grid::new("options").show(ui, |ui| {
         neighbours_row(ui, &mut options.neighbours);
         heuristic_row(ui, &mut options.heuristic);
-        let mut slider_row = |name: &str, value: &mut f32, range, tip: &str| {
-            ui.label(name).on_hover_text(tip);
-            let slider = egui::Slider::new(value, range).clamping(egui::SliderClamping::Edits).max_decimals(2);
-            ui.add(slider).on_hover_text(tip);
-            ui.end_row();
-        };
+        let slider =
+            |value, range| egui::Slider::new(value, range).clamping(egui::SliderClamping::Edits).max_decimals(2);
         let tip = "A factor on the heuristic. Above 1, searches are quicker and paths longer.";
-        slider_row("Weight", &mut options.weight, 0.0..=5.0, tip);
+        theme::slider_row(ui, "Weight", slider(&mut options.weight, 0.0..=5.0), tip);
         let tip = "The extra cost of each metre up or down, so that paths prefer flat ground.";
-        slider_row("Climb cost", &mut options.climb_cost, 0.0..=10.0, tip);
-        slider_row("Wall cost", &mut options.wall_cost, -5.0..=5.0, "Positive to avoid walls, negative to hug them.");
+        theme::slider_row(ui, "Climb cost", slider(&mut options.climb_cost, 0.0..=10.0), tip);
+        let tip = "Positive to avoid walls, negative to hug them.";
+        theme::slider_row(ui, "Wall cost", slider(&mut options.wall_cost, -5.0..=5.0), tip);
     });
     ui.horizontal(|ui| {
         ui.checkbox(&mut options.smooth, "Smooth")
@@ -37,7 +34,7 @@ pub fn options_section(InMut(ui): InMut<Ui>, mut pathfinder: ResMut<Pathfinder>)
     if options != *pathfinder.options()
         && let Err(error) = pathfinder.set_options(options)
     {
-        ui.colored_label(theme::ERROR, error.to_string());
+        theme::error(ui, error.to_string());
     }
 }
 

@@ -3,6 +3,7 @@
 use bevy::prelude::*;
 use wayglass::plugin::NavAgent;
 
+use super::pointer::Keys;
 use super::tab::Tab;
 
 #[derive(Resource, Default)]
@@ -18,12 +19,7 @@ impl Selection {
 }
 
 /// Deselects NPCs that are gone, and all NPCs on Escape or on a tab that hides them.
-pub fn deselect(
-    keys: Res<ButtonInput<KeyCode>>,
-    tab: Res<Tab>,
-    agents: Query<(), With<NavAgent>>,
-    mut selection: ResMut<Selection>,
-) {
+pub fn deselect(keys: Keys, tab: Res<Tab>, agents: Query<(), With<NavAgent>>, mut selection: ResMut<Selection>) {
     let keeps_selection = !keys.just_pressed(KeyCode::Escape) && tab.is_simulating();
     selection.npcs.retain(|&npc| keeps_selection && agents.contains(npc));
 }

@@ -4,6 +4,8 @@ use bevy::color::{Color, ColorToPacked};
 use bevy_egui::EguiContexts;
 use bevy_egui::egui::{self, Color32, Ui};
 
+use super::test_ids::TestId;
+
 pub const ACCENT: Color32 = Color32::from_rgb(255, 209, 102);
 pub const ERROR: Color32 = Color32::from_rgb(255, 140, 120);
 const BACKGROUND: Color32 = Color32::from_rgb(30, 37, 48);
@@ -92,6 +94,17 @@ pub fn beside_pointer(context: &egui::Context, contents: impl FnOnce(&mut Ui)) {
 
 pub fn error_text(text: &str) -> egui::RichText {
     egui::RichText::new(text).color(ERROR)
+}
+
+pub fn error(ui: &mut Ui, text: impl Into<egui::RichText>) -> egui::Response {
+    ui.colored_label(ERROR, text)
+}
+
+/// A row of a grid: a name and a slider, which share a tooltip.
+pub fn slider_row(ui: &mut Ui, name: &'static str, slider: egui::Slider, tip: &str) {
+    ui.label(name).on_hover_text(tip);
+    ui.add(slider).on_hover_text(tip).test_id(name);
+    ui.end_row();
 }
 
 /// A button that is equally wide with either label, so that its neighbours stay in place.

@@ -1,13 +1,8 @@
 //! The cards at the bottom of the view: the controls, a legend, and the status line. Clicks pass through them,
 //! unless they have a button.
 
-use bevy::prelude::*;
-use bevy_egui::{EguiContexts, egui};
-use wayglass::plugin::{BakeState, Drive};
-
 use crate::sandbox::editor::Toolbox;
-use crate::sandbox::shared::theme;
-use crate::sandbox::shared::{AskWhy, Hint, InputOwner, Notice, OverlayKind, Selection, Tab, TestId, capped_delta};
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::{self, RejectedFloor, ShownOverlays};
 use crate::sandbox::{compare, npcs, replay, why};
 

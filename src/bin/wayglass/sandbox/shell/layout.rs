@@ -1,11 +1,9 @@
 //! The side panel with its tabs and sections, the bottom panel, and the banners at the top left of the view.
 
 use bevy::ecs::system::RegisteredSystemError;
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
 
+use crate::sandbox::prelude::*;
 use crate::sandbox::shared::theme::{self, PANEL_WIDTH};
-use crate::sandbox::shared::{InputOwner, Preferences, Tab, TestId, egui_context, search_widgets};
 use crate::sandbox::{bake, capture, compare, editor, levels, npcs, replay, sharing, study, tour, view, why};
 
 /// Each tab with its name and its tooltip.

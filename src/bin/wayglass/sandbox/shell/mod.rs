@@ -6,10 +6,7 @@
 mod hints;
 mod layout;
 
-use bevy::prelude::*;
-use bevy_egui::EguiPrimaryContextPass;
-
-use super::shared::UiPhase;
+use super::prelude::*;
 
 pub fn plugin(app: &mut App) {
     app.add_systems(EguiPrimaryContextPass, layout::show_panels.in_set(UiPhase::Panels));

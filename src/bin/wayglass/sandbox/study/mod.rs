@@ -4,11 +4,10 @@ mod panel;
 mod plots;
 mod runner;
 
-use bevy::prelude::*;
-
 pub use panel::{results_page, study_section};
 pub use runner::StudyRunner;
 
+use super::prelude::*;
 use super::shared::Phase::*;
 
 pub fn plugin(app: &mut App) {

@@ -1,15 +1,12 @@
 //! The study's controls in the side panel, and the page of its results.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::Pathfinder;
 use wayglass::study::{Figures, Report};
 
 use super::plots::{spread_of_times, time_against_excess};
-use super::runner::{ExportFormat, FinishedStudy, StudyRunner};
+use super::runner::{FinishedStudy, StudyRunner};
 use crate::sandbox::compare::{ChosenAlgorithms, Pins, row_name, statistics_table};
+use crate::sandbox::prelude::*;
 use crate::sandbox::replay::Replay;
-use crate::sandbox::shared::{Tab, TestId};
 
 /// On a page narrower than this many logical pixels, the plots are stacked.
 const SIDE_BY_SIDE_WIDTH: f32 = 700.0;
@@ -19,18 +16,6 @@ const MIN_PLOT_HEIGHT: f32 = 220.0;
 
 /// An excess length below this share is only rounding, so the paths count as the shortest.
 const ROUNDING_EXCESS: f64 = 1e-5;
-
-/// Each export's label, its name in the window tests, and its tooltip.
-const EXPORTS: [(&str, &str, &str, ExportFormat); 3] = [
-    ("CSV", "Export CSV", "Save this table as a new file", ExportFormat::Csv),
-    ("JSON", "Export JSON", "Save this table and every length as a new file", ExportFormat::Json),
-    (
-        "Queries",
-        "Export queries",
-        "Save a CSV row for each query: its ends, its time and the settings",
-        ExportFormat::QueriesCsv,
-    ),
-];
 
 pub fn study_section(
     InMut(ui): InMut<Ui>,
@@ -60,16 +45,33 @@ pub fn study_section(
         if ui.button("Run").on_hover_text("Measure the chosen algorithms, with the options below").clicked() {
             runner.start(&pathfinder, &chosen.0);
         }
-        ui.label("Export");
-        for (name, id, tip, format) in EXPORTS {
-            let button = ui.add_enabled(runner.finished.is_some(), egui::Button::new(name));
-            if button.on_hover_text(tip).on_disabled_hover_text("Run a study first").test_id(id).clicked() {
-                runner.export(format);
-            }
-        }
+        export_buttons(ui, &mut runner);
     });
     if !runner.export_message.is_empty() {
         ui.weak(&runner.export_message);
+    }
+}
+
+fn export_buttons(ui: &mut Ui, StudyRunner { finished, export_message, .. }: &mut StudyRunner) {
+    ui.label("Export");
+    let mut button = |name, id, tip| {
+        let button = ui.add_enabled(finished.is_some(), egui::Button::new(name)).test_id(id);
+        let button = button.on_hover_text(tip).on_disabled_hover_text("Run a study first");
+        finished.as_ref().filter(|_| button.clicked())
+    };
+    let mut save = |stem, extension, text: String| {
+        let saved = platform::save_new(stem, extension, text.as_bytes());
+        *export_message = saved.map_or_else(|error| error.to_string(), |path| format!("Saved {}", path.display()));
+    };
+    if let Some(finished) = button("CSV", "Export CSV", "Save this table as a new file") {
+        save("wayglass-study", "csv", finished.report.to_csv());
+    }
+    if let Some(finished) = button("JSON", "Export JSON", "Save this table and every length as a new file") {
+        save("wayglass-study", "json", serde_json::to_string_pretty(&finished.report).unwrap_or_default());
+    }
+    let tip = "Save a CSV row for each query: its ends, its time and the settings";
+    if let Some(FinishedStudy { study, report, pathfinder, .. }) = button("Queries", "Export queries", tip) {
+        save("wayglass-queries", "csv", study.rows_to_csv(report, pathfinder));
     }
 }
 
@@ -93,16 +95,12 @@ pub fn results_page(
         }
         ui.add_space(6.0);
         let hovered = ui.scope(|ui| statistics_table(ui, report)).inner;
-        let note = format!(
-            "Each query's time is the least of {} runs. Click a row to replay its slowest query.",
-            study.repeats
-        );
-        ui.weak(note);
+        let repeats = study.repeats;
+        ui.weak(format!("Each query's time is the least of {repeats} runs. Click a row to replay its slowest query."));
         if let Some(algorithm) = hovered {
             ui.ctx().set_cursor_icon(egui::CursorIcon::PointingHand);
-            if let Some(pair) =
-                study.slowest_pair(report, algorithm).filter(|_| ui.input(|own| own.pointer.primary_clicked()))
-            {
+            let is_clicked = ui.input(|input| input.pointer.primary_clicked());
+            if let Some(pair) = study.slowest_pair(report, algorithm).filter(|_| is_clicked) {
                 (replay.algorithms, pins.0, *tab) = ([Some(algorithm), None], Some(pair), Tab::Replay);
             }
         }
@@ -123,10 +121,8 @@ pub fn results_page(
 fn verdict(report: &Report) -> Option<String> {
     let quickest = |is_eligible: fn(&Figures) -> bool| {
         let eligible = report.algorithms.iter().filter(|row| is_eligible(row));
-        eligible
-            .filter_map(|row| Some((row.mean_us?, row)))
-            .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map(|(_, row)| row_name(row))
+        let timed = eligible.filter_map(|row| Some((row.mean_us?, row)));
+        timed.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, row)| row_name(row))
     };
     let of_all = quickest(|_| true)?;
     let of_shortest = match quickest(|row| row.mean_excess.is_some_and(|excess| excess < ROUNDING_EXCESS)) {

@@ -1,13 +1,10 @@
 //! A study's two plots. Times differ by factors of a thousand, so both have a logarithmic axis of time.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
 use egui_plot::{BoxElem, BoxPlot, BoxSpread, GridInput, GridMark, Line, Plot, Points};
-use wayglass::Algorithm;
 use wayglass::study::Report;
 
 use crate::sandbox::compare::algorithm_colour;
-use crate::sandbox::shared::theme;
+use crate::sandbox::prelude::*;
 
 /// Without an outline, the darker algorithms' marks would be lost on the plot's background.
 const OUTLINE: egui::Color32 = egui::Color32::from_gray(190);

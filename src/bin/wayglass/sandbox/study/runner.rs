@@ -1,12 +1,10 @@
-//! Runs a study in the background, and exports its report.
+//! Runs a study in the background.
 
-use bevy::prelude::*;
 use wayglass::study::{Report, Study, random_pairs};
-use wayglass::{Algorithm, Pathfinder};
 
 use crate::sandbox::compare::ChosenAlgorithms;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{Job, Tab, platform};
+use crate::sandbox::prelude::*;
 
 /// The first study has this many pairs, so that it ends within moments on most levels.
 const DEFAULT_PAIRS: usize = 100;
@@ -30,14 +28,7 @@ pub struct FinishedStudy {
     pub report: Report,
     seed: u64,
     /// The world and the options that the study ran with.
-    pathfinder: Pathfinder,
-}
-
-#[derive(Clone, Copy)]
-pub enum ExportFormat {
-    Csv,
-    Json,
-    QueriesCsv,
+    pub pathfinder: Pathfinder,
 }
 
 impl FinishedStudy {
@@ -59,19 +50,6 @@ impl StudyRunner {
             let report = study.run_in_slices(&pathfinder, &progress).await?;
             Some(FinishedStudy { study, report, seed, pathfinder })
         });
-    }
-
-    pub fn export(&mut self, format: ExportFormat) {
-        let Some(FinishedStudy { study, report, pathfinder, .. }) = &self.finished else { return };
-        let (stem, extension, text) = match format {
-            ExportFormat::Csv => ("wayglass-study", "csv", report.to_csv()),
-            ExportFormat::Json => ("wayglass-study", "json", serde_json::to_string_pretty(report).unwrap_or_default()),
-            ExportFormat::QueriesCsv => ("wayglass-queries", "csv", study.rows_to_csv(report, pathfinder)),
-        };
-        self.export_message = match platform::save_new(stem, extension, text.as_bytes()) {
-            Ok(path) => format!("Saved {}", path.display()),
-            Err(error) => error.to_string(),
-        };
     }
 }
 

@@ -4,15 +4,11 @@ use std::f32::consts::TAU;
 
 use bevy::camera::SubCameraView;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
-use bevy::prelude::*;
-use bevy_panorbit_camera::PanOrbitCamera;
-use wayglass::BakeSettings;
-use wayglass::plugin::Drive;
 
 use super::framing::{FIELD_OF_VIEW, HOME_PITCH, fit_points, home_yaw};
 use super::sky::SKY_RADIUS;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{Hint, InputOwner, Selection, Viewpoint, capped_delta, is_control_down, is_shift_down};
+use crate::sandbox::prelude::*;
 
 /// How far from a followed NPC the camera settles, in agent heights.
 const FOLLOW_DISTANCE: f32 = 11.0;
@@ -55,7 +51,7 @@ pub fn set_up(
 ) {
     let (focus, distance) = fit_points(current.framed_points(&current.level.settings), &current, &window);
     let home = Viewpoint { focus, yaw: home_yaw(&current), pitch: HOME_PITCH, distance };
-    let Viewpoint { focus, yaw, pitch, distance } = current.initial_camera.unwrap_or(home);
+    let Viewpoint { focus, yaw, pitch, distance } = current.initial_view.camera.unwrap_or(home);
     let sky_radius = SKY_RADIUS * current.radius();
     commands.entity(*camera).insert((
         Projection::Perspective(PerspectiveProjection { fov: FIELD_OF_VIEW, far: 2.0 * sky_radius, ..default() }),
@@ -99,11 +95,7 @@ pub fn frame(
     follow.0 = false;
 }
 
-pub fn assign_mouse_buttons(
-    owner: Res<InputOwner>,
-    keys: Res<ButtonInput<KeyCode>>,
-    mut orbit: Single<&mut PanOrbitCamera>,
-) {
+pub fn assign_mouse_buttons(owner: Res<InputOwner>, keys: Keys, mut orbit: Single<&mut PanOrbitCamera>) {
     orbit.enabled = owner.world_has_pointer;
     // With Shift the right button pans, for mice that have no middle button.
     (orbit.button_orbit, orbit.button_pan) = match is_shift_down(&keys) {
@@ -125,7 +117,7 @@ pub fn direction_from_keys(keys: &ButtonInput<KeyCode>, orbit: &PanOrbitCamera) 
 }
 
 pub fn handle_keys(
-    keys: Res<ButtonInput<KeyCode>>,
+    keys: Keys,
     time: Res<Time<Real>>,
     steered_npcs: Query<(), With<Drive>>,
     mut orbit: Single<&mut PanOrbitCamera>,

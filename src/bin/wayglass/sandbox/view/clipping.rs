@@ -2,9 +2,7 @@
 //!
 //! The triangles themselves are clipped, and not in a shader, so what is cut away casts no shadow and catches no click.
 
-use bevy::prelude::*;
-
-use crate::sandbox::shared::Triangle;
+use crate::sandbox::prelude::*;
 
 /// What is left of a shape below a height.
 #[derive(Default)]

@@ -1,11 +1,8 @@
 //! The cutaway, which hides roofs and upper floors.
 
-use bevy::prelude::*;
-use bevy_panorbit_camera::PanOrbitCamera;
-use wayglass::Pathfinder;
-
 use super::picking::nearest_floor;
 use crate::sandbox::levels::CurrentLevel;
+use crate::sandbox::prelude::*;
 
 /// How far Page Up and Page Down move the cut, in metres.
 const KEY_STEP: f32 = 1.0;
@@ -30,11 +27,11 @@ pub fn above_heads(point: Vec3, pathfinder: &Pathfinder) -> f32 {
 }
 
 pub fn set_up(current: Res<CurrentLevel>, mut cutaway: ResMut<Cutaway>) {
-    cutaway.0 = current.initial_cutaway;
+    cutaway.0 = current.initial_view.cut;
 }
 
 pub fn handle_keys(
-    keys: Res<ButtonInput<KeyCode>>,
+    keys: Keys,
     camera: Single<&PanOrbitCamera>,
     pathfinder: Res<Pathfinder>,
     current: Res<CurrentLevel>,

@@ -2,9 +2,8 @@
 
 use std::f32::consts::FRAC_PI_2;
 
-use bevy::prelude::*;
-
 use crate::sandbox::levels::CurrentLevel;
+use crate::sandbox::prelude::*;
 use crate::sandbox::shared::theme::{PANEL_WIDTH, is_narrow};
 
 /// The vertical field of view, in radians.

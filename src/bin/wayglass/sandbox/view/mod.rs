@@ -15,22 +15,19 @@ mod scenery;
 mod sky;
 mod zooming;
 
-use bevy::prelude::*;
-use bevy_egui::EguiPrimaryContextPass;
 use bevy_panorbit_camera::PanOrbitCameraPlugin;
-use wayglass::BakeSettings;
 
 pub use camera::{CAMERA_HINTS, FollowCamera, FrameCamera, direction_from_keys};
 pub use cutaway::{Cutaway, above_heads};
-pub use overlays::{ShownOverlays, ToggleOverlay};
+pub use overlays::{OverlaySwitches, ShownOverlays};
 pub use panel::{overlays_section, view_section};
 pub use picking::{Picker, hit_front_face, nearest, nearest_floor};
 pub use rejected_floor::{RejectedFloor, rejection_legend};
 pub use scenery::Scenery;
 
 use super::levels::{LevelRevision, is_level_replaced};
+use super::prelude::*;
 use super::shared::Phase::*;
-use super::shared::{Quality, UiPhase, reset, world_has_keys};
 
 pub fn plugin(app: &mut App) {
     app.add_plugins(PanOrbitCameraPlugin).init_resource::<FollowCamera>().add_message::<FrameCamera>();
@@ -52,9 +49,9 @@ pub fn plugin(app: &mut App) {
     app.init_resource::<picking::VisibleTriangles>().init_resource::<scenery::ModelMaterials>();
     app.add_systems(Startup, scenery::spawn).add_systems(Update, redraw.chain().in_set(Draw));
 
-    app.init_resource::<ShownOverlays>().add_message::<ToggleOverlay>();
+    app.init_resource::<ShownOverlays>();
     app.add_systems(Update, (overlays::set_up.in_set(SetUpLevel), overlays::reveal_new_links.in_set(SyncLevel)));
-    app.add_systems(Update, (overlays::handle_keys.run_if(world_has_keys).in_set(Input), overlays::toggle.in_set(Act)));
+    app.add_systems(Update, overlays::handle_keys.run_if(world_has_keys).in_set(Input));
     app.add_systems(Update, (overlays::configure_gizmos, navmesh_tint::draw).chain().in_set(Draw));
 
     let places_changed = scenery_changed().or_eager(resource_changed::<ShownOverlays>);
@@ -63,6 +60,6 @@ pub fn plugin(app: &mut App) {
 
     let bake_inputs_changed = resource_changed::<LevelRevision>.or_eager(resource_changed::<BakeSettings>);
     let invalidate = rejected_floor::invalidate.run_if(bake_inputs_changed);
-    app.init_resource::<RejectedFloor>().add_systems(Update, reset::<RejectedFloor>.in_set(SetUpLevel));
+    app.init_level_resource::<RejectedFloor>();
     app.add_systems(Update, (invalidate, rejected_floor::find, rejected_floor::draw).chain().in_set(Draw));
 }

@@ -1,12 +1,10 @@
 //! Fills the navmesh's polygons with colour for areas and for the navmesh and islands overlays. Gizmos draw only lines.
 
-use bevy::prelude::*;
-use wayglass::plugin::{NavOverlays, Overlay};
-use wayglass::{AreaType, Pathfinder, Polygon};
+use wayglass::Polygon;
 
 use super::clipping::Clipped;
 use super::cutaway::Cutaway;
-use crate::sandbox::shared::{FlatMesh, OverlayMesh};
+use crate::sandbox::prelude::*;
 
 const MESH_COLOUR: Color = Color::srgba(0.0, 0.3, 0.9, 0.27);
 
@@ -35,9 +33,7 @@ pub fn draw(
         // Uneven floor may rise a little above the mesh, and would show through.
         let is_level = surface.as_flattened().array_windows().all(|[a, b]| a.y == b.y);
         let lift = lift + if is_level { 0.0 } else { pathfinder.world().settings().agent.step / 8.0 };
-        for triangle in Clipped::new(&surface, cutaway.height()).triangles {
-            mesh.add(triangle.map(|corner| corner + Vec3::Y * lift), colour);
-        }
+        mesh.add_all(Clipped::new(&surface, cutaway.height()).triangles, Vec3::Y * lift, colour);
     };
     // Areas are part of the scenery, and so are always shown.
     for polygon in pathfinder.world().polygons().filter(|polygon| polygon.area_type() != AreaType::GROUND) {

@@ -1,12 +1,10 @@
 //! Keeps track of which overlays are on, and tells the library's gizmo plugin.
 
-use bevy::prelude::*;
-use bevy_panorbit_camera::PanOrbitCamera;
-use wayglass::plugin::{NavOverlays, Overlay};
+use bevy::ecs::system::SystemParam;
 
 use super::cutaway::Cutaway;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{OVERLAY_KEYS, OverlayKind, Preferences, Selection, Tab, is_control_down};
+use crate::sandbox::prelude::*;
 
 #[derive(Resource, Default)]
 pub struct ShownOverlays(Vec<OverlayKind>);
@@ -17,14 +15,33 @@ impl ShownOverlays {
     }
 }
 
-#[derive(Message)]
-pub struct ToggleOverlay(pub OverlayKind);
+/// Switches overlays on and off for the user, and remembers the choice.
+#[derive(SystemParam)]
+pub struct OverlaySwitches<'w> {
+    pub shown: ResMut<'w, ShownOverlays>,
+    preferences: ResMut<'w, Preferences>,
+    current: Res<'w, CurrentLevel>,
+}
+
+impl OverlaySwitches<'_> {
+    pub fn toggle(&mut self, kind: OverlayKind) {
+        let is_on = !self.shown.has(kind);
+        self.shown.0.retain(|&other| other != kind);
+        self.shown.0.extend(is_on.then_some(kind));
+        // Switching an overlay on and off again must leave no preference that overrules other scenes.
+        match is_on == self.current.suggested_overlays.contains(&kind) {
+            true => self.preferences.overlays.remove(kind.name()),
+            false => self.preferences.overlays.insert(kind.name().to_owned(), is_on),
+        };
+    }
+}
 
 pub fn set_up(current: Res<CurrentLevel>, preferences: Res<Preferences>, mut shown: ResMut<ShownOverlays>) {
     let is_wanted = |kind: &OverlayKind| {
         preferences.overlays.get(kind.name()).copied().unwrap_or(current.suggested_overlays.contains(kind))
     };
-    shown.0 = current.forced_overlays.clone().unwrap_or_else(|| OverlayKind::all().filter(is_wanted).collect());
+    let forced = current.initial_view.show.as_deref().map(OverlayKind::from_names);
+    shown.0 = forced.unwrap_or_else(|| OverlayKind::all().filter(is_wanted).collect());
 }
 
 /// Turns the links overlay on when an edit adds a link, which would otherwise be invisible.
@@ -36,27 +53,9 @@ pub fn reveal_new_links(current: Res<CurrentLevel>, mut shown: ResMut<ShownOverl
     *last_count = count;
 }
 
-pub fn handle_keys(keys: Res<ButtonInput<KeyCode>>, mut toggles: MessageWriter<ToggleOverlay>) {
+pub fn handle_keys(keys: Keys, mut switches: OverlaySwitches) {
     let pressed = OVERLAY_KEYS.into_iter().filter(|&(_, key, _)| keys.just_pressed(key) && !is_control_down(&keys));
-    toggles.write_batch(pressed.map(|(kind, ..)| ToggleOverlay(kind)));
-}
-
-pub fn toggle(
-    mut toggles: MessageReader<ToggleOverlay>,
-    current: Res<CurrentLevel>,
-    mut shown: ResMut<ShownOverlays>,
-    mut preferences: ResMut<Preferences>,
-) {
-    for &ToggleOverlay(kind) in toggles.read() {
-        let is_on = !shown.has(kind);
-        shown.0.retain(|&other| other != kind);
-        shown.0.extend(is_on.then_some(kind));
-        // Switching an overlay on and off again must leave no preference that overrules other scenes.
-        match is_on == current.suggested_overlays.contains(&kind) {
-            true => preferences.overlays.remove(kind.name()),
-            false => preferences.overlays.insert(kind.name().to_owned(), is_on),
-        };
-    }
+    pressed.for_each(|(kind, ..)| switches.toggle(kind));
 }
 
 pub fn configure_gizmos(

@@ -1,31 +1,20 @@
 //! The side panel's "Overlays" and "View" sections.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use bevy_panorbit_camera::PanOrbitCamera;
-use wayglass::Pathfinder;
-use wayglass::plugin::Overlay;
-
 use super::camera::FrameCamera;
 use super::cutaway::{Cutaway, above_heads};
-use super::overlays::{ShownOverlays, ToggleOverlay};
+use super::overlays::OverlaySwitches;
 use super::places::PLACES_LEGEND;
 use super::rejected_floor::rejection_legend;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{OVERLAY_KEYS, OverlayKind, Preferences, Quality, TestId, theme};
+use crate::sandbox::prelude::*;
 
-pub fn overlays_section(
-    InMut(ui): InMut<Ui>,
-    shown: Res<ShownOverlays>,
-    current: Res<CurrentLevel>,
-    mut toggles: MessageWriter<ToggleOverlay>,
-) {
+pub fn overlays_section(InMut(ui): InMut<Ui>, current: Res<CurrentLevel>, mut switches: OverlaySwitches) {
     egui::Grid::new("overlays").min_col_width(8.0).show(ui, |ui| {
         for (kind, _, key) in OVERLAY_KEYS {
             let (title, tip) = title_and_tip(kind);
             ui.weak(key).on_hover_text("Its key");
-            if ui.checkbox(&mut shown.has(kind), title).on_hover_text(tip).test_id(kind.name()).changed() {
-                toggles.write(ToggleOverlay(kind));
+            if ui.checkbox(&mut switches.shown.has(kind), title).on_hover_text(tip).test_id(kind.name()).changed() {
+                switches.toggle(kind);
             }
             match kind {
                 // The areas' names are too long for the row.
@@ -37,7 +26,7 @@ pub fn overlays_section(
             ui.end_row();
         }
     });
-    if shown.has(OverlayKind::Places) && !current.level.areas.is_empty() {
+    if switches.shown.has(OverlayKind::Places) && !current.level.areas.is_empty() {
         theme::legend(ui, PLACES_LEGEND);
     }
 }

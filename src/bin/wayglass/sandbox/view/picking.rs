@@ -1,11 +1,8 @@
 //! Converts between the screen and the world, and finds the NPC or the scenery under the pointer.
 
 use bevy::ecs::system::SystemParam;
-use bevy::prelude::*;
-use wayglass::plugin::NavAgent;
-use wayglass::{BakeSettings, NavWorld};
 
-use crate::sandbox::shared::{InputOwner, Pointer, Triangle, normal};
+use crate::sandbox::prelude::*;
 
 /// A click may miss an NPC by this angle, in radians, since a distant NPC is only a few pixels wide.
 const NPC_PICK_ANGLE: f32 = 0.007;

@@ -1,13 +1,10 @@
 //! The `places` overlay: names of places, and a `.nav` file's crouch areas, jump areas and hiding spots.
 
-use bevy::prelude::*;
-use bevy_egui::{EguiContexts, egui};
-
 use super::cutaway::Cutaway;
 use super::overlays::ShownOverlays;
 use super::picking::Picker;
-use crate::sandbox::levels::{CurrentLevel, DespawnWithLevel};
-use crate::sandbox::shared::{InputOwner, OverlayKind};
+use crate::sandbox::levels::{CurrentLevel, LevelEntities};
+use crate::sandbox::prelude::*;
 
 const CROUCH: Color = Color::srgb(0.15, 0.35, 1.0);
 const JUMP: Color = Color::srgb(0.95, 0.15, 0.6);
@@ -15,18 +12,14 @@ const HIDING: Color = Color::srgb(0.1, 0.1, 0.12);
 
 pub const PLACES_LEGEND: [(Color, &str); 3] = [(CROUCH, "crouch area"), (JUMP, "jump area"), (HIDING, "hiding spot")];
 
-#[derive(Component)]
-pub struct Annotations;
-
 pub fn draw_annotations(
     shown: Res<ShownOverlays>,
     current: Res<CurrentLevel>,
     cutaway: Res<Cutaway>,
-    old: Query<Entity, With<Annotations>>,
     mut assets: ResMut<Assets<GizmoAsset>>,
-    mut commands: Commands,
+    mut entities: LevelEntities,
 ) {
-    old.iter().for_each(|entity| commands.entity(entity).despawn());
+    entities.clear();
     let is_visible = |point: Vec3| shown.has(OverlayKind::Places) && point.y <= cutaway.height();
     let mut lines = GizmoAsset::new();
     for area in current.level.areas.iter().filter(|area| is_visible(area.corners[0])) {
@@ -44,8 +37,7 @@ pub fn draw_annotations(
         lines.primitive_3d(&cone, spot + Vec3::Y * cone.height / 2.0, HIDING).resolution(3);
     }
     let line_config = GizmoLineConfig { width: 1.6, ..default() };
-    let gizmo = Gizmo { handle: assets.add(lines), line_config, depth_bias: -0.0004 };
-    commands.spawn((Annotations, DespawnWithLevel, gizmo));
+    entities.spawn(Gizmo { handle: assets.add(lines), line_config, depth_bias: -0.0004 });
 }
 
 /// A name that would overlap an earlier one is left out.

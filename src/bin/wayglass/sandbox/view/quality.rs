@@ -1,10 +1,9 @@
 //! Sets shadows and anti-aliasing to what the renderer can afford.
 
 use bevy::light::{DirectionalLightShadowMap, ShadowFilteringMethod};
-use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 
-use crate::sandbox::shared::{Launch, Preferences, Quality};
+use crate::sandbox::prelude::*;
 
 pub fn choose(
     launch: Res<Launch>,

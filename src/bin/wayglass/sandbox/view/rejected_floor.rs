@@ -1,14 +1,13 @@
 //! The `rejected` overlay: surfaces that the bake did not accept as floor, coloured by the reason. The rim along
 //! every wall is left out.
 
-use bevy::prelude::*;
+use wayglass::Rejection;
 use wayglass::slices::problem_floor_in_slices;
-use wayglass::{BakeSettings, Rejection};
 
 use super::cutaway::Cutaway;
 use super::overlays::ShownOverlays;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{FlatMesh, Job, OverlayKind, OverlayMesh};
+use crate::sandbox::prelude::*;
 
 /// Each reason, with its colour and its label.
 const REASONS: [(Rejection, Color, &str); 3] = [
@@ -57,8 +56,7 @@ pub fn find(
     }
     let rejected = rejected.bypass_change_detection();
     if shown.has(OverlayKind::RejectedFloor) && !rejected.has_started && !rejected.job.is_running() {
-        let triangles: Vec<_> = current.baked_parts().flat_map(|part| part.triangles_to_bake().into_owned()).collect();
-        let settings = *settings;
+        let (triangles, settings) = (current.baked_triangles(), *settings);
         rejected.job = Job::start_in_slices(|progress| async move {
             Some(problem_floor_in_slices(&triangles, &settings, &progress).await.unwrap_or_default())
         });

@@ -5,7 +5,6 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bevy::camera::visibility::NoFrustumCulling;
-use bevy::prelude::*;
 use wayglass::level::looks::Face;
 use wayglass::level::{ModelUse, Part};
 
@@ -13,7 +12,7 @@ use super::clipping::Clipped;
 use super::cutaway::Cutaway;
 use super::picking::VisibleTriangles;
 use crate::sandbox::levels::CurrentLevel;
-use crate::sandbox::shared::{FlatMesh, MeshAssets, Triangle, normal, srgb};
+use crate::sandbox::prelude::*;
 
 /// The entity that draws all geometry without a material. It has a child for each material of each model.
 #[derive(Component)]

@@ -3,14 +3,12 @@
 use std::f32::consts::TAU;
 
 use bevy::light::{CascadeShadowConfigBuilder, NotShadowCaster, NotShadowReceiver};
-use bevy::prelude::*;
-use bevy_panorbit_camera::PanOrbitCamera;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use crate::sandbox::levels::{CurrentLevel, DespawnWithLevel};
+use crate::sandbox::prelude::*;
 use crate::sandbox::shared::platform::IS_WEB;
-use crate::sandbox::shared::{FlatMesh, ball, normal, triangles_of};
 
 /// The sky dome's radius, in radii of the level. The camera always stays inside it.
 pub const SKY_RADIUS: f32 = 30.0;

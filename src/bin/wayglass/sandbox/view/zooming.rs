@@ -1,13 +1,11 @@
 //! The wheel and the fingers. Both zoom towards what they point at, which the orbit camera's own controls cannot do.
 
 use bevy::input::mouse::{AccumulatedMouseScroll, MouseScrollUnit};
-use bevy::prelude::*;
-use bevy_panorbit_camera::PanOrbitCamera;
 
 use super::camera::FollowCamera;
 use super::framing::FIELD_OF_VIEW;
 use super::picking::Picker;
-use crate::sandbox::shared::InputOwner;
+use crate::sandbox::prelude::*;
 
 /// What is left of the camera's distance after one notch of the wheel.
 const ZOOM_PER_NOTCH: f32 = 0.82;

@@ -1,16 +1,12 @@
 //! Runs the scene's checks after each bake, lists them, and pins new ones.
 
-use bevy::prelude::*;
-use bevy_egui::egui::{self, Ui};
-use wayglass::Pathfinder;
 use wayglass::explain::Outcome;
 use wayglass::level::{Check, Edit, Expectation, Item};
-use wayglass::plugin::BakeState;
 
 use super::way::{Answer, WayView};
 use crate::sandbox::compare::Pins;
-use crate::sandbox::levels::{CurrentLevel, EditRequest};
-use crate::sandbox::shared::{AskWhy, Job, LastInputs, Tab, TestId, horizontal_at, theme};
+use crate::sandbox::levels::{BakedLevel, CurrentLevel, EditRequest};
+use crate::sandbox::prelude::*;
 
 const PASSED: Color = Color::srgb(0.1, 0.65, 0.55);
 const FAILED: Color = Color::srgb(0.95, 0.12, 0.1);
@@ -18,28 +14,25 @@ const FAILED: Color = Color::srgb(0.95, 0.12, 0.1);
 /// The length that is first offered for a new check, as a multiple of the route's length now.
 const LENGTH_ALLOWANCE: f32 = 1.2;
 
-#[derive(Resource, Default)]
-pub struct CheckResults {
-    pub all: Vec<(Check, Outcome)>,
-    pub job: Job<Vec<(Check, Outcome)>>,
-    inputs: LastInputs<Vec<Check>>,
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct CheckResults(Computed<Vec<Check>, Vec<(Check, Outcome)>>);
+
+impl CheckResults {
+    pub fn all(&self) -> &[(Check, Outcome)] {
+        self.value.as_deref().unwrap_or_default()
+    }
 }
 
 fn colour(outcome: &Outcome) -> Color {
     if outcome.has_passed { PASSED } else { FAILED }
 }
 
-pub fn refresh(
-    (current, pathfinder, state): (Res<CurrentLevel>, Res<Pathfinder>, Res<BakeState>),
-    mut results: ResMut<CheckResults>,
-) {
-    if let Some(all) = results.job.take() {
-        results.all = all;
-    }
-    let is_due = *state == BakeState::Ready && !current.is_changed() && !results.job.is_running();
-    let has_work = !current.level.checks.is_empty() || !results.all.is_empty();
-    if is_due && has_work && results.inputs.update(&pathfinder, current.level.checks.clone()) {
-        let (level, pathfinder) = (current.level.clone(), pathfinder.clone());
+pub fn refresh(baked: BakedLevel, mut results: ResMut<CheckResults>) {
+    results.poll();
+    let level = &baked.current.level;
+    let has_work = !level.checks.is_empty() || !results.all().is_empty();
+    if baked.is_ready() && has_work && results.is_due(&baked.pathfinder, level.checks.clone()) {
+        let (level, pathfinder) = (level.clone(), baked.pathfinder.clone());
         results.job = Job::start(move || {
             let outcomes = level.run_checks(pathfinder.world()).unwrap_or_default();
             level.checks.into_iter().zip(outcomes).collect()
@@ -49,7 +42,7 @@ pub fn refresh(
 
 pub fn draw(results: Res<CheckResults>, mut lines: Gizmos) {
     let lift = Vec3::Y * 0.15;
-    for (check, outcome) in &results.all {
+    for (check, outcome) in results.all() {
         lines.linestrip(outcome.path.waypoints.iter().map(|&point| point + lift), colour(outcome));
         for end in [check.from, check.to] {
             lines.circle(horizontal_at(end + lift), 0.5, colour(outcome));
@@ -70,8 +63,8 @@ pub fn checks_section(
     mut questions: MessageWriter<AskWhy>,
 ) {
     // For a moment after an edit, the results are of another list.
-    let can_remove = current.draft.is_ok() && results.all.iter().map(|own| &own.0).eq(&current.level.checks);
-    for (index, (check, outcome)) in results.all.iter().enumerate() {
+    let can_remove = current.draft.is_ok() && results.all().iter().map(|own| &own.0).eq(&current.level.checks);
+    for (index, (check, outcome)) in results.all().iter().enumerate() {
         ui.horizontal(|ui| {
             theme::swatch(ui, colour(outcome));
             if ui.add_enabled(can_remove, egui::Button::new("×").small()).on_hover_text("Remove it").clicked() {
@@ -83,7 +76,7 @@ pub fn checks_section(
             }
         });
         let text = summary(check, outcome);
-        _ = if outcome.has_passed { ui.weak(text) } else { ui.colored_label(theme::ERROR, text) };
+        _ = if outcome.has_passed { ui.weak(text) } else { theme::error(ui, text) };
     }
     match (&current.draft, pins.0) {
         (Err(reason), _) => _ = ui.weak(format!("No check can be pinned: {reason}.")),
@@ -107,10 +100,9 @@ impl NewCheck {
     /// Returns what the route must be, if the user has pinned it.
     fn show(&mut self, ui: &mut Ui, way: &WayView) -> Option<Expectation> {
         ui.add_space(4.0);
-        ui.add(
-            egui::TextEdit::singleline(&mut self.name).hint_text("A name for this route").desired_width(f32::INFINITY),
-        );
-        let length = if let Some(Answer::Open(outcome)) = &way.answer { outcome.path.length } else { 0.0 };
+        let name = egui::TextEdit::singleline(&mut self.name).hint_text("A name for this route");
+        ui.add(name.desired_width(f32::INFINITY));
+        let length = if let Some(Answer::Open(outcome)) = &way.value { outcome.path.length } else { 0.0 };
         let mut metres = self.metres.unwrap_or((length * LENGTH_ALLOWANCE).ceil().max(1.0));
         let mut chosen = None;
         ui.horizontal(|ui| {
@@ -135,7 +127,7 @@ pub fn checks_banner(
     (results, tab): (Res<CheckResults>, Res<Tab>),
     mut questions: MessageWriter<AskWhy>,
 ) {
-    let mut failures = results.all.iter().filter(|(_, outcome)| !outcome.has_passed && *tab != Tab::Why);
+    let mut failures = results.all().iter().filter(|(_, outcome)| !outcome.has_passed && *tab != Tab::Why);
     let Some((check, outcome)) = failures.next() else { return };
     let title = match failures.count() {
         0 => "A check fails".to_owned(),

@@ -1,12 +1,9 @@
 //! Shows the floor that was gained and lost, after a change of settings or a new export of the level.
 
-use bevy::prelude::*;
-use bevy_egui::egui::Ui;
-use wayglass::plugin::{BakeState, Baked};
-use wayglass::{BakeSettings, Pathfinder};
+use wayglass::plugin::Baked;
 
 use crate::sandbox::levels::{EditRequest, LevelReloaded};
-use crate::sandbox::shared::{FlatMesh, Job, OverlayMesh, TestId, Triangle, theme};
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::Cutaway;
 
 /// The colours of the floor that was gained, and of the floor that was lost.
@@ -68,9 +65,8 @@ pub fn draw(changes: Res<FloorChanges>, cutaway: Res<Cutaway>, mut overlay: Over
     }
     let mut mesh = FlatMesh::default();
     for (triangles, colour) in changes.shown.iter().flat_map(|shown| shown.triangles.iter().zip(COLOURS)) {
-        for triangle in triangles.iter().filter(|triangle| triangle[0].y <= cutaway.height()) {
-            mesh.add(triangle.map(|corner| corner + LIFT), colour.with_alpha(0.9));
-        }
+        let visible = triangles.iter().copied().filter(|triangle| triangle[0].y <= cutaway.height());
+        mesh.add_all(visible, LIFT, colour.with_alpha(0.9));
     }
     overlay.replace(mesh);
 }

@@ -1,20 +1,13 @@
 //! The way between the pins that breaks the fewest rules, its breaks in the level, and buttons for their remedies.
 
-use bevy::prelude::*;
-use bevy_egui::EguiContexts;
-use bevy_egui::egui::{self, Ui};
 use wayglass::explain::{Break, Cause, ExplainError, Outcome, Way};
 use wayglass::level::{Check, Edit, Expectation};
-use wayglass::plugin::NavOverlays;
-use wayglass::{BakeSettings, Pathfinder};
 
 use super::verdict::LevelSurvey;
 use crate::cli::{NO_BREAKS, counted};
 use crate::sandbox::compare::Pins;
 use crate::sandbox::levels::{CurrentLevel, EditRequest};
-use crate::sandbox::shared::{
-    AskWhy, InputOwner, Job, LastInputs, MarkerGizmos, Tab, TestId, as_sentence, horizontal_at, theme,
-};
+use crate::sandbox::prelude::*;
 use crate::sandbox::view::{FrameCamera, Picker};
 
 const OPEN: Color = Color::srgb(0.1, 0.35, 0.95);
@@ -27,12 +20,8 @@ const LABEL_HEIGHT: f32 = 0.07;
 /// How much of the level round a break comes into view when it is clicked, in metres.
 const CLOSE_UP: f32 = 5.0;
 
-#[derive(Resource, Default)]
-pub struct WayView {
-    pub answer: Option<Answer>,
-    pub job: Job<Answer>,
-    inputs: LastInputs<[Vec3; 2]>,
-}
+#[derive(Resource, Default, Deref, DerefMut)]
+pub struct WayView(Computed<[Vec3; 2], Answer>);
 
 pub enum Answer {
     Open(Box<Outcome>),
@@ -41,7 +30,7 @@ pub enum Answer {
 
 impl WayView {
     pub fn breaks(&self) -> &[Break] {
-        match &self.answer {
+        match &self.value {
             Some(Answer::Shut(Ok(way))) => &way.breaks,
             _ => &[],
         }
@@ -54,18 +43,15 @@ pub fn take_questions(mut questions: MessageReader<AskWhy>, mut pins: ResMut<Pin
     }
 }
 
-/// A running job is left to finish, so that ways keep coming during a drag.
 pub fn refresh(
     (tab, pins): (Res<Tab>, Res<Pins>),
     (pathfinder, survey): (Res<Pathfinder>, Res<LevelSurvey>),
     mut view: ResMut<WayView>,
 ) {
-    if let Some(answer) = view.job.take() {
-        view.answer = Some(answer);
-    }
-    let is_wanted = *tab == Tab::Why && !view.job.is_running() && survey.is_of(&pathfinder);
-    let (Some(ends @ [start, goal]), Some(survey)) = (pins.0.filter(|_| is_wanted), &survey.survey) else { return };
-    if view.inputs.update(&pathfinder, ends) {
+    view.poll();
+    let is_wanted = *tab == Tab::Why && survey.is_for(&pathfinder, &());
+    let (Some(ends @ [start, goal]), Some(survey)) = (pins.0.filter(|_| is_wanted), &survey.value) else { return };
+    if view.is_due(&pathfinder, ends) {
         let (pathfinder, survey) = (pathfinder.clone(), survey.clone());
         view.job = Job::start_in_slices(|_| async move {
             let outcome = Check::new("", start, goal, Expectation::Open).run(&pathfinder);
@@ -78,8 +64,8 @@ pub fn refresh(
     }
 }
 
-pub fn draw(view: Res<WayView>, overlays: Res<NavOverlays>, mut markers: Gizmos<MarkerGizmos>) {
-    match &view.answer {
+pub fn draw(view: Res<WayView>, overlays: Res<NavOverlays>, mut markers: Markers) {
+    match &view.value {
         Some(Answer::Open(outcome)) => markers.linestrip(outcome.path.waypoints.iter().copied(), OPEN),
         Some(Answer::Shut(Ok(way))) => markers.linestrip(way.waypoints.iter().copied(), BROKEN_WAY),
         _ => {}
@@ -121,18 +107,18 @@ pub fn way_section(
     mut edits: MessageWriter<EditRequest>,
     mut frame: MessageWriter<FrameCamera>,
 ) {
-    match &view.answer {
+    match &view.value {
         None => ui.weak("Looking for a way between the pins…"),
         Some(Answer::Open(outcome)) => ui.label(format!("The way between the pins is {outcome}.")),
-        Some(Answer::Shut(Err(error))) => ui.colored_label(theme::ERROR, format!("There is no path, and {error}.")),
-        Some(Answer::Shut(Ok(way))) if way.breaks.is_empty() => ui.colored_label(theme::ERROR, as_sentence(NO_BREAKS)),
+        Some(Answer::Shut(Err(error))) => theme::error(ui, format!("There is no path, and {error}.")),
+        Some(Answer::Shut(Ok(way))) if way.breaks.is_empty() => theme::error(ui, as_sentence(NO_BREAKS)),
         Some(Answer::Shut(Ok(way))) => {
             ui.label(format!("There is no path. The best way breaks {}.", counted(way.breaks.len(), "rule")))
         }
     };
     for (number, own) in (1..).zip(view.breaks()) {
         ui.add_space(4.0);
-        ui.colored_label(theme::ERROR, format!("{number}. {}", as_sentence(&own.to_string())));
+        theme::error(ui, format!("{number}. {}", as_sentence(&own.to_string())));
         ui.horizontal_wrapped(|ui| {
             if let Some(value) = own.setting {
                 let unit = if own.cause == Cause::Slope { "°" } else { " m" };

@@ -7,13 +7,13 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use bevy::prelude::*;
-use wayglass::Level;
 use wayglass::level::looks::{Face, Looks};
 use wayglass::slices::pause;
 
 use convert::{materials, to_bevy};
 use textures::Textures;
+
+use crate::sandbox::prelude::*;
 
 /// By each file's path.
 #[derive(Default)]

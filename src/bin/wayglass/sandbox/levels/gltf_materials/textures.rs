@@ -86,10 +86,6 @@ fn sampler(json: &Value) -> ImageSampler {
         _ => ImageAddressMode::Repeat,
     });
     let mag_filter = if json["magFilter"] == NEAREST { ImageFilterMode::Nearest } else { ImageFilterMode::Linear };
-    ImageSampler::Descriptor(ImageSamplerDescriptor {
-        address_mode_u,
-        address_mode_v,
-        mag_filter,
-        ..ImageSamplerDescriptor::linear()
-    })
+    let linear = ImageSamplerDescriptor::linear();
+    ImageSampler::Descriptor(ImageSamplerDescriptor { address_mode_u, address_mode_v, mag_filter, ..linear })
 }

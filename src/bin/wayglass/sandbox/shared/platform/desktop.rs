@@ -7,15 +7,11 @@ use bevy::prelude::*;
 use bevy_egui::egui;
 use egui_file_dialog::{DialogState, FileDialog, Filter};
 
-use crate::cli::{Failure, unwritable, write_atomically};
+pub use crate::cli::write_atomically as save;
+use crate::cli::{Failure, unwritable};
 
 /// The most bytes of preferences that are read. A real file has a few hundred.
 const MAX_PREFERENCES_BYTES: u64 = 1 << 20;
-
-/// Replaces a file.
-pub fn save(path: &Path, contents: &[u8]) -> Result<(), Failure> {
-    write_atomically(path, contents)
-}
 
 /// Saves in the working folder, under a numbered name that no file has yet.
 pub fn save_new(stem: &str, extension: &str, contents: &[u8]) -> Result<PathBuf, Failure> {
@@ -42,7 +38,7 @@ pub fn read_preferences(path: &Path) -> Result<Option<String>, Failure> {
 
 pub fn write_preferences(path: &Path, text: &str) -> Result<(), Failure> {
     path.parent().map(std::fs::create_dir_all).transpose()?;
-    write_atomically(path, text.as_bytes())
+    save(path, text.as_bytes())
 }
 
 /// On X11, what was copied lasts only as long as this does.
