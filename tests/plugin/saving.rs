@@ -111,8 +111,9 @@ fn a_game_that_the_first_version_saved_goes_on() {
     let mut heist = Heist::new(3);
     heist.game.record::<Caught>();
     heist.load(&(file["agents"].to_string(), file["is_door_open"] == true, movers.clone()));
+    // What was shown, and so saved, lagged one step behind.
     for (&mover, (_, saved)) in heist.movers.iter().zip(&movers) {
-        assert_at_most(heist.game.position(mover).distance(*saved), STRIDE);
+        assert_at_most(heist.game.position(mover).distance(*saved), STRIDE + ROUNDING);
     }
 
     let [thief, guard, patrol, porter] = [1, 2, 3, 6].map(|index| heist.movers[index]);
