@@ -33,6 +33,8 @@ enum Notice {
 impl Crowd {
     /// Moves everyone on by some seconds. A thirtieth or a sixtieth of a second is right. It does not [`plan`].
     ///
+    /// It uses as many threads as rayon's global pool has, or else the pool that it is called in.
+    ///
     /// [`plan`]: Self::plan
     pub fn step(&mut self, seconds: f32) {
         if !(seconds > 0.0 && seconds.is_finite()) {

@@ -37,6 +37,10 @@ pub struct PathRequest {
     pub corners: bool,
     /// The agent's radius in metres, or `None` for the baked one. It may be from the baked radius to 4 m, and any other
     /// gives [`SizeNotBaked`](crate::PathStatus::SizeNotBaked).
+    ///
+    /// With `mesh-polyanya`, `grid-astar`, `grid-dijkstra` or `grid-jps` and exact options,
+    /// [`Pathfinder::find`](crate::Pathfinder::find) widens only the tiles that it needs. Any other search widens the
+    /// whole world. An imported level counts as already shrunk by the radius in its settings.
     pub radius: Option<f32>,
     /// The polygons that the start and the goal are expected to be in.
     pub(crate) polygons: [Option<PolygonId>; 2],

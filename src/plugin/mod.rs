@@ -45,8 +45,7 @@ pub use crate::crowd::AgentState;
 /// Bakes the entities marked [`NavGeometry`], and takes each [`NavAgent`] to its [`Goal`].
 ///
 /// The plugin needs time, transforms and task pools, but no window or renderer. To change the defaults, insert your own
-/// [`BakeSettings`](crate::BakeSettings) or [`PathBudget`], before or after adding it. Add it before you spawn a
-/// [`NavObstacle`].
+/// [`BakeSettings`](crate::BakeSettings) or [`PathBudget`], before or after adding it.
 #[derive(Default)]
 pub struct WayglassPlugin;
 

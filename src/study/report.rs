@@ -193,14 +193,30 @@ impl Figures {
     }
 
     fn columns(&self) -> Vec<(String, Option<f64>)> {
-        let json = serde_json::json!(self);
-        let column = |key: &str| (key.to_owned(), json[key].as_f64());
-        let always = "queries found prepare_ms mean_us p99_us mean_expanded mean_open_peak mean_closed mean_length \
-            mean_excess smoothness";
-        let returns = ["return_mean_us", "return_p99_us", "return_hit_rate"].map(column);
-        let named = always.split(' ').map(column).chain(returns.into_iter().filter(|(_, value)| value.is_some()));
-        let lengths = (0..).zip(&self.lengths).map(|(query, own)| (format!("length_{query}"), own.map(f64::from)));
+        let always = [
+            ("queries", Some(self.queries as f64)),
+            ("found", Some(self.found as f64)),
+            ("prepare_ms", Some(self.prepare_ms)),
+            ("mean_us", self.mean_us),
+            ("p99_us", self.p99_us),
+            ("mean_expanded", self.mean_expanded),
+            ("mean_open_peak", self.mean_open_peak),
+            ("mean_closed", self.mean_closed),
+            ("mean_length", self.mean_length),
+            ("mean_excess", self.mean_excess),
+            ("smoothness", self.smoothness),
+        ];
+        let returns = [
+            ("return_mean_us", self.return_mean_us),
+            ("return_p99_us", self.return_p99_us),
+            ("return_hit_rate", self.return_hit_rate),
+        ];
+        let named = always.into_iter().chain(returns.into_iter().filter(|(_, value)| value.is_some()));
+        let lengths =
+            self.lengths.iter().enumerate().map(|(query, length)| (format!("length_{query}"), length.map(f64::from)));
+        let named = named.map(|(key, value)| (key.to_owned(), value));
         // These come last so that the other columns keep their places.
-        named.chain(lengths).chain(["world_bytes", "prepared_bytes"].map(column)).collect()
+        let bytes = [("world_bytes", self.world_bytes), ("prepared_bytes", self.prepared_bytes)];
+        named.chain(lengths).chain(bytes.map(|(key, bytes)| (key.to_owned(), Some(bytes as f64)))).collect()
     }
 }

@@ -123,11 +123,16 @@ pub struct BakeSettings {
     /// The highest ledge that gets automatic drop links, in metres. 0 turns them off.
     pub drop: f32,
     /// The widest gap that gets automatic jump links, in metres. 0 turns them off.
+    ///
+    /// A jump lands within a step of its take-off, or lower by up to `drop`. Both `drop` and `jump_up` also cover banks
+    /// that are too steep to walk.
     pub jump: f32,
     /// The highest ledge that gets automatic jump links upwards, in metres. 0 turns them off.
     pub jump_up: f32,
     /// The minimum and maximum corners of the box to bake; `None` bakes the whole level. Only what is inside the box
     /// counts towards a bake's limits, so a level on a huge ground plane can still have fine cells.
+    ///
+    /// Bounds add no walls. They keep exactly the cells whose centres are in the box.
     pub bounds: Option<[Vec3; 2]>,
     /// Whether a face is floor whichever way it is wound. It mends ramps and floors that are inside out, but the top of
     /// every ceiling becomes floor too. There is still no floor inside a solid.
@@ -243,6 +248,8 @@ impl BakeSettings {
     }
 
     /// Adds a point to keep floor from, up to sixteen in all. Floor that none of them leads to is dropped.
+    ///
+    /// A point's own island always stays, and a point with no floor near it keeps nothing.
     pub fn with_keep_from(mut self, point: Vec3) -> Self {
         if let Some(slot) = self.keep_from.get_mut(self.keep_from_count) {
             *slot = point;

@@ -2,7 +2,7 @@
 //!
 //! ORCA alone is too polite: where everyone waits for everyone, it finds that standing still is safe. So bodies pass on
 //! the right, and one that is held up insists. It stops avoiding those of lower rank, who make way for it and inherit
-//! its rank to do so. Those behind them then make way in turn, so the highest rank in a throng always gets on.
+//! its rank to do so. Those behind them then make way in turn, so the highest rank in a throng gets on.
 //!
 //! After Okumura, Machida, Défago and Tamura, "Priority Inheritance with Backtracking", 2019, without the grid.
 

@@ -39,8 +39,8 @@ pub struct PathFailed {
     pub trip: Trip,
 }
 
-/// An agent [has got nowhere for some time](crate::crowd::Agent::is_stuck). It keeps trying unless you give it other
-/// orders.
+/// An agent [has got nowhere](crate::crowd::Agent::is_stuck) for 6 s, or for 30 s in a queue. It keeps trying unless
+/// you give it other orders.
 #[derive(EntityEvent, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Stuck {

@@ -13,6 +13,9 @@ use crate::behaviour::Behaviour;
 ///
 /// Inserting the same goal again changes nothing. The plugin never removes a goal. An agent that is moved away from its
 /// goal returns to it. An agent that failed to reach its goal tries again when a bake adds floor or links.
+///
+/// Inserting a goal makes the agent's state `Planning` at once. After a change in place, the state follows in the next
+/// fixed step or frame.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component)]
 #[type_path = "wayglass::plugin::orders"]
@@ -55,6 +58,8 @@ pub struct NavStopped;
 
 /// Freezes an agent until you remove this, even in the middle of a jump. On a [`NavMap`](crate::plugin::NavMap), it
 /// freezes all the agents of that map.
+///
+/// Others go round a paused agent. Bevy's `Disabled` also freezes an agent, but hides it from them.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
 #[type_path = "wayglass::plugin::orders"]

@@ -14,6 +14,9 @@ use crate::world::NavWorld;
 
 /// Bakes this entity and all its descendants: their meshes and [`NavShape`](super::NavShape)s, wherever their
 /// transforms put them.
+///
+/// An asset that nothing has loaded or inserted within five seconds is left out with a warning, and so is a default
+/// handle.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]
 #[reflect(Component, Default)]
 #[type_path = "wayglass::plugin::geometry"]
@@ -92,6 +95,8 @@ impl NavArea {
 
 /// A grid or a navmesh from a file, in world space. While this component exists, it supplies the world, and no
 /// triangles are baked.
+///
+/// It is opaque to reflection, so it cannot be inspected or written to a scene file.
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(opaque, Component, Clone)]
 #[type_path = "wayglass::plugin::geometry"]
@@ -119,7 +124,7 @@ pub struct NavBaked(pub Handle<NavWorld>);
 pub struct NavOpenWorld {
     /// The world's file.
     pub world: OpenWorld,
-    /// The most memory that the loaded tiles may take, in bytes.
+    /// The most memory that the loaded tiles may take, in bytes. Agents and anchors are each sure of half of it.
     pub budget: usize,
 }
 

@@ -12,6 +12,8 @@ use crate::plugin::maps::MapStatuses;
 /// the door, and walks on. Your game animates the door by its `is_open`, and shuts it again.
 ///
 /// The door's meshes, shapes, colliders or obstacle are carved, so this works on a loaded bake too.
+///
+/// For a double door, make one entity the parent of both leaves.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[reflect(Component, Default)]
 #[type_path = "wayglass::plugin::geometry"]

@@ -49,8 +49,7 @@ pub(super) fn plugin(app: &mut App) {
         (gather.time(streaming::choose_tiles), gather.time(changes::notice_edits), gather.time(baking::start_bakes));
     // Messages expire, so these are in no set that a game might pause.
     let listening = (loading::follow_assets, changes::notice_requests).chain().after(AssetEventSystems);
-    app.register_required_components::<NavObstacle, NavGeometry>()
-        .init_resource::<BakeTiming>()
+    app.init_resource::<BakeTiming>()
         .init_resource::<baking::Schedulers>()
         .init_resource::<changes::LevelWatch>()
         .init_resource::<loading::AssetCache>()

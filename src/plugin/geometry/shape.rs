@@ -11,6 +11,8 @@ use crate::common::triangulate::triangulate;
 
 /// Geometry that is baked but not drawn, and needs no asset. The bake uses it in place of a mesh on the same entity, so
 /// it can be a simple stand-in for a detailed model.
+///
+/// It is opaque to reflection, so it cannot be inspected or written to a scene file.
 #[derive(Component, Reflect, Clone, Debug)]
 #[reflect(opaque, Component, Clone)]
 #[type_path = "wayglass::plugin::geometry"]

@@ -1,4 +1,6 @@
 //! The materials and textures of the glTF files that the level is made of.
+//!
+//! Levels are drawn flat-shaded, with PNG or JPEG textures and no normal maps.
 
 mod convert;
 mod textures;
