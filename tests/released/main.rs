@@ -10,6 +10,7 @@
 #[macro_use]
 mod macros;
 
+mod added_library;
 mod bake;
 mod crowd;
 mod editing;
@@ -25,6 +26,8 @@ mod program;
 #[cfg(feature = "cli")]
 mod reports;
 
+#[cfg(feature = "bevy")]
+mod added_plugin;
 #[cfg(feature = "bevy")]
 mod plugin;
 #[cfg(feature = "sandbox")]
