@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{DVec2, Vec3};
 
-use super::NavWorld;
+use super::{NavWorld, Surface};
 use crate::common::geometry::{Cell, Point, UNITS_PER_CELL, cell_corner, ring_pairs};
-use crate::common::tile_map::row_major;
+use crate::common::tile_map::with_neighbours;
 use crate::grid::{GridTile, Node};
 use crate::mesh::{MeshTile, PolygonId};
 
@@ -30,22 +30,35 @@ impl NavWorld {
     /// other world, every tile counts as changed.
     pub fn changes_since(&self, earlier: &Self) -> Vec<TileChange> {
         let layout = |world: &Self| (world.grid.lattice.cell_size(), world.grid.tile_cells, world.mesh.tile_size);
-        let keys = |world: &Self| {
-            let of_grid = world.grid.tiles.iter().map(|(key, _)| key);
-            world.mesh.tiles.iter().map(|(key, _)| key).chain(of_grid).collect::<Vec<_>>()
-        };
-        let changes = |worlds: [&Self; 2], mut keys: Vec<Cell>| {
-            keys.sort_unstable_by_key(|&key| row_major(key));
-            keys.dedup();
-            keys.into_iter()
-                .filter_map(|key| compare(worlds.map(|world| TileVersion::of(world, key))))
-                .collect::<Vec<_>>()
+        let changes = |worlds @ [old, new]: [&Self; 2]| {
+            let keys = [Surface::Mesh, Surface::Grid].map(|surface| new.replaced_tiles(old, surface)).concat();
+            let versions =
+                with_neighbours(&keys, &[]).into_iter().map(|key| worlds.map(|own| TileVersion::of(own, key)));
+            versions.filter_map(compare).collect::<Vec<_>>()
         };
         if layout(self) == layout(earlier) {
-            return changes([earlier, self], [keys(earlier), keys(self)].concat());
+            return changes([earlier, self]);
         }
         let nothing = &Self::default();
-        [changes([earlier, nothing], keys(earlier)), changes([nothing, self], keys(self))].concat()
+        [changes([earlier, nothing]), changes([nothing, self])].concat()
+    }
+
+    /// The keys of the tiles of one surface that two worlds do not share.
+    pub(super) fn replaced_tiles(&self, other: &Self, surface: Surface) -> Vec<Cell> {
+        let address = |world: &Self, key: Cell| match surface {
+            Surface::Mesh => Some(Arc::as_ptr(&world.mesh.tiles.at(key)?.contents).addr()),
+            Surface::Grid => Some(Arc::as_ptr(&world.grid.tiles.at(key)?.contents).addr()),
+        };
+        self.tiles_where(other, surface, |key| address(self, key) != address(other, key))
+    }
+
+    /// The keys of the tiles that either of two worlds has on one surface and that pass a test, row by row.
+    pub(super) fn tiles_where(&self, other: &Self, surface: Surface, test: impl Fn(Cell) -> bool) -> Vec<Cell> {
+        let keys = |world: &Self| match surface {
+            Surface::Mesh => Vec::from_iter(world.mesh.tiles.iter().map(|(key, _)| key).filter(|&key| test(key))),
+            Surface::Grid => Vec::from_iter(world.grid.tiles.iter().map(|(key, _)| key).filter(|&key| test(key))),
+        };
+        with_neighbours(&[self, other].map(keys).concat(), &[])
     }
 
     /// Triangles that cover the floor that this world has and another lacks, such as what a change of settings gained.
@@ -98,11 +111,7 @@ impl NavWorld {
     }
 }
 
-/// Returns `None` if both worlds share the tile.
 fn compare([before, after]: [TileVersion; 2]) -> Option<TileChange> {
-    if before.addresses() == after.addresses() {
-        return None;
-    }
     let nothing = TileVersion { mesh: None, grid: None, ..before };
     Some(TileChange {
         bounds: [before, after].iter().filter_map(|version| version.missing_from(nothing)).reduce(union)?,
@@ -122,13 +131,6 @@ struct TileVersion<'a> {
 impl<'a> TileVersion<'a> {
     fn of(world: &'a NavWorld, key: Cell) -> Self {
         Self { world, mesh: world.mesh.tiles.at(key), grid: world.grid.tiles.at(key) }
-    }
-
-    fn addresses(self) -> [Option<usize>; 2] {
-        [
-            self.mesh.map(|tile| Arc::as_ptr(&tile.contents).addr()),
-            self.grid.map(|tile| Arc::as_ptr(&tile.contents).addr()),
-        ]
     }
 
     /// The box round the floor that this version has and another lacks, on either surface.
@@ -158,13 +160,12 @@ impl<'a> TileVersion<'a> {
     fn uncovered(self, polygon: PolygonId, other: Self) -> Vec<Vec<DVec2>> {
         let (mesh, theirs) = (&self.world.mesh, &other.world.mesh);
         let (area, bounds) = (mesh.polygons[polygon].area, mesh.bounds_of(polygon));
-        let whole = vec![mesh.sides(polygon).map(|edge| edge.from.as_dvec2()).collect::<Vec<_>>()];
         let mut near: Vec<PolygonId> = other.mesh.into_iter().flat_map(|tile| tile.polygons_within(bounds)).collect();
         near.sort_unstable_by_key(|cover| cover.0);
         near.dedup();
         let overlaps = |[min, max]: [Point; 2]| (min.cmplt(bounds[1]) & max.cmpgt(bounds[0])).all();
         near.retain(|&cover| theirs.polygons[cover].area == area && overlaps(theirs.bounds_of(cover)));
-        self.world.uncovered(polygon, whole, other.world, &near)
+        self.world.uncovered(polygon, vec![mesh.corners(polygon)], other.world, &near)
     }
 }
 

@@ -172,6 +172,11 @@ impl NavWorld {
         self.mesh.set_links(links);
     }
 
+    /// This world, and then those of the other agent sizes.
+    fn each_size(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.other_sizes.iter().map(Arc::as_ref))
+    }
+
     fn with_links_attached(self) -> Self {
         Self { links: Arc::new(Links::attach(&self)), ..self }
     }

@@ -84,11 +84,9 @@ struct Pruned {
 impl Pruner {
     /// The world must have its links, since they keep islands.
     pub(crate) fn prune(&mut self, world: NavWorld, settings: &BakeSettings) -> NavWorld {
-        let sources = std::iter::once(&world).chain(world.other_sizes.iter().map(Arc::as_ref));
         let mut last = std::mem::take(&mut self.last).into_iter();
-        self.last = sources
-            .map(|source| last.next().unwrap_or_else(|| Pruned::nothing(source)).next(source, settings))
-            .collect();
+        let prune = |source| last.next().unwrap_or_else(|| Pruned::nothing(source)).next(source, settings);
+        self.last = world.each_size().map(prune).collect();
         let other_sizes = self.last[1..].iter().map(|other| Arc::new(other.result.clone())).collect();
         let links = world.given_links.iter().filter(|link| self.last.iter().any(|size| size.keeps(link)));
         NavWorld { other_sizes, ..self.last[0].result.clone() }.with_links(&links.copied().collect::<Vec<_>>())
@@ -104,9 +102,7 @@ impl Pruned {
 
     /// A link must go with the floor at either end, or it would snap to other floor nearby.
     fn keeps(&self, link: &Link) -> bool {
-        [link.from, link.to]
-            .into_iter()
-            .all(|end| self.source.island_at(end).is_none_or(|island| self.in_mesh.has(island)))
+        link.ends().into_iter().all(|end| self.source.island_at(end).is_none_or(|island| self.in_mesh.has(island)))
     }
 
     fn next(self, source: &NavWorld, settings: &BakeSettings) -> Self {
@@ -114,14 +110,15 @@ impl Pruned {
         let in_grid = source.kept_in_grid(&in_mesh);
         let NavWorld { mut mesh, mut grid, .. } = self.result;
 
-        let versions = [(&self.source.mesh.tiles, &self.in_mesh), (&source.mesh.tiles, &in_mesh)];
-        let keys = changed_keys(versions, |old, new| Arc::ptr_eq(&old.contents, &new.contents));
+        let mut keys = source.replaced_tiles(&self.source, Surface::Mesh);
+        keys.extend(differently_kept([(&self.source.mesh.tiles, &self.in_mesh), (&source.mesh.tiles, &in_mesh)]));
+        let keys = with_neighbours(&keys, &[]);
         mesh.replace_tiles(
             keys.par_iter().map(|&key| (key, source.mesh.tile_part(key, |island| in_mesh.has(island)))).collect(),
         );
 
-        let versions = [(&self.source.grid.tiles, &self.in_grid), (&source.grid.tiles, &in_grid)];
-        let keys = changed_keys(versions, |old, new| Arc::ptr_eq(&old.contents, &new.contents));
+        let mut keys = source.replaced_tiles(&self.source, Surface::Grid);
+        keys.extend(differently_kept([(&self.source.grid.tiles, &self.in_grid), (&source.grid.tiles, &in_grid)]));
         // A node names its neighbour in the next tile by its storey, which changes when a node beneath that one goes.
         let keys = with_neighbours(&keys, &SIDE_OFFSETS);
         let edit = |id: NodeId, node: &Node| NodeEdit {
@@ -139,12 +136,10 @@ impl Pruned {
     }
 }
 
-/// The keys of the tiles that differ between two versions of a surface, or of which different parts stay.
-fn changed_keys<T: Tile>([old, new]: [(&TileMap<T>, &Kept); 2], is_same: impl Fn(&T, &T) -> bool) -> Vec<Cell> {
-    let is_unchanged = |key: Cell| {
+/// The keys of the tiles of which different parts stay, in two versions of a surface.
+fn differently_kept<T: Tile>([old, new]: [(&TileMap<T>, &Kept); 2]) -> impl Iterator<Item = Cell> {
+    new.0.iter().map(|(key, _)| key).filter(move |&key| {
         let [before, after] = [old, new].map(|(tiles, kept)| tiles.islands_in(key).map(|island| kept.has(island)));
-        old.0.at(key).zip(new.0.at(key)).is_some_and(|(old, new)| is_same(old, new)) && before.eq(after)
-    };
-    let removed = old.0.iter().map(|(key, _)| key).filter(|&key| new.0.at(key).is_none());
-    removed.chain(new.0.iter().map(|(key, _)| key).filter(|&key| !is_unchanged(key))).collect()
+        before.ne(after)
+    })
 }

@@ -20,12 +20,6 @@ pub(crate) struct Snapped<At> {
     pub(crate) position: Vec3,
 }
 
-impl Snapped<MeshLocation> {
-    fn on_any_surface(self) -> Snapped<Location> {
-        Snapped { at: self.at.into(), position: self.position }
-    }
-}
-
 impl NavWorld {
     /// Snaps a position to a surface, outside the forbidden areas. `range` defaults to the world's snap range.
     pub(crate) fn snap_to(
@@ -39,11 +33,13 @@ impl NavWorld {
             Surface::Grid => {
                 let range = range.unwrap_or_else(|| self.snap_range());
                 let nearest = self.grid.locate(position, &self.settings.agent, range, forbidden)?;
-                Some(
-                    self.with_position(self.on_own_side(nearest, position, range, forbidden).unwrap_or(nearest).into()),
-                )
+                let at = self.on_own_side(nearest, position, range, forbidden).unwrap_or(nearest);
+                Some(self.with_position(at.into()))
             }
-            Surface::Mesh => self.snap_to_mesh(position, range, forbidden).map(Snapped::on_any_surface),
+            Surface::Mesh => {
+                let Snapped { at, position } = self.snap_to_mesh(position, range, forbidden)?;
+                Some(Snapped { at: at.into(), position })
+            }
         }
     }
 
@@ -65,11 +61,8 @@ impl NavWorld {
 
     /// How many walls stand between a location and a point at some height.
     fn walls_between(&self, location: MeshLocation, point: Point, height: f32) -> usize {
-        self.mesh.barriers_between(
-            [point, location.point],
-            height,
-            [self.settings.agent.height, self.settings.agent.step],
-        )
+        let agent = &self.settings.agent;
+        self.mesh.barriers_between([point, location.point], height, [agent.height, agent.step])
     }
 
     pub(crate) fn locate_on_mesh(

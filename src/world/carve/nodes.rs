@@ -20,6 +20,7 @@ const HALF_DIAGONAL: f64 = CELL * std::f64::consts::FRAC_1_SQRT_2;
 const ROUNDING: f64 = 4.0;
 
 /// What the cuts so far have done to one node.
+#[derive(Default)]
 struct Verdict {
     /// The node's place on the mesh, which says what storey it is on.
     under: Option<MeshLocation>,
@@ -35,34 +36,27 @@ pub(super) fn cut_tile(world: &NavWorld, key: Cell, cutter: &impl Cutter) -> Opt
     let mut verdicts: FxHashMap<NodeId, Verdict> = FxHashMap::default();
     for own in cutter.cuts_in(convex::padded(window.corners(), NODE_REACH)) {
         let reach = own.clearance + NODE_REACH;
-        let CellBounds { min, max } =
-            CellBounds::around(convex::padded(convex::bounds(&own.core), reach)).overlap(window);
-        for id in (min.cmple(max).all().then(|| grid.within(min, max))).into_iter().flatten() {
+        let cells = CellBounds::around(convex::padded(convex::bounds(&own.core), reach)).overlap(window);
+        for id in (!cells.is_empty()).then(|| grid.within(cells.min, cells.max)).into_iter().flatten() {
             let cell = grid.nodes[id].cell;
             let distance = convex::distance_to_point(&own.core, cell_centre(cell).as_dvec2());
             if distance <= reach && cutter.covers(grid.tile_key(cell)) {
-                let verdict = verdicts.entry(id).or_insert_with(|| Verdict::new(world.grid_to_mesh(grid.centre(id))));
-                verdict.add(&own, cell, distance);
+                let untouched = || Verdict { under: world.grid_to_mesh(grid.centre(id)), ..Verdict::default() };
+                verdicts.entry(id).or_insert_with(untouched).add(&own, cell, distance);
             }
         }
     }
-    let mut edits: Vec<(NodeId, NodeEdit)> =
-        verdicts.iter().map(|(&id, own)| (id, own.edit(&grid.nodes[id]))).collect();
-    edits.retain(|&(id, edit)| edit != NodeEdit::keeping(&grid.nodes[id]));
-    let Some(cells) = edits.iter().map(|&(id, _)| CellBounds::of(grid.nodes[id].cell)).reduce(CellBounds::union) else {
+    let edits = verdicts.iter().map(|(&id, own)| (id, own.edit(&grid.nodes[id])));
+    let edits: FxHashMap<_, _> = edits.filter(|&(id, edit)| edit != NodeEdit::keeping(&grid.nodes[id])).collect();
+    let Some(cells) = edits.keys().map(|&id| CellBounds::of(grid.nodes[id].cell)).reduce(CellBounds::union) else {
         return grid.tile_data(key);
     };
-    let edits = FxHashMap::from_iter(edits);
     grid.edited_tile(key, |id, node| {
         cells.contains(node.cell).then(|| edits.get(&id).copied()).flatten().unwrap_or(NodeEdit::keeping(node))
     })
 }
 
 impl Verdict {
-    fn new(under: Option<MeshLocation>) -> Self {
-        Self { under, is_blocked: [false; 4], is_cover: false, paint: None }
-    }
-
     /// `distance` is from the cut's core to the centre of the cell.
     fn add(&mut self, FloorCut { cut, core, clearance }: &FloorCut, cell: Cell, distance: f64) {
         let Some(under) = self.under.filter(|under| cut.polygons.contains(&under.polygon)) else { return };

@@ -45,10 +45,8 @@ pub(super) fn of(Additions { obstacles, zones, platforms }: &Additions, world: &
 /// The shapes that are in only one of two lists.
 pub(super) fn changed<'a>(old: &'a [Shape], new: &'a [Shape]) -> impl Iterator<Item = &'a Shape> {
     let only_in = |own: &'a [Shape], other: &'a [Shape]| {
-        let shapes = own.iter().enumerate();
-        shapes
-            .filter(|&(index, shape)| other.get(index) != Some(shape) && !other.contains(shape))
-            .map(|(_, shape)| shape)
+        let moved = own.iter().enumerate().filter(|&(index, shape)| other.get(index) != Some(shape));
+        moved.map(|(_, shape)| shape).filter(|shape| !other.contains(shape))
     };
     only_in(old, new).chain(only_in(new, old))
 }

@@ -13,7 +13,7 @@ use crate::common::flood::Flood;
 use crate::common::geometry::{CELL, Cell, CellBounds, cell_corner};
 use crate::common::link::Link;
 use crate::common::settings::{MAX_AGENT_RADIUS, SettingError};
-use crate::mesh::{Barrier, Cut, EdgeId, Effect, PolygonId};
+use crate::mesh::{Barrier, Cut, Edge, EdgeId, Effect, PolygonId};
 use crate::world::{Emptiness, NavWorld};
 
 /// An extra radius is rounded up to this fraction of a cell, so that agents of nearly one size share a world.
@@ -177,10 +177,8 @@ impl Eroder<'_> {
         points.extend(ends.into_iter().flat_map(|end| around.map(|offset| end + offset)));
 
         let reached = flood.fill([mesh.edges[wall].polygon], |polygon| {
-            let near = mesh.sides(polygon).filter(|edge| {
-                edge.neighbour.is_some() && convex::distance(&ends, &edge.ends()) <= 1.1 * self.extra + CELL
-            });
-            near.filter_map(|edge| edge.neighbour)
+            let is_near = |edge: &Edge| convex::distance(&ends, &edge.ends()) <= 1.1 * self.extra + CELL;
+            mesh.sides(polygon).filter_map(move |edge| edge.neighbour.filter(|_| is_near(&edge)))
         });
         let effect = Effect::Remove { is_cover: mesh.edges[wall].is_cover() };
         let cut = Cut::convex(points, effect, reached.iter().copied().collect());

@@ -109,9 +109,8 @@ pub(super) fn read<'a>(body: &mut Bytes<'a>, file_length: usize) -> Result<(Byte
         offset = offset.saturating_add(length as usize);
     }
     if offset != file_length {
-        return Err(
-            index.fault(format_args!("the index ends the tiles at byte {offset}, but the file has {file_length}"))
-        );
+        let cause = format!("the index ends the tiles at byte {offset}, but the file has {file_length}");
+        return Err(index.fault(cause));
     }
     Ok((shared, entries))
 }

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::header::{self, Header, Kind};
 use super::index::{self, COUNTS_BYTES, Content, Entry, Layer};
 use super::surface::ParsedWorld;
-use super::{BODY_OFFSET, FIRST_INDEXED_VERSION, LinkGroup, checked_body, decode_tile, each_size_of};
+use super::{BODY_OFFSET, FIRST_INDEXED_VERSION, LinkGroup, MAGIC, checked_body, decode_tile, each_size_of};
 use crate::common::files::disk::unreadable;
 use crate::common::files::{Bytes, Fault, LoadError};
 use crate::common::geometry::Cell;
@@ -52,11 +52,12 @@ fn read_range(source: &mut dyn Source, range: Range<usize>) -> Result<Vec<u8>, F
 
 impl IndexedFile {
     pub(crate) fn open(path: &Path) -> Result<Self, LoadError> {
-        // Opening a pipe might never end.
-        let is_file =
-            path.metadata().and_then(|own| own.is_file().then_some(()).ok_or(io::Error::other("it is not a file")));
-        let file = is_file.and_then(|()| std::fs::File::open(path)).map_err(unreadable);
-        file.and_then(|file| Self::new(Box::new(file), path)).map_err(|fault| fault.in_file(path))
+        let open = || match path.metadata()?.is_file() {
+            true => std::fs::File::open(path),
+            // Opening a pipe might never end.
+            false => Err(io::Error::other("it is not a file")),
+        };
+        open().map_err(unreadable).and_then(|file| Self::new(Box::new(file), path)).map_err(|fault| fault.in_file(path))
     }
 
     pub(crate) fn from_bytes(bytes: impl AsRef<[u8]> + Send + 'static) -> Result<Self, LoadError> {
@@ -67,13 +68,10 @@ impl IndexedFile {
     fn new(mut source: Box<dyn Source>, path: &Path) -> Result<Self, Fault> {
         let length = source.seek(SeekFrom::End(0)).map_err(unreadable)?.try_into().unwrap_or(usize::MAX);
         let start = read_range(&mut *source, 0..length.min(BODY_OFFSET + COUNTS_BYTES))?;
-        let is_indexed = Bytes::new(start.get(super::MAGIC.len()..).unwrap_or_default())
-            .u32()
-            .is_ok_and(|own| own >= FIRST_INDEXED_VERSION);
-        let covered =
-            index::length(&Bytes::new(start.get(BODY_OFFSET..).unwrap_or_default())).ok().filter(|_| is_indexed);
-        let front =
-            read_range(&mut *source, 0..covered.map_or(length, |own| own.saturating_add(BODY_OFFSET).min(length)))?;
+        let bytes_from = |offset: usize| Bytes::new(start.get(offset..).unwrap_or_default());
+        let is_indexed = bytes_from(MAGIC.len()).u32().is_ok_and(|version| version >= FIRST_INDEXED_VERSION);
+        let covered = index::length(&bytes_from(BODY_OFFSET)).ok().filter(|_| is_indexed).unwrap_or(length);
+        let front = read_range(&mut *source, 0..covered.saturating_add(BODY_OFFSET).min(length))?;
         let (version, mut body) = checked_body(&front, length)?;
         if !is_indexed {
             return Err(Fault::new("it is of an old version that can only be loaded whole; load it and save it again"));
@@ -87,11 +85,8 @@ impl IndexedFile {
         let (mut tiles, mut worlds) = (Vec::new(), Vec::new());
         for (size, settings) in each_size_of(settings).enumerate() {
             let mut parsed = ParsedWorld::begin(&mut shared, kind, settings)?;
-            let own = || {
-                (0..)
-                    .zip(&entries)
-                    .filter(|(_, entry)| entry.content == Content::Tile(Layer { size, surface: Surface::Mesh }))
-            };
+            let content = Content::Tile(Layer { size, surface: Surface::Mesh });
+            let own = || (0..).zip(&entries).filter(|(_, entry)| entry.content == content);
             parsed.check_keys(own().map(|(_, entry)| (entry.key, entry.offset)))?;
             tiles.push(own().map(|(index, entry)| (entry.key, index)).collect());
             worlds.push(NavWorld {
@@ -104,15 +99,7 @@ impl IndexedFile {
         }
         shared.end()?;
         let shell = NavWorld::of_sizes(worlds);
-        Ok(Self {
-            path: path.to_owned(),
-            source: source.into(),
-            entries,
-            tiles,
-            shell,
-            link_groups,
-            log: Mutex::default(),
-        })
+        Ok(Self { path: path.into(), source: source.into(), entries, tiles, shell, link_groups, log: Mutex::default() })
     }
 
     pub(crate) fn settings(&self) -> &BakeSettings {

@@ -139,8 +139,7 @@ fn heights_from_grid(
     let ids = grid.tiles.at(key).map_or(0..0, |tile| tile.nodes.clone()).map(NodeId);
     let mut members = vec![Vec::new(); nodes.region_count()];
     ids.zip(nodes.regions()).for_each(|(id, region)| members[region as usize].push(id));
-    let first_cell = key * grid.tile_cells;
-    let mut raster = FloorRaster::new(CellBounds { min: first_cell, max: first_cell + grid.tile_cells - 1 }, tolerance);
+    let mut raster = FloorRaster::new(CellBounds::of_tile(key, grid.tile_cells), tolerance);
     let (mut heights, mut rest) = (TileHeights::default(), outlines);
     for run in regions.chunk_by(|a, b| a == b) {
         let (polygons, later) = rest.split_at(run.len());

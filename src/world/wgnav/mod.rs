@@ -129,10 +129,6 @@ impl NavWorld {
         let path = path.as_ref();
         read_file(path).and_then(|bytes| read(&bytes)).map_err(|fault| fault.in_file(path))
     }
-
-    fn each_size(&self) -> impl Iterator<Item = &Self> {
-        std::iter::once(self).chain(self.other_sizes.iter().map(Arc::as_ref))
-    }
 }
 
 /// The contents of a file.

@@ -105,12 +105,10 @@ impl ParsedWorld {
             let mut corners = tile.outlines.iter().flat_map(|outline| &outline.corners);
             corners.try_for_each(|corner| self.extent.include(corner.0)).map_err(|cause| in_tile(*byte, &cause))?;
         }
-        budget
-            .spend(0, of_grid.len(), self.settings.tile_cells())
-            .map_err(|cause| Fault::new(cause).at_byte(self.byte))?;
-        let grid_tiles = in_parallel(&of_grid, |(key, bytes)| {
-            Ok((*key, bytes.position(), NodeRuns::read(bytes.clone(), self.settings.tile_cells())?))
-        })?;
+        let side = self.settings.tile_cells();
+        budget.spend(0, of_grid.len(), side).map_err(|cause| Fault::new(cause).at_byte(self.byte))?;
+        let grid_tiles =
+            in_parallel(&of_grid, |(key, bytes)| Ok((*key, bytes.position(), NodeRuns::read(bytes.clone(), side)?)))?;
         self.set_grid(grid_tiles, budget)
     }
 

@@ -29,11 +29,8 @@ impl NavWorld {
 
 impl TileWindow {
     pub(crate) fn new(file: Arc<IndexedFile>) -> Self {
-        Self {
-            meshes: file.shell.each_size().map(|world| world.mesh.clone()).collect(),
-            file,
-            keys: FxHashSet::default(),
-        }
+        let meshes = file.shell.each_size().map(|world| world.mesh.clone()).collect();
+        Self { file, meshes, keys: FxHashSet::default() }
     }
 
     /// Loads the tiles with these keys, and drops the others. Those that stay are not read again.
