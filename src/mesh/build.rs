@@ -208,10 +208,8 @@ impl NavMesh {
         let reverse = |edge: EdgeId| {
             let Edge { from, to, neighbour, .. } = self.edge(edge);
             let sides = Some(self.sides(neighbour?)).filter(|sides| sides.len() <= EdgeRing::MAX_EDGES as usize)?;
-            self.edge_ids(neighbour?)
-                .zip(sides)
-                .find(|(_, twin)| (twin.from, twin.to) == (to, from))
-                .map(|(twin, _)| twin)
+            let (twin, _) = self.edge_ids(neighbour?).zip(sides).find(|(_, own)| (own.from, own.to) == (to, from))?;
+            Some(twin)
         };
         let edge = self.edges[id];
         // Rounding can make two edges identical. Twins must be mutual, or a walk round a vertex could loop for ever.

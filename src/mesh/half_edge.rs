@@ -83,26 +83,20 @@ impl Default for HalfEdge {
 impl HalfEdge {
     /// An edge that has no twin and no corner yet.
     pub(super) fn new(from: Point, polygon: PolygonId, neighbour: Option<PolygonId>, across: Across) -> Self {
-        let (neighbour, bits) = (
-            neighbour.map_or(NONE, |id| id.0),
-            match across {
-                Across::Seam => IS_SEAM,
-                Across::Cover => IS_COVER,
-                _ => 0,
-            },
-        );
-        let (at, walls) = (PackedPoint::at(from), CornerWalls::default());
+        let bits = match across {
+            Across::Seam => IS_SEAM,
+            Across::Cover => IS_COVER,
+            _ => 0,
+        };
+        let (at, walls, neighbour) = (PackedPoint::at(from), CornerWalls::default(), neighbour.map_or(NONE, |id| id.0));
         Self { at, walls, corner: EdgeId(NONE), polygon, neighbour, ring_start: 0, bits }
     }
 
     /// Makes the edge a portal. The twin is the opposite half-edge, which is in the neighbour's ring.
     pub(super) fn with_twin(self, twin: EdgeId, ring: EdgeRing, leads_to_dead_end: bool) -> Self {
         let flags = self.bits & IS_SEAM | if leads_to_dead_end { LEADS_TO_DEAD_END } else { 0 };
-        Self {
-            ring_start: ring.first,
-            bits: (ring.end - ring.first) | (twin.0 - ring.first) << COUNT_BITS | flags,
-            ..self
-        }
+        let bits = (ring.end - ring.first) | (twin.0 - ring.first) << COUNT_BITS | flags;
+        Self { ring_start: ring.first, bits, ..self }
     }
 
     /// The same edge, leading to a polygon that has been given a new id. Its twin must be found again.

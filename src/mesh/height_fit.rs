@@ -10,8 +10,9 @@ use spade::handles::{FixedFaceHandle, InnerTag};
 use spade::{DelaunayTriangulation, HasPosition, Point2, Triangulation};
 
 use super::Outline;
-use super::heights::{Heights, Plane, TileHeights, in_cells, lifted};
+use super::heights::{Heights, Plane, TileHeights, in_cells};
 use crate::common::geometry::{Cell, CellBounds, Point, cell_corner, ring_pairs};
+use crate::common::solids::lift;
 
 /// A triangle that is thinner than this, in cells, is only the rounding of three points on one side.
 const SLIVER_WIDTH: f32 = 1e-3;
@@ -157,8 +158,8 @@ impl Fit<'_> {
             near.min_by(|a, b| a.1.length_squared().total_cmp(&b.1.length_squared()))
         };
         match with_offset(own).or_else(|| nearest_within(1)).or_else(|| nearest_within(3)) {
-            Some((floor, offset)) => Sample { at: lifted(point, floor.at(offset)), steps: floor.steps },
-            None => Sample { at: lifted(point, 0.0), steps: [0.0; 2] },
+            Some((floor, offset)) => Sample { at: lift(point, floor.at(offset)), steps: floor.steps },
+            None => Sample { at: lift(point, 0.0), steps: [0.0; 2] },
         }
     }
 
@@ -196,11 +197,8 @@ impl Fit<'_> {
                 // Every face that the insertion changed has the new vertex.
                 let changed = triangulation.vertex(vertex).out_edges().filter_map(|edge| edge.face().as_inner());
                 is_pending.resize(triangulation.num_all_faces(), false);
-                pending.extend(
-                    changed
-                        .map(|face| face.fix())
-                        .filter(|face| !std::mem::replace(&mut is_pending[face.index()], true)),
-                );
+                let is_new = |face: &FixedFaceHandle<_>| !std::mem::replace(&mut is_pending[face.index()], true);
+                pending.extend(changed.map(|face| face.fix()).filter(is_new));
             }
         }
         triangulation
@@ -220,7 +218,7 @@ impl Fit<'_> {
             for column in cells_between(west - to_point.x, east - to_point.x) {
                 let Some(floor) = self.floor(Cell::new(column, row)) else { continue };
                 let point = Vec2::new(column as f32 + to_point.x, z);
-                let sample = Sample { at: lifted(point, floor.centre), steps: floor.steps };
+                let sample = Sample { at: lift(point, floor.centre), steps: floor.steps };
                 let error = sample.error(plane.at(point));
                 if error > worst.0 {
                     worst = (error, Some(sample));

@@ -6,6 +6,7 @@ use super::height_triangles::{HeightTriangles, TriangleStore};
 use super::{NavMesh, Outline, PolygonId};
 use crate::common::convex;
 use crate::common::geometry::{Point, UNITS_PER_CELL, ring_pairs};
+use crate::common::solids::lift;
 
 /// Corners that are this near a plane are taken to lie in it, in metres.
 const PLANE_TOLERANCE: f32 = 1e-4;
@@ -93,7 +94,7 @@ impl TileHeights {
         let corners: Vec<_> = corners.collect();
         let anchor = corners.iter().fold(Point::MAX, |min, &(corner, _)| min.min(corner));
         let mut vertices: Vec<Vec3> =
-            corners.iter().map(|&(at, y)| lifted(in_cells((at - anchor).as_dvec2()), y)).collect();
+            corners.iter().map(|&(at, y)| lift(in_cells((at - anchor).as_dvec2()), y)).collect();
         let (plane, count) = (Plane::through(&vertices), vertices.len() as u16);
         if plane.holds(&vertices) {
             return self.push(Heights::Plane(plane));
@@ -122,7 +123,7 @@ impl TileHeights {
             };
             let inside = ring_pairs(&corners).fold(triangle.map(|corner| corner.as_dvec3()).to_vec(), clip);
             let mut index_of = |vertex: &DVec3| {
-                let vertex = vertex.as_vec3() - lifted(shift, 0.0);
+                let vertex = vertex.as_vec3() - lift(shift, 0.0);
                 vertices.iter().position(|&known| known == vertex).unwrap_or_else(|| {
                     vertices.push(vertex);
                     vertices.len() - 1
@@ -258,9 +259,4 @@ impl NavMesh {
 #[inline]
 pub(super) fn in_cells(units: DVec2) -> Vec2 {
     (units / UNITS_PER_CELL as f64).as_vec2()
-}
-
-#[inline]
-pub(super) fn lifted(point: Vec2, height: f32) -> Vec3 {
-    Vec3::new(point.x, height, point.y)
 }

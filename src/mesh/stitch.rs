@@ -67,11 +67,8 @@ impl<'a> Stitcher<'a> {
                         let seam = own.next().expect("every seam was listed");
                         let facing = order((-seam.line.0, seam.line.1));
                         let after = &near[near.partition_point(|other| order(other.line) < facing)..];
-                        self.split(
-                            seam,
-                            after.iter().copied().take_while(|other| order(other.line) == facing),
-                            &mut sides,
-                        );
+                        let facing = after.iter().copied().take_while(|other| order(other.line) == facing);
+                        self.split(seam, facing, &mut sides);
                     }
                 }
             }

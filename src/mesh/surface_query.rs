@@ -115,19 +115,16 @@ impl SurfaceQuery<'_> {
     pub(crate) fn raycast(&mut self, from: MeshLocation, to: Point) -> Result<MeshLocation, RayHit> {
         let mut hit = RayHit { fraction: -1.0, wall: EdgeId(self.mesh.ring(from.polygon).first) };
         let direction = to - from.point;
-        self.flood(
-            from.polygon,
-            |edge| edge.intersects(from.point, to),
-            |wall, edge| {
-                let side = edge.to - edge.from;
-                let approach = cross(direction, side);
-                let fraction = cross(side, from.point - edge.from) as f64 / approach as f64;
-                // The line only grazes the nearer walls, so it stops at the farthest one that the fill reaches.
-                if approach > 0 && fraction > hit.fraction {
-                    hit = RayHit { fraction, wall };
-                }
-            },
-        );
+        let note_wall = |wall: EdgeId, edge: &Edge| {
+            let side = edge.to - edge.from;
+            let approach = cross(direction, side);
+            let fraction = cross(side, from.point - edge.from) as f64 / approach as f64;
+            // The line only grazes the nearer walls, so it stops at the farthest one that the fill reaches.
+            if approach > 0 && fraction > hit.fraction {
+                hit = RayHit { fraction, wall };
+            }
+        };
+        self.flood(from.polygon, |edge| edge.intersects(from.point, to), note_wall);
         let end = self.reached.iter().find(|&&polygon| self.mesh.contains(polygon, to));
         end.map(|&polygon| MeshLocation { polygon, point: to }).ok_or(RayHit { fraction: hit.fraction.max(0.0), ..hit })
     }

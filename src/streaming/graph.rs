@@ -38,12 +38,8 @@ struct Analysis {
 impl Sector {
     /// The entrances of this sector that an entrance of another sector leads into.
     pub(super) fn matches(&self, other_key: Cell, other: &Entrance, agent_height: f32) -> impl Iterator<Item = usize> {
-        let facing = move || {
-            self.entrances
-                .iter()
-                .enumerate()
-                .filter(move |(_, own)| own.beyond == other_key && own.may_be(other, agent_height))
-        };
+        let faces_it = move |(_, own): &(usize, &Entrance)| own.beyond == other_key && own.may_be(other, agent_height);
+        let facing = move || self.entrances.iter().enumerate().filter(faces_it);
         let same = facing().find(|(_, own)| own.position.distance(other.position) < SAME_POINT).map(|(index, _)| index);
         same.into_iter().chain(facing().take_while(move |_| same.is_none()).map(|(index, _)| index))
     }
@@ -54,11 +50,9 @@ impl Sector {
         for (from, start) in self.entrances.iter().enumerate() {
             for (to, goal) in self.entrances.iter().enumerate() {
                 let straight = start.position.xz().distance(goal.position.xz());
-                least = least.min(
-                    self.leg(from, to)
-                        .filter(|_| straight > MIN_SAMPLED_LENGTH)
-                        .map_or(least, |leg| leg.cost / straight),
-                );
+                if let Some(leg) = self.leg(from, to).filter(|_| straight > MIN_SAMPLED_LENGTH) {
+                    least = least.min(leg.cost / straight);
+                }
             }
         }
         least
@@ -87,39 +81,36 @@ impl Graph {
     }
 
     fn analysis(&self) -> &Analysis {
-        self.analysis.get_or_init(|| {
-            let (mut firsts, mut count) = (FxHashMap::default(), 0);
-            for (&key, sector) in &self.sectors {
-                firsts.insert(key, count);
-                count += sector.entrances.len() as u32;
-            }
-            let (mut joined, mut one_way) = (UnionFind::new(count as usize), Vec::new());
-            for (key, sector) in &self.sectors {
-                let number = |index: usize| firsts[key] + index as u32;
-                for (from, entrance) in sector.entrances.iter().enumerate() {
-                    let across = self
-                        .sectors
-                        .get(&entrance.beyond)
-                        .into_iter()
-                        .flat_map(|own| own.matches(*key, entrance, self.agent_height));
-                    across.for_each(|other| joined.join(number(from), firsts[&entrance.beyond] + other as u32));
-                    let reached = (0..sector.entrances.len()).filter(|&to| sector.leg(from, to).is_some());
-                    // Whatever an earlier entrance of the same island reaches has been noted.
-                    match reached.clone().find(|&to| to < from && sector.leg(to, from).is_some()) {
-                        Some(earlier) => joined.join(number(from), number(earlier)),
-                        None => one_way.extend(
-                            reached.filter(|&to| sector.leg(to, from).is_none()).map(|to| [from, to].map(number)),
-                        ),
-                    }
+        self.analysis.get_or_init(|| self.analyse())
+    }
+
+    fn analyse(&self) -> Analysis {
+        let (mut firsts, mut count) = (FxHashMap::default(), 0);
+        for (&key, sector) in &self.sectors {
+            firsts.insert(key, count);
+            count += sector.entrances.len() as u32;
+        }
+        let (mut joined, mut one_way) = (UnionFind::new(count as usize), Vec::new());
+        for (key, sector) in &self.sectors {
+            let number = |index: usize| firsts[key] + index as u32;
+            for (from, entrance) in sector.entrances.iter().enumerate() {
+                let beyond = self.sectors.get(&entrance.beyond).into_iter();
+                let across = beyond.flat_map(|own| own.matches(*key, entrance, self.agent_height));
+                across.for_each(|other| joined.join(number(from), firsts[&entrance.beyond] + other as u32));
+                let reached = (0..sector.entrances.len()).filter(|&to| sector.leg(from, to).is_some());
+                let leads_back = |to: usize| sector.leg(to, from).is_some();
+                // Whatever an earlier entrance of the same island reaches has been noted.
+                match reached.clone().find(|&to| to < from && leads_back(to)) {
+                    Some(earlier) => joined.join(number(from), number(earlier)),
+                    None => one_way.extend(reached.filter(|&to| !leads_back(to)).map(|to| [from, to].map(number))),
                 }
             }
-            let (islands, mut next_islands) = (joined.into_labels().0, FxHashMap::<u32, FxHashSet<u32>>::default());
-            for [from, to] in one_way {
-                next_islands.entry(islands[from as usize]).or_default().insert(islands[to as usize]);
-            }
-            let least_cost_per_metre =
-                self.sectors.values().map(|sector| sector.least_cost_per_metre()).fold(1.0, f32::min);
-            Analysis { firsts, islands, next_islands, least_cost_per_metre }
-        })
+        }
+        let (islands, mut next_islands) = (joined.into_labels().0, FxHashMap::<u32, FxHashSet<u32>>::default());
+        for [from, to] in one_way {
+            next_islands.entry(islands[from as usize]).or_default().insert(islands[to as usize]);
+        }
+        let least_cost_per_metre = self.sectors.values().map(|own| own.least_cost_per_metre()).fold(1.0, f32::min);
+        Analysis { firsts, islands, next_islands, least_cost_per_metre }
     }
 }

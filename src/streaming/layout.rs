@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::common::geometry::{Cell, CellBounds};
 use crate::common::link::Link;
-use crate::common::tile_map::row_major;
+use crate::common::tile_map::with_neighbours;
 use crate::world::wgnav::{IndexedFile, LinkGroup};
 
 /// A sector is at most this many tiles wide, and this many cells. A larger one would take longer to load than it saves.
@@ -94,8 +94,5 @@ pub(super) fn sector_side(tile_cells: i32) -> i32 {
 
 /// In row-major order, with no duplicates.
 pub(crate) fn sorted(keys: impl IntoIterator<Item = Cell>) -> Vec<Cell> {
-    let mut keys = Vec::from_iter(keys);
-    keys.sort_unstable_by_key(|&key| row_major(key));
-    keys.dedup();
-    keys
+    with_neighbours(&Vec::from_iter(keys), &[])
 }

@@ -4,7 +4,7 @@ use glam::Vec3;
 
 use super::conditions::Conditions;
 use super::sector::{Entrance, EntranceKind, Leg, Sector};
-use crate::common::geometry::{Cell, CellBounds, Point, UNITS_PER_CELL, cell_at, cell_corner};
+use crate::common::geometry::{Cell, CellBounds, UNITS_PER_CELL, cell_at, cell_corner};
 use crate::common::slices::pause;
 use crate::common::tile_map::row_major;
 use crate::mesh::{MeshLocation, PolygonId};
@@ -32,11 +32,9 @@ impl Conditions<'_> {
         let mut legs: Vec<Option<Leg>> = Vec::with_capacity(count * count);
         for (from, start) in entrances.iter().enumerate() {
             for (to, goal) in entrances.iter().enumerate() {
-                let is_known = to < from && !world.links.has_one_way;
-                legs.push(if is_known {
-                    legs[to * count + from]
-                } else {
-                    self.leg(&mut query, start.position, goal.position)
+                legs.push(match to < from && !world.links.has_one_way {
+                    true => legs[to * count + from],
+                    false => self.leg(&mut query, start.position, goal.position),
                 });
             }
             pause().await;
@@ -89,12 +87,8 @@ impl Conditions<'_> {
         let origin = cell_corner(tiles.min * world.grid.tile_cells);
         let is_allowed = |polygon: PolygonId| self.filter.cost(mesh.polygons[polygon].area) != Some(f32::INFINITY);
         let mut portals = Vec::new();
-        for edge in mesh
-            .tiles
-            .within(tiles)
-            .flat_map(|tile| tile.polygons.clone())
-            .flat_map(|polygon| mesh.sides(PolygonId(polygon)))
-        {
+        let polygons = mesh.tiles.within(tiles).flat_map(|tile| tile.polygons.clone()).map(PolygonId);
+        for edge in polygons.flat_map(|polygon| mesh.sides(polygon)) {
             let Some(neighbour) = edge.neighbour.filter(|&other| is_allowed(other) && is_allowed(edge.polygon)) else {
                 continue;
             };
@@ -104,11 +98,8 @@ impl Conditions<'_> {
             }
             let axis = usize::from(beyond.x != key.x);
             let position = |along: i64| {
-                let point = if axis == 0 {
-                    Point::new(origin.x + along, edge.from.y)
-                } else {
-                    Point::new(edge.from.x, origin.y + along)
-                };
+                let mut point = edge.from;
+                point[axis] = origin[axis] + along;
                 let [own, other] =
                     [edge.polygon, neighbour].map(|polygon| world.mesh_position(polygon, point.as_dvec2()));
                 own.with_y(own.y.midpoint(other.y))

@@ -63,12 +63,8 @@ impl OpenWorld {
     fn new(file: IndexedFile) -> Self {
         let (layout, changes) = (Layout::new(file.into()), Changes::default());
         let (file, conditions) = (&layout.file, Conditions::new(&layout, &changes, Filter::default(), None));
-        let saved: FxHashMap<_, _> = file
-            .entries
-            .iter()
-            .filter(|entry| entry.content == Content::Sector)
-            .map(|entry| (entry.key, entry))
-            .collect();
+        let entries = file.entries.iter().filter(|entry| entry.content == Content::Sector);
+        let saved: FxHashMap<_, _> = entries.map(|entry| (entry.key, entry)).collect();
         let sector = |key| {
             let read = saved.get(&key).and_then(|entry| file.parse(entry, Sector::read).ok());
             (key, Arc::new(read.unwrap_or_else(|| finish(conditions.measure(key)))))

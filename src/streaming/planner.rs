@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 use std::sync::{Arc, Mutex};
 
 use glam::{Vec3, Vec3Swizzles};
+use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use super::conditions::Conditions;
@@ -28,8 +29,7 @@ const DOUBT: f32 = 1.01;
 const MAX_REMEASURED: usize = 512;
 
 /// Sectors by their fingerprints.
-#[derive(Default)]
-pub(super) struct Remeasured(Mutex<FxHashMap<u64, Arc<Sector>>>);
+pub(super) type Remeasured = Mutex<FxHashMap<u64, Arc<Sector>>>;
 
 pub(super) struct Planner<'a> {
     conditions: &'a Conditions<'a>,
@@ -50,6 +50,13 @@ struct End {
     legs: Vec<Option<Leg>>,
 }
 
+impl End {
+    /// The entrances that it has a leg to or from.
+    fn nodes(&self) -> impl Iterator<Item = Node> {
+        self.legs.iter().positions(Option::is_some).map(|index| (self.sector, index))
+    }
+}
+
 /// A point of a route, with the sector and the leg that lead there.
 pub(super) type Step = (Vec3, Cell, Leg);
 
@@ -64,13 +71,8 @@ struct Record {
 
 impl<'a> Planner<'a> {
     pub(super) fn new(conditions: &'a Conditions, graph: &'a Graph, remeasured: &'a Remeasured) -> Self {
-        Self {
-            conditions,
-            graph,
-            remeasured,
-            known: FxHashMap::default(),
-            cost_per_metre: graph.least_cost_per_metre(),
-        }
+        let cost_per_metre = graph.least_cost_per_metre();
+        Self { conditions, graph, remeasured, known: FxHashMap::default(), cost_per_metre }
     }
 
     pub(super) async fn plan(mut self, request: &PathRequest) -> Route {
@@ -83,11 +85,8 @@ impl<'a> Planner<'a> {
             self.make_fit(key).await;
         }
         let direct = goal.as_ref().and_then(|goal| {
-            Some((
-                goal.position,
-                start.sector,
-                self.conditions.leg(&mut start.pathfinder.query(), start.position, goal.position)?,
-            ))
+            let leg = self.conditions.leg(&mut start.pathfinder.query(), start.position, goal.position)?;
+            Some((goal.position, start.sector, leg))
         });
         let failure = if goal.is_some() { PathStatus::Unreachable } else { PathStatus::GoalOffMesh };
         if !request.partial && direct.is_none() && goal.as_ref().is_none_or(|goal| self.is_surely_cut_off(&start, goal))
@@ -114,18 +113,12 @@ impl<'a> Planner<'a> {
     async fn end(&mut self, position: Vec3, request: &PathRequest, order: fn(Vec3, Vec3) -> [Vec3; 2]) -> Option<End> {
         let conditions = self.conditions;
         let range = request.snap_range.unwrap_or(conditions.layout.file.shell.snap_range());
-        let near = conditions
-            .layout
-            .tiles_around(position.is_finite().then_some(position)?, range + 2.0 * conditions.radius)
-            .grown(1);
-        let near = conditions.pathfinder(&sorted(near.cells()));
-        let location = near.world().locate_on_mesh(
-            position,
-            request.snap_range,
-            Costs::new(near.world(), &conditions.filter).forbidden,
-        )?;
-        let (position, sector) =
-            (near.world().position(location.into()), conditions.sector_of_polygon(near.world(), location.polygon));
+        let position = position.is_finite().then_some(position)?;
+        let tiles = conditions.layout.tiles_around(position, range + 2.0 * conditions.radius).grown(1);
+        let near = conditions.pathfinder(&sorted(tiles.cells()));
+        let (near, filter) = (near.world(), &conditions.filter);
+        let location = near.locate_on_mesh(position, request.snap_range, Costs::new(near, filter).forbidden)?;
+        let (position, sector) = (near.position(location.into()), conditions.sector_of_polygon(near, location.polygon));
 
         let pathfinder = conditions.pathfinder(&conditions.tiles_for(sector));
         let (own, mut query) = (self.make_fit(sector).await, pathfinder.query());
@@ -139,13 +132,8 @@ impl<'a> Planner<'a> {
         let is_baked = |end: &End| {
             self.graph.sectors.get(&end.sector).is_some_and(|own| Arc::ptr_eq(own, &self.known[&end.sector].0))
         };
-        let nodes = |end: &End| {
-            Vec::from_iter(
-                (0..end.legs.len()).filter(|&index| end.legs[index].is_some()).map(|index| (end.sector, index)),
-            )
-        };
         let can_tell = self.conditions.link_sectors.is_empty() && is_baked(start) && is_baked(goal);
-        nodes(goal).is_empty() || (can_tell && !self.graph.connects(nodes(start).into_iter(), nodes(goal).into_iter()))
+        goal.nodes().next().is_none() || (can_tell && !self.graph.connects(start.nodes(), goal.nodes()))
     }
 
     /// A sector, and whether it fits the conditions.
@@ -162,7 +150,7 @@ impl<'a> Planner<'a> {
         if let (sector, true) = self.sector(key) {
             return sector;
         }
-        let remembered = || lock(&self.remeasured.0);
+        let remembered = || lock(self.remeasured);
         let earlier = remembered().get(&self.conditions.fingerprint(key)).cloned();
         let sector = match earlier {
             Some(sector) => sector,
@@ -199,10 +187,8 @@ impl<'a> Planner<'a> {
                     let (node, position) = ((entrance.beyond, index), beyond.entrances[index].position);
                     let cost = cost + position.distance(entrance.position);
                     if records.get(&node).is_none_or(|known| !known.is_closed && cost < known.cost) {
-                        records.insert(
-                            node,
-                            Record { cost, parent, step: (entrance.position, key, leg), is_closed: false },
-                        );
+                        let step = (entrance.position, key, leg);
+                        records.insert(node, Record { cost, parent, step, is_closed: false });
                         // Costs are not negative, so their bits have the same order.
                         open.push(Reverse(((cost + estimate(position)).to_bits(), node.0.to_array(), index)));
                     }
@@ -221,15 +207,10 @@ impl<'a> Planner<'a> {
                 Some((Some(node), node.0, record.cost))
             });
         }
-        let rank =
-            |(node, record): &(&Node, &Record)| (record.step.0.distance(target).to_bits(), node.0.to_array(), node.1);
-        let nearest = || {
-            records
-                .iter()
-                .min_by_key(rank)
-                .map(|own| *own.1)
-                .filter(|own| own.step.0.distance(target) < start.position.distance(target))
-        };
+        let distance = |record: &Record| record.step.0.distance(target);
+        let rank = |(node, record): &(&Node, &Record)| (distance(record).to_bits(), node.0.to_array(), node.1);
+        let is_progress = |record: &Record| distance(record) < start.position.distance(target);
+        let nearest = || records.iter().min_by_key(rank).map(|(_, &record)| record).filter(is_progress);
         let chain = std::iter::successors(best.or_else(nearest), |record| Some(records[&record.parent?]));
         let mut steps: Vec<Step> = chain.map(|record| record.step).collect();
         steps.reverse();

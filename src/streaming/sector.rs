@@ -63,10 +63,8 @@ impl Entrance {
 impl Sector {
     /// `legs` has one for each pair of entrances, row by row.
     pub(super) fn new(fingerprint: u64, entrances: Vec<Entrance>, legs: &[Option<Leg>]) -> Self {
-        let most = legs
-            .iter()
-            .flatten()
-            .fold([1.0_f32; 2], |[cost, length], leg| [cost.max(leg.cost), length.max(leg.length)]);
+        let ways = legs.iter().flatten();
+        let most = ways.fold([1.0_f32; 2], |[cost, length], leg| [cost.max(leg.cost), length.max(leg.length)]);
         let steps = most.map(|most| most / f32::from(NO_WAY - 2));
         let in_steps = |leg: Leg| [leg.cost / steps[0], leg.length / steps[1]].map(|own| own.ceil() as u16);
         Self { fingerprint, entrances, steps, legs: legs.iter().map(|leg| leg.map_or([NO_WAY; 2], in_steps)).collect() }

@@ -47,9 +47,8 @@ impl NavMesh {
             // A side is bent through the hot pixels if a cut crosses the patch on either side of it.
             let count = patch.sides.len();
             for (ends, across) in std::mem::take(&mut patch.sides) {
-                match is_crossed[index as usize]
-                    || matches!(across, Across::Polygon(other) if is_crossed[other as usize])
-                {
+                let is_crossed_beyond = matches!(across, Across::Polygon(other) if is_crossed[other as usize]);
+                match is_crossed[index as usize] || is_crossed_beyond {
                     true => patch.sides.extend(pixels.fragments(ends).map(|ends| (ends, across))),
                     false => patch.sides.push((ends, across)),
                 }
