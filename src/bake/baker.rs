@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::error::BakeError;
 use super::ready_made::ReadyMadeBaker;
-use super::tiles::{CacheUse, TileBaker};
+use super::tiles::TileBaker;
+use super::{BakeError, CacheUse};
 use crate::common::filter::Filter;
 use crate::common::link::{Link, LinkId};
 use crate::common::obstacle::NavObstacle;
@@ -74,7 +74,7 @@ impl Level {
 
     pub(super) fn tile_baker(&self, settings: &BakeSettings) -> Result<TileBaker, BakeError> {
         let mut baker = TileBaker::new(settings)?;
-        (0..).zip(self.pieces()).for_each(|(key, triangles)| baker.set_piece(key, triangles.into()));
+        (0..).zip(self.pieces()).for_each(|(key, triangles)| baker.pieces.set(key, triangles.into()));
         Ok(baker)
     }
 
@@ -165,7 +165,7 @@ impl Baker {
     /// Adds a piece, or replaces the piece that has this key. The triangles are as for [`bake`](crate::bake()).
     pub fn set_piece(&mut self, key: u64, triangles: impl Into<Vec<[Vec3; 3]>>) {
         if let Source::Pieces(tiles) = &mut self.source {
-            tiles.set_piece(key, triangles.into());
+            tiles.pieces.set(key, triangles.into());
             self.is_dirty = true;
         }
     }

@@ -1,6 +1,6 @@
 //! The settings for one agent size, converted to the units that the stages use.
 
-use super::bounds::Bounds;
+use super::Bounds;
 use crate::common::geometry::Lattice;
 use crate::common::settings::{AgentSize, BakeSettings, HEIGHT_TOLERANCE};
 

@@ -28,14 +28,15 @@ mod walkable;
 
 pub(crate) use baker::bake_in_slices;
 pub use baker::{Baker, bake, bake_with_progress};
+use bounds::Bounds;
 pub use cache::BakeCache;
-pub(crate) use diagnosis::add_box;
+use config::Config;
 #[cfg(feature = "bevy")]
 pub(crate) use diagnosis::diagnose_size;
-pub(crate) use diagnosis::rejected_floor_in_slices;
 #[cfg(feature = "sandbox")]
 pub use diagnosis::stages::bake_stages_in_slices;
 pub use diagnosis::{BakeStage, Diagnosis, Meaning, Rejection, bake_stages, rejected_floor};
+pub(crate) use diagnosis::{add_box, rejected_floor_in_slices};
 pub use error::BakeError;
 pub(crate) use survey::{Surface, SurfaceId, SurfaceMap};
 pub(crate) use tiles::CacheUse;

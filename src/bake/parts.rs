@@ -4,6 +4,7 @@
 //! they were before those steps, and a recipe with the steps' inputs. Merging takes the steps again for the whole.
 
 use std::collections::BTreeMap;
+use std::error::Error;
 use std::path::Path;
 
 use base64::Engine;
@@ -12,12 +13,9 @@ use glam::{Affine3A, Vec3};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::baker::Baker;
-use super::bounds::Bounds;
-use super::config::Config;
-use super::error::BakeError;
 use super::links::into_links;
-use super::tiles::{CacheUse, TileBaker, TileCrossings};
+use super::tiles::{TileBaker, TileCrossings};
+use super::{BakeError, Baker, Bounds, CacheUse, Config};
 use crate::common::files::{Fault, LoadError};
 use crate::common::fingerprint::Fingerprint;
 use crate::common::geometry::{Cell, CellBounds, Lattice};
@@ -103,14 +101,8 @@ impl Level {
             obstacles: self.obstacles_at(0.0, self.shut_doors(0.0))?,
             platforms: self.platforms()?.iter().map(platform).collect(),
         };
-        let recipe = Recipe {
-            geometry: geometry.debug(&self.zones).finish(),
-            level_tiles,
-            own_tiles,
-            cuts_heights,
-            fittings,
-            crossings,
-        };
+        let geometry = geometry.debug(&self.zones).finish();
+        let recipe = Recipe { geometry, level_tiles, own_tiles, cuts_heights, fittings, crossings };
         let text = format!("{RELEASE}\n{}", serde_json::to_string(&recipe).expect("a recipe has no maps"));
         pieces.push((Content::Recipe, Cell::ZERO, text.into_bytes()));
         Ok(pieces)
@@ -182,14 +174,10 @@ pub(crate) fn merge(paths: &[&Path]) -> Result<NavWorld, LoadError> {
     let first = parts.first().ok_or_else(|| Fault::new("there is nothing to merge").in_file(Path::new("parts")))?;
     parts.iter().try_for_each(|part| part.check_against(first))?;
     let (settings, refuse) = (first.settings(), |fault: Fault| fault.in_file(first.path));
-    if let Some(key) =
-        uncovered(first.recipe.level_tiles, &Vec::from_iter(parts.iter().map(|part| part.recipe.own_tiles)))
-    {
-        let middle = (key.as_vec2() + 0.5) * settings.tile_size();
-        return Err(refuse(Fault::new(format!(
-            "a part is missing: none covers the level round x {:.0}, z {:.0}",
-            middle.x, middle.y
-        ))));
+    let covered = Vec::from_iter(parts.iter().map(|part| part.recipe.own_tiles));
+    if let Some(key) = uncovered(first.recipe.level_tiles, &covered) {
+        let [x, z] = ((key.as_vec2() + 0.5) * settings.tile_size()).to_array();
+        return Err(refuse(Fault::new(format!("a part is missing: none covers the level round x {x:.0}, z {z:.0}"))));
     }
 
     // A whole tile comes later in its file than the tile that it stands in for.
@@ -211,16 +199,13 @@ pub(crate) fn merge(paths: &[&Path]) -> Result<NavWorld, LoadError> {
     };
     link_up(0, &mut world);
     (1..).zip(&mut world.other_sizes).for_each(|(size, other)| link_up(size, std::sync::Arc::make_mut(other)));
-    first
-        .recipe
-        .fittings
-        .put_on(world.with_links(&[]).with_costs(first.file.shell.costs))
-        .map_err(|error| refuse(Fault::new(error)))
+    let world = world.with_links(&[]).with_costs(first.file.shell.costs);
+    first.recipe.fittings.put_on(world).map_err(|error| refuse(Fault::new(error)))
 }
 
 impl Fittings {
     /// This prunes the world too.
-    fn put_on(&self, world: NavWorld) -> Result<NavWorld, Box<dyn std::error::Error>> {
+    fn put_on(&self, world: NavWorld) -> Result<NavWorld, Box<dyn Error>> {
         let platform = |(deck, stops, travel, pause): &(String, Vec<Affine3A>, f32, f32)| {
             Ok(Platform::new(NavWorld::from_bytes(&BASE64.decode(deck)?)?, stops, *travel, *pause)?)
         };
@@ -230,9 +215,7 @@ impl Fittings {
         let mut baker = Baker::of_ready_made(&world.into(), &settings)?;
         baker.set_links(&self.links);
         baker.set_obstacles(&obstacles.collect::<Result<Vec<_>, _>>()?);
-        baker.set_platforms(
-            &self.platforms.iter().map(platform).collect::<Result<Vec<_>, Box<dyn std::error::Error>>>()?,
-        );
+        baker.set_platforms(&self.platforms.iter().map(platform).collect::<Result<Vec<_>, Box<dyn Error>>>()?);
         Ok(baker.bake(&Progress::default())?)
     }
 }

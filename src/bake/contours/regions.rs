@@ -5,8 +5,7 @@
 
 use std::collections::VecDeque;
 
-use crate::bake::walkable::floor::TileFloor;
-use crate::bake::walkable::spans::SpanId;
+use crate::bake::walkable::{SpanId, TileFloor};
 use crate::common::geometry::Cell;
 use crate::grid::Side;
 

@@ -5,12 +5,9 @@
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::outline::{Beyond, Chain, RegionOutline, VERTEX_STEP};
-use super::regions::Regions;
-use crate::bake::walkable::areas::Areas;
-use crate::bake::walkable::clearance::{Clearance, Samples};
-use crate::bake::walkable::floor::TileFloor;
-use crate::bake::walkable::spans::SpanId;
+use super::outline::VERTEX_STEP;
+use super::{Beyond, Chain, RegionOutline, Regions};
+use crate::bake::walkable::{Areas, Clearance, Samples, SpanId, TileFloor};
 use crate::common::area::AreaType;
 use crate::common::geometry::{UNITS_PER_CELL, turn};
 use crate::grid::Side;
@@ -83,10 +80,8 @@ impl SampledCell<'_> {
                 if is_clear(last) && !is_clear(last + 1) {
                     // The edge cuts off one run of clear samples.
                     let first = last - usize::from(is_clear(last - 1)) * (1 + usize::from(is_clear(last - 2)));
-                    add([
-                        self.crossing(sample(last), sample(last + 1)),
-                        self.crossing(sample(first), sample(first - 1)),
-                    ]);
+                    let from = self.crossing(sample(last), sample(last + 1));
+                    add([from, self.crossing(sample(first), sample(first - 1))]);
                 }
             }
         }

@@ -6,9 +6,9 @@
 use glam::{Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 
-use super::cause::Diagnosis;
+use super::Diagnosis;
 use super::trial::{SAMPLE_SIZE, Trial};
-use crate::bake::baker::bake;
+use crate::bake::bake;
 use crate::common::settings::BakeSettings;
 use crate::common::slices::pause;
 use crate::common::union_find::UnionFind;
@@ -71,7 +71,7 @@ impl Trial<'_> {
         if self.triangles.len() <= SAMPLE_SIZE {
             let in_metres = |corner: glam::DVec3| corner.as_vec3() * Vec3::new(cell, 1.0, cell);
             let shells = self.shells().await;
-            suspects.extend(shells.inward_shells().map(|shell| Extent::of(&shell.corners().map(in_metres))));
+            suspects.extend(shells.inward_shells().map(|shell| Extent::of(&[shell.min, shell.max].map(in_metres))));
         }
         suspects.truncate(MAX_SUSPECTS);
         let mut suspects = merged(suspects, Vec3::splat(cell));

@@ -2,14 +2,10 @@
 
 use glam::Vec3;
 
-use super::stages::add_box;
-use crate::bake::config::Config;
-use crate::bake::error::BakeError;
-use crate::bake::heightfield::Heightfield;
-use crate::bake::heightfield::face::Face;
-use crate::bake::tiles::TileBaker;
-use crate::bake::tiles::pipeline::Stage;
-use crate::bake::walkable::spans::touching_stack;
+use super::add_box;
+use crate::bake::heightfield::{Face, Heightfield, top_stack};
+use crate::bake::tiles::{Stage, TileBaker};
+use crate::bake::{BakeError, Config};
 use crate::common::geometry::{Cell, cell_corner};
 use crate::common::progress::Progress;
 use crate::common::settings::{BakeSettings, HEIGHT_TOLERANCE};
@@ -53,14 +49,14 @@ pub(crate) async fn rejected_floor_in_slices(
     settings.validate()?;
     let settings = settings.for_single_size(settings.agent).with_drop(0.0).with_jump(0.0);
     let (mut baker, config) = (TileBaker::new(&settings)?, Config::new(&settings, settings.agent));
-    baker.set_piece(0, triangles.to_vec());
+    baker.pieces.set(0, triangles.to_vec());
     let keys = baker.dirty_tiles().await?;
     let tiles = progress.map(&keys, |&key| in_tile(&baker, key, &config)).await;
     Ok(tiles.ok_or(BakeError::Cancelled)?.concat())
 }
 
 fn in_tile(baker: &TileBaker, key: Cell, config: &Config) -> Vec<([Vec3; 2], Rejection)> {
-    let faces = baker.faces_in(key);
+    let faces = baker.pieces.faces_in(key);
     let mut cells = Vec::new();
     baker.bake_tile(key, &faces, |stage| match stage {
         Stage::Heightfield(heightfield) => cells = steep_or_low(heightfield, &faces, config),
@@ -90,7 +86,7 @@ fn steep_or_low(heightfield: &Heightfield, faces: &[&Face], config: &Config) -> 
     for cell in heightfield.window.own.cells() {
         let (mut rest, mut ceiling) = (heightfield.column(cell), f32::INFINITY);
         while let Some(top) = rest.first().map(|highest| highest.high) {
-            let (stack, bottom) = touching_stack(rest, MIN_GAP, |_| true);
+            let (stack, bottom) = top_stack(rest, |gap, _| gap < MIN_GAP, |_| true);
             let on_top = stack.iter().take_while(|fragment| top - fragment.high <= HEIGHT_TOLERANCE);
             let normal_y = |face: &Face| face.floor_normal_y(config) as f32;
             let flattest =

@@ -5,19 +5,18 @@ use std::time::Duration;
 use glam::{DVec2, Vec3};
 use web_time::Instant;
 
-use crate::bake::contours::outline::{Chain, RegionOutline};
-use crate::bake::contours::regions::Regions;
-use crate::bake::error::BakeError;
-use crate::bake::tiles::TileBaker;
-use crate::bake::tiles::pipeline::Stage;
-use crate::bake::walkable::spans::{SpanId, Spans, touching_stack};
+use crate::bake::BakeError;
+use crate::bake::contours::{Chain, RegionOutline, Regions};
+use crate::bake::heightfield::{Heightfield, top_stack};
+use crate::bake::tiles::{Stage, TileBaker};
+use crate::bake::walkable::{SpanId, Spans};
 use crate::common::geometry::{Cell, CellBounds, Lattice, Point, UNITS_PER_CELL, cell_at, cell_corner, ring_pairs};
 use crate::common::progress::Progress;
 use crate::common::settings::{BakeSettings, HEIGHT_TOLERANCE};
 use crate::common::slices::{finish, pause};
 use crate::grid::Side;
 use crate::mesh::{Heights, PolygonId};
-use crate::world::Polygon;
+use crate::world::{NavWorld, Polygon};
 
 /// What one stage of a bake made.
 #[derive(Clone, Debug)]
@@ -104,52 +103,22 @@ pub async fn bake_stages_in_slices(
         boxes: Vec::new(),
         lines: Vec::new(),
     });
-    let mut recorder = Recorder {
-        stages,
-        current: 0,
-        since: Instant::now(),
-        cell_size: Lattice::new(settings.cell_size()).cell_size(),
-    };
+    let cell_size = Lattice::new(settings.cell_size()).cell_size();
+    let mut recorder = Recorder { stages, current: 0, since: Instant::now(), cell_size };
 
-    baker.set_piece(0, triangles.to_vec());
+    baker.pieces.set(0, triangles.to_vec());
     let keys = baker.dirty_tiles().await?;
-    recorder.draw(Step::Prepare, |_| {});
+    recorder.after(Step::Prepare);
     progress.begin(keys.len());
     let mut baked = Vec::new();
     for &key in &keys {
-        let bake = || baker.bake_tile(key, &baker.faces_in(key), |stage| recorder.draw_tile_stage(stage));
+        let bake = || baker.bake_tile(key, &baker.pieces.faces_in(key), |stage| recorder.draw_tile_stage(stage));
         baked.push(progress.run_step(bake).ok_or(BakeError::Cancelled)?);
         pause().await;
         recorder.since = Instant::now();
     }
     let world = baker.stitch(&keys, baked).await;
-    let (grid, mesh) = (&world.grid, &world.mesh);
-    recorder.draw(Step::Stitch, |recorder| {
-        for id in grid.node_ids() {
-            recorder.cell(grid.nodes[id].cell, [grid.nodes[id].height; 2], Meaning::Group(grid.island(id).0));
-        }
-        let borders = world.polygons().flat_map(Polygon::sides).filter(|side| side.neighbour().is_none());
-        borders.for_each(|side| recorder.stages[recorder.current].lines.push((side.ends(), Meaning::Solid)));
-    });
-    recorder.draw(Step::Heights, |recorder| {
-        for (id, polygon) in mesh.polygon_ids().zip(world.polygons()) {
-            let lines = &mut recorder.stages[recorder.current].lines;
-            if let Heights::Triangles(..) = mesh.heights(id) {
-                let sides = polygon.surface().into_iter().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
-                lines.extend(sides.map(|ends| (ends, Meaning::Floor)));
-            } else {
-                lines.extend(polygon.sides().map(|side| (side.ends(), Meaning::Solid)));
-            }
-        }
-    });
-    recorder.draw(Step::Prepare, |recorder| {
-        for (key, tile) in mesh.tiles.iter() {
-            let heights = tile.polygons.clone().map(PolygonId).map(|id| mesh.height(id, mesh.centre(id)));
-            let height = heights.fold(f32::MAX, f32::min);
-            let corners = Side::ALL.map(|side| ((key + side.first_corner()) * grid.tile_cells).as_dvec2());
-            ring_pairs(&corners).for_each(|(&from, &to)| recorder.line([(from, height), (to, height)], Meaning::Solid));
-        }
-    });
+    recorder.after(Step::Stitch).draw_world(&world);
     Ok(recorder.stages.into())
 }
 
@@ -162,11 +131,11 @@ struct Recorder {
 }
 
 impl Recorder {
-    fn draw(&mut self, step: Step, draw: impl FnOnce(&mut Self)) {
+    /// Counts the time since the last drawing towards a step, and draws in that step's picture from now on.
+    fn after(&mut self, step: Step) -> &mut Self {
         self.current = step as usize;
-        self.stages[self.current].elapsed += self.since.elapsed();
-        draw(self);
-        self.since = Instant::now();
+        self.stages[self.current].elapsed += std::mem::replace(&mut self.since, Instant::now()).elapsed();
+        self
     }
 
     fn position(&self, cells: DVec2, height: f32) -> Vec3 {
@@ -181,6 +150,17 @@ impl Recorder {
     fn line(&mut self, ends: [(DVec2, f32); 2], meaning: Meaning) {
         let ends = ends.map(|(cells, height)| self.position(cells, height));
         self.stages[self.current].lines.push((ends, meaning));
+    }
+
+    fn solids(&mut self, heightfield: &Heightfield) {
+        for cell in heightfield.window.own.cells() {
+            let mut rest = heightfield.column(cell);
+            while let Some(highest) = rest.first() {
+                let (stack, bottom) = top_stack(rest, |gap, _| gap < HEIGHT_TOLERANCE, |_| true);
+                self.cell(cell, [bottom, highest.high], Meaning::Solid);
+                rest = &rest[stack.len()..];
+            }
+        }
     }
 
     fn floors(&mut self, spans: &Spans, meaning: impl Fn(SpanId) -> Option<Meaning>) {
@@ -213,63 +193,78 @@ impl Recorder {
         }
     }
 
+    /// Draws the islands, the heights and the tiles.
+    fn draw_world(&mut self, world @ NavWorld { grid, mesh, .. }: &NavWorld) {
+        for id in grid.node_ids() {
+            self.cell(grid.nodes[id].cell, [grid.nodes[id].height; 2], Meaning::Group(grid.island(id).0));
+        }
+        let borders = world.polygons().flat_map(Polygon::sides).filter(|side| side.neighbour().is_none());
+        self.stages[Step::Stitch as usize].lines.extend(borders.map(|side| (side.ends(), Meaning::Solid)));
+
+        let lines = &mut self.stages[Step::Heights as usize].lines;
+        for polygon in world.polygons() {
+            if let Heights::Triangles(..) = mesh.heights(polygon.id) {
+                let sides = polygon.surface().into_iter().flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
+                lines.extend(sides.map(|ends| (ends, Meaning::Floor)));
+            } else {
+                lines.extend(polygon.sides().map(|side| (side.ends(), Meaning::Solid)));
+            }
+        }
+
+        self.current = Step::Prepare as usize;
+        for (key, tile) in mesh.tiles.iter() {
+            let heights = tile.polygons.clone().map(PolygonId).map(|id| mesh.height(id, mesh.centre(id)));
+            let height = heights.fold(f32::MAX, f32::min);
+            let corners = Side::ALL.map(|side| ((key + side.first_corner()) * grid.tile_cells).as_dvec2());
+            ring_pairs(&corners).for_each(|(&from, &to)| self.line([(from, height), (to, height)], Meaning::Solid));
+        }
+    }
+
     fn draw_tile_stage(&mut self, stage: Stage) {
         let has_floor = |spans: &Spans, id: SpanId| spans.all[id].floor.is_some();
         let verdict = |passes: bool| if passes { Meaning::Floor } else { Meaning::Rejected };
         match stage {
-            Stage::Heightfield(heightfield) => self.draw(Step::Voxelise, |recorder| {
-                for cell in heightfield.window.own.cells() {
-                    let mut rest = heightfield.column(cell);
-                    while let Some(highest) = rest.first() {
-                        let (stack, bottom) = touching_stack(rest, HEIGHT_TOLERANCE, |_| true);
-                        recorder.cell(cell, [bottom, highest.high], Meaning::Solid);
-                        rest = &rest[stack.len()..];
-                    }
-                }
-            }),
-            Stage::Spans(spans) => {
-                self.draw(Step::Floors, |recorder| recorder.floors(spans, |id| Some(verdict(has_floor(spans, id)))))
-            }
-            Stage::Connections(spans, connections) => self.draw(Step::Connect, |recorder| {
-                recorder.floors(spans, |id| has_floor(spans, id).then_some(Meaning::Floor));
+            Stage::Heightfield(heightfield) => self.after(Step::Voxelise).solids(heightfield),
+            Stage::Spans(spans) => self.after(Step::Floors).floors(spans, |id| Some(verdict(has_floor(spans, id)))),
+            Stage::Connections(spans, connections) => {
+                self.after(Step::Connect).floors(spans, |id| has_floor(spans, id).then_some(Meaning::Floor));
                 for id in spans.within(spans.window.own).filter(|&id| has_floor(spans, id)) {
-                    let span = &spans.all[id];
+                    let corner =
+                        |side: Side| ((spans.all[id].cell + side.first_corner()).as_dvec2(), spans.all[id].top);
                     for side in Side::ALL.into_iter().filter(|&side| connections.get(id, side).is_none()) {
-                        recorder.line(
-                            [side, side.left()].map(|end| ((span.cell + end.first_corner()).as_dvec2(), span.top)),
-                            Meaning::Rejected,
-                        );
+                        self.line([side, side.left()].map(corner), Meaning::Rejected);
                     }
                 }
-            }),
-            Stage::Eroded(spans, walkable) => self.draw(Step::Erode, |recorder| {
-                recorder.floors(spans, |id| has_floor(spans, id).then(|| verdict(walkable.is_in_mesh(id))))
-            }),
-            Stage::Regions(spans, regions) => self.draw(Step::Regions, |recorder| {
-                let first = recorder.stages[Step::Regions as usize].boxes.len() as u32;
+            }
+            Stage::Eroded(spans, walkable) => self
+                .after(Step::Erode)
+                .floors(spans, |id| has_floor(spans, id).then(|| verdict(walkable.is_in_mesh(id)))),
+            Stage::Regions(spans, regions) => {
+                let first = self.after(Step::Regions).stages[Step::Regions as usize].boxes.len() as u32;
                 for (group, members) in (first..).zip(&regions.members) {
                     for span in members.iter().map(|&span| &spans.all[span]) {
-                        recorder.cell(span.cell, [span.top; 2], Meaning::Group(group));
+                        self.cell(span.cell, [span.top; 2], Meaning::Group(group));
                     }
                 }
-            }),
-            Stage::Contours(spans, regions, outlines) => {
-                self.draw(Step::Contours, |recorder| recorder.outlines(spans, regions, outlines))
             }
+            Stage::Contours(spans, regions, outlines) => self.after(Step::Contours).outlines(spans, regions, outlines),
             Stage::Simplified(spans, regions, outlines) => {
-                self.draw(Step::Simplify, |recorder| recorder.outlines(spans, regions, outlines))
+                self.after(Step::Simplify).outlines(spans, regions, outlines)
             }
-            Stage::Polygons(spans, regions, polygons) => self.draw(Step::Polygons, |recorder| {
+            Stage::Polygons(spans, regions, polygons) => {
+                self.after(Step::Polygons);
                 for (region, own) in (0..).zip(polygons) {
                     let sides = own.iter().flat_map(|polygon| ring_pairs(&polygon.corners));
-                    recorder.edges(spans, regions, region, sides.map(|(from, to)| [from.0, to.0]));
+                    self.edges(spans, regions, region, sides.map(|(from, to)| [from.0, to.0]));
                 }
-            }),
+            }
             // The heights are drawn from the finished world.
-            Stage::Heights => self.draw(Step::Heights, |_| {}),
-            Stage::Grid(spans, walkable) => self
-                .draw(Step::Grid, |recorder| recorder.floors(spans, |id| walkable.has(id).then_some(Meaning::Floor))),
+            Stage::Heights => _ = self.after(Step::Heights),
+            Stage::Grid(spans, walkable) => {
+                self.after(Step::Grid).floors(spans, |id| walkable.has(id).then_some(Meaning::Floor))
+            }
         }
+        self.since = Instant::now();
     }
 }
 

@@ -8,11 +8,10 @@ use std::borrow::Cow;
 
 use glam::{Vec3, Vec3Swizzles};
 
-use super::cause::Diagnosis;
-use crate::bake::baker::bake_in_slices;
-use crate::bake::heightfield::face::Face;
-use crate::bake::heightfield::solids::{Shells, find_shells};
-use crate::bake::tiles::workload::Workload;
+use super::Diagnosis;
+use crate::bake::bake_in_slices;
+use crate::bake::heightfield::{Face, Shells, find_shells};
+use crate::bake::tiles::Workload;
 use crate::common::geometry::Lattice;
 use crate::common::settings::{AgentSize, BakeSettings};
 use crate::level_types::{LoadOptions, UpAxis};
@@ -233,7 +232,7 @@ impl Trial<'_> {
         let (shells, AgentSize { radius, height, .. }) = (self.shells().await, AgentSize::default());
         let width = 4.0 * radius / self.settings.cell_size();
         let least_room = Vec3::new(width, height, width).as_dvec3();
-        let props = shells.inward_shells().filter(|shell| shell.size().cmplt(least_room).any());
+        let props = shells.inward_shells().filter(|shell| (shell.max - shell.min).cmplt(least_room).any());
         props.count() > INWARD_PROPS_PER_SOLID * shells.solids().count().max(1)
     }
 }

@@ -1,9 +1,7 @@
 //! Fills a heightfield's columns from the faces' runs, and then the solids between their tops and undersides.
 
-use super::face::{Enclosure, Face, lattice_point};
 use super::raster::{Run, rasterise, slope_heights};
-use super::window::Window;
-use super::{Fragment, Heightfield, SOLID_INTERIOR, sort_column};
+use super::{Enclosure, Face, Fragment, Heightfield, Window, lattice_point, sort_column};
 use crate::common::geometry::{Cell, Point, cell_centre, cross};
 
 impl Heightfield {
@@ -107,8 +105,7 @@ impl FaceRun {
             *end += 1;
             if self.entering < 0 {
                 // It has no thickness until the column's solids are filled.
-                fragments[*end as usize] =
-                    Fragment { low: middle, high: middle, face: SOLID_INTERIOR, whole: false, entering: -1 };
+                fragments[*end as usize] = Fragment { entering: -1, ..Fragment::interior(middle, middle) };
                 *end += 1;
             }
         };
@@ -149,10 +146,8 @@ fn fill_solids(column: &mut [Fragment], height_of: impl Fn(u32) -> f32, crossing
     crossings.clear();
     for (fragment, &Fragment { low, high, face, entering, .. }) in column.iter().enumerate().rev() {
         if entering != 0 {
-            crossings.push(Crossing {
-                height: if low == high { low } else { height_of(face).max(low).min(high) },
-                fragment,
-            });
+            let height = if low == high { low } else { height_of(face).max(low).min(high) };
+            crossings.push(Crossing { height, fragment });
         }
     }
     sort_column(crossings, |a, b| a.height < b.height);

@@ -3,7 +3,7 @@
 use glam::{BVec4A, DVec2, DVec3, DVec4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
 use super::clip::{NO_EXTENT, widen};
-use crate::bake::config::Config;
+use crate::bake::Config;
 use crate::common::fingerprint::Fingerprint;
 use crate::common::geometry::{CellBounds, Lattice, Point, UNITS_PER_CELL, cell_at, rounded, turn};
 use crate::common::slices;

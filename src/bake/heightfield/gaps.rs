@@ -7,10 +7,9 @@
 use glam::{DVec2, DVec3, Vec3Swizzles};
 
 use super::clip::part_in_cell;
-use super::face::Face;
-use super::{Fragment, Heightfield};
-use crate::bake::config::Config;
-use crate::common::geometry::{Cell, CellBounds};
+use super::{Face, Fragment, Heightfield};
+use crate::bake::Config;
+use crate::common::geometry::Cell;
 use crate::common::settings::HEIGHT_TOLERANCE;
 use crate::grid::Side;
 
@@ -37,7 +36,7 @@ impl Heightfield {
         }
         let mut bridges = Vec::new();
         // A cell on the window's border has neighbours that only seem empty.
-        for cell in (CellBounds { min: self.window.min + 1, max: self.window.max() - 1 }).cells() {
+        for cell in self.window.bounds().grown(-1).cells() {
             let beside = Side::ALL.map(|side| self.column(cell + side.offset()));
             // The top of the stack that a fragment is in, and the lowest point above the fragment.
             let (mut top, mut ceiling) = (f32::INFINITY, f32::INFINITY);
@@ -112,9 +111,7 @@ impl Heightfield {
         let (lowest, highest) = (level - config.step, level + config.step);
         let mut best: Option<Foothold> = None;
         for cell in cells_along(start, outward, config.foot) {
-            let high_enough = self.column_above(cell, lowest).iter();
-            let in_reach = high_enough.filter(|fragment| fragment.low <= highest);
-            for face in in_reach.filter_map(|fragment| fragment.face(faces)).filter(|face| face.is_walkable(config)) {
+            for face in self.faces_between(cell, [lowest, highest], faces).filter(|face| face.is_walkable(config)) {
                 let Some(distance) = face.first_met(start, outward, config.foot) else { continue };
                 let height = face.plane_height(start + outward * distance);
                 let found = Foothold { distance, height: height.min(level) };

@@ -5,19 +5,21 @@
 
 pub(super) mod clip;
 mod columns;
-pub(super) mod face;
+mod face;
 mod gaps;
 mod open_solids;
 mod raster;
-pub(super) mod relevance;
+mod relevance;
 mod shared_edges;
-pub(super) mod solids;
-pub(super) mod window;
+mod solids;
+mod window;
 
 use std::ops::Range;
 
-use face::Face;
-use window::Window;
+pub(super) use face::{Enclosure, Face, SNAP_UNITS, lattice_point};
+pub(super) use relevance::keep_near_floor;
+pub(super) use solids::{Shell, Shells, find_shells, may_be_closed};
+pub(super) use window::Window;
 
 use crate::common::geometry::Cell;
 
@@ -39,6 +41,10 @@ pub(crate) struct Fragment {
 const SOLID_INTERIOR: u32 = u32::MAX;
 
 impl Fragment {
+    fn interior(low: f32, high: f32) -> Self {
+        Self { low, high, face: SOLID_INTERIOR, whole: false, entering: 0 }
+    }
+
     /// The face that the fragment came from, or `None` for the inside of a solid.
     pub(crate) fn face<'a>(&self, faces: &[&'a Face]) -> Option<&'a Face> {
         faces.get(self.face as usize).copied()
@@ -91,6 +97,37 @@ impl Heightfield {
         let column = self.column(cell);
         &column[..column.partition_point(|fragment| fragment.high >= height)]
     }
+
+    /// The faces that pass through a cell between two heights.
+    #[inline]
+    pub(crate) fn faces_between<'a>(
+        &self,
+        cell: Cell,
+        [low, high]: [f32; 2],
+        faces: &[&'a Face],
+    ) -> impl Iterator<Item = &'a Face> {
+        self.column_above(cell, low).iter().filter(move |own| own.low <= high).filter_map(|own| own.face(faces))
+    }
+}
+
+/// Takes fragments from the top of a column until there is an open gap. Returns them, and their lowest point.
+///
+/// `is_shut` is given a gap's height and the number of fragments above it. Fragments that fail `is_solid` are taken, but
+/// do not close a gap.
+#[inline]
+pub(crate) fn top_stack(
+    column: &[Fragment],
+    is_shut: impl Fn(f32, usize) -> bool,
+    is_solid: impl Fn(&Fragment) -> bool,
+) -> (&[Fragment], f32) {
+    let (mut length, mut bottom) = (1, column[0].low);
+    while let Some(next) = column.get(length).filter(|next| is_shut(bottom - next.high, length)) {
+        if is_solid(next) {
+            bottom = clip::least(next.low, bottom);
+        }
+        length += 1;
+    }
+    (&column[..length], bottom)
 }
 
 /// A stable sort that is quick for the few items that most columns have.

@@ -6,13 +6,13 @@
 //!
 //! It is weak where a shell has cracks or T-junctions above its rim, which look like windows.
 
-use glam::{DVec2, DVec3, Vec2, Vec3Swizzles};
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use rayon::prelude::*;
 
-use super::face::{Enclosure, Face, Rim};
+use super::face::Rim;
 use super::shared_edges::{EdgeUse, SharedEdges};
-use super::{Fragment, Heightfield, SOLID_INTERIOR};
-use crate::common::geometry::{Cell, CellBounds, Lattice};
+use super::{Enclosure, Face, Fragment, Heightfield};
+use crate::common::geometry::{Cell, Lattice};
 use crate::common::settings::HEIGHT_TOLERANCE;
 use crate::common::union_find::UnionFind;
 
@@ -156,10 +156,8 @@ impl OpenEdge {
 
     fn on(&self, face: &Face) -> RimEdge {
         let [from, to] = self.usage.corners(face);
-        RimEdge {
-            ends: if self.is_reversed { [to, from] } else { [from, to] },
-            is_wall: face.normal.y.abs() < WALL_NORMAL_Y,
-        }
+        let ends = if self.is_reversed { [to, from] } else { [from, to] };
+        RimEdge { ends, is_wall: face.normal.y.abs() < WALL_NORMAL_Y }
     }
 }
 
@@ -201,31 +199,19 @@ impl RimPlane {
 
     fn under(self, face: &Face) -> Rim {
         let height = self.height_at(face.corners[0].xz()) as f32;
-        Rim { height, gradient: Vec2::new(self.gradient.x as f32, self.gradient.y as f32), has_walls: self.has_walls }
+        Rim { height, gradient: self.gradient.as_vec2(), has_walls: self.has_walls }
     }
 }
 
 impl Heightfield {
     /// The insides of the solids that have no bottom, each with its column's index.
     pub(super) fn insides_under_lids(&self, faces: &[&Face]) -> Vec<(u32, Fragment)> {
-        let cells = CellBounds { min: self.window.min, max: self.window.max() }.cells();
         let mut insides = Vec::new();
-        for ((index, cell), column) in (0..).zip(cells).zip(self.columns()) {
+        for ((index, cell), column) in (0..).zip(self.window.bounds().cells()).zip(self.columns()) {
             let Some(lowest) = column.last() else { continue };
             for (place, fragment) in column.iter().enumerate().filter(|(_, fragment)| fragment.low > lowest.high) {
                 let inside = fragment.face(faces).and_then(|lid| inside_under(lid, &column[place + 1..], cell, faces));
-                insides.extend(inside.map(|[low, high]| {
-                    (
-                        index,
-                        Fragment {
-                            low,
-                            high: high.min(fragment.high),
-                            face: SOLID_INTERIOR,
-                            whole: false,
-                            entering: 0,
-                        },
-                    )
-                }));
+                insides.extend(inside.map(|[low, high]| (index, Fragment::interior(low, high.min(fragment.high)))));
             }
         }
         insides

@@ -9,8 +9,7 @@ use std::ops::Range;
 use glam::{DVec2, DVec3, Vec3Swizzles, Vec4};
 
 use super::clip::{NO_EXTENT, X, Z, greatest, least, widen};
-use super::face::Face;
-use super::window::Window;
+use super::{Face, Window};
 use crate::common::geometry::{Cell, floor};
 
 /// Cells next to one another in a row, which a face overlaps.

@@ -1,8 +1,7 @@
 //! Leaves out the faces that are too far from any floor to matter, such as a high ceiling or the upper part of a tower.
 
-use super::face::{Enclosure, Face};
-use super::window::Window;
-use crate::bake::config::Config;
+use super::{Enclosure, Face, Window};
+use crate::bake::Config;
 use crate::common::geometry::Cell;
 
 /// The window is divided into this many blocks along each axis.
@@ -27,10 +26,8 @@ pub(crate) fn keep_near_floor(faces: &mut Vec<&Face>, window: Window, reach: i32
             _ => None,
         }
     };
-    let (lowest, highest) = faces
-        .iter()
-        .map(|face| face.heights())
-        .fold((f64::MAX, f64::MIN), |all, own| (all.0.min(own.0), all.1.max(own.1)));
+    let heights = faces.iter().map(|face| face.heights());
+    let (lowest, highest) = heights.fold((f64::MAX, f64::MIN), |all, own| (all.0.min(own.0), all.1.max(own.1)));
     let bands_per_metre = f64::from(BANDS) / (highest - lowest + headroom);
     let mask = |(low, high): (f64, f64)| {
         let [first, last] = [low, high].map(|height| (((height - lowest) * bands_per_metre) as u32).min(BANDS - 1));

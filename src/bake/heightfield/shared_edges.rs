@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::face::Face;
+use super::Face;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct EdgeUse {
@@ -63,24 +63,22 @@ impl SharedEdges {
         let edges: Vec<&[EdgeUse]> = self.all().collect();
         // For each edge, how many faces run along it forwards and backwards.
         let mut counts = vec![[0u32; 2]; edges.len()];
-        // A face has three edges, or none if it has no area.
-        let mut sides = vec![([(0, false); 3], 0u8); self.face_count];
+        // The edges of each face. One with no area has none, and is not kept.
+        let (mut sides, mut kept) = (vec![[(0, false); 3]; self.face_count], vec![false; self.face_count]);
         for (edge, uses) in edges.iter().enumerate() {
             for usage in *uses {
                 counts[edge][usize::from(usage.reversed)] += 1;
-                let (all, count) = &mut sides[usage.face as usize];
-                all[usize::from(*count)] = (edge as u32, usage.reversed);
-                *count += 1;
+                sides[usage.face as usize][usize::from(usage.side)] = (edge as u32, usage.reversed);
+                kept[usage.face as usize] = true;
             }
         }
-        let mut kept: Vec<bool> = sides.iter().map(|&(_, count)| count > 0).collect();
         let mut open: Vec<usize> = (0..edges.len()).filter(|&edge| counts[edge].contains(&0)).collect();
         while let Some(edge) = open.pop() {
             for usage in edges[edge] {
                 if !std::mem::take(&mut kept[usage.face as usize]) {
                     continue;
                 }
-                for &(edge, reversed) in &sides[usage.face as usize].0 {
+                for &(edge, reversed) in &sides[usage.face as usize] {
                     let edge = edge as usize;
                     counts[edge][usize::from(reversed)] -= 1;
                     if counts[edge][usize::from(reversed)] == 0 {

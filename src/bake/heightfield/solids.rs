@@ -9,9 +9,8 @@ use std::hash::BuildHasher;
 use glam::{DVec3, I64Vec3};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::face::{Enclosure, Face, SNAP_UNITS, lattice_point};
-use super::open_solids;
 use super::shared_edges::{EdgeUse, SharedEdges};
+use super::{Enclosure, Face, SNAP_UNITS, lattice_point, open_solids};
 use crate::common::geometry::{Lattice, floor};
 use crate::common::slices::{pause, pause_rarely};
 use crate::common::union_find::UnionFind;
@@ -124,8 +123,9 @@ pub(crate) struct Shell {
     anchor: DVec3,
     /// Positive if the shell faces outwards.
     volume: f64,
-    min: DVec3,
-    max: DVec3,
+    /// In cells along X and Z, and in metres along Y.
+    pub(crate) min: DVec3,
+    pub(crate) max: DVec3,
 }
 
 impl Shell {
@@ -137,16 +137,6 @@ impl Shell {
         self.volume += (a - self.anchor).dot((b - self.anchor).cross(c - self.anchor));
         self.min = self.min.min(a).min(b).min(c);
         self.max = self.max.max(a).max(b).max(c);
-    }
-
-    /// In cells along X and Z, and in metres along Y.
-    pub(crate) fn size(&self) -> DVec3 {
-        self.max - self.min
-    }
-
-    /// The opposite corners of its bounding box, in the units of [`size`](Self::size).
-    pub(crate) fn corners(&self) -> [DVec3; 2] {
-        [self.min, self.max]
     }
 
     pub(crate) fn surrounds(&self, other: &Self) -> bool {

@@ -16,6 +16,11 @@ impl Window {
         self.min + self.size - 1
     }
 
+    /// All the cells, margin included.
+    pub(crate) fn bounds(self) -> CellBounds {
+        CellBounds { min: self.min, max: self.max() }
+    }
+
     /// This window without the part of its margin that is outside another window.
     pub(crate) fn clipped_to(self, other: Self) -> Self {
         let min = self.min.max(other.min);

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use crate::bake::config::Config;
+use crate::bake::Config;
 use crate::common::convex;
 use crate::common::link::LinkKind;
 
@@ -51,11 +51,9 @@ impl<'a> Arc<'a> {
         let points: Vec<Vec3> = LinkKind::Jump.arc(self.ends[0], self.ends[1]).collect();
         let boxes = points.array_windows().map(|&[from, to]| {
             let feet = from.y.max(to.y);
-            let corners = [
-                Vec3::new(from.x, feet + step, 0.0),
-                Vec3::new(to.x + self.config.body_radius(), feet + headroom, 0.0),
-            ];
-            [corners[0].as_dvec3().with_z(-sideways), corners[1].as_dvec3().with_z(sideways)]
+            let min = Vec3::new(from.x, feet + step, 0.0).as_dvec3();
+            let max = Vec3::new(to.x + self.config.body_radius(), feet + headroom, 0.0).as_dvec3();
+            [min.with_z(-sideways), max.with_z(sideways)]
         });
         let parts =
             boxes.flat_map(|limits| self.triangles.iter().filter_map(move |triangle| part_within(triangle, limits)));

@@ -2,10 +2,11 @@
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
+use super::Run;
 use super::arc::{Arc, Triangle};
-use super::merge::{Passage, Run};
-use crate::bake::config::Config;
-use crate::bake::heightfield::face::Face;
+use super::merge::Passage;
+use crate::bake::Config;
+use crate::bake::heightfield::Face;
 use crate::common::convex;
 use crate::common::geometry::{CELL, Cell};
 use crate::common::link::LinkKind;

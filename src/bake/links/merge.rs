@@ -4,7 +4,7 @@ use glam::{IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::bake::config::Config;
+use crate::bake::Config;
 use crate::common::geometry::{CellBounds, Point};
 use crate::common::link::{Link, LinkKind};
 use crate::mesh::PolygonList;
@@ -103,9 +103,8 @@ pub(crate) fn into_links<'a>(runs: impl Iterator<Item = &'a Run>, world: &NavWor
 fn joined(runs: Vec<&Run>, config: &Config) -> Vec<Run> {
     let mut at_vertex: FxHashMap<(Point, usize), Vec<usize>> = FxHashMap::default();
     for (index, run) in runs.iter().enumerate() {
-        (0..2).for_each(|end| {
-            run.vertices[end].into_iter().for_each(|at| at_vertex.entry((at, end)).or_default().push(index))
-        });
+        let ends = (0..2).filter_map(|end| Some((run.vertices[end]?, end)));
+        ends.for_each(|end| at_vertex.entry(end).or_default().push(index));
     }
     let (mut unused, mut all): (Vec<Option<&Run>>, _) = (runs.into_iter().map(Some).collect(), Vec::new());
     for index in 0..unused.len() {
@@ -145,10 +144,8 @@ fn thinned(links: Vec<Link>, world: &NavWorld) -> Vec<Link> {
             })
         };
         if !link.offsets(spacing).all(|offset| has_stand_in(link.ends_at(offset))) {
-            let squares = link
-                .offsets(spacing)
-                .flat_map(|offset| CellBounds::of(square(link.ends_at(offset)[0])).grown(2).cells());
-            for others in squares {
+            let takeoffs = link.offsets(spacing).map(|offset| link.ends_at(offset)[0]);
+            for others in takeoffs.flat_map(|takeoff| CellBounds::of(square(takeoff)).grown(2).cells()) {
                 let others = near.entry(others).or_default();
                 others.extend((others.last() != Some(&kept.len())).then_some(kept.len()));
             }

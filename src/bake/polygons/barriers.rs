@@ -8,9 +8,8 @@ use std::iter::successors;
 
 use glam::DVec2;
 
-use crate::bake::config::Config;
-use crate::bake::walkable::floor::{TileFloor, WallPiece};
-use crate::bake::walkable::spans::SpanId;
+use crate::bake::Config;
+use crate::bake::walkable::{SpanId, TileFloor, WallPiece};
 use crate::common::geometry::Cell;
 use crate::grid::Side;
 use crate::mesh::Barrier;
@@ -90,15 +89,8 @@ fn joined<'a>(pieces: impl Iterator<Item = &'a WallPiece>, first_cell: Cell, ris
             [slope * 4096.0, (a[1 - axis] - slope * a[axis]) * 64.0].map(|key| (key + 1e6 + 0.3) as u64);
         let line = slope_key << 32 | offset_key << 1 | axis as u64;
         let [first, last] = if along[axis] > 0.0 { [a, b] } else { [b, a] };
-        Some((
-            line,
-            Stretch {
-                ends: [first, last],
-                extent: [first[axis], last[axis]],
-                floors: [piece.floor; 2],
-                latest: piece.floor,
-            },
-        ))
+        let extent = [first[axis], last[axis]];
+        Some((line, Stretch { ends: [first, last], extent, floors: [piece.floor; 2], latest: piece.floor }))
     };
     let mut sorted: Vec<(u64, Stretch)> = pieces.filter_map(on_line).collect();
     sorted.sort_unstable_by(|a, b| {

@@ -1,8 +1,8 @@
 //! Decides which of the mesh's walls give cover.
 
-use crate::bake::config::Config;
-use crate::bake::contours::regions::Regions;
-use crate::bake::walkable::floor::TileFloor;
+use crate::bake::Config;
+use crate::bake::contours::Regions;
+use crate::bake::walkable::TileFloor;
 use crate::common::geometry::{Point, cell_at, cell_corner};
 use crate::grid::Side;
 

@@ -2,8 +2,7 @@
 
 use glam::Vec4;
 
-use crate::bake::walkable::floor::TileFloor;
-use crate::bake::walkable::spans::{Floor, SpanId};
+use crate::bake::walkable::{Floor, SpanId, TileFloor};
 use crate::common::geometry::Cell;
 use crate::grid::Side;
 use crate::mesh::{FloorCell, FloorRaster, Outline, TileHeights};

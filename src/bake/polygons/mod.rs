@@ -7,7 +7,7 @@ pub(super) mod heights;
 use spade::Triangulation;
 use spade::handles::FixedVertexHandle;
 
-use crate::bake::contours::outline::{Beyond, RegionOutline};
+use super::contours::{Beyond, RegionOutline};
 use crate::common::area::AreaType;
 use crate::common::geometry::Point;
 use crate::mesh::partition::{self, HalfEdge, Triangles};

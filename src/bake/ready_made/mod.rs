@@ -2,9 +2,8 @@
 
 mod sampling;
 
-use super::config::Config;
-use super::error::BakeError;
 use super::tiles::TileBaker;
+use super::{BakeError, Config};
 use crate::common::filter::Filter;
 use crate::common::link::Link;
 use crate::common::progress::Progress;
@@ -94,6 +93,6 @@ fn grid_baker(grid: &ImportedGrid, mut settings: BakeSettings) -> Result<TileBak
     let settings = settings.without_generated_links();
     settings.validate_without_erosion()?;
     let mut baker = TileBaker::with_configs(settings, vec![Config::for_exact_cells(&settings)]);
-    baker.set_piece(0, grid.triangles.clone());
+    baker.pieces.set(0, grid.triangles.clone());
     Ok(baker)
 }

@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use crate::bake::error::BakeError;
-use crate::bake::tiles::workload::Workload;
+use crate::bake::BakeError;
+use crate::bake::tiles::Workload;
 use crate::common::area::AreaType;
 use crate::common::geometry::{Cell, Lattice, cell_at, cell_centre};
 use crate::common::progress::Progress;

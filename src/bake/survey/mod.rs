@@ -13,12 +13,11 @@ use std::sync::Arc;
 use glam::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::config::Config;
-use super::error::BakeError;
 use super::tiles::TileBaker;
+use super::{BakeError, Config};
 use crate::common::geometry::{Cell, cell_at, cell_centre};
 use crate::common::ids::{Island, index_type};
-use crate::common::settings::{AgentSize, BakeSettings};
+use crate::common::settings::AgentSize;
 use crate::world::NavWorld;
 use widths::Edges;
 
@@ -100,7 +99,7 @@ impl SurfaceMap {
         let settings = world.settings().with_cell(world.grid.lattice.cell_size() as f32);
         let mut baker = TileBaker::new(&settings.for_single_size(settings.agent).without_generated_links())?;
         let obstacles = world.obstacles().iter().map(|obstacle| obstacle.solid());
-        (0..).zip(pieces.into_iter().chain(obstacles)).for_each(|(key, triangles)| baker.set_piece(key, triangles));
+        (0..).zip(pieces.into_iter().chain(obstacles)).for_each(|(key, triangles)| baker.pieces.set(key, triangles));
         baker.dirty_tiles().await?;
         Ok(Self::of(baker.into(), world, settings.agent))
     }
@@ -111,9 +110,8 @@ impl SurfaceMap {
     }
 
     fn of(baker: Arc<TileBaker>, world: &NavWorld, agent: AgentSize) -> Self {
-        let settings: &BakeSettings = &baker.settings;
         let any = AgentSize { height: agent.height * LEAST_HEADROOM, slope: agent.slope.max(STEEPEST_SLOPE), ..agent };
-        let (strict, lenient) = (Config::new(settings, agent), Config::new(settings, any));
+        let (strict, lenient) = (Config::new(&baker.settings, agent), Config::new(&baker.settings, any));
         let (surfaces, tiles, edges) = (Vec::new(), FxHashMap::default(), Edges::new(&strict));
         Self { world: world.clone(), surfaces, baker, strict, lenient, tiles, edges }
     }

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use glam::{DVec2, DVec3, Vec3};
 
-use super::SurfaceMap;
-use crate::bake::heightfield::face::Face;
+use crate::bake::SurfaceMap;
+use crate::bake::heightfield::Face;
 use crate::common::geometry::{CELL, CellBounds};
 
 /// A point within this many metres of a face is on it.
@@ -23,7 +23,7 @@ impl SurfaceMap {
     }
 
     fn faces_round(&self, position: Vec3) -> Vec<&Face> {
-        self.baker.faces_in(self.tile_of(self.cell_of(position)))
+        self.baker.pieces.faces_in(self.tile_of(self.cell_of(position)))
     }
 
     /// The point of the level at or under a position, and its slope in degrees. More than 90 means that it faces down.
@@ -58,7 +58,7 @@ impl SurfaceMap {
         let [start, end] = [from, to].map(|position| self.in_cells(position));
         let heights = from.y.min(to.y) - self.strict.step..=from.y.max(to.y) + self.strict.step;
         let tiles = [from, to].map(|position| CellBounds::of(self.tile_of(self.cell_of(position))));
-        let mut faces = self.baker.faces_within(tiles[0].union(tiles[1]));
+        let mut faces = self.baker.pieces.faces_within(tiles[0].union(tiles[1]));
         faces.retain(|face| face.plan_area != 0);
         let is_at_height = |face: &Face, point: DVec2| heights.contains(&face.plane_height(point));
 

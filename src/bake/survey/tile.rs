@@ -1,33 +1,25 @@
 //! Rasterises one tile, and finds its spans twice: by the bake's rules, and by rules that keep every surface.
 
-use super::{Column, Surface, SurfaceMap};
-use crate::bake::heightfield::face::Face;
-use crate::bake::heightfield::{Fragment, Heightfield};
-use crate::bake::walkable::TileData;
-use crate::bake::walkable::connections::Connections;
-use crate::bake::walkable::spans::{Span, Spans};
+use super::Column;
+use crate::bake::heightfield::{Face, Fragment, Heightfield};
+use crate::bake::walkable::{Connections, Span, Spans, TileData};
+use crate::bake::{Surface, SurfaceMap};
 use crate::common::geometry::{Cell, cell_centre};
 use crate::common::settings::HEIGHT_TOLERANCE;
 
 impl SurfaceMap {
     /// Adds the tile's surfaces and edges, and returns its columns.
     pub(super) fn survey_tile(&mut self, key: Cell) -> Vec<Column> {
-        let (baker, config) = (self.baker.clone(), self.strict.clone());
-        let (faces, window) = (baker.faces_in(key), baker.window(key));
+        let (baker, config) = (self.baker.clone(), &self.strict.clone());
+        let (faces, window) = (baker.pieces.faces_in(key), baker.layout.window(key));
         if faces.is_empty() {
             return Vec::new();
         }
         let heightfield = Heightfield::new(window, &faces);
-        let heightfield = heightfield.with_gaps_bridged(&faces, &config).unwrap_or(heightfield);
-        let [floors, all] = [&config, &self.lenient].map(|rules| Spans::new(&heightfield, &faces, rules));
-        let connections = Connections::new(&floors, &heightfield, &faces, &config);
-        let tile = TileData {
-            faces: &faces,
-            heightfield: &heightfield,
-            spans: &floors,
-            connections: &connections,
-            config: &config,
-        };
+        let heightfield = &heightfield.with_gaps_bridged(&faces, config).unwrap_or(heightfield);
+        let [spans, all] = &[config, &self.lenient].map(|rules| Spans::new(heightfield, &faces, rules));
+        let connections = &Connections::new(spans, heightfield, &faces, config);
+        let tile = TileData { faces: &faces, heightfield, spans, connections, config };
 
         let column = |cell: Cell| {
             let first = self.surfaces.len() as u32;

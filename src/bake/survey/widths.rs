@@ -3,8 +3,7 @@
 use glam::{DVec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use super::{SurfaceId, SurfaceMap};
-use crate::bake::config::Config;
+use crate::bake::{Config, SurfaceId, SurfaceMap};
 use crate::common::convex;
 use crate::common::geometry::{CELL, Cell, CellBounds, nearest_on_segment};
 
@@ -95,7 +94,6 @@ fn offset(point: DVec2, [from, to]: Segment) -> DVec2 {
 }
 
 fn nearest(point: DVec2, segments: impl IntoIterator<Item = Segment>) -> Option<Segment> {
-    segments
-        .into_iter()
-        .min_by(|&a, &b| offset(point, a).length_squared().total_cmp(&offset(point, b).length_squared()))
+    let distance = |segment: &Segment| offset(point, *segment).length_squared();
+    segments.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::surfaces::BakedTile;
-use crate::bake::cache::BakeCache;
+use crate::bake::BakeCache;
 use crate::common::files::{Bytes, Fault};
 use crate::common::geometry::Cell;
 use crate::world::wgnav::{decode_tile, encode_tile};

@@ -2,7 +2,7 @@
 
 use glam::{Vec3, Vec3Swizzles};
 
-use crate::bake::bounds::Bounds;
+use crate::bake::Bounds;
 use crate::bake::heightfield::clip::{ClipPolygon, X, Z};
 
 /// How much geometry is kept around the bounds, in cells. It brings a ground plane of any size within the range of

@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::bake::config::Config;
+use crate::bake::Config;
 use crate::bake::heightfield::clip::{ClipPolygon, X, Z};
-use crate::bake::heightfield::face::Face;
-use crate::bake::heightfield::window::Window;
+use crate::bake::heightfield::{Face, Window};
 use crate::common::geometry::{Cell, CellBounds, floor};
 use crate::common::slices::pause_rarely;
 

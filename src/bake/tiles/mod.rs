@@ -7,10 +7,12 @@ mod cached;
 mod crop;
 mod layout;
 mod pieces;
-pub(super) mod pipeline;
+mod pipeline;
 mod surfaces;
 mod tile_baker;
-pub(super) mod workload;
+mod workload;
 
 pub(crate) use cached::CacheUse;
+pub(super) use pipeline::Stage;
 pub(crate) use tile_baker::{TileBaker, TileCrossings};
+pub(super) use workload::Workload;

@@ -5,14 +5,11 @@ use std::collections::BTreeMap;
 use glam::{DVec3, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::Workload;
 use super::crop::{KEPT_CELLS, crop};
 use super::layout::TileLayout;
-use super::workload::Workload;
-use crate::bake::bounds::Bounds;
-use crate::bake::config::Config;
-use crate::bake::error::BakeError;
-use crate::bake::heightfield::face::{Enclosure, Face, SNAP_UNITS, lattice_point};
-use crate::bake::heightfield::solids::{Shell, find_shells, may_be_closed};
+use crate::bake::heightfield::{Enclosure, Face, SNAP_UNITS, Shell, find_shells, lattice_point, may_be_closed};
+use crate::bake::{BakeError, Config};
 use crate::common::geometry::{Cell, CellBounds, Lattice};
 use crate::common::slices::pause;
 
@@ -56,10 +53,9 @@ impl Piece {
 }
 
 pub(crate) struct Pieces {
-    lattice: Lattice,
+    /// Of any agent size. The settings that are read here are the same for all.
+    config: Config,
     layout: TileLayout,
-    bounds: Option<Bounds>,
-    has_grid: bool,
     /// Changes that have not been applied yet. A piece with no triangles is to be removed.
     pending: BTreeMap<u64, Vec<[Vec3; 3]>>,
     pieces: BTreeMap<u64, Piece>,
@@ -73,18 +69,9 @@ pub(crate) struct Pieces {
 }
 
 impl Pieces {
-    pub(crate) fn new(&Config { lattice, bounds, has_grid, .. }: &Config, layout: TileLayout) -> Self {
-        Self {
-            lattice,
-            layout,
-            bounds,
-            has_grid,
-            pending: BTreeMap::new(),
-            pieces: BTreeMap::new(),
-            tiles: FxHashMap::default(),
-            inward_shells: Vec::new(),
-            workload_bound: Workload::NONE,
-        }
+    pub(crate) fn new(config: &Config, layout: TileLayout) -> Self {
+        let (pending, pieces, tiles, inward_shells) = Default::default();
+        Self { config: config.clone(), layout, pending, pieces, tiles, inward_shells, workload_bound: Workload::NONE }
     }
 
     pub(crate) fn set(&mut self, key: u64, triangles: Vec<[Vec3; 3]>) {
@@ -99,6 +86,10 @@ impl Pieces {
         self.tiles.keys().copied()
     }
 
+    pub(crate) fn faces_in(&self, tile: Cell) -> Vec<&Face> {
+        in_fixed_order(self.unsorted_faces_in(tile))
+    }
+
     pub(crate) fn unsorted_faces_in(&self, tile: Cell) -> Vec<&Face> {
         let pieces = self.tiles.get(&tile).into_iter().flatten();
         pieces.flat_map(|key| self.pieces[key].faces_in(tile)).collect()
@@ -106,11 +97,7 @@ impl Pieces {
 
     /// The faces of the tiles with keys in a rectangle, in no order.
     pub(crate) fn faces_within(&self, keys: CellBounds) -> Vec<&Face> {
-        let in_tile = |(&tile, pieces): (&Cell, &Vec<u64>)| {
-            pieces.iter().flat_map(|key| self.pieces[key].faces_in(tile)).collect::<Vec<_>>()
-        };
-        let mut faces: Vec<&Face> =
-            keys.cells().filter_map(|key| self.tiles.get_key_value(&key)).flat_map(in_tile).collect();
+        let mut faces: Vec<&Face> = keys.cells().flat_map(|key| self.unsorted_faces_in(key)).collect();
         faces.sort_unstable_by_key(|&face| std::ptr::from_ref(face));
         faces.dedup_by(|a, b| std::ptr::eq(*a, *b));
         faces
@@ -121,14 +108,14 @@ impl Pieces {
         if self.pending.is_empty() {
             return Ok(());
         }
-        let cell = self.lattice.cell_size();
+        let Config { lattice, bounds, has_grid, .. } = self.config;
         let workloads = self.pending.values().map(|triangles| self.workload(triangles));
         let workloads: Vec<Workload> = workloads.collect::<Result<_, _>>()?;
         let mut total = Workload::sum(workloads.iter().copied().chain([self.workload_bound]));
-        if total.check(cell, self.has_grid).is_err() {
+        if total.check(lattice.cell_size(), has_grid).is_err() {
             let staying = self.pieces.iter().filter(|(key, _)| !self.pending.contains_key(key));
             total = Workload::sum(staying.map(|(_, piece)| piece.workload).chain(workloads.iter().copied()));
-            total.check(cell, self.has_grid)?;
+            total.check(lattice.cell_size(), has_grid)?;
         }
         self.workload_bound = total;
         let is_first = self.pieces.is_empty();
@@ -136,10 +123,10 @@ impl Pieces {
         let mut replaced = Vec::new();
         let mut may_change_solids = false;
         for ((key, triangles), workload) in std::mem::take(&mut self.pending).into_iter().zip(workloads) {
-            let triangles = self.bounds.map(|bounds| crop(&triangles, bounds, KEPT_CELLS)).unwrap_or(triangles);
+            let triangles = bounds.map(|bounds| crop(&triangles, bounds, KEPT_CELLS)).unwrap_or(triangles);
             let new = match triangles.is_empty() {
                 true => None,
-                false => Some(Piece::new(&triangles, workload, self.lattice, self.layout).await),
+                false => Some(Piece::new(&triangles, workload, lattice, self.layout).await),
             };
             let old = self.replace(key, new);
             may_change_solids |=
@@ -170,9 +157,9 @@ impl Pieces {
 
     /// Only geometry near the bounds counts as work, but all that is kept must be in the range of exact arithmetic.
     fn workload(&self, triangles: &[[Vec3; 3]]) -> Result<Workload, BakeError> {
-        let cell = self.lattice.cell_size();
+        let cell = self.config.lattice.cell_size();
         let whole = Workload::of(triangles, cell)?;
-        let Some(bounds) = self.bounds.filter(|bounds| !whole.is_within(bounds.cells)) else { return Ok(whole) };
+        let Some(bounds) = self.config.bounds.filter(|bounds| !whole.is_within(bounds.cells)) else { return Ok(whole) };
         let baked = crop(triangles, bounds, self.layout.tile_cells + self.layout.margin);
         Ok(Workload::of(&baked, cell)?.with_range_of(Workload::of(&crop(triangles, bounds, KEPT_CELLS), cell)?))
     }
@@ -202,7 +189,7 @@ impl Pieces {
     async fn mark_solid_faces(&mut self, dirty: &mut DirtyTiles, is_new: impl Fn(u64) -> bool) {
         let open = self.pieces.values().filter(|piece| piece.closed_solids.is_none());
         let faces: Vec<&Face> = open.flat_map(|piece| &piece.faces).collect();
-        let shells = find_shells(&faces, self.lattice).await;
+        let shells = find_shells(&faces, self.config.lattice).await;
         pause().await;
         let solids: Vec<&Shell> =
             self.pieces.values().filter_map(|piece| piece.closed_solids.as_ref()).flatten().collect();

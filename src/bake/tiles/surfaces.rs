@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::bake::config::Config;
+use crate::bake::Config;
 use crate::bake::links::Run;
 use crate::common::geometry::Cell;
 use crate::common::slices::{is_sliced, pause};

@@ -2,22 +2,14 @@
 
 use std::sync::Arc;
 
-use glam::Vec3;
-
-use super::cached::CacheUse;
+use super::CacheUse;
 use super::layout::TileLayout;
 use super::pieces::{DirtyTiles, Pieces, in_fixed_order};
-use super::pipeline::{Stage, bake_tile};
 use super::surfaces::{BakedTile, Surfaces};
-use crate::bake::bounds::Bounds;
-use crate::bake::config::Config;
-use crate::bake::error::BakeError;
-use crate::bake::heightfield::face::Face;
-use crate::bake::heightfield::relevance::keep_near_floor;
-use crate::bake::heightfield::window::Window;
+use crate::bake::heightfield::keep_near_floor;
 use crate::bake::links::{self, Run};
-use crate::bake::walkable::areas::AreaVolume;
-use crate::bake::walkable::floor::TileFloor;
+use crate::bake::walkable::{AreaVolume, TileFloor};
+use crate::bake::{BakeError, Bounds, Config};
 use crate::common::fingerprint::Fingerprint;
 use crate::common::geometry::{Cell, CellBounds};
 use crate::common::progress::Progress;
@@ -35,12 +27,12 @@ const KEPT_FLOOR_CELLS: usize = 1 << 17;
 
 pub(crate) struct TileBaker {
     pub(crate) settings: BakeSettings,
-    layout: TileLayout,
-    pieces: Pieces,
-    volumes: Vec<AreaVolume>,
+    pub(crate) layout: TileLayout,
+    pub(crate) pieces: Pieces,
+    pub(super) volumes: Vec<AreaVolume>,
     dirty: DirtyTiles,
     /// One for each agent size.
-    configs: Vec<Config>,
+    pub(super) configs: Vec<Config>,
     /// One for each agent size.
     stitched: Vec<Surfaces>,
     /// The floors of the tiles that were edited last, newest first. Where one thing has moved, it often moves again.
@@ -65,10 +57,6 @@ impl TileBaker {
             floors: Vec::new(),
             configs,
         }
-    }
-
-    pub(crate) fn set_piece(&mut self, key: u64, triangles: Vec<[Vec3; 3]>) {
-        self.pieces.set(key, triangles);
     }
 
     /// Returns whether they have changed.
@@ -125,7 +113,7 @@ impl TileBaker {
 
     /// Everything that a tile depends on. Bounds count only if they cut it, so that parts of a level share tiles.
     fn fingerprint(&self, key: Cell, shared: &Fingerprint) -> u64 {
-        let (mut fingerprint, window, faces) = (shared.clone(), self.layout.window(key), self.faces_in(key));
+        let (mut fingerprint, window, faces) = (shared.clone(), self.layout.window(key), self.pieces.faces_in(key));
         fingerprint.numbers(key.to_array());
         faces.iter().for_each(|face| face.add_to(&mut fingerprint));
         self.volumes.iter().filter(|volume| volume.reaches(window)).for_each(|volume| _ = fingerprint.debug(volume));
@@ -159,15 +147,7 @@ impl TileBaker {
     /// Applies the changed pieces, and returns the keys of the tiles to bake, row by row.
     pub(crate) async fn dirty_tiles(&mut self) -> Result<Vec<Cell>, BakeError> {
         self.pieces.apply_pending(&mut self.dirty).await?;
-        let mut keys: Vec<Cell> = self.dirty.0.keys().copied().collect();
-        keys.sort_unstable_by_key(|&key| row_major(key));
-        Ok(keys)
-    }
-
-    /// Bakes one tile for each agent size. `observe` sees the stages of the first size.
-    pub(crate) fn bake_tile(&self, key: Cell, faces: &[&Face], observe: impl FnMut(Stage)) -> Vec<BakedTile> {
-        let sizes = bake_tile(key, self.layout.window(key), faces, &self.volumes, &self.configs, None, observe);
-        sizes.into_iter().map(|(tile, _)| tile).collect()
+        Ok(with_neighbours(&Vec::from_iter(self.dirty.0.keys().copied()), &[]))
     }
 
     /// Bakes a tile for each agent size, or for none if nothing in it could be floor. If its floor was kept, only the
@@ -185,19 +165,7 @@ impl TileBaker {
         let part = self.layout.window_around(changed).clipped_to(whole);
         let is_partial = !changed.is_empty() && part.column_count() < whole.column_count();
         let kept = self.floors.iter().find(|(other, _)| is_partial && *other == key).map(|(_, floors)| &**floors);
-        bake_tile(key, if kept.is_some() { part } else { whole }, &faces, &self.volumes, &self.configs, kept, |_| {})
-    }
-
-    pub(crate) fn faces_in(&self, key: Cell) -> Vec<&Face> {
-        in_fixed_order(self.pieces.unsorted_faces_in(key))
-    }
-
-    pub(crate) fn faces_within(&self, keys: CellBounds) -> Vec<&Face> {
-        self.pieces.faces_within(keys)
-    }
-
-    pub(crate) fn window(&self, key: Cell) -> Window {
-        self.layout.window(key)
+        self.bake_window(key, if kept.is_some() { part } else { whole }, &faces, kept, |_| {})
     }
 
     /// Puts freshly baked tiles in place of the old ones. `baked` has, for each key, a tile for each agent size,
@@ -220,11 +188,8 @@ impl TileBaker {
         let stitched = &self.stitched[size];
         let mut world = NavWorld::new(settings, stitched.grid.clone(), stitched.mesh.clone());
         world.emptiness = (stitched.mesh.tiles.item_count == 0).then(|| self.explain_emptiness(size));
-        world.set_generated_links(links::into_links(
-            stitched.crossings.values().flatten(),
-            &world,
-            &self.configs[size],
-        ));
+        let runs = stitched.crossings.values().flatten();
+        world.set_generated_links(links::into_links(runs, &world, &self.configs[size]));
         world
     }
 

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec3, Vec3A, Vec3Swizzles};
 
-use crate::bake::error::BakeError;
+use crate::bake::BakeError;
 use crate::common::geometry::{
     CellBounds, MAX_CELLS, MAX_CELLS_ACROSS, MAX_CELLS_FROM_ORIGIN, MAX_CELLS_WITHOUT_GRID, MAX_HEIGHT,
 };

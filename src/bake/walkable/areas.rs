@@ -2,9 +2,10 @@
 
 use glam::{DVec2, Vec3, Vec3Swizzles};
 
-use super::spans::{SpanId, Spans};
-use crate::bake::heightfield::window::Window;
+use super::{SpanId, Spans};
+use crate::bake::heightfield::Window;
 use crate::common::area::AreaType;
+use crate::common::convex;
 use crate::common::geometry::{CellBounds, Lattice, nearest_on_segment, outline_contains};
 use crate::common::zone::Zone;
 
@@ -20,9 +21,8 @@ pub(crate) struct AreaVolume {
 }
 
 fn bounds_of(points: &[DVec2], half_width: f64) -> CellBounds {
-    let (min, max) =
-        points.iter().fold((DVec2::MAX, DVec2::MIN), |(min, max), &point| (min.min(point), max.max(point)));
-    CellBounds { min: (min - half_width).floor().as_ivec2(), max: (max + half_width).floor().as_ivec2() }
+    let [min, max] = convex::padded(convex::bounds(points), half_width).map(|corner| corner.floor().as_ivec2());
+    CellBounds { min, max }
 }
 
 impl AreaVolume {
@@ -55,7 +55,7 @@ impl Areas {
     }
 }
 
-pub(crate) fn mark(spans: &Spans, volumes: &[AreaVolume]) -> Areas {
+pub(crate) fn mark_areas(spans: &Spans, volumes: &[AreaVolume]) -> Areas {
     let mut areas = Vec::new();
     for volume in volumes.iter().filter(|volume| volume.reaches(spans.window)) {
         areas.resize(spans.all.len(), AreaType::GROUND);

@@ -6,7 +6,7 @@
 
 use glam::{IVec2, Vec2, Vec4};
 
-use crate::bake::config::Config;
+use crate::bake::Config;
 use crate::grid::{CellShape, Side};
 
 /// How much nearer than the radius the centre of a half cell may be to an obstacle, in cells. It is (√2 − 1) / 2,

@@ -3,11 +3,10 @@
 use std::ops::Range;
 
 use super::headroom::{has_headroom, is_near_miss};
-use super::spans::{Floor, Span, SpanId, Spans};
-use crate::bake::config::Config;
-use crate::bake::heightfield::Heightfield;
+use super::{Floor, Span, SpanId, Spans};
+use crate::bake::Config;
 use crate::bake::heightfield::clip::greatest;
-use crate::bake::heightfield::face::Face;
+use crate::bake::heightfield::{Face, Heightfield};
 use crate::grid::Side;
 
 /// For each span and side, the span that an agent can walk to. Connections always lead both ways.

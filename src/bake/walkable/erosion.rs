@@ -7,13 +7,10 @@ use std::hint::select_unpredictable;
 
 use glam::Vec2;
 
-use super::TileData;
-use super::clearance::{Clearance, Limits, Obstacle, Samples};
-use super::connections::Connections;
-use super::floor::WallPiece;
+use super::clearance::{Limits, Obstacle};
 use super::narrow::NarrowFloor;
 use super::obstacles::{Obstacles, Segment, add_joined};
-use super::spans::{Span, SpanId};
+use super::{Clearance, Connections, Samples, Span, SpanId, TileData, WallPiece};
 use crate::common::geometry::Cell;
 use crate::grid::{CellShape, Side};
 

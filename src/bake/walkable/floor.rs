@@ -3,15 +3,11 @@
 //! Each cell's part of it depends only on the geometry nearby. So after a small edit, the cells near the edit can be
 //! worked out again and spliced into the rest.
 
-use super::TileData;
-use super::connections::Connections;
-use super::erosion::{self, Walkable};
-use super::obstacles::Segment;
-use super::spans::{SpanId, Spans};
-use crate::bake::config::Config;
-use crate::bake::heightfield::Heightfield;
-use crate::bake::heightfield::face::Face;
-use crate::common::geometry::{Cell, CellBounds};
+use super::erosion::{self};
+use super::{Connections, SpanId, Spans, TileData, Walkable, WallPiece};
+use crate::bake::Config;
+use crate::bake::heightfield::{Face, Heightfield};
+use crate::common::geometry::CellBounds;
 use crate::grid::{NodeFlags, Side};
 
 pub(crate) struct TileFloor {
@@ -22,16 +18,6 @@ pub(crate) struct TileFloor {
     /// other span it is in the next cell.
     pub(crate) cover: Vec<NodeFlags>,
     pub(crate) walls: Vec<WallPiece>,
-}
-
-/// The part of a vertical wall that one floor cell touches.
-#[derive(Clone, Copy)]
-pub(crate) struct WallPiece {
-    /// The floor's cell.
-    pub(crate) cell: Cell,
-    /// The floor's height.
-    pub(crate) floor: f32,
-    pub(crate) ends: Segment,
 }
 
 impl TileFloor {
@@ -49,9 +35,9 @@ impl TileFloor {
         spans.within(spans.window.own.grown(config.known_cells())).for_each(|span| {
             let is_node = config.has_grid && walkable.has(span);
             if !connections.has_all(span) || (is_node && !walkable.is_amid_open_floor(&connections, span)) {
-                let is_open = |side: Side| {
-                    if is_node { walkable.link(&connections, span, side) } else { connections.get(span, side) }
-                        .is_some()
+                let is_open = |side: Side| match is_node {
+                    true => walkable.link(&connections, span, side).is_some(),
+                    false => connections.get(span, side).is_some(),
                 };
                 let cells = if is_node { config.erosion_cells() + 2 } else { 1 };
                 let sides = Side::ALL.into_iter().filter(|&side| !is_open(side) && tile.has_cover(span, side, cells));
@@ -84,15 +70,13 @@ impl TileFloor {
             };
             connections.around(span).map(|to| new_ids[version].get(to.0 as usize)?.or_else(|| across(to)))
         };
+        let walkable = sources.iter().map(|&(version, span)| (&versions[version].walkable, span));
         let cover = sources.iter().map(|&(version, span)| versions[version].cover[span.0 as usize]);
         let kept = self.walls.iter().filter(|piece| !redone.contains(piece.cell));
         let added = fresh.walls.iter().filter(|piece| spans.window.own.contains(piece.cell));
         Self {
             connections: sources.iter().map(connected).collect(),
-            walkable: Walkable::gathered(
-                sources.iter().map(|&(version, span)| (&versions[version].walkable, span)),
-                &self.walkable,
-            ),
+            walkable: Walkable::gathered(walkable, &self.walkable),
             cover: cover.collect(),
             walls: kept.chain(added).copied().collect(),
             spans,

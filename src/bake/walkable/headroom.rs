@@ -6,10 +6,9 @@
 
 use glam::Vec3Swizzles;
 
-use crate::bake::config::Config;
-use crate::bake::heightfield::Fragment;
+use crate::bake::Config;
 use crate::bake::heightfield::clip::{ClipPolygon, X, Z};
-use crate::bake::heightfield::face::Face;
+use crate::bake::heightfield::{Face, Fragment};
 use crate::common::geometry::Cell;
 use crate::common::settings::HEIGHT_TOLERANCE;
 

@@ -4,22 +4,27 @@
 //! [`clearance`] from the [`obstacles`] unless it is plainly too [`narrow`].
 //! [`areas`] marks it with area types, and [`nodes`] collects the grid's cells.
 
-pub(super) mod areas;
-pub(super) mod clearance;
-pub(super) mod connections;
-pub(super) mod erosion;
-pub(super) mod floor;
+mod areas;
+mod clearance;
+mod connections;
+mod erosion;
+mod floor;
 mod headroom;
 mod narrow;
-pub(super) mod nodes;
+mod nodes;
 mod obstacles;
-pub(super) mod spans;
+mod spans;
 
-use super::config::Config;
-use super::heightfield::Heightfield;
-use super::heightfield::face::Face;
-use connections::Connections;
-use spans::Spans;
+use super::Config;
+use super::heightfield::{Face, Heightfield};
+pub(super) use areas::{AreaVolume, Areas, mark_areas};
+pub(super) use clearance::{Clearance, Samples};
+pub(super) use connections::Connections;
+pub(super) use erosion::Walkable;
+pub(super) use floor::TileFloor;
+pub(super) use nodes::grid_tile;
+pub(super) use obstacles::WallPiece;
+pub(super) use spans::{Floor, Span, SpanId, Spans};
 
 /// The early results for one tile, which the later steps read together.
 pub(crate) struct TileData<'a> {

@@ -2,8 +2,7 @@
 //!
 //! Such floor is nearly all edge, and has about half of a level's obstacles. Erosion need not measure from those.
 
-use super::TileData;
-use super::spans::SpanId;
+use super::{SpanId, TileData};
 use crate::common::geometry::CellBounds;
 use crate::grid::Side;
 

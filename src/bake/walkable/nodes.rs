@@ -1,8 +1,6 @@
 //! Turns walkable spans into a tile of the navgrid.
 
-use super::areas::Areas;
-use super::floor::TileFloor;
-use super::spans::SpanId;
+use super::{Areas, SpanId, TileFloor};
 use crate::common::geometry::Cell;
 use crate::grid::{CellShape, GridTileData, Heading, Node, NodeFlags, Side, TileExit, legal_moves};
 

@@ -5,18 +5,26 @@
 use glam::{DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
 use smallvec::SmallVec;
 
-use super::TileData;
 use super::headroom::{has_headroom, is_sloping_ceiling};
-use super::spans::{Floor, Span, SpanId};
-use crate::bake::heightfield::Fragment;
+use super::{Floor, Span, SpanId, TileData};
 use crate::bake::heightfield::clip::{NO_EXTENT, part_between, part_in_cell, section, widen};
-use crate::bake::heightfield::face::Face;
+use crate::bake::heightfield::{Face, Fragment};
 use crate::common::geometry::{Cell, CellBounds, UNITS_PER_CELL, cell_at};
 use crate::common::settings::{COVER_HEIGHT, HEIGHT_TOLERANCE};
 use crate::grid::Side;
 
 /// A segment in plan view that lies within a cell of the floor that found it. Its unit is the cell.
 pub(crate) type Segment = [DVec2; 2];
+
+/// The part of a vertical wall that one floor cell touches.
+#[derive(Clone, Copy)]
+pub(crate) struct WallPiece {
+    /// The floor's cell.
+    pub(crate) cell: Cell,
+    /// The floor's height.
+    pub(crate) floor: f32,
+    pub(crate) ends: Segment,
+}
 
 /// The obstacles beside one span.
 #[derive(Default)]
@@ -47,12 +55,8 @@ impl TileData<'_> {
             }
             // In an inside corner, the diagonal cell is no floor's direct neighbour, so its walls are added here.
             if is_blocked(side.left()) {
-                self.add_walls(
-                    beside + side.left().offset(),
-                    cell,
-                    height.max(floor.sides[side.left() as usize]),
-                    found,
-                );
+                let diagonal = beside + side.left().offset();
+                self.add_walls(diagonal, cell, height.max(floor.sides[side.left() as usize]), found);
             }
         }
         has_drop
@@ -194,7 +198,7 @@ impl TileData<'_> {
     /// Whether any face that is not vertical reaches past an edge, within a step of its height and `reach` cells of it.
     fn has_faces_beyond(&self, [from, to]: [DVec3; 2], outward: DVec2, reach: f64) -> bool {
         let slack = self.config.step + HEIGHT_TOLERANCE;
-        let (lowest, highest) = (from.y.min(to.y) as f32 - slack, from.y.max(to.y) as f32 + slack);
+        let heights = [from.y.min(to.y) as f32 - slack, from.y.max(to.y) as f32 + slack];
         let (min, max) = (from.xz().min(to.xz()), from.xz().max(to.xz()));
         let (ahead, aside) = (outward * reach, outward.perp().abs() * self.config.foot);
         let [min, max] = [min + ahead.min(DVec2::ZERO) - aside, max + ahead.max(DVec2::ZERO) + aside]
@@ -202,24 +206,17 @@ impl TileData<'_> {
         let is_beyond = |face: &Face| {
             face.plan_area != 0 && face.corners.iter().any(|corner| outward.dot(corner.xz() - from.xz()) > 1e-7)
         };
-        CellBounds { min, max }.cells().any(|cell| {
-            let high_enough = self.heightfield.column_above(cell, lowest).iter();
-            high_enough
-                .filter(|fragment| fragment.low <= highest)
-                .filter_map(|fragment| fragment.face(self.faces))
-                .any(is_beyond)
-        })
+        let mut cells = CellBounds { min, max }.cells();
+        cells.any(|cell| self.heightfield.faces_between(cell, heights, self.faces).any(is_beyond))
     }
 
     /// Whether a foot at `height` would find a face at a point, within one step up or down.
     fn has_ground(&self, point: DVec2, height: f32) -> bool {
         let step = self.config.step;
         let cell = cell_at(point * UNITS_PER_CELL as f64);
-        let high_enough = self.heightfield.column_above(cell, height - step - HEIGHT_TOLERANCE).iter();
-        let reachable = high_enough.filter(|fragment| fragment.low <= height + step);
-        reachable
-            .filter_map(|fragment| fragment.face(self.faces))
-            .any(|face| face.covers(point) && face.plane_height(point) >= height - step)
+        let mut near =
+            self.heightfield.faces_between(cell, [height - step - HEIGHT_TOLERANCE, height + step], self.faces);
+        near.any(|face| face.covers(point) && face.plane_height(point) >= height - step)
     }
 }
 

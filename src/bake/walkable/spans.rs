@@ -7,10 +7,8 @@ use std::ops::Range;
 use glam::Vec4;
 
 use super::headroom::{has_headroom, is_near_miss};
-use crate::bake::config::Config;
-use crate::bake::heightfield::face::Face;
-use crate::bake::heightfield::window::Window;
-use crate::bake::heightfield::{Fragment, Heightfield};
+use crate::bake::Config;
+use crate::bake::heightfield::{Face, Fragment, Heightfield, Window, top_stack};
 use crate::common::geometry::{Cell, CellBounds};
 use crate::common::ids::index_type;
 use crate::common::settings::HEIGHT_TOLERANCE;
@@ -50,6 +48,11 @@ pub(crate) struct Floor {
 }
 
 impl Floor {
+    /// A level floor that covers its cell, with nothing on it or under it.
+    fn level(height: f32) -> Self {
+        Self { centre: height, sides: [height; 4], step_top: f32::NEG_INFINITY, whole: true, has_lower: false }
+    }
+
     pub(crate) fn is_level(&self) -> bool {
         self.sides == [self.centre; 4]
     }
@@ -80,9 +83,9 @@ impl Spans {
 
             let (mut rest, mut ceiling) = (column, f32::INFINITY);
             while let Some(highest) = rest.first() {
-                let (length, bottom) = stack_above_gap(rest, cell, faces, config);
-                all.push(Span { cell, top: highest.high, ceiling, floor: floor_on(rest, length, cell, faces, config) });
-                (rest, ceiling) = (&rest[length..], bottom);
+                let (stack, bottom) = stack_above_gap(rest, cell, faces, config);
+                all.push(Span { cell, top: highest.high, ceiling, floor: floor_on(stack, rest, cell, faces, config) });
+                (rest, ceiling) = (&rest[stack.len()..], bottom);
             }
             if all.len() > first + 1 {
                 all[first..].reverse();
@@ -99,7 +102,7 @@ impl Spans {
     pub(super) fn spliced(&self, fresh: &Self) -> (Self, Vec<(usize, SpanId)>) {
         let (window, versions) = (self.window, [self, fresh]);
         let (mut sources, mut starts) = (Vec::with_capacity(self.all.len()), Vec::with_capacity(self.starts.len()));
-        CellBounds { min: window.min, max: window.max() }.cells().for_each(|cell| {
+        window.bounds().cells().for_each(|cell| {
             let version = usize::from(fresh.window.own.contains(cell));
             starts.push(sources.len() as u32);
             sources.extend(versions[version].column(cell).map(|span| (version, span)));
@@ -111,7 +114,7 @@ impl Spans {
 
     /// The spans in a rectangle of cells, row by row. Any part of it outside the window is left out.
     pub(crate) fn within(&self, cells: CellBounds) -> impl Iterator<Item = SpanId> {
-        let CellBounds { min, max } = cells.overlap(CellBounds { min: self.window.min, max: self.window.max() });
+        let CellBounds { min, max } = cells.overlap(self.window.bounds());
         let start = |x: i32, z: i32, after: usize| {
             self.window.column_index(Cell::new(x, z)).map_or(0, |column| self.starts[column + after])
         };
@@ -130,65 +133,34 @@ impl Spans {
     }
 }
 
-/// Takes fragments from the top of a column until there is a gap with headroom. Returns how many, and their lowest point.
+/// The first stack of a column that has headroom under it, and its lowest point.
 #[inline]
-fn stack_above_gap(fragments: &[Fragment], cell: Cell, faces: &[&Face], config: &Config) -> (usize, f32) {
-    let mut bottom = fragments[0].low;
-    let mut length = 1;
-    while let Some(next) = fragments.get(length).filter(|next| bottom - next.high < config.headroom) {
-        let (above, below) = fragments.split_at(length);
-        if is_near_miss(bottom - next.high, config) && has_headroom(above, below, cell, faces, config) {
-            break;
-        }
-        bottom = if next.low < bottom { next.low } else { bottom };
-        length += 1;
-    }
-    (length, bottom)
+fn stack_above_gap<'a>(column: &'a [Fragment], cell: Cell, faces: &[&Face], config: &Config) -> (&'a [Fragment], f32) {
+    let is_too_low = |gap: f32, length: usize| {
+        let fits_under_slope = || has_headroom(&column[..length], &column[length..], cell, faces, config);
+        gap < config.headroom && !(is_near_miss(gap, config) && fits_under_slope())
+    };
+    top_stack(column, is_too_low, |_| true)
 }
 
-/// Takes fragments from the top of a column until there is a gap of at least `gap`. Returns them, and their lowest
-/// point. Fragments that fail `is_solid` are taken, but do not close a gap.
+/// The floor on a stack, which is the start of `column`.
 #[inline]
-pub(crate) fn touching_stack(
-    fragments: &[Fragment],
-    gap: f32,
-    is_solid: impl Fn(&Fragment) -> bool,
-) -> (&[Fragment], f32) {
-    let mut bottom = fragments[0].low;
-    let mut length = 1;
-    while let Some(next) = fragments.get(length).filter(|next| bottom - next.high < gap) {
-        if is_solid(next) {
-            bottom = if next.low < bottom { next.low } else { bottom };
-        }
-        length += 1;
-    }
-    (&fragments[..length], bottom)
-}
-
-/// The floor on the stack that the first `length` fragments make.
-#[inline]
-fn floor_on(fragments: &[Fragment], length: usize, cell: Cell, faces: &[&Face], config: &Config) -> Option<Floor> {
+fn floor_on(stack: &[Fragment], column: &[Fragment], cell: Cell, faces: &[&Face], config: &Config) -> Option<Floor> {
     let walkable_face = |fragment: &Fragment| fragment.face(faces).filter(|face| face.is_walkable(config));
-    let (stack, top) = (&fragments[..length], fragments[0].high);
+    let top = stack[0].high;
     // Most floor is one level face that covers its cell, with nothing else near it.
     if stack[0].whole
         && stack[0].low == top
         && walkable_face(&stack[0]).is_some()
         && stack[1..].iter().all(|other| walkable_face(other).is_none())
     {
-        return Some(Floor {
-            centre: top,
-            sides: [top; 4],
-            step_top: f32::NEG_INFINITY,
-            whole: true,
-            has_lower: false,
-        });
+        return Some(Floor::level(top));
     }
     let mut within_step = stack.iter().take_while(|fragment| top - fragment.high <= config.step).enumerate();
     let (first, highest_face) = within_step.find_map(|(index, fragment)| Some((index, walkable_face(fragment)?)))?;
     let highest = stack[first];
     // One surface may be several triangles, as where a ramp meets its landing.
-    let (surface, _) = touching_stack(&stack[first..], HEIGHT_TOLERANCE, |fragment| walkable_face(fragment).is_some());
+    let (surface, _) = top_stack(&stack[first..], |gap, _| gap < HEIGHT_TOLERANCE, |own| walkable_face(own).is_some());
 
     let is_level = surface.iter().all(|fragment| fragment.low == highest.high || walkable_face(fragment).is_none());
     let (mut centre, mut sides) = (highest.high, Vec4::splat(highest.high));
@@ -213,20 +185,15 @@ fn floor_on(fragments: &[Fragment], length: usize, cell: Cell, faces: &[&Face], 
     }
     let step_top = if top > highest.high + HEIGHT_TOLERANCE { top } else { f32::NEG_INFINITY };
     let is_lower = |fragment: &Fragment| highest.high - fragment.low > config.step && walkable_face(fragment).is_some();
-    let has_lower = !highest.whole && fragments[first + surface.len()..].iter().any(is_lower);
+    let has_lower = !highest.whole && column[first + surface.len()..].iter().any(is_lower);
     Some(Floor { centre, sides: sides.into(), step_top, whole: highest.whole, has_lower })
 }
 
 /// Gives a floor to steep spans that are part of one low step, such as a bevelled kerb or a sloped riser.
 fn step_over_bevels(spans: &mut Spans, config: &Config) {
     let steep = (0..spans.all.len() as u32).map(SpanId).filter(|&id| spans.all[id].floor.is_none());
-    let bridged: Vec<(SpanId, Floor)> = steep
-        .filter_map(|id| {
-            let floor =
-                [Side::East, Side::North].into_iter().find_map(|side| bridge(spans, &spans.all[id], side, config))?;
-            Some((id, floor))
-        })
-        .collect();
+    let floor = |id| [Side::East, Side::North].into_iter().find_map(|side| bridge(spans, &spans.all[id], side, config));
+    let bridged: Vec<(SpanId, Floor)> = steep.filter_map(|id| Some((id, floor(id)?))).collect();
     bridged.into_iter().for_each(|(id, floor)| spans.all[id].floor = Some(floor));
 }
 
@@ -234,9 +201,7 @@ fn step_over_bevels(spans: &mut Spans, config: &Config) {
 fn bridge(spans: &Spans, steep: &Span, axis: Side, config: &Config) -> Option<Floor> {
     let (mut low, mut high) = (steep.top, steep.top);
     for side in [axis, axis.opposite()] {
-        let mut distance = 0;
-        loop {
-            distance += 1;
+        for distance in 1.. {
             if distance > config.bevel_cells {
                 return None;
             }
@@ -251,5 +216,5 @@ fn bridge(spans: &Spans, steep: &Span, axis: Side, config: &Config) -> Option<Fl
             }
         }
     }
-    Some(Floor { centre: steep.top, sides: [low; 4], step_top: high, whole: true, has_lower: false })
+    Some(Floor { centre: steep.top, step_top: high, ..Floor::level(low) })
 }

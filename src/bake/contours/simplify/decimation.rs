@@ -3,8 +3,9 @@
 use glam::DVec2;
 
 use super::{Rectangle, TileCentre, Tolerance, chains_near};
-use crate::bake::contours::outline::{Beyond, Chain, VERTEX_STEP};
-use crate::common::geometry::{CELL, Point, ROUNDING_SHIFT, cross, nearest_on_segment, turn};
+use crate::bake::contours::outline::VERTEX_STEP;
+use crate::bake::contours::{Beyond, Chain};
+use crate::common::geometry::{CELL, Point, ROUNDING_SHIFT, cross, nearest_on_segment, segment_contains, turn};
 
 /// How far a sharp corner may stand out from the round one that it replaces. Paths bend round it, so this is small.
 const MITRE: f64 = 0.55 * CELL;
@@ -229,8 +230,7 @@ fn on_lattice(point: DVec2) -> Point {
 fn meet(first: [Point; 2], second: [Point; 2], joints: [Point; 2]) -> bool {
     let sides = |[a, b]: [Point; 2], ends: [Point; 2]| ends.map(|end| turn(a, b, end).signum());
     let touches = |[a, b]: [Point; 2], ends: [Point; 2]| {
-        let is_on = |end: Point| turn(a, b, end) == 0 && (a - end).dot(b - end) <= 0;
-        ends.into_iter().any(|end| is_on(end) && !(joints.contains(&end) && [a, b].contains(&end)))
+        ends.into_iter().any(|end| segment_contains(a, b, end) && !(joints.contains(&end) && [a, b].contains(&end)))
     };
     let ([a, b], [c, d]) = (sides(first, second), sides(second, first));
     let is_same = first == second || first == [second[1], second[0]];

@@ -8,8 +8,8 @@ mod straightening;
 
 use glam::DVec2;
 
-use super::outline::{Beyond, Chain, RegionOutline};
-use crate::bake::config::Config;
+use super::{Beyond, Chain, RegionOutline};
+use crate::bake::Config;
 use crate::common::geometry::{CELL, Point, UNITS_PER_CELL};
 use decimation::Decimation;
 use straightening::straighten;

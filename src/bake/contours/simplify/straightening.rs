@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use super::{Rectangle, TileCentre, chains_near};
-use crate::bake::contours::outline::{Beyond, Chain, VERTEX_STEP};
+use crate::bake::contours::outline::VERTEX_STEP;
+use crate::bake::contours::{Beyond, Chain};
 use crate::common::geometry::{Point, cross, length};
 
 /// How far the traced points of a straight wall may stray from it, because they are rounded.
