@@ -91,8 +91,8 @@ async fn sectors(
 ) -> Option<Vec<Piece>> {
     let few_tiles = FEW_SECTORS * sector_side(world.grid.tile_cells).pow(2) as usize;
     let is_mesh = |piece: &&Piece| matches!(piece.0, Content::Tile(layer) if layer.surface == Surface::Mesh);
-    let file = (world.mesh.tiles.iter().count() > few_tiles)
-        .then(|| assemble(shared, tiles.iter().filter(is_mesh).cloned().collect()));
+    let file =
+        (world.tile_count() > few_tiles).then(|| assemble(shared, tiles.iter().filter(is_mesh).cloned().collect()));
     let Some(Ok(file)) = file.map(IndexedFile::from_bytes) else { return Some(Vec::new()) };
     let (layout, changes) = (Layout::new(Arc::new(file)), Changes::default());
     let conditions = Conditions::new(&layout, &changes, Default::default(), None);

@@ -137,8 +137,7 @@ impl NavWorld {
     /// A link's ends snap to the floor like a path's. A link is left out if either end has no floor near it.
     pub fn with_links(mut self, links: &[Link]) -> Self {
         self.given_links = links.into();
-        self.other_sizes.iter_mut().for_each(|other| *other = Arc::new(NavWorld::clone(other).with_links(links)));
-        self.with_links_attached()
+        self.with_other_sizes(|other| other.with_links(links)).with_links_attached()
     }
 
     /// Gives one link another cost, in metres of plain ground, with no rebuild. Infinity switches the link off, and
@@ -157,8 +156,7 @@ impl NavWorld {
             return self;
         }
         self.link_costs = costs.clone();
-        self.other_sizes.iter_mut().for_each(|other| *other = Arc::new(NavWorld::clone(other).with_link_costs(costs)));
-        self.with_links_attached()
+        self.with_other_sizes(|other| other.with_link_costs(costs)).with_links_attached()
     }
 
     /// Gives each generated link to the tile that it takes off from, in place of those that the tiles have. They have
@@ -177,6 +175,12 @@ impl NavWorld {
         std::iter::once(self).chain(self.other_sizes.iter().map(Arc::as_ref))
     }
 
+    /// Makes one change to the world of each other agent size.
+    fn with_other_sizes(self, change: impl Fn(Self) -> Self) -> Self {
+        let others = self.other_sizes.into_iter().map(|other| change(Arc::unwrap_or_clone(other)).into());
+        Self { other_sizes: others.collect(), ..self }
+    }
+
     fn with_links_attached(self) -> Self {
         Self { links: Arc::new(Links::attach(&self)), ..self }
     }
@@ -192,15 +196,12 @@ impl NavWorld {
         self.settings.mesh_only = true;
         self.grid = NavGrid::empty(self.grid.lattice, self.grid.tile_cells);
         self.carving = self.carving.map(|carving| carving.without_grid().into());
-        self.other_sizes.iter_mut().for_each(|other| *other = Arc::new(NavWorld::clone(other).without_grid()));
-        self.with_links_attached()
+        self.with_other_sizes(Self::without_grid).with_links_attached()
     }
 
     /// Sets the area costs for every agent. The filter of a path request overrides them.
-    pub fn with_costs(mut self, costs: Filter) -> Self {
-        self.costs = costs;
-        self.other_sizes.iter_mut().for_each(|other| Arc::make_mut(other).costs = costs);
-        self
+    pub fn with_costs(self, costs: Filter) -> Self {
+        Self { costs, ..self }.with_other_sizes(|other| other.with_costs(costs))
     }
 
     /// An area's cost per metre in this world, or infinity if it is forbidden. A request's filter may override it.

@@ -61,16 +61,15 @@ impl NavWorld {
         position: Vec3,
         flood: &mut Flood<PolygonId>,
     ) -> Option<Location> {
-        let (surface, start) = match from {
-            Location::Grid(location) => (Surface::Grid, self.grid_to_mesh(location)?),
-            Location::Mesh(location) => (Surface::Mesh, location),
-        };
+        let start = from.on_mesh().or_else(|| self.grid_to_mesh(from.on_grid()?))?;
         self.flood_mesh(start.polygon, costs, LinkEnd::Takeoff, flood);
         let reached = self.mesh.polygon_ids().filter(|polygon| flood.reached.contains(polygon));
         let best = self.nearest_among(reached, position, f64::INFINITY)?;
-        match surface {
-            Surface::Grid => Some(self.snap_to(surface, self.position(best.into()), None, costs.forbidden)?.at),
-            Surface::Mesh => Some(Location::Mesh(best)),
+        match from {
+            Location::Grid(_) => {
+                Some(self.snap_to(Surface::Grid, self.position(best.into()), None, costs.forbidden)?.at)
+            }
+            Location::Mesh(_) => Some(Location::Mesh(best)),
         }
     }
 }
