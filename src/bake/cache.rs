@@ -5,7 +5,7 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -64,19 +64,15 @@ impl BakeCache {
         Ok(Self(State { file: Some((path.to_owned(), file)), ..state }.into()))
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
-        lock(&self.0)
-    }
-
     pub(crate) fn get(&self, fingerprint: u64) -> Option<Vec<u8>> {
-        let mut state = self.state();
+        let mut state = lock(&self.0);
         let (result, is_used) = state.results.get_mut(&fingerprint)?;
         *is_used = true;
         Some(result.clone())
     }
 
     pub(crate) fn put(&self, fingerprint: u64, result: Vec<u8>) {
-        let State { results, file, failure } = &mut *self.state();
+        let State { results, file, failure } = &mut *lock(&self.0);
         if let Some(Err(error)) = file.as_mut().map(|(_, file)| file.write_all(&record(fingerprint, &result))) {
             (*file, *failure) = (None, Some(error));
         }
@@ -99,6 +95,6 @@ impl BakeCache {
 
 impl std::fmt::Debug for BakeCache {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.debug_struct("BakeCache").field("results", &self.state().results.len()).finish_non_exhaustive()
+        formatter.debug_struct("BakeCache").field("results", &lock(&self.0).results.len()).finish_non_exhaustive()
     }
 }

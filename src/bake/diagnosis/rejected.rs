@@ -56,10 +56,9 @@ pub(crate) async fn rejected_floor_in_slices(
 }
 
 fn in_tile(baker: &TileBaker, key: Cell, config: &Config) -> Vec<([Vec3; 2], Rejection)> {
-    let faces = baker.pieces.faces_in(key);
     let mut cells = Vec::new();
-    baker.bake_tile(key, &faces, |stage| match stage {
-        Stage::Heightfield(heightfield) => cells = steep_or_low(heightfield, &faces, config),
+    baker.bake_tile(key, |stage| match stage {
+        Stage::Heightfield(heightfield) => cells = steep_or_low(heightfield, config),
         Stage::Eroded(spans, walkable) => {
             // A bevel is steep, but is stepped over.
             let has_floor = |cell: Cell, top: f32| {
@@ -81,8 +80,8 @@ fn in_tile(baker: &TileBaker, key: Cell, config: &Config) -> Vec<([Vec3; 2], Rej
     boxes
 }
 
-fn steep_or_low(heightfield: &Heightfield, faces: &[&Face], config: &Config) -> Vec<(Cell, f32, Rejection)> {
-    let mut found = Vec::new();
+fn steep_or_low(heightfield: &Heightfield, config: &Config) -> Vec<(Cell, f32, Rejection)> {
+    let (faces, mut found) = (heightfield.faces, Vec::new());
     for cell in heightfield.window.own.cells() {
         let (mut rest, mut ceiling) = (heightfield.column(cell), f32::INFINITY);
         while let Some(top) = rest.first().map(|highest| highest.high) {

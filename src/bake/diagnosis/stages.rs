@@ -9,7 +9,7 @@ use crate::bake::BakeError;
 use crate::bake::contours::{Chain, RegionOutline, Regions};
 use crate::bake::heightfield::{Heightfield, top_stack};
 use crate::bake::tiles::{Stage, TileBaker};
-use crate::bake::walkable::{SpanId, Spans};
+use crate::bake::walkable::{Span, SpanId, Spans};
 use crate::common::geometry::{Cell, CellBounds, Lattice, Point, UNITS_PER_CELL, cell_at, cell_corner, ring_pairs};
 use crate::common::progress::Progress;
 use crate::common::settings::{BakeSettings, HEIGHT_TOLERANCE};
@@ -112,7 +112,7 @@ pub async fn bake_stages_in_slices(
     progress.begin(keys.len());
     let mut baked = Vec::new();
     for &key in &keys {
-        let bake = || baker.bake_tile(key, &baker.pieces.faces_in(key), |stage| recorder.draw_tile_stage(stage));
+        let bake = || baker.bake_tile(key, |stage| recorder.draw_tile_stage(stage));
         baked.push(progress.run_step(bake).ok_or(BakeError::Cancelled)?);
         pause().await;
         recorder.since = Instant::now();
@@ -229,18 +229,20 @@ impl Recorder {
             Stage::Connections(spans, connections) => {
                 self.after(Step::Connect).floors(spans, |id| has_floor(spans, id).then_some(Meaning::Floor));
                 for id in spans.within(spans.window.own).filter(|&id| has_floor(spans, id)) {
-                    let corner =
-                        |side: Side| ((spans.all[id].cell + side.first_corner()).as_dvec2(), spans.all[id].top);
+                    let Span { cell, top, .. } = spans.all[id];
+                    let corner = |side: Side| ((cell + side.first_corner()).as_dvec2(), top);
                     for side in Side::ALL.into_iter().filter(|&side| connections.get(id, side).is_none()) {
                         self.line([side, side.left()].map(corner), Meaning::Rejected);
                     }
                 }
             }
-            Stage::Eroded(spans, walkable) => self
-                .after(Step::Erode)
-                .floors(spans, |id| has_floor(spans, id).then(|| verdict(walkable.is_in_mesh(id)))),
+            Stage::Eroded(spans, walkable) => {
+                let meaning = |id| has_floor(spans, id).then(|| verdict(walkable.is_in_mesh(id)));
+                self.after(Step::Erode).floors(spans, meaning);
+            }
             Stage::Regions(spans, regions) => {
-                let first = self.after(Step::Regions).stages[Step::Regions as usize].boxes.len() as u32;
+                self.after(Step::Regions);
+                let first = self.stages[self.current].boxes.len() as u32;
                 for (group, members) in (first..).zip(&regions.members) {
                     for span in members.iter().map(|&span| &spans.all[span]) {
                         self.cell(span.cell, [span.top; 2], Meaning::Group(group));

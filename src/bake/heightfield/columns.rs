@@ -4,8 +4,8 @@ use super::raster::{Run, rasterise, slope_heights};
 use super::{Enclosure, Face, Fragment, Heightfield, Window, lattice_point, sort_column};
 use crate::common::geometry::{Cell, Point, cell_centre, cross};
 
-impl Heightfield {
-    pub(crate) fn new(window: Window, faces: &[&Face]) -> Self {
+impl<'a> Heightfield<'a> {
+    pub(crate) fn new(window: Window, faces: &'a [&'a Face]) -> Self {
         let (runs, changes) = runs_of(window, faces);
 
         // Each list's start is stored one place late, and moves on to be the next list's as it is filled.
@@ -37,9 +37,9 @@ impl Heightfield {
                 fill_solids(own, |face| faces[face as usize].plane_height(centre()), &mut crossings);
             }
         }
-        let heightfield = Self { window, lists, starts, fragments };
+        let heightfield = Self { window, faces, lists, starts, fragments };
         let has_lid = faces.iter().any(|face| matches!(face.enclosure, Enclosure::Lid(_)));
-        let insides = if has_lid { heightfield.insides_under_lids(faces) } else { Vec::new() };
+        let insides = if has_lid { heightfield.insides_under_lids() } else { Vec::new() };
         heightfield.with_added(&insides)
     }
 }

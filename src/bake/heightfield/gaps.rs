@@ -28,13 +28,13 @@ struct Foothold {
     height: f32,
 }
 
-impl Heightfield {
+impl Heightfield<'_> {
     /// A copy with floor in the empty cells of each narrow gap, or `None` if there are no such cells.
-    pub(crate) fn with_gaps_bridged(&self, faces: &[&Face], config: &Config) -> Option<Self> {
+    pub(crate) fn with_gaps_bridged(&self, config: &Config) -> Option<Self> {
         if !config.foot_spans_cells() {
             return None;
         }
-        let mut bridges = Vec::new();
+        let (faces, mut bridges) = (self.faces, Vec::new());
         // A cell on the window's border has neighbours that only seem empty.
         for cell in self.window.bounds().grown(-1).cells() {
             let beside = Side::ALL.map(|side| self.column(cell + side.offset()));
@@ -66,7 +66,7 @@ impl Heightfield {
                     let edges =
                         face.edges().into_iter().filter(|&edge| face.outward(edge).dot(side.offset().as_dvec2()) > 0.0);
                     for (edge, part) in edges.filter_map(|edge| Some((edge, part_in_cell(edge, cell)?))) {
-                        self.bridge_from(part, face.outward(edge), fragment, faces, config, &mut bridges);
+                        self.bridge_from(part, face.outward(edge), fragment, config, &mut bridges);
                     }
                 }
             }
@@ -83,35 +83,34 @@ impl Heightfield {
         [from, to]: [DVec3; 2],
         outward: DVec2,
         fragment: &Fragment,
-        faces: &[&Face],
         config: &Config,
         bridges: &mut Vec<(u32, Fragment)>,
     ) {
         for foot in 0..FEET_PER_CELL {
             let start = from.lerp(to, (f64::from(foot) + 0.5) / f64::from(FEET_PER_CELL));
-            let Some(Foothold { distance, height }) = self.foothold(start, outward, faces, config) else { continue };
+            let Some(Foothold { distance, height }) = self.foothold(start, outward, config) else { continue };
             let empty = cells_along(start.xz() + outward * BEYOND_EDGE, outward, distance - BEYOND_EDGE)
-                .filter(|&cell| !is_occupied(self.column(cell), [height; 2], faces, config));
+                .filter(|&cell| !is_occupied(self.column(cell), [height; 2], self.faces, config));
             let bridge = Fragment { low: height, high: height, whole: false, ..*fragment };
             bridges.extend(empty.filter_map(|cell| Some((self.window.column_index(cell)? as u32, bridge))));
         }
     }
 
     /// Whether a foot bridges the gap beyond a point on an edge. The edge may run along the gap, or be the end of it.
-    pub(crate) fn is_bridged(&self, edge: DVec3, outward: DVec2, faces: &[&Face], config: &Config) -> bool {
+    pub(crate) fn is_bridged(&self, edge: DVec3, outward: DVec2, config: &Config) -> bool {
         let in_gap = edge + (outward * config.foot / 2.0).extend(0.0).xzy();
-        let sideways = |side: f64| Some(self.foothold(in_gap, outward.perp() * side, faces, config)?.distance);
-        self.foothold(edge, outward, faces, config).is_some()
+        let sideways = |side: f64| Some(self.foothold(in_gap, outward.perp() * side, config)?.distance);
+        self.foothold(edge, outward, config).is_some()
             || sideways(1.0).is_some_and(|left| sideways(-1.0).is_some_and(|right| left + right <= config.foot))
     }
 
     /// The floor that a foot finds when it reaches out from a point on an edge. It rests on the highest that it finds.
-    fn foothold(&self, edge: DVec3, outward: DVec2, faces: &[&Face], config: &Config) -> Option<Foothold> {
+    fn foothold(&self, edge: DVec3, outward: DVec2, config: &Config) -> Option<Foothold> {
         let (start, level) = (edge.xz() + outward * BEYOND_EDGE, edge.y as f32);
         let (lowest, highest) = (level - config.step, level + config.step);
         let mut best: Option<Foothold> = None;
         for cell in cells_along(start, outward, config.foot) {
-            for face in self.faces_between(cell, [lowest, highest], faces).filter(|face| face.is_walkable(config)) {
+            for face in self.faces_between(cell, [lowest, highest]).filter(|face| face.is_walkable(config)) {
                 let Some(distance) = face.first_met(start, outward, config.foot) else { continue };
                 let height = face.plane_height(start + outward * distance);
                 let found = Foothold { distance, height: height.min(level) };

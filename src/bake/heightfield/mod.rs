@@ -52,8 +52,10 @@ impl Fragment {
 }
 
 #[derive(Clone)]
-pub(crate) struct Heightfield {
+pub(crate) struct Heightfield<'a> {
     pub(crate) window: Window,
+    /// The faces that the fragments refer to.
+    pub(crate) faces: &'a [&'a Face],
     /// For each column, the index of its list of fragments. Over level ground, neighbours in a row share one list.
     lists: Vec<u32>,
     /// For each list, the index of its first fragment.
@@ -61,7 +63,7 @@ pub(crate) struct Heightfield {
     fragments: Vec<Fragment>,
 }
 
-impl Heightfield {
+impl Heightfield<'_> {
     /// Adds fragments. Each comes with its column's index, and they are in order of that.
     fn with_added(mut self, added: &[(u32, Fragment)]) -> Self {
         for own in added.chunk_by(|a, b| a.0 == b.0) {
@@ -100,20 +102,15 @@ impl Heightfield {
 
     /// The faces that pass through a cell between two heights.
     #[inline]
-    pub(crate) fn faces_between<'a>(
-        &self,
-        cell: Cell,
-        [low, high]: [f32; 2],
-        faces: &[&'a Face],
-    ) -> impl Iterator<Item = &'a Face> {
-        self.column_above(cell, low).iter().filter(move |own| own.low <= high).filter_map(|own| own.face(faces))
+    pub(crate) fn faces_between(&self, cell: Cell, [low, high]: [f32; 2]) -> impl Iterator<Item = &Face> {
+        self.column_above(cell, low).iter().filter(move |own| own.low <= high).filter_map(|own| own.face(self.faces))
     }
 }
 
 /// Takes fragments from the top of a column until there is an open gap. Returns them, and their lowest point.
 ///
-/// `is_shut` is given a gap's height and the number of fragments above it. Fragments that fail `is_solid` are taken, but
-/// do not close a gap.
+/// `is_shut` is given a gap's height and the number of fragments above it. Fragments that fail `is_solid` are taken,
+/// but do not close a gap.
 #[inline]
 pub(crate) fn top_stack(
     column: &[Fragment],

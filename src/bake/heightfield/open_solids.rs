@@ -203,10 +203,10 @@ impl RimPlane {
     }
 }
 
-impl Heightfield {
+impl Heightfield<'_> {
     /// The insides of the solids that have no bottom, each with its column's index.
-    pub(super) fn insides_under_lids(&self, faces: &[&Face]) -> Vec<(u32, Fragment)> {
-        let mut insides = Vec::new();
+    pub(super) fn insides_under_lids(&self) -> Vec<(u32, Fragment)> {
+        let (faces, mut insides) = (self.faces, Vec::new());
         for ((index, cell), column) in (0..).zip(self.window.bounds().cells()).zip(self.columns()) {
             let Some(lowest) = column.last() else { continue };
             for (place, fragment) in column.iter().enumerate().filter(|(_, fragment)| fragment.low > lowest.high) {

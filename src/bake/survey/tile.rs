@@ -1,7 +1,7 @@
 //! Rasterises one tile, and finds its spans twice: by the bake's rules, and by rules that keep every surface.
 
 use super::Column;
-use crate::bake::heightfield::{Face, Fragment, Heightfield};
+use crate::bake::heightfield::{Face, Heightfield};
 use crate::bake::walkable::{Connections, Span, Spans, TileData};
 use crate::bake::{Surface, SurfaceMap};
 use crate::common::geometry::{Cell, cell_centre};
@@ -16,10 +16,10 @@ impl SurfaceMap {
             return Vec::new();
         }
         let heightfield = Heightfield::new(window, &faces);
-        let heightfield = &heightfield.with_gaps_bridged(&faces, config).unwrap_or(heightfield);
-        let [spans, all] = &[config, &self.lenient].map(|rules| Spans::new(heightfield, &faces, rules));
-        let connections = &Connections::new(spans, heightfield, &faces, config);
-        let tile = TileData { faces: &faces, heightfield, spans, connections, config };
+        let heightfield = &heightfield.with_gaps_bridged(config).unwrap_or(heightfield);
+        let [spans, all] = &[config, &self.lenient].map(|rules| Spans::new(heightfield, rules));
+        let connections = &Connections::new(spans, heightfield, config);
+        let tile = TileData { heightfield, spans, connections, config };
 
         let column = |cell: Cell| {
             let first = self.surfaces.len() as u32;
@@ -43,7 +43,7 @@ impl SurfaceMap {
             self.edges.add(&outline, height);
             has_ledge
         });
-        let on_top = self.faces_on_top(tile.heightfield.column(cell), top, tile.faces);
+        let on_top = self.faces_on_top(tile.heightfield, cell, top);
         let flattest = on_top.iter().map(|face| face.floor_normal_y(&self.lenient)).reduce(f64::max);
         let connected = kept.map(|id| connections.around(id).map(|to| spans.all.get(to.0 as usize)));
         self.surfaces.push(Surface {
@@ -63,7 +63,8 @@ impl SurfaceMap {
     }
 
     /// The highest faces that are no walls, within a step below `top`.
-    fn faces_on_top<'a>(&self, column: &[Fragment], top: f32, faces: &[&'a Face]) -> Vec<&'a Face> {
+    fn faces_on_top<'a>(&self, heightfield: &Heightfield<'a>, cell: Cell, top: f32) -> Vec<&'a Face> {
+        let (column, faces) = (heightfield.column(cell), heightfield.faces);
         let near = column.iter().filter(|fragment| (top - self.strict.step..=top).contains(&fragment.high));
         let sloping = near.filter_map(|fragment| Some((fragment.high, fragment.face(faces)?)));
         let mut sloping = sloping.filter(|(_, face)| face.is_walkable(&self.lenient)).peekable();

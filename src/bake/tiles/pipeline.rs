@@ -11,7 +11,7 @@ use crate::mesh::{FloorRaster, MeshTileData, Outline, TileHeights};
 
 /// The result of one stage, with the earlier results that it refers to.
 pub(crate) enum Stage<'a> {
-    Heightfield(&'a Heightfield),
+    Heightfield(&'a Heightfield<'a>),
     Spans(&'a Spans),
     Connections(&'a Spans, &'a Connections),
     Eroded(&'a Spans, &'a Walkable),
@@ -27,8 +27,9 @@ pub(crate) enum Stage<'a> {
 
 impl TileBaker {
     /// Bakes one tile for each agent size. `observe` sees the stages of the first size.
-    pub(crate) fn bake_tile(&self, key: Cell, faces: &[&Face], observe: impl FnMut(Stage)) -> Vec<BakedTile> {
-        self.bake_window(key, self.layout.window(key), faces, None, observe).into_iter().map(|(tile, _)| tile).collect()
+    pub(crate) fn bake_tile(&self, key: Cell, observe: impl FnMut(Stage)) -> Vec<BakedTile> {
+        let sizes = self.bake_window(key, self.layout.window(key), &self.pieces.faces_in(key), None, observe);
+        sizes.into_iter().map(|(tile, _)| tile).collect()
     }
 
     /// If `window` covers only a part of the tile, the rest of each size's floor is taken from `last_floors`.
@@ -48,15 +49,15 @@ impl TileBaker {
                     observe(stage)
                 }
             };
-            let bridged = heightfield.with_gaps_bridged(faces, config);
+            let bridged = heightfield.with_gaps_bridged(config);
             let heightfield = bridged.as_ref().unwrap_or(&heightfield);
-            let spans = Spans::new(heightfield, faces, config);
+            let spans = Spans::new(heightfield, config);
             observe(Stage::Spans(&spans));
 
-            let connections = Connections::new(&spans, heightfield, faces, config);
+            let connections = Connections::new(&spans, heightfield, config);
             observe(Stage::Connections(&spans, &connections));
 
-            let fresh = TileFloor::new(spans, connections, heightfield, faces, config);
+            let fresh = TileFloor::new(spans, connections, heightfield, config);
             let floor = match last_floors {
                 Some(last) => last[size].spliced(&fresh),
                 None => fresh,

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::headroom::{has_headroom, is_near_miss};
 use super::{Floor, Span, SpanId, Spans};
 use crate::bake::Config;
+use crate::bake::heightfield::Heightfield;
 use crate::bake::heightfield::clip::greatest;
-use crate::bake::heightfield::{Face, Heightfield};
 use crate::grid::Side;
 
 /// For each span and side, the span that an agent can walk to. Connections always lead both ways.
@@ -15,9 +15,9 @@ use crate::grid::Side;
 pub(crate) struct Connections(Vec<[SpanId; 4]>);
 
 impl Connections {
-    pub(crate) fn new(spans: &Spans, heightfield: &Heightfield, faces: &[&Face], config: &Config) -> Self {
+    pub(crate) fn new(spans: &Spans, heightfield: &Heightfield, config: &Config) -> Self {
         let connections = vec![[SpanId::NONE; 4]; spans.all.len() + 1];
-        let mut builder = Builder { spans, heightfield, faces, config, connections };
+        let mut builder = Builder { spans, heightfield, config, connections };
         let (first, last, width) = (spans.window.min, spans.window.max(), spans.window.size.x as usize);
         for (from, span) in (0..).map(SpanId).zip(&spans.all) {
             let Some(floor) = &span.floor else { continue };
@@ -64,8 +64,7 @@ impl FromIterator<[Option<SpanId>; 4]> for Connections {
 
 struct Builder<'a> {
     spans: &'a Spans,
-    heightfield: &'a Heightfield,
-    faces: &'a [&'a Face],
+    heightfield: &'a Heightfield<'a>,
     config: &'a Config,
     connections: Vec<[SpanId; 4]>,
 }
@@ -105,7 +104,7 @@ impl Builder<'_> {
     /// highest point that the agent steps on or over.
     #[cold]
     fn fits_under_slope(&self, [from, to]: [&Span; 2], highest: f32) -> bool {
-        let Self { heightfield, faces, config, .. } = *self;
+        let Self { heightfield, config, .. } = *self;
         let split = |span: &Span| {
             let column = heightfield.column(span.cell);
             column.split_at(column.partition_point(|fragment| fragment.high > span.top))
@@ -113,7 +112,7 @@ impl Builder<'_> {
         let fits = |(own, other): (&Span, &Span)| {
             own.ceiling - highest >= config.headroom
                 || is_near_miss(own.ceiling - highest, config)
-                    && has_headroom(split(own).0, split(other).1, other.cell, faces, config)
+                    && has_headroom(split(own).0, split(other).1, other.cell, heightfield.faces, config)
         };
         // The top of a bevel may be in a third cell.
         highest <= from.top.max(to.top) && [(from, to), (to, from)].into_iter().all(fits)

@@ -6,7 +6,7 @@
 use super::erosion::{self};
 use super::{Connections, SpanId, Spans, TileData, Walkable, WallPiece};
 use crate::bake::Config;
-use crate::bake::heightfield::{Face, Heightfield};
+use crate::bake::heightfield::Heightfield;
 use crate::common::geometry::CellBounds;
 use crate::grid::{NodeFlags, Side};
 
@@ -22,14 +22,8 @@ pub(crate) struct TileFloor {
 
 impl TileFloor {
     /// Erodes the floor, and finds its cover.
-    pub(crate) fn new(
-        spans: Spans,
-        connections: Connections,
-        heightfield: &Heightfield,
-        faces: &[&Face],
-        config: &Config,
-    ) -> Self {
-        let tile = &TileData { faces, heightfield, spans: &spans, connections: &connections, config };
+    pub(crate) fn new(spans: Spans, connections: Connections, heightfield: &Heightfield, config: &Config) -> Self {
+        let tile = &TileData { heightfield, spans: &spans, connections: &connections, config };
         let (walkable, walls) = erosion::erode(tile);
         let mut cover = vec![NodeFlags::default(); spans.all.len()];
         spans.within(spans.window.own.grown(config.known_cells())).for_each(|span| {

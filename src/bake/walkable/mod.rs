@@ -16,7 +16,7 @@ mod obstacles;
 mod spans;
 
 use super::Config;
-use super::heightfield::{Face, Heightfield};
+use super::heightfield::Heightfield;
 pub(super) use areas::{AreaVolume, Areas, mark_areas};
 pub(super) use clearance::{Clearance, Samples};
 pub(super) use connections::Connections;
@@ -28,8 +28,7 @@ pub(super) use spans::{Floor, Span, SpanId, Spans};
 
 /// The early results for one tile, which the later steps read together.
 pub(crate) struct TileData<'a> {
-    pub(crate) faces: &'a [&'a Face],
-    pub(crate) heightfield: &'a Heightfield,
+    pub(crate) heightfield: &'a Heightfield<'a>,
     pub(crate) spans: &'a Spans,
     pub(crate) connections: &'a Connections,
     pub(crate) config: &'a Config,

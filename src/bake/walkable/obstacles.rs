@@ -89,7 +89,7 @@ impl TileData<'_> {
         let is_in_the_way =
             |fragment: &&Fragment| fragment.low < head && !self.is_high_over_own_floor(fragment, cell, height);
         let in_the_way: SmallVec<[(&Fragment, &Face); 8]> =
-            column.filter(is_in_the_way).filter_map(|fragment| Some((fragment, fragment.face(self.faces)?))).collect();
+            column.filter(is_in_the_way).filter_map(|fragment| Some((fragment, self.face_of(fragment)?))).collect();
 
         let (heights, mut has_wall) = ([knee, head].map(f64::from), false);
         let mut add = |list: &mut Vec<Segment>, part: Option<Segment>| {
@@ -123,11 +123,11 @@ impl TileData<'_> {
     /// Whether a fragment is a sloping ceiling with headroom over the floor in its own cell, as it is further down a
     /// staircase. That floor must be within one step of `height`.
     fn is_high_over_own_floor(&self, fragment: &Fragment, cell: Cell, height: f32) -> bool {
-        let Self { heightfield, faces, config, .. } = *self;
+        let (faces, config) = (self.heightfield.faces, self.config);
         if fragment.low <= height + config.step || !fragment.face(faces).is_some_and(is_sloping_ceiling) {
             return false;
         }
-        let column = heightfield.column(cell);
+        let column = self.heightfield.column(cell);
         let below = &column[column.partition_point(|other| other.high > height + config.step)..];
         let is_floor = |other: &Fragment| other.face(faces).is_some_and(|face| face.is_walkable(config));
         below.iter().take_while(|other| other.high >= height - config.step).any(is_floor)
@@ -139,6 +139,10 @@ impl TileData<'_> {
         let Span { cell, floor: Some(floor), .. } = &self.spans.all[span] else { return false };
         self.connections.get(span, side).is_none()
             && !self.has_support(cell + side.offset(), floor.sides[side as usize])
+    }
+
+    fn face_of(&self, fragment: &Fragment) -> Option<&Face> {
+        fragment.face(self.heightfield.faces)
     }
 
     /// Whether a cell has anything solid within one step of `height`, up or down.
@@ -164,7 +168,7 @@ impl TileData<'_> {
         let column = self.heightfield.column(cell);
         let column = &column[column.partition_point(|fragment| fragment.high > top)..];
         let surface = column.iter().take_while(|fragment| fragment.high >= lowest);
-        let faces = surface.filter_map(|fragment| Some((fragment, fragment.face(self.faces)?)));
+        let faces = surface.filter_map(|fragment| Some((fragment, self.face_of(fragment)?)));
         let before = found.len();
         for (own, face) in faces.filter(|(_, face)| face.is_walkable(self.config)) {
             for edge in face.edges() {
@@ -172,7 +176,7 @@ impl TileData<'_> {
                 // The probes below are slow, and most edges have either a neighbour that shares them, or nothing beyond.
                 let is_shared = |other: &Face| other.continues(face, edge) && other.is_walkable(self.config);
                 let at_edge = column.iter().take_while(|other| other.high >= own.low - HEIGHT_TOLERANCE);
-                if at_edge.filter_map(|other| other.face(self.faces)).any(is_shared) {
+                if at_edge.filter_map(|other| self.face_of(other)).any(is_shared) {
                     continue;
                 }
                 let outward = face.outward(edge);
@@ -185,7 +189,7 @@ impl TileData<'_> {
                     let middle = at(0.5);
                     let has_ground = |reach: f64| self.has_ground(middle.xz() + outward * reach, middle.y as f32);
                     if ![ADJOINING, ACROSS_CRACK, ACROSS_GAP].into_iter().any(has_ground)
-                        && !self.heightfield.is_bridged(middle, outward, self.faces, self.config)
+                        && !self.heightfield.is_bridged(middle, outward, self.config)
                     {
                         add_joined(found, [at(0.0).xz(), at(1.0).xz()]);
                     }
@@ -207,15 +211,14 @@ impl TileData<'_> {
             face.plan_area != 0 && face.corners.iter().any(|corner| outward.dot(corner.xz() - from.xz()) > 1e-7)
         };
         let mut cells = CellBounds { min, max }.cells();
-        cells.any(|cell| self.heightfield.faces_between(cell, heights, self.faces).any(is_beyond))
+        cells.any(|cell| self.heightfield.faces_between(cell, heights).any(is_beyond))
     }
 
     /// Whether a foot at `height` would find a face at a point, within one step up or down.
     fn has_ground(&self, point: DVec2, height: f32) -> bool {
         let step = self.config.step;
         let cell = cell_at(point * UNITS_PER_CELL as f64);
-        let mut near =
-            self.heightfield.faces_between(cell, [height - step - HEIGHT_TOLERANCE, height + step], self.faces);
+        let mut near = self.heightfield.faces_between(cell, [height - step - HEIGHT_TOLERANCE, height + step]);
         near.any(|face| face.covers(point) && face.plane_height(point) >= height - step)
     }
 }

@@ -66,8 +66,8 @@ pub(crate) struct Spans {
 }
 
 impl Spans {
-    pub(crate) fn new(heightfield: &Heightfield, faces: &[&Face], config: &Config) -> Self {
-        let window = heightfield.window;
+    pub(crate) fn new(heightfield: &Heightfield, config: &Config) -> Self {
+        let Heightfield { window, faces, .. } = *heightfield;
         let mut all = Vec::with_capacity(window.column_count() * 3 / 2);
         let mut starts = Vec::with_capacity(window.column_count() + 1);
         let (mut cell, mut last) = (window.min - Cell::X, (&[][..], 0));
