@@ -163,6 +163,9 @@ impl Baker {
     }
 
     /// Adds a piece, or replaces the piece that has this key. The triangles are as for [`bake`](crate::bake()).
+    ///
+    /// Closed solids are the quickest pieces to change. After a change to an open surface, all open surfaces are
+    /// checked for solids again.
     pub fn set_piece(&mut self, key: u64, triangles: impl Into<Vec<[Vec3; 3]>>) {
         if let Source::Pieces(tiles) = &mut self.source {
             tiles.pieces.set(key, triangles.into());

@@ -29,6 +29,9 @@ impl NavWorld {
     ///
     /// Each place is close behind an obstacle that is wider than the agent and more than half its height. The threat's
     /// own height is not taken into account.
+    ///
+    /// In a mesh-only world, a straight edge gives cover along all of its length or none, going by what stands behind
+    /// its middle.
     pub fn cover_from(&self, threat: Vec3, near: Vec3, range: f32) -> Vec<Vec3> {
         let Some(start) = self.unfiltered().snap(near) else { return Vec::new() };
         let reach = (f64::from(range) / self.grid.lattice.cell_size()).min(MAX_CELLS_ACROSS) as i32;

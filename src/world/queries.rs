@@ -60,6 +60,8 @@ impl FilteredWorld<'_> {
     ///
     /// The result is the floor under the position, if that is at most the agent's height below it or a step above it.
     /// Otherwise it is the nearest floor within [`NavWorld::snap_range`], where distance downwards counts half.
+    ///
+    /// A position within a few centimetres of a corner of very thin walls can snap through them.
     pub fn nearest_point(&self, position: Vec3) -> Option<Vec3> {
         self.locate(position).map(MeshPoint::position)
     }

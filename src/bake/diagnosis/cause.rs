@@ -33,6 +33,8 @@ pub enum Diagnosis {
     /// The level is too large to bake, but nearly all its detail is within these bounds.
     HugeGround([Vec3; 2]),
     /// A ramp or a staircase near this point is wound inside out, and so does not join the floors at its ends.
+    ///
+    /// At most 16 places are tried. In a level of over 50,000 triangles, ramps are found but stairs are not.
     InsideOut(Vec3),
 }
 
