@@ -1,13 +1,11 @@
 //! Fills a heightfield's columns from the faces' runs, and then the solids between their tops and undersides.
 
-use super::face::{Enclosure, Face, lattice_point};
 use super::raster::{Run, rasterise, slope_heights};
-use super::window::Window;
-use super::{Fragment, Heightfield, SOLID_INTERIOR, sort_column};
+use super::{Enclosure, Face, Fragment, Heightfield, Window, lattice_point, sort_column};
 use crate::common::geometry::{Cell, Point, cell_centre, cross};
 
-impl Heightfield {
-    pub(crate) fn new(window: Window, faces: &[&Face]) -> Self {
+impl<'a> Heightfield<'a> {
+    pub(crate) fn new(window: Window, faces: &'a [&'a Face]) -> Self {
         let (runs, changes) = runs_of(window, faces);
 
         // Each list's start is stored one place late, and moves on to be the next list's as it is filled.
@@ -39,9 +37,9 @@ impl Heightfield {
                 fill_solids(own, |face| faces[face as usize].plane_height(centre()), &mut crossings);
             }
         }
-        let heightfield = Self { window, lists, starts, fragments };
+        let heightfield = Self { window, faces, lists, starts, fragments };
         let has_lid = faces.iter().any(|face| matches!(face.enclosure, Enclosure::Lid(_)));
-        let insides = if has_lid { heightfield.insides_under_lids(faces) } else { Vec::new() };
+        let insides = if has_lid { heightfield.insides_under_lids() } else { Vec::new() };
         heightfield.with_added(&insides)
     }
 }
@@ -107,8 +105,7 @@ impl FaceRun {
             *end += 1;
             if self.entering < 0 {
                 // It has no thickness until the column's solids are filled.
-                fragments[*end as usize] =
-                    Fragment { low: middle, high: middle, face: SOLID_INTERIOR, whole: false, entering: -1 };
+                fragments[*end as usize] = Fragment { entering: -1, ..Fragment::interior(middle, middle) };
                 *end += 1;
             }
         };
@@ -149,10 +146,8 @@ fn fill_solids(column: &mut [Fragment], height_of: impl Fn(u32) -> f32, crossing
     crossings.clear();
     for (fragment, &Fragment { low, high, face, entering, .. }) in column.iter().enumerate().rev() {
         if entering != 0 {
-            crossings.push(Crossing {
-                height: if low == high { low } else { height_of(face).max(low).min(high) },
-                fragment,
-            });
+            let height = if low == high { low } else { height_of(face).max(low).min(high) };
+            crossings.push(Crossing { height, fragment });
         }
     }
     sort_column(crossings, |a, b| a.height < b.height);

@@ -5,18 +5,26 @@
 use glam::{DVec2, DVec3, Vec2Swizzles, Vec3Swizzles};
 use smallvec::SmallVec;
 
-use super::TileData;
 use super::headroom::{has_headroom, is_sloping_ceiling};
-use super::spans::{Floor, Span, SpanId};
-use crate::bake::heightfield::Fragment;
+use super::{Floor, Span, SpanId, TileData};
 use crate::bake::heightfield::clip::{NO_EXTENT, part_between, part_in_cell, section, widen};
-use crate::bake::heightfield::face::Face;
+use crate::bake::heightfield::{Face, Fragment};
 use crate::common::geometry::{Cell, CellBounds, UNITS_PER_CELL, cell_at};
 use crate::common::settings::{COVER_HEIGHT, HEIGHT_TOLERANCE};
 use crate::grid::Side;
 
 /// A segment in plan view that lies within a cell of the floor that found it. Its unit is the cell.
 pub(crate) type Segment = [DVec2; 2];
+
+/// The part of a vertical wall that one floor cell touches.
+#[derive(Clone, Copy)]
+pub(crate) struct WallPiece {
+    /// The floor's cell.
+    pub(crate) cell: Cell,
+    /// The floor's height.
+    pub(crate) floor: f32,
+    pub(crate) ends: Segment,
+}
 
 /// The obstacles beside one span.
 #[derive(Default)]
@@ -47,12 +55,8 @@ impl TileData<'_> {
             }
             // In an inside corner, the diagonal cell is no floor's direct neighbour, so its walls are added here.
             if is_blocked(side.left()) {
-                self.add_walls(
-                    beside + side.left().offset(),
-                    cell,
-                    height.max(floor.sides[side.left() as usize]),
-                    found,
-                );
+                let diagonal = beside + side.left().offset();
+                self.add_walls(diagonal, cell, height.max(floor.sides[side.left() as usize]), found);
             }
         }
         has_drop
@@ -85,7 +89,7 @@ impl TileData<'_> {
         let is_in_the_way =
             |fragment: &&Fragment| fragment.low < head && !self.is_high_over_own_floor(fragment, cell, height);
         let in_the_way: SmallVec<[(&Fragment, &Face); 8]> =
-            column.filter(is_in_the_way).filter_map(|fragment| Some((fragment, fragment.face(self.faces)?))).collect();
+            column.filter(is_in_the_way).filter_map(|fragment| Some((fragment, self.face_of(fragment)?))).collect();
 
         let (heights, mut has_wall) = ([knee, head].map(f64::from), false);
         let mut add = |list: &mut Vec<Segment>, part: Option<Segment>| {
@@ -119,11 +123,11 @@ impl TileData<'_> {
     /// Whether a fragment is a sloping ceiling with headroom over the floor in its own cell, as it is further down a
     /// staircase. That floor must be within one step of `height`.
     fn is_high_over_own_floor(&self, fragment: &Fragment, cell: Cell, height: f32) -> bool {
-        let Self { heightfield, faces, config, .. } = *self;
+        let (faces, config) = (self.heightfield.faces, self.config);
         if fragment.low <= height + config.step || !fragment.face(faces).is_some_and(is_sloping_ceiling) {
             return false;
         }
-        let column = heightfield.column(cell);
+        let column = self.heightfield.column(cell);
         let below = &column[column.partition_point(|other| other.high > height + config.step)..];
         let is_floor = |other: &Fragment| other.face(faces).is_some_and(|face| face.is_walkable(config));
         below.iter().take_while(|other| other.high >= height - config.step).any(is_floor)
@@ -135,6 +139,10 @@ impl TileData<'_> {
         let Span { cell, floor: Some(floor), .. } = &self.spans.all[span] else { return false };
         self.connections.get(span, side).is_none()
             && !self.has_support(cell + side.offset(), floor.sides[side as usize])
+    }
+
+    fn face_of(&self, fragment: &Fragment) -> Option<&Face> {
+        fragment.face(self.heightfield.faces)
     }
 
     /// Whether a cell has anything solid within one step of `height`, up or down.
@@ -160,7 +168,7 @@ impl TileData<'_> {
         let column = self.heightfield.column(cell);
         let column = &column[column.partition_point(|fragment| fragment.high > top)..];
         let surface = column.iter().take_while(|fragment| fragment.high >= lowest);
-        let faces = surface.filter_map(|fragment| Some((fragment, fragment.face(self.faces)?)));
+        let faces = surface.filter_map(|fragment| Some((fragment, self.face_of(fragment)?)));
         let before = found.len();
         for (own, face) in faces.filter(|(_, face)| face.is_walkable(self.config)) {
             for edge in face.edges() {
@@ -168,7 +176,7 @@ impl TileData<'_> {
                 // The probes below are slow, and most edges have either a neighbour that shares them, or nothing beyond.
                 let is_shared = |other: &Face| other.continues(face, edge) && other.is_walkable(self.config);
                 let at_edge = column.iter().take_while(|other| other.high >= own.low - HEIGHT_TOLERANCE);
-                if at_edge.filter_map(|other| other.face(self.faces)).any(is_shared) {
+                if at_edge.filter_map(|other| self.face_of(other)).any(is_shared) {
                     continue;
                 }
                 let outward = face.outward(edge);
@@ -181,7 +189,7 @@ impl TileData<'_> {
                     let middle = at(0.5);
                     let has_ground = |reach: f64| self.has_ground(middle.xz() + outward * reach, middle.y as f32);
                     if ![ADJOINING, ACROSS_CRACK, ACROSS_GAP].into_iter().any(has_ground)
-                        && !self.heightfield.is_bridged(middle, outward, self.faces, self.config)
+                        && !self.heightfield.is_bridged(middle, outward, self.config)
                     {
                         add_joined(found, [at(0.0).xz(), at(1.0).xz()]);
                     }
@@ -194,7 +202,7 @@ impl TileData<'_> {
     /// Whether any face that is not vertical reaches past an edge, within a step of its height and `reach` cells of it.
     fn has_faces_beyond(&self, [from, to]: [DVec3; 2], outward: DVec2, reach: f64) -> bool {
         let slack = self.config.step + HEIGHT_TOLERANCE;
-        let (lowest, highest) = (from.y.min(to.y) as f32 - slack, from.y.max(to.y) as f32 + slack);
+        let heights = [from.y.min(to.y) as f32 - slack, from.y.max(to.y) as f32 + slack];
         let (min, max) = (from.xz().min(to.xz()), from.xz().max(to.xz()));
         let (ahead, aside) = (outward * reach, outward.perp().abs() * self.config.foot);
         let [min, max] = [min + ahead.min(DVec2::ZERO) - aside, max + ahead.max(DVec2::ZERO) + aside]
@@ -202,24 +210,16 @@ impl TileData<'_> {
         let is_beyond = |face: &Face| {
             face.plan_area != 0 && face.corners.iter().any(|corner| outward.dot(corner.xz() - from.xz()) > 1e-7)
         };
-        CellBounds { min, max }.cells().any(|cell| {
-            let high_enough = self.heightfield.column_above(cell, lowest).iter();
-            high_enough
-                .filter(|fragment| fragment.low <= highest)
-                .filter_map(|fragment| fragment.face(self.faces))
-                .any(is_beyond)
-        })
+        let mut cells = CellBounds { min, max }.cells();
+        cells.any(|cell| self.heightfield.faces_between(cell, heights).any(is_beyond))
     }
 
     /// Whether a foot at `height` would find a face at a point, within one step up or down.
     fn has_ground(&self, point: DVec2, height: f32) -> bool {
         let step = self.config.step;
         let cell = cell_at(point * UNITS_PER_CELL as f64);
-        let high_enough = self.heightfield.column_above(cell, height - step - HEIGHT_TOLERANCE).iter();
-        let reachable = high_enough.filter(|fragment| fragment.low <= height + step);
-        reachable
-            .filter_map(|fragment| fragment.face(self.faces))
-            .any(|face| face.covers(point) && face.plane_height(point) >= height - step)
+        let mut near = self.heightfield.faces_between(cell, [height - step - HEIGHT_TOLERANCE, height + step]);
+        near.any(|face| face.covers(point) && face.plane_height(point) >= height - step)
     }
 }
 
