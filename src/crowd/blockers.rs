@@ -1,6 +1,7 @@
 //! Plans a way round agents that cannot be moved, such as a line of guards or a player in a doorway.
 //!
-//! Steering gets round one or two of them. An agent that is still stuck searches in a copy of its world with them carved out.
+//! Steering gets round one or two of them. An agent that is still stuck searches in a copy of its world with them carved
+//! out. Each such search costs as much as moving an obstacle does, and the budget of `plan` does not count that.
 
 use glam::{DVec2, Vec3};
 use serde::{Deserialize, Serialize};

@@ -9,6 +9,7 @@ use super::blockers::{self, Blocker};
 use super::follower::Follower;
 use super::hordes::Hordes;
 use super::revision::Revision;
+use super::scales::ROUNDING;
 use super::{Agent, AgentId, AgentState, Crowd, Event, Slot, Terrain, member};
 use crate::pathfinder::{FlowField, Handover, Path, PathRequest, PathStatus, Pathfinder, PendingPath};
 use crate::search::{Algorithm, Jam};
@@ -245,11 +246,11 @@ impl Crowd {
             return self.planner.held.push(id);
         }
         let (status, has_moved) =
-            (path.status, path.waypoints.first().is_some_and(|start| start.distance(agent.position) > 1e-3));
+            (path.status, path.waypoints.first().is_some_and(|start| start.distance(agent.position) > ROUNDING as f32));
         let Some(mut follower) = Follower::new(path, searched, &agent.spec.filter) else {
             return self.fail(id, status);
         };
-        if agent.state == AgentState::Failed(status) && follower.remaining(agent.at) < agent.radius + 1e-3 {
+        if agent.state == AgentState::Failed(status) && follower.remaining(agent.at) < agent.radius + ROUNDING {
             return;
         }
         follower.is_astray = has_moved;
