@@ -12,6 +12,8 @@ pub(crate) mod geometry;
 pub(crate) mod ids;
 pub(crate) mod link;
 pub(crate) mod math;
+#[cfg(feature = "bevy")]
+pub(crate) mod nav_geometry;
 pub(crate) mod obstacle;
 pub(crate) mod paged_arena;
 pub(crate) mod progress;

@@ -21,7 +21,7 @@ const CONVEX_TOLERANCE: f64 = 1e-6;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "bevy", derive(bevy::ecs::component::Component, bevy::reflect::Reflect))]
 #[cfg_attr(feature = "bevy", reflect(opaque, Clone), type_path = "wayglass::obstacle")]
-#[cfg_attr(feature = "bevy", require(crate::plugin::NavGeometry))]
+#[cfg_attr(feature = "bevy", require(super::nav_geometry::NavGeometry))]
 pub struct NavObstacle {
     /// The obstacle has everything between the lowest and the highest of these points, and within `radius` of their
     /// hull in plan view.

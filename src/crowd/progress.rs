@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Agent;
 use super::scales::{GIVING_UP, LOOKAHEAD, REACTION_TIME, SLOW, STANDOFF, STUCK};
 
-/// The tangent of the angle by which it veers from one that is in its way, while it is calm. Less forms no lanes.
+/// The tangent of the angle by which it veers from one that is in its way, while it is calm. Frustration triples it.
 const VEER: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

@@ -12,7 +12,7 @@ use rand::RngExt;
 use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-/// How many orders of the agents are tried, and how many branches for one to back into. More seldom find a better plan.
+/// How many orders of the agents are tried, and how many branches for one to back into. It bounds the time of a plan.
 const ATTEMPTS: usize = 12;
 
 pub(super) struct Task {

@@ -7,21 +7,11 @@ use rustc_hash::FxHashSet;
 
 use crate::common::geometry::Cell;
 use crate::common::link::Link;
+pub use crate::common::nav_geometry::NavGeometry;
 use crate::common::zone::Zone;
 use crate::level_types::ReadyMade;
 use crate::streaming::OpenWorld;
 use crate::world::NavWorld;
-
-/// Bakes this entity and all its descendants: their meshes and [`NavShape`](super::NavShape)s, wherever their
-/// transforms put them.
-///
-/// An asset that nothing has loaded or inserted within five seconds is left out with a warning, and so is a default
-/// handle.
-#[derive(Component, Reflect, Clone, Copy, Debug, Default)]
-#[reflect(Component, Default)]
-#[type_path = "wayglass::plugin::geometry"]
-#[require(Transform)]
-pub struct NavGeometry;
 
 /// Leaves this entity and all its descendants out of the bake. Agents are always left out.
 #[derive(Component, Reflect, Clone, Copy, Debug, Default)]

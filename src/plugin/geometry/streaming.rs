@@ -14,14 +14,14 @@ use crate::streaming::OpenWorld;
 
 /// What the agents and the anchors of one open world ask for.
 #[derive(Default)]
-pub(super) struct Demand {
+pub(super) struct TileRequests {
     /// Each agent's need, and the keys of its tiles.
     agents: Vec<(TileNeed, Vec<Cell>)>,
     /// Each anchor's position and radius.
     anchors: Vec<(Vec3, f32)>,
 }
 
-impl Demand {
+impl TileRequests {
     /// Returns whether it has changed. An agent's tiles are listed again only if its own need has.
     fn update(&mut self, needs: impl Iterator<Item = TileNeed>, anchors: Vec<(Vec3, f32)>, world: &OpenWorld) -> bool {
         let mut has_changed = std::mem::replace(&mut self.anchors, anchors) != self.anchors;
@@ -62,20 +62,20 @@ pub(super) fn choose_tiles(
     agents: Query<&AgentProgress, Without<NavPaused>>,
     (membership, maps): (Membership, MapInputs),
     mut statuses: ResMut<MapStatuses>,
-    mut demands: Local<EntityHashMap<Demand>>,
+    mut by_world: Local<EntityHashMap<TileRequests>>,
 ) {
-    demands.retain(|&entity, _| worlds.get(entity).is_ok_and(|(_, open, _)| !open.is_changed()));
+    by_world.retain(|&entity, _| worlds.get(entity).is_ok_and(|(_, open, _)| !open.is_changed()));
     for (entity, open, mut kept) in &mut worlds {
         let NavOpenWorld { ref world, budget } = *open;
         let (key, tile) = (membership.map_of(entity), world.settings().tile_size());
         let needs = agents.iter().filter(|agent| agent.map() == Some(key)).map(|agent| TileNeed::of(agent, world));
         let anchors = anchors.iter().filter(|(anchor, ..)| membership.map_of(*anchor) == key);
         let anchors = anchors.map(|(_, own, at)| (maps.space(key).to_map(at.translation()), own.radius)).collect();
-        let demand = demands.entry(entity).or_default();
-        if !demand.update(needs, anchors, world) && !open.is_changed() {
+        let requests = by_world.entry(entity).or_default();
+        if !requests.update(needs, anchors, world) && !open.is_changed() {
             continue;
         }
-        let Demand { agents, anchors } = &*demand;
+        let TileRequests { agents, anchors } = &*requests;
 
         // Agents and anchors are each sure of half the budget. An agent gets all its tiles or none, since a part is no
         // use to it. If the anchors cannot have all of theirs, they get the nearest.
