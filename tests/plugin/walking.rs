@@ -199,9 +199,11 @@ fn an_agent_climbs_a_ladder_at_its_speed_even_if_it_plans_again_on_the_way() {
     game.bake();
     let goal = Vec3::new(6.0, 4.0, 0.0);
     let agent = game.spawn(walker(Vec3::ZERO, goal));
-    game.frames(77);
-    // By now it has walked 3 m and climbed half the ladder, give or take a step.
-    assert_near(game.position(agent).y, 2.0, STRIDE);
+    // In two seconds it has walked the 3 m to the ladder, and is on it. It then climbs 1 m in half a second.
+    game.frames(60);
+    let height = game.position(agent).y;
+    game.frames(15);
+    assert_near(game.position(agent).y - height, 1.0, ROUNDING);
     game.world_mut().resource_mut::<Pathfinder>().set_algorithm(Algorithm::GridJps);
     let trail = game.trail(agent);
     assert!(
