@@ -1,4 +1,6 @@
 //! The heuristic for one query, in the units of its surface: cells on the grid, and lattice units on the mesh.
+//!
+//! So that it does not overestimate, it is scaled to the cheapest area, and allows for links that cost less than their length.
 
 use glam::{DVec2, Vec3};
 

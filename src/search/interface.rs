@@ -1,4 +1,7 @@
 //! The interface that every algorithm implements. It works like Detour's sliced queries.
+//!
+//! A search expands one node at a time, so it can stop at a budget. It is generic over an observer, so a replay shows the
+//! code that really runs, and an ordinary query pays nothing for that.
 
 use super::context::Context;
 use super::support::Counters;

@@ -1,4 +1,7 @@
 //! Whether each map's world is that of its level, and which warnings the map has given.
+//!
+//! Each bake carries the version of the level that it covers. Readiness and the holding of agents both compare the two, so
+//! neither depends on the order of systems.
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
