@@ -216,3 +216,8 @@ pub(crate) fn crosses_ray([a, b]: [DVec2; 2], point: DVec2) -> bool {
 pub(crate) fn ring_pairs<T>(ring: &[T]) -> impl Iterator<Item = (&T, &T)> {
     ring.iter().zip(ring.iter().skip(1).chain(ring.first()))
 }
+
+/// The minimum and maximum corners of the box round some points.
+pub(crate) fn box_round(points: impl IntoIterator<Item = Vec3>) -> [Vec3; 2] {
+    points.into_iter().fold([Vec3::MAX, Vec3::MIN], |[min, max], point| [min.min(point), max.max(point)])
+}

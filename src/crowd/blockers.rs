@@ -29,6 +29,10 @@ impl Blocker {
         let centre = plan_view(self.position);
         nearest_on_segment(from, to, centre).distance(centre) < f64::from(self.reach) * (1.0 - LEEWAY)
     }
+
+    fn is_near(&self, position: Vec3) -> bool {
+        self.position.distance(position) < LOOKAHEAD as f32 * self.reach
+    }
 }
 
 /// A world with some blockers carved out of it.
@@ -65,8 +69,7 @@ impl Crowd {
         let distance = |other: &Blocker| other.position.distance(own.position);
         // One that stands on the goal is for gathering round.
         let is_in_the_way = |other: &Blocker| {
-            distance(other) < LOOKAHEAD as f32 * other.reach
-                && other.position.distance(end) > ELBOW_ROOM as f32 * other.reach
+            other.is_near(own.position) && other.position.distance(end) > ELBOW_ROOM as f32 * other.reach
         };
         let mut blockers: Vec<_> =
             self.agents().filter(|(_, other)| other.is_immovable()).map(blocker).filter(is_in_the_way).collect();
@@ -83,7 +86,7 @@ impl Crowd {
     pub(super) fn review_blockers(&mut self, id: AgentId) {
         let Some(agent) = self.agent(id).filter(|agent| !agent.blockers.is_empty()) else { return };
         let is_there = |own: &&Blocker| {
-            own.position.distance(agent.position) < LOOKAHEAD as f32 * own.reach
+            own.is_near(agent.position)
                 && self.agent(own.id).is_some_and(|other| other.position.distance(own.position) < other.radius())
         };
         self.slots[id.slot as usize].agent.blockers = agent.blockers.iter().filter(is_there).copied().collect();

@@ -172,18 +172,19 @@ impl Crowd {
                 let id = search.agent;
                 self.agent(id)?;
                 let Some(path) = pending.advance(budget) else { return Some(Job::Search(search, pending, pathfinder)) };
-                let is_barred = !search.blockers.is_empty() && !path.is_complete();
                 if !search.blockers.is_empty() {
-                    member(&mut self.slots, id)?.progress.is_barred = is_barred;
+                    let agent = member(&mut self.slots, id)?;
+                    agent.progress.is_barred = !path.is_complete();
+                    if agent.progress.is_barred {
+                        // There is no way round, so it takes the ordinary way, and stands where that is blocked.
+                        agent.blockers = Box::default();
+                        agent.reconsider();
+                        self.touch(id.slot);
+                        self.take_orders();
+                        return None;
+                    }
                 }
-                if !is_barred {
-                    self.deliver(id, path, &pathfinder, self.revision_since(&pathfinder, id).as_ref());
-                } else if let Some(agent) = self.agent_mut(id) {
-                    // There is no way round, so it takes the ordinary way, and stands where that is blocked.
-                    agent.blockers = Box::default();
-                    agent.reconsider();
-                    self.take_orders();
-                }
+                self.deliver(id, path, &pathfinder, self.revision_since(&pathfinder, id).as_ref());
                 None
             }
             Job::MakeField(mut field, horde) => {

@@ -5,6 +5,8 @@ use std::ops::ControlFlow;
 
 use glam::{U16Vec3, Vec2, Vec3, Vec3Swizzles};
 
+use crate::common::geometry::box_round;
+
 const STEPS: f32 = u16::MAX as f32;
 
 /// How far a point of the polygon may be from every triangle, in steps. Slivers along the outline have none.
@@ -85,7 +87,7 @@ pub(crate) struct HeightTriangles<'a> {
 impl HeightTriangles<'_> {
     /// The box round some vertices, and each of them as it is stored.
     pub(super) fn pack(vertices: &[Vec3]) -> ([Vec3; 2], impl Iterator<Item = U16Vec3>) {
-        let [min, max] = vertices.iter().fold([Vec3::MAX, Vec3::MIN], |[min, max], &at| [min.min(at), max.max(at)]);
+        let [min, max] = box_round(vertices.iter().copied());
         ([min, max], vertices.iter().map(move |&vertex| ((vertex - min) / (max - min) * STEPS + 0.5).as_u16vec3()))
     }
 

@@ -4,6 +4,7 @@ use glam::{Vec3, Vec3Swizzles};
 
 use super::values::Writer;
 use crate::common::files::{Bytes, Fault};
+use crate::common::geometry::box_round;
 use crate::common::link::LinkId;
 use crate::mesh::NavMesh;
 
@@ -22,9 +23,8 @@ pub(super) fn write(mesh: &NavMesh, writer: &mut Writer) {
         writer.number(links.len());
         links.iter().for_each(|link| writer.varint(link.id().0));
         let ends = links.iter().flat_map(|link| [-1.0, 1.0].map(|side| link.ends_at(side))).flatten();
-        let [min, max] = ends.fold([Vec3::MAX, Vec3::MIN], |[min, max], end| [min.min(end), max.max(end)]);
         // A file holds only finite numbers, however absurd a link is.
-        let [min, max] = [min, max].map(|corner| corner.clamp(Vec3::MIN, Vec3::MAX) / 2.0);
+        let [min, max] = box_round(ends).map(|corner| corner.clamp(Vec3::MIN, Vec3::MAX) / 2.0);
         writer.floats(&(min + max).to_array());
         writer.floats(&[(max - min).xz().max_element()]);
     }
